@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace smear {
+
+/// One value for each pixel, row by row from the top left.
+struct Channel {
+    std::string name;
+    std::vector<float> values;
+};
+
+/// A picture as named channels. Colour is in R, G and B: linear Rec.709, premultiplied by A.
+struct Image {
+    int width = 0;
+    int height = 0;
+    std::vector<Channel> channels;
+    /// Text that is stored with the picture, such as its frame and seed.
+    std::map<std::string, std::string> metadata;
+
+    [[nodiscard]] std::size_t pixel_count() const {
+        return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+    }
+
+    /// The channel of that name, or null.
+    [[nodiscard]] const Channel* find(std::string_view name) const {
+        for (const Channel& channel : channels) {
+            if (channel.name == name) return &channel;
+        }
+        return nullptr;
+    }
+};
+
+}  // namespace smear

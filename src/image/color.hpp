@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+
+#include "math/vec.hpp"
+
+namespace smear {
+
+/// The sRGB decoding curve (IEC 61966-2-1), carried on above 1.
+inline float linear_from_srgb(float encoded) {
+    return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+}
+
+inline float srgb_from_linear(float linear) {
+    return linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+/// Rec.709 luminance.
+inline float luminance(const Rgb& color) { return dot(color, Rgb{0.2126F, 0.7152F, 0.0722F}); }
+
+enum class ToneMap { none, reinhard, neutral };
+
+/// How linear colour is turned into display colour, ahead of the sRGB curve.
+struct Display {
+    double exposure_stops = 0;
+    ToneMap tone_map = ToneMap::none;
+};
+
+}  // namespace smear

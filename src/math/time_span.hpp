@@ -1,0 +1,14 @@
+#pragma once
+
+namespace smear {
+
+/// A closed interval of time, in seconds.
+struct TimeSpan {
+    double start = 0;
+    double end = 0;
+
+    [[nodiscard]] double duration() const { return end - start; }
+    [[nodiscard]] double at(double fraction) const { return start + fraction * duration(); }
+};
+
+}  // namespace smear

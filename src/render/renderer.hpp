@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "image/deep_image.hpp"
+#include "scene/scene.hpp"
+#include "smear/image.hpp"
+
+namespace smear {
+
+/// A rectangle of pixels, with y counting down from the top.
+struct PixelRect {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
+/// Sample numbers from `first` to `last`, inclusive.
+struct SampleRange {
+    int first = 0;
+    int last = 0;
+};
+
+struct FrameRequest {
+    RenderSettings settings;
+    int frame = 0;
+    /// Lies within the image. The result has this size, and the pixels that the whole image has there.
+    std::optional<PixelRect> crop;
+    /// In place of 0 to `max_samples` - 1. It turns adaptive sampling off.
+    std::optional<SampleRange> samples;
+    /// In seconds; 0 is none. Every pixel gets at least one sample, and those taken are the first of the range.
+    double time_limit = 0;
+    /// Told the share of the frame that is done, from any thread but never from two at once.
+    std::function<void(double)> on_progress;
+};
+
+struct FrameStats {
+    double setup_seconds = 0;
+    double trace_seconds = 0;
+    std::uint64_t samples = 0;
+    std::uint64_t rays = 0;
+    std::uint64_t shadow_rays = 0;
+    /// The most that any pixel took. Without adaptive sampling, every pixel took this many.
+    int samples_per_pixel = 0;
+};
+
+struct RenderedFrame {
+    /// R, G, B, A, then the channels of the passes, with the metadata that the passes need.
+    Image image;
+    /// If the settings ask for it.
+    std::optional<DeepImage> deep;
+    FrameStats stats;
+};
+
+/// Renders any frames of one scene, in any order, building what they share once.
+class Renderer {
+public:
+    /// `scene` must outlive the renderer. `threads` is as in `RenderSettings`, and holds for all its work.
+    Renderer(const Scene& scene, int threads);
+    ~Renderer();
+
+    /// Throws `Cancelled` within a fraction of a second of a request to stop.
+    [[nodiscard]] RenderedFrame render(const FrameRequest& request);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace smear

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "image/color.hpp"
+
+namespace smear {
+
+enum class PixelFilter { blackman_harris, box };
+enum class Integrator { path_trace, normals };
+
+/// Which ways of finding an emitter count. All three give the same picture, which tests rely on.
+enum class LightStrategy { mis, lights_only, bsdf_only };
+
+struct Passes {
+    bool albedo = false;
+    bool normal = false;
+    bool depth = false;
+    bool motion = false;
+    bool cryptomatte = false;
+    bool variance = false;
+    bool samples = false;
+};
+
+/// A scene's `render` block.
+struct RenderSettings {
+    int width = 800;
+    int height = 450;
+    int max_samples = 200;
+    int max_depth = 50;
+    double noise_threshold = 0;
+    int min_samples = 16;
+    int adaptive_step = 16;
+    PixelFilter filter = PixelFilter::blackman_harris;
+    std::uint64_t seed = 0;
+    bool lock_noise = false;
+    int threads = 0;
+    int tile_size = 32;
+    bool transparent_background = false;
+    Display display;
+    /// 0 is off.
+    double clamp_indirect = 0;
+    Integrator integrator = Integrator::path_trace;
+    LightStrategy light_strategy = LightStrategy::mis;
+    Passes passes;
+    bool deep = false;
+};
+
+}  // namespace smear
