@@ -8,25 +8,55 @@ target_compile_definitions(smear_options INTERFACE SMEAR_VERSION="${PROJECT_VERS
 target_compile_options(smear_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${SMEAR_WERROR}>:-Werror>)
 
+if(SMEAR_SANITIZE)
+  target_compile_options(smear_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(smear_options INTERFACE -fsanitize=address,undefined)
+endif()
+
 add_library(smear_instructions INTERFACE)
 if(NOT SMEAR_PORTABLE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(smear_instructions INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   target_compile_definitions(smear_options INTERFACE SMEAR_AVX2)
 endif()
 
-set(SMEAR_LAYERS "")
+# The hot layers hold both machine code and GCC's intermediate form. The program is linked from the second, and
+# everything else, quickly, from the first.
+set(SMEAR_USE_LTO FALSE)
+if(SMEAR_LTO AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT APPLE)
+  set(SMEAR_USE_LTO TRUE)
+  target_link_options(smear_options INTERFACE $<IF:$<BOOL:$<TARGET_PROPERTY:SMEAR_LINK_HOT>>,-flto=auto,-fno-lto>)
+endif()
 
-# Makes smear_<name> from src/<name>/, on top of the layers made before it.
+# Has the executable `target` optimised across the hot layers, where the build does that at all.
+function(smear_optimize_at_link target)
+  set_target_properties(${target} PROPERTIES SMEAR_LINK_HOT TRUE)
+endfunction()
+
+set(SMEAR_LAYERS "")
+set(SMEAR_OBJECTS "")
+set(SMEAR_DEPENDENCIES "")
+
+# Makes smear_<name> from src/<name>/, on top of the layers made before it. A HOT layer runs for every ray.
 function(smear_layer name)
-  cmake_parse_arguments(ARG "" "" "LINKS" ${ARGN})
+  cmake_parse_arguments(ARG "HOT" "" "LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM SMEAR_LAYERS PREPEND smear_ OUTPUT_VARIABLE below)
   if(sources)
     add_library(smear_${name} STATIC ${sources})
     target_link_libraries(smear_${name} PUBLIC smear_options smear_instructions ${below} ${ARG_LINKS})
+    # The same objects make the shared library.
+    set_target_properties(smear_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(smear_${name} PRIVATE -fno-semantic-interposition)
+    if(NOT ARG_HOT)
+      target_compile_options(smear_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+    elseif(SMEAR_USE_LTO)
+      target_compile_options(smear_${name} PRIVATE -flto -ffat-lto-objects)
+    endif()
+    set(SMEAR_OBJECTS ${SMEAR_OBJECTS} $<TARGET_OBJECTS:smear_${name}> PARENT_SCOPE)
   else()
     add_library(smear_${name} INTERFACE)
     target_link_libraries(smear_${name} INTERFACE smear_options smear_instructions ${below} ${ARG_LINKS})
   endif()
   set(SMEAR_LAYERS ${SMEAR_LAYERS} ${name} PARENT_SCOPE)
+  set(SMEAR_DEPENDENCIES ${SMEAR_DEPENDENCIES} ${ARG_LINKS} PARENT_SCOPE)
 endfunction()
