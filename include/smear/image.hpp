@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,14 @@ struct Channel {
     std::vector<float> values;
 };
 
+/// Where a cropped picture lies in the whole one, counting from its top left.
+struct Placement {
+    int x = 0;
+    int y = 0;
+    int full_width = 0;
+    int full_height = 0;
+};
+
 /// A picture as named channels. Colour is in R, G and B: linear Rec.709, premultiplied by A.
 struct Image {
     int width = 0;
@@ -21,6 +30,8 @@ struct Image {
     std::vector<Channel> channels;
     /// Text that is stored with the picture, such as its frame and seed.
     std::map<std::string, std::string> metadata;
+    /// Set for a crop. In an EXR file it is the data window within the display window.
+    std::optional<Placement> placement;
 
     [[nodiscard]] std::size_t pixel_count() const {
         return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
@@ -33,6 +44,14 @@ struct Image {
         }
         return nullptr;
     }
+};
+
+enum class ToneMap { none, reinhard, neutral };
+
+/// How linear colour is turned into display colour, ahead of the sRGB curve.
+struct Display {
+    double exposure_stops = 0;
+    ToneMap tone_map = ToneMap::none;
 };
 
 }  // namespace smear

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "math/vec.hpp"
+#include "smear/image.hpp"
 
 namespace smear {
 
@@ -18,12 +20,10 @@ inline float srgb_from_linear(float linear) {
 /// Rec.709 luminance.
 inline float luminance(const Rgb& color) { return dot(color, Rgb{0.2126F, 0.7152F, 0.0722F}); }
 
-enum class ToneMap { none, reinhard, neutral };
+/// Exposes and tone-maps straight (not premultiplied) colour. The result is still linear, and not clipped.
+Rgb apply_display(const Rgb& color, const Display& display);
 
-/// How linear colour is turned into display colour, ahead of the sRGB curve.
-struct Display {
-    double exposure_stops = 0;
-    ToneMap tone_map = ToneMap::none;
-};
+/// The nearest 8-bit sRGB code, clipped; 0 for NaN.
+std::uint8_t srgb_code(float linear);
 
 }  // namespace smear

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/load_scene.hpp"
+#include "pipeline/job_options.hpp"
+
+namespace smear {
+
+// Each command returns one of these two, or throws: `main` prints the message, and exits 2 for an `InputError` and 3
+// for an `OutputError`. An empty path or list is an option that was not given.
+inline constexpr int exit_done = 0;
+inline constexpr int exit_images_differ = 1;
+
+/// SCENE and `--dialect`.
+struct SceneArgument {
+    std::filesystem::path file;
+    std::optional<Dialect> dialect;
+};
+
+/// Loads the scene and prints its warnings to standard error.
+LoadedScene load_and_warn(const SceneArgument& scene);
+
+struct RenderOptions {
+    SceneArgument scene;
+    JobOptions job;
+    std::filesystem::path stats;
+    bool quiet = false;
+};
+int run_render(const RenderOptions& options);
+
+struct CheckOptions {
+    SceneArgument scene;
+    bool json = false;
+};
+int run_check(const CheckOptions& options);
+
+struct PoseOptions {
+    SceneArgument scene;
+    /// Not set for `--camera`.
+    std::optional<std::string> node;
+    /// Finite, and at least one.
+    std::vector<double> times;
+};
+int run_pose(const PoseOptions& options);
+
+struct PlotOptions {
+    SceneArgument scene;
+    /// Not set for `--camera`.
+    std::optional<std::string> node;
+    std::filesystem::path output;
+};
+int run_plot(const PlotOptions& options);
+
+struct DiffOptions {
+    std::filesystem::path image;
+    std::filesystem::path reference;
+    std::filesystem::path heat_map;
+    bool json = false;
+    /// Finite and not negative.
+    std::optional<double> max_rmse;
+};
+int run_diff(const DiffOptions& options);
+
+struct TestOptions {
+    std::filesystem::path folder;
+    std::optional<Dialect> dialect;
+    bool update = false;
+    /// Ascending.
+    std::vector<int> frames;
+    std::optional<std::uint64_t> seed;
+    std::filesystem::path report;
+    std::filesystem::path junit;
+};
+int run_test(const TestOptions& options);
+
+struct MergeOptions {
+    std::vector<std::filesystem::path> parts;
+    std::filesystem::path output;
+    bool half = false;
+};
+int run_merge(const MergeOptions& options);
+
+struct FarmOptions {
+    SceneArgument scene;
+    JobOptions job;
+    /// Frames for each task.
+    int chunk = 1;
+    bool wait = false;
+    bool dry_run = false;
+    std::vector<std::string> sbatch_options;
+};
+int run_farm(const FarmOptions& options);
+
+struct InitOptions {
+    std::filesystem::path scene = "scene.json";
+};
+int run_init(const InitOptions& options);
+
+}  // namespace smear

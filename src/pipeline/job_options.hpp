@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "render/renderer.hpp"
+
+namespace smear {
+
+struct ImageSize {
+    int width = 0;
+    int height = 0;
+};
+
+/// What to render of a scene, and where to. Whatever is not set comes from the scene.
+struct JobOptions {
+    /// Images or videos; each may hold `####` and `{layer}`.
+    std::vector<std::filesystem::path> outputs;
+    /// Ascending.
+    std::vector<int> frames;
+
+    std::optional<int> samples_per_pixel;
+    std::optional<ImageSize> size;
+    std::optional<std::uint64_t> seed;
+    std::optional<int> threads;
+    std::optional<Passes> passes;
+    bool deep = false;
+    bool half = false;
+
+    /// In seconds for each frame; 0 is none.
+    double time_limit = 0;
+    std::optional<SampleRange> samples;
+    std::optional<PixelRect> crop;
+
+    /// Keep the files that are whole and up to date.
+    bool resume = false;
+};
+
+}  // namespace smear
