@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 namespace smear {
 
 std::string escape_markup(std::string_view text) {
     std::string escaped;
-    for (const char c : text) {
+    for (const char c : valid_utf8(text)) {
         const bool is_control = static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
         escaped += c == '&'     ? "&amp;"
                    : c == '<'   ? "&lt;"
@@ -26,6 +28,12 @@ std::string shell_quote(std::string_view text) {
     for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
     return quoted + "'";
 }
+
+std::string json_quote(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string valid_utf8(std::string_view text) { return nlohmann::json::parse(json_quote(text)).get<std::string>(); }
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);

@@ -16,6 +16,12 @@ std::string escape_markup(std::string_view text);
 /// `text` as one word of a POSIX shell command.
 std::string shell_quote(std::string_view text);
 
+/// `text` as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_quote(std::string_view text);
+
+/// `text`, with U+FFFD for bytes that are not UTF-8.
+std::string valid_utf8(std::string_view text);
+
 /// Changes ASCII letters only, in any locale.
 std::string lower_case(std::string_view text);
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "io/load_scene.hpp"
-#include "pipeline/job_options.hpp"
+#include "pipeline/farm.hpp"
+#include "pipeline/image_suite.hpp"
 
 namespace smear {
 
@@ -24,6 +23,9 @@ struct SceneArgument {
 
 /// Loads the scene and prints its warnings to standard error.
 LoadedScene load_and_warn(const SceneArgument& scene);
+
+/// The node of that name, or `no_node` for the camera if there is no name.
+NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name);
 
 struct RenderOptions {
     SceneArgument scene;
@@ -67,12 +69,7 @@ struct DiffOptions {
 int run_diff(const DiffOptions& options);
 
 struct TestOptions {
-    std::filesystem::path folder;
-    std::optional<Dialect> dialect;
-    bool update = false;
-    /// Ascending.
-    std::vector<int> frames;
-    std::optional<std::uint64_t> seed;
+    SuiteOptions suite;
     std::filesystem::path report;
     std::filesystem::path junit;
 };
@@ -87,12 +84,10 @@ int run_merge(const MergeOptions& options);
 
 struct FarmOptions {
     SceneArgument scene;
-    JobOptions job;
-    /// Frames for each task.
-    int chunk = 1;
+    /// Its `render_command` holds only the options.
+    FarmRequest request;
     bool wait = false;
     bool dry_run = false;
-    std::vector<std::string> sbatch_options;
 };
 int run_farm(const FarmOptions& options);
 

@@ -1,5 +1,9 @@
 #include "geometry/mesh.hpp"
 
+#include <unordered_map>
+
+#include "math/box.hpp"
+
 namespace smear {
 
 Mesh make_quad(const std::array<Vec3f, 4>& vertices) {
@@ -12,6 +16,44 @@ Mesh make_quad(const std::array<Vec3f, 4>& vertices) {
     }
     mesh.uv_corners = mesh.triangles;
     return mesh;
+}
+
+void fit_to_unit_cube(Mesh& mesh) {
+    Box3d box;
+    for (const Corners& corners : mesh.triangles) {
+        for (const std::uint32_t corner : corners) box.grow(mesh.positions[corner].as<double>());
+    }
+    if (!(max_of(box.size()) > 0)) return;
+    for (Vec3f& position : mesh.positions) {
+        // One that no triangle uses may lie anywhere.
+        const Vec3d inside = min_each(max_each(position.as<double>(), box.low), box.high);
+        position = ((inside - box.center()) * (2 / max_of(box.size()))).as<float>();
+    }
+}
+
+// Each face counts by its angle at the vertex, so the way that a polygon was cut does not show.
+void smooth_by_groups(Mesh& mesh, std::span<const std::uint32_t> group_of_triangle) {
+    std::unordered_map<std::uint64_t, std::uint32_t> normal_of;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        if (group_of_triangle[i] == 0) continue;
+        mesh.normal_corners.resize(mesh.triangles.size(), {no_index});
+        if (mesh.normal_corners[i][0] != no_index) continue;
+        const std::array<Vec3f, 3> points = mesh.vertices(i);
+        for (int k = 0; k < 3; ++k) {
+            const std::uint64_t key = std::uint64_t{group_of_triangle[i]} << 32 | mesh.triangles[i][k];
+            const auto [entry, is_new] = normal_of.emplace(key, mesh.normals.size());
+            if (is_new) mesh.normals.emplace_back();
+            mesh.normal_corners[i][k] = entry->second;
+            const Vec3d a = (points[(k + 1) % 3] - points[k]).as<double>(),
+                        b = (points[(k + 2) % 3] - points[k]).as<double>();
+            const double area = length(cross(a, b));
+            if (area > 0)
+                mesh.normals[entry->second] += (cross(a, b) * (std::atan2(area, dot(a, b)) / area)).as<float>();
+        }
+    }
+    for (Vec3f& normal : mesh.normals) {
+        if (normal != Vec3f{}) normal = normalize(normal.as<double>()).as<float>();
+    }
 }
 
 }  // namespace smear

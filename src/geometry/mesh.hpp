@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "math/vec.hpp"
@@ -19,7 +20,7 @@ struct Mesh {
     std::vector<Vec3f> positions;
     std::vector<Corners> triangles;
 
-    /// Of any length. `normal_corners` is empty for a flat-shaded mesh, else has one entry for each triangle.
+    /// Of unit length, or zero. `normal_corners` is empty for a flat-shaded mesh, else has one entry for each triangle.
     std::vector<Vec3f> normals;
     std::vector<Corners> normal_corners;
 
@@ -38,5 +39,12 @@ struct Mesh {
 
 /// Triangles 0,1,2 and 0,2,3 with the UVs of the unit square, less one that a repeated vertex collapses.
 Mesh make_quad(const std::array<Vec3f, 4>& vertices);
+
+/// Centres the bounding box of the triangles, and makes its longest side 2.
+void fit_to_unit_cube(Mesh& mesh);
+
+/// Gives normals to the triangles that have none and whose group is not 0, shared within each group.
+/// It leaves all normals of unit length or zero.
+void smooth_by_groups(Mesh& mesh, std::span<const std::uint32_t> group_of_triangle);
 
 }  // namespace smear

@@ -4,6 +4,8 @@
 #include <variant>
 #include <vector>
 
+#include "math/vec.hpp"
+
 namespace smear {
 
 /// A texture file's texels at their own bit depth, interleaved, row by row from the top left.
@@ -14,5 +16,13 @@ struct Bitmap {
     int channels = 0;
     std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<float>> texels;
 };
+
+struct Texel {
+    Rgb color;
+    float alpha = 1;
+};
+
+/// One texel. `decode` takes integer colours through the sRGB curve.
+Texel texel_of(const Bitmap& bitmap, int x, int y, bool decode);
 
 }  // namespace smear

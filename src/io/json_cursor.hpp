@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "math/vec.hpp"
+#include "smear/error.hpp"
 
 namespace smear {
 
@@ -20,8 +21,7 @@ class JsonDocument;
 /// The limit on coordinates, scales and colours, and on any number that has no narrower one.
 inline constexpr double max_magnitude = 1e15;
 
-/// The numbers that a value may take: `{0, 1}`, `NumberRange::positive()`, `{.low = 0, .high = 180, .open_high =
-/// true}`.
+/// The numbers that a value may take, such as `{0, 1}` or `NumberRange::positive()`.
 struct NumberRange {
     double low = -max_magnitude;
     double high = max_magnitude;
@@ -118,6 +118,15 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
     /// Fails with "expected <what>, but found <this value>".
     [[noreturn]] void fail_expecting(std::string_view what) const;
+    /// What `action` returns. The message of an `InputError` from it gets this place in front.
+    template <class Action>
+    auto blaming(Action action) const {
+        try {
+            return action();
+        } catch (const InputError& error) {
+            fail(error.what());
+        }
+    }
     /// Adds "file: /pointer: cause" to the document's warnings.
     void warn(std::string_view cause) const;
 

@@ -29,13 +29,16 @@ struct LoadedScene {
     Scene whole;
     /// Empty for a scene without `layers`. They share meshes and textures with `whole`.
     std::vector<Layer> layers;
-    /// Every file that was read, or looked for and missed with a warning: once each, in a fixed order, `file` first.
-    std::vector<std::filesystem::path> inputs;
+    /// Of the bytes of every file that was read, and not of their names.
+    std::uint64_t fingerprint = 0;
     /// Each names its file and place.
     std::vector<std::string> warnings;
 };
 
 /// Reads a scene and all that it names, or throws `InputError`. `dialect` overrides the scene's own.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt);
+
+/// The files that a scene lists under `layers` and `context`, found without loading it.
+std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file);
 
 }  // namespace smear

@@ -20,6 +20,10 @@ struct JobOptions {
     std::vector<std::filesystem::path> outputs;
     /// Ascending.
     std::vector<int> frames;
+    /// The one frame was asked for as a picture, and so needs no number in its name.
+    bool single_frame = false;
+    /// Leave out the layers that are rendered once for all frames.
+    bool no_stills = false;
 
     std::optional<int> samples_per_pixel;
     std::optional<ImageSize> size;

@@ -39,6 +39,12 @@ struct FirstHit {
     Rgb albedo;
     /// From the pixel's centre to the sample, in pixels.
     Vec2f offset;
+
+    /// The depth that files record.
+    [[nodiscard]] float z() const {
+        constexpr float miss = 1e10F;
+        return object == no_index || !std::isfinite(depth) ? miss : depth;
+    }
 };
 
 struct RayCounts {
@@ -61,8 +67,9 @@ public:
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
                     std::span<FirstHit> first_hits);
 
-private:
     struct Scratch;
+
+private:
     std::unique_ptr<Scratch> scratch_;
 };
 

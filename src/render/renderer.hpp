@@ -49,7 +49,7 @@ struct FrameStats {
 };
 
 struct RenderedFrame {
-    /// R, G, B, A, then the channels of the passes, with the metadata that the passes need.
+    /// R, G, B, A, then the channels of the passes, with metadata on how it was rendered.
     Image image;
     /// If the settings ask for it.
     std::optional<DeepImage> deep;

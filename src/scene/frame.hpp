@@ -4,13 +4,30 @@
 
 namespace smear {
 
-/// A stage compiled for one shutter: flat and immutable.
+/// A stage compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
 class Frame {
 public:
+    /// `stage` must outlive the frame.
     Frame(const Stage& stage, const Shutter& shutter);
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
 
-    /// World-space boxes that between them hold all that moves during the shutter, for all of the shutter.
-    [[nodiscard]] std::vector<Box3d> moving_bounds() const;
+    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] const Shutter& shutter() const { return shutter_; }
+    [[nodiscard]] const World& world() const { return world_; }
+    /// Its poses are those of `CameraMover`.
+    [[nodiscard]] const PosePath& camera() const { return camera_; }
+    [[nodiscard]] const LightTree& light_tree() const {
+        return stage_.lamps().still_tree ? *stage_.lamps().still_tree : light_tree_;
+    }
+
+private:
+    const Stage& stage_;
+    Shutter shutter_;
+    World world_;
+    CameraMover camera_mover_;
+    PosePath camera_;
+    LightTree light_tree_;
 };
 
 }  // namespace smear

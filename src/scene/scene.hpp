@@ -37,7 +37,8 @@ struct Object {
 
 /// Everything that one picture or sequence is made from.
 struct Scene {
-    Rig rig;
+    /// Layers share one.
+    std::shared_ptr<const Rig> rig;
     std::vector<Object> objects;
     std::vector<Material> materials;
     Environment environment;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "image/color.hpp"
 
@@ -20,7 +22,19 @@ struct Passes {
     bool cryptomatte = false;
     bool variance = false;
     bool samples = false;
+
+    friend bool operator==(const Passes&, const Passes&) = default;
 };
+
+/// The name of each pass, and its switch.
+inline constexpr std::array<std::string_view, 7> pass_names{"albedo",      "normal",   "depth",  "motion",
+                                                            "cryptomatte", "variance", "samples"};
+inline constexpr std::array<bool Passes::*, 7> pass_switches{&Passes::albedo, &Passes::normal,      &Passes::depth,
+                                                             &Passes::motion, &Passes::cryptomatte, &Passes::variance,
+                                                             &Passes::samples};
+
+inline constexpr int max_samples_per_pixel = 1 << 24;
+inline constexpr int max_threads = 4096;
 
 /// A scene's `render` block.
 struct RenderSettings {

@@ -33,6 +33,25 @@ struct Material {
     /// In tangent space, with green along +v. `normal_strength` scales its tilt.
     Texture normal_texture;
     float normal_strength = 1;
+
+    [[nodiscard]] bool emits() const { return max_of(emission * opacity) > 0; }
+    [[nodiscard]] bool has_cutouts() const { return opacity_texture || albedo_texture.has_alpha(); }
+    [[nodiscard]] bool has_textures() const {
+        return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
+               normal_texture;
+    }
+
+    [[nodiscard]] Rgb emission_at(Vec2f uv) const {
+        return emission_texture ? emission * emission_texture.color_at(uv).color : emission;
+    }
+    [[nodiscard]] Rgb opacity_at(Vec2f uv) const {
+        float mask = albedo_texture.has_alpha() ? albedo_texture.data_at(uv).alpha : 1;
+        if (opacity_texture) {
+            const Texel texel = opacity_texture.data_at(uv);
+            mask *= opacity_texture.has_alpha() ? texel.alpha : texel.color.x;
+        }
+        return opacity * min(mask, 1.0F);
+    }
 };
 
 }  // namespace smear

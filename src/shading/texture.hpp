@@ -7,10 +7,8 @@
 
 namespace smear {
 
-struct Texel {
-    Rgb color;
-    float alpha = 1;
-};
+/// Between the four texels around (x, y), counted in texels from the top left corner. Each axis repeats or clamps.
+Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode);
 
 /// A bitmap laid over UV space: repeating, bilinear, with v = 0 at the bottom.
 struct Texture {

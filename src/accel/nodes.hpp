@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/mesh.hpp"
+#include "math/box.hpp"
+#include "math/wide.hpp"
+
+namespace smear {
+
+/// What a child of a node is. A ray that reaches `done` has finished.
+enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done };
+inline constexpr std::uint32_t ref_kind_count = 5;
+
+/// The trees that a ray walks. Those of meshes are in object space, and the rest in world space.
+enum class Level : std::uint32_t { baked, still, moving, mesh };
+
+/// A child: its kind, its level, and its offset in that level's memory or, for an instance or sphere, its number.
+using Ref = std::uint32_t;
+inline constexpr unsigned ref_level_shift = 3, ref_payload_shift = 5;
+/// Offsets count cache lines.
+inline constexpr std::size_t ref_unit_bytes = 64;
+inline constexpr std::size_t max_ref_payload = (std::size_t{1} << (32 - ref_payload_shift)) - 1;
+
+constexpr Ref make_ref(RefKind kind, Level level = Level::baked, std::size_t payload = 0) {
+    return static_cast<Ref>(kind) | static_cast<Ref>(level) << ref_level_shift |
+           static_cast<Ref>(payload) << ref_payload_shift;
+}
+constexpr RefKind kind_of(Ref ref) { return static_cast<RefKind>(ref & 7); }
+constexpr std::uint32_t level_of(Ref ref) { return ref >> ref_level_shift & 3; }
+constexpr std::uint32_t payload_of(Ref ref) { return ref >> ref_payload_shift; }
+inline constexpr Ref no_ref = make_ref(RefKind::done);
+
+/// A box is widened by this share of its coordinates, and a ray's origin likewise, so that rounding in the box test
+/// never hides what the triangle test would find.
+inline constexpr float box_slack = 8 * float_rounding;
+
+inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padded(box_slack * box.magnitude()); }
+
+/// No tree has more levels, which bounds a ray's stack.
+inline constexpr int max_tree_depth = 24;
+
+/// Eight children. An unused one has an empty box.
+struct alignas(64) Node {
+    /// Low and high for X, then for Y and Z.
+    std::array<std::array<float, lane_count>, 6> planes;
+    std::array<Ref, lane_count> children;
+    /// For rays of octant k (a bit for each axis on which they run backwards), bits 3k to 3k + 2 of these are the
+    /// children from farthest to nearest, as in Bikker's tinybvh.
+    std::array<std::uint32_t, lane_count> order;
+
+    [[nodiscard]] Box3f box(int child) const {
+        return {{planes[0][child], planes[2][child], planes[4][child]},
+                {planes[1][child], planes[3][child], planes[5][child]}};
+    }
+    void set_box(int child, const Box3f& box) {
+        for (int axis = 0; axis < 3; ++axis) {
+            planes[2 * axis][child] = box.low[axis];
+            planes[2 * axis + 1][child] = box.high[axis];
+        }
+    }
+};
+
+/// Up to eight triangles, in order of their numbers. Spare lanes repeat the last.
+struct alignas(64) TriangleBlock {
+    /// By corner, then by axis.
+    std::array<std::array<std::array<float, lane_count>, 3>, 3> vertices;
+    std::array<std::uint32_t, lane_count> primitives;
+};
+
+}  // namespace smear

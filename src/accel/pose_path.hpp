@@ -1,0 +1,95 @@
+#pragma once
+
+#include <vector>
+
+#include "accel/hull.hpp"
+#include "math/sweep.hpp"
+#include "math/time_span.hpp"
+
+namespace smear {
+
+/// Anything that has a pose at every time: all that the BVH knows of animation.
+class Mover {
+public:
+    virtual ~Mover() = default;
+
+    [[nodiscard]] virtual PlacementValues at(double time) const = 0;
+    /// The first jump or kink after `time`, or infinity.
+    [[nodiscard]] virtual double next_break(double time) const = 0;
+    /// For every point of the shape.
+    [[nodiscard]] virtual Sweep sweep(TimeSpan span) const = 0;
+    /// The length against which an error in position is judged, at that pose.
+    [[nodiscard]] virtual double size(const PlacementValues& pose) const = 0;
+};
+
+/// A mover over one shutter, made cheap to pose at a ray's time. Times here are fractions of the shutter.
+///
+/// The shutter is cut at every jump and kink. Each smooth piece becomes a polynomial that is checked to agree with the
+/// mover to within a few float roundings, or is halved and tried again. Where that fails, the mover itself is asked.
+class PosePath {
+public:
+    /// The largest error of a polynomial, as a share of the mover's size.
+    static constexpr double tolerance = 1e-6;
+
+    PosePath() = default;
+    /// `mover` must outlive the path.
+    PosePath(const Mover& mover, TimeSpan shutter);
+
+    SMEAR_INLINE Placement16 at(float time) const { return evaluate(piece_at(time), time); }
+    /// Holds the shape at every time from `start` to `end`.
+    [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;
+    /// Roughly how far the shape goes, in its own radii.
+    [[nodiscard]] float travel(const Hull& hull) const;
+    /// Whether the pose is the same throughout.
+    [[nodiscard]] bool is_still() const { return pieces_.size() == 1 && pieces_[0].reach == 0; }
+
+private:
+    static constexpr int degree = 5;
+
+    struct Piece {
+        /// In powers of x, which runs from -1 to 1 over the piece.
+        std::array<Placement16, degree + 1> terms;
+        float middle = 0;
+        float x_per_time = 0;
+        float start = 0;
+        float end = 0;
+        /// The sweep, with time in shutters.
+        float reach = 0;
+        float acceleration = 0;
+        /// Set if the mover must be asked, at a time within `seconds`.
+        bool exact = false;
+        TimeSpan seconds;
+    };
+
+    void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces);
+    [[nodiscard]] bool fit(Piece& piece) const;
+    [[nodiscard]] Placement16 ask_mover(const Piece& piece, float time) const;
+
+    SMEAR_INLINE const Piece& piece_at(float time) const {
+        std::size_t index = 0;
+        for (const Float8& starts : later_starts_)
+            index += static_cast<std::size_t>(std::popcount(lanes_of(starts <= time)));
+        return pieces_[index];
+    }
+
+    SMEAR_INLINE Placement16 evaluate(const Piece& piece, float time) const {
+        if (piece.exact) [[unlikely]]
+            return ask_mover(piece, time);
+        const Float8 x = (time - piece.middle) * piece.x_per_time;
+        Placement16 pose = piece.terms[degree];
+#pragma GCC unroll 8
+        for (int k = degree - 1; k >= 0; --k) {
+            pose.rows = {mul_add(pose.rows[0], x, piece.terms[k].rows[0]),
+                         mul_add(pose.rows[1], x, piece.terms[k].rows[1])};
+        }
+        return pose;
+    }
+
+    std::vector<Piece> pieces_;
+    /// The starts of all pieces but the first, padded with infinity.
+    std::vector<Float8> later_starts_;
+    const Mover* mover_ = nullptr;
+    TimeSpan shutter_;
+};
+
+}  // namespace smear

@@ -1,0 +1,103 @@
+#include "accel/tree.hpp"
+
+#include <sys/mman.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <new>
+
+#include "accel/builder.hpp"
+
+namespace smear {
+namespace {
+
+/// Calls `visit` with 0 to `count` - 1, on several threads if there are many.
+template <class Visit>
+void for_each_index(std::size_t count, Visit visit) {
+    constexpr std::size_t grain = 2048;
+    const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
+        for (std::size_t i = range.begin(); i < range.end(); ++i) visit(i);
+    };
+    if (count <= grain) return run({0, count});
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), run);
+}
+
+/// Rays jump all over a large tree, and huge pages spare them most misses in the TLB.
+std::byte* allocate_tree(std::size_t bytes) {
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (bytes / ref_unit_bytes > max_ref_payload) throw std::bad_alloc();
+    const std::size_t alignment = bytes >= huge_page ? huge_page : ref_unit_bytes;
+    bytes = (bytes / alignment + 1) * alignment;
+    void* memory = std::aligned_alloc(alignment, bytes);
+    if (memory == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page) ::madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return static_cast<std::byte*>(memory);
+}
+
+TriangleBlock make_block(std::span<const BuildItem> items, const Tree::TriangleAt& triangle) {
+    TriangleBlock block;
+    block.primitives.fill(no_index);
+    std::ranges::transform(items, block.primitives.begin(), &BuildItem::id);
+    std::ranges::sort(block.primitives);
+    std::array<Vec3f, 3> corners;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        if (lane < items.size()) corners = triangle(block.primitives[lane]);
+        block.primitives[lane] = block.primitives[min(lane, items.size() - 1)];
+        for (int corner = 0; corner < 3; ++corner) {
+            for (int axis = 0; axis < 3; ++axis) block.vertices[corner][axis][lane] = corners[corner][axis];
+        }
+    }
+    return block;
+}
+
+}  // namespace
+
+template <class Shape, class LeafRef>
+Tree::Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref)
+    : memory_(allocate_tree(topology.nodes.size() * sizeof(Node) + leaf_bytes)), bounds_(topology.bounds) {
+    const auto final_ref = [&](Ref ref) {
+        if (kind_of(ref) == RefKind::triangles) return leaf_ref(payload_of(ref));
+        return ref == no_ref ? ref : make_ref(RefKind::node, level, payload_of(ref) * (sizeof(Node) / ref_unit_bytes));
+    };
+    root_ = final_ref(topology.root);
+    for_each_index(topology.nodes.size(), [&](std::size_t i) {
+        Node* node = new (memory_.get() + i * sizeof(Node)) Node(topology.nodes[i]);
+        std::ranges::transform(node->children, node->children.begin(), final_ref);
+    });
+}
+
+Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level level) {
+    std::vector<BuildItem> items(count);
+    for_each_index(count, [&](std::size_t i) {
+        Box3f box;
+        for (const Vec3f& corner : triangle(static_cast<std::uint32_t>(i))) box.grow(corner);
+        items[i] = {box, static_cast<std::uint32_t>(i)};
+    });
+    Topology topology = build_topology(items, lane_count);
+    const auto offset_of = [nodes = topology.nodes.size()](std::size_t leaf) {
+        return nodes * sizeof(Node) + leaf * sizeof(TriangleBlock);
+    };
+    Tree tree(topology, level, topology.leaves.size() * sizeof(TriangleBlock),
+              [&](std::size_t leaf) { return make_ref(RefKind::triangles, level, offset_of(leaf) / ref_unit_bytes); });
+    topology.nodes = {};
+    for_each_index(topology.leaves.size(), [&](std::size_t leaf) {
+        const auto [first, size] = topology.leaves[leaf];
+        new (tree.memory_.get() + offset_of(leaf))
+            TriangleBlock(make_block(std::span(items).subspan(first, size), triangle));
+    });
+    return tree;
+}
+
+Tree Tree::over_members(std::span<const Member> members, Level level) {
+    std::vector<BuildItem> items;
+    items.reserve(members.size());
+    for (const Member& member : members) {
+        if (!member.box.empty()) items.emplace_back(member.box, member.ref);
+    }
+    const Topology topology = build_topology(items, 1);
+    return {topology, level, 0, [&](std::size_t leaf) { return items[topology.leaves[leaf].first].id(); }};
+}
+
+}  // namespace smear

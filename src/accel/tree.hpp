@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "accel/nodes.hpp"
+#include "geometry/placement.hpp"
+
+namespace smear {
+
+/// A finished eight-wide BVH: its nodes and leaves in one block of memory.
+class Tree {
+public:
+    using TriangleAt = std::function<std::array<Vec3f, 3>(std::uint32_t)>;
+    struct Member {
+        /// Of kind `instance` or `sphere`.
+        Ref ref = no_ref;
+        /// An empty box leaves the member out.
+        Box3f box;
+    };
+
+    Tree() = default;
+    static Tree over_triangles(std::size_t count, const TriangleAt& triangle, Level level);
+    static Tree over_members(std::span<const Member> members, Level level);
+
+    /// Never null for a tree that was built, even an empty one.
+    [[nodiscard]] const std::byte* memory() const { return memory_.get(); }
+    [[nodiscard]] Ref root() const { return root_; }
+    [[nodiscard]] const Box3f& bounds() const { return bounds_; }
+    [[nodiscard]] const Node& node(Ref ref) const {
+        return *reinterpret_cast<const Node*>(memory() + payload_of(ref) * ref_unit_bytes);
+    }
+
+private:
+    struct Free {
+        void operator()(std::byte* bytes) const { std::free(bytes); }
+    };
+
+    template <class Shape, class LeafRef>
+    Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref);
+
+    std::unique_ptr<std::byte, Free> memory_;
+    Ref root_ = no_ref;
+    Box3f bounds_;
+};
+
+}  // namespace smear

@@ -1,0 +1,233 @@
+#pragma once
+
+// One ray's walk through the trees: its state, and the steps that it takes one ray at a time.
+
+#include "accel/rays.hpp"
+#include "geometry/intersect.hpp"
+
+namespace smear {
+
+/// A ray in one space, as the tests of nodes and triangles read it. Three SIMD rows.
+struct alignas(32) PreparedRay {
+    /// The distance to a plane is plane * inverse + bias.
+    std::array<float, 3> inverse;
+    std::array<float, 3> near_bias;
+    std::uint32_t order_shift;
+    std::uint32_t instance;
+
+    std::array<float, 3> far_bias;
+    /// The byte offsets in a node of the planes that it meets first.
+    std::array<std::uint32_t, 3> near_plane;
+    /// `no_index`, unless the ray leaves this instance.
+    std::uint32_t skipped_primitive;
+    float shear_z;
+
+    /// In the rotated axes of `ShearedRay`, and the byte offsets of those axes in a corner of a `TriangleBlock`.
+    std::array<float, 3> origin;
+    std::array<std::uint32_t, 3> axis;
+    float shear_x;
+    float shear_y;
+};
+
+/// A slab test for eight rays, made to err toward a hit.
+struct Slabs8 {
+    Vec3x8 inverse;
+    Vec3x8 near_bias;
+    Vec3x8 far_bias;
+
+    SMEAR_INLINE Slabs8(const Vec3x8& origin, const Vec3x8& direction) {
+        // A component that is any smaller is as good as zero, and its inverse must stay finite.
+        const Float8 least = max_of(abs_each(direction)) * 1e-12F, slack = max_of(abs_each(origin)) * box_slack;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float8 size = 1.0F / max(abs(direction[axis]), least);
+            inverse[axis] = flip_sign(size, direction[axis]);
+            near_bias[axis] = mul_add(-origin[axis], inverse[axis], -(slack * size));
+            far_bias[axis] = mul_add(-origin[axis], inverse[axis], slack * size);
+        }
+    }
+
+    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
+        Float8 near = 0.0F, far = farthest;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Mask8 backwards = inverse[axis] < 0.0F;
+            near = max(near, mul_add(select(backwards, Float8(box.high[axis]), box.low[axis]), inverse[axis],
+                                     near_bias[axis]));
+            far = min(far,
+                      mul_add(select(backwards, Float8(box.low[axis]), box.high[axis]), inverse[axis], far_bias[axis]));
+        }
+        return near <= far;
+    }
+};
+
+/// Fills the `PreparedRay` at `target(i)` for each of eight rays.
+template <class Target>
+SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, const Slabs8& slabs, Uint8 instance,
+                               Uint8 skipped_primitive, Target target) {
+    constexpr std::uint32_t row_bytes = sizeof(Float8);
+    const auto write_row = [&](int row, const std::array<Float8, 8>& columns) __attribute__((always_inline)) {
+        const std::array<Float8, 8> rays = transpose(columns);
+#pragma GCC unroll 8
+        for (int i = 0; i < lane_count; ++i) rays[i].store(reinterpret_cast<std::byte*>(target(i)) + row * row_bytes);
+    };
+    const Vec3<Uint8> backwards{bits_of(direction.x) >> 31, bits_of(direction.y) >> 31, bits_of(direction.z) >> 31};
+    const auto near_plane = [&](int axis) {
+        return float_from_bits((backwards[axis] + 2U * static_cast<unsigned>(axis)) * row_bytes);
+    };
+    const Uint8 octant = backwards.x + (backwards.y << 1) + (backwards.z << 2);
+
+    const Vec3x8 size = abs_each(direction);
+    const Mask8 along_x = size.x > max(size.y, size.z), along_y = size.y > size.z;
+    const auto rotated = [&](const Vec3x8& v) __attribute__((always_inline)) {
+        return select(along_x, Vec3x8{v.y, v.z, v.x}, select(along_y, Vec3x8{v.z, v.x, v.y}, v));
+    };
+    const Vec3x8 o = rotated(origin), d = rotated(direction);
+    const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(row_bytes), float_from_bits(2 * row_bytes)});
+    const Float8 per_z = 1.0F / d.z;
+
+    write_row(0, {slabs.inverse.x, slabs.inverse.y, slabs.inverse.z, slabs.near_bias.x, slabs.near_bias.y,
+                  slabs.near_bias.z, float_from_bits(octant * 3U), float_from_bits(instance)});
+    write_row(1, {slabs.far_bias.x, slabs.far_bias.y, slabs.far_bias.z, near_plane(0), near_plane(1), near_plane(2),
+                  float_from_bits(skipped_primitive), per_z});
+    write_row(2, {o.x, o.y, o.z, axes.x, axes.y, axes.z, d.x * per_z, d.y * per_z});
+}
+
+struct alignas(64) Walker {
+    /// The stack starts on a row of `no_ref`, so that its top eight entries can always be read.
+    static constexpr std::uint32_t stack_floor = lane_count;
+    static constexpr std::size_t stack_capacity = stack_floor + 2 * (lane_count - 1) * max_tree_depth + 2 * lane_count;
+
+    /// In world space, and in that of the instance that it last entered. The stack tells which applies: all of an
+    /// instance's entries lie above those of the world.
+    std::array<PreparedRay, 2> spaces;
+    /// Of each level's tree.
+    std::array<const std::byte*, 4> memory;
+
+    // One SIMD row.
+    Vec3f origin;
+    Vec3f direction;
+    std::uint32_t from_instance;
+    std::uint32_t from_primitive;
+
+    // Another.
+    float time;
+    float least;
+    std::uint32_t ray;
+    std::uint32_t top;
+    float farthest;
+    std::uint32_t hit_instance;
+    std::uint32_t hit_primitive;
+    std::uint32_t unused;
+
+    const float* hit_corners;
+    alignas(32) std::array<Ref, stack_capacity> refs;
+    /// How far off each entry's box is.
+    std::array<float, stack_capacity> distances;
+
+    SMEAR_INLINE const PreparedRay& space_of(Ref ref) const {
+        return spaces[level_of(ref) == static_cast<std::uint32_t>(Level::mesh) ? 1 : 0];
+    }
+    SMEAR_INLINE const std::byte* address_of(Ref ref) const {
+        return memory[level_of(ref)] + payload_of(ref) * ref_unit_bytes;
+    }
+
+    /// Pushes `ref` only if `wanted`, without a branch.
+    SMEAR_INLINE void push(Ref ref, bool wanted) {
+        refs[top] = ref;
+        distances[top] = 0;
+        top += wanted ? 1 : 0;
+    }
+
+    /// Pushes the children that the ray meets, nearest on top.
+    template <Query query>
+    SMEAR_INLINE void visit_node(const Node& node, const PreparedRay& r) {
+        const auto* planes = reinterpret_cast<const std::byte*>(&node);
+        const auto near_on = [&](int axis) __attribute__((always_inline)) {
+            return mul_add(Float8::load(planes + r.near_plane[axis]), r.inverse[axis], r.near_bias[axis]);
+        };
+        const auto far_on = [&](int axis) __attribute__((always_inline)) {
+            return mul_add(Float8::load(planes + (r.near_plane[axis] ^ sizeof(Float8))), r.inverse[axis],
+                           r.far_bias[axis]);
+        };
+        const Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2)));
+        const Float8 far = min(min(far_on(0), farthest), min(far_on(1), far_on(2)));
+        const std::uint32_t at = top;
+        unsigned met = 0;
+        if constexpr (query == Query::any) {
+            met = lanes_of(near <= far);
+            permute(Uint8::load(&node.children), packing_order(met)).store(&refs[at]);
+        } else {
+            const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
+            met = lanes_of(permute(near <= far, order));
+            const Uint8 packed = permute(order, packing_order(met));
+            permute(Uint8::load(&node.children), packed).store(&refs[at]);
+            permute(near, packed).store(&distances[at]);
+        }
+        top = at + static_cast<std::uint32_t>(std::popcount(met));
+    }
+
+    template <Query query>
+    SMEAR_INLINE void visit_triangles(const TriangleBlock& block, const PreparedRay& r) {
+        const auto corner = [&](int i) __attribute__((always_inline)) {
+            const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
+            return Vec3x8{Float8::load(rows + r.axis[0]), Float8::load(rows + r.axis[1]),
+                          Float8::load(rows + r.axis[2])};
+        };
+        const ShearedRay sheared{{r.origin[0], r.origin[1], r.origin[2]}, {r.shear_x, r.shear_y, r.shear_z}};
+        const auto [inside, distance] = intersect_triangles(sheared, corner(0), corner(1), corner(2));
+        const Uint8 primitives = Uint8::load(&block.primitives);
+        Mask8 met = inside & ~equal(primitives, r.skipped_primitive);
+        if constexpr (query == Query::next) {
+            met = met & comes_after(distance, r.instance, primitives) & comes_before(distance, r.instance, primitives);
+        } else {
+            met = met & (distance > least_distance) & (distance < farthest);
+        }
+        if constexpr (query != Query::any) met = met & equal(distance, least_lane(select(met, distance, infinity_f)));
+        const unsigned chosen = lanes_of(met);
+        const int lane = std::countr_zero(chosen | 0x80U);
+        record<query>(chosen != 0, distance[lane], r.instance, block.primitives[lane], &block.vertices[0][0][lane]);
+    }
+
+    /// Takes the hit if `found`, without a branch, and drops the top entries of the stack that it hides.
+    template <Query query>
+    SMEAR_INLINE void record(bool found, float distance, std::uint32_t instance, std::uint32_t primitive,
+                             const float* corners) {
+        hit_instance = choose(found, instance, hit_instance);
+        hit_primitive = choose(found, primitive, hit_primitive);
+        if constexpr (query == Query::any) {
+            top = choose(found, stack_floor, top);
+        } else {
+            hit_corners = choose(found, corners, hit_corners);
+            farthest = choose(found, distance, farthest);
+            const std::uint32_t first = top - lane_count;
+            const Float8 entries = Float8::load(&distances[first]);
+            const unsigned kept = lanes_of(entries <= farthest);
+            permute(Uint8::load(&refs[first]), packing_order(kept)).store(&refs[first]);
+            permute(entries, packing_order(kept)).store(&distances[first]);
+            top = first + static_cast<std::uint32_t>(std::popcount(kept));
+        }
+    }
+
+    SMEAR_INLINE Mask8 comes_after(Float8 distance, Uint8 instance, Uint8 primitive) const {
+        const Mask8 later =
+            (from_instance < instance) | (equal(instance, from_instance) & (from_primitive < primitive));
+        return (distance > least) | (equal(distance, least) & later);
+    }
+
+    SMEAR_INLINE Mask8 comes_before(Float8 distance, Uint8 instance, Uint8 primitive) const {
+        const Mask8 earlier = (instance < hit_instance) | (equal(instance, hit_instance) & (primitive < hit_primitive));
+        return (distance < farthest) | (equal(distance, farthest) & earlier & is_finite(distance));
+    }
+
+private:
+    /// Compilers turn a plain conditional store back into a branch.
+    template <class T>
+    SMEAR_INLINE static T choose(bool first, T a, T b) {
+        using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+        const Bits x = std::bit_cast<Bits>(a), y = std::bit_cast<Bits>(b);
+        return std::bit_cast<T>(static_cast<Bits>(y ^ ((x ^ y) & (Bits{0} - Bits{first}))));
+    }
+};
+
+}  // namespace smear

@@ -1,0 +1,105 @@
+#include "accel/world.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "base/cancel.hpp"
+
+namespace smear {
+namespace {
+
+/// Slices are added until an instance moves about this share of its radius in each.
+constexpr double wanted_travel_per_slice = 0.1;
+/// What a frame may spend on them: members in all slices together, and members bounded by fine hulls.
+constexpr std::size_t most_slices = 64, member_budget = 8192, fine_hull_budget = 4096;
+
+const Hull& hull_of(const Instance& instance, bool fine) {
+    static const Hull sphere;
+    return instance.mesh == nullptr ? sphere : fine ? instance.mesh->fine_hull : instance.mesh->coarse_hull;
+}
+
+Ref member_ref(const Instance& instance, std::size_t id) {
+    return make_ref(instance.mesh == nullptr ? RefKind::sphere : RefKind::instance, {}, id);
+}
+
+}  // namespace
+
+MeshTree::MeshTree(const Mesh& mesh)
+    : tree(Tree::over_triangles(
+          mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }, Level::mesh)),
+      coarse_hull(tree, 1),
+      fine_hull(tree, 2) {}
+
+StillWorld::StillWorld()
+    : instances{{Placement16::from_values(placement_values(Pose{}))}},
+      baked(Tree::over_triangles(0, {}, Level::baked)) {}
+
+void StillWorld::finish() {
+    std::vector<Tree::Member> members;
+    for (std::size_t id = baked_instance + 1; id < instances.size(); ++id) {
+        const Instance& instance = instances[id];
+        if (instance.mover == no_index && !instance.baked)
+            members.push_back({member_ref(instance, id), hull_of(instance, true).bounds(instance.placement)});
+    }
+    still = Tree::over_members(members, Level::still);
+}
+
+World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter)
+    : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
+    for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
+        if (instances_[id].mover != no_index) moved_[instances_[id].mover] = id;
+    }
+    tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
+        throw_if_cancelled();
+        paths_[i] = PosePath(*movers[i], shutter);
+    });
+    slices_.resize(choose_slice_count());
+    tbb::parallel_for(std::size_t{0}, slices_.size(), [&](std::size_t slice) {
+        slices_[slice] = Tree::over_members(members(slice, slices_.size()), Level::moving);
+    });
+    for (const Tree& slice : slices_) moving_bounds_.grow(slice.bounds());
+}
+
+// A power of two, so that the slices' ends are exact.
+std::size_t World::choose_slice_count() const {
+    const std::size_t count = paths_.size();
+    if (count == 0 || 2 * count > member_budget) return 1;
+    double wanted = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        wanted +=
+            min<double>(most_slices, paths_[i].travel(hull_of(instances_[moved_[i]], false)) / wanted_travel_per_slice);
+    }
+    const auto mean = static_cast<std::size_t>(wanted / static_cast<double>(count));
+    return min(std::bit_ceil(mean), std::bit_floor(member_budget / count));
+}
+
+std::vector<Tree::Member> World::members(std::size_t slice, std::size_t slice_count) const {
+    const float length = 1.0F / static_cast<float>(slice_count), start = static_cast<float>(slice) * length;
+    const bool fine = paths_.size() * slice_count <= fine_hull_budget;
+    std::vector<Tree::Member> members(paths_.size());
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, paths_.size(), 1024), [&](const auto& range) {
+        for (std::size_t i = range.begin(); i < range.end(); ++i) {
+            const Instance& instance = instances_[moved_[i]];
+            members[i] = {member_ref(instance, moved_[i]),
+                          paths_[i].bounds(hull_of(instance, fine), start, start + length)};
+        }
+    });
+    return members;
+}
+
+std::vector<Box3f> World::swept_boxes() const {
+    std::vector<Box3f> boxes;
+    for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
+        const std::vector<Tree::Member> all = members(slice, slices_.size());
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            if (!paths_[i].is_still() && !all[i].box.empty()) boxes.push_back(all[i].box);
+        }
+    }
+    return boxes;
+}
+
+Box3f World::bounds(std::uint32_t id, const Hull& hull) const {
+    const Instance& placed = instances_[id];
+    return placed.mover == no_index ? hull.bounds(placed.placement) : paths_[placed.mover].bounds(hull, 0, 1);
+}
+
+}  // namespace smear

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "accel/pose_path.hpp"
+
+namespace smear {
+
+/// A mesh's tree, which all its instances share.
+struct MeshTree {
+    Tree tree;
+    /// Eight boxes for what is bounded many times a frame, and up to 64 for the rest.
+    Hull coarse_hull;
+    Hull fine_hull;
+
+    explicit MeshTree(const Mesh& mesh);
+};
+
+/// A mesh or the unit sphere, placed in the world.
+struct Instance {
+    /// If it is still.
+    Placement16 placement;
+    /// Null for a sphere.
+    const MeshTree* mesh = nullptr;
+    /// Which of the movers places it, or `no_index`.
+    std::uint32_t mover = no_index;
+    /// Its triangles are in the baked tree, and it has no tree of its own.
+    bool baked = false;
+};
+
+/// In a hit, the instance of a triangle that is baked into world space.
+inline constexpr std::uint32_t baked_instance = 0;
+
+/// All that rays can hit and that is built once for a run.
+struct StillWorld {
+    /// The first stands for all that is baked, and is placed where it is.
+    std::vector<Instance> instances;
+    Tree baked;
+    Tree still;
+
+    StillWorld();
+    /// Builds `still`, once all instances are in.
+    void finish();
+};
+
+/// The two-level BVH for one shutter. A ray's time is a fraction of that shutter.
+///
+/// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
+class World {
+public:
+    /// `still` and the movers must outlive the world.
+    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter);
+
+    [[nodiscard]] const StillWorld& still() const { return *still_; }
+    [[nodiscard]] const Instance& instance(std::uint32_t id) const { return instances_[id]; }
+    SMEAR_INLINE Placement16 placement(std::uint32_t id, float time) const {
+        const Instance& placed = instances_[id];
+        return placed.mover == no_index ? placed.placement : paths_[placed.mover].at(time);
+    }
+
+    [[nodiscard]] std::span<const Tree> slices() const { return slices_; }
+    /// Of all slices together.
+    [[nodiscard]] const Box3f& moving_bounds() const { return moving_bounds_; }
+    /// One box for each instance that moves during this shutter, in each slice.
+    [[nodiscard]] std::vector<Box3f> swept_boxes() const;
+    /// Holds that much of an instance for the whole shutter.
+    [[nodiscard]] Box3f bounds(std::uint32_t id, const Hull& hull) const;
+
+private:
+    [[nodiscard]] std::vector<Tree::Member> members(std::size_t slice, std::size_t slice_count) const;
+    [[nodiscard]] std::size_t choose_slice_count() const;
+
+    const StillWorld* still_;
+    const Instance* instances_;
+    std::vector<PosePath> paths_;
+    /// The instance of each path.
+    std::vector<std::uint32_t> moved_;
+    std::vector<Tree> slices_;
+    Box3f moving_bounds_;
+};
+
+}  // namespace smear

@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "pipeline/survey.hpp"
+
+namespace smear {
+
+int run_check(const CheckOptions& options) {
+    const LoadedScene loaded = load_and_warn(options.scene);
+    const Scene& scene = loaded.whole;
+    const Survey survey = survey_scene(scene);
+    if (!options.json) {
+        print_result(fmt::format("{}: {} of {}x{}, {} ({} animated), {}, area {:.6g}\n", loaded.file.string(),
+                                 count_of(scene.timeline.frame_count, "frame"), scene.settings.width,
+                                 scene.settings.height, count_of(survey.instances, "instance"),
+                                 survey.animated_instances, count_of(survey.triangles, "triangle"), survey.area));
+        return exit_done;
+    }
+    std::vector<std::string> layers, warnings;
+    for (const Layer& layer : loaded.layers) layers.push_back(json_quote(layer.name));
+    for (const std::string& warning : loaded.warnings) warnings.push_back(json_quote(warning));
+    print_result(fmt::format(
+        R"({{"frames": {}, "first_frame": {}, "width": {}, "height": {}, "instances": {}, "animated_instances": {}, )"
+        R"("triangles": {}, "area": {}, "layers": [{}], "warnings": [{}]}})"
+        "\n",
+        scene.timeline.frame_count, scene.timeline.first_frame, scene.settings.width, scene.settings.height,
+        survey.instances, survey.animated_instances, survey.triangles, json_number(survey.area),
+        fmt::join(layers, ", "), fmt::join(warnings, ", ")));
+    return exit_done;
+}
+
+}  // namespace smear

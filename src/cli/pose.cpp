@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/read_links.hpp"
+#include "pipeline/survey.hpp"
+
+namespace smear {
+namespace {
+
+std::string json_list(std::span<const double> numbers) {
+    std::vector<std::string> items(numbers.size());
+    std::ranges::transform(numbers, items.begin(), json_number);
+    return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string node_members(const Pose& pose) {
+    const Matrix m = matrix_of(pose);
+    return fmt::format(R"("matrix": [{}, {}, {}, {}])", json_list(m[0]), json_list(m[1]), json_list(m[2]),
+                       json_list(m[3]));
+}
+
+std::string camera_members(const CameraState& camera) {
+    const auto list = [](const Vec3d& v) { return json_list(std::array{v.x, v.y, v.z}); };
+    return fmt::format(
+        R"("look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {})",
+        list(camera.look_from), list(camera.look_at), list(camera.vup), json_number(camera.vfov),
+        json_number(camera.aperture_radius), json_number(camera.focus_distance));
+}
+
+}  // namespace
+
+NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name) {
+    try {
+        return name ? find_node(*loaded.whole.rig, *name) : no_node;
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: --node: {}", loaded.file.string(), error.what()));
+    }
+}
+
+int run_pose(const PoseOptions& options) {
+    const LoadedScene loaded = load_and_warn(options.scene);
+    const Rig& rig = *loaded.whole.rig;
+    const NodeId node = chosen_node(loaded, options.node);
+    std::vector<std::string> poses;
+    poses.reserve(options.times.size());
+    for (const double time : options.times) {
+        poses.push_back(
+            fmt::format(R"({{"time": {}, {}}})", time,
+                        node == no_node ? camera_members(rig.camera(time)) : node_members(rig.world_pose(node, time))));
+    }
+    print_result(fmt::format("[{}]\n", fmt::join(poses, ",\n ")));
+    return exit_done;
+}
+
+}  // namespace smear

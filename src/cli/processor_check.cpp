@@ -1,0 +1,21 @@
+#ifdef SMEAR_AVX2
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace {
+
+// It runs before every other initialiser, any of which may already use these instructions.
+[[gnu::constructor(101)]] void check_processor() {
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) return;
+    std::fputs(
+        "error: this build of smear needs a processor with AVX2, FMA and BMI2; build it with -DSMEAR_PORTABLE=ON\n",
+        stderr);
+    ::_exit(3);
+}
+
+}  // namespace
+
+#endif

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "math/pose.hpp"
+#include "math/wide.hpp"
+
+namespace smear {
+
+/// A pose in floats, as two SIMD rows: the three turned axes, the translation, the scale and one spare.
+struct Placement16 {
+    static constexpr int translation_at = 9, scale_at = 12, used = 15;
+
+    std::array<Float8, 2> rows;
+
+    static Placement16 from_values(const std::array<double, 16>& values) {
+        std::array<float, 16> rounded{};
+        for (std::size_t i = 0; i < rounded.size(); ++i) rounded[i] = static_cast<float>(values[i]);
+        return {{Float8::load(rounded.data()), Float8::load(rounded.data() + lane_count)}};
+    }
+    [[nodiscard]] Vec3f vector(int first) const {
+        const auto at = [this](int i) { return rows[i / lane_count][i % lane_count]; };
+        return {at(first), at(first + 1), at(first + 2)};
+    }
+};
+
+/// The numbers of a `Placement16`, before rounding.
+using PlacementValues = std::array<double, 16>;
+
+inline PlacementValues placement_values(const std::array<Vec3d, 3>& axes, const Vec3d& translation,
+                                        const Vec3d& scale) {
+    const auto& [x, y, z] = axes;
+    return {x.x, x.y,           x.z,           y.x,           y.y,     y.z,     z.x,     z.y,
+            z.z, translation.x, translation.y, translation.z, scale.x, scale.y, scale.z, 0};
+}
+
+inline PlacementValues placement_values(const Pose& pose) {
+    return placement_values(pose.rotation.axes(), pose.translation, pose.scale);
+}
+
+/// The maps between world and object space, for one pose or for eight.
+template <class T>
+struct Transform {
+    Basis<T> axes;
+    Vec3<T> translation;
+    Vec3<T> scale;
+
+    SMEAR_INLINE Vec3<T> world_vector(const Vec3<T>& v) const { return axes.to_world(v * scale); }
+    SMEAR_INLINE Vec3<T> world_point(const Vec3<T>& p) const { return world_vector(p) + translation; }
+    /// Not finite where the scale is 0.
+    SMEAR_INLINE Vec3<T> inverse_scale() const { return Vec3<T>::all(1.0F) / scale; }
+    SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return axes.to_local(v) * inverse_scale(); }
+    SMEAR_INLINE Vec3<T> object_point(const Vec3<T>& p) const { return object_vector(p - translation); }
+    /// Not of unit length. It stays outward under a mirror.
+    SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return axes.to_world(n * inverse_scale()); }
+};
+
+using Transform1 = Transform<float>;
+using Transform8 = Transform<Float8>;
+
+inline Transform1 transform_of(const Placement16& placement) {
+    return {{placement.vector(0), placement.vector(3), placement.vector(6)},
+            placement.vector(Placement16::translation_at),
+            placement.vector(Placement16::scale_at)};
+}
+
+/// The same pose in all lanes.
+SMEAR_INLINE Transform8 spread(const Transform1& one) {
+    return {{spread(one.axes.tangent), spread(one.axes.bitangent), spread(one.axes.normal)},
+            spread(one.translation),
+            spread(one.scale)};
+}
+
+inline Transform1 lane_of(const Transform8& all, int lane) {
+    return {{lane_of(all.axes.tangent, lane), lane_of(all.axes.bitangent, lane), lane_of(all.axes.normal, lane)},
+            lane_of(all.translation, lane),
+            lane_of(all.scale, lane)};
+}
+
+/// Lane i gets `placements[i]`.
+SMEAR_INLINE Transform8 gather_transforms(const Placement16* placements) {
+    const auto a = gather_columns([placements](int i) { return &placements[i].rows[0]; });
+    const auto b = gather_columns([placements](int i) { return &placements[i].rows[1]; });
+    return {{{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {a[6], a[7], b[0]}}, {b[1], b[2], b[3]}, {b[4], b[5], b[6]}};
+}
+
+}  // namespace smear

@@ -1,0 +1,62 @@
+#include "geometry/polygon.hpp"
+
+namespace smear {
+namespace {
+
+using Flat = Vec2<double>;
+
+double turn_of(const Flat& a, const Flat& b, const Flat& c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+/// The outline seen along the axis that it faces most, running counter-clockwise.
+std::vector<Flat> flatten(std::span<const Vec3f> outline) {
+    const auto relative = [&](std::size_t i) { return outline[i].as<double>() - outline[0].as<double>(); };
+    Vec3d normal;
+    for (std::size_t i = 2; i < outline.size(); ++i) normal += cross(relative(i - 1), relative(i));
+    const Vec3d size = abs_each(normal);
+    const int axis = size.x == max_of(size) ? 0 : size.y == max_of(size) ? 1 : 2;
+    std::vector<Flat> points;
+    points.reserve(outline.size());
+    for (std::size_t i = 0; i < outline.size(); ++i)
+        points.push_back({relative(i)[(axis + 1) % 3], relative(i)[(axis + 2) % 3] * (normal[axis] < 0 ? -1 : 1)});
+    return points;
+}
+
+}  // namespace
+
+// Ear clipping. Only a corner that does not turn left can lie within an ear, so a convex polygon takes linear time.
+void triangulate(std::span<const Vec3f> outline, std::vector<Corners>& triangles) {
+    const std::vector<Flat> points = flatten(outline);
+    const auto count = static_cast<std::uint32_t>(points.size());
+    std::vector<std::uint32_t> next(count), dents;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        next[i] = (i + 1) % count;
+        if (turn_of(points[(i + count - 1) % count], points[i], points[next[i]]) < 0) dents.push_back(i);
+    }
+    const auto is_ear = [&](const Corners& ear) {
+        const Flat &a = points[ear[0]], &b = points[ear[1]], &c = points[ear[2]];
+        return turn_of(a, b, c) >= 0 && std::ranges::none_of(dents, [&](std::uint32_t dent) {
+                   const Flat& p = points[dent];
+                   return p != a && p != b && p != c && turn_of(a, b, p) >= 0 && turn_of(b, c, p) >= 0 &&
+                          turn_of(c, a, p) >= 0;
+               });
+    };
+    std::uint32_t at = 0;
+    // An outline that crosses itself may have no ear. What is left of it then becomes a fan.
+    for (std::uint32_t left = count, tried = 0; left >= 3;) {
+        const Corners ear{at, next[at], next[next[at]]};
+        if (tried < left && !is_ear(ear)) {
+            at = next[at];
+            ++tried;
+            continue;
+        }
+        triangles.push_back(ear);
+        next[at] = ear[2];
+        std::erase(dents, ear[1]);
+        if (tried < left) tried = 0;
+        --left;
+    }
+}
+
+}  // namespace smear

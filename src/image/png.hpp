@@ -1,0 +1,19 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "smear/image.hpp"
+
+namespace smear {
+
+bool is_png(std::string_view bytes);
+
+/// The text chunks of a PNG file. Throws an `InputError` that starts with `name` unless every chunk is whole.
+std::map<std::string, std::string> read_png_text(std::string_view bytes, const std::string& name);
+
+/// 8-bit sRGB with straight alpha, and the metadata as text chunks. The image has R, G and B.
+std::string encode_png(const Image& image, const Display& display = {});
+
+}  // namespace smear

@@ -1,0 +1,174 @@
+#include "io/load_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <unordered_set>
+
+#include "base/files.hpp"
+#include "io/paths.hpp"
+#include "io/read_camera.hpp"
+#include "io/read_graph.hpp"
+#include "io/read_materials.hpp"
+#include "io/read_settings.hpp"
+
+namespace smear {
+namespace {
+
+constexpr int scene_version = 1;
+
+/// Comes before the check of keys, since a later format may have others.
+void check_version(const JsonCursor& file) {
+    const int version = file.integer("version", scene_version, 1, std::numeric_limits<int>::max());
+    if (version <= scene_version) return;
+    file.at("version").fail(fmt::format("version {} is newer than this smear, which reads version {}; update smear",
+                                        version, scene_version));
+}
+
+std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view key) {
+    return scene.has(key) ? scene.at(key).items() : std::vector<JsonCursor>{};
+}
+
+/// A file of `layers` or `context`.
+struct Part {
+    JsonCursor listed;
+    JsonCursor root;
+    MaterialNames materials;
+    std::vector<Object> objects;
+};
+
+class SceneLoader {
+public:
+    SceneLoader(const std::filesystem::path& file, std::optional<Dialect> dialect)
+        : loaded_{file}, assets_(loaded_.warnings), root_(open(file, assets_.read(file, JsonDocument::max_bytes))) {
+        root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
+                          "output_dir", "layers", "context", "skybox", "media"});
+        loaded_.dialect = dialect.value_or(
+            root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
+    }
+
+    LoadedScene load() {
+        Scene& whole = loaded_.whole;
+        const Reading reading{loaded_.dialect, whole.timeline = read_timeline(root_), assets_};
+        if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
+            loaded_.output_dir = portable_path(std::string(folder->string()));
+        whole.settings = main_settings(false);
+        std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
+        read_graphs(reading, context, layers);
+        if (const std::optional<JsonCursor> environment = root_.find("environment"))
+            whole.environment = read_environment(*environment, reading);
+        if (const std::optional<JsonCursor> skybox = root_.find("skybox")) whole.skybox = read_skybox(*skybox, reading);
+
+        for (const Part& part : context) {
+            if (part.root.has("render")) part.root.at("render").warn("has no effect in a context file");
+        }
+        for (const Part& part : layers) add_layer(part, layers.size() > 1);
+        for (const Part& part : layers) {
+            whole.objects.insert(whole.objects.end(), part.objects.begin(), part.objects.end());
+            if (part.root.has("render")) read_settings(part.root.at("render"), whole.settings);
+        }
+        std::unordered_set<std::string> given;
+        std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
+        loaded_.fingerprint = assets_.fingerprint();
+        return std::move(loaded_);
+    }
+
+private:
+    JsonCursor open(const std::filesystem::path& file, std::string_view text) {
+        const JsonCursor root = documents_.emplace_back(file, text, loaded_.warnings).root();
+        check_version(root);
+        refuse_media(root, "media");
+        return root;
+    }
+
+    std::vector<Part> open_parts(std::string_view key) {
+        std::vector<Part> parts;
+        for (const JsonCursor& listed : listed_files(root_, key)) {
+            const std::filesystem::path file = listed.path();
+            const JsonCursor root =
+                open(file, listed.blaming([&] { return assets_.read(file, JsonDocument::max_bytes); }));
+            root.allow_keys({"version", "materials", "graph", "render", "animated", "visible", "media"});
+            parts.push_back({listed, root});
+        }
+        return parts;
+    }
+
+    [[nodiscard]] RenderSettings main_settings(bool transparent) const {
+        RenderSettings settings{.transparent_background = transparent};
+        if (loaded_.dialect == Dialect::skewer) {
+            settings.filter = PixelFilter::box;
+            settings.display.tone_map = ToneMap::reinhard;
+        }
+        if (const std::optional<JsonCursor> render = root_.find("render")) read_settings(*render, settings);
+        return settings;
+    }
+
+    /// Gives the whole scene its rig and materials, and the objects that all layers share.
+    void read_graphs(const Reading& reading, std::span<Part> context, std::span<Part> layers) {
+        NodeReferences references;
+        CameraSetup camera;
+        read_camera(root_.at("camera"), reading, references, camera);
+        GraphReader graph(reading, references);
+        MaterialNames own = graph.add_materials(root_), shared;
+        for (Part& part : context) {
+            part.materials = graph.add_materials(part.root);
+            for (const auto& [name, index] : part.materials) shared[name] = index;
+        }
+        for (Part& part : layers) part.materials = graph.add_materials(part.root);
+        shared.insert(own.begin(), own.end());
+        own.insert(shared.begin(), shared.end());
+
+        Scene& whole = loaded_.whole;
+        whole.objects = graph.add_graph(root_, own, true);
+        for (const std::span<Part> parts : {context, layers}) {
+            for (Part& part : parts) {
+                part.materials.insert(shared.begin(), shared.end());
+                part.objects = graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
+            }
+        }
+        for (const Part& part : context)
+            whole.objects.insert(whole.objects.end(), part.objects.begin(), part.objects.end());
+        references.resolve(graph.nodes);
+        whole.rig = std::make_shared<const Rig>(std::move(graph.nodes), std::move(camera));
+        whole.materials = std::move(graph.materials);
+    }
+
+    void add_layer(const Part& part, bool one_of_several) {
+        Layer layer{part.listed.path().stem().string(), loaded_.whole};
+        if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
+            part.listed.fail(fmt::format(
+                R"(a second layer named "{}" would overwrite the first one's images; rename one file)", layer.name));
+        }
+        Scene& scene = layer.scene;
+        scene.objects.insert(scene.objects.end(), part.objects.begin(), part.objects.end());
+        scene.settings = main_settings(one_of_several);
+        if (part.root.has("render")) read_settings(part.root.at("render"), scene.settings);
+        const bool varies = std::ranges::any_of(
+            scene.objects, [&](const Object& object) { return scene.rig->is_animated(object.node); });
+        layer.still = !(part.root.boolean("animated", true) && varies) && !scene.rig->camera_is_animated();
+        loaded_.layers.push_back(std::move(layer));
+    }
+
+    LoadedScene loaded_;
+    Assets assets_;
+    std::deque<JsonDocument> documents_;
+    JsonCursor root_;
+};
+
+}  // namespace
+
+LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect) {
+    return SceneLoader(file, dialect).load();
+}
+
+std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file) {
+    std::vector<std::string> warnings;
+    const JsonDocument document(file, read_file(file, JsonDocument::max_bytes), warnings);
+    std::vector<std::filesystem::path> files;
+    for (const std::string_view key : {"layers", "context"}) {
+        for (const JsonCursor& listed : listed_files(document.root(), key)) files.push_back(listed.path());
+    }
+    return files;
+}
+
+}  // namespace smear

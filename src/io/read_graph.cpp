@@ -1,0 +1,135 @@
+#include "io/read_graph.hpp"
+
+#include <fmt/core.h>
+
+#include "base/cancel.hpp"
+#include "io/read_materials.hpp"
+#include "io/read_motion.hpp"
+
+namespace smear {
+namespace {
+
+/// Every scene's first two materials.
+constexpr std::uint32_t grey_material = 0, null_material = 1;
+
+constexpr std::array<std::string_view, 3> pose_fields{"translate", "rotate", "scale"};
+
+void read_pose_fields(const JsonCursor& json, bool /*as_rates*/, Channels& channels) {
+    for (const int field : {translate_field, rotate_field})
+        channels.set_field(field, json.vec3(pose_fields[field], channels.field(field)));
+    if (const std::optional<JsonCursor> scale = json.find("scale"))
+        channels.set_field(scale_field, scale->number_or_vec3());
+}
+
+enum class NodeType { group, sphere, quad, obj };
+
+NodeType read_node_type(const JsonCursor& json) {
+    static constexpr std::array<std::string_view, 8> keys{"type",    "name",          "transform",      "children",
+                                                          "visible", "inside_medium", "outside_medium", "material"};
+    const NodeType type = json.choice(
+        "type", NodeType::group,
+        {{"group", NodeType::group}, {"sphere", NodeType::sphere}, {"quad", NodeType::quad}, {"obj", NodeType::obj}});
+    for (const std::string_view key : {"material", "radius", "center", "vertices", "file"}) {
+        if (type == NodeType::group && json.has(key))
+            json.at(key).fail(R"(unknown key for a group; a shape needs a "type": sphere, quad or obj)");
+    }
+    switch (type) {
+        case NodeType::group: json.allow_keys(std::span(keys).first(keys.size() - 1)); break;
+        case NodeType::sphere: json.allow_keys({"center", "radius"}, keys); break;
+        case NodeType::quad: json.allow_keys({"vertices"}, keys); break;
+        case NodeType::obj: json.allow_keys({"file", "auto_fit"}, keys); break;
+    }
+    refuse_media(json, "inside_medium");
+    refuse_media(json, "outside_medium");
+    return type;
+}
+
+MeshPointer read_quad(const JsonCursor& json) {
+    std::array<Vec3f, 4> vertices;
+    std::ranges::transform(json.at("vertices").items(4, "points"), vertices.begin(),
+                           [](const JsonCursor& point) { return point.vec3().as<float>(); });
+    return std::make_shared<const Mesh>(make_quad(vertices));
+}
+
+}  // namespace
+
+GraphReader::GraphReader(const Reading& reading, NodeReferences& references)
+    : materials{default_material, Material{.opacity = {}}}, reading_(reading), references_(references) {}
+
+MaterialNames GraphReader::add_materials(const JsonCursor& file) {
+    MaterialNames names;
+    if (!file.has("materials")) return names;
+    for (const JsonCursor& json : file.at("materials").members()) {
+        names.emplace(json.key(), materials.size());
+        materials.push_back(read_material(json, reading_));
+    }
+    return names;
+}
+
+std::vector<Object> GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
+    names_ = &names;
+    if (const std::optional<JsonCursor> graph = file.find("graph")) {
+        for (const JsonCursor& node : graph->items()) add_node(node, no_node, visible);
+    }
+    return std::exchange(objects_, {});
+}
+
+void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) {
+    throw_if_cancelled();
+    const NodeType type = read_node_type(json);
+    const auto id = static_cast<NodeId>(nodes.size());
+    NodeSetup& node = nodes.emplace_back(NodeSetup{.parent = parent});
+    node.drive.fixed.set_field(scale_field, Vec3d::all(1));
+    if (const std::optional<JsonCursor> name = json.find("name")) node.name = name->string();
+    if (const std::optional<JsonCursor> transform = json.find("transform")) read_transform(*transform, node);
+    visible = json.boolean("visible", true) && visible;
+
+    if (type != NodeType::group) {
+        Object& object = objects_.emplace_back(
+            Object{.node = id, .material = named_material(json).value_or(grey_material), .visible = visible});
+        if (type == NodeType::sphere)
+            object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::positive())};
+        if (type == NodeType::quad) object.shape = read_quad(json);
+        if (type == NodeType::obj) read_model(json, object);
+    }
+    if (const std::optional<JsonCursor> children = json.find("children")) {
+        for (const JsonCursor& child : children->items()) add_node(child, id, visible);
+    }
+}
+
+void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {
+    json.allow_keys({"keyframes", "rotation_path", "loop", "bounce", "spring", "gate", "follow", "aim"}, pose_fields);
+    node.drive = read_drive(json, {pose_fields, read_pose_fields, 3, true}, node.drive.fixed, reading_);
+    if (const std::optional<JsonCursor> follow = json.find("follow"))
+        node.follow = read_follow(*follow, sets_field(json, "translate"), reading_, references_);
+    if (const std::optional<JsonCursor> aim = json.find("aim"))
+        node.aim = read_aim(*aim, sets_field(json, "rotate"), reading_, references_);
+}
+
+std::optional<std::uint32_t> GraphReader::named_material(const JsonCursor& node) const {
+    const std::optional<JsonCursor> json = node.find("material");
+    if (!json || json->is_null()) return std::nullopt;
+    const std::string_view name = json->string();
+    if (const auto found = names_->find(name); found != names_->end()) return found->second;
+    if (same_word(name, "null") || same_word(name, "none")) return null_material;
+    std::vector<std::string_view> known;
+    for (const auto& entry : *names_) known.emplace_back(entry.first);
+    json->fail(fmt::format(R"(no material is named "{}"; {})", name,
+                           known.empty() ? R"(add it under "materials")" : suggest(name, known)));
+}
+
+void GraphReader::read_model(const JsonCursor& json, Object& object) {
+    const bool auto_fit = json.boolean("auto_fit", true);
+    Assets::Model& model = reading_.assets.model(json.at("file"), auto_fit);
+    object.shape = model.meshes[auto_fit ? 1 : 0];
+    if (named_material(json)) return;
+    if (model.first_material == no_index) {
+        model.first_material = static_cast<std::uint32_t>(materials.size());
+        std::ranges::copy(json.at("file").blaming([&] { return reading_.assets.own_materials(model); }),
+                          std::back_inserter(materials));
+    }
+    object.material = model.first_material;
+    object.uses_material_slots = true;
+}
+
+}  // namespace smear

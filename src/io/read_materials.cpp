@@ -1,0 +1,80 @@
+#include "io/read_materials.hpp"
+
+namespace smear {
+
+Material read_material(const JsonCursor& json, const Reading& reading) {
+    static constexpr std::array<std::string_view, 9> common{
+        "type",           "albedo",           "emission",          "opacity",       "visible",
+        "albedo_texture", "emission_texture", "roughness_texture", "normal_texture"};
+    Material material;
+    material.kind = json.choice("type", material.kind,
+                                {{"lambertian", MaterialKind::lambertian},
+                                 {"metal", MaterialKind::metal},
+                                 {"dielectric", MaterialKind::dielectric},
+                                 {"principled", MaterialKind::principled}});
+    switch (material.kind) {
+        case MaterialKind::lambertian: json.allow_keys(common); break;
+        case MaterialKind::metal: json.allow_keys({"roughness"}, common); break;
+        case MaterialKind::dielectric: json.allow_keys({"roughness", "ior"}, common); break;
+        case MaterialKind::principled:
+            json.allow_keys({"roughness", "ior", "metallic", "metallic_texture"}, common);
+            break;
+    }
+    material.albedo = reading.color(json, "albedo", material.albedo);
+    material.roughness =
+        static_cast<float>(json.number("roughness", material.kind == MaterialKind::principled ? 0.5 : 0, {0, 1}));
+    material.metallic = static_cast<float>(json.number("metallic", 0, {0, 1}));
+    material.ior = static_cast<float>(json.number("ior", material.ior, {0.01, 100}));
+    material.emission = reading.color(json, "emission", {});
+    if (const std::optional<JsonCursor> opacity = json.find("opacity"))
+        material.opacity = opacity->number_or_vec3({0, 1}).as<float>();
+    material.visible = json.boolean("visible", true);
+    material.albedo_texture = reading.texture(json, "albedo_texture");
+    material.emission_texture = reading.texture(json, "emission_texture");
+    material.roughness_texture = reading.texture(json, "roughness_texture");
+    material.metallic_texture = reading.texture(json, "metallic_texture");
+    material.normal_texture = reading.texture(json, "normal_texture");
+    if (material.emission_texture && !json.has("emission"))
+        json.at("emission_texture").warn("multiplies emission, which is black; add \"emission\": [1, 1, 1]");
+    return material;
+}
+
+Environment read_environment(const JsonCursor& json, const Reading& reading) {
+    json.allow_keys({"color", "file", "intensity", "rotate", "sun"});
+    if (json.has("color") && json.has("file"))
+        json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
+    Environment environment;
+    if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
+    environment.color = reading.color(json, "color", Rgb::all(environment.map ? 1 : 0)) *
+                        static_cast<float>(json.number("intensity", 1, NumberRange::not_negative()));
+    environment.rotate_degrees = json.number("rotate", 0);
+    if (const std::optional<JsonCursor> sun = json.find("sun")) {
+        sun->allow_keys({"direction", "irradiance", "angle"});
+        const Vec3d direction = normalize(sun->at("direction").vec3());
+        if (!is_finite(direction)) sun->at("direction").fail("must point toward the sun, but is zero");
+        environment.sun = {direction, reading.color(sun->at("irradiance")),
+                           sun->number("angle", Sun().diameter_degrees, {0, 180})};
+    }
+    return environment;
+}
+
+Skybox read_skybox(const JsonCursor& json, const Reading& reading) {
+    static constexpr std::array<std::string_view, 6> face_names{"+x", "-x", "+y", "-y", "+z", "-z"};
+    json.allow_keys({"center", "size", "min", "max", "faces"});
+    Skybox skybox;
+    if (json.has("min") || json.has("max")) {
+        if (json.has("center") || json.has("size")) json.fail("give center and size, or min and max, not both");
+        skybox.box = {json.at("min").vec3(), json.at("max").vec3()};
+        if (min_of(skybox.box.size()) <= 0) json.at("max").fail("must be above min on every axis");
+    } else {
+        const Vec3d center = json.vec3("center", {}),
+                    half_size = json.at("size").number_or_vec3(NumberRange::positive()) / 2.0;
+        skybox.box = {center - half_size, center + half_size};
+    }
+    const JsonCursor faces = json.at("faces");
+    faces.allow_keys(face_names);
+    for (std::size_t i = 0; i < face_names.size(); ++i) skybox.faces[i] = reading.texture(faces, face_names[i]);
+    return skybox;
+}
+
+}  // namespace smear

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/reading.hpp"
+
+namespace smear {
+
+Material read_material(const JsonCursor& json, const Reading& reading);
+Environment read_environment(const JsonCursor& json, const Reading& reading);
+Skybox read_skybox(const JsonCursor& json, const Reading& reading);
+
+}  // namespace smear

@@ -1,0 +1,121 @@
+#include "io/read_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "base/frame_list.hpp"
+#include "image/image_file.hpp"
+
+namespace smear {
+namespace {
+
+/// Sample dimensions are numbered by depth, within 20 bits.
+constexpr int deepest_path = 100'000;
+constexpr int farthest_first_frame = 1'000'000'000;
+
+void warn_of_unused(const JsonCursor& json, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+        if (const std::optional<JsonCursor> member = json.find(key)) member->warn("has no effect");
+    }
+}
+
+void read_image_size(const JsonCursor& image, RenderSettings& settings) {
+    image.allow_keys({"width", "height", "outfile", "exrfile"});
+    warn_of_unused(image, {"outfile", "exrfile"});
+    settings.width = image.integer("width", settings.width, 1, max_image_side);
+    settings.height = image.integer("height", settings.height, 1, max_image_side);
+    check_image_size(settings.width, settings.height, image.location());
+}
+
+void read_sampling(const JsonCursor& json, RenderSettings& settings) {
+    if (json.has("max_samples") && json.has("samples_per_pixel"))
+        json.at("samples_per_pixel").fail("is another name for max_samples; keep one of the two");
+    for (const std::string_view key : {"max_samples", "samples_per_pixel"})
+        settings.max_samples = json.integer(key, settings.max_samples, 1, max_samples_per_pixel);
+    settings.noise_threshold = json.number("noise_threshold", settings.noise_threshold, NumberRange::not_negative());
+    settings.min_samples = json.integer("min_samples", settings.min_samples, 1, max_samples_per_pixel);
+    settings.adaptive_step = json.integer("adaptive_step", settings.adaptive_step, 1, max_samples_per_pixel);
+    settings.filter = json.choice("filter", settings.filter,
+                                  {{"blackman-harris", PixelFilter::blackman_harris}, {"box", PixelFilter::box}});
+    if (const std::optional<JsonCursor> seed = json.find("seed")) settings.seed = seed->unsigned_integer();
+    settings.lock_noise = json.boolean("lock_noise", settings.lock_noise);
+}
+
+}  // namespace
+
+void read_settings(const JsonCursor& json, RenderSettings& settings) {
+    json.allow_keys({"image",
+                     "max_samples",
+                     "samples_per_pixel",
+                     "max_depth",
+                     "noise_threshold",
+                     "min_samples",
+                     "adaptive_step",
+                     "filter",
+                     "seed",
+                     "lock_noise",
+                     "threads",
+                     "tile_size",
+                     "transparent_background",
+                     "exposure",
+                     "tonemap",
+                     "clamp_indirect",
+                     "integrator",
+                     "passes",
+                     "enable_deep",
+                     "visibility_depth",
+                     "save_sample_map"});
+    warn_of_unused(json, {"visibility_depth", "save_sample_map"});
+    if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, settings);
+    read_sampling(json, settings);
+    settings.max_depth = json.integer("max_depth", settings.max_depth, 0, deepest_path);
+    settings.threads = json.integer("threads", settings.threads, 0, max_threads);
+    settings.tile_size = json.integer("tile_size", settings.tile_size, 1, max_image_side);
+    settings.transparent_background = json.boolean("transparent_background", settings.transparent_background);
+    Display& display = settings.display;
+    display.exposure_stops = json.number("exposure", display.exposure_stops, {-100, 100});
+    display.tone_map =
+        json.choice("tonemap", display.tone_map,
+                    {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
+    settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, NumberRange::not_negative());
+    settings.integrator = json.choice("integrator", settings.integrator,
+                                      {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
+    settings.deep = json.boolean("enable_deep", settings.deep);
+    if (const std::optional<JsonCursor> passes = json.find("passes")) {
+        settings.passes = {};
+        for (const JsonCursor& pass : passes->items())
+            settings.passes.*pass_switches[pass.choice_index(pass_names)] = true;
+    }
+}
+
+Timeline read_timeline(const JsonCursor& scene) {
+    const JsonCursor camera = scene.at("camera");
+    Timeline timeline{.still = {camera.number("shutter_open", 0), camera.number("shutter_close", 0)}};
+    const std::optional<JsonCursor> json = scene.find("animation");
+    if (!json) {
+        if (timeline.still.duration() >= 0) return timeline;
+        camera.at("shutter_close")
+            .fail(fmt::format("must not precede shutter_open, which is {}", timeline.still.start));
+    }
+    for (const std::string_view key : {"shutter_open", "shutter_close"}) {
+        if (camera.has(key)) camera.at(key).warn("has no effect in an animation; use animation.shutter_angle");
+    }
+    json->allow_keys(
+        {"start", "end", "fps", "first_frame", "shutter_angle", "shutter_position", "shutter_ramp", "rolling_shutter"});
+    timeline.is_sequence = true;
+    timeline.start = json->number("start", 0);
+    timeline.fps = json->number("fps", timeline.fps, {1e-6, 1e9});
+    const double frames = std::round((json->at("end").number({.low = timeline.start}) - timeline.start) * timeline.fps);
+    if (frames > max_listed_frames)
+        json->at("end").fail(fmt::format("{} frames are beyond the limit of {}", frames, max_listed_frames));
+    timeline.frame_count = max(1, static_cast<int>(frames));
+    timeline.first_frame = json->integer("first_frame", 0, -farthest_first_frame, farthest_first_frame);
+    timeline.shutter_angle = json->number("shutter_angle", timeline.shutter_angle, {0, 360});
+    timeline.shutter_position = json->choice(
+        "shutter_position", timeline.shutter_position,
+        {{"start", ShutterPosition::start}, {"center", ShutterPosition::center}, {"end", ShutterPosition::end}});
+    timeline.shutter_ramp = json->number("shutter_ramp", 0, {0, 0.5});
+    timeline.rolling_shutter = json->number("rolling_shutter", 0, NumberRange::not_negative());
+    return timeline;
+}
+
+}  // namespace smear

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "io/json_cursor.hpp"
+#include "scene/settings.hpp"
+#include "scene/timeline.hpp"
+
+namespace smear {
+
+/// Applies a `render` block over `settings`.
+void read_settings(const JsonCursor& json, RenderSettings& settings);
+
+/// From a scene's `animation`, or else its camera's shutter.
+Timeline read_timeline(const JsonCursor& scene);
+
+}  // namespace smear

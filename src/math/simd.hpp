@@ -1,0 +1,298 @@
+#pragma once
+
+// Eight lanes of floats or integers. This is the only file with intrinsics: each has a portable twin beside it.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#define SMEAR_INLINE [[gnu::always_inline]] inline
+
+namespace smear {
+
+inline constexpr int lane_count = 8;
+inline constexpr unsigned all_lanes = 0xFF;
+
+/// Four floats, for corners of boxes and colours.
+using Float4 = float __attribute__((vector_size(16)));
+
+SMEAR_INLINE Float4 min(Float4 a, Float4 b) { return a < b ? a : b; }
+SMEAR_INLINE Float4 max(Float4 a, Float4 b) { return a > b ? a : b; }
+
+namespace lanes {
+
+// Eight lanes are one register with AVX2, and two elsewhere. `SMEAR_LANEWISE` applies an expression to each.
+#ifdef SMEAR_AVX2
+inline constexpr int per_part = 8;
+#define SMEAR_LANEWISE(Type, expression) \
+    constexpr int p = 0;                 \
+    return Type::from_parts(expression)
+#else
+inline constexpr int per_part = 4;
+#define SMEAR_LANEWISE(Type, expression)                                                \
+    const auto part = [&](int p) __attribute__((always_inline)) { return expression; }; \
+    return Type::from_parts(part(0), part(1))
+#endif
+using Floats = float __attribute__((vector_size(4 * per_part)));
+using Signed = std::int32_t __attribute__((vector_size(4 * per_part)));
+using Unsigned = std::uint32_t __attribute__((vector_size(4 * per_part)));
+
+}  // namespace lanes
+
+template <class Scalar, class Part>
+struct Lanes {
+    static constexpr int per_part = lanes::per_part;
+    Part parts[lane_count / per_part];
+
+    struct __attribute__((packed, may_alias)) Loose {
+        Part part;
+    };
+
+    Lanes() = default;
+    /// Implicit, so that constants mix with lanes as they do with scalars.
+    SMEAR_INLINE Lanes(Scalar value) {
+        for (Part& part : parts) part = value - Part{};
+    }
+    template <class... Parts>
+    SMEAR_INLINE static Lanes from_parts(Parts... each) {
+        Lanes result;
+        int p = 0;
+        ((result.parts[p++] = each), ...);
+        return result;
+    }
+    /// Any alignment will do, here and in `store`.
+    SMEAR_INLINE static Lanes load(const void* from) { SMEAR_LANEWISE(Lanes, static_cast<const Loose*>(from)[p].part); }
+    SMEAR_INLINE void store(void* to) const {
+        for (int p = 0; p < lane_count / per_part; ++p) static_cast<Loose*>(to)[p].part = parts[p];
+    }
+    SMEAR_INLINE Scalar operator[](int lane) const { return parts[lane / per_part][lane % per_part]; }
+    SMEAR_INLINE void set(int lane, Scalar value) { parts[lane / per_part][lane % per_part] = value; }
+
+    // clang-format off
+    SMEAR_INLINE friend Lanes operator+(Lanes a, Lanes b) { SMEAR_LANEWISE(Lanes, a.parts[p] + b.parts[p]); }
+    SMEAR_INLINE friend Lanes operator-(Lanes a, Lanes b) { SMEAR_LANEWISE(Lanes, a.parts[p] - b.parts[p]); }
+    SMEAR_INLINE friend Lanes operator*(Lanes a, Lanes b) { SMEAR_LANEWISE(Lanes, a.parts[p] * b.parts[p]); }
+    // clang-format on
+};
+
+using Float8 = Lanes<float, lanes::Floats>;
+using Uint8 = Lanes<std::uint32_t, lanes::Unsigned>;
+
+/// True or false in each lane.
+struct Mask8 {
+    lanes::Signed parts[lane_count / lanes::per_part];
+
+    template <class... Parts>
+    SMEAR_INLINE static Mask8 from_parts(Parts... each) {
+        return {{each...}};
+    }
+};
+
+// clang-format off
+SMEAR_INLINE Float8 operator/(Float8 a, Float8 b) { SMEAR_LANEWISE(Float8, a.parts[p] / b.parts[p]); }
+SMEAR_INLINE Float8 operator-(Float8 a) { SMEAR_LANEWISE(Float8, -a.parts[p]); }
+/// If either is NaN, these two give `b`.
+SMEAR_INLINE Float8 min(Float8 a, Float8 b);
+SMEAR_INLINE Float8 max(Float8 a, Float8 b);
+SMEAR_INLINE Mask8 operator<(Float8 a, Float8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] < b.parts[p]); }
+SMEAR_INLINE Mask8 operator<=(Float8 a, Float8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] <= b.parts[p]); }
+SMEAR_INLINE Mask8 operator>(Float8 a, Float8 b) { return b < a; }
+SMEAR_INLINE Mask8 operator>=(Float8 a, Float8 b) { return b <= a; }
+SMEAR_INLINE Mask8 equal(Float8 a, Float8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] == b.parts[p]); }
+
+SMEAR_INLINE Uint8 operator&(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Uint8, a.parts[p] & b.parts[p]); }
+SMEAR_INLINE Uint8 operator|(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Uint8, a.parts[p] | b.parts[p]); }
+SMEAR_INLINE Uint8 operator^(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Uint8, a.parts[p] ^ b.parts[p]); }
+SMEAR_INLINE Uint8 operator<<(Uint8 a, unsigned bits) { SMEAR_LANEWISE(Uint8, a.parts[p] << bits); }
+SMEAR_INLINE Uint8 operator>>(Uint8 a, unsigned bits) { SMEAR_LANEWISE(Uint8, a.parts[p] >> bits); }
+SMEAR_INLINE Mask8 equal(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] == b.parts[p]); }
+SMEAR_INLINE Mask8 operator<(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] < b.parts[p]); }
+
+SMEAR_INLINE Mask8 operator&(Mask8 a, Mask8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] & b.parts[p]); }
+SMEAR_INLINE Mask8 operator|(Mask8 a, Mask8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] | b.parts[p]); }
+SMEAR_INLINE Mask8 operator^(Mask8 a, Mask8 b) { SMEAR_LANEWISE(Mask8, a.parts[p] ^ b.parts[p]); }
+SMEAR_INLINE Mask8 operator~(Mask8 a) { SMEAR_LANEWISE(Mask8, ~a.parts[p]); }
+
+SMEAR_INLINE Uint8 bits_of(Float8 a) { SMEAR_LANEWISE(Uint8, lanes::Unsigned(a.parts[p])); }
+SMEAR_INLINE Float8 float_from_bits(Uint8 a) { SMEAR_LANEWISE(Float8, lanes::Floats(a.parts[p])); }
+SMEAR_INLINE Uint8 bits_of(Mask8 a) { SMEAR_LANEWISE(Uint8, lanes::Unsigned(a.parts[p])); }
+SMEAR_INLINE Mask8 mask_from_bits(Uint8 a) { SMEAR_LANEWISE(Mask8, lanes::Signed(a.parts[p])); }
+/// For values below 2^31.
+SMEAR_INLINE Float8 to_float(Uint8 a) {
+    SMEAR_LANEWISE(Float8, __builtin_convertvector(lanes::Signed(a.parts[p]), lanes::Floats));
+}
+// clang-format on
+
+namespace lanes {
+
+/// For each set of lanes, their numbers in order, one to a byte.
+inline constexpr std::array<std::uint64_t, 256> packed_numbers = [] {
+    std::array<std::uint64_t, 256> table{};
+    for (unsigned set = 0; set < table.size(); ++set) {
+        for (unsigned lane = lane_count; lane-- > 0;) {
+            if ((set >> lane & 1) != 0) table[set] = table[set] << 8 | lane;
+        }
+    }
+    return table;
+}();
+
+}  // namespace lanes
+
+#ifdef SMEAR_AVX2
+
+SMEAR_INLINE __m256 raw(Float8 a) { return a.parts[0]; }
+SMEAR_INLINE __m256i raw(Uint8 a) { return __m256i(a.parts[0]); }
+namespace lanes {
+SMEAR_INLINE Float8 wrap(__m256 a) { return Float8::from_parts(a); }
+SMEAR_INLINE Uint8 wrap(__m256i a) { return Uint8::from_parts(Unsigned(a)); }
+}  // namespace lanes
+
+SMEAR_INLINE Float8 min(Float8 a, Float8 b) { return lanes::wrap(_mm256_min_ps(raw(a), raw(b))); }
+SMEAR_INLINE Float8 max(Float8 a, Float8 b) { return lanes::wrap(_mm256_max_ps(raw(a), raw(b))); }
+SMEAR_INLINE Float8 sqrt(Float8 a) { return lanes::wrap(_mm256_sqrt_ps(raw(a))); }
+/// a * b + c.
+SMEAR_INLINE Float8 mul_add(Float8 a, Float8 b, Float8 c) {
+    return lanes::wrap(_mm256_fmadd_ps(raw(a), raw(b), raw(c)));
+}
+SMEAR_INLINE Float8 select(Mask8 mask, Float8 a, Float8 b) {
+    return lanes::wrap(_mm256_blendv_ps(raw(b), raw(a), __m256(mask.parts[0])));
+}
+/// Bit i is lane i.
+SMEAR_INLINE unsigned lanes_of(Mask8 mask) { return static_cast<unsigned>(_mm256_movemask_ps(__m256(mask.parts[0]))); }
+/// Lane i of the result is the lane of `a` that the low three bits of `order[i]` name.
+SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
+    return lanes::wrap(_mm256_permutevar8x32_epi32(raw(a), raw(order)));
+}
+/// The order that moves the lanes in `set` to the front.
+SMEAR_INLINE Uint8 packing_order(unsigned set) {
+    return lanes::wrap(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes::packed_numbers[set])));
+}
+
+/// Each lane gets the least of them all.
+SMEAR_INLINE Float8 least_lane(Float8 a) {
+    a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0xB1)));
+    a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0x4E)));
+    return min(a, lanes::wrap(_mm256_permute2f128_ps(raw(a), raw(a), 1)));
+}
+
+/// Lane i gets the sum of lanes 0 to i.
+SMEAR_INLINE Float8 running_sum(Float8 a) {
+    a = a + float_from_bits(lanes::wrap(_mm256_slli_si256(raw(bits_of(a)), 4)));
+    a = a + float_from_bits(lanes::wrap(_mm256_slli_si256(raw(bits_of(a)), 8)));
+    const __m256 halves = _mm256_permute_ps(raw(a), 0xFF);
+    return a + lanes::wrap(_mm256_permute2f128_ps(halves, halves, 0x08));
+}
+
+SMEAR_INLINE Uint8 reverse_bits(Uint8 a) {
+    const __m256i bytes =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+    const __m256i nibbles =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
+    a = lanes::wrap(_mm256_shuffle_epi8(raw(a), bytes));
+    return lanes::wrap(_mm256_shuffle_epi8(_mm256_slli_epi32(nibbles, 4), raw(a & 0x0F0F0F0FU))) |
+           lanes::wrap(_mm256_shuffle_epi8(nibbles, raw((a >> 4) & 0x0F0F0F0FU)));
+}
+
+/// Lane i of row j becomes lane j of row i.
+SMEAR_INLINE std::array<Float8, 8> transpose(const std::array<Float8, 8>& rows) {
+    __m256 pairs[8], quads[8];
+    std::array<Float8, 8> columns;
+#pragma GCC unroll 4
+    for (int i = 0; i < 8; i += 2) {
+        pairs[i] = _mm256_unpacklo_ps(raw(rows[i]), raw(rows[i + 1]));
+        pairs[i + 1] = _mm256_unpackhi_ps(raw(rows[i]), raw(rows[i + 1]));
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 8; i += 2) {
+        const int from = (i & 4) + (i & 2) / 2;
+        quads[i] = _mm256_shuffle_ps(pairs[from], pairs[from + 2], 0x44);
+        quads[i + 1] = _mm256_shuffle_ps(pairs[from], pairs[from + 2], 0xEE);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+        columns[i] = lanes::wrap(_mm256_permute2f128_ps(quads[i], quads[i + 4], 0x20));
+        columns[i + 4] = lanes::wrap(_mm256_permute2f128_ps(quads[i], quads[i + 4], 0x31));
+    }
+    return columns;
+}
+
+#else
+
+// clang-format off
+SMEAR_INLINE Float8 min(Float8 a, Float8 b) { SMEAR_LANEWISE(Float8, min(a.parts[p], b.parts[p])); }
+SMEAR_INLINE Float8 max(Float8 a, Float8 b) { SMEAR_LANEWISE(Float8, max(a.parts[p], b.parts[p])); }
+SMEAR_INLINE Float8 mul_add(Float8 a, Float8 b, Float8 c) { return a * b + c; }
+SMEAR_INLINE Float8 select(Mask8 mask, Float8 a, Float8 b) {
+    SMEAR_LANEWISE(Float8, mask.parts[p] ? a.parts[p] : b.parts[p]);
+}
+// clang-format on
+
+/// Lane i is `value(i)`.
+template <class Vector, class Value>
+inline Vector lane_by_lane(Value value) {
+    decltype(value(0)) values[lane_count];
+    for (int lane = 0; lane < lane_count; ++lane) values[lane] = value(lane);
+    return Vector::load(values);
+}
+
+inline Float8 sqrt(Float8 a) {
+    return lane_by_lane<Float8>([&](int i) { return std::sqrt(a[i]); });
+}
+inline Uint8 permute(Uint8 a, Uint8 order) {
+    return lane_by_lane<Uint8>([&](int i) { return a[order[i] % lane_count]; });
+}
+inline Uint8 packing_order(unsigned set) {
+    return lane_by_lane<Uint8>([&](int i) { return std::uint32_t(lanes::packed_numbers[set] >> 8 * i & 7); });
+}
+
+inline unsigned lanes_of(Mask8 mask) {
+    const lanes::Signed bits =
+        (mask.parts[0] & lanes::Signed{1, 2, 4, 8}) | (mask.parts[1] & lanes::Signed{16, 32, 64, 128});
+    return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
+inline Float8 least_lane(Float8 a) {
+    const Float4 halves = min(a.parts[0], a.parts[1]);
+    return std::min(std::min(halves[0], halves[1]), std::min(halves[2], halves[3]));
+}
+
+inline Float8 running_sum(Float8 a) {
+    return lane_by_lane<Float8>([&, sum = 0.0F](int i) mutable { return sum += a[i]; });
+}
+
+inline Uint8 reverse_bits(Uint8 a) {
+    a = (a >> 16) | (a << 16);
+    a = ((a >> 8) & 0x00FF00FFU) | ((a & 0x00FF00FFU) << 8);
+    a = ((a >> 4) & 0x0F0F0F0FU) | ((a & 0x0F0F0F0FU) << 4);
+    a = ((a >> 2) & 0x33333333U) | ((a & 0x33333333U) << 2);
+    return ((a >> 1) & 0x55555555U) | ((a & 0x55555555U) << 1);
+}
+
+inline std::array<Float8, 8> transpose(const std::array<Float8, 8>& rows) {
+    std::array<Float8, 8> columns;
+    for (int i = 0; i < lane_count; ++i) columns[i] = lane_by_lane<Float8>([&](int j) { return rows[j][i]; });
+    return columns;
+}
+
+#endif
+
+/// Has this thread treat denormal floats as zero while it lives: they can be a hundred times slower.
+class FlushDenormals {
+public:
+#if defined(__x86_64__)
+    FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+    ~FlushDenormals() { _mm_setcsr(saved_); }
+
+private:
+    unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+}  // namespace smear

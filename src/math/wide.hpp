@@ -1,0 +1,138 @@
+#pragma once
+
+// What is built from the operations of simd.hpp alone.
+
+#include "math/simd.hpp"
+#include "math/vec.hpp"
+
+namespace smear {
+
+using Vec3x8 = Vec3<Float8>;
+using Rgb8 = Vec3<Float8>;
+
+SMEAR_INLINE bool any(Mask8 mask) { return lanes_of(mask) != 0; }
+SMEAR_INLINE Float8 abs(Float8 a) { return float_from_bits(bits_of(a) & 0x7FFFFFFFU); }
+/// `a`, negated where `sign` has its sign bit set.
+SMEAR_INLINE Float8 flip_sign(Float8 a, Float8 sign) {
+    return float_from_bits(bits_of(a) ^ (bits_of(sign) & 0x80000000U));
+}
+SMEAR_INLINE Float8 safe_sqrt(Float8 a) { return sqrt(max(a, 0.0F)); }
+SMEAR_INLINE Float8 permute(Float8 a, Uint8 order) { return float_from_bits(permute(bits_of(a), order)); }
+SMEAR_INLINE Mask8 permute(Mask8 a, Uint8 order) { return mask_from_bits(permute(bits_of(a), order)); }
+SMEAR_INLINE Mask8 is_finite(Float8 a) { return abs(a) < infinity_f; }
+SMEAR_INLINE Mask8 has_bits(Uint8 a, std::uint32_t bits) { return ~equal(a & bits, 0U); }
+
+SMEAR_INLINE Uint8 select(Mask8 mask, Uint8 a, Uint8 b) {
+    return bits_of(select(mask, float_from_bits(a), float_from_bits(b)));
+}
+
+SMEAR_INLINE Vec3x8 select(Mask8 mask, const Vec3x8& a, const Vec3x8& b) {
+    return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
+}
+
+SMEAR_INLINE Uint8 lane_numbers() {
+    static constexpr std::array<std::uint32_t, lane_count> numbers{0, 1, 2, 3, 4, 5, 6, 7};
+    return Uint8::load(numbers.data());
+}
+
+/// True in the first `count` lanes, or in all if there are fewer.
+SMEAR_INLINE Mask8 first_lanes(std::size_t count) { return lane_numbers() < static_cast<std::uint32_t>(count); }
+
+/// As `normalize`, for a vector whose squared length may be no float.
+SMEAR_INLINE Vec3x8 safe_normalize(const Vec3x8& a) {
+    // The power of two that brings the largest component near 1.
+    const Uint8 exponent = bits_of(max_of(abs_each(a))) & 0x7F800000U;
+    return normalize(a * float_from_bits(Uint8(0x7F000000U) - exponent));
+}
+
+SMEAR_INLINE Vec3x8 spread(const Vec3f& a) { return {a.x, a.y, a.z}; }
+SMEAR_INLINE Vec3f lane_of(const Vec3x8& a, int lane) { return {a.x[lane], a.y[lane], a.z[lane]}; }
+SMEAR_INLINE void set_lane(Vec3x8& a, int lane, const Vec3f& value) {
+    a.x.set(lane, value.x);
+    a.y.set(lane, value.y);
+    a.z.set(lane, value.z);
+}
+
+template <class Visit>
+SMEAR_INLINE void for_each_lane(Mask8 mask, Visit visit) {
+    for (unsigned set = lanes_of(mask); set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
+
+/// The columns of eight rows of eight 32-bit values; `row(i)` is the address of the i-th.
+template <class Row>
+SMEAR_INLINE std::array<Float8, 8> gather_columns(Row row) {
+    return transpose({Float8::load(row(0)), Float8::load(row(1)), Float8::load(row(2)), Float8::load(row(3)),
+                      Float8::load(row(4)), Float8::load(row(5)), Float8::load(row(6)), Float8::load(row(7))});
+}
+
+/// Two unit vectors that make a right-handed frame with a third (Duff et al. 2017).
+template <class T>
+struct Basis {
+    Vec3<T> tangent;
+    Vec3<T> bitangent;
+    Vec3<T> normal;
+
+    /// `sign` is 1 where normal.z is not negative, and -1 elsewhere.
+    SMEAR_INLINE static Basis around(const Vec3<T>& n, T sign) {
+        const T a = T(-1.0F) / (sign + n.z), b = n.x * n.y * a;
+        return {{T(1.0F) + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n};
+    }
+    SMEAR_INLINE Vec3<T> to_local(const Vec3<T>& v) const {
+        return {dot(v, tangent), dot(v, bitangent), dot(v, normal)};
+    }
+    SMEAR_INLINE Vec3<T> to_world(const Vec3<T>& v) const {
+        return mul_add(tangent, v.x, mul_add(bitangent, v.y, normal * v.z));
+    }
+};
+
+using Basis8 = Basis<Float8>;
+
+SMEAR_INLINE Basis8 basis_around(const Vec3x8& n) { return Basis8::around(n, select(n.z < 0.0F, Float8(-1.0F), 1.0F)); }
+
+/// Columns of 32-bit values that grow eight lanes at a time, with room for a last store of eight.
+template <class Vector, std::size_t capacity>
+struct Column {
+    using Scalar = decltype(std::declval<Vector>()[0]);
+    alignas(32) std::array<Scalar, capacity + 3 * lane_count> values{};
+
+    Scalar& operator[](std::size_t i) { return values[i]; }
+    Scalar operator[](std::size_t i) const { return values[i]; }
+    SMEAR_INLINE Vector load(std::size_t first) const { return Vector::load(&values[first]); }
+    SMEAR_INLINE void store(std::size_t first, Vector lanes) { lanes.store(&values[first]); }
+    SMEAR_INLINE void store(std::size_t first, Vector lanes, Uint8 order) { store(first, permute(lanes, order)); }
+};
+
+template <std::size_t capacity>
+struct Vec3Column {
+    Column<Float8, capacity> x, y, z;
+
+    Vec3f operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
+    void set(std::size_t i, const Vec3f& value) {
+        x[i] = value.x;
+        y[i] = value.y;
+        z[i] = value.z;
+    }
+    SMEAR_INLINE Vec3x8 load(std::size_t first) const { return {x.load(first), y.load(first), z.load(first)}; }
+    template <class... Order>
+    SMEAR_INLINE void store(std::size_t first, const Vec3x8& lanes, Order... order) {
+        x.store(first, lanes.x, order...);
+        y.store(first, lanes.y, order...);
+        z.store(first, lanes.z, order...);
+    }
+};
+
+/// Where the chosen lanes of a vector go when they are appended to columns of length `size`, which it extends.
+struct Packing {
+    std::size_t at;
+    Uint8 order;
+
+    SMEAR_INLINE Packing(Mask8 chosen, std::size_t& size) : at(size), order(packing_order(lanes_of(chosen))) {
+        size += static_cast<std::size_t>(std::popcount(lanes_of(chosen)));
+    }
+    template <class Destination, class Vector>
+    SMEAR_INLINE void operator()(Destination& column, const Vector& lanes) const {
+        column.store(at, lanes, order);
+    }
+};
+
+}  // namespace smear

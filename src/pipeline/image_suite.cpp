@@ -1,0 +1,185 @@
+#include "pipeline/image_suite.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/files.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "image/png.hpp"
+#include "pipeline/noisy_render.hpp"
+#include "pipeline/reference.hpp"
+#include "smear/compare.hpp"
+#include "smear/error.hpp"
+#include "smear/image_file.hpp"
+
+namespace smear {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A test never shares random numbers with its reference, so it cannot come to rest on equal seeds.
+constexpr std::uint64_t reference_stream = 1, test_stream = 2;
+
+std::vector<fs::path> find_scenes(const fs::path& folder) {
+    std::error_code error;
+    std::vector<fs::path> scenes;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        const std::string name = lower_case(entry.path().filename().string());
+        if (name.ends_with(".json") && !name.ends_with(".schema.json") && !name.starts_with('.') &&
+            !entry.is_directory())
+            scenes.push_back(entry.path());
+    }
+    if (error) throw InputError(fmt::format("{}: cannot read the folder: {}", folder.string(), error.message()));
+    std::set<fs::path> parts;
+    for (const fs::path& scene : scenes) {
+        try {
+            for (const fs::path& part : layer_files(scene)) parts.insert(fs::weakly_canonical(part, error));
+        } catch (const InputError&) {
+            // It stays in the list, and is reported when it is loaded.
+        }
+    }
+    std::erase_if(scenes, [&](const fs::path& scene) { return parts.contains(fs::weakly_canonical(scene, error)); });
+    if (scenes.empty()) throw InputError(folder.string() + ": there are no scenes (.json files) in this folder");
+    std::ranges::sort(scenes);
+    return scenes;
+}
+
+class Suite {
+public:
+    Suite(const SuiteOptions& options, Reporter& reporter)
+        : options_(options), reporter_(reporter), scenes_(find_scenes(options.folder)) {
+        std::size_t references = 0;
+        for (const fs::path& scene : scenes_) references += referenced_frames(scene).size();
+        false_alarm_rate_ = suite_false_alarm_rate / static_cast<double>(max<std::size_t>(references, 1));
+    }
+
+    std::vector<SuiteCase> run() {
+        for (const fs::path& file : scenes_) {
+            reporter_.progress(static_cast<double>(&file - scenes_.data()) / static_cast<double>(scenes_.size()),
+                               file.filename().string());
+            try {
+                run_scene(load_scene(file, options_.dialect));
+            } catch (const InputError& error) {
+                record({file.stem().string(), Verdict::error, error.what()});
+            }
+        }
+        return std::move(cases_);
+    }
+
+private:
+    void record(SuiteCase result) {
+        constexpr std::array<std::string_view, 4> labels{"ERROR", "FAIL", "pass", "updated"};
+        reporter_.note(
+            fmt::format("{} {}: {}", labels[static_cast<std::size_t>(result.verdict)], result.name, result.message));
+        cases_.push_back(std::move(result));
+    }
+
+    [[nodiscard]] std::vector<int> frames_of(const LoadedScene& loaded) const {
+        const Timeline& timeline = loaded.whole.timeline;
+        if (!options_.frames.empty() && timeline.is_sequence) {
+            std::vector<int> frames = options_.frames;
+            std::erase_if(frames,
+                          [&](int frame) { return frame < timeline.first_frame || frame > timeline.last_frame(); });
+            if (frames.empty()) check_frame(loaded, options_.frames.front());
+            return frames;
+        }
+        if (std::vector<int> stored = referenced_frames(loaded.file); !options_.update && !stored.empty())
+            return stored;
+        const std::set<int> usual{timeline.first_frame, timeline.first_frame + timeline.frame_count / 2,
+                                  timeline.last_frame()};
+        return {usual.begin(), usual.end()};
+    }
+
+    void run_scene(const LoadedScene& loaded) {
+        for (const std::string& warning : loaded.warnings) reporter_.warn(warning);
+        RenderSettings settings = loaded.whole.settings;
+        settings.seed = options_.seed.value_or(settings.seed);
+        Renderer renderer(loaded.whole, settings.threads);
+        const std::vector<int> frames = frames_of(loaded);
+        for (const int frame : frames) {
+            const Stopwatch clock;
+            const fs::path file = reference_path(loaded.file, frame);
+            SuiteCase result{loaded.file.stem().string() +
+                                 (loaded.whole.timeline.is_sequence ? fmt::format(" frame {}", frame) : ""),
+                             Verdict::updated, "wrote " + file.string()};
+            std::error_code ignored;
+            for (const fs::path& old : {failed_path(loaded, frame), heat_path(loaded, frame)}) fs::remove(old, ignored);
+            if (options_.update) {
+                remove_abandoned_files(std::array{file});
+                check_writable(file);
+                write_reference(file, render_with_noise(renderer, settings, frame, reference_stream));
+            } else {
+                check(loaded, renderer, settings, frame, result);
+            }
+            result.seconds = clock.seconds();
+            record(std::move(result));
+        }
+        for (const int frame : options_.update ? referenced_frames(loaded.file) : std::vector<int>{}) {
+            if (std::ranges::binary_search(frames, frame)) continue;
+            fs::remove(reference_path(loaded.file, frame));
+            reporter_.note(fmt::format("removed {}, whose frame is no longer chosen",
+                                       reference_path(loaded.file, frame).string()));
+        }
+    }
+
+    static fs::path failed_path(const LoadedScene& loaded, int frame) {
+        return beside_scene(loaded.file, "failed", frame, ".exr");
+    }
+    static fs::path heat_path(const LoadedScene& loaded, int frame) {
+        return beside_scene(loaded.file, "heat", frame, ".png");
+    }
+
+    void check(const LoadedScene& loaded, Renderer& renderer, RenderSettings settings, int frame,
+               SuiteCase& result) const {
+        const fs::path file = reference_path(loaded.file, frame);
+        const std::string remedy = fmt::format("run: smear test {} --update", shell_quote(options_.folder.string()));
+        result.verdict = Verdict::failed;
+        result.message = fmt::format("there is no reference {}; to make it, {}", file.string(), remedy);
+        if (!fs::exists(file)) return;
+        Reference reference;
+        try {
+            check_frame(loaded, frame);
+            reference = decode_reference(read_file(file), file.string());
+        } catch (const InputError& error) {
+            result.verdict = Verdict::error;
+            result.message = fmt::format("{}; restore the reference, or {}", error.what(), remedy);
+            return;
+        }
+        // With equal samples, the two are alike in every way but chance, even where the noise is far from normal.
+        settings.max_samples = reference.samples_per_pixel;
+        const Image image = render_with_noise(renderer, settings, frame, test_stream);
+        const Comparison comparison = compare_images(image, reference.image, {.false_alarm_rate = false_alarm_rate_});
+        const bool same_size = image.width == reference.image.width && image.height == reference.image.height;
+        result.message = comparison.summary;
+        if (options_.keeps_pictures) {
+            result.render_png = encode_png(image, settings.display);
+            result.reference_png = encode_png(reference.image, settings.display);
+            if (same_size) result.heat_png = encode_png(heat_map(image, reference.image));
+        }
+        if (comparison.passed) {
+            result.verdict = Verdict::passed;
+            return;
+        }
+        write_image(failed_path(loaded, frame), image);
+        result.message += "; see " + failed_path(loaded, frame).string();
+        if (!same_size) return;
+        write_image(heat_path(loaded, frame), heat_map(image, reference.image));
+        result.message += " and " + heat_path(loaded, frame).string();
+    }
+
+    const SuiteOptions& options_;
+    Reporter& reporter_;
+    std::vector<fs::path> scenes_;
+    double false_alarm_rate_ = 0;
+    std::vector<SuiteCase> cases_;
+};
+
+}  // namespace
+
+std::vector<SuiteCase> run_suite(const SuiteOptions& options, Reporter& reporter) {
+    return Suite(options, reporter).run();
+}
+
+}  // namespace smear

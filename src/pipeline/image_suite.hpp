@@ -1,0 +1,39 @@
+#pragma once
+
+#include "pipeline/job.hpp"
+
+namespace smear {
+
+/// How often a run of a whole suite may fail although nothing has changed.
+inline constexpr double suite_false_alarm_rate = 0.001;
+
+struct SuiteOptions {
+    std::filesystem::path folder;
+    std::optional<Dialect> dialect;
+    /// Write the references, and check nothing.
+    bool update = false;
+    /// Ascending. Each animated scene takes those that it has.
+    std::vector<int> frames;
+    std::optional<std::uint64_t> seed;
+    bool keeps_pictures = false;
+};
+
+/// From worst to best. An error is a scene or a reference that cannot be read.
+enum class Verdict { error, failed, passed, updated };
+
+struct SuiteCase {
+    /// The scene's name, and the frame if it has several.
+    std::string name;
+    Verdict verdict = Verdict::error;
+    std::string message;
+    double seconds = 0;
+    /// PNG files, for those that there are, if the options keep them.
+    std::string reference_png;
+    std::string render_png;
+    std::string heat_png;
+};
+
+/// Throws `InputError` if the folder has no scenes.
+std::vector<SuiteCase> run_suite(const SuiteOptions& options, Reporter& reporter);
+
+}  // namespace smear

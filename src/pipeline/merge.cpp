@@ -1,0 +1,149 @@
+#include "pipeline/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "image/significance.hpp"
+#include "pipeline/stamp.hpp"
+#include "render/cryptomatte.hpp"
+#include "smear/error.hpp"
+
+namespace smear {
+namespace {
+
+struct OwnedRange {
+    SampleRange range;
+    const PartialRender* part;
+};
+
+void check_part(const PartialRender& part, const PartialRender& first) {
+    const auto refuse = [&](const std::string& cause) {
+        throw InputError(fmt::format("{}: cannot be merged: {}", part.name, cause));
+    };
+    const Image &image = part.image, &model = first.image;
+    const Stamp& stamp = image.metadata;
+    if (!stamp.contains("smear/scene") || !stamp.contains("smear/format")) refuse("it was not rendered by smear");
+    if (stamp.at("smear/format") != std::to_string(stamp_format))
+        refuse(fmt::format("its format is newer than version {}; update smear", stamp_format));
+    if (image.find("ZBack") != nullptr) refuse("it is deep");
+    if (!stamp.contains("smear/sample_ranges")) refuse("it was sampled adaptively; render parts with --samples");
+    if (const std::string difference = picture_difference(stamp, model.metadata); !difference.empty())
+        refuse(fmt::format("beside {}, it is {}", first.name, difference));
+    if (image.width != model.width || image.height != model.height ||
+        !std::ranges::equal(image.channels, model.channels, {}, &Channel::name, &Channel::name)) {
+        refuse("its size or channels are not those of " + first.name);
+    }
+}
+
+/// In order.
+std::vector<OwnedRange> read_ranges(std::span<const PartialRender> parts) {
+    std::vector<OwnedRange> ranges;
+    for (const PartialRender& part : parts) {
+        for (const std::string_view text : split(part.image.metadata.at("smear/sample_ranges"), ",")) {
+            const std::vector<int> ends = parse_integers(text, "..", 2).value_or(std::vector{-1, -1});
+            if (ends[0] < 0 || ends[1] < ends[0] || ends[1] >= max_samples_per_pixel)
+                throw InputError(part.name + ": cannot be merged: its record of samples is damaged");
+            ranges.push_back({{ends[0], ends[1]}, &part});
+        }
+    }
+    std::ranges::sort(ranges, {}, [](const OwnedRange& owned) { return owned.range.first; });
+    for (std::size_t i = 1; i < ranges.size(); ++i) {
+        const OwnedRange &before = ranges[i - 1], &after = ranges[i];
+        if (after.range.first > before.range.last) continue;
+        throw InputError(fmt::format("{} and {} overlap: both hold samples {}..{}", before.part->name, after.part->name,
+                                     after.range.first, min(before.range.last, after.range.last)));
+    }
+    return ranges;
+}
+
+std::string format_ranges(std::span<const OwnedRange> ranges) {
+    std::string text;
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+        if (i == 0 || ranges[i].range.first > ranges[i - 1].range.last + 1)
+            text += fmt::format("{}{}..", i == 0 ? "" : ",", ranges[i].range.first);
+        if (i + 1 == ranges.size() || ranges[i + 1].range.first > ranges[i].range.last + 1)
+            text += std::to_string(ranges[i].range.last);
+    }
+    return text;
+}
+
+struct Weighted {
+    const Image* image;
+    double samples;
+};
+
+/// Sets a channel to what `term` sums over the parts, given each part and its values, divided by `divisor`.
+template <class Term>
+void sum_channel(std::span<const Weighted> parts, Channel& channel, double divisor, Term term) {
+    std::vector<double> sums(channel.values.size());
+    for (const Weighted& part : parts) term(part, part.image->find(channel.name)->values, sums);
+    std::ranges::transform(sums, channel.values.begin(), [=](double sum) { return static_cast<float>(sum / divisor); });
+}
+
+/// The spread within each part, and between the parts. `merged` already has its colour.
+void merge_variance(std::span<const Weighted> parts, double total, const Image& merged, Channel& channel) {
+    const std::string color = channel.name.substr(variance_prefix.size());
+    if (merged.find(color) == nullptr) return;
+    sum_channel(parts, channel, total * max(total - 1, 1.0),
+                [&](const Weighted& part, const auto& variances, auto& sums) {
+                    const std::vector<float>&own = part.image->find(color)->values, &all = merged.find(color)->values;
+                    for (std::size_t i = 0; i < sums.size(); ++i)
+                        sums[i] += part.samples * ((part.samples - 1) * variances[i] + square(double{own[i]} - all[i]));
+                });
+}
+
+void merge_mattes(std::span<const Weighted> parts, double total, Image& merged) {
+    std::vector<std::size_t> places;
+    for (const std::string& name : matte_channel_names()) {
+        if (merged.find(name) == nullptr) return;
+        places.push_back(static_cast<std::size_t>(merged.find(name) - merged.channels.data()));
+    }
+    for (std::size_t i = 0; i < merged.pixel_count(); ++i) {
+        MatteCoverage coverage;
+        for (const Weighted& part : parts) {
+            const auto value = [&](std::size_t k) { return part.image->channels[places[k]].values[i]; };
+            for (std::size_t k = 0; k < places.size() && value(k + 1) > 0; k += 2)
+                coverage.add(value(k), std::round(value(k + 1) * part.samples));
+        }
+        const auto ranked = coverage.ranked(total);
+        for (std::size_t k = 0; k < places.size(); ++k) merged.channels[places[k]].values[i] = ranked[k];
+    }
+}
+
+}  // namespace
+
+Image merge_renders(std::span<const PartialRender> parts) {
+    std::vector<Weighted> weighted;
+    for (const PartialRender& part : parts) {
+        check_part(part, parts.front());
+        weighted.push_back({&part.image, 0});
+    }
+    const std::vector<OwnedRange> ranges = read_ranges(parts);
+    double total = 0;
+    for (const auto& [range, part] : ranges) {
+        weighted[part - parts.data()].samples += range.last - range.first + 1;
+        total += range.last - range.first + 1;
+    }
+
+    // Depth and motion are of one sample and not a mean, so they stay as the earliest part has them.
+    Image merged = ranges.front().part->image;
+    for (Channel& channel : merged.channels) {
+        if (channel.name == "Z" || channel.name.starts_with("motion.")) continue;
+        if (channel.name == "samples") {
+            std::ranges::fill(channel.values, static_cast<float>(total));
+        } else if (channel.name.starts_with(variance_prefix)) {
+            merge_variance(weighted, total, merged, channel);
+        } else {
+            sum_channel(weighted, channel, total, [](const Weighted& part, const auto& values, auto& sums) {
+                for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * part.samples;
+            });
+        }
+    }
+    merge_mattes(weighted, total, merged);
+    merged.metadata["smear/samples"] = std::to_string(static_cast<int>(total));
+    merged.metadata["smear/sample_ranges"] = format_ranges(ranges);
+    merged.metadata["smear/quality"] = "merged";
+    return merged;
+}
+
+}  // namespace smear

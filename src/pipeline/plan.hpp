@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/load_scene.hpp"
+#include "pipeline/job_options.hpp"
+
+namespace smear {
+
+/// The files that one output path stands for.
+struct Target {
+    /// Text before, between and after the places for the frame's number, and each place's width.
+    std::vector<std::string> pieces;
+    std::vector<std::size_t> digits;
+    /// If set, the images are only the frames of this video.
+    std::filesystem::path video;
+
+    [[nodiscard]] std::filesystem::path path(int frame) const;
+};
+
+/// The frames of one layer, or of the whole scene, and where they go.
+struct Shot {
+    const Scene* scene = nullptr;
+    /// Empty for the whole scene.
+    std::string layer;
+    /// With the command line's choices over the scene's.
+    RenderSettings settings;
+    std::vector<int> frames;
+    /// One picture serves for every frame.
+    bool still = false;
+    std::vector<Target> targets;
+};
+
+bool is_video(const std::filesystem::path& file);
+/// The output path for the frames that a video is made from.
+std::filesystem::path video_frames_path(const std::filesystem::path& video);
+
+/// Throws an `InputError` that says which frames there are, unless `frame` is one of them.
+void check_frame(const LoadedScene& loaded, int frame);
+
+/// Throws `InputError` for options that do not fit the scene or each other. The shots point into `loaded`.
+std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& options);
+
+}  // namespace smear

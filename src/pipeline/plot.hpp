@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace smear {
+
+/// An SVG of a node's channels over time, with keys and shutters marked, and of its path seen from above.
+/// `node` is `no_node` for the camera.
+std::string plot_motion(const Scene& scene, NodeId node);
+
+}  // namespace smear

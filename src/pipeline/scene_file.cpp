@@ -1,0 +1,49 @@
+#include "smear/scene_file.hpp"
+
+#include "image/image_file.hpp"
+#include "io/read_links.hpp"
+#include "pipeline/noisy_render.hpp"
+#include "pipeline/plan.hpp"
+#include "pipeline/survey.hpp"
+
+namespace smear {
+
+struct SceneFile::State {
+    LoadedScene loaded;
+    Renderer renderer{loaded.whole, loaded.whole.settings.threads};
+
+    explicit State(const std::filesystem::path& file) : loaded(load_scene(file)) {}
+};
+
+SceneFile::SceneFile(const std::filesystem::path& file) : state_(std::make_unique<State>(file)) {}
+SceneFile::SceneFile(SceneFile&&) noexcept = default;
+SceneFile& SceneFile::operator=(SceneFile&&) noexcept = default;
+SceneFile::~SceneFile() = default;
+
+const std::vector<std::string>& SceneFile::warnings() const { return state_->loaded.warnings; }
+int SceneFile::first_frame() const { return state_->loaded.whole.timeline.first_frame; }
+int SceneFile::frame_count() const { return state_->loaded.whole.timeline.frame_count; }
+Display SceneFile::display() const { return state_->loaded.whole.settings.display; }
+
+Matrix SceneFile::pose(std::string_view node, double time) const {
+    if (!(abs(time) <= max_magnitude)) throw InputError("the time must be a number within the limit of 1e15");
+    const Rig& rig = *state_->loaded.whole.rig;
+    return matrix_of(rig.world_pose(find_node(rig, node), time));
+}
+
+Image SceneFile::render(int frame, const FrameOptions& options) {
+    check_frame(state_->loaded, frame);
+    RenderSettings settings = state_->loaded.whole.settings;
+    settings.width = options.width.value_or(settings.width);
+    settings.height = options.height.value_or(settings.height);
+    settings.max_samples = options.samples_per_pixel.value_or(settings.max_samples);
+    settings.seed = options.seed.value_or(settings.seed);
+    settings.deep = false;
+    check_image_size(settings.width, settings.height, "width and height");
+    if (settings.max_samples < 1 || settings.max_samples > max_samples_per_pixel)
+        throw InputError("samples_per_pixel must be from 1 to the limit of 2^24");
+    return options.measure_noise ? render_with_noise(state_->renderer, settings, frame, 0)
+                                 : state_->renderer.render({settings, frame}).image;
+}
+
+}  // namespace smear

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scene/scene.hpp"
+#include "smear/scene_file.hpp"
+
+namespace smear {
+
+/// What a scene holds at the start of its first frame.
+struct Survey {
+    std::size_t instances = 0;
+    std::size_t animated_instances = 0;
+    std::uint64_t triangles = 0;
+    /// In world space.
+    double area = 0;
+};
+
+Survey survey_scene(const Scene& scene);
+
+Matrix matrix_of(const Pose& pose);
+
+}  // namespace smear

@@ -1,0 +1,114 @@
+#include "render/adaptive.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "sampling/warps.hpp"
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// A moving camera is looked through at this many times.
+constexpr int camera_steps = 16;
+/// A box is cut off at this share of its greatest depth, in front of the camera.
+constexpr double nearest_share = 1e-6;
+
+/// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
+void project_box(const View& view, const Box3d& box, Box3d& screen) {
+    const auto depth_of = [&](int corner) { return dot(box.corner(corner) - view.origin, view.forward); };
+    double near = 0;
+    for (int corner = 0; corner < 8; ++corner) near = max(near, depth_of(corner) * nearest_share);
+    const auto include = [&](const Vec3d& point) {
+        const Vec3d seen = view.project(point - view.origin);
+        const double blur =
+            bound_product(view.aperture_radius, abs(1 / view.focus_distance - 1 / seen.z)) / view.half_height;
+        screen.grow(Box3d{seen, seen}.padded(blur));
+    };
+    for (int corner = 0; near > 0 && corner < 8; ++corner) {
+        if (depth_of(corner) < near) continue;
+        include(box.corner(corner));
+        for (const int other : {corner ^ 1, corner ^ 2, corner ^ 4}) {
+            if (depth_of(other) >= near) continue;
+            include(lerp(box.corner(corner), box.corner(other),
+                         (depth_of(corner) - near) / (depth_of(corner) - depth_of(other))));
+        }
+    }
+}
+
+}  // namespace
+
+PixelRect AdaptiveBlocks::covering(const PixelRect& area, const RenderSettings& settings) {
+    const auto down = [](int at) { return at / block_size * block_size; };
+    const auto up = [&](int at, int limit) { return min(down(at + block_size - 1), limit); };
+    return {down(area.x), down(area.y), up(area.x + area.width, settings.width) - down(area.x),
+            up(area.y + area.height, settings.height) - down(area.y)};
+}
+
+AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& settings, const PixelRect& area)
+    : settings_(settings),
+      area_(area),
+      columns_((area.width + block_size - 1) / block_size),
+      rows_((area.height + block_size - 1) / block_size),
+      states_(static_cast<std::size_t>(columns_) * rows_) {
+    mark_streaks(frame);
+}
+
+void AdaptiveBlocks::mark_streaks(const Frame& frame) {
+    const Stage& stage = frame.stage();
+    const TimeSpan shutter = frame.shutter().span();
+    std::vector<View> views{make_view(stage.scene().rig->camera(shutter.start))};
+    for (int i = 1; !frame.camera().is_still() && i <= camera_steps; ++i) {
+        const View view = make_view(stage.scene().rig->camera(shutter.at(double(i) / camera_steps)));
+        if (view != views.back()) views.push_back(view);
+    }
+    std::vector<Box3f> boxes = frame.world().swept_boxes();
+    if (views.size() > 1) {
+        // To a moving camera, everything moves.
+        if (stage.sky_map() || stage.sun() || stage.scene().skybox)
+            return std::fill(states_.begin(), states_.end(), State::streaked);
+        boxes = {frame.world().moving_bounds(), stage.still_world().still.bounds(), stage.still_world().baked.bounds()};
+    }
+    for (const Box3f& box : boxes) {
+        if (box.empty()) continue;
+        Box3d screen;
+        for (const View& view : views)
+            project_box(view, {box.low.as<double>() + stage.origin(), box.high.as<double>() + stage.origin()}, screen);
+        if (screen.empty()) continue;
+        const double scale = settings_.height / 2.0, left = settings_.width / 2.0 - area_.x, top = scale - area_.y;
+        const auto blocks = [](double low, double high, int count) {
+            const auto clamped = [count](double block) {
+                return static_cast<int>(std::clamp<double>(block, 0, count));
+            };
+            return std::pair{clamped((low - blackman_harris_radius) / block_size),
+                             clamped((high + blackman_harris_radius) / block_size + 1)};
+        };
+        const auto [first_column, end_column] =
+            blocks(left + screen.low.x * scale, left + screen.high.x * scale, columns_);
+        const auto [first_row, end_row] = blocks(top - screen.high.y * scale, top - screen.low.y * scale, rows_);
+        for (int row = first_row; row < end_row; ++row) {
+            std::fill_n(states_.begin() + std::ptrdiff_t{row} * columns_ + first_column, end_column - first_column,
+                        State::streaked);
+        }
+    }
+}
+
+double AdaptiveBlocks::update(const Film& film) {
+    const auto is_settled = [&](int left, int top) {
+        for (int y = top; y < min(top + block_size, settings_.height); ++y) {
+            for (int x = left; x < min(left + block_size, settings_.width); ++x) {
+                if (!film.is_settled(x, y, settings_.noise_threshold)) return false;
+            }
+        }
+        return true;
+    };
+    tbb::parallel_for(0, rows_, [&](int row) {
+        for (int column = 0; column < columns_; ++column) {
+            State& state = states_[static_cast<std::size_t>(row) * columns_ + column];
+            if (state == State::sampling && is_settled(area_.x + column * block_size, area_.y + row * block_size))
+                state = State::stopped;
+        }
+    });
+    return 1 - static_cast<double>(std::ranges::count(states_, State::stopped)) / static_cast<double>(states_.size());
+}
+
+}  // namespace smear

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/film.hpp"
+
+namespace smear {
+
+/// Which pixels still take samples. They stop in blocks, fixed to the whole image, so that a pixel is judged on more
+/// than its own samples and yet does not depend on tiles or crops.
+///
+/// Samples that all missed a fast object look settled. So no block stops where anything that moves could be seen.
+class AdaptiveBlocks {
+public:
+    static constexpr int block_size = 4;
+
+    /// The whole blocks around `area`, within the image.
+    static PixelRect covering(const PixelRect& area, const RenderSettings& settings);
+
+    /// `area` is made of whole blocks.
+    AdaptiveBlocks(const Frame& frame, const RenderSettings& settings, const PixelRect& area);
+
+    [[nodiscard]] bool is_active(int x, int y) const {
+        return states_[static_cast<std::size_t>((y - area_.y) / block_size) * columns_ + (x - area_.x) / block_size] !=
+               State::stopped;
+    }
+    /// Stops the blocks that have settled, and returns the share that have not.
+    double update(const Film& film);
+
+private:
+    enum class State : std::uint8_t { sampling, streaked, stopped };
+
+    void mark_streaks(const Frame& frame);
+
+    const RenderSettings& settings_;
+    PixelRect area_;
+    int columns_;
+    int rows_;
+    std::vector<State> states_;
+};
+
+}  // namespace smear

@@ -1,0 +1,52 @@
+#pragma once
+
+// Object mattes to the Cryptomatte specification, version 1.2 (Friedman and Jones).
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/scene.hpp"
+#include "smear/image.hpp"
+
+namespace smear {
+
+/// MurmurHash3_x86_32 with seed 0.
+std::uint32_t murmur_hash(std::string_view text);
+
+/// The id of a name: its hash as a float that is neither denormal, infinite nor NaN.
+float matte_id(std::string_view name);
+
+inline constexpr std::size_t matte_ranks = 6;
+
+/// An id and a coverage for each rank.
+std::vector<std::string> matte_channel_names();
+
+/// The names and ids of a scene's objects. One without a name takes that of the nearest node above it that has one.
+class MatteNames {
+public:
+    explicit MatteNames(const Scene& scene);
+
+    [[nodiscard]] float id_of(std::uint32_t object) const { return ids_[object]; }
+    /// Adds the manifest and the other metadata.
+    void describe(Image& image) const;
+
+private:
+    std::vector<float> ids_;
+    std::map<std::string, float> manifest_;
+};
+
+/// How much of one pixel each id covers.
+class MatteCoverage {
+public:
+    void add(float id, double weight);
+    /// The values of `matte_channel_names`, greatest coverage first, for a total weight of `whole`.
+    [[nodiscard]] std::array<float, 2 * matte_ranks> ranked(double whole) const;
+
+private:
+    std::vector<std::pair<double, float>> weights_and_ids_;
+};
+
+}  // namespace smear

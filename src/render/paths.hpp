@@ -1,0 +1,55 @@
+#pragma once
+
+#include <utility>
+
+#include "accel/rays.hpp"
+#include "sampling/sobol.hpp"
+
+namespace smear {
+
+/// The random choices at each point of a path, which each have a point set of their own.
+enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity };
+
+/// `layer` counts the surfaces that a ray has passed through.
+constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint32_t layer = 0) {
+    return static_cast<std::uint32_t>(decision) + 8 * static_cast<std::uint32_t>(depth) + (layer << 20);
+}
+
+/// Copies the chosen ones of eight rays to the end of another batch, or to earlier in the same one.
+SMEAR_INLINE void pack_rays(const Packing& pack, const RayBatch& from, std::size_t first, RayBatch& to) {
+    pack(to.origin, from.origin.load(first));
+    pack(to.direction, from.direction.load(first));
+    pack(to.time, from.time.load(first));
+}
+
+/// Paths that have all scattered equally often.
+struct PathBatch {
+    /// Directions are of unit length.
+    RayBatch rays;
+    VectorColumn throughput;
+    /// Of the ray's direction, and the normal that lights were chosen by where it started.
+    FloatColumn pdf;
+    VectorColumn normal;
+    /// Which sample of the call this is, and what its `Sampler` is made of.
+    UintColumn slot;
+    UintColumn seed;
+    UintColumn reversed_index;
+
+    [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
+
+    /// Moves what stays the same along a path.
+    SMEAR_INLINE void pack_identity(const Packing& pack, std::size_t first) {
+        pack(slot, slot.load(first));
+        pack(seed, seed.load(first));
+        pack(reversed_index, reversed_index.load(first));
+    }
+};
+
+/// Light on its way to samples.
+struct LightBatch {
+    std::size_t size = 0;
+    VectorColumn color;
+    UintColumn slot;
+};
+
+}  // namespace smear

@@ -1,0 +1,39 @@
+#include "sampling/warps.hpp"
+
+namespace smear {
+namespace {
+
+constexpr int filter_steps = 1024;
+
+/// The integral of the four-term window from 0 to `x`, of a width of 1 and scaled to end at 1.
+double window_integral(double x) {
+    const auto term = [x](int k, double weight) { return weight * std::sin(2 * pi * k * x) / (2 * pi * k); };
+    return x + (term(2, 0.14128) - term(1, 0.48829) - term(3, 0.01168)) / 0.35875;
+}
+
+float filter_quantile(double share) {
+    constexpr int bisections = 24;
+    double x = 0.5, step = 0.25;
+    for (int i = 0; i < bisections; ++i, step /= 2) x += window_integral(x) < share ? step : -step;
+    return static_cast<float>((2 * x - 1) * blackman_harris_radius);
+}
+
+}  // namespace
+
+// The table is spaced by the square root of the distance from an end, since the quantiles are steep in the tails.
+Float8 sample_blackman_harris(Float8 u) {
+    static const std::array<float, filter_steps + 2> quantiles = [] {
+        std::array<float, filter_steps + 2> table{};
+        for (int i = 0; i <= filter_steps; ++i) table[i] = filter_quantile(square(double(i) / filter_steps) / 2);
+        return table;
+    }();
+    const Float8 place = sqrt(min(u, 1.0F - u) * 2.0F) * float{filter_steps};
+    std::array<float, lane_count> offsets{};
+    for (int lane = 0; lane < lane_count; ++lane) {
+        const int i = static_cast<int>(place[lane]);
+        offsets[lane] = quantiles[i] + (quantiles[i + 1] - quantiles[i]) * (place[lane] - static_cast<float>(i));
+    }
+    return flip_sign(Float8::load(offsets.data()), 0.5F - u);
+}
+
+}  // namespace smear

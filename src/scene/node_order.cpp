@@ -1,0 +1,83 @@
+#include "scene/node_order.hpp"
+
+#include <fmt/core.h>
+
+#include "smear/error.hpp"
+
+namespace smear {
+namespace {
+
+/// A pose is worked out by recursion, so its depth is bounded by the stack and its breadth by patience.
+constexpr std::size_t deepest_dependency = 1000;
+constexpr std::size_t most_poses_for_one = 100'000;
+
+struct Visit {
+    NodeId node = no_node;
+    /// Of its parent, its `follow` and its `aim`, how many have been entered.
+    int entered = 0;
+};
+
+const Link* link_number(const NodeSetup& node, int dependency) {
+    return dependency == 1 ? node.follow.get() : dependency == 2 ? node.aim.get() : nullptr;
+}
+
+/// The last link that was taken on the way down `path`.
+const Link& last_link(std::span<const NodeSetup> nodes, std::span<const Visit> path) {
+    while (link_number(nodes[path.back().node], path.back().entered - 1) == nullptr) path = path.first(path.size() - 1);
+    return *link_number(nodes[path.back().node], path.back().entered - 1);
+}
+
+struct Effort {
+    /// 0 until the node is placed in the order.
+    std::size_t depth = 0;
+    std::size_t poses = 0;
+};
+
+Effort effort_of(const NodeSetup& node, std::span<const Effort> efforts) {
+    Effort effort = node.parent == no_node ? Effort{} : efforts[node.parent];
+    for (const Link* link : {node.follow.get(), node.aim.get()}) {
+        if (link == nullptr) continue;
+        effort.depth = max(effort.depth, efforts[link->target].depth);
+        if (!link->chase.lags()) effort.poses += efforts[link->target].poses;
+        if (effort.depth > deepest_dependency || effort.poses > most_poses_for_one) {
+            throw InputError(
+                fmt::format("{}/target: targets are chained beyond the limit of {} deep and {} poses in all",
+                            link->chase.place, deepest_dependency, most_poses_for_one));
+        }
+    }
+    return {effort.depth + 1, effort.poses + 1};
+}
+
+}  // namespace
+
+std::vector<NodeId> dependency_order(std::span<const NodeSetup> nodes) {
+    std::vector<NodeId> order;
+    std::vector<Effort> efforts(nodes.size());
+    std::vector<bool> seen(nodes.size());
+    std::vector<Visit> path;
+    const auto enter = [&](NodeId node) {
+        if (node == no_node || efforts[node].depth > 0) return;
+        if (seen[node]) {
+            const Link& link = last_link(nodes, path);
+            throw InputError(fmt::format(R"({}/target: "{}" depends on this node in turn; break the dependency cycle)",
+                                         link.chase.place, nodes[link.target].name));
+        }
+        seen[node] = true;
+        path.push_back({node});
+    };
+    for (NodeId root = 0; root < nodes.size(); ++root) {
+        for (enter(root); !path.empty();) {
+            const NodeId node = path.back().node;
+            const int dependency = path.back().entered++;
+            if (dependency == 0) enter(nodes[node].parent);
+            if (const Link* link = link_number(nodes[node], dependency)) enter(link->target);
+            if (dependency < 3) continue;
+            efforts[node] = effort_of(nodes[node], efforts);
+            order.push_back(node);
+            path.pop_back();
+        }
+    }
+    return order;
+}
+
+}  // namespace smear

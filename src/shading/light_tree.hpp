@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "accel/nodes.hpp"
+
+namespace smear {
+
+/// Where an emitter can be, and which ways it can face, at any time of the shutter.
+struct LightBounds {
+    /// Empty if it is absent throughout.
+    Box3f box;
+    /// Its normals lie within `spread` radians of this line. Emitters shine on both sides.
+    Vec3f axis{0, 1, 0};
+    float spread = pi_f / 2;
+    /// Radiance times area, as seen face on.
+    float power = 0;
+};
+
+struct LightChoice {
+    Uint8 emitter;
+    /// 0 if no emitter can light the point.
+    Float8 probability;
+};
+
+/// Chooses emitters by how much they may light a point: an eight-wide version of the tree of Conty and Kulla (2018).
+class LightTree {
+public:
+    LightTree() = default;
+    explicit LightTree(std::span<const LightBounds> lights);
+
+    /// Whether `choose` reads its random number.
+    [[nodiscard]] bool has_choice() const { return !clusters_.empty(); }
+    /// `normal` is the side that takes light, or zero if both do.
+    [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
+    [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
+
+private:
+    /// A child of a cluster: the cluster's number times eight, plus the lane.
+    using Seat = std::uint32_t;
+
+    struct Cluster {
+        Vec3x8 center;
+        Vec3x8 axis;
+        Float8 radius;
+        Float8 spread_sine;
+        Float8 power;
+        /// A cluster's number, or an emitter's with `leaf_bit`.
+        std::array<std::uint32_t, lane_count> children;
+
+        [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
+    };
+    static constexpr std::uint32_t leaf_bit = 1U << 31;
+
+    template <class Shape, class EmitterOf>
+    LightBounds fill(const Shape& topology, Ref ref, Seat seat, std::span<const LightBounds> lights,
+                     EmitterOf emitter_of);
+
+    std::vector<Cluster> clusters_;
+    std::vector<Seat> cluster_seats_;
+    std::vector<Seat> emitter_seats_;
+    /// If there are no clusters: the one emitter, if any.
+    std::uint32_t only_ = no_index;
+};
+
+}  // namespace smear

@@ -1,0 +1,58 @@
+#pragma once
+
+// The GGX distribution and Fresnel terms, in a frame whose normal is +Z.
+
+#include "sampling/warps.hpp"
+
+namespace smear {
+
+SMEAR_INLINE Float8 ggx_density(const Vec3x8& half, Float8 alpha) {
+    const Float8 stretched = mul_add(half.x, half.x, half.y * half.y) / alpha + alpha * half.z * half.z;
+    return (1 / pi_f) / (stretched * stretched);
+}
+
+/// Smith's masking term for one direction, over twice its cosine.
+SMEAR_INLINE Float8 ggx_visibility(Float8 cosine, Float8 alpha) {
+    const Float8 alpha2 = alpha * alpha;
+    return 1.0F / (abs(cosine) + sqrt(mul_add(1.0F - alpha2, cosine * cosine, alpha2)));
+}
+
+/// A normal as `view` sees them (Dupuy and Benyoub 2023).
+SMEAR_INLINE Vec3x8 sample_ggx_normal(const Vec3x8& view, Float8 alpha, Point8 u) {
+    const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});
+    const Vec3x8 half = sample_cap(u, 1.0F + stretched.z) + stretched;
+    return normalize(Vec3x8{half.x * alpha, half.y * alpha, max(half.z, 1e-12F)});
+}
+
+SMEAR_INLINE Vec3x8 mirror(const Vec3x8& view, const Vec3x8& normal) {
+    return mul_add(normal, dot(view, normal) * 2.0F, -view);
+}
+
+/// The cosine on the far side of a boundary; 0 for total reflection. `eta` is the far index over the near one.
+SMEAR_INLINE Float8 refracted_cosine(Float8 cosine, Float8 eta) {
+    return safe_sqrt(1.0F - (1.0F - cosine * cosine) / (eta * eta));
+}
+
+/// For unpolarised light.
+SMEAR_INLINE Float8 fresnel_reflectance(Float8 cosine, Float8 eta) {
+    const Float8 beyond = refracted_cosine(cosine, eta);
+    const Float8 across = (cosine - eta * beyond) / (cosine + eta * beyond),
+                 along = (eta * cosine - beyond) / (eta * cosine + beyond);
+    return select(beyond > 0.0F, mul_add(across, across, along * along) * 0.5F, 1.0F);
+}
+
+SMEAR_INLINE Float8 schlick_weight(Float8 cosine) {
+    const Float8 rest = max(1.0F - cosine, 0.0F);
+    return square(square(rest)) * rest;
+}
+
+/// What a GGX surface with Schlick's Fresnel term reflects in all is `scale` * F0 + `bias`.
+struct SpecularAlbedo {
+    float scale = 0;
+    float bias = 0;
+};
+
+/// Both arguments are within [0, 1].
+SpecularAlbedo specular_albedo(float cosine, float roughness);
+
+}  // namespace smear
