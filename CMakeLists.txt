@@ -46,6 +46,10 @@ smear_layer(pipeline)
 add_subdirectory(src/cli)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_executable(generate_assets EXCLUDE_FROM_ALL assets/generate.cpp)
+  target_link_libraries(generate_assets PRIVATE smear_image)
+  add_custom_target(assets COMMAND generate_assets WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/assets)
+
   include(CTest)
   if(BUILD_TESTING)
     add_subdirectory(tests)
