@@ -14,9 +14,12 @@ void attach(RTCScene scene, RTCGeometry geometry) {
 
 RTCGeometry triangle_geometry(RTCDevice device, const Mesh& mesh, const Pose& pose) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    auto* positions = static_cast<Vec3f*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3f), mesh.positions.size()));
-    std::ranges::transform(mesh.positions, positions, [&](const Vec3f& p) { return pose.apply(p.as<double>()).as<float>(); });
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0, sizeof(Corners), mesh.triangles.size());
+    auto* positions = static_cast<Vec3f*>(rtcSetNewGeometryBuffer(
+        geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3f), mesh.positions.size()));
+    std::ranges::transform(mesh.positions, positions,
+                           [&](const Vec3f& p) { return pose.apply(p.as<double>()).as<float>(); });
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
+                               sizeof(Corners), mesh.triangles.size());
     return geometry;
 }
 
@@ -40,9 +43,11 @@ int motion_steps(const Scene& scene, const Object& object) {
         for (int i = 0; i < 4 * segments; ++i) {
             const int segment = i / 4;
             const double share = (i % 4 + 0.5) / 4;
-            const Pose a = pose(double(segment) / segments), b = pose((segment + 1.0) / segments), exact = pose((segment + share) / segments);
+            const Pose a = pose(double(segment) / segments), b = pose((segment + 1.0) / segments),
+                       exact = pose((segment + share) / segments);
             const double turn = Arc::between(Arc::between(a.rotation, b.rotation).at(share), exact.rotation).angle;
-            worst = max(worst, turn + length(lerp(a.translation, b.translation, share) - exact.translation) / (2 * max_of(exact.scale)));
+            worst = max(worst, turn + length(lerp(a.translation, b.translation, share) - exact.translation) /
+                                          (2 * max_of(exact.scale)));
         }
         if (worst < 0.01 || segments + 1 == RTC_MAX_TIME_STEP_COUNT) return segments + 1;
     }
@@ -62,7 +67,9 @@ EmbreeScene::EmbreeScene(const Scene& scene) {
     for (const Object& object : scene.objects) {
         const Mesh* mesh = std::get<MeshPointer>(object.shape).get();
         const int steps = motion_steps(scene, object);
-        const auto pose = [&](int step) { return scene.rig->world_pose(object.node, scene.timeline.still.at(step / max(steps - 1.0, 1.0))); };
+        const auto pose = [&](int step) {
+            return scene.rig->world_pose(object.node, scene.timeline.still.at(step / max(steps - 1.0, 1.0)));
+        };
         if (steps == 1 && uses[mesh] == 1) {
             attach(top_, triangle_geometry(device_, *mesh, pose(0)));
             continue;

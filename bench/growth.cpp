@@ -20,7 +20,8 @@ std::string scene_of_triangles(int count) {
 
 std::string scene_of_keys(int count) {
     std::string keys;
-    for (int i = 0; i < count; ++i) keys += fmt::format(R"({}{{"time": {}, "translate": [{}, 1, 0]}})", i == 0 ? "" : ", ", i / 24.0, std::sin(i));
+    for (int i = 0; i < count; ++i)
+        keys += fmt::format(R"({}{{"time": {}, "translate": [{}, 1, 0]}})", i == 0 ? "" : ", ", i / 24.0, std::sin(i));
     return outdoor_scene(near_camera, R"(, {"type": "sphere", "transform": {"keyframes": [)" + keys + "]}}");
 }
 
@@ -28,8 +29,10 @@ void report_growth(const std::string& what, int usual, const std::function<std::
     const std::vector<std::string> options{"--spp", "4", "--size", "160x90", "-o", "sized/####.exr"};
     const ProgramRun small = run_render(scene(usual), options), large = run_render(scene(10 * usual), options);
     const std::string sizes = fmt::format("{} to {} {}", usual, 10 * usual, what);
-    report("time, " + sizes, large.seconds / small.seconds, fmt::format("{:.2f} to {:.2f} s", small.seconds, large.seconds), 0, 15);
-    report("memory, " + sizes, large.peak_bytes / small.peak_bytes, fmt::format("{:.0f} to {:.0f} MB", small.peak_bytes / 1e6, large.peak_bytes / 1e6), 0, 15);
+    report("time, " + sizes, large.seconds / small.seconds,
+           fmt::format("{:.2f} to {:.2f} s", small.seconds, large.seconds), 0, 15);
+    report("memory, " + sizes, large.peak_bytes / small.peak_bytes,
+           fmt::format("{:.0f} to {:.0f} MB", small.peak_bytes / 1e6, large.peak_bytes / 1e6), 0, 15);
 }
 
 }  // namespace
@@ -45,7 +48,8 @@ void bench_growth() {
 void bench_sequence() {
     const std::vector<std::string> tiny{"--spp", "1", "--size", "32x18", "-o", "sequence/####.exr"};
     const ProgramRun run = run_render(herd_scene(1000, 0, 1000), tiny);
-    report("memory at frame 1,000 over that at frame 100", run.peak_bytes / run.frame_peak_bytes[99], fmt::format("{:.1f} MB", run.peak_bytes / 1e6), 0, 1.05);
+    report("memory at frame 1,000 over that at frame 100", run.peak_bytes / run.frame_peak_bytes[99],
+           fmt::format("{:.1f} MB", run.peak_bytes / 1e6), 0, 1.05);
     // All of them hop during these frames, and most keys fall within them.
     const double hopping = std::reduce(run.setup_seconds.begin() + 1, run.setup_seconds.begin() + 17) / 16;
     report("set-up with 1,000 animated instances, ms a frame", 1000 * hopping, "", 0, 5);

@@ -24,8 +24,11 @@ std::vector<double> best_seconds(const std::vector<std::function<void()>>& actio
 }
 
 void report(const std::string& what, double figure, const std::string& detail, double least, double most) {
-    const std::string target = most < infinity ? fmt::format("<= {}", most) : least > 0 ? fmt::format(">= {}", least) : "";
-    fmt::print("{:<52} {:8.3f} {:<7} {:<4} {}\n", what, figure, target, figure >= least && figure <= most ? "" : "MISS", detail);
+    const std::string target = most < infinity ? fmt::format("<= {}", most)
+                               : least > 0     ? fmt::format(">= {}", least)
+                                               : "";
+    fmt::print("{:<52} {:8.3f} {:<7} {:<4} {}\n", what, figure, target, figure >= least && figure <= most ? "" : "MISS",
+               detail);
     std::fflush(stdout);
 }
 
@@ -72,7 +75,8 @@ double relative_error(const Image& a, const Image& b, const Image& scale) {
 
 double mean_color(const Image& image) {
     double sum = 0;
-    for (const char* name : {"R", "G", "B"}) sum = std::accumulate(image.find(name)->values.begin(), image.find(name)->values.end(), sum);
+    for (const char* name : {"R", "G", "B"})
+        sum = std::accumulate(image.find(name)->values.begin(), image.find(name)->values.end(), sum);
     return sum / static_cast<double>(3 * image.pixel_count());
 }
 

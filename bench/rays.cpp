@@ -38,8 +38,10 @@ struct RaySet {
 /// The renderer's own camera rays for patches all over the image, and from their hits, shadow rays toward the lamp,
 /// diffuse bounces, and the same bounces as shadow rays.
 std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
-    std::array<RaySet, 4> sets{{{"closest, coherent", Query::closest, true}, {"closest, incoherent", Query::closest, false},
-                                {"shadow, coherent", Query::any, true}, {"shadow, incoherent", Query::any, false}}};
+    std::array<RaySet, 4> sets{{{"closest, coherent", Query::closest, true},
+                                {"closest, incoherent", Query::closest, false},
+                                {"shadow, coherent", Query::any, true},
+                                {"shadow, incoherent", Query::any, false}}};
     const RenderSettings& settings = frame.stage().scene().settings;
     const auto paths = std::make_unique<PathBatch>();
     const auto hits = std::make_unique<HitBatch>();
@@ -54,17 +56,20 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
         traversal.trace(frame.world(), Query::closest, rays, infinity_f, *hits);
         // Hits stay in their places, and a miss borrows the last of them.
         UintColumn which;
-        for (std::uint32_t i = 0, last = no_index; i < 2 * rays.size; ++i) which[i % rays.size] = last = hits->instance[i % rays.size] != no_index ? i % rays.size : last;
+        for (std::uint32_t i = 0, last = no_index; i < 2 * rays.size; ++i)
+            which[i % rays.size] = last = hits->instance[i % rays.size] != no_index ? i % rays.size : last;
         if (which[0] == no_index) continue;
         surfaces->fetch(frame.stage(), *hits, which, rays.size);
         for (std::size_t first = 0; first < rays.size; first += lane_count) {
             const Surface8 surface = surfaces->locate(frame, rays, first);
             for_each_lane(~equal(hits->instance.load(first), no_index), [&](int lane) {
                 // Far enough off the surface to clear Embree's approximation of a moving one.
-                const Vec3f normal = lane_of(surface.facing.geometric_normal, lane), origin = lane_of(surface.position, lane) + normal * 0.02F;
+                const Vec3f normal = lane_of(surface.facing.geometric_normal, lane),
+                            origin = lane_of(surface.position, lane) + normal * 0.02F;
                 const Vec3f bounce = normalize(normal + random.direction().as<float>() * 0.999F);
                 sets[1].add(origin, bounce, rays.time[first + lane]);
-                sets[2].add(origin, Vec3f{-20 + 8 * random.unit(), 27.9F, 8 + 8 * random.unit()} - origin, rays.time[first + lane]);
+                sets[2].add(origin, Vec3f{-20 + 8 * random.unit(), 27.9F, 8 + 8 * random.unit()} - origin,
+                            rays.time[first + lane]);
                 sets[3].add(origin, bounce * 30.0F, rays.time[first + lane]);
             });
         }
@@ -78,7 +83,10 @@ void trace_ours(const World& world, const RaySet& set, std::vector<float>& resul
     static HitBatch hits;
     for (const RayBatch& rays : set.batches) {
         traversal.trace(world, set.query, rays, set.farthest(), hits);
-        for (std::size_t i = 0; i < rays.size; ++i) results.push_back(hits.instance[i] == no_index ? infinity_f : set.query == Query::any ? 0 : hits.distance[i]);
+        for (std::size_t i = 0; i < rays.size; ++i)
+            results.push_back(hits.instance[i] == no_index ? infinity_f
+                              : set.query == Query::any    ? 0
+                                                           : hits.distance[i]);
     }
 }
 
@@ -90,14 +98,17 @@ void trace_embree_singly(RTCScene scene, const RaySet& set, std::vector<float>& 
     for (const RayBatch& rays : set.batches) {
         for (std::size_t i = 0; i < rays.size; ++i) {
             const Vec3f o = rays.origin[i], d = rays.direction[i];
-            RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, rays.time[i], set.farthest(), ~0U}, {.geomID = RTC_INVALID_GEOMETRY_ID}};
-            set.query == Query::any ? rtcOccluded1(scene, &context, &query.ray) : rtcIntersect1(scene, &context, &query);
+            RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, rays.time[i], set.farthest(), ~0U},
+                            {.geomID = RTC_INVALID_GEOMETRY_ID}};
+            set.query == Query::any ? rtcOccluded1(scene, &context, &query.ray)
+                                    : rtcIntersect1(scene, &context, &query);
             results.push_back(embree_result(set, query.ray.tfar));
         }
     }
 }
 
-void trace_embree_packets(RTCScene scene, const RaySet& set, RTCIntersectContextFlags flags, std::vector<float>& results) {
+void trace_embree_packets(RTCScene scene, const RaySet& set, RTCIntersectContextFlags flags,
+                          std::vector<float>& results) {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     context.flags = flags;
@@ -106,15 +117,24 @@ void trace_embree_packets(RTCScene scene, const RaySet& set, RTCIntersectContext
             RTCRayHit8 query;
             RTCRay8& ray = query.ray;
             const Vec3x8 o = rays.origin.load(first), d = rays.direction.load(first);
-            const std::array<std::pair<float*, Float8>, 9> rows{{{ray.org_x, o.x}, {ray.org_y, o.y}, {ray.org_z, o.z}, {ray.dir_x, d.x}, {ray.dir_y, d.y},
-                                                                 {ray.dir_z, d.z}, {ray.time, rays.time.load(first)}, {ray.tnear, 0.0F}, {ray.tfar, set.farthest()}}};
+            const std::array<std::pair<float*, Float8>, 9> rows{{{ray.org_x, o.x},
+                                                                 {ray.org_y, o.y},
+                                                                 {ray.org_z, o.z},
+                                                                 {ray.dir_x, d.x},
+                                                                 {ray.dir_y, d.y},
+                                                                 {ray.dir_z, d.z},
+                                                                 {ray.time, rays.time.load(first)},
+                                                                 {ray.tnear, 0.0F},
+                                                                 {ray.tfar, set.farthest()}}};
             for (const auto& [row, values] : rows) values.store(row);
             Uint8(~0U).store(ray.mask);
             Uint8(RTC_INVALID_GEOMETRY_ID).store(query.hit.geomID);
             alignas(32) std::array<int, lane_count> valid{};
             bits_of(first_lanes(rays.size - first)).store(valid.data());
-            set.query == Query::any ? rtcOccluded8(valid.data(), scene, &context, &ray) : rtcIntersect8(valid.data(), scene, &context, &query);
-            for (std::size_t i = 0; i < min<std::size_t>(lane_count, rays.size - first); ++i) results.push_back(embree_result(set, ray.tfar[i]));
+            set.query == Query::any ? rtcOccluded8(valid.data(), scene, &context, &ray)
+                                    : rtcIntersect8(valid.data(), scene, &context, &query);
+            for (std::size_t i = 0; i < min<std::size_t>(lane_count, rays.size - first); ++i)
+                results.push_back(embree_result(set, ray.tfar[i]));
         }
     }
 }
@@ -129,17 +149,25 @@ double race_rays(const std::string& name, const std::string& json) {
     for (const RaySet& set : make_ray_sets(frame)) {
         std::vector<float> ours, theirs;
         const auto fresh = [](std::vector<float>& results) -> std::vector<float>& { return results.clear(), results; };
-        const std::vector<double> seconds = best_seconds({
-            [&] { trace_ours(frame.world(), set, fresh(ours)); },
-            [&] { trace_embree_singly(embree.get(), set, fresh(theirs)); },
-            [&] { trace_embree_packets(embree.get(), set, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT, fresh(theirs)); },
-            [&] { if (set.coherent) trace_embree_packets(embree.get(), set, RTC_INTERSECT_CONTEXT_FLAG_COHERENT, fresh(theirs)); }});
+        const std::vector<double> seconds = best_seconds(
+            {[&] { trace_ours(frame.world(), set, fresh(ours)); },
+             [&] { trace_embree_singly(embree.get(), set, fresh(theirs)); },
+             [&] { trace_embree_packets(embree.get(), set, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT, fresh(theirs)); },
+             [&] {
+                 if (set.coherent)
+                     trace_embree_packets(embree.get(), set, RTC_INTERSECT_CONTEXT_FLAG_COHERENT, fresh(theirs));
+             }});
         std::size_t differing = 0;
-        for (std::size_t i = 0; i < ours.size(); ++i) differing += ours[i] == theirs[i] || abs(ours[i] - theirs[i]) < 0.05F ? 0 : 1;
+        for (std::size_t i = 0; i < ours.size(); ++i)
+            differing += ours[i] == theirs[i] || abs(ours[i] - theirs[i]) < 0.05F ? 0 : 1;
         const auto count = static_cast<double>(ours.size());
-        require(static_cast<double>(differing) < count * (stage.movers().empty() ? 1e-4 : 0.03), name + ": hits differ from Embree's");
+        require(static_cast<double>(differing) < count * (stage.movers().empty() ? 1e-4 : 0.03),
+                name + ": hits differ from Embree's");
         const double best = *std::min_element(seconds.begin() + 1, seconds.end() - (set.coherent ? 0 : 1));
-        report(name + ": " + set.name, best / seconds[0], fmt::format("{:.1f} against {:.1f} Mrays/s; {:.3f}% differ", count / seconds[0] / 1e6, count / best / 1e6, 100 * static_cast<double>(differing) / count), 0);
+        report(name + ": " + set.name, best / seconds[0],
+               fmt::format("{:.1f} against {:.1f} Mrays/s; {:.3f}% differ", count / seconds[0] / 1e6,
+                           count / best / 1e6, 100 * static_cast<double>(differing) / count),
+               0);
         product *= best / seconds[0];
     }
     return std::pow(product, 0.25);
@@ -149,7 +177,9 @@ double race_rays(const std::string& name, const std::string& json) {
 
 void bench_rays() {
     [[maybe_unused]] const FlushDenormals flush;
-    const std::string one_mesh = outdoor_scene(R"("look_from": [0, 5, 11], "look_at": [0, 3, 0])", R"(, {"type": "obj", "file": "fine.obj", "transform": {"translate": [0, 3, 0], "scale": 4}})");
+    const std::string one_mesh =
+        outdoor_scene(R"("look_from": [0, 5, 11], "look_at": [0, 3, 0])",
+                      R"(, {"type": "obj", "file": "fine.obj", "transform": {"translate": [0, 3, 0], "scale": 4}})");
     const double mesh = race_rays("mesh", one_mesh), crowd = race_rays("crowd", crowd_scene());
     const double herd = race_rays("herd", herd_scene()), rotor = race_rays("rotor", rotor_scene());
     report("rays a second over Embree's, still", sqrt(mesh * crowd), "geometric mean", 0.9);

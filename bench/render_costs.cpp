@@ -27,8 +27,10 @@ std::string travelling_scene(bool sprung) {
     std::string nodes;
     for (int i = 0; i < 1000; ++i) {
         const Vec3d from = random.point(1) * Vec3d{18, 1, 18} + Vec3d{0, 2, 0}, way = random.direction();
-        nodes += fmt::format(R"(, {{"type": "obj", "file": "coarse.obj", "material": "m{}", "transform": {{"scale": 0.4, {} "keyframes": [{{"time": 0, "translate": {}}}, {{"time": 0.1, "translate": {}}}]}}}})",
-                             i % 4, sprung ? R"("spring": "wobbly",)" : "", json_of(from), json_of(from + way * (sprung ? 1 : share_covered)));
+        nodes += fmt::format(
+            R"(, {{"type": "obj", "file": "coarse.obj", "material": "m{}", "transform": {{"scale": 0.4, {} "keyframes": [{{"time": 0, "translate": {}}}, {{"time": 0.1, "translate": {}}}]}}}})",
+            i % 4, sprung ? R"("spring": "wobbly",)" : "", json_of(from),
+            json_of(from + way * (sprung ? 1 : share_covered)));
     }
     return outdoor_scene(R"("look_from": [0, 7, 24], "look_at": [0, 0, 6], "shutter_close": 0.1)", nodes);
 }
@@ -38,16 +40,21 @@ std::string travelling_scene(bool sprung) {
 void bench_threads() {
     workshop().write("threads.json", herd_scene());
     const auto render = [](const std::string& threads, const std::string& output) {
-        const ProcessResult result = Process({SMEAR_PROGRAM, "render", "threads.json", "--spp", "128", "--threads", threads, "-o", output}, workshop().path()).wait();
+        const ProcessResult result =
+            Process({SMEAR_PROGRAM, "render", "threads.json", "--spp", "128", "--threads", threads, "-o", output},
+                    workshop().path())
+                .wait();
         require(result.status == 0, result.err);
     };
     const std::vector<double> seconds = best_seconds({[&] { render("1", "a.exr"); }, [&] { render("2", "b.exr"); },
                                                       [&] {
-                                                          const std::future<void> other = std::async(std::launch::async, render, "1", "c.exr");
+                                                          const std::future<void> other =
+                                                              std::async(std::launch::async, render, "1", "c.exr");
                                                           render("1", "a.exr");
                                                       }});
     require(workshop().read("a.exr") == workshop().read("b.exr"), "one thread and two give different files");
-    report("two threads over one", seconds[0] / seconds[1], fmt::format("two separate processes give {:.2f}", 2 * seconds[0] / seconds[2]), 1.9);
+    report("two threads over one", seconds[0] / seconds[1],
+           fmt::format("two separate processes give {:.2f}", 2 * seconds[0] / seconds[2]), 1.9);
 }
 
 void bench_motion() {
@@ -59,14 +66,21 @@ void bench_features() {
     // The one object that has them is under the floor, so both pictures are the same.
     const std::string plain = crowd_scene();
     std::string loaded = plain;
-    loaded.insert(loaded.find(R"("m0": {)"), fmt::format(R"("all": {{"type": "principled", "roughness_texture": "{0}", "normal_texture": "{0}"}}, )", SMEAR_SOURCE_DIR "/assets/tiles.png"));
-    loaded.insert(loaded.find(R"({"type": "quad")"), R"({"type": "sphere", "material": "all", "center": [0, -50, 0]}, )");
+    loaded.insert(
+        loaded.find(R"("m0": {)"),
+        fmt::format(R"("all": {{"type": "principled", "roughness_texture": "{0}", "normal_texture": "{0}"}}, )",
+                    SMEAR_SOURCE_DIR "/assets/tiles.png"));
+    loaded.insert(loaded.find(R"({"type": "quad")"),
+                  R"({"type": "sphere", "material": "all", "center": [0, -50, 0]}, )");
     report_ratio("time with unseen textures over that without", loaded, plain, 1.05);
 }
 
 void bench_adaptive() {
-    const LoadedScene loaded = load_scene(workshop().write("scene.json", outdoor_scene(R"("look_from": [0, 1, 9], "look_at": [0, 2.1, 0])",
-        R"(, {"type": "obj", "file": "fine.obj", "material": "m1", "transform": {"translate": [0, 0.7, 0], "scale": 0.7}})")));
+    const LoadedScene loaded = load_scene(workshop().write(
+        "scene.json",
+        outdoor_scene(
+            R"("look_from": [0, 1, 9], "look_at": [0, 2.1, 0])",
+            R"(, {"type": "obj", "file": "fine.obj", "material": "m1", "transform": {"translate": [0, 0.7, 0], "scale": 0.7}})")));
     Renderer renderer(loaded.whole, 0);
     const auto render = [&](double threshold, int samples, std::uint64_t seed) {
         RenderSettings settings = loaded.whole.settings;
@@ -75,10 +89,14 @@ void bench_adaptive() {
     };
     const Image reference = render(0, 4096, 99);
     Image uniform, adaptive;
-    const std::vector<double> seconds = best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.005, 256, 1); }});
-    const double uniform_error = relative_error(uniform, reference, reference), adaptive_error = relative_error(adaptive, reference, reference);
+    const std::vector<double> seconds =
+        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.005, 256, 1); }});
+    const double uniform_error = relative_error(uniform, reference, reference),
+                 adaptive_error = relative_error(adaptive, reference, reference);
     report("adaptive sampling: times sooner to equal error", seconds[0] * uniform_error / (seconds[1] * adaptive_error),
-           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}", seconds[1], seconds[0], adaptive_error, uniform_error), 1.5);
+           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}", seconds[1], seconds[0], adaptive_error,
+                       uniform_error),
+           1.5);
 }
 
 }  // namespace smear

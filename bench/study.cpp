@@ -25,13 +25,14 @@ struct Setup {
 /// A ball in a closed room of albedo 0.7. At the ball, the image's 96 pixels span 2 units.
 std::string study_scene(const Setup& setup) {
     const double x = setup.shift_pixels * 2 / 96 - setup.travel / 2;
-    return fmt::format(R"({{"camera": {{"look_from": [0, 0, 2], "look_at": [0, 0, 0], "vfov": 53.13, "shutter_close": {}}},
+    return fmt::format(
+        R"({{"camera": {{"look_from": [0, 0, 2], "look_at": [0, 0, 0], "vfov": 53.13, "shutter_close": {}}},
         "render": {{"max_samples": 256, "max_depth": {}, "image": {{"width": 96, "height": 96}}}},
         "materials": {{"wall": {{"albedo": 0.7}}, "lamp": {{"albedo": 0, "emission": {}}}, "ball": {}}},
         "graph": [{{"type": "obj", "file": "{}/assets/box.obj", "material": "wall", "transform": {{"translate": [0, 0, 0.6], "scale": [1.1, 0.8, 1.6]}}}},
             {{"type": "quad", "material": "lamp", "vertices": [[-0.2, 0.79, 0.4], [0.2, 0.79, 0.4], [0.2, 0.79, 0], [-0.2, 0.79, 0]]}},
             {{"type": "sphere", "material": "ball", "radius": 0.35, "transform": {{"keyframes": [{{"time": 0, "translate": [{}, -0.35, 0]}}, {{"time": 1, "translate": [{}, -0.35, 0]}}]}}}}]}})",
-                       setup.shutter, setup.depth, 15 * setup.brightness, setup.ball, SMEAR_SOURCE_DIR, x, x + setup.travel);
+        setup.shutter, setup.depth, 15 * setup.brightness, setup.ball, SMEAR_SOURCE_DIR, x, x + setup.travel);
 }
 
 std::vector<Image> study_renders(const Setup& setup, int count, std::uint64_t first_stream) {
@@ -51,7 +52,8 @@ void study(const std::string& name, const Setup& honest, const std::vector<std::
         false_alarms += result.passed ? 0 : 1;
         threshold = max(threshold, result.rmse);
     }
-    report(name + ": honest renders failed of 200", false_alarms, fmt::format("their largest RMSE is {:.4f}", threshold), 0, 0);
+    report(name + ": honest renders failed of 200", false_alarms,
+           fmt::format("their largest RMSE is {:.4f}", threshold), 0, 0);
     for (const auto& [fault, setup] : faults) {
         int caught = 0, caught_plainly = 0;
         for (const Image& image : study_renders(setup, faulty_runs, 1000)) {
@@ -59,17 +61,22 @@ void study(const std::string& name, const Setup& honest, const std::vector<std::
             caught += result.passed ? 0 : 1;
             caught_plainly += result.rmse > threshold ? 1 : 0;
         }
-        report(fmt::format("{}: {}, caught of 20", name, fault), caught, fmt::format("that RMSE as a threshold catches {}", caught_plainly), 19);
+        report(fmt::format("{}: {}, caught of 20", name, fault), caught,
+               fmt::format("that RMSE as a threshold catches {}", caught_plainly), 19);
     }
 }
 
 }  // namespace
 
 void bench_study() {
-    const std::vector<std::pair<std::string, Setup>> scenes{{"diffuse", {}}, {"glossy", {R"({"type": "metal", "albedo": 0.9, "roughness": 0.25})"}},
-                                                            {"caustic", {R"({"type": "dielectric"})"}}, {"blurred", {.travel = 0.8}}};
+    const std::vector<std::pair<std::string, Setup>> scenes{
+        {"diffuse", {}},
+        {"glossy", {R"({"type": "metal", "albedo": 0.9, "roughness": 0.25})"}},
+        {"caustic", {R"({"type": "dielectric"})"}},
+        {"blurred", {.travel = 0.8}}};
     for (const auto& [name, honest] : scenes) {
-        std::vector<std::pair<std::string, Setup>> faults{{"2% brighter", honest}, {"moved one pixel", honest}, {"max_depth 3", honest}};
+        std::vector<std::pair<std::string, Setup>> faults{
+            {"2% brighter", honest}, {"moved one pixel", honest}, {"max_depth 3", honest}};
         faults[0].second.brightness = 1.02;
         faults[1].second.shift_pixels = 1;
         faults[2].second.depth = 3;

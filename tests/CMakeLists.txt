@@ -1,38 +1,36 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(smear_test_options INTERFACE)
-target_link_libraries(smear_test_options INTERFACE smear_options smear_instructions GTest::gtest)
-target_include_directories(smear_test_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(smear_test_options INTERFACE SMEAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# The code under test is optimised in its own library; the tests compile twice as fast without.
-target_compile_options(smear_test_options INTERFACE -O1)
-
-# One test program for each folder here. A folder named after a layer links that layer; any other links them all.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
-list(TRANSFORM sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
-list(REMOVE_DUPLICATES folders)
-foreach(folder IN LISTS folders)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    continue()
+# One program for all tests. In a unity build each folder is one compilation.
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(smear_tests ${sources} fuzz/targets.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  if(folder MATCHES "^(base|animation|geometry|sampling|shading|image|fuzz)$")
+    set(folder units)
   endif()
-  file(GLOB own CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${own})
-  set(layer pipeline)
-  if(folder IN_LIST SMEAR_LAYERS)
-    set(layer ${folder})
-  endif()
-  target_link_libraries(${folder}_tests PRIVATE smear_test_options smear_${layer} GTest::gtest_main)
-  if(TARGET smear_cli AND NOT folder IN_LIST SMEAR_LAYERS)
-    add_dependencies(${folder}_tests smear_cli)
-    target_compile_definitions(${folder}_tests PRIVATE SMEAR_PROGRAM="$<TARGET_FILE:smear_cli>")
-  endif()
-  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+set_source_files_properties(fuzz/targets.cpp PROPERTIES UNITY_GROUP units)
+set_target_properties(smear_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(smear_tests PRIVATE smear_pipeline GTest::gtest_main)
+target_include_directories(smear_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(smear_tests PRIVATE SMEAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           SMEAR_PROGRAM="$<TARGET_FILE:smear_cli>")
+# The code under test is optimised in its own library, and the tests compile several times sooner without.
+target_compile_options(smear_tests PRIVATE -O0)
+add_dependencies(smear_tests smear_cli)
+gtest_discover_tests(smear_tests TEST_FILTER -Slurm.* DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES TIMEOUT 600)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
+add_test(NAME Slurm COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-slurm $<TARGET_FILE:smear_tests> --gtest_filter=Slurm.*)
+set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 COST 100)
+add_test(NAME Layers.IncludesFollowTheOrder COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-layers)
+
+if(SMEAR_FUZZ)
+  add_executable(smear_fuzz fuzz/entry.cpp fuzz/targets.cpp)
+  target_link_libraries(smear_fuzz PRIVATE smear_pipeline)
+  target_include_directories(smear_fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_options(smear_fuzz PRIVATE -fsanitize=fuzzer)
 endif()
-
-add_test(NAME layers.IncludesFollowTheOrder COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-layers)

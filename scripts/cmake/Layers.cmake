@@ -8,9 +8,17 @@ target_compile_definitions(smear_options INTERFACE SMEAR_VERSION="${PROJECT_VERS
 target_compile_options(smear_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${SMEAR_WERROR}>:-Werror>)
 
+# A unity build includes source files, and GCC then takes their private types for those of a header.
+target_compile_options(smear_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+
 if(SMEAR_SANITIZE)
+  target_compile_definitions(smear_options INTERFACE SMEAR_SANITIZE _GLIBCXX_ASSERTIONS)
   target_compile_options(smear_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(smear_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+if(SMEAR_FUZZ)
+  target_compile_options(smear_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
 add_library(smear_instructions INTERFACE)
@@ -18,6 +26,11 @@ if(NOT SMEAR_PORTABLE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(smear_instructions INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   target_compile_definitions(smear_options INTERFACE SMEAR_AVX2)
 endif()
+
+# Built without the instructions that it checks for.
+add_library(smear_processor_check OBJECT src/base/processor_check.cpp)
+target_link_libraries(smear_processor_check PRIVATE smear_options)
+set_target_properties(smear_processor_check PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
 # The hot layers hold both machine code and GCC's intermediate form. The program is linked from the second, and
 # everything else, quickly, from the first.
@@ -41,21 +54,24 @@ function(smear_layer name)
   cmake_parse_arguments(ARG "HOT" "" "LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM SMEAR_LAYERS PREPEND smear_ OUTPUT_VARIABLE below)
-  if(sources)
+  list(FILTER sources EXCLUDE REGEX "processor_check.cpp$")
+  if(NOT sources)
+    add_library(smear_${name} INTERFACE)
+    target_link_libraries(smear_${name} INTERFACE ${below})
+  else()
     add_library(smear_${name} STATIC ${sources})
     target_link_libraries(smear_${name} PUBLIC smear_options smear_instructions ${below} ${ARG_LINKS})
     # The same objects make the shared library.
     set_target_properties(smear_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(smear_${name} PRIVATE -fno-semantic-interposition)
-    if(NOT ARG_HOT)
+    if(ARG_HOT)
+      # A project that fetches smear and names no build type still gets a renderer that is fit to use.
+      target_compile_options(smear_${name} PRIVATE $<$<CONFIG:>:-O2>
+                             $<$<BOOL:${SMEAR_USE_LTO}>:-flto -ffat-lto-objects>)
+    else()
       target_compile_options(smear_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
-    elseif(SMEAR_USE_LTO)
-      target_compile_options(smear_${name} PRIVATE -flto -ffat-lto-objects)
     endif()
     set(SMEAR_OBJECTS ${SMEAR_OBJECTS} $<TARGET_OBJECTS:smear_${name}> PARENT_SCOPE)
-  else()
-    add_library(smear_${name} INTERFACE)
-    target_link_libraries(smear_${name} INTERFACE smear_options smear_instructions ${below} ${ARG_LINKS})
   endif()
   set(SMEAR_LAYERS ${SMEAR_LAYERS} ${name} PARENT_SCOPE)
   set(SMEAR_DEPENDENCIES ${SMEAR_DEPENDENCIES} ${ARG_LINKS} PARENT_SCOPE)

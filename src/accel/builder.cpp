@@ -1,8 +1,10 @@
+// A binary tree is built first, and then collapsed into the eight-wide tree whose nodes have the least total area
+// (Ylitie, Karras and Laine 2017). A ray visits nodes in proportion to that.
+
 #include "accel/builder.hpp"
 
-#include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 
@@ -11,173 +13,26 @@
 namespace smear {
 namespace {
 
-constexpr int most_bins = 32;
 /// Fewer items than these are not worth a task.
-constexpr std::size_t parallel_subtree_items = 1024, parallel_binning_items = 32768;
-/// Below this depth, splits halve the count. Ten such levels hold more items than a ref can number.
-constexpr int deepest_heuristic_level = max_tree_depth - 10;
+constexpr std::size_t parallel_subtree_items = 1024;
+/// Below this binary depth, splits halve the count, so no binary tree is deeper than 36 + 27.
+constexpr int deepest_heuristic_split = 36;
+/// Below this depth, each wide node takes three whole binary levels, so no wide tree is deeper than 15 + 48 / 3.
+constexpr int deepest_free_collapse = 15;
+static_assert(deepest_free_collapse + 16 <= max_tree_depth);
 
-struct Extent {
-    Float4 low = infinity_f - Float4{};
-    Float4 high = -infinity_f - Float4{};
-
-    void grow(Float4 other_low, Float4 other_high) {
-        low = min(low, other_low);
-        high = max(high, other_high);
-    }
-    void grow(const Extent& other) { grow(other.low, other.high); }
-    [[nodiscard]] Box3f box() const { return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}; }
-    [[nodiscard]] float half_area() const {
-        const Float4 d = high - low;
-        return d[0] * (d[1] + d[2]) + d[1] * d[2];
-    }
+struct BinaryNode {
+    Box3f box;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    /// Null for a leaf.
+    std::array<const BinaryNode*, 2> children{};
+    /// At index k - 1: of k slots in a wide node, how many its first child gets; 0 if it is better as one slot.
+    std::array<std::uint8_t, lane_count> first_share{};
 };
 
-/// Twice the centre, which sorts the same.
-Float4 center_of(const BuildItem& item) { return item.low + item.high; }
-
-struct Cluster {
-    std::span<BuildItem> items;
-    Extent bounds;
-    Extent centers;
-
-    void include(const BuildItem& item) {
-        bounds.grow(item.low, item.high);
-        centers.grow(center_of(item), center_of(item));
-    }
-    static Cluster of(std::span<BuildItem> items) {
-        Cluster cluster{items};
-        for (const BuildItem& item : items) cluster.include(item);
-        return cluster;
-    }
-};
-
-class BinGrid {
-public:
-    using Indices = std::int32_t __attribute__((vector_size(16)));
-
-    explicit BinGrid(const Cluster& cluster)
-        : count(static_cast<int>(min<std::size_t>(most_bins, 4 + cluster.items.size() / 8))),
-          low_(cluster.centers.low) {
-        // Keeps the last centre inside the last bin, and the scale finite.
-        constexpr float shrink = 0.999F, least_size = 1e-30F;
-        const Float4 size = cluster.centers.high - low_;
-        scale_ = size > least_size ? shrink * static_cast<float>(count) / size : Float4{};
-    }
-    [[nodiscard]] Indices bins_of(const BuildItem& item) const {
-        return __builtin_convertvector((center_of(item) - low_) * scale_, Indices);
-    }
-
-    int count;
-
-private:
-    Float4 low_;
-    Float4 scale_;
-};
-
-struct Bins {
-    // A union leaves the bins past the grid's count unset: most clusters are small, and use few.
-    union {
-        std::array<std::array<Extent, 3>, most_bins> bounds;
-    };
-    std::array<std::array<std::uint32_t, 3>, most_bins> counts;
-
-    explicit Bins(const BinGrid& grid) {
-        std::fill_n(bounds.begin(), grid.count, std::array<Extent, 3>{});
-        std::fill_n(counts.begin(), grid.count, std::array<std::uint32_t, 3>{});
-    }
-    void add(std::span<const BuildItem> items, const BinGrid& grid) {
-        for (const BuildItem& item : items) {
-            const BinGrid::Indices bins = grid.bins_of(item);
-            for (int axis = 0; axis < 3; ++axis) {
-                bounds[bins[axis]][axis].grow(item.low, item.high);
-                ++counts[bins[axis]][axis];
-            }
-        }
-    }
-};
-
-Bins fill_bins(std::span<const BuildItem> items, const BinGrid& grid) {
-    Bins bins(grid);
-    if (items.size() < parallel_binning_items) {
-        bins.add(items, grid);
-        return bins;
-    }
-    throw_if_cancelled();
-    using Range = tbb::blocked_range<std::size_t>;
-    return tbb::parallel_reduce(
-        Range(0, items.size(), parallel_binning_items / 4), bins,
-        [&](const Range& range, Bins part) {
-            part.add(items.subspan(range.begin(), range.size()), grid);
-            return part;
-        },
-        [&](Bins sum, const Bins& part) {
-            for (int bin = 0; bin < grid.count; ++bin) {
-                for (int axis = 0; axis < 3; ++axis) {
-                    sum.bounds[bin][axis].grow(part.bounds[bin][axis]);
-                    sum.counts[bin][axis] += part.counts[bin][axis];
-                }
-            }
-            return sum;
-        });
-}
-
-struct Split {
-    int axis = -1;
-    /// The first bin on the right.
-    int bin = 0;
-};
-
-/// A leaf costs the same however full it is, so items are counted in whole leaves.
-Split cheapest_split(const Bins& bins, int bin_count, std::size_t items, std::uint32_t leaf_size) {
-    const int shift = std::countr_zero(leaf_size);
-    const auto cost = [=](const Extent& side, std::uint32_t count) {
-        return side.half_area() * static_cast<float>((count + leaf_size - 1) >> shift);
-    };
-    Split best;
-    float least_cost = infinity_f;
-    for (int axis = 0; axis < 3; ++axis) {
-        std::array<float, most_bins> right_costs;
-        Extent side;
-        std::uint32_t count = 0;
-        for (int bin = bin_count - 1; bin > 0; --bin) {
-            side.grow(bins.bounds[bin][axis]);
-            right_costs[bin] = cost(side, count += bins.counts[bin][axis]);
-        }
-        side = {};
-        count = 0;
-        for (int bin = 1; bin < bin_count; ++bin) {
-            side.grow(bins.bounds[bin - 1][axis]);
-            const float total = cost(side, count += bins.counts[bin - 1][axis]) + right_costs[bin];
-            const bool better = (total < least_cost) & (count > 0) & (count < items);
-            least_cost = better ? total : least_cost;
-            best = better ? Split{axis, bin} : best;
-        }
-    }
-    return best;
-}
-
-std::pair<Cluster, Cluster> halve(const Cluster& cluster) {
-    const std::size_t half = cluster.items.size() / 2;
-    return {Cluster::of(cluster.items.first(half)), Cluster::of(cluster.items.subspan(half))};
-}
-
-std::pair<Cluster, Cluster> divide(const Cluster& cluster, std::uint32_t leaf_size) {
-    const std::span<BuildItem> items = cluster.items;
-    if (items.size() == 2) return halve(cluster);
-    const BinGrid grid(cluster);
-    const Split split = cheapest_split(fill_bins(items, grid), grid.count, items.size(), leaf_size);
-    if (split.axis < 0) return halve(cluster);
-
-    // Lomuto's partition, which swaps every item and so has no branch to mispredict.
-    std::size_t left = 0;
-    for (BuildItem& item : items) {
-        const bool goes_left = grid.bins_of(item)[split.axis] < split.bin;
-        std::swap(item, items[left]);
-        left += goes_left ? 1 : 0;
-    }
-    return {Cluster::of(items.first(left)), Cluster::of(items.subspan(left))};
-}
+/// At index k - 1: the least area of all wide nodes within a subtree that may spread over k slots.
+using SlotCosts = std::array<float, lane_count>;
 
 void order_children(Node& node) {
     const auto centers = [&](int axis) {
@@ -204,50 +59,93 @@ public:
     TopologyBuilder(Topology& topology, const BuildItem* first, std::uint32_t leaf_size)
         : topology_(topology), first_(first), leaf_size_(leaf_size) {}
 
-    Ref build(const Cluster& cluster, int depth) {
-        if (cluster.items.size() <= leaf_size_) {
-            const auto leaf = topology_.leaves.emplace_back(cluster.items.data() - first_, cluster.items.size());
+    SlotCosts grow(BinaryNode& node, const Cluster& cluster, int depth) {
+        node = {cluster.bounds.box(), static_cast<std::uint32_t>(cluster.items.data() - first_),
+                static_cast<std::uint32_t>(cluster.items.size())};
+        if (node.count <= leaf_size_) return {};
+        const std::pair<Cluster, Cluster> parts =
+            depth < deepest_heuristic_split ? divide(cluster, leaf_size_) : halve(cluster);
+        std::array<BinaryNode, 2>& children = *pairs_.grow_by(1);
+        node.children = {children.data(), &children[1]};
+        SlotCosts first, second;
+        const auto grow_first = [&] { first = grow(children[0], parts.first, depth + 1); };
+        const auto grow_second = [&] { second = grow(children[1], parts.second, depth + 1); };
+        if (node.count >= parallel_subtree_items) {
+            throw_if_cancelled();
+            tbb::parallel_invoke(grow_first, grow_second);
+        } else {
+            grow_first();
+            grow_second();
+        }
+        return share_slots(node, first, second);
+    }
+
+    Ref collapse(const BinaryNode& source, int depth) {
+        if (source.children[0] == nullptr) {
+            const auto leaf = topology_.leaves.emplace_back(source.first, source.count);
             return make_ref(RefKind::triangles, {}, static_cast<std::size_t>(leaf - topology_.leaves.begin()));
         }
-        std::array<Cluster, lane_count> children{cluster};
-        const int count = spread_out(children, depth >= deepest_heuristic_level);
-
+        Slots slots;
+        spread_over(source, lane_count, depth > deepest_free_collapse, slots);
         Node node;
         node.children.fill(no_ref);
-        for (int i = 0; i < lane_count; ++i) node.set_box(i, with_slack(children[i].bounds.box()));
+        for (int i = 0; i < lane_count; ++i)
+            node.set_box(i, i < slots.count ? with_slack(slots.nodes[i]->box) : Box3f{});
         order_children(node);
         // A parent lies ahead of its children in memory.
         const auto place = topology_.nodes.grow_by(1);
-        const auto build_child = [&](int i) { node.children[i] = build(children[i], depth + 1); };
-        if (cluster.items.size() >= parallel_subtree_items) {
-            throw_if_cancelled();
-            tbb::parallel_for(0, count, build_child);
+        const auto collapse_child = [&](int i) { node.children[i] = collapse(*slots.nodes[i], depth + 1); };
+        if (source.count >= 8 * parallel_subtree_items) {
+            tbb::parallel_for(0, slots.count, collapse_child);
         } else {
-            for (int i = 0; i < count; ++i) build_child(i);
+            for (int i = 0; i < slots.count; ++i) collapse_child(i);
         }
         *place = node;
         return make_ref(RefKind::node, {}, static_cast<std::size_t>(place - topology_.nodes.begin()));
     }
 
 private:
-    /// Splits the largest child until there are eight or all are leaves, and returns how many there are.
-    int spread_out(std::array<Cluster, lane_count>& children, bool by_count) const {
-        const auto size = [&](const Cluster& child) {
-            if (child.items.size() <= leaf_size_) return -1.0F;
-            return by_count ? static_cast<float>(child.items.size()) : child.bounds.half_area();
-        };
-        int count = 1;
-        for (; count < lane_count; ++count) {
-            Cluster& largest = *std::ranges::max_element(children.begin(), children.begin() + count, {}, size);
-            if (largest.items.size() <= leaf_size_) break;
-            std::tie(largest, children[count]) = by_count ? halve(largest) : divide(largest, leaf_size_);
+    struct Slots {
+        std::array<const BinaryNode*, lane_count> nodes{};
+        int count = 0;
+    };
+
+    static SlotCosts share_slots(BinaryNode& node, const SlotCosts& first, const SlotCosts& second) {
+        SlotCosts costs{};
+        for (int slots = 2; slots <= lane_count; ++slots) {
+            float least = first[0] + second[slots - 2];
+            int best = 1;
+            for (int share = 2; share < slots; ++share) {
+                const float cost = first[share - 1] + second[slots - share - 1];
+                best = cost < least ? share : best;
+                least = min(least, cost);
+            }
+            costs[slots - 1] = least;
+            node.first_share[slots - 1] = static_cast<std::uint8_t>(best);
         }
-        return count;
+        const float as_one_node = node.box.half_area() + costs.back();
+        for (int slots = 1; slots < lane_count; ++slots) {
+            if (slots > 1 && costs[slots - 1] <= as_one_node) continue;
+            costs[slots - 1] = as_one_node;
+            node.first_share[slots - 1] = 0;
+        }
+        return costs;
+    }
+
+    static void spread_over(const BinaryNode& node, int slots, bool evenly, Slots& filled) {
+        const int share = evenly && node.children[0] != nullptr ? slots / 2 : node.first_share[slots - 1];
+        if (share == 0) {
+            filled.nodes[filled.count++] = &node;
+            return;
+        }
+        spread_over(*node.children[0], share, evenly, filled);
+        spread_over(*node.children[1], slots - share, evenly, filled);
     }
 
     Topology& topology_;
     const BuildItem* first_;
     std::uint32_t leaf_size_;
+    tbb::concurrent_vector<std::array<BinaryNode, 2>> pairs_;
 };
 
 }  // namespace
@@ -255,9 +153,11 @@ private:
 Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size) {
     Topology topology;
     if (items.empty()) return topology;
-    const Cluster all = Cluster::of(items);
-    topology.bounds = with_slack(all.bounds.box());
-    topology.root = TopologyBuilder(topology, items.data(), leaf_size).build(all, 1);
+    TopologyBuilder builder(topology, items.data(), leaf_size);
+    BinaryNode root;
+    builder.grow(root, Cluster::of(items), 1);
+    topology.bounds = with_slack(root.box);
+    topology.root = builder.collapse(root, 1);
     return topology;
 }
 

@@ -38,7 +38,7 @@ inline constexpr float box_slack = 8 * float_rounding;
 inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padded(box_slack * box.magnitude()); }
 
 /// No tree has more levels, which bounds a ray's stack.
-inline constexpr int max_tree_depth = 24;
+inline constexpr int max_tree_depth = 32;
 
 /// Eight children. An unused one has an empty box.
 struct alignas(64) Node {

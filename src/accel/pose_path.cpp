@@ -5,7 +5,6 @@ namespace {
 
 /// Beyond these, a path is cheaper to ask than to fit.
 constexpr std::size_t most_smooth_spans = 256, most_fitted_pieces = 128;
-constexpr int most_halvings = 8;
 /// Over more phase than this, in radians, the samples of a fit could miss a swing.
 constexpr double most_fitted_phase = 3;
 /// The pad that a step of a bound aims for, as a share of the shape's radius, and the most steps in a piece.
@@ -53,20 +52,26 @@ std::vector<TimeSpan> smooth_spans(const Mover& mover, TimeSpan span) {
 
 }  // namespace
 
-PosePath::PosePath(const Mover& mover, TimeSpan shutter) : mover_(&mover), shutter_(shutter) {
+PosePath::PosePath(const Mover& mover, TimeSpan shutter, int halvings) : mover_(&mover), shutter_(shutter) {
     const std::vector<TimeSpan> spans = smooth_spans(mover, shutter);
-    for (const TimeSpan& span : spans) add_smooth_span(span, most_halvings, most_fitted_pieces);
-    if (spans.empty()) add_smooth_span(shutter, 0, 0);
+    // Pieces are large, so they are gathered in a list that is kept, and then copied once.
+    thread_local std::vector<Piece> pieces;
+    pieces.clear();
+    for (const TimeSpan& span : spans) add_smooth_span(span, halvings, most_fitted_pieces, pieces);
+    if (spans.empty()) add_smooth_span(shutter, 0, 0, pieces);
+    pieces_ = pieces;
 
-    later_starts_.resize((pieces_.size() + lane_count - 2) / lane_count, infinity_f);
+    later_starts_.resize((max<std::size_t>(pieces_.size(), 2) - 2) / lane_count, infinity_f);
     for (std::size_t i = 0; i + 1 < pieces_.size(); ++i) {
-        later_starts_[i / lane_count].set(static_cast<int>(i % lane_count), pieces_[i + 1].start);
+        Float8& starts = i < lane_count ? first_starts_ : later_starts_[i / lane_count - 1];
+        starts.set(static_cast<int>(i % lane_count), pieces_[i + 1].start);
         pieces_[i].end = pieces_[i + 1].start;
     }
     pieces_.back().end = 1;
 }
 
-void PosePath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces) {
+void PosePath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces,
+                               std::vector<Piece>& pieces) const {
     const double duration = shutter_.duration();
     const auto fraction = [&](double time) { return duration > 0 ? (time - shutter_.start) / duration : 0; };
     const Sweep sweep = span.duration() > 0 ? mover_->sweep(span) : Sweep{};
@@ -81,13 +86,13 @@ void PosePath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t mos
     if (sweep.reach == 0 || (piece.end - piece.start < shortest_piece && most_pieces > 0)) {
         piece.terms.fill(Placement16::from_values({}));
         piece.terms[0] = Placement16::from_values(mover_->at(span.start));
-        return pieces_.push_back(piece);
+        return pieces.push_back(piece);
     }
-    const bool worth_fitting = pieces_.size() < most_pieces && sweep.phase < static_cast<double>(most_pieces);
+    const bool worth_fitting = pieces.size() < most_pieces && sweep.phase < static_cast<double>(most_pieces);
     piece.exact = !(worth_fitting && sweep.phase < most_fitted_phase && fit(piece));
-    if (!piece.exact || !worth_fitting || halvings_left == 0) return pieces_.push_back(piece);
-    add_smooth_span({span.start, span.at(0.5)}, halvings_left - 1, most_pieces);
-    add_smooth_span({span.at(0.5), span.end}, halvings_left - 1, most_pieces);
+    if (!piece.exact || !worth_fitting || halvings_left == 0) return pieces.push_back(piece);
+    add_smooth_span({span.start, span.at(0.5)}, halvings_left - 1, most_pieces, pieces);
+    add_smooth_span({span.at(0.5), span.end}, halvings_left - 1, most_pieces, pieces);
 }
 
 bool PosePath::fit(Piece& piece) const {

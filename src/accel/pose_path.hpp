@@ -31,9 +31,11 @@ public:
     /// The largest error of a polynomial, as a share of the mover's size.
     static constexpr double tolerance = 1e-6;
 
+    static constexpr int most_halvings = 8;
+
     PosePath() = default;
-    /// `mover` must outlive the path.
-    PosePath(const Mover& mover, TimeSpan shutter);
+    /// `mover` must outlive the path. Fewer `halvings` make it quicker to build, and no less exact.
+    PosePath(const Mover& mover, TimeSpan shutter, int halvings = most_halvings);
 
     SMEAR_INLINE Placement16 at(float time) const { return evaluate(piece_at(time), time); }
     /// Holds the shape at every time from `start` to `end`.
@@ -61,12 +63,12 @@ private:
         TimeSpan seconds;
     };
 
-    void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces);
+    void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces, std::vector<Piece>& pieces) const;
     [[nodiscard]] bool fit(Piece& piece) const;
     [[nodiscard]] Placement16 ask_mover(const Piece& piece, float time) const;
 
     SMEAR_INLINE const Piece& piece_at(float time) const {
-        std::size_t index = 0;
+        auto index = static_cast<std::size_t>(std::popcount(lanes_of(first_starts_ <= time)));
         for (const Float8& starts : later_starts_)
             index += static_cast<std::size_t>(std::popcount(lanes_of(starts <= time)));
         return pieces_[index];
@@ -85,8 +87,10 @@ private:
         return pose;
     }
 
+    /// The starts of all pieces but the first, padded with infinity. Most paths need only these eight, which are kept
+    /// here so that finding a piece takes no branch that depends on the path.
+    Float8 first_starts_ = infinity_f;
     std::vector<Piece> pieces_;
-    /// The starts of all pieces but the first, padded with infinity.
     std::vector<Float8> later_starts_;
     const Mover* mover_ = nullptr;
     TimeSpan shutter_;

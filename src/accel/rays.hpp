@@ -33,6 +33,14 @@ struct RayBatch {
     FloatColumn least;
 };
 
+/// Copies origin, direction and time of the chosen ones of eight rays to the end of another batch, or to earlier in the
+/// same one.
+SMEAR_INLINE void pack_rays(const Packing& pack, const RayBatch& from, std::size_t first, RayBatch& to) {
+    pack(to.origin, from.origin.load(first));
+    pack(to.direction, from.direction.load(first));
+    pack(to.time, from.time.load(first));
+}
+
 struct HitBatch {
     FloatColumn distance;
     /// `no_index` for a miss.
@@ -42,10 +50,25 @@ struct HitBatch {
     std::array<const float*, batch_capacity + lane_count> corners{};
 };
 
+/// In a hit, the instance of a triangle that is baked into world space.
+inline constexpr std::uint32_t baked_instance = 0;
+
+/// Eight places along rays, which are in order even where surfaces coincide.
+struct Place8 {
+    Float8 distance;
+    Uint8 instance;
+    Uint8 primitive;
+};
+
+SMEAR_INLINE Mask8 precedes(const Place8& a, const Place8& b) {
+    const Mask8 by_number = (a.instance < b.instance) | (equal(a.instance, b.instance) & (a.primitive < b.primitive));
+    return (a.distance < b.distance) | (equal(a.distance, b.distance) & by_number & is_finite(a.distance));
+}
+
 enum class Query {
     /// The nearest hit.
     closest,
-    /// The first hit after (`least`, `from_instance`, `from_primitive`), in that order of comparison. A ray can be sent
+    /// The first hit after (`least`, `from_instance`, `from_primitive`), by `precedes`. A ray can be sent
     /// on from hit to hit, and meets each surface once even where several coincide.
     next,
     /// Any hit. Its distance is not set.

@@ -8,11 +8,17 @@ namespace smear {
 namespace {
 
 /// Enough rays for long lists, and few enough that their state stays in cache.
-constexpr std::size_t walker_count = 128;
+constexpr std::size_t walker_count = 56;
 
 struct Step {
     Walker* walker;
+    /// The node or block, and the ray in its space.
+    const std::byte* data;
+    const PreparedRay* space;
     Ref ref;
+
+    [[nodiscard]] const Node& node() const { return *reinterpret_cast<const Node*>(data); }
+    [[nodiscard]] const TriangleBlock& block() const { return *reinterpret_cast<const TriangleBlock*>(data); }
 };
 
 /// Steps that are all of one kind, with room to pad the last eight.
@@ -21,10 +27,13 @@ using StepList = std::array<Step, walker_count + lane_count>;
 }  // namespace
 
 struct Traversal::Scratch {
+    /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
+    RayBatch waiting;
+    UintColumn places;
+    UintColumn levels;
     /// The last takes the writes of lanes that have no ray.
     std::array<Walker, walker_count + 1> walkers;
-    /// Two of each kind: one is filled while the other is worked through.
-    std::array<std::array<StepList, 2>, ref_kind_count> lists;
+    std::array<StepList, ref_kind_count> lists;
 };
 
 namespace {
@@ -34,87 +43,121 @@ class Walk {
 public:
     Walk(Traversal::Scratch& scratch, const World& world, const RayBatch& rays, float farthest, HitBatch& hits)
         : scratch_(scratch), world_(world), rays_(rays), farthest_(farthest), hits_(hits) {
-        for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind)
-            ends_[kind] = starts_[kind] = scratch.lists[kind][0].data();
         for (std::size_t i = 0; i < walker_count; ++i) idle_[i] = &scratch.walkers[walker_count - 1 - i];
     }
 
     void run() {
-        for (std::size_t next_ray = 0; next_ray < rays_.size || idle_count_ < walker_count;) {
-            for (; next_ray < rays_.size && idle_count_ >= lane_count; next_ray += lane_count) start(next_ray);
-            visit_instances<RefKind::instance>();
+        world_.still().large.meet<query>(rays_, farthest_, hits_);
+        list_waiting_rays();
+        const std::size_t count = scratch_.waiting.size;
+        for (std::size_t next_ray = 0; next_ray < count || idle_count_ < walker_count;) {
             visit_nodes();
-            visit_triangles();
-            visit_instances<RefKind::sphere>();
+            prefetch_triangles();
             retire();
+            for (; next_ray < count && idle_count_ >= lane_count; next_ray += lane_count) start(next_ray);
+            visit_instances<RefKind::instance>();
+            visit_instances<RefKind::sphere>();
+            visit_triangles();
         }
     }
 
 private:
-    /// Empties a list, and returns what it held.
+    /// Empties a list, and returns what it held. It can be refilled in place, since no step begets two.
     std::span<Step> take(RefKind kind) {
         const auto k = static_cast<std::size_t>(kind);
-        const std::span<Step> steps(starts_[k], ends_[k]);
-        auto& [first, second] = scratch_.lists[k];
-        ends_[k] = starts_[k] = starts_[k] == first.data() ? second.data() : first.data();
-        return steps;
+        const std::size_t size = sizes_ >> 8 * k & 0xFF;
+        sizes_ -= std::uint64_t{size} << 8 * k;
+        return {scratch_.lists[k].data(), size};
     }
 
     /// Pops each walker's next step onto the list for its kind. This is a loop of its own, since a load from a stack
     /// that has just been written would hold up the steps behind it.
     void advance(std::span<const Step> steps) {
+        std::uint64_t sizes = sizes_;
+        StepList* lists = scratch_.lists.data();
         for (const Step& step : steps) {
             Walker& walker = *step.walker;
             const Ref ref = walker.refs[--walker.top];
-            *ends_[static_cast<std::size_t>(kind_of(ref))]++ = {&walker, ref};
-            const std::byte* next = walker.address_of(ref);
-            __builtin_prefetch(next);
-            __builtin_prefetch(next + 2 * ref_unit_bytes);
+            const auto kind = static_cast<std::size_t>(kind_of(ref));
+            lists[kind][sizes >> 8 * kind & 0xFF] = {&walker, walker.address_of(ref), &walker.space_of(ref), ref};
+            sizes += std::uint64_t{1} << 8 * kind;
+        }
+        sizes_ = sizes;
+    }
+
+    void list_waiting_rays() {
+        const std::array<Box3f, 3> bounds{world_.still().baked.bounds(), world_.still().still.bounds(),
+                                          world_.moving_bounds()};
+        RayBatch& waiting = scratch_.waiting;
+        waiting.size = 0;
+        for (std::size_t first = 0; first < rays_.size; first += lane_count) {
+            const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
+            const Slabs8 slabs(origin, direction);
+            Uint8 levels = 0U;
+            for (unsigned level = 0; level < bounds.size(); ++level) {
+                if (!bounds[level].empty())
+                    levels = levels | (bits_of(slabs.meets(bounds[level], hits_.distance.load(first))) & 1U << level);
+            }
+            Mask8 waits = first_lanes(rays_.size - first) & is_traceable(origin, direction) & ~equal(levels, 0U);
+            if constexpr (query == Query::any) waits = waits & equal(hits_.instance.load(first), no_index);
+            const Packing pack(waits, waiting.size);
+            pack_rays(pack, rays_, first, waiting);
+            pack(waiting.from_instance, rays_.from_instance.load(first));
+            pack(waiting.from_primitive, rays_.from_primitive.load(first));
+            pack(scratch_.places, lane_numbers() + static_cast<std::uint32_t>(first));
+            pack(scratch_.levels, levels);
         }
     }
 
     void start(std::size_t first) {
-        const std::size_t count = min<std::size_t>(lane_count, rays_.size - first);
-        std::array<Step, lane_count> steps{};
+        const RayBatch& rays = scratch_.waiting;
+        const std::size_t count = min<std::size_t>(lane_count, rays.size - first);
+        std::array<Step, lane_count> steps;
         for (std::size_t i = 0; i < lane_count; ++i)
             steps[i].walker = i < count ? idle_[--idle_count_] : &scratch_.walkers.back();
 
-        const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
-        const Uint8 from_instance = rays_.from_instance.load(first), from_primitive = rays_.from_primitive.load(first);
-        const Slabs8 slabs(origin, direction);
-        prepare_rays(origin, direction, slabs, baked_instance,
+        const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
+        const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
+        prepare_rays(origin, direction, baked_instance,
                      select(equal(from_instance, baked_instance), from_primitive, no_index),
                      [&](int i) { return &steps[i].walker->spaces[0]; });
         const auto geometry = transpose({origin.x, origin.y, origin.z, direction.x, direction.y, direction.z,
                                          float_from_bits(from_instance), float_from_bits(from_primitive)});
-        const Float8 none = float_from_bits(no_index);
-        const auto progress =
-            transpose({rays_.time.load(first), query == Query::next ? rays_.least.load(first) : least_distance,
-                       float_from_bits(lane_numbers() + static_cast<std::uint32_t>(first)),
-                       float_from_bits(Walker::stack_floor), farthest_, none, none, none});
 
         const StillWorld& still = world_.still();
         const std::span<const Tree> slices = world_.slices();
-        const Mask8 valid = is_traceable(origin, direction);
-        const auto lanes_meeting = [&](const Box3f& box) {
-            return box.empty() ? 0 : lanes_of(valid & slabs.meets(box, farthest_));
-        };
-        const unsigned meet_moving = lanes_meeting(world_.moving_bounds()),
-                       meet_still = lanes_meeting(still.still.bounds()),
-                       meet_baked = lanes_meeting(still.baked.bounds());
         for (std::size_t i = 0; i < count; ++i) {
             Walker& walker = *steps[i].walker;
+            const std::uint32_t place = scratch_.places[first + i], levels = scratch_.levels[first + i];
             geometry[i].store(&walker.origin);
-            progress[i].store(&walker.time);
-            const auto slice_number =
-                static_cast<std::uint32_t>(rays_.time[first + i] * static_cast<float>(slices.size()));
+            walker.time = rays.time[first + i];
+            walker.ray = place;
+            walker.farthest = hits_.distance[place];
+            walker.hit_instance = hits_.instance[place];
+            if constexpr (query != Query::any) {
+                walker.hit_primitive = hits_.primitive[place];
+                walker.hit_corners = hits_.corners[place];
+            }
+            if constexpr (query == Query::next) walker.least = rays_.least[place];
+
+            const auto slice_number = static_cast<std::uint32_t>(walker.time * static_cast<float>(std::ssize(slices)));
             const Tree& slice = slices[min<std::size_t>(slice_number, slices.size() - 1)];
             walker.memory = {still.baked.memory(), still.still.memory(), slice.memory(), slice.memory()};
-            walker.push(slice.root(), (meet_moving >> i & 1) != 0 && slice.root() != no_ref);
-            walker.push(still.still.root(), (meet_still >> i & 1) != 0);
-            walker.push(still.baked.root(), (meet_baked >> i & 1) != 0);
+            walker.top = Walker::stack_floor;
+            walker.push(slice.root(), (levels & 4) != 0 && slice.root() != no_ref);
+            walker.push(still.still.root(), (levels & 2) != 0);
+            walker.push(still.baked.root(), (levels & 1) != 0);
         }
         advance(std::span(steps).first(count));
+    }
+
+    /// Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
+    void prefetch_triangles() {
+        constexpr auto kind = static_cast<std::size_t>(RefKind::triangles);
+        for (const Step& step : std::span(scratch_.lists[kind]).first(sizes_ >> 8 * kind & 0xFF)) {
+            for (std::size_t offset = 0; offset < sizeof(TriangleBlock); offset += ref_unit_bytes)
+                __builtin_prefetch(step.data + offset);
+        }
     }
 
     SMEAR_INLINE static Mask8 is_traceable(const Vec3x8& origin, const Vec3x8& direction) {
@@ -124,19 +167,26 @@ private:
 
     void visit_nodes() {
         const std::span<const Step> steps = take(RefKind::node);
-        for (const auto& [walker, ref] : steps) {
-            walker->template visit_node<query>(*reinterpret_cast<const Node*>(walker->address_of(ref)),
-                                               walker->space_of(ref));
-        }
+        for (const Step& step : steps) step.walker->template visit_node<query>(step.node(), *step.space);
         advance(steps);
     }
 
+    // Most rays cross none of a block's triangles, so only those that do go on to the distances.
     void visit_triangles() {
         const std::span<const Step> steps = take(RefKind::triangles);
-        for (const auto& [walker, ref] : steps) {
-            walker->template visit_triangles<query>(*reinterpret_cast<const TriangleBlock*>(walker->address_of(ref)),
-                                                    walker->space_of(ref));
+        std::array<Mask8, walker_count> crossed;
+        std::array<unsigned, walker_count> lanes;
+        for (std::size_t i = 0; i < steps.size(); ++i)
+            lanes[i] = lanes_of(crossed[i] = steps[i].space->crosses(steps[i].block()));
+        std::array<std::uint32_t, walker_count + 1> chosen;
+        std::size_t count = 0;
+        for (std::uint32_t i = 0; i < steps.size(); ++i) {
+            chosen[count] = i;
+            count += lanes[i] != 0 ? 1 : 0;
         }
+        for (const std::uint32_t i : std::span(chosen).first(count))
+            steps[i].walker->template meet_triangles<query>(steps[i].block(), *steps[i].space, crossed[i]);
+        for (std::size_t k = 0; query != Query::any && k < count; ++k) steps[chosen[k]].walker->cull();
         advance(steps);
     }
 
@@ -145,7 +195,8 @@ private:
     void visit_instances() {
         const std::span<Step> steps = take(kind);
         if (steps.empty()) return;
-        std::fill_n(steps.data() + steps.size(), lane_count, Step{&scratch_.walkers.back(), steps.back().ref});
+        std::fill_n(steps.data() + steps.size(), lane_count,
+                    Step{.walker = &scratch_.walkers.back(), .ref = steps.back().ref});
         for (std::size_t first = 0; first < steps.size(); first += lane_count) {
             const Step* eight = &steps[first];
             std::array<Placement16, lane_count> placements;
@@ -164,7 +215,7 @@ private:
             if constexpr (kind == RefKind::sphere) {
                 meet_spheres(real, origin, direction, skipped);
             } else {
-                prepare_rays(origin, direction, Slabs8(origin, direction), instance, skipped,
+                prepare_rays(origin, direction, instance, skipped,
                              [eight](int i) { return &eight[i].walker->spaces[1]; });
                 enter_meshes(real, lanes_of(is_traceable(origin, direction)));
             }
@@ -174,8 +225,9 @@ private:
 
     /// A ray is not traceable in the space of an instance that is scaled to nothing.
     SMEAR_INLINE void enter_meshes(std::span<const Step> steps, unsigned traceable) {
-        for (const auto& [walker, ref] : steps) {
-            const Tree& tree = world_.instance(payload_of(ref)).mesh->tree;
+        for (const Step& step : steps) {
+            Walker* walker = step.walker;
+            const Tree& tree = world_.instance(payload_of(step.ref)).mesh->tree;
             walker->memory[static_cast<std::size_t>(Level::mesh)] = tree.memory();
             walker->push(tree.root(), (traceable & 1) != 0);
             traceable >>= 1;
@@ -197,12 +249,12 @@ private:
             const std::uint32_t id = payload_of(steps[i].ref);
             if constexpr (query == Query::next) {
                 for (const auto& [distance, primitive] : {std::pair{far[i], sphere_exit}, {near[i], sphere_entry}}) {
-                    const Mask8 met =
-                        walker.comes_after(distance, id, primitive) & walker.comes_before(distance, id, primitive);
-                    walker.record<query>(any(met), distance, id, primitive, nullptr);
+                    walker.record<query>(any(walker.is_ahead({distance, id, primitive})), distance, id, primitive,
+                                         nullptr);
                 }
             } else {
-                walker.record<query>((nearest[i] > least_distance) & (nearest[i] < walker.farthest), nearest[i], id,
+                const float distance = nearest[i];
+                walker.record<query>((distance > least_distance) & (distance < walker.farthest), distance, id,
                                      nearest_primitive[i], nullptr);
             }
         }
@@ -226,8 +278,8 @@ private:
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;
-    std::array<Step*, ref_kind_count> starts_{};
-    std::array<Step*, ref_kind_count> ends_{};
+    /// Of the lists, a byte each. In one register, no store of a size holds up the next step.
+    std::uint64_t sizes_ = 0;
     std::array<Walker*, walker_count> idle_{};
     std::size_t idle_count_ = walker_count;
 };

@@ -68,13 +68,15 @@ Tree::Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef l
     });
 }
 
-Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level level) {
+Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
+                          std::span<const std::uint32_t> left_out) {
     std::vector<BuildItem> items(count);
     for_each_index(count, [&](std::size_t i) {
         Box3f box;
         for (const Vec3f& corner : triangle(static_cast<std::uint32_t>(i))) box.grow(corner);
         items[i] = {box, static_cast<std::uint32_t>(i)};
     });
+    for (std::size_t i = left_out.size(); i-- > 0; items.pop_back()) items[left_out[i]] = items.back();
     Topology topology = build_topology(items, lane_count);
     const auto offset_of = [nodes = topology.nodes.size()](std::size_t leaf) {
         return nodes * sizeof(Node) + leaf * sizeof(TriangleBlock);

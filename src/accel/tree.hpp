@@ -24,7 +24,9 @@ public:
     };
 
     Tree() = default;
-    static Tree over_triangles(std::size_t count, const TriangleAt& triangle, Level level);
+    /// `left_out` is in order.
+    static Tree over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
+                               std::span<const std::uint32_t> left_out = {});
     static Tree over_members(std::span<const Member> members, Level level);
 
     /// Never null for a tree that was built, even an empty one.

@@ -2,6 +2,8 @@
 
 // One ray's walk through the trees: its state, and the steps that it takes one ray at a time.
 
+#include <utility>
+
 #include "accel/rays.hpp"
 #include "geometry/intersect.hpp"
 
@@ -27,6 +29,16 @@ struct alignas(32) PreparedRay {
     std::array<std::uint32_t, 3> axis;
     float shear_x;
     float shear_y;
+
+    SMEAR_INLINE ShearedRay sheared() const { return {{origin[0], origin[1], origin[2]}, {shear_x, shear_y, shear_z}}; }
+    SMEAR_INLINE Vec3x8 corner(const TriangleBlock& block, int i) const {
+        const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
+        return {Float8::load(rows + axis[0]), Float8::load(rows + axis[1]), Float8::load(rows + axis[2])};
+    }
+    SMEAR_INLINE Mask8 crosses(const TriangleBlock& block) const {
+        return crosses_triangles(sheared(), corner(block, 0), corner(block, 1), corner(block, 2)) &
+               ~equal(Uint8::load(&block.primitives), skipped_primitive);
+    }
 };
 
 /// A slab test for eight rays, made to err toward a hit.
@@ -63,8 +75,8 @@ struct Slabs8 {
 
 /// Fills the `PreparedRay` at `target(i)` for each of eight rays.
 template <class Target>
-SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, const Slabs8& slabs, Uint8 instance,
-                               Uint8 skipped_primitive, Target target) {
+SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Uint8 instance, Uint8 skipped_primitive,
+                               Target target) {
     constexpr std::uint32_t row_bytes = sizeof(Float8);
     const auto write_row = [&](int row, const std::array<Float8, 8>& columns) __attribute__((always_inline)) {
         const std::array<Float8, 8> rays = transpose(columns);
@@ -77,20 +89,16 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, co
     };
     const Uint8 octant = backwards.x + (backwards.y << 1) + (backwards.z << 2);
 
-    const Vec3x8 size = abs_each(direction);
-    const Mask8 along_x = size.x > max(size.y, size.z), along_y = size.y > size.z;
-    const auto rotated = [&](const Vec3x8& v) __attribute__((always_inline)) {
-        return select(along_x, Vec3x8{v.y, v.z, v.x}, select(along_y, Vec3x8{v.z, v.x, v.y}, v));
-    };
-    const Vec3x8 o = rotated(origin), d = rotated(direction);
+    const Slabs8 slabs(origin, direction);
+    const AxisRotation rotated(direction);
+    const auto [o, shear] = ShearedRay::of(rotated(origin), rotated(direction));
     const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(row_bytes), float_from_bits(2 * row_bytes)});
-    const Float8 per_z = 1.0F / d.z;
 
     write_row(0, {slabs.inverse.x, slabs.inverse.y, slabs.inverse.z, slabs.near_bias.x, slabs.near_bias.y,
                   slabs.near_bias.z, float_from_bits(octant * 3U), float_from_bits(instance)});
     write_row(1, {slabs.far_bias.x, slabs.far_bias.y, slabs.far_bias.z, near_plane(0), near_plane(1), near_plane(2),
-                  float_from_bits(skipped_primitive), per_z});
-    write_row(2, {o.x, o.y, o.z, axes.x, axes.y, axes.z, d.x * per_z, d.y * per_z});
+                  float_from_bits(skipped_primitive), shear.z});
+    write_row(2, {o.x, o.y, o.z, axes.x, axes.y, axes.z, shear.x, shear.y});
 }
 
 struct alignas(64) Walker {
@@ -110,7 +118,6 @@ struct alignas(64) Walker {
     std::uint32_t from_instance;
     std::uint32_t from_primitive;
 
-    // Another.
     float time;
     float least;
     std::uint32_t ray;
@@ -118,8 +125,6 @@ struct alignas(64) Walker {
     float farthest;
     std::uint32_t hit_instance;
     std::uint32_t hit_primitive;
-    std::uint32_t unused;
-
     const float* hit_corners;
     alignas(32) std::array<Ref, stack_capacity> refs;
     /// How far off each entry's box is.
@@ -151,45 +156,43 @@ struct alignas(64) Walker {
                            r.far_bias[axis]);
         };
         const Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2)));
-        const Float8 far = min(min(far_on(0), farthest), min(far_on(1), far_on(2)));
-        const std::uint32_t at = top;
-        unsigned met = 0;
-        if constexpr (query == Query::any) {
-            met = lanes_of(near <= far);
-            permute(Uint8::load(&node.children), packing_order(met)).store(&refs[at]);
-        } else {
-            const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
-            met = lanes_of(permute(near <= far, order));
-            const Uint8 packed = permute(order, packing_order(met));
-            permute(Uint8::load(&node.children), packed).store(&refs[at]);
-            permute(near, packed).store(&distances[at]);
-        }
-        top = at + static_cast<std::uint32_t>(std::popcount(met));
+        const Mask8 meets = near <= min(min(far_on(0), farthest), min(far_on(1), far_on(2)));
+        const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
+        const unsigned met = lanes_of(query == Query::any ? meets : permute(meets, order));
+        const Uint8 packed = query == Query::any ? packing_order(met) : permute(order, packing_order(met));
+        const std::uint32_t at = std::exchange(top, top + static_cast<std::uint32_t>(std::popcount(met)));
+        permute(Uint8::load(&node.children), packed).store(&refs[at]);
+        if constexpr (query != Query::any) permute(near, packed).store(&distances[at]);
     }
 
+    /// Records the nearest of the `crossed` triangles.
     template <Query query>
-    SMEAR_INLINE void visit_triangles(const TriangleBlock& block, const PreparedRay& r) {
-        const auto corner = [&](int i) __attribute__((always_inline)) {
-            const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
-            return Vec3x8{Float8::load(rows + r.axis[0]), Float8::load(rows + r.axis[1]),
-                          Float8::load(rows + r.axis[2])};
-        };
-        const ShearedRay sheared{{r.origin[0], r.origin[1], r.origin[2]}, {r.shear_x, r.shear_y, r.shear_z}};
-        const auto [inside, distance] = intersect_triangles(sheared, corner(0), corner(1), corner(2));
-        const Uint8 primitives = Uint8::load(&block.primitives);
-        Mask8 met = inside & ~equal(primitives, r.skipped_primitive);
+    SMEAR_INLINE void meet_triangles(const TriangleBlock& block, const PreparedRay& r, Mask8 crossed) {
+        const Float8 distance =
+            triangle_distances(r.sheared(), r.corner(block, 0), r.corner(block, 1), r.corner(block, 2));
+        Mask8 met = crossed;
         if constexpr (query == Query::next) {
-            met = met & comes_after(distance, r.instance, primitives) & comes_before(distance, r.instance, primitives);
+            met = met & is_ahead({distance, r.instance, Uint8::load(&block.primitives)});
         } else {
             met = met & (distance > least_distance) & (distance < farthest);
         }
-        if constexpr (query != Query::any) met = met & equal(distance, least_lane(select(met, distance, infinity_f)));
-        const unsigned chosen = lanes_of(met);
+        const Float8 nearest = query == Query::any ? distance : least_lane(select(met, distance, infinity_f));
+        const unsigned chosen = lanes_of(query == Query::any ? met : met & equal(distance, nearest));
         const int lane = std::countr_zero(chosen | 0x80U);
-        record<query>(chosen != 0, distance[lane], r.instance, block.primitives[lane], &block.vertices[0][0][lane]);
+        record<query>(chosen != 0, nearest[0], r.instance, block.primitives[lane], &block.vertices[0][0][lane]);
     }
 
-    /// Takes the hit if `found`, without a branch, and drops the top entries of the stack that it hides.
+    /// Drops the top entries of the stack that lie beyond the hit.
+    SMEAR_INLINE void cull() {
+        const std::uint32_t first = top - lane_count;
+        const Float8 entries = Float8::load(&distances[first]);
+        const unsigned kept = lanes_of(entries <= farthest);
+        top = first + static_cast<std::uint32_t>(std::popcount(kept));
+        permute(Uint8::load(&refs[first]), packing_order(kept)).store(&refs[first]);
+        permute(entries, packing_order(kept)).store(&distances[first]);
+    }
+
+    /// Takes the hit if `found`, without a branch.
     template <Query query>
     SMEAR_INLINE void record(bool found, float distance, std::uint32_t instance, std::uint32_t primitive,
                              const float* corners) {
@@ -200,24 +203,13 @@ struct alignas(64) Walker {
         } else {
             hit_corners = choose(found, corners, hit_corners);
             farthest = choose(found, distance, farthest);
-            const std::uint32_t first = top - lane_count;
-            const Float8 entries = Float8::load(&distances[first]);
-            const unsigned kept = lanes_of(entries <= farthest);
-            permute(Uint8::load(&refs[first]), packing_order(kept)).store(&refs[first]);
-            permute(entries, packing_order(kept)).store(&distances[first]);
-            top = first + static_cast<std::uint32_t>(std::popcount(kept));
         }
     }
 
-    SMEAR_INLINE Mask8 comes_after(Float8 distance, Uint8 instance, Uint8 primitive) const {
-        const Mask8 later =
-            (from_instance < instance) | (equal(instance, from_instance) & (from_primitive < primitive));
-        return (distance > least) | (equal(distance, least) & later);
-    }
-
-    SMEAR_INLINE Mask8 comes_before(Float8 distance, Uint8 instance, Uint8 primitive) const {
-        const Mask8 earlier = (instance < hit_instance) | (equal(instance, hit_instance) & (primitive < hit_primitive));
-        return (distance < farthest) | (equal(distance, farthest) & earlier & is_finite(distance));
+    /// For `Query::next`: whether a place lies between where the ray has got to and its hit so far.
+    SMEAR_INLINE Mask8 is_ahead(const Place8& place) const {
+        return precedes({least, from_instance, from_primitive}, place) &
+               precedes(place, {farthest, hit_instance, hit_primitive});
     }
 
 private:

@@ -9,8 +9,12 @@ namespace {
 
 /// Slices are added until an instance moves about this share of its radius in each.
 constexpr double wanted_travel_per_slice = 0.1;
-/// What a frame may spend on them: members in all slices together, and members bounded by fine hulls.
-constexpr std::size_t most_slices = 64, member_budget = 8192, fine_hull_budget = 4096;
+constexpr std::size_t most_slices = 64;
+/// The members of all slices together are limited by the paths that they serve, and by the cache.
+constexpr double paths_per_member = 256, least_members = 1024, most_members = 16384;
+
+/// Among more than these, each is met by so few rays that a close fit and a fine hull do not repay their making.
+constexpr std::size_t many_movers = 32768;
 
 const Hull& hull_of(const Instance& instance, bool fine) {
     static const Hull sphere;
@@ -33,6 +37,11 @@ StillWorld::StillWorld()
     : instances{{Placement16::from_values(placement_values(Pose{}))}},
       baked(Tree::over_triangles(0, {}, Level::baked)) {}
 
+void StillWorld::bake(std::size_t count, const Tree::TriangleAt& triangle) {
+    large = LargeTriangles(count, triangle);
+    baked = Tree::over_triangles(count, triangle, Level::baked, large.primitives());
+}
+
 void StillWorld::finish() {
     std::vector<Tree::Member> members;
     for (std::size_t id = baked_instance + 1; id < instances.size(); ++id) {
@@ -43,16 +52,17 @@ void StillWorld::finish() {
     still = Tree::over_members(members, Level::still);
 }
 
-World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter)
+World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths)
     : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
         if (instances_[id].mover != no_index) moved_[instances_[id].mover] = id;
     }
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
         throw_if_cancelled();
-        paths_[i] = PosePath(*movers[i], shutter);
+        paths_[i] = PosePath(*movers[i], shutter, movers.size() <= many_movers ? PosePath::most_halvings : 0);
     });
-    slices_.resize(choose_slice_count());
+    slices_.resize(choose_slice_count(
+        static_cast<std::size_t>(std::clamp(paths / paths_per_member, least_members, most_members))));
     tbb::parallel_for(std::size_t{0}, slices_.size(), [&](std::size_t slice) {
         slices_[slice] = Tree::over_members(members(slice, slices_.size()), Level::moving);
     });
@@ -60,7 +70,7 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
 }
 
 // A power of two, so that the slices' ends are exact.
-std::size_t World::choose_slice_count() const {
+std::size_t World::choose_slice_count(std::size_t member_budget) const {
     const std::size_t count = paths_.size();
     if (count == 0 || 2 * count > member_budget) return 1;
     double wanted = 0;
@@ -74,7 +84,7 @@ std::size_t World::choose_slice_count() const {
 
 std::vector<Tree::Member> World::members(std::size_t slice, std::size_t slice_count) const {
     const float length = 1.0F / static_cast<float>(slice_count), start = static_cast<float>(slice) * length;
-    const bool fine = paths_.size() * slice_count <= fine_hull_budget;
+    const bool fine = paths_.size() <= many_movers;
     std::vector<Tree::Member> members(paths_.size());
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, paths_.size(), 1024), [&](const auto& range) {
         for (std::size_t i = range.begin(); i < range.end(); ++i) {
@@ -84,6 +94,13 @@ std::vector<Tree::Member> World::members(std::size_t slice, std::size_t slice_co
         }
     });
     return members;
+}
+
+Box3f World::still_bounds() const {
+    Box3f bounds = still_->large.bounds();
+    bounds.grow(still_->baked.bounds());
+    bounds.grow(still_->still.bounds());
+    return bounds;
 }
 
 std::vector<Box3f> World::swept_boxes() const {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "accel/large_triangles.hpp"
 #include "accel/pose_path.hpp"
 
 namespace smear {
@@ -29,17 +30,18 @@ struct Instance {
     bool baked = false;
 };
 
-/// In a hit, the instance of a triangle that is baked into world space.
-inline constexpr std::uint32_t baked_instance = 0;
-
 /// All that rays can hit and that is built once for a run.
 struct StillWorld {
     /// The first stands for all that is baked, and is placed where it is.
     std::vector<Instance> instances;
+    LargeTriangles large;
+    /// The other baked triangles.
     Tree baked;
     Tree still;
 
     StillWorld();
+    /// `triangle` gives them in world space.
+    void bake(std::size_t count, const Tree::TriangleAt& triangle);
     /// Builds `still`, once all instances are in.
     void finish();
 };
@@ -49,8 +51,9 @@ struct StillWorld {
 /// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
 class World {
 public:
-    /// `still` and the movers must outlive the world.
-    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter);
+    /// `still` and the movers must outlive the world. The more `paths` will be traced, the more slices are worth
+    /// making.
+    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths);
 
     [[nodiscard]] const StillWorld& still() const { return *still_; }
     [[nodiscard]] const Instance& instance(std::uint32_t id) const { return instances_[id]; }
@@ -62,6 +65,8 @@ public:
     [[nodiscard]] std::span<const Tree> slices() const { return slices_; }
     /// Of all slices together.
     [[nodiscard]] const Box3f& moving_bounds() const { return moving_bounds_; }
+    /// Of all that does not move.
+    [[nodiscard]] Box3f still_bounds() const;
     /// One box for each instance that moves during this shutter, in each slice.
     [[nodiscard]] std::vector<Box3f> swept_boxes() const;
     /// Holds that much of an instance for the whole shutter.
@@ -69,7 +74,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Tree::Member> members(std::size_t slice, std::size_t slice_count) const;
-    [[nodiscard]] std::size_t choose_slice_count() const;
+    [[nodiscard]] std::size_t choose_slice_count(std::size_t member_budget) const;
 
     const StillWorld* still_;
     const Instance* instances_;

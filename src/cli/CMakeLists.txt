@@ -1,11 +1,6 @@
+find_package(CLI11 REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "processor_check.cpp$")
-
-# Built without the instructions that it checks for.
-add_library(smear_processor_check OBJECT processor_check.cpp)
-target_link_libraries(smear_processor_check PRIVATE smear_options)
-set_target_properties(smear_processor_check PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-
 add_executable(smear_cli ${sources} $<TARGET_OBJECTS:smear_processor_check>)
 target_link_libraries(smear_cli PRIVATE smear_pipeline CLI11::CLI11)
 target_compile_options(smear_cli PRIVATE $<$<CONFIG:Release>:-O1>)

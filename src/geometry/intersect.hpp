@@ -7,34 +7,52 @@ namespace smear {
 /// A ray with its axes rotated so that it runs mostly along z, as the triangle test needs it.
 struct ShearedRay {
     Vec3x8 origin;
-    /// The direction's x / z, y / z and 1 / z.
+    /// The direction's -x / z, -y / z and 1 / z.
     Vec3x8 shear;
+
+    /// From a ray whose axes are already rotated.
+    SMEAR_INLINE static ShearedRay of(const Vec3x8& origin, const Vec3x8& direction) {
+        const Float8 per_z = 1.0F / direction.z;
+        return {origin, {-direction.x * per_z, -direction.y * per_z, per_z}};
+    }
 };
 
-struct TriangleHits {
-    /// Where the ray's line passes through the triangle.
-    Mask8 inside;
-    Float8 distance;
+/// For each of eight rays, the rotation of axes that `ShearedRay` wants.
+class AxisRotation {
+public:
+    SMEAR_INLINE explicit AxisRotation(const Vec3x8& direction)
+        : along_x_(abs(direction.x) > max(abs(direction.y), abs(direction.z))),
+          along_y_(abs(direction.y) > abs(direction.z)) {}
+
+    SMEAR_INLINE Vec3x8 operator()(const Vec3x8& v) const {
+        return select(along_x_, Vec3x8{v.y, v.z, v.x}, select(along_y_, Vec3x8{v.z, v.x, v.y}, v));
+    }
+
+private:
+    Mask8 along_x_;
+    Mask8 along_y_;
 };
 
-/// One ray against eight triangles, whose axes are rotated as the ray's are.
+/// Which of eight triangles the ray's line passes through. Their axes are rotated as the ray's are.
 ///
-/// The edge tests are those of Woop, Benthin and Wald (2013): neighbours work out the same value for the edge that
-/// they share, so no ray passes between them. The distance comes from the plane, which is exact for a vast floor.
-SMEAR_INLINE TriangleHits intersect_triangles(const ShearedRay& ray, const Vec3x8& a, const Vec3x8& b,
-                                              const Vec3x8& c) {
+/// These are the edge tests of Woop, Benthin and Wald (2013): neighbours work out the same value for the edge that they
+/// share, so no ray passes between them.
+SMEAR_INLINE Mask8 crosses_triangles(const ShearedRay& ray, const Vec3x8& a, const Vec3x8& b, const Vec3x8& c) {
     const auto project = [&ray](const Vec3x8& vertex) __attribute__((always_inline)) {
         const Vec3x8 v = vertex - ray.origin;
-        return Vec2<Float8>{mul_add(-ray.shear.x, v.z, v.x), mul_add(-ray.shear.y, v.z, v.y)};
+        return Vec2<Float8>{mul_add(ray.shear.x, v.z, v.x), mul_add(ray.shear.y, v.z, v.y)};
     };
     const Vec2<Float8> p = project(a), q = project(b), r = project(c);
     const Float8 u = r.x * q.y - r.y * q.x, v = p.x * r.y - p.y * r.x, w = q.x * p.y - q.y * p.x;
     // Both hold for a triangle that is seen edge on, which is then a miss.
-    const Mask8 inside = (min(u, min(v, w)) >= 0.0F) ^ (max(u, max(v, w)) <= 0.0F);
+    return (min(u, min(v, w)) >= 0.0F) ^ (max(u, max(v, w)) <= 0.0F);
+}
 
+/// From the triangles' planes, which unlike a weighted mean of their corners is exact for a vast floor.
+SMEAR_INLINE Float8 triangle_distances(const ShearedRay& ray, const Vec3x8& a, const Vec3x8& b, const Vec3x8& c) {
     const Vec3x8 normal = cross(b - a, c - a);
-    const Float8 approach = mul_add(normal.x, ray.shear.x, mul_add(normal.y, ray.shear.y, normal.z));
-    return {inside, dot(normal, a - ray.origin) / approach * ray.shear.z};
+    return dot(normal, a - ray.origin) * ray.shear.z /
+           (normal.z - mul_add(normal.x, ray.shear.x, normal.y * ray.shear.y));
 }
 
 struct SphereHits {

@@ -10,7 +10,7 @@ float decoded(Code code, bool srgb) {
     if constexpr (std::is_same_v<Code, float>) {
         return code;
     } else {
-        constexpr float top = std::numeric_limits<Code>::max();
+        static constexpr float top = std::numeric_limits<Code>::max();
         if (!srgb) return static_cast<float>(code) / top;
         static const std::vector<float> linear = [] {
             std::vector<float> table(static_cast<std::size_t>(top) + 1);

@@ -19,25 +19,25 @@ namespace {
 struct ByteSource {
     std::string_view rest;
     bool ran_out = false;
-
-    static constexpr stbi_io_callbacks callbacks{
-        [](void* self, char* to, int size) {
-            auto& source = *static_cast<ByteSource*>(self);
-            const std::size_t count = source.rest.copy(to, size);
-            source.rest.remove_prefix(count);
-            // It reads ahead 128 bytes at a time, and any other request is for bytes that it needs.
-            source.ran_out |= count == 0 || (size != 128 && count < static_cast<std::size_t>(size));
-            if (count > 0) return static_cast<int>(count);
-            // Its Radiance decoder never finishes on the zeros that it would make up, and does on ones.
-            std::fill_n(to, size, '\1');
-            return size;
-        },
-        [](void* self, int count) {
-            auto& source = *static_cast<ByteSource*>(self);
-            source.rest.remove_prefix(min<std::size_t>(count, source.rest.size()));
-        },
-        [](void* self) { return int{static_cast<ByteSource*>(self)->rest.empty()}; }};
 };
+
+constexpr stbi_io_callbacks byte_source_callbacks{
+    [](void* self, char* to, int size) {
+        auto& source = *static_cast<ByteSource*>(self);
+        const std::size_t count = source.rest.copy(to, size);
+        source.rest.remove_prefix(count);
+        // It reads ahead 128 bytes at a time, and any other request is for bytes that it needs.
+        source.ran_out |= count == 0 || (size != 128 && count < static_cast<std::size_t>(size));
+        if (count > 0) return static_cast<int>(count);
+        // Its Radiance decoder never finishes on the zeros that it would make up, and does on ones.
+        std::fill_n(to, size, '\1');
+        return size;
+    },
+    [](void* self, int count) {
+        auto& source = *static_cast<ByteSource*>(self);
+        source.rest.remove_prefix(min<std::size_t>(count, source.rest.size()));
+    },
+    [](void* self) { return int{static_cast<ByteSource*>(self)->rest.empty()}; }};
 
 /// stb_image refuses a huge PNG without saying how large it is.
 void check_png_size(std::string_view bytes, const std::string& name) {
@@ -56,7 +56,7 @@ Bitmap decode_with(Load load, std::string_view bytes, const std::string& name) {
     Bitmap bitmap;
     ByteSource source{bytes};
     const std::unique_ptr<Code, decltype(&stbi_image_free)> texels(
-        load(&ByteSource::callbacks, &source, &bitmap.width, &bitmap.height, &bitmap.channels, 0), stbi_image_free);
+        load(&byte_source_callbacks, &source, &bitmap.width, &bitmap.height, &bitmap.channels, 0), stbi_image_free);
     if (!texels && std::string_view(stbi_failure_reason()) == "outofmem") throw std::bad_alloc();
     if (!texels || source.ran_out) throw InputError(name + ": a damaged or cut-off image");
     bitmap.texels =

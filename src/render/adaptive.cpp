@@ -66,7 +66,7 @@ void AdaptiveBlocks::mark_streaks(const Frame& frame) {
         // To a moving camera, everything moves.
         if (stage.sky_map() || stage.sun() || stage.scene().skybox)
             return std::fill(states_.begin(), states_.end(), State::streaked);
-        boxes = {frame.world().moving_bounds(), stage.still_world().still.bounds(), stage.still_world().baked.bounds()};
+        boxes = {frame.world().moving_bounds(), frame.world().still_bounds()};
     }
     for (const Box3f& box : boxes) {
         if (box.empty()) continue;

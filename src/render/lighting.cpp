@@ -14,8 +14,7 @@ Lighting::Lighting(const Frame& frame, LightStrategy strategy)
         int{!stage_.lamps().emitters.empty()} + int{stage_.sky_map().has_value()} + int{stage_.sun().has_value()};
     if (kinds > 0 && strategy != LightStrategy::bsdf_only) share_ = 1.0F / static_cast<float>(kinds);
     Box3f everything = frame.world().moving_bounds();
-    everything.grow(stage_.still_world().still.bounds());
-    everything.grow(stage_.still_world().baked.bounds());
+    everything.grow(frame.world().still_bounds());
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 

@@ -15,13 +15,6 @@ constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint3
     return static_cast<std::uint32_t>(decision) + 8 * static_cast<std::uint32_t>(depth) + (layer << 20);
 }
 
-/// Copies the chosen ones of eight rays to the end of another batch, or to earlier in the same one.
-SMEAR_INLINE void pack_rays(const Packing& pack, const RayBatch& from, std::size_t first, RayBatch& to) {
-    pack(to.origin, from.origin.load(first));
-    pack(to.direction, from.direction.load(first));
-    pack(to.time, from.time.load(first));
-}
-
 /// Paths that have all scattered equally often.
 struct PathBatch {
     /// Directions are of unit length.

@@ -201,7 +201,8 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
         const Shutter shutter = scene.timeline.shutter(request.frame);
         const Vec3d origin = choose_origin(*scene.rig, shutter.exposure.start);
         if (!state_->stage || state_->stage->origin() != origin) state_->stage.emplace(scene, origin);
-        const Frame frame(*state_->stage, shutter);
+        const RenderSettings& settings = request.settings;
+        const Frame frame(*state_->stage, shutter, double{1} * settings.width * settings.height * settings.max_samples);
         const double setup_seconds = clock.seconds();
 
         RenderedFrame result = Exposure(frame, request, state_->workers).run(clock);

@@ -7,8 +7,8 @@ namespace smear {
 /// A stage compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
 class Frame {
 public:
-    /// `stage` must outlive the frame.
-    Frame(const Stage& stage, const Shutter& shutter);
+    /// `stage` must outlive the frame. `paths` is about how many will be traced, which changes no hit.
+    Frame(const Stage& stage, const Shutter& shutter, double paths = 1e7);
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;
 

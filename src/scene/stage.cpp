@@ -158,7 +158,7 @@ void Stage::bake() {
         for (Vec3f& corner : corners) corner = transforms[id].world_point(corner.as<double>()).as<float>();
         return corners;
     };
-    world_.baked = Tree::over_triangles(baked_owners_.size(), triangle, Level::baked);
+    world_.bake(baked_owners_.size(), triangle);
     if (baked_owners_.empty()) baked_owners_.push_back(0);
 }
 

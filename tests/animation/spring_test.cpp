@@ -5,7 +5,8 @@
 namespace smear {
 namespace {
 
-Spring spring_through(const std::vector<std::pair<double, double>>& times_and_values, const SpringSettings& settings, double velocity = 0) {
+Spring spring_through(const std::vector<std::pair<double, double>>& times_and_values, const SpringSettings& settings,
+                      double velocity = 0) {
     std::vector<Key> keys;
     keys.reserve(times_and_values.size());
     for (const auto& [time, value] : times_and_values) keys.push_back({time, {{value}}});

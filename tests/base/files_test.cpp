@@ -31,7 +31,8 @@ TEST(Files, NameThemselvesAndTheCause) {
     EXPECT_TRUE(mentions(error_from([&] { read_file(folder / "absent"); }), "absent: cannot read: No such file"));
     EXPECT_TRUE(mentions(error_from([&] { read_file(folder.path()); }), "directory"));
     EXPECT_TRUE(mentions(error_from([&] { read_file(folder / "file", 4); }), "limit"));
-    EXPECT_TRUE(mentions(error_from<OutputError>([&] { check_writable(folder / "file/below"); }), "below: cannot write"));
+    EXPECT_TRUE(
+        mentions(error_from<OutputError>([&] { check_writable(folder / "file/below"); }), "below: cannot write"));
 }
 
 }  // namespace

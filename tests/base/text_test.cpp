@@ -20,7 +20,8 @@ TEST(FrameList, RefusesWhatIsNoList) {
     EXPECT_TRUE(mentions(error_from([] { parse_frame_list("5-2"); }), "write 2-5"));
     EXPECT_TRUE(mentions(error_from([] { parse_frame_list("0-9x0"); }), "step"));
     EXPECT_TRUE(mentions(error_from([] { parse_frame_list("0-2000000000"); }), "limit of 1000000"));
-    for (const char* text : {"", "a", "1,,2", "1..", "1.5", "99999999999"}) EXPECT_THROW(parse_frame_list(text), InputError) << text;
+    for (const char* text : {"", "a", "1,,2", "1..", "1.5", "99999999999"})
+        EXPECT_THROW(parse_frame_list(text), InputError) << text;
 }
 
 TEST(FrameList, ReadsBackWhatItWrites) {

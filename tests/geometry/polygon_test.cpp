@@ -18,7 +18,9 @@ TEST(Triangulate, KeepsTheAreaAndWindingOfRandomStarsInAnyPlane) {
         double area = 0;
         for (double& radius : radii) radius = random.between(0.2, 3);
         for (int i = 0; i < count; ++i) {
-            outline.push_back(plane.apply(Vec3d{std::cos(2 * pi * i / count), std::sin(2 * pi * i / count), 0} * radii[i]).as<float>());
+            outline.push_back(
+                plane.apply(Vec3d{std::cos(2 * pi * i / count), std::sin(2 * pi * i / count), 0} * radii[i])
+                    .as<float>());
             area += radii[i] * radii[(i + 1) % count] * std::sin(2 * pi / count) / 2;
         }
         std::vector<Corners> triangles;

@@ -8,8 +8,10 @@ namespace {
 
 LoadedScene random_scene(Random& random) {
     const std::string target = random_target(random);
-    return load_scene_text(scene_with(fmt::format(R"("graph": [{}, {}])", target, random_chain(random, 1 + random.below(3),
-        R"("name": "n", "type": "quad", "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 0, 1]])"))));
+    return load_scene_text(scene_with(fmt::format(
+        R"("graph": [{}, {}])", target,
+        random_chain(random, 1 + random.below(3),
+                     R"("name": "n", "type": "quad", "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 0, 1]])"))));
 }
 
 TimeSpan random_shutter(Random& random) {
@@ -32,7 +34,8 @@ TEST(Sweep, BoundsAnyMotionNestedUnderAnyOther) {
         for (int i = 0; i < 20; ++i) {
             const double a = random.between(0, 1), b = random.between(0, 1);
             ASSERT_LE(length(at(a) - at(b)), sweep.reach + 1e-9) << trial;
-            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9) << trial;
+            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9)
+                << trial;
         }
     }
     EXPECT_GT(smooth_spans, 100);
@@ -55,7 +58,8 @@ TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
             const Box3f& box = slices[static_cast<std::size_t>(time * static_cast<float>(slices.size()))].bounds();
             for (const Vec3f& corner : stage.bodies()[1].mesh->positions) {
                 const Vec3d expected = exact.apply(corner.as<double>());
-                const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) + length(soon.apply(corner.as<double>()) - expected);
+                const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) +
+                                       length(soon.apply(corner.as<double>()) - expected);
                 ASSERT_LE(length(placed.world_point(corner).as<double>() - expected), allowed) << trial;
                 // No slack: whatever pokes out would be clipped from the image.
                 ASSERT_TRUE(box.contains(placed.world_point(corner))) << trial;

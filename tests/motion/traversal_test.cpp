@@ -14,10 +14,12 @@ std::vector<double> brute_force(const Scene& scene, double time, const Vec3d& fr
     std::vector<double> hits;
     for (const Object& object : scene.objects) {
         const Pose pose = scene.rig->world_pose(object.node, time);
-        const Vec3d o = pose.rotation.inverse().rotate(from - pose.translation) / pose.scale, d = pose.rotation.inverse().rotate(toward) / pose.scale;
+        const Vec3d o = pose.rotation.inverse().rotate(from - pose.translation) / pose.scale,
+                    d = pose.rotation.inverse().rotate(toward) / pose.scale;
         if (const Sphere* sphere = std::get_if<Sphere>(&object.shape)) {
             const Vec3d offset = o - sphere->center;
-            const double root = sqrt(square(dot(offset, d)) - dot(d, d) * (dot(offset, offset) - square(sphere->radius)));
+            const double root =
+                sqrt(square(dot(offset, d)) - dot(d, d) * (dot(offset, offset) - square(sphere->radius)));
             for (const double sign : {-1, 1}) hits.push_back((sign * root - dot(offset, d)) / dot(d, d));
             continue;
         }
@@ -25,7 +27,8 @@ std::vector<double> brute_force(const Scene& scene, double time, const Vec3d& fr
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
             const auto [a, b, c] = mesh.vertices(i);
             const Vec3d first = (b - a).as<double>(), second = (c - a).as<double>(), offset = o - a.as<double>();
-            const double volume = dot(cross(d, second), first), u = dot(cross(d, second), offset) / volume, v = dot(cross(offset, first), d) / volume;
+            const double volume = dot(cross(d, second), first), u = dot(cross(d, second), offset) / volume,
+                         v = dot(cross(offset, first), d) / volume;
             if (u >= 0 && v >= 0 && u + v <= 1) hits.push_back(dot(cross(offset, first), second) / volume);
         }
     }
@@ -54,12 +57,14 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
     const TempFolder folder;
     folder.write("lump.obj", obj_text(make_lump(5)));
     folder.write("once.obj", obj_text(make_lump(7)));
-    const std::array shapes{R"("type": "sphere", "center": [0.5, 0, 0], "radius": 0.7)", R"("type": "obj", "file": "lump.obj")",
+    const std::array shapes{R"("type": "sphere", "center": [0.5, 0, 0], "radius": 0.7)",
+                            R"("type": "obj", "file": "lump.obj")",
                             R"("type": "quad", "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 0, 1]])"};
     Random random(13);
     int hit_count = 0, disagreements = 0;
     for (int trial = 0; trial < 12; ++trial) {
-        std::string graph = random_target(random) + R"(, {"type": "obj", "file": "once.obj", "transform": {"scale": [1, -2, 1]}})";
+        std::string graph =
+            random_target(random) + R"(, {"type": "obj", "file": "once.obj", "transform": {"scale": [1, -2, 1]}})";
         for (int i = 0; i < 25; ++i) graph += ", " + random_chain(random, 1 + i % 2, shapes[i % 3]);
         const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
         const TimeSpan shutter{0.1 * trial, 0.1 * trial + (trial % 2 == 0 ? 0.03 : 0.6)};
@@ -70,16 +75,21 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
         for (std::size_t i = 0; i < 501; ++i) {
             const Vec3d origin = random.point(5);
             tracing.add(origin, i % 10 == 0 ? Vec3d{0, 0, -2} : random.point(3) - origin, random.unit());
-            expected.push_back(brute_force(loaded.whole, shutter.at(tracing.rays->time[i]), tracing.rays->origin[i].as<double>(), tracing.rays->direction[i].as<double>()));
+            expected.push_back(brute_force(loaded.whole, shutter.at(tracing.rays->time[i]),
+                                           tracing.rays->origin[i].as<double>(),
+                                           tracing.rays->direction[i].as<double>()));
         }
         const auto compare = [&](std::size_t rank) {
             for (std::size_t i = 0; i < expected.size(); ++i) {
                 hit_count += rank < expected[i].size() ? 1 : 0;
-                disagreements += abs(tracing.distance(i) - (rank < expected[i].size() ? expected[i][rank] : -1)) > 1e-3 ? 1 : 0;
+                disagreements +=
+                    abs(tracing.distance(i) - (rank < expected[i].size() ? expected[i][rank] : -1)) > 1e-3 ? 1 : 0;
             }
         };
         tracing.traversal.trace(frame.world(), Query::any, *tracing.rays, 0.7F, *tracing.hits);
-        for (std::size_t i = 0; i < expected.size(); ++i) disagreements += (tracing.hits->instance[i] != no_index) != (!expected[i].empty() && expected[i][0] < 0.7) ? 1 : 0;
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            disagreements +=
+                (tracing.hits->instance[i] != no_index) != (!expected[i].empty() && expected[i][0] < 0.7) ? 1 : 0;
         tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
         compare(0);
         for (std::size_t rank = 0; rank < 3; ++rank) {
@@ -99,10 +109,15 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
     const TempFolder folder;
     folder.write("lump.obj", obj_text(make_lump(40)));
     Random random(14);
-    for (const char* transform : {"{}", R"({"translate": [900, -70, 3], "rotate": [10, 20, 30], "scale": [1, 2, -3]})", R"({"scale": 1e-6})",
-                                  R"({"scale": 1e6, "keyframes": [{"time": 0}, {"time": 1, "rotate": [100, 400, 0], "translate": [5e6, 0, 0]}]})"}) {
-        const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(fmt::format(
-            R"("graph": [{{"type": "obj", "name": "n", "file": "lump.obj", "auto_fit": false, "transform": {}}}])", transform))));
+    for (
+        const char* transform :
+        {"{}", R"({"translate": [900, -70, 3], "rotate": [10, 20, 30], "scale": [1, 2, -3]})", R"({"scale": 1e-6})",
+         R"({"scale": 1e6, "keyframes": [{"time": 0}, {"time": 1, "rotate": [100, 400, 0], "translate": [5e6, 0, 0]}]})"}) {
+        const LoadedScene loaded = load_scene(folder.write(
+            "scene.json",
+            scene_with(fmt::format(
+                R"("graph": [{{"type": "obj", "name": "n", "file": "lump.obj", "auto_fit": false, "transform": {}}}])",
+                transform))));
         const Mesh& mesh = *std::get<MeshPointer>(loaded.whole.objects[0].shape);
         const Stage stage(loaded.whole, {});
         const Frame frame(stage, {{0, 1}});
@@ -114,11 +129,14 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
                 const Pose pose = pose_of(loaded, time);
                 const auto [a, b, c] = mesh.vertices(random.below(static_cast<int>(mesh.triangles.size())));
                 const Vec3d origin = pose.apply(random.point(batch % 2 == 0 ? 0 : 0.3)).as<float>().as<double>();
-                tracing.add(origin, pose.apply(lerp(a, b, random.below(2) == 0 ? 0 : random.unit()).as<double>()) - origin, time);
+                tracing.add(origin,
+                            pose.apply(lerp(a, b, random.below(2) == 0 ? 0 : random.unit()).as<double>()) - origin,
+                            time);
             }
             for (const Query query : {Query::closest, Query::any}) {
                 tracing.traversal.trace(frame.world(), query, *tracing.rays, infinity_f, *tracing.hits);
-                ASSERT_EQ(std::count(&tracing.hits->instance[0], &tracing.hits->instance[batch_capacity], no_index), 0) << transform;
+                ASSERT_EQ(std::count(&tracing.hits->instance[0], &tracing.hits->instance[batch_capacity], no_index), 0)
+                    << transform;
             }
         }
     }
@@ -135,7 +153,7 @@ TEST(Traversal, CopesWithBoxesThatTheHeuristicCannotPart) {
     still.finish();
     Tracing tracing;
     tracing.add({}, {0, 0, 1}, 0);
-    tracing.traversal.trace(World(still, {}, {}), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+    tracing.traversal.trace(World(still, {}, {}, 1), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
     EXPECT_EQ(tracing.distance(0), 1);
 }
 

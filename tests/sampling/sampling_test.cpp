@@ -17,7 +17,8 @@ std::size_t filled_cells(int columns, int rows, const std::function<Point8(Uint8
     std::set<std::pair<int, int>> cells;
     for (std::uint32_t first = 0; first < 64; first += lane_count) {
         const Point8 p = point(lane_numbers() + first);
-        for (int i = 0; i < lane_count; ++i) cells.emplace(p.x[i] * static_cast<float>(columns), p.y[i] * static_cast<float>(rows));
+        for (int i = 0; i < lane_count; ++i)
+            cells.emplace(p.x[i] * static_cast<float>(columns), p.y[i] * static_cast<float>(rows));
     }
     return cells.size();
 }
@@ -25,10 +26,14 @@ std::size_t filled_cells(int columns, int rows, const std::function<Point8(Uint8
 TEST(Sobol, PutsOnePointInEveryCellOfEveryGrid) {
     for (std::uint32_t seed = 0; seed < 20; ++seed) {
         for (int columns = 1; columns <= 64; columns *= 2) {
-            EXPECT_EQ(filled_cells(columns, 64 / columns, [&](Uint8 i) { return Sampler(seed, reverse_bits(i)).pair(seed % 5); }), 64U);
+            EXPECT_EQ(filled_cells(columns, 64 / columns,
+                                   [&](Uint8 i) { return Sampler(seed, reverse_bits(i)).pair(seed % 5); }),
+                      64U);
             EXPECT_EQ(filled_cells(columns, 64 / columns, [&](Uint8 i) { return camera_sample(seed, i).pixel; }), 64U);
         }
-        const auto time_and = [&](auto other) { return [=](Uint8 i) { return Point8{camera_sample(seed, i).time, other(camera_sample(seed, i))}; }; };
+        const auto time_and = [&](auto other) {
+            return [=](Uint8 i) { return Point8{camera_sample(seed, i).time, other(camera_sample(seed, i))}; };
+        };
         EXPECT_EQ(filled_cells(64, 1, time_and([](const CameraSample& s) { return s.pixel.x; })), 64U);
         EXPECT_EQ(filled_cells(8, 4, time_and([](const CameraSample& s) { return s.pixel.x; })), 32U);
         EXPECT_EQ(filled_cells(4, 4, time_and([](const CameraSample& s) { return s.lens.y; })), 16U);
@@ -36,7 +41,8 @@ TEST(Sobol, PutsOnePointInEveryCellOfEveryGrid) {
 }
 
 /// Values in [0, 1) against their cumulative distribution.
-double unit_chi_square(const std::function<Float8(Random&, Uint8)>& sample, const std::function<double(double)>& cumulative) {
+double unit_chi_square(const std::function<Float8(Random&, Uint8)>& sample,
+                       const std::function<double(double)>& cumulative) {
     constexpr int cells = 64, samples = 200'000;
     std::vector<double> counts(cells), expected(cells);
     Random random(7);
@@ -44,7 +50,8 @@ double unit_chi_square(const std::function<Float8(Random&, Uint8)>& sample, cons
         const Float8 values = sample(random, lane_numbers() + first);
         for (int lane = 0; lane < lane_count; ++lane) ++counts[min(cells - 1, static_cast<int>(values[lane] * cells))];
     }
-    for (int i = 0; i < cells; ++i) expected[i] = samples * (cumulative((i + 1.0) / cells) - cumulative(double(i) / cells));
+    for (int i = 0; i < cells; ++i)
+        expected[i] = samples * (cumulative((i + 1.0) / cells) - cumulative(double(i) / cells));
     return chi_square_excess(counts, expected);
 }
 
@@ -53,9 +60,16 @@ TEST(Sobol, DecisionsOfOneSampleAreIndependentAcrossPixels) {
     const auto product = [](double x) { return x > 0 ? x - x * std::log(x) : 0; };
     for (const std::uint32_t index : {0U, 5U}) {
         const auto sampler = [=](Uint8 pixel) { return Sampler(mix_bits(pixel), reverse_bits(index)); };
-        EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(0U).y; }, product), chi_square_limit);
-        EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(1U).x; }, product), chi_square_limit);
-        EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * camera_sample(mix_bits(p), index).time; }, product), chi_square_limit);
+        EXPECT_LT(
+            unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(0U).y; }, product),
+            chi_square_limit);
+        EXPECT_LT(
+            unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(1U).x; }, product),
+            chi_square_limit);
+        EXPECT_LT(unit_chi_square(
+                      [&](Random&, Uint8 p) { return sampler(p).pair(0U).x * camera_sample(mix_bits(p), index).time; },
+                      product),
+                  chi_square_limit);
     }
 }
 
@@ -67,19 +81,32 @@ TEST(Warps, OfTheLineHaveTheirDensities) {
             return part / (part + whole);
         };
     };
-    const auto window = [](double x) { return 0.35875 - 0.48829 * std::cos(2 * pi * x) + 0.14128 * std::cos(4 * pi * x) - 0.01168 * std::cos(6 * pi * x); };
-    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_blackman_harris(random_lanes(r)) / 3.0F + 0.5F; }, integral(window)), chi_square_limit);
-    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_shutter(random_lanes(r), 0.3F); }, integral([](double x) { return min(min(x, 1 - x), 0.3); })), chi_square_limit);
-    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_triangle(random_point(r)).x; }, integral([](double x) { return 1 - x; })), chi_square_limit);
+    const auto window = [](double x) {
+        return 0.35875 - 0.48829 * std::cos(2 * pi * x) + 0.14128 * std::cos(4 * pi * x) -
+               0.01168 * std::cos(6 * pi * x);
+    };
+    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_blackman_harris(random_lanes(r)) / 3.0F + 0.5F; },
+                              integral(window)),
+              chi_square_limit);
+    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_shutter(random_lanes(r), 0.3F); },
+                              integral([](double x) { return min(min(x, 1 - x), 0.3); })),
+              chi_square_limit);
+    EXPECT_LT(unit_chi_square([](Random& r, Uint8) { return sample_triangle(random_point(r)).x; },
+                              integral([](double x) { return 1 - x; })),
+              chi_square_limit);
 }
 
 TEST(Warps, OfTheSphereHaveTheirDensitiesAndAPlantedBiasShows) {
     const auto cosine = [](Random& random) { return sample_cosine_hemisphere(random_point(random)); };
     EXPECT_LT(direction_chi_square(cosine, [](const Vec3x8& d) { return max(d.z, 0.0F) / pi_f; }), chi_square_limit);
-    EXPECT_GT(direction_chi_square(cosine, [](const Vec3x8& d) { return max(d.z, 0.0F) * (1.0F + d.x * 0.15F) / pi_f; }), chi_square_limit);
+    EXPECT_GT(
+        direction_chi_square(cosine, [](const Vec3x8& d) { return max(d.z, 0.0F) * (1.0F + d.x * 0.15F) / pi_f; }),
+        chi_square_limit);
     const float height = 1 - std::cos(0.7F * pi_f);
-    EXPECT_LT(direction_chi_square([=](Random& random) { return sample_cap(random_point(random), height); },
-                                   [=](const Vec3x8& d) { return select(d.z > 1 - height, Float8(1 / (2 * pi_f * height)), 0.0F); }), chi_square_limit);
+    EXPECT_LT(direction_chi_square(
+                  [=](Random& random) { return sample_cap(random_point(random), height); },
+                  [=](const Vec3x8& d) { return select(d.z > 1 - height, Float8(1 / (2 * pi_f * height)), 0.0F); }),
+              chi_square_limit);
 }
 
 TEST(Distribution, NeverChoosesWhatHasNoWeight) {

@@ -34,7 +34,8 @@ inline double chi_square_excess(const std::vector<double>& counts, const std::ve
 inline constexpr double chi_square_limit = 5;
 
 /// Sampled directions against their density. `sample` gives a direction of zero length for no sample.
-inline double direction_chi_square(const std::function<Vec3x8(Random&)>& sample, const std::function<Float8(const Vec3x8&)>& pdf) {
+inline double direction_chi_square(const std::function<Vec3x8(Random&)>& sample,
+                                   const std::function<Float8(const Vec3x8&)>& pdf) {
     constexpr int rows = 10, columns = 20, samples = 60'000, steps = 48;
     std::vector<double> counts(rows * columns), expected(counts);
     Random random(11);
@@ -43,7 +44,8 @@ inline double direction_chi_square(const std::function<Vec3x8(Random&)>& sample,
         for_each_lane(dot(directions, directions) > 0.5F, [&](int lane) {
             const Vec3d d = lane_of(directions, lane).as<double>();
             const int row = min(rows - 1, static_cast<int>(std::acos(std::clamp(d.z, -1.0, 1.0)) / pi * rows));
-            ++counts[row * columns + min(columns - 1, static_cast<int>((std::atan2(d.y, d.x) + pi) / (2 * pi) * columns))];
+            ++counts[row * columns +
+                     min(columns - 1, static_cast<int>((std::atan2(d.y, d.x) + pi) / (2 * pi) * columns))];
         });
     }
     for (int column = 0; column < columns * steps; column += lane_count) {
@@ -56,7 +58,8 @@ inline double direction_chi_square(const std::function<Vec3x8(Random&)>& sample,
         for (int row = 0; row < rows * steps; ++row) {
             const float descent = (static_cast<float>(row) + 0.5F) / (rows * steps) * pi_f, level = std::sin(descent);
             const double density = running_sum(pdf({cosine * level, sine * level, std::cos(descent)}))[lane_count - 1];
-            expected[row / steps * columns + column / steps] += density * level * 2 * pi * pi / (rows * columns * steps * steps) * samples;
+            expected[row / steps * columns + column / steps] +=
+                density * level * 2 * pi * pi / (rows * columns * steps * steps) * samples;
         }
     }
     return chi_square_excess(counts, expected);

@@ -12,7 +12,9 @@ class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}
 
-    double between(double low, double high) { return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53; }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
+    }
     float unit() { return static_cast<float>(engine_() >> 40) * 0x1p-24F; }
     int below(int count) { return static_cast<int>(engine_() % static_cast<std::uint64_t>(count)); }
     Vec3d point(double reach) { return {between(-reach, reach), between(-reach, reach), between(-reach, reach)}; }

@@ -12,16 +12,22 @@ namespace smear {
 inline Mesh make_lump(std::uint32_t rings) {
     const std::uint32_t around = 2 * rings;
     Mesh mesh{.positions = {{0, 0.85F, 0}, {0, -0.85F, 0}}};
-    const auto index = [&](std::uint32_t ring, std::uint32_t i) { return ring == 0 ? 0 : ring == rings ? 1 : 2 + (ring - 1) * around + i % around; };
+    const auto index = [&](std::uint32_t ring, std::uint32_t i) {
+        return ring == 0 ? 0 : ring == rings ? 1 : 2 + (ring - 1) * around + i % around;
+    };
     for (std::uint32_t ring = 0; ring < rings; ++ring) {
         for (std::uint32_t i = 0; i < around; ++i) {
             const double descent = pi * ring / rings, angle = 2 * pi * i / around;
-            const Vec3d unit{std::sin(descent) * std::cos(angle), std::cos(descent), std::sin(descent) * std::sin(angle)};
+            const Vec3d unit{std::sin(descent) * std::cos(angle), std::cos(descent),
+                             std::sin(descent) * std::sin(angle)};
             if (ring > 0) {
-                mesh.positions.push_back((unit * (0.85 + 0.15 * std::sin(7 * unit.x) * std::cos(5 * unit.y) * std::sin(6 * unit.z))).as<float>());
+                mesh.positions.push_back(
+                    (unit * (0.85 + 0.15 * std::sin(7 * unit.x) * std::cos(5 * unit.y) * std::sin(6 * unit.z)))
+                        .as<float>());
                 mesh.triangles.push_back({index(ring, i), index(ring, i + 1), index(ring + 1, i)});
             }
-            if (ring + 1 < rings) mesh.triangles.push_back({index(ring, i + 1), index(ring + 1, i + 1), index(ring + 1, i)});
+            if (ring + 1 < rings)
+                mesh.triangles.push_back({index(ring, i + 1), index(ring + 1, i + 1), index(ring + 1, i)});
         }
     }
     return mesh;

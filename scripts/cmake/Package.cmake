@@ -1,0 +1,28 @@
+# What `cmake --install` and `cpack` deliver.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS smear_cli)
+install(TARGETS smear EXPORT smear)
+install(DIRECTORY include/smear TYPE INCLUDE)
+install(EXPORT smear NAMESPACE smear:: FILE smearConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
+write_basic_package_version_file(smearConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/smearConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
+
+install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
+install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.cpp EXCLUDE)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES scripts/packaging/smear.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES scripts/packaging/completion.bash RENAME smear
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The smear project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS slurm-client)
+include(CPack)

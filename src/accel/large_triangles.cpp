@@ -1,0 +1,97 @@
+#include "accel/large_triangles.hpp"
+
+#include <algorithm>
+
+#include "geometry/intersect.hpp"
+
+namespace smear {
+namespace {
+
+constexpr std::size_t most_large_triangles = 16;
+/// A triangle is large if its box has this share of the area of the box around all that are not even candidates.
+constexpr float large_share = 1.0F / 16;
+
+}  // namespace
+
+LargeTriangles::LargeTriangles(std::size_t count, const Tree::TriangleAt& triangle) {
+    const auto box_of = [&](std::uint32_t i) {
+        Box3f box;
+        for (const Vec3f& corner : triangle(i)) box.grow(corner);
+        return box;
+    };
+    // A heap with the smallest candidate on top.
+    std::vector<std::pair<float, std::uint32_t>> candidates;
+    Box3f rest;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Box3f box = box_of(i);
+        if (candidates.size() == most_large_triangles && box.half_area() <= candidates.front().first) {
+            rest.grow(box);
+            continue;
+        }
+        candidates.emplace_back(box.half_area(), i);
+        std::ranges::push_heap(candidates, std::greater());
+        if (candidates.size() <= most_large_triangles) continue;
+        std::ranges::pop_heap(candidates, std::greater());
+        rest.grow(box_of(candidates.back().second));
+        candidates.pop_back();
+    }
+    std::ranges::sort(candidates, {}, &std::pair<float, std::uint32_t>::second);
+    for (const auto& [area, i] : candidates) {
+        if (area < large_share * rest.half_area()) continue;
+        Triangle& large = triangles_.emplace_back(Triangle{.corners = triangle(i), .primitive = i});
+        const auto& [a, b, c] = large.corners;
+        large.normal = normalize(cross((b - a).as<double>(), (c - a).as<double>())).as<float>();
+        for (int k = 0; k < 9; ++k) large.block.vertices[k / 3][k % 3][0] = large.corners[k / 3][k % 3];
+        bounds_.grow(box_of(i));
+    }
+}
+
+std::vector<std::uint32_t> LargeTriangles::primitives() const {
+    std::vector<std::uint32_t> numbers(triangles_.size());
+    std::ranges::transform(triangles_, numbers.begin(), &Triangle::primitive);
+    return numbers;
+}
+
+template <Query query>
+void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) const {
+    std::array<const float*, most_large_triangles + 1> corners{};
+    for (std::size_t i = 0; i < triangles_.size(); ++i) corners[i + 1] = triangles_[i].block.vertices[0][0].data();
+    for (std::size_t first = 0; first < rays.size; first += lane_count) {
+        const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
+        const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
+        const Uint8 skipped = select(equal(from_instance, baked_instance), from_primitive, no_index);
+        const AxisRotation rotated(direction);
+        const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
+        Float8 nearest = farthest;
+        Uint8 primitive = no_index, number = 0U;
+        for (std::uint32_t i = 0; i < triangles_.size(); ++i) {
+            const Triangle& large = triangles_[i];
+            const Vec3x8 a = spread(large.corners[0]), normal = spread(large.normal);
+            const Float8 distance = dot(normal, a - origin) / dot(normal, direction);
+            Mask8 met = (distance < nearest) & ~equal(skipped, large.primitive);
+            if constexpr (query == Query::next) {
+                met = met & precedes({rays.least.load(first), from_instance, from_primitive},
+                                     {distance, baked_instance, large.primitive});
+            } else {
+                met = met & (distance > least_distance);
+            }
+            if (!any(met)) continue;
+            met = met & crosses_triangles(sheared, rotated(a), rotated(spread(large.corners[1])),
+                                          rotated(spread(large.corners[2])));
+            nearest = select(met, distance, nearest);
+            primitive = select(met, Uint8(large.primitive), primitive);
+            number = select(met, Uint8(i + 1), number);
+        }
+        hits.distance.store(first, nearest);
+        hits.instance.store(first, select(equal(primitive, no_index), Uint8(no_index), baked_instance));
+        hits.primitive.store(first, primitive);
+        for (int lane = 0; query != Query::any && lane < lane_count; ++lane)
+            hits.corners[first + lane] = corners[number[lane]];
+    }
+}
+
+template void LargeTriangles::meet<Query::closest>(const RayBatch&, float, HitBatch&) const;
+template void LargeTriangles::meet<Query::next>(const RayBatch&, float, HitBatch&) const;
+template void LargeTriangles::meet<Query::any>(const RayBatch&, float, HitBatch&) const;
+
+}  // namespace smear

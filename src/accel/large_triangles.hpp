@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "accel/rays.hpp"
+#include "accel/tree.hpp"
+
+namespace smear {
+
+/// The few baked triangles that are as large as the scene around them, such as floors and walls. Most rays would reach
+/// them in a tree, so they are kept out of it and met by eight rays at a time. Many rays then need no tree at all.
+class LargeTriangles {
+public:
+    LargeTriangles() = default;
+    LargeTriangles(std::size_t count, const Tree::TriangleAt& triangle);
+
+    /// Those that it took, in order.
+    [[nodiscard]] std::vector<std::uint32_t> primitives() const;
+    [[nodiscard]] const Box3f& bounds() const { return bounds_; }
+
+    /// Sets the hits of all `rays`, to these triangles or to none.
+    template <Query query>
+    void meet(const RayBatch& rays, float farthest, HitBatch& hits) const;
+
+private:
+    struct Triangle {
+        /// Only its first lane is used, as a hit's corners.
+        TriangleBlock block;
+        std::array<Vec3f, 3> corners;
+        Vec3f normal;
+        std::uint32_t primitive = 0;
+    };
+
+    std::vector<Triangle> triangles_;
+    Box3f bounds_;
+};
+
+}  // namespace smear

@@ -1,0 +1,90 @@
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "support/program.hpp"
+
+namespace smear {
+namespace {
+
+using ImageSuite = ProgramTest;
+
+TEST_F(ImageSuite, NeverMakesAReferenceUnasked) {
+    EXPECT_TRUE(mentions(output({"test", "."}, 1), "smear test . --update"));
+    EXPECT_EQ(folder.list(), (Names{"m.obj", "s.json"}));
+    std::filesystem::create_directory(folder / "empty");
+    EXPECT_TRUE(mentions(output({"test", "empty"}, 2), "no scenes"));
+}
+
+TEST_F(ImageSuite, StoresTheChosenFramesAndSkipsLayers) {
+    folder.write("part.json", R"({"graph": [{"type": "sphere"}]})");
+    folder.write("black.json", scene_with(render_block(4, 16) + R"(, "layers": ["part.json"])"));
+    output({"test", ".", "--update"});
+    EXPECT_EQ(shell("echo *.exr").out,
+              "black.reference.0000.exr s.reference.0000.exr s.reference.0003.exr s.reference.0005.exr\n");
+    output({"test", ".", "--update", "--frames", "2"});
+    EXPECT_EQ(shell("echo *.exr").out, "black.reference.0000.exr s.reference.0002.exr\n");
+    EXPECT_TRUE(mentions(output({"test", "."}), "2 passed"));
+}
+
+TEST_F(ImageSuite, PassesHarmlessChangesAndShowsRealOnes) {
+    std::filesystem::rename(folder / "s.json", folder / "<b>&\".json");
+    output({"test", ".", "--update", "--frames", "1"});
+    folder.write("m.obj", "v 0 1 0\nv 0 0 0\nv 1 0 0\nf 2 3 1\n");
+    for (const char* seed : {"0", "1", "2"}) output({"test", ".", "--seed", seed});
+
+    folder.write("<b>&\".json", sequence_scene(6, "0.55"));
+    EXPECT_TRUE(mentions(output({"test", ".", "--report", "r/page.html", "--junit", "r/junit.xml"}, 1),
+                         "R is 0.55 and the reference has 0.5 (+10%)"));
+    EXPECT_GT(mean_of(image("<b>&\".heat.0001.png")), 0);
+    for (const char* name : {"r/page.html", "r/junit.xml"}) {
+        EXPECT_TRUE(mentions(folder.read(name), "&lt;b&gt;&amp;&quot; frame 1"));
+        EXPECT_FALSE(mentions(folder.read(name), "<b>"));
+    }
+    EXPECT_TRUE(mentions(folder.read("r/junit.xml"), R"(tests="1" failures="1")"));
+    EXPECT_TRUE(mentions(output({"diff", "<b>&\".failed.0001.exr", "<b>&\".reference.0001.exr"}, 1), "+10%"));
+}
+
+TEST_F(ImageSuite, RefusesADamagedReferenceAndKeepsOneThroughAnInterrupt) {
+    output({"test", ".", "--update", "--frames", "0"});
+    const std::string reference = folder.read("s.reference.0000.exr");
+    folder.write("a.json", scene_with(render_block(1, 1)));
+    folder.write("s.json", scene_with(render_block(500, 1 << 24)));
+    Process update(smear_command({"test", ".", "--update"}), folder.path());
+    await([&] { return std::filesystem::exists(folder / "a.reference.0000.exr"); });
+    update.signal(SIGINT);
+    EXPECT_EQ(update.wait().status, 130);
+    EXPECT_EQ(folder.read("s.reference.0000.exr"), reference);
+
+    for (const std::string& damaged : {reference.substr(0, reference.size() - 9), std::string("text"), std::string()}) {
+        folder.write("s.reference.0000.exr", damaged);
+        EXPECT_TRUE(mentions(output({"test", "."}, 2), "s.reference.0000.exr: a damaged or cut-off"));
+    }
+}
+
+TEST_F(ImageSuite, OfTheExamplesPasses) {
+    // Each example becomes a small scene beside its stored reference. To renew those, see docs/testing.md.
+    const ProcessResult result = shell(SMEAR_SOURCE_DIR "/scripts/example-suite suite && smear test suite");
+    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_TRUE(mentions(result.err, "11 passed") && !mentions(result.err, "warning")) << result.err;
+}
+
+TEST_F(ImageSuite, DiffJudgesByEqualityOrALimit) {
+    output({"render", "s.json", "--frames", "0-1", "-o", "##.png"});
+    output({"diff", "00.png", "00.png"});
+    const auto result = nlohmann::json::parse(output({"diff", "00.png", "01.png", "--json", "-o", "heat.png"}, 1));
+    EXPECT_TRUE(result["passed"] == false && result["rmse"] > 0 && mean_of(image("heat.png")) > 0);
+    output({"diff", "00.png", "01.png", "--max-rmse", "0.5"});
+    output({"diff", "00.png", "s.json"}, 2);
+}
+
+/// What a release wrote must open in every later one, so these files are never renewed.
+TEST_F(ImageSuite, FilesOfVersionOneStillOpen) {
+    std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/1", folder / "1");
+    output({"test", "1"});
+    output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "merged.exr"});
+    EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
+    output({"diff", "merged.exr", "1/scene.reference.0001.exr"});
+}
+
+}  // namespace
+}  // namespace smear

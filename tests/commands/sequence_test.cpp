@@ -1,0 +1,181 @@
+#include <csignal>
+
+#include "support/program.hpp"
+#include "support/random.hpp"
+
+namespace smear {
+namespace {
+
+using Sequence = ProgramTest;
+
+TEST_F(Sequence, KilledTwentyTimesEndsAsAnUnbrokenRun) {
+    folder.write("s.json", sequence_scene(100));
+    output({"render", "s.json", "-o", "whole/####.exr", "-o", "whole/####.png"});
+    const Names resume{"render", "s.json", "-o", "out/####.exr", "-o", "out/####.png", "--resume"};
+    Random random(16);
+    for (int kill = 0; kill < 20; ++kill) {
+        const std::size_t wanted = min<std::size_t>(folder.list("out").size() + 1 + random.below(4), 200);
+        Process process(smear_command(resume), folder.path());
+        await([&] { return folder.list("out").size() >= wanted; });
+        std::this_thread::sleep_for(std::chrono::microseconds(random.below(1000)));
+        process.signal(SIGKILL);
+    }
+    output(resume);
+    ASSERT_EQ(folder.list("out"), folder.list("whole"));
+    for (const std::string& name : folder.list("whole"))
+        ASSERT_EQ(folder.read("out/" + name), folder.read("whole/" + name)) << name;
+}
+
+TEST_F(Sequence, ResumeRedoesWhatIsDamagedOrStaleAndSaysWhy) {
+    for (const std::string extension : {".png", ".exr"}) {
+        Names resume{"render", "s.json", "--resume", "-o", "out/##" + extension};
+        output(resume);
+        EXPECT_TRUE(mentions(output(resume), "kept 6 of 6"));
+        const std::string bytes = folder.read("out/02" + extension);
+        folder.write("out/02" + extension, bytes.substr(0, bytes.size() - 5));
+        folder.write("out/04" + extension, bytes);
+        const std::string log = output(resume);
+        EXPECT_TRUE(mentions(log, "kept 4 of 6") && mentions(log, "(2): damaged") &&
+                    mentions(log, "(4): of a different frame"))
+            << log;
+        folder.write("m.obj", folder.read("m.obj") + "v 0 0 1\nf 1 2 -1\n");
+        EXPECT_TRUE(mentions(output(resume), "6 frames (0-5): from a different scene"));
+        folder.write("s.json", sequence_scene(6, extension == ".png" ? "0.6" : "0.7"));
+        EXPECT_TRUE(mentions(output(resume), "kept 0 of 6"));
+        for (const char* option : {"--spp=3", "--seed=1", "--size=4x4", "--dialect=skewer"}) {
+            resume.emplace_back(option);
+            EXPECT_TRUE(mentions(output(resume), "kept 0 of 6")) << option;
+        }
+        resume.emplace_back("--threads=1");
+        EXPECT_TRUE(mentions(output(resume), "kept 6 of 6"));
+    }
+}
+
+TEST_F(Sequence, StopsOnASignalWithOnlyWholeFrames) {
+    folder.write("s.json", sequence_scene(100'000));
+    for (const int signal : {SIGINT, SIGTERM}) {
+        const std::string out = std::to_string(signal);
+        Process process(smear_command({"render", "s.json", "-o", out + "/#####.exr"}), folder.path());
+        await([&] { return folder.list(out).size() > 3; });
+        process.signal(signal);
+        EXPECT_EQ(process.wait().status, 128 + signal);
+        for (const std::string& name : folder.list(out))
+            EXPECT_TRUE(!name.starts_with('.') && image(std::filesystem::path(out) / name).width == 16) << name;
+    }
+}
+
+TEST_F(Sequence, AFrameAloneIsTheSameFrameOfARange) {
+    output({"render", "s.json", "-o", "#####.exr"});
+    output({"render", "s.json", "--frame", "4", "-o", "alone.exr"});
+    EXPECT_EQ(folder.read("alone.exr"), folder.read("00004.exr"));
+}
+
+TEST_F(Sequence, MergedSampleRangesAreTheOneRunImage) {
+    const auto part = [&](const std::string& name, const std::string& samples, const std::string& more = "--frame=3") {
+        output({"render", "s.json", more, "--spp=50",
+                "--passes=albedo,normal,depth,motion,cryptomatte,variance,samples", "--samples=" + samples, "-o",
+                name});
+    };
+    part("whole.exr", "0..49");
+    part("a.exr", "0..19");
+    part("b.exr", "20..20");
+    part("c.exr", "21..49");
+    EXPECT_TRUE(mentions(output({"merge", "c.exr", "a.exr", "-o", "ac.exr"}), "gaps"));
+    output({"merge", "b.exr", "ac.exr", "-o", "merged.exr"});
+    const Image whole = image("whole.exr"), merged = image("merged.exr");
+    for (const Channel& channel : whole.channels) {
+        for (std::size_t i = 0; i < channel.values.size(); ++i)
+            ASSERT_NEAR(values_of(merged, channel.name)[i], channel.values[i], 1e-6) << channel.name;
+    }
+    EXPECT_TRUE(mentions(output({"merge", "ac.exr", "c.exr", "-o", "x.exr"}, 2), "both hold samples 21..49"));
+    part("other.exr", "20..20", "--frame=2");
+    EXPECT_TRUE(mentions(output({"merge", "a.exr", "other.exr", "-o", "x.exr"}, 2), "different frame"));
+    folder.write("s.json", sequence_scene(6, "0.9"));
+    part("other.exr", "20..20");
+    EXPECT_TRUE(mentions(output({"merge", "a.exr", "other.exr", "-o", "x.exr"}, 2), "different scene"));
+}
+
+class Video : public ProgramTest {
+protected:
+    void SetUp() override {
+        if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    }
+};
+
+TEST_F(Video, HasTheFramesColoursAndCountEvenAtAnOddSize) {
+    std::string materials, patches;
+    const std::array colors{"[0.8, 0.02, 0.02]", "[0.03, 0.6, 0.05]", "[0.02, 0.05, 0.9]", "0.18"};
+    for (int i = 0; i < 4; ++i) {
+        materials += fmt::format(R"({}"{}": {{"albedo": 0, "emission": {}}})", i == 0 ? "" : ",", i, colors[i]);
+        patches += fmt::format(R"({}{{{}, "material": "{}", "transform": {{"translate": [{}, 0, 0]}}}})",
+                               i == 0 ? "" : ",", unit_card, i, 2 * i - 3);
+    }
+    folder.write("v.json",
+                 fmt::format(R"({{{}}}, "animation": {{"end": 0.2, "fps": 25}}, "materials": {{{}}}, "graph": [{}]}})",
+                             flat_camera, materials, patches));
+    output({"render", "v.json", "--size", "127x31", "--spp", "1", "-o", "-v %d.mp4", "-o", "v.webm", "-o", "v.gif",
+            "-o", "f/##.png"});
+    EXPECT_EQ(folder.list(), (Names{"-v %d.mp4", "f", "m.obj", "s.json", "v.gif", "v.json", "v.webm"}));
+    for (const std::string name : {"./-v %d.mp4", "v.webm", "v.gif"}) {
+        const std::string facts = shell("ffprobe -v error -count_frames -show_streams '" + name + "'").out;
+        EXPECT_TRUE(mentions(facts, "nb_read_frames=5\n") && mentions(facts, "r_frame_rate=25/1")) << facts;
+        EXPECT_TRUE(name == "v.gif" ||
+                    (mentions(facts, "color_space=bt709") && mentions(facts, "color_primaries=bt709")));
+        const std::string decoded =
+            shell("ffmpeg -v error -i '" + name + "' -vf crop=126:2:0:14 -frames:v 1 -pix_fmt rgb24 -f rawvideo -").out;
+        for (int i = 0; i < 12; ++i) {
+            const int x = 16 + 32 * (i / 3);
+            EXPECT_NEAR(static_cast<unsigned char>(decoded.at(3 * x + i % 3)),
+                        srgb_code(pixel_of(image("f/00.png"), x, 14, std::string(1, "RGB"[i % 3]))), 3)
+                << name;
+        }
+    }
+}
+
+TEST_F(Video, WithoutAWorkingEncoderSaysSoAndLosesNothing) {
+    const ProcessResult missing = shell("PATH=/nonexistent $0/smear render s.json -o v.mp4");
+    EXPECT_TRUE(missing.status == 2 && mentions(missing.err, "install ffmpeg") && folder.list().size() == 2)
+        << missing.err;
+    std::filesystem::permissions(folder.write("bin/ffmpeg", "#!/bin/sh\necho no such codec >&2\nexit 1\n"),
+                                 std::filesystem::perms::owner_all);
+    const ProcessResult broken = shell("PATH=$PWD/bin:$PATH smear render s.json -o v.mp4");
+    EXPECT_TRUE(broken.status == 3 && mentions(broken.err, "no such codec")) << broken.err;
+    EXPECT_EQ(folder.list("v.mp4.frames").size(), 6U);
+    EXPECT_TRUE(mentions(output({"render", "s.json", "-o", "v.mp4", "--resume"}), "kept 6 of 6"));
+    EXPECT_EQ(folder.list("v.mp4.frames").size(), 6U);
+}
+
+using DeepFiles = ProgramTest;
+
+TEST_F(DeepFiles, FlattenAndMergeInAnotherProgram) {
+    if (!find_program("oiiotool")) GTEST_SKIP() << "oiiotool is not installed";
+    const auto layer = [](std::string_view color, std::string_view transform) {
+        return fmt::format(
+            R"({{"materials": {{"m": {{"albedo": 0, "emission": {}}}}}, "graph": [{{{}, "material": "m", "transform": {{{}}}}}]}})",
+            color, unit_card, transform);
+    };
+    // The second passes through the first, which covers whole pixels only.
+    folder.write("a.json", layer("[1, 0, 0]", R"("scale": 0.5)"));
+    folder.write(
+        "b.json",
+        layer(
+            "[0, 1, 0]",
+            R"("scale": 0.3, "keyframes": [{"time": 0, "translate": [-0.5, 0, -0.2], "curve": "hold"}, {"time": 0.5, "translate": [0, 0, 0.2]}, {"time": 1, "translate": [0.4, 0, 0.3]}])"));
+    folder.write("d.json", fmt::format(R"({{{}, "shutter_close": 1}}, {}, "layers": ["a.json", "b.json"]}})",
+                                       flat_camera, render_block(16, 64, R"("transparent_background": true)")));
+    ASSERT_EQ(
+        shell("smear render d.json -o flat.exr; smear render d.json --deep -o deep.exr -o {layer}.exr\n"
+              "oiiotool deep.exr --flatten -o flattened.exr; oiiotool a.exr b.exr --deepmerge --flatten -o merged.exr")
+            .status,
+        0);
+    for (const char* channel : {"R", "G", "A"}) {
+        EXPECT_LT(misplaced_share(values_of(image("flattened.exr"), channel), values_of(image("flat.exr"), channel)),
+                  0.005);
+        EXPECT_LT(misplaced_share(values_of(image("merged.exr"), channel), values_of(image("flat.exr"), channel)),
+                  0.01);
+    }
+    EXPECT_TRUE(mentions(output({"render", "d.json", "--deep", "-o", "deep.exr", "--resume"}), "kept 1 of 1"));
+}
+
+}  // namespace
+}  // namespace smear

@@ -1,0 +1,115 @@
+#include "pipeline/survey.hpp"
+#include "smear/image_file.hpp"
+#include "support/messages.hpp"
+#include "support/near.hpp"
+#include "support/scene_text.hpp"
+
+namespace smear {
+namespace {
+
+class Obj : public testing::Test {
+protected:
+    LoadedScene load(const std::string& text) const {
+        folder.write("model.obj", text);
+        return load_scene(folder.write(
+            "scene.json", scene_with(R"("graph": [{"type": "obj", "file": "model.obj", "auto_fit": false}])")));
+    }
+    Material material_of(const std::string& statements) const {
+        folder.write("m.mtl", "newmtl other\nKd 1 1 1\nnewmtl m\n" + statements);
+        const Scene scene = load("mtllib m.mtl\nusemtl m\n" + corners + "f 1 2 3").whole;
+        return scene.materials[scene.objects[0].material];
+    }
+
+    TempFolder folder;
+    /// Of a triangle of area 3.
+    const std::string corners = "v 0 0 0\nv 3 0 0\nv 0 2 0\n";
+};
+
+TEST_F(Obj, HasTheRightTrianglesHoweverItIsWritten) {
+    const std::vector<std::tuple<std::string, std::uint64_t, double>> cases{
+        {"\xEF\xBB\xBFv 0 0 0\r\nv 3 0 0\r\n\r\nv 0 2 0\r\nf 1 2 3\r\n", 1, 3},
+        {"v 0 0 0\rV\t+3. 0 0 1 0.5 0.5\r  v -.0 2E+00 0 # top\rF 1// 2// 3//", 1, 3},
+        {"v 0 0 \\\r\n 0\nv 3 0 0\nv 0 2 0\nf 1 \\\n2 \\ \n3", 1, 3},
+        {corners + "f -3 -2 -1\nv 0 0 4\nf 1 -3 -1", 2, 9},
+        {"f 1 2 3\n" + corners, 1, 3},
+        {corners + "v 6 0 0\nf 1 2 3\nf 1 2 4\nf 1 1 2\nf 1 2\nl 1 2\nf", 1, 3},
+        {"v 0 0 0\nv 6 2 0\nv 0 4 0\nv 5 2 0\nf 1 2 3 4", 2, 2},
+        {"v 20000 5 20000\nv 20000 5 20003\nv 20001 5 20003\nv 20001 5 20001\nv 20003 5 20001\nv 20003 5 20000\nf 1 2 "
+         "3 4 5 6",
+         4, 5}};
+    for (const auto& [text, triangles, area] : cases) {
+        const Survey survey = survey_scene(load(text).whole);
+        EXPECT_EQ(survey.triangles, triangles) << text;
+        EXPECT_NEAR(survey.area, area, 1e-6) << text;
+    }
+}
+
+TEST_F(Obj, RefusesWhatWouldBeMisread) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"v 0 0 0\nv 2,5 0 0", "line 2: vertex 2: \"2,5\" has a comma"},
+        {"v 0 0 0\n\nv 0 NaN 0", "line 3: vertex 2: \"NaN\" is not a finite number"},
+        {"vn 1.#INF 0 0", "line 1: normal 1"},
+        {"v 1 2", "line 1: vertex 1 needs 3 numbers"},
+        {"v 1e30 0 0", "vertex 1 is beyond the limit of 1e15"},
+        {corners + "f 1 2 4", "line 4: vertex index 4 is out of range"},
+        {corners + "f 1 2 -4", "line 4: vertex index -4"},
+        {corners + "f 0 1 2", "line 4: vertex index 0"},
+        {corners + "f 1/1 2/1 3/1", "line 4: texture coordinate index 1"},
+        {corners + "f 1 2 4294967299", "line 4: \"4294967299\" is not an index"},
+        {std::string("\xFF\xFEv\0 \0", 6) + corners, "not plain text"}};
+    for (const auto& entry : cases)
+        EXPECT_TRUE(mentions(error_from([&] { load(entry.first); }), "model.obj: " + entry.second));
+}
+
+TEST_F(Obj, TakesVertexNormalsThenSmoothingGroupsThenFlat) {
+    const Scene scene =
+        load(corners + "v 0 0 1\nvn 0 0 5\ns 1\nf 1 2 3\nf 1 3 4\nf 1//1 4//1 2//1\ns off\nf 2 4 3").whole;
+    const Mesh& mesh = *std::get<MeshPointer>(scene.objects[0].shape);
+    EXPECT_TRUE(is_near(mesh.normals[mesh.normal_corners[0][0]], {sqrt(0.5), 0, sqrt(0.5)}, 1e-6));
+    EXPECT_TRUE(is_near(mesh.normals[mesh.normal_corners[2][0]], {0, 0, 1}));
+    EXPECT_EQ(mesh.normal_corners[3][0], no_index);
+}
+
+TEST_F(Obj, FindsLibrariesAndLeavesOtherFacesGrey) {
+    folder.write("sub/My Paints.mtl", "\xEF\xBB\xBFnewmtl deep red \r\nKD 1 0 0\r\n");
+    folder.write("second.mtl", "newmtl blue\nKd 0 0 1\n");
+    const LoadedScene loaded = load("mtllib sub\\my paints.mtl\nmtllib gone.mtl second.mtl\n" + corners +
+                                    "f 1 2 3\nusemtl deep red\nf 1 2 3\nusemtl blue\nf 1 2 3");
+    const Object& object = loaded.whole.objects[0];
+    const auto albedo = [&](int face) {
+        return loaded.whole.materials[object.material + std::get<MeshPointer>(object.shape)->material_slots[face]]
+            .albedo;
+    };
+    EXPECT_TRUE(albedo(0) == Rgb::all(0.5F) && albedo(1) == (Rgb{1, 0, 0}) && albedo(2) == (Rgb{0, 0, 1}));
+    ASSERT_EQ(loaded.warnings.size(), 1U);
+    EXPECT_TRUE(mentions(loaded.warnings[0], "gone.mtl is missing"));
+}
+
+TEST_F(Obj, MapsMaterialsAsDocumented) {
+    EXPECT_EQ(material_of("Kd 0.2\nKs 0 0 0\nNs 50").kind, MaterialKind::lambertian);
+    EXPECT_EQ(material_of("Kd 0.2").albedo, Rgb::all(0.2F));
+    EXPECT_EQ(material_of("Pm 0").kind, MaterialKind::principled);
+    EXPECT_NEAR(material_of("Ks 1 1 1\nNs 30").roughness, 0.5, 1e-6);
+    EXPECT_EQ(material_of("Pr 0\nNs 30").roughness, 0);
+    const Material metal = material_of("illum 3\nKd 0.1 0.1 0.1\nKs 1 0.5 0.25"),
+                   glass = material_of("illum 7\nd 0.1\nNi 1.25");
+    EXPECT_TRUE(metal.kind == MaterialKind::metal && metal.albedo == (Rgb{1, 0.5F, 0.25F}));
+    EXPECT_TRUE(glass.kind == MaterialKind::dielectric && glass.ior == 1.25F && glass.opacity.x == 1);
+    for (const char* statements : {"d 0.25\nTr 0.1", "Tr 0.1\nd 0.25", "Tr 0.75"})
+        EXPECT_EQ(material_of(statements).opacity.x, 0.25F);
+    EXPECT_TRUE(mentions(error_from([&] { material_of("Kd 0,5 0 0"); }), "m.mtl: line 4: Kd"));
+}
+
+TEST_F(Obj, TakesTextureOptionsAndWarnsOnceOfAMissingTexture) {
+    write_image(folder / "maps/a b.png", {1, 1, {{"R", {0.2F}}, {"G", {0.2F}}, {"B", {1}}}});
+    const Material material = material_of("map_Kd -s 2 3 1 -o 0.5 0 0 maps\\a b.png\nmap_Bump -bm 0.5 maps/a b.png");
+    EXPECT_TRUE(material.albedo_texture.scale == (Vec2f{2, 3}) && material.albedo_texture.offset.x == 0.5F);
+    EXPECT_TRUE(material.normal_texture && material.normal_strength == 0.5F);
+    folder.write("m.mtl", "newmtl a\nmap_Kd gone.png\nnewmtl b\nmap_Ke gone.png");
+    const LoadedScene loaded = load("mtllib m.mtl\n" + corners + "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3");
+    ASSERT_EQ(loaded.warnings.size(), 1U);
+    EXPECT_TRUE(mentions(loaded.warnings[0], "gone.png is missing"));
+}
+
+}  // namespace
+}  // namespace smear
