@@ -21,6 +21,8 @@ inline constexpr float least_distance = 1e-30F;
 
 struct RayBatch {
     std::size_t size = 0;
+    /// A hint that long runs of them start close together, as a pixel's samples do. It changes no result.
+    bool side_by_side = false;
     VectorColumn origin;
     /// Of any length: distances are in multiples of it.
     VectorColumn direction;

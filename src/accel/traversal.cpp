@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "accel/bundle.hpp"
 #include "accel/walker.hpp"
 
 namespace smear {
@@ -90,11 +91,17 @@ private:
                                           world_.moving_bounds()};
         RayBatch& waiting = scratch_.waiting;
         waiting.size = 0;
+        bool bundled = false;
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
+            if constexpr (query != Query::next) {
+                if (first % bundle_size == 0)
+                    bundled = rays_.side_by_side && trace_bundle<query>(world_.still(), rays_, first, hits_);
+            }
+            if (bundled && bounds.back().empty()) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
             const Slabs8 slabs(origin, direction);
             Uint8 levels = 0U;
-            for (unsigned level = 0; level < bounds.size(); ++level) {
+            for (unsigned level = bundled ? static_cast<unsigned>(Level::moving) : 0; level < bounds.size(); ++level) {
                 if (!bounds[level].empty())
                     levels = levels | (bits_of(slabs.meets(bounds[level], hits_.distance.load(first))) & 1U << level);
             }
@@ -160,11 +167,6 @@ private:
         }
     }
 
-    SMEAR_INLINE static Mask8 is_traceable(const Vec3x8& origin, const Vec3x8& direction) {
-        const Vec3x8 size = abs_each(direction);
-        return is_finite(origin.x + origin.y + origin.z + size.x + size.y + size.z) & (max_of(size) > 0.0F);
-    }
-
     void visit_nodes() {
         const std::span<const Step> steps = take(RefKind::node);
         for (const Step& step : steps) step.walker->template visit_node<query>(step.node(), *step.space);
@@ -213,7 +215,7 @@ private:
             const Uint8 skipped = select(equal(bits_of(ray[6]), instance), bits_of(ray[7]), no_index);
             const std::span<const Step> real(eight, min<std::size_t>(lane_count, steps.size() - first));
             if constexpr (kind == RefKind::sphere) {
-                meet_spheres(real, origin, direction, skipped);
+                meet_spheres(real, SpherePlaces(origin, direction, instance, skipped));
             } else {
                 prepare_rays(origin, direction, instance, skipped,
                              [eight](int i) { return &eight[i].walker->spaces[1]; });
@@ -223,7 +225,6 @@ private:
         advance(steps);
     }
 
-    /// A ray is not traceable in the space of an instance that is scaled to nothing.
     SMEAR_INLINE void enter_meshes(std::span<const Step> steps, unsigned traceable) {
         for (const Step& step : steps) {
             Walker* walker = step.walker;
@@ -234,30 +235,16 @@ private:
         }
     }
 
-    SMEAR_INLINE void meet_spheres(std::span<const Step> steps, const Vec3x8& origin, const Vec3x8& direction,
-                                   Uint8 skipped) {
-        auto [near, far] = intersect_unit_sphere(origin, direction);
-        // From the surface itself, a ray can only meet the other side, and only if it heads inward.
-        near = select(equal(skipped, no_index), near, -1.0F);
-        far = select(equal(skipped, sphere_exit) | (equal(skipped, on_sphere) & (dot(origin, direction) >= 0.0F)),
-                     -1.0F, far);
-        const Mask8 enters = near > least_distance;
-        const Float8 nearest = select(enters, near, far);
-        const Uint8 nearest_primitive = select(enters, Uint8(sphere_entry), sphere_exit);
-        for (int i = 0; i < std::ssize(steps); ++i) {
-            Walker& walker = *steps[i].walker;
-            const std::uint32_t id = payload_of(steps[i].ref);
-            if constexpr (query == Query::next) {
-                for (const auto& [distance, primitive] : {std::pair{far[i], sphere_exit}, {near[i], sphere_entry}}) {
-                    walker.record<query>(any(walker.is_ahead({distance, id, primitive})), distance, id, primitive,
-                                         nullptr);
-                }
-            } else {
-                const float distance = nearest[i];
-                walker.record<query>((distance > least_distance) & (distance < walker.farthest), distance, id,
-                                     nearest_primitive[i], nullptr);
+    SMEAR_INLINE void meet_spheres(std::span<const Step> steps, const SpherePlaces& sphere) {
+        const auto offer = [steps](const Place8& places) {
+            for (int i = 0; i < std::ssize(steps); ++i) {
+                Walker& walker = *steps[i].walker;
+                const bool found = (lanes_of(walker.is_ahead<query>(places)) >> i & 1) != 0;
+                walker.record<query>(found, places.distance[i], places.instance[i], places.primitive[i], nullptr);
             }
-        }
+        };
+        if constexpr (query == Query::next) offer(sphere.exit);
+        offer(query == Query::next ? sphere.entry : sphere.nearest());
     }
 
     void retire() {

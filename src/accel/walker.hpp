@@ -4,8 +4,7 @@
 
 #include <utility>
 
-#include "accel/rays.hpp"
-#include "geometry/intersect.hpp"
+#include "accel/ray_tests.hpp"
 
 namespace smear {
 
@@ -38,38 +37,6 @@ struct alignas(32) PreparedRay {
     SMEAR_INLINE Mask8 crosses(const TriangleBlock& block) const {
         return crosses_triangles(sheared(), corner(block, 0), corner(block, 1), corner(block, 2)) &
                ~equal(Uint8::load(&block.primitives), skipped_primitive);
-    }
-};
-
-/// A slab test for eight rays, made to err toward a hit.
-struct Slabs8 {
-    Vec3x8 inverse;
-    Vec3x8 near_bias;
-    Vec3x8 far_bias;
-
-    SMEAR_INLINE Slabs8(const Vec3x8& origin, const Vec3x8& direction) {
-        // A component that is any smaller is as good as zero, and its inverse must stay finite.
-        const Float8 least = max_of(abs_each(direction)) * 1e-12F, slack = max_of(abs_each(origin)) * box_slack;
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; ++axis) {
-            const Float8 size = 1.0F / max(abs(direction[axis]), least);
-            inverse[axis] = flip_sign(size, direction[axis]);
-            near_bias[axis] = mul_add(-origin[axis], inverse[axis], -(slack * size));
-            far_bias[axis] = mul_add(-origin[axis], inverse[axis], slack * size);
-        }
-    }
-
-    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
-        Float8 near = 0.0F, far = farthest;
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; ++axis) {
-            const Mask8 backwards = inverse[axis] < 0.0F;
-            near = max(near, mul_add(select(backwards, Float8(box.high[axis]), box.low[axis]), inverse[axis],
-                                     near_bias[axis]));
-            far = min(far,
-                      mul_add(select(backwards, Float8(box.low[axis]), box.high[axis]), inverse[axis], far_bias[axis]));
-        }
-        return near <= far;
     }
 };
 
@@ -170,16 +137,11 @@ struct alignas(64) Walker {
     SMEAR_INLINE void meet_triangles(const TriangleBlock& block, const PreparedRay& r, Mask8 crossed) {
         const Float8 distance =
             triangle_distances(r.sheared(), r.corner(block, 0), r.corner(block, 1), r.corner(block, 2));
-        Mask8 met = crossed;
-        if constexpr (query == Query::next) {
-            met = met & is_ahead({distance, r.instance, Uint8::load(&block.primitives)});
-        } else {
-            met = met & (distance > least_distance) & (distance < farthest);
-        }
-        const Float8 nearest = query == Query::any ? distance : least_lane(select(met, distance, infinity_f));
-        const unsigned chosen = lanes_of(query == Query::any ? met : met & equal(distance, nearest));
-        const int lane = std::countr_zero(chosen | 0x80U);
-        record<query>(chosen != 0, nearest[0], r.instance, block.primitives[lane], &block.vertices[0][0][lane]);
+        const int chosen = chosen_lane<query>(
+            crossed & is_ahead<query>({distance, r.instance, Uint8::load(&block.primitives)}), distance);
+        const int lane = chosen % lane_count;
+        record<query>(chosen < lane_count, distance[lane], r.instance, block.primitives[lane],
+                      &block.vertices[0][0][lane]);
     }
 
     /// Drops the top entries of the stack that lie beyond the hit.
@@ -206,10 +168,13 @@ struct alignas(64) Walker {
         }
     }
 
-    /// For `Query::next`: whether a place lies between where the ray has got to and its hit so far.
+    /// Whether a place lies between where the ray has got to and its hit so far.
+    template <Query query>
     SMEAR_INLINE Mask8 is_ahead(const Place8& place) const {
-        return precedes({least, from_instance, from_primitive}, place) &
-               precedes(place, {farthest, hit_instance, hit_primitive});
+        const Mask8 beyond_start = query == Query::next ? precedes({least, from_instance, from_primitive}, place)
+                                                        : place.distance > least_distance;
+        return beyond_start & (query == Query::any ? place.distance < farthest
+                                                   : precedes(place, {farthest, hit_instance, hit_primitive}));
     }
 
 private:

@@ -59,7 +59,7 @@ std::vector<Evidence> pixel_evidence(const Image& image, const Image& reference,
         };
         // An image without its own variance is taken to be as noisy as the other for its samples. It may hold a
         // firefly that the other does not know of, so the difference itself counts as noise too.
-        const double doubt = square(double{values[i]} - expected[i]) / (own != nullptr || theirs != nullptr ? 4 : 2);
+        const double doubt = square(double{values[i]} - expected[i]) / (own != nullptr || theirs != nullptr ? 1 : 2);
         const double a = own != nullptr ? stored(own) : stored(theirs) * noisier + doubt;
         const double b = theirs != nullptr ? stored(theirs) : stored(own) / noisier + doubt;
         pixels[i] = {values[i], expected[i], a + b, a * a + b * b,

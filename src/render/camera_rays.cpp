@@ -42,6 +42,9 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         rays.size += pixel.count;
     }
 
+    constexpr std::size_t least_samples_for_bundles = 8;
+    rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
+
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {

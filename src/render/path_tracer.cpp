@@ -56,6 +56,7 @@ public:
             scratch_.surfaces.fetch(frame_.stage(), scratch_.hits, scratch_.hit_numbers, count);
             for (std::size_t first = 0; first < count; first += lane_count) shade(first, first_lanes(count - first));
 
+            scratch_.shadow_rays.side_by_side = std::exchange(rays_.side_by_side, false);
             counts.shadow += scratch_.shadow_rays.size = light_.size;
             if (light_.size > 0) scratch_.visibility.cast_shadows(frame_, scratch_.shadow_rays, light_);
             deliver_light(depth_ + 1);

@@ -5,8 +5,6 @@
 namespace smear {
 namespace {
 
-/// A narrower lobe is lost in the rounding of directions, and is a mirror.
-constexpr float least_alpha = 2e-4F;
 /// Keeps divisions by the viewer's cosine finite.
 constexpr float least_view_cosine = 1e-6F;
 /// Closer to 1 than this, an index bends no light and a rough boundary has no half vector.

@@ -67,7 +67,12 @@ float emitter_pdf(const Emitter& emitter, const Transform1& pose, const Vec3f& f
     if (emitter.shape == EmitterShape::sphere) {
         const Vec3f origin = pose.object_point(from);
         const float distance_squared = dot(origin, origin);
-        return cone_pdf(pose, direction, distance_squared > clear_of_sphere ? cone_height(distance_squared) : 2.0F);
+        if (distance_squared <= clear_of_sphere) return cone_pdf(pose, direction, 2.0F);
+        // From outside, the far side is never sampled. It shows if the near side is partly opaque.
+        const Vec3f heading = pose.object_vector(direction);
+        return dot(mul_add(heading, distance, origin), heading) > 0
+                   ? 0
+                   : cone_pdf(pose, direction, cone_height(distance_squared));
     }
     const Vec3f span = cross(pose.world_vector(emitter.first_edge), pose.world_vector(emitter.second_edge));
     return square(distance) * (emitter.shape == EmitterShape::triangle ? 2.0F : 1.0F) / abs(dot(span, direction));

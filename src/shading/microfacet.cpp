@@ -5,8 +5,8 @@
 namespace smear {
 namespace {
 
-/// Cosines are spaced by their square roots, since the albedo changes fastest near the horizon.
-constexpr int albedo_steps = 32;
+/// Cosine and roughness are spaced by their square roots, since the albedo changes fastest where both are small.
+constexpr int albedo_steps = 40;
 constexpr std::uint32_t albedo_samples = 1024;
 using AlbedoTable = std::array<std::array<SpecularAlbedo, albedo_steps + 1>, albedo_steps + 1>;
 
@@ -28,15 +28,16 @@ SpecularAlbedo integrate_albedo(float cosine, float alpha) {
 
 SpecularAlbedo specular_albedo(float cosine, float roughness) {
     static const AlbedoTable table = [] {
-        const auto squared_step = [](int i) { return max(square(static_cast<float>(i) / albedo_steps), 1e-4F); };
+        const auto squared_step = [](int i) { return square(static_cast<float>(i) / albedo_steps); };
         AlbedoTable values;
         for (int i = 0; i <= albedo_steps; ++i) {
-            for (int j = 0; j <= albedo_steps; ++j) values[i][j] = integrate_albedo(squared_step(i), squared_step(j));
+            for (int j = 0; j <= albedo_steps; ++j)
+                values[i][j] = integrate_albedo(max(squared_step(i), 1e-5F), max(square(squared_step(j)), least_alpha));
         }
         return values;
     }();
     const auto place = [](float x) { return x > 0 ? min(x, below_one) * albedo_steps : 0; };
-    const float row = place(sqrt(cosine)), column = place(roughness);
+    const float row = place(sqrt(cosine)), column = place(sqrt(roughness));
     const int i = static_cast<int>(row), j = static_cast<int>(column);
     const auto mix = [](const SpecularAlbedo& a, const SpecularAlbedo& b, float share) {
         return SpecularAlbedo{a.scale + (b.scale - a.scale) * share, a.bias + (b.bias - a.bias) * share};

@@ -6,6 +6,9 @@
 
 namespace smear {
 
+/// A narrower lobe is lost in the rounding of directions, and is a mirror.
+inline constexpr float least_alpha = 2e-4F;
+
 SMEAR_INLINE Float8 ggx_density(const Vec3x8& half, Float8 alpha) {
     const Float8 stretched = mul_add(half.x, half.x, half.y * half.y) / alpha + alpha * half.z * half.z;
     return (1 / pi_f) / (stretched * stretched);

@@ -142,6 +142,47 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
     }
 }
 
+TEST(Traversal, FindsTheVerySameHitsInBundles) {
+    const TempFolder folder;
+    folder.write("lump.obj", obj_text(make_lump(12)));
+    folder.write("once.obj", obj_text(make_lump(20)));
+    Random random(17);
+    std::string graph =
+        R"({"type": "obj", "file": "once.obj"}, {"type": "obj", "file": "lump.obj", "transform": {"keyframes": [{"time": 0}, {"time": 1, "scale": 2}]}})";
+    for (int i = 0; i < 20; ++i) {
+        // Each is there twice, so that every hit is a tie.
+        const std::string node = fmt::format(
+            R"(, {{{}, "transform": {{{}}}}})",
+            i % 3 == 0 ? R"("type": "sphere")" : R"("type": "obj", "file": "lump.obj")", random_pose_fields(random));
+        graph += node + node;
+    }
+    const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
+    const Stage stage(loaded.whole, {});
+    const Frame frame(stage, {{0, 1}});
+    Tracing tracing;
+    const auto bundled = std::make_unique<HitBatch>();
+    for (int trial = 0; trial < 100; ++trial) {
+        const Vec3d from = trial % 4 == 0 ? Vec3d{0, 0, 6} : random.point(6),
+                    to = trial % 4 == 0 ? Vec3d{} : random.point(2);
+        for (tracing.rays->size = 0; tracing.rays->size < 150;)
+            tracing.add(from + random.point(trial % 2 * 0.05), to - from + random.point(0.2), random.unit());
+        for (const Query query : {Query::closest, Query::any}) {
+            for (const bool hint : {true, false}) {
+                tracing.rays->side_by_side = hint;
+                tracing.traversal.trace(frame.world(), query, *tracing.rays, query == Query::any ? 0.7F : infinity_f,
+                                        hint ? *bundled : *tracing.hits);
+            }
+            const auto found = [&](const HitBatch& hits, std::size_t i) {
+                return query == Query::any || hits.instance[i] == no_index
+                           ? std::tuple(0.0F, hits.instance[i] == no_index ? 0U : 1U, 0U)
+                           : std::tuple(hits.distance[i], hits.instance[i], hits.primitive[i]);
+            };
+            for (std::size_t i = 0; i < tracing.rays->size; ++i)
+                ASSERT_EQ(found(*bundled, i), found(*tracing.hits, i)) << trial;
+        }
+    }
+}
+
 TEST(Traversal, CopesWithBoxesThatTheHeuristicCannotPart) {
     // Sizes that grow by powers make a tree as deep as it may be, and equal triangles have no split at all.
     const auto triangle = [](std::uint32_t i) {

@@ -40,10 +40,10 @@ std::vector<float> coverage_of(const CardPath& path) {
 
 /// A glowing card with the transform `own`, under `parent`.
 Image streak_of(const std::string& parent, const std::string& own = R"("scale": 0.2)",
-                const std::string& timing = R"(, "shutter_close": 1})") {
+                const std::string& timing = R"(, "shutter_close": 1})", int samples = 512) {
     return render_text(fmt::format(R"({{{}{}, {}, "materials": {{"glow": {{"albedo": 0, "emission": 1}}}},
         "graph": [{{"transform": {{{}}}, "children": [{{{}, "material": "glow", "transform": {{{}}}}}]}}]}})",
-                                   flat_camera, timing, render_block(blur_size, 512), parent, unit_card, own));
+                                   flat_camera, timing, render_block(blur_size, samples), parent, unit_card, own));
 }
 
 testing::AssertionResult matches(const Image& image, const CardPath& path) {
@@ -81,7 +81,9 @@ TEST(Blur, OfArcsAndWholeTurns) {
 }
 
 TEST(Blur, OfMoreTurnsThanAreFitted) {
-    EXPECT_TRUE(matches(streak_of(spin_to(360 * 1001), on_arm), [](double t) { return round_arm(360 * t); }));
+    // Times that are stratified over the shutter are as good as random within a turn.
+    EXPECT_TRUE(matches(streak_of(spin_to(360 * 1001), on_arm, R"(, "shutter_close": 1})", 4096),
+                        [](double t) { return round_arm(360 * t); }));
 }
 
 TEST(Blur, OfAnOvershootingBezier) {

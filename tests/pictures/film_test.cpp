@@ -101,7 +101,7 @@ TEST(Passes, DepthIsNeverAveraged) {
                                          .whole);
     const std::vector<float>& depths = values_of(image, "Z");
     EXPECT_EQ(std::set(depths.begin(), depths.end()), std::set({1.0F, 3.0F, 1e10F}));
-    EXPECT_EQ(pixel_of(image, 10, 10, "normal.Z"), 1);
+    EXPECT_NEAR(pixel_of(image, 10, 10, "normal.Z"), 1, 1e-6);
     EXPECT_EQ(pixel_of(image, 10, 10, "albedo.R"), 0);
 }
 

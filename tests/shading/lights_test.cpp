@@ -15,7 +15,10 @@ Point8 random_square(Random& random) { return {random_lanes(random), random_lane
 /// How far along `direction` the emitter is, or NaN.
 float distance_to(const Emitter& emitter, const Transform1& pose, const Vec3f& direction) {
     const Vec3f origin = pose.object_point({}), d = pose.object_vector(direction);
-    if (emitter.shape == EmitterShape::sphere) return intersect_unit_sphere(spread(origin), spread(d)).far[0];
+    if (emitter.shape == EmitterShape::sphere) {
+        const SphereHits hits = intersect_unit_sphere(spread(origin), spread(d));
+        return hits.near[0] > 0 ? hits.near[0] : hits.far[0];
+    }
     // The emitter is the unit square, or its lower left half, in the plane z = 0.
     const float distance = -origin.z / d.z;
     const Vec3f p = origin + d * distance;

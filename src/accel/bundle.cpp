@@ -1,0 +1,255 @@
+#include "accel/bundle.hpp"
+
+#include "accel/ray_tests.hpp"
+
+namespace smear {
+namespace {
+
+constexpr std::size_t group_count = bundle_size / lane_count;
+/// No ray's direction differs from the first's by more than this share of it, on any axis.
+constexpr float widest_bundle = 0.3F;
+
+/// A bit for each ray of a bundle, and so a byte for each group of eight.
+using RayBits = std::uint64_t;
+
+/// Calls `visit` with each group that has any of `rays`, and returns the rays for which it is true.
+template <class Visit>
+SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
+    RayBits kept = 0;
+    for (RayBits rest = rays; rest != 0;) {
+        const unsigned shift = static_cast<unsigned>(std::countr_zero(rest)) & ~7U;
+        kept |= RayBits{lanes_of(visit(shift / lane_count))} << shift;
+        rest &= ~(RayBits{all_lanes} << shift);
+    }
+    return kept & rays;
+}
+
+SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
+    static constexpr std::array<std::uint32_t, lane_count> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    return ~equal(Uint8::load(&bits) & static_cast<std::uint32_t>(rays >> group * lane_count), 0U);
+}
+
+/// The rays in one space.
+struct BundleSpace {
+    struct Group {
+        Vec3x8 origin;
+        Slabs8 slabs;
+        ShearedRay sheared;
+        Uint8 skipped;
+        /// The octant, plus 8 times the axis that `sheared` starts with. Rays walk together only if this is the same.
+        Uint8 heading;
+    };
+
+    std::array<Group, group_count> groups;
+    const std::byte* memory;
+    std::uint32_t instance;
+
+    // These are for the rays of one heading.
+    std::uint32_t octant;
+    std::array<int, 3> axes;
+    /// Bounds on origins and inverse directions, mirrored so that the rays run forward on every axis.
+    Box3f origins;
+    Box3f inverses;
+
+    SMEAR_INLINE Mask8 prepare(std::size_t group, const Vec3x8& origin, const Vec3x8& direction, Uint8 skipped) {
+        const AxisRotation rotated(direction);
+        const Uint8 first_axis = bits_of(rotated({float_from_bits(0U), float_from_bits(8U), float_from_bits(16U)}).x);
+        const Uint8 signs =
+            (bits_of(direction.x) >> 31) | (bits_of(direction.y) >> 31 << 1) | (bits_of(direction.z) >> 31 << 2);
+        groups[group] = {origin, Slabs8(origin, direction), ShearedRay::of(rotated(origin), rotated(direction)),
+                         skipped, first_axis | signs};
+        return is_traceable(origin, direction);
+    }
+
+    /// Picks those of `rays` that head as the first does, and bounds them.
+    RayBits pick_heading(RayBits rays) {
+        const int leader = std::countr_zero(rays);
+        const std::uint32_t heading = groups[leader / lane_count].heading[leader % lane_count];
+        octant = heading & 7;
+        for (int k = 0; k < 3; ++k) axes[k] = (static_cast<int>(heading >> 3) + k) % 3;
+        const Vec3x8 mirror = spread(Vec3f{sign_of(0), sign_of(1), sign_of(2)}), none = Vec3x8::all(infinity_f);
+        // The least of each, and of each negated.
+        std::array<Vec3x8, 4> least{none, none, none, none};
+        const RayBits picked = filter_groups(rays, [&](std::size_t g) {
+            const Mask8 alike = equal(groups[g].heading, heading) & lanes_in(rays, g);
+            const Vec3x8 origin = groups[g].origin * mirror, inverse = groups[g].slabs.inverse * mirror;
+            const std::array<Vec3x8, 4> values{origin, -origin, inverse, -inverse};
+            for (std::size_t k = 0; k < least.size(); ++k)
+                least[k] = min_each(least[k], select(alike, values[k], none));
+            return alike;
+        });
+        const auto bound = [&](int k) {
+            return Vec3f{least_lane(least[k].x)[0], least_lane(least[k].y)[0], least_lane(least[k].z)[0]};
+        };
+        origins = with_slack(with_slack({bound(0), -bound(1)}));
+        inverses = {bound(2), -bound(3)};
+        return picked;
+    }
+
+    [[nodiscard]] float sign_of(int axis) const { return (octant >> axis & 1) != 0 ? -1 : 1; }
+    [[nodiscard]] int near_row(int axis) const { return 2 * axis + static_cast<int>(octant >> axis & 1); }
+
+    /// The children that any ray within those bounds could meet, by interval arithmetic.
+    SMEAR_INLINE Mask8 may_meet(const Node& node) const {
+        Float8 near = 0.0F, far = infinity_f;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float8 to_near =
+                mul_add(Float8::load(&node.planes[near_row(axis)]), sign_of(axis), -origins.high[axis]);
+            const Float8 to_far =
+                mul_add(Float8::load(&node.planes[near_row(axis) ^ 1]), sign_of(axis), -origins.low[axis]);
+            near = max(near, to_near * inverses.low[axis]);
+            far = min(far, to_far * inverses.high[axis]);
+        }
+        return near <= far;
+    }
+};
+
+template <Query query>
+class BundleWalk {
+public:
+    BundleWalk(const StillWorld& world, const RayBatch& rays, std::size_t first, HitBatch& hits)
+        : world_(world), rays_(rays), first_(first), hits_(hits) {}
+
+    void run(RayBits rays) {
+        BundleSpace space;
+        space.instance = baked_instance;
+        rays = filter_groups(rays, [&](std::size_t g) {
+            const Mask8 traceable =
+                space.prepare(g, rays_.origin.load(at(g)), rays_.direction.load(at(g)), skipped_on(baked_instance, g));
+            return query == Query::any ? traceable & equal(hits_.instance.load(at(g)), no_index) : traceable;
+        });
+        walk_tree(world_.baked, space, rays);
+        walk_tree(world_.still, space, rays);
+    }
+
+private:
+    [[nodiscard]] std::size_t at(std::size_t group) const { return first_ + group * lane_count; }
+    SMEAR_INLINE Uint8 skipped_on(std::uint32_t instance, std::size_t g) const {
+        return select(equal(rays_.from_instance.load(at(g)), instance), rays_.from_primitive.load(at(g)), no_index);
+    }
+
+    void walk_tree(const Tree& tree, BundleSpace& space, RayBits rays) {
+        if (tree.root() == no_ref) return;
+        space.memory = tree.memory();
+        rays = filter_groups(rays, [&](std::size_t g) {
+            return space.groups[g].slabs.meets(tree.bounds(), hits_.distance.load(at(g)));
+        });
+        while (rays != 0) {
+            const RayBits picked = space.pick_heading(rays);
+            visit(tree.root(), space, picked);
+            rays &= ~picked;
+        }
+    }
+
+    void visit(Ref ref, const BundleSpace& space, RayBits rays) {
+        const auto data = [&] { return space.memory + payload_of(ref) * ref_unit_bytes; };
+        if (kind_of(ref) == RefKind::node) return visit_node(*reinterpret_cast<const Node*>(data()), space, rays);
+        if (kind_of(ref) == RefKind::triangles)
+            return visit_block(*reinterpret_cast<const TriangleBlock*>(data()), space, rays);
+        if (ref != no_ref) visit_instance(payload_of(ref), rays);
+    }
+
+    void visit_node(const Node& node, const BundleSpace& space, RayBits rays) {
+        const Uint8 order = Uint8::load(&node.order) >> 3 * (7 - space.octant);
+        for (unsigned rest = lanes_of(permute(space.may_meet(node), order)); rest != 0; rest &= rest - 1) {
+            const std::uint32_t child = order[std::countr_zero(rest)] % lane_count;
+            const auto plane = [&](int axis, int side) { return node.planes[space.near_row(axis) ^ side][child]; };
+            const Vec3x8 near_planes{plane(0, 0), plane(1, 0), plane(2, 0)},
+                far_planes{plane(0, 1), plane(1, 1), plane(2, 1)};
+            const RayBits meeting = filter_groups(
+                rays, [&](std::size_t g) __attribute__((always_inline)) {
+                    return space.groups[g].slabs.meets(near_planes, far_planes, hits_.distance.load(at(g)));
+                });
+            if (meeting != 0) visit(node.children[child], space, meeting);
+        }
+    }
+
+    void visit_block(const TriangleBlock& block, const BundleSpace& space, RayBits rays) {
+        const auto corner = [&](int i) {
+            return Vec3x8{Float8::load(&block.vertices[i][space.axes[0]]),
+                          Float8::load(&block.vertices[i][space.axes[1]]),
+                          Float8::load(&block.vertices[i][space.axes[2]])};
+        };
+        const Vec3x8 a = corner(0), b = corner(1), c = corner(2);
+        const Uint8 primitives = Uint8::load(&block.primitives);
+        const auto sheared = [&](int ray) __attribute__((always_inline)) {
+            const ShearedRay& all = space.groups[ray / lane_count].sheared;
+            return ShearedRay{spread(lane_of(all.origin, ray % lane_count)),
+                              spread(lane_of(all.shear, ray % lane_count))};
+        };
+        std::array<Mask8, bundle_size> crossed;
+        RayBits crossing = 0;
+        for (; rays != 0; rays &= rays - 1) {
+            const int ray = std::countr_zero(rays);
+            crossed[ray] = crosses_triangles(sheared(ray), a, b, c) &
+                           ~equal(primitives, space.groups[ray / lane_count].skipped[ray % lane_count]);
+            crossing |= RayBits{any(crossed[ray])} << ray;
+        }
+        for (; crossing != 0; crossing &= crossing - 1) {
+            const int ray = std::countr_zero(crossing);
+            const std::size_t i = first_ + ray;
+            const Place8 places{triangle_distances(sheared(ray), a, b, c), space.instance, primitives};
+            const int lane = chosen_lane<query>(
+                crossed[ray] & improves(places, {hits_.distance[i], hits_.instance[i], hits_.primitive[i]}),
+                places.distance);
+            if (lane < lane_count) record(i, places, lane, &block.vertices[0][0][lane]);
+        }
+    }
+
+    void visit_instance(std::uint32_t id, RayBits rays) {
+        const Instance& instance = world_.instances[id];
+        const Transform8 transform = spread(transform_of(instance.placement));
+        BundleSpace space;
+        space.instance = id;
+        rays = filter_groups(rays, [&](std::size_t g) {
+            const Vec3x8 origin = transform.object_point(rays_.origin.load(at(g))),
+                         direction = transform.object_vector(rays_.direction.load(at(g)));
+            if (instance.mesh != nullptr) return space.prepare(g, origin, direction, skipped_on(id, g));
+            const Place8 places = SpherePlaces(origin, direction, id, skipped_on(id, g)).nearest();
+            const Place8 so_far{hits_.distance.load(at(g)), hits_.instance.load(at(g)), hits_.primitive.load(at(g))};
+            for_each_lane(lanes_in(rays, g) & improves(places, so_far),
+                          [&](int lane) { record(at(g) + lane, places, lane, nullptr); });
+            return Mask8{};
+        });
+        if (instance.mesh != nullptr) walk_tree(instance.mesh->tree, space, rays);
+    }
+
+    SMEAR_INLINE static Mask8 improves(const Place8& place, const Place8& hit) {
+        return (place.distance > least_distance) &
+               (query == Query::any ? place.distance < hit.distance : precedes(place, hit));
+    }
+
+    /// A blocked shadow ray gets a negative length, and so meets nothing more.
+    SMEAR_INLINE void record(std::size_t i, const Place8& places, int lane, const float* corners) {
+        hits_.distance[i] = query == Query::any ? -1 : places.distance[lane];
+        hits_.instance[i] = places.instance[lane];
+        hits_.primitive[i] = places.primitive[lane];
+        hits_.corners[i] = corners;
+    }
+
+    const StillWorld& world_;
+    const RayBatch& rays_;
+    std::size_t first_;
+    HitBatch& hits_;
+};
+
+}  // namespace
+
+template <Query query>
+bool trace_bundle(const StillWorld& world, const RayBatch& rays, std::size_t first, HitBatch& hits) {
+    if (world.baked.root() == no_ref && world.still.root() == no_ref) return true;
+    const RayBits all = ~RayBits{0} >> (bundle_size - min(bundle_size, rays.size - first));
+    const Vec3f leader = rays.direction[first];
+    const RayBits astray = filter_groups(all, [&](std::size_t g) {
+        return max_of(abs_each(rays.direction.load(first + g * lane_count) - spread(leader))) >
+               widest_bundle * max_of(abs_each(leader));
+    });
+    if (astray == 0) BundleWalk<query>(world, rays, first, hits).run(all);
+    return astray == 0;
+}
+
+template bool trace_bundle<Query::closest>(const StillWorld&, const RayBatch&, std::size_t, HitBatch&);
+template bool trace_bundle<Query::any>(const StillWorld&, const RayBatch&, std::size_t, HitBatch&);
+
+}  // namespace smear

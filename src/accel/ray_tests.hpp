@@ -1,0 +1,85 @@
+#pragma once
+
+// The tests that both ways of walking a tree share, so that both find the very same hits.
+
+#include "accel/rays.hpp"
+#include "geometry/intersect.hpp"
+
+namespace smear {
+
+/// A ray is not traceable in the space of an instance that is scaled to nothing.
+SMEAR_INLINE Mask8 is_traceable(const Vec3x8& origin, const Vec3x8& direction) {
+    const Vec3x8 size = abs_each(direction);
+    return is_finite(origin.x + origin.y + origin.z + size.x + size.y + size.z) & (max_of(size) > 0.0F);
+}
+
+/// A slab test for eight rays, made to err toward a hit.
+struct Slabs8 {
+    Vec3x8 inverse;
+    Vec3x8 near_bias;
+    Vec3x8 far_bias;
+
+    Slabs8() = default;
+    SMEAR_INLINE Slabs8(const Vec3x8& origin, const Vec3x8& direction) {
+        // A component that is any smaller is as good as zero, and its inverse must stay finite.
+        const Float8 least = max_of(abs_each(direction)) * 1e-12F, slack = max_of(abs_each(origin)) * box_slack;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float8 size = 1.0F / max(abs(direction[axis]), least);
+            inverse[axis] = flip_sign(size, direction[axis]);
+            near_bias[axis] = mul_add(-origin[axis], inverse[axis], -(slack * size));
+            far_bias[axis] = mul_add(-origin[axis], inverse[axis], slack * size);
+        }
+    }
+
+    /// From the planes of a box that each ray meets first and last.
+    SMEAR_INLINE Mask8 meets(const Vec3x8& near_planes, const Vec3x8& far_planes, Float8 farthest) const {
+        const auto distances = [this](const Vec3x8& planes, const Vec3x8& bias) __attribute__((always_inline)) {
+            return Vec3x8{mul_add(planes.x, inverse.x, bias.x), mul_add(planes.y, inverse.y, bias.y),
+                          mul_add(planes.z, inverse.z, bias.z)};
+        };
+        return max(max_of(distances(near_planes, near_bias)), 0.0F) <=
+               min(min_of(distances(far_planes, far_bias)), farthest);
+    }
+
+    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
+        const auto by_heading = [this](const Vec3f& backwards, const Vec3f& forwards) __attribute__((always_inline)) {
+            return Vec3x8{select(inverse.x < 0.0F, Float8(backwards.x), forwards.x),
+                          select(inverse.y < 0.0F, Float8(backwards.y), forwards.y),
+                          select(inverse.z < 0.0F, Float8(backwards.z), forwards.z)};
+        };
+        return meets(by_heading(box.high, box.low), by_heading(box.low, box.high), farthest);
+    }
+};
+
+/// Where eight rays meet the unit sphere, less what those that leave it cannot meet.
+struct SpherePlaces {
+    Place8 entry;
+    Place8 exit;
+
+    SMEAR_INLINE SpherePlaces(const Vec3x8& origin, const Vec3x8& direction, Uint8 instance, Uint8 skipped) {
+        const auto [near, far] = intersect_unit_sphere(origin, direction);
+        // From the surface itself, a ray can only meet the other side, and only if it heads inward.
+        const Mask8 has_left =
+            equal(skipped, sphere_exit) | (equal(skipped, on_sphere) & (dot(origin, direction) >= 0.0F));
+        entry = {select(equal(skipped, no_index), near, -1.0F), instance, sphere_entry};
+        exit = {select(has_left, -1.0F, far), instance, sphere_exit};
+    }
+
+    /// It is a hit only if its distance is above `least_distance`.
+    SMEAR_INLINE Place8 nearest() const {
+        const Mask8 enters = entry.distance > least_distance;
+        return {select(enters, entry.distance, exit.distance), entry.instance,
+                select(enters, entry.primitive, exit.primitive)};
+    }
+};
+
+/// The lane of a ray's new hit among eight triangles, or `lane_count` if there is no candidate.
+template <Query query>
+SMEAR_INLINE int chosen_lane(Mask8 candidates, Float8 distance) {
+    if constexpr (query != Query::any)
+        candidates = candidates & equal(distance, least_lane(select(candidates, distance, infinity_f)));
+    return std::countr_zero(lanes_of(candidates) | 1U << lane_count);
+}
+
+}  // namespace smear
