@@ -108,7 +108,7 @@ struct BundleSpace {
 template <Query query>
 class BundleWalk {
 public:
-    BundleWalk(const StillWorld& world, const RayBatch& rays, std::size_t first, HitBatch& hits)
+    BundleWalk(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits)
         : world_(world), rays_(rays), first_(first), hits_(hits) {}
 
     void run(RayBits rays) {
@@ -119,8 +119,8 @@ public:
                 space.prepare(g, rays_.origin.load(at(g)), rays_.direction.load(at(g)), skipped_on(baked_instance, g));
             return query == Query::any ? traceable & equal(hits_.instance.load(at(g)), no_index) : traceable;
         });
-        walk_tree(world_.baked, space, rays);
-        walk_tree(world_.still, space, rays);
+        for (const Tree* tree : {&world_.still().baked, &world_.still().still, &world_.all_slices()})
+            walk_tree(*tree, space, rays);
     }
 
 private:
@@ -147,7 +147,7 @@ private:
         if (kind_of(ref) == RefKind::node) return visit_node(*reinterpret_cast<const Node*>(data()), space, rays);
         if (kind_of(ref) == RefKind::triangles)
             return visit_block(*reinterpret_cast<const TriangleBlock*>(data()), space, rays);
-        if (ref != no_ref) visit_instance(payload_of(ref), rays);
+        if (ref != no_ref) visit_instance(payload_of(ref), space, rays);
     }
 
     void visit_node(const Node& node, const BundleSpace& space, RayBits rays) {
@@ -197,12 +197,31 @@ private:
         }
     }
 
-    void visit_instance(std::uint32_t id, RayBits rays) {
-        const Instance& instance = world_.instances[id];
-        const Transform8 transform = spread(transform_of(instance.placement));
+    /// Those that meet a moving instance's box in their own slices.
+    RayBits meeting_in_time(std::uint32_t id, const BundleSpace& outer, RayBits rays) const {
+        const SliceBox* boxes = world_.slice_boxes(id);
+        return filter_groups(rays, [&](std::size_t g) {
+            const auto planes = gather_columns([&](int i) { return &boxes[world_.slice_at(rays_.time[at(g) + i])]; });
+            const auto side = [&](int far) {
+                const auto plane = [&](int axis) { return planes[axis + 3 * ((outer.near_row(axis) ^ far) & 1)]; };
+                return Vec3x8{plane(0), plane(1), plane(2)};
+            };
+            return outer.groups[g].slabs.meets(side(0), side(1), hits_.distance.load(at(g)));
+        });
+    }
+
+    void visit_instance(std::uint32_t id, const BundleSpace& outer, RayBits rays) {
+        const Instance& instance = world_.instance(id);
+        const bool moves = instance.mover != no_index;
+        if (moves && world_.slices().size() > 1) rays = meeting_in_time(id, outer, rays);
+        for (RayBits rest = moves ? rays : 0; rest != 0; rest &= rest - 1) {
+            placements_[std::countr_zero(rest)] = world_.placement(id, rays_.time[first_ + std::countr_zero(rest)]);
+        }
         BundleSpace space;
         space.instance = id;
         rays = filter_groups(rays, [&](std::size_t g) {
+            const Transform8 transform =
+                moves ? gather_transforms(&placements_[g * lane_count]) : spread(transform_of(instance.placement));
             const Vec3x8 origin = transform.object_point(rays_.origin.load(at(g))),
                          direction = transform.object_vector(rays_.direction.load(at(g)));
             if (instance.mesh != nullptr) return space.prepare(g, origin, direction, skipped_on(id, g));
@@ -228,17 +247,18 @@ private:
         hits_.corners[i] = corners;
     }
 
-    const StillWorld& world_;
+    const World& world_;
     const RayBatch& rays_;
     std::size_t first_;
     HitBatch& hits_;
+    /// A lane that is not wanted keeps an earlier pose.
+    std::array<Placement16, bundle_size> placements_{};
 };
 
 }  // namespace
 
 template <Query query>
-bool trace_bundle(const StillWorld& world, const RayBatch& rays, std::size_t first, HitBatch& hits) {
-    if (world.baked.root() == no_ref && world.still.root() == no_ref) return true;
+bool trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits) {
     const RayBits all = ~RayBits{0} >> (bundle_size - min(bundle_size, rays.size - first));
     const Vec3f leader = rays.direction[first];
     const RayBits astray = filter_groups(all, [&](std::size_t g) {
@@ -249,7 +269,7 @@ bool trace_bundle(const StillWorld& world, const RayBatch& rays, std::size_t fir
     return astray == 0;
 }
 
-template bool trace_bundle<Query::closest>(const StillWorld&, const RayBatch&, std::size_t, HitBatch&);
-template bool trace_bundle<Query::any>(const StillWorld&, const RayBatch&, std::size_t, HitBatch&);
+template bool trace_bundle<Query::closest>(const World&, const RayBatch&, std::size_t, HitBatch&);
+template bool trace_bundle<Query::any>(const World&, const RayBatch&, std::size_t, HitBatch&);
 
 }  // namespace smear

@@ -95,13 +95,13 @@ private:
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             if constexpr (query != Query::next) {
                 if (first % bundle_size == 0)
-                    bundled = rays_.side_by_side && trace_bundle<query>(world_.still(), rays_, first, hits_);
+                    bundled = rays_.side_by_side && trace_bundle<query>(world_, rays_, first, hits_);
             }
-            if (bundled && bounds.back().empty()) continue;
+            if (bundled) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
             const Slabs8 slabs(origin, direction);
             Uint8 levels = 0U;
-            for (unsigned level = bundled ? static_cast<unsigned>(Level::moving) : 0; level < bounds.size(); ++level) {
+            for (unsigned level = 0; level < bounds.size(); ++level) {
                 if (!bounds[level].empty())
                     levels = levels | (bits_of(slabs.meets(bounds[level], hits_.distance.load(first))) & 1U << level);
             }
@@ -132,7 +132,6 @@ private:
                                          float_from_bits(from_instance), float_from_bits(from_primitive)});
 
         const StillWorld& still = world_.still();
-        const std::span<const Tree> slices = world_.slices();
         for (std::size_t i = 0; i < count; ++i) {
             Walker& walker = *steps[i].walker;
             const std::uint32_t place = scratch_.places[first + i], levels = scratch_.levels[first + i];
@@ -147,8 +146,7 @@ private:
             }
             if constexpr (query == Query::next) walker.least = rays_.least[place];
 
-            const auto slice_number = static_cast<std::uint32_t>(walker.time * static_cast<float>(std::ssize(slices)));
-            const Tree& slice = slices[min<std::size_t>(slice_number, slices.size() - 1)];
+            const Tree& slice = world_.slices()[world_.slice_at(walker.time)];
             walker.memory = {still.baked.memory(), still.still.memory(), slice.memory(), slice.memory()};
             walker.top = Walker::stack_floor;
             walker.push(slice.root(), (levels & 4) != 0 && slice.root() != no_ref);

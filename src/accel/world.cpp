@@ -63,10 +63,14 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
     });
     slices_.resize(choose_slice_count(
         static_cast<std::size_t>(std::clamp(paths / paths_per_member, least_members, most_members))));
-    tbb::parallel_for(std::size_t{0}, slices_.size(), [&](std::size_t slice) {
-        slices_[slice] = Tree::over_members(members(slice, slices_.size()), Level::moving);
+    bound_slices();
+    tbb::parallel_for(std::size_t{0}, slices_.size() + 1, [&](std::size_t slice) {
+        if (slice < slices_.size()) {
+            slices_[slice] = make_tree(slice, 1);
+        } else if (slices_.size() > 1) {
+            all_slices_ = make_tree(0, slices_.size());
+        }
     });
-    for (const Tree& slice : slices_) moving_bounds_.grow(slice.bounds());
 }
 
 // A power of two, so that the slices' ends are exact.
@@ -82,18 +86,26 @@ std::size_t World::choose_slice_count(std::size_t member_budget) const {
     return min(std::bit_ceil(mean), std::bit_floor(member_budget / count));
 }
 
-std::vector<Tree::Member> World::members(std::size_t slice, std::size_t slice_count) const {
-    const float length = 1.0F / static_cast<float>(slice_count), start = static_cast<float>(slice) * length;
-    const bool fine = paths_.size() <= many_movers;
-    std::vector<Tree::Member> members(paths_.size());
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, paths_.size(), 1024), [&](const auto& range) {
-        for (std::size_t i = range.begin(); i < range.end(); ++i) {
-            const Instance& instance = instances_[moved_[i]];
-            members[i] = {member_ref(instance, moved_[i]),
-                          paths_[i].bounds(hull_of(instance, fine), start, start + length)};
+void World::bound_slices() {
+    const float length = 1.0F / static_cast<float>(slices_.size());
+    boxes_.resize(paths_.size() * slices_.size());
+    tbb::parallel_for(std::size_t{0}, paths_.size(), [&](std::size_t i) {
+        const Hull& hull = hull_of(instances_[moved_[i]], paths_.size() <= many_movers);
+        for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
+            const float start = static_cast<float>(slice) * length;
+            boxes_[i * slices_.size() + slice].box = with_slack(paths_[i].bounds(hull, start, start + length));
         }
     });
-    return members;
+}
+
+Tree World::make_tree(std::size_t first, std::size_t count) const {
+    std::vector<Tree::Member> members(paths_.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        members[i].ref = member_ref(instances_[moved_[i]], moved_[i]);
+        for (const SliceBox& slice : std::span(boxes_).subspan(i * slices_.size() + first, count))
+            members[i].box.grow(slice.box);
+    }
+    return Tree::over_members(members, Level::moving);
 }
 
 Box3f World::still_bounds() const {
@@ -105,11 +117,8 @@ Box3f World::still_bounds() const {
 
 std::vector<Box3f> World::swept_boxes() const {
     std::vector<Box3f> boxes;
-    for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
-        const std::vector<Tree::Member> all = members(slice, slices_.size());
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            if (!paths_[i].is_still() && !all[i].box.empty()) boxes.push_back(all[i].box);
-        }
+    for (std::size_t i = 0; i < boxes_.size(); ++i) {
+        if (!paths_[i / slices_.size()].is_still() && !boxes_[i].box.empty()) boxes.push_back(boxes_[i].box);
     }
     return boxes;
 }

@@ -46,6 +46,11 @@ struct StillWorld {
     void finish();
 };
 
+/// One SIMD row.
+struct alignas(32) SliceBox {
+    Box3f box;
+};
+
 /// The two-level BVH for one shutter. A ray's time is a fraction of that shutter.
 ///
 /// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
@@ -63,8 +68,17 @@ public:
     }
 
     [[nodiscard]] std::span<const Tree> slices() const { return slices_; }
-    /// Of all slices together.
-    [[nodiscard]] const Box3f& moving_bounds() const { return moving_bounds_; }
+    [[nodiscard]] std::size_t slice_at(float time) const {
+        return min<std::size_t>(static_cast<std::uint32_t>(time * static_cast<float>(std::ssize(slices_))),
+                                slices_.size() - 1);
+    }
+    /// All slices in one tree, for rays of mixed times.
+    [[nodiscard]] const Tree& all_slices() const { return slices_.size() == 1 ? slices_[0] : all_slices_; }
+    [[nodiscard]] const Box3f& moving_bounds() const { return all_slices().bounds(); }
+    /// A moving instance's box in each slice.
+    [[nodiscard]] const SliceBox* slice_boxes(std::uint32_t id) const {
+        return &boxes_[instances_[id].mover * slices_.size()];
+    }
     /// Of all that does not move.
     [[nodiscard]] Box3f still_bounds() const;
     /// One box for each instance that moves during this shutter, in each slice.
@@ -73,7 +87,9 @@ public:
     [[nodiscard]] Box3f bounds(std::uint32_t id, const Hull& hull) const;
 
 private:
-    [[nodiscard]] std::vector<Tree::Member> members(std::size_t slice, std::size_t slice_count) const;
+    void bound_slices();
+    /// Over `count` slices from `first` on.
+    [[nodiscard]] Tree make_tree(std::size_t first, std::size_t count) const;
     [[nodiscard]] std::size_t choose_slice_count(std::size_t member_budget) const;
 
     const StillWorld* still_;
@@ -82,7 +98,9 @@ private:
     /// The instance of each path.
     std::vector<std::uint32_t> moved_;
     std::vector<Tree> slices_;
-    Box3f moving_bounds_;
+    Tree all_slices_;
+    /// By path, and then by slice.
+    std::vector<SliceBox> boxes_;
 };
 
 }  // namespace smear

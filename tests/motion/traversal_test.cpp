@@ -148,7 +148,7 @@ TEST(Traversal, FindsTheVerySameHitsInBundles) {
     folder.write("once.obj", obj_text(make_lump(20)));
     Random random(17);
     std::string graph =
-        R"({"type": "obj", "file": "once.obj"}, {"type": "obj", "file": "lump.obj", "transform": {"keyframes": [{"time": 0}, {"time": 1, "scale": 2}]}})";
+        R"({"type": "obj", "file": "once.obj"}, {"type": "obj", "file": "lump.obj", "transform": {"keyframes": [{"time": 0}, {"time": 1, "scale": 2, "translate": [3, 0, 0], "rotate": [0, 400, 0]}]}})";
     for (int i = 0; i < 20; ++i) {
         // Each is there twice, so that every hit is a tie.
         const std::string node = fmt::format(
