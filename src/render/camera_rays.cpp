@@ -1,5 +1,6 @@
 #include "render/camera_rays.hpp"
 
+#include "accel/bundle.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
@@ -26,6 +27,32 @@ Float8 shutter_fraction(const Shutter& shutter, Float8 u, Float8 height) {
     return min(mul_add(sample_shutter(u, static_cast<float>(shutter.ramp)), 1 - rolling, row * rolling), 1.0F);
 }
 
+SMEAR_INLINE Uint8 pixel_seed(Uint8 place, std::uint32_t seed_of_frame) {
+    return mix_bits(mix_bits(place) + seed_of_frame);
+}
+
+/// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a bundle see nearly the same
+/// poses.
+void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn& numbers, UintColumn& slots) {
+    std::array<std::uint32_t, bundle_size> old_numbers, eighths;
+    for (std::size_t i = 0; i < count; i += lane_count) {
+        const Uint8 eight = select(first_lanes(count - i), numbers.load(first + i), 0U);
+        eight.store(&old_numbers[i]);
+        // The leading bits of a mantissa.
+        (bits_of(camera_sample(seed, eight).time * 0.999F + 1.0F) >> 20 & 7U).store(&eighths[i]);
+    }
+    // A counting sort, with a byte for each count.
+    std::uint64_t counts = 0;
+    for (std::size_t i = 0; i < count; ++i) counts += std::uint64_t{1} << 8 * eighths[i];
+    std::uint64_t starts = counts * 0x0101010101010100U;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t to = first + (starts >> 8 * eighths[i] & 0xFF);
+        starts += std::uint64_t{1} << 8 * eighths[i];
+        numbers[to] = old_numbers[i];
+        slots[to] = static_cast<std::uint32_t>(first + i);
+    }
+}
+
 }  // namespace
 
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
@@ -33,11 +60,18 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     // Two columns hold each sample's place and number, until their own values replace them.
     UintColumn &places = paths.seed, &numbers = paths.reversed_index;
     RayBatch& rays = paths.rays;
+    const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
+    const bool time_matters = frame.world().slices().size() > 1;
     rays.size = 0;
     for (const PixelSamples& pixel : pixels) {
         for (std::uint32_t i = 0; i < pixel.count; i += lane_count) {
             places.store(rays.size + i, pixel.y << 16 | pixel.x);
             numbers.store(rays.size + i, lane_numbers() + (pixel.first + i));
+            paths.slot.store(rays.size + i, lane_numbers() + static_cast<std::uint32_t>(rays.size + i));
+        }
+        for (std::size_t i = 0; time_matters && i + lane_count < pixel.count; i += bundle_size) {
+            order_by_time(pixel_seed(places[rays.size], seed_of_frame), rays.size + i,
+                          min(bundle_size, pixel.count - i), numbers, paths.slot);
         }
         rays.size += pixel.count;
     }
@@ -45,12 +79,11 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     constexpr std::size_t least_samples_for_bundles = 8;
     rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
 
-    const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Mask8 active = first_lanes(rays.size - first);
         const Uint8 place = places.load(first), number = select(active, numbers.load(first), 0U);
-        const Uint8 seed = mix_bits(mix_bits(place) + seed_of_frame);
+        const Uint8 seed = pixel_seed(place, seed_of_frame);
         const CameraSample sample = camera_sample(seed, number);
         const Point8 offset = settings.filter == PixelFilter::box ? Point8{sample.pixel.x - 0.5F, sample.pixel.y - 0.5F}
                                                                   : Point8{sample_blackman_harris(sample.pixel.x),
@@ -76,13 +109,12 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         rays.from_instance.store(first, no_index);
         paths.throughput.store(first, Rgb8::all(1.0F));
         paths.pdf.store(first, infinity_f);
-        paths.slot.store(first, lane_numbers() + static_cast<std::uint32_t>(first));
         paths.seed.store(first, seed);
         paths.reversed_index.store(first, reverse_bits(number));
         if (first_hits.empty()) continue;
         for_each_lane(active, [&](int lane) {
-            first_hits[first + lane] = {.time = frame.shutter().span().at(time[lane]),
-                                        .offset = {offset.x[lane], offset.y[lane]}};
+            first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane]),
+                                                    .offset = {offset.x[lane], offset.y[lane]}};
         });
     }
 }

@@ -105,13 +105,13 @@ private:
         const std::optional<Skybox>& skybox = frame_.stage().scene().skybox;
         if (skybox || settings_.transparent_background || !first_hits_.empty()) {
             for_each_lane(missed, [&](int lane) {
-                const std::size_t slot = first + lane;
-                const Vec3d direction = rays_.direction[slot].as<double>();
+                const std::size_t slot = paths_.slot[first + lane];
+                const Vec3d direction = rays_.direction[first + lane].as<double>();
                 if (!first_hits_.empty()) first_hits_[slot].position = direction;
                 if (settings_.transparent_background) colors_[slot].alpha = 0;
                 if (!skybox) return;
                 const Texel texel =
-                    skybox_texel(*skybox, rays_.origin[slot].as<double>() + frame_.stage().origin(), direction);
+                    skybox_texel(*skybox, rays_.origin[first + lane].as<double>() + frame_.stage().origin(), direction);
                 if (texel.alpha > 0) set_lane(sky, lane, texel.color);
             });
         }
