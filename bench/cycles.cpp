@@ -68,8 +68,8 @@ double run_cycles(const Scene& scene) {
                                        "--python-exit-code", "1", "-P", script},
                                       workshop().path())
                                   .wait();
-    require(log.status == 0, log.err);
     const std::string text = log.out + log.err;
+    require(log.status == 0, fmt::format("Blender ended with status {}: {}", log.status, text));
     const std::vector<std::string_view> parts = split(text, "without synchronization):");
     require(parts.size() == 3, "Cycles did not report its times");
     return min(std::stod(std::string(parts[1])), std::stod(std::string(parts[2])));

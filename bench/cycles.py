@@ -67,7 +67,8 @@ def add_camera(flat: Json) -> None:
     camera.data.angle_y = math.radians(flat["vfov"])
     back = (Vector(flat["look_from"]) - Vector(flat["look_at"])).normalized()
     right = Vector((0, 1, 0)).cross(back).normalized()
-    camera.matrix_world = Matrix((right, back.cross(right), back, flat["look_from"])).transposed().to_4x4()
+    camera.matrix_world = Matrix((right, back.cross(right), back)).transposed().to_4x4()
+    camera.location = flat["look_from"]
     bpy.context.scene.collection.objects.link(camera)
     bpy.context.scene.camera = camera
 

@@ -5,6 +5,7 @@ namespace {
 
 /// Beyond these, a path is cheaper to ask than to fit.
 constexpr std::size_t most_smooth_spans = 256, most_fitted_pieces = 128;
+constexpr int most_halvings = 8;
 /// Over more phase than this, in radians, the samples of a fit could miss a swing.
 constexpr double most_fitted_phase = 3;
 /// The pad that a step of a bound aims for, as a share of the shape's radius, and the most steps in a piece.
@@ -52,12 +53,12 @@ std::vector<TimeSpan> smooth_spans(const Mover& mover, TimeSpan span) {
 
 }  // namespace
 
-PosePath::PosePath(const Mover& mover, TimeSpan shutter, int halvings) : mover_(&mover), shutter_(shutter) {
+PosePath::PosePath(const Mover& mover, TimeSpan shutter, Fit when) : mover_(&mover), shutter_(shutter), when_(when) {
     const std::vector<TimeSpan> spans = smooth_spans(mover, shutter);
     // Pieces are large, so they are gathered in a list that is kept, and then copied once.
     thread_local std::vector<Piece> pieces;
     pieces.clear();
-    for (const TimeSpan& span : spans) add_smooth_span(span, halvings, most_fitted_pieces, pieces);
+    for (const TimeSpan& span : spans) add_smooth_span(span, most_halvings, most_fitted_pieces, pieces);
     if (spans.empty()) add_smooth_span(shutter, 0, 0, pieces);
     pieces_ = pieces;
 
@@ -89,8 +90,11 @@ void PosePath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t mos
         return pieces.push_back(piece);
     }
     const bool worth_fitting = pieces.size() < most_pieces && sweep.phase < static_cast<double>(most_pieces);
-    piece.exact = !(worth_fitting && sweep.phase < most_fitted_phase && fit(piece));
-    if (!piece.exact || !worth_fitting || halvings_left == 0) return pieces.push_back(piece);
+    piece.x_per_time = static_cast<float>(2 * duration / span.duration());
+    piece.form = Form::exact;
+    if (worth_fitting && sweep.phase < most_fitted_phase)
+        piece.form = when_ == Fit::on_demand ? Form::untried : fit(piece) ? Form::fitted : Form::exact;
+    if (piece.form != Form::exact || !worth_fitting || halvings_left == 0) return pieces.push_back(piece);
     add_smooth_span({span.start, span.at(0.5)}, halvings_left - 1, most_pieces, pieces);
     add_smooth_span({span.at(0.5), span.end}, halvings_left - 1, most_pieces, pieces);
 }
@@ -125,8 +129,25 @@ bool PosePath::fit(Piece& piece) const {
         for (std::size_t i = 0; k == 0 && i < term.size(); ++i) term[i] += samples[0][i];
         piece.terms[k] = Placement16::from_values(term);
     }
-    piece.x_per_time = static_cast<float>(2 * shutter_.duration() / piece.seconds.duration());
     return true;
+}
+
+// Threads that meet an untried piece together each fit it, to the same result, so none waits and no pose depends on
+// which.
+Placement16 PosePath::fit_or_ask(const Piece& piece, float time) const {
+    if (piece.form_now() == Form::exact) return ask_mover(piece, time);
+    Piece own{.middle = piece.middle, .x_per_time = piece.x_per_time, .seconds = piece.seconds};
+    const bool fits = fit(own);
+    const std::atomic_ref form(piece.form);
+    if (Form expected = Form::untried; form.compare_exchange_strong(expected, Form::claimed)) {
+        piece.terms = own.terms;
+        form.store(fits ? Form::fitted : Form::exact, std::memory_order_release);
+    }
+    return fits ? evaluate(own, time) : ask_mover(piece, time);
+}
+
+Placement16 PosePath::peek(const Piece& piece, float time) const {
+    return when_ == Fit::at_once && piece.form == Form::fitted ? evaluate(piece, time) : ask_mover(piece, time);
 }
 
 Placement16 PosePath::ask_mover(const Piece& piece, float time) const {
@@ -138,14 +159,14 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
     Box3f bounds;
     for (const Piece *piece = &piece_at(start), *last = &piece_at(end); piece <= last; ++piece) {
         const float from = max(start, piece->start), duration = max(min(end, piece->end) - from, 0.0F);
-        const Placement16 first = evaluate(*piece, from);
+        const Placement16 first = peek(*piece, from);
         Box3f box = hull.bounds(first);
         const float radius = hull.radius() * max_of(abs_each(first.vector(Placement16::scale_at)));
         float pad = piece->reach;
         if (const float sag = piece->acceleration * duration * duration / 8; pad > 0 && sag < infinity_f) {
             const float steps = min(most_bound_steps, max(1.0F, std::ceil(sqrt(sag / (wanted_pad * radius)))));
             for (int i = 1; i <= static_cast<int>(steps); ++i) {
-                box.grow(hull.bounds(evaluate(*piece, from + duration * static_cast<float>(i) / steps)));
+                box.grow(hull.bounds(peek(*piece, from + duration * static_cast<float>(i) / steps)));
             }
             pad = min(pad, sag / (steps * steps));
         }
@@ -160,8 +181,7 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
 float PosePath::travel(const Hull& hull) const {
     float travel = 0;
     for (const Piece& piece : pieces_) {
-        const float radius =
-            hull.radius() * max_of(abs_each(evaluate(piece, piece.middle).vector(Placement16::scale_at)));
+        const float radius = hull.radius() * max_of(abs_each(peek(piece, piece.middle).vector(Placement16::scale_at)));
         if (radius > 0) travel += piece.reach / radius;
     }
     return travel;

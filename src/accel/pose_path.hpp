@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "accel/hull.hpp"
@@ -31,13 +32,18 @@ public:
     /// The largest error of a polynomial, as a share of the mover's size.
     static constexpr double tolerance = 1e-6;
 
-    static constexpr int most_halvings = 8;
+    /// `on_demand` fits a piece when a ray first needs it, and never halves it. It is as exact, and far quicker to set
+    /// up.
+    enum class Fit { at_once, on_demand };
 
     PosePath() = default;
-    /// `mover` must outlive the path. Fewer `halvings` make it quicker to build, and no less exact.
-    PosePath(const Mover& mover, TimeSpan shutter, int halvings = most_halvings);
+    /// `mover` must outlive the path.
+    PosePath(const Mover& mover, TimeSpan shutter, Fit when = Fit::at_once);
 
-    SMEAR_INLINE Placement16 at(float time) const { return evaluate(piece_at(time), time); }
+    SMEAR_INLINE Placement16 at(float time) const {
+        const Piece& piece = piece_at(time);
+        return piece.form_now() == Form::fitted ? evaluate(piece, time) : fit_or_ask(piece, time);
+    }
     /// Holds the shape at every time from `start` to `end`.
     [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;
     /// Roughly how far the shape goes, in its own radii.
@@ -48,9 +54,12 @@ public:
 private:
     static constexpr int degree = 5;
 
+    /// A piece that is not fitted is posed by asking the mover. One thread claims an untried piece to store its fit.
+    enum class Form : std::uint32_t { fitted, exact, untried, claimed };
+
     struct Piece {
         /// In powers of x, which runs from -1 to 1 over the piece.
-        std::array<Placement16, degree + 1> terms;
+        mutable std::array<Placement16, degree + 1> terms;
         float middle = 0;
         float x_per_time = 0;
         float start = 0;
@@ -58,13 +67,17 @@ private:
         /// The sweep, with time in shutters.
         float reach = 0;
         float acceleration = 0;
-        /// Set if the mover must be asked, at a time within `seconds`.
-        bool exact = false;
         TimeSpan seconds;
+        mutable Form form = Form::fitted;
+
+        SMEAR_INLINE Form form_now() const { return std::atomic_ref(form).load(std::memory_order_acquire); }
     };
 
     void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces, std::vector<Piece>& pieces) const;
     [[nodiscard]] bool fit(Piece& piece) const;
+    [[nodiscard]] Placement16 fit_or_ask(const Piece& piece, float time) const;
+    /// As `at`, but it fits nothing.
+    [[nodiscard]] Placement16 peek(const Piece& piece, float time) const;
     [[nodiscard]] Placement16 ask_mover(const Piece& piece, float time) const;
 
     SMEAR_INLINE const Piece& piece_at(float time) const {
@@ -74,9 +87,7 @@ private:
         return pieces_[index];
     }
 
-    SMEAR_INLINE Placement16 evaluate(const Piece& piece, float time) const {
-        if (piece.exact) [[unlikely]]
-            return ask_mover(piece, time);
+    SMEAR_INLINE static Placement16 evaluate(const Piece& piece, float time) {
         const Float8 x = (time - piece.middle) * piece.x_per_time;
         Placement16 pose = piece.terms[degree];
 #pragma GCC unroll 8
@@ -94,6 +105,7 @@ private:
     std::vector<Float8> later_starts_;
     const Mover* mover_ = nullptr;
     TimeSpan shutter_;
+    Fit when_ = Fit::at_once;
 };
 
 }  // namespace smear

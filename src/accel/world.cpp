@@ -13,7 +13,7 @@ constexpr std::size_t most_slices = 64;
 /// The members of all slices together are limited by the paths that they serve, and by the cache.
 constexpr double paths_per_member = 256, least_members = 1024, most_members = 16384;
 
-/// Among more than these, each is met by so few rays that a close fit and a fine hull do not repay their making.
+/// Among more than these, each is met by so few rays that a fit beforehand and a fine hull do not repay their making.
 constexpr std::size_t many_movers = 32768;
 
 const Hull& hull_of(const Instance& instance, bool fine) {
@@ -59,7 +59,8 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
     }
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
         throw_if_cancelled();
-        paths_[i] = PosePath(*movers[i], shutter, movers.size() <= many_movers ? PosePath::most_halvings : 0);
+        paths_[i] = PosePath(*movers[i], shutter,
+                             movers.size() <= many_movers ? PosePath::Fit::at_once : PosePath::Fit::on_demand);
     });
     slices_.resize(choose_slice_count(
         static_cast<std::size_t>(std::clamp(paths / paths_per_member, least_members, most_members))));

@@ -21,7 +21,10 @@ Blend::Blend(const Channels& from, const Channels& to, const Curve& curve, Rotat
         for (int i = 3 * rotate_field; i < 3 * rotate_field + 3; ++i) {
             if (is_wrapped_heading(from[i], to[i])) change_[i] -= std::copysign(360.0, change_[i]);
         }
-        if (max_of(abs_each(change_.field(rotate_field))) < 180) path = RotationPath::shortest;
+        // About one axis the two paths are the same, and the literal one is cheaper to shift.
+        const Vec3d turn = abs_each(change_.field(rotate_field));
+        const bool one_axis = max_of(turn) > 0 && max_of(turn) == turn.x + turn.y + turn.z;
+        if (max_of(turn) < 180 && !one_axis) path = RotationPath::shortest;
     }
     if (path == RotationPath::shortest) find_arc();
 }

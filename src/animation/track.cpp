@@ -104,7 +104,7 @@ Track::Piece Track::piece_at(double time) const {
 template <class Use>
 auto Track::with_blend(const Piece& piece, Use use) const {
     const Blend& blend = blends_[piece.leg->blend];
-    return gain_ ? use(blend.shifted(mul_add(*gain_, piece.cycle, {}))) : use(blend);
+    return gain_ && piece.cycle != 0 ? use(blend.shifted(mul_add(*gain_, piece.cycle, {}))) : use(blend);
 }
 
 Moment Track::at(double time) const {

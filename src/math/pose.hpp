@@ -18,8 +18,11 @@ struct Quat {
 
     /// Ry * Rx * Rz: the turn about Z comes first.
     static Quat from_euler(const Vec3d& angles_degrees) {
-        return about({0, 1, 0}, radians(angles_degrees.y)) * about({1, 0, 0}, radians(angles_degrees.x)) *
-               about({0, 0, 1}, radians(angles_degrees.z));
+        Quat rotation;
+        if (angles_degrees.y != 0) rotation = about({0, 1, 0}, radians(angles_degrees.y));
+        if (angles_degrees.x != 0) rotation = rotation * about({1, 0, 0}, radians(angles_degrees.x));
+        if (angles_degrees.z != 0) rotation = rotation * about({0, 0, 1}, radians(angles_degrees.z));
+        return rotation;
     }
 
     [[nodiscard]] Quat inverse() const { return {w, -v}; }

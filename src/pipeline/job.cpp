@@ -1,8 +1,8 @@
 #include "pipeline/job.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
+#include <fstream>
 #include <future>
 
 #include "base/cancel.hpp"
@@ -20,10 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// `getrusage` would count the peak of whichever program started this one.
 std::uint64_t peak_memory_bytes() {
-    rusage usage{};
-    ::getrusage(RUSAGE_SELF, &usage);
-    return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+    std::ifstream status("/proc/self/status");
+    std::uint64_t kibibytes = 0;
+    for (std::string word; kibibytes == 0 && status >> word;) {
+        if (word == "VmHWM:") status >> kibibytes;
+    }
+    return kibibytes * 1024;
 }
 
 std::vector<fs::path> files_of(const Shot& shot, const Target& target) {

@@ -102,6 +102,14 @@ TEST_F(Render, WritesStatsAndIgnoresTheLocale) {
     EXPECT_GT(frames[1]["rays"], 16 * 16 * 16);
 }
 
+TEST_F(Render, CountsOnlyItsOwnMemory) {
+    const std::string ballast(std::size_t{400} << 20, 'x');
+    output({"render", "s.json", "--frame", "0", "--stats", "stats.json"});
+    const auto peak =
+        nlohmann::json::parse(folder.read("stats.json"))["frames"][0]["peak_memory_bytes"].get<std::size_t>();
+    EXPECT_TRUE(peak > 1 << 20 && peak < ballast.size()) << peak;
+}
+
 using Inspect = ProgramTest;
 
 TEST_F(Inspect, CheckCountsEveryInstance) {
