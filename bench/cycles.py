@@ -64,6 +64,7 @@ def add_object(source: Json, mesh: Any) -> None:
 def add_camera(flat: Json) -> None:
     camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
     camera.data.sensor_fit = "VERTICAL"
+    camera.data.clip_end = 1e4
     camera.data.angle_y = math.radians(flat["vfov"])
     back = (Vector(flat["look_from"]) - Vector(flat["look_at"])).normalized()
     right = Vector((0, 1, 0)).cross(back).normalized()

@@ -90,7 +90,7 @@ void bench_adaptive() {
     const Image reference = render(0, 4096, 99);
     Image uniform, adaptive;
     const std::vector<double> seconds =
-        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.005, 256, 1); }});
+        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.003, 256, 1); }});
     const double uniform_error = relative_error(uniform, reference, reference),
                  adaptive_error = relative_error(adaptive, reference, reference);
     report("adaptive sampling: times sooner to equal error", seconds[0] * uniform_error / (seconds[1] * adaptive_error),

@@ -69,20 +69,14 @@ void study(const std::string& name, const Setup& honest, const std::vector<std::
 }  // namespace
 
 void bench_study() {
-    const std::vector<std::pair<std::string, Setup>> scenes{
-        {"diffuse", {}},
-        {"glossy", {R"({"type": "metal", "albedo": 0.9, "roughness": 0.25})"}},
-        {"caustic", {R"({"type": "dielectric"})"}},
-        {"blurred", {.travel = 0.8}}};
-    for (const auto& [name, honest] : scenes) {
-        std::vector<std::pair<std::string, Setup>> faults{
-            {"2% brighter", honest}, {"moved one pixel", honest}, {"max_depth 3", honest}};
-        faults[0].second.brightness = 1.02;
-        faults[1].second.shift_pixels = 1;
-        faults[2].second.depth = 3;
-        if (honest.travel > 0) faults.emplace_back("shutter 20% shorter", honest).second.shutter = 0.8;
-        study(name, honest, faults);
-    }
+    const std::string glass = R"({"type": "dielectric"})";
+    study("diffuse", {},
+          {{"2% brighter", {.brightness = 1.02}},
+           {"moved one pixel", {.shift_pixels = 1}},
+           {"max_depth 3", {.depth = 3}}});
+    study("glossy", {R"({"type": "metal", "albedo": 0.9, "roughness": 0.25})"}, {});
+    study("caustic", {glass}, {{"2% brighter", {.ball = glass, .brightness = 1.02}}});
+    study("blurred", {.travel = 0.8}, {{"shutter 20% shorter", {.travel = 0.8, .shutter = 0.8}}});
 }
 
 }  // namespace smear

@@ -39,7 +39,6 @@ public:
     [[nodiscard]] Channels velocity(double u) const;
     /// While `u` changes by `rate` a second.
     [[nodiscard]] MotionBounds bounds(Interval u, double rate) const;
-    [[nodiscard]] const Channels& change() const { return change_; }
 
 private:
     void find_arc();

@@ -8,6 +8,8 @@
 namespace smear {
 namespace {
 
+/// Below this value, noise is judged as it would be at this value.
+constexpr double darkest_judged = 0.1;
 /// A moving camera is looked through at this many times.
 constexpr int camera_steps = 16;
 /// A box is cut off at this share of its greatest depth, in front of the camera.
@@ -49,7 +51,8 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       area_(area),
       columns_((area.width + block_size - 1) / block_size),
       rows_((area.height + block_size - 1) / block_size),
-      states_(static_cast<std::size_t>(columns_) * rows_) {
+      states_(static_cast<std::size_t>(columns_) * rows_),
+      batches_(static_cast<std::size_t>(area.width) * area.height) {
     mark_streaks(frame);
 }
 
@@ -92,14 +95,31 @@ void AdaptiveBlocks::mark_streaks(const Frame& frame) {
     }
 }
 
-double AdaptiveBlocks::update(const Film& film) {
-    const auto is_settled = [&](int left, int top) {
-        for (int y = top; y < min(top + block_size, settings_.height); ++y) {
-            for (int x = left; x < min(left + block_size, settings_.width); ++x) {
-                if (!film.is_settled(x, y, settings_.noise_threshold)) return false;
+// The error is taken from the spread between batches. That between samples would miss all that stratification gains,
+// which is most in just the smooth parts that can stop soonest.
+double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int taken) {
+    double total = 0, pixels = 0;
+    for (int y = top; y < min(top + block_size, settings_.height); ++y) {
+        for (int x = left; x < min(left + block_size, settings_.width); ++x, ++pixels) {
+            const std::array<double, 4> sums = film.sums_at(x, y);
+            double worst = 0;
+            for (std::size_t c = 0; c < sums.size(); ++c) {
+                Batches& batches = batches_[static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x)][c];
+                batches = {sums[c], batches.squares + square(sums[c] - batches.sum) / (taken - taken_)};
+                worst = max(worst, (batches.squares - square(sums[c]) / taken) /
+                                       (square(sums[c] / taken) + square(darkest_judged)));
             }
+            total += worst;
         }
-        return true;
+    }
+    return batch_count_ < 2 ? infinity : total / (pixels * taken * (batch_count_ - 1));
+}
+
+double AdaptiveBlocks::update(const Film& film, int taken) {
+    ++batch_count_;
+    const auto is_settled = [&](int left, int top) {
+        return measure_block(film, left, top, taken) <= square(settings_.noise_threshold) &&
+               taken >= settings_.min_samples;
     };
     tbb::parallel_for(0, rows_, [&](int row) {
         for (int column = 0; column < columns_; ++column) {
@@ -108,6 +128,7 @@ double AdaptiveBlocks::update(const Film& film) {
                 state = State::stopped;
         }
     });
+    taken_ = taken;
     return 1 - static_cast<double>(std::ranges::count(states_, State::stopped)) / static_cast<double>(states_.size());
 }
 

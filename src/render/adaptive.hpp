@@ -22,19 +22,32 @@ public:
         return states_[static_cast<std::size_t>((y - area_.y) / block_size) * columns_ + (x - area_.x) / block_size] !=
                State::stopped;
     }
-    /// Stops the blocks that have settled, and returns the share that have not.
-    double update(const Film& film);
+    /// Takes note of a batch of samples that has brought active pixels to `taken`. From `min_samples` on it stops the
+    /// blocks that have settled, and it returns the share that have not.
+    double update(const Film& film, int taken);
 
 private:
     enum class State : std::uint8_t { sampling, streaked, stopped };
 
+    /// One channel of one pixel.
+    struct Batches {
+        double sum = 0;
+        /// Over the batches, of each one's sum squared over its count.
+        double squares = 0;
+    };
+
     void mark_streaks(const Frame& frame);
+    /// The mean over a block's pixels of the squared relative error in the worst channel.
+    double measure_block(const Film& film, int left, int top, int taken);
 
     const RenderSettings& settings_;
     PixelRect area_;
     int columns_;
     int rows_;
     std::vector<State> states_;
+    std::vector<std::array<Batches, 4>> batches_;
+    int batch_count_ = 0;
+    int taken_ = 0;
 };
 
 }  // namespace smear

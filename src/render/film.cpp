@@ -7,17 +7,15 @@ namespace {
 
 /// The central sample is one of this many, so that it is the same in a whole render and in its first part.
 constexpr std::uint32_t central_candidates = 16;
-/// Below this value, noise is judged as it would be at this value.
-constexpr double darkest_judged = 0.1;
 
 float finite_float(double value) { return static_cast<float>(min<double>(value, std::numeric_limits<float>::max())); }
 
 }  // namespace
 
-Film::Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area, bool keeps_squares)
+Film::Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area)
     : scene_(scene), settings_(settings), area_(area), sums_(static_cast<std::size_t>(area.width) * area.height) {
     const Passes& passes = settings.passes;
-    if (keeps_squares || passes.variance) squares_.resize(sums_.size());
+    if (passes.variance) squares_.resize(sums_.size());
     if (passes.albedo || passes.normal || passes.depth || passes.motion) guides_.resize(sums_.size());
     if (settings.deep) deep_.resize(sums_.size());
     if (passes.cryptomatte) {
@@ -59,14 +57,6 @@ Vec3d Film::mean_variance(std::size_t pixel) const {
     const double count = sums_[pixel].count;
     if (count < 2) return {};
     return max_each(squares_[pixel] - square(sums_[pixel].color) / count, {}) / (count * (count - 1));
-}
-
-bool Film::is_settled(int x, int y, double threshold) const {
-    const Sums& sums = sums_[index_of(x, y)];
-    const double count = sums.count, alpha = sums.alpha / count;
-    const Vec3d allowed = (square(sums.color / count) + Vec3d::all(square(darkest_judged))) * square(threshold);
-    return count > 1 && min_of(allowed - mean_variance(index_of(x, y))) >= 0 &&
-           alpha * (1 - alpha) / count <= square(threshold);
 }
 
 Image Film::develop(const PixelRect& part) const {

@@ -14,15 +14,17 @@ namespace smear {
 /// the result does not depend on how they were grouped. Threads may add to different pixels at once.
 class Film {
 public:
-    /// `keeps_squares` is for `mean_variance`, whatever the passes.
-    Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area, bool keeps_squares);
+    Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area);
 
     [[nodiscard]] bool needs_first_hits() const { return !guides_.empty() || !mattes_.empty() || !deep_.empty(); }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
 
-    /// Whether the standard error of each of the pixel's channels is within `threshold`, relative to its value.
-    [[nodiscard]] bool is_settled(int x, int y, double threshold) const;
+    /// The sums of a pixel's R, G, B and A so far.
+    [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const {
+        const Sums& sums = sums_[index_of(x, y)];
+        return {sums.color.x, sums.color.y, sums.color.z, sums.alpha};
+    }
 
     /// Both are for a part of the film's area.
     [[nodiscard]] Image develop(const PixelRect& part) const;

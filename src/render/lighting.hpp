@@ -22,8 +22,6 @@ public:
     Lighting(const Frame& frame, LightStrategy strategy);
 
     [[nodiscard]] bool is_sampled() const { return share_ > 0; }
-    /// Whether `sample` reads `choice`.
-    [[nodiscard]] bool has_choice() const { return share_ < 1 || frame_.light_tree().has_choice(); }
 
     /// `normal` is as for `LightTree::choose`.
     [[nodiscard]] LightSample sample(const Vec3x8& point, const Vec3x8& normal, Float8 time, Float8 choice, Point8 u,

@@ -41,14 +41,15 @@ public:
           wanted_(request.crop.value_or(PixelRect{0, 0, settings_.width, settings_.height})),
           is_adaptive_(settings_.noise_threshold > 0 && !request.samples),
           area_(is_adaptive_ ? AdaptiveBlocks::covering(wanted_, settings_) : wanted_),
-          film_(frame.stage().scene(), settings_, area_, is_adaptive_) {
+          film_(frame.stage().scene(), settings_, area_) {
         if (is_adaptive_) blocks_.emplace(frame, settings_, area_);
     }
 
     /// `clock` started with the frame.
     RenderedFrame run(const Stopwatch& clock) {
         const int total = range_.last - range_.first + 1;
-        for (int next_check = blocks_ ? settings_.min_samples : total; taken_ < total && active_share_ > 0;) {
+        // The least samples come in two batches, so that there is a spread to judge them by.
+        for (int next_check = blocks_ ? (settings_.min_samples + 1) / 2 : total; taken_ < total && active_share_ > 0;) {
             const int count = min(min(next_check, total) - taken_, affordable_samples(clock));
             if (count == 0) break;
             const Stopwatch round_clock;
@@ -56,8 +57,8 @@ public:
             seconds_per_sample_ = round_clock.seconds() / count;
             taken_ += count;
             if (!blocks_ || taken_ < next_check) continue;
-            active_share_ = blocks_->update(film_);
-            next_check += settings_.adaptive_step;
+            active_share_ = blocks_->update(film_, taken_);
+            next_check = taken_ < settings_.min_samples ? settings_.min_samples : taken_ + settings_.adaptive_step;
         }
         RenderedFrame result{film_.develop(wanted_), {}, stats_};
         if (settings_.deep) result.deep = film_.develop_deep(wanted_);

@@ -30,7 +30,6 @@ void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) 
     to.time[j] = from.time[i];
     to.from_instance[j] = from.from_instance[i];
     to.from_primitive[j] = from.from_primitive[i];
-    to.least[j] = least_distance;
 }
 
 void copy_hit(const HitBatch& from, std::size_t i, HitBatch& to, std::size_t j) {
@@ -80,11 +79,8 @@ void Visibility::follow(const Frame& frame, const RayBatch& rays, float farthest
 void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0, passable = hidden | MaterialRow::see_through;
     RayBatch& rays = paths.rays;
-    if ((frame.stage().flags() & passable) == 0)
-        return traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
-
-    rays.least.values.fill(least_distance);
-    traversal_.trace(frame.world(), Query::next, rays, infinity_f, hits);
+    traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
+    if ((frame.stage().flags() & passable) == 0) return;
     rays_.size = 0;
     for (std::uint32_t i = 0; i < rays.size; ++i) {
         if (hit_has(frame.stage(), hits, i, passable)) sources_[rays_.size++] = i;
@@ -118,7 +114,7 @@ void Visibility::cast_shadows(const Frame& frame, const RayBatch& rays, LightBat
             sources_[rays_.size] = i;
             copy_ray(rays, i, rays_, rays_.size++);
         }
-        traversal_.trace(frame.world(), Query::next, rays_, 1, hits_);
+        traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
         for (std::size_t i = 0; i < rays_.size; ++i) copy_hit(hits_, i, shadow_hits_, sources_[i]);
         follow(frame, rays, 1, shadow_hits_,
                [&](const Surface8&, const Rgb8& opacity, Uint8 source, Mask8 active, std::uint32_t) {

@@ -30,8 +30,6 @@ public:
     LightTree() = default;
     explicit LightTree(std::span<const LightBounds> lights);
 
-    /// Whether `choose` reads its random number.
-    [[nodiscard]] bool has_choice() const { return !clusters_.empty(); }
     /// `normal` is the side that takes light, or zero if both do.
     [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
