@@ -103,9 +103,12 @@ double race_cycles(const std::string& name, const std::string& json) {
 
 void bench_cycles() {
     double product = 1;
-    for (const auto& [name, json] :
-         {std::pair{"room", room_scene()}, {"crowd", crowd_scene()}, {"herd", herd_scene()}, {"rotor", rotor_scene()}})
+    for (const auto& [name, json] : {std::pair{"rotor", rotor_scene()},
+                                     {"room", room_scene()},
+                                     {"crowd", crowd_scene()},
+                                     {"herd", herd_scene()}}) {
         product *= race_cycles(name, json);
+    }
     const double lamps = race_cycles("lamps", lamps_scene());
     report("geometric mean", std::pow(product * lamps, 0.2), "", 5);
     report("geometric mean without lamps", std::pow(product, 0.25), "", 3.5);

@@ -35,6 +35,33 @@ std::string travelling_scene(bool sprung) {
     return outdoor_scene(R"("look_from": [0, 7, 24], "look_at": [0, 0, 6], "shutter_close": 0.1)", nodes);
 }
 
+/// A mesh fills a third of the picture, in front of the sky or of a lit backdrop.
+void report_adaptive(const std::string& background, const std::string& nodes) {
+    const LoadedScene loaded = load_scene(workshop().write("scene.json", fmt::format(R"({{
+        "camera": {{"look_from": [0, 0, 4], "look_at": [0, 0, 0], "vfov": 30}},
+        "render": {{"max_depth": 6, "image": {{"width": 320, "height": 180}}}},
+        "environment": {{"color": 0.4, "sun": {{"direction": [-2, 2, 1], "irradiance": 3, "angle": 10}}}},
+        "graph": [{{"type": "obj", "file": "fine.obj"}}{}]}})",
+                                                                                     nodes)));
+    Renderer renderer(loaded.whole, 0);
+    const auto render = [&](double threshold, int samples, std::uint64_t seed) {
+        RenderSettings settings = loaded.whole.settings;
+        std::tie(settings.noise_threshold, settings.max_samples, settings.seed) = std::tuple{threshold, samples, seed};
+        return renderer.render({settings}).image;
+    };
+    const Image reference = render(0, 2048, 99);
+    Image uniform, adaptive;
+    const std::vector<double> seconds =
+        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.005, 256, 1); }});
+    const double uniform_error = relative_error(uniform, reference, reference),
+                 adaptive_error = relative_error(adaptive, reference, reference);
+    report("adaptive, before " + background + ": times sooner",
+           seconds[0] * uniform_error / (seconds[1] * adaptive_error),
+           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}", seconds[1], seconds[0], adaptive_error,
+                       uniform_error),
+           1.5);
+}
+
 }  // namespace
 
 void bench_threads() {
@@ -76,27 +103,10 @@ void bench_features() {
 }
 
 void bench_adaptive() {
-    const LoadedScene loaded = load_scene(workshop().write(
-        "scene.json",
-        outdoor_scene(
-            R"("look_from": [0, 1, 9], "look_at": [0, 2.1, 0])",
-            R"(, {"type": "obj", "file": "fine.obj", "material": "m1", "transform": {"translate": [0, 0.7, 0], "scale": 0.7}})")));
-    Renderer renderer(loaded.whole, 0);
-    const auto render = [&](double threshold, int samples, std::uint64_t seed) {
-        RenderSettings settings = loaded.whole.settings;
-        std::tie(settings.noise_threshold, settings.max_samples, settings.seed) = std::tuple{threshold, samples, seed};
-        return renderer.render({settings}).image;
-    };
-    const Image reference = render(0, 4096, 99);
-    Image uniform, adaptive;
-    const std::vector<double> seconds =
-        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.003, 256, 1); }});
-    const double uniform_error = relative_error(uniform, reference, reference),
-                 adaptive_error = relative_error(adaptive, reference, reference);
-    report("adaptive sampling: times sooner to equal error", seconds[0] * uniform_error / (seconds[1] * adaptive_error),
-           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}", seconds[1], seconds[0], adaptive_error,
-                       uniform_error),
-           1.5);
+    report_adaptive("the sky", "");
+    report_adaptive(
+        "a backdrop",
+        R"(, {"type": "quad", "vertices": [[-20, -20, -20], [20, -20, -20], [20, 20, -20], [-20, 20, -20]]})");
 }
 
 }  // namespace smear
