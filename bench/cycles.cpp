@@ -103,7 +103,8 @@ double race_cycles(const std::string& name, const std::string& json) {
 
 void bench_cycles() {
     double product = 1;
-    for (const auto& [name, json] : {std::pair{"rotor", rotor_scene()},
+    // Cycles darkens a stretched object that turns between its poses, so this rotor is not stretched.
+    for (const auto& [name, json] : {std::pair{"rotor", rotor_scene("0.6")},
                                      {"room", room_scene()},
                                      {"crowd", crowd_scene()},
                                      {"herd", herd_scene()}}) {
