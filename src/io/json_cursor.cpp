@@ -40,7 +40,7 @@ bool is_part_of(std::string_view part, std::string_view whole) {
 }
 
 std::string describe_range(const NumberRange& range) {
-    const std::string low = fmt::format("{} {}", range.open_low ? "above" : "at least", range.low);
+    std::string low = fmt::format("{} {}", range.open_low ? "above" : "at least", range.low);
     const std::string high = fmt::format("{} {}", range.open_high ? "below" : "at most", range.high);
     if (range.high == max_magnitude) return low;
     return range.low == -max_magnitude ? high : low + " and " + high;

@@ -185,13 +185,13 @@ struct Renderer::State {
     tbb::task_arena arena;
     std::optional<Stage> stage;
     Workers workers;
+
+    State(const Scene& its_scene, int threads) : scene(its_scene), arena(threads) {}
 };
 
-Renderer::Renderer(const Scene& scene, int threads) {
-    const int cores = tbb::info::default_concurrency();
-    state_.reset(
-        new State{scene, tbb::task_arena(threads > 0 ? min(threads, cores) : cores)});  // NOLINT(modernize-make-unique)
-}
+Renderer::Renderer(const Scene& scene, int threads)
+    : state_(
+          std::make_unique<State>(scene, min(threads > 0 ? threads : max_threads, tbb::info::default_concurrency()))) {}
 
 Renderer::~Renderer() = default;
 
