@@ -10,7 +10,8 @@
 namespace smear {
 namespace {
 
-constexpr int honest_runs = 200, faulty_runs = 20;
+/// False alarms need many runs, which are smaller to keep the study to minutes.
+constexpr int honest_runs = 200, honest_size = 32, faulty_runs = 20, faulty_size = 96;
 
 struct Setup {
     std::string ball = R"({"albedo": 0.7})";
@@ -35,47 +36,54 @@ std::string study_scene(const Setup& setup) {
         setup.shutter, setup.depth, 15 * setup.brightness, setup.ball, SMEAR_SOURCE_DIR, x, x + setup.travel);
 }
 
-std::vector<Image> study_renders(const Setup& setup, int count, std::uint64_t first_stream) {
-    const LoadedScene loaded = load_scene(workshop().write("scene.json", study_scene(setup)));
+std::vector<Image> study_renders(const Setup& setup, int size, int count, std::uint64_t first_stream) {
+    LoadedScene loaded = load_scene(workshop().write("scene.json", study_scene(setup)));
+    loaded.whole.settings.width = loaded.whole.settings.height = size;
     Renderer renderer(loaded.whole, 0);
     std::vector<Image> images(count);
     for (int i = 0; i < count; ++i) images[i] = render_with_noise(renderer, loaded.whole.settings, 0, first_stream + i);
     return images;
 }
 
-void study(const std::string& name, const Setup& honest, const std::vector<std::pair<std::string, Setup>>& faults) {
-    const Image reference = study_renders(honest, 1, 0)[0];
+/// Reports how many of them fail, and returns a reference and the largest RMSE of any against it.
+std::pair<Image, double> study_honest(const std::string& name, const Setup& honest, int size, int runs) {
+    const Image reference = study_renders(honest, size, 1, 0)[0];
     int false_alarms = 0;
-    double threshold = 0;
-    for (const Image& image : study_renders(honest, honest_runs, 1)) {
+    double largest = 0;
+    for (const Image& image : study_renders(honest, size, runs, 1)) {
         const Comparison result = compare_images(image, reference);
         false_alarms += result.passed ? 0 : 1;
-        threshold = max(threshold, result.rmse);
+        largest = max(largest, result.rmse);
     }
-    report(name + ": honest renders failed of 200", false_alarms,
-           fmt::format("their largest RMSE is {:.4f}", threshold), 0, 0);
+    report(fmt::format("{}: honest at {} pixels, failed of {}", name, size, runs), false_alarms, "", 0, 0);
+    return {reference, largest};
+}
+
+void study(const std::string& name, const Setup& honest, const std::vector<std::pair<std::string, Setup>>& faults) {
+    study_honest(name, honest, honest_size, honest_runs);
+    if (faults.empty()) return;
+    const auto [reference, threshold] = study_honest(name, honest, faulty_size, faulty_runs);
     for (const auto& [fault, setup] : faults) {
         int caught = 0, caught_plainly = 0;
-        for (const Image& image : study_renders(setup, faulty_runs, 1000)) {
+        for (const Image& image : study_renders(setup, faulty_size, faulty_runs, 1000)) {
             const Comparison result = compare_images(image, reference);
             caught += result.passed ? 0 : 1;
             caught_plainly += result.rmse > threshold ? 1 : 0;
         }
         report(fmt::format("{}: {}, caught of 20", name, fault), caught,
-               fmt::format("that RMSE as a threshold catches {}", caught_plainly), 19);
+               fmt::format("an RMSE threshold catches {}", caught_plainly), 19);
     }
 }
 
 }  // namespace
 
 void bench_study() {
-    const std::string glass = R"({"type": "dielectric"})";
     study("diffuse", {},
           {{"2% brighter", {.brightness = 1.02}},
            {"moved one pixel", {.shift_pixels = 1}},
            {"max_depth 3", {.depth = 3}}});
     study("glossy", {R"({"type": "metal", "albedo": 0.9, "roughness": 0.25})"}, {});
-    study("caustic", {glass}, {{"2% brighter", {.ball = glass, .brightness = 1.02}}});
+    study("caustic", {R"({"type": "dielectric"})"}, {});
     study("blurred", {.travel = 0.8}, {{"shutter 20% shorter", {.travel = 0.8, .shutter = 0.8}}});
 }
 

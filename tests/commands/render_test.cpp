@@ -23,8 +23,8 @@ TEST_F(Render, NamesItsFilesAsDocumented) {
 }
 
 TEST_F(Render, GivesEachLayerItsFilesAndAStillOneNoNumber) {
-    const Names common{"render", SMEAR_SOURCE_DIR "/scenes/layered.json", "--frames", "0-1", "--size", "8x8", "--spp",
-                       "1"};
+    const std::string scene = SMEAR_SOURCE_DIR "/scenes/layered.json";
+    const Names common{"render", scene, "--frames", "0-1", "--size", "8x8", "--spp", "1"};
     Names arguments = common;
     arguments.insert(arguments.end(), {"-o", "a/{layer}_####.exr", "-o", "a/all.png"});
     output(arguments);
