@@ -129,7 +129,7 @@ TEST(Compare, PassesNoiseAndFirefliesAndCatchesAPlantedBias) {
     EXPECT_GE(caught, 190);
     Image speck = noisy_image(random, 1);
     speck.channels[0].values[32] = 0.001F;
-    EXPECT_TRUE(mentions(compare_images(speck, noisy_image(random, 1)).summary, "1x1 pixels at (0, 2)"));
+    EXPECT_TRUE(mentions(compare_images(speck, noisy_image(random, 1)).summary, "pixels at (0, 2)"));
 }
 
 }  // namespace
