@@ -49,10 +49,11 @@ void report_adaptive(const std::string& background, const std::string& nodes) {
         std::tie(settings.noise_threshold, settings.max_samples, settings.seed) = std::tuple{threshold, samples, seed};
         return renderer.render({settings}).image;
     };
+    // The threshold below is about the error that 256 samples leave on the mesh.
     const Image reference = render(0, 2048, 99);
     Image uniform, adaptive;
     const std::vector<double> seconds =
-        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.005, 256, 1); }});
+        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.002, 256, 1); }});
     const double uniform_error = relative_error(uniform, reference, reference),
                  adaptive_error = relative_error(adaptive, reference, reference);
     report("adaptive, before " + background + ": times sooner",

@@ -101,16 +101,16 @@ std::string herd_scene(int count, double shutter, int sequence) {
     return outdoor_scene(camera + fmt::format(R"(, "shutter_open": 0.4, "shutter_close": {})", 0.4 + shutter), nodes);
 }
 
-std::string rotor_scene(const std::string& scale) {
+std::string rotor_scene() {
     std::string nodes;
     for (int hub = 0; hub < 6; ++hub) {
         std::string arms;
         for (int arm = 0; arm < 3; ++arm) {
             const Vec3d place = Quat::about({0, 0, 1}, 2 * pi * arm / 3).rotate({1.2, 0, 0});
-            arms +=
-                (arm == 0 ? "" : ", ") + lump_node("coarse", hub + arm,
-                                                   fmt::format(R"("translate": {}, "rotate": [0, 0, {}], "scale": {})",
-                                                               json_of(place), 120 * arm, scale));
+            arms += (arm == 0 ? "" : ", ") +
+                    lump_node("coarse", hub + arm,
+                              fmt::format(R"("translate": {}, "rotate": [0, 0, {}], "scale": [0.9, 0.5, 0.3])",
+                                          json_of(place), 120 * arm));
         }
         const int row = hub / 3;
         nodes += fmt::format(

@@ -13,7 +13,7 @@ std::string crowd_scene();
 /// Instances that hop on eased keys, in groups that turn. `shutter` is in seconds; a `sequence` lasts that many frames.
 std::string herd_scene(int count = 1000, double shutter = 0.05, int sequence = 0);
 /// Instances on arms that make up to one and a half turns a shutter.
-std::string rotor_scene(const std::string& scale = "[0.9, 0.5, 0.3]");
+std::string rotor_scene();
 /// Small emitters that drift and turn above still instances.
 std::string lamps_scene(int count = 400);
 
