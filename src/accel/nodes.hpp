@@ -10,7 +10,7 @@ namespace smear {
 
 /// What a child of a node is. A ray that reaches `done` has finished.
 enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done };
-inline constexpr std::uint32_t ref_kind_count = 5;
+inline constexpr std::uint32_t ref_kind_count = 5, ref_kind_bits = 7;
 
 /// The trees that a ray walks. Those of meshes are in object space, and the rest in world space.
 enum class Level : std::uint32_t { baked, still, moving, mesh };
@@ -26,7 +26,7 @@ constexpr Ref make_ref(RefKind kind, Level level = Level::baked, std::size_t pay
     return static_cast<Ref>(kind) | static_cast<Ref>(level) << ref_level_shift |
            static_cast<Ref>(payload) << ref_payload_shift;
 }
-constexpr RefKind kind_of(Ref ref) { return static_cast<RefKind>(ref & 7); }
+constexpr RefKind kind_of(Ref ref) { return static_cast<RefKind>(ref & ref_kind_bits); }
 constexpr std::uint32_t level_of(Ref ref) { return ref >> ref_level_shift & 3; }
 constexpr std::uint32_t payload_of(Ref ref) { return ref >> ref_payload_shift; }
 inline constexpr Ref no_ref = make_ref(RefKind::done);

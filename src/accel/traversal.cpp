@@ -1,40 +1,16 @@
 #include "accel/traversal.hpp"
 
-#include <cstddef>
-
 #include "accel/bundle.hpp"
-#include "accel/walker.hpp"
+#include "accel/step_lists.hpp"
 
 namespace smear {
-namespace {
-
-/// Enough rays for long lists, and few enough that their state stays in cache.
-constexpr std::size_t walker_count = 56;
-
-struct Step {
-    Walker* walker;
-    /// The node or block, and the ray in its space.
-    const std::byte* data;
-    const PreparedRay* space;
-    Ref ref;
-
-    [[nodiscard]] const Node& node() const { return *reinterpret_cast<const Node*>(data); }
-    [[nodiscard]] const TriangleBlock& block() const { return *reinterpret_cast<const TriangleBlock*>(data); }
-};
-
-/// Steps that are all of one kind, with room to pad the last eight.
-using StepList = std::array<Step, walker_count + lane_count>;
-
-}  // namespace
 
 struct Traversal::Scratch {
+    StepLists lists;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
     RayBatch waiting;
     UintColumn places;
     UintColumn levels;
-    /// The last takes the writes of lanes that have no ray.
-    std::array<Walker, walker_count + 1> walkers;
-    std::array<StepList, ref_kind_count> lists;
 };
 
 namespace {
@@ -43,48 +19,29 @@ template <Query query>
 class Walk {
 public:
     Walk(Traversal::Scratch& scratch, const World& world, const RayBatch& rays, float farthest, HitBatch& hits)
-        : scratch_(scratch), world_(world), rays_(rays), farthest_(farthest), hits_(hits) {
-        for (std::size_t i = 0; i < walker_count; ++i) idle_[i] = &scratch.walkers[walker_count - 1 - i];
-    }
+        : scratch_(scratch), world_(world), rays_(rays), farthest_(farthest), hits_(hits) {}
 
     void run() {
         world_.still().large.meet<query>(rays_, farthest_, hits_);
         list_waiting_rays();
         const std::size_t count = scratch_.waiting.size;
-        for (std::size_t next_ray = 0; next_ray < count || idle_count_ < walker_count;) {
-            visit_nodes();
-            prefetch_triangles();
-            retire();
-            for (; next_ray < count && idle_count_ >= lane_count; next_ray += lane_count) start(next_ray);
-            visit_instances<RefKind::instance>();
-            visit_instances<RefKind::sphere>();
-            visit_triangles();
+        if (count == 0) return;
+        lists().reset();
+        const StepList& idle = lists()[RefKind::done];
+        for (std::size_t next_ray = 0; next_ray < count || idle.size < walker_count;) {
+            for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
+            switch (lists().longest()) {
+                case RefKind::triangles: visit_triangles(); break;
+                case RefKind::instance: visit_instances<RefKind::instance>(); break;
+                case RefKind::sphere: visit_instances<RefKind::sphere>(); break;
+                default: visit_nodes();
+            }
         }
+        collect_hits();
     }
 
 private:
-    /// Empties a list, and returns what it held. It can be refilled in place, since no step begets two.
-    std::span<Step> take(RefKind kind) {
-        const auto k = static_cast<std::size_t>(kind);
-        const std::size_t size = sizes_ >> 8 * k & 0xFF;
-        sizes_ -= std::uint64_t{size} << 8 * k;
-        return {scratch_.lists[k].data(), size};
-    }
-
-    /// Pops each walker's next step onto the list for its kind. This is a loop of its own, since a load from a stack
-    /// that has just been written would hold up the steps behind it.
-    void advance(std::span<const Step> steps) {
-        std::uint64_t sizes = sizes_;
-        StepList* lists = scratch_.lists.data();
-        for (const Step& step : steps) {
-            Walker& walker = *step.walker;
-            const Ref ref = walker.refs[--walker.top];
-            const auto kind = static_cast<std::size_t>(kind_of(ref));
-            lists[kind][sizes >> 8 * kind & 0xFF] = {&walker, walker.address_of(ref), &walker.space_of(ref), ref};
-            sizes += std::uint64_t{1} << 8 * kind;
-        }
-        sizes_ = sizes;
-    }
+    SMEAR_INLINE StepLists& lists() const { return scratch_.lists; }
 
     void list_waiting_rays() {
         const std::array<Box3f, 3> bounds{world_.still().baked.bounds(), world_.still().still.bounds(),
@@ -116,24 +73,28 @@ private:
         }
     }
 
+    /// Gives up to eight waiting rays to idle walkers.
     void start(std::size_t first) {
         const RayBatch& rays = scratch_.waiting;
         const std::size_t count = min<std::size_t>(lane_count, rays.size - first);
-        std::array<Step, lane_count> steps;
-        for (std::size_t i = 0; i < lane_count; ++i)
-            steps[i].walker = i < count ? idle_[--idle_count_] : &scratch_.walkers.back();
+        collect_hits();
+        StepList& idle = lists()[RefKind::done];
+        collected_ = idle.size - count;
+        idle.walkers.store(idle.size, StepLists::spare_walker);
+        std::array<Walker*, lane_count> walkers;
+        for (std::size_t i = 0; i < lane_count; ++i) walkers[i] = &lists().walker(idle, collected_ + i);
 
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
         const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
         prepare_rays(origin, direction, baked_instance,
                      select(equal(from_instance, baked_instance), from_primitive, no_index),
-                     [&](int i) { return &steps[i].walker->spaces[0]; });
+                     [&](int i) { return &walkers[i]->in_world; });
         const auto geometry = transpose({origin.x, origin.y, origin.z, direction.x, direction.y, direction.z,
                                          float_from_bits(from_instance), float_from_bits(from_primitive)});
 
         const StillWorld& still = world_.still();
         for (std::size_t i = 0; i < count; ++i) {
-            Walker& walker = *steps[i].walker;
+            Walker& walker = *walkers[i];
             const std::uint32_t place = scratch_.places[first + i], levels = scratch_.levels[first + i];
             geometry[i].store(&walker.origin);
             walker.time = rays.time[first + i];
@@ -153,90 +114,83 @@ private:
             walker.push(still.still.root(), (levels & 2) != 0);
             walker.push(still.baked.root(), (levels & 1) != 0);
         }
-        advance(std::span(steps).first(count));
-    }
-
-    /// Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
-    void prefetch_triangles() {
-        constexpr auto kind = static_cast<std::size_t>(RefKind::triangles);
-        for (const Step& step : std::span(scratch_.lists[kind]).first(sizes_ >> 8 * kind & 0xFF)) {
-            for (std::size_t offset = 0; offset < sizeof(TriangleBlock); offset += ref_unit_bytes)
-                __builtin_prefetch(step.data + offset);
-        }
+        lists().advance(idle, collected_);
     }
 
     void visit_nodes() {
-        const std::span<const Step> steps = take(RefKind::node);
-        for (const Step& step : steps) step.walker->template visit_node<query>(step.node(), *step.space);
-        advance(steps);
+        StepLists& all = lists();
+        StepList& steps = all[RefKind::node];
+        for (std::size_t i = 0, count = steps.size; i < count; ++i)
+            all.walker(steps, i).template visit_node<query>(steps.refs[i]);
+        all.advance(steps);
     }
 
     // Most rays cross none of a block's triangles, so only those that do go on to the distances.
     void visit_triangles() {
-        const std::span<const Step> steps = take(RefKind::triangles);
+        StepLists& all = lists();
+        StepList& steps = all[RefKind::triangles];
+        const std::size_t size = steps.size;
+        // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
+        for (std::size_t i = 0; i < size; ++i) all.walker(steps, i).prefetch_triangles(steps.refs[i]);
         std::array<Mask8, walker_count> crossed;
-        std::array<unsigned, walker_count> lanes;
-        for (std::size_t i = 0; i < steps.size(); ++i)
-            lanes[i] = lanes_of(crossed[i] = steps[i].space->crosses(steps[i].block()));
+        for (std::size_t i = 0; i < size; ++i) crossed[i] = all.walker(steps, i).crosses(steps.refs[i]);
         std::array<std::uint32_t, walker_count + 1> chosen;
         std::size_t count = 0;
-        for (std::uint32_t i = 0; i < steps.size(); ++i) {
+        for (std::uint32_t i = 0; i < size; ++i) {
             chosen[count] = i;
-            count += lanes[i] != 0 ? 1 : 0;
+            count += any(crossed[i]) ? 1 : 0;
         }
         for (const std::uint32_t i : std::span(chosen).first(count))
-            steps[i].walker->template meet_triangles<query>(steps[i].block(), *steps[i].space, crossed[i]);
-        for (std::size_t k = 0; query != Query::any && k < count; ++k) steps[chosen[k]].walker->cull();
-        advance(steps);
+            all.walker(steps, i).template meet_triangles<query>(steps.refs[i], crossed[i]);
+        for (std::size_t k = 0; query != Query::any && k < count; ++k) all.walker(steps, chosen[k]).cull();
+        all.advance(steps);
     }
 
     /// Poses instances at each ray's own time, and takes the rays into their spaces eight at a time.
     template <RefKind kind>
     void visit_instances() {
-        const std::span<Step> steps = take(kind);
-        if (steps.empty()) return;
-        std::fill_n(steps.data() + steps.size(), lane_count,
-                    Step{.walker = &scratch_.walkers.back(), .ref = steps.back().ref});
-        for (std::size_t first = 0; first < steps.size(); first += lane_count) {
-            const Step* eight = &steps[first];
+        StepList& steps = lists()[kind];
+        // Those that would not fill the lanes wait for more.
+        const std::size_t size = steps.size, left = size < lane_count ? 0 : size % lane_count;
+        steps.walkers.store(size, StepLists::spare_walker);
+        steps.refs.store(size, steps.refs[0]);
+        for (std::size_t first = left; first < size; first += lane_count) {
+            std::array<Walker*, lane_count> eight;
             std::array<Placement16, lane_count> placements;
-            std::array<std::uint32_t, lane_count> ids;
             for (int i = 0; i < lane_count; ++i) {
-                ids[i] = payload_of(eight[i].ref);
-                placements[i] = world_.placement(ids[i], eight[i].walker->time);
+                eight[i] = &lists().walker(steps, first + i);
+                placements[i] = world_.placement(payload_of(steps.refs[first + i]), eight[i]->time);
             }
             const Transform8 transform = gather_transforms(placements.data());
-            const auto ray = gather_columns([eight](int i) { return &eight[i].walker->origin; });
+            const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
             const Vec3x8 origin = transform.object_point({ray[0], ray[1], ray[2]});
             const Vec3x8 direction = transform.object_vector({ray[3], ray[4], ray[5]});
-            const Uint8 instance = Uint8::load(ids.data());
+            const Uint8 instance = steps.refs.load(first) >> ref_payload_shift;
             const Uint8 skipped = select(equal(bits_of(ray[6]), instance), bits_of(ray[7]), no_index);
-            const std::span<const Step> real(eight, min<std::size_t>(lane_count, steps.size() - first));
+            const std::span<Walker* const> real(eight.data(), min<std::size_t>(lane_count, size - first));
             if constexpr (kind == RefKind::sphere) {
                 meet_spheres(real, SpherePlaces(origin, direction, instance, skipped));
             } else {
-                prepare_rays(origin, direction, instance, skipped,
-                             [eight](int i) { return &eight[i].walker->spaces[1]; });
+                prepare_rays(origin, direction, instance, skipped, [&](int i) { return &eight[i]->in_mesh; });
                 enter_meshes(real, lanes_of(is_traceable(origin, direction)));
             }
         }
-        advance(steps);
+        lists().advance(steps, left);
     }
 
-    SMEAR_INLINE void enter_meshes(std::span<const Step> steps, unsigned traceable) {
-        for (const Step& step : steps) {
-            Walker* walker = step.walker;
-            const Tree& tree = world_.instance(payload_of(step.ref)).mesh->tree;
+    SMEAR_INLINE void enter_meshes(std::span<Walker* const> walkers, unsigned traceable) {
+        for (Walker* walker : walkers) {
+            const Tree& tree = world_.instance(walker->in_mesh.instance).mesh->tree;
             walker->memory[static_cast<std::size_t>(Level::mesh)] = tree.memory();
             walker->push(tree.root(), (traceable & 1) != 0);
             traceable >>= 1;
         }
     }
 
-    SMEAR_INLINE void meet_spheres(std::span<const Step> steps, const SpherePlaces& sphere) {
-        const auto offer = [steps](const Place8& places) {
-            for (int i = 0; i < std::ssize(steps); ++i) {
-                Walker& walker = *steps[i].walker;
+    SMEAR_INLINE void meet_spheres(std::span<Walker* const> walkers, const SpherePlaces& sphere) {
+        const auto offer = [walkers](const Place8& places) {
+            for (int i = 0; i < std::ssize(walkers); ++i) {
+                Walker& walker = *walkers[i];
                 const bool found = (lanes_of(walker.is_ahead<query>(places)) >> i & 1) != 0;
                 walker.record<query>(found, places.distance[i], places.instance[i], places.primitive[i], nullptr);
             }
@@ -245,16 +199,16 @@ private:
         offer(query == Query::next ? sphere.entry : sphere.nearest());
     }
 
-    void retire() {
-        for (const Step& step : take(RefKind::done)) {
-            const Walker& walker = *step.walker;
+    void collect_hits() {
+        const StepList& idle = lists()[RefKind::done];
+        for (std::size_t i = std::exchange(collected_, idle.size); i < idle.size; ++i) {
+            const Walker& walker = lists().walker(idle, i);
             hits_.instance[walker.ray] = walker.hit_instance;
             hits_.primitive[walker.ray] = walker.hit_primitive;
             if constexpr (query != Query::any) {
                 hits_.distance[walker.ray] = walker.farthest;
                 hits_.corners[walker.ray] = walker.hit_corners;
             }
-            idle_[idle_count_++] = step.walker;
         }
     }
 
@@ -263,18 +217,13 @@ private:
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;
-    /// Of the lists, a byte each. In one register, no store of a size holds up the next step.
-    std::uint64_t sizes_ = 0;
-    std::array<Walker*, walker_count> idle_{};
-    std::size_t idle_count_ = walker_count;
+    /// The idle walkers from this one on still hold their last rays' hits.
+    std::size_t collected_ = walker_count;
 };
 
 }  // namespace
 
-Traversal::Traversal() : scratch_(std::make_unique<Scratch>()) {
-    for (Walker& walker : scratch_->walkers) std::fill_n(walker.refs.begin(), Walker::stack_floor, no_ref);
-}
-
+Traversal::Traversal() : scratch_(std::make_unique<Scratch>()) {}
 Traversal::~Traversal() = default;
 
 void Traversal::trace(const World& world, Query query, const RayBatch& rays, float farthest, HitBatch& hits) {

@@ -10,7 +10,7 @@ namespace smear {
 /// Finds what batches of rays hit. It holds scratch space: make one for each thread and keep it.
 ///
 /// A single ray's walk is a chain of branches that no processor can predict. So many rays walk at once, each with its
-/// own stack. They are sorted into lists by what they must do next, and each list is worked through without a branch.
+/// own stack. They are sorted into lists by what they must do next, and the longest is worked through without a branch.
 /// A ray's own steps, and so its result, do not depend on the others.
 class Traversal {
 public:

@@ -73,35 +73,40 @@ struct alignas(64) Walker {
     static constexpr std::uint32_t stack_floor = lane_count;
     static constexpr std::size_t stack_capacity = stack_floor + 2 * (lane_count - 1) * max_tree_depth + 2 * lane_count;
 
-    /// In world space, and in that of the instance that it last entered. The stack tells which applies: all of an
-    /// instance's entries lie above those of the world.
-    std::array<PreparedRay, 2> spaces;
-    /// Of each level's tree.
-    std::array<const std::byte*, 4> memory;
-
+    PreparedRay in_world;
     // One SIMD row.
     Vec3f origin;
     Vec3f direction;
     std::uint32_t from_instance;
     std::uint32_t from_primitive;
+    /// In the space of the instance that it last entered. All of that instance's entries lie above those of the world.
+    PreparedRay in_mesh;
 
-    float time;
-    float least;
-    std::uint32_t ray;
-    std::uint32_t top;
-    float farthest;
     std::uint32_t hit_instance;
     std::uint32_t hit_primitive;
     const float* hit_corners;
-    alignas(32) std::array<Ref, stack_capacity> refs;
+    float time;
+    float least;
+    std::uint32_t ray;
+
+    /// For each level, its tree and the ray in that tree's space.
+    alignas(64) std::array<const std::byte*, 4> memory;
+    std::array<const PreparedRay*, 4> spaces{&in_world, &in_world, &in_world, &in_mesh};
+
+    std::size_t top;
+    float farthest;
+    std::array<Ref, stack_capacity> refs;
     /// How far off each entry's box is.
     std::array<float, stack_capacity> distances;
 
-    SMEAR_INLINE const PreparedRay& space_of(Ref ref) const {
-        return spaces[level_of(ref) == static_cast<std::uint32_t>(Level::mesh) ? 1 : 0];
-    }
-    SMEAR_INLINE const std::byte* address_of(Ref ref) const {
-        return memory[level_of(ref)] + payload_of(ref) * ref_unit_bytes;
+    Walker() { std::fill_n(refs.begin(), stack_floor, no_ref); }
+    Walker(const Walker&) = delete;
+    Walker& operator=(const Walker&) = delete;
+
+    SMEAR_INLINE const PreparedRay& space_of(Ref ref) const { return *spaces[level_of(ref)]; }
+    template <class T>
+    SMEAR_INLINE const T& target_of(Ref ref) const {
+        return *reinterpret_cast<const T*>(memory[level_of(ref)] + payload_of(ref) * ref_unit_bytes);
     }
 
     /// Pushes `ref` only if `wanted`, without a branch.
@@ -111,9 +116,13 @@ struct alignas(64) Walker {
         top += wanted ? 1 : 0;
     }
 
+    SMEAR_INLINE Ref pop() { return refs[--top]; }
+
     /// Pushes the children that the ray meets, nearest on top.
     template <Query query>
-    SMEAR_INLINE void visit_node(const Node& node, const PreparedRay& r) {
+    SMEAR_INLINE void visit_node(Ref ref) {
+        const Node& node = target_of<Node>(ref);
+        const PreparedRay& r = space_of(ref);
         const auto* planes = reinterpret_cast<const std::byte*>(&node);
         const auto near_on = [&](int axis) __attribute__((always_inline)) {
             return mul_add(Float8::load(planes + r.near_plane[axis]), r.inverse[axis], r.near_bias[axis]);
@@ -127,14 +136,22 @@ struct alignas(64) Walker {
         const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
         const unsigned met = lanes_of(query == Query::any ? meets : permute(meets, order));
         const Uint8 packed = query == Query::any ? packing_order(met) : permute(order, packing_order(met));
-        const std::uint32_t at = std::exchange(top, top + static_cast<std::uint32_t>(std::popcount(met)));
+        const std::size_t at = std::exchange(top, top + static_cast<unsigned>(std::popcount(met)));
         permute(Uint8::load(&node.children), packed).store(&refs[at]);
         if constexpr (query != Query::any) permute(near, packed).store(&distances[at]);
     }
 
+    SMEAR_INLINE void prefetch_triangles(Ref ref) const {
+        for (std::size_t offset = 0; offset < sizeof(TriangleBlock); offset += ref_unit_bytes)
+            __builtin_prefetch(&target_of<std::byte>(ref) + offset);
+    }
+    SMEAR_INLINE Mask8 crosses(Ref ref) const { return space_of(ref).crosses(target_of<TriangleBlock>(ref)); }
+
     /// Records the nearest of the `crossed` triangles.
     template <Query query>
-    SMEAR_INLINE void meet_triangles(const TriangleBlock& block, const PreparedRay& r, Mask8 crossed) {
+    SMEAR_INLINE void meet_triangles(Ref ref, Mask8 crossed) {
+        const auto& block = target_of<TriangleBlock>(ref);
+        const PreparedRay& r = space_of(ref);
         const Float8 distance =
             triangle_distances(r.sheared(), r.corner(block, 0), r.corner(block, 1), r.corner(block, 2));
         const int chosen = chosen_lane<query>(
@@ -146,7 +163,7 @@ struct alignas(64) Walker {
 
     /// Drops the top entries of the stack that lie beyond the hit.
     SMEAR_INLINE void cull() {
-        const std::uint32_t first = top - lane_count;
+        const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);
         const unsigned kept = lanes_of(entries <= farthest);
         top = first + static_cast<std::uint32_t>(std::popcount(kept));
@@ -161,7 +178,7 @@ struct alignas(64) Walker {
         hit_instance = choose(found, instance, hit_instance);
         hit_primitive = choose(found, primitive, hit_primitive);
         if constexpr (query == Query::any) {
-            top = choose(found, stack_floor, top);
+            top = choose<std::size_t>(found, stack_floor, top);
         } else {
             hit_corners = choose(found, corners, hit_corners);
             farthest = choose(found, distance, farthest);
@@ -186,5 +203,8 @@ private:
         return std::bit_cast<T>(static_cast<Bits>(y ^ ((x ^ y) & (Bits{0} - Bits{first}))));
     }
 };
+
+// At an even stride, the same field of many walkers would fall into few sets of the cache, and evict each other.
+static_assert(sizeof(Walker) / 64 % 2 == 1);
 
 }  // namespace smear

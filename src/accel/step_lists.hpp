@@ -1,0 +1,66 @@
+#pragma once
+
+#include "accel/walker.hpp"
+
+namespace smear {
+
+/// Enough rays for long lists, and few enough that their state stays in cache.
+inline constexpr std::size_t walker_count = 56;
+
+/// Walkers whose next steps are all of one kind.
+struct StepList {
+    std::size_t size = 0;
+    /// Byte offsets among the walkers.
+    Column<Uint8, walker_count> walkers;
+    Column<Uint8, walker_count> refs;
+};
+
+/// All walkers, each on the list for what it must do next. Those that have no ray are on the list for `done`.
+class StepLists {
+public:
+    /// It takes the writes of lanes that have no ray.
+    static constexpr std::uint32_t spare_walker = walker_count * sizeof(Walker);
+
+    /// Leaves all walkers without a ray.
+    void reset() {
+        for (StepList& steps : lists_) steps.size = 0;
+        StepList& idle = (*this)[RefKind::done];
+        for (std::uint32_t offset = spare_walker; offset > 0;) idle.walkers[idle.size++] = offset -= sizeof(Walker);
+    }
+
+    SMEAR_INLINE StepList& operator[](RefKind kind) { return lists_[static_cast<std::size_t>(kind)]; }
+    SMEAR_INLINE Walker& walker(const StepList& steps, std::size_t i) {
+        return *reinterpret_cast<Walker*>(reinterpret_cast<std::byte*>(walkers_.data()) + steps.walkers[i]);
+    }
+
+    /// The kind of work that most walkers wait for.
+    SMEAR_INLINE RefKind longest() {
+        RefKind best = RefKind::node;
+        for (const RefKind kind : {RefKind::triangles, RefKind::instance, RefKind::sphere})
+            best = (*this)[kind].size > (*this)[best].size ? kind : best;
+        return best;
+    }
+
+    /// Takes the walkers from `first` on off a list, and pops each one's next step onto the list for its kind.
+    void advance(StepList& steps, std::size_t first = 0) {
+        const std::size_t end = std::exchange(steps.size, first);
+        for (std::size_t i = first; i < end; ++i) steps.refs[i] = walker(steps, i).pop();
+        // `steps` may be refilled while it is read, since no step begets two.
+        for (; first < end; first += lane_count) {
+            const Uint8 walkers = steps.walkers.load(first), refs = steps.refs.load(first);
+            const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);
+#pragma GCC unroll 8
+            for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
+                const Packing pack(equal(kinds, kind), lists_[kind].size);
+                pack(lists_[kind].walkers, walkers);
+                pack(lists_[kind].refs, refs);
+            }
+        }
+    }
+
+private:
+    std::array<Walker, walker_count + 1> walkers_;
+    std::array<StepList, ref_kind_count> lists_;
+};
+
+}  // namespace smear
