@@ -35,6 +35,15 @@ SMEAR_INLINE Uint8 lane_numbers() {
     return Uint8::load(numbers.data());
 }
 
+/// `permute` for each member of a struct that holds nothing but vectors of eight.
+template <class Vectors>
+SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
+    auto rows = std::bit_cast<std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>>(all);
+#pragma GCC unroll 32
+    for (Uint8& row : rows) row = permute(row, order);
+    return std::bit_cast<Vectors>(rows);
+}
+
 /// True in the first `count` lanes, or in all if there are fewer.
 SMEAR_INLINE Mask8 first_lanes(std::size_t count) { return lane_numbers() < static_cast<std::uint32_t>(count); }
 

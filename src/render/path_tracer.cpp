@@ -1,7 +1,7 @@
 #include "render/path_tracer.hpp"
 
 #include "render/camera_rays.hpp"
-#include "render/lighting.hpp"
+#include "render/direct_light.hpp"
 #include "render/visibility.hpp"
 
 namespace smear {
@@ -26,6 +26,8 @@ constexpr float roulette_threshold = 0.25F;
 /// Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
 constexpr int deepest_certain_bounce = 64;
 constexpr float deep_survival = 0.98F;
+/// Deeper than this, a glint is too faint to repay more than one light sample.
+constexpr int deepest_resampling = 1;
 /// Sums of 2^24 samples stay finite.
 constexpr float brightest_sample = 1e30F;
 
@@ -172,23 +174,25 @@ private:
         const Rgb8 throughput = paths_.throughput.load(first);
         const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.facing.geometric_normal);
         const auto [light_choice, survival] = random(Decision::light_and_roulette);
+        const Mask8 lit = active & ~bsdf.is_smooth(),
+                    glossy = depth_ <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
+        const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
-        if (const Mask8 lit = active & ~bsdf.is_smooth(); lighting_.is_sampled() && any(lit)) {
-            const Vec3x8 point = mul_add(surface.facing.geometric_normal, surface.clearance, surface.position);
-            const LightSample light =
-                lighting_.sample(point, lit_side, time, light_choice, random(Decision::light_point), lit);
-            const BsdfValue response = bsdf.evaluate(light.direction);
-            const Rgb8 color = throughput * response.value * light.radiance *
-                               (lighting_.sample_weight(light.pdf, response.pdf) / light.pdf);
-            const Packing pack(lit & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F), light_.size);
+        if (lighting_.is_sampled() && any(lit)) {
+            const LightQuery query{mul_add(surface.facing.geometric_normal, surface.clearance, surface.position),
+                                   lit_side, time, light_choice, random(Decision::light_point)};
+            DirectLight light =
+                any(lit & ~glossy) ? sample_direct_light(lighting_, bsdf, query, lit & ~glossy) : DirectLight{};
+            if (any(glossy)) resample_direct_light(lighting_, bsdf, query, pick, glossy, light);
+            const Rgb8 color = throughput * light.color;
+            const Packing pack(lit & (color.x + color.y + color.z > 0.0F), light_.size);
             pack(scratch_.shadow_rays.direction,
                  light.target - leave(surface, light.direction, time, pack, scratch_.shadow_rays));
             pack(light_.color, color);
             pack(light_.slot, paths_.slot.load(first));
         }
 
-        const BsdfSample bounce =
-            bsdf.sample(random(Decision::direction), bsdf.chooses_lobe() ? random(Decision::lobe).x : 0.0F);
+        const BsdfSample bounce = bsdf.sample(random(Decision::direction), lobe);
         const Rgb8 carried = throughput * bounce.weight;
         const Float8 chance =
             min(depth_ < deepest_certain_bounce ? 1.0F : deep_survival, max_of(carried) * (1 / roulette_threshold));
@@ -196,7 +200,7 @@ private:
         leave(surface, bounce.direction, time, pack, rays_);
         pack(rays_.direction, bounce.direction);
         pack(paths_.throughput, carried * (1.0F / chance));
-        pack(paths_.pdf, bounce.pdf);
+        pack(paths_.pdf, select(glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf));
         pack(paths_.normal, lit_side);
         paths_.pack_identity(pack, first);
     }

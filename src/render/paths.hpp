@@ -20,8 +20,9 @@ struct PathBatch {
     /// Directions are of unit length.
     RayBatch rays;
     VectorColumn throughput;
-    /// Of the ray's direction, and the normal that lights were chosen by where it started.
+    /// Of the ray's direction, over the number of light samples where it started.
     FloatColumn pdf;
+    /// The one that those lights were chosen by.
     VectorColumn normal;
     /// Which sample of the call this is, and what its `Sampler` is made of.
     UintColumn slot;

@@ -2,7 +2,7 @@
 
 // Maps from the unit square to other shapes that keep neighbours together, and so keep points stratified.
 
-#include "math/wide.hpp"
+#include "math/trigonometry.hpp"
 
 namespace smear {
 
@@ -17,13 +17,7 @@ SMEAR_INLINE Point8 sample_disc(Point8 u) {
     const Mask8 wide = abs(a) > abs(b);
     const Float8 radius = select(wide, a, b);
     const Float8 angle = select(equal(radius, 0.0F), 0.0F, select(wide, b, a) / radius) * (pi_f / 4);
-    // Taylor series, which within 45 degrees are good to float rounding.
-    const Float8 s = angle * angle;
-    const Float8 sine =
-        angle *
-        mul_add(s, mul_add(s, mul_add(s, mul_add(s, 1.0F / 362880, -1.0F / 5040), 1.0F / 120), -1.0F / 6), 1.0F);
-    const Float8 cosine =
-        mul_add(s, mul_add(s, mul_add(s, mul_add(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1.0F);
+    const auto [sine, cosine] = sine_cosine(angle);
     return {radius * select(wide, cosine, sine), radius * select(wide, sine, cosine)};
 }
 

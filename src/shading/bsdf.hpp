@@ -52,6 +52,12 @@ public:
     /// Where `evaluate` is zero in every direction.
     [[nodiscard]] Mask8 is_smooth() const { return smooth_; }
     [[nodiscard]] Mask8 transmits() const { return glass_; }
+    /// Where most light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
+    [[nodiscard]] Mask8 is_glossy() const {
+        constexpr float least_roughness = 0.12F, most_roughness = 0.45F;
+        return rough_ & (alpha_ > square(least_roughness)) & (alpha_ < square(most_roughness)) &
+               (diffuse_chance_ < 0.5F);
+    }
     /// Whether `sample` reads `lobe`.
     [[nodiscard]] bool chooses_lobe() const { return any(glass_ | layered_); }
 

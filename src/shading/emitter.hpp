@@ -55,8 +55,8 @@ struct EmitterPoint {
     Float8 pdf;
 };
 
-/// Flat emitters are sampled by area, and spheres within the cone that they fill in their own space.
-/// `pose` is null if all are flat and in world space.
+/// Near rectangles are sampled by solid angle, other flat emitters by area, and spheres within the cone that they fill
+/// in their own space. `pose` is null if all are flat and in world space.
 EmitterPoint sample_emitters(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from, Point8 u);
 
 /// The density with which `sample_emitters` finds the point at that distance along a unit direction.

@@ -65,13 +65,14 @@ void SkyMap::fill_lane(SkyLight& light, int lane, Vec2f texel, float sine) const
 
 SkyLight SkyMap::toward(const Vec3x8& direction, Mask8 active) const {
     SkyLight light = no_sky_light(direction);
+    const Float8 sine = sqrt(mul_add(direction.x, direction.x, direction.z * direction.z));
+    const Float8 u = mul_add(arc_tangent(direction.x, -direction.z), 1 / (2 * pi_f), 0.5F + rotation_),
+                 v = arc_tangent(sine, direction.y) * (1 / pi_f);
     for_each_lane(active & is_finite(direction.x + direction.y + direction.z), [&](int lane) {
-        const Vec3f d = lane_of(direction, lane);
-        const float sine = sqrt(d.x * d.x + d.z * d.z);
-        const float u = 0.5F + std::atan2(d.x, -d.z) / (2 * pi_f) + rotation_, v = std::atan2(sine, d.y) / pi_f;
         fill_lane(light, lane,
-                  {(u - std::floor(u)) * static_cast<float>(bitmap_->width), v * static_cast<float>(bitmap_->height)},
-                  sine);
+                  {(u[lane] - std::floor(u[lane])) * static_cast<float>(bitmap_->width),
+                   v[lane] * static_cast<float>(bitmap_->height)},
+                  sine[lane]);
     });
     return light;
 }

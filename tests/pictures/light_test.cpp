@@ -2,6 +2,7 @@
 
 #include "smear/image_file.hpp"
 #include "support/pictures.hpp"
+#include "support/random.hpp"
 #include "support/shapes.hpp"
 
 namespace smear {
@@ -135,6 +136,68 @@ TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
             }
         }
     }
+}
+
+TEST(Light, OfAFlatOrRoundLampNeverFallsOnItself) {
+    Random random(13);
+    for (int trial = 0; trial < 24; ++trial) {
+        const Vec3d place = random.point(std::pow(10, trial % 4 - 1));
+        const Image image = render_text(fmt::format(
+            R"({{"camera": {{"look_from": {}, "look_at": {}, "vfov": 1}}, {}, "materials": {{"m": {{"albedo": 1, "emission": 1}}}},
+            "graph": [{{{}, "material": "m", "transform": {{"translate": {}, "rotate": {}}}}}]}})",
+            json_of(place + Vec3d{0, 0, 3}), json_of(place), render_block(4, 64),
+            trial % 3 == 0 ? R"("type": "sphere")" : unit_card, json_of(place), json_of(random.point(40))));
+        EXPECT_NEAR(mean_of(image), 1, 1e-5) << trial;
+    }
+}
+
+TEST(Light, OfANearRectangleIsItsFormFactor) {
+    for (const double height : {0.0005, 0.01, 0.2, 1.0, 2.0}) {
+        // The lamp's corner is straight above what the camera sees.
+        const double side = 2 / height, slant = sqrt(1 + side * side);
+        const std::string lamp =
+            fmt::format(R"(, {{{}, "material": "lamp", "visible": false, "transform": {{"translate": [1, 1, {}]}}}})",
+                        unit_card, height);
+        EXPECT_NEAR(card_radiance(R"({"albedo": 1}, "lamp": {"albedo": 0, "emission": 1})", "", lamp) /
+                        (side / slant * std::atan(side / slant) / pi),
+                    1, 0.005)
+            << height;
+    }
+}
+
+TEST(Light, OnGlossyMetalIsTheIntegralOverTheLamps) {
+    constexpr double roughness = 0.35, alpha2 = square(square(roughness));
+    struct Lamp {
+        Vec3d center;
+        double radius;
+        bool is_hidden;
+    };
+    std::string nodes;
+    double expected = 0;
+    for (const auto& [center, radius, is_hidden] :
+         {Lamp{{0.3, 0.2, 1}, 0.4, false}, Lamp{{-1, 0.5, 3}, 0.3, false}, Lamp{{0, -2, 4}, 0.5, true}}) {
+        const auto card = [&nodes](std::string_view material, const Vec3d& at, double scale) {
+            nodes += fmt::format(R"(, {{{}, "material": "{}", "transform": {{"translate": {}, "scale": {}}}}})",
+                                 unit_card, material, json_of(at), scale);
+        };
+        card("lamp", center, radius);
+        if (is_hidden) card("black", center / 2.0, radius * 0.51);
+        constexpr int steps = 200;
+        for (int i = 0; !is_hidden && i < steps * steps; ++i) {
+            const int row = i / steps;
+            const Vec3d point =
+                center + Vec3d{2 * (i % steps + 0.5) / steps - 1, 2 * (row + 0.5) / steps - 1, 0} * radius;
+            // Seen head on, the half vector bisects the normal and the light.
+            const double cosine = point.z / length(point);
+            const double density = alpha2 / (pi * square((1 + cosine) / 2 * (alpha2 - 1) + 1));
+            const double unshadowed = 2 / (1 + sqrt(1 + alpha2 * (1 / square(cosine) - 1)));
+            expected += density * unshadowed / 4 * square(2 * radius / steps) * cosine / dot(point, point);
+        }
+    }
+    const std::string materials = fmt::format(
+        R"({{"type": "metal", "roughness": {}}}, "lamp": {{"albedo": 0, "emission": 1}}, "black": {{"albedo": 0}})",
+        roughness);
+    EXPECT_NEAR(card_radiance(materials, "", nodes) / expected, 1, 0.003);
 }
 
 TEST(Light, ThatIsIndirectCanBeClamped) {

@@ -4,6 +4,7 @@
 
 #include "sampling/distribution.hpp"
 #include "sampling/sobol.hpp"
+#include "sampling/spherical_rectangle.hpp"
 #include "sampling/warps.hpp"
 #include "support/chi_square.hpp"
 
@@ -107,6 +108,52 @@ TEST(Warps, OfTheSphereHaveTheirDensitiesAndAPlantedBiasShows) {
                   [=](Random& random) { return sample_cap(random_point(random), height); },
                   [=](const Vec3x8& d) { return select(d.z > 1 - height, Float8(1 / (2 * pi_f * height)), 0.0F); }),
               chi_square_limit);
+}
+
+TEST(Trigonometry, AgreesWithTheStandardLibrary) {
+    Random random(11);
+    for (int i = 0; i < 5000; ++i) {
+        const Vec3f v = (random.point(1) * std::pow(10, random.between(-9, 9))).as<float>();
+        const auto angle = static_cast<float>(random.between(-pi / 4, pi / 4));
+        ASSERT_NEAR(arc_tangent(v.y, v.x)[0], std::atan2(double{v.y}, double{v.x}), 5e-7);
+        ASSERT_NEAR(sine_cosine(angle).doubled().sine[0], std::sin(2.0 * angle), 5e-7);
+        ASSERT_NEAR(sine_cosine(angle).doubled().cosine[0], std::cos(2.0 * angle), 5e-7);
+    }
+    EXPECT_EQ(arc_tangent(0.0F, 0.0F)[0], 0);
+}
+
+/// As two triangles, by the formula of Van Oosterom and Strackee (1983).
+double solid_angle_of(const Vec3d& corner, const Vec3d& first, const Vec3d& second) {
+    const Vec3d a = normalize(corner), c = normalize(corner + first + second);
+    double sum = 0;
+    for (const Vec3d& b : {normalize(corner + first), normalize(corner + second)})
+        sum += 2 * std::atan2(abs(dot(a, cross(b, c))), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+    return sum;
+}
+
+TEST(SphericalRectangle, CutsOffTheShareOfItsSolidAngleThatItIsAskedFor) {
+    Random random(12);
+    int tried = 0;
+    for (int i = 0; i < 4000; ++i) {
+        const double size = std::pow(10, random.between(-6, 6));
+        const Vec3d normal = random.direction(), first = normalize(cross(normal, random.direction())) * size,
+                    second = cross(normal, first) * std::pow(10, random.between(-1, 1));
+        const Vec3d corner = first * random.between(-1.5, 0.5) + second * random.between(-1.5, 0.5) +
+                             normal * (size * std::pow(10, random.between(-3, 0.5)));
+        const double whole = solid_angle_of(corner, first, second);
+        if (whole < 0.01) continue;
+        ++tried;
+        const SphericalRectangle seen(spread(corner.as<float>()), spread(first.as<float>()),
+                                      spread(second.as<float>()));
+        ASSERT_NEAR(seen.solid_angle()[0] / whole, 1, 1e-3) << i;
+        const Vec2f u{random.unit(), random.unit()};
+        const Point8 weights = seen.sample({u.x, u.y});
+        const double x = weights.x[0], y = weights.y[0];
+        ASSERT_NEAR(solid_angle_of(corner, first * x, second) / whole, u.x, 1e-3) << i;
+        const Vec3d foot = corner + first * x, sliver = first * 1e-5;
+        ASSERT_NEAR(solid_angle_of(foot, sliver, second * y) / solid_angle_of(foot, sliver, second), u.y, 1e-2) << i;
+    }
+    EXPECT_GT(tried, 2000);
 }
 
 TEST(Distribution, NeverChoosesWhatHasNoWeight) {

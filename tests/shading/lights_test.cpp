@@ -30,6 +30,7 @@ float distance_to(const Emitter& emitter, const Transform1& pose, const Vec3f& d
 TEST(Emitter, SamplesOfEveryShapePassChiSquare) {
     for (const auto& [shape, away] : {std::pair{EmitterShape::triangle, 1.0},
                                       {EmitterShape::parallelogram, 1.0},
+                                      {EmitterShape::parallelogram, 2.5},
                                       {EmitterShape::sphere, 3.0},
                                       {EmitterShape::sphere, 0.3}}) {
         const Emitter emitter{{}, {1, 0, 0}, {0, 1, 0}, {}, shape};
