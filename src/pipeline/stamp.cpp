@@ -41,7 +41,6 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
 std::string picture_difference(const Stamp& found, const Stamp& stamp) {
     const auto differs = [&](const std::string& key) { return entry_of(found, key) != entry_of(stamp, key); };
     if (!found.contains("smear/scene")) return "not rendered by smear";
-    if (differs("smear/version") || differs("smear/format")) return "from another version of smear";
     if (differs("smear/scene")) return "from a different scene, or one whose files have changed";
     if (differs("smear/frame")) return "of a different frame";
     return differs("smear/picture") ? "rendered with a different size, crop, seed or passes" : "";
@@ -55,6 +54,8 @@ std::string why_stale(std::string_view bytes, const Stamp& stamp) {
     } catch (const InputError&) {
         return "damaged or cut off";
     }
+    if (found.contains("smear/version") && entry_of(found, "smear/version") != entry_of(stamp, "smear/version"))
+        return "from another version of smear";
     if (std::string difference = picture_difference(found, stamp); !difference.empty()) return difference;
     return entry_of(found, "smear/quality") != entry_of(stamp, "smear/quality")
                ? "rendered with different samples, time limit or precision"

@@ -14,7 +14,8 @@ inline constexpr int stamp_format = 1;
 
 Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const JobOptions& options);
 
-/// How a file's metadata says that it is another picture than `stamp`, or nothing. Its samples may differ.
+/// How a file's metadata says that it is another picture than `stamp`, or nothing. Its samples, and the version that
+/// took them, may differ.
 std::string picture_difference(const Stamp& found, const Stamp& stamp);
 
 /// Why a file's bytes are not that frame, whole and up to date, or nothing if they are.

@@ -84,6 +84,13 @@ TEST_F(ImageSuite, FilesOfVersionOneStillOpen) {
     output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "merged.exr"});
     EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
     output({"diff", "merged.exr", "1/scene.reference.0001.exr"});
+
+    // A frame that an earlier release began can be finished, but is not taken for one of this release.
+    const ProcessResult resumed =
+        shell("smear render 1/scene.json --frame 1 --passes variance --samples 32..63 -o 1/part-b.exr --resume");
+    EXPECT_TRUE(mentions(resumed.err, "another version")) << resumed.err;
+    output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "finished.exr"});
+    output({"diff", "finished.exr", "1/scene.reference.0001.exr"});
 }
 
 }  // namespace
