@@ -13,7 +13,7 @@ namespace smear {
 /// The material of a shape that names none.
 inline const Material default_material{.albedo = Rgb::all(0.5F)};
 
-/// The files that a scene names, each read once.
+/// The files that a scene names, each decoded once for all that use it in the same way.
 class Assets {
 public:
     struct Model {

@@ -151,7 +151,6 @@ public:
     JsonDocument& operator=(const JsonDocument&) = delete;
 
     [[nodiscard]] JsonCursor root() const { return {*this, 0}; }
-    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
 private:
     friend class JsonCursor;
