@@ -35,31 +35,39 @@ std::string travelling_scene(bool sprung) {
     return outdoor_scene(R"("look_from": [0, 7, 24], "look_at": [0, 0, 6], "shutter_close": 0.1)", nodes);
 }
 
-/// A mesh fills a third of the picture, in front of the sky or of a lit backdrop.
-void report_adaptive(const std::string& background, const std::string& nodes) {
+/// A mesh fills a third of the picture. Adaptive sampling gets the loosest threshold that is as clean as 256 even
+/// samples.
+void report_adaptive(const std::string& what, const std::string& material, const std::string& nodes) {
     const LoadedScene loaded = load_scene(workshop().write("scene.json", fmt::format(R"({{
-        "camera": {{"look_from": [0, 0, 4], "look_at": [0, 0, 0], "vfov": 30}},
+        "camera": {{"look_from": [0, 0, 4.25], "look_at": [0, 0, 0], "vfov": 30}},
         "render": {{"max_depth": 6, "image": {{"width": 320, "height": 180}}}},
         "environment": {{"color": 0.4, "sun": {{"direction": [-2, 2, 1], "irradiance": 3, "angle": 10}}}},
-        "graph": [{{"type": "obj", "file": "fine.obj"}}{}]}})",
-                                                                                     nodes)));
+        "materials": {{"m": {}}}, "graph": [{{"type": "obj", "file": "fine.obj", "material": "m"}}{}]}})",
+                                                                                     material, nodes)));
     Renderer renderer(loaded.whole, 0);
     const auto render = [&](double threshold, int samples, std::uint64_t seed) {
         RenderSettings settings = loaded.whole.settings;
         std::tie(settings.noise_threshold, settings.max_samples, settings.seed) = std::tuple{threshold, samples, seed};
         return renderer.render({settings}).image;
     };
-    // The threshold below is about the error that 256 samples leave on the mesh.
-    const Image reference = render(0, 2048, 99);
-    Image uniform, adaptive;
+    constexpr int even_samples = 256, most_samples = 1024;
+    const Image reference = render(0, 4096, 99);
+    const auto error = [&](double threshold, int samples) {
+        return relative_error(render(threshold, samples, 1), reference, reference);
+    };
+    const double even_error = error(0, even_samples);
+    double clean = 0.002, noisy = 0.2, adaptive_error = infinity;
+    for (int halving = 0; halving < 8; ++halving) {
+        const double threshold = sqrt(clean * noisy), found = error(threshold, most_samples);
+        (found <= even_error ? clean : noisy) = threshold;
+        if (found <= even_error) adaptive_error = found;
+    }
+    require(adaptive_error <= even_error, "adaptive sampling never reaches the error of even sampling");
     const std::vector<double> seconds =
-        best_seconds({[&] { uniform = render(0, 256, 1); }, [&] { adaptive = render(0.002, 256, 1); }});
-    const double uniform_error = relative_error(uniform, reference, reference),
-                 adaptive_error = relative_error(adaptive, reference, reference);
-    report("adaptive, before " + background + ": times sooner",
-           seconds[0] * uniform_error / (seconds[1] * adaptive_error),
-           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}", seconds[1], seconds[0], adaptive_error,
-                       uniform_error),
+        best_seconds({[&] { render(0, even_samples, 1); }, [&] { render(clean, most_samples, 1); }}, 7);
+    report("adaptive, " + what + ": times sooner", seconds[0] / seconds[1],
+           fmt::format("{:.2f} against {:.2f} s, error {:.3g} against {:.3g}, threshold {:.3f}", seconds[1], seconds[0],
+                       adaptive_error, even_error, clean),
            1.5);
 }
 
@@ -104,9 +112,10 @@ void bench_features() {
 }
 
 void bench_adaptive() {
-    report_adaptive("the sky", "");
+    report_adaptive("matte before the sky", "{}", "");
+    report_adaptive("metal before the sky", R"({"type": "metal", "roughness": 0.3})", "");
     report_adaptive(
-        "a backdrop",
+        "matte before a lit backdrop", "{}",
         R"(, {"type": "quad", "vertices": [[-20, -20, -20], [20, -20, -20], [20, 20, -20], [-20, 20, -20]]})");
 }
 

@@ -10,6 +10,10 @@ namespace {
 
 /// Below this value, noise is judged as it would be at this value.
 constexpr double darkest_judged = 0.1;
+/// With this many samples, or with `max_samples`, a block needs only to meet the threshold itself.
+constexpr int ample_samples = 1024;
+/// Each batch counts for this share of the next: small batches are poorly stratified, and overstate the error.
+constexpr double earlier_weight = 0.4;
 /// A moving camera is looked through at this many times.
 constexpr int camera_steps = 16;
 /// A box is cut off at this share of its greatest depth, in front of the camera.
@@ -52,7 +56,7 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       columns_((area.width + block_size - 1) / block_size),
       rows_((area.height + block_size - 1) / block_size),
       states_(static_cast<std::size_t>(columns_) * rows_),
-      batches_(static_cast<std::size_t>(area.width) * area.height) {
+      spreads_(static_cast<std::size_t>(area.width) * area.height) {
     mark_streaks(frame);
 }
 
@@ -98,28 +102,39 @@ void AdaptiveBlocks::mark_streaks(const Frame& frame) {
 // The error is taken from the spread between batches. That between samples would miss all that stratification gains,
 // which is most in just the smooth parts that can stop soonest.
 double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int taken) {
+    const double growth = static_cast<double>(taken) / max(taken_, 1), per_batch = 1 / (growth * (taken - taken_));
     double total = 0, pixels = 0;
     for (int y = top; y < min(top + block_size, settings_.height); ++y) {
         for (int x = left; x < min(left + block_size, settings_.width); ++x, ++pixels) {
             const std::array<double, 4> sums = film.sums_at(x, y);
             double worst = 0;
             for (std::size_t c = 0; c < sums.size(); ++c) {
-                Batches& batches = batches_[static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x)][c];
-                batches = {sums[c], batches.squares + square(sums[c] - batches.sum) / (taken - taken_)};
-                worst = max(worst, (batches.squares - square(sums[c]) / taken) /
-                                       (square(sums[c] / taken) + square(darkest_judged)));
+                Spread& spread = spreads_[static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x)][c];
+                const double surprise = taken_ > 0 ? sums[c] - spread.sum * growth : 0;
+                spread = {sums[c], spread.variances * earlier_weight + square(surprise) * per_batch};
+                worst = max(worst, spread.variances / (square(sums[c] / taken) + square(darkest_judged)));
             }
             total += worst;
         }
     }
-    return batch_count_ < 2 ? infinity : total / (pixels * taken * (batch_count_ - 1));
+    return weight_ > 0 ? total / (pixels * taken * weight_) : infinity;
 }
 
-double AdaptiveBlocks::update(const Film& film, int taken) {
-    ++batch_count_;
+// The least samples come in two batches, so that there is a spread to judge them by. After that their number doubles,
+// since Sobol points are at their most even in powers of two.
+int AdaptiveBlocks::next_check() const {
+    const int least = settings_.min_samples, step = settings_.adaptive_step;
+    const int wanted = taken_ == 0 ? (least + 1) / 2 : taken_ < least ? least : taken_ + max(taken_ / step, 1) * step;
+    return min(wanted, settings_.max_samples);
+}
+
+double AdaptiveBlocks::update(const Film& film) {
+    const int taken = next_check();
+    weight_ = taken_ > 0 ? weight_ * earlier_weight + 1 : 0;
+    const double allowed = square(settings_.noise_threshold) *
+                           min(1.0, static_cast<double>(taken) / min(ample_samples, settings_.max_samples));
     const auto is_settled = [&](int left, int top) {
-        return measure_block(film, left, top, taken) <= square(settings_.noise_threshold) &&
-               taken >= settings_.min_samples;
+        return measure_block(film, left, top, taken) <= allowed && taken >= settings_.min_samples;
     };
     tbb::parallel_for(0, rows_, [&](int row) {
         for (int column = 0; column < columns_; ++column) {

@@ -7,6 +7,9 @@ namespace smear {
 /// Which pixels still take samples. They stop in blocks, fixed to the whole image, so that a pixel is judged on more
 /// than its own samples and yet does not depend on tiles or crops.
 ///
+/// A block's next samples remove error in proportion to its squared error over the samples that it has. So blocks with
+/// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
+///
 /// Samples that all missed a fast object look settled. So no block stops where anything that moves could be seen.
 class AdaptiveBlocks {
 public:
@@ -22,18 +25,21 @@ public:
         return states_[static_cast<std::size_t>((y - area_.y) / block_size) * columns_ + (x - area_.x) / block_size] !=
                State::stopped;
     }
-    /// Takes note of a batch of samples that has brought active pixels to `taken`. From `min_samples` on it stops the
-    /// blocks that have settled, and it returns the share that have not.
-    double update(const Film& film, int taken);
+    /// The samples that active pixels should have at the next `update`.
+    [[nodiscard]] int next_check() const;
+    /// Takes note of the samples up to `next_check`. From `min_samples` on it stops the blocks that have settled, and
+    /// it returns the share that have not.
+    double update(const Film& film);
 
 private:
     enum class State : std::uint8_t { sampling, streaked, stopped };
 
     /// One channel of one pixel.
-    struct Batches {
+    struct Spread {
         double sum = 0;
-        /// Over the batches, of each one's sum squared over its count.
-        double squares = 0;
+        /// Each batch gives an estimate of a sample's variance, by how far it is from all before it. This is their
+        /// weighted sum.
+        double variances = 0;
     };
 
     void mark_streaks(const Frame& frame);
@@ -45,8 +51,9 @@ private:
     int columns_;
     int rows_;
     std::vector<State> states_;
-    std::vector<std::array<Batches, 4>> batches_;
-    int batch_count_ = 0;
+    std::vector<std::array<Spread, 4>> spreads_;
+    /// The sum of the weights in each `Spread`.
+    double weight_ = 0;
     int taken_ = 0;
 };
 

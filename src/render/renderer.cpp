@@ -48,17 +48,15 @@ public:
     /// `clock` started with the frame.
     RenderedFrame run(const Stopwatch& clock) {
         const int total = range_.last - range_.first + 1;
-        // The least samples come in two batches, so that there is a spread to judge them by.
-        for (int next_check = blocks_ ? (settings_.min_samples + 1) / 2 : total; taken_ < total && active_share_ > 0;) {
-            const int count = min(min(next_check, total) - taken_, affordable_samples(clock));
+        while (taken_ < total && active_share_ > 0) {
+            const int goal = blocks_ ? blocks_->next_check() : total;
+            const int count = min(goal - taken_, affordable_samples(clock));
             if (count == 0) break;
             const Stopwatch round_clock;
             run_round(count, clock);
             seconds_per_sample_ = round_clock.seconds() / count;
             taken_ += count;
-            if (!blocks_ || taken_ < next_check) continue;
-            active_share_ = blocks_->update(film_, taken_);
-            next_check = taken_ < settings_.min_samples ? settings_.min_samples : taken_ + settings_.adaptive_step;
+            if (blocks_ && taken_ == goal && goal < total) active_share_ = blocks_->update(film_);
         }
         RenderedFrame result{film_.develop(wanted_), {}, stats_};
         if (settings_.deep) result.deep = film_.develop_deep(wanted_);
