@@ -103,14 +103,15 @@ double race_cycles(const std::string& name, const std::string& json) {
 
 void bench_cycles() {
     double product = 1;
-    // The rotor is left out: Cycles draws it with dark patches, so the two would not be racing to one picture.
-    for (const auto& [name, json] :
-         {std::pair{"room", room_scene()}, {"crowd", crowd_scene()}, {"herd", herd_scene()}}) {
+    for (const auto& [name, json] : {std::pair{"room", room_scene()},
+                                     {"crowd", crowd_scene()},
+                                     {"herd", herd_scene()},
+                                     {"rotor", rotor_scene()}}) {
         product *= race_cycles(name, json);
     }
     const double lamps = race_cycles("lamps", lamps_scene());
-    report("geometric mean", std::pow(product * lamps, 0.25), "", 5);
-    report("geometric mean without lamps", std::cbrt(product), "", 3.5);
+    report("geometric mean", std::pow(product * lamps, 0.2), "", 5);
+    report("geometric mean without lamps", std::pow(product, 0.25), "", 3.5);
 }
 
 }  // namespace smear

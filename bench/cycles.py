@@ -97,9 +97,10 @@ def main() -> None:
     flat = json.loads(Path("flat.json").read_text())
     bpy.ops.wm.read_factory_settings(use_empty=True)
     materials = [make_material(source) for source in flat["materials"]]
-    meshes: dict[tuple[int | None, int], Any] = {}
+    meshes: dict[tuple[int | None, int, int], Any] = {}
     for source in flat["objects"]:
-        key = (source["mesh"], source["material"])
+        # Cycles 3.4 draws dark patches on instances of one mesh that differ in their number of poses.
+        key = (source["mesh"], source["material"], len(source["poses"]))
         if key not in meshes:
             meshes[key] = make_sphere() if source["mesh"] is None else make_mesh(flat["meshes"][source["mesh"]])
             meshes[key].materials.append(materials[source["material"]])
