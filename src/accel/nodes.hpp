@@ -37,6 +37,15 @@ inline constexpr float box_slack = 8 * float_rounding;
 
 inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padded(box_slack * box.magnitude()); }
 
+/// Asks for all of `value` to be brought into cache, and does not wait.
+template <class T>
+SMEAR_INLINE void prefetch(const T& value) {
+    static_assert(alignof(T) == ref_unit_bytes);
+#pragma GCC unroll 8
+    for (std::size_t offset = 0; offset < sizeof(T); offset += ref_unit_bytes)
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&value) + offset);
+}
+
 /// No tree has more levels, which bounds a ray's stack.
 inline constexpr int max_tree_depth = 32;
 

@@ -27,7 +27,7 @@ public:
 ///
 /// The shutter is cut at every jump and kink. Each smooth piece becomes a polynomial that is checked to agree with the
 /// mover to within a few float roundings, or is halved and tried again. Where that fails, the mover itself is asked.
-class PosePath {
+class alignas(64) PosePath {
 public:
     /// The largest error of a polynomial, as a share of the mover's size.
     static constexpr double tolerance = 1e-6;
@@ -44,6 +44,7 @@ public:
         const Piece& piece = piece_at(time);
         return piece.form_now() == Form::fitted ? evaluate(piece, time) : fit_or_ask(piece, time);
     }
+    SMEAR_INLINE void prefetch_at(float time) const { prefetch(piece_at(time)); }
     /// Holds the shape at every time from `start` to `end`.
     [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;
     /// Roughly how far the shape goes, in its own radii.
@@ -57,7 +58,7 @@ private:
     /// A piece that is not fitted is posed by asking the mover. One thread claims an untried piece to store its fit.
     enum class Form : std::uint32_t { fitted, exact, untried, claimed };
 
-    struct Piece {
+    struct alignas(64) Piece {
         /// In powers of x, which runs from -1 to 1 over the piece.
         mutable std::array<Placement16, degree + 1> terms;
         float middle = 0;
@@ -101,8 +102,8 @@ private:
     /// The starts of all pieces but the first, padded with infinity. Most paths need only these eight, which are kept
     /// here so that finding a piece takes no branch that depends on the path.
     Float8 first_starts_ = infinity_f;
-    std::vector<Piece> pieces_;
     std::vector<Float8> later_starts_;
+    std::vector<Piece> pieces_;
     const Mover* mover_ = nullptr;
     TimeSpan shutter_;
     Fit when_ = Fit::at_once;

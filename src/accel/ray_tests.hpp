@@ -42,13 +42,18 @@ struct Slabs8 {
                min(min_of(distances(far_planes, far_bias)), farthest);
     }
 
-    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
-        const auto by_heading = [this](const Vec3f& backwards, const Vec3f& forwards) __attribute__((always_inline)) {
-            return Vec3x8{select(inverse.x < 0.0F, Float8(backwards.x), forwards.x),
-                          select(inverse.y < 0.0F, Float8(backwards.y), forwards.y),
-                          select(inverse.z < 0.0F, Float8(backwards.z), forwards.z)};
+    /// A box for each ray.
+    SMEAR_INLINE Mask8 meets_each(const Vec3x8& low, const Vec3x8& high, Float8 farthest) const {
+        const auto by_heading = [this](const Vec3x8& backwards, const Vec3x8& forwards) __attribute__((always_inline)) {
+            return Vec3x8{select(inverse.x < 0.0F, backwards.x, forwards.x),
+                          select(inverse.y < 0.0F, backwards.y, forwards.y),
+                          select(inverse.z < 0.0F, backwards.z, forwards.z)};
         };
-        return meets(by_heading(box.high, box.low), by_heading(box.low, box.high), farthest);
+        return meets(by_heading(high, low), by_heading(low, high), farthest);
+    }
+
+    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
+        return meets_each(spread(box.low), spread(box.high), farthest);
     }
 };
 

@@ -29,9 +29,10 @@ public:
     }
 
     SMEAR_INLINE StepList& operator[](RefKind kind) { return lists_[static_cast<std::size_t>(kind)]; }
-    SMEAR_INLINE Walker& walker(const StepList& steps, std::size_t i) {
-        return *reinterpret_cast<Walker*>(reinterpret_cast<std::byte*>(walkers_.data()) + steps.walkers[i]);
+    SMEAR_INLINE Walker& walker_at(std::uint32_t offset) {
+        return *reinterpret_cast<Walker*>(reinterpret_cast<std::byte*>(walkers_.data()) + offset);
     }
+    SMEAR_INLINE Walker& walker(const StepList& steps, std::size_t i) { return walker_at(steps.walkers[i]); }
 
     /// The kind of work that most walkers wait for.
     SMEAR_INLINE RefKind longest() {

@@ -5,8 +5,16 @@
 
 namespace smear {
 
+/// Walkers that are about to enter meshes, with their rays in those meshes' spaces.
+struct Entering {
+    std::size_t size = 0;
+    Column<Uint8, walker_count> walkers, instance, skipped;
+    Vec3Column<walker_count> origin, direction;
+};
+
 struct Traversal::Scratch {
     StepLists lists;
+    Entering entering;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
     RayBatch waiting;
     UintColumn places;
@@ -131,7 +139,8 @@ private:
         StepList& steps = all[RefKind::triangles];
         const std::size_t size = steps.size;
         // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
-        for (std::size_t i = 0; i < size; ++i) all.walker(steps, i).prefetch_triangles(steps.refs[i]);
+        for (std::size_t i = 0; i < size; ++i)
+            prefetch(all.walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]));
         std::array<Mask8, walker_count> crossed;
         for (std::size_t i = 0; i < size; ++i) crossed[i] = all.walker(steps, i).crosses(steps.refs[i]);
         std::array<std::uint32_t, walker_count + 1> chosen;
@@ -154,12 +163,17 @@ private:
         const std::size_t size = steps.size, left = size < lane_count ? 0 : size % lane_count;
         steps.walkers.store(size, StepLists::spare_walker);
         steps.refs.store(size, steps.refs[0]);
+        const auto id_at = [&](std::size_t i) { return payload_of(steps.refs[i]); };
+        world_.prefetch_placements(
+            size - left, [&](std::size_t i) { return id_at(left + i); },
+            [&](std::size_t i) { return lists().walker(steps, left + i).time; });
+        Entering& entering = scratch_.entering;
         for (std::size_t first = left; first < size; first += lane_count) {
             std::array<Walker*, lane_count> eight;
             std::array<Placement16, lane_count> placements;
             for (int i = 0; i < lane_count; ++i) {
                 eight[i] = &lists().walker(steps, first + i);
-                placements[i] = world_.placement(payload_of(steps.refs[first + i]), eight[i]->time);
+                placements[i] = world_.placement(id_at(first + i), eight[i]->time);
             }
             const Transform8 transform = gather_transforms(placements.data());
             const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
@@ -167,23 +181,42 @@ private:
             const Vec3x8 direction = transform.object_vector({ray[3], ray[4], ray[5]});
             const Uint8 instance = steps.refs.load(first) >> ref_payload_shift;
             const Uint8 skipped = select(equal(bits_of(ray[6]), instance), bits_of(ray[7]), no_index);
-            const std::span<Walker* const> real(eight.data(), min<std::size_t>(lane_count, size - first));
             if constexpr (kind == RefKind::sphere) {
-                meet_spheres(real, SpherePlaces(origin, direction, instance, skipped));
+                meet_spheres({eight.data(), min<std::size_t>(lane_count, size - first)},
+                             SpherePlaces(origin, direction, instance, skipped));
             } else {
-                prepare_rays(origin, direction, instance, skipped, [&](int i) { return &eight[i]->in_mesh; });
-                enter_meshes(real, lanes_of(is_traceable(origin, direction)));
+                const Packing pack(first_lanes(size - first) & meets_meshes(instance, origin, direction),
+                                   entering.size);
+                pack(entering.walkers, steps.walkers.load(first));
+                pack(entering.origin, origin);
+                pack(entering.direction, direction);
+                pack(entering.instance, instance);
+                pack(entering.skipped, skipped);
             }
         }
+        if constexpr (kind == RefKind::instance) enter_meshes(entering);
         lists().advance(steps, left);
     }
 
-    SMEAR_INLINE void enter_meshes(std::span<Walker* const> walkers, unsigned traceable) {
-        for (Walker* walker : walkers) {
-            const Tree& tree = world_.instance(walker->in_mesh.instance).mesh->tree;
-            walker->memory[static_cast<std::size_t>(Level::mesh)] = tree.memory();
-            walker->push(tree.root(), (traceable & 1) != 0);
-            traceable >>= 1;
+    /// A mesh's own box is tighter than its box in the world, and many rays miss it.
+    SMEAR_INLINE Mask8 meets_meshes(Uint8 instance, const Vec3x8& origin, const Vec3x8& direction) const {
+        const auto box = gather_columns([&](int i) { return &world_.instance(instance[i]).bounds; });
+        return is_traceable(origin, direction) &
+               Slabs8(origin, direction).meets_each({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, infinity_f);
+    }
+
+    SMEAR_INLINE void enter_meshes(Entering& entering) {
+        entering.walkers.store(entering.size, StepLists::spare_walker);
+        for (std::size_t first = 0; first < entering.size; first += lane_count) {
+            prepare_rays(entering.origin.load(first), entering.direction.load(first), entering.instance.load(first),
+                         entering.skipped.load(first),
+                         [&](int i) { return &lists().walker_at(entering.walkers[first + i]).in_mesh; });
+        }
+        for (std::size_t i = 0, count = std::exchange(entering.size, 0); i < count; ++i) {
+            Walker& walker = lists().walker_at(entering.walkers[i]);
+            const Instance& instance = world_.instance(entering.instance[i]);
+            walker.memory[static_cast<std::size_t>(Level::mesh)] = instance.memory;
+            walker.push(instance.root, true);
         }
     }
 

@@ -141,10 +141,6 @@ struct alignas(64) Walker {
         if constexpr (query != Query::any) permute(near, packed).store(&distances[at]);
     }
 
-    SMEAR_INLINE void prefetch_triangles(Ref ref) const {
-        for (std::size_t offset = 0; offset < sizeof(TriangleBlock); offset += ref_unit_bytes)
-            __builtin_prefetch(&target_of<std::byte>(ref) + offset);
-    }
     SMEAR_INLINE Mask8 crosses(Ref ref) const { return space_of(ref).crosses(target_of<TriangleBlock>(ref)); }
 
     /// Records the nearest of the `crossed` triangles.

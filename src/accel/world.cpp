@@ -34,7 +34,7 @@ MeshTree::MeshTree(const Mesh& mesh)
       fine_hull(tree, 2) {}
 
 StillWorld::StillWorld()
-    : instances{{Placement16::from_values(placement_values(Pose{}))}},
+    : instances{{.placement = Placement16::from_values(placement_values(Pose{}))}},
       baked(Tree::over_triangles(0, {}, Level::baked)) {}
 
 void StillWorld::bake(std::size_t count, const Tree::TriangleAt& triangle) {
@@ -45,7 +45,12 @@ void StillWorld::bake(std::size_t count, const Tree::TriangleAt& triangle) {
 void StillWorld::finish() {
     std::vector<Tree::Member> members;
     for (std::size_t id = baked_instance + 1; id < instances.size(); ++id) {
-        const Instance& instance = instances[id];
+        Instance& instance = instances[id];
+        if (instance.mesh != nullptr) {
+            instance.bounds = instance.mesh->tree.bounds();
+            instance.root = instance.mesh->tree.root();
+            instance.memory = instance.mesh->tree.memory();
+        }
         if (instance.mover == no_index && !instance.baked)
             members.push_back({member_ref(instance, id), hull_of(instance, true).bounds(instance.placement)});
     }

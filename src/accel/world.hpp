@@ -19,15 +19,19 @@ struct MeshTree {
 };
 
 /// A mesh or the unit sphere, placed in the world.
-struct Instance {
-    /// If it is still.
-    Placement16 placement;
+struct alignas(64) Instance {
+    /// Copies from `mesh->tree`, so that a ray finds all that it needs to enter in one cache line.
+    Box3f bounds;
+    Ref root = no_ref;
+    const std::byte* memory = nullptr;
     /// Null for a sphere.
     const MeshTree* mesh = nullptr;
     /// Which of the movers places it, or `no_index`.
     std::uint32_t mover = no_index;
     /// Its triangles are in the baked tree, and it has no tree of its own.
     bool baked = false;
+    /// If it is still.
+    Placement16 placement;
 };
 
 /// All that rays can hit and that is built once for a run.
@@ -42,7 +46,7 @@ struct StillWorld {
     StillWorld();
     /// `triangle` gives them in world space.
     void bake(std::size_t count, const Tree::TriangleAt& triangle);
-    /// Builds `still`, once all instances are in.
+    /// Builds `still`, and fills in each instance's copies, once all are in.
     void finish();
 };
 
@@ -65,6 +69,20 @@ public:
     SMEAR_INLINE Placement16 placement(std::uint32_t id, float time) const {
         const Instance& placed = instances_[id];
         return placed.mover == no_index ? placed.placement : paths_[placed.mover].at(time);
+    }
+    /// Starts to fetch the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers,
+    /// and taking all a link at a time lets their misses overlap.
+    template <class Id, class Time>
+    SMEAR_INLINE void prefetch_placements(std::size_t count, Id id, Time time) const {
+        constexpr std::size_t most_paths_in_cache = 1024;
+        if (paths_.size() <= most_paths_in_cache) return;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (const std::uint32_t mover = instances_[id(i)].mover; mover != no_index) prefetch(paths_[mover]);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            if (const std::uint32_t mover = instances_[id(i)].mover; mover != no_index)
+                paths_[mover].prefetch_at(time(i));
+        }
     }
 
     [[nodiscard]] std::span<const Tree> slices() const { return slices_; }

@@ -62,17 +62,20 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
                             R"("type": "quad", "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 0, 1]])"};
     Random random(13);
     int hit_count = 0, disagreements = 0;
-    for (int trial = 0; trial < 12; ++trial) {
+    for (int trial = 0; trial <= 12; ++trial) {
+        // The last has so many movers that their poses are prefetched.
+        const auto [node_count, ray_count] = trial < 12 ? std::pair{25, 501U} : std::pair{2000, 101U};
         std::string graph =
             random_target(random) + R"(, {"type": "obj", "file": "once.obj", "transform": {"scale": [1, -2, 1]}})";
-        for (int i = 0; i < 25; ++i) graph += ", " + random_chain(random, 1 + i % 2, shapes[i % 3]);
+        for (int i = 0; i < node_count; ++i) graph += ", " + random_chain(random, 1 + i % 2, shapes[i % 3]);
         const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
         const TimeSpan shutter{0.1 * trial, 0.1 * trial + (trial % 2 == 0 ? 0.03 : 0.6)};
         const Stage stage(loaded.whole, {});
         const Frame frame(stage, {shutter});
+        ASSERT_GT(stage.movers().size(), trial < 12 ? 0 : 1024);
         Tracing tracing;
         std::vector<std::vector<double>> expected;
-        for (std::size_t i = 0; i < 501; ++i) {
+        for (std::size_t i = 0; i < ray_count; ++i) {
             const Vec3d origin = random.point(5);
             tracing.add(origin, i % 10 == 0 ? Vec3d{0, 0, -2} : random.point(3) - origin, random.unit());
             expected.push_back(brute_force(loaded.whole, shutter.at(tracing.rays->time[i]),
