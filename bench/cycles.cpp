@@ -106,12 +106,13 @@ void bench_cycles() {
     for (const auto& [name, json] : {std::pair{"room", room_scene()},
                                      {"crowd", crowd_scene()},
                                      {"herd", herd_scene()},
-                                     {"rotor", rotor_scene()}}) {
+                                     {"rotor", rotor_scene()},
+                                     {"swarm", swarm_scene()}}) {
         product *= race_cycles(name, json);
     }
     const double lamps = race_cycles("lamps", lamps_scene());
-    report("geometric mean", std::pow(product * lamps, 0.2), "", 5);
-    report("geometric mean without lamps", std::pow(product, 0.25), "", 3.5);
+    report("geometric mean", std::pow(product * lamps, 1.0 / 6), "", 5);
+    report("geometric mean without lamps", std::pow(product, 1.0 / 5), "", 3.5);
 }
 
 }  // namespace smear

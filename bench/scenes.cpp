@@ -121,6 +121,24 @@ std::string rotor_scene() {
         R"("look_from": [2, 4, 11], "look_at": [0, 2, -1], "shutter_open": 0.5, "shutter_close": 0.54)", nodes);
 }
 
+std::string swarm_scene() {
+    Random random(4);
+    std::string nodes;
+    for (int i = 0; i < 3000; ++i) {
+        const Vec3d middle = random.point(1) * Vec3d{12, 3.5, 10} + Vec3d{0, 4.5, 0},
+                    half_way = random.point(1) * Vec3d{10, 1, 10};
+        nodes +=
+            ", " +
+            lump_node(
+                "coarse", random.below(4),
+                fmt::format(
+                    R"("scale": [0.25, 0.15, 0.12], "keyframes": [{{"time": 0, "translate": {}}}, {{"time": 1, "translate": {}, "rotate": {}}}])",
+                    json_of(middle - half_way), json_of(middle + half_way), json_of(random.point(170))));
+    }
+    return outdoor_scene(
+        R"("look_from": [0, 5, 20], "look_at": [0, 3.5, 0], "shutter_open": 0.45, "shutter_close": 0.55)", nodes);
+}
+
 std::string lamps_scene(int count) {
     Random random(3);
     std::string nodes = floor_node + still_grid("coarse", 6, 4);

@@ -14,6 +14,8 @@ std::string crowd_scene();
 std::string herd_scene(int count = 1000, double shutter = 0.05, int sequence = 0);
 /// Instances on arms that make up to one and a half turns a shutter.
 std::string rotor_scene();
+/// 3,000 tumbling instances that fill the view, each crossing several of its own lengths in the shutter.
+std::string swarm_scene();
 /// Small emitters that drift and turn above still instances.
 std::string lamps_scene(int count = 400);
 
