@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <exception>
+#include <limits>
 
 namespace smear {
 
@@ -18,5 +19,26 @@ inline std::atomic<bool> cancel_requested{false};
 inline void throw_if_cancelled() {
     if (cancel_requested.load(std::memory_order_relaxed)) throw Cancelled();
 }
+
+/// Held by work that would leave litter if the process ended in the middle of it.
+class ExitGuard {
+public:
+    /// Throws `Cancelled` if the process is about to end.
+    ExitGuard() {
+        if (held_++ < 0) throw Cancelled();
+    }
+    ExitGuard(const ExitGuard&) = delete;
+    ExitGuard& operator=(const ExitGuard&) = delete;
+    ~ExitGuard() { --held_; }
+
+    /// True if no guard is held, and then none can be again. A signal handler may call it.
+    static bool claim_exit() {
+        int none = 0;
+        return held_.compare_exchange_strong(none, std::numeric_limits<int>::min());
+    }
+
+private:
+    static inline std::atomic<int> held_{0};
+};
 
 }  // namespace smear

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/cancel.hpp"
+
 namespace smear {
 
 /// The whole of a regular file or a pipe. Throws `InputError` if it cannot be read or holds more than `max_bytes`.
@@ -35,6 +37,7 @@ public:
     void commit();
 
 private:
+    ExitGuard guard_;
     std::filesystem::path target_;
     std::filesystem::path path_;
 };

@@ -1,6 +1,10 @@
+#include <sys/time.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdio>
 #include <new>
+#include <string_view>
 
 #include "base/cancel.hpp"
 #include "cli/arguments.hpp"
@@ -12,9 +16,22 @@ constexpr int exit_bad_input = 2, exit_unfinished = 3, exit_for_signal_zero = 12
 
 volatile std::sig_atomic_t caught_signal = 0;
 
+/// Some work never looks for a request to stop, such as compressing a frame or waiting on a pipe. It gets 0.6 s to
+/// finish, and the process then ends at the first moment when no file is half written.
+constexpr itimerval grace{.it_interval = {.tv_usec = 20'000}, .it_value = {.tv_usec = 600'000}};
+
+void end_at_once(int /*alarm*/) {
+    if (!smear::ExitGuard::claim_exit()) return;
+    constexpr std::string_view message = "error: interrupted\n";
+    [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+    ::_exit(exit_for_signal_zero + caught_signal);
+}
+
 void request_stop(int signal) {
     caught_signal = signal;
-    smear::cancel_requested = true;
+    if (smear::cancel_requested.exchange(true)) return;
+    std::signal(SIGALRM, end_at_once);
+    ::setitimer(ITIMER_REAL, &grace, nullptr);
 }
 
 int report(const char* message, int status) {

@@ -23,7 +23,7 @@ namespace smear {
 namespace {
 
 constexpr std::string_view color_channels = "RGBA";
-/// Rows are read and written in bands, between which a request to stop is heeded.
+/// Rows are read in bands, between which a request to stop is heeded.
 constexpr int band_rows = 64;
 
 bool is_color(const std::string& name) {
@@ -85,14 +85,6 @@ Image read_exr_pixels(Imf::InputFile& file) {
     return image;
 }
 
-template <class File>
-void write_bands(File& file, int height) {
-    for (int y = 0; y < height; y += band_rows) {
-        throw_if_cancelled();
-        file.writePixels(min(band_rows, height - y));
-    }
-}
-
 /// One channel of a deep image, and where each pixel's samples start in it.
 struct DeepChannel {
     std::vector<float> floats;
@@ -134,7 +126,7 @@ std::string encode_exr(const Image& image, bool half) {
     {
         Imf::OutputFile file(stream, header);
         file.setFrameBuffer(buffer);
-        write_bands(file, image.height);
+        file.writePixels(image.height);
     }
     return stream.str();
 }
@@ -170,7 +162,7 @@ std::string encode_deep_exr(const DeepImage& deep, const Image& flat, bool half)
     {
         Imf::DeepScanLineOutputFile file(stream, header);
         file.setFrameBuffer(buffer);
-        write_bands(file, deep.height);
+        file.writePixels(deep.height);
     }
     return stream.str();
 }

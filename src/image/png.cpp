@@ -5,7 +5,6 @@
 
 #include <new>
 
-#include "base/cancel.hpp"
 #include "image/color.hpp"
 #include "smear/error.hpp"
 
@@ -35,7 +34,6 @@ std::vector<std::uint8_t> display_codes(const Image& image, const Display& displ
     std::vector<std::uint8_t> codes;
     codes.reserve(4 * image.pixel_count());
     for (std::size_t i = 0; i < image.pixel_count(); ++i) {
-        throw_if_cancelled();
         const float alpha = alphas == nullptr ? 1 : alphas->values[i] > 0 ? min(alphas->values[i], 1.0F) : 0;
         const Rgb color = apply_display(Rgb{r[i], g[i], b[i]} / (alpha > 0 ? alpha : 1), display);
         for (int c = 0; c < 3; ++c) codes.push_back(srgb_code(color[c]));

@@ -17,6 +17,12 @@ TEST(Files, AppearOnlyWhenCommitted) {
     EXPECT_EQ(folder.read("a/out.txt"), "old");
 }
 
+TEST(Files, HoldOffASuddenExitWhileTheyArePending) {
+    const TempFolder folder;
+    const PendingFile pending(folder / "out.txt");
+    EXPECT_FALSE(ExitGuard::claim_exit());
+}
+
 TEST(Files, LeftByAKilledRunAreRemovedAndNoOthers) {
     const TempFolder folder;
     folder.write(".a.png.pending-0123abcd", "");

@@ -1,4 +1,7 @@
+#include <sys/stat.h>
+
 #include <csignal>
+#include <fstream>
 
 #include "support/program.hpp"
 #include "support/random.hpp"
@@ -61,6 +64,20 @@ TEST_F(Sequence, StopsOnASignalWithOnlyWholeFrames) {
         EXPECT_EQ(process.wait().status, 128 + signal);
         for (const std::string& name : folder.list(out))
             EXPECT_TRUE(!name.starts_with('.') && image(std::filesystem::path(out) / name).width == 16) << name;
+    }
+}
+
+// Waiting on a pipe stands for all work that never looks for a request to stop.
+TEST_F(Sequence, StopsOnASignalInTheMiddleOfAnything) {
+    ASSERT_EQ(::mkfifo((folder / "pipe.json").c_str(), S_IRWXU), 0);
+    for (const int signal : {SIGINT, SIGTERM}) {
+        Process process(smear_command({"render", "pipe.json"}), folder.path());
+        // It opens once the program reads from it.
+        const std::ofstream silent(folder / "pipe.json");
+        process.signal(signal);
+        const ProcessResult result = process.wait();
+        EXPECT_EQ(result.status, 128 + signal);
+        EXPECT_EQ(result.err, "error: interrupted\n");
     }
 }
 
