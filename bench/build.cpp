@@ -5,7 +5,7 @@
 
 #include "embree_scene.hpp"
 #include "harness.hpp"
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 #include "scene/frame.hpp"
 #include "scenes.hpp"
 #include "support/shapes.hpp"

@@ -6,7 +6,7 @@
 
 #include "base/process.hpp"
 #include "base/stopwatch.hpp"
-#include "io/json_cursor.hpp"
+#include "json/json_cursor.hpp"
 #include "support/shapes.hpp"
 
 namespace smear {

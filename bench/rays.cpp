@@ -7,7 +7,7 @@
 #include "accel/traversal.hpp"
 #include "embree_scene.hpp"
 #include "harness.hpp"
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 #include "render/camera_rays.hpp"
 #include "render/surfaces.hpp"
 #include "scenes.hpp"

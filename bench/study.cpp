@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness.hpp"
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 #include "pipeline/noisy_render.hpp"
 #include "smear/compare.hpp"
 

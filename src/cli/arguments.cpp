@@ -6,7 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/option_values.hpp"
-#include "io/json_cursor.hpp"
+#include "json/json_cursor.hpp"
 
 namespace smear {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "image/image_file.hpp"
-#include "io/json_cursor.hpp"
+#include "json/json_cursor.hpp"
 
 namespace smear {
 namespace {

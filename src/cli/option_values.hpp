@@ -2,7 +2,7 @@
 
 // The values of options, from their text. Each throws an `InputError` that says what to write.
 
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 #include "pipeline/job_options.hpp"
 
 namespace smear {

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/read_links.hpp"
+#include "loader/read_links.hpp"
 #include "pipeline/survey.hpp"
 
 namespace smear {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 #include "pipeline/job_options.hpp"
 
 namespace smear {

@@ -1,7 +1,7 @@
 #include "smear/scene_file.hpp"
 
 #include "image/image_file.hpp"
-#include "io/read_links.hpp"
+#include "loader/read_links.hpp"
 #include "pipeline/noisy_render.hpp"
 #include "pipeline/plan.hpp"
 #include "pipeline/survey.hpp"

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/load_scene.hpp"
-#include "io/read_links.hpp"
+#include "loader/load_scene.hpp"
+#include "loader/read_links.hpp"
 #include "support/temp_folder.hpp"
 
 namespace smear {

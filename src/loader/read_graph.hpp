@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/read_links.hpp"
+#include "loader/read_links.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "io/statements.hpp"
+#include "formats/statements.hpp"
 
 #include <fmt/core.h>
 

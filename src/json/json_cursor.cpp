@@ -1,4 +1,4 @@
-#include "io/json_cursor.hpp"
+#include "json/json_cursor.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "io/paths.hpp"
+#include "json/paths.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

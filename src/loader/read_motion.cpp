@@ -1,4 +1,4 @@
-#include "io/read_motion.hpp"
+#include "loader/read_motion.hpp"
 
 #include <fmt/core.h>
 

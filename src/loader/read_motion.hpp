@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/read_keys.hpp"
+#include "loader/read_keys.hpp"
 #include "scene/rig.hpp"
 
 namespace smear {

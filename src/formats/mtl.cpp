@@ -1,4 +1,4 @@
-#include "io/mtl.hpp"
+#include "formats/mtl.hpp"
 
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "io/json_cursor.hpp"
-#include "io/statements.hpp"
+#include "formats/statements.hpp"
+#include "json/json_cursor.hpp"
 
 namespace smear {
 namespace {

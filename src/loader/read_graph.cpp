@@ -1,10 +1,10 @@
-#include "io/read_graph.hpp"
+#include "loader/read_graph.hpp"
 
 #include <fmt/core.h>
 
 #include "base/cancel.hpp"
-#include "io/read_materials.hpp"
-#include "io/read_motion.hpp"
+#include "loader/read_materials.hpp"
+#include "loader/read_motion.hpp"
 
 namespace smear {
 namespace {

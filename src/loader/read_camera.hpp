@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/read_links.hpp"
+#include "loader/read_links.hpp"
 
 namespace smear {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/assets.hpp"
-#include "io/load_scene.hpp"
+#include "loader/assets.hpp"
+#include "loader/load_scene.hpp"
 
 namespace smear {
 

@@ -1,6 +1,6 @@
-#include "io/read_camera.hpp"
+#include "loader/read_camera.hpp"
 
-#include "io/read_motion.hpp"
+#include "loader/read_motion.hpp"
 
 namespace smear {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/fingerprint.hpp"
-#include "io/json_cursor.hpp"
-#include "io/obj.hpp"
+#include "formats/obj.hpp"
+#include "json/json_cursor.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {

@@ -1,4 +1,4 @@
-#include "io/load_scene.hpp"
+#include "loader/load_scene.hpp"
 
 #include <fmt/core.h>
 
@@ -6,11 +6,11 @@
 #include <unordered_set>
 
 #include "base/files.hpp"
-#include "io/paths.hpp"
-#include "io/read_camera.hpp"
-#include "io/read_graph.hpp"
-#include "io/read_materials.hpp"
-#include "io/read_settings.hpp"
+#include "json/paths.hpp"
+#include "loader/read_camera.hpp"
+#include "loader/read_graph.hpp"
+#include "loader/read_materials.hpp"
+#include "loader/read_settings.hpp"
 
 namespace smear {
 namespace {

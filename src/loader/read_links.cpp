@@ -1,10 +1,10 @@
-#include "io/read_links.hpp"
+#include "loader/read_links.hpp"
 
 #include <fmt/core.h>
 
 #include <unordered_map>
 
-#include "io/read_motion.hpp"
+#include "loader/read_motion.hpp"
 
 namespace smear {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/reading.hpp"
+#include "loader/reading.hpp"
 
 namespace smear {
 

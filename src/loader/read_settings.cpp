@@ -1,4 +1,4 @@
-#include "io/read_settings.hpp"
+#include "loader/read_settings.hpp"
 
 #include <fmt/core.h>
 

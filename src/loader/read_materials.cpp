@@ -1,4 +1,4 @@
-#include "io/read_materials.hpp"
+#include "loader/read_materials.hpp"
 
 namespace smear {
 

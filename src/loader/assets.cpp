@@ -1,4 +1,4 @@
-#include "io/assets.hpp"
+#include "loader/assets.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "formats/mtl.hpp"
 #include "image/image_file.hpp"
-#include "io/mtl.hpp"
-#include "io/paths.hpp"
+#include "json/paths.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

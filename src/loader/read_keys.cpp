@@ -1,4 +1,4 @@
-#include "io/read_keys.hpp"
+#include "loader/read_keys.hpp"
 
 #include <fmt/core.h>
 

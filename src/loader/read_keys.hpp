@@ -2,7 +2,7 @@
 
 #include "animation/blend.hpp"
 #include "animation/motion.hpp"
-#include "io/reading.hpp"
+#include "loader/reading.hpp"
 
 namespace smear {
 

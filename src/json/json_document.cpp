@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/cancel.hpp"
-#include "io/json_cursor.hpp"
+#include "json/json_cursor.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

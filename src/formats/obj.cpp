@@ -1,6 +1,6 @@
 // tinyobjloader reads the numbers. It takes whatever it cannot read for zero, so each statement is screened first.
 
-#include "io/obj.hpp"
+#include "formats/obj.hpp"
 
 #include <fmt/core.h>
 #include <tbb/parallel_invoke.h>
@@ -10,9 +10,9 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "formats/statements.hpp"
 #include "geometry/polygon.hpp"
-#include "io/json_cursor.hpp"
-#include "io/statements.hpp"
+#include "json/json_cursor.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
