@@ -38,7 +38,11 @@ smear_layer(render HOT)
 smear_layer(json)
 smear_layer(formats LINKS tinyobjloader::tinyobjloader)
 smear_layer(loader)
-smear_layer(pipeline)
+smear_layer(sequence)
+smear_layer(farm)
+smear_layer(regression)
+smear_layer(inspect)
+smear_layer(api)
 
 include(scripts/cmake/Library.cmake)
 

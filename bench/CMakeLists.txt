@@ -2,7 +2,7 @@ find_package(embree 3 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(smear_bench ${sources})
-target_link_libraries(smear_bench PRIVATE smear_pipeline embree)
+target_link_libraries(smear_bench PRIVATE smear_api embree)
 target_include_directories(smear_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(smear_bench PRIVATE SMEAR_PROGRAM="$<TARGET_FILE:smear_cli>"
                            SMEAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

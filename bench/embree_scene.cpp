@@ -1,7 +1,7 @@
 #include "embree_scene.hpp"
 
 #include "animation/blend.hpp"
-#include "pipeline/survey.hpp"
+#include "inspect/survey.hpp"
 
 namespace smear {
 namespace {

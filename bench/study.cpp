@@ -4,7 +4,7 @@
 
 #include "harness.hpp"
 #include "loader/load_scene.hpp"
-#include "pipeline/noisy_render.hpp"
+#include "regression/noisy_render.hpp"
 #include "smear/compare.hpp"
 
 namespace smear {

@@ -14,7 +14,7 @@ foreach(source IN LISTS sources)
 endforeach()
 set_source_files_properties(fuzz/targets.cpp PROPERTIES UNITY_GROUP units)
 set_target_properties(smear_tests PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(smear_tests PRIVATE smear_pipeline GTest::gtest_main)
+target_link_libraries(smear_tests PRIVATE smear_api GTest::gtest_main)
 target_include_directories(smear_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(smear_tests PRIVATE SMEAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            SMEAR_PROGRAM="$<TARGET_FILE:smear_cli>")
@@ -30,7 +30,7 @@ add_test(NAME Layers.IncludesFollowTheOrder COMMAND ${PROJECT_SOURCE_DIR}/script
 
 if(SMEAR_FUZZ)
   add_executable(smear_fuzz fuzz/entry.cpp fuzz/targets.cpp)
-  target_link_libraries(smear_fuzz PRIVATE smear_pipeline)
+  target_link_libraries(smear_fuzz PRIVATE smear_api)
   target_include_directories(smear_fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_options(smear_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

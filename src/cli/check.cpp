@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "pipeline/survey.hpp"
+#include "inspect/survey.hpp"
 
 namespace smear {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/farm.hpp"
-#include "pipeline/image_suite.hpp"
+#include "farm/farm.hpp"
+#include "regression/image_suite.hpp"
 
 namespace smear {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "base/stopwatch.hpp"
-#include "pipeline/job.hpp"
+#include "sequence/job.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "pipeline/merge.hpp"
+#include "sequence/merge.hpp"
 
 #include "base/files.hpp"
 #include "cli/commands.hpp"

@@ -3,7 +3,7 @@
 // The values of options, from their text. Each throws an `InputError` that says what to write.
 
 #include "loader/load_scene.hpp"
-#include "pipeline/job_options.hpp"
+#include "sequence/job_options.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "pipeline/plot.hpp"
+#include "inspect/plot.hpp"
 
 #include "base/files.hpp"
 #include "cli/commands.hpp"

@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "inspect/survey.hpp"
 #include "loader/read_links.hpp"
-#include "pipeline/survey.hpp"
 
 namespace smear {
 namespace {

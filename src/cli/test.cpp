@@ -1,7 +1,7 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "pipeline/suite_report.hpp"
+#include "regression/suite_report.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

@@ -1,4 +1,4 @@
-#include "pipeline/survey.hpp"
+#include "inspect/survey.hpp"
 #include "smear/image_file.hpp"
 #include "support/messages.hpp"
 #include "support/near.hpp"

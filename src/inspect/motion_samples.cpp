@@ -1,4 +1,4 @@
-#include "pipeline/motion_samples.hpp"
+#include "inspect/motion_samples.hpp"
 
 namespace smear {
 namespace {

@@ -1,4 +1,4 @@
-#include "pipeline/survey.hpp"
+#include "inspect/survey.hpp"
 
 #include <map>
 

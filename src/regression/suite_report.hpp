@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/image_suite.hpp"
+#include "regression/image_suite.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "pipeline/suite_report.hpp"
+#include "regression/suite_report.hpp"
 
 #include <fmt/core.h>
 

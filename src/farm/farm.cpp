@@ -1,4 +1,4 @@
-#include "pipeline/farm.hpp"
+#include "farm/farm.hpp"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "base/process.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "pipeline/slurm.hpp"
-#include "pipeline/stamp.hpp"
+#include "farm/slurm.hpp"
+#include "sequence/stamp.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

@@ -1,11 +1,11 @@
-#include "pipeline/plot.hpp"
+#include "inspect/plot.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
 
 #include "base/text.hpp"
-#include "pipeline/motion_samples.hpp"
+#include "inspect/motion_samples.hpp"
 
 namespace smear {
 namespace {

@@ -1,4 +1,4 @@
-#include "pipeline/video.hpp"
+#include "sequence/video.hpp"
 
 #include <fmt/core.h>
 

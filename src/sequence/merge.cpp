@@ -1,11 +1,11 @@
-#include "pipeline/merge.hpp"
+#include "sequence/merge.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "image/significance.hpp"
-#include "pipeline/stamp.hpp"
 #include "render/cryptomatte.hpp"
+#include "sequence/stamp.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

@@ -1,4 +1,4 @@
-#include "pipeline/plan.hpp"
+#include "sequence/plan.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/stamp.hpp"
+#include "sequence/stamp.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "loader/load_scene.hpp"
-#include "pipeline/job_options.hpp"
+#include "sequence/job_options.hpp"
 
 namespace smear {
 

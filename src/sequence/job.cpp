@@ -1,4 +1,4 @@
-#include "pipeline/job.hpp"
+#include "sequence/job.hpp"
 
 #include <fmt/core.h>
 
@@ -11,8 +11,8 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "image/exr.hpp"
-#include "pipeline/stamp.hpp"
-#include "pipeline/video.hpp"
+#include "sequence/stamp.hpp"
+#include "sequence/video.hpp"
 #include "smear/image_file.hpp"
 
 namespace smear {

@@ -1,4 +1,4 @@
-#include "pipeline/noisy_render.hpp"
+#include "regression/noisy_render.hpp"
 
 #include <fmt/core.h>
 

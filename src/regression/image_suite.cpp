@@ -1,4 +1,4 @@
-#include "pipeline/image_suite.hpp"
+#include "regression/image_suite.hpp"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "image/png.hpp"
-#include "pipeline/noisy_render.hpp"
-#include "pipeline/reference.hpp"
+#include "regression/noisy_render.hpp"
+#include "regression/reference.hpp"
 #include "smear/compare.hpp"
 #include "smear/error.hpp"
 #include "smear/image_file.hpp"

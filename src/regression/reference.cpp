@@ -1,4 +1,4 @@
-#include "pipeline/reference.hpp"
+#include "regression/reference.hpp"
 
 #include <fmt/core.h>
 

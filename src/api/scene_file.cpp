@@ -1,10 +1,10 @@
 #include "smear/scene_file.hpp"
 
 #include "image/image_file.hpp"
+#include "inspect/survey.hpp"
 #include "loader/read_links.hpp"
-#include "pipeline/noisy_render.hpp"
-#include "pipeline/plan.hpp"
-#include "pipeline/survey.hpp"
+#include "regression/noisy_render.hpp"
+#include "sequence/plan.hpp"
 
 namespace smear {
 

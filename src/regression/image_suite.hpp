@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/job.hpp"
+#include "sequence/job.hpp"
 
 namespace smear {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "pipeline/plan.hpp"
+#include "sequence/plan.hpp"
 
 namespace smear {
 

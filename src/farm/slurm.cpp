@@ -1,4 +1,4 @@
-#include "pipeline/slurm.hpp"
+#include "farm/slurm.hpp"
 
 #include <fmt/core.h>
 

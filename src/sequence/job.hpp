@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/plan.hpp"
+#include "sequence/plan.hpp"
 
 namespace smear {
 
