@@ -3,10 +3,10 @@
 
 #include <fstream>
 
+#include "compile/frame.hpp"
 #include "embree_scene.hpp"
 #include "harness.hpp"
 #include "loader/load_scene.hpp"
-#include "scene/frame.hpp"
 #include "scenes.hpp"
 #include "support/shapes.hpp"
 

@@ -7,9 +7,9 @@
 #include "accel/traversal.hpp"
 #include "embree_scene.hpp"
 #include "harness.hpp"
+#include "integrator/camera_rays.hpp"
+#include "integrator/surfaces.hpp"
 #include "loader/load_scene.hpp"
-#include "render/camera_rays.hpp"
-#include "render/surfaces.hpp"
 #include "scenes.hpp"
 #include "support/random.hpp"
 

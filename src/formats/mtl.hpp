@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "shading/material.hpp"
+#include "materials/material.hpp"
 
 namespace smear {
 

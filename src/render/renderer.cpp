@@ -10,7 +10,7 @@
 
 #include "base/cancel.hpp"
 #include "base/stopwatch.hpp"
-#include "render/adaptive.hpp"
+#include "film/adaptive.hpp"
 
 namespace smear {
 namespace {

@@ -6,18 +6,11 @@
 #include <optional>
 
 #include "image/deep_image.hpp"
+#include "image/pixel_rect.hpp"
 #include "scene/scene.hpp"
 #include "smear/image.hpp"
 
 namespace smear {
-
-/// A rectangle of pixels, with y counting down from the top.
-struct PixelRect {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-};
 
 /// Sample numbers from `first` to `last`, inclusive.
 struct SampleRange {

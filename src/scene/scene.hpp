@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "geometry/mesh.hpp"
+#include "lights/environment.hpp"
+#include "materials/material.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"
 #include "scene/timeline.hpp"
-#include "shading/environment.hpp"
-#include "shading/material.hpp"
 
 namespace smear {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "film/cryptomatte.hpp"
 #include "image/significance.hpp"
-#include "render/cryptomatte.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/error.hpp"
 

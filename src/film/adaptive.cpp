@@ -1,0 +1,150 @@
+#include "film/adaptive.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "sampling/warps.hpp"
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// Below this value, noise is judged as it would be at this value.
+constexpr double darkest_judged = 0.1;
+/// With this many samples, or with `max_samples`, a block needs only to meet the threshold itself.
+constexpr int ample_samples = 1024;
+/// Each batch counts for this share of the next: small batches are poorly stratified, and overstate the error.
+constexpr double earlier_weight = 0.4;
+/// A moving camera is looked through at this many times.
+constexpr int camera_steps = 16;
+/// A box is cut off at this share of its greatest depth, in front of the camera.
+constexpr double nearest_share = 1e-6;
+
+/// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
+void project_box(const View& view, const Box3d& box, Box3d& screen) {
+    const auto depth_of = [&](int corner) { return dot(box.corner(corner) - view.origin, view.forward); };
+    double near = 0;
+    for (int corner = 0; corner < 8; ++corner) near = max(near, depth_of(corner) * nearest_share);
+    const auto include = [&](const Vec3d& point) {
+        const Vec3d seen = view.project(point - view.origin);
+        const double blur =
+            bound_product(view.aperture_radius, abs(1 / view.focus_distance - 1 / seen.z)) / view.half_height;
+        screen.grow(Box3d{seen, seen}.padded(blur));
+    };
+    for (int corner = 0; near > 0 && corner < 8; ++corner) {
+        if (depth_of(corner) < near) continue;
+        include(box.corner(corner));
+        for (const int other : {corner ^ 1, corner ^ 2, corner ^ 4}) {
+            if (depth_of(other) >= near) continue;
+            include(lerp(box.corner(corner), box.corner(other),
+                         (depth_of(corner) - near) / (depth_of(corner) - depth_of(other))));
+        }
+    }
+}
+
+}  // namespace
+
+PixelRect AdaptiveBlocks::covering(const PixelRect& area, const RenderSettings& settings) {
+    const auto down = [](int at) { return at / block_size * block_size; };
+    const auto up = [&](int at, int limit) { return min(down(at + block_size - 1), limit); };
+    return {down(area.x), down(area.y), up(area.x + area.width, settings.width) - down(area.x),
+            up(area.y + area.height, settings.height) - down(area.y)};
+}
+
+AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& settings, const PixelRect& area)
+    : settings_(settings),
+      area_(area),
+      columns_((area.width + block_size - 1) / block_size),
+      rows_((area.height + block_size - 1) / block_size),
+      states_(static_cast<std::size_t>(columns_) * rows_),
+      spreads_(static_cast<std::size_t>(area.width) * area.height) {
+    mark_streaks(frame);
+}
+
+void AdaptiveBlocks::mark_streaks(const Frame& frame) {
+    const Stage& stage = frame.stage();
+    const TimeSpan shutter = frame.shutter().span();
+    std::vector<View> views{make_view(stage.scene().rig->camera(shutter.start))};
+    for (int i = 1; !frame.camera().is_still() && i <= camera_steps; ++i) {
+        const View view = make_view(stage.scene().rig->camera(shutter.at(double(i) / camera_steps)));
+        if (view != views.back()) views.push_back(view);
+    }
+    std::vector<Box3f> boxes = frame.world().swept_boxes();
+    if (views.size() > 1) {
+        // To a moving camera, everything moves.
+        if (stage.sky_map() || stage.sun() || stage.scene().skybox)
+            return std::fill(states_.begin(), states_.end(), State::streaked);
+        boxes = {frame.world().moving_bounds(), frame.world().still_bounds()};
+    }
+    for (const Box3f& box : boxes) {
+        if (box.empty()) continue;
+        Box3d screen;
+        for (const View& view : views)
+            project_box(view, {box.low.as<double>() + stage.origin(), box.high.as<double>() + stage.origin()}, screen);
+        if (screen.empty()) continue;
+        const double scale = settings_.height / 2.0, left = settings_.width / 2.0 - area_.x, top = scale - area_.y;
+        const auto blocks = [](double low, double high, int count) {
+            const auto clamped = [count](double block) {
+                return static_cast<int>(std::clamp<double>(block, 0, count));
+            };
+            return std::pair{clamped((low - blackman_harris_radius) / block_size),
+                             clamped((high + blackman_harris_radius) / block_size + 1)};
+        };
+        const auto [first_column, end_column] =
+            blocks(left + screen.low.x * scale, left + screen.high.x * scale, columns_);
+        const auto [first_row, end_row] = blocks(top - screen.high.y * scale, top - screen.low.y * scale, rows_);
+        for (int row = first_row; row < end_row; ++row) {
+            std::fill_n(states_.begin() + std::ptrdiff_t{row} * columns_ + first_column, end_column - first_column,
+                        State::streaked);
+        }
+    }
+}
+
+// The error is taken from the spread between batches. That between samples would miss all that stratification gains,
+// which is most in just the smooth parts that can stop soonest.
+double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int taken) {
+    const double growth = static_cast<double>(taken) / max(taken_, 1), per_batch = 1 / (growth * (taken - taken_));
+    double total = 0, pixels = 0;
+    for (int y = top; y < min(top + block_size, settings_.height); ++y) {
+        for (int x = left; x < min(left + block_size, settings_.width); ++x, ++pixels) {
+            const std::array<double, 4> sums = film.sums_at(x, y);
+            double worst = 0;
+            for (std::size_t c = 0; c < sums.size(); ++c) {
+                Spread& spread = spreads_[static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x)][c];
+                const double surprise = taken_ > 0 ? sums[c] - spread.sum * growth : 0;
+                spread = {sums[c], spread.variances * earlier_weight + square(surprise) * per_batch};
+                worst = max(worst, spread.variances / (square(sums[c] / taken) + square(darkest_judged)));
+            }
+            total += worst;
+        }
+    }
+    return weight_ > 0 ? total / (pixels * taken * weight_) : infinity;
+}
+
+// The least samples come in two batches, so that there is a spread to judge them by. After that their number doubles,
+// since Sobol points are at their most even in powers of two.
+int AdaptiveBlocks::next_check() const {
+    const int least = settings_.min_samples, step = settings_.adaptive_step;
+    const int wanted = taken_ == 0 ? (least + 1) / 2 : taken_ < least ? least : taken_ + max(taken_ / step, 1) * step;
+    return min(wanted, settings_.max_samples);
+}
+
+double AdaptiveBlocks::update(const Film& film) {
+    const int taken = next_check();
+    weight_ = taken_ > 0 ? weight_ * earlier_weight + 1 : 0;
+    const double allowed = square(settings_.noise_threshold) *
+                           min(1.0, static_cast<double>(taken) / min(ample_samples, settings_.max_samples));
+    const auto is_settled = [&](int left, int top) {
+        return measure_block(film, left, top, taken) <= allowed && taken >= settings_.min_samples;
+    };
+    tbb::parallel_for(0, rows_, [&](int row) {
+        for (int column = 0; column < columns_; ++column) {
+            State& state = states_[static_cast<std::size_t>(row) * columns_ + column];
+            if (state == State::sampling && is_settled(area_.x + column * block_size, area_.y + row * block_size))
+                state = State::stopped;
+        }
+    });
+    taken_ = taken;
+    return 1 - static_cast<double>(std::ranges::count(states_, State::stopped)) / static_cast<double>(states_.size());
+}
+
+}  // namespace smear

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "film/film.hpp"
+
+namespace smear {
+
+/// Which pixels still take samples. They stop in blocks, fixed to the whole image, so that a pixel is judged on more
+/// than its own samples and yet does not depend on tiles or crops.
+///
+/// A block's next samples remove error in proportion to its squared error over the samples that it has. So blocks with
+/// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
+///
+/// Samples that all missed a fast object look settled. So no block stops where anything that moves could be seen.
+class AdaptiveBlocks {
+public:
+    static constexpr int block_size = 4;
+
+    /// The whole blocks around `area`, within the image.
+    static PixelRect covering(const PixelRect& area, const RenderSettings& settings);
+
+    /// `area` is made of whole blocks.
+    AdaptiveBlocks(const Frame& frame, const RenderSettings& settings, const PixelRect& area);
+
+    [[nodiscard]] bool is_active(int x, int y) const {
+        return states_[static_cast<std::size_t>((y - area_.y) / block_size) * columns_ + (x - area_.x) / block_size] !=
+               State::stopped;
+    }
+    /// The samples that active pixels should have at the next `update`.
+    [[nodiscard]] int next_check() const;
+    /// Takes note of the samples up to `next_check`. From `min_samples` on it stops the blocks that have settled, and
+    /// it returns the share that have not.
+    double update(const Film& film);
+
+private:
+    enum class State : std::uint8_t { sampling, streaked, stopped };
+
+    /// One channel of one pixel.
+    struct Spread {
+        double sum = 0;
+        /// Each batch gives an estimate of a sample's variance, by how far it is from all before it. This is their
+        /// weighted sum.
+        double variances = 0;
+    };
+
+    void mark_streaks(const Frame& frame);
+    /// The mean over a block's pixels of the squared relative error in the worst channel.
+    double measure_block(const Film& film, int left, int top, int taken);
+
+    const RenderSettings& settings_;
+    PixelRect area_;
+    int columns_;
+    int rows_;
+    std::vector<State> states_;
+    std::vector<std::array<Spread, 4>> spreads_;
+    /// The sum of the weights in each `Spread`.
+    double weight_ = 0;
+    int taken_ = 0;
+};
+
+}  // namespace smear

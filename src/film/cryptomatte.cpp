@@ -1,0 +1,81 @@
+#include "film/cryptomatte.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "base/text.hpp"
+#include "sampling/sobol.hpp"
+
+namespace smear {
+namespace {
+
+constexpr std::string_view matte_layer = "CryptoObject";
+
+std::string hexadecimal(float id) { return fmt::format("{:08x}", std::bit_cast<std::uint32_t>(id)); }
+
+}  // namespace
+
+std::uint32_t murmur_hash(std::string_view text) {
+    std::uint32_t hash = 0;
+    for (std::size_t first = 0; first < text.size(); first += 4) {
+        const std::string_view bytes = text.substr(first, 4);
+        std::uint32_t block = 0;
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            block |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << 8 * i;
+        hash ^= std::rotl(block * 0xCC9E2D51U, 15) * 0x1B873593U;
+        if (bytes.size() == 4) hash = std::rotl(hash, 13) * 5 + 0xE6546B64U;
+    }
+    return mix_bits(hash ^ static_cast<std::uint32_t>(text.size()));
+}
+
+float matte_id(std::string_view name) {
+    const std::uint32_t hash = murmur_hash(name), exponent = hash >> 23 & 0xFF;
+    return std::bit_cast<float>(exponent == 0 || exponent == 0xFF ? hash ^ 1U << 23 : hash);
+}
+
+std::vector<std::string> matte_channel_names() {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < 2 * matte_ranks; ++i)
+        names.push_back(fmt::format("{}{:02}.{}", matte_layer, i / 4, "RGBA"[i % 4]));
+    return names;
+}
+
+MatteNames::MatteNames(const Scene& scene) {
+    for (const Object& object : scene.objects) {
+        NodeId node = object.node;
+        while (node != no_node && scene.rig->setup(node).name.empty()) node = scene.rig->setup(node).parent;
+        const std::string name = node != no_node ? scene.rig->setup(node).name : fmt::format("object_{}", object.node);
+        ids_.push_back(manifest_[name] = matte_id(name));
+    }
+}
+
+void MatteNames::describe(Image& image) const {
+    std::string manifest;
+    for (const auto& [name, id] : manifest_)
+        manifest += fmt::format("{}{}:\"{}\"", manifest.empty() ? "" : ",", json_quote(name), hexadecimal(id));
+    const std::string prefix = "cryptomatte/" + hexadecimal(matte_id(matte_layer)).substr(0, 7) + "/";
+    image.metadata[prefix + "name"] = matte_layer;
+    image.metadata[prefix + "hash"] = "MurmurHash3_32";
+    image.metadata[prefix + "conversion"] = "uint32_to_float32";
+    image.metadata[prefix + "manifest"] = "{" + manifest + "}";
+}
+
+void MatteCoverage::add(float id, double weight) {
+    const auto known = std::ranges::find(weights_and_ids_, id, &std::pair<double, float>::second);
+    (known != weights_and_ids_.end() ? *known : weights_and_ids_.emplace_back(0, id)).first += weight;
+}
+
+std::array<float, 2 * matte_ranks> MatteCoverage::ranked(double whole) const {
+    std::array<std::pair<double, float>, matte_ranks> greatest{};
+    std::partial_sort_copy(weights_and_ids_.begin(), weights_and_ids_.end(), greatest.begin(), greatest.end(),
+                           std::greater());
+    std::array<float, 2 * matte_ranks> values{};
+    for (std::size_t rank = 0; rank < matte_ranks; ++rank) {
+        values[2 * rank] = greatest[rank].second;
+        values[2 * rank + 1] = static_cast<float>(greatest[rank].first / whole);
+    }
+    return values;
+}
+
+}  // namespace smear

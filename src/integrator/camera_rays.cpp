@@ -1,0 +1,122 @@
+#include "integrator/camera_rays.hpp"
+
+#include "accel/bundle.hpp"
+#include "sampling/warps.hpp"
+
+namespace smear {
+namespace {
+
+std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
+    const std::uint32_t low = mix_bits(static_cast<std::uint32_t>(settings.seed) ^ 0x5BD1E995U);
+    const std::uint32_t seed = mix_bits(low + static_cast<std::uint32_t>(settings.seed >> 32));
+    return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
+}
+
+Transform8 camera_at(const PosePath& camera, Float8 time) {
+    if (camera.is_still()) return spread(transform_of(camera.at(0)));
+    std::array<Placement16, lane_count> placements;
+    for (int i = 0; i < lane_count; ++i) placements[i] = camera.at(time[i]);
+    return gather_transforms(placements.data());
+}
+
+/// `height` runs from 0 at the top of the image to 1 at the bottom.
+Float8 shutter_fraction(const Shutter& shutter, Float8 u, Float8 height) {
+    const double whole = shutter.exposure.duration() + shutter.rolling;
+    const auto rolling = static_cast<float>(whole > 0 ? shutter.rolling / whole : 0);
+    const Float8 row = min(max(height, 0.0F), 1.0F);
+    return min(mul_add(sample_shutter(u, static_cast<float>(shutter.ramp)), 1 - rolling, row * rolling), 1.0F);
+}
+
+SMEAR_INLINE Uint8 pixel_seed(Uint8 place, std::uint32_t seed_of_frame) {
+    return mix_bits(mix_bits(place) + seed_of_frame);
+}
+
+/// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a bundle see nearly the same
+/// poses.
+void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn& numbers, UintColumn& slots) {
+    std::array<std::uint32_t, bundle_size> old_numbers, eighths;
+    for (std::size_t i = 0; i < count; i += lane_count) {
+        const Uint8 eight = select(first_lanes(count - i), numbers.load(first + i), 0U);
+        eight.store(&old_numbers[i]);
+        // The leading bits of a mantissa.
+        (bits_of(camera_sample(seed, eight).time * 0.999F + 1.0F) >> 20 & 7U).store(&eighths[i]);
+    }
+    // A counting sort, with a byte for each count.
+    std::uint64_t counts = 0;
+    for (std::size_t i = 0; i < count; ++i) counts += std::uint64_t{1} << 8 * eighths[i];
+    std::uint64_t starts = counts * 0x0101010101010100U;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t to = first + (starts >> 8 * eighths[i] & 0xFF);
+        starts += std::uint64_t{1} << 8 * eighths[i];
+        numbers[to] = old_numbers[i];
+        slots[to] = static_cast<std::uint32_t>(first + i);
+    }
+}
+
+}  // namespace
+
+void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
+                 std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits) {
+    // Two columns hold each sample's place and number, until their own values replace them.
+    UintColumn &places = paths.seed, &numbers = paths.reversed_index;
+    RayBatch& rays = paths.rays;
+    const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
+    const bool time_matters = frame.world().slices().size() > 1;
+    rays.size = 0;
+    for (const PixelSamples& pixel : pixels) {
+        for (std::uint32_t i = 0; i < pixel.count; i += lane_count) {
+            places.store(rays.size + i, pixel.y << 16 | pixel.x);
+            numbers.store(rays.size + i, lane_numbers() + (pixel.first + i));
+            paths.slot.store(rays.size + i, lane_numbers() + static_cast<std::uint32_t>(rays.size + i));
+        }
+        for (std::size_t i = 0; time_matters && i + lane_count < pixel.count; i += bundle_size) {
+            order_by_time(pixel_seed(places[rays.size], seed_of_frame), rays.size + i,
+                          min(bundle_size, pixel.count - i), numbers, paths.slot);
+        }
+        rays.size += pixel.count;
+    }
+
+    constexpr std::size_t least_samples_for_bundles = 8;
+    rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
+
+    const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
+    for (std::size_t first = 0; first < rays.size; first += lane_count) {
+        const Mask8 active = first_lanes(rays.size - first);
+        const Uint8 place = places.load(first), number = select(active, numbers.load(first), 0U);
+        const Uint8 seed = pixel_seed(place, seed_of_frame);
+        const CameraSample sample = camera_sample(seed, number);
+        const Point8 offset = settings.filter == PixelFilter::box ? Point8{sample.pixel.x - 0.5F, sample.pixel.y - 0.5F}
+                                                                  : Point8{sample_blackman_harris(sample.pixel.x),
+                                                                           sample_blackman_harris(sample.pixel.y)};
+        // In pixels from the centre of the image, right and down.
+        const Float8 x = to_float(place & 0xFFFFU) + (0.5F - width / 2) + offset.x,
+                     y = to_float(place >> 16) + (0.5F - height / 2) + offset.y;
+        const Float8 time = shutter_fraction(frame.shutter(), sample.time, mul_add(y, 1 / height, 0.5F));
+
+        const Transform8 camera = camera_at(frame.camera(), time);
+        const auto [half_height, aperture_radius, focus_distance] = camera.scale;
+        Vec3x8 sight{x * half_height * (2 / height), y * half_height * (-2 / height), 1.0F},
+            origin = camera.translation;
+        if (const Mask8 has_lens = aperture_radius > 0.0F; any(has_lens)) {
+            const Point8 disc = sample_disc(sample.lens);
+            const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};
+            sight = select(has_lens, sight * focus_distance - on_lens, sight);
+            origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
+        }
+        rays.origin.store(first, origin);
+        rays.direction.store(first, safe_normalize(camera.axes.to_world(sight)));
+        rays.time.store(first, time);
+        rays.from_instance.store(first, no_index);
+        paths.throughput.store(first, Rgb8::all(1.0F));
+        paths.pdf.store(first, infinity_f);
+        paths.seed.store(first, seed);
+        paths.reversed_index.store(first, reverse_bits(number));
+        if (first_hits.empty()) continue;
+        for_each_lane(active, [&](int lane) {
+            first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane]),
+                                                    .offset = {offset.x[lane], offset.y[lane]}};
+        });
+    }
+}
+
+}  // namespace smear

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "compile/frame.hpp"
+
+namespace smear {
+
+/// `count` consecutive samples of the pixel at (x, y) in the full image, where y counts down from the top.
+struct PixelSamples {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+/// One estimate of a pixel. The filter is importance-sampled, so the pixel is the plain mean of these.
+struct SampleColor {
+    /// Finite and premultiplied.
+    Rgb color;
+    /// 0 for a miss on a transparent background, else 1.
+    float alpha = 0;
+};
+
+/// Where a sample's camera ray stopped. It passes through a partly opaque surface or stops there, at random.
+struct FirstHit {
+    /// An index into `Scene::objects`, or `no_index` for a miss.
+    std::uint32_t object = no_index;
+    /// Along the camera's axis at `time`; not set for a miss.
+    float depth = 0;
+    double time = 0;
+    /// In world space; for a miss, the ray's unit direction.
+    Vec3d position;
+    /// The shading normal in world space, on the camera's side of the surface; zero for a miss.
+    Vec3f normal;
+    /// Zero for a miss.
+    Rgb albedo;
+    /// From the pixel's centre to the sample, in pixels.
+    Vec2f offset;
+
+    /// The depth that files record.
+    [[nodiscard]] float z() const {
+        constexpr float miss = 1e10F;
+        return object == no_index || !std::isfinite(depth) ? miss : depth;
+    }
+};
+
+struct RayCounts {
+    std::uint64_t closest = 0;
+    std::uint64_t shadow = 0;
+};
+
+/// Traces many paths side by side. It holds about a megabyte of scratch space: make one for each thread and keep it.
+class PathTracer {
+public:
+    /// The most samples that one call takes. Calls are fastest when full, of neighbouring pixels, many samples each.
+    static constexpr std::uint32_t capacity = 1024;
+
+    PathTracer();
+    ~PathTracer();
+
+    /// Fills `colors`, and `first_hits` unless it is empty, with the samples of each of `pixels` in turn.
+    /// A sample depends on the frame, the settings, its pixel and its number, and not on the others in the call.
+    RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
+                    std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
+                    std::span<FirstHit> first_hits);
+
+    struct Scratch;
+
+private:
+    std::unique_ptr<Scratch> scratch_;
+};
+
+}  // namespace smear

@@ -1,0 +1,114 @@
+#include "lights/light_tree.hpp"
+
+#include "accel/builder.hpp"
+#include "sampling/warps.hpp"
+
+namespace smear {
+namespace {
+
+LightBounds merge_lights(std::span<const LightBounds> parts) {
+    LightBounds all;
+    Vec3f axis;
+    for (const LightBounds& part : parts) {
+        all.box.grow(part.box);
+        all.power += part.power;
+        axis += dot(part.axis, parts[0].axis) < 0 ? -part.axis : part.axis;
+    }
+    all.axis = normalize(axis);
+    all.spread = 0;
+    for (const LightBounds& part : parts)
+        all.spread = max(all.spread, part.spread + std::acos(min(1.0F, abs(dot(part.axis, all.axis)))));
+    return all;
+}
+
+}  // namespace
+
+LightTree::LightTree(std::span<const LightBounds> lights) : emitter_seats_(lights.size(), no_index) {
+    std::vector<BuildItem> items;
+    for (std::uint32_t i = 0; i < lights.size(); ++i) {
+        if (!lights[i].box.empty() && lights[i].power > 0) items.emplace_back(lights[i].box, i);
+    }
+    if (items.size() == 1) only_ = items[0].id();
+    if (items.size() <= 1) return;
+    const Topology topology = build_topology(items, 1);
+    clusters_.resize(topology.nodes.size());
+    cluster_seats_.resize(clusters_.size());
+    fill(topology, topology.root, no_index, lights,
+         [&](Ref leaf) { return items[topology.leaves[payload_of(leaf)].first].id(); });
+}
+
+template <class Shape, class EmitterOf>
+LightBounds LightTree::fill(const Shape& topology, Ref ref, Seat seat, std::span<const LightBounds> lights,
+                            EmitterOf emitter_of) {
+    if (kind_of(ref) != RefKind::node) {
+        emitter_seats_[emitter_of(ref)] = seat;
+        return lights[emitter_of(ref)];
+    }
+    const std::uint32_t number = payload_of(ref);
+    cluster_seats_[number] = seat;
+    Cluster& cluster = clusters_[number];
+    cluster.radius = 1.0F;
+    cluster.children.fill(leaf_bit);
+    std::array<LightBounds, lane_count> parts;
+    int lane = 0;
+    for (const Ref child : topology.nodes[number].children) {
+        if (child == no_ref) break;
+        const LightBounds& part = parts[lane] = fill(topology, child, number * lane_count + lane, lights, emitter_of);
+        set_lane(cluster.center, lane, part.box.center());
+        set_lane(cluster.axis, lane, part.axis);
+        cluster.radius.set(lane, length(part.box.size()) / 2);
+        cluster.spread_sine.set(lane, std::sin(min(part.spread, pi_f / 2)));
+        cluster.power.set(lane, part.power);
+        cluster.children[lane++] = kind_of(child) == RefKind::node ? payload_of(child) : emitter_of(child) | leaf_bit;
+    }
+    return merge_lights(std::span(parts).first(lane));
+}
+
+// Turning a direction by an angle changes its cosine to anything by at most that angle's chord, for which the sine
+// stands in. So a cluster gets no importance only if all of it is under the point's horizon.
+SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
+    // Within a cluster, its emitters are about this share of its radius away.
+    constexpr float typical_depth = 0.5F;
+    const Vec3x8 gap = center - spread(point);
+    const Float8 per_distance = 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
+    const float both_sides = 1 - dot(normal, normal);
+    const Float8 received = mul_add(dot(gap, spread(normal)) + radius, per_distance, both_sides > 0.5F ? 1.0F : 0.0F);
+    const Float8 emitted = mul_add(abs(dot(gap, axis)) + radius, per_distance, spread_sine);
+    return power * per_distance * per_distance * min(max(received, 0.0F), 1.0F) * min(emitted, 1.0F);
+}
+
+LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const {
+    if (clusters_.empty()) return only_ == no_index ? LightChoice{0U, 0.0F} : LightChoice{only_, 1.0F};
+    // The lanes descend in step, so that each hides the others' latency.
+    std::array<std::uint32_t, lane_count> at{};
+    std::array<float, lane_count> probability{}, random{};
+    u.store(random.data());
+    Float8(1.0F).store(probability.data());
+    for (unsigned descending = lanes_of(active); descending != 0;) {
+        for (unsigned rest = descending; rest != 0; rest &= rest - 1) {
+            const int lane = std::countr_zero(rest);
+            const Cluster& cluster = clusters_[at[lane]];
+            const Float8 weights = cluster.importance(lane_of(point, lane), lane_of(normal, lane)),
+                         sums = running_sum(weights);
+            const float total = sums[lane_count - 1], target = random[lane] * total;
+            const int child = std::popcount(lanes_of(sums <= target) & (all_lanes >> 1));
+            random[lane] = min(below_one, 1 - (sums[child] - target) / weights[child]);
+            probability[lane] *= weights[child] / total;
+            at[lane] = cluster.children[child];
+            descending &= ~(at[lane] / leaf_bit << lane);
+        }
+    }
+    return {Uint8::load(at.data()) & ~leaf_bit, max(Float8::load(probability.data()), 0.0F)};
+}
+
+float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const {
+    if (clusters_.empty()) return emitter == only_ ? 1 : 0;
+    float probability = emitter_seats_[emitter] == no_index ? 0 : 1;
+    for (Seat seat = emitter_seats_[emitter]; seat != no_index; seat = cluster_seats_[seat / lane_count]) {
+        const Float8 weights = clusters_[seat / lane_count].importance(point, normal);
+        probability *= weights[static_cast<int>(seat % lane_count)] / running_sum(weights)[lane_count - 1];
+    }
+    return probability > 0 ? probability : 0;
+}
+
+}  // namespace smear

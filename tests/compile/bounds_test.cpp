@@ -1,0 +1,73 @@
+#include <gtest/gtest.h>
+
+#include "compile/frame.hpp"
+#include "support/random_motion.hpp"
+
+namespace smear {
+namespace {
+
+LoadedScene random_scene(Random& random) {
+    const std::string target = random_target(random);
+    return load_scene_text(scene_with(fmt::format(
+        R"("graph": [{}, {}])", target,
+        random_chain(random, 1 + random.below(3),
+                     R"("name": "n", "type": "quad", "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 0, 1]])"))));
+}
+
+TimeSpan random_shutter(Random& random) {
+    const double start = random.between(-0.5, 3);
+    return {start, start + std::pow(10, random.between(-3, 0.5))};
+}
+
+TEST(Sweep, BoundsAnyMotionNestedUnderAnyOther) {
+    Random random(5);
+    int smooth_spans = 0;
+    for (int trial = 0; trial < 600; ++trial) {
+        const LoadedScene loaded = random_scene(random);
+        const Rig& rig = *loaded.whole.rig;
+        const NodeId node = find_node(rig, "n");
+        const TimeSpan span = random_shutter(random);
+        const Sweep sweep = rig.sweep(node, span, 1);
+        const Vec3d point = random.direction();
+        const auto at = [&](double share) { return rig.world_pose(node, span.at(share)).apply(point); };
+        smooth_spans += std::isfinite(sweep.acceleration) && sweep.reach > 0 ? 1 : 0;
+        for (int i = 0; i < 20; ++i) {
+            const double a = random.between(0, 1), b = random.between(0, 1);
+            ASSERT_LE(length(at(a) - at(b)), sweep.reach + 1e-9) << trial;
+            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9)
+                << trial;
+        }
+    }
+    EXPECT_GT(smooth_spans, 100);
+}
+
+TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
+    Random random(6);
+    for (int trial = 0; trial < 250; ++trial) {
+        const LoadedScene loaded = random_scene(random);
+        if (!loaded.whole.rig->is_animated(find_node(*loaded.whole.rig, "n"))) continue;
+        const TimeSpan span = random_shutter(random);
+        const Stage stage(loaded.whole, {});
+        const Frame frame(stage, {span});
+        const PosePath on_demand(*stage.movers()[0], span, PosePath::Fit::on_demand);
+        const Box3f whole_path = on_demand.bounds(stage.still_world().instances[1].mesh->coarse_hull, 0, 1);
+        for (int i = 0; i < 100; ++i) {
+            const float time = random.unit();
+            const Transform1 placed = transform_of(i % 2 == 0 ? frame.world().placement(1, time) : on_demand.at(time));
+            // A float time stands for a few nanoseconds, in which the pose moves too.
+            const Pose exact = pose_of(loaded, span.at(time)), soon = pose_of(loaded, span.at(time + 2e-7));
+            const Box3f& box = i % 2 == 0 ? frame.world().slices()[frame.world().slice_at(time)].bounds() : whole_path;
+            for (const Vec3f& corner : stage.bodies()[1].mesh->positions) {
+                const Vec3d expected = exact.apply(corner.as<double>());
+                const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) +
+                                       length(soon.apply(corner.as<double>()) - expected);
+                ASSERT_LE(length(placed.world_point(corner).as<double>() - expected), allowed) << trial;
+                // No slack: whatever pokes out would be clipped from the image.
+                ASSERT_TRUE(box.contains(placed.world_point(corner))) << trial;
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace smear

@@ -1,0 +1,131 @@
+#include <gtest/gtest.h>
+
+#include "geometry/intersect.hpp"
+#include "lights/emitter.hpp"
+#include "lights/light_tree.hpp"
+#include "lights/sky.hpp"
+#include "support/chi_square.hpp"
+#include "support/near.hpp"
+
+namespace smear {
+namespace {
+
+Point8 random_square(Random& random) { return {random_lanes(random), random_lanes(random)}; }
+
+/// How far along `direction` the emitter is, or NaN.
+float distance_to(const Emitter& emitter, const Transform1& pose, const Vec3f& direction) {
+    const Vec3f origin = pose.object_point({}), d = pose.object_vector(direction);
+    if (emitter.shape == EmitterShape::sphere) {
+        const SphereHits hits = intersect_unit_sphere(spread(origin), spread(d));
+        return hits.near[0] > 0 ? hits.near[0] : hits.far[0];
+    }
+    // The emitter is the unit square, or its lower left half, in the plane z = 0.
+    const float distance = -origin.z / d.z;
+    const Vec3f p = origin + d * distance;
+    return min(p.x, p.y) >= 0 && (emitter.shape == EmitterShape::triangle ? p.x + p.y : max(p.x, p.y)) <= 1
+               ? distance
+               : std::nanf("");
+}
+
+TEST(Emitter, SamplesOfEveryShapePassChiSquare) {
+    for (const auto& [shape, away] : {std::pair{EmitterShape::triangle, 1.0},
+                                      {EmitterShape::parallelogram, 1.0},
+                                      {EmitterShape::parallelogram, 2.5},
+                                      {EmitterShape::sphere, 3.0},
+                                      {EmitterShape::sphere, 0.3}}) {
+        const Emitter emitter{{}, {1, 0, 0}, {0, 1, 0}, {}, shape};
+        const Transform1 pose = transform_of(Placement16::from_values(
+            placement_values(Pose{{-0.3, -0.2, away}, Quat::from_euler({20, 30, 40}), {2, -1.5, 1}})));
+        const Transform8 poses = spread(pose);
+        const Emitter8 eight = Emitter8::gather([&](int) -> const Emitter& { return emitter; });
+        const auto pdf = [&](const Vec3x8& directions) {
+            Float8 densities = 0.0F;
+            for (int i = 0; i < lane_count; ++i) {
+                const float distance = distance_to(emitter, pose, lane_of(directions, i));
+                if (distance > 0) densities.set(i, emitter_pdf(emitter, pose, {}, lane_of(directions, i), distance));
+            }
+            return densities;
+        };
+        const auto sample = [&](Random& random) {
+            return normalize(sample_emitters(eight, &poses, Vec3x8::all(0.0F), random_square(random)).position);
+        };
+        EXPECT_LT(direction_chi_square(sample, pdf), chi_square_limit) << static_cast<int>(shape);
+        const EmitterPoint point = sample_emitters(eight, &poses, Vec3x8::all(0.0F), {0.3F, 0.6F});
+        EXPECT_NEAR(point.pdf[0] / pdf(normalize(point.position))[0], 1, 1e-4);
+    }
+}
+
+TEST(LightTree, ChoosesAsOftenAsItSaysAndSkipsOnlyWhatIsUnderTheHorizon) {
+    Random random(9);
+    std::vector<LightBounds> lights(300);
+    for (LightBounds& light : lights) {
+        const Vec3f center = random.point(5).as<float>();
+        light = {Box3f{center, center}.padded(0.1F), random.direction().as<float>(), random.unit(),
+                 0.1F + random.unit()};
+    }
+    const LightTree tree(lights);
+    for (const Vec3f normal : {Vec3f{0, 1, 0}, Vec3f{}}) {
+        std::vector<double> counts(lights.size()), expected;
+        for (int i = 0; i < 20'000; ++i) {
+            const LightChoice choice =
+                tree.choose(Vec3x8::all(0.0F), spread(normal), random_lanes(random), first_lanes(lane_count));
+            for_each_lane(choice.probability > 0.0F, [&](int lane) { ++counts[choice.emitter[lane]]; });
+            if (choice.probability[0] == 0) continue;
+            ASSERT_NEAR(choice.probability[0] / tree.probability(choice.emitter[0], {}, normal), 1, 1e-4);
+        }
+        for (std::uint32_t i = 0; i < lights.size(); ++i) {
+            expected.push_back(160'000 * tree.probability(i, {}, normal));
+            EXPECT_TRUE(expected.back() > 0 || (normal.y > 0 && lights[i].box.high.y < 0));
+        }
+        EXPECT_LT(chi_square_excess(counts, expected), chi_square_limit);
+    }
+}
+
+TEST(Sky, MapAndSunPassChiSquare) {
+    Random random(10);
+    std::vector<float> texels(16 * 8);
+    for (float& texel : texels) texel = std::pow(random.unit(), 4.0F);
+    const SkyMap map({Rgb::all(1), std::make_shared<Bitmap>(Bitmap{16, 8, 1, texels}), 70});
+    const Mask8 all = first_lanes(lane_count);
+    EXPECT_LT(direction_chi_square([&](Random& r) { return map.sample(random_square(r), all).direction; },
+                                   [&](const Vec3x8& d) { return map.toward(d, all).pdf; }),
+              chi_square_limit);
+    const SunDisc sun({normalize(Vec3d{1, 2, 3}), Rgb::all(1), 90});
+    EXPECT_LT(direction_chi_square([&](Random& r) { return sun.sample(random_square(r)).direction; },
+                                   [&](const Vec3x8& d) { return sun.toward(d).pdf; }),
+              chi_square_limit);
+}
+
+TEST(Sky, HasItsCentreAlongMinusZWithPlusXToTheRight) {
+    const auto bitmap = std::make_shared<Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}});
+    const auto seen = [&](double rotate, const Vec3f& direction) {
+        return SkyMap({Rgb::all(1), bitmap, rotate}).toward(spread(direction), first_lanes(1)).radiance.x[0];
+    };
+    EXPECT_NEAR(seen(0, {0, 0, -1}), 1.5, 1e-5);
+    EXPECT_NEAR(seen(0, {1, 0, 0}), 2.5, 1e-5);
+    EXPECT_NEAR(seen(90, {-1, 0, 0}), 1.5, 1e-5);
+}
+
+TEST(Skybox, LaysEachFaceOutAsDocumented) {
+    // Red is u and green is v, between the texels' centres.
+    const auto ramp = std::make_shared<Bitmap>(
+        Bitmap{2, 2, 3, std::vector<float>{0.25F, 0.75F, 0, 0.75F, 0.75F, 0, 0.25F, 0.25F, 0, 0.75F, 0.25F, 0}});
+    Skybox skybox{{{0, 0, 0}, {1, 1, 1}}};
+    skybox.faces.fill({ramp});
+    const double x = 0.3, y = 0.45, z = 0.6;
+    const std::vector<std::pair<Vec3d, Vec3d>> faces{{{1, y, z}, {1 - z, y}}, {{0, y, z}, {z, y}},
+                                                     {{x, 1, z}, {x, 1 - z}}, {{x, 0, z}, {x, z}},
+                                                     {{x, y, 1}, {1 - x, y}}, {{x, y, 0}, {x, y}}};
+    for (const auto& [point, uv] : faces)
+        EXPECT_TRUE(is_near(skybox_texel(skybox, Vec3d::all(0.5), point - Vec3d::all(0.5)).color, uv, 1e-6));
+}
+
+TEST(Texture, RepeatsIsBilinearAndHasVUpward) {
+    const Texture texture{std::make_shared<Bitmap>(Bitmap{1, 2, 2, std::vector<std::uint8_t>{188, 51, 0, 255}})};
+    EXPECT_NEAR(texture.color_at({0, 0.75F}).color.x, 0.5029, 1e-4);
+    EXPECT_NEAR(texture.data_at({7, -3.25F}).color.x, 188.0 / 255, 1e-6);
+    EXPECT_NEAR(texture.color_at({0, 0}).alpha, 0.6, 1e-6);
+}
+
+}  // namespace
+}  // namespace smear
