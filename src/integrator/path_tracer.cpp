@@ -230,10 +230,12 @@ RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, 
     start_paths(frame, settings, frame_number, pixels, scratch_->paths, first_hits);
     colors = colors.first(scratch_->paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    const RayCounts counts = Wave(*scratch_, frame, settings, colors, first_hits).run();
+    RayCounts counts = Wave(*scratch_, frame, settings, colors, first_hits).run();
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
-    for (SampleColor& sample : colors)
+    for (SampleColor& sample : colors) {
+        counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;
         sample.color = {finite(sample.color.x), finite(sample.color.y), finite(sample.color.z)};
+    }
     return counts;
 }
 

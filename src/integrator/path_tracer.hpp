@@ -50,6 +50,8 @@ struct FirstHit {
 struct RayCounts {
     std::uint64_t closest = 0;
     std::uint64_t shadow = 0;
+    /// Samples that came out as NaN or negative and were made black. Each is a fault of the renderer.
+    std::uint64_t scrubbed = 0;
 };
 
 /// Traces many paths side by side. It holds about a megabyte of scratch space: make one for each thread and keep it.
