@@ -1,12 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "animation/channels.hpp"
+#include "animation/motion_bounds.hpp"
+#include "math/pose.hpp"
 
 namespace smear {
 
-/// How the second field gets from one key to the next. The camera's is a point, and so `literal`.
+/// How angles get from one key to the next. Any other field is `literal`.
 enum class RotationPath { automatic, shortest, literal };
 
 /// Whether `RotationPath::automatic` takes these two angles for headings, and goes the short way between them.
@@ -24,27 +26,28 @@ struct Arc {
     [[nodiscard]] Quat at(double fraction) const { return start * Quat::about(axis, angle * fraction); }
 };
 
-/// The way from one set of values to another, as `u` runs from 0 to 1.
+/// The way from one value to another, as `u` runs from 0 to 1.
 class Blend {
 public:
-    Blend(const Channels& from, const Channels& to, const Curve& curve, RotationPath path);
+    Blend(const Vec3d& from, const Vec3d& to, const Curve& curve, RotationPath path);
 
-    /// Puts the first `channels` channels on Hermite cubics, with these tangents for each unit of `u`.
-    void make_spline(int channels, const Channels& start_tangent, const Channels& end_tangent);
+    /// Puts it on a Hermite cubic, with these tangents for each unit of `u`.
+    void make_spline(const Vec3d& start_tangent, const Vec3d& end_tangent);
     /// The same, with `offset` added at both ends.
-    [[nodiscard]] Blend shifted(const Channels& offset) const;
+    [[nodiscard]] Blend shifted(const Vec3d& offset) const;
 
-    [[nodiscard]] Moment at(double u) const;
+    [[nodiscard]] Vec3d at(double u) const;
+    [[nodiscard]] Quat rotation_at(double u) const;
     /// For each unit of `u`. Not for a shortest arc.
-    [[nodiscard]] Channels velocity(double u) const;
+    [[nodiscard]] Vec3d velocity(double u) const;
     /// While `u` changes by `rate` a second.
     [[nodiscard]] MotionBounds bounds(Interval u, double rate) const;
 
 private:
     void find_arc();
 
-    Channels from_;
-    Channels change_;
+    Vec3d from_;
+    Vec3d change_;
     Curve curve_;
     std::optional<Arc> arc_;
     std::vector<Cubic> splines_;

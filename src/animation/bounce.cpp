@@ -9,25 +9,25 @@ Bounce::Bounce(std::span<const Key> keys, Loop loop, const BounceSettings& setti
     for (const Key& key : keys) {
         const double on_return = loop == Loop::ping_pong ? 2 * keys.back().time - key.time : key.time;
         for (const double time : {key.time, on_return}) {
-            const Channels swing = swing_after(time);
-            for (int i = 0; i < channel_count; ++i) {
+            const Vec3d swing = swing_after(time);
+            for (int i = 0; i < 3; ++i) {
                 widest_swing_[i] = max(widest_swing_[i], cycle_margin * abs(swing[i]));
             }
         }
     }
 }
 
-Channels Bounce::swing_after(double key_time) const {
+Vec3d Bounce::swing_after(double key_time) const {
     return mul_add(track_.velocity(key_time - settings_.look_back), settings_.amplitude, {});
 }
 
-Moment Bounce::at(double time) const {
-    const Moment keyed = track_.at(time);
+Vec3d Bounce::at(double time) const {
+    const Vec3d keyed = track_.at(time);
     const double key_time = track_.last_break(time);
     if (time >= key_time + settings_.duration) return keyed;
     const double age = time - key_time;
     const double wave = std::sin(2 * pi * settings_.frequency * age) * std::exp(-settings_.decay * age);
-    return {mul_add(swing_after(key_time), wave, keyed.channels)};
+    return mul_add(swing_after(key_time), wave, keyed);
 }
 
 double Bounce::next_break(double time) const {
@@ -38,10 +38,10 @@ double Bounce::next_break(double time) const {
 MotionBounds Bounce::bounds(TimeSpan span) const {
     MotionBounds bounds = track_.bounds(span);
     if (span.end >= next_break(span.start)) {
-        for (int i = 0; i < channel_count; ++i) {
+        for (int i = 0; i < 3; ++i) {
             if (widest_swing_[i] == 0) continue;
-            const Interval keyed = bounds.channels[i].range;
-            bounds.channels[i] = {{keyed.low - widest_swing_[i], keyed.high + widest_swing_[i]}, infinity, infinity};
+            const Interval keyed = bounds.axes[i].range;
+            bounds.axes[i] = {{keyed.low - widest_swing_[i], keyed.high + widest_swing_[i]}, infinity, infinity};
         }
         return bounds;
     }
@@ -53,13 +53,13 @@ MotionBounds Bounce::bounds(TimeSpan span) const {
     const double age = span.start - key_time, envelope = std::exp(-settings_.decay * age);
     const double first = std::sin(turning * age) * envelope, drift = envelope * rate * span.duration();
     const Interval wave{max(first - drift, -envelope), min(first + drift, envelope)};
-    const Channels swing = swing_after(key_time);
-    for (int i = 0; i < channel_count; ++i) {
+    const Vec3d swing = swing_after(key_time);
+    for (int i = 0; i < 3; ++i) {
         const Interval added = Interval::between(swing[i] * wave.low, swing[i] * wave.high);
-        CurveBounds& channel = bounds.channels[i];
-        channel.range = {channel.range.low + added.low, channel.range.high + added.high};
-        channel.slope += abs(swing[i]) * envelope * rate;
-        channel.bend += abs(swing[i]) * envelope * rate * rate;
+        CurveBounds& axis = bounds.axes[i];
+        axis.range = {axis.range.low + added.low, axis.range.high + added.high};
+        axis.slope += abs(swing[i]) * envelope * rate;
+        axis.bend += abs(swing[i]) * envelope * rate * rate;
     }
     bounds.frequency = rate;
     return bounds;

@@ -19,18 +19,18 @@ class Bounce final : public Motion {
 public:
     Bounce(std::span<const Key> keys, Loop loop, const BounceSettings& settings);
 
-    [[nodiscard]] Moment at(double time) const override;
+    [[nodiscard]] Vec3d at(double time) const override;
     [[nodiscard]] double next_break(double time) const override;
     [[nodiscard]] MotionBounds bounds(TimeSpan span) const override;
     [[nodiscard]] std::vector<double> key_times() const override { return track_.key_times(); }
 
 private:
-    [[nodiscard]] Channels swing_after(double key_time) const;
+    [[nodiscard]] Vec3d swing_after(double key_time) const;
 
     Track track_;
     BounceSettings settings_;
-    /// For each channel, over all keys.
-    Channels widest_swing_;
+    /// For each axis, over all keys.
+    Vec3d widest_swing_;
 };
 
 }  // namespace smear

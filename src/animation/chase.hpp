@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "animation/baked_path.hpp"
 #include "animation/spring.hpp"
 #include "animation/travel.hpp"

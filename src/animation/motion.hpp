@@ -2,20 +2,25 @@
 
 #include <vector>
 
-#include "animation/channels.hpp"
+#include "animation/motion_bounds.hpp"
+#include "math/pose.hpp"
+#include "math/time_span.hpp"
 
 namespace smear {
 
-/// Channels as a pure function of time. Every kind of motion is one of these, and nothing else knows the kinds.
+/// One field of up to three numbers, as a pure function of time.
+/// Every kind of motion is one of these, and nothing else knows the kinds.
 class Motion {
 public:
     virtual ~Motion() = default;
 
     /// At a jump, the value after it.
-    [[nodiscard]] virtual Moment at(double time) const = 0;
+    [[nodiscard]] virtual Vec3d at(double time) const = 0;
+    /// For a field of angles, in degrees. On a shortest arc this is the rotation, and `at` is not.
+    [[nodiscard]] virtual Quat rotation_at(double time) const { return Quat::from_euler(at(time)); }
     /// The first jump or kink after `time`, or infinity.
     [[nodiscard]] virtual double next_break(double time) const = 0;
-    /// Holds for any span, and is tight for a short one with no break in it.
+    /// Holds for any span, even an endless one, and is tight for a short one with no break in it.
     [[nodiscard]] virtual MotionBounds bounds(TimeSpan span) const = 0;
     /// The times that the scene names: keys or toggles, in order.
     [[nodiscard]] virtual std::vector<double> key_times() const = 0;
@@ -23,10 +28,10 @@ public:
 
 struct Key {
     double time = 0;
-    Channels values;
-    /// Toward the next key, as is the number of leading channels that follow a spline.
+    Vec3d value;
+    /// Toward the next key, as is `spline`, which takes the place of the curve.
     Curve curve;
-    int spline_channels = 0;
+    bool spline = false;
 };
 
 }  // namespace smear

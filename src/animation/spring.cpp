@@ -4,13 +4,13 @@
 
 namespace smear {
 
-Spring::Spring(std::span<const Key> keys, const SpringSettings& settings, const Channels& start_velocity)
-    : settings_(settings), states_{{-infinity, keys.front().values}} {
-    State state{keys.front().time, keys.front().values, {}, start_velocity};
+Spring::Spring(std::span<const Key> keys, const SpringSettings& settings, const Vec3d& start_velocity)
+    : settings_(settings), states_{{-infinity, keys.front().value}} {
+    State state{keys.front().time, keys.front().value, {}, start_velocity};
     for (std::size_t i = 0; i < keys.size(); ++i) {
         state = advanced(state, keys[i].time);
-        const Channels& target = keys[min(i + 1, keys.size() - 1)].values;
-        state.offset = mul_add(state.target - target, 1, state.offset);
+        const Vec3d& target = keys[min(i + 1, keys.size() - 1)].value;
+        state.offset = (state.target - target) + state.offset;
         state.target = target;
         states_.push_back(state);
     }
@@ -40,9 +40,9 @@ Spring::State Spring::advanced(const State& state, double time) const {
             mul_add(state.offset, -k * odd, mul_add(state.velocity, even - a * odd, {}))};
 }
 
-Moment Spring::at(double time) const {
+Vec3d Spring::at(double time) const {
     const State state = advanced(*state_at(time), time);
-    return {mul_add(state.offset, 1, state.target)};
+    return state.target + state.offset;
 }
 
 double Spring::next_break(double time) const {
@@ -54,13 +54,13 @@ double Spring::next_break(double time) const {
 MotionBounds Spring::bounds_from(const State& state, double duration) const {
     const double k = settings_.tension;
     MotionBounds bounds{.frequency = sqrt(k)};
-    for (int i = 0; i < channel_count; ++i) {
+    for (int i = 0; i < 3; ++i) {
         const double x = state.offset[i], v = state.velocity[i];
         const double speed = sqrt(k * x * x + v * v), swing = speed / sqrt(k);
         const double drift = bound_product(speed, duration);
-        bounds.channels[i] = {{state.target[i] + max(x - drift, -swing), state.target[i] + min(x + drift, swing)},
-                              speed,
-                              sqrt(k * v * v + square(k * x + settings_.friction * v))};
+        bounds.axes[i] = {{state.target[i] + max(x - drift, -swing), state.target[i] + min(x + drift, swing)},
+                          speed,
+                          sqrt(k * v * v + square(k * x + settings_.friction * v))};
     }
     return bounds;
 }

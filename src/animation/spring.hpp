@@ -12,13 +12,13 @@ struct SpringSettings {
     double friction = 20;
 };
 
-/// A damped spring in closed form, which from each key's time is pulled toward the next key's values.
+/// A damped spring in closed form, which from each key's time is pulled toward the next key's value.
 class Spring final : public Motion {
 public:
     /// There is at least one key, and they are in order of time.
-    Spring(std::span<const Key> keys, const SpringSettings& settings, const Channels& start_velocity);
+    Spring(std::span<const Key> keys, const SpringSettings& settings, const Vec3d& start_velocity);
 
-    [[nodiscard]] Moment at(double time) const override;
+    [[nodiscard]] Vec3d at(double time) const override;
     [[nodiscard]] double next_break(double time) const override;
     [[nodiscard]] MotionBounds bounds(TimeSpan span) const override;
     [[nodiscard]] std::vector<double> key_times() const override;
@@ -26,10 +26,10 @@ public:
 private:
     struct State {
         double time = 0;
-        Channels target;
+        Vec3d target;
         /// From the target.
-        Channels offset;
-        Channels velocity;
+        Vec3d offset;
+        Vec3d velocity;
     };
 
     /// The last that starts at or before `time`.

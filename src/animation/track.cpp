@@ -6,10 +6,10 @@ namespace smear {
 namespace {
 
 /// The slope between a key's neighbours. A jump or an end stands in for its own missing neighbour.
-Channels spline_tangent(std::span<const Key> keys, std::size_t i, double duration) {
+Vec3d spline_tangent(std::span<const Key> keys, std::size_t i, double duration) {
     const Key& before = i > 0 && keys[i - 1].time < keys[i].time ? keys[i - 1] : keys[i];
     const Key& after = i + 1 < keys.size() && keys[i + 1].time > keys[i].time ? keys[i + 1] : keys[i];
-    return mul_add(after.values - before.values, duration / (after.time - before.time), {});
+    return mul_add(after.value - before.value, duration / (after.time - before.time), {});
 }
 
 }  // namespace
@@ -18,7 +18,7 @@ Track::Track(std::span<const Key> keys, RotationPath path, Loop loop) : may_have
     for (const Key& key : keys) key_times_.push_back(key.time);
     const auto rest = [&](double start, const Key& key) {
         legs_.push_back({start, blends_.size()});
-        blends_.emplace_back(key.values, key.values, Curve(), path);
+        blends_.emplace_back(key.value, key.value, Curve(), path);
     };
     blends_.reserve(keys.size() + 1);
     if (loop == Loop::clamp) rest(-infinity, keys.front());
@@ -29,11 +29,7 @@ Track::Track(std::span<const Key> keys, RotationPath path, Loop loop) : may_have
     }
     period_ = keys.back().time - keys.front().time;
     if (loop == Loop::ping_pong) add_return_legs(keys.back().time);
-    if (loop == Loop::accumulate) {
-        gain_ = keys.back().values - keys.front().values;
-        gain_->set_field(scale_field, {});
-        gain_->set_field(lens_field, {});
-    }
+    if (loop == Loop::accumulate) gain_ = keys.back().value - keys.front().value;
 }
 
 void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
@@ -41,10 +37,9 @@ void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
         const double duration = keys[i + 1].time - keys[i].time;
         if (duration == 0) continue;
         legs_.push_back({keys[i].time, blends_.size(), 0, 1});
-        Blend& blend = blends_.emplace_back(keys[i].values, keys[i + 1].values, keys[i].curve, path);
-        if (keys[i].spline_channels == 0) continue;
-        blend.make_spline(keys[i].spline_channels, spline_tangent(keys, i, duration),
-                          spline_tangent(keys, i + 1, duration));
+        Blend& blend = blends_.emplace_back(keys[i].value, keys[i + 1].value, keys[i].curve, path);
+        if (!keys[i].spline) continue;
+        blend.make_spline(spline_tangent(keys, i, duration), spline_tangent(keys, i + 1, duration));
     }
 }
 
@@ -104,15 +99,23 @@ Track::Piece Track::piece_at(double time) const {
 template <class Use>
 auto Track::with_blend(const Piece& piece, Use use) const {
     const Blend& blend = blends_[piece.leg->blend];
-    return gain_ && piece.cycle != 0 ? use(blend.shifted(mul_add(*gain_, piece.cycle, {}))) : use(blend);
+    if (!gain_ || piece.cycle == 0) return use(blend);
+    // The cycle is infinite at the ends of an endless span.
+    const auto gained = [&](double gain) { return bound_product(gain, piece.cycle); };
+    return use(blend.shifted({gained(gain_->x), gained(gain_->y), gained(gain_->z)}));
 }
 
-Moment Track::at(double time) const {
+Vec3d Track::at(double time) const {
     const Piece piece = piece_at(time);
     return with_blend(piece, [&](const Blend& blend) { return blend.at(piece.u_at(time)); });
 }
 
-Channels Track::velocity(double time) const {
+Quat Track::rotation_at(double time) const {
+    const Piece piece = piece_at(time);
+    return with_blend(piece, [&](const Blend& blend) { return blend.rotation_at(piece.u_at(time)); });
+}
+
+Vec3d Track::velocity(double time) const {
     const Piece piece = piece_at(time);
     return mul_add(blends_[piece.leg->blend].velocity(piece.u_at(time)), piece.rate(), {});
 }
@@ -137,7 +140,7 @@ MotionBounds Track::bounds_across_breaks(const Piece& first, const Piece& last) 
         bounds.join(whole_leg(leg, last.cycle));
     }
     // Angles along different arcs say nothing of each other.
-    if (may_have_arcs_) bounds.channels[3 * rotate_field] = {{0, 360}, infinity, infinity};
+    if (may_have_arcs_) bounds.axes[0] = {{0, 360}, infinity, infinity};
     return bounds;
 }
 

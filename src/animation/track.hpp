@@ -9,14 +9,14 @@ namespace smear {
 
 enum class Loop { clamp, repeat, ping_pong, accumulate };
 
-/// A timer that runs between two poses, and reverses at each toggle.
+/// A timer that runs between two values, and reverses at each toggle.
 struct Gate {
     double duration = 0.25;
     Curve curve = Curve::named(Easing::ease_out_cubic);
     /// Ascending.
     std::vector<double> toggles;
-    Channels closed;
-    Channels open;
+    Vec3d closed;
+    Vec3d open;
 };
 
 /// Blends, laid end to end in time.
@@ -26,7 +26,8 @@ public:
     Track(std::span<const Key> keys, RotationPath path, Loop loop);
     Track(const Gate& gate, RotationPath path);
 
-    [[nodiscard]] Moment at(double time) const override;
+    [[nodiscard]] Vec3d at(double time) const override;
+    [[nodiscard]] Quat rotation_at(double time) const override;
     [[nodiscard]] double next_break(double time) const override { return piece_at(time).span.end; }
     [[nodiscard]] MotionBounds bounds(TimeSpan span) const override;
     [[nodiscard]] std::vector<double> key_times() const override { return key_times_; }
@@ -34,7 +35,7 @@ public:
     /// The time of the most recent key, in whichever cycle; minus infinity before the first.
     [[nodiscard]] double last_break(double time) const { return piece_at(time).span.start; }
     /// For each second. The rotation path must be `literal`.
-    [[nodiscard]] Channels velocity(double time) const;
+    [[nodiscard]] Vec3d velocity(double time) const;
 
 private:
     /// A blend played from `u_start` to `u_end`, until the next leg starts.
@@ -68,7 +69,7 @@ private:
     /// 0 without a loop.
     double period_ = 0;
     /// What each cycle adds, under `Loop::accumulate`.
-    std::optional<Channels> gain_;
+    std::optional<Vec3d> gain_;
     bool may_have_arcs_ = false;
 };
 

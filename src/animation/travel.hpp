@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/channels.hpp"
+#include "animation/motion_bounds.hpp"
 
 namespace smear {
 
@@ -36,12 +36,11 @@ inline Factor turning_factor(const Travel& turn) {
     return {1, {min(turn.reach, 2.0), turn.speed, turn.acceleration + turn.speed * turn.speed}};
 }
 
-/// One field of `bounds`, with its three axes combined by `norm`.
+/// A field with these bounds, its three axes combined by `norm`.
 template <class Norm>
-Factor field_factor(const MotionBounds& bounds, int field, Norm norm) {
+Factor field_factor(const MotionBounds& bounds, Norm norm) {
     const auto combined = [&](auto part) {
-        const CurveBounds* axes = &bounds.channels[3 * field];
-        return norm(Vec3d{part(axes[0]), part(axes[1]), part(axes[2])});
+        return norm(Vec3d{part(bounds.axes[0]), part(bounds.axes[1]), part(bounds.axes[2])});
     };
     return {combined([](const CurveBounds& b) { return b.range.magnitude(); }),
             {combined([](const CurveBounds& b) { return b.range.high - b.range.low; }),

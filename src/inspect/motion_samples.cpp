@@ -25,12 +25,14 @@ Vec3d nearest_angles(const Quat& rotation, const Vec3d& previous) {
 
 std::vector<double> key_times_above(const Rig& rig, NodeId node) {
     std::vector<double> times;
-    const auto add = [&](const Drive& drive) {
-        if (drive.motion) std::ranges::copy(drive.motion->key_times(), std::back_inserter(times));
+    const auto add = [&](std::span<const Drive* const> drives) {
+        for (const Drive* drive : drives) {
+            if (drive->motion) std::ranges::copy(drive->motion->key_times(), std::back_inserter(times));
+        }
     };
-    if (node == no_node) add(rig.camera_setup().drive);
+    if (node == no_node) add(rig.camera_setup().drives());
     for (node = node == no_node ? rig.camera_setup().parent : node; node != no_node; node = rig.setup(node).parent)
-        add(rig.setup(node).drive);
+        add(rig.setup(node).drives());
     std::ranges::sort(times);
     return times;
 }

@@ -11,33 +11,14 @@
 #include <utility>
 #include <vector>
 
+#include "base/number_range.hpp"
+#include "base/words.hpp"
 #include "math/vec.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 
 class JsonDocument;
-
-/// The limit on coordinates, scales and colours, and on any number that has no narrower one.
-inline constexpr double max_magnitude = 1e15;
-
-/// The numbers that a value may take, such as `{0, 1}` or `NumberRange::positive()`.
-struct NumberRange {
-    double low = -max_magnitude;
-    double high = max_magnitude;
-    /// Whether that end itself is left out.
-    bool open_low = false;
-    bool open_high = false;
-
-    static constexpr NumberRange positive() { return {.low = 0, .open_low = true}; }
-    static constexpr NumberRange not_negative() { return {.low = 0}; }
-};
-
-/// Whether two keys or enumerated values are the same but for letter case, and `-` for `_`.
-bool same_word(std::string_view a, std::string_view b);
-
-/// `did you mean "x"?` if one of `known` is close to `word`, else `expected one of ...`; empty if nothing is known.
-std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
 /// A value in a JSON file, read strictly: whatever is not as asked throws `InputError`, as "file: /pointer: cause".
 /// Cheap to copy, and valid for as long as its document. Keys are matched by `same_word`.

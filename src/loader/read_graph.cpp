@@ -5,21 +5,13 @@
 #include "base/cancel.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_motion.hpp"
+#include "scene/fields.hpp"
 
 namespace smear {
 namespace {
 
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
-
-constexpr std::array<std::string_view, 3> pose_fields{"translate", "rotate", "scale"};
-
-void read_pose_fields(const JsonCursor& json, bool /*as_rates*/, Channels& channels) {
-    for (const int field : {translate_field, rotate_field})
-        channels.set_field(field, json.vec3(pose_fields[field], channels.field(field)));
-    if (const std::optional<JsonCursor> scale = json.find("scale"))
-        channels.set_field(scale_field, scale->number_or_vec3());
-}
 
 enum class NodeType { group, sphere, quad, obj };
 
@@ -79,7 +71,6 @@ void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) 
     const NodeType type = read_node_type(json);
     const auto id = static_cast<NodeId>(nodes.size());
     NodeSetup& node = nodes.emplace_back(NodeSetup{.parent = parent});
-    node.drive.fixed.set_field(scale_field, Vec3d::all(1));
     if (const std::optional<JsonCursor> name = json.find("name")) node.name = name->string();
     if (const std::optional<JsonCursor> transform = json.find("transform")) read_transform(*transform, node);
     visible = json.boolean("visible", true) && visible;
@@ -98,8 +89,9 @@ void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) 
 }
 
 void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {
-    json.allow_keys({"keyframes", "rotation_path", "loop", "bounce", "spring", "gate", "follow", "aim"}, pose_fields);
-    node.drive = read_drive(json, {pose_fields, read_pose_fields, 3, true}, node.drive.fixed, reading_);
+    allow_fields(json, {"keyframes", "rotation_path", "loop", "bounce", "spring", "gate", "follow", "aim"},
+                 pose_fields);
+    read_drives(json, pose_fields, node.drives(), reading_);
     if (const std::optional<JsonCursor> follow = json.find("follow"))
         node.follow = read_follow(*follow, sets_field(json, "translate"), reading_, references_);
     if (const std::optional<JsonCursor> aim = json.find("aim"))

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "animation/blend.hpp"
+
 namespace smear {
 namespace {
 
@@ -23,6 +25,19 @@ double read_key_time(const JsonCursor& key, const Timeline& timeline) {
 
 }  // namespace
 
+void allow_fields(const JsonCursor& json, std::initializer_list<std::string_view> keys, std::span<const Field> fields) {
+    std::vector<std::string_view> names(fields.size());
+    std::ranges::transform(fields, names.begin(), &Field::name);
+    json.allow_keys(keys, names);
+}
+
+Vec3d read_field(const JsonCursor& json, const Field& field, const Vec3d& fallback) {
+    const std::optional<JsonCursor> value = json.find(field.name);
+    if (!value) return fallback;
+    if (field.form == Field::Form::number) return {value->number(field.range)};
+    return field.form == Field::Form::triple ? value->vec3(field.range) : value->number_or_vec3(field.range);
+}
+
 Curve read_curve(const JsonCursor& json) {
     if (json.is_object()) {
         json.allow_keys({"bezier"});
@@ -34,9 +49,9 @@ Curve read_curve(const JsonCursor& json) {
     return curve_names[index] == "hold" ? Curve::hold() : Curve::named(static_cast<Easing>(index));
 }
 
-void check_turn(const JsonCursor& json, const Channels& from, const Channels& to, bool warns_of_headings) {
+void check_turn(const JsonCursor& json, const Vec3d& from, const Vec3d& to, bool warns_of_headings) {
     for (int axis = 0; axis < 3; ++axis) {
-        const double start = from.field(rotate_field)[axis], end = to.field(rotate_field)[axis];
+        const double start = from[axis], end = to[axis];
         if (abs(end - start) > 360 * most_turns)
             json.fail("the turn to here is beyond the limit of 1e6 turns in one segment");
         if (!warns_of_headings || !is_wrapped_heading(start, end)) continue;
@@ -46,8 +61,8 @@ void check_turn(const JsonCursor& json, const Channels& from, const Channels& to
     }
 }
 
-std::vector<Key> read_keys(const JsonCursor& json, const Subject& subject, const Channels& start,
-                           bool warns_of_headings, const Reading& reading) {
+std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const Field> fields,
+                                        std::span<Drive* const> start, bool warns_of_headings, const Reading& reading) {
     struct Written {
         double time;
         std::size_t index;
@@ -55,31 +70,34 @@ std::vector<Key> read_keys(const JsonCursor& json, const Subject& subject, const
     };
     std::vector<Written> written;
     for (const JsonCursor& key : json.items()) {
-        key.allow_keys({"time", "frame", "curve"}, subject.fields);
+        allow_fields(key, {"time", "frame", "curve"}, fields);
         written.push_back({read_key_time(key, reading.timeline), written.size(), key});
     }
     if (written.empty()) json.fail("needs at least one key; add one, or remove the list");
     std::ranges::sort(written, {}, [](const Written& key) { return std::pair{key.time, key.index}; });
 
-    std::vector<Key> keys(written.size());
+    std::vector<std::vector<Key>> keys(fields.size(), std::vector<Key>(written.size()));
     const bool eases_into = reading.dialect == Dialect::skewer;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (std::size_t i = 0; i < written.size(); ++i) {
         const JsonCursor& key = written[i].json;
-        keys[i].time = written[i].time;
-        keys[i].values = i == 0 ? start : keys[i - 1].values;
-        subject.read_fields(key, false, keys[i].values);
-        if (subject.turns && i > 0 && key.has("rotate"))
-            check_turn(key.at("rotate"), keys[i - 1].values, keys[i].values,
-                       warns_of_headings && keys[i].time > keys[i - 1].time);
+        for (std::size_t f = 0; f < fields.size(); ++f) {
+            const Vec3d before = i == 0 ? start[f]->fixed : keys[f][i - 1].value;
+            keys[f][i] = {written[i].time, read_field(key, fields[f], before)};
+            if (fields[f].turns && i > 0 && key.has(fields[f].name))
+                check_turn(key.at(fields[f].name), before, keys[f][i].value,
+                           warns_of_headings && written[i].time > written[i - 1].time);
+        }
 
         const std::optional<JsonCursor> curve = key.find("curve");
         if (!curve) continue;
         const Curve easing = is_spline(*curve) ? Curve() : read_curve(*curve);
         if (eases_into && i == 0) continue;
-        Key& owner = keys[eases_into ? i - 1 : i];
-        owner.curve = easing;
-        owner.spline_channels = is_spline(*curve) ? subject.spline_channels : 0;
-        if (&owner != &keys.back()) continue;
+        const std::size_t owner = eases_into ? i - 1 : i;
+        for (std::vector<Key>& field_keys : keys) {
+            field_keys[owner].curve = easing;
+            field_keys[owner].spline = is_spline(*curve);
+        }
+        if (owner + 1 < written.size()) continue;
         curve->warn(i == 0 ? std::string("has no effect on the only key")
                            : fmt::format("has no effect on the last key; move it to key {}, at time {}",
                                          written[i - 1].index, written[i - 1].time));

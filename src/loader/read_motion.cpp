@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "animation/bounce.hpp"
+#include "animation/keying.hpp"
 
 namespace smear {
 namespace {
 
-/// A shorter loop, in seconds, is lost in the rounding of times.
-constexpr double shortest_loop = 1e-9;
 constexpr NumberRange closed_form_tension{1e-9, max_magnitude};
 
 SpringSettings read_spring_preset(const JsonCursor& name) {
@@ -19,17 +17,16 @@ SpringSettings read_spring_preset(const JsonCursor& name) {
                                         {"wobbly", {200, 10}}});
 }
 
-std::unique_ptr<Motion> read_sprung_keys(const JsonCursor& json, std::span<const Key> keys, const Subject& subject) {
-    Channels velocity;
+/// A rate has no range of its own.
+Vec3d read_velocity(const JsonCursor& spring, Field field) {
+    field.range = {};
+    return spring.is_object() && spring.has("velocity") ? read_field(spring.at("velocity"), field, {}) : Vec3d{};
+}
+
+SpringSettings read_key_spring(const JsonCursor& json, std::span<const Field> fields) {
     if (json.is_object()) json.allow_keys({"preset", "tension", "friction", "velocity"});
-    if (json.is_object() && json.has("velocity")) {
-        json.at("velocity").allow_keys(subject.fields);
-        subject.read_fields(json.at("velocity"), true, velocity);
-    }
-    const SpringSettings settings = read_spring(json, closed_form_tension, NumberRange::not_negative());
-    const bool moves = velocity != Channels{} ||
-                       std::ranges::any_of(keys, [&](const Key& key) { return key.values != keys[0].values; });
-    return moves ? std::make_unique<Spring>(keys, settings, velocity) : nullptr;
+    if (json.is_object() && json.has("velocity")) allow_fields(json.at("velocity"), {}, fields);
+    return read_spring(json, closed_form_tension, NumberRange::not_negative());
 }
 
 BounceSettings read_bounce(const JsonCursor& json, const Timeline& timeline) {
@@ -41,9 +38,10 @@ BounceSettings read_bounce(const JsonCursor& json, const Timeline& timeline) {
             0.1 / timeline.fps};
 }
 
-Gate read_gate(const JsonCursor& json, const Subject& subject, const Channels& start) {
+/// All of a gate but its two values.
+Gate read_gate_timing(const JsonCursor& json) {
     json.allow_keys({"duration", "curve", "toggles", "closed", "open"});
-    Gate gate{.closed = start, .open = start};
+    Gate gate;
     gate.duration = json.number("duration", gate.duration, NumberRange::positive());
     if (json.has("curve")) gate.curve = read_curve(json.at("curve"));
     for (const JsonCursor& toggle : json.at("toggles").items()) {
@@ -52,13 +50,23 @@ Gate read_gate(const JsonCursor& json, const Subject& subject, const Channels& s
             toggle.fail(fmt::format("toggles must be sorted by time, but {} follows {}", time, gate.toggles.back()));
         gate.toggles.push_back(time);
     }
-    if (json.has("closed")) {
-        json.at("closed").allow_keys(subject.fields);
-        subject.read_fields(json.at("closed"), false, gate.closed);
-    }
-    json.at("open").allow_keys(subject.fields);
-    subject.read_fields(json.at("open"), false, gate.open);
     return gate;
+}
+
+void read_gate(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives, RotationPath path,
+               bool warns_of_headings) {
+    Gate gate = read_gate_timing(json);
+    const std::optional<JsonCursor> closed = json.find("closed");
+    if (closed) allow_fields(*closed, {}, fields);
+    const JsonCursor open = json.at("open");
+    allow_fields(open, {}, fields);
+    for (std::size_t f = 0; f < fields.size(); ++f) {
+        Drive& drive = *drives[f];
+        gate.closed = closed ? read_field(*closed, fields[f], drive.fixed) : drive.fixed;
+        gate.open = read_field(open, fields[f], drive.fixed);
+        if (fields[f].turns) check_turn(open, gate.closed, gate.open, warns_of_headings);
+        drive = drive_by_gate(fields[f], gate, path);
+    }
 }
 
 void check_combination(const JsonCursor& json, Loop loop) {
@@ -80,9 +88,9 @@ void check_combination(const JsonCursor& json, Loop loop) {
 
 }  // namespace
 
-Drive read_drive(const JsonCursor& json, const Subject& subject, const Channels& defaults, const Reading& reading) {
-    Drive drive{defaults};
-    subject.read_fields(json, false, drive.fixed);
+void read_drives(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives,
+                 const Reading& reading) {
+    for (std::size_t f = 0; f < fields.size(); ++f) *drives[f] = read_field(json, fields[f], drives[f]->fixed);
     const Loop loop = json.choice("loop", Loop::clamp,
                                   {{"clamp", Loop::clamp},
                                    {"repeat", Loop::repeat},
@@ -90,30 +98,25 @@ Drive read_drive(const JsonCursor& json, const Subject& subject, const Channels&
                                    {"accumulate", Loop::accumulate}});
     check_combination(json, loop);
     const std::optional<JsonCursor> spring = json.find("spring"), bounce = json.find("bounce");
-    RotationPath path = !subject.turns                       ? RotationPath::literal
-                        : reading.dialect == Dialect::skewer ? RotationPath::shortest
-                                                             : RotationPath::automatic;
+    RotationPath path = reading.dialect == Dialect::skewer ? RotationPath::shortest : RotationPath::automatic;
     const bool warns_of_headings = path == RotationPath::automatic && !json.has("rotation_path") && !spring && !bounce;
     path = json.choice(
         "rotation_path", path,
         {{"auto", RotationPath::automatic}, {"shortest", RotationPath::shortest}, {"literal", RotationPath::literal}});
 
-    if (const std::optional<JsonCursor> written = json.find("gate")) {
-        const Gate gate = read_gate(*written, subject, drive.fixed);
-        if (subject.turns) check_turn(written->at("open"), gate.closed, gate.open, warns_of_headings);
-        drive.fixed = gate.closed;
-        if (!gate.toggles.empty() && gate.closed != gate.open) drive.motion = std::make_unique<Track>(gate, path);
+    if (const std::optional<JsonCursor> gate = json.find("gate"))
+        read_gate(*gate, fields, drives, path, warns_of_headings);
+    if (!json.has("keyframes")) return;
+    std::vector<std::vector<Key>> keys = read_keys(json.at("keyframes"), fields, drives, warns_of_headings, reading);
+    Keying keying{loop, path};
+    if (spring) keying.spring = read_key_spring(*spring, fields);
+    if (bounce) keying.bounce = read_bounce(*bounce, reading.timeline);
+    for (std::size_t f = 0; f < fields.size(); ++f) {
+        if (spring) keying.velocity = read_velocity(*spring, fields[f]);
+        // Only a loop can be at fault in keys that have been read.
+        *drives[f] = json.find("loop").value_or(json).blaming(
+            [&] { return drive_by_keys(fields[f], std::move(keys[f]), keying); });
     }
-    if (!json.has("keyframes")) return drive;
-    const std::vector<Key> keys = read_keys(json.at("keyframes"), subject, drive.fixed, warns_of_headings, reading);
-    drive.fixed = keys[0].values;
-    if (spring) return {drive.fixed, read_sprung_keys(*spring, keys, subject)};
-    const BounceSettings swing = bounce ? read_bounce(*bounce, reading.timeline) : BounceSettings{};
-    if (std::ranges::all_of(keys, [&](const Key& key) { return key.values == drive.fixed; })) return drive;
-    if (loop != Loop::clamp && keys.back().time - keys.front().time < shortest_loop)
-        json.at("loop").fail("needs keys at different times");
-    if (bounce) return {drive.fixed, std::make_unique<Bounce>(keys, loop, swing)};
-    return {drive.fixed, std::make_unique<Track>(keys, path, loop)};
 }
 
 bool sets_field(const JsonCursor& json, std::string_view field) {

@@ -5,8 +5,10 @@
 
 namespace smear {
 
-/// The fields of `json` over `defaults`, and whatever motion it gives them. The caller checks its keys.
-Drive read_drive(const JsonCursor& json, const Subject& subject, const Channels& defaults, const Reading& reading);
+/// Reads the fields of `json`, and whatever motion it gives them, over the defaults that `drives` hold.
+/// The caller checks its keys.
+void read_drives(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives,
+                 const Reading& reading);
 
 /// Whether `json` sets that field anywhere: itself, on a key or on a gate.
 bool sets_field(const JsonCursor& json, std::string_view field);

@@ -15,6 +15,16 @@ double turned_angle(const Travel& turn, TimeSpan span) {
     return std::isfinite(turn.speed) ? min(turn.speed * span.duration(), 4 * turn.reach) : turn.reach;
 }
 
+bool any_varies(std::span<const Drive* const> drives) {
+    return std::ranges::any_of(drives, [](const Drive* drive) { return drive->motion != nullptr; });
+}
+
+double first_break(std::span<const Drive* const> drives, double time) {
+    double next = infinity;
+    for (const Drive* drive : drives) next = min(next, drive->next_break(time));
+    return next;
+}
+
 }  // namespace
 
 Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
@@ -28,7 +38,7 @@ Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
 void Rig::prepare(NodeId node) {
     const NodeSetup& setup = nodes_[node];
     NodeState& state = states_[node];
-    state.pose = Moment{setup.drive.fixed}.pose();
+    state.pose = {setup.translate.fixed, Quat::from_euler(setup.rotate.fixed), setup.scale.fixed};
     state.follow = make_follow(setup.follow.get(), [=, this](double t) { return unlinked_pose(node, t).translation; });
     if (const Link* aim = setup.aim.get(); aim != nullptr && aim->chase.lags()) {
         const Chase<Quat>::Goal facing_goal = [=, this](double t) {
@@ -41,7 +51,8 @@ void Rig::prepare(NodeId node) {
         return link != nullptr && (is_animated(link->target) || (link->chase.lags() && link->has_own_start));
     };
     state.animated = true;
-    if (setup.drive.motion || is_animated(setup.parent) || varies(setup.follow.get()) || varies(setup.aim.get()))
+    if (any_varies(setup.drives()) || is_animated(setup.parent) || varies(setup.follow.get()) ||
+        varies(setup.aim.get()))
         return;
     // Before any chase starts, and so for all time.
     state.pose = world_pose(node, -infinity);
@@ -54,9 +65,18 @@ std::unique_ptr<Chase<Vec3d>> Rig::make_follow(const Link* link, const Chase<Vec
     return std::make_unique<Chase<Vec3d>>(link->chase, link_goal, link->has_own_start ? own : link_goal);
 }
 
+Pose Rig::local_pose(NodeId node, double time) const {
+    const NodeSetup& setup = nodes_[node];
+    Pose pose = states_[node].pose;
+    if (setup.translate.motion) pose.translation = setup.translate.motion->at(time);
+    if (setup.rotate.motion) pose.rotation = setup.rotate.motion->rotation_at(time);
+    if (setup.scale.motion) pose.scale = setup.scale.motion->at(time);
+    return pose;
+}
+
 Pose Rig::unlinked_pose(NodeId node, double time) const {
     const NodeSetup& setup = nodes_[node];
-    const Pose local = setup.drive.motion ? setup.drive.motion->at(time).pose() : states_[node].pose;
+    const Pose local = local_pose(node, time);
     return setup.parent == no_node ? local : compose(world_pose(setup.parent, time), local);
 }
 
@@ -82,8 +102,7 @@ double Rig::next_break(NodeId node, double time) const {
     if (!is_animated(node)) return infinity;
     const NodeSetup& setup = nodes_[node];
     const NodeState& state = states_[node];
-    double next = next_break(setup.parent, time);
-    if (setup.drive.motion) next = min(next, setup.drive.motion->next_break(time));
+    double next = min(next_break(setup.parent, time), first_break(setup.drives(), time));
     if (setup.follow)
         next = min(next, state.follow ? state.follow->next_break(time) : next_break(setup.follow->target, time));
     if (setup.aim) next = min(next, state.aim ? state.aim->next_break(time) : next_break(setup.aim->target, time));
@@ -93,20 +112,20 @@ double Rig::next_break(NodeId node, double time) const {
 Rig::WorldBounds Rig::world_bounds(NodeId node, TimeSpan span) const {
     if (node == no_node) return {};
     const NodeState& state = states_[node];
-    const Factor fixed_scale{max_of(abs_each(state.pose.scale))};
-    if (!state.animated) return {.scale = fixed_scale};
+    if (!state.animated) return {.scale = {max_of(abs_each(state.pose.scale))}};
 
     const NodeSetup& setup = nodes_[node];
-    Factor translation{length(state.pose.translation)}, scale = fixed_scale;
-    Travel turn;
+    double frequency = 0;
+    const auto local = [&](const Drive& drive, auto norm) {
+        if (!drive.motion) return Factor{norm(abs_each(drive.fixed))};
+        const MotionBounds field = drive.motion->bounds(span);
+        frequency = max(frequency, field.frequency);
+        return field_factor(field, norm);
+    };
+    const Factor translation = local(setup.translate, straight_norm), scale = local(setup.scale, largest_axis);
+    const Travel turn = local(setup.rotate, summed_radians).travel;
     WorldBounds bounds = world_bounds(setup.parent, span);
-    if (setup.drive.motion) {
-        const MotionBounds local = setup.drive.motion->bounds(span);
-        translation = field_factor(local, translate_field, straight_norm);
-        turn = field_factor(local, rotate_field, summed_radians).travel;
-        scale = field_factor(local, scale_field, largest_axis);
-        bounds.ringing += local.frequency * span.duration();
-    }
+    bounds.ringing += frequency * span.duration();
     bounds.position = bounds.position + (turning_factor(bounds.rotation) * (bounds.scale * translation)).travel;
     bounds.rotation = bounds.rotation + turn;
     bounds.scale = bounds.scale * scale;
@@ -135,22 +154,17 @@ Sweep Rig::sweep(NodeId node, TimeSpan span, double radius) const {
 }
 
 bool Rig::camera_is_animated() const {
-    return camera_.drive.motion || is_animated(camera_.parent) ||
+    return any_varies(camera_.drives()) || is_animated(camera_.parent) ||
            std::ranges::any_of(camera_.follow, [this](const std::unique_ptr<Link>& link) {
                return link && (is_animated(link->target) || link->chase.lags());
            });
 }
 
 CameraState Rig::unlinked_camera(double time) const {
-    const Channels fields = camera_.drive.at(time).channels;
     const Pose parent = camera_.parent == no_node ? Pose{} : world_pose(camera_.parent, time);
-    const Vec3d lens = fields.field(lens_field);
-    return {parent.apply(fields.field(look_from_field)),
-            parent.apply(fields.field(look_at_field)),
-            parent.rotation.rotate(fields.field(vup_field)),
-            lens.x,
-            lens.y,
-            lens.z};
+    return {parent.apply(camera_.look_from.at(time)),     parent.apply(camera_.look_at.at(time)),
+            parent.rotation.rotate(camera_.vup.at(time)), camera_.vfov.at(time).x,
+            camera_.aperture_radius.at(time).x,           camera_.focus_distance.at(time).x};
 }
 
 CameraState Rig::camera(double time) const {
@@ -164,8 +178,7 @@ CameraState Rig::camera(double time) const {
 }
 
 double Rig::camera_next_break(double time) const {
-    double next = next_break(camera_.parent, time);
-    if (camera_.drive.motion) next = min(next, camera_.drive.motion->next_break(time));
+    double next = min(next_break(camera_.parent, time), first_break(camera_.drives(), time));
     for (int i = 0; i < 2; ++i) {
         if (!camera_.follow[i]) continue;
         next = min(next, camera_chases_[i] ? camera_chases_[i]->next_break(time)
@@ -175,8 +188,9 @@ double Rig::camera_next_break(double time) const {
 }
 
 double Rig::camera_phase(TimeSpan span) const {
-    double phase = sweep(camera_.parent, span, 0).phase;
-    if (camera_.drive.motion) phase += camera_.drive.motion->bounds(span).frequency * span.duration();
+    double phase = 0;
+    for (const Drive* drive : camera_.drives()) phase = max(phase, drive->phase(span));
+    phase += sweep(camera_.parent, span, 0).phase;
     for (const std::unique_ptr<Link>& link : camera_.follow) {
         if (link && !link->chase.lags()) phase += sweep(link->target, span, 0).phase;
     }

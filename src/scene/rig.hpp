@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "animation/chase.hpp"
+#include "animation/drive.hpp"
 #include "math/sweep.hpp"
 
 namespace smear {
@@ -23,28 +24,39 @@ struct Link {
     bool has_own_start = false;
 };
 
-/// Channels that are fixed, or that a motion drives.
-struct Drive {
-    Channels fixed;
-    /// Null if nothing varies.
-    std::unique_ptr<const Motion> motion;
-
-    [[nodiscard]] Moment at(double time) const { return motion ? motion->at(time) : Moment{fixed}; }
-};
-
 struct NodeSetup {
     std::string name;
     NodeId parent = no_node;
-    Drive drive;
+    Drive translate;
+    /// In degrees, as for `Quat::from_euler`.
+    Drive rotate;
+    Drive scale = Vec3d::all(1);
     std::unique_ptr<Link> follow;
     std::unique_ptr<Link> aim;
+
+    /// In the order of `pose_fields`.
+    [[nodiscard]] std::array<Drive*, 3> drives() { return {&translate, &rotate, &scale}; }
+    [[nodiscard]] std::array<const Drive*, 3> drives() const { return {&translate, &rotate, &scale}; }
 };
 
 struct CameraSetup {
     NodeId parent = no_node;
-    Drive drive;
+    Drive look_from;
+    Drive look_at;
+    Drive vup = Vec3d{0, 1, 0};
+    Drive vfov = 90;
+    Drive aperture_radius = 0;
+    Drive focus_distance = 1;
     /// For `look_from` and `look_at`.
     std::array<std::unique_ptr<Link>, 2> follow;
+
+    /// In the order of `camera_fields`.
+    [[nodiscard]] std::array<Drive*, 6> drives() {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance};
+    }
+    [[nodiscard]] std::array<const Drive*, 6> drives() const {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance};
+    }
 };
 
 /// The six camera fields at one time, in world space.
@@ -86,7 +98,7 @@ public:
 private:
     struct NodeState {
         bool animated = false;
-        /// The world pose of a still node, and the local pose of an animated one that has no motion of its own.
+        /// The world pose of a still node, and the fixed parts of the local pose of an animated one.
         Pose pose;
         /// For links that lag.
         std::unique_ptr<Chase<Vec3d>> follow;
@@ -101,6 +113,7 @@ private:
 
     void prepare(NodeId node);
     [[nodiscard]] std::unique_ptr<Chase<Vec3d>> make_follow(const Link* link, const Chase<Vec3d>::Goal& own) const;
+    [[nodiscard]] Pose local_pose(NodeId node, double time) const;
     [[nodiscard]] Pose unlinked_pose(NodeId node, double time) const;
     [[nodiscard]] Vec3d goal(const Link& link, double time) const;
     [[nodiscard]] Vec3d world_position(NodeId node, double time) const;

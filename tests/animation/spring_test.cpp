@@ -9,8 +9,8 @@ Spring spring_through(const std::vector<std::pair<double, double>>& times_and_va
                       double velocity = 0) {
     std::vector<Key> keys;
     keys.reserve(times_and_values.size());
-    for (const auto& [time, value] : times_and_values) keys.push_back({time, {{value}}});
-    return {keys, settings, {{velocity}}};
+    for (const auto& [time, value] : times_and_values) keys.push_back({time, {value}});
+    return {keys, settings, {velocity}};
 }
 
 TEST(Spring, AgreesWithAFineIntegrationInEveryRegime) {
@@ -25,7 +25,7 @@ TEST(Spring, AgreesWithAFineIntegrationInEveryRegime) {
             x += half_v * h;
             v += (100 * (target - half_x) - friction * half_v) * h;
             if (i % 1000 != 0) continue;
-            ASSERT_NEAR(spring.at((i + 1) * h).channels[0], x, 1e-6) << "friction " << friction;
+            ASSERT_NEAR(spring.at((i + 1) * h).x, x, 1e-6) << "friction " << friction;
         }
     }
 }
@@ -35,7 +35,7 @@ TEST(SteppedSpring, StaysWithinOnePercentOfTheClosedFormAndEnds) {
         const Spring exact = spring_through({{0, 0}, {1, 300}}, preset);
         SteppedSpring stepped(0, 300, 0, preset.tension, preset.friction);
         int step = 1;
-        for (; !stepped.step(0.001); ++step) ASSERT_NEAR(stepped.position(), exact.at(step * 0.001).channels[0], 3);
+        for (; !stepped.step(0.001); ++step) ASSERT_NEAR(stepped.position(), exact.at(step * 0.001).x, 3);
         EXPECT_GT(step, 300);
         EXPECT_NEAR(stepped.position(), 300, 0.005);
     }

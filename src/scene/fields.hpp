@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "animation/field.hpp"
+
+namespace smear {
+
+inline constexpr std::array<Field, 3> pose_fields{{
+    {.name = "translate", .follows_spline = true, .accumulates = true},
+    {.name = "rotate", .turns = true, .accumulates = true},
+    {.name = "scale", .form = Field::Form::triple_or_number},
+}};
+
+inline constexpr std::array<Field, 6> camera_fields{{
+    {.name = "look_from", .follows_spline = true, .accumulates = true},
+    {.name = "look_at", .follows_spline = true, .accumulates = true},
+    {.name = "vup"},
+    {.name = "vfov", .form = Field::Form::number, .range = {0, 180, true, true}},
+    {.name = "aperture_radius", .form = Field::Form::number, .range = NumberRange::not_negative()},
+    {.name = "focus_distance", .form = Field::Form::number, .range = NumberRange::positive()},
+}};
+
+}  // namespace smear
