@@ -4,6 +4,7 @@
 #include "inspect/survey.hpp"
 #include "loader/read_links.hpp"
 #include "regression/noisy_render.hpp"
+#include "render/renderer.hpp"
 #include "sequence/plan.hpp"
 
 namespace smear {
@@ -33,11 +34,10 @@ Matrix SceneFile::pose(std::string_view node, double time) const {
 
 Image SceneFile::render(int frame, const FrameOptions& options) {
     check_frame(state_->loaded, frame);
-    RenderSettings settings = state_->loaded.whole.settings;
-    settings.width = options.width.value_or(settings.width);
-    settings.height = options.height.value_or(settings.height);
-    settings.max_samples = options.samples_per_pixel.value_or(settings.max_samples);
-    settings.seed = options.seed.value_or(settings.seed);
+    const Scene& scene = state_->loaded.whole;
+    const ImageSize size{options.width.value_or(scene.settings.width), options.height.value_or(scene.settings.height)};
+    RenderSettings settings =
+        settings_for(scene, {.samples_per_pixel = options.samples_per_pixel, .size = size, .seed = options.seed});
     settings.deep = false;
     check_image_size(settings.width, settings.height, "width and height");
     if (settings.max_samples < 1 || settings.max_samples > max_samples_per_pixel)

@@ -12,12 +12,39 @@ public:
     [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
 };
 
-/// The process-wide request to stop. A signal handler may set it.
+/// The request to stop all work in the process. A signal handler may set it.
 inline std::atomic<bool> cancel_requested{false};
 
-/// Long loops call this at least a few times a second.
+/// The request to stop one piece of work. Any thread may set or clear it.
+class StopToken {
+public:
+    void request_stop() { requested_ = true; }
+    void clear() { requested_ = false; }
+    [[nodiscard]] bool stop_requested() const { return requested_.load(std::memory_order_relaxed); }
+
+private:
+    std::atomic<bool> requested_{false};
+};
+
+/// Makes a token the one that this thread obeys, until the end of the scope.
+class StopScope {
+public:
+    explicit StopScope(const StopToken& token) : outer_(current_) { current_ = &token; }
+    StopScope(const StopScope&) = delete;
+    StopScope& operator=(const StopScope&) = delete;
+    ~StopScope() { current_ = outer_; }
+
+    [[nodiscard]] static bool stop_requested() { return current_ != nullptr && current_->stop_requested(); }
+
+private:
+    static constinit inline thread_local const StopToken* current_ = nullptr;
+    const StopToken* outer_;
+};
+
+/// Throws if the process, or the work that this thread is doing, was asked to stop. Long loops call it at least a few
+/// times a second.
 inline void throw_if_cancelled() {
-    if (cancel_requested.load(std::memory_order_relaxed)) throw Cancelled();
+    if (cancel_requested.load(std::memory_order_relaxed) || StopScope::stop_requested()) throw Cancelled();
 }
 
 /// Held by work that would leave litter if the process ended in the middle of it.

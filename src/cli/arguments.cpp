@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "base/frame_list.hpp"
@@ -68,7 +70,7 @@ std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
             add_value(command, "--seed", "N", "Picks the noise", [&](Text text) { job.seed = parse_seed(text); }),
             add_value(command, "--threads", "N", "0 is every core",
                       [&](Text text) { job.threads = parse_whole(text, 0, max_threads); }),
-            add_value(command, "--passes", "LIST", "Any of albedo,normal,depth,motion,cryptomatte,variance,samples",
+            add_value(command, "--passes", "LIST", fmt::format("Any of {}", fmt::join(pass_names(), ",")),
                       [&](Text text) { job.passes = parse_passes(text); }),
             command.add_flag("--deep", job.deep, "Write deep EXR files"),
             command.add_flag("--half", job.half, "Store EXR colour in 16 bits"),

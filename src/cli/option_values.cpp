@@ -66,7 +66,7 @@ PixelRect parse_crop(const std::string& text) {
 Passes parse_passes(const std::string& text) {
     Passes passes;
     for (const std::string_view name : split(text, ",")) {
-        if (!name.empty()) passes.*pass_switches[parse_choice(name, pass_names)] = true;
+        if (!name.empty()) passes.add(parse_choice(name, pass_names()));
     }
     return passes;
 }

@@ -34,13 +34,6 @@ float matte_id(std::string_view name) {
     return std::bit_cast<float>(exponent == 0 || exponent == 0xFF ? hash ^ 1U << 23 : hash);
 }
 
-std::vector<std::string> matte_channel_names() {
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < 2 * matte_ranks; ++i)
-        names.push_back(fmt::format("{}{:02}.{}", matte_layer, i / 4, "RGBA"[i % 4]));
-    return names;
-}
-
 MatteNames::MatteNames(const Scene& scene) {
     for (const Object& object : scene.objects) {
         NodeId node = object.node;

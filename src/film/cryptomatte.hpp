@@ -21,9 +21,6 @@ float matte_id(std::string_view name);
 
 inline constexpr std::size_t matte_ranks = 6;
 
-/// An id and a coverage for each rank.
-std::vector<std::string> matte_channel_names();
-
 /// The names and ids of a scene's objects. One without a name takes that of the nearest node above it that has one.
 class MatteNames {
 public:
@@ -42,7 +39,7 @@ private:
 class MatteCoverage {
 public:
     void add(float id, double weight);
-    /// The values of `matte_channel_names`, greatest coverage first, for a total weight of `whole`.
+    /// An id and a coverage for each rank, greatest coverage first, for a total weight of `whole`.
     [[nodiscard]] std::array<float, 2 * matte_ranks> ranked(double whole) const;
 
 private:

@@ -14,19 +14,31 @@ namespace smear {
 /// the result does not depend on how they were grouped. Threads may add to different pixels at once.
 class Film {
 public:
+    /// A pixel's central sample is the nearest to its centre of those numbered below this, whichever samples make its
+    /// colour. So it is the same in a whole render and in each of its parts.
+    static constexpr std::uint32_t central_candidates = 16;
+
     Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area);
 
-    [[nodiscard]] bool needs_first_hits() const { return !guides_.empty() || !mattes_.empty() || !deep_.empty(); }
+    [[nodiscard]] bool needs_central_samples() const { return !centrals_.empty(); }
+    [[nodiscard]] bool needs_first_hits() const {
+        return needs_central_samples() || !guides_.empty() || !mattes_.empty() || !deep_.empty();
+    }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
+    /// Considers samples for the central one and for nothing else. They may come in any order.
+    void add_candidates(const PixelSamples& pixel, std::span<const FirstHit> hits);
 
+    /// A bit for each candidate that the pixel has been shown.
+    [[nodiscard]] std::uint32_t candidates_seen_at(int x, int y) const { return centrals_[index_of(x, y)].seen; }
+    [[nodiscard]] std::uint32_t count_at(int x, int y) const { return sums_[index_of(x, y)].count; }
     /// The sums of a pixel's R, G, B and A so far.
     [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const {
         const Sums& sums = sums_[index_of(x, y)];
         return {sums.color.x, sums.color.y, sums.color.z, sums.alpha};
     }
 
-    /// Both are for a part of the film's area.
+    /// Both are for a part of the film's area. A pixel that has no samples yet is black and clear.
     [[nodiscard]] Image develop(const PixelRect& part) const;
     [[nodiscard]] DeepImage develop_deep(const PixelRect& part) const;
 
@@ -36,20 +48,23 @@ private:
         double alpha = 0;
         std::uint32_t count = 0;
     };
-    /// What the passes are made of.
     struct Guides {
         Vec3d albedo;
         Vec3d normal;
-        /// The sample that stands for the pixel, where a mean would be of no surface at all.
-        FirstHit central;
     };
+    struct Central {
+        FirstHit hit;
+        /// Its squared distance from the centre, and its number, which settles a tie.
+        std::pair<float, std::uint32_t> rank{infinity_f, 0};
+        std::uint32_t seen = 0;
+    };
+    /// The functions that give each pass its values.
+    struct Developer;
 
     [[nodiscard]] std::size_t index_of(int x, int y) const {
         return static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x);
     }
-    /// Of the pixel's mean, as if its samples were independent. They are stratified, so the truth is usually less.
-    [[nodiscard]] Vec3d mean_variance(std::size_t pixel) const;
-    void add_first_hit(std::size_t pixel, std::uint32_t taken, const SampleColor& color, const FirstHit& hit);
+    void add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit);
 
     const Scene& scene_;
     const RenderSettings& settings_;
@@ -57,6 +72,7 @@ private:
     std::vector<Sums> sums_;
     std::vector<Vec3d> squares_;
     std::vector<Guides> guides_;
+    std::vector<Central> centrals_;
     std::optional<MatteNames> matte_names_;
     std::vector<MatteCoverage> mattes_;
     std::vector<DeepPixel> deep_;

@@ -82,8 +82,7 @@ void read_settings(const JsonCursor& json, RenderSettings& settings) {
     settings.deep = json.boolean("enable_deep", settings.deep);
     if (const std::optional<JsonCursor> passes = json.find("passes")) {
         settings.passes = {};
-        for (const JsonCursor& pass : passes->items())
-            settings.passes.*pass_switches[pass.choice_index(pass_names)] = true;
+        for (const JsonCursor& pass : passes->items()) settings.passes.add(pass.choice_index(pass_names()));
     }
 }
 

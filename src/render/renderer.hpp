@@ -1,63 +1,35 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <memory>
-#include <optional>
 
-#include "image/deep_image.hpp"
-#include "image/pixel_rect.hpp"
+#include "base/cancel.hpp"
+#include "render/request.hpp"
 #include "scene/scene.hpp"
-#include "smear/image.hpp"
 
 namespace smear {
 
-/// Sample numbers from `first` to `last`, inclusive.
-struct SampleRange {
-    int first = 0;
-    int last = 0;
-};
-
-struct FrameRequest {
-    RenderSettings settings;
-    int frame = 0;
-    /// Lies within the image. The result has this size, and the pixels that the whole image has there.
-    std::optional<PixelRect> crop;
-    /// In place of 0 to `max_samples` - 1. It turns adaptive sampling off.
-    std::optional<SampleRange> samples;
-    /// In seconds; 0 is none. Every pixel gets at least one sample, and those taken are the first of the range.
-    double time_limit = 0;
-    /// Told the share of the frame that is done, from any thread but never from two at once.
-    std::function<void(double)> on_progress;
-};
-
-struct FrameStats {
-    double setup_seconds = 0;
-    double trace_seconds = 0;
-    std::uint64_t samples = 0;
-    std::uint64_t rays = 0;
-    std::uint64_t shadow_rays = 0;
-    /// The most that any pixel took. Without adaptive sampling, every pixel took this many.
-    int samples_per_pixel = 0;
-};
-
-struct RenderedFrame {
-    /// R, G, B, A, then the channels of the passes, with metadata on how it was rendered.
-    Image image;
-    /// If the settings ask for it.
-    std::optional<DeepImage> deep;
-    FrameStats stats;
-};
-
-/// Renders any frames of one scene, in any order, building what they share once.
+/// Renders any frames of one scene, in any order, building what they share once. A frame is begun with `start`, refined
+/// with `step` and looked at with `snapshot`. Only the stop token may be used by another thread during a call.
 class Renderer {
 public:
     /// `scene` must outlive the renderer. `threads` is as in `RenderSettings`, and holds for all its work.
     Renderer(const Scene& scene, int threads);
     ~Renderer();
 
-    /// Throws `Cancelled` within a fraction of a second of a request to stop.
+    /// Drops the current frame, and sets up this one with no samples.
+    void start(const FrameRequest& request);
+    /// Gives each unsettled pixel up to `samples` more, and returns whether the frame wants another step. The finished
+    /// frame does not depend on the steps. One that was stopped is finished first, in place of a new one.
+    bool step(int samples = max_samples_per_pixel);
+    /// The current frame so far, also after a stop. Depth and motion are final only once the frame is.
+    [[nodiscard]] RenderedFrame snapshot() const;
+
+    /// Starts a frame, steps it to its end and hands it over, which leaves no current frame.
     [[nodiscard]] RenderedFrame render(const FrameRequest& request);
+
+    /// Within a fraction of a second of a request to stop, and until that is cleared, `start`, `step` and `render`
+    /// throw `Cancelled`. No samples are lost, and no other renderer is affected.
+    [[nodiscard]] StopToken& stop_token();
 
 private:
     struct State;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 
 #include "image/color.hpp"
+#include "scene/passes.hpp"
 
 namespace smear {
 
@@ -13,25 +12,6 @@ enum class Integrator { path_trace, normals };
 
 /// Which ways of finding an emitter count. All three give the same picture, which tests rely on.
 enum class LightStrategy { mis, lights_only, bsdf_only };
-
-struct Passes {
-    bool albedo = false;
-    bool normal = false;
-    bool depth = false;
-    bool motion = false;
-    bool cryptomatte = false;
-    bool variance = false;
-    bool samples = false;
-
-    friend bool operator==(const Passes&, const Passes&) = default;
-};
-
-/// The name of each pass, and its switch.
-inline constexpr std::array<std::string_view, 7> pass_names{"albedo",      "normal",   "depth",  "motion",
-                                                            "cryptomatte", "variance", "samples"};
-inline constexpr std::array<bool Passes::*, 7> pass_switches{&Passes::albedo, &Passes::normal,      &Passes::depth,
-                                                             &Passes::motion, &Passes::cryptomatte, &Passes::variance,
-                                                             &Passes::samples};
 
 inline constexpr int max_samples_per_pixel = 1 << 24;
 inline constexpr int max_threads = 4096;

@@ -11,6 +11,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "image/exr.hpp"
+#include "render/renderer.hpp"
 #include "sequence/stamp.hpp"
 #include "sequence/video.hpp"
 #include "smear/image_file.hpp"
@@ -165,7 +166,7 @@ void check_outputs(std::span<const Shot> shots, Reporter& reporter) {
             }
             has_exr |= extension_of(target.path(0)) == ".exr";
         }
-        const bool has_passes = shot.settings.passes != Passes{};
+        const bool has_passes = !shot.settings.passes.empty();
         if (!has_exr && (has_passes || shot.settings.deep))
             reporter.warn("passes and deep samples go only into .exr files, and no output is one");
         if (has_exr && has_passes && shot.settings.deep)

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/renderer.hpp"
+#include "render/request.hpp"
 
 namespace smear {
 

@@ -92,9 +92,9 @@ void merge_variance(std::span<const Weighted> parts, double total, const Image& 
                 });
 }
 
-void merge_mattes(std::span<const Weighted> parts, double total, Image& merged) {
+void merge_ranks(std::span<const Weighted> parts, double total, const Pass& pass, Image& merged) {
     std::vector<std::size_t> places;
-    for (const std::string& name : matte_channel_names()) {
+    for (const std::string_view name : pass.channel_names()) {
         if (merged.find(name) == nullptr) return;
         places.push_back(static_cast<std::size_t>(merged.find(name) - merged.channels.data()));
     }
@@ -107,6 +107,32 @@ void merge_mattes(std::span<const Weighted> parts, double total, Image& merged) 
         }
         const auto ranked = coverage.ranked(total);
         for (std::size_t k = 0; k < places.size(); ++k) merged.channels[places[k]].values[i] = ranked[k];
+    }
+}
+
+/// Colour and alpha belong to no pass, and are means.
+MergeRule rule_of(const Channel& channel) {
+    for (const Pass& pass : pass_table) {
+        if (std::ranges::count(pass.channel_names(), channel.name) > 0) return pass.merge;
+    }
+    return MergeRule::mean;
+}
+
+/// `merged` starts as one of the parts.
+void merge_channels(std::span<const Weighted> parts, double total, Image& merged) {
+    for (Channel& channel : merged.channels) {
+        const MergeRule rule = rule_of(channel);
+        if (rule != MergeRule::mean && rule != MergeRule::sum) continue;
+        const bool is_mean = rule == MergeRule::mean;
+        sum_channel(parts, channel, is_mean ? total : 1, [&](const Weighted& part, const auto& values, auto& sums) {
+            for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * (is_mean ? part.samples : 1);
+        });
+    }
+    for (Channel& channel : merged.channels) {
+        if (rule_of(channel) == MergeRule::variance) merge_variance(parts, total, merged, channel);
+    }
+    for (const Pass& pass : pass_table) {
+        if (pass.merge == MergeRule::ranks) merge_ranks(parts, total, pass, merged);
     }
 }
 
@@ -125,21 +151,9 @@ Image merge_renders(std::span<const PartialRender> parts) {
         total += range.last - range.first + 1;
     }
 
-    // Depth and motion are of one sample and not a mean, so they stay as the earliest part has them.
+    // The earliest, since in a part from version 1.1.0 depth and motion are of that part's own first samples.
     Image merged = ranges.front().part->image;
-    for (Channel& channel : merged.channels) {
-        if (channel.name == "Z" || channel.name.starts_with("motion.")) continue;
-        if (channel.name == "samples") {
-            std::ranges::fill(channel.values, static_cast<float>(total));
-        } else if (channel.name.starts_with(variance_prefix)) {
-            merge_variance(weighted, total, merged, channel);
-        } else {
-            sum_channel(weighted, channel, total, [](const Weighted& part, const auto& values, auto& sums) {
-                for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * part.samples;
-            });
-        }
-    }
-    merge_mattes(weighted, total, merged);
+    merge_channels(weighted, total, merged);
     merged.metadata["smear/samples"] = std::to_string(static_cast<int>(total));
     merged.metadata["smear/sample_ranges"] = format_ranges(ranges);
     merged.metadata["smear/quality"] = "merged";

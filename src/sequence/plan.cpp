@@ -65,21 +65,13 @@ Target parse_target(const fs::path& output, const std::string& layer) {
     return target;
 }
 
-RenderSettings settings_for(const Scene& scene, const JobOptions& options) {
-    RenderSettings settings = scene.settings;
-    if (options.size) std::tie(settings.width, settings.height) = std::pair{options.size->width, options.size->height};
-    settings.max_samples = options.samples_per_pixel.value_or(settings.max_samples);
-    settings.seed = options.seed.value_or(settings.seed);
-    settings.threads = options.threads.value_or(settings.threads);
-    settings.passes = options.passes.value_or(settings.passes);
-    settings.deep = settings.deep || options.deep;
+void check_size(const RenderSettings& settings, const JobOptions& options) {
     check_image_size(settings.width, settings.height, "--size");
     if (const std::optional<PixelRect>& crop = options.crop;
         crop && (crop->width > settings.width - crop->x || crop->height > settings.height - crop->y)) {
         throw InputError(fmt::format("--crop: {},{},{},{} reaches outside the image, which is {}x{}", crop->x, crop->y,
                                      crop->width, crop->height, settings.width, settings.height));
     }
-    return settings;
 }
 
 std::vector<int> frames_for(const LoadedScene& loaded, const JobOptions& options) {
@@ -125,6 +117,17 @@ void check_frame(const LoadedScene& loaded, int frame) {
                              : R"(without "animation" the scene is one still, frame 0)"));
 }
 
+RenderSettings settings_for(const Scene& scene, const JobOptions& options) {
+    RenderSettings settings = scene.settings;
+    if (options.size) std::tie(settings.width, settings.height) = std::pair{options.size->width, options.size->height};
+    settings.max_samples = options.samples_per_pixel.value_or(settings.max_samples);
+    settings.seed = options.seed.value_or(settings.seed);
+    settings.threads = options.threads.value_or(settings.threads);
+    settings.passes = options.passes.value_or(settings.passes);
+    settings.deep = settings.deep || options.deep;
+    return settings;
+}
+
 std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& options) {
     const std::vector<int> frames = frames_for(loaded, options);
     const bool is_sequence = loaded.whole.timeline.is_sequence;
@@ -147,6 +150,7 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
         }
         if (shot.still) shot.frames = {scene.timeline.first_frame};
         shot.settings = settings_for(scene, options);
+        check_size(shot.settings, options);
         shots.push_back(std::move(shot));
     };
     const auto is_for_layers = [&](const fs::path& output) {

@@ -39,6 +39,9 @@ std::filesystem::path video_frames_path(const std::filesystem::path& video);
 /// Throws an `InputError` that says which frames there are, unless `frame` is one of them.
 void check_frame(const LoadedScene& loaded, int frame);
 
+/// The scene's settings with the options' choices over them. The result is not checked.
+RenderSettings settings_for(const Scene& scene, const JobOptions& options);
+
 /// Throws `InputError` for options that do not fit the scene or each other. The shots point into `loaded`.
 std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& options);
 

@@ -23,8 +23,8 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
     const PixelRect area = options.crop.value_or(PixelRect{0, 0, settings.width, settings.height});
     std::string picture = fmt::format("size {}x{} area {},{},{},{} seed {}", settings.width, settings.height, area.x,
                                       area.y, area.width, area.height, settings.seed);
-    for (std::size_t i = 0; i < pass_names.size(); ++i) {
-        if (settings.passes.*pass_switches[i]) picture.append(" ").append(pass_names[i]);
+    for (std::size_t row = 0; row < pass_table.size(); ++row) {
+        if (settings.passes.has(row)) picture.append(" ").append(pass_table[row].name);
     }
     if (settings.deep) picture += " deep";
     const std::string samples = options.samples

@@ -30,7 +30,7 @@ Scene busy_scene() {
     scene.settings.width = 37;
     scene.settings.height = 22;
     scene.settings.max_samples = 21;
-    scene.settings.passes = {true, true, true, true, true, true, true};
+    scene.settings.passes = Passes::all();
     return scene;
 }
 

@@ -6,6 +6,7 @@
 #include "image/png.hpp"
 #include "inspect/survey.hpp"
 #include "regression/reference.hpp"
+#include "render/renderer.hpp"
 #include "sequence/merge.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/compare.hpp"

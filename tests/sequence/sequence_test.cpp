@@ -94,9 +94,9 @@ TEST_F(Sequence, MergedSampleRangesAreTheOneRunImage) {
                 name});
     };
     part("whole.exr", "0..49");
-    part("a.exr", "0..19");
-    part("b.exr", "20..20");
-    part("c.exr", "21..49");
+    part("a.exr", "0..6");
+    part("b.exr", "7..7");
+    part("c.exr", "8..49");
     EXPECT_TRUE(mentions(output({"merge", "c.exr", "a.exr", "-o", "ac.exr"}), "gaps"));
     output({"merge", "b.exr", "ac.exr", "-o", "merged.exr"});
     const Image whole = image("whole.exr"), merged = image("merged.exr");
@@ -104,12 +104,42 @@ TEST_F(Sequence, MergedSampleRangesAreTheOneRunImage) {
         for (std::size_t i = 0; i < channel.values.size(); ++i)
             ASSERT_NEAR(values_of(merged, channel.name)[i], channel.values[i], 1e-6) << channel.name;
     }
-    EXPECT_TRUE(mentions(output({"merge", "ac.exr", "c.exr", "-o", "x.exr"}, 2), "both hold samples 21..49"));
+    EXPECT_TRUE(mentions(output({"merge", "ac.exr", "c.exr", "-o", "x.exr"}, 2), "both hold samples 8..49"));
     part("other.exr", "20..20", "--frame=2");
     EXPECT_TRUE(mentions(output({"merge", "a.exr", "other.exr", "-o", "x.exr"}, 2), "different frame"));
     folder.write("s.json", sequence_scene(6, "0.9"));
     part("other.exr", "20..20");
     EXPECT_TRUE(mentions(output({"merge", "a.exr", "other.exr", "-o", "x.exr"}, 2), "different scene"));
+}
+
+TEST_F(Sequence, MergedDepthAndMotionAreOneRunsForAnySplitInAnyOrder) {
+    const auto render = [&](const std::string& name, const std::string& samples) {
+        output({"render", "s.json", "--frame=3", "--passes=depth,motion", samples, "-o", name});
+    };
+    Random random(8);
+    for (const std::vector<int>& cuts : {std::vector{0, 8, 32}, {0, 1, 2, 15, 17}, {0, 3, 6}, {0, 16, 20}}) {
+        Names merge;
+        for (std::size_t i = 1; i < cuts.size(); ++i) {
+            const std::string name = fmt::format("{}.exr", i);
+            render(name, fmt::format("--samples={}..{}", cuts[i - 1], cuts[i] - 1));
+            merge.insert(merge.begin() + random.below(static_cast<int>(i)), name);
+        }
+        merge.insert(merge.begin(), {"merge", "-o", "merged.exr"});
+        output(merge);
+        render("whole.exr", fmt::format("--spp={}", cuts.back()));
+        for (const std::string& name : {std::string("merged.exr"), fmt::format("{}.exr", cuts.size() - 1)}) {
+            for (const char* channel : {"Z", "motion.u", "motion.v"})
+                EXPECT_TRUE(values_of(image(name), channel) == values_of(image("whole.exr"), channel))
+                    << name << " " << cuts[1];
+        }
+    }
+}
+
+TEST_F(Sequence, StampsNameThePassesAsStoredPartsDo) {
+    output({"render", "s.json", "--frame=0", "--passes=samples,variance,cryptomatte,motion,depth,normal,albedo", "-o",
+            "a.exr"});
+    EXPECT_EQ(image("a.exr").metadata.at("smear/picture"),
+              "size 16x16 area 0,0,16,16 seed 0 albedo normal depth motion cryptomatte variance samples");
 }
 
 class Video : public ProgramTest {

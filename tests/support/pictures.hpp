@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <numeric>
 
 #include "render/renderer.hpp"
@@ -19,8 +21,11 @@ inline std::string render_block(int size, int samples, std::string_view more = "
         samples, more.empty() ? "" : ", ", more);
 }
 
+/// The first frame. The test fails if any sample was NaN or negative, which no pixel would show.
 inline Image render_scene(const Scene& scene) {
-    return Renderer(scene, scene.settings.threads).render({scene.settings, scene.timeline.first_frame}).image;
+    RenderedFrame frame = Renderer(scene, scene.settings.threads).render({scene.settings, scene.timeline.first_frame});
+    EXPECT_EQ(frame.stats.scrubbed_samples, 0U);
+    return std::move(frame.image);
 }
 inline Image render_text(std::string_view json) { return render_scene(load_scene_text(json).whole); }
 

@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <functional>
+
+#include "film/film.hpp"
+#include "film/motion_vector.hpp"
+
+namespace smear {
+namespace {
+
+/// One pixel of a pass, in the order of its channels.
+using PassValues = std::array<double, 2 * matte_ranks>;
+
+static_assert(std::ranges::all_of(pass_table, [](const Pass& pass) {
+    const auto channels = static_cast<std::size_t>(std::ranges::count(pass.channels, ' ')) + 1;
+    return pass.source == PassSource::mattes ? channels == 2 * matte_ranks : channels <= PassValues().size();
+}));
+
+float finite_float(double value) { return static_cast<float>(min<double>(value, std::numeric_limits<float>::max())); }
+
+}  // namespace
+
+struct Film::Developer {
+    const Film& film;
+    std::size_t pixel;
+
+    [[nodiscard]] double divisor() const { return max(film.sums_[pixel].count, 1U); }
+    [[nodiscard]] static PassValues values_of(const Vec3d& v) { return {v.x, v.y, v.z}; }
+
+    [[nodiscard]] std::array<double, 4> color() const {
+        const Vec3d mean = film.sums_[pixel].color / divisor();
+        return {mean.x, mean.y, mean.z, film.sums_[pixel].alpha / divisor()};
+    }
+
+    [[nodiscard]] PassValues albedo() const { return values_of(film.guides_[pixel].albedo / divisor()); }
+    [[nodiscard]] PassValues normal() const { return values_of(film.guides_[pixel].normal / divisor()); }
+    [[nodiscard]] PassValues depth() const { return {film.centrals_[pixel].hit.z()}; }
+    [[nodiscard]] PassValues motion() const {
+        const auto [u, v] = motion_vector(film.scene_, film.settings_.height, film.centrals_[pixel].hit);
+        return {u, v};
+    }
+    [[nodiscard]] PassValues cryptomatte() const {
+        PassValues values{};
+        std::ranges::copy(film.mattes_[pixel].ranked(divisor()), values.begin());
+        return values;
+    }
+    /// Of the pixel's mean, as if its samples were independent. They are stratified, so the truth is usually less.
+    [[nodiscard]] PassValues variance() const {
+        const double count = film.sums_[pixel].count;
+        if (count < 2) return {};
+        return values_of(max_each(film.squares_[pixel] - square(film.sums_[pixel].color) / count, {}) /
+                         (count * (count - 1)));
+    }
+    [[nodiscard]] PassValues samples() const { return {static_cast<double>(film.sums_[pixel].count)}; }
+
+    /// For each row of `pass_table`.
+    static constexpr std::array passes{&Developer::albedo, &Developer::normal,      &Developer::depth,
+                                       &Developer::motion, &Developer::cryptomatte, &Developer::variance,
+                                       &Developer::samples};
+    static_assert(passes.size() == pass_table.size());
+};
+
+Image Film::develop(const PixelRect& part) const {
+    Image image{part.width, part.height};
+    const auto add_channels = [&](const std::vector<std::string_view>& names, auto values) {
+        const std::size_t first = image.channels.size();
+        for (const std::string_view name : names)
+            image.channels.push_back({std::string(name), std::vector<float>(image.pixel_count())});
+        std::size_t out = 0;
+        for (int y = part.y; y < part.y + part.height; ++y) {
+            for (int x = part.x; x < part.x + part.width; ++x, ++out) {
+                const auto pixel = std::invoke(values, Developer{*this, index_of(x, y)});
+                for (std::size_t i = 0; i < names.size(); ++i)
+                    image.channels[first + i].values[out] = finite_float(pixel[i]);
+            }
+        }
+    };
+    add_channels({"R", "G", "B", "A"}, [](const Developer& developer) { return developer.color(); });
+    for (std::size_t row = 0; row < pass_table.size(); ++row) {
+        if (settings_.passes.has(row)) add_channels(pass_table[row].channel_names(), Developer::passes[row]);
+    }
+    if (matte_names_) matte_names_->describe(image);
+    return image;
+}
+
+DeepImage Film::develop_deep(const PixelRect& part) const {
+    DeepImage image{part.width, part.height, {0}};
+    for (int y = part.y; y < part.y + part.height; ++y) {
+        for (int x = part.x; x < part.x + part.width; ++x) {
+            deep_[index_of(x, y)].develop(count_at(x, y), image.samples);
+            image.first_sample.push_back(image.samples.size());
+        }
+    }
+    return image;
+}
+
+}  // namespace smear

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/cancel.hpp"
+
+namespace smear {
+
+/// A set of threads with one stop token. Any work, such as loading a scene, can be run here to make it stoppable.
+class Arena {
+public:
+    /// It has at most `threads` threads, or one for each core if that is 0.
+    explicit Arena(int threads);
+    ~Arena();
+
+    /// Within `work`, and in every parallel task that it starts, `throw_if_cancelled` obeys this arena's token.
+    void run(const std::function<void()>& work);
+
+    [[nodiscard]] StopToken& stop_token() { return *token_; }
+
+private:
+    class Threads;
+
+    std::shared_ptr<StopToken> token_ = std::make_shared<StopToken>();
+    std::unique_ptr<Threads> threads_;
+};
+
+}  // namespace smear

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include "base/stopwatch.hpp"
+#include "render/tile_tracer.hpp"
+
+namespace smear {
+
+using Workers = tbb::enumerable_thread_specific<Worker>;
+
+/// The rendering of one frame, in rounds that each give all unsettled pixels the same further samples.
+class Exposure {
+public:
+    /// `stage` and `workers` must outlive it. `setup_clock` started with the frame.
+    Exposure(const Stage& stage, FrameRequest request, Workers& workers, const Stopwatch& setup_clock);
+
+    /// Runs one round, of at most `samples`, or else the rest of one that was stopped.
+    void step(int samples);
+    [[nodiscard]] bool is_finished() const { return is_finished_; }
+    [[nodiscard]] RenderedFrame snapshot() const;
+
+private:
+    /// The most that the next round may add; 0 if the frame has all its samples.
+    [[nodiscard]] int samples_due() const;
+    void run_round();
+    /// In parallel, with tiles of a size that suits this many samples for each pixel.
+    void for_each_tile(int samples, const std::function<void(Worker&, const PixelRect&)>& trace);
+    void report_progress(const FrameStats& stats) const;
+    /// Spent on the frame, up to this moment of a step. The time between steps does not count.
+    [[nodiscard]] double seconds_spent() const { return setup_seconds_ + trace_seconds_ + step_clock_.seconds(); }
+
+    FrameRequest request_;
+    const RenderSettings& settings_ = request_.settings;
+    Workers& workers_;
+    Frame frame_;
+    int total_;
+    PixelRect wanted_;
+    bool is_adaptive_;
+    PixelRect area_;
+    Film film_;
+    std::optional<AdaptiveBlocks> blocks_;
+    TileTracer tracer_;
+
+    /// The samples of each unsettled pixel before and after the current round. They are equal between rounds.
+    int taken_ = 0;
+    int goal_ = 0;
+    std::uint64_t samples_before_round_ = 0;
+    double active_share_ = 1;
+    bool is_finished_ = false;
+
+    Stopwatch step_clock_;
+    double setup_seconds_ = 0;
+    double trace_seconds_ = 0;
+    double seconds_per_sample_ = 0;
+};
+
+}  // namespace smear

@@ -1,0 +1,94 @@
+#include "render/tile_tracer.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "base/cancel.hpp"
+
+namespace smear {
+namespace {
+
+/// Starts from an empty queue, since a stop leaves its last batch there.
+template <class Visit>
+void queue_tile(Worker& worker, const PixelRect& tile, Visit visit) {
+    worker.pixels.clear();
+    worker.queued = 0;
+    for (int y = tile.y; y < tile.y + tile.height; ++y) {
+        for (int x = tile.x; x < tile.x + tile.width; ++x) visit(x, y);
+    }
+}
+
+}  // namespace
+
+TileTracer::TileTracer(const Frame& frame, const FrameRequest& request, Film& film, Listener listener)
+    : frame_(frame),
+      request_(request),
+      film_(film),
+      listener_(std::move(listener)),
+      first_sample_(request.samples ? static_cast<std::uint32_t>(request.samples->first) : 0),
+      first_hits_only_(request.settings) {
+    first_hits_only_.max_depth = 0;
+}
+
+void TileTracer::add_samples(Worker& worker, const PixelRect& tile, int count, const AdaptiveBlocks* blocks) {
+    const std::uint32_t end = first_sample_ + static_cast<std::uint32_t>(count);
+    queue_tile(worker, tile, [&](int x, int y) {
+        if (blocks == nullptr || blocks->is_active(x, y))
+            queue(worker, Purpose::color, x, y, first_sample_ + film_.count_at(x, y), end);
+    });
+    flush(worker, Purpose::color);
+}
+
+void TileTracer::add_missing_candidates(Worker& worker, const PixelRect& tile) {
+    queue_tile(worker, tile, [&](int x, int y) {
+        // Each run of clear bits.
+        const std::uint32_t seen = film_.candidates_seen_at(x, y);
+        for (std::uint32_t first = std::countr_one(seen); first < Film::central_candidates;) {
+            const std::uint32_t end =
+                min<std::uint32_t>(first + std::countr_zero(seen >> first), Film::central_candidates);
+            queue(worker, Purpose::candidates, x, y, first, end);
+            first = end + std::countr_one(seen >> end);
+        }
+    });
+    flush(worker, Purpose::candidates);
+}
+
+void TileTracer::queue(Worker& worker, Purpose purpose, int x, int y, std::uint32_t first, std::uint32_t end) {
+    while (first < end) {
+        const std::uint32_t part = min(end - first, PathTracer::capacity - worker.queued);
+        worker.pixels.push_back({static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y), first, part});
+        worker.queued += part;
+        first += part;
+        if (worker.queued == PathTracer::capacity) flush(worker, purpose);
+    }
+}
+
+void TileTracer::flush(Worker& worker, Purpose purpose) {
+    if (worker.queued == 0) return;
+    throw_if_cancelled();
+    const bool for_color = purpose == Purpose::color;
+    const std::span<FirstHit> hits = std::span(worker.hits).first(film_.needs_first_hits() ? worker.queued : 0);
+    const RayCounts rays = worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame,
+                                               worker.pixels, worker.colors, hits);
+    std::size_t first = 0;
+    for (const PixelSamples& pixel : worker.pixels) {
+        const std::span<FirstHit> own_hits = hits.empty() ? hits : hits.subspan(first, pixel.count);
+        if (for_color) {
+            film_.add(pixel, std::span(worker.colors).subspan(first, pixel.count), own_hits);
+        } else {
+            film_.add_candidates(pixel, own_hits);
+        }
+        first += pixel.count;
+    }
+    worker.pixels.clear();
+    worker.queued = 0;
+
+    const std::scoped_lock lock(mutex_);
+    stats_.samples += for_color ? first : 0;
+    stats_.rays += rays.closest;
+    stats_.shadow_rays += rays.shadow;
+    stats_.scrubbed_samples += rays.scrubbed;
+    listener_(stats_);
+}
+
+}  // namespace smear

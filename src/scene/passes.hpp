@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace smear {
+
+/// What the film must keep of the samples, beyond their sum and count.
+enum class PassSource {
+    none,
+    /// The sum of the squared colours.
+    squares,
+    /// The sums of the first surfaces' albedos and normals.
+    guides,
+    /// The one sample that stands for the pixel, where a mean would be of no surface at all.
+    central,
+    /// How many samples saw each object.
+    mattes
+};
+
+/// How the renders of separate sample ranges combine.
+enum class MergeRule {
+    /// Weighted by their samples.
+    mean,
+    /// Every part holds the whole answer.
+    same,
+    sum,
+    /// Each channel is the variance of the mean of the colour channel that its name ends in.
+    variance,
+    /// Pairs of an id and its coverage, greatest first.
+    ranks
+};
+
+struct Pass {
+    std::string_view name;
+    /// With a space between each two.
+    std::string_view channels;
+    PassSource source;
+    MergeRule merge;
+
+    [[nodiscard]] std::vector<std::string_view> channel_names() const;
+};
+
+/// A new pass is a row here and a function in film/develop.cpp. Stored stamps list passes in this order, so new rows go
+/// last.
+inline constexpr std::array pass_table{
+    Pass{"albedo", "albedo.R albedo.G albedo.B", PassSource::guides, MergeRule::mean},
+    Pass{"normal", "normal.X normal.Y normal.Z", PassSource::guides, MergeRule::mean},
+    Pass{"depth", "Z", PassSource::central, MergeRule::same},
+    Pass{"motion", "motion.u motion.v", PassSource::central, MergeRule::same},
+    Pass{"cryptomatte",
+         "CryptoObject00.R CryptoObject00.G CryptoObject00.B CryptoObject00.A "
+         "CryptoObject01.R CryptoObject01.G CryptoObject01.B CryptoObject01.A "
+         "CryptoObject02.R CryptoObject02.G CryptoObject02.B CryptoObject02.A",
+         PassSource::mattes, MergeRule::ranks},
+    Pass{"variance", "variance.R variance.G variance.B", PassSource::squares, MergeRule::variance},
+    Pass{"samples", "samples", PassSource::none, MergeRule::sum},
+};
+
+/// The name in each row.
+std::vector<std::string_view> pass_names();
+
+/// A set of rows of `pass_table`.
+class Passes {
+public:
+    static Passes all();
+
+    void add(std::size_t row) { rows_ |= 1U << row; }
+    [[nodiscard]] bool has(std::size_t row) const { return (rows_ >> row & 1U) != 0; }
+    [[nodiscard]] bool empty() const { return rows_ == 0; }
+    [[nodiscard]] bool need(PassSource source) const;
+
+private:
+    static_assert(pass_table.size() <= 32);
+    std::uint32_t rows_ = 0;
+};
+
+}  // namespace smear
