@@ -29,7 +29,7 @@ Display SceneFile::display() const { return state_->loaded.whole.settings.displa
 Matrix SceneFile::pose(std::string_view node, double time) const {
     if (!(abs(time) <= max_magnitude)) throw InputError("the time must be a number within the limit of 1e15");
     const Rig& rig = *state_->loaded.whole.rig;
-    return matrix_of(rig.world_pose(find_node(rig, node), time));
+    return matrix_of(rig.world_matrix(find_node(rig, node), time));
 }
 
 Image SceneFile::render(int frame, const FrameOptions& options) {

@@ -14,8 +14,8 @@ std::string json_list(std::span<const double> numbers) {
     return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-std::string node_members(const Pose& pose) {
-    const Matrix m = matrix_of(pose);
+std::string node_members(const Affine& map) {
+    const Matrix m = matrix_of(map);
     return fmt::format(R"("matrix": [{}, {}, {}, {}])", json_list(m[0]), json_list(m[1]), json_list(m[2]),
                        json_list(m[3]));
 }
@@ -45,9 +45,9 @@ int run_pose(const PoseOptions& options) {
     std::vector<std::string> poses;
     poses.reserve(options.times.size());
     for (const double time : options.times) {
-        poses.push_back(
-            fmt::format(R"({{"time": {}, {}}})", time,
-                        node == no_node ? camera_members(rig.camera(time)) : node_members(rig.world_pose(node, time))));
+        poses.push_back(fmt::format(
+            R"({{"time": {}, {}}})", time,
+            node == no_node ? camera_members(rig.camera(time)) : node_members(rig.world_matrix(node, time))));
     }
     print_result(fmt::format("[{}]\n", fmt::join(poses, ",\n ")));
     return exit_done;

@@ -11,11 +11,8 @@ std::array<double, 2> motion_vector(const Scene& scene, int image_height, const 
     // The sky is a direction, and does not shift as the camera travels.
     Vec3d seen = hit.position, seen_next = hit.position;
     if (hit.object != no_index) {
-        if (const NodeId node = scene.objects[hit.object].node; rig.is_animated(node)) {
-            const Pose pose = rig.world_pose(node, hit.time);
-            seen_next = rig.world_pose(node, next_time)
-                            .apply(pose.rotation.inverse().rotate(seen - pose.translation) / pose.scale);
-        }
+        if (const NodeId node = scene.objects[hit.object].node; rig.is_animated(node))
+            seen_next = rig.world_matrix(node, next_time).apply(rig.world_matrix(node, hit.time).unapply(seen));
         seen -= now.origin;
         seen_next -= next.origin;
     }

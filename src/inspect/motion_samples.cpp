@@ -1,5 +1,7 @@
 #include "inspect/motion_samples.hpp"
 
+#include "math/affine_parts.hpp"
+
 namespace smear {
 namespace {
 
@@ -50,13 +52,15 @@ TimeSpan plotted_span(const Timeline& timeline, std::span<const double> key_time
 std::vector<PlotField> node_fields(const Rig& rig, NodeId node, TimeSpan span) {
     const std::vector<std::string> axes{"x", "y", "z"};
     std::vector<PlotField> fields{{"translate", axes}, {"rotate (degrees)", axes}, {"scale", axes}};
+    const auto pose_at = [&](double time) {
+        return rig.shears(node) ? without_shear(rig.world_matrix(node, time)) : rig.world_pose(node, time);
+    };
     Vec3d angles;
     for (int i = 0; i <= plotted_steps; ++i) {
         const TimeSpan step{span.at(max(i - 1.0, 0.0) / plotted_steps), span.at(double(i) / plotted_steps)};
         const int parts = 1 + static_cast<int>(min(most_angle_steps, rig.sweep(node, step, 0).phase / angle_step));
-        for (int k = 1; k <= parts; ++k)
-            angles = nearest_angles(rig.world_pose(node, step.at(double(k) / parts)).rotation, angles);
-        const Pose pose = rig.world_pose(node, step.end);
+        for (int k = 1; k <= parts; ++k) angles = nearest_angles(pose_at(step.at(double(k) / parts)).rotation, angles);
+        const Pose pose = pose_at(step.end);
         fields[0].values.push_back(pose.translation);
         fields[1].values.push_back(angles);
         fields[2].values.push_back(pose.scale);

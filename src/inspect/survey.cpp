@@ -7,34 +7,64 @@
 namespace smear {
 namespace {
 
-/// A stretch by `scale` multiplies each component of an area vector by the other two scales.
-Vec3d area_scale(const Vec3d& scale) {
-    return abs_each(Vec3d{scale.y * scale.z, scale.z * scale.x, scale.x * scale.y});
+/// What a map does to area vectors, but for a rotation: the lengths of its cofactor matrix's columns, and for each
+/// the cosine of the angle between the other two.
+struct AreaScale {
+    Vec3d lengths;
+    Vec3d cosines;
+
+    [[nodiscard]] double area_of(const Vec3d& area_vector) const {
+        const Vec3d v = area_vector * lengths;
+        return sqrt(max(dot(v, v) + 2 * dot(cosines, Vec3d{v.y * v.z, v.z * v.x, v.x * v.y}), 0.0));
+    }
+};
+
+AreaScale area_scale(const Rig& rig, NodeId node, double time) {
+    if (!rig.shears(node)) {
+        const Vec3d scale = rig.world_pose(node, time).scale;
+        return {abs_each(Vec3d{scale.y * scale.z, scale.z * scale.x, scale.x * scale.y})};
+    }
+    const auto [x, y, z] = rig.world_matrix(node, time).columns;
+    const Vec3d a = cross(y, z), b = cross(z, x), c = cross(x, y), lengths{length(a), length(b), length(c)};
+    return {lengths, Vec3d{dot(b, c) / lengths.y / lengths.z, dot(c, a) / lengths.z / lengths.x,
+                           dot(a, b) / lengths.x / lengths.y}};
 }
 
-double mesh_area(const Mesh& mesh, const Vec3d& stretch) {
+/// The same for scales that differ only by the rounding of a rotation.
+std::array<double, 6> shape_key(const AreaScale& shape) {
+    constexpr double steps = 0x1p32;
+    std::array<double, 6> key{};
+    for (int axis = 0; axis < 3; ++axis) {
+        key[axis] = std::round(std::log2(shape.lengths[axis]) * steps);
+        key[3 + axis] = std::round(shape.cosines[axis] * steps);
+    }
+    return key;
+}
+
+double mesh_area(const Mesh& mesh, const AreaScale& scale) {
     double area = 0;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.vertices(i);
-        area += length(cross(b.as<double>() - a.as<double>(), c.as<double>() - a.as<double>()) * stretch) / 2;
+        area += scale.area_of(cross(b.as<double>() - a.as<double>(), c.as<double>() - a.as<double>())) / 2;
     }
     return area;
 }
 
-/// By the midpoint rule over an eighth of the unit sphere, since an ellipsoid's area has no closed form.
-double unit_sphere_area(const Vec3d& stretch) {
+/// By the midpoint rule, since an ellipsoid's area has no closed form: over half of the unit sphere, or an eighth if
+/// there is no shear.
+double unit_sphere_area(const AreaScale& scale) {
     constexpr int steps = 256;
-    if (min_of(stretch) == max_of(stretch)) return 4 * pi * stretch.x;
+    const int quarters = scale.cosines == Vec3d{} ? 1 : 4;
+    if (quarters == 1 && min_of(scale.lengths) == max_of(scale.lengths)) return 4 * pi * scale.lengths.x;
     double sum = 0;
-    for (int i = 0; i < steps; ++i) {
-        const double angle = (i + 0.5) / steps * pi / 2,
-                     level = square(stretch.x * std::cos(angle)) + square(stretch.y * std::sin(angle));
+    for (int i = 0; i < quarters * steps; ++i) {
+        const double angle = (i + 0.5) / steps * pi / 2, x = std::cos(angle), y = std::sin(angle);
         for (int j = 0; j < steps; ++j) {
-            const double z = (j + 0.5) / steps;
-            sum += sqrt(level * (1 - z * z) + square(stretch.z * z));
+            const double z = (j + 0.5) / steps, level = sqrt(1 - z * z);
+            sum += scale.area_of({x * level, y * level, z});
         }
     }
-    return 4 * pi * sum / (steps * steps);
+    return 4 * pi * sum / (quarters * steps * steps);
 }
 
 }  // namespace
@@ -43,31 +73,30 @@ Survey survey_scene(const Scene& scene) {
     const double time = scene.timeline.is_sequence ? scene.timeline.start : scene.timeline.still.start;
     Survey survey{.instances = scene.objects.size()};
     // Instances that differ only in size share one sum.
-    std::map<std::tuple<const Mesh*, double, double, double>, double> areas;
+    std::map<std::pair<const Mesh*, std::array<double, 6>>, double> areas;
     for (const Object& object : scene.objects) {
         throw_if_cancelled();
         const MeshPointer* pointer = std::get_if<MeshPointer>(&object.shape);
         const Mesh* mesh = pointer != nullptr ? pointer->get() : nullptr;
         if (scene.rig->is_animated(object.node)) ++survey.animated_instances;
         if (mesh != nullptr) survey.triangles += mesh->triangles.size();
-        const Vec3d stretch = area_scale(scene.rig->world_pose(object.node, time).scale *
-                                         (mesh != nullptr ? 1 : std::get<Sphere>(object.shape).radius));
-        if (!(min_of(stretch) > 0 && is_finite(stretch))) continue;
-        const Vec3d shape = stretch / max_of(stretch);
-        const auto [known, is_new] = areas.try_emplace({mesh, shape.x, shape.y, shape.z});
+        const AreaScale scale = area_scale(*scene.rig, object.node, time);
+        if (!(min_of(scale.lengths) > 0 && is_finite(scale.lengths))) continue;
+        const AreaScale shape{scale.lengths / max_of(scale.lengths), scale.cosines};
+        const auto [known, is_new] = areas.try_emplace({mesh, shape_key(shape)});
         if (is_new) known->second = mesh != nullptr ? mesh_area(*mesh, shape) : unit_sphere_area(shape);
-        survey.area += known->second * max_of(stretch);
+        const double size = mesh != nullptr ? 1 : square(std::get<Sphere>(object.shape).radius);
+        survey.area += known->second * max_of(scale.lengths) * size;
     }
     return survey;
 }
 
-Matrix matrix_of(const Pose& pose) {
-    const std::array<Vec3d, 3> axes = pose.rotation.axes();
+Matrix matrix_of(const Affine& map) {
     Matrix matrix{{{}, {}, {}, {0, 0, 0, 1}}};
     for (int row = 0; row < 3; ++row) {
         // Adding zero turns -0 into 0.
-        for (int column = 0; column < 3; ++column) matrix[row][column] = axes[column][row] * pose.scale[column] + 0.0;
-        matrix[row][3] = pose.translation[row] + 0.0;
+        for (int column = 0; column < 3; ++column) matrix[row][column] = map.columns[column][row] + 0.0;
+        matrix[row][3] = map.translation[row] + 0.0;
     }
     return matrix;
 }

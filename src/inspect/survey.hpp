@@ -16,6 +16,7 @@ struct Survey {
 
 Survey survey_scene(const Scene& scene);
 
-Matrix matrix_of(const Pose& pose);
+Matrix matrix_of(const Affine& map);
+inline Matrix matrix_of(const Pose& pose) { return matrix_of(Affine::of(pose)); }
 
 }  // namespace smear

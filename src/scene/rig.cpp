@@ -1,19 +1,10 @@
 #include "scene/rig.hpp"
 
+#include "math/affine_parts.hpp"
 #include "scene/node_order.hpp"
 
 namespace smear {
 namespace {
-
-double straight_norm(const Vec3d& axes) { return length(axes); }
-double largest_axis(const Vec3d& axes) { return max_of(axes); }
-/// Three turns in a row add up.
-double summed_radians(const Vec3d& angles) { return radians(angles.x + angles.y + angles.z); }
-
-/// How far a rotation turns in all. `reach` alone misses a swing there and back, but is all that some curves have.
-double turned_angle(const Travel& turn, TimeSpan span) {
-    return std::isfinite(turn.speed) ? min(turn.speed * span.duration(), 4 * turn.reach) : turn.reach;
-}
 
 bool any_varies(std::span<const Drive* const> drives) {
     return std::ranges::any_of(drives, [](const Drive* drive) { return drive->motion != nullptr; });
@@ -38,7 +29,9 @@ Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
 void Rig::prepare(NodeId node) {
     const NodeSetup& setup = nodes_[node];
     NodeState& state = states_[node];
-    state.pose = {setup.translate.fixed, Quat::from_euler(setup.rotate.fixed), setup.scale.fixed};
+    state.shears = setup.composition == Composition::matrix || shears(setup.parent);
+    state.pose = setup.matrix ? without_shear(*setup.matrix)
+                              : Pose{setup.translate.fixed, Quat::from_euler(setup.rotate.fixed), setup.scale.fixed};
     state.follow = make_follow(setup.follow.get(), [=, this](double t) { return unlinked_pose(node, t).translation; });
     if (const Link* aim = setup.aim.get(); aim != nullptr && aim->chase.lags()) {
         const Chase<Quat>::Goal facing_goal = [=, this](double t) {
@@ -55,7 +48,10 @@ void Rig::prepare(NodeId node) {
         varies(setup.aim.get()))
         return;
     // Before any chase starts, and so for all time.
-    state.pose = world_pose(node, -infinity);
+    const Placed still = placed(node, -infinity);
+    state.pose = still.pose;
+    state.still_matrix = static_cast<std::uint32_t>(still_matrices_.size());
+    if (state.shears) still_matrices_.push_back(still.matrix);
     state.animated = false;
 }
 
@@ -74,7 +70,17 @@ Pose Rig::local_pose(NodeId node, double time) const {
     return pose;
 }
 
+Rig::Placed Rig::unlinked_placed(NodeId node, double time) const {
+    const NodeSetup& setup = nodes_[node];
+    const Pose local = local_pose(node, time);
+    const Placed parent = placed(setup.parent, time);
+    Placed own{compose(parent.pose, local), parent.matrix * (setup.matrix ? *setup.matrix : Affine::of(local))};
+    own.pose.translation = own.matrix.translation;
+    return own;
+}
+
 Pose Rig::unlinked_pose(NodeId node, double time) const {
+    if (states_[node].shears) return unlinked_placed(node, time).pose;
     const NodeSetup& setup = nodes_[node];
     const Pose local = local_pose(node, time);
     return setup.parent == no_node ? local : compose(world_pose(setup.parent, time), local);
@@ -88,14 +94,33 @@ Vec3d Rig::world_position(NodeId node, double time) const {
     return states_[node].follow ? states_[node].follow->at(time) : goal(*follow, time);
 }
 
-Pose Rig::world_pose(NodeId node, double time) const {
-    const NodeState& state = states_[node];
-    if (!state.animated) return state.pose;
+void Rig::apply_links(NodeId node, double time, Pose& pose) const {
     const NodeSetup& setup = nodes_[node];
-    Pose pose = unlinked_pose(node, time);
+    const NodeState& state = states_[node];
     if (setup.follow) pose.translation = world_position(node, time);
     if (setup.aim) pose.rotation = state.aim ? state.aim->at(time) : facing(goal(*setup.aim, time) - pose.translation);
+}
+
+Pose Rig::world_pose(NodeId node, double time) const {
+    if (!states_[node].animated) return states_[node].pose;
+    Pose pose = unlinked_pose(node, time);
+    apply_links(node, time, pose);
     return pose;
+}
+
+Rig::Placed Rig::placed(NodeId node, double time) const {
+    if (node == no_node) return {};
+    const NodeState& state = states_[node];
+    if (!state.shears) {
+        const Pose pose = world_pose(node, time);
+        return {pose, Affine::of(pose)};
+    }
+    if (!state.animated) return {state.pose, still_matrices_[state.still_matrix]};
+    Placed own = unlinked_placed(node, time);
+    apply_links(node, time, own.pose);
+    own.matrix.translation = own.pose.translation;
+    if (nodes_[node].aim) own.matrix = Affine::of(own.pose);
+    return own;
 }
 
 double Rig::next_break(NodeId node, double time) const {
@@ -109,50 +134,6 @@ double Rig::next_break(NodeId node, double time) const {
     return next;
 }
 
-Rig::WorldBounds Rig::world_bounds(NodeId node, TimeSpan span) const {
-    if (node == no_node) return {};
-    const NodeState& state = states_[node];
-    if (!state.animated) return {.scale = {max_of(abs_each(state.pose.scale))}};
-
-    const NodeSetup& setup = nodes_[node];
-    double frequency = 0;
-    const auto local = [&](const Drive& drive, auto norm) {
-        if (!drive.motion) return Factor{norm(abs_each(drive.fixed))};
-        const MotionBounds field = drive.motion->bounds(span);
-        frequency = max(frequency, field.frequency);
-        return field_factor(field, norm);
-    };
-    const Factor translation = local(setup.translate, straight_norm), scale = local(setup.scale, largest_axis);
-    const Travel turn = local(setup.rotate, summed_radians).travel;
-    WorldBounds bounds = world_bounds(setup.parent, span);
-    bounds.ringing += frequency * span.duration();
-    bounds.position = bounds.position + (turning_factor(bounds.rotation) * (bounds.scale * translation)).travel;
-    bounds.rotation = bounds.rotation + turn;
-    bounds.scale = bounds.scale * scale;
-
-    const auto target_travel = [&](const Link& link) {
-        const WorldBounds target = world_bounds(link.target, span);
-        bounds.ringing += target.ringing + turned_angle(target.rotation, span);
-        return target.position;
-    };
-    if (setup.follow) bounds.position = state.follow ? state.follow->travel(span) : target_travel(*setup.follow);
-    if (setup.aim) {
-        // The position still swings with the rotation that the aim replaces.
-        bounds.ringing += turned_angle(bounds.rotation, span);
-        bounds.rotation = state.aim ? state.aim->travel(span)
-                                    : facing_travel(goal(*setup.aim, span.start) - world_position(node, span.start),
-                                                    bounds.position.reach + target_travel(*setup.aim).reach);
-    }
-    return bounds;
-}
-
-Sweep Rig::sweep(NodeId node, TimeSpan span, double radius) const {
-    const WorldBounds bounds = world_bounds(node, span);
-    const Travel point = bounds.position + (turning_factor(bounds.rotation) * (bounds.scale * Factor{radius})).travel;
-    return {point.reach, point.acceleration, bounds.ringing + turned_angle(bounds.rotation, span),
-            bounds.scale.travel.reach > 0 ? pi : bounds.rotation.reach};
-}
-
 bool Rig::camera_is_animated() const {
     return any_varies(camera_.drives()) || is_animated(camera_.parent) ||
            std::ranges::any_of(camera_.follow, [this](const std::unique_ptr<Link>& link) {
@@ -161,10 +142,14 @@ bool Rig::camera_is_animated() const {
 }
 
 CameraState Rig::unlinked_camera(double time) const {
-    const Pose parent = camera_.parent == no_node ? Pose{} : world_pose(camera_.parent, time);
-    return {parent.apply(camera_.look_from.at(time)),     parent.apply(camera_.look_at.at(time)),
-            parent.rotation.rotate(camera_.vup.at(time)), camera_.vfov.at(time).x,
-            camera_.aperture_radius.at(time).x,           camera_.focus_distance.at(time).x};
+    const Placed parent = placed(camera_.parent, time);
+    const Vec3d vup = camera_.vup.at(time);
+    return {parent.matrix.apply(camera_.look_from.at(time)),
+            parent.matrix.apply(camera_.look_at.at(time)),
+            shears(camera_.parent) ? parent.matrix.apply_linear(vup) : parent.pose.rotation.rotate(vup),
+            camera_.vfov.at(time).x,
+            camera_.aperture_radius.at(time).x,
+            camera_.focus_distance.at(time).x};
 }
 
 CameraState Rig::camera(double time) const {
@@ -185,16 +170,6 @@ double Rig::camera_next_break(double time) const {
                                            : next_break(camera_.follow[i]->target, time));
     }
     return next;
-}
-
-double Rig::camera_phase(TimeSpan span) const {
-    double phase = 0;
-    for (const Drive* drive : camera_.drives()) phase = max(phase, drive->phase(span));
-    phase += sweep(camera_.parent, span, 0).phase;
-    for (const std::unique_ptr<Link>& link : camera_.follow) {
-        if (link && !link->chase.lags()) phase += sweep(link->target, span, 0).phase;
-    }
-    return phase;
 }
 
 }  // namespace smear

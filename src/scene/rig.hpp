@@ -8,6 +8,7 @@
 
 #include "animation/chase.hpp"
 #include "animation/drive.hpp"
+#include "math/affine.hpp"
 #include "math/sweep.hpp"
 
 namespace smear {
@@ -24,14 +25,25 @@ struct Link {
     bool has_own_start = false;
 };
 
+/// How a node's transform joins its parent's.
+enum class Composition : std::uint8_t {
+    /// As `compose`, which never shears. Anywhere below a `matrix` node, matrices multiply all the same.
+    per_axis,
+    matrix
+};
+
 struct NodeSetup {
     std::string name;
     NodeId parent = no_node;
+    Composition composition = Composition::per_axis;
     Drive translate;
     /// In degrees, as for `Quat::from_euler`.
     Drive rotate;
     Drive scale = Vec3d::all(1);
+    /// Under `Composition::matrix`, this may take the place of those three, which are then left as they start.
+    std::shared_ptr<const Affine> matrix;
     std::unique_ptr<Link> follow;
+    /// An aimed node loses any shear: its matrix is that of its `world_pose`.
     std::unique_ptr<Link> aim;
 
     /// In the order of `pose_fields`.
@@ -83,8 +95,14 @@ public:
 
     /// Whether the node, or any above it, ever varies in time.
     [[nodiscard]] bool is_animated(NodeId node) const { return node != no_node && states_[node].animated; }
+    /// Whether the node, or any above it, multiplies matrices, so that `world_pose` cannot describe it.
+    [[nodiscard]] bool shears(NodeId node) const { return node != no_node && states_[node].shears; }
+    /// If the node `shears`, the translation is exact, and the rest only the product of the rotations and of the
+    /// scales.
     [[nodiscard]] Pose world_pose(NodeId node, double time) const;
-    /// The first jump or kink of the node's world pose after `time`, or infinity.
+    /// Exact for every node.
+    [[nodiscard]] Affine world_matrix(NodeId node, double time) const { return placed(node, time).matrix; }
+    /// The first jump or kink of the node's world matrix after `time`, or infinity.
     [[nodiscard]] double next_break(NodeId node, double time) const;
     /// Bounds for every point within `radius` of the node's origin, in the node's own space.
     [[nodiscard]] Sweep sweep(NodeId node, TimeSpan span, double radius) const;
@@ -98,30 +116,38 @@ public:
 private:
     struct NodeState {
         bool animated = false;
+        bool shears = false;
+        /// For a still node that shears: its place in `still_matrices_`.
+        std::uint32_t still_matrix = 0;
         /// The world pose of a still node, and the fixed parts of the local pose of an animated one.
         Pose pose;
         /// For links that lag.
         std::unique_ptr<Chase<Vec3d>> follow;
         std::unique_ptr<Chase<Quat>> aim;
     };
-    struct WorldBounds {
-        Travel position;
-        Travel rotation;
-        Factor scale{1};
-        double ringing = 0;
+    /// Both come from one walk up the graph, since an aim makes each depend on the other.
+    struct Placed {
+        Pose pose;
+        Affine matrix;
     };
+    struct WorldBounds;
 
     void prepare(NodeId node);
     [[nodiscard]] std::unique_ptr<Chase<Vec3d>> make_follow(const Link* link, const Chase<Vec3d>::Goal& own) const;
     [[nodiscard]] Pose local_pose(NodeId node, double time) const;
     [[nodiscard]] Pose unlinked_pose(NodeId node, double time) const;
+    [[nodiscard]] Placed unlinked_placed(NodeId node, double time) const;
+    [[nodiscard]] Placed placed(NodeId node, double time) const;
+    void apply_links(NodeId node, double time, Pose& pose) const;
     [[nodiscard]] Vec3d goal(const Link& link, double time) const;
     [[nodiscard]] Vec3d world_position(NodeId node, double time) const;
+    [[nodiscard]] WorldBounds still_bounds(NodeId node) const;
     [[nodiscard]] WorldBounds world_bounds(NodeId node, TimeSpan span) const;
     [[nodiscard]] CameraState unlinked_camera(double time) const;
 
     std::vector<NodeSetup> nodes_;
     std::vector<NodeState> states_;
+    std::vector<Affine> still_matrices_;
     CameraSetup camera_;
     std::array<std::unique_ptr<Chase<Vec3d>>, 2> camera_chases_;
 };

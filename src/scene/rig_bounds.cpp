@@ -1,0 +1,114 @@
+#include "math/affine_parts.hpp"
+#include "scene/rig.hpp"
+
+namespace smear {
+namespace {
+
+double straight_norm(const Vec3d& axes) { return length(axes); }
+double largest_axis(const Vec3d& axes) { return max_of(axes); }
+/// Three turns in a row add up.
+double summed_radians(const Vec3d& angles) { return radians(angles.x + angles.y + angles.z); }
+
+/// How far a rotation turns in all. `reach` alone misses a swing there and back, but is all that some curves have.
+double turned_angle(const Travel& turn, TimeSpan span) {
+    return std::isfinite(turn.speed) ? min(turn.speed * span.duration(), 4 * turn.reach) : turn.reach;
+}
+
+double scale_distortion(const Vec3d& scale) {
+    const Vec3d sizes = abs_each(scale);
+    return min_of(sizes) > 0 ? max_of(sizes) / min_of(sizes) : infinity;
+}
+
+}  // namespace
+
+struct Rig::WorldBounds {
+    Travel position;
+    /// These two are of `world_pose`.
+    Travel rotation;
+    Factor scale{1};
+    /// Of `world_matrix`, as a factor on the vectors that it maps.
+    Factor linear{1};
+    /// As `Sweep::tilt`.
+    double tilt = 0;
+    /// As `smear::distortion`, of both the matrix and the pose.
+    double distortion = 1;
+    double ringing = 0;
+};
+
+Rig::WorldBounds Rig::still_bounds(NodeId node) const {
+    const NodeState& state = states_[node];
+    const Factor scale{max_of(abs_each(state.pose.scale))};
+    if (!state.shears) return {.scale = scale, .linear = scale, .distortion = scale_distortion(state.pose.scale)};
+    const Affine& matrix = still_matrices_[state.still_matrix];
+    return {.scale = scale,
+            .linear = {greatest_stretch(matrix)},
+            .distortion = max(distortion(matrix), scale_distortion(state.pose.scale))};
+}
+
+Rig::WorldBounds Rig::world_bounds(NodeId node, TimeSpan span) const {
+    if (node == no_node) return {};
+    const NodeState& state = states_[node];
+    if (!state.animated) return still_bounds(node);
+
+    const NodeSetup& setup = nodes_[node];
+    double frequency = 0;
+    const auto local = [&](const Drive& drive, const Vec3d& fixed, auto norm) {
+        if (!drive.motion) return Factor{norm(abs_each(fixed))};
+        const MotionBounds field = drive.motion->bounds(span);
+        frequency = max(frequency, field.frequency);
+        return field_factor(field, norm);
+    };
+    const Factor translation = local(setup.translate, state.pose.translation, straight_norm),
+                 scale = local(setup.scale, state.pose.scale, largest_axis);
+    const Travel turn = local(setup.rotate, {}, summed_radians).travel;
+    WorldBounds bounds = world_bounds(setup.parent, span);
+    bounds.ringing += frequency * span.duration();
+    bounds.position = bounds.position + (bounds.linear * translation).travel;
+    bounds.rotation = bounds.rotation + turn;
+    bounds.scale = bounds.scale * scale;
+
+    const auto target_travel = [&](const Link& link) {
+        const WorldBounds target = world_bounds(link.target, span);
+        bounds.ringing += target.ringing + turned_angle(target.rotation, span);
+        return target.position;
+    };
+    if (setup.follow) bounds.position = state.follow ? state.follow->travel(span) : target_travel(*setup.follow);
+    if (setup.aim) {
+        // The position still swings with the rotation that the aim replaces.
+        bounds.ringing += turned_angle(bounds.rotation, span);
+        bounds.rotation = state.aim ? state.aim->travel(span)
+                                    : facing_travel(goal(*setup.aim, span.start) - world_position(node, span.start),
+                                                    bounds.position.reach + target_travel(*setup.aim).reach);
+    }
+
+    if (state.shears && !setup.aim) {
+        const Factor own = setup.matrix ? Factor{greatest_stretch(*setup.matrix)} : turning_factor(turn) * scale;
+        bounds.linear = bounds.linear * own;
+        bounds.tilt = scale.travel.reach > 0 ? pi : min(pi, bounds.tilt + bound_product(bounds.distortion, turn.reach));
+    } else {
+        bounds.linear = turning_factor(bounds.rotation) * bounds.scale;
+        bounds.tilt = bounds.scale.travel.reach > 0 ? pi : bounds.rotation.reach;
+    }
+    bounds.distortion *= setup.matrix         ? distortion(*setup.matrix)
+                         : setup.scale.motion ? infinity
+                                              : scale_distortion(state.pose.scale);
+    return bounds;
+}
+
+Sweep Rig::sweep(NodeId node, TimeSpan span, double radius) const {
+    const WorldBounds bounds = world_bounds(node, span);
+    const Travel point = bounds.position + (bounds.linear * Factor{radius}).travel;
+    return {point.reach, point.acceleration, bounds.ringing + turned_angle(bounds.rotation, span), bounds.tilt};
+}
+
+double Rig::camera_phase(TimeSpan span) const {
+    double phase = 0;
+    for (const Drive* drive : camera_.drives()) phase = max(phase, drive->phase(span));
+    phase += sweep(camera_.parent, span, 0).phase;
+    for (const std::unique_ptr<Link>& link : camera_.follow) {
+        if (link && !link->chase.lags()) phase += sweep(link->target, span, 0).phase;
+    }
+    return phase;
+}
+
+}  // namespace smear
