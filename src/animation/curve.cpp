@@ -34,6 +34,10 @@ Curve Curve::named(Easing easing) {
     return {};
 }
 
+bool Curve::is_sound() const {
+    return std::isfinite(x_.at(1) + y_.at(1)) && x_.derivative().range({0, 1}).low >= -least_run;
+}
+
 double Curve::parameter_at(double u) const {
     if ((x_.c2 == 0 && x_.c3 == 0) || u <= 0 || u >= 1) return u;
     const Cubic run = x_.derivative();

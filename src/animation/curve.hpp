@@ -22,6 +22,9 @@ public:
     /// 0 throughout: the next key makes the cut.
     static Curve hold() { return Curve(Cubic{}); }
 
+    /// Whether it is finite and never runs back in time, as a Bezier with an x outside [0, 1] may.
+    [[nodiscard]] bool is_sound() const;
+
     /// `u` is within [0, 1], here and below.
     [[nodiscard]] double at(double u) const { return y_.at(parameter_at(u)); }
     [[nodiscard]] double slope_at(double u) const;

@@ -8,6 +8,7 @@
 #include "animation/field.hpp"
 #include "animation/spring.hpp"
 #include "animation/track.hpp"
+#include "base/place.hpp"
 
 namespace smear {
 
@@ -23,10 +24,15 @@ struct Keying {
     Vec3d velocity;
 };
 
-// These give a field a motion only if it really varies.
+// These give a field a motion only if it really varies. They throw `InputError` for whatever could not be played.
 
-/// There is at least one key, and they are in order of time. Throws `InputError` for a loop that spans no time.
-Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying = {});
-Drive drive_by_gate(const Field& field, const Gate& gate, RotationPath path);
+/// `keys` are in order of time. `place` is of what has the keyframes, the loop, the bounce and the spring.
+Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying = {}, const Place& place = "track");
+Drive drive_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place = "gate");
+
+/// Refuses a value that is out of the field's range.
+void check_value(const Field& field, const Vec3d& value, const Place& place, std::string_view part);
+/// Refuses too many turns from one set of angles to the next.
+void check_turn_count(const Vec3d& from, const Vec3d& to, const Place& place, std::string_view part);
 
 }  // namespace smear

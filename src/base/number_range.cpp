@@ -23,4 +23,9 @@ std::string NumberRange::refusal(double value) const {
     return fmt::format("must be {}, but is {}", describe_range(*this), value);
 }
 
+std::string IntegerRange::refusal(double value) const {
+    return value < low ? fmt::format("must be at least {}, but is {}", low, value)
+                       : fmt::format("{} is beyond the limit of {}", value, high);
+}
+
 }  // namespace smear

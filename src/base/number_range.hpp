@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 
 namespace smear {
@@ -15,6 +16,10 @@ struct NumberRange {
     bool open_low = false;
     bool open_high = false;
 
+    /// For a number that is checked elsewhere.
+    static constexpr NumberRange any() {
+        return {-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+    }
     static constexpr NumberRange positive() { return {.low = 0, .open_low = true}; }
     static constexpr NumberRange not_negative() { return {.low = 0}; }
 
@@ -23,6 +28,15 @@ struct NumberRange {
         return (open_low ? value > low : value >= low) && (open_high ? value < high : value <= high);
     }
     /// Why it does not hold `value`, such as "must be above 0, but is -1".
+    [[nodiscard]] std::string refusal(double value) const;
+};
+
+/// The whole numbers from `low` to `high`.
+struct IntegerRange {
+    int low = 0;
+    int high = 0;
+
+    [[nodiscard]] constexpr bool holds(double value) const { return value >= low && value <= high; }
     [[nodiscard]] std::string refusal(double value) const;
 };
 

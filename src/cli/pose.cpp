@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "inspect/survey.hpp"
-#include "loader/read_links.hpp"
+#include "smear/error.hpp"
 
 namespace smear {
 namespace {

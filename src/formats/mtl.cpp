@@ -6,9 +6,11 @@
 #include <set>
 #include <sstream>
 
+#include "base/number_range.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "formats/statements.hpp"
-#include "json/json_cursor.hpp"
+#include "smear/error.hpp"
 
 namespace smear {
 namespace {

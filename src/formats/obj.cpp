@@ -9,10 +9,10 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "base/number_range.hpp"
 #include "base/text.hpp"
 #include "formats/statements.hpp"
 #include "geometry/polygon.hpp"
-#include "json/json_cursor.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

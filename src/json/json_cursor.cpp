@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "base/text.hpp"
 #include "json/paths.hpp"
 #include "smear/error.hpp"
 
@@ -110,10 +111,9 @@ double JsonCursor::number(const NumberRange& range) const {
 
 int JsonCursor::integer(int low, int high) const {
     if (!is_number()) fail_expecting("a whole number");
-    const double value = number({-infinity, infinity});
+    const double value = number(NumberRange::any());
     if (value != std::floor(value)) fail_expecting("a whole number");
-    if (value < low) fail(fmt::format("must be at least {}, but is {}", low, value));
-    if (value > high) fail(fmt::format("{} is beyond the limit of {}", value, high));
+    if (const IntegerRange range{low, high}; !range.holds(value)) fail(range.refusal(value));
     return static_cast<int>(value);
 }
 
@@ -203,6 +203,21 @@ std::string JsonCursor::location() const {
     return fmt::format("{}: {}", document_->file_.string(), pointer.empty() ? "/" : pointer);
 }
 
+Place JsonCursor::place() const {
+    return Place([start = *this](std::string_view part) {
+        JsonCursor value = start;
+        for (const std::string_view step : split(part, "/")) {
+            const std::size_t index = parse_number<std::size_t>(step).value_or(SIZE_MAX);
+            std::optional<JsonCursor> below;
+            if (value.is_object() && !step.empty()) below = value.find(step);
+            if (value.is_array() && index < value.size()) below = value.items()[index];
+            if (!below) break;
+            value = *below;
+        }
+        return value.location();
+    });
+}
+
 void JsonCursor::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", location(), cause)); }
 
 void JsonCursor::fail_expecting(std::string_view what) const {
@@ -212,7 +227,7 @@ void JsonCursor::fail_expecting(std::string_view what) const {
     } else if (is_array()) {
         found = fmt::format("a list of {}", size());
     } else if (is_number()) {
-        found = fmt::format("the number {}", number({-infinity, infinity}));
+        found = fmt::format("the number {}", number(NumberRange::any()));
     } else if (is_string()) {
         const std::string_view text = string();
         const bool numeric = !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string_view::npos;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/number_range.hpp"
+#include "base/place.hpp"
 #include "base/words.hpp"
 #include "math/vec.hpp"
 #include "smear/error.hpp"
@@ -83,6 +84,9 @@ public:
 
     [[nodiscard]] double number(std::string_view key, double fallback, const NumberRange& range = {}) const;
     [[nodiscard]] int integer(std::string_view key, int fallback, int low, int high) const;
+    [[nodiscard]] int integer(std::string_view key, int fallback, const IntegerRange& range) const {
+        return integer(key, fallback, range.low, range.high);
+    }
     [[nodiscard]] bool boolean(std::string_view key, bool fallback) const;
     [[nodiscard]] Vec3d vec3(std::string_view key, const Vec3d& fallback, const NumberRange& range = {}) const;
     template <class T>
@@ -96,6 +100,8 @@ public:
 
     /// "orbit.json: /graph/0/transform"
     [[nodiscard]] std::string location() const;
+    /// For checks that know no JSON. A part that the file leaves out reads as the nearest value above it.
+    [[nodiscard]] Place place() const;
     [[noreturn]] void fail(std::string_view cause) const;
     /// Fails with "expected <what>, but found <this value>".
     [[noreturn]] void fail_expecting(std::string_view what) const;

@@ -34,7 +34,9 @@ struct Part {
     JsonCursor listed;
     JsonCursor root;
     MaterialNames materials;
-    std::vector<Object> objects;
+    /// Where its objects start and end among the whole scene's.
+    std::size_t first_object = 0;
+    std::size_t end_object = 0;
 };
 
 class SceneLoader {
@@ -48,24 +50,26 @@ public:
     }
 
     LoadedScene load() {
-        Scene& whole = loaded_.whole;
-        const Reading reading{loaded_.dialect, whole.timeline = read_timeline(root_), assets_};
+        const Reading reading{loaded_.dialect, read_timeline(root_), assets_};
+        SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
-        whole.settings = main_settings(false);
+        builder.set_settings(main_settings(false), root_.place().at("render"));
         std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
-        read_graphs(reading, context, layers);
+        read_camera(root_.at("camera"), reading, builder);
+        read_graphs(reading, builder, context, layers);
         if (const std::optional<JsonCursor> environment = root_.find("environment"))
-            whole.environment = read_environment(*environment, reading);
-        if (const std::optional<JsonCursor> skybox = root_.find("skybox")) whole.skybox = read_skybox(*skybox, reading);
+            builder.set_environment(read_environment(*environment, reading), environment->place());
+        if (const std::optional<JsonCursor> skybox = root_.find("skybox"))
+            builder.set_skybox(read_skybox(*skybox, reading), skybox->place());
+        loaded_.whole = std::move(builder).finish();
 
         for (const Part& part : context) {
             if (part.root.has("render")) part.root.at("render").warn("has no effect in a context file");
         }
-        for (const Part& part : layers) add_layer(part, layers.size() > 1);
+        for (const Part& part : layers) add_layer(part, layers.front().first_object, layers.size() > 1);
         for (const Part& part : layers) {
-            whole.objects.insert(whole.objects.end(), part.objects.begin(), part.objects.end());
-            if (part.root.has("render")) read_settings(part.root.at("render"), whole.settings);
+            if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.whole.settings);
         }
         std::unordered_set<std::string> given;
         std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
@@ -103,12 +107,9 @@ private:
         return settings;
     }
 
-    /// Gives the whole scene its rig and materials, and the objects that all layers share.
-    void read_graphs(const Reading& reading, std::span<Part> context, std::span<Part> layers) {
-        NodeReferences references;
-        CameraSetup camera;
-        read_camera(root_.at("camera"), reading, references, camera);
-        GraphReader graph(reading, references);
+    /// The objects that all layers share come first.
+    void read_graphs(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
+        GraphReader graph(reading, builder);
         MaterialNames own = graph.add_materials(root_), shared;
         for (Part& part : context) {
             part.materials = graph.add_materials(part.root);
@@ -118,29 +119,27 @@ private:
         shared.insert(own.begin(), own.end());
         own.insert(shared.begin(), shared.end());
 
-        Scene& whole = loaded_.whole;
-        whole.objects = graph.add_graph(root_, own, true);
+        graph.add_graph(root_, own, true);
         for (const std::span<Part> parts : {context, layers}) {
             for (Part& part : parts) {
                 part.materials.insert(shared.begin(), shared.end());
-                part.objects = graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
+                part.first_object = builder.object_count();
+                graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
+                part.end_object = builder.object_count();
             }
         }
-        for (const Part& part : context)
-            whole.objects.insert(whole.objects.end(), part.objects.begin(), part.objects.end());
-        references.resolve(graph.nodes);
-        whole.rig = std::make_shared<const Rig>(std::move(graph.nodes), std::move(camera));
-        whole.materials = std::move(graph.materials);
     }
 
-    void add_layer(const Part& part, bool one_of_several) {
+    void add_layer(const Part& part, std::size_t shared_objects, bool one_of_several) {
         Layer layer{part.listed.path().stem().string(), loaded_.whole};
         if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
             part.listed.fail(fmt::format(
                 R"(a second layer named "{}" would overwrite the first one's images; rename one file)", layer.name));
         }
         Scene& scene = layer.scene;
-        scene.objects.insert(scene.objects.end(), part.objects.begin(), part.objects.end());
+        const std::vector<Object>& all = loaded_.whole.objects;
+        scene.objects = std::vector(all.data(), all.data() + shared_objects);
+        scene.objects.insert(scene.objects.end(), all.data() + part.first_object, all.data() + part.end_object);
         scene.settings = main_settings(one_of_several);
         if (part.root.has("render")) read_settings(part.root.at("render"), scene.settings);
         const bool varies = std::ranges::any_of(

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "loader/read_links.hpp"
+#include "loader/reading.hpp"
+#include "scene/builder.hpp"
 
 namespace smear {
 
-/// `camera` must stay where it is until `references` are resolved.
-void read_camera(const JsonCursor& json, const Reading& reading, NodeReferences& references, CameraSetup& camera);
+void read_camera(const JsonCursor& json, const Reading& reading, SceneBuilder& builder);
 
 }  // namespace smear

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/cancel.hpp"
+#include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_motion.hpp"
 #include "scene/fields.hpp"
@@ -45,43 +46,43 @@ MeshPointer read_quad(const JsonCursor& json) {
 
 }  // namespace
 
-GraphReader::GraphReader(const Reading& reading, NodeReferences& references)
-    : materials{default_material, Material{.opacity = {}}}, reading_(reading), references_(references) {}
+GraphReader::GraphReader(const Reading& reading, SceneBuilder& builder) : reading_(reading), builder_(builder) {
+    builder_.add_material(default_material);
+    builder_.add_material({.opacity = {}});
+}
 
 MaterialNames GraphReader::add_materials(const JsonCursor& file) {
     MaterialNames names;
     if (!file.has("materials")) return names;
-    for (const JsonCursor& json : file.at("materials").members()) {
-        names.emplace(json.key(), materials.size());
-        materials.push_back(read_material(json, reading_));
-    }
+    for (const JsonCursor& json : file.at("materials").members())
+        names.emplace(json.key(), builder_.add_material(read_material(json, reading_), json.place()));
     return names;
 }
 
-std::vector<Object> GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
+void GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
     names_ = &names;
     if (const std::optional<JsonCursor> graph = file.find("graph")) {
         for (const JsonCursor& node : graph->items()) add_node(node, no_node, visible);
     }
-    return std::exchange(objects_, {});
 }
 
 void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) {
     throw_if_cancelled();
     const NodeType type = read_node_type(json);
-    const auto id = static_cast<NodeId>(nodes.size());
-    NodeSetup& node = nodes.emplace_back(NodeSetup{.parent = parent});
+    NodeSetup node{.parent = parent};
     if (const std::optional<JsonCursor> name = json.find("name")) node.name = name->string();
-    if (const std::optional<JsonCursor> transform = json.find("transform")) read_transform(*transform, node);
+    const std::optional<JsonCursor> transform = json.find("transform");
+    if (transform) read_transform(*transform, node);
+    const NodeId id = builder_.add_node(std::move(node), transform.value_or(json).place());
     visible = json.boolean("visible", true) && visible;
 
     if (type != NodeType::group) {
-        Object& object = objects_.emplace_back(
-            Object{.node = id, .material = named_material(json).value_or(grey_material), .visible = visible});
+        Object object{.node = id, .material = named_material(json).value_or(grey_material), .visible = visible};
         if (type == NodeType::sphere)
-            object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::positive())};
+            object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
         if (type == NodeType::quad) object.shape = read_quad(json);
         if (type == NodeType::obj) read_model(json, object);
+        builder_.add_object(std::move(object), json.place());
     }
     if (const std::optional<JsonCursor> children = json.find("children")) {
         for (const JsonCursor& child : children->items()) add_node(child, id, visible);
@@ -93,9 +94,9 @@ void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {
                  pose_fields);
     read_drives(json, pose_fields, node.drives(), reading_);
     if (const std::optional<JsonCursor> follow = json.find("follow"))
-        node.follow = read_follow(*follow, sets_field(json, "translate"), reading_, references_);
+        node.follow = read_follow(*follow, sets_field(json, "translate"), reading_);
     if (const std::optional<JsonCursor> aim = json.find("aim"))
-        node.aim = read_aim(*aim, sets_field(json, "rotate"), reading_, references_);
+        node.aim = read_aim(*aim, sets_field(json, "rotate"), reading_);
 }
 
 std::optional<std::uint32_t> GraphReader::named_material(const JsonCursor& node) const {
@@ -116,9 +117,9 @@ void GraphReader::read_model(const JsonCursor& json, Object& object) {
     object.shape = model.meshes[auto_fit ? 1 : 0];
     if (named_material(json)) return;
     if (model.first_material == no_index) {
-        model.first_material = static_cast<std::uint32_t>(materials.size());
-        std::ranges::copy(json.at("file").blaming([&] { return reading_.assets.own_materials(model); }),
-                          std::back_inserter(materials));
+        const JsonCursor file = json.at("file");
+        for (Material& material : file.blaming([&] { return reading_.assets.own_materials(model); }))
+            model.first_material = min(model.first_material, builder_.add_material(std::move(material), file.place()));
     }
     object.material = model.first_material;
     object.uses_material_slots = true;

@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "animation/blend.hpp"
+#include "animation/keying.hpp"
 
 namespace smear {
 namespace {
-
-constexpr double most_turns = 1e6;
 
 /// The first eight are in the order of `Easing`.
 constexpr std::array<std::string_view, 10> curve_names{"linear",      "ease",       "ease-in",        "ease-out",
@@ -50,10 +48,9 @@ Curve read_curve(const JsonCursor& json) {
 }
 
 void check_turn(const JsonCursor& json, const Vec3d& from, const Vec3d& to, bool warns_of_headings) {
+    check_turn_count(from, to, json.place(), "");
     for (int axis = 0; axis < 3; ++axis) {
         const double start = from[axis], end = to[axis];
-        if (abs(end - start) > 360 * most_turns)
-            json.fail("the turn to here is beyond the limit of 1e6 turns in one segment");
         if (!warns_of_headings || !is_wrapped_heading(start, end)) continue;
         json.warn(fmt::format(
             R"({} to {} degrees turns the short way; set "rotation_path" to "auto" if that is meant, or to "literal")",
@@ -73,7 +70,6 @@ std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const 
         allow_fields(key, {"time", "frame", "curve"}, fields);
         written.push_back({read_key_time(key, reading.timeline), written.size(), key});
     }
-    if (written.empty()) json.fail("needs at least one key; add one, or remove the list");
     std::ranges::sort(written, {}, [](const Written& key) { return std::pair{key.time, key.index}; });
 
     std::vector<std::vector<Key>> keys(fields.size(), std::vector<Key>(written.size()));

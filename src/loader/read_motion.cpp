@@ -7,8 +7,6 @@
 namespace smear {
 namespace {
 
-constexpr NumberRange closed_form_tension{1e-9, max_magnitude};
-
 SpringSettings read_spring_preset(const JsonCursor& name) {
     return name.choice<SpringSettings>({{"fast", {400, 30}},
                                         {"medium", {200, 20}},
@@ -26,13 +24,13 @@ Vec3d read_velocity(const JsonCursor& spring, Field field) {
 SpringSettings read_key_spring(const JsonCursor& json, std::span<const Field> fields) {
     if (json.is_object()) json.allow_keys({"preset", "tension", "friction", "velocity"});
     if (json.is_object() && json.has("velocity")) allow_fields(json.at("velocity"), {}, fields);
-    return read_spring(json, closed_form_tension, NumberRange::not_negative());
+    return read_spring(json);
 }
 
 BounceSettings read_bounce(const JsonCursor& json, const Timeline& timeline) {
     json.allow_keys({"amplitude", "frequency", "decay", "duration"});
     const BounceSettings usual;
-    const NumberRange range = NumberRange::not_negative();
+    const NumberRange range = NumberRange::any();
     return {json.number("amplitude", usual.amplitude), json.number("frequency", usual.frequency, range),
             json.number("decay", usual.decay, range), json.number("duration", usual.duration, range),
             0.1 / timeline.fps};
@@ -42,14 +40,9 @@ BounceSettings read_bounce(const JsonCursor& json, const Timeline& timeline) {
 Gate read_gate_timing(const JsonCursor& json) {
     json.allow_keys({"duration", "curve", "toggles", "closed", "open"});
     Gate gate;
-    gate.duration = json.number("duration", gate.duration, NumberRange::positive());
+    gate.duration = json.number("duration", gate.duration, NumberRange::any());
     if (json.has("curve")) gate.curve = read_curve(json.at("curve"));
-    for (const JsonCursor& toggle : json.at("toggles").items()) {
-        const double time = toggle.number();
-        if (!gate.toggles.empty() && time < gate.toggles.back())
-            toggle.fail(fmt::format("toggles must be sorted by time, but {} follows {}", time, gate.toggles.back()));
-        gate.toggles.push_back(time);
-    }
+    for (const JsonCursor& toggle : json.at("toggles").items()) gate.toggles.push_back(toggle.number());
     return gate;
 }
 
@@ -65,7 +58,7 @@ void read_gate(const JsonCursor& json, std::span<const Field> fields, std::span<
         gate.closed = closed ? read_field(*closed, fields[f], drive.fixed) : drive.fixed;
         gate.open = read_field(open, fields[f], drive.fixed);
         if (fields[f].turns) check_turn(open, gate.closed, gate.open, warns_of_headings);
-        drive = drive_by_gate(fields[f], gate, path);
+        drive = drive_by_gate(fields[f], gate, path, json.place());
     }
 }
 
@@ -113,9 +106,7 @@ void read_drives(const JsonCursor& json, std::span<const Field> fields, std::spa
     if (bounce) keying.bounce = read_bounce(*bounce, reading.timeline);
     for (std::size_t f = 0; f < fields.size(); ++f) {
         if (spring) keying.velocity = read_velocity(*spring, fields[f]);
-        // Only a loop can be at fault in keys that have been read.
-        *drives[f] = json.find("loop").value_or(json).blaming(
-            [&] { return drive_by_keys(fields[f], std::move(keys[f]), keying); });
+        *drives[f] = drive_by_keys(fields[f], std::move(keys[f]), keying, json.place());
     }
 }
 
@@ -127,10 +118,11 @@ bool sets_field(const JsonCursor& json, std::string_view field) {
            std::ranges::any_of(json.at("keyframes").items(), [&](const JsonCursor& key) { return key.has(field); });
 }
 
-SpringSettings read_spring(const JsonCursor& json, const NumberRange& tension, const NumberRange& friction) {
+SpringSettings read_spring(const JsonCursor& json) {
     if (!json.is_object()) return read_spring_preset(json);
     const SpringSettings preset = json.has("preset") ? read_spring_preset(json.at("preset")) : SpringSettings{};
-    return {json.number("tension", preset.tension, tension), json.number("friction", preset.friction, friction)};
+    return {json.number("tension", preset.tension, NumberRange::any()),
+            json.number("friction", preset.friction, NumberRange::any())};
 }
 
 }  // namespace smear

@@ -13,7 +13,7 @@ void read_drives(const JsonCursor& json, std::span<const Field> fields, std::spa
 /// Whether `json` sets that field anywhere: itself, on a key or on a gate.
 bool sets_field(const JsonCursor& json, std::string_view field);
 
-/// A preset's name, or an object whose keys the caller checks.
-SpringSettings read_spring(const JsonCursor& json, const NumberRange& tension, const NumberRange& friction);
+/// A preset's name, or an object whose keys and ranges the caller checks.
+SpringSettings read_spring(const JsonCursor& json);
 
 }  // namespace smear

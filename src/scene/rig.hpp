@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "animation/chase.hpp"
@@ -19,6 +20,8 @@ inline constexpr NodeId no_node = ~NodeId{0};
 /// A `follow` or an `aim`, which overrides a world position or rotation.
 struct Link {
     NodeId target = no_node;
+    /// While there is no `target`, the name by which `SceneBuilder` finds it.
+    std::string target_name;
     Vec3d offset;
     ChaseSettings chase;
     /// It starts from where the transform puts it, and not on its goal.
@@ -151,5 +154,8 @@ private:
     CameraSetup camera_;
     std::array<std::unique_ptr<Chase<Vec3d>>, 2> camera_chases_;
 };
+
+/// The one node of that name. Throws an `InputError` that says why there is none.
+NodeId find_node(const Rig& rig, std::string_view name);
 
 }  // namespace smear

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "scene/checks.hpp"
+
+namespace smear {
+namespace {
+
+constexpr std::size_t most_mesh_triangles = std::size_t{1} << 31;
+/// Far above the rounding of a float, and far below what would show.
+constexpr float normal_length_slack = 1e-3F;
+
+void check_element(const Vec3f& value, const Place& place, std::string_view list, std::size_t index) {
+    constexpr NumberRange range;
+    for (const float number : {value.x, value.y, value.z}) {
+        if (!range.holds(number)) place.fail(fmt::format("{}/{}", list, index), range.refusal(number));
+    }
+}
+
+void check_one_each(std::size_t size, const Mesh& mesh, const Place& place, std::string_view list) {
+    if (size == 0 || size == mesh.triangles.size()) return;
+    place.fail(list, fmt::format("must be empty or have one entry for each of the {} triangles, but has {}",
+                                 mesh.triangles.size(), size));
+}
+
+void check_corners(std::span<const Corners> all, std::size_t count, bool may_be_absent, const Place& place,
+                   std::string_view list) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const std::uint32_t largest = std::ranges::max(all[i]);
+        if (largest < count || (may_be_absent && all[i][0] == no_index)) continue;
+        place.fail(fmt::format("{}/{}", list, i),
+                   fmt::format("index {} is out of range: there are {}, counted from 0", largest, count));
+    }
+}
+
+}  // namespace
+
+std::size_t check_mesh(const Mesh& mesh, const Place& place) {
+    if (mesh.triangles.size() > most_mesh_triangles)
+        place.fail("triangles", fmt::format("{} are beyond the limit of 2^31", mesh.triangles.size()));
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) check_element(mesh.positions[i], place, "positions", i);
+    for (std::size_t i = 0; i < mesh.uvs.size(); ++i) check_element({mesh.uvs[i].x, mesh.uvs[i].y}, place, "uvs", i);
+    for (std::size_t i = 0; i < mesh.normals.size(); ++i) {
+        if (mesh.normals[i] != Vec3f{} && !(abs(length(mesh.normals[i]) - 1) <= normal_length_slack))
+            place.fail(fmt::format("normals/{}", i), "must be of unit length, or zero");
+    }
+    check_one_each(mesh.normal_corners.size(), mesh, place, "normal_corners");
+    check_one_each(mesh.uv_corners.size(), mesh, place, "uv_corners");
+    check_one_each(mesh.material_slots.size(), mesh, place, "material_slots");
+    check_corners(mesh.triangles, mesh.positions.size(), false, place, "triangles");
+    check_corners(mesh.normal_corners, mesh.normals.size(), true, place, "normal_corners");
+    check_corners(mesh.uv_corners, mesh.uvs.size(), true, place, "uv_corners");
+    return mesh.material_slots.empty() ? 1 : std::size_t{std::ranges::max(mesh.material_slots)} + 1;
+}
+
+}  // namespace smear

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/place.hpp"
+#include "scene/scene.hpp"
+
+namespace smear {
+
+// What `SceneBuilder` asks of each part by itself. Each throws an `InputError` that starts with `place`.
+
+void check_settings(const RenderSettings& settings, const Place& place);
+void check_timeline(const Timeline& timeline, const Place& place);
+/// The shutter of a still.
+void check_exposure(TimeSpan exposure, const Place& place);
+
+/// Returns how many material slots it uses, which is at least one.
+std::size_t check_mesh(const Mesh& mesh, const Place& place);
+
+/// These two leave out links.
+void check_transform(const NodeSetup& node, const Place& place);
+void check_camera(const CameraSetup& camera, const Place& place);
+/// All but its target.
+void check_link(const Link& link, const Timeline& timeline, const Place& place);
+
+}  // namespace smear
