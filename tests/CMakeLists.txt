@@ -36,6 +36,11 @@ add_test(NAME Slurm COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-slurm $<TARGET_FI
 set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 COST 100)
 add_test(NAME Layers.IncludesFollowTheOrder COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-layers)
 
+# The few tests that ThreadSanitizer runs, alone so that they build quickly.
+add_executable(smear_thread_tests EXCLUDE_FROM_ALL render/threads_test.cpp)
+target_link_libraries(smear_thread_tests PRIVATE smear_loader GTest::gtest_main)
+target_include_directories(smear_thread_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
 if(SMEAR_FUZZ)
   add_executable(smear_fuzz fuzz/entry.cpp fuzz/targets.cpp)
   target_link_libraries(smear_fuzz PRIVATE smear_api)
