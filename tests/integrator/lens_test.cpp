@@ -14,15 +14,15 @@ double disc_share_left_of(double x) {
 TEST(Lens, BlursAnEdgeByTheCircleOfConfusion) {
     constexpr int size = 24, parts = 32;
     constexpr double aperture = 0.6, focus = 2;
-    // Over twenty seeds, no column's mean was further off than a third of this.
+    // Over twenty seeds, no column's mean was further off than half of this.
     constexpr double tolerance = 0.006;
     for (const double depth : {1.0, focus, 8.0}) {
         for (const bool upright : {true, false}) {
             const Image image = render_text(fmt::format(
                 R"({{{}, "aperture_radius": {}, "focus_distance": {}}}, {}, "materials": {{"glow": {{"albedo": 0, "emission": 1}}}},
                 "graph": [{{{}, "material": "glow", "transform": {{"scale": 50, "translate": [{}, {}, {}]}}}}]}})",
-                flat_camera, aperture, focus, render_block(size, 256, R"("max_depth": 0)"), unit_card, upright ? 50 : 0,
-                upright ? 0 : -50, 1 - depth));
+                flat_camera, aperture, focus, render_block(size, 1024, R"("max_depth": 0)"), unit_card,
+                upright ? 50 : 0, upright ? 0 : -50, 1 - depth));
             const double radius_in_pixels = aperture * abs(1 / focus - 1 / depth) * size / 2;
             for (int across = 0; across < size; ++across) {
                 double found = 0, expected = 0;
