@@ -15,8 +15,8 @@ Image glinting_card(const TempFolder& folder, const std::string& material) {
 
 /// Four columns from `first` on. Those from 2 and from 10 are clear of where the map's halves blend.
 std::vector<float> four_columns(const Image& image, int first) {
-    std::vector<float> values;
-    for (int i = 0; i < 4 * image.height; ++i) values.push_back(pixel_of(image, first + i % 4, i / 4, "G"));
+    std::vector<float> values(static_cast<std::size_t>(4 * image.height));
+    for (int i = 0; i < 4 * image.height; ++i) values[i] = pixel_of(image, first + i % 4, i / 4, "G");
     return values;
 }
 
