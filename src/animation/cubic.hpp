@@ -20,6 +20,8 @@ struct Cubic {
     double c2 = 0;
     double c3 = 0;
 
+    friend bool operator==(const Cubic&, const Cubic&) = default;
+
     [[nodiscard]] double at(double s) const { return c0 + s * (c1 + s * (c2 + s * c3)); }
     [[nodiscard]] Cubic derivative() const { return {c1, 2 * c2, 3 * c3, 0}; }
 

@@ -12,6 +12,23 @@ constexpr double least_run = 1e-9;
 
 Cubic bezier_polynomial(double p1, double p2) { return {0, 3 * p1, 3 * p2 - 6 * p1, 1 + 3 * (p1 - p2)}; }
 
+/// Where `x`, which rises from 0 to 1, reaches `u`.
+double solve_rising(const Cubic& x, double u) {
+    const Cubic run = x.derivative();
+    Interval bracket{0, 1};
+    double s = u;
+    for (int i = 0; i < most_solver_steps; ++i) {
+        const double miss = x.at(s) - u;
+        if (miss == 0) break;
+        (miss < 0 ? bracket.low : bracket.high) = s;
+        const double step = miss / run.at(s);
+        if (abs(step) < converged_step) return std::clamp(s - step, bracket.low, bracket.high);
+        s -= step;
+        if (!(s > bracket.low && s < bracket.high)) s = (bracket.low + bracket.high) / 2;
+    }
+    return s;
+}
+
 }  // namespace
 
 Curve Curve::bezier(double x1, double y1, double x2, double y2) {
@@ -40,19 +57,14 @@ bool Curve::is_sound() const {
 
 double Curve::parameter_at(double u) const {
     if ((x_.c2 == 0 && x_.c3 == 0) || u <= 0 || u >= 1) return u;
-    const Cubic run = x_.derivative();
-    Interval bracket{0, 1};
-    double s = u;
-    for (int i = 0; i < most_solver_steps; ++i) {
-        const double miss = x_.at(s) - u;
-        if (miss == 0) break;
-        (miss < 0 ? bracket.low : bracket.high) = s;
-        const double step = miss / run.at(s);
-        if (abs(step) < converged_step) return std::clamp(s - step, bracket.low, bracket.high);
-        s -= step;
-        if (!(s > bracket.low && s < bracket.high)) s = (bracket.low + bracket.high) / 2;
-    }
-    return s;
+    // The fields of one pose share their keys' curves, and ask the same thing one after another.
+    thread_local struct {
+        Cubic x;
+        double u = 0;
+        double s = 0;
+    } last;
+    if (u != last.u || x_ != last.x) last = {x_, u, solve_rising(x_, u)};
+    return last.s;
 }
 
 double Curve::slope_at(double u) const {
