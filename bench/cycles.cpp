@@ -55,7 +55,7 @@ std::string flat_scene(const Scene& scene) {
     return fmt::format(
         R"({{"meshes": [{}], "objects": [{}], "materials": [{}], "sky": {}, "look_from": {}, "look_at": {}, "vfov": {}, "size": [{}, {}], "samples": {}, "depth": {}}})",
         fmt::join(meshes, ", "), fmt::join(objects, ", "), fmt::join(materials, ", "),
-        json_of(scene.environment.color.as<double>()), json_of(camera.look_from), json_of(camera.look_at), camera.vfov,
+        json_of(scene.environment.color.fixed), json_of(camera.look_from), json_of(camera.look_at), camera.vfov,
         s.width, s.height, s.max_samples, s.max_depth);
 }
 

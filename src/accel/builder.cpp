@@ -28,11 +28,11 @@ struct BinaryNode {
     /// Null for a leaf.
     std::array<const BinaryNode*, 2> children{};
     /// At index k - 1: of k slots in a wide node, how many its first child gets; 0 if it is better as one slot.
-    std::array<std::uint8_t, lane_count> first_share{};
+    std::array<std::uint8_t, node_width> first_share{};
 };
 
 /// At index k - 1: the least area of all wide nodes within a subtree that may spread over k slots.
-using SlotCosts = std::array<float, lane_count>;
+using SlotCosts = std::array<float, node_width>;
 
 void order_children(Node& node) {
     const auto centers = [&](int axis) {
@@ -44,12 +44,12 @@ void order_children(Node& node) {
                              centers(1) * ((octant & 2) != 0 ? -1.0F : 1.0F) + centers(2);
         // The centre of an unused child is NaN.
         const Float8 depth = max(along, -infinity_f);
-        for (unsigned child = 0; child < lane_count; ++child) {
+        for (unsigned child = 0; child < node_width; ++child) {
             const Float8 own = depth[static_cast<int>(child)];
             const int farther =
                 std::popcount(lanes_of(depth > own) | (lanes_of(equal(depth, own)) & ((1U << child) - 1)));
             node.order[farther] |= child << 3 * octant;
-            node.order[lane_count - 1 - farther] |= child << 3 * (7 - octant);
+            node.order[node_width - 1 - farther] |= child << 3 * (7 - octant);
         }
     }
 }
@@ -86,10 +86,10 @@ public:
             return make_ref(RefKind::triangles, {}, static_cast<std::size_t>(leaf - topology_.leaves.begin()));
         }
         Slots slots;
-        spread_over(source, lane_count, depth > deepest_free_collapse, slots);
+        spread_over(source, node_width, depth > deepest_free_collapse, slots);
         Node node;
         node.children.fill(no_ref);
-        for (int i = 0; i < lane_count; ++i)
+        for (int i = 0; i < node_width; ++i)
             node.set_box(i, i < slots.count ? with_slack(slots.nodes[i]->box) : Box3f{});
         order_children(node);
         // A parent lies ahead of its children in memory.
@@ -106,13 +106,13 @@ public:
 
 private:
     struct Slots {
-        std::array<const BinaryNode*, lane_count> nodes{};
+        std::array<const BinaryNode*, node_width> nodes{};
         int count = 0;
     };
 
     static SlotCosts share_slots(BinaryNode& node, const SlotCosts& first, const SlotCosts& second) {
         SlotCosts costs{};
-        for (int slots = 2; slots <= lane_count; ++slots) {
+        for (int slots = 2; slots <= node_width; ++slots) {
             float least = first[0] + second[slots - 2];
             int best = 1;
             for (int share = 2; share < slots; ++share) {
@@ -124,7 +124,7 @@ private:
             node.first_share[slots - 1] = static_cast<std::uint8_t>(best);
         }
         const float as_one_node = node.box.half_area() + costs.back();
-        for (int slots = 1; slots < lane_count; ++slots) {
+        for (int slots = 1; slots < node_width; ++slots) {
             if (slots > 1 && costs[slots - 1] <= as_one_node) continue;
             costs[slots - 1] = as_one_node;
             node.first_share[slots - 1] = 0;

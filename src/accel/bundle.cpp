@@ -1,6 +1,7 @@
 #include "accel/bundle.hpp"
 
 #include "accel/ray_tests.hpp"
+#include "accel/hit_search.hpp"
 
 namespace smear {
 namespace {
@@ -116,7 +117,7 @@ public:
         space.instance = baked_instance;
         rays = filter_groups(rays, [&](std::size_t g) {
             const Mask8 traceable =
-                space.prepare(g, rays_.origin.load(at(g)), rays_.direction.load(at(g)), skipped_on(baked_instance, g));
+                space.prepare(g, rays_.origin.load(at(g)), rays_.direction.load(at(g)), skipped_on(baked_instance, rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g))));
             return query == Query::any ? traceable & equal(hits_.instance.load(at(g)), no_index) : traceable;
         });
         for (const Tree* tree : {&world_.still().baked, &world_.still().still, &world_.all_slices()})
@@ -125,10 +126,6 @@ public:
 
 private:
     [[nodiscard]] std::size_t at(std::size_t group) const { return first_ + group * lane_count; }
-    SMEAR_INLINE Uint8 skipped_on(std::uint32_t instance, std::size_t g) const {
-        return select(equal(rays_.from_instance.load(at(g)), instance), rays_.from_primitive.load(at(g)), no_index);
-    }
-
     void walk_tree(const Tree& tree, BundleSpace& space, RayBits rays) {
         if (tree.root() == no_ref) return;
         space.memory = tree.memory();
@@ -171,7 +168,7 @@ private:
                           Float8::load(&block.vertices[i][space.axes[1]]),
                           Float8::load(&block.vertices[i][space.axes[2]])};
         };
-        const Vec3x8 a = corner(0), b = corner(1), c = corner(2);
+        const Triangle8 triangles{corner(0), corner(1), corner(2)};
         const Uint8 primitives = Uint8::load(&block.primitives);
         const auto sheared = [&](int ray) __attribute__((always_inline)) {
             const ShearedRay& all = space.groups[ray / lane_count].sheared;
@@ -182,22 +179,18 @@ private:
         RayBits crossing = 0;
         for (; rays != 0; rays &= rays - 1) {
             const int ray = std::countr_zero(rays);
-            crossed[ray] = crosses_triangles(sheared(ray), a, b, c) &
-                           ~equal(primitives, space.groups[ray / lane_count].skipped[ray % lane_count]);
-            crossing |= RayBits{any(crossed[ray])} << ray;
+            crossed[ray] = crossed_triangles(sheared(ray), triangles, primitives, space.groups[ray / lane_count].skipped[ray % lane_count]);
+crossing |= RayBits{any(crossed[ray])} << ray;
         }
         for (; crossing != 0; crossing &= crossing - 1) {
             const int ray = std::countr_zero(crossing);
-            const std::size_t i = first_ + ray;
-            const Place8 places{triangle_distances(sheared(ray), a, b, c), space.instance, primitives};
-            const int lane = chosen_lane<query>(
-                crossed[ray] & improves(places, {hits_.distance[i], hits_.instance[i], hits_.primitive[i]}),
-                places.distance);
-            if (lane < lane_count) record(i, places, lane, &block.vertices[0][0][lane]);
+            Hit hit = hits_[first_ + ray];
+            record_triangles<query>(sheared(ray), triangles, crossed[ray], space.instance, primitives, {}, hit);
+            hits_.set(first_ + ray, hit);
         }
     }
 
-    /// Those that meet a moving instance's box in their own slices.
+/// Those that meet a moving instance's box in their own slices.
     RayBits meeting_in_time(std::uint32_t id, const BundleSpace& outer, RayBits rays) const {
         const SliceBox* boxes = world_.slice_boxes(id);
         return filter_groups(rays, [&](std::size_t g) {
@@ -222,32 +215,25 @@ private:
         rays = filter_groups(rays, [&](std::size_t g) {
             const Transform8 transform =
                 moves ? gather_transforms(&placements_[g * lane_count]) : spread(transform_of(instance.placement));
-            const Vec3x8 origin = transform.object_point(rays_.origin.load(at(g))),
-                         direction = transform.object_vector(rays_.direction.load(at(g)));
-            if (instance.mesh != nullptr) return space.prepare(g, origin, direction, skipped_on(id, g));
-            const Place8 places = SpherePlaces(origin, direction, id, skipped_on(id, g)).nearest();
-            const Place8 so_far{hits_.distance.load(at(g)), hits_.instance.load(at(g)), hits_.primitive.load(at(g))};
-            for_each_lane(lanes_in(rays, g) & improves(places, so_far),
-                          [&](int lane) { record(at(g) + lane, places, lane, nullptr); });
-            return Mask8{};
+            const auto entered = EnteredRays::enter(id, transform, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
+                rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g)));
+            if (instance.mesh != nullptr) return space.prepare(g, entered.origin, entered.direction, entered.skipped);
+            meet_sphere(g, lanes_in(rays, g), SpherePlaces(entered).nearest());
+return Mask8{};
         });
         if (instance.mesh != nullptr) walk_tree(instance.mesh->tree, space, rays);
     }
 
-    SMEAR_INLINE static Mask8 improves(const Place8& place, const Place8& hit) {
-        return (place.distance > least_distance) &
-               (query == Query::any ? place.distance < hit.distance : precedes(place, hit));
+    SMEAR_INLINE void meet_sphere(std::size_t g, Mask8 active, const Place8& places) {
+        const Place8 so_far{hits_.distance.load(at(g)), hits_.instance.load(at(g)), hits_.primitive.load(at(g))};
+        for_each_lane(active & is_ahead<query>(places, {}, so_far), [&](int lane) {
+            Hit hit{};
+            record_hit<query>(true, places, {}, lane, hit);
+            hits_.set(at(g) + lane, hit);
+        });
     }
 
-    /// A blocked shadow ray gets a negative length, and so meets nothing more.
-    SMEAR_INLINE void record(std::size_t i, const Place8& places, int lane, const float* corners) {
-        hits_.distance[i] = query == Query::any ? -1 : places.distance[lane];
-        hits_.instance[i] = places.instance[lane];
-        hits_.primitive[i] = places.primitive[lane];
-        hits_.corners[i] = corners;
-    }
-
-    const World& world_;
+const World& world_;
     const RayBatch& rays_;
     std::size_t first_;
     HitBatch& hits_;

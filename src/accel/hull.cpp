@@ -7,7 +7,7 @@ void collect_boxes(const Tree& tree, Ref ref, const Box3f& box, int depth, std::
     if (ref == no_ref) return;
     if (depth == 0 || kind_of(ref) != RefKind::node) return boxes.push_back(box);
     const Node& node = tree.node(ref);
-    for (int i = 0; i < lane_count; ++i) collect_boxes(tree, node.children[i], node.box(i), depth - 1, boxes);
+    for (int i = 0; i < node_width; ++i) collect_boxes(tree, node.children[i], node.box(i), depth - 1, boxes);
 }
 
 std::vector<Box3f> boxes_at_depth(const Tree& tree, int depth) {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "geometry/intersect.hpp"
+
+#include "accel/hit_search.hpp"
 
 namespace smear {
 namespace {
@@ -41,7 +42,6 @@ LargeTriangles::LargeTriangles(std::size_t count, const Tree::TriangleAt& triang
         Triangle& large = triangles_.emplace_back(Triangle{.corners = triangle(i), .primitive = i});
         const auto& [a, b, c] = large.corners;
         large.normal = normalize(cross((b - a).as<double>(), (c - a).as<double>())).as<float>();
-        for (int k = 0; k < 9; ++k) large.block.vertices[k / 3][k % 3][0] = large.corners[k / 3][k % 3];
         bounds_.grow(box_of(i));
     }
 }
@@ -54,19 +54,17 @@ std::vector<std::uint32_t> LargeTriangles::primitives() const {
 
 template <Query query>
 void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) const {
-    std::array<const float*, most_large_triangles + 1> corners{};
-    for (std::size_t i = 0; i < triangles_.size(); ++i) corners[i + 1] = triangles_[i].block.vertices[0][0].data();
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
         const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
-        const Uint8 skipped = select(equal(from_instance, baked_instance), from_primitive, no_index);
+        const Uint8 skipped = skipped_on(baked_instance, from_instance, from_primitive);
         const AxisRotation rotated(direction);
         const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
         Float8 nearest = farthest;
-        Uint8 primitive = no_index, number = 0U;
-        for (std::uint32_t i = 0; i < triangles_.size(); ++i) {
-            const Triangle& large = triangles_[i];
-            const Vec3x8 a = spread(large.corners[0]), normal = spread(large.normal);
+        Uint8 primitive = no_index;
+EdgeAreas within{1.0F, 0.0F, 0.0F};
+for (const Triangle& large : triangles_) {
+const Vec3x8 a = spread(large.corners[0]), normal = spread(large.normal);
             const Float8 distance = dot(normal, a - origin) / dot(normal, direction);
             Mask8 met = (distance < nearest) & ~equal(skipped, large.primitive);
             if constexpr (query == Query::next) {
@@ -76,18 +74,21 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
                 met = met & (distance > least_distance);
             }
             if (!any(met)) continue;
-            met = met & crosses_triangles(sheared, rotated(a), rotated(spread(large.corners[1])),
-                                          rotated(spread(large.corners[2])));
-            nearest = select(met, distance, nearest);
+            const auto areas = EdgeAreas::of(sheared, {rotated(a), rotated(spread(large.corners[1])), rotated(spread(large.corners[2]))});
+met = met & areas.crossed();
+nearest = select(met, distance, nearest);
             primitive = select(met, Uint8(large.primitive), primitive);
-            number = select(met, Uint8(i + 1), number);
+            within = {select(met, areas.a, within.a), select(met, areas.b, within.b), select(met, areas.c, within.c)};
         }
         hits.distance.store(first, nearest);
         hits.instance.store(first, select(equal(primitive, no_index), Uint8(no_index), baked_instance));
         hits.primitive.store(first, primitive);
-        for (int lane = 0; query != Query::any && lane < lane_count; ++lane)
-            hits.corners[first + lane] = corners[number[lane]];
-    }
+        if constexpr (query != Query::any) {
+const auto [u, v] = within.barycentrics();
+hits.u.store(first, u);
+hits.v.store(first, v);
+}
+}
 }
 
 template void LargeTriangles::meet<Query::closest>(const RayBatch&, float, HitBatch&) const;

@@ -24,8 +24,6 @@ public:
 
 private:
     struct Triangle {
-        /// Only its first lane is used, as a hit's corners.
-        TriangleBlock block;
         std::array<Vec3f, 3> corners;
         Vec3f normal;
         std::uint32_t primitive = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstddef>
 
 #include "geometry/mesh.hpp"
 #include "math/box.hpp"
@@ -19,7 +20,7 @@ enum class Level : std::uint32_t { baked, still, moving, mesh };
 using Ref = std::uint32_t;
 inline constexpr unsigned ref_level_shift = 3, ref_payload_shift = 5;
 /// Offsets count cache lines.
-inline constexpr std::size_t ref_unit_bytes = 64;
+inline constexpr std::size_t ref_unit_bytes = cache_line_bytes;
 inline constexpr std::size_t max_ref_payload = (std::size_t{1} << (32 - ref_payload_shift)) - 1;
 
 constexpr Ref make_ref(RefKind kind, Level level = Level::baked, std::size_t payload = 0) {
@@ -37,26 +38,21 @@ inline constexpr float box_slack = 8 * float_rounding;
 
 inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padded(box_slack * box.magnitude()); }
 
-/// Asks for all of `value` to be brought into cache, and does not wait.
-template <class T>
-SMEAR_INLINE void prefetch(const T& value) {
-    static_assert(alignof(T) == ref_unit_bytes);
-#pragma GCC unroll 8
-    for (std::size_t offset = 0; offset < sizeof(T); offset += ref_unit_bytes)
-        __builtin_prefetch(reinterpret_cast<const std::byte*>(&value) + offset);
-}
-
 /// No tree has more levels, which bounds a ray's stack.
 inline constexpr int max_tree_depth = 32;
 
-/// Eight children. An unused one has an empty box.
+/// The children of a node and the triangles of a block. One ray meets all of either in one SIMD step.
+inline constexpr int node_width = 8, block_width = 8;
+static_assert(node_width == lane_count && block_width == lane_count);
+
+/// An unused child has an empty box.
 struct alignas(64) Node {
     /// Low and high for X, then for Y and Z.
-    std::array<std::array<float, lane_count>, 6> planes;
-    std::array<Ref, lane_count> children;
+    std::array<std::array<float, node_width>, 6> planes;
+    std::array<Ref, node_width> children;
     /// For rays of octant k (a bit for each axis on which they run backwards), bits 3k to 3k + 2 of these are the
     /// children from farthest to nearest, as in Bikker's tinybvh.
-    std::array<std::uint32_t, lane_count> order;
+    std::array<std::uint32_t, node_width> order;
 
     [[nodiscard]] Box3f box(int child) const {
         return {{planes[0][child], planes[2][child], planes[4][child]},
@@ -70,11 +66,15 @@ struct alignas(64) Node {
     }
 };
 
+static_assert(offsetof(Node, planes) == 0, "a ray finds its planes by their offsets in bytes");
+
 /// Up to eight triangles, in order of their numbers. Spare lanes repeat the last.
 struct alignas(64) TriangleBlock {
     /// By corner, then by axis.
-    std::array<std::array<std::array<float, lane_count>, 3>, 3> vertices;
-    std::array<std::uint32_t, lane_count> primitives;
+    std::array<std::array<std::array<float, block_width>, 3>, 3> vertices;
+    std::array<std::uint32_t, block_width> primitives;
 };
+
+static_assert(sizeof(Node) % ref_unit_bytes == 0 && sizeof(TriangleBlock) % ref_unit_bytes == 0);
 
 }  // namespace smear

@@ -3,155 +3,23 @@
 namespace smear {
 namespace {
 
-/// Beyond these, a path is cheaper to ask than to fit.
-constexpr std::size_t most_smooth_spans = 256, most_fitted_pieces = 128;
-constexpr int most_halvings = 8;
-/// Over more phase than this, in radians, the samples of a fit could miss a swing.
-constexpr double most_fitted_phase = 3;
 /// The pad that a step of a bound aims for, as a share of the shape's radius, and the most steps in a piece.
 constexpr float wanted_pad = 0.01F, most_bound_steps = 16;
 
-constexpr int sample_count = 8;
-using Matrix = std::array<std::array<double, sample_count>, sample_count>;
-
-/// The Chebyshev-Lobatto points on [-1, 1], and the maps from values there to series.
-struct Fitting {
-    std::array<double, sample_count> points{};
-    /// The coefficient of each Chebyshev polynomial.
-    Matrix chebyshev_from_samples{};
-    /// The coefficient of each power of x, with the two highest Chebyshev terms dropped.
-    Matrix powers_from_samples{};
-
-    Fitting() {
-        constexpr int n = sample_count - 1;
-        Matrix powers{{{1}, {0, 1}}};
-        for (int k = 2; k <= n; ++k) {
-            for (int p = 0; p <= k; ++p) powers[k][p] = (p > 0 ? 2 * powers[k - 1][p - 1] : 0) - powers[k - 2][p];
-        }
-        for (int j = 0; j <= n; ++j) {
-            points[j] = std::cos(pi * j / n);
-            for (int k = 0; k <= n; ++k) {
-                const double weight = std::cos(pi * j * k / n) * (j % n == 0 ? 1 : 2) * (k % n == 0 ? 0.5 : 1) / n;
-                chebyshev_from_samples[k][j] = weight;
-                for (int p = 0; p <= k && k <= n - 2; ++p) powers_from_samples[p][j] += weight * powers[k][p];
-            }
-        }
-    }
-};
-
-/// Cuts `span` at each break. A piece stops a rounding error short of one, so that its ends are on its own side.
-std::vector<TimeSpan> smooth_spans(const Mover& mover, TimeSpan span) {
-    std::vector<TimeSpan> spans;
-    for (double start = span.start; spans.size() < most_smooth_spans;) {
-        const double cut = max(mover.next_break(start), std::nextafter(start, infinity));
-        spans.push_back({start, min(std::nextafter(cut, -infinity), span.end)});
-        if (cut >= span.end) return spans;
-        start = cut;
-    }
-    return {};
-}
 
 }  // namespace
 
-PosePath::PosePath(const Mover& mover, TimeSpan shutter, Fit when) : mover_(&mover), shutter_(shutter), when_(when) {
-    const std::vector<TimeSpan> spans = smooth_spans(mover, shutter);
-    // Pieces are large, so they are gathered in a list that is kept, and then copied once.
-    thread_local std::vector<Piece> pieces;
-    pieces.clear();
-    for (const TimeSpan& span : spans) add_smooth_span(span, most_halvings, most_fitted_pieces, pieces);
-    if (spans.empty()) add_smooth_span(shutter, 0, 0, pieces);
-    pieces_ = pieces;
-
-    later_starts_.resize((max<std::size_t>(pieces_.size(), 2) - 2) / lane_count, infinity_f);
-    for (std::size_t i = 0; i + 1 < pieces_.size(); ++i) {
-        Float8& starts = i < lane_count ? first_starts_ : later_starts_[i / lane_count - 1];
-        starts.set(static_cast<int>(i % lane_count), pieces_[i + 1].start);
-        pieces_[i].end = pieces_[i + 1].start;
-    }
-    pieces_.back().end = 1;
-}
-
-void PosePath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces,
-                               std::vector<Piece>& pieces) const {
-    const double duration = shutter_.duration();
-    const auto fraction = [&](double time) { return duration > 0 ? (time - shutter_.start) / duration : 0; };
-    const Sweep sweep = span.duration() > 0 ? mover_->sweep(span) : Sweep{};
-    Piece piece{.middle = static_cast<float>(fraction(span.at(0.5))),
-                .start = static_cast<float>(fraction(span.start)),
-                .end = static_cast<float>(fraction(span.end)),
-                .reach = static_cast<float>(sweep.reach),
-                .acceleration = static_cast<float>(sweep.acceleration * duration * duration),
-                .seconds = span};
-    // A piece only a few floats long is a constant: a time could round far outside it.
-    constexpr float shortest_piece = 16 * float_rounding;
-    if (sweep.reach == 0 || (piece.end - piece.start < shortest_piece && most_pieces > 0)) {
-        piece.terms.fill(Placement16::from_values({}));
-        piece.terms[0] = Placement16::from_values(mover_->at(span.start));
-        return pieces.push_back(piece);
-    }
-    const bool worth_fitting = pieces.size() < most_pieces && sweep.phase < static_cast<double>(most_pieces);
-    piece.x_per_time = static_cast<float>(2 * duration / span.duration());
-    piece.form = Form::exact;
-    if (worth_fitting && sweep.phase < most_fitted_phase)
-        piece.form = when_ == Fit::on_demand ? Form::untried : fit(piece) ? Form::fitted : Form::exact;
-    if (piece.form != Form::exact || !worth_fitting || halvings_left == 0) return pieces.push_back(piece);
-    add_smooth_span({span.start, span.at(0.5)}, halvings_left - 1, most_pieces, pieces);
-    add_smooth_span({span.at(0.5), span.end}, halvings_left - 1, most_pieces, pieces);
-}
-
-bool PosePath::fit(Piece& piece) const {
-    static const Fitting fitting;
-    std::array<PlacementValues, sample_count> samples;
-    for (int j = 0; j < sample_count; ++j) {
-        samples[j] = mover_->at(min(piece.seconds.at((1 + fitting.points[j]) / 2), piece.seconds.end));
-    }
-    // Sums are of differences from the first sample, so what is still comes out exactly still.
-    const auto combine = [&](const std::array<double, sample_count>& weights) {
-        PlacementValues sum{};
-        for (int j = 1; j < sample_count; ++j) {
-            for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += weights[j] * (samples[j][i] - samples[0][i]);
-        }
-        return sum;
-    };
-    // The two terms that are dropped are the error at the samples, and the terms beyond them are smaller still.
-    const PlacementValues sixth = combine(fitting.chebyshev_from_samples[degree + 1]);
-    const PlacementValues seventh = combine(fitting.chebyshev_from_samples[degree + 2]);
-    const double size = max(mover_->size(samples.front()), mover_->size(samples.back()));
+SignalValues Mover::allowed_errors(const SignalValues& magnitudes) const {
+    const auto largest = [&](int first) { return max(magnitudes[first], max(magnitudes[first + 1], magnitudes[first + 2])); };
+    const double length = size(largest(Placement16::scale_at), largest(Placement16::translation_at));
+    constexpr double tolerance = FittedPath::tolerance;
+    SignalValues allowed{};
     for (int i = 0; i < Placement16::used; ++i) {
-        const double magnitude = max(abs(samples.front()[i]), abs(samples.back()[i]));
-        const double allowed = i < Placement16::translation_at ? tolerance
-                               : i < Placement16::scale_at     ? tolerance * size + float_rounding * magnitude
-                                                               : tolerance * magnitude;
-        if (!(abs(sixth[i]) + abs(seventh[i]) <= allowed)) return false;
+        allowed[i] = i < Placement16::translation_at ? tolerance
+                     : i < Placement16::scale_at     ? tolerance * length + float_rounding * magnitudes[i]
+                                                     : tolerance * magnitudes[i];
     }
-    for (int k = 0; k <= degree; ++k) {
-        PlacementValues term = combine(fitting.powers_from_samples[k]);
-        for (std::size_t i = 0; k == 0 && i < term.size(); ++i) term[i] += samples[0][i];
-        piece.terms[k] = Placement16::from_values(term);
-    }
-    return true;
-}
-
-// Threads that meet an untried piece together each fit it, to the same result, so none waits and no pose depends on
-// which.
-Placement16 PosePath::fit_or_ask(const Piece& piece, float time) const {
-    if (piece.form_now() == Form::exact) return ask_mover(piece, time);
-    Piece own{.middle = piece.middle, .x_per_time = piece.x_per_time, .seconds = piece.seconds};
-    const bool fits = fit(own);
-    const std::atomic_ref form(piece.form);
-    if (Form expected = Form::untried; form.compare_exchange_strong(expected, Form::claimed)) {
-        piece.terms = own.terms;
-        form.store(fits ? Form::fitted : Form::exact, std::memory_order_release);
-    }
-    return fits ? evaluate(own, time) : ask_mover(piece, time);
-}
-
-Placement16 PosePath::peek(const Piece& piece, float time) const {
-    return when_ == Fit::at_once && piece.form == Form::fitted ? evaluate(piece, time) : ask_mover(piece, time);
-}
-
-Placement16 PosePath::ask_mover(const Piece& piece, float time) const {
-    return Placement16::from_values(mover_->at(std::clamp(shutter_.at(time), piece.seconds.start, piece.seconds.end)));
+    return allowed;
 }
 
 // Over a step of length h, a point whose acceleration is at most A stays within A h^2 / 8 of its chord.
@@ -159,14 +27,14 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
     Box3f bounds;
     for (const Piece *piece = &piece_at(start), *last = &piece_at(end); piece <= last; ++piece) {
         const float from = max(start, piece->start), duration = max(min(end, piece->end) - from, 0.0F);
-        const Placement16 first = peek(*piece, from);
+        const Placement16 first{peek(*piece, from)};
         Box3f box = hull.bounds(first);
         const float radius = hull.radius() * max_of(abs_each(first.vector(Placement16::scale_at)));
         float pad = piece->reach;
         if (const float sag = piece->acceleration * duration * duration / 8; pad > 0 && sag < infinity_f) {
             const float steps = min(most_bound_steps, max(1.0F, std::ceil(sqrt(sag / (wanted_pad * radius)))));
             for (int i = 1; i <= static_cast<int>(steps); ++i) {
-                box.grow(hull.bounds(peek(*piece, from + duration * static_cast<float>(i) / steps)));
+                box.grow(hull.bounds({peek(*piece, from + duration * static_cast<float>(i) / steps)}));
             }
             pad = min(pad, sag / (steps * steps));
         }
@@ -180,11 +48,16 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
 
 float PosePath::travel(const Hull& hull) const {
     float travel = 0;
-    for (const Piece& piece : pieces_) {
-        const float radius = hull.radius() * max_of(abs_each(peek(piece, piece.middle).vector(Placement16::scale_at)));
+    for (const Piece& piece : pieces()) {
+        const float radius = hull.radius() * max_of(abs_each(Placement16{peek(piece, piece.middle)}.vector(Placement16::scale_at)));
         if (radius > 0) travel += piece.reach / radius;
     }
     return travel;
+}
+
+double PosePath::tilt() const {
+    const TimeSpan whole = shutter();
+    return max(signal().sweep({whole.start, whole.at(0.5)}).tilt, signal().sweep({whole.at(0.5), whole.end}).tilt);
 }
 
 }  // namespace smear

@@ -1,9 +1,8 @@
 #pragma once
 
-// The tests that both ways of walking a tree share, so that both find the very same hits.
+// The tests of boxes that both ways of walking a tree share.
 
 #include "accel/rays.hpp"
-#include "geometry/intersect.hpp"
 
 namespace smear {
 
@@ -56,35 +55,5 @@ struct Slabs8 {
         return meets_each(spread(box.low), spread(box.high), farthest);
     }
 };
-
-/// Where eight rays meet the unit sphere, less what those that leave it cannot meet.
-struct SpherePlaces {
-    Place8 entry;
-    Place8 exit;
-
-    SMEAR_INLINE SpherePlaces(const Vec3x8& origin, const Vec3x8& direction, Uint8 instance, Uint8 skipped) {
-        const auto [near, far] = intersect_unit_sphere(origin, direction);
-        // From the surface itself, a ray can only meet the other side, and only if it heads inward.
-        const Mask8 has_left =
-            equal(skipped, sphere_exit) | (equal(skipped, on_sphere) & (dot(origin, direction) >= 0.0F));
-        entry = {select(equal(skipped, no_index), near, -1.0F), instance, sphere_entry};
-        exit = {select(has_left, -1.0F, far), instance, sphere_exit};
-    }
-
-    /// It is a hit only if its distance is above `least_distance`.
-    SMEAR_INLINE Place8 nearest() const {
-        const Mask8 enters = entry.distance > least_distance;
-        return {select(enters, entry.distance, exit.distance), entry.instance,
-                select(enters, entry.primitive, exit.primitive)};
-    }
-};
-
-/// The lane of a ray's new hit among eight triangles, or `lane_count` if there is no candidate.
-template <Query query>
-SMEAR_INLINE int chosen_lane(Mask8 candidates, Float8 distance) {
-    if constexpr (query != Query::any)
-        candidates = candidates & equal(distance, least_lane(select(candidates, distance, infinity_f)));
-    return std::countr_zero(lanes_of(candidates) | 1U << lane_count);
-}
 
 }  // namespace smear

@@ -43,13 +43,32 @@ SMEAR_INLINE void pack_rays(const Packing& pack, const RayBatch& from, std::size
     pack(to.time, from.time.load(first));
 }
 
+/// Where a ray stops. It says nothing of where the surface is, which shading asks of the shape at the ray's time.
+struct Hit {
+    float distance;
+    /// `no_index` for a miss.
+    std::uint32_t instance;
+    std::uint32_t primitive;
+    /// On a triangle, the weights of its second and third corners.
+    float u;
+    float v;
+};
+
 struct HitBatch {
     FloatColumn distance;
-    /// `no_index` for a miss.
     UintColumn instance;
     UintColumn primitive;
-    /// For a triangle, its lane in the first row of its `TriangleBlock`.
-    std::array<const float*, batch_capacity + lane_count> corners{};
+    FloatColumn u;
+    FloatColumn v;
+
+    SMEAR_INLINE Hit operator[](std::size_t i) const { return {distance[i], instance[i], primitive[i], u[i], v[i]}; }
+    SMEAR_INLINE void set(std::size_t i, const Hit& hit) {
+        distance[i] = hit.distance;
+        instance[i] = hit.instance;
+        primitive[i] = hit.primitive;
+        u[i] = hit.u;
+        v[i] = hit.v;
+    }
 };
 
 /// In a hit, the instance of a triangle that is baked into world space.
@@ -73,7 +92,7 @@ enum class Query {
     /// The first hit after (`least`, `from_instance`, `from_primitive`), by `precedes`. A ray can be sent
     /// on from hit to hit, and meets each surface once even where several coincide.
     next,
-    /// Any hit. Its distance is not set.
+    /// Any hit. Only its instance and primitive are set.
     any
 };
 

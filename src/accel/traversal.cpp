@@ -94,8 +94,7 @@ private:
 
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
         const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
-        prepare_rays(origin, direction, baked_instance,
-                     select(equal(from_instance, baked_instance), from_primitive, no_index),
+        prepare_rays(origin, direction, baked_instance, skipped_on(baked_instance, from_instance, from_primitive),
                      [&](int i) { return &walkers[i]->in_world; });
         const auto geometry = transpose({origin.x, origin.y, origin.z, direction.x, direction.y, direction.z,
                                          float_from_bits(from_instance), float_from_bits(from_primitive)});
@@ -107,12 +106,7 @@ private:
             geometry[i].store(&walker.origin);
             walker.time = rays.time[first + i];
             walker.ray = place;
-            walker.farthest = hits_.distance[place];
-            walker.hit_instance = hits_.instance[place];
-            if constexpr (query != Query::any) {
-                walker.hit_primitive = hits_.primitive[place];
-                walker.hit_corners = hits_.corners[place];
-            }
+            walker.hit = hits_[place];
             if constexpr (query == Query::next) walker.least = rays_.least[place];
 
             const Tree& slice = world_.slices()[world_.slice_at(walker.time)];
@@ -170,28 +164,22 @@ private:
         Entering& entering = scratch_.entering;
         for (std::size_t first = left; first < size; first += lane_count) {
             std::array<Walker*, lane_count> eight;
-            std::array<Placement16, lane_count> placements;
-            for (int i = 0; i < lane_count; ++i) {
-                eight[i] = &lists().walker(steps, first + i);
-                placements[i] = world_.placement(id_at(first + i), eight[i]->time);
-            }
-            const Transform8 transform = gather_transforms(placements.data());
+            for (int i = 0; i < lane_count; ++i) eight[i] = &lists().walker(steps, first + i);
+            const Transform8 placed =
+                world_.transforms([&](int i) { return id_at(first + i); }, [&](int i) { return eight[i]->time; });
             const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
-            const Vec3x8 origin = transform.object_point({ray[0], ray[1], ray[2]});
-            const Vec3x8 direction = transform.object_vector({ray[3], ray[4], ray[5]});
-            const Uint8 instance = steps.refs.load(first) >> ref_payload_shift;
-            const Uint8 skipped = select(equal(bits_of(ray[6]), instance), bits_of(ray[7]), no_index);
+            const auto rays =
+                EnteredRays::enter(steps.refs.load(first) >> ref_payload_shift, placed, {ray[0], ray[1], ray[2]},
+                                   {ray[3], ray[4], ray[5]}, bits_of(ray[6]), bits_of(ray[7]));
             if constexpr (kind == RefKind::sphere) {
-                meet_spheres({eight.data(), min<std::size_t>(lane_count, size - first)},
-                             SpherePlaces(origin, direction, instance, skipped));
+                meet_spheres({eight.data(), min<std::size_t>(lane_count, size - first)}, SpherePlaces(rays));
             } else {
-                const Packing pack(first_lanes(size - first) & meets_meshes(instance, origin, direction),
-                                   entering.size);
+                const Packing pack(first_lanes(size - first) & meets_meshes(rays), entering.size);
                 pack(entering.walkers, steps.walkers.load(first));
-                pack(entering.origin, origin);
-                pack(entering.direction, direction);
-                pack(entering.instance, instance);
-                pack(entering.skipped, skipped);
+                pack(entering.origin, rays.origin);
+                pack(entering.direction, rays.direction);
+                pack(entering.instance, rays.instance);
+                pack(entering.skipped, rays.skipped);
             }
         }
         if constexpr (kind == RefKind::instance) enter_meshes(entering);
@@ -199,8 +187,9 @@ private:
     }
 
     /// A mesh's own box is tighter than its box in the world, and many rays miss it.
-    SMEAR_INLINE Mask8 meets_meshes(Uint8 instance, const Vec3x8& origin, const Vec3x8& direction) const {
-        const auto box = gather_columns([&](int i) { return &world_.instance(instance[i]).bounds; });
+    SMEAR_INLINE Mask8 meets_meshes(const EnteredRays& rays) const {
+        const Vec3x8 &origin = rays.origin, &direction = rays.direction;
+        const auto box = gather_columns([&](int i) { return &world_.instance(rays.instance[i]).bounds; });
         return is_traceable(origin, direction) &
                Slabs8(origin, direction).meets_each({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, infinity_f);
     }
@@ -222,11 +211,7 @@ private:
 
     SMEAR_INLINE void meet_spheres(std::span<Walker* const> walkers, const SpherePlaces& sphere) {
         const auto offer = [walkers](const Place8& places) {
-            for (int i = 0; i < std::ssize(walkers); ++i) {
-                Walker& walker = *walkers[i];
-                const bool found = (lanes_of(walker.is_ahead<query>(places)) >> i & 1) != 0;
-                walker.record<query>(found, places.distance[i], places.instance[i], places.primitive[i], nullptr);
-            }
+            for (int i = 0; i < std::ssize(walkers); ++i) walkers[i]->meet_sphere<query>(places, i);
         };
         if constexpr (query == Query::next) offer(sphere.exit);
         offer(query == Query::next ? sphere.entry : sphere.nearest());
@@ -236,12 +221,7 @@ private:
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t i = std::exchange(collected_, idle.size); i < idle.size; ++i) {
             const Walker& walker = lists().walker(idle, i);
-            hits_.instance[walker.ray] = walker.hit_instance;
-            hits_.primitive[walker.ray] = walker.hit_primitive;
-            if constexpr (query != Query::any) {
-                hits_.distance[walker.ray] = walker.farthest;
-                hits_.corners[walker.ray] = walker.hit_corners;
-            }
+            hits_.set(walker.ray, walker.hit);
         }
     }
 

@@ -42,7 +42,7 @@ TriangleBlock make_block(std::span<const BuildItem> items, const Tree::TriangleA
     std::ranges::transform(items, block.primitives.begin(), &BuildItem::id);
     std::ranges::sort(block.primitives);
     std::array<Vec3f, 3> corners;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    for (std::size_t lane = 0; lane < block_width; ++lane) {
         if (lane < items.size()) corners = triangle(block.primitives[lane]);
         block.primitives[lane] = block.primitives[min(lane, items.size() - 1)];
         for (int corner = 0; corner < 3; ++corner) {
@@ -77,7 +77,7 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
         items[i] = {box, static_cast<std::uint32_t>(i)};
     });
     for (std::size_t i = left_out.size(); i-- > 0; items.pop_back()) items[left_out[i]] = items.back();
-    Topology topology = build_topology(items, lane_count);
+    Topology topology = build_topology(items, block_width);
     const auto offset_of = [nodes = topology.nodes.size()](std::size_t leaf) {
         return nodes * sizeof(Node) + leaf * sizeof(TriangleBlock);
     };

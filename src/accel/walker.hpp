@@ -3,8 +3,10 @@
 // One ray's walk through the trees: its state, and the steps that it takes one ray at a time.
 
 #include <utility>
+#include <cstddef>
 
 #include "accel/ray_tests.hpp"
+#include "accel/hit_search.hpp"
 
 namespace smear {
 
@@ -30,21 +32,23 @@ struct alignas(32) PreparedRay {
     float shear_y;
 
     SMEAR_INLINE ShearedRay sheared() const { return {{origin[0], origin[1], origin[2]}, {shear_x, shear_y, shear_z}}; }
-    SMEAR_INLINE Vec3x8 corner(const TriangleBlock& block, int i) const {
-        const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
-        return {Float8::load(rows + axis[0]), Float8::load(rows + axis[1]), Float8::load(rows + axis[2])};
-    }
-    SMEAR_INLINE Mask8 crosses(const TriangleBlock& block) const {
-        return crosses_triangles(sheared(), corner(block, 0), corner(block, 1), corner(block, 2)) &
-               ~equal(Uint8::load(&block.primitives), skipped_primitive);
+    SMEAR_INLINE Triangle8 triangles(const TriangleBlock& block) const {
+        const auto corner = [&](int i) __attribute__((always_inline)) {
+            const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
+            return Vec3x8{Float8::load(rows + axis[0]), Float8::load(rows + axis[1]), Float8::load(rows + axis[2])};
+        };
+        return {corner(0), corner(1), corner(2)};
     }
 };
+
+static_assert(offsetof(PreparedRay, far_bias) == row_bytes && offsetof(PreparedRay, origin) == 2 * row_bytes &&
+              sizeof(PreparedRay) == 3 * row_bytes, "`prepare_rays` writes whole rows");
 
 /// Fills the `PreparedRay` at `target(i)` for each of eight rays.
 template <class Target>
 SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Uint8 instance, Uint8 skipped_primitive,
                                Target target) {
-    constexpr std::uint32_t row_bytes = sizeof(Float8);
+    
     const auto write_row = [&](int row, const std::array<Float8, 8>& columns) __attribute__((always_inline)) {
         const std::array<Float8, 8> rays = transpose(columns);
 #pragma GCC unroll 8
@@ -71,7 +75,7 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
 struct alignas(64) Walker {
     /// The stack starts on a row of `no_ref`, so that its top eight entries can always be read.
     static constexpr std::uint32_t stack_floor = lane_count;
-    static constexpr std::size_t stack_capacity = stack_floor + 2 * (lane_count - 1) * max_tree_depth + 2 * lane_count;
+    static constexpr std::size_t stack_capacity = stack_floor + 2 * (node_width - 1) * max_tree_depth + 2 * lane_count;
 
     PreparedRay in_world;
     // One SIMD row.
@@ -82,9 +86,6 @@ struct alignas(64) Walker {
     /// In the space of the instance that it last entered. All of that instance's entries lie above those of the world.
     PreparedRay in_mesh;
 
-    std::uint32_t hit_instance;
-    std::uint32_t hit_primitive;
-    const float* hit_corners;
     float time;
     float least;
     std::uint32_t ray;
@@ -94,7 +95,7 @@ struct alignas(64) Walker {
     std::array<const PreparedRay*, 4> spaces{&in_world, &in_world, &in_world, &in_mesh};
 
     std::size_t top;
-    float farthest;
+    Hit hit;
     std::array<Ref, stack_capacity> refs;
     /// How far off each entry's box is.
     std::array<float, stack_capacity> distances;
@@ -132,7 +133,7 @@ struct alignas(64) Walker {
                            r.far_bias[axis]);
         };
         const Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2)));
-        const Mask8 meets = near <= min(min(far_on(0), farthest), min(far_on(1), far_on(2)));
+        const Mask8 meets = near <= min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
         const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
         const unsigned met = lanes_of(query == Query::any ? meets : permute(meets, order));
         const Uint8 packed = query == Query::any ? packing_order(met) : permute(order, packing_order(met));
@@ -141,65 +142,49 @@ struct alignas(64) Walker {
         if constexpr (query != Query::any) permute(near, packed).store(&distances[at]);
     }
 
-    SMEAR_INLINE Mask8 crosses(Ref ref) const { return space_of(ref).crosses(target_of<TriangleBlock>(ref)); }
+    SMEAR_INLINE Mask8 crosses(Ref ref) const {
+        const auto& block = target_of<TriangleBlock>(ref);
+        const PreparedRay& r = space_of(ref);
+        return crossed_triangles(r.sheared(), r.triangles(block), Uint8::load(&block.primitives), r.skipped_primitive);
+    }
 
-    /// Records the nearest of the `crossed` triangles.
     template <Query query>
     SMEAR_INLINE void meet_triangles(Ref ref, Mask8 crossed) {
         const auto& block = target_of<TriangleBlock>(ref);
         const PreparedRay& r = space_of(ref);
-        const Float8 distance =
-            triangle_distances(r.sheared(), r.corner(block, 0), r.corner(block, 1), r.corner(block, 2));
-        const int chosen = chosen_lane<query>(
-            crossed & is_ahead<query>({distance, r.instance, Uint8::load(&block.primitives)}), distance);
-        const int lane = chosen % lane_count;
-        record<query>(chosen < lane_count, distance[lane], r.instance, block.primitives[lane],
-                      &block.vertices[0][0][lane]);
+        end_if<query>(record_triangles<query>(r.sheared(), r.triangles(block), crossed, r.instance,
+                                              Uint8::load(&block.primitives), start(), hit));
     }
 
-    /// Drops the top entries of the stack that lie beyond the hit.
+    /// `lane` is this ray's among `places`.
+    template <Query query>
+    SMEAR_INLINE void meet_sphere(const Place8& places, int lane) {
+        const bool found = (lanes_of(is_ahead<query>(places, start(), place_of(hit))) >> lane & 1) != 0;
+        record_hit<query>(found, places, {}, lane, hit);
+        end_if<query>(found);
+    }
+
+/// Drops the top entries of the stack that lie beyond the hit.
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);
-        const unsigned kept = lanes_of(entries <= farthest);
+        const unsigned kept = lanes_of(entries <= hit.distance);
         top = first + static_cast<std::uint32_t>(std::popcount(kept));
         permute(Uint8::load(&refs[first]), packing_order(kept)).store(&refs[first]);
         permute(entries, packing_order(kept)).store(&distances[first]);
     }
 
-    /// Takes the hit if `found`, without a branch.
-    template <Query query>
-    SMEAR_INLINE void record(bool found, float distance, std::uint32_t instance, std::uint32_t primitive,
-                             const float* corners) {
-        hit_instance = choose(found, instance, hit_instance);
-        hit_primitive = choose(found, primitive, hit_primitive);
-        if constexpr (query == Query::any) {
-            top = choose<std::size_t>(found, stack_floor, top);
-        } else {
-            hit_corners = choose(found, corners, hit_corners);
-            farthest = choose(found, distance, farthest);
-        }
-    }
+    private:
+    SMEAR_INLINE Place8 start() const { return {least, from_instance, from_primitive}; }
 
-    /// Whether a place lies between where the ray has got to and its hit so far.
+    /// A shadow ray's walk ends at its first hit.
     template <Query query>
-    SMEAR_INLINE Mask8 is_ahead(const Place8& place) const {
-        const Mask8 beyond_start = query == Query::next ? precedes({least, from_instance, from_primitive}, place)
-                                                        : place.distance > least_distance;
-        return beyond_start & (query == Query::any ? place.distance < farthest
-                                                   : precedes(place, {farthest, hit_instance, hit_primitive}));
-    }
-
-private:
-    /// Compilers turn a plain conditional store back into a branch.
-    template <class T>
-    SMEAR_INLINE static T choose(bool first, T a, T b) {
-        using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-        const Bits x = std::bit_cast<Bits>(a), y = std::bit_cast<Bits>(b);
-        return std::bit_cast<T>(static_cast<Bits>(y ^ ((x ^ y) & (Bits{0} - Bits{first}))));
+    SMEAR_INLINE void end_if(bool found) {
+        if constexpr (query == Query::any) top = without_branch<std::size_t>(found, stack_floor, top);
     }
 };
 
+static_assert(offsetof(Walker, from_primitive) + sizeof(std::uint32_t) == offsetof(Walker, origin) + row_bytes);
 // At an even stride, the same field of many walkers would fall into few sets of the cache, and evict each other.
 static_assert(sizeof(Walker) / 64 % 2 == 1);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct alignas(64) Instance {
     Placement16 placement;
 };
 
+static_assert(offsetof(Instance, bounds) == 0, "a row is read from its start");
+
 /// All that rays can hit and that is built once for a run.
 struct StillWorld {
     /// The first stands for all that is baked, and is placed where it is.
@@ -55,6 +58,8 @@ struct alignas(32) SliceBox {
     Box3f box;
 };
 
+static_assert(sizeof(SliceBox) == row_bytes);
+
 /// The two-level BVH for one shutter. A ray's time is a fraction of that shutter.
 ///
 /// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
@@ -70,6 +75,14 @@ public:
         const Instance& placed = instances_[id];
         return placed.mover == no_index ? placed.placement : paths_[placed.mover].at(time);
     }
+    /// Lane i gets the placement of instance `id(i)` at `time(i)`.
+    template <class Id, class Time>
+    SMEAR_INLINE Transform8 transforms(Id id, Time time) const {
+        std::array<Placement16, lane_count> placements;
+        for (int i = 0; i < lane_count; ++i) placements[i] = placement(id(i), time(i));
+        return gather_transforms(placements.data());
+    }
+
     /// Starts to fetch the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers,
     /// and taking all a link at a time lets their misses overlap.
     template <class Id, class Time>
@@ -103,6 +116,9 @@ public:
     [[nodiscard]] std::vector<Box3f> swept_boxes() const;
     /// Holds that much of an instance for the whole shutter.
     [[nodiscard]] Box3f bounds(std::uint32_t id, const Hull& hull) const;
+
+    /// No normal of a moving instance turns by more than this, in radians, from where it points at mid-shutter.
+    [[nodiscard]] double tilt(std::uint32_t id) const { return paths_[instances_[id].mover].tilt(); }
 
 private:
     void bound_slices();

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "compile/stage.hpp"
+#include "lights/lights.hpp"
 
 namespace smear {
 
-/// A stage compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
+/// All that varies, compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
 class Frame {
 public:
     /// `stage` must outlive the frame. `paths` is about how many will be traced, which changes no hit.
@@ -15,19 +16,27 @@ public:
     [[nodiscard]] const Stage& stage() const { return stage_; }
     [[nodiscard]] const Shutter& shutter() const { return shutter_; }
     [[nodiscard]] const World& world() const { return world_; }
-    /// Its poses are those of `CameraMover`.
+    /// Their values are those of `CameraMover` and `LensSignal`.
     [[nodiscard]] const PosePath& camera() const { return camera_; }
-    [[nodiscard]] const LightTree& light_tree() const {
-        return stage_.lamps().still_tree ? *stage_.lamps().still_tree : light_tree_;
-    }
+    [[nodiscard]] const FittedPath& lens() const { return lens_; }
+    [[nodiscard]] const MaterialTable& materials() const { return materials_; }
+    [[nodiscard]] const Sky& sky() const { return sky_; }
+    [[nodiscard]] const Lights& lights() const { return lights_; }
+    /// The flags of `MaterialRow` and `Body` that any surface has.
+    [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
 private:
     const Stage& stage_;
     Shutter shutter_;
-    World world_;
     CameraMover camera_mover_;
+    LensSignal lens_signal_;
     PosePath camera_;
-    LightTree light_tree_;
+    FittedPath lens_;
+    World world_;
+    MaterialTable materials_;
+    Sky sky_;
+    Lights lights_;
+    std::uint32_t flags_;
 };
 
 }  // namespace smear

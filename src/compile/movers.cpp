@@ -3,41 +3,57 @@
 #include "scene/view.hpp"
 
 namespace smear {
-namespace {
 
-double largest_of_three(const PlacementValues& values, int first) {
-    return max_of(abs_each(Vec3d{values[first], values[first + 1], values[first + 2]}));
+Affine ObjectMover::matrix(double time) const {
+    Affine matrix = rig_->world_matrix(node_, time);
+    if (sphere_ != nullptr) matrix = matrix * Affine::of({sphere_->center, {}, Vec3d::all(sphere_->radius)});
+    matrix.translation -= origin_;
+    return matrix;
 }
 
-}  // namespace
-
-Pose ObjectMover::pose(double time) const {
+PlacementValues ObjectMover::at(double time) const {
+    if (rig_->shears(node_)) return placement_values(matrix(time));
+    // A pose keeps the signs of its scale, and so stays smooth where that passes through 0.
     Pose pose = rig_->world_pose(node_, time);
     if (sphere_ != nullptr) pose = {pose.apply(sphere_->center), pose.rotation, pose.scale * sphere_->radius};
     pose.translation -= origin_;
-    return pose;
+    return placement_values(pose);
 }
 
 Sweep ObjectMover::sweep(TimeSpan span) const {
     return rig_->sweep(node_, span, sphere_ != nullptr ? length(sphere_->center) + sphere_->radius : radius_);
 }
 
-double ObjectMover::size(const PlacementValues& pose) const {
-    return radius_ * largest_of_three(pose, Placement16::scale_at);
-}
+double ObjectMover::size(double scale, double /*distance*/) const { return radius_ * scale; }
 
 PlacementValues CameraMover::at(double time) const {
     const View view = make_view(rig_->camera(time));
-    return placement_values({view.right, view.up, view.forward}, view.origin - origin_,
-                            {view.half_height, view.aperture_radius, view.focus_distance});
+    return placement_values({view.right, view.up, view.forward}, view.origin - origin_, Vec3d::all(1));
 }
 
 Sweep CameraMover::sweep(TimeSpan span) const {
     return rig_->camera_is_animated() ? Sweep{infinity, infinity, rig_->camera_phase(span), pi} : Sweep{};
 }
 
-double CameraMover::size(const PlacementValues& pose) const {
-    return largest_of_three(pose, Placement16::translation_at) * float_rounding / PosePath::tolerance;
+double CameraMover::size(double /*scale*/, double distance) const {
+    return distance * float_rounding / PosePath::tolerance;
+}
+
+SignalValues LensSignal::at(double time) const {
+    const View view = make_view(rig_->camera(time));
+    return {view.half_height, view.aperture_radius, view.focus_distance};
+}
+
+Sweep LensSignal::sweep(TimeSpan span) const {
+    const CameraSetup& camera = rig_->camera_setup();
+    const bool varies = camera.vfov.motion || camera.aperture_radius.motion || camera.focus_distance.motion;
+    return varies ? Sweep{infinity, infinity, rig_->camera_phase(span)} : Sweep{};
+}
+
+SignalValues LensSignal::allowed_errors(const SignalValues& magnitudes) const {
+    SignalValues allowed = magnitudes;
+    for (double& error : allowed) error *= FittedPath::tolerance;
+    return allowed;
 }
 
 }  // namespace smear

@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// An object's pose, measured from `origin`. A sphere's centre and radius are folded in, so it is the unit sphere.
+/// An object's placement, measured from `origin`. A sphere's centre and radius are folded in, so it is the unit sphere.
 class ObjectMover final : public Mover {
 public:
     /// `radius` is that of the object's hull.
@@ -16,11 +16,11 @@ public:
           origin_(origin),
           radius_(radius) {}
 
-    [[nodiscard]] Pose pose(double time) const;
-    [[nodiscard]] PlacementValues at(double time) const override { return placement_values(pose(time)); }
+    [[nodiscard]] Affine matrix(double time) const;
+    [[nodiscard]] PlacementValues at(double time) const override;
     [[nodiscard]] double next_break(double time) const override { return rig_->next_break(node_, time); }
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
-    [[nodiscard]] double size(const PlacementValues& pose) const override;
+    [[nodiscard]] double size(double scale, double distance) const override;
 
 private:
     const Rig* rig_;
@@ -30,8 +30,7 @@ private:
     double radius_;
 };
 
-/// The camera as a pose. Its axes are right, up and forward, and in place of a scale it has the `View`'s half height,
-/// aperture radius and focus distance.
+/// The camera's placement, whose axes are right, up and forward.
 class CameraMover final : public Mover {
 public:
     CameraMover(const Rig& rig, const Vec3d& origin) : rig_(&rig), origin_(origin) {}
@@ -40,11 +39,25 @@ public:
     [[nodiscard]] double next_break(double time) const override { return rig_->camera_next_break(time); }
     /// Nothing bounds the camera, so this tells only whether it moves, and its phase.
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
-    [[nodiscard]] double size(const PlacementValues& pose) const override;
+    [[nodiscard]] double size(double scale, double distance) const override;
 
 private:
     const Rig* rig_;
     Vec3d origin_;
+};
+
+/// The camera's lens: the `View`'s half height, aperture radius and focus distance.
+class LensSignal final : public Signal {
+public:
+    explicit LensSignal(const Rig& rig) : rig_(&rig) {}
+
+    [[nodiscard]] SignalValues at(double time) const override;
+    [[nodiscard]] double next_break(double time) const override { return rig_->camera_next_break(time); }
+    [[nodiscard]] Sweep sweep(TimeSpan span) const override;
+    [[nodiscard]] SignalValues allowed_errors(const SignalValues& magnitudes) const override;
+
+private:
+    const Rig* rig_;
 };
 
 }  // namespace smear

@@ -4,25 +4,11 @@
 
 #include <unordered_map>
 
-#include "compile/lamps.hpp"
-
 namespace smear {
 namespace {
 
 /// A still mesh this small is cheaper to copy into world space than to enter, however often it is used.
 constexpr std::size_t always_baked_triangles = 12;
-
-MaterialRow make_row(const Material& material) {
-    const auto flag = [](bool holds, std::uint32_t bit) { return holds ? bit : 0; };
-    return {material.albedo,
-            material.roughness,
-            material.metallic,
-            material.ior,
-            static_cast<std::uint32_t>(material.kind),
-            flag(material.emits(), MaterialRow::emits) | flag(material.has_textures(), MaterialRow::textured) |
-                flag(min_of(material.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |
-                flag(!material.visible, MaterialRow::hidden)};
-}
 
 const Mesh* mesh_of(const Object& object) {
     const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
@@ -53,7 +39,8 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene,
     for (auto& [mesh, use] : uses) {
         for (const Vec3f& position : mesh->positions) use.extent = max(use.extent, max_of(abs_each(position)));
         for (const std::uint32_t slot : mesh->material_slots) use.last_slot = max(use.last_slot, slot);
-        if (use.moves || (use.objects > 1 && mesh->triangles.size() > always_baked_triangles))
+        if (use.moves ||
+            (use.objects > 1 && max(mesh->triangles.size(), mesh->positions.size() / 3) > always_baked_triangles))
             instanced.push_back(mesh);
     }
     trees.resize(instanced.size());
@@ -62,9 +49,10 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene,
     return uses;
 }
 
-bool is_present(const Pose& pose, double extent) {
-    const Vec3f scale = abs_each(pose.scale).as<float>();
-    return min_of(scale) >= std::numeric_limits<float>::min() &&
+bool is_present(const Placement16& placement, float extent) {
+    const Transform1 pose = transform_of(placement);
+    const Vec3f scale = abs_each(pose.scale);
+    return min_of(scale) * abs(pose.axes_volume()) >= std::numeric_limits<float>::min() &&
            max_of(scale) * extent + max_of(abs_each(pose.translation)) < farthest_traced;
 }
 
@@ -82,14 +70,13 @@ Vec3d choose_origin(const Rig& rig, double time) {
     return Vec3d{std::round(cells.x), std::round(cells.y), std::round(cells.z)} * cell;
 }
 
-Stage::Stage(const Scene& scene, const Vec3d& origin) : scene_(scene), origin_(origin) {
-    std::ranges::transform(scene.materials, std::back_inserter(material_rows_), make_row);
+Stage::Stage(const Scene& scene, const Vec3d& origin)
+    : scene_(scene), origin_(origin), used_materials_(scene.materials.size()) {
     add_objects();
     bake();
     world_.finish();
-    lamps_ = collect_lamps(scene, world_, bodies_);
-    if (scene.environment.map) sky_map_.emplace(scene.environment);
-    if (scene.environment.sun) sun_.emplace(*scene.environment.sun);
+    lamps_ = collect_lamps(scene.materials, world_, bodies_);
+    if (scene.environment.map) sky_map_.emplace(scene.environment.map);
 }
 
 Body Stage::make_body(std::uint32_t object_number) const {
@@ -102,6 +89,8 @@ Body Stage::make_body(std::uint32_t object_number) const {
         body.flags |= Body::is_sphere;
         return body;
     }
+    body.triangles = body.mesh->triangles.data();
+    body.positions = body.mesh->positions.data();
     if (object.uses_material_slots && !body.mesh->material_slots.empty())
         body.material_slots = body.mesh->material_slots.data();
     if (!body.mesh->normal_corners.empty()) body.flags |= Body::has_normals;
@@ -114,7 +103,7 @@ void Stage::add_objects() {
         const Object& object = scene_.objects[number];
         Body body = make_body(number);
         if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
-        if (body.material_slots == nullptr && max_of(scene_.materials[body.material].opacity) == 0) continue;
+        if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
         const MeshUse use = body.mesh != nullptr ? uses.at(body.mesh) : MeshUse{.extent = 1};
 
         Instance instance{.mesh = use.tree != nullptr ? &**use.tree : nullptr,
@@ -125,40 +114,41 @@ void Stage::add_objects() {
             instance.mover = static_cast<std::uint32_t>(movers_.size());
             mover_list_.push_back(&movers_.emplace_back(mover));
         } else {
-            const Pose pose = mover.pose(0);
-            if (!is_present(pose, use.extent)) continue;
-            instance.placement = Placement16::from_values(placement_values(pose));
-            if (instance.baked && pose.scale.x * pose.scale.y * pose.scale.z < 0) body.flags |= Body::inside_out;
+            instance.placement = Placement16::from_values(mover.at(0));
+            if (!is_present(instance.placement, use.extent)) continue;
+            if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
         }
-        std::uint32_t all_flags = body.flags;
+
         for (std::uint32_t slot = 0; slot <= (body.material_slots != nullptr ? use.last_slot : 0); ++slot) {
-            all_flags |= material_rows_[body.material + slot].flags;
+            used_materials_[body.material + slot] = true;
+            if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
         }
-        if ((all_flags & MaterialRow::emits) != 0) body.first_lamp = 0;
-        flags_ |= all_flags;
+        body_flags_ |= body.flags;
         world_.instances.push_back(instance);
         bodies_.push_back(body);
     }
 }
 
 void Stage::bake() {
-    // In double precision, so that a vertex is rounded once, where it ends up.
-    std::vector<Transform<double>> transforms(bodies_.size());
+    std::size_t vertices = 0;
+    for (std::uint32_t id = 0; id < bodies_.size(); ++id)
+        vertices += world_.instances[id].baked ? bodies_[id].mesh->positions.size() : 0;
+    baked_positions_.reserve(vertices);
     for (std::uint32_t id = 0; id < bodies_.size(); ++id) {
         if (!world_.instances[id].baked) continue;
-        const Pose pose = ObjectMover(*scene_.rig, scene_.objects[bodies_[id].object], origin_, 1).pose(0);
-        const auto [x, y, z] = pose.rotation.axes();
-        transforms[id] = {{x, y, z}, pose.translation, pose.scale};
-        bodies_[id].first_primitive = static_cast<std::uint32_t>(baked_owners_.size());
-        baked_owners_.resize(baked_owners_.size() + bodies_[id].mesh->triangles.size(), id);
+        Body& body = bodies_[id];
+        body.positions = baked_positions_.data() + baked_positions_.size();
+        // In double precision, so that a vertex is rounded once, where it ends up.
+        const Affine matrix = ObjectMover(*scene_.rig, scene_.objects[body.object], origin_, 1).matrix(0);
+        for (const Vec3f& position : body.mesh->positions)
+            baked_positions_.push_back(matrix.apply(position.as<double>()).as<float>());
+        body.first_primitive = static_cast<std::uint32_t>(baked_owners_.size());
+        baked_owners_.resize(baked_owners_.size() + body.mesh->triangles.size(), id);
     }
-    const auto triangle = [&](std::uint32_t primitive) {
-        const std::uint32_t id = baked_owners_[primitive];
-        std::array<Vec3f, 3> corners = bodies_[id].mesh->vertices(primitive - bodies_[id].first_primitive);
-        for (Vec3f& corner : corners) corner = transforms[id].world_point(corner.as<double>()).as<float>();
-        return corners;
-    };
-    world_.bake(baked_owners_.size(), triangle);
+    world_.bake(baked_owners_.size(), [&](std::uint32_t primitive) {
+        const Body& body = bodies_[baked_owners_[primitive]];
+        return body.corners_of(primitive - body.first_primitive);
+    });
     if (baked_owners_.empty()) baked_owners_.push_back(0);
 }
 

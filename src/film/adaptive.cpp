@@ -71,7 +71,7 @@ void AdaptiveBlocks::mark_streaks(const Frame& frame) {
     std::vector<Box3f> boxes = frame.world().swept_boxes();
     if (views.size() > 1) {
         // To a moving camera, everything moves.
-        if (stage.sky_map() || stage.sun() || stage.scene().skybox)
+        if (frame.sky().has_map() || frame.sky().has_sun() || stage.scene().skybox)
             return std::fill(states_.begin(), states_.end(), State::streaked);
         boxes = {frame.world().moving_bounds(), frame.world().still_bounds()};
     }

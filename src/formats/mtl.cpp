@@ -125,7 +125,7 @@ Material convert_material(const MtlBlock& block, const BitmapFinder& find_bitmap
     if (has("Ns")) material.roughness = std::pow(2 / (within(source.shininess, 0, 1e30F) + 2), 0.25F);
     if (has("Pr")) material.roughness = within(source.roughness, 0, 1);
     add_maps(source, find_bitmap, material);
-    if (has("map_Ke") && !has("Ke") && !material.emission_texture) material.emission = {};
+    if (has("map_Ke") && !has("Ke") && !material.emission_texture) material.emission = Vec3d{};
     return material;
 }
 

@@ -4,6 +4,10 @@
 
 namespace smear {
 
+struct Triangle8 {
+Vec3x8 a, b, c;
+};
+
 /// A ray with its axes rotated so that it runs mostly along z, as the triangle test needs it.
 struct ShearedRay {
     Vec3x8 origin;
@@ -33,23 +37,36 @@ private:
     Mask8 along_y_;
 };
 
-/// Which of eight triangles the ray's line passes through. Their axes are rotated as the ray's are.
+/// Twice the signed areas that a ray's line makes with the edges of eight triangles, each named by the corner opposite.
 ///
 /// These are the edge tests of Woop, Benthin and Wald (2013): neighbours work out the same value for the edge that they
 /// share, so no ray passes between them.
-SMEAR_INLINE Mask8 crosses_triangles(const ShearedRay& ray, const Vec3x8& a, const Vec3x8& b, const Vec3x8& c) {
-    const auto project = [&ray](const Vec3x8& vertex) __attribute__((always_inline)) {
-        const Vec3x8 v = vertex - ray.origin;
-        return Vec2<Float8>{mul_add(ray.shear.x, v.z, v.x), mul_add(ray.shear.y, v.z, v.y)};
-    };
-    const Vec2<Float8> p = project(a), q = project(b), r = project(c);
-    const Float8 u = r.x * q.y - r.y * q.x, v = p.x * r.y - p.y * r.x, w = q.x * p.y - q.y * p.x;
-    // Both hold for a triangle that is seen edge on, which is then a miss.
-    return (min(u, min(v, w)) >= 0.0F) ^ (max(u, max(v, w)) <= 0.0F);
-}
+struct EdgeAreas {
+    Float8 a, b, c;
+
+    /// The triangles' axes are rotated as the ray's are.
+    SMEAR_INLINE static EdgeAreas of(const ShearedRay& ray, const Triangle8& triangles) {
+        const auto project = [&ray](const Vec3x8& vertex) __attribute__((always_inline)) {
+            const Vec3x8 v = vertex - ray.origin;
+            return Vec2<Float8>{mul_add(ray.shear.x, v.z, v.x), mul_add(ray.shear.y, v.z, v.y)};
+        };
+        const Vec2<Float8> p = project(triangles.a), q = project(triangles.b), r = project(triangles.c);
+        return {r.x * q.y - r.y * q.x, p.x * r.y - p.y * r.x, q.x * p.y - q.y * p.x};
+    }
+
+    /// Where the line passes through. Both sides hold for a triangle that is seen edge on, which is then a miss.
+    SMEAR_INLINE Mask8 crossed() const { return (min(a, min(b, c)) >= 0.0F) ^ (max(a, max(b, c)) <= 0.0F); }
+
+    /// The weights of the second and third corners where it does.
+    SMEAR_INLINE Vec2<Float8> barycentrics() const {
+        const Float8 whole = a + b + c;
+        return {b / whole, c / whole};
+    }
+};
 
 /// From the triangles' planes, which unlike a weighted mean of their corners is exact for a vast floor.
-SMEAR_INLINE Float8 triangle_distances(const ShearedRay& ray, const Vec3x8& a, const Vec3x8& b, const Vec3x8& c) {
+SMEAR_INLINE Float8 triangle_distances(const ShearedRay& ray, const Triangle8& triangles) {
+const auto& [a, b, c] = triangles;
     const Vec3x8 normal = cross(b - a, c - a);
     return dot(normal, a - ray.origin) * ray.shear.z /
            (normal.z - mul_add(normal.x, ray.shear.x, normal.y * ray.shear.y));

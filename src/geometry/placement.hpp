@@ -1,22 +1,20 @@
 #pragma once
 
-#include "math/pose.hpp"
 #include "math/wide.hpp"
+#include "math/affine.hpp"
 
 namespace smear {
 
-/// A pose in floats, as two SIMD rows: the three turned axes, the translation, the scale and one spare.
+/// An affine map in floats, as two SIMD rows: three axes of unit length, the translation, each axis's scale and one
+/// spare. The axes need not be at right angles. Keeping the scale apart keeps their products within a float's range.
 struct Placement16 {
     static constexpr int translation_at = 9, scale_at = 12, used = 15;
 
-    std::array<Float8, 2> rows;
+    Rows16 rows;
 
-    static Placement16 from_values(const std::array<double, 16>& values) {
-        std::array<float, 16> rounded{};
-        for (std::size_t i = 0; i < rounded.size(); ++i) rounded[i] = static_cast<float>(values[i]);
-        return {{Float8::load(rounded.data()), Float8::load(rounded.data() + lane_count)}};
-    }
-    [[nodiscard]] Vec3f vector(int first) const {
+static Placement16 from_values(const std::array<double, 16>& values) { return {rounded_rows(values)}; }
+
+[[nodiscard]] Vec3f vector(int first) const {
         const auto at = [this](int i) { return rows[i / lane_count][i % lane_count]; };
         return {at(first), at(first + 1), at(first + 2)};
     }
@@ -36,7 +34,29 @@ inline PlacementValues placement_values(const Pose& pose) {
     return placement_values(pose.rotation.axes(), pose.translation, pose.scale);
 }
 
-/// The maps between world and object space, for one pose or for eight.
+inline PlacementValues placement_values(const Affine& map) {
+    std::array<Vec3d, 3> axes = Affine().columns;
+    Vec3d scale;
+    for (int i = 0; i < 3; ++i) {
+        scale[i] = length(map.columns[i]);
+        if (scale[i] > 0) axes[i] = map.columns[i] / scale[i];
+    }
+    return placement_values(axes, map.translation, scale);
+}
+
+/// The map from world to object space, for one placement or for eight. Not finite where the object is flattened.
+template <class T>
+struct InverseTransform {
+    Basis<T> rows;
+    Vec3<T> translation;
+
+    SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return rows.to_local(v); }
+    SMEAR_INLINE Vec3<T> object_point(const Vec3<T>& p) const { return object_vector(p - translation); }
+    /// Not of unit length. It stays outward under a mirror.
+    SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return rows.to_world(n); }
+};
+
+/// The map from object to world space, for one placement or for eight.
 template <class T>
 struct Transform {
     Basis<T> axes;
@@ -45,12 +65,14 @@ struct Transform {
 
     SMEAR_INLINE Vec3<T> world_vector(const Vec3<T>& v) const { return axes.to_world(v * scale); }
     SMEAR_INLINE Vec3<T> world_point(const Vec3<T>& p) const { return world_vector(p) + translation; }
-    /// Not finite where the scale is 0.
-    SMEAR_INLINE Vec3<T> inverse_scale() const { return Vec3<T>::all(1.0F) / scale; }
-    SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return axes.to_local(v) * inverse_scale(); }
-    SMEAR_INLINE Vec3<T> object_point(const Vec3<T>& p) const { return object_vector(p - translation); }
-    /// Not of unit length. It stays outward under a mirror.
-    SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return axes.to_world(n * inverse_scale()); }
+    /// Of the box that the axes span: 1 or -1 without shear.
+    SMEAR_INLINE T axes_volume() const { return dot(axes.tangent, cross(axes.bitangent, axes.normal)); }
+
+    SMEAR_INLINE InverseTransform<T> inverse() const {
+        const auto& [x, y, z] = axes;
+        const Vec3<T> per_length = Vec3<T>::all(1.0F) / (scale * axes_volume());
+        return {{cross(y, z) * per_length.x, cross(z, x) * per_length.y, cross(x, y) * per_length.z}, translation};
+    }
 };
 
 using Transform1 = Transform<float>;
@@ -74,6 +96,8 @@ inline Transform1 lane_of(const Transform8& all, int lane) {
             lane_of(all.translation, lane),
             lane_of(all.scale, lane)};
 }
+
+static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "`gather_transforms` names each place");
 
 /// Lane i gets `placements[i]`.
 SMEAR_INLINE Transform8 gather_transforms(const Placement16* placements) {

@@ -19,6 +19,18 @@ Transform8 camera_at(const PosePath& camera, Float8 time) {
     return gather_transforms(placements.data());
 }
 
+/// Half height, aperture radius and focus distance.
+Vec3x8 lens_at(const FittedPath& lens, Float8 time) {
+    if (lens.is_still()) {
+        const Float8 row = lens.at(0)[0];
+        return {row[0], row[1], row[2]};
+    }
+    std::array<Float8, lane_count> rows;
+    for (int i = 0; i < lane_count; ++i) rows[i] = lens.at(time[i])[0];
+    const auto columns = transpose(rows);
+    return {columns[0], columns[1], columns[2]};
+}
+
 /// `height` runs from 0 at the top of the image to 1 at the bottom.
 Float8 shutter_fraction(const Shutter& shutter, Float8 u, Float8 height) {
     const double whole = shutter.exposure.duration() + shutter.rolling;
@@ -94,7 +106,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         const Float8 time = shutter_fraction(frame.shutter(), sample.time, mul_add(y, 1 / height, 0.5F));
 
         const Transform8 camera = camera_at(frame.camera(), time);
-        const auto [half_height, aperture_radius, focus_distance] = camera.scale;
+        const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
         Vec3x8 sight{x * half_height * (2 / height), y * half_height * (-2 / height), 1.0F},
             origin = camera.translation;
         if (const Mask8 has_lens = aperture_radius > 0.0F; any(has_lens)) {

@@ -2,7 +2,7 @@
 
 #include "accel/rays.hpp"
 #include "compile/frame.hpp"
-#include "materials/bsdf.hpp"
+#include "materials/finish.hpp"
 
 namespace smear {
 
@@ -12,7 +12,7 @@ struct Surface8 {
     /// How far along the normal a ray must start from `position` to be clear of the surface, by the error bounds.
     Float8 clearance;
     Facing8 facing;
-    /// On a triangle, x and y are the weights of its second and third corners. On a sphere, the point in its own space.
+    /// As for `Body::uv_at`.
     Vec3x8 local;
     Finish8 finish;
     /// Of `MaterialRow` and `Body`.
@@ -25,28 +25,22 @@ struct Surface8 {
     Uint8 from_primitive;
 };
 
-/// The texture coordinates at `local`, which is as in `Surface8`.
-Vec2f uv_at(const Body& body, std::uint32_t triangle, const Vec3f& local);
-
 /// What lies behind a batch of hits. Everything that is scattered through memory is fetched in one loop, so that the
 /// cache misses overlap and the shading that follows reads only columns.
 class SurfaceBatch {
 public:
     /// Entry i gets hit `which[i]`, which must be no miss.
-    void fetch(const Stage& stage, const HitBatch& hits, const UintColumn& which, std::size_t count);
+    void fetch(const Frame& frame, const HitBatch& hits, const UintColumn& which, std::size_t count);
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
-    [[nodiscard]] float distance(std::size_t i) const { return distance_[i]; }
+    [[nodiscard]] Float8 distance(std::size_t first) const { return distance_.load(first); }
     /// Entries `first` and on, met by those of `rays`. It applies neither textures nor vertex normals.
     [[nodiscard]] Surface8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
 
 private:
-    std::array<FloatColumn, 9> corners_;
-    FloatColumn distance_;
+    std::array<VectorColumn, 3> corners_;
+    FloatColumn distance_, u_, v_;
     UintColumn instance_, primitive_, body_, triangle_, material_, flags_;
 };
-
-/// Applies vertex normals and textures to the `active` lanes that have them.
-void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface);
 
 }  // namespace smear

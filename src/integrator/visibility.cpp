@@ -3,24 +3,26 @@
 namespace smear {
 namespace {
 
-Rgb8 opacity_of(const Stage& stage, const Surface8& surface, Mask8 active) {
+Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 active) {
     Rgb8 opacity = Rgb8::all(1.0F);
     for_each_lane(active & has_bits(surface.flags, MaterialRow::see_through), [&](int lane) {
-        const Material& material = stage.scene().materials[surface.material[lane]];
-        const Body& body = stage.bodies()[surface.body[lane]];
-        set_lane(opacity, lane,
-                 material.has_cutouts()
-                     ? material.opacity_at(uv_at(body, surface.triangle[lane], lane_of(surface.local, lane)))
-                     : material.opacity);
+        const Material& material = frame.materials()[surface.material[lane]];
+        const Body& body = frame.stage().bodies()[surface.body[lane]];
+        const float mask =
+            material.has_cutouts()
+                ? material.opacity_factor(body.uv_at(surface.triangle[lane], lane_of(surface.local, lane)))
+                : 1;
+        set_lane(opacity, lane, frame.materials().at(surface.material[lane], time[lane]).opacity * mask);
     });
     return opacity;
 }
 
 /// Whether that is a hit on a surface with any of `flags`.
-bool hit_has(const Stage& stage, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
+bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
     if (hits.instance[i] == no_index) return false;
+    const Stage& stage = frame.stage();
     const Body& body = stage.bodies()[stage.body_of(hits.instance[i], hits.primitive[i])];
-    return ((body.flags | stage.material_row(body.material_of(hits.primitive[i] - body.first_primitive)).flags) &
+    return ((body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive))) &
             flags) != 0;
 }
 
@@ -32,16 +34,9 @@ void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) 
     to.from_primitive[j] = from.from_primitive[i];
 }
 
-void copy_hit(const HitBatch& from, std::size_t i, HitBatch& to, std::size_t j) {
-    to.distance[j] = from.distance[i];
-    to.instance[j] = from.instance[i];
-    to.primitive[j] = from.primitive[i];
-    to.corners[j] = from.corners[i];
-}
-
 }  // namespace
 
-void Visibility::gather_hits(const Stage& stage, const RayBatch& rays, const HitBatch& hits) {
+void Visibility::gather_hits(const Frame& frame, const RayBatch& rays, const HitBatch& hits) {
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
@@ -49,19 +44,20 @@ void Visibility::gather_hits(const Stage& stage, const RayBatch& rays, const Hit
         sources_[rays_.size] = source;
         copy_ray(rays, source, rays_, rays_.size++);
     }
-    surfaces_.fetch(stage, hits, sources_, rays_.size);
+    surfaces_.fetch(frame, hits, sources_, rays_.size);
 }
 
 template <class Passes>
 void Visibility::follow(const Frame& frame, const RayBatch& rays, float farthest, HitBatch& hits, Passes passes) {
     for (std::uint32_t layer = 0; rays_.size > 0; ++layer) {
-        gather_hits(frame.stage(), rays, hits);
+        gather_hits(frame, rays, hits);
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
             const Mask8 active = first_lanes(count - first);
             const Surface8 surface = surfaces_.locate(frame, rays_, first);
             const Uint8 source = sources_.load(first);
-            for_each_lane(active & passes(surface, opacity_of(frame.stage(), surface, active), source, active, layer),
+            for_each_lane(active & passes(surface, opacity_of(frame, surface, rays_.time.load(first), active), source,
+                                          active, layer),
                           [&](int lane) {
                               const std::size_t to = rays_.size++;
                               sources_[to] = source[lane];
@@ -72,7 +68,7 @@ void Visibility::follow(const Frame& frame, const RayBatch& rays, float farthest
                           });
         }
         traversal_.trace(frame.world(), Query::next, rays_, farthest, hits_);
-        for (std::size_t i = 0; i < rays_.size; ++i) copy_hit(hits_, i, hits, sources_[i]);
+        for (std::size_t i = 0; i < rays_.size; ++i) hits.set(sources_[i], hits_[i]);
     }
 }
 
@@ -80,10 +76,10 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0, passable = hidden | MaterialRow::see_through;
     RayBatch& rays = paths.rays;
     traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
-    if ((frame.stage().flags() & passable) == 0) return;
+    if ((frame.flags() & passable) == 0) return;
     rays_.size = 0;
     for (std::uint32_t i = 0; i < rays.size; ++i) {
-        if (hit_has(frame.stage(), hits, i, passable)) sources_[rays_.size++] = i;
+        if (hit_has(frame, hits, i, passable)) sources_[rays_.size++] = i;
     }
     follow(frame, rays, infinity_f, hits,
            [&](const Surface8& surface, Rgb8 opacity, Uint8 source, Mask8 active, std::uint32_t layer) {
@@ -106,16 +102,16 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
 
 void Visibility::cast_shadows(const Frame& frame, const RayBatch& rays, LightBatch& light) {
     traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);
-    if ((frame.stage().flags() & MaterialRow::see_through) != 0) {
+    if ((frame.flags() & MaterialRow::see_through) != 0) {
         // Whatever stopped at a surface that light can pass is traced again, from one surface to the next.
         rays_.size = 0;
         for (std::uint32_t i = 0; i < rays.size; ++i) {
-            if (!hit_has(frame.stage(), shadow_hits_, i, MaterialRow::see_through)) continue;
+            if (!hit_has(frame, shadow_hits_, i, MaterialRow::see_through)) continue;
             sources_[rays_.size] = i;
             copy_ray(rays, i, rays_, rays_.size++);
         }
         traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
-        for (std::size_t i = 0; i < rays_.size; ++i) copy_hit(hits_, i, shadow_hits_, sources_[i]);
+        for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
         follow(frame, rays, 1, shadow_hits_,
                [&](const Surface8&, const Rgb8& opacity, Uint8 source, Mask8 active, std::uint32_t) {
                    const Rgb8 through = Rgb8::all(1.0F) - opacity;

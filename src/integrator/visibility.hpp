@@ -22,7 +22,7 @@ private:
     template <class Passes>
     void follow(const Frame& frame, const RayBatch& rays, float farthest, HitBatch& hits, Passes passes);
     /// Makes `rays_` those of `sources_` that have hit something, and fetches their surfaces.
-    void gather_hits(const Stage& stage, const RayBatch& rays, const HitBatch& hits);
+    void gather_hits(const Frame& frame, const RayBatch& rays, const HitBatch& hits);
 
     Traversal traversal_;
     RayBatch rays_;

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+
 #include "geometry/placement.hpp"
+#include "sampling/spherical_rectangle.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
@@ -13,15 +17,17 @@ struct alignas(32) Emitter {
     Vec3f corner;
     Vec3f first_edge;
     Vec3f second_edge;
-    /// With the material's opacity, and without its textures.
+    /// With the material's opacity. Not for one that has `shaded_by`.
     Rgb radiance;
     EmitterShape shape = EmitterShape::triangle;
     /// The instance whose pose it takes.
     std::uint32_t placed_by = 0;
-    /// If textures change its radiance, the instance and triangle to look them up on; else `no_index`.
-    std::uint32_t textured_body = 0;
+    /// If its radiance varies over its surface or in time, the body whose material tells it; else `no_index`.
+    std::uint32_t shaded_by = 0;
     std::uint32_t triangle = 0;
 };
+
+static_assert(sizeof(Emitter) == 2 * row_bytes && offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
 
 /// Eight emitters.
 struct Emitter8 {
@@ -31,7 +37,7 @@ struct Emitter8 {
     Rgb8 radiance;
     Uint8 shape;
     Uint8 placed_by;
-    Uint8 textured_body;
+    Uint8 shaded_by;
     Uint8 triangle;
 
     /// `at(i)` is the emitter of lane i.
@@ -55,12 +61,36 @@ struct EmitterPoint {
     Float8 pdf;
 };
 
-/// Near rectangles are sampled by solid angle, other flat emitters by area, and spheres within the cone that they fill
-/// in their own space. `pose` is null if all are flat and in world space.
-EmitterPoint sample_emitters(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from, Point8 u);
+/// Eight emitters, each as a point sees it. Near rectangles are sampled by solid angle, other flat emitters by area,
+/// and spheres within the cone that they fill in their own space.
+class EmitterView {
+public:
+    /// `pose` is null if all are flat and in world space, and must otherwise outlive the view.
+    EmitterView(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from);
 
-/// The density with which `sample_emitters` finds the point at that distance along a unit direction.
-float emitter_pdf(const Emitter& emitter, const Transform1& pose, const Vec3f& from, const Vec3f& direction,
-                  float distance);
+    [[nodiscard]] EmitterPoint sample(Point8 u) const;
+    /// The density with which `sample` finds the point at that distance along a unit direction.
+    [[nodiscard]] Float8 pdf(const Vec3x8& direction, Float8 distance) const;
+
+private:
+    /// The point, in the space of unit spheres.
+    struct Cone {
+        InverseTransform<Float8> inverse;
+        Vec3x8 origin;
+        Mask8 outside;
+        /// One less the cosine of the cone's half angle.
+        Float8 height;
+    };
+
+    [[nodiscard]] Float8 flat_pdf(const Vec3x8& gap) const;
+    [[nodiscard]] Float8 cone_pdf(const Vec3x8& direction) const;
+    [[nodiscard]] EmitterPoint sample_spheres(Point8 u) const;
+
+    Vec3x8 from_, corner_, first_, second_;
+    Mask8 triangle_, sphere_, by_angle_;
+    std::optional<SphericalRectangle> rectangle_;
+    std::optional<Cone> cone_;
+    const Transform8* pose_;
+};
 
 }  // namespace smear

@@ -1,39 +1,61 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <cstddef>
 #include <optional>
 
+#include "animation/property.hpp"
 #include "materials/texture.hpp"
-#include "math/box.hpp"
 
 namespace smear {
 
 struct Sun {
-    /// Toward the sun; of unit length.
-    Vec3d direction{0, 1, 0};
+    /// Toward the sun; of any length but 0.
+    Drive direction = Vec3d{0, 1, 0};
     /// On a surface that faces it.
-    Rgb irradiance;
-    /// From 0 to 180.
-    double diameter_degrees = 0.53;
+    Drive irradiance = Vec3d{};
+    /// Its diameter, in degrees.
+    Drive angle = 0.53;
 };
+
+struct alignas(32) SunRow {
+    Vec3f direction;
+    Rgb irradiance;
+    float angle = 0;
+};
+
+inline constexpr std::array<Property<Sun>, 3> sun_properties{{
+    {"direction", &Sun::direction, offsetof(SunRow, direction), PropertyForm::vector, {}},
+    {"irradiance", &Sun::irradiance, offsetof(SunRow, irradiance), PropertyForm::color, color_range},
+    {"angle", &Sun::angle, offsetof(SunRow, angle), PropertyForm::number, {0, 180}},
+}};
 
 /// The light that arrives from infinitely far away.
 struct Environment {
-    /// The radiance in every direction, or the factor on `map` if there is one.
-    Rgb color;
+    /// Times `intensity`, the radiance in every direction, or the factor on `map` if there is one.
+    Drive color = Vec3d{};
+    Drive intensity = 1.0;
     /// Latitude-longitude, with its centre along -Z and +X to the right of that.
     std::shared_ptr<const Bitmap> map;
-    /// Turns the map about +Y.
-    double rotate_degrees = 0;
+    /// Turns the map about +Y, in degrees.
+    Drive rotate = 0.0;
     std::optional<Sun> sun;
 };
 
-/// A backdrop for camera rays that meet nothing. It lights nothing.
-struct Skybox {
-    Box3d box;
-    /// +x, -x, +y, -y, +z, -z. The environment shows through a missing face.
-    std::array<Texture, 6> faces;
+struct alignas(32) EnvironmentRow {
+    Rgb color;
+    float intensity = 0;
+    float rotate = 0;
 };
+
+inline constexpr std::array<Property<Environment>, 3> environment_properties{{
+    {"color", &Environment::color, offsetof(EnvironmentRow, color), PropertyForm::color, color_range},
+    {"intensity", &Environment::intensity, offsetof(EnvironmentRow, intensity), PropertyForm::number,
+     NumberRange::not_negative()},
+    {"rotate", &Environment::rotate, offsetof(EnvironmentRow, rotate), PropertyForm::number, {}},
+}};
+
+/// Throws an `InputError` that starts with the name of what is wrong.
+void check_environment(const Environment& environment);
 
 }  // namespace smear

@@ -1,138 +1,38 @@
 #include "lights/sky.hpp"
 
-#include <tbb/parallel_for.h>
-
-#include "base/cancel.hpp"
-
 namespace smear {
-namespace {
 
-/// A narrower sun would be lost in the rounding of directions.
-constexpr double least_sun_degrees = 1e-3;
-
-/// For each texel of row `y`, the mean of the bilinear picture over it.
-std::vector<double> row_brightness(const Bitmap& bitmap, int y) {
-    const auto spread_evenly = [](double before, double own, double after) {
-        return (before + after) / 8 + own * 0.75;
-    };
-    const auto at = [&](int x, int row) {
-        return mean_of(texel_of(bitmap, x, std::clamp(row, 0, bitmap.height - 1), true).color);
-    };
-    const int width = bitmap.width;
-    std::vector<double> columns(width), brightness(width);
-    for (int x = 0; x < width; ++x) columns[x] = spread_evenly(at(x, y - 1), at(x, y), at(x, y + 1));
-    for (int x = 0; x < width; ++x)
-        brightness[x] = spread_evenly(columns[(x + width - 1) % width], columns[x], columns[(x + 1) % width]);
-    return brightness;
+Sky::Sky(const Environment& environment, const SkyMap* map, TimeSpan shutter)
+    : dome_row_(environment, environment_properties, shutter), map_(map), has_sun_(environment.sun.has_value()) {
+    if (environment.sun) sun_row_ = {*environment.sun, sun_properties, shutter};
+    still_dome_ = posed_dome(0.0F);
+    still_sun_ = posed_sun(0.0F);
 }
 
-std::vector<Distribution> column_distributions(const Bitmap& bitmap) {
-    std::vector<Distribution> rows(bitmap.height, Distribution(std::array{1.0}));
-    tbb::parallel_for(0, bitmap.height, [&](int y) {
-        throw_if_cancelled();
-        rows[y] = Distribution(row_brightness(bitmap, y));
-    });
-    return rows;
+Sky::Dome Sky::posed_dome(Float8 time) const {
+    static_assert(offsetof(EnvironmentRow, intensity) == 3 * sizeof(float) &&
+                  offsetof(EnvironmentRow, rotate) == 4 * sizeof(float));
+    const auto row = dome_row_.columns_at(time);
+    return {Rgb8{row[0], row[1], row[2]} * row[3], row[4] * (1.0F / 360)};
 }
 
-std::vector<double> row_weights(std::span<const Distribution> rows) {
-    std::vector<double> weights;
-    for (const Distribution& row : rows) {
-        weights.push_back(row.total() * std::sin(pi * (static_cast<double>(weights.size()) + 0.5) /
-                                                 static_cast<double>(rows.size())));
-    }
-    return weights;
+SunDisc Sky::posed_sun(Float8 time) const {
+    static_assert(offsetof(SunRow, irradiance) == 3 * sizeof(float) && offsetof(SunRow, angle) == 6 * sizeof(float));
+    const auto row = sun_row_.columns_at(time);
+    return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6]};
 }
 
-SkyLight no_sky_light(const Vec3x8& direction) { return {direction, Rgb8::all(0.0F), 0.0F}; }
-
-}  // namespace
-
-SkyMap::SkyMap(const Environment& environment)
-    : bitmap_(environment.map),
-      factor_(environment.color),
-      rotation_(static_cast<float>(std::remainder(environment.rotate_degrees, 360) / 360)),
-      columns_by_row_(column_distributions(*bitmap_)),
-      rows_(row_weights(columns_by_row_)) {}
-
-void SkyMap::fill_lane(SkyLight& light, int lane, Vec2f texel, float sine) const {
-    const int width = bitmap_->width, height = bitmap_->height;
-    const int x = min(static_cast<int>(texel.x), width - 1), y = min(static_cast<int>(texel.y), height - 1);
-    const float texel_solid_angle = 2 * pi_f * pi_f * sine / (static_cast<float>(width) * static_cast<float>(height));
-    set_lane(light.radiance, lane, factor_ * bilinear_texel(*bitmap_, texel, {true, false}, true).color);
-    light.pdf.set(lane, sine > 0 ? rows_.probability(y) * columns_by_row_[y].probability(x) / texel_solid_angle : 0);
+SkyLight Sky::dome_toward(const Vec3x8& direction, Float8 time, Mask8 active) const {
+    const Dome dome = dome_at(time);
+    if (map_ == nullptr) return {direction, dome.factor, 0.0F};
+    const SkyLight light = map_->toward(direction, dome.turns, active);
+    return {direction, light.radiance * dome.factor, light.pdf};
 }
 
-SkyLight SkyMap::toward(const Vec3x8& direction, Mask8 active) const {
-    SkyLight light = no_sky_light(direction);
-    const Float8 sine = sqrt(mul_add(direction.x, direction.x, direction.z * direction.z));
-    const Float8 u = mul_add(arc_tangent(direction.x, -direction.z), 1 / (2 * pi_f), 0.5F + rotation_),
-                 v = arc_tangent(sine, direction.y) * (1 / pi_f);
-    for_each_lane(active & is_finite(direction.x + direction.y + direction.z), [&](int lane) {
-        fill_lane(light, lane,
-                  {(u[lane] - std::floor(u[lane])) * static_cast<float>(bitmap_->width),
-                   v[lane] * static_cast<float>(bitmap_->height)},
-                  sine[lane]);
-    });
-    return light;
-}
-
-SkyLight SkyMap::sample(Point8 u, Mask8 active) const {
-    SkyLight light = no_sky_light({0.0F, 1.0F, 0.0F});
-    // The sum could round up into the next texel.
-    const auto place = [](const Distribution::Choice& choice) {
-        return min(static_cast<float>(choice.item) + choice.remainder, static_cast<float>(choice.item + 1) * below_one);
-    };
-    for_each_lane(active, [&](int lane) {
-        const Distribution::Choice row = rows_.choose(u.y[lane]);
-        const Vec2f texel{place(columns_by_row_[row.item].choose(u.x[lane])), place(row)};
-        const float heading = 2 * pi_f * (texel.x / static_cast<float>(bitmap_->width) - 0.5F - rotation_);
-        const float descent = pi_f * texel.y / static_cast<float>(bitmap_->height), sine = std::sin(descent);
-        set_lane(light.direction, lane, {sine * std::sin(heading), std::cos(descent), -sine * std::cos(heading)});
-        fill_lane(light, lane, texel, sine);
-    });
-    return light;
-}
-
-SunDisc::SunDisc(const Sun& sun) : direction_(sun.direction.as<float>()) {
-    const double radius = radians(max(sun.diameter_degrees, least_sun_degrees)) / 2;
-    radiance_ = sun.irradiance / static_cast<float>(pi * square(std::sin(radius)));
-    height_ = static_cast<float>(2 * square(std::sin(radius / 2)));
-}
-
-SkyLight SunDisc::toward(const Vec3x8& direction) const {
-    const Vec3x8 gap = direction - spread(direction_);
-    const Float8 within = select(dot(gap, gap) <= 2 * height_, Float8(1.0F), 0.0F);
-    return {direction, spread(radiance_) * within, within / (2 * pi_f * height_)};
-}
-
-SkyLight SunDisc::sample(Point8 u) const {
-    return {basis_around(spread(direction_)).to_world(sample_cap(u, height_)), spread(radiance_),
-            1 / (2 * pi_f * height_)};
-}
-
-Texel skybox_texel(const Skybox& skybox, const Vec3d& origin, const Vec3d& direction) {
-    double entry = 0, exit = infinity;
-    int face = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double low = (skybox.box.low[axis] - origin[axis]) / direction[axis];
-        const double high = (skybox.box.high[axis] - origin[axis]) / direction[axis];
-        entry = max(entry, min(low, high));
-        if (max(low, high) < exit) {
-            exit = max(low, high);
-            face = 2 * axis + (direction[axis] > 0 ? 0 : 1);
-        }
-    }
-    const Bitmap* bitmap = skybox.faces[face].bitmap.get();
-    if (!(entry <= exit && exit < infinity) || bitmap == nullptr) return {.alpha = 0};
-    const Vec3d place = (mul_add(direction, exit, origin) - skybox.box.low) / skybox.box.size();
-    const auto [x, y, z] = min_each(Vec3f::all(1), max_each(Vec3f{}, place.as<float>()));
-    const Vec2f uv = std::array<Vec2f, 6>{{{1 - z, y}, {z, y}, {x, 1 - z}, {x, z}, {1 - x, y}, {x, y}}}[face];
-    // Clamped, so that no seam shows where two faces meet.
-    return {bilinear_texel(*bitmap,
-                           {uv.x * static_cast<float>(bitmap->width), (1 - uv.y) * static_cast<float>(bitmap->height)},
-                           {false, false}, true)
-                .color};
+SkyLight Sky::sample_map(Point8 u, Float8 time, Mask8 active) const {
+    const Dome dome = dome_at(time);
+    const SkyLight light = map_->sample(u, dome.turns, active);
+    return {light.direction, light.radiance * dome.factor, light.pdf};
 }
 
 }  // namespace smear

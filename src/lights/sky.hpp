@@ -1,57 +1,42 @@
 #pragma once
 
-#include <vector>
-
+#include "animation/varying_row.hpp"
 #include "lights/environment.hpp"
-#include "sampling/distribution.hpp"
-#include "sampling/warps.hpp"
+#include "lights/sky_map.hpp"
+#include "lights/sun_disc.hpp"
 
 namespace smear {
 
-/// Light from one direction, and the density for each unit of solid angle with which that direction is sampled.
-struct SkyLight {
-    Vec3x8 direction;
-    Rgb8 radiance;
-    Float8 pdf;
-};
-
-/// An environment's map, ready to be sampled by brightness.
-class SkyMap {
+/// An environment over one shutter: the dome, which is a map or a plain colour, and the sun. Times are fractions of it.
+class Sky {
 public:
-    /// `environment` has a map.
-    explicit SkyMap(const Environment& environment);
+    /// `map` is the environment's, if it has one. Both must outlive the sky.
+    Sky(const Environment& environment, const SkyMap* map, TimeSpan shutter);
 
-    /// Both fill only the `active` lanes.
-    [[nodiscard]] SkyLight toward(const Vec3x8& direction, Mask8 active) const;
-    [[nodiscard]] SkyLight sample(Point8 u, Mask8 active) const;
+    /// A plain dome is never sampled: finding it by chance is the better way.
+    [[nodiscard]] bool has_map() const { return map_ != nullptr; }
+    [[nodiscard]] bool has_sun() const { return has_sun_; }
+
+    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, Float8 time, Mask8 active) const;
+    [[nodiscard]] SkyLight sample_map(Point8 u, Float8 time, Mask8 active) const;
+    SMEAR_INLINE SunDisc sun_at(Float8 time) const { return sun_row_.varies() ? posed_sun(time) : still_sun_; }
 
 private:
-    void fill_lane(SkyLight& light, int lane, Vec2f texel, float sine) const;
+    struct Dome {
+        Rgb8 factor;
+        Float8 turns{};
+    };
 
-    std::shared_ptr<const Bitmap> bitmap_;
-    Rgb factor_;
-    /// In turns.
-    float rotation_;
-    std::vector<Distribution> columns_by_row_;
-    Distribution rows_;
+    [[nodiscard]] Dome posed_dome(Float8 time) const;
+    [[nodiscard]] SunDisc posed_sun(Float8 time) const;
+    SMEAR_INLINE Dome dome_at(Float8 time) const { return dome_row_.varies() ? posed_dome(time) : still_dome_; }
+
+    Dome still_dome_;
+    SunDisc still_sun_;
+    VaryingRow<EnvironmentRow> dome_row_;
+    VaryingRow<SunRow> sun_row_;
+    const SkyMap* map_;
+    bool has_sun_;
 };
-
-/// The sun as a uniform disc.
-class SunDisc {
-public:
-    explicit SunDisc(const Sun& sun);
-
-    [[nodiscard]] SkyLight toward(const Vec3x8& direction) const;
-    [[nodiscard]] SkyLight sample(Point8 u) const;
-
-private:
-    Vec3f direction_;
-    Rgb radiance_;
-    /// One less the cosine of its radius.
-    float height_;
-};
-
-/// What a ray sees of the box from `origin`, where it leaves it. Transparent if it misses, or the face is missing.
-Texel skybox_texel(const Skybox& skybox, const Vec3d& origin, const Vec3d& direction);
 
 }  // namespace smear

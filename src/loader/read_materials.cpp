@@ -1,6 +1,27 @@
 #include "loader/read_materials.hpp"
 
+#include <tuple>
+
 namespace smear {
+
+namespace {
+
+/// Sets those of an owner's properties that `json` has.
+template <class Owner, class Table>
+void read_properties(const JsonCursor& json, const Table& table, const Reading& reading, Owner& owner) {
+    for (const Property<Owner>& property : table) {
+        const std::optional<JsonCursor> value = json.find(property.name);
+        if (!value) continue;
+        switch (property.form) {
+            case PropertyForm::number: owner.*property.drive = value->number(property.range); break;
+            case PropertyForm::color: owner.*property.drive = reading.color(*value); break;
+            case PropertyForm::shares: owner.*property.drive = value->number_or_vec3(property.range); break;
+            case PropertyForm::vector: owner.*property.drive = value->vec3(property.range); break;
+        }
+    }
+}
+
+}  // namespace
 
 Material read_material(const JsonCursor& json, const Reading& reading) {
     static constexpr std::array<std::string_view, 9> common{
@@ -20,14 +41,8 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
             json.allow_keys({"roughness", "ior", "metallic", "metallic_texture"}, common);
             break;
     }
-    material.albedo = reading.color(json, "albedo", material.albedo);
-    material.roughness =
-        static_cast<float>(json.number("roughness", material.kind == MaterialKind::principled ? 0.5 : 0, {0, 1}));
-    material.metallic = static_cast<float>(json.number("metallic", 0, {0, 1}));
-    material.ior = static_cast<float>(json.number("ior", material.ior, {0.01, 100}));
-    material.emission = reading.color(json, "emission", {});
-    if (const std::optional<JsonCursor> opacity = json.find("opacity"))
-        material.opacity = opacity->number_or_vec3({0, 1}).as<float>();
+    if (material.kind == MaterialKind::principled) material.roughness = 0.5;
+    read_properties(json, material_properties, reading, material);
     material.visible = json.boolean("visible", true);
     material.albedo_texture = reading.texture(json, "albedo_texture");
     material.emission_texture = reading.texture(json, "emission_texture");
@@ -45,15 +60,17 @@ Environment read_environment(const JsonCursor& json, const Reading& reading) {
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
-    environment.color = reading.color(json, "color", Rgb::all(environment.map ? 1 : 0)) *
-                        static_cast<float>(json.number("intensity", 1, NumberRange::not_negative()));
-    environment.rotate_degrees = json.number("rotate", 0);
+    if (environment.map) environment.color = Vec3d::all(1);
+    read_properties(json, environment_properties, reading, environment);
+    // Whole turns would only cost a float its digits.
+    environment.rotate = std::remainder(environment.rotate.fixed.x, 360);
     if (const std::optional<JsonCursor> sun = json.find("sun")) {
         sun->allow_keys({"direction", "irradiance", "angle"});
         const Vec3d direction = normalize(sun->at("direction").vec3());
         if (!is_finite(direction)) sun->at("direction").fail("must point toward the sun, but is zero");
-        environment.sun = {direction, reading.color(sun->at("irradiance")),
-                           sun->number("angle", Sun().diameter_degrees, {0, 180})};
+        std::ignore = sun->at("irradiance");
+        read_properties(*sun, sun_properties, reading, environment.sun.emplace());
+        environment.sun->direction = direction;
     }
     return environment;
 }

@@ -1,23 +1,24 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <cstddef>
 
+#include "animation/property.hpp"
+#include "materials/material_row.hpp"
 #include "materials/texture.hpp"
 
 namespace smear {
 
-/// The scattering models. They are evaluated eight lanes at a time, so the model is a tag and not a variant.
-enum class MaterialKind : std::uint8_t { lambertian, metal, dielectric, principled };
-
+/// What a surface is made of, as a scene describes it.
 struct Material {
     MaterialKind kind = MaterialKind::lambertian;
-    Rgb albedo{1, 1, 1};
-    float roughness = 0;
-    float metallic = 0;
-    float ior = 1.5F;
-    Rgb emission;
+    Drive albedo = Vec3d::all(1);
+    Drive roughness = 0.0;
+    Drive metallic = 0.0;
+    Drive ior = 1.5;
+    Drive emission = Vec3d{};
     /// The share of light that meets the surface; the rest passes straight through. It scales emission too.
-    Rgb opacity{1, 1, 1};
+    Drive opacity = Vec3d::all(1);
     /// To camera rays.
     bool visible = true;
 
@@ -34,24 +35,31 @@ struct Material {
     Texture normal_texture;
     float normal_strength = 1;
 
-    [[nodiscard]] bool emits() const { return max_of(emission * opacity) > 0; }
+    /// Whether there is any time at which it may glow, or may be met by a ray.
+    [[nodiscard]] bool ever_emits() const;
+    [[nodiscard]] bool ever_shows() const;
+
     [[nodiscard]] bool has_cutouts() const { return opacity_texture || albedo_texture.has_alpha(); }
     [[nodiscard]] bool has_textures() const {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
                normal_texture;
     }
 
-    [[nodiscard]] Rgb emission_at(Vec2f uv) const {
-        return emission_texture ? emission * emission_texture.color_at(uv).color : emission;
-    }
-    [[nodiscard]] Rgb opacity_at(Vec2f uv) const {
-        float mask = albedo_texture.has_alpha() ? albedo_texture.data_at(uv).alpha : 1;
-        if (opacity_texture) {
-            const Texel texel = opacity_texture.data_at(uv);
-            mask *= opacity_texture.has_alpha() ? texel.alpha : texel.color.x;
-        }
-        return opacity * min(mask, 1.0F);
-    }
+    /// What the textures multiply emission and opacity by.
+    [[nodiscard]] Rgb emission_factor(Vec2f uv) const;
+    [[nodiscard]] float opacity_factor(Vec2f uv) const;
 };
+
+inline constexpr std::array<Property<Material>, 6> material_properties{{
+    {"albedo", &Material::albedo, offsetof(MaterialRow, albedo), PropertyForm::color, color_range},
+    {"roughness", &Material::roughness, offsetof(MaterialRow, roughness), PropertyForm::number, share_range},
+    {"metallic", &Material::metallic, offsetof(MaterialRow, metallic), PropertyForm::number, share_range},
+    {"ior", &Material::ior, offsetof(MaterialRow, ior), PropertyForm::number, {0.01, 100}},
+    {"emission", &Material::emission, offsetof(MaterialRow, emission), PropertyForm::color, color_range},
+    {"opacity", &Material::opacity, offsetof(MaterialRow, opacity), PropertyForm::shares, share_range},
+}};
+
+/// Throws an `InputError` that starts with the name of a property that is out of its range.
+void check_material(const Material& material);
 
 }  // namespace smear

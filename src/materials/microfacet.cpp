@@ -16,7 +16,7 @@ SpecularAlbedo integrate_albedo(float cosine, float alpha) {
     for (std::uint32_t first = 0; first < albedo_samples; first += lane_count) {
         const Vec3x8 half = sample_ggx_normal(view, alpha, Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U));
         const Float8 out = max(mirror(view, half).z, 0.0F);
-        const Float8 unshadowed = 2.0F * out * ggx_visibility(out, alpha);
+        const Float8 unshadowed = ggx_unshadowed(out, alpha);
         all = all + unshadowed;
         grazing = grazing + unshadowed * schlick_weight(dot(view, half));
     }

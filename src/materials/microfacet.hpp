@@ -20,11 +20,25 @@ SMEAR_INLINE Float8 ggx_visibility(Float8 cosine, Float8 alpha) {
     return 1.0F / (abs(cosine) + sqrt(mul_add(1.0F - alpha2, cosine * cosine, alpha2)));
 }
 
+/// The density of the normals that `view` sees, over its cosine to them.
+SMEAR_INLINE Float8 ggx_visible_density(const Vec3x8& view, const Vec3x8& half, Float8 alpha) {
+    return 2.0F * ggx_density(half, alpha) * ggx_visibility(view.z, alpha);
+}
+
+/// The share of the light that gets out past other facets, in a direction of that cosine.
+SMEAR_INLINE Float8 ggx_unshadowed(Float8 cosine, Float8 alpha) { return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha); }
+
 /// A normal as `view` sees them (Dupuy and Benyoub 2023).
 SMEAR_INLINE Vec3x8 sample_ggx_normal(const Vec3x8& view, Float8 alpha, Point8 u) {
     const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});
     const Vec3x8 half = sample_cap(u, 1.0F + stretched.z) + stretched;
     return normalize(Vec3x8{half.x * alpha, half.y * alpha, max(half.z, 1e-12F)});
+}
+
+/// The same, or the surface's own normal where it is `smooth`.
+SMEAR_INLINE Vec3x8 sample_facet(const Vec3x8& view, Float8 alpha, Mask8 smooth, Point8 u) {
+    const Vec3x8 up{0.0F, 0.0F, 1.0F};
+    return any(~smooth) ? select(smooth, up, sample_ggx_normal(view, alpha, u)) : up;
 }
 
 SMEAR_INLINE Vec3x8 mirror(const Vec3x8& view, const Vec3x8& normal) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 namespace smear {
 
 /// A closed interval of time, in seconds.
@@ -10,5 +12,7 @@ struct TimeSpan {
     [[nodiscard]] double duration() const { return end - start; }
     [[nodiscard]] double at(double fraction) const { return start + fraction * duration(); }
 };
+
+inline constexpr TimeSpan all_time{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
 
 }  // namespace smear

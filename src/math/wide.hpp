@@ -2,6 +2,8 @@
 
 // What is built from the operations of simd.hpp alone.
 
+#include <cstddef>
+
 #include "math/simd.hpp"
 #include "math/vec.hpp"
 
@@ -9,6 +11,9 @@ namespace smear {
 
 using Vec3x8 = Vec3<Float8>;
 using Rgb8 = Vec3<Float8>;
+
+/// The size of a row: eight 32-bit values of one struct, which `gather_columns` reads in one load.
+inline constexpr std::uint32_t row_bytes = sizeof(Float8);
 
 SMEAR_INLINE bool any(Mask8 mask) { return lanes_of(mask) != 0; }
 SMEAR_INLINE Float8 abs(Float8 a) { return float_from_bits(bits_of(a) & 0x7FFFFFFFU); }
@@ -38,7 +43,8 @@ SMEAR_INLINE Uint8 lane_numbers() {
 /// `permute` for each member of a struct that holds nothing but vectors of eight.
 template <class Vectors>
 SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
-    auto rows = std::bit_cast<std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>>(all);
+    static_assert(sizeof(Vectors) % sizeof(Uint8) == 0 && alignof(Vectors) == alignof(Uint8));
+auto rows = std::bit_cast<std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>>(all);
 #pragma GCC unroll 32
     for (Uint8& row : rows) row = permute(row, order);
     return std::bit_cast<Vectors>(rows);
@@ -67,6 +73,17 @@ SMEAR_INLINE void for_each_lane(Mask8 mask, Visit visit) {
     for (unsigned set = lanes_of(mask); set != 0; set &= set - 1) visit(std::countr_zero(set));
 }
 
+inline constexpr std::size_t cache_line_bytes = 64;
+
+/// Asks for all of `value` to be brought into cache, and does not wait.
+template <class T>
+SMEAR_INLINE void prefetch(const T& value) {
+    static_assert(alignof(T) == cache_line_bytes);
+#pragma GCC unroll 8
+    for (std::size_t offset = 0; offset < sizeof(T); offset += cache_line_bytes)
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&value) + offset);
+}
+
 /// The columns of eight rows of eight 32-bit values; `row(i)` is the address of the i-th.
 template <class Row>
 SMEAR_INLINE std::array<Float8, 8> gather_columns(Row row) {
@@ -74,14 +91,23 @@ SMEAR_INLINE std::array<Float8, 8> gather_columns(Row row) {
                       Float8::load(row(4)), Float8::load(row(5)), Float8::load(row(6)), Float8::load(row(7))});
 }
 
-/// Two unit vectors that make a right-handed frame with a third (Duff et al. 2017).
+/// Sixteen floats, such as a placement.
+using Rows16 = std::array<Float8, 2>;
+
+inline Rows16 rounded_rows(const std::array<double, 16>& values) {
+    std::array<float, 16> rounded{};
+    for (std::size_t i = 0; i < rounded.size(); ++i) rounded[i] = static_cast<float>(values[i]);
+    return {Float8::load(rounded.data()), Float8::load(rounded.data() + lane_count)};
+}
+
+/// Three vectors, as the columns of a matrix for `to_world` and as its rows for `to_local`.
 template <class T>
 struct Basis {
     Vec3<T> tangent;
     Vec3<T> bitangent;
     Vec3<T> normal;
 
-    /// `sign` is 1 where normal.z is not negative, and -1 elsewhere.
+    /// A right-handed frame about a unit vector (Duff et al. 2017). `sign` is 1 where normal.z is not negative, and -1 elsewhere.
     SMEAR_INLINE static Basis around(const Vec3<T>& n, T sign) {
         const T a = T(-1.0F) / (sign + n.z), b = n.x * n.y * a;
         return {{T(1.0F) + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n};

@@ -8,6 +8,7 @@
 
 #include "geometry/mesh.hpp"
 #include "lights/environment.hpp"
+#include "lights/skybox.hpp"
 #include "materials/material.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"

@@ -108,6 +108,41 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
     EXPECT_LE(disagreements, 5);
 }
 
+TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
+    const TempFolder folder;
+    folder.write("lump.obj", obj_text(make_lump(6)));
+    Random random(19);
+    std::string graph = random_target(random) +
+                        R"(, {"type": "quad", "vertices": [[-9, -2, 9], [9, -2, 9], [9, -2, -9], [-9, -2, -9]]})";
+    for (int i = 0; i < 12; ++i) graph += ", " + random_chain(random, 1, R"("type": "obj", "file": "lump.obj")");
+    const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
+    const Stage stage(loaded.whole, {});
+    const Frame frame(stage, {{0, 1}});
+    Tracing tracing;
+    int checked = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        const Vec3d from = random.point(5), to = random.point(2);
+        tracing.rays->side_by_side = trial % 2 == 0;
+        for (tracing.rays->size = 0; tracing.rays->size < 64;)
+            tracing.add(from, to - from + random.point(0.2), random.unit());
+        tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+        for (std::size_t i = 0; i < tracing.rays->size; ++i) {
+            const Hit hit = (*tracing.hits)[i];
+            if (hit.instance == no_index) continue;
+            const Body& body = stage.bodies()[stage.body_of(hit.instance, hit.primitive)];
+            const Object& object = loaded.whole.objects[body.object];
+            const auto [a, b, c] = body.mesh->vertices(hit.primitive - body.first_primitive);
+            const Vec3d point = loaded.whole.rig->world_pose(object.node, tracing.rays->time[i])
+                                    .apply((a + (b - a) * hit.u + (c - a) * hit.v).as<double>());
+            ASSERT_LT(
+                length(point - (tracing.rays->origin[i] + tracing.rays->direction[i] * hit.distance).as<double>()),
+                1e-3);
+            ++checked;
+        }
+    }
+    EXPECT_GT(checked, 1000);
+}
+
 TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
     const TempFolder folder;
     folder.write("lump.obj", obj_text(make_lump(40)));

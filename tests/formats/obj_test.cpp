@@ -78,7 +78,7 @@ TEST_F(Obj, FindsLibrariesAndLeavesOtherFacesGrey) {
     const Object& object = loaded.whole.objects[0];
     const auto albedo = [&](int face) {
         return loaded.whole.materials[object.material + std::get<MeshPointer>(object.shape)->material_slots[face]]
-            .albedo;
+            .albedo.fixed.as<float>();
     };
     EXPECT_TRUE(albedo(0) == Rgb::all(0.5F) && albedo(1) == (Rgb{1, 0, 0}) && albedo(2) == (Rgb{0, 0, 1}));
     ASSERT_EQ(loaded.warnings.size(), 1U);
@@ -87,16 +87,16 @@ TEST_F(Obj, FindsLibrariesAndLeavesOtherFacesGrey) {
 
 TEST_F(Obj, MapsMaterialsAsDocumented) {
     EXPECT_EQ(material_of("Kd 0.2\nKs 0 0 0\nNs 50").kind, MaterialKind::lambertian);
-    EXPECT_EQ(material_of("Kd 0.2").albedo, Rgb::all(0.2F));
+    EXPECT_EQ(material_of("Kd 0.2").albedo.fixed.as<float>(), Rgb::all(0.2F));
     EXPECT_EQ(material_of("Pm 0").kind, MaterialKind::principled);
-    EXPECT_NEAR(material_of("Ks 1 1 1\nNs 30").roughness, 0.5, 1e-6);
-    EXPECT_EQ(material_of("Pr 0\nNs 30").roughness, 0);
+    EXPECT_NEAR(material_of("Ks 1 1 1\nNs 30").roughness.fixed.x, 0.5, 1e-6);
+    EXPECT_EQ(material_of("Pr 0\nNs 30").roughness.fixed.x, 0);
     const Material metal = material_of("illum 3\nKd 0.1 0.1 0.1\nKs 1 0.5 0.25"),
                    glass = material_of("illum 7\nd 0.1\nNi 1.25");
-    EXPECT_TRUE(metal.kind == MaterialKind::metal && metal.albedo == (Rgb{1, 0.5F, 0.25F}));
-    EXPECT_TRUE(glass.kind == MaterialKind::dielectric && glass.ior == 1.25F && glass.opacity.x == 1);
+    EXPECT_TRUE(metal.kind == MaterialKind::metal && metal.albedo.fixed.as<float>() == (Rgb{1, 0.5F, 0.25F}));
+    EXPECT_TRUE(glass.kind == MaterialKind::dielectric && glass.ior.fixed.x == 1.25F && glass.opacity.fixed.x == 1);
     for (const char* statements : {"d 0.25\nTr 0.1", "Tr 0.1\nd 0.25", "Tr 0.75"})
-        EXPECT_EQ(material_of(statements).opacity.x, 0.25F);
+        EXPECT_EQ(material_of(statements).opacity.fixed.x, 0.25F);
     EXPECT_TRUE(mentions(error_from([&] { material_of("Kd 0,5 0 0"); }), "m.mtl: line 4: Kd"));
 }
 

@@ -4,6 +4,7 @@
 #include "lights/emitter.hpp"
 #include "lights/light_tree.hpp"
 #include "lights/sky.hpp"
+#include "lights/skybox.hpp"
 #include "support/chi_square.hpp"
 #include "support/near.hpp"
 
@@ -14,7 +15,7 @@ Point8 random_square(Random& random) { return {random_lanes(random), random_lane
 
 /// How far along `direction` the emitter is, or NaN.
 float distance_to(const Emitter& emitter, const Transform1& pose, const Vec3f& direction) {
-    const Vec3f origin = pose.object_point({}), d = pose.object_vector(direction);
+    const Vec3f origin = pose.inverse().object_point({}), d = pose.inverse().object_vector(direction);
     if (emitter.shape == EmitterShape::sphere) {
         const SphereHits hits = intersect_unit_sphere(spread(origin), spread(d));
         return hits.near[0] > 0 ? hits.near[0] : hits.far[0];
@@ -34,23 +35,21 @@ TEST(Emitter, SamplesOfEveryShapePassChiSquare) {
                                       {EmitterShape::sphere, 3.0},
                                       {EmitterShape::sphere, 0.3}}) {
         const Emitter emitter{{}, {1, 0, 0}, {0, 1, 0}, {}, shape};
-        const Transform1 pose = transform_of(Placement16::from_values(
-            placement_values(Pose{{-0.3, -0.2, away}, Quat::from_euler({20, 30, 40}), {2, -1.5, 1}})));
+        // All but the rectangles are sheared too.
+        Affine map = Affine::of({{-0.3, -0.2, away}, Quat::from_euler({20, 30, 40}), {2, -1.5, 1}});
+        if (shape != EmitterShape::parallelogram) map = map * Affine{{{{1, 0, 0}, {0.4, 1, 0}, {0, -0.3, 1}}}};
+        const Transform1 pose = transform_of(Placement16::from_values(placement_values(map)));
         const Transform8 poses = spread(pose);
-        const Emitter8 eight = Emitter8::gather([&](int) -> const Emitter& { return emitter; });
+        const EmitterView view(Emitter8::gather([&](int) -> const Emitter& { return emitter; }), &poses,
+                               Vec3x8::all(0.0F));
         const auto pdf = [&](const Vec3x8& directions) {
-            Float8 densities = 0.0F;
-            for (int i = 0; i < lane_count; ++i) {
-                const float distance = distance_to(emitter, pose, lane_of(directions, i));
-                if (distance > 0) densities.set(i, emitter_pdf(emitter, pose, {}, lane_of(directions, i), distance));
-            }
-            return densities;
+            Float8 distances = 0.0F;
+            for (int i = 0; i < lane_count; ++i) distances.set(i, distance_to(emitter, pose, lane_of(directions, i)));
+            return select(distances > 0.0F, view.pdf(directions, distances), 0.0F);
         };
-        const auto sample = [&](Random& random) {
-            return normalize(sample_emitters(eight, &poses, Vec3x8::all(0.0F), random_square(random)).position);
-        };
+        const auto sample = [&](Random& random) { return normalize(view.sample(random_square(random)).position); };
         EXPECT_LT(direction_chi_square(sample, pdf), chi_square_limit) << static_cast<int>(shape);
-        const EmitterPoint point = sample_emitters(eight, &poses, Vec3x8::all(0.0F), {0.3F, 0.6F});
+        const EmitterPoint point = view.sample({0.3F, 0.6F});
         EXPECT_NEAR(point.pdf[0] / pdf(normalize(point.position))[0], 1, 1e-4);
     }
 }
@@ -85,12 +84,12 @@ TEST(Sky, MapAndSunPassChiSquare) {
     Random random(10);
     std::vector<float> texels(16 * 8);
     for (float& texel : texels) texel = std::pow(random.unit(), 4.0F);
-    const SkyMap map({Rgb::all(1), std::make_shared<Bitmap>(Bitmap{16, 8, 1, texels}), 70});
+    const SkyMap map(std::make_shared<Bitmap>(Bitmap{16, 8, 1, texels}));
     const Mask8 all = first_lanes(lane_count);
-    EXPECT_LT(direction_chi_square([&](Random& r) { return map.sample(random_square(r), all).direction; },
-                                   [&](const Vec3x8& d) { return map.toward(d, all).pdf; }),
+    EXPECT_LT(direction_chi_square([&](Random& r) { return map.sample(random_square(r), 0.2F, all).direction; },
+                                   [&](const Vec3x8& d) { return map.toward(d, 0.2F, all).pdf; }),
               chi_square_limit);
-    const SunDisc sun({normalize(Vec3d{1, 2, 3}), Rgb::all(1), 90});
+    const SunDisc sun({1.0F, 2.0F, 3.0F}, Rgb8::all(1.0F), 90.0F);
     EXPECT_LT(direction_chi_square([&](Random& r) { return sun.sample(random_square(r)).direction; },
                                    [&](const Vec3x8& d) { return sun.toward(d).pdf; }),
               chi_square_limit);
@@ -98,8 +97,8 @@ TEST(Sky, MapAndSunPassChiSquare) {
 
 TEST(Sky, HasItsCentreAlongMinusZWithPlusXToTheRight) {
     const auto bitmap = std::make_shared<Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}});
-    const auto seen = [&](double rotate, const Vec3f& direction) {
-        return SkyMap({Rgb::all(1), bitmap, rotate}).toward(spread(direction), first_lanes(1)).radiance.x[0];
+    const auto seen = [&](float rotate, const Vec3f& direction) {
+        return SkyMap(bitmap).toward(spread(direction), rotate / 360, first_lanes(1)).radiance.x[0];
     };
     EXPECT_NEAR(seen(0, {0, 0, -1}), 1.5, 1e-5);
     EXPECT_NEAR(seen(0, {1, 0, 0}), 2.5, 1e-5);

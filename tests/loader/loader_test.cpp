@@ -139,8 +139,8 @@ TEST(Layers, ShareTheContextAndKeepTheirOwnSettings) {
     const Scene &still = loaded.layers.at(0).scene, &moving = loaded.layers.at(1).scene;
     EXPECT_EQ(loaded.layers[0].name, "still");
     EXPECT_TRUE(loaded.layers[0].still && !loaded.layers[1].still);
-    EXPECT_EQ(still.materials[still.objects.at(1).material].albedo.x, 0.1F);
-    EXPECT_EQ(moving.materials[moving.objects.at(1).material].albedo.x, 0.9F);
+    EXPECT_EQ(still.materials[still.objects.at(1).material].albedo.fixed.x, 0.1F);
+    EXPECT_EQ(moving.materials[moving.objects.at(1).material].albedo.fixed.x, 0.9F);
     EXPECT_TRUE(moving.objects[0].visible && !moving.objects[1].visible);
     EXPECT_EQ(std::tuple(still.settings.max_samples, loaded.whole.settings.max_samples, loaded.whole.objects.size()),
               std::tuple(3, 5, 3));
@@ -153,7 +153,7 @@ TEST(Dialect, SkewerFollowsItsProgram) {
         R"("materials": {"m": {"emission": [0.5, 2, 0]}}, "graph": [{"name": "n", "transform": {"keyframes": [
         {"time": 0}, {"time": 1, "translate": [1, 0, 0], "rotate": [0, 360, 0], "curve": "smoothstep"}]}}])");
     const LoadedScene loaded = load_scene_text(text, Dialect::skewer);
-    EXPECT_TRUE(is_near(loaded.whole.materials.back().emission, {0.21404, 4.95385, 0}, 1e-4));
+    EXPECT_TRUE(is_near(loaded.whole.materials.back().emission.fixed, {0.21404, 4.95385, 0}, 1e-4));
     EXPECT_TRUE(is_near(pose_of(loaded, 0.25).apply({1, 0, 0}), {1.15625, 0, 0}));
     EXPECT_TRUE(loaded.whole.settings.filter == PixelFilter::box &&
                 loaded.whole.settings.display.tone_map == ToneMap::reinhard);

@@ -74,6 +74,42 @@ TEST(Bsdf, NeverGainsEnergy) {
     }
 }
 
+/// What leaves rough glass after one scattering, by summing over its facets: no sampler and no half-vector Jacobian.
+double glass_albedo(double roughness, double view_cosine, double eta) {
+    const double alpha2 = std::pow(roughness, 4);
+    const auto unshadowed = [&](double cosine) { return 2 / (1 + sqrt(1 + alpha2 * (1 / square(cosine) - 1))); };
+    const Vec3d view{sqrt(1 - square(view_cosine)), 0, view_cosine};
+    constexpr int steps = 300;
+    double sum = 0;
+    for (int i = 0; i < steps * steps; ++i) {
+        // Facets, evenly by their projected area.
+        const int ring = i / steps;
+        const double share = (ring + 0.5) / steps, slope = sqrt(alpha2 * share / (1 - share)),
+                     turn = (i % steps + 0.5) / steps * pi;
+        const Vec3d facet = normalize(Vec3d{slope * std::cos(turn), slope * std::sin(turn), 1});
+        const double near = dot(view, facet), far = sqrt(max(0.0, 1 - (1 - square(near)) / square(eta)));
+        if (near <= 0) continue;
+        const double reflectance =
+            (square((near - eta * far) / (near + eta * far)) + square((eta * near - far) / (eta * near + far))) / 2;
+        const double up = 2 * near * facet.z - view.z, down = (near / eta - far) * facet.z - view.z / eta;
+        sum += near / (facet.z * view.z) * unshadowed(view.z) *
+               ((up > 0 ? reflectance * unshadowed(up) : 0) + (down < 0 ? (1 - reflectance) * unshadowed(down) : 0));
+    }
+    return sum / (steps * steps);
+}
+
+TEST(Bsdf, RoughGlassPassesOnWhatItsFacetsLetOut) {
+    for (const float roughness : {0.3F, 0.6F, 1.0F}) {
+        for (const float cosine : {1.0F, 0.5F}) {
+            for (const bool outside : {true, false}) {
+                EXPECT_NEAR(mean_weight(make_bsdf({MaterialKind::dielectric, roughness, 0, outside}, cosine)),
+                            glass_albedo(roughness, cosine, outside ? 1.5 : 1 / 1.5), 0.01)
+                    << roughness << " " << cosine << " " << outside;
+            }
+        }
+    }
+}
+
 TEST(Bsdf, LosesNoEnergyToALeaningNormal) {
     EXPECT_NEAR(mean_weight(make_bsdf({MaterialKind::lambertian, 0, 0, true, 1}, 0.5F)), 1, 1e-4);
 }

@@ -164,7 +164,8 @@ TEST(Renderer, CountsTheSamplesThatItMadeBlack) {
                 R"({{{}}}, {}, "materials": {{"m": {{"emission": 1}}}}, "graph": [{{{}, "material": "m", "transform": {{"scale": 2}}}}]}})",
                 flat_camera, render_block(4, 3), unit_card))
             .whole;
-    scene.materials[scene.objects[0].material].emission = {3, -1, 3};
+    scene.materials[scene.objects[0].material].emission_texture = {
+        std::make_shared<Bitmap>(Bitmap{1, 1, 3, std::vector<float>{3, -1, 3}})};
     EXPECT_EQ(Renderer(scene, 0).render({scene.settings}).stats.scrubbed_samples, 4 * 4 * 3U);
 }
 

@@ -1,4 +1,4 @@
-#include "compile/lamps.hpp"
+#include "lights/lamps.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -18,35 +18,44 @@ bool starts_parallelogram(const Body& body, std::uint32_t triangle) {
     return a == same_a && c == same_c && length((b - a) - (c - d)) <= allowed_skew * min(length(b - a), length(d - a));
 }
 
-void add_emitters(const Scene& scene, const Instance& instance, std::uint32_t id, const Body& body, Lamps& lamps) {
+/// Returns whether the radiance of any of them changes in time.
+bool add_emitters(std::span<const Material> materials, const Instance& instance, std::uint32_t id, const Body& body,
+                  Lamps& lamps) {
     const std::size_t count = body.mesh != nullptr ? body.mesh->triangles.size() : 1;
+    bool lamps_vary = false;
     for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
-        const Material& material = scene.materials[body.material_of(triangle)];
-        lamps.of_triangle.push_back(material.emits() ? static_cast<std::uint32_t>(lamps.emitters.size()) : no_index);
-        if (!material.emits()) continue;
+        const Material& material = materials[body.material_of(triangle)];
+        lamps.of_triangle.push_back(material.ever_emits() ? static_cast<std::uint32_t>(lamps.emitters.size())
+                                                          : no_index);
+        if (!material.ever_emits()) continue;
         const bool textured = material.emission_texture || material.has_cutouts();
-        Emitter& emitter = lamps.emitters.emplace_back(Emitter{.radiance = material.emission * material.opacity,
-                                                               .shape = EmitterShape::sphere,
-                                                               .placed_by = id,
-                                                               .textured_body = textured ? id : no_index,
-                                                               .triangle = triangle});
+        const bool varies = material.emission.motion || material.opacity.motion;
+        lamps_vary |= varies;
+        Emitter& emitter = lamps.emitters.emplace_back(
+            Emitter{.radiance = (material.emission.fixed * material.opacity.fixed).as<float>(),
+                    .shape = EmitterShape::sphere,
+                    .placed_by = id,
+                    .shaded_by = textured || varies ? id : no_index,
+                    .triangle = triangle});
         if (body.mesh == nullptr) continue;
 
-        std::array<Vec3f, 3> corners = body.mesh->vertices(triangle);
+        std::array<Vec3f, 3> corners = body.corners_of(triangle);
         emitter.shape = EmitterShape::triangle;
         if (!textured && starts_parallelogram(body, triangle)) {
             emitter.shape = EmitterShape::parallelogram;
-            corners[2] = body.mesh->vertices(++triangle)[2];
+            corners[2] = body.corners_of(++triangle)[2];
             lamps.of_triangle.push_back(lamps.of_triangle.back());
         }
         if (instance.mover == no_index) {
             emitter.placed_by = baked_instance;
-            for (Vec3f& corner : corners) corner = transform_of(instance.placement).world_point(corner);
+            for (Vec3f& corner : corners)
+                corner = instance.baked ? corner : transform_of(instance.placement).world_point(corner);
         }
         emitter.corner = corners[0];
         emitter.first_edge = corners[1] - corners[0];
         emitter.second_edge = corners[2] - corners[0];
     }
+    return lamps_vary;
 }
 
 /// In the emitter's own space.
@@ -95,16 +104,16 @@ LightBounds moving_light(const Emitter& emitter, const World& world, double tilt
 
 }  // namespace
 
-Lamps collect_lamps(const Scene& scene, const StillWorld& world, std::span<Body> bodies) {
+Lamps collect_lamps(std::span<const Material> materials, const StillWorld& world, std::span<Body> bodies) {
     Lamps lamps;
-    bool any_moves = false;
+    bool any_changes = false;
     for (std::uint32_t id = 0; id < bodies.size(); ++id) {
         if (bodies[id].first_lamp == no_index) continue;
         bodies[id].first_lamp = static_cast<std::uint32_t>(lamps.of_triangle.size());
-        add_emitters(scene, world.instances[id], id, bodies[id], lamps);
-        any_moves |= world.instances[id].mover != no_index;
+        any_changes |= add_emitters(materials, world.instances[id], id, bodies[id], lamps);
+        any_changes |= world.instances[id].mover != no_index;
     }
-    if (any_moves) return lamps;
+    if (any_changes) return lamps;
     std::vector<LightBounds> lights;
     lights.reserve(lamps.emitters.size());
     for (const Emitter& emitter : lamps.emitters) lights.push_back(still_light(emitter, world));
@@ -112,18 +121,16 @@ Lamps collect_lamps(const Scene& scene, const StillWorld& world, std::span<Body>
     return lamps;
 }
 
-LightTree build_light_tree(const Stage& stage, const World& world, TimeSpan shutter) {
-    const std::vector<Emitter>& emitters = stage.lamps().emitters;
-    std::vector<LightBounds> lights(emitters.size());
-    tbb::parallel_for(std::size_t{0}, emitters.size(), [&](std::size_t i) {
-        const std::uint32_t mover = world.instance(emitters[i].placed_by).mover;
-        if (mover == no_index) {
-            lights[i] = still_light(emitters[i], world.still());
-            return;
-        }
-        const auto tilt = [&](TimeSpan half) { return stage.movers()[mover]->sweep(half).tilt; };
-        lights[i] = moving_light(emitters[i], world,
-                                 max(tilt({shutter.start, shutter.at(0.5)}), tilt({shutter.at(0.5), shutter.end})));
+LightTree build_light_tree(const Lamps& lamps, const World& world, std::span<const Body> bodies,
+                           const MaterialTable& materials) {
+    std::vector<LightBounds> lights(lamps.emitters.size());
+    tbb::parallel_for(std::size_t{0}, lights.size(), [&](std::size_t i) {
+        Emitter emitter = lamps.emitters[i];
+        if (emitter.shaded_by != no_index)
+            emitter.radiance = materials.brightest(bodies[emitter.shaded_by].material_of(emitter.triangle));
+        lights[i] = world.instance(emitter.placed_by).mover == no_index
+                        ? still_light(emitter, world.still())
+                        : moving_light(emitter, world, world.tilt(emitter.placed_by));
     });
     return LightTree(lights);
 }

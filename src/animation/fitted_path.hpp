@@ -1,0 +1,118 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+#include <span>
+
+#include "math/sweep.hpp"
+#include "math/time_span.hpp"
+#include "math/wide.hpp"
+
+namespace smear {
+
+using SignalValues = std::array<double, 16>;
+
+/// Up to sixteen numbers that have a value at every time, such as a placement or a colour.
+class Signal {
+public:
+    virtual ~Signal() = default;
+
+    [[nodiscard]] virtual SignalValues at(double time) const = 0;
+    /// The first jump or kink after `time`, or infinity.
+    [[nodiscard]] virtual double next_break(double time) const = 0;
+    /// A fit reads only its phase, and whether its reach is 0.
+    [[nodiscard]] virtual Sweep sweep(TimeSpan span) const = 0;
+    /// How far each number may be off, where the numbers are as large as `magnitudes`.
+    [[nodiscard]] virtual SignalValues allowed_errors(const SignalValues& magnitudes) const = 0;
+};
+
+/// A signal over one shutter, made cheap to read at a ray's time. Times here are fractions of the shutter.
+///
+/// The shutter is cut at every jump and kink. Each smooth piece becomes a polynomial that is checked to agree with the
+/// signal to within a few float roundings, or is halved and tried again. Where that fails, the signal itself is asked.
+class alignas(64) FittedPath {
+public:
+    /// The largest error of a polynomial, as a share of the size of what it stands for.
+    static constexpr double tolerance = 1e-6;
+
+    /// `on_demand` fits a piece when a ray first needs it, and never halves it. It is as exact, and far quicker to set
+    /// up.
+    enum class Fit { at_once, on_demand };
+
+    FittedPath() = default;
+    /// `signal` must outlive the path.
+    FittedPath(const Signal& signal, TimeSpan shutter, Fit when = Fit::at_once);
+
+    SMEAR_INLINE Rows16 at(float time) const {
+        const Piece& piece = piece_at(time);
+        return piece.form_now() == Form::fitted ? evaluate(piece, time) : fit_or_ask(piece, time);
+    }
+    SMEAR_INLINE void prefetch_at(float time) const { prefetch(piece_at(time)); }
+    /// Whether the values are the same throughout.
+    [[nodiscard]] bool is_still() const { return pieces_.size() == 1 && pieces_[0].reach == 0; }
+
+protected:
+static constexpr int degree = 5;
+
+    /// A piece that is not fitted is read by asking the signal. One thread claims an untried piece to store its fit.
+    enum class Form : std::uint32_t { fitted, exact, untried, claimed };
+
+    struct alignas(64) Piece {
+        /// In powers of x, which runs from -1 to 1 over the piece.
+        mutable std::array<Rows16, degree + 1> terms;
+        float middle = 0;
+        float x_per_time = 0;
+        float start = 0;
+        float end = 0;
+        /// The sweep, with time in shutters.
+        float reach = 0;
+        float acceleration = 0;
+        TimeSpan seconds;
+        mutable Form form = Form::fitted;
+
+        SMEAR_INLINE Form form_now() const { return std::atomic_ref(form).load(std::memory_order_acquire); }
+    };
+
+    [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
+[[nodiscard]] const Signal& signal() const { return *signal_; }
+[[nodiscard]] TimeSpan shutter() const { return shutter_; }
+
+/// As `at`, but it fits nothing.
+    [[nodiscard]] Rows16 peek(const Piece& piece, float time) const;
+    
+
+    SMEAR_INLINE const Piece& piece_at(float time) const {
+        auto index = static_cast<std::size_t>(std::popcount(lanes_of(first_starts_ <= time)));
+        for (const Float8& starts : later_starts_)
+            index += static_cast<std::size_t>(std::popcount(lanes_of(starts <= time)));
+        return pieces_[index];
+    }
+
+    private:
+void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces, std::vector<Piece>& pieces) const;
+[[nodiscard]] bool fit(Piece& piece) const;
+[[nodiscard]] Rows16 fit_or_ask(const Piece& piece, float time) const;
+[[nodiscard]] Rows16 ask_signal(const Piece& piece, float time) const;
+
+SMEAR_INLINE static Rows16 evaluate(const Piece& piece, float time) {
+        const Float8 x = (time - piece.middle) * piece.x_per_time;
+        Rows16 rows = piece.terms[degree];
+#pragma GCC unroll 8
+        for (int k = degree - 1; k >= 0; --k) {
+            rows = {mul_add(rows[0], x, piece.terms[k][0]),
+                         mul_add(rows[1], x, piece.terms[k][1])};
+        }
+        return rows;
+    }
+
+    /// The starts of all pieces but the first, padded with infinity. Most paths need only these eight, which are kept
+    /// here so that finding a piece takes no branch that depends on the path.
+    Float8 first_starts_ = infinity_f;
+    std::vector<Float8> later_starts_;
+    std::vector<Piece> pieces_;
+    const Signal* signal_ = nullptr;
+    TimeSpan shutter_;
+    Fit when_ = Fit::at_once;
+};
+
+}  // namespace smear

@@ -1,0 +1,66 @@
+#include <utility>
+
+#include "integrator/wave.hpp"
+
+namespace smear {
+namespace {
+
+/// Weighted against the light samples that could have found it too.
+SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, Mask8 missed) {
+    const Lights& lights = wave.frame.lights();
+    const Receiver8 from = wave.last_receiver(first);
+    const Vec3x8 direction = wave.paths.rays.direction.load(first);
+    const auto weighted = [&](const SkyLight& sky) {
+        return sky.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), sky.pdf);
+    };
+    const Rgb8 dome = weighted(lights.from_dome(from, direction, missed));
+    return wave.frame.sky().has_sun() ? dome + weighted(lights.from_sun(from, direction)) : dome;
+}
+
+/// What camera rays that miss show in place of `sky`.
+Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
+    const Stage& stage = wave.frame.stage();
+    const RayBatch& rays = wave.paths.rays;
+    const std::optional<Skybox>& skybox = stage.scene().skybox;
+    const bool transparent = wave.settings.transparent_background;
+    if (skybox || transparent || !wave.first_hits.empty()) {
+        for_each_lane(missed, [&](int lane) {
+            const std::size_t slot = wave.paths.slot[first + lane];
+            const Vec3d direction = rays.direction[first + lane].as<double>();
+            if (!wave.first_hits.empty()) wave.first_hits[slot].position = direction;
+            if (transparent) wave.colors[slot].alpha = 0;
+            if (!skybox) return;
+            const Texel texel =
+                skybox_texel(*skybox, rays.origin[first + lane].as<double>() + stage.origin(), direction);
+            if (texel.alpha > 0) set_lane(sky, lane, texel.color);
+        });
+    }
+    return transparent || wave.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
+}
+
+}  // namespace
+
+void end_misses(Wave& wave, const HitBatch& hits, UintColumn& hit_numbers) {
+    PathBatch& paths = wave.paths;
+    const std::size_t count = std::exchange(paths.rays.size, 0);
+    for (std::size_t first = 0; first < count; first += lane_count) {
+        const Mask8 active = first_lanes(count - first), missed = active & equal(hits.instance.load(first), no_index);
+        const Rgb8 throughput = paths.throughput.load(first);
+        if (any(missed)) {
+            Rgb8 sky = sky_radiance(wave, first, missed);
+            if (wave.depth == 0) sky = background(wave, first, missed, sky);
+            const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
+            pack(wave.light.color, sky * throughput);
+            pack(wave.light.slot, paths.slot.load(first));
+        }
+        const Packing pack(active & ~missed, paths.rays.size);
+        pack(hit_numbers, lane_numbers() + static_cast<std::uint32_t>(first));
+        pack_rays(pack, paths.rays, first, paths.rays);
+        pack(paths.throughput, throughput);
+        pack(paths.pdf, paths.pdf.load(first));
+        pack(paths.normal, paths.normal.load(first));
+        paths.pack_identity(pack, first);
+    }
+}
+
+}  // namespace smear

@@ -1,0 +1,75 @@
+#include "integrator/wave.hpp"
+
+namespace smear {
+namespace {
+
+/// A path goes on for certain while its throughput is above this, and otherwise in proportion to it.
+constexpr float roulette_threshold = 0.25F;
+/// Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
+constexpr int deepest_certain_bounce = 64;
+constexpr float deep_survival = 0.98F;
+/// Deeper than this, a glint is too faint to repay more than one light sample.
+constexpr int deepest_resampling = 1;
+
+/// Appends the chosen lanes' rays, which start clear of the surface on the side that `toward` points to.
+SMEAR_INLINE Vec3x8 leave(const Surface8& surface, const Vec3x8& toward, Float8 time, const Packing& pack,
+                          RayBatch& rays) {
+    const Vec3x8& normal = surface.facing.geometric_normal;
+    const Vec3x8 origin = mul_add(normal, flip_sign(surface.clearance, dot(normal, toward)), surface.position);
+    pack(rays.origin, origin);
+    pack(rays.time, time);
+    pack(rays.from_instance, surface.from_instance);
+    pack(rays.from_primitive, surface.from_primitive);
+    return origin;
+}
+
+/// Queues one shadow ray for each of the `lit` lanes that finds any light.
+SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& bsdf, const LightQuery& query,
+                              Float8 pick, std::size_t first, Mask8 lit, Mask8 glossy) {
+    const Lights& lights = wave.frame.lights();
+    DirectLight light =
+        any(lit & ~glossy) ? sample_direct_light(lights, wave.weights, bsdf, query, lit & ~glossy) : DirectLight{};
+    if (any(glossy)) resample_direct_light(lights, wave.weights, bsdf, query, pick, glossy, light);
+    const Rgb8 color = wave.paths.throughput.load(first) * light.color;
+    const Packing pack(lit & (color.x + color.y + color.z > 0.0F), wave.light.size);
+    pack(wave.shadow_rays.direction,
+         light.target - leave(surface, light.direction, query.at.time, pack, wave.shadow_rays));
+    pack(wave.light.color, color);
+    pack(wave.light.slot, wave.paths.slot.load(first));
+}
+
+}  // namespace
+
+void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
+    PathBatch& paths = wave.paths;
+    const Bsdf8 bsdf(surface.finish, surface.facing, active);
+    const Sampler sampler = paths.sampler(first);
+    const auto random = [&](Decision decision) { return sampler.pair(decision_number(decision, wave.depth)); };
+    const Float8 time = paths.rays.time.load(first);
+    const Vec3x8& normal = surface.facing.geometric_normal;
+    const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), normal);
+    const auto [light_choice, survival] = random(Decision::light_and_roulette);
+    const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
+    const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
+
+    if (wave.weights.samples_lights() && wave.frame.lights().any_sampled() && any(bsdf.takes_light())) {
+        const LightQuery query{{mul_add(normal, surface.clearance, surface.position), lit_side, time},
+                               light_choice,
+                               random(Decision::light_point)};
+        queue_light(wave, surface, bsdf, query, pick, first, bsdf.takes_light(), glossy);
+    }
+
+    const BsdfSample bounce = bsdf.sample(random(Decision::direction), lobe);
+    const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
+    const Float8 chance =
+        min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, max_of(carried) * (1 / roulette_threshold));
+    const Packing pack(active & (survival < chance), paths.rays.size);
+    leave(surface, bounce.direction, time, pack, paths.rays);
+    pack(paths.rays.direction, bounce.direction);
+    pack(paths.throughput, carried * (1.0F / chance));
+    pack(paths.pdf, select(glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf));
+    pack(paths.normal, lit_side);
+    paths.pack_identity(pack, first);
+}
+
+}  // namespace smear

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+
+#include "integrator/direct_light.hpp"
+#include "integrator/path_tracer.hpp"
+#include "integrator/paths.hpp"
+#include "integrator/surfaces.hpp"
+
+namespace smear {
+
+/// All the paths of one call, which go through the stages below one scattering at a time.
+struct Wave {
+    const Frame& frame;
+    const RenderSettings& settings;
+    LightWeights weights;
+    PathBatch& paths;
+    /// Light that a stage has found, for `deliver_light`. That from `scatter` has a ray in `shadow_rays` to pass first.
+    LightBatch& light;
+    RayBatch& shadow_rays;
+    std::span<SampleColor> colors;
+    /// May be empty.
+    std::span<FirstHit> first_hits;
+    /// How often the paths have scattered.
+    int depth = 0;
+
+    /// Light that has scattered more than once is indirect.
+    void add_light(std::uint32_t slot, Rgb color, int scatterings) {
+        if (settings.clamp_indirect > 0 && scatterings > 1)
+            color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
+        colors[slot].color += color;
+    }
+
+    void deliver_light(int scatterings) {
+        for (std::size_t i = 0; i < light.size; ++i) add_light(light.slot[i], light.color[i], scatterings);
+        light.size = 0;
+    }
+
+    /// Where eight paths last scattered, as lights were sampled for them there.
+    SMEAR_INLINE Receiver8 last_receiver(std::size_t first) const {
+        return {paths.rays.origin.load(first), paths.normal.load(first), paths.rays.time.load(first)};
+    }
+};
+
+/// Gives the paths that met nothing the sky or the background, and drops them. `hit_numbers` gets the place in `hits`
+/// of each path that is left.
+void end_misses(Wave& wave, const HitBatch& hits, UintColumn& hit_numbers);
+
+// These stages take the eight paths from `first` on, at their hits.
+
+/// Fills in what the passes need of camera rays.
+void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
+/// Adds the light that glowing surfaces give.
+void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing);
+/// Queues a shadow ray toward a light, and appends the paths that go on to `wave.paths`.
+void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
+
+}  // namespace smear

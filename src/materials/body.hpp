@@ -1,0 +1,43 @@
+#pragma once
+
+#include "geometry/mesh.hpp"
+
+namespace smear {
+
+/// What the instance of the same number is made of.
+struct alignas(64) Body {
+    /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
+    static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18;
+
+    /// Null for a sphere, as are the next two.
+    const Mesh* mesh = nullptr;
+    const Corners* triangles = nullptr;
+    /// In the space that rays meet them in: the mesh's own, or the world if it is baked.
+    const Vec3f* positions = nullptr;
+    /// Added to `material`, for each triangle; may be null.
+    const std::uint32_t* material_slots = nullptr;
+    std::uint32_t material = 0;
+    std::uint32_t flags = 0;
+    /// An index into `Scene::objects`.
+    std::uint32_t object = no_index;
+    /// The primitive of its first triangle.
+    std::uint32_t first_primitive = 0;
+    /// Where its triangles start in `Lamps::of_triangle`, if any of them ever emits.
+    std::uint32_t first_lamp = no_index;
+
+    [[nodiscard]] std::uint32_t material_of(std::uint32_t triangle) const {
+        return material + (material_slots != nullptr ? material_slots[triangle] : 0);
+    }
+
+    /// In the space of `positions`. Shading and lights learn a triangle's shape from here alone.
+    [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t triangle) const {
+        const Corners& corners = triangles[triangle];
+        return {positions[corners[0]], positions[corners[1]], positions[corners[2]]};
+    }
+
+    /// On a triangle, x and y of `local` are the weights of its second and third corners. On a sphere, `local` is the
+    /// point in its own space.
+    [[nodiscard]] Vec2f uv_at(std::uint32_t triangle, const Vec3f& local) const;
+};
+
+}  // namespace smear

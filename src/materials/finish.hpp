@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+
+#include "materials/material_row.hpp"
+#include "math/wide.hpp"
+
+namespace smear {
+
+/// A material's parameters at eight hits.
+struct Finish8 {
+    Rgb8 albedo;
+    Float8 roughness;
+    Float8 metallic;
+    Float8 ior;
+    /// A `MaterialKind`.
+    Uint8 kind;
+
+    /// `row(i)` is the address of lane i's `MaterialRow`.
+    template <class Row>
+    SMEAR_INLINE static Finish8 gather(Row row) {
+        static_assert(offsetof(MaterialRow, albedo) == 0 && offsetof(MaterialRow, kind) == 6 * sizeof(float));
+        const auto a = gather_columns(row);
+        return {{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6])};
+    }
+};
+
+/// How eight surfaces lie. The vectors are of unit length, and the normals are on the viewer's side.
+struct Facing8 {
+    Vec3x8 view;
+    Vec3x8 geometric_normal;
+    Vec3x8 shading_normal;
+    /// Where the two normals differ.
+    Mask8 bent;
+    /// Where the viewer is outside.
+    Mask8 outside;
+};
+
+}  // namespace smear

@@ -1,0 +1,26 @@
+#include "materials/material_table.hpp"
+
+namespace smear {
+
+MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutter) : materials_(materials) {
+    varying_.reserve(materials.size());
+    rows_.reserve(materials.size());
+    for (const Material& material : materials) {
+        VaryingRow<MaterialRow>& row = varying_.emplace_back(material, material_properties, shutter);
+        const auto flag = [](bool holds, std::uint32_t bit) { return holds ? bit : 0; };
+        row.middle.kind = material.kind;
+        row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
+                           flag(material.has_textures(), MaterialRow::textured) |
+                           flag(min_of(row.least.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |
+                           flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies);
+        rows_.push_back(row.middle);
+    }
+}
+
+Finish8 MaterialTable::varying_finishes(const std::uint32_t* materials, Float8 time) const {
+    std::array<MaterialRow, lane_count> rows;
+    for (int i = 0; i < lane_count; ++i) rows[i] = at(materials[i], time[i]);
+    return Finish8::gather([&](int i) { return &rows[i]; });
+}
+
+}  // namespace smear

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "animation/varying_row.hpp"
+#include "materials/finish.hpp"
+#include "materials/material.hpp"
+
+namespace smear {
+
+/// A scene's materials over one shutter. Times are fractions of it.
+class MaterialTable {
+public:
+    /// `materials` must outlive the table.
+    MaterialTable(std::span<const Material> materials, TimeSpan shutter);
+
+    [[nodiscard]] const Material& operator[](std::uint32_t material) const { return materials_[material]; }
+    [[nodiscard]] std::uint32_t flags(std::uint32_t material) const { return rows_[material].flags; }
+
+    [[nodiscard]] MaterialRow at(std::uint32_t material, float time) const {
+        return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time) : rows_[material];
+    }
+
+    /// No less than its emission times its opacity, at any time.
+    [[nodiscard]] Rgb brightest(std::uint32_t material) const {
+        return varying_[material].most.emission * varying_[material].most.opacity;
+    }
+
+    /// `materials` points to eight numbers, and `flags` holds at least their flags.
+    SMEAR_INLINE Finish8 finishes(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
+        if (any(has_bits(flags, MaterialRow::varies))) return varying_finishes(materials, time);
+        return Finish8::gather([&](int i) { return &rows_[materials[i]]; });
+    }
+
+private:
+    [[nodiscard]] Finish8 varying_finishes(const std::uint32_t* materials, Float8 time) const;
+
+    std::span<const Material> materials_;
+    std::vector<VaryingRow<MaterialRow>> varying_;
+    /// The middle of each of `varying_`, side by side for the cache's sake.
+    std::vector<MaterialRow> rows_;
+};
+
+}  // namespace smear

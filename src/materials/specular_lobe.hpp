@@ -1,0 +1,38 @@
+#pragma once
+
+#include "materials/lobe.hpp"
+#include "materials/microfacet.hpp"
+
+namespace smear {
+
+/// Reflection from GGX facets, whose colour goes from `head_on` to `grazing` by Schlick's formula.
+struct SpecularLobe {
+    Rgb8 head_on;
+    Rgb8 grazing;
+    Float8 alpha;
+    Mask8 is_mirror;
+    /// Of its brightest channel, toward the viewer.
+    Float8 reflected;
+
+    SMEAR_INLINE Mask8 sharp() const { return is_mirror; }
+
+    SMEAR_INLINE Float8 albedo() const {
+        // A faint coat still gets some samples: its highlights are bright.
+        constexpr float least_share = 0.1F;
+        return max(reflected, least_share);
+    }
+
+    SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
+        const Vec3x8 half = normalize(view + light);
+        const Float8 pdf = ggx_visible_density(view, half, alpha) * 0.25F;
+        const Rgb8 fresnel = lerp(head_on, grazing, schlick_weight(dot(view, half)));
+        return only_where(light.z > 0.0F, {fresnel * (pdf * ggx_unshadowed(light.z, alpha)), pdf});
+    }
+
+    SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 /*pick*/) const {
+        const Vec3x8 light = mirror(view, sample_facet(view, alpha, is_mirror, u));
+        return {light, light.z > 0.0F, lerp(head_on, grazing, schlick_weight(view.z))};
+    }
+};
+
+}  // namespace smear
