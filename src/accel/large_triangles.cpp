@@ -1,7 +1,7 @@
 #include "accel/large_triangles.hpp"
 
 #include <algorithm>
-
+#include <utility>
 
 #include "accel/hit_search.hpp"
 
@@ -39,8 +39,14 @@ LargeTriangles::LargeTriangles(std::size_t count, const Tree::TriangleAt& triang
     std::ranges::sort(candidates, {}, &std::pair<float, std::uint32_t>::second);
     for (const auto& [area, i] : candidates) {
         if (area < large_share * rest.half_area()) continue;
-        Triangle& large = triangles_.emplace_back(Triangle{.corners = triangle(i), .primitive = i});
-        const auto& [a, b, c] = large.corners;
+        const auto number_of = [this](const Vec3f& vertex) {
+            const auto number = static_cast<std::uint32_t>(std::ranges::find(vertices_, vertex) - vertices_.begin());
+            if (number == vertices_.size()) vertices_.push_back(vertex);
+            return number;
+        };
+        const auto [a, b, c] = triangle(i);
+        Triangle& large =
+            triangles_.emplace_back(Triangle{.corners = {number_of(a), number_of(b), number_of(c)}, .primitive = i});
         large.normal = normalize(cross((b - a).as<double>(), (c - a).as<double>())).as<float>();
         bounds_.grow(box_of(i));
     }
@@ -54,17 +60,17 @@ std::vector<std::uint32_t> LargeTriangles::primitives() const {
 
 template <Query query>
 void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) const {
+    std::array<Float8, 3 * most_large_triangles> seen_x, seen_y;
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
         const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
         const Uint8 skipped = skipped_on(baked_instance, from_instance, from_primitive);
-        const AxisRotation rotated(direction);
-        const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
+        bool is_projected = false;
         Float8 nearest = farthest;
         Uint8 primitive = no_index;
-EdgeAreas within{1.0F, 0.0F, 0.0F};
-for (const Triangle& large : triangles_) {
-const Vec3x8 a = spread(large.corners[0]), normal = spread(large.normal);
+        EdgeAreas within{1.0F, 0.0F, 0.0F};
+        for (const Triangle& large : triangles_) {
+            const Vec3x8 a = spread(vertices_[large.corners[0]]), normal = spread(large.normal);
             const Float8 distance = dot(normal, a - origin) / dot(normal, direction);
             Mask8 met = (distance < nearest) & ~equal(skipped, large.primitive);
             if constexpr (query == Query::next) {
@@ -74,9 +80,19 @@ const Vec3x8 a = spread(large.corners[0]), normal = spread(large.normal);
                 met = met & (distance > least_distance);
             }
             if (!any(met)) continue;
-            const auto areas = EdgeAreas::of(sheared, {rotated(a), rotated(spread(large.corners[1])), rotated(spread(large.corners[2]))});
-met = met & areas.crossed();
-nearest = select(met, distance, nearest);
+            if (!std::exchange(is_projected, true)) {
+                const AxisRotation rotated(direction);
+                const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
+                for (std::size_t i = 0; i < vertices_.size(); ++i) {
+                    const auto [x, y] = sheared.project(rotated(spread(vertices_[i])));
+                    seen_x[i] = x;
+                    seen_y[i] = y;
+                }
+            }
+            const auto seen = [&](int k) { return Vec2<Float8>{seen_x[large.corners[k]], seen_y[large.corners[k]]}; };
+            const auto areas = EdgeAreas::of(seen(0), seen(1), seen(2));
+            met = met & areas.crossed();
+            nearest = select(met, distance, nearest);
             primitive = select(met, Uint8(large.primitive), primitive);
             within = {select(met, areas.a, within.a), select(met, areas.b, within.b), select(met, areas.c, within.c)};
         }
@@ -84,11 +100,11 @@ nearest = select(met, distance, nearest);
         hits.instance.store(first, select(equal(primitive, no_index), Uint8(no_index), baked_instance));
         hits.primitive.store(first, primitive);
         if constexpr (query != Query::any) {
-const auto [u, v] = within.barycentrics();
-hits.u.store(first, u);
-hits.v.store(first, v);
-}
-}
+            const auto [u, v] = within.barycentrics();
+            hits.u.store(first, u);
+            hits.v.store(first, v);
+        }
+    }
 }
 
 template void LargeTriangles::meet<Query::closest>(const RayBatch&, float, HitBatch&) const;

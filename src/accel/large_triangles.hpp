@@ -24,12 +24,15 @@ public:
 
 private:
     struct Triangle {
-        std::array<Vec3f, 3> corners;
+        /// Among `vertices_`.
+        Corners corners;
         Vec3f normal;
         std::uint32_t primitive = 0;
     };
 
     std::vector<Triangle> triangles_;
+    /// Each once, since walls share most of theirs.
+    std::vector<Vec3f> vertices_;
     Box3f bounds_;
 };
 

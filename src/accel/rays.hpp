@@ -62,6 +62,12 @@ struct HitBatch {
     FloatColumn v;
 
     SMEAR_INLINE Hit operator[](std::size_t i) const { return {distance[i], instance[i], primitive[i], u[i], v[i]}; }
+    /// Moves the chosen ones of eight hits to earlier in the batch.
+    SMEAR_INLINE void pack(const Packing& packing, std::size_t first) {
+        for (FloatColumn* column : {&distance, &u, &v}) packing(*column, column->load(first));
+        for (UintColumn* column : {&instance, &primitive}) packing(*column, column->load(first));
+    }
+
     SMEAR_INLINE void set(std::size_t i, const Hit& hit) {
         distance[i] = hit.distance;
         instance[i] = hit.instance;

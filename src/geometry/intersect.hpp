@@ -5,7 +5,7 @@
 namespace smear {
 
 struct Triangle8 {
-Vec3x8 a, b, c;
+    Vec3x8 a, b, c;
 };
 
 /// A ray with its axes rotated so that it runs mostly along z, as the triangle test needs it.
@@ -13,6 +13,12 @@ struct ShearedRay {
     Vec3x8 origin;
     /// The direction's -x / z, -y / z and 1 / z.
     Vec3x8 shear;
+
+    /// Where a point with rotated axes lies, as seen along the ray.
+    SMEAR_INLINE Vec2<Float8> project(const Vec3x8& point) const {
+        const Vec3x8 v = point - origin;
+        return {mul_add(shear.x, v.z, v.x), mul_add(shear.y, v.z, v.y)};
+    }
 
     /// From a ray whose axes are already rotated.
     SMEAR_INLINE static ShearedRay of(const Vec3x8& origin, const Vec3x8& direction) {
@@ -44,14 +50,14 @@ private:
 struct EdgeAreas {
     Float8 a, b, c;
 
+    /// From corners that the ray has projected.
+    SMEAR_INLINE static EdgeAreas of(const Vec2<Float8>& p, const Vec2<Float8>& q, const Vec2<Float8>& r) {
+        return {r.x * q.y - r.y * q.x, p.x * r.y - p.y * r.x, q.x * p.y - q.y * p.x};
+    }
+
     /// The triangles' axes are rotated as the ray's are.
     SMEAR_INLINE static EdgeAreas of(const ShearedRay& ray, const Triangle8& triangles) {
-        const auto project = [&ray](const Vec3x8& vertex) __attribute__((always_inline)) {
-            const Vec3x8 v = vertex - ray.origin;
-            return Vec2<Float8>{mul_add(ray.shear.x, v.z, v.x), mul_add(ray.shear.y, v.z, v.y)};
-        };
-        const Vec2<Float8> p = project(triangles.a), q = project(triangles.b), r = project(triangles.c);
-        return {r.x * q.y - r.y * q.x, p.x * r.y - p.y * r.x, q.x * p.y - q.y * p.x};
+        return of(ray.project(triangles.a), ray.project(triangles.b), ray.project(triangles.c));
     }
 
     /// Where the line passes through. Both sides hold for a triangle that is seen edge on, which is then a miss.
@@ -59,14 +65,14 @@ struct EdgeAreas {
 
     /// The weights of the second and third corners where it does.
     SMEAR_INLINE Vec2<Float8> barycentrics() const {
-        const Float8 whole = a + b + c;
-        return {b / whole, c / whole};
+        const Float8 per_whole = 1.0F / (a + b + c);
+        return {b * per_whole, c * per_whole};
     }
 };
 
 /// From the triangles' planes, which unlike a weighted mean of their corners is exact for a vast floor.
 SMEAR_INLINE Float8 triangle_distances(const ShearedRay& ray, const Triangle8& triangles) {
-const auto& [a, b, c] = triangles;
+    const auto& [a, b, c] = triangles;
     const Vec3x8 normal = cross(b - a, c - a);
     return dot(normal, a - ray.origin) * ray.shear.z /
            (normal.z - mul_add(normal.x, ray.shear.x, normal.y * ray.shear.y));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "math/wide.hpp"
 #include "math/affine.hpp"
+#include "math/wide.hpp"
 
 namespace smear {
 
@@ -12,9 +12,9 @@ struct Placement16 {
 
     Rows16 rows;
 
-static Placement16 from_values(const std::array<double, 16>& values) { return {rounded_rows(values)}; }
+    static Placement16 from_values(const std::array<double, 16>& values) { return {rounded_rows(values)}; }
 
-[[nodiscard]] Vec3f vector(int first) const {
+    [[nodiscard]] Vec3f vector(int first) const {
         const auto at = [this](int i) { return rows[i / lane_count][i % lane_count]; };
         return {at(first), at(first + 1), at(first + 2)};
     }
@@ -47,13 +47,15 @@ inline PlacementValues placement_values(const Affine& map) {
 /// The map from world to object space, for one placement or for eight. Not finite where the object is flattened.
 template <class T>
 struct InverseTransform {
+    /// The linear part is these rows, each times its factor. The division in a factor can then overlap their use.
     Basis<T> rows;
+    Vec3<T> factors;
     Vec3<T> translation;
 
-    SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return rows.to_local(v); }
+    SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return rows.to_local(v) * factors; }
     SMEAR_INLINE Vec3<T> object_point(const Vec3<T>& p) const { return object_vector(p - translation); }
     /// Not of unit length. It stays outward under a mirror.
-    SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return rows.to_world(n); }
+    SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return rows.to_world(n * factors); }
 };
 
 /// The map from object to world space, for one placement or for eight.
@@ -70,8 +72,7 @@ struct Transform {
 
     SMEAR_INLINE InverseTransform<T> inverse() const {
         const auto& [x, y, z] = axes;
-        const Vec3<T> per_length = Vec3<T>::all(1.0F) / (scale * axes_volume());
-        return {{cross(y, z) * per_length.x, cross(z, x) * per_length.y, cross(x, y) * per_length.z}, translation};
+        return {{cross(y, z), cross(z, x), cross(x, y)}, Vec3<T>::all(1.0F) / (scale * axes_volume()), translation};
     }
 };
 

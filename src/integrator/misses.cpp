@@ -40,11 +40,16 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 
 }  // namespace
 
-void end_misses(Wave& wave, const HitBatch& hits, UintColumn& hit_numbers) {
+void end_misses(Wave& wave, HitBatch& hits) {
     PathBatch& paths = wave.paths;
     const std::size_t count = std::exchange(paths.rays.size, 0);
     for (std::size_t first = 0; first < count; first += lane_count) {
         const Mask8 active = first_lanes(count - first), missed = active & equal(hits.instance.load(first), no_index);
+        // Until the first miss, paths stay where they are.
+        if (paths.rays.size == first && !any(missed)) {
+            paths.rays.size = min(first + lane_count, count);
+            continue;
+        }
         const Rgb8 throughput = paths.throughput.load(first);
         if (any(missed)) {
             Rgb8 sky = sky_radiance(wave, first, missed);
@@ -54,7 +59,7 @@ void end_misses(Wave& wave, const HitBatch& hits, UintColumn& hit_numbers) {
             pack(wave.light.slot, paths.slot.load(first));
         }
         const Packing pack(active & ~missed, paths.rays.size);
-        pack(hit_numbers, lane_numbers() + static_cast<std::uint32_t>(first));
+        hits.pack(pack, first);
         pack_rays(pack, paths.rays, first, paths.rays);
         pack(paths.throughput, throughput);
         pack(paths.pdf, paths.pdf.load(first));

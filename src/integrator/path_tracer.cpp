@@ -11,9 +11,6 @@ static_assert(PathTracer::capacity == batch_capacity);
 
 struct PathTracer::Scratch {
     PathBatch paths;
-    HitBatch hits;
-    /// Where in `hits` each path's hit is, once the misses are gone.
-    UintColumn hit_numbers;
     SurfaceBatch surfaces;
     RayBatch shadow_rays;
     LightBatch light;
@@ -49,12 +46,12 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
     RayBatch& rays = wave.paths.rays;
     for (; rays.size > 0; ++wave.depth) {
         counts.closest += rays.size;
-        scratch.visibility.find_hits(wave.frame, wave.depth, wave.paths, scratch.hits);
-        end_misses(wave, scratch.hits, scratch.hit_numbers);
+        scratch.visibility.find_hits(wave.frame, wave.depth, wave.paths, scratch.surfaces.hits);
+        end_misses(wave, scratch.surfaces.hits);
         wave.deliver_light(wave.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
-        scratch.surfaces.fetch(wave.frame, scratch.hits, scratch.hit_numbers, count);
+        scratch.surfaces.fetch(wave.frame, count);
         for (std::size_t first = 0; first < count; first += lane_count)
             shade(wave, scratch.surfaces, first, first_lanes(count - first));
 

@@ -44,11 +44,16 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     PathBatch& paths = wave.paths;
     const Bsdf8 bsdf(surface.finish, surface.facing, active);
     const Sampler sampler = paths.sampler(first);
-    const auto random = [&](Decision decision) { return sampler.pair(decision_number(decision, wave.depth)); };
+    const auto random = [&](Decision decision) __attribute__((always_inline)) {
+        return sampler.pair(decision_number(decision, wave.depth));
+    };
+    // Asked for together, so that their long chains of products overlap.
+    const Point8 heading = random(Decision::direction);
+    const auto [light_choice, survival] = random(Decision::light_and_roulette);
     const Float8 time = paths.rays.time.load(first);
     const Vec3x8& normal = surface.facing.geometric_normal;
     const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), normal);
-    const auto [light_choice, survival] = random(Decision::light_and_roulette);
+
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
     const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
@@ -59,7 +64,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
         queue_light(wave, surface, bsdf, query, pick, first, bsdf.takes_light(), glossy);
     }
 
-    const BsdfSample bounce = bsdf.sample(random(Decision::direction), lobe);
+    const BsdfSample bounce = bsdf.sample(heading, lobe);
     const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
     const Float8 chance =
         min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, max_of(carried) * (1 / roulette_threshold));

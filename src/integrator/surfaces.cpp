@@ -26,31 +26,24 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
 
 }  // namespace
 
-void SurfaceBatch::fetch(const Frame& frame, const HitBatch& hits, const UintColumn& which, std::size_t count) {
+void SurfaceBatch::fetch(const Frame& frame, std::size_t count) {
     const Stage& stage = frame.stage();
     const Body* bodies = stage.bodies().data();
     // The last eight are filled up with copies.
     const std::size_t filled = (count + lane_count - 1) / lane_count * lane_count;
+    for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
     for (std::size_t i = 0; i < filled; ++i) {
-        const Hit hit = hits[which[min(i, count - 1)]];
-        const std::uint32_t id = stage.body_of(hit.instance, hit.primitive);
+        const std::uint32_t id = stage.body_of(hits.instance[i], hits.primitive[i]);
         const Body& body = bodies[id];
-        const std::uint32_t triangle = hit.primitive - body.first_primitive, material = body.material_of(triangle);
-        if (body.mesh != nullptr) __builtin_prefetch(&body.triangles[triangle]);
-        distance_[i] = hit.distance;
-        u_[i] = hit.u;
-        v_[i] = hit.v;
-        instance_[i] = hit.instance;
-        primitive_[i] = hit.primitive;
+        const std::uint32_t triangle = hits.primitive[i] - body.first_primitive, material = body.material_of(triangle);
+        __builtin_prefetch(&body.triangles[triangle]);
         body_[i] = id;
         triangle_[i] = triangle;
         material_[i] = material;
         flags_[i] = body.flags | frame.materials().flags(material);
     }
     for (std::size_t i = 0; i < filled; ++i) {
-        const Body& body = bodies[body_[i]];
-        const std::array<Vec3f, 3> corners =
-            body.mesh != nullptr ? body.corners_of(triangle_[i]) : std::array<Vec3f, 3>{};
+        const std::array<Vec3f, 3> corners = bodies[body_[i]].corners_of(triangle_[i]);
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < corners.size(); ++k) corners_[k].set(i, corners[k]);
     }
@@ -58,20 +51,20 @@ void SurfaceBatch::fetch(const Frame& frame, const HitBatch& hits, const UintCol
 
 Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::size_t first) const {
     const Vec3x8 direction = rays.direction.load(first);
-    const Vec3x8 point = mul_add(direction, distance_.load(first), rays.origin.load(first));
-    const Uint8 flags = flags_.load(first), instance = instance_.load(first);
+    const Vec3x8 point = mul_add(direction, hits.distance.load(first), rays.origin.load(first));
+    const Uint8 flags = flags_.load(first), instance = hits.instance.load(first);
     const Mask8 placed = ~equal(instance, baked_instance), sphere = has_bits(flags, Body::is_sphere);
     const Triangle8 triangles{corners_[0].load(first), corners_[1].load(first), corners_[2].load(first)};
-    const Vec3x8 weights{u_.load(first), v_.load(first), 0.0F};
+    const Vec3x8 weights{hits.u.load(first), hits.v.load(first), 0.0F};
 
     LocalHit hit;
     if (!any(placed)) {
         hit = on_triangles(point, triangles, weights);
     } else {
-        const InverseTransform<Float8> pose =
-            frame.world()
-                .transforms([&](int i) { return instance_[first + i]; }, [&](int i) { return rays.time[first + i]; })
-                .inverse();
+        const InverseTransform<Float8> pose = frame.world()
+                                                  .transforms([&](int i) { return hits.instance[first + i]; },
+                                                              [&](int i) { return rays.time[first + i]; })
+                                                  .inverse();
         const Vec3x8 own = pose.object_point(point);
         hit = on_triangles(own, triangles, weights);
         if (any(sphere)) {
@@ -84,7 +77,8 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
         const Vec3x8 normal = pose.world_normal(hit.normal);
         const Float8 shrink = select(placed, 1.0F / length(normal), 1.0F);
         const Basis8 mixing{abs_each(pose.rows.tangent), abs_each(pose.rows.bitangent), abs_each(pose.rows.normal)};
-        const Float8 turned = dot(abs_each(hit.normal), mixing.to_local(abs_each(point - pose.translation)));
+        const Float8 turned =
+            dot(abs_each(hit.normal * pose.factors), mixing.to_local(abs_each(point - pose.translation)));
         hit = {normal * shrink, hit.local, hit.height * shrink,
                (hit.magnitude + select(placed, turned, 0.0F)) * shrink};
     }
@@ -101,7 +95,7 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
             .triangle = select(sphere, 0U, triangle_.load(first)),
             .material = material_.load(first),
             .from_instance = instance,
-            .from_primitive = select(sphere, on_sphere, primitive_.load(first))};
+            .from_primitive = select(sphere, on_sphere, hits.primitive.load(first))};
 }
 
 }  // namespace smear

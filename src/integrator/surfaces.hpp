@@ -25,22 +25,24 @@ struct Surface8 {
     Uint8 from_primitive;
 };
 
-/// What lies behind a batch of hits. Everything that is scattered through memory is fetched in one loop, so that the
+/// What lies behind a batch of hits. Everything that is scattered through memory is fetched in tight loops, so that the
 /// cache misses overlap and the shading that follows reads only columns.
 class SurfaceBatch {
 public:
-    /// Entry i gets hit `which[i]`, which must be no miss.
-    void fetch(const Frame& frame, const HitBatch& hits, const UintColumn& which, std::size_t count);
+    /// Fetches what lies behind the first `count` of `hits`, none of which is a miss.
+    void fetch(const Frame& frame, std::size_t count);
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
-    [[nodiscard]] Float8 distance(std::size_t first) const { return distance_.load(first); }
+    [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
     /// Entries `first` and on, met by those of `rays`. It applies neither textures nor vertex normals.
     [[nodiscard]] Surface8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
 
+    HitBatch hits;
+
 private:
     std::array<VectorColumn, 3> corners_;
-    FloatColumn distance_, u_, v_;
-    UintColumn instance_, primitive_, body_, triangle_, material_, flags_;
+
+    UintColumn body_, triangle_, material_, flags_;
 };
 
 }  // namespace smear

@@ -42,9 +42,10 @@ void Visibility::gather_hits(const Frame& frame, const RayBatch& rays, const Hit
         const std::uint32_t source = sources_[i];
         if (hits.instance[source] == no_index) continue;
         sources_[rays_.size] = source;
+        surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
     }
-    surfaces_.fetch(frame, hits, sources_, rays_.size);
+    surfaces_.fetch(frame, rays_.size);
 }
 
 template <class Passes>

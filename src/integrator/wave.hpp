@@ -42,9 +42,8 @@ struct Wave {
     }
 };
 
-/// Gives the paths that met nothing the sky or the background, and drops them. `hit_numbers` gets the place in `hits`
-/// of each path that is left.
-void end_misses(Wave& wave, const HitBatch& hits, UintColumn& hit_numbers);
+/// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
+void end_misses(Wave& wave, HitBatch& hits);
 
 // These stages take the eight paths from `first` on, at their hits.
 

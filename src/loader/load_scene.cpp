@@ -142,9 +142,7 @@ private:
         scene.objects.insert(scene.objects.end(), all.data() + part.first_object, all.data() + part.end_object);
         scene.settings = main_settings(one_of_several);
         if (part.root.has("render")) read_settings(part.root.at("render"), scene.settings);
-        const bool varies = std::ranges::any_of(
-            scene.objects, [&](const Object& object) { return scene.rig->is_animated(object.node); });
-        layer.still = !(part.root.boolean("animated", true) && varies) && !scene.rig->camera_is_animated();
+        layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
         loaded_.layers.push_back(std::move(layer));
     }
 

@@ -4,13 +4,11 @@
 
 #include "base/frame_list.hpp"
 #include "image/image_file.hpp"
+#include "scene/checks.hpp"
+#include "scene/limits.hpp"
 
 namespace smear {
 namespace {
-
-/// Sample dimensions are numbered by depth, within 20 bits.
-constexpr int deepest_path = 100'000;
-constexpr int farthest_first_frame = 1'000'000'000;
 
 void warn_of_unused(const JsonCursor& json, std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
@@ -21,8 +19,8 @@ void warn_of_unused(const JsonCursor& json, std::initializer_list<std::string_vi
 void read_image_size(const JsonCursor& image, RenderSettings& settings) {
     image.allow_keys({"width", "height", "outfile", "exrfile"});
     warn_of_unused(image, {"outfile", "exrfile"});
-    settings.width = image.integer("width", settings.width, 1, max_image_side);
-    settings.height = image.integer("height", settings.height, 1, max_image_side);
+    settings.width = image.integer("width", settings.width, limits::image_side);
+    settings.height = image.integer("height", settings.height, limits::image_side);
     check_image_size(settings.width, settings.height, image.location());
 }
 
@@ -30,10 +28,10 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
     if (json.has("max_samples") && json.has("samples_per_pixel"))
         json.at("samples_per_pixel").fail("is another name for max_samples; keep one of the two");
     for (const std::string_view key : {"max_samples", "samples_per_pixel"})
-        settings.max_samples = json.integer(key, settings.max_samples, 1, max_samples_per_pixel);
-    settings.noise_threshold = json.number("noise_threshold", settings.noise_threshold, NumberRange::not_negative());
-    settings.min_samples = json.integer("min_samples", settings.min_samples, 1, max_samples_per_pixel);
-    settings.adaptive_step = json.integer("adaptive_step", settings.adaptive_step, 1, max_samples_per_pixel);
+        settings.max_samples = json.integer(key, settings.max_samples, limits::samples);
+    settings.noise_threshold = json.number("noise_threshold", settings.noise_threshold, limits::noise_threshold);
+    settings.min_samples = json.integer("min_samples", settings.min_samples, limits::samples);
+    settings.adaptive_step = json.integer("adaptive_step", settings.adaptive_step, limits::samples);
     settings.filter = json.choice("filter", settings.filter,
                                   {{"blackman-harris", PixelFilter::blackman_harris}, {"box", PixelFilter::box}});
     if (const std::optional<JsonCursor> seed = json.find("seed")) settings.seed = seed->unsigned_integer();
@@ -67,16 +65,16 @@ void read_settings(const JsonCursor& json, RenderSettings& settings) {
     warn_of_unused(json, {"visibility_depth", "save_sample_map"});
     if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, settings);
     read_sampling(json, settings);
-    settings.max_depth = json.integer("max_depth", settings.max_depth, 0, deepest_path);
-    settings.threads = json.integer("threads", settings.threads, 0, max_threads);
-    settings.tile_size = json.integer("tile_size", settings.tile_size, 1, max_image_side);
+    settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
+    settings.threads = json.integer("threads", settings.threads, limits::threads);
+    settings.tile_size = json.integer("tile_size", settings.tile_size, limits::image_side);
     settings.transparent_background = json.boolean("transparent_background", settings.transparent_background);
     Display& display = settings.display;
-    display.exposure_stops = json.number("exposure", display.exposure_stops, {-100, 100});
+    display.exposure_stops = json.number("exposure", display.exposure_stops, limits::exposure);
     display.tone_map =
         json.choice("tonemap", display.tone_map,
                     {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
-    settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, NumberRange::not_negative());
+    settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     settings.deep = json.boolean("enable_deep", settings.deep);
@@ -91,9 +89,8 @@ Timeline read_timeline(const JsonCursor& scene) {
     Timeline timeline{.still = {camera.number("shutter_open", 0), camera.number("shutter_close", 0)}};
     const std::optional<JsonCursor> json = scene.find("animation");
     if (!json) {
-        if (timeline.still.duration() >= 0) return timeline;
-        camera.at("shutter_close")
-            .fail(fmt::format("must not precede shutter_open, which is {}", timeline.still.start));
+        check_exposure(timeline.still, camera.place());
+        return timeline;
     }
     for (const std::string_view key : {"shutter_open", "shutter_close"}) {
         if (camera.has(key)) camera.at(key).warn("has no effect in an animation; use animation.shutter_angle");
@@ -102,18 +99,18 @@ Timeline read_timeline(const JsonCursor& scene) {
         {"start", "end", "fps", "first_frame", "shutter_angle", "shutter_position", "shutter_ramp", "rolling_shutter"});
     timeline.is_sequence = true;
     timeline.start = json->number("start", 0);
-    timeline.fps = json->number("fps", timeline.fps, {1e-6, 1e9});
+    timeline.fps = json->number("fps", timeline.fps, limits::fps);
     const double frames = std::round((json->at("end").number({.low = timeline.start}) - timeline.start) * timeline.fps);
     if (frames > max_listed_frames)
         json->at("end").fail(fmt::format("{} frames are beyond the limit of {}", frames, max_listed_frames));
     timeline.frame_count = max(1, static_cast<int>(frames));
-    timeline.first_frame = json->integer("first_frame", 0, -farthest_first_frame, farthest_first_frame);
-    timeline.shutter_angle = json->number("shutter_angle", timeline.shutter_angle, {0, 360});
+    timeline.first_frame = json->integer("first_frame", 0, limits::first_frame);
+    timeline.shutter_angle = json->number("shutter_angle", timeline.shutter_angle, limits::shutter_angle);
     timeline.shutter_position = json->choice(
         "shutter_position", timeline.shutter_position,
         {{"start", ShutterPosition::start}, {"center", ShutterPosition::center}, {"end", ShutterPosition::end}});
-    timeline.shutter_ramp = json->number("shutter_ramp", 0, {0, 0.5});
-    timeline.rolling_shutter = json->number("rolling_shutter", 0, NumberRange::not_negative());
+    timeline.shutter_ramp = json->number("shutter_ramp", 0, limits::shutter_ramp);
+    timeline.rolling_shutter = json->number("rolling_shutter", 0, limits::rolling_shutter);
     return timeline;
 }
 

@@ -9,11 +9,15 @@ struct alignas(64) Body {
     /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
     static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18;
 
-    /// Null for a sphere, as are the next two.
+    /// A sphere's two primitives have these, so that fetching corners takes no branch.
+    static constexpr std::array<Corners, 2> no_triangles{};
+    static constexpr Vec3f no_position{};
+
+    /// Null for a sphere.
     const Mesh* mesh = nullptr;
-    const Corners* triangles = nullptr;
+    const Corners* triangles = no_triangles.data();
     /// In the space that rays meet them in: the mesh's own, or the world if it is baked.
-    const Vec3f* positions = nullptr;
+    const Vec3f* positions = &no_position;
     /// Added to `material`, for each triangle; may be null.
     const std::uint32_t* material_slots = nullptr;
     std::uint32_t material = 0;

@@ -31,7 +31,8 @@ void SceneBuilder::set_settings(const RenderSettings& settings, const Place& pla
     scene_.settings = settings;
 }
 
-void SceneBuilder::set_environment(Environment environment, const Place& /*place*/) {
+void SceneBuilder::set_environment(Environment environment, const Place& place) {
+    place.blaming("", [&] { check_environment(environment); });
     scene_.environment = std::move(environment);
 }
 
@@ -59,7 +60,8 @@ void SceneBuilder::set_camera(CameraSetup camera, std::optional<std::string> par
     camera_links_ = std::move(links);
 }
 
-std::uint32_t SceneBuilder::add_material(Material material, const Place& /*place*/) {
+std::uint32_t SceneBuilder::add_material(Material material, const Place& place) {
+    place.blaming("", [&] { check_material(material); });
     scene_.materials.push_back(std::move(material));
     return static_cast<std::uint32_t>(scene_.materials.size() - 1);
 }

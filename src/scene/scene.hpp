@@ -46,6 +46,9 @@ struct Scene {
     std::optional<Skybox> skybox;
     Timeline timeline;
     RenderSettings settings;
+
+    /// Whether anything but the camera changes in time.
+    [[nodiscard]] bool varies() const;
 };
 
 }  // namespace smear

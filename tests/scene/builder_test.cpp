@@ -24,7 +24,7 @@ TEST(Builder, GivesThePixelsOfItsJsonTwin) {
                         .vfov = drive_by_keys(camera_fields[3], {{0, {50}}, {1, {30}}}),
                         .follow = {nullptr, link_to("ball", {.half_life = 0.1})}},
                        "stand");
-    const std::uint32_t clay = builder.add_material({.albedo = {0.75F, 0.25F, 0.5F}}),
+    const std::uint32_t clay = builder.add_material({.albedo = Rgb{0.75F, 0.25F, 0.5F}}),
                         lamp = builder.add_material({.emission = Rgb::all(3)});
     const NodeId stand = builder.add_node({.name = "stand", .rotate = Vec3d{0, 20, 0}});
     const NodeId card = builder.add_node({.parent = stand, .translate = Vec3d{-1, 0, -2}, .aim = link_to("ball")});
@@ -137,6 +137,19 @@ TEST(Builder, RefusesBadObjectsAndMeshes) {
     spoiled("flag/uv_corners: must be empty or have one", [](Mesh& mesh) { mesh.uv_corners.pop_back(); });
     spoiled("flag/material_slots: must be empty or have one", [](Mesh& mesh) { mesh.material_slots = {0}; });
     spoiled("flag/material: there is no material 4294967295", [](Mesh& mesh) { mesh.material_slots = {0, no_index}; });
+}
+
+TEST(Builder, RefusesEveryPropertyOutOfItsRange) {
+    for (const Property<Material>& property : material_properties) {
+        Material material;
+        material.*property.drive = -1;
+        expect_refused(fmt::format("clay: {}: must be", property.name),
+                       [&](SceneBuilder& builder) { builder.add_material(material, "clay"); });
+    }
+    expect_refused("sky: intensity",
+                   [](SceneBuilder& builder) { builder.set_environment({.intensity = not_a_number}, "sky"); });
+    expect_refused("sky: direction",
+                   [](SceneBuilder& builder) { builder.set_environment({.sun = Sun{Vec3d{}}}, "sky"); });
 }
 
 TEST(Builder, RefusesBadSettingsAndTimelines) {

@@ -1,0 +1,23 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+
+namespace smear {
+
+bool Scene::varies() const {
+    const auto is_keyed = [](const Material& material) { return any_property_varies(material, material_properties); };
+    const bool any_keyed = std::ranges::any_of(materials, is_keyed);
+    const auto changes = [&](const Object& object) {
+        if (rig->is_animated(object.node)) return true;
+        if (!any_keyed || is_keyed(materials[object.material])) return any_keyed;
+        const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
+        return object.uses_material_slots && mesh != nullptr &&
+               std::ranges::any_of((*mesh)->material_slots,
+                                   [&](std::uint32_t slot) { return is_keyed(materials[object.material + slot]); });
+    };
+    return any_property_varies(environment, environment_properties) ||
+           (environment.sun && any_property_varies(*environment.sun, sun_properties)) ||
+           std::ranges::any_of(objects, changes);
+}
+
+}  // namespace smear
