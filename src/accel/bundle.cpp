@@ -1,7 +1,7 @@
 #include "accel/bundle.hpp"
 
-#include "accel/ray_tests.hpp"
 #include "accel/hit_search.hpp"
+#include "accel/ray_tests.hpp"
 
 namespace smear {
 namespace {
@@ -116,8 +116,9 @@ public:
         BundleSpace space;
         space.instance = baked_instance;
         rays = filter_groups(rays, [&](std::size_t g) {
-            const Mask8 traceable =
-                space.prepare(g, rays_.origin.load(at(g)), rays_.direction.load(at(g)), skipped_on(baked_instance, rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g))));
+            const Mask8 traceable = space.prepare(
+                g, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
+                skipped_on(baked_instance, rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g))));
             return query == Query::any ? traceable & equal(hits_.instance.load(at(g)), no_index) : traceable;
         });
         for (const Tree* tree : {&world_.still().baked, &world_.still().still, &world_.all_slices()})
@@ -179,8 +180,9 @@ private:
         RayBits crossing = 0;
         for (; rays != 0; rays &= rays - 1) {
             const int ray = std::countr_zero(rays);
-            crossed[ray] = crossed_triangles(sheared(ray), triangles, primitives, space.groups[ray / lane_count].skipped[ray % lane_count]);
-crossing |= RayBits{any(crossed[ray])} << ray;
+            crossed[ray] = crossed_triangles(sheared(ray), triangles, primitives,
+                                             space.groups[ray / lane_count].skipped[ray % lane_count]);
+            crossing |= RayBits{any(crossed[ray])} << ray;
         }
         for (; crossing != 0; crossing &= crossing - 1) {
             const int ray = std::countr_zero(crossing);
@@ -190,7 +192,7 @@ crossing |= RayBits{any(crossed[ray])} << ray;
         }
     }
 
-/// Those that meet a moving instance's box in their own slices.
+    /// Those that meet a moving instance's box in their own slices.
     RayBits meeting_in_time(std::uint32_t id, const BundleSpace& outer, RayBits rays) const {
         const SliceBox* boxes = world_.slice_boxes(id);
         return filter_groups(rays, [&](std::size_t g) {
@@ -215,11 +217,12 @@ crossing |= RayBits{any(crossed[ray])} << ray;
         rays = filter_groups(rays, [&](std::size_t g) {
             const Transform8 transform =
                 moves ? gather_transforms(&placements_[g * lane_count]) : spread(transform_of(instance.placement));
-            const auto entered = EnteredRays::enter(id, transform, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
-                rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g)));
+            const auto entered =
+                EnteredRays::enter(id, transform, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
+                                   rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g)));
             if (instance.mesh != nullptr) return space.prepare(g, entered.origin, entered.direction, entered.skipped);
             meet_sphere(g, lanes_in(rays, g), SpherePlaces(entered).nearest());
-return Mask8{};
+            return Mask8{};
         });
         if (instance.mesh != nullptr) walk_tree(instance.mesh->tree, space, rays);
     }
@@ -233,7 +236,7 @@ return Mask8{};
         });
     }
 
-const World& world_;
+    const World& world_;
     const RayBatch& rays_;
     std::size_t first_;
     HitBatch& hits_;

@@ -6,11 +6,12 @@ namespace {
 /// The pad that a step of a bound aims for, as a share of the shape's radius, and the most steps in a piece.
 constexpr float wanted_pad = 0.01F, most_bound_steps = 16;
 
-
 }  // namespace
 
 SignalValues Mover::allowed_errors(const SignalValues& magnitudes) const {
-    const auto largest = [&](int first) { return max(magnitudes[first], max(magnitudes[first + 1], magnitudes[first + 2])); };
+    const auto largest = [&](int first) {
+        return max(magnitudes[first], max(magnitudes[first + 1], magnitudes[first + 2]));
+    };
     const double length = size(largest(Placement16::scale_at), largest(Placement16::translation_at));
     constexpr double tolerance = FittedPath::tolerance;
     SignalValues allowed{};
@@ -49,7 +50,8 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
 float PosePath::travel(const Hull& hull) const {
     float travel = 0;
     for (const Piece& piece : pieces()) {
-        const float radius = hull.radius() * max_of(abs_each(Placement16{peek(piece, piece.middle)}.vector(Placement16::scale_at)));
+        const float radius =
+            hull.radius() * max_of(abs_each(Placement16{peek(piece, piece.middle)}.vector(Placement16::scale_at)));
         if (radius > 0) travel += piece.reach / radius;
     }
     return travel;

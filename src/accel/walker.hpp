@@ -2,11 +2,11 @@
 
 // One ray's walk through the trees: its state, and the steps that it takes one ray at a time.
 
-#include <utility>
 #include <cstddef>
+#include <utility>
 
-#include "accel/ray_tests.hpp"
 #include "accel/hit_search.hpp"
+#include "accel/ray_tests.hpp"
 
 namespace smear {
 
@@ -42,13 +42,13 @@ struct alignas(32) PreparedRay {
 };
 
 static_assert(offsetof(PreparedRay, far_bias) == row_bytes && offsetof(PreparedRay, origin) == 2 * row_bytes &&
-              sizeof(PreparedRay) == 3 * row_bytes, "`prepare_rays` writes whole rows");
+                  sizeof(PreparedRay) == 3 * row_bytes,
+              "`prepare_rays` writes whole rows");
 
 /// Fills the `PreparedRay` at `target(i)` for each of eight rays.
 template <class Target>
 SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Uint8 instance, Uint8 skipped_primitive,
                                Target target) {
-    
     const auto write_row = [&](int row, const std::array<Float8, 8>& columns) __attribute__((always_inline)) {
         const std::array<Float8, 8> rays = transpose(columns);
 #pragma GCC unroll 8
@@ -164,7 +164,7 @@ struct alignas(64) Walker {
         end_if<query>(found);
     }
 
-/// Drops the top entries of the stack that lie beyond the hit.
+    /// Drops the top entries of the stack that lie beyond the hit.
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);
@@ -174,7 +174,7 @@ struct alignas(64) Walker {
         permute(entries, packing_order(kept)).store(&distances[first]);
     }
 
-    private:
+private:
     SMEAR_INLINE Place8 start() const { return {least, from_instance, from_primitive}; }
 
     /// A shadow ray's walk ends at its first hit.

@@ -50,7 +50,8 @@ std::vector<TimeSpan> smooth_spans(const Signal& signal, TimeSpan span) {
 
 }  // namespace
 
-FittedPath::FittedPath(const Signal& signal, TimeSpan shutter, Fit when) : signal_(&signal), shutter_(shutter), when_(when) {
+FittedPath::FittedPath(const Signal& signal, TimeSpan shutter, Fit when)
+    : signal_(&signal), shutter_(shutter), when_(when) {
     const std::vector<TimeSpan> spans = smooth_spans(signal, shutter);
     // Pieces are large, so they are gathered in a list that is kept, and then copied once.
     thread_local std::vector<Piece> pieces;
@@ -69,7 +70,7 @@ FittedPath::FittedPath(const Signal& signal, TimeSpan shutter, Fit when) : signa
 }
 
 void FittedPath::add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces,
-                               std::vector<Piece>& pieces) const {
+                                 std::vector<Piece>& pieces) const {
     const double duration = shutter_.duration();
     const auto fraction = [&](double time) { return duration > 0 ? (time - shutter_.start) / duration : 0; };
     const Sweep sweep = span.duration() > 0 ? signal_->sweep(span) : Sweep{};
@@ -114,12 +115,13 @@ bool FittedPath::fit(Piece& piece) const {
     const SignalValues sixth = combine(fitting.chebyshev_from_samples[degree + 1]);
     const SignalValues seventh = combine(fitting.chebyshev_from_samples[degree + 2]);
     SignalValues magnitudes;
-for (std::size_t i = 0; i < magnitudes.size(); ++i) magnitudes[i] = max(abs(samples.front()[i]), abs(samples.back()[i]));
-const SignalValues allowed = signal_->allowed_errors(magnitudes);
-for (std::size_t i = 0; i < allowed.size(); ++i) {
-if (!(abs(sixth[i]) + abs(seventh[i]) <= allowed[i])) return false;
-}
-for (int k = 0; k <= degree; ++k) {
+    for (std::size_t i = 0; i < magnitudes.size(); ++i)
+        magnitudes[i] = max(abs(samples.front()[i]), abs(samples.back()[i]));
+    const SignalValues allowed = signal_->allowed_errors(magnitudes);
+    for (std::size_t i = 0; i < allowed.size(); ++i) {
+        if (!(abs(sixth[i]) + abs(seventh[i]) <= allowed[i])) return false;
+    }
+    for (int k = 0; k <= degree; ++k) {
         SignalValues term = combine(fitting.powers_from_samples[k]);
         for (std::size_t i = 0; k == 0 && i < term.size(); ++i) term[i] += samples[0][i];
         piece.terms[k] = rounded_rows(term);

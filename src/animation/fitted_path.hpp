@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <vector>
 #include <span>
+#include <vector>
 
 #include "math/sweep.hpp"
 #include "math/time_span.hpp"
@@ -52,7 +52,7 @@ public:
     [[nodiscard]] bool is_still() const { return pieces_.size() == 1 && pieces_[0].reach == 0; }
 
 protected:
-static constexpr int degree = 5;
+    static constexpr int degree = 5;
 
     /// A piece that is not fitted is read by asking the signal. One thread claims an untried piece to store its fit.
     enum class Form : std::uint32_t { fitted, exact, untried, claimed };
@@ -74,12 +74,11 @@ static constexpr int degree = 5;
     };
 
     [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
-[[nodiscard]] const Signal& signal() const { return *signal_; }
-[[nodiscard]] TimeSpan shutter() const { return shutter_; }
+    [[nodiscard]] const Signal& signal() const { return *signal_; }
+    [[nodiscard]] TimeSpan shutter() const { return shutter_; }
 
-/// As `at`, but it fits nothing.
+    /// As `at`, but it fits nothing.
     [[nodiscard]] Rows16 peek(const Piece& piece, float time) const;
-    
 
     SMEAR_INLINE const Piece& piece_at(float time) const {
         auto index = static_cast<std::size_t>(std::popcount(lanes_of(first_starts_ <= time)));
@@ -88,19 +87,18 @@ static constexpr int degree = 5;
         return pieces_[index];
     }
 
-    private:
-void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces, std::vector<Piece>& pieces) const;
-[[nodiscard]] bool fit(Piece& piece) const;
-[[nodiscard]] Rows16 fit_or_ask(const Piece& piece, float time) const;
-[[nodiscard]] Rows16 ask_signal(const Piece& piece, float time) const;
+private:
+    void add_smooth_span(TimeSpan span, int halvings_left, std::size_t most_pieces, std::vector<Piece>& pieces) const;
+    [[nodiscard]] bool fit(Piece& piece) const;
+    [[nodiscard]] Rows16 fit_or_ask(const Piece& piece, float time) const;
+    [[nodiscard]] Rows16 ask_signal(const Piece& piece, float time) const;
 
-SMEAR_INLINE static Rows16 evaluate(const Piece& piece, float time) {
+    SMEAR_INLINE static Rows16 evaluate(const Piece& piece, float time) {
         const Float8 x = (time - piece.middle) * piece.x_per_time;
         Rows16 rows = piece.terms[degree];
 #pragma GCC unroll 8
         for (int k = degree - 1; k >= 0; --k) {
-            rows = {mul_add(rows[0], x, piece.terms[k][0]),
-                         mul_add(rows[1], x, piece.terms[k][1])};
+            rows = {mul_add(rows[0], x, piece.terms[k][0]), mul_add(rows[1], x, piece.terms[k][1])};
         }
         return rows;
     }

@@ -4,9 +4,15 @@
 
 namespace smear {
 
+ObjectMover::ObjectMover(const Rig& rig, const Object& object, const Vec3d& origin, double radius)
+    : rig_(&rig), node_(object.node), origin_(origin), radius_(radius) {
+    const Sphere* sphere = std::get_if<Sphere>(&object.shape);
+    center_ = sphere != nullptr ? sphere->center : std::get<MeshPointer>(object.shape)->origin;
+    if (sphere != nullptr) unit_ = sphere->radius;
+}
+
 Affine ObjectMover::matrix(double time) const {
-    Affine matrix = rig_->world_matrix(node_, time);
-    if (sphere_ != nullptr) matrix = matrix * Affine::of({sphere_->center, {}, Vec3d::all(sphere_->radius)});
+    Affine matrix = rig_->world_matrix(node_, time) * Affine::of({center_, {}, Vec3d::all(unit_)});
     matrix.translation -= origin_;
     return matrix;
 }
@@ -14,15 +20,11 @@ Affine ObjectMover::matrix(double time) const {
 PlacementValues ObjectMover::at(double time) const {
     if (rig_->shears(node_)) return placement_values(matrix(time));
     // A pose keeps the signs of its scale, and so stays smooth where that passes through 0.
-    Pose pose = rig_->world_pose(node_, time);
-    if (sphere_ != nullptr) pose = {pose.apply(sphere_->center), pose.rotation, pose.scale * sphere_->radius};
-    pose.translation -= origin_;
-    return placement_values(pose);
+    const Pose pose = rig_->world_pose(node_, time);
+    return placement_values(Pose{pose.apply(center_) - origin_, pose.rotation, pose.scale * unit_});
 }
 
-Sweep ObjectMover::sweep(TimeSpan span) const {
-    return rig_->sweep(node_, span, sphere_ != nullptr ? length(sphere_->center) + sphere_->radius : radius_);
-}
+Sweep ObjectMover::sweep(TimeSpan span) const { return rig_->sweep(node_, span, length(center_) + unit_ * radius_); }
 
 double ObjectMover::size(double scale, double /*distance*/) const { return radius_ * scale; }
 

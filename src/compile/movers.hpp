@@ -5,16 +5,12 @@
 
 namespace smear {
 
-/// An object's placement, measured from `origin`. A sphere's centre and radius are folded in, so it is the unit sphere.
+/// An object's placement, measured from `origin`. A mesh's own origin is folded in, as are a sphere's centre and
+/// radius, which make it the unit sphere.
 class ObjectMover final : public Mover {
 public:
     /// `radius` is that of the object's hull.
-    ObjectMover(const Rig& rig, const Object& object, const Vec3d& origin, double radius)
-        : rig_(&rig),
-          sphere_(std::get_if<Sphere>(&object.shape)),
-          node_(object.node),
-          origin_(origin),
-          radius_(radius) {}
+    ObjectMover(const Rig& rig, const Object& object, const Vec3d& origin, double radius);
 
     [[nodiscard]] Affine matrix(double time) const;
     [[nodiscard]] PlacementValues at(double time) const override;
@@ -24,8 +20,11 @@ public:
 
 private:
     const Rig* rig_;
-    const Sphere* sphere_;
+
     NodeId node_;
+    /// The shape's own origin and unit, in the node's space.
+    Vec3d center_;
+    double unit_ = 1;
     Vec3d origin_;
     double radius_;
 };

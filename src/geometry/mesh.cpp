@@ -6,15 +6,28 @@
 
 namespace smear {
 
-Mesh make_quad(const std::array<Vec3f, 4>& vertices) {
+void set_positions(Mesh& mesh, std::span<const Vec3d> positions) {
+    Box3d box;
+    for (const Corners& corners : mesh.triangles) {
+        for (const std::uint32_t corner : corners) box.grow(positions[corner]);
+    }
+    // On an axis where the mesh lies around zero, there is nothing to gain.
+    for (int axis = 0; axis < 3; ++axis)
+        mesh.origin[axis] = !box.empty() && abs(box.center()[axis]) > box.size()[axis] ? box.center()[axis] : 0;
+    mesh.positions.resize(positions.size());
+    for (std::size_t i = 0; i < positions.size(); ++i) mesh.positions[i] = (positions[i] - mesh.origin).as<float>();
+}
+
+Mesh make_quad(const std::array<Vec3d, 4>& vertices) {
     Mesh mesh;
-    mesh.positions.assign(vertices.begin(), vertices.end());
+
     mesh.uvs = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (const Corners& corners : {Corners{0, 1, 2}, Corners{0, 2, 3}}) {
-        const Vec3f &a = vertices[corners[0]], &b = vertices[corners[1]], &c = vertices[corners[2]];
+        const Vec3d &a = vertices[corners[0]], &b = vertices[corners[1]], &c = vertices[corners[2]];
         if (a != b && b != c && c != a) mesh.triangles.push_back(corners);
     }
     mesh.uv_corners = mesh.triangles;
+    set_positions(mesh, vertices);
     return mesh;
 }
 
@@ -24,6 +37,7 @@ void fit_to_unit_cube(Mesh& mesh) {
         for (const std::uint32_t corner : corners) box.grow(mesh.positions[corner].as<double>());
     }
     if (!(max_of(box.size()) > 0)) return;
+    mesh.origin = {};
     for (Vec3f& position : mesh.positions) {
         // One that no triangle uses may lie anywhere.
         const Vec3d inside = min_each(max_each(position.as<double>(), box.low), box.high);

@@ -31,14 +31,21 @@ struct Mesh {
     /// Which of the mesh's own materials each triangle has, counted from 0; empty if all have the first.
     std::vector<std::uint32_t> material_slots;
 
+    /// The point of object space that `positions` are measured from, since floats are coarse far from it.
+    Vec3d origin;
+
     [[nodiscard]] std::array<Vec3f, 3> vertices(std::size_t triangle) const {
         const Corners& corners = triangles[triangle];
         return {positions[corners[0]], positions[corners[1]], positions[corners[2]]};
     }
 };
 
+/// Rounds the positions of a mesh that has its triangles, and sets its `origin` so that they lose the fewest digits.
+/// A position that no triangle uses may come out anywhere.
+void set_positions(Mesh& mesh, std::span<const Vec3d> positions);
+
 /// Triangles 0,1,2 and 0,2,3 with the UVs of the unit square, less one that a repeated vertex collapses.
-Mesh make_quad(const std::array<Vec3f, 4>& vertices);
+Mesh make_quad(const std::array<Vec3d, 4>& vertices);
 
 /// Centres the bounding box of the triangles, and makes its longest side 2.
 void fit_to_unit_cube(Mesh& mesh);

@@ -38,9 +38,9 @@ NodeType read_node_type(const JsonCursor& json) {
 }
 
 MeshPointer read_quad(const JsonCursor& json) {
-    std::array<Vec3f, 4> vertices;
+    std::array<Vec3d, 4> vertices;
     std::ranges::transform(json.at("vertices").items(4, "points"), vertices.begin(),
-                           [](const JsonCursor& point) { return point.vec3().as<float>(); });
+                           [](const JsonCursor& point) { return point.vec3(); });
     return std::make_shared<const Mesh>(make_quad(vertices));
 }
 

@@ -19,7 +19,8 @@ Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active)
       view_(above_horizon(frame_.to_local(facing.view))),
       lobes_(finish, view_.z, facing.outside, active),
       folds_(active & facing.bent & ~transmits()) {
-    LobeMix::for_each(lobes_, [this](const auto& mixed) { takes_light_ = takes_light_ | (mixed.lanes & ~mixed.lobe.sharp()); });
+    LobeMix::for_each(lobes_,
+                      [this](const auto& mixed) { takes_light_ = takes_light_ | (mixed.lanes & ~mixed.lobe.sharp()); });
 }
 
 Mask8 Bsdf8::is_glossy() const {
@@ -27,8 +28,9 @@ Mask8 Bsdf8::is_glossy() const {
     Mask8 glossy{};
     LobeMix::for_each(lobes_, [&](const auto& mixed) {
         if constexpr (requires { mixed.lobe.alpha; }) {
-            glossy = glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > 0.5F) &
-                               (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
+            glossy =
+                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > 0.5F) &
+                          (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
         }
     });
     return glossy;
@@ -36,13 +38,14 @@ Mask8 Bsdf8::is_glossy() const {
 
 BsdfValue Bsdf8::evaluate_local(const Vec3x8& light) const {
     BsdfValue sum{Rgb8::all(0.0F), 0.0F};
-    LobeMix::for_each(lobes_, [&](const auto& mixed) __attribute__((always_inline)) {
-        const Mask8 spread_out = mixed.lanes & ~mixed.lobe.sharp();
-        if (!any(spread_out)) return;
-        const auto [value, pdf] = mixed.lobe.evaluate(view_, light);
-        const BsdfValue share = only_where(spread_out, {value, pdf * mixed.chance});
-        sum = {sum.value + share.value, sum.pdf + share.pdf};
-    });
+    LobeMix::for_each(
+        lobes_, [&](const auto& mixed) __attribute__((always_inline)) {
+            const Mask8 spread_out = mixed.lanes & ~mixed.lobe.sharp();
+            if (!any(spread_out)) return;
+            const auto [value, pdf] = mixed.lobe.evaluate(view_, light);
+            const BsdfValue share = only_where(spread_out, {value, pdf * mixed.chance});
+            sum = {sum.value + share.value, sum.pdf + share.pdf};
+        });
     return sum;
 }
 
@@ -59,23 +62,25 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
     Vec3x8 light = view_;
     Rgb8 weight = lobes_.diffuse.lobe.color;
     Mask8 valid{}, sharp{};
-    LobeMix::for_each(lobes_, [&](const auto& mixed) __attribute__((always_inline)) {
-        const Mask8 chosen = mixed.lanes & (pick >= 0.0F) & (pick < mixed.chance);
-        if (any(chosen)) {
-            const Float8 per_chance = 1.0F / mixed.chance;
-            const LobeSample drawn = mixed.lobe.sample(view_, u, pick * per_chance);
-            const Mask8 is_sharp = chosen & mixed.lobe.sharp();
-            light = select(chosen, drawn.direction, light);
-            weight = select(is_sharp, drawn.sharp_weight * per_chance, weight);
-            valid = valid | (chosen & drawn.valid);
-            sharp = sharp | is_sharp;
-        }
-        pick = pick - select(mixed.lanes, mixed.chance, 0.0F);
-    });
+    LobeMix::for_each(
+        lobes_, [&](const auto& mixed) __attribute__((always_inline)) {
+            const Mask8 chosen = mixed.lanes & (pick >= 0.0F) & (pick < mixed.chance);
+            if (any(chosen)) {
+                const Float8 per_chance = 1.0F / mixed.chance;
+                const LobeSample drawn = mixed.lobe.sample(view_, u, pick * per_chance);
+                const Mask8 is_sharp = chosen & mixed.lobe.sharp();
+                light = select(chosen, drawn.direction, light);
+                weight = select(is_sharp, drawn.sharp_weight * per_chance, weight);
+                valid = valid | (chosen & drawn.valid);
+                sharp = sharp | is_sharp;
+            }
+            pick = pick - select(mixed.lanes, mixed.chance, 0.0F);
+        });
 
     Vec3x8 direction = frame_.to_world(light);
     if (any(folds_)) {
-        direction = select(folds_ & (dot(direction, geometric_normal_) < 0.0F), mirror_in_plane(direction, geometric_normal_), direction);
+        direction = select(folds_ & (dot(direction, geometric_normal_) < 0.0F),
+                           mirror_in_plane(direction, geometric_normal_), direction);
     }
     // A plain matte surface, the commonest of all, needs no evaluation: its weight is its colour.
     Float8 pdf = select(sharp, infinity_f, light.z * (1 / pi_f));

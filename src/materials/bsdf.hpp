@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "materials/lobe_mix.hpp"
 
 namespace smear {
@@ -27,9 +26,11 @@ public:
     /// Where most light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
     /// Whether `sample` reads `pick`.
-    [[nodiscard]] bool chooses_lobe() const { return any(lobes_.glass.lanes | (lobes_.diffuse.lanes & lobes_.specular.lanes)); }
+    [[nodiscard]] bool chooses_lobe() const {
+        return any(lobes_.glass.lanes | (lobes_.diffuse.lanes & lobes_.specular.lanes));
+    }
 
-[[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
     [[nodiscard]] BsdfSample sample(Point8 u, Float8 pick) const;
 
 private:

@@ -34,8 +34,11 @@ struct GlassLobe {
         const Vec3x8 half = sample_facet(view, alpha, is_smooth, u);
         const Float8 cosine = dot(view, half), per_eta = 1.0F / eta;
         const Mask8 through = pick >= fresnel_reflectance(cosine, eta);
-        const Vec3x8 light = select(through, mul_add(half, cosine * per_eta - refracted_cosine(cosine, eta), view * -per_eta), mirror(view, half));
-        return {light, (through & (light.z < 0.0F)) | (~through & (light.z > 0.0F)), select(through, tint, Rgb8::all(1.0F))};
+        const Vec3x8 light =
+            select(through, mul_add(half, cosine * per_eta - refracted_cosine(cosine, eta), view * -per_eta),
+                   mirror(view, half));
+        return {light, (through & (light.z < 0.0F)) | (~through & (light.z > 0.0F)),
+                select(through, tint, Rgb8::all(1.0F))};
     }
 };
 

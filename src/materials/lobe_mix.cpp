@@ -7,7 +7,8 @@ namespace {
 constexpr float least_index_step = 1e-3F;
 
 /// Makes the `layered` lanes a coat or a metal, over a diffuse base that gets what the coat leaves.
-void layer_specular_over_diffuse(const Finish8& finish, Float8 view_cosine, Mask8 layered, SpecularLobe& specular, DiffuseLobe& diffuse) {
+void layer_specular_over_diffuse(const Finish8& finish, Float8 view_cosine, Mask8 layered, SpecularLobe& specular,
+                                 DiffuseLobe& diffuse) {
     Float8 scale = 0.0F, bias = 0.0F;
     for_each_lane(layered, [&](int lane) {
         const SpecularAlbedo albedo = specular_albedo(view_cosine[lane], finish.roughness[lane]);
@@ -32,7 +33,8 @@ LobeMix::LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8
 
     const Float8 alpha = max(square(finish.roughness), least_alpha);
     const Mask8 polished = alpha <= least_alpha;
-    specular = {is(MaterialKind::metal) | layered, 1.0F, {finish.albedo, finish.albedo, alpha, polished & ~layered, 1.0F}};
+    specular = {
+        is(MaterialKind::metal) | layered, 1.0F, {finish.albedo, finish.albedo, alpha, polished & ~layered, 1.0F}};
     if (const Mask8 clear = is(MaterialKind::dielectric); any(clear)) {
         const Float8 eta = select(outside, finish.ior, 1.0F / finish.ior);
         glass = {clear, 1.0F, {finish.albedo, alpha, eta, polished | (abs(eta - 1.0F) < least_index_step)}};

@@ -26,7 +26,9 @@ SMEAR_INLINE Float8 ggx_visible_density(const Vec3x8& view, const Vec3x8& half, 
 }
 
 /// The share of the light that gets out past other facets, in a direction of that cosine.
-SMEAR_INLINE Float8 ggx_unshadowed(Float8 cosine, Float8 alpha) { return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha); }
+SMEAR_INLINE Float8 ggx_unshadowed(Float8 cosine, Float8 alpha) {
+    return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha);
+}
 
 /// A normal as `view` sees them (Dupuy and Benyoub 2023).
 SMEAR_INLINE Vec3x8 sample_ggx_normal(const Vec3x8& view, Float8 alpha, Point8 u) {

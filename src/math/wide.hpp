@@ -44,7 +44,7 @@ SMEAR_INLINE Uint8 lane_numbers() {
 template <class Vectors>
 SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
     static_assert(sizeof(Vectors) % sizeof(Uint8) == 0 && alignof(Vectors) == alignof(Uint8));
-auto rows = std::bit_cast<std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>>(all);
+    auto rows = std::bit_cast<std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>>(all);
 #pragma GCC unroll 32
     for (Uint8& row : rows) row = permute(row, order);
     return std::bit_cast<Vectors>(rows);
@@ -107,7 +107,8 @@ struct Basis {
     Vec3<T> bitangent;
     Vec3<T> normal;
 
-    /// A right-handed frame about a unit vector (Duff et al. 2017). `sign` is 1 where normal.z is not negative, and -1 elsewhere.
+    /// A right-handed frame about a unit vector (Duff et al. 2017). `sign` is 1 where normal.z is not negative, and -1
+    /// elsewhere.
     SMEAR_INLINE static Basis around(const Vec3<T>& n, T sign) {
         const T a = T(-1.0F) / (sign + n.z), b = n.x * n.y * a;
         return {{T(1.0F) + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n};

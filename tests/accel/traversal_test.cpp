@@ -26,7 +26,8 @@ std::vector<double> brute_force(const Scene& scene, double time, const Vec3d& fr
         const Mesh& mesh = *std::get<MeshPointer>(object.shape);
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
             const auto [a, b, c] = mesh.vertices(i);
-            const Vec3d first = (b - a).as<double>(), second = (c - a).as<double>(), offset = o - a.as<double>();
+            const Vec3d first = (b - a).as<double>(), second = (c - a).as<double>(),
+                        offset = o - mesh.origin - a.as<double>();
             const double volume = dot(cross(d, second), first), u = dot(cross(d, second), offset) / volume,
                          v = dot(cross(offset, first), d) / volume;
             if (u >= 0 && v >= 0 && u + v <= 1) hits.push_back(dot(cross(offset, first), second) / volume);
@@ -133,7 +134,7 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
             const Object& object = loaded.whole.objects[body.object];
             const auto [a, b, c] = body.mesh->vertices(hit.primitive - body.first_primitive);
             const Vec3d point = loaded.whole.rig->world_pose(object.node, tracing.rays->time[i])
-                                    .apply((a + (b - a) * hit.u + (c - a) * hit.v).as<double>());
+                                    .apply(body.mesh->origin + (a + (b - a) * hit.u + (c - a) * hit.v).as<double>());
             ASSERT_LT(
                 length(point - (tracing.rays->origin[i] + tracing.rays->direction[i] * hit.distance).as<double>()),
                 1e-3);
