@@ -5,8 +5,7 @@
 #include <bit>
 
 #include "accel/rays.hpp"
-#include "geometry/intersect.hpp"
-#include "geometry/placement.hpp"
+#include "geometry/vast_sphere.hpp"
 
 namespace smear {
 
@@ -21,12 +20,15 @@ struct EnteredRays {
     Vec3x8 origin;
     Vec3x8 direction;
     Uint8 skipped;
+    /// Read only where the instance is a sphere.
+    SphereLevels levels;
 
     SMEAR_INLINE static EnteredRays enter(Uint8 instance, const Transform8& placed, const Vec3x8& origin,
                                           const Vec3x8& direction, Uint8 from_instance, Uint8 from_primitive) {
         const InverseTransform<Float8> inverse = placed.inverse();
         return {instance, inverse.object_point(origin), inverse.object_vector(direction),
-                skipped_on(instance, from_instance, from_primitive)};
+                skipped_on(instance, from_instance, from_primitive),
+                SphereLevels(placed.origin_level, inverse, origin)};
     }
 };
 
@@ -36,7 +38,7 @@ struct SpherePlaces {
     Place8 exit;
 
     SMEAR_INLINE explicit SpherePlaces(const EnteredRays& rays) {
-        const auto [near, far] = intersect_unit_sphere(rays.origin, rays.direction);
+        const auto [near, far] = rays.levels.intersect(rays.origin, rays.direction);
         // From the surface itself, a ray can only meet the other side, and only if it heads inward.
         const Mask8 has_left = equal(rays.skipped, sphere_exit) |
                                (equal(rays.skipped, on_sphere) & (dot(rays.origin, rays.direction) >= 0.0F));

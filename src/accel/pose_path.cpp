@@ -15,11 +15,14 @@ SignalValues Mover::allowed_errors(const SignalValues& magnitudes) const {
     const double length = size(largest(Placement16::scale_at), largest(Placement16::translation_at));
     constexpr double tolerance = FittedPath::tolerance;
     SignalValues allowed{};
-    for (int i = 0; i < Placement16::used; ++i) {
+    for (int i = 0; i < Placement16::level_at; ++i) {
         allowed[i] = i < Placement16::translation_at ? tolerance
                      : i < Placement16::scale_at     ? tolerance * length + float_rounding * magnitudes[i]
                                                      : tolerance * magnitudes[i];
     }
+    // Twice a height over the radius. Its own rounding is that of a double near 1.
+    constexpr double level_rounding = 1e-14;
+    allowed[Placement16::level_at] = tolerance * magnitudes[Placement16::level_at] + level_rounding;
     return allowed;
 }
 

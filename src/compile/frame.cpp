@@ -5,7 +5,7 @@ namespace smear {
 Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
     : stage_(stage),
       shutter_(shutter),
-      camera_mover_(*stage.scene().rig, stage.origin()),
+      camera_mover_(*stage.scene().rig, stage.origin().point),
       lens_signal_(*stage.scene().rig),
       camera_(camera_mover_, shutter.span()),
       lens_(lens_signal_, shutter.span()),

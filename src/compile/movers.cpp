@@ -4,11 +4,15 @@
 
 namespace smear {
 
-ObjectMover::ObjectMover(const Rig& rig, const Object& object, const Vec3d& origin, double radius)
-    : rig_(&rig), node_(object.node), origin_(origin), radius_(radius) {
+ObjectMover::ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius)
+    : rig_(&rig), node_(object.node), origin_(origin.point), radius_(radius) {
     const Sphere* sphere = std::get_if<Sphere>(&object.shape);
     center_ = sphere != nullptr ? sphere->center : std::get<MeshPointer>(object.shape)->origin;
-    if (sphere != nullptr) unit_ = sphere->radius;
+    if (sphere == nullptr) return;
+    unit_ = sphere->radius;
+
+    const std::array<Vec3d, 3> radii = matrix(0).columns;
+    is_vast_sphere_ = std::ranges::any_of(radii, [&](const Vec3d& axis) { return length(axis) > origin.reach; });
 }
 
 Affine ObjectMover::matrix(double time) const {
@@ -18,6 +22,14 @@ Affine ObjectMover::matrix(double time) const {
 }
 
 PlacementValues ObjectMover::at(double time) const {
+    PlacementValues values = placement(time);
+    if (!is_vast_sphere_) return values;
+    const Vec3d origin = matrix(time).unapply({});
+    if (const double level = dot(origin, origin) - 1; abs(level) < no_level) values[Placement16::level_at] = level;
+    return values;
+}
+
+PlacementValues ObjectMover::placement(double time) const {
     if (rig_->shears(node_)) return placement_values(matrix(time));
     // A pose keeps the signs of its scale, and so stays smooth where that passes through 0.
     const Pose pose = rig_->world_pose(node_, time);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "accel/pose_path.hpp"
+#include "compile/origin.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -10,7 +11,7 @@ namespace smear {
 class ObjectMover final : public Mover {
 public:
     /// `radius` is that of the object's hull.
-    ObjectMover(const Rig& rig, const Object& object, const Vec3d& origin, double radius);
+    ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius);
 
     [[nodiscard]] Affine matrix(double time) const;
     [[nodiscard]] PlacementValues at(double time) const override;
@@ -19,6 +20,8 @@ public:
     [[nodiscard]] double size(double scale, double distance) const override;
 
 private:
+    [[nodiscard]] PlacementValues placement(double time) const;
+
     const Rig* rig_;
 
     NodeId node_;
@@ -27,6 +30,7 @@ private:
     double unit_ = 1;
     Vec3d origin_;
     double radius_;
+    bool is_vast_sphere_ = false;
 };
 
 /// The camera's placement, whose axes are right, up and forward.

@@ -58,19 +58,7 @@ bool is_present(const Placement16& placement, float extent) {
 
 }  // namespace
 
-Vec3d choose_origin(const Rig& rig, double time) {
-    // This many viewing distances from the origin, a float's step is a twentieth of a pixel of a usual frame.
-    constexpr double farthest_in_views = 256;
-    const CameraState camera = rig.camera(time);
-    const double cell = std::exp2(std::ceil(std::log2(farthest_in_views * length(camera.look_at - camera.look_from))));
-    if (!(cell > 0 && max_of(abs_each(camera.look_from)) > cell && is_finite(camera.look_from))) return {};
-    if (!rig.camera_is_animated()) return camera.look_from;
-    // On a grid, so that a moving camera seldom changes it.
-    const Vec3d cells = camera.look_from / cell;
-    return Vec3d{std::round(cells.x), std::round(cells.y), std::round(cells.z)} * cell;
-}
-
-Stage::Stage(const Scene& scene, const Vec3d& origin)
+Stage::Stage(const Scene& scene, const Origin& origin)
     : scene_(scene), origin_(origin), used_materials_(scene.materials.size()) {
     add_objects();
     bake();
@@ -119,7 +107,8 @@ void Stage::add_objects() {
             if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
         }
 
-        for (std::uint32_t slot = 0; slot <= (body.material_slots != nullptr ? use.last_slot : 0); ++slot) {
+        if (body.material_slots != nullptr) body.last_slot = use.last_slot;
+        for (std::uint32_t slot = 0; slot <= body.last_slot; ++slot) {
             used_materials_[body.material + slot] = true;
             if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
         }
@@ -150,6 +139,16 @@ void Stage::bake() {
         return body.corners_of(primitive - body.first_primitive);
     });
     if (baked_owners_.empty()) baked_owners_.push_back(0);
+}
+
+Box3f Stage::bounds_of(std::uint32_t body, const World& world) const {
+    const Instance& instance = world_.instances[body];
+    if (!instance.baked) return world.bounds(body, instance.mesh != nullptr ? instance.mesh->coarse_hull : Hull());
+    Box3f box;
+    for (std::uint32_t triangle = 0; triangle < bodies_[body].mesh->triangles.size(); ++triangle) {
+        for (const Vec3f& corner : bodies_[body].corners_of(triangle)) box.grow(corner);
+    }
+    return box;
 }
 
 }  // namespace smear

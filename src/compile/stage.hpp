@@ -4,26 +4,23 @@
 
 #include "accel/world.hpp"
 #include "compile/movers.hpp"
+#include "compile/origin.hpp"
 #include "lights/lamps.hpp"
 #include "lights/sky_map.hpp"
 
 namespace smear {
-
-/// The point that a frame's coordinates are measured from, since floats are coarse far from it.
-/// It is (0, 0, 0) unless the camera is very far from there for how closely it looks.
-Vec3d choose_origin(const Rig& rig, double time);
 
 /// What never changes, and so is built once for a run: the BVH of each mesh, the still geometry, the list of what
 /// may glow, and the sky map's tables.
 class Stage {
 public:
     /// `scene` must outlive the stage.
-    Stage(const Scene& scene, const Vec3d& origin);
+    Stage(const Scene& scene, const Origin& origin);
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
-    [[nodiscard]] const Vec3d& origin() const { return origin_; }
+    [[nodiscard]] const Origin& origin() const { return origin_; }
     [[nodiscard]] const StillWorld& still_world() const { return world_; }
     [[nodiscard]] std::span<const Mover* const> movers() const { return mover_list_; }
     [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
@@ -40,13 +37,16 @@ public:
         return instance | (baked_owners_[primitive & if_baked] & if_baked);
     }
 
+    /// Holds a body over the shutter of `world`.
+    [[nodiscard]] Box3f bounds_of(std::uint32_t body, const World& world) const;
+
 private:
     void add_objects();
     [[nodiscard]] Body make_body(std::uint32_t object_number) const;
     void bake();
 
     const Scene& scene_;
-    Vec3d origin_;
+    Origin origin_;
     std::vector<bool> used_materials_;
     std::vector<std::optional<MeshTree>> trees_;
     std::deque<ObjectMover> movers_;

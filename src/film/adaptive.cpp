@@ -2,8 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "film/elusive.hpp"
 #include "sampling/warps.hpp"
-#include "scene/view.hpp"
 
 namespace smear {
 namespace {
@@ -14,32 +14,6 @@ constexpr double darkest_judged = 0.1;
 constexpr int ample_samples = 1024;
 /// Each batch counts for this share of the next: small batches are poorly stratified, and overstate the error.
 constexpr double earlier_weight = 0.4;
-/// A moving camera is looked through at this many times.
-constexpr int camera_steps = 16;
-/// A box is cut off at this share of its greatest depth, in front of the camera.
-constexpr double nearest_share = 1e-6;
-
-/// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
-void project_box(const View& view, const Box3d& box, Box3d& screen) {
-    const auto depth_of = [&](int corner) { return dot(box.corner(corner) - view.origin, view.forward); };
-    double near = 0;
-    for (int corner = 0; corner < 8; ++corner) near = max(near, depth_of(corner) * nearest_share);
-    const auto include = [&](const Vec3d& point) {
-        const Vec3d seen = view.project(point - view.origin);
-        const double blur =
-            bound_product(view.aperture_radius, abs(1 / view.focus_distance - 1 / seen.z)) / view.half_height;
-        screen.grow(Box3d{seen, seen}.padded(blur));
-    };
-    for (int corner = 0; near > 0 && corner < 8; ++corner) {
-        if (depth_of(corner) < near) continue;
-        include(box.corner(corner));
-        for (const int other : {corner ^ 1, corner ^ 2, corner ^ 4}) {
-            if (depth_of(other) >= near) continue;
-            include(lerp(box.corner(corner), box.corner(other),
-                         (depth_of(corner) - near) / (depth_of(corner) - depth_of(other))));
-        }
-    }
-}
 
 }  // namespace
 
@@ -57,30 +31,11 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       rows_((area.height + block_size - 1) / block_size),
       states_(static_cast<std::size_t>(columns_) * rows_),
       spreads_(static_cast<std::size_t>(area.width) * area.height) {
-    mark_streaks(frame);
+    mark_elusive(frame);
 }
 
-void AdaptiveBlocks::mark_streaks(const Frame& frame) {
-    const Stage& stage = frame.stage();
-    const TimeSpan shutter = frame.shutter().span();
-    std::vector<View> views{make_view(stage.scene().rig->camera(shutter.start))};
-    for (int i = 1; !frame.camera().is_still() && i <= camera_steps; ++i) {
-        const View view = make_view(stage.scene().rig->camera(shutter.at(double(i) / camera_steps)));
-        if (view != views.back()) views.push_back(view);
-    }
-    std::vector<Box3f> boxes = frame.world().swept_boxes();
-    if (views.size() > 1) {
-        // To a moving camera, everything moves.
-        if (frame.sky().has_map() || frame.sky().has_sun() || stage.scene().skybox)
-            return std::fill(states_.begin(), states_.end(), State::streaked);
-        boxes = {frame.world().moving_bounds(), frame.world().still_bounds()};
-    }
-    for (const Box3f& box : boxes) {
-        if (box.empty()) continue;
-        Box3d screen;
-        for (const View& view : views)
-            project_box(view, {box.low.as<double>() + stage.origin(), box.high.as<double>() + stage.origin()}, screen);
-        if (screen.empty()) continue;
+void AdaptiveBlocks::mark_elusive(const Frame& frame) {
+    for (const Box3d& screen : elusive_areas(frame, 2.0 / settings_.height)) {
         const double scale = settings_.height / 2.0, left = settings_.width / 2.0 - area_.x, top = scale - area_.y;
         const auto blocks = [](double low, double high, int count) {
             const auto clamped = [count](double block) {
@@ -94,7 +49,7 @@ void AdaptiveBlocks::mark_streaks(const Frame& frame) {
         const auto [first_row, end_row] = blocks(top - screen.high.y * scale, top - screen.low.y * scale, rows_);
         for (int row = first_row; row < end_row; ++row) {
             std::fill_n(states_.begin() + std::ptrdiff_t{row} * columns_ + first_column, end_column - first_column,
-                        State::streaked);
+                        State::guarded);
         }
     }
 }

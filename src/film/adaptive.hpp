@@ -10,7 +10,7 @@ namespace smear {
 /// A block's next samples remove error in proportion to its squared error over the samples that it has. So blocks with
 /// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
 ///
-/// Samples that all missed a fast object look settled. So no block stops where anything that moves could be seen.
+/// Samples that all missed a fast or tiny object look settled. So no block stops in the `elusive_areas`.
 class AdaptiveBlocks {
 public:
     static constexpr int block_size = 4;
@@ -32,7 +32,7 @@ public:
     double update(const Film& film);
 
 private:
-    enum class State : std::uint8_t { sampling, streaked, stopped };
+    enum class State : std::uint8_t { sampling, guarded, stopped };
 
     /// One channel of one pixel.
     struct Spread {
@@ -42,7 +42,7 @@ private:
         double variances = 0;
     };
 
-    void mark_streaks(const Frame& frame);
+    void mark_elusive(const Frame& frame);
     /// The mean over a block's pixels of the squared relative error in the worst channel.
     double measure_block(const Film& film, int left, int top, int taken);
 

@@ -21,6 +21,7 @@ float finite_float(double value) { return static_cast<float>(min<double>(value, 
 
 struct Film::Developer {
     const Film& film;
+    MotionVectors& motion_vectors;
     std::size_t pixel;
 
     [[nodiscard]] double divisor() const { return max(film.sums_[pixel].count, 1U); }
@@ -33,9 +34,10 @@ struct Film::Developer {
 
     [[nodiscard]] PassValues albedo() const { return values_of(film.guides_[pixel].albedo / divisor()); }
     [[nodiscard]] PassValues normal() const { return values_of(film.guides_[pixel].normal / divisor()); }
-    [[nodiscard]] PassValues depth() const { return {film.centrals_[pixel].hit.z()}; }
+    [[nodiscard]] PassValues depth() const { return {film.centrals_[pixel].value_or(FirstHit{}).z()}; }
     [[nodiscard]] PassValues motion() const {
-        const auto [u, v] = motion_vector(film.scene_, film.settings_.height, film.centrals_[pixel].hit);
+        if (!film.centrals_[pixel]) return {};
+        const auto [u, v] = motion_vectors.of(*film.centrals_[pixel]);
         return {u, v};
     }
     [[nodiscard]] PassValues cryptomatte() const {
@@ -61,6 +63,7 @@ struct Film::Developer {
 
 Image Film::develop(const PixelRect& part) const {
     Image image{part.width, part.height};
+    MotionVectors motion_vectors(scene_, frame_, settings_.height);
     const auto add_channels = [&](const std::vector<std::string_view>& names, auto values) {
         const std::size_t first = image.channels.size();
         for (const std::string_view name : names)
@@ -68,7 +71,7 @@ Image Film::develop(const PixelRect& part) const {
         std::size_t out = 0;
         for (int y = part.y; y < part.y + part.height; ++y) {
             for (int x = part.x; x < part.x + part.width; ++x, ++out) {
-                const auto pixel = std::invoke(values, Developer{*this, index_of(x, y)});
+                const auto pixel = std::invoke(values, Developer{*this, motion_vectors, index_of(x, y)});
                 for (std::size_t i = 0; i < names.size(); ++i)
                     image.channels[first + i].values[out] = finite_float(pixel[i]);
             }

@@ -4,8 +4,12 @@
 
 namespace smear {
 
-Film::Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area)
-    : scene_(scene), settings_(settings), area_(area), sums_(static_cast<std::size_t>(area.width) * area.height) {
+Film::Film(const Scene& scene, const RenderSettings& settings, int frame, const PixelRect& area)
+    : scene_(scene),
+      settings_(settings),
+      frame_(frame),
+      area_(area),
+      sums_(static_cast<std::size_t>(area.width) * area.height) {
     const Passes& passes = settings.passes;
     if (passes.need(PassSource::squares)) squares_.resize(sums_.size());
     if (passes.need(PassSource::guides)) guides_.resize(sums_.size());
@@ -29,16 +33,6 @@ void Film::add(const PixelSamples& pixel, std::span<const SampleColor> colors, s
     for (std::size_t i = 0; !squares_.empty() && i < colors.size(); ++i)
         squares_[index] += square(colors[i].color.as<double>());
     for (std::size_t i = 0; i < hits.size(); ++i) add_first_hit(index, colors[i], hits[i]);
-    if (needs_central_samples()) add_candidates(pixel, hits);
-}
-
-void Film::add_candidates(const PixelSamples& pixel, std::span<const FirstHit> hits) {
-    Central& central = centrals_[index_of(static_cast<int>(pixel.x), static_cast<int>(pixel.y))];
-    for (std::uint32_t i = 0; i < hits.size() && pixel.first + i < central_candidates; ++i) {
-        const std::pair rank{square(hits[i].offset.x) + square(hits[i].offset.y), pixel.first + i};
-        if (rank < central.rank) std::tie(central.hit, central.rank) = std::tie(hits[i], rank);
-        central.seen |= 1U << (pixel.first + i);
-    }
 }
 
 void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit) {

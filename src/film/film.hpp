@@ -14,23 +14,18 @@ namespace smear {
 /// the result does not depend on how they were grouped. Threads may add to different pixels at once.
 class Film {
 public:
-    /// A pixel's central sample is the nearest to its centre of those numbered below this, whichever samples make its
-    /// colour. So it is the same in a whole render and in each of its parts.
-    static constexpr std::uint32_t central_candidates = 16;
-
-    Film(const Scene& scene, const RenderSettings& settings, const PixelRect& area);
+    Film(const Scene& scene, const RenderSettings& settings, int frame, const PixelRect& area);
 
     [[nodiscard]] bool needs_central_samples() const { return !centrals_.empty(); }
-    [[nodiscard]] bool needs_first_hits() const {
-        return needs_central_samples() || !guides_.empty() || !mattes_.empty() || !deep_.empty();
-    }
+    [[nodiscard]] bool needs_first_hits() const { return !guides_.empty() || !mattes_.empty() || !deep_.empty(); }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
-    /// Considers samples for the central one and for nothing else. They may come in any order.
-    void add_candidates(const PixelSamples& pixel, std::span<const FirstHit> hits);
+    /// The one sample that depth and motion are taken from.
+    void set_central_sample(const PixelSamples& pixel, const FirstHit& hit) {
+        centrals_[index_of(static_cast<int>(pixel.x), static_cast<int>(pixel.y))] = hit;
+    }
+    [[nodiscard]] bool has_central_sample_at(int x, int y) const { return centrals_[index_of(x, y)].has_value(); }
 
-    /// A bit for each candidate that the pixel has been shown.
-    [[nodiscard]] std::uint32_t candidates_seen_at(int x, int y) const { return centrals_[index_of(x, y)].seen; }
     [[nodiscard]] std::uint32_t count_at(int x, int y) const { return sums_[index_of(x, y)].count; }
     /// The sums of a pixel's R, G, B and A so far.
     [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const {
@@ -52,12 +47,6 @@ private:
         Vec3d albedo;
         Vec3d normal;
     };
-    struct Central {
-        FirstHit hit;
-        /// Its squared distance from the centre, and its number, which settles a tie.
-        std::pair<float, std::uint32_t> rank{infinity_f, 0};
-        std::uint32_t seen = 0;
-    };
     /// The functions that give each pass its values.
     struct Developer;
 
@@ -68,11 +57,12 @@ private:
 
     const Scene& scene_;
     const RenderSettings& settings_;
+    int frame_;
     PixelRect area_;
     std::vector<Sums> sums_;
     std::vector<Vec3d> squares_;
     std::vector<Guides> guides_;
-    std::vector<Central> centrals_;
+    std::vector<std::optional<FirstHit>> centrals_;
     std::optional<MatteNames> matte_names_;
     std::vector<MatteCoverage> mattes_;
     std::vector<DeepPixel> deep_;

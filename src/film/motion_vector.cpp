@@ -1,23 +1,47 @@
 #include "film/motion_vector.hpp"
 
+#include "scene/cuts.hpp"
 #include "scene/view.hpp"
 
 namespace smear {
 
-std::array<double, 2> motion_vector(const Scene& scene, int image_height, const FirstHit& hit) {
-    const Rig& rig = *scene.rig;
-    const double next_time = hit.time + 1 / scene.timeline.fps;
+MotionVectors::MotionVectors(const Scene& scene, int frame, int image_height)
+    : scene_(scene), image_height_(image_height), frame_seconds_(1 / scene.timeline.fps) {
+    const Timeline& timeline = scene.timeline;
+    const TimeSpan shutter = shutter_within_shot(scene, frame).span();
+    next_frame_time_ = timeline.is_sequence ? timeline.frame_start(frame + 1.0 + cut_slack_frames) : -infinity;
+    watched_ = {shutter.start, max(shutter.end + frame_seconds_, next_frame_time_)};
+}
+
+bool MotionVectors::jumps(NodeId node, double time) {
+    const auto [entry, is_new] = jumps_.try_emplace(node);
+    if (is_new)
+        entry->second = node == no_node ? camera_jumps(*scene_.rig, watched_) : node_jumps(*scene_.rig, node, watched_);
+    const auto next = std::ranges::upper_bound(entry->second, time);
+    return next != entry->second.end() && *next <= max(time + frame_seconds_, next_frame_time_);
+}
+
+std::array<double, 2> MotionVectors::of(const FirstHit& hit) {
+    if (jumps(no_node, hit.time)) return {};
+    const Rig& rig = *scene_.rig;
+    const double next_time = hit.time + frame_seconds_;
     const View now = make_view(rig.camera(hit.time)), next = make_view(rig.camera(next_time));
     // The sky is a direction, and does not shift as the camera travels.
     Vec3d seen = hit.position, seen_next = hit.position;
     if (hit.object != no_index) {
-        if (const NodeId node = scene.objects[hit.object].node; rig.is_animated(node))
-            seen_next = rig.world_matrix(node, next_time).apply(rig.world_matrix(node, hit.time).unapply(seen));
+        const Object& object = scene_.objects[hit.object];
+        if (!object.uses_material_slots && !(max_of(scene_.materials[object.material].opacity.at(next_time)) > 0))
+            return {};
+        if (rig.is_animated(object.node)) {
+            const Affine later = rig.world_matrix(object.node, next_time);
+            if (later.determinant() == 0 || jumps(object.node, hit.time)) return {};
+            seen_next = later.apply(rig.world_matrix(object.node, hit.time).unapply(seen));
+        }
         seen -= now.origin;
         seen_next -= next.origin;
     }
     const Vec3d from = now.project(seen), to = next.project(seen_next);
-    const Vec3d shift = (to - from) * (image_height / 2.0);
+    const Vec3d shift = (to - from) * (image_height_ / 2.0);
     if (!(from.z > 0 && to.z > 0 && is_finite(shift.as<float>()))) return {};
     return {shift.x, shift.y};
 }

@@ -5,10 +5,14 @@
 
 namespace smear {
 
-/// An affine map in floats, as two SIMD rows: three axes of unit length, the translation, each axis's scale and one
-/// spare. The axes need not be at right angles. Keeping the scale apart keeps their products within a float's range.
+/// The `origin_level` of all but a vast sphere.
+inline constexpr float no_level = 2;
+
+/// An affine map in floats, as two SIMD rows: three axes of unit length, the translation, each axis's scale, and the
+/// `origin_level`. The axes need not be at right angles. Keeping the scale apart keeps their products within a float's
+/// range.
 struct Placement16 {
-    static constexpr int translation_at = 9, scale_at = 12, used = 15;
+    static constexpr int translation_at = 9, scale_at = 12, level_at = 15;
 
     Rows16 rows;
 
@@ -27,7 +31,7 @@ inline PlacementValues placement_values(const std::array<Vec3d, 3>& axes, const 
                                         const Vec3d& scale) {
     const auto& [x, y, z] = axes;
     return {x.x, x.y,           x.z,           y.x,           y.y,     y.z,     z.x,     z.y,
-            z.z, translation.x, translation.y, translation.z, scale.x, scale.y, scale.z, 0};
+            z.z, translation.x, translation.y, translation.z, scale.x, scale.y, scale.z, no_level};
 }
 
 inline PlacementValues placement_values(const Pose& pose) {
@@ -64,6 +68,9 @@ struct Transform {
     Basis<T> axes;
     Vec3<T> translation;
     Vec3<T> scale;
+    /// For a sphere so vast that floats cannot tell how far above it a point is: the squared length of the world's
+    /// origin in its space, less 1, worked out before rounding.
+    T origin_level = no_level;
 
     SMEAR_INLINE Vec3<T> world_vector(const Vec3<T>& v) const { return axes.to_world(v * scale); }
     SMEAR_INLINE Vec3<T> world_point(const Vec3<T>& p) const { return world_vector(p) + translation; }
@@ -82,20 +89,16 @@ using Transform8 = Transform<Float8>;
 inline Transform1 transform_of(const Placement16& placement) {
     return {{placement.vector(0), placement.vector(3), placement.vector(6)},
             placement.vector(Placement16::translation_at),
-            placement.vector(Placement16::scale_at)};
+            placement.vector(Placement16::scale_at),
+            placement.rows[1][Placement16::level_at - lane_count]};
 }
 
 /// The same pose in all lanes.
 SMEAR_INLINE Transform8 spread(const Transform1& one) {
     return {{spread(one.axes.tangent), spread(one.axes.bitangent), spread(one.axes.normal)},
             spread(one.translation),
-            spread(one.scale)};
-}
-
-inline Transform1 lane_of(const Transform8& all, int lane) {
-    return {{lane_of(all.axes.tangent, lane), lane_of(all.axes.bitangent, lane), lane_of(all.axes.normal, lane)},
-            lane_of(all.translation, lane),
-            lane_of(all.scale, lane)};
+            spread(one.scale),
+            one.origin_level};
 }
 
 static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "`gather_transforms` names each place");
@@ -104,7 +107,7 @@ static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "
 SMEAR_INLINE Transform8 gather_transforms(const Placement16* placements) {
     const auto a = gather_columns([placements](int i) { return &placements[i].rows[0]; });
     const auto b = gather_columns([placements](int i) { return &placements[i].rows[1]; });
-    return {{{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {a[6], a[7], b[0]}}, {b[1], b[2], b[3]}, {b[4], b[5], b[6]}};
+    return {{{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {a[6], a[7], b[0]}}, {b[1], b[2], b[3]}, {b[4], b[5], b[6]}, b[7]};
 }
 
 }  // namespace smear

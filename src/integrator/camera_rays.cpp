@@ -1,5 +1,7 @@
 #include "integrator/camera_rays.hpp"
 
+#include <algorithm>
+
 #include "accel/bundle.hpp"
 #include "sampling/warps.hpp"
 
@@ -41,6 +43,11 @@ Float8 shutter_fraction(const Shutter& shutter, Float8 u, Float8 height) {
 
 SMEAR_INLINE Uint8 pixel_seed(Uint8 place, std::uint32_t seed_of_frame) {
     return mix_bits(mix_bits(place) + seed_of_frame);
+}
+
+SMEAR_INLINE Point8 pixel_offset(PixelFilter filter, Point8 u) {
+    return filter == PixelFilter::box ? Point8{u.x - 0.5F, u.y - 0.5F}
+                                      : Point8{sample_blackman_harris(u.x), sample_blackman_harris(u.y)};
 }
 
 /// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a bundle see nearly the same
@@ -97,9 +104,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         const Uint8 place = places.load(first), number = select(active, numbers.load(first), 0U);
         const Uint8 seed = pixel_seed(place, seed_of_frame);
         const CameraSample sample = camera_sample(seed, number);
-        const Point8 offset = settings.filter == PixelFilter::box ? Point8{sample.pixel.x - 0.5F, sample.pixel.y - 0.5F}
-                                                                  : Point8{sample_blackman_harris(sample.pixel.x),
-                                                                           sample_blackman_harris(sample.pixel.y)};
+        const Point8 offset = pixel_offset(settings.filter, sample.pixel);
         // In pixels from the centre of the image, right and down.
         const Float8 x = to_float(place & 0xFFFFU) + (0.5F - width / 2) + offset.x,
                      y = to_float(place >> 16) + (0.5F - height / 2) + offset.y;
@@ -125,10 +130,20 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         paths.reversed_index.store(first, reverse_bits(number));
         if (first_hits.empty()) continue;
         for_each_lane(active, [&](int lane) {
-            first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane]),
-                                                    .offset = {offset.x[lane], offset.y[lane]}};
+            first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane])};
         });
     }
+}
+
+std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y) {
+    constexpr std::uint32_t candidates = 16;
+    const Uint8 seed = pixel_seed(static_cast<std::uint32_t>(y << 16 | x), frame_seed(settings, frame_number));
+    std::array<float, candidates> distances;
+    for (std::uint32_t first = 0; first < candidates; first += lane_count) {
+        const Point8 offset = pixel_offset(settings.filter, camera_sample(seed, lane_numbers() + first).pixel);
+        (square(offset.x) + square(offset.y)).store(&distances[first]);
+    }
+    return static_cast<std::uint32_t>(std::ranges::min_element(distances) - distances.begin());
 }
 
 }  // namespace smear

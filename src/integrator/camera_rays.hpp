@@ -5,8 +5,12 @@
 
 namespace smear {
 
-/// Starts a path for each sample of `pixels`, and notes each one's offset and time in `first_hits` unless it is empty.
+/// Starts a path for each sample of `pixels`, and notes each one's time in `first_hits` unless it is empty.
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits);
+
+/// The number of the sample that stands for a pixel where a mean would be of no surface at all: of the first 16, the
+/// nearest to its centre.
+std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y);
 
 }  // namespace smear

@@ -10,7 +10,7 @@ void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mas
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
         hit.object = frame.stage().bodies()[surface.body[lane]].object;
         hit.depth = dot(position - camera.translation, camera.axes.normal);
-        hit.position = position.as<double>() + frame.stage().origin();
+        hit.position = position.as<double>() + frame.stage().origin().point;
         hit.normal = lane_of(surface.facing.shading_normal, lane);
         hit.albedo = lane_of(surface.finish.albedo, lane);
     });

@@ -31,7 +31,7 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
             if (transparent) wave.colors[slot].alpha = 0;
             if (!skybox) return;
             const Texel texel =
-                skybox_texel(*skybox, rays.origin[first + lane].as<double>() + stage.origin(), direction);
+                skybox_texel(*skybox, rays.origin[first + lane].as<double>() + stage.origin().point, direction);
             if (texel.alpha > 0) set_lane(sky, lane, texel.color);
         });
     }

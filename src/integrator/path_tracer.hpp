@@ -37,8 +37,6 @@ struct FirstHit {
     Vec3f normal;
     /// Zero for a miss.
     Rgb albedo;
-    /// From the pixel's centre to the sample, in pixels.
-    Vec2f offset;
 
     /// The depth that files record.
     [[nodiscard]] float z() const {

@@ -1,6 +1,6 @@
 #include "integrator/surfaces.hpp"
 
-#include "geometry/intersect.hpp"
+#include "geometry/vast_sphere.hpp"
 
 namespace smear {
 namespace {
@@ -61,24 +61,27 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
     if (!any(placed)) {
         hit = on_triangles(point, triangles, weights);
     } else {
-        const InverseTransform<Float8> pose = frame.world()
-                                                  .transforms([&](int i) { return hits.instance[first + i]; },
-                                                              [&](int i) { return rays.time[first + i]; })
-                                                  .inverse();
+        const Transform8 placement = frame.world().transforms([&](int i) { return hits.instance[first + i]; },
+                                                              [&](int i) { return rays.time[first + i]; });
+        const InverseTransform<Float8> pose = placement.inverse();
         const Vec3x8 own = pose.object_point(point);
+        // The sizes that took part in finding `own`.
+        Vec3x8 lever = abs_each(point - pose.translation);
         hit = on_triangles(own, triangles, weights);
         if (any(sphere)) {
+            const SphereLevels vast(placement.origin_level, pose, point);
             const Float8 radius = length(own);
             const Vec3x8 unit = own * (1.0F / radius);
             hit = {select(sphere, unit, hit.normal), select(sphere, unit, hit.local),
-                   select(sphere, radius - 1.0F, hit.height), select(sphere, 1.0F, hit.magnitude)};
+                   select(sphere, select(vast.holds, vast.level / (radius + 1.0F), radius - 1.0F), hit.height),
+                   select(sphere, select(vast.holds, abs(placement.origin_level), 1.0F), hit.magnitude)};
+            lever = select(vast.holds, Vec3x8::all(max_of(abs_each(point))), lever);
         }
         // A length along the normal shrinks in world space by as much as the normal itself grows.
         const Vec3x8 normal = pose.world_normal(hit.normal);
         const Float8 shrink = select(placed, 1.0F / length(normal), 1.0F);
         const Basis8 mixing{abs_each(pose.rows.tangent), abs_each(pose.rows.bitangent), abs_each(pose.rows.normal)};
-        const Float8 turned =
-            dot(abs_each(hit.normal * pose.factors), mixing.to_local(abs_each(point - pose.translation)));
+        const Float8 turned = dot(abs_each(hit.normal * pose.factors), mixing.to_local(lever));
         hit = {normal * shrink, hit.local, hit.height * shrink,
                (hit.magnitude + select(placed, turned, 0.0F)) * shrink};
     }

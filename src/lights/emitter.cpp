@@ -96,7 +96,9 @@ Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
     // From outside, the far side is never sampled. It shows if the near side is partly opaque.
     const Vec3x8 heading = cone_->inverse.object_vector(direction);
     const Mask8 far_side = cone_->outside & (dot(mul_add(heading, distance, cone_->origin), heading) > 0.0F);
-    return select(sphere_, select(far_side, 0.0F, cone_pdf(direction)), flat);
+    // Nor is a point that the viewer all but touches.
+    const Mask8 touching = ~cone_->outside & (length(heading) * distance <= clear_of_sphere - 1);
+    return select(sphere_, select(far_side | touching, 0.0F, cone_pdf(direction)), flat);
 }
 
 }  // namespace smear

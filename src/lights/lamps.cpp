@@ -46,25 +46,13 @@ bool add_emitters(std::span<const Material> materials, const Instance& instance,
             corners[2] = body.corners_of(++triangle)[2];
             lamps.of_triangle.push_back(lamps.of_triangle.back());
         }
-        if (instance.mover == no_index) {
-            emitter.placed_by = baked_instance;
-            for (Vec3f& corner : corners)
-                corner = instance.baked ? corner : transform_of(instance.placement).world_point(corner);
-        }
+        // Any other takes its placement as rays do, so that both round alike.
+        if (instance.baked) emitter.placed_by = baked_instance;
         emitter.corner = corners[0];
         emitter.first_edge = corners[1] - corners[0];
         emitter.second_edge = corners[2] - corners[0];
     }
     return lamps_vary;
-}
-
-/// In the emitter's own space.
-Box3f flat_box(const Emitter& emitter) {
-    Box3f box;
-    for (const Vec3f& offset : {Vec3f{}, emitter.first_edge, emitter.second_edge}) box.grow(emitter.corner + offset);
-    if (emitter.shape == EmitterShape::parallelogram)
-        box.grow(emitter.corner + emitter.first_edge + emitter.second_edge);
-    return box;
 }
 
 /// All but the box.
@@ -85,7 +73,7 @@ LightBounds posed_light(const Emitter& emitter, const Placement16& placement) {
 LightBounds still_light(const Emitter& emitter, const StillWorld& world) {
     const Placement16& placement = world.instances[emitter.placed_by].placement;
     LightBounds light = posed_light(emitter, placement);
-    light.box = emitter.shape == EmitterShape::sphere ? Hull().bounds(placement) : flat_box(emitter);
+    light.box = hull_of(emitter).bounds(placement);
     return light;
 }
 
@@ -94,8 +82,7 @@ LightBounds moving_light(const Emitter& emitter, const World& world, double tilt
     light.spread += static_cast<float>(min(tilt, pi));
     for (const float time : {0.0F, 1.0F})
         light.power = max(light.power, posed_light(emitter, world.placement(emitter.placed_by, time)).power);
-    light.box = world.bounds(emitter.placed_by,
-                             emitter.shape == EmitterShape::sphere ? Hull() : Hull(std::array{flat_box(emitter)}));
+    light.box = world.bounds(emitter.placed_by, hull_of(emitter));
     // One that swells from nothing between those three times must still be chosen now and then.
     if (light.power == 0 && tilt >= pi && !light.box.empty())
         light.power = max_of(emitter.radiance) * light.box.half_area() / 1000;
@@ -103,6 +90,16 @@ LightBounds moving_light(const Emitter& emitter, const World& world, double tilt
 }
 
 }  // namespace
+
+Hull hull_of(const Emitter& emitter) {
+    if (emitter.shape == EmitterShape::sphere) return {};
+
+    Box3f box;
+    for (const Vec3f& offset : {Vec3f{}, emitter.first_edge, emitter.second_edge}) box.grow(emitter.corner + offset);
+    if (emitter.shape == EmitterShape::parallelogram)
+        box.grow(emitter.corner + emitter.first_edge + emitter.second_edge);
+    return Hull(std::array{box});
+}
 
 Lamps collect_lamps(std::span<const Material> materials, const StillWorld& world, std::span<Body> bodies) {
     Lamps lamps;

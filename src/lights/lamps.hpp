@@ -21,6 +21,9 @@ struct Lamps {
     std::optional<LightTree> still_tree;
 };
 
+/// In the emitter's own space.
+Hull hull_of(const Emitter& emitter);
+
 /// Makes emitters of the bodies whose `first_lamp` is set, and gives it its value.
 Lamps collect_lamps(std::span<const Material> materials, const StillWorld& world, std::span<Body> bodies);
 

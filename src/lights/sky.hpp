@@ -17,6 +17,8 @@ public:
     [[nodiscard]] bool has_map() const { return map_ != nullptr; }
     [[nodiscard]] bool has_sun() const { return has_sun_; }
 
+    [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
+
     [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, Float8 time, Mask8 active) const;
     [[nodiscard]] SkyLight sample_map(Point8 u, Float8 time, Mask8 active) const;
     SMEAR_INLINE SunDisc sun_at(Float8 time) const { return sun_row_.varies() ? posed_sun(time) : still_sun_; }

@@ -20,6 +20,8 @@ struct alignas(64) Body {
     const Vec3f* positions = &no_position;
     /// Added to `material`, for each triangle; may be null.
     const std::uint32_t* material_slots = nullptr;
+    /// The highest of those.
+    std::uint32_t last_slot = 0;
     std::uint32_t material = 0;
     std::uint32_t flags = 0;
     /// An index into `Scene::objects`.

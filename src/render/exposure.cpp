@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "render/record.hpp"
+#include "scene/cuts.hpp"
 
 namespace smear {
 namespace {
@@ -18,13 +19,13 @@ constexpr double wanted_tiles_per_thread = 256;
 Exposure::Exposure(const Stage& stage, FrameRequest request, Workers& workers, const Stopwatch& setup_clock)
     : request_(std::move(request)),
       workers_(workers),
-      frame_(stage, stage.scene().timeline.shutter(request_.frame),
+      frame_(stage, shutter_within_shot(stage.scene(), request_.frame),
              double{1} * settings_.width * settings_.height * settings_.max_samples),
       total_(request_.samples ? request_.samples->last - request_.samples->first + 1 : settings_.max_samples),
       wanted_(request_.crop.value_or(PixelRect{0, 0, settings_.width, settings_.height})),
       is_adaptive_(settings_.noise_threshold > 0 && !request_.samples),
       area_(is_adaptive_ ? AdaptiveBlocks::covering(wanted_, settings_) : wanted_),
-      film_(stage.scene(), settings_, area_),
+      film_(stage.scene(), settings_, request_.frame, area_),
       tracer_(frame_, request_, film_, [this](const FrameStats& stats) { report_progress(stats); }) {
     if (is_adaptive_) blocks_.emplace(frame_, settings_, area_);
     setup_seconds_ = setup_clock.seconds();
@@ -34,14 +35,12 @@ void Exposure::step(int samples) {
     if (is_finished_) return;
     step_clock_ = {};
     if (goal_ == taken_) goal_ += std::clamp(samples, 0, samples_due());
-    if (goal_ > taken_) run_round();
-    if (samples_due() == 0) {
-        if (film_.needs_central_samples()) {
-            for_each_tile(Film::central_candidates,
-                          [&](Worker& worker, const PixelRect& tile) { tracer_.add_missing_candidates(worker, tile); });
-        }
-        is_finished_ = true;
+    if (lacks_central_samples_) {
+        for_each_tile(1, [&](Worker& worker, const PixelRect& tile) { tracer_.add_central_samples(worker, tile); });
+        lacks_central_samples_ = false;
     }
+    if (goal_ > taken_) run_round();
+    is_finished_ = samples_due() == 0;
     trace_seconds_ += step_clock_.seconds();
 }
 

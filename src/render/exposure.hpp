@@ -47,6 +47,7 @@ private:
     int goal_ = 0;
     std::uint64_t samples_before_round_ = 0;
     double active_share_ = 1;
+    bool lacks_central_samples_ = film_.needs_central_samples();
     bool is_finished_ = false;
 
     Stopwatch step_clock_;

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "scene/cuts.hpp"
+
 namespace smear {
 
 void record_render(const Scene& scene, const FrameRequest& request, bool is_even, RenderedFrame& result) {
-    const TimeSpan exposure = scene.timeline.shutter(request.frame).exposure;
+    const TimeSpan exposure = shutter_within_shot(scene, request.frame).exposure;
     const CameraState camera = scene.rig->camera(exposure.start);
     const auto list = [](const Vec3d& v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); };
     const int first_sample = request.samples ? request.samples->first : 0;

@@ -4,12 +4,14 @@
 
 #include "render/arena.hpp"
 #include "render/exposure.hpp"
+#include "scene/cuts.hpp"
 
 namespace smear {
 
 struct Renderer::State {
     const Scene& scene;
     Arena arena;
+    std::optional<OriginChooser> origins;
     std::optional<Stage> stage;
     Workers workers;
     std::optional<Exposure> exposure;
@@ -31,7 +33,8 @@ void Renderer::start(const FrameRequest& request) {
     state_->arena.run([&] {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
-        const Vec3d origin = choose_origin(*scene.rig, scene.timeline.shutter(request.frame).exposure.start);
+        if (!state_->origins) state_->origins.emplace(scene);
+        const Origin origin = state_->origins->at(shutter_within_shot(scene, request.frame).exposure.start);
         if (!state_->stage || state_->stage->origin() != origin) state_->stage.emplace(scene, origin);
         state_->exposure.emplace(*state_->stage, request, state_->workers, clock);
     });

@@ -21,7 +21,7 @@ public:
     /// Gives each unsettled pixel up to `samples` more, and returns whether the frame wants another step. The finished
     /// frame does not depend on the steps. One that was stopped is finished first, in place of a new one.
     bool step(int samples = max_samples_per_pixel);
-    /// The current frame so far, also after a stop. Depth and motion are final only once the frame is.
+    /// The current frame so far, also after a stop.
     [[nodiscard]] RenderedFrame snapshot() const;
 
     /// Starts a frame, steps it to its end and hands it over, which leaves no current frame.

@@ -1,9 +1,9 @@
 #include "render/tile_tracer.hpp"
 
-#include <bit>
 #include <utility>
 
 #include "base/cancel.hpp"
+#include "integrator/camera_rays.hpp"
 
 namespace smear {
 namespace {
@@ -39,18 +39,12 @@ void TileTracer::add_samples(Worker& worker, const PixelRect& tile, int count, c
     flush(worker, Purpose::color);
 }
 
-void TileTracer::add_missing_candidates(Worker& worker, const PixelRect& tile) {
+void TileTracer::add_central_samples(Worker& worker, const PixelRect& tile) {
     queue_tile(worker, tile, [&](int x, int y) {
-        // Each run of clear bits.
-        const std::uint32_t seen = film_.candidates_seen_at(x, y);
-        for (std::uint32_t first = std::countr_one(seen); first < Film::central_candidates;) {
-            const std::uint32_t end =
-                min<std::uint32_t>(first + std::countr_zero(seen >> first), Film::central_candidates);
-            queue(worker, Purpose::candidates, x, y, first, end);
-            first = end + std::countr_one(seen >> end);
-        }
+        const std::uint32_t number = central_sample(request_.settings, request_.frame, x, y);
+        if (!film_.has_central_sample_at(x, y)) queue(worker, Purpose::central, x, y, number, number + 1);
     });
-    flush(worker, Purpose::candidates);
+    flush(worker, Purpose::central);
 }
 
 void TileTracer::queue(Worker& worker, Purpose purpose, int x, int y, std::uint32_t first, std::uint32_t end) {
@@ -67,7 +61,8 @@ void TileTracer::flush(Worker& worker, Purpose purpose) {
     if (worker.queued == 0) return;
     throw_if_cancelled();
     const bool for_color = purpose == Purpose::color;
-    const std::span<FirstHit> hits = std::span(worker.hits).first(film_.needs_first_hits() ? worker.queued : 0);
+    const std::span<FirstHit> hits =
+        std::span(worker.hits).first(!for_color || film_.needs_first_hits() ? worker.queued : 0);
     const RayCounts rays = worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame,
                                                worker.pixels, worker.colors, hits);
     std::size_t first = 0;
@@ -76,7 +71,7 @@ void TileTracer::flush(Worker& worker, Purpose purpose) {
         if (for_color) {
             film_.add(pixel, std::span(worker.colors).subspan(first, pixel.count), own_hits);
         } else {
-            film_.add_candidates(pixel, own_hits);
+            film_.set_central_sample(pixel, own_hits.front());
         }
         first += pixel.count;
     }

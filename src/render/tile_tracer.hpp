@@ -29,14 +29,14 @@ public:
 
     /// Brings the tile's pixels up to `count` samples each, but for those that `blocks`, if not null, has stopped.
     void add_samples(Worker& worker, const PixelRect& tile, int count, const AdaptiveBlocks* blocks);
-    /// Shows the film those candidates for the central sample that are not among a pixel's own samples.
-    void add_missing_candidates(Worker& worker, const PixelRect& tile);
+    /// Traces each pixel's central sample, whichever samples make its colour.
+    void add_central_samples(Worker& worker, const PixelRect& tile);
 
     /// The counts of samples and rays. Not to be asked while tiles are traced.
     [[nodiscard]] const FrameStats& stats() const { return stats_; }
 
 private:
-    enum class Purpose { color, candidates };
+    enum class Purpose { color, central };
 
     /// Queues the samples from `first` up to but not including `end`.
     void queue(Worker& worker, Purpose purpose, int x, int y, std::uint32_t first, std::uint32_t end);

@@ -47,7 +47,8 @@ TEST(ShearedNode, PlotsTheLengthsOfItsAxes) {
 
 TEST(ShearedNode, MovesItsPointsAlongAnEllipse) {
     // A frame later, (1, 0) has come to (0, 0.5). A unit is 10 pixels.
-    const auto [u, v] = motion_vector(spinning_under_a_stretch(Sphere{}, 0), 20, {.object = 0, .position = {1, 0, 0}});
+    const Scene scene = spinning_under_a_stretch(Sphere{}, 0);
+    const auto [u, v] = MotionVectors(scene, 0, 20).of({.object = 0, .position = {1, 0, 0}});
     EXPECT_NEAR(u, -10, 1e-9);
     EXPECT_NEAR(v, 5, 1e-9);
 }

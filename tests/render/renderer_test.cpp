@@ -188,7 +188,7 @@ TEST(Renderer, MovesItsOriginWithTheCameraInMidSequence) {
                                     keys, cards))
             .whole;
     std::set<double> origins;
-    for (const double time : {0, 1, 2}) origins.insert(choose_origin(*scene.rig, time).x);
+    for (const double time : {0, 1, 2}) origins.insert(OriginChooser(scene).at(time).point.x);
     ASSERT_EQ(origins.size(), stops.size());
 
     const Image home = render_scene(scene);

@@ -102,14 +102,14 @@ TEST_F(Threads, ShareAFilmAndItsProgress) {
     const Stage stage(scene, {});
     const Frame frame(stage, scene.timeline.shutter(0));
     const PixelRect area{0, 0, settings.width, settings.height};
-    Film film(scene, settings, area);
+    Film film(scene, settings, 0, area);
     std::vector<std::uint64_t> heard;
     TileTracer tracer(frame, request, film, [&](const FrameStats& stats) { heard.push_back(stats.samples); });
     together([&](int thread) {
         Worker worker;
         for (int y = thread; y < area.height; y += thread_count) {
             tracer.add_samples(worker, {0, y, area.width, 1}, settings.max_samples, nullptr);
-            tracer.add_missing_candidates(worker, {0, y, area.width, 1});
+            tracer.add_central_samples(worker, {0, y, area.width, 1});
         }
     });
     EXPECT_TRUE(std::ranges::is_sorted(heard));

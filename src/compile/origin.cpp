@@ -1,0 +1,92 @@
+#include "compile/origin.hpp"
+
+#include <unordered_map>
+
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// This many views from the origin, a float's step is a hundredth of a pixel of a usual frame.
+constexpr double cell_in_views = 256;
+/// A thing that fills less of the view than this is too small to show its rounding.
+constexpr double least_seen_share = 1e-3;
+/// Among more objects, an even choice stands for them all.
+constexpr std::size_t most_candidates = 4096;
+/// The grid is as fine as the closest of this many views, spread over the shot, needs it.
+constexpr int probed_times = 5;
+
+Box3d box_of(const Mesh& mesh) {
+    Box3d box;
+    for (const Corners& corners : mesh.triangles) {
+        for (const std::uint32_t corner : corners) box.grow(mesh.origin + mesh.positions[corner].as<double>());
+    }
+    return box;
+}
+
+/// A sphere is exact however near it is seen, so the camera's height above it counts.
+double least_sphere_view(const Affine& matrix, const Box3d& box, const View& view) {
+    const Vec3d surface = box.center() + normalize(matrix.unapply(view.origin) - box.center()) * (box.size().x / 2);
+    const double height = length(matrix.apply(surface) - view.origin);
+    return height > 0 ? height * view.half_height : box.size().x;
+}
+
+}  // namespace
+
+OriginChooser::OriginChooser(const Scene& scene) : scene_(scene) {
+    std::unordered_map<const Mesh*, Box3d> known;
+    for (std::size_t i = 0; i < scene.objects.size(); i += 1 + scene.objects.size() / most_candidates) {
+        const Object& object = scene.objects[i];
+        if (const Sphere* sphere = std::get_if<Sphere>(&object.shape)) {
+            boxes_.emplace_back(object.node, Box3d{sphere->center, sphere->center}.padded(sphere->radius), true);
+            continue;
+        }
+        const Mesh& mesh = *std::get<MeshPointer>(object.shape);
+        const auto [entry, is_new] = known.try_emplace(&mesh);
+        if (is_new) entry->second = box_of(mesh);
+        if (!entry->second.empty()) boxes_.emplace_back(object.node, entry->second, false);
+    }
+
+    const Timeline& timeline = scene.timeline;
+    for (int i = 0; i < min(probed_times, timeline.frame_count); ++i) {
+        const int frame =
+            timeline.first_frame + (timeline.frame_count - 1) * i / max(min(probed_times, timeline.frame_count) - 1, 1);
+        cell_ = min(
+            cell_,
+            std::exp2(std::ceil(std::log2(cell_in_views * subject_at(timeline.shutter(frame).exposure.start).view))));
+    }
+}
+
+OriginChooser::Subject OriginChooser::subject_at(double time) const {
+    const View view = make_view(scene_.rig->camera(time));
+    const double half_diagonal =
+        view.half_height * std::hypot(1.0, double{1} * scene_.settings.width / scene_.settings.height);
+    Subject subject{view.origin};
+    double least_radius = infinity;
+    for (const auto& [node, own_box, is_sphere] : boxes_) {
+        const Affine matrix = scene_.rig->world_matrix(node, time);
+        Box3d box;
+        for (int corner = 0; corner < 8; ++corner) box.grow(matrix.apply(own_box.corner(corner)));
+        const Vec3d offset = box.center() - view.origin, nearest = min_each(max_each(view.origin, box.low), box.high);
+        const double radius = length(box.size()) / 2, depth = dot(offset, view.forward);
+        const double view_there = length(nearest - view.origin) * view.half_height;
+        const bool in_view = length(offset - view.forward * depth) - radius <= (depth + radius) * half_diagonal;
+        if (!in_view || !(radius > least_seen_share * view_there && radius < least_radius)) continue;
+        least_radius = radius;
+        // From within a thing's box there is no distance to go by. Its own vertices are no finer than this.
+        subject = {nearest, max(view_there, radius / cell_in_views)};
+        if (is_sphere) subject.view = max(view_there, least_sphere_view(matrix, own_box, view));
+    }
+    return subject;
+}
+
+Origin OriginChooser::at(double time) const {
+    const Vec3d point = subject_at(time).point;
+    if (!is_finite(point)) return {};
+    // With nothing in view, only the camera needs its digits.
+    if (!(cell_ > 0 && cell_ < infinity)) return {point};
+    const Vec3d cells = point / cell_;
+    return {Vec3d{std::round(cells.x), std::round(cells.y), std::round(cells.z)} * cell_, cell_};
+}
+
+}  // namespace smear

@@ -1,0 +1,163 @@
+#include "film/elusive.hpp"
+
+#include "animation/motion_bounds.hpp"
+#include "sampling/sobol.hpp"
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// A moving camera is looked through at this many times.
+constexpr int camera_steps = 16;
+/// A box is cut off at this share of its greatest depth, in front of the camera.
+constexpr double nearest_share = 1e-6;
+/// A thing is a speck if it is thinner than this many pixels, or than its own defocus.
+constexpr double thinnest_found = 2;
+/// A surface that is smoother than this shows a small light as a small spot.
+constexpr float roughest_mirror = 0.1F;
+/// The sky is probed with this many light samples. One finds a hot spot if that is this much denser than an even sky's.
+constexpr std::uint32_t sky_probes = 256;
+constexpr float hot_density = 16 / (4 * pi_f);
+
+const Box3d whole_screen{-Vec3d::all(infinity), Vec3d::all(infinity)};
+
+/// The radius of a point's defocus at that depth, in half heights.
+double defocus(const View& view, double depth) {
+    return bound_product(view.aperture_radius, abs(1 / view.focus_distance - 1 / depth)) / view.half_height;
+}
+
+/// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
+void project_box(const View& view, const Box3d& box, Box3d& screen) {
+    const auto depth_of = [&](int corner) { return dot(box.corner(corner) - view.origin, view.forward); };
+    double near = 0;
+    for (int corner = 0; corner < 8; ++corner) near = max(near, depth_of(corner) * nearest_share);
+    const auto include = [&](const Vec3d& point) {
+        const Vec3d seen = view.project(point - view.origin);
+        screen.grow(Box3d{seen, seen}.padded(defocus(view, seen.z)));
+    };
+    for (int corner = 0; near > 0 && corner < 8; ++corner) {
+        if (depth_of(corner) < near) continue;
+        include(box.corner(corner));
+        for (const int other : {corner ^ 1, corner ^ 2, corner ^ 4}) {
+            if (depth_of(other) >= near) continue;
+            include(lerp(box.corner(corner), box.corner(other),
+                         (depth_of(corner) - near) / (depth_of(corner) - depth_of(other))));
+        }
+    }
+}
+
+class ElusiveSearch {
+public:
+    ElusiveSearch(const Frame& frame, double pixel) : frame_(frame), stage_(frame.stage()), pixel_(pixel) {
+        const TimeSpan shutter = frame.shutter().span();
+        const int steps = frame.camera().is_still() && frame.lens().is_still() ? 0 : camera_steps;
+        for (int i = 0; i <= steps; ++i) {
+            View view = make_view(stage_.scene().rig->camera(shutter.at(double(i) / camera_steps)));
+            view.origin -= stage_.origin().point;
+            if (views_.empty() || view != views_.back()) views_.push_back(view);
+        }
+    }
+
+    std::vector<Box3d> run() {
+        const World& world = frame_.world();
+        const Sky& sky = frame_.sky();
+        // A light that changes may flash on anything.
+        if ((frame_.flags() & MaterialRow::varies) != 0 || sky.varies()) return {whole_screen};
+        if (views_.size() > 1) {
+            // To a moving camera, everything moves.
+            if (sky.has_map() || sky.has_sun() || stage_.scene().skybox) return {whole_screen};
+            for (const Box3f& box : {world.moving_bounds(), world.still_bounds()}) add(box);
+            return areas_;
+        }
+        for (const Box3f& box : world.swept_boxes()) add(box);
+        add_hot_spots_of_sky();
+        add_small_lamps();
+        add_specks_and_mirrors();
+        return areas_;
+    }
+
+private:
+    void add(const Box3f& box) {
+        if (box.empty()) return;
+        Box3d screen;
+        for (const View& view : views_) project_box(view, {box.low.as<double>(), box.high.as<double>()}, screen);
+        if (!screen.empty()) areas_.push_back(screen);
+    }
+
+    /// For a thing of that width, somewhere in `box`.
+    [[nodiscard]] bool is_speck(const Box3f& box, double width) const {
+        const View& view = views_.front();
+        const Vec3d offset = box.center().as<double>() - view.origin;
+        const double distance = length(offset);
+        return width / (distance * view.half_height) <
+               max(thinnest_found * pixel_, defocus(view, abs(dot(offset, view.forward))));
+    }
+
+    void add_hot_spots_of_sky() {
+        const Sky& sky = frame_.sky();
+        const View& view = views_.front();
+        const auto note = [&](const SkyLight& light) {
+            for_each_lane((light.pdf > hot_density) & (max_of(light.radiance) > 0.0F), [&](int lane) {
+                has_small_light_ = true;
+                const Vec3d seen = view.project(lane_of(light.direction, lane).as<double>());
+                if (seen.z > 0) areas_.push_back(Box3d{seen, seen}.padded(defocus(view, infinity) + pixel_));
+            });
+        };
+        for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
+            const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
+            if (sky.has_map()) note(sky.sample_map(u, 0.0F, first_lanes(lane_count)));
+            if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
+        }
+    }
+
+    void add_small_lamps() {
+        for (const Emitter& emitter : stage_.lamps().emitters) {
+            const Box3f box = frame_.world().bounds(emitter.placed_by, hull_of(emitter));
+            const Transform1 pose = transform_of(frame_.world().placement(emitter.placed_by, 0));
+            double width = 2 * min_of(abs_each(pose.scale));
+            if (emitter.shape != EmitterShape::sphere) {
+                // As it is seen, since a wide one is thin from the side.
+                const Vec3d first = pose.world_vector(emitter.first_edge).as<double>(),
+                            second = pose.world_vector(emitter.second_edge).as<double>();
+                const Vec3d sight = normalize(box.center().as<double>() - views_.front().origin);
+                width = abs(dot(cross(first, second), sight)) /
+                        max(length(cross(first, sight)), length(cross(second, sight)));
+            }
+            // A texture may be bright in one spot.
+            if (box.empty() || (emitter.shaded_by == no_index && !is_speck(box, width))) continue;
+            has_small_light_ = true;
+            add(box);
+        }
+    }
+
+    void add_specks_and_mirrors() {
+        for (std::uint32_t id = baked_instance + 1; id < stage_.bodies().size(); ++id) {
+            const Box3f box = stage_.bounds_of(id, frame_.world());
+            const Vec3f size = box.size();
+            const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
+            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(stage_.bodies()[id]))) add(box);
+        }
+    }
+
+    [[nodiscard]] bool has_mirror(const Body& body) const {
+        for (std::uint32_t material = body.material; material <= body.material + body.last_slot; ++material) {
+            const MaterialRow row = frame_.materials().at(material, 0);
+            if (row.kind != MaterialKind::lambertian && row.roughness < roughest_mirror) return true;
+        }
+        return false;
+    }
+
+    const Frame& frame_;
+    const Stage& stage_;
+    double pixel_;
+    /// Measured from the frame's origin.
+    std::vector<View> views_;
+    std::vector<Box3d> areas_;
+    bool has_small_light_ = false;
+};
+
+}  // namespace
+
+std::vector<Box3d> elusive_areas(const Frame& frame, double pixel) { return ElusiveSearch(frame, pixel).run(); }
+
+}  // namespace smear

@@ -1,0 +1,75 @@
+#include "scene/cuts.hpp"
+
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// Beyond this many breaks in a span, such as those of a loop that lasts microseconds, no more are looked at.
+constexpr int most_breaks = 4096;
+
+using Numbers = std::array<Vec3d, 4>;
+
+/// Whether the numbers change far more across `time` than just beside it, where a steep curve changes them alike.
+template <class At>
+bool jumps_at(double time, At at) {
+    constexpr double steeper = 1000, rounding = 1e-12;
+    const double step = max(1e-9, abs(time) * 1e-14);
+    const Numbers early = at(time - 2 * step), before = at(time - step), after = at(time), late = at(time + step);
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        const double beside = max(length(before[i] - early[i]), length(late[i] - after[i]));
+        if (length(after[i] - before[i]) > steeper * beside + rounding * (1 + length(after[i]))) return true;
+    }
+    return false;
+}
+
+template <class NextBreak, class At>
+std::vector<double> find_jumps(TimeSpan span, NextBreak next_break, At at) {
+    std::vector<double> jumps;
+    double time = span.start;
+    for (int i = 0; i < most_breaks && (time = next_break(time)) <= span.end; ++i) {
+        if (jumps_at(time, at)) jumps.push_back(time);
+    }
+    return jumps;
+}
+
+}  // namespace
+
+std::vector<double> camera_jumps(const Rig& rig, TimeSpan span) {
+    return find_jumps(
+        span, [&](double time) { return rig.camera_next_break(time); },
+        [&](double time) {
+            const View view = make_view(rig.camera(time));
+            return Numbers{view.origin, view.forward, view.up, {view.half_height}};
+        });
+}
+
+std::vector<double> node_jumps(const Rig& rig, NodeId node, TimeSpan span) {
+    return find_jumps(
+        span, [&](double time) { return rig.next_break(node, time); },
+        [&](double time) {
+            const Affine matrix = rig.world_matrix(node, time);
+            return Numbers{matrix.translation, matrix.columns[0], matrix.columns[1], matrix.columns[2]};
+        });
+}
+
+Shutter shutter_within_shot(const Scene& scene, int frame) {
+    const Timeline& timeline = scene.timeline;
+    Shutter shutter = timeline.shutter(frame);
+    if (!timeline.is_sequence) return shutter;
+    const double slack = cut_slack_frames / timeline.fps;
+    TimeSpan& exposure = shutter.exposure;
+    for (const double jump : camera_jumps(*scene.rig, {exposure.start - slack, shutter.span().end + slack})) {
+        const double frames_later = std::round((jump - timeline.frame_start(frame)) * timeline.fps);
+        if (abs(jump - timeline.frame_start(frame + frames_later)) > slack) continue;
+        if (frames_later <= 0) {
+            exposure = {max(exposure.start, jump), max(exposure.end, jump)};
+        } else {
+            exposure.end = std::clamp(jump - slack, exposure.start, exposure.end);
+            shutter.rolling = std::clamp(jump - slack - exposure.end, 0.0, shutter.rolling);
+        }
+    }
+    return shutter;
+}
+
+}  // namespace smear
