@@ -5,26 +5,20 @@
 #include <ImfDeepScanLineOutputFile.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfPartType.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "base/cancel.hpp"
-#include "image/image_file.hpp"
-#include "smear/error.hpp"
+#include "image/exr_reader.hpp"
 
 namespace smear {
 namespace {
 
 constexpr std::string_view color_channels = "RGBA";
-/// Rows are read in bands, between which a request to stop is heeded.
-constexpr int band_rows = 64;
 
 bool is_color(const std::string& name) {
     return name.size() == 1 && color_channels.find(name) != std::string_view::npos;
@@ -40,51 +34,6 @@ Imf::Header make_header(const Image& image, Imf::Compression compression) {
     return header;
 }
 
-/// Reads the header alone, since opening the file allocates by the sizes in it.
-void check_exr_size(Imf::StdISStream& stream, const std::string& name) {
-    constexpr int header_offset = 8;
-    int version = 0;
-    stream.seekg(sizeof version);
-    stream.read(reinterpret_cast<char*>(&version), sizeof version);
-    stream.seekg(header_offset);
-    Imf::Header header;
-    header.readFrom(stream, version);
-    for (const Imath::Box2i& window : {header.dataWindow(), header.displayWindow()}) {
-        check_image_size(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1,
-                         name);
-    }
-    stream.seekg(0);
-}
-
-Image read_exr_pixels(Imf::InputFile& file) {
-    const Imf::Header& header = file.header();
-    const Imath::Box2i window = header.dataWindow(), display = header.displayWindow();
-    Image image{window.size().x + 1, window.size().y + 1};
-    if (window != display)
-        image.placement = {window.min.x - display.min.x, window.min.y - display.min.y, display.size().x + 1,
-                           display.size().y + 1};
-    for (auto attribute = header.begin(); attribute != header.end(); ++attribute) {
-        const auto* text = dynamic_cast<const Imf::StringAttribute*>(&attribute.attribute());
-        const std::string_view key = attribute.name();
-        if (text != nullptr && key != "type" && key != "name") image.metadata[attribute.name()] = text->value();
-    }
-    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
-        image.channels.push_back({channel.name(), std::vector<float>(image.pixel_count())});
-    }
-    std::ranges::stable_sort(image.channels, {}, [](const Channel& c) {
-        return is_color(c.name) ? color_channels.find(c.name) : color_channels.size();
-    });
-    Imf::FrameBuffer buffer;
-    for (Channel& channel : image.channels)
-        buffer.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values.data(), window));
-    file.setFrameBuffer(buffer);
-    for (int y = window.min.y; y <= window.max.y; y += band_rows) {
-        throw_if_cancelled();
-        file.readPixels(y, min(y + band_rows - 1, window.max.y));
-    }
-    return image;
-}
-
 /// One channel of a deep image, and where each pixel's samples start in it.
 struct DeepChannel {
     std::vector<float> floats;
@@ -97,15 +46,19 @@ struct DeepChannel {
 bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2F\x31\x01"); }
 
 Image decode_exr(std::string_view bytes, const std::string& name) {
-    try {
-        Imf::StdISStream stream;
-        stream.str(std::string(bytes));
-        check_exr_size(stream, name);
-        Imf::InputFile file(stream);
-        return read_exr_pixels(file);
-    } catch (const Iex::BaseExc& error) {
-        throw InputError(fmt::format("{}: a damaged or cut-off EXR file: {}", name, error.what()));
+    ExrReader file(bytes, name);
+    const Imf::Header& header = file.header(0);
+    std::vector<std::string> channels = channel_names(header);
+    std::ranges::stable_sort(channels, {}, [](const std::string& channel) {
+        return is_color(channel) ? color_channels.find(channel) : color_channels.size();
+    });
+    Image image = file.read(0, channels);
+    for (auto attribute = header.begin(); attribute != header.end(); ++attribute) {
+        const auto* text = dynamic_cast<const Imf::StringAttribute*>(&attribute.attribute());
+        const std::string_view key = attribute.name();
+        if (text != nullptr && key != "type" && key != "name") image.metadata[attribute.name()] = text->value();
     }
+    return image;
 }
 
 std::string encode_exr(const Image& image, bool half) {

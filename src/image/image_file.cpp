@@ -3,17 +3,21 @@
 #include <fmt/core.h>
 #include <stb_image.h>
 
+#include <array>
 #include <memory>
 #include <set>
 
 #include "base/files.hpp"
 #include "image/color.hpp"
 #include "image/exr.hpp"
+#include "image/exr_texture.hpp"
 #include "image/png.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
+
+constexpr std::string_view listed_formats = "PNG, JPEG, TGA, BMP, HDR or EXR";
 
 /// A file in memory that notes a read past its end, which stb_image lets pass.
 struct ByteSource {
@@ -51,9 +55,46 @@ void check_png_size(std::string_view bytes, const std::string& name) {
     if (bytes.size() >= height_at + 4) check_image_size(side(width_at), side(height_at), name);
 }
 
+/// stb_image would read some of these, and not always rightly.
+void refuse_other_formats(std::string_view bytes, const std::string& name) {
+    struct Signature {
+        std::string_view format;
+        std::string_view start;
+        std::size_t offset = 0;
+    };
+    static constexpr auto signatures = std::to_array<Signature>({{"PBM", "P1"},
+                                                                 {"PGM", "P2"},
+                                                                 {"PPM", "P3"},
+                                                                 {"PBM", "P4"},
+                                                                 {"PGM", "P5"},
+                                                                 {"PPM", "P6"},
+                                                                 {"PAM", "P7"},
+                                                                 {"PFM", "PF"},
+                                                                 {"PFM", "Pf"},
+                                                                 {"GIF", "GIF8"},
+                                                                 {"PSD", "8BPS"},
+                                                                 {"PIC", "\x53\x80\xF6\x34"},
+                                                                 {"TIFF", "II*"},
+                                                                 {"TIFF", {"MM\0*", 4}},
+                                                                 {"DDS", "DDS "},
+                                                                 {"KTX", "\xABKTX"},
+                                                                 {"WebP", "WEBP", 8},
+                                                                 {"AVIF", "ftypavif", 4},
+                                                                 {"HEIC", "ftypheic", 4}});
+    for (const auto& [format, start, offset] : signatures) {
+        if (!bytes.substr(min(offset, bytes.size())).starts_with(start)) continue;
+        throw InputError(fmt::format("{}: {} images are not supported; save it as {}", name, format, listed_formats));
+    }
+}
+
+/// `bitmap` has the size that the file's header gives.
 template <class Code, class Load>
-Bitmap decode_with(Load load, std::string_view bytes, const std::string& name) {
-    Bitmap bitmap;
+Bitmap decode_with(Load load, Bitmap bitmap, std::string_view bytes, const std::string& name) {
+    // stb_image counts bytes in an int.
+    if (sizeof(Code) * bitmap.width * bitmap.height * bitmap.channels > std::numeric_limits<int>::max()) {
+        throw InputError(fmt::format("{}: {}x{} is too large for this format; save it as EXR, or scale it down", name,
+                                     bitmap.width, bitmap.height));
+    }
     ByteSource source{bytes};
     const std::unique_ptr<Code, decltype(&stbi_image_free)> texels(
         load(&byte_source_callbacks, &source, &bitmap.width, &bitmap.height, &bitmap.channels, 0), stbi_image_free);
@@ -62,23 +103,6 @@ Bitmap decode_with(Load load, std::string_view bytes, const std::string& name) {
     bitmap.texels =
         std::vector<Code>(texels.get(), texels.get() + std::size_t{1} * bitmap.width * bitmap.height * bitmap.channels);
     return bitmap;
-}
-
-Bitmap bitmap_from_exr(const Image& image, const std::string& name) {
-    std::vector<const Channel*> channels{image.find("R"), image.find("G"), image.find("B")};
-    if (std::ranges::count(channels, nullptr) > 0)
-        channels = {image.channels.size() == 1 ? image.channels.data() : image.find("Y")};
-    if (channels[0] == nullptr) throw InputError(name + ": a texture needs the channels R, G and B, or Y");
-    const Channel* alpha = image.channels.size() > 1 ? image.find("A") : nullptr;
-    const auto usable = [](float value) { return value > 0 ? min(value, 1e15F) : 0; };
-    std::vector<float> texels;
-    texels.reserve(image.pixel_count() * (channels.size() + (alpha != nullptr ? 1 : 0)));
-    for (std::size_t i = 0; i < image.pixel_count(); ++i) {
-        const float cover = alpha != nullptr ? usable(alpha->values[i]) : 1;
-        for (const Channel* channel : channels) texels.push_back(usable(channel->values[i] / (cover > 0 ? cover : 1)));
-        if (alpha != nullptr) texels.push_back(cover);
-    }
-    return {image.width, image.height, static_cast<int>(texels.size() / image.pixel_count()), std::move(texels)};
 }
 
 void check_image(const Image& image, const std::string& name) {
@@ -103,23 +127,33 @@ void check_image_size(std::int64_t width, std::int64_t height, std::string_view 
     }
 }
 
-Bitmap decode_bitmap(std::string_view bytes, const std::string& name) {
-    if (is_exr(bytes)) return bitmap_from_exr(decode_exr(bytes, name), name);
+Bitmap decode_bitmap(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings) {
+    if (is_exr(bytes)) {
+        std::vector<std::string> unheard;
+        return decode_exr_texture(bytes, name, warnings != nullptr ? *warnings : unheard);
+    }
+    refuse_other_formats(bytes, name);
     if (is_png(bytes)) {
         check_png_size(bytes, name);
         read_png_text(bytes, name);
     }
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
-    int width = 0, height = 0, channels = 0;
-    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
-        throw InputError(name + ": not a PNG, JPEG, HDR or EXR image, or one that is damaged or beyond the size limit");
+    Bitmap shape;
+    if (stbi_info_from_memory(data, size, &shape.width, &shape.height, &shape.channels) == 0) {
+        throw InputError(
+            fmt::format("{}: not a {} image, or one that is damaged, of a rare kind or beyond the size limit", name,
+                        listed_formats));
     }
-    check_image_size(width, height, name);
-    if (stbi_is_hdr_from_memory(data, size) != 0) return decode_with<float>(stbi_loadf_from_callbacks, bytes, name);
+    // A BMP that starts at its top row has a negative height.
+    const std::int64_t height = bytes.starts_with("BM") ? std::abs(std::int64_t{shape.height}) : shape.height;
+    check_image_size(shape.width, height, name);
+    shape.height = static_cast<int>(height);
+    if (stbi_is_hdr_from_memory(data, size) != 0)
+        return decode_with<float>(stbi_loadf_from_callbacks, shape, bytes, name);
     if (stbi_is_16_bit_from_memory(data, size) != 0)
-        return decode_with<std::uint16_t>(stbi_load_16_from_callbacks, bytes, name);
-    return decode_with<std::uint8_t>(stbi_load_from_callbacks, bytes, name);
+        return decode_with<std::uint16_t>(stbi_load_16_from_callbacks, shape, bytes, name);
+    return decode_with<std::uint8_t>(stbi_load_from_callbacks, shape, bytes, name);
 }
 
 Image decode_image(std::string_view bytes, const std::string& name) {

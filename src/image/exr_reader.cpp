@@ -1,0 +1,111 @@
+#include "image/exr_reader.hpp"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfInputPart.h>
+#include <ImfVersion.h>
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/cancel.hpp"
+#include "image/image_file.hpp"
+#include "smear/error.hpp"
+
+namespace smear {
+namespace {
+
+/// Rows are read in bands, between which a request to stop is heeded.
+constexpr int band_rows = 64;
+
+[[noreturn]] void refuse_exr(const std::string& name, const Iex::BaseExc& error) {
+    throw InputError(fmt::format("{}: a damaged or cut-off EXR file: {}", name, error.what()));
+}
+
+/// Reads the headers alone, since opening the file allocates by the sizes in them.
+void check_exr_sizes(Imf::StdISStream& stream, const std::string& name) {
+    int version = 0;
+    stream.seekg(sizeof version);
+    stream.read(reinterpret_cast<char*>(&version), sizeof version);
+    do {
+        Imf::Header header;
+        header.readFrom(stream, version);
+        if (header.readsNothing()) break;
+        for (const Imath::Box2i& window : {header.dataWindow(), header.displayWindow()}) {
+            check_image_size(std::int64_t{window.max.x} - window.min.x + 1,
+                             std::int64_t{window.max.y} - window.min.y + 1, name);
+        }
+    } while (Imf::isMultiPart(version));
+    stream.seekg(0);
+}
+
+/// A value for each pixel, from samples that lie on every so many columns and rows.
+std::vector<float> upsampled(const std::vector<float>& samples, const Imf::Channel& layout, const Image& image) {
+    const auto between = [](int pixel, int step, int pixels, const auto& sample) {
+        const int before = pixel / step, past = pixel % step;
+        if (past == 0 || before + 1 == pixels / step) return sample(before);
+        return std::lerp(sample(before), sample(before + 1), static_cast<float>(past) / static_cast<float>(step));
+    };
+    const std::size_t columns = image.width / layout.xSampling;
+    std::vector<float> values;
+    values.reserve(image.pixel_count());
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            values.push_back(between(y, layout.ySampling, image.height, [&](int row) {
+                return between(x, layout.xSampling, image.width,
+                               [&](int column) { return samples[row * columns + column]; });
+            }));
+        }
+    }
+    return values;
+}
+
+}  // namespace
+
+ExrReader::ExrReader(std::string_view bytes, std::string name) : name_(std::move(name)) {
+    try {
+        stream_.str(std::string(bytes));
+        check_exr_sizes(stream_, name_);
+        file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
+    } catch (const Iex::BaseExc& error) {
+        refuse_exr(name_, error);
+    }
+}
+
+Image ExrReader::read(int part, const std::vector<std::string>& channels) try {
+    const Imf::ChannelList& layouts = header(part).channels();
+    const Imath::Box2i window = header(part).dataWindow(), display = header(part).displayWindow();
+    Image image{window.size().x + 1, window.size().y + 1};
+    if (window != display)
+        image.placement = {window.min.x - display.min.x, window.min.y - display.min.y, display.size().x + 1,
+                           display.size().y + 1};
+    Imf::FrameBuffer buffer;
+    image.channels.reserve(channels.size());
+    for (const std::string& name : channels) {
+        image.channels.push_back({name, std::vector<float>(image.pixel_count())});
+        buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, image.channels.back().values.data(), window, 0, 0,
+                                             layouts[name].xSampling, layouts[name].ySampling));
+    }
+    Imf::InputPart pixels(*file_, part);
+    pixels.setFrameBuffer(buffer);
+    for (int y = window.min.y; y <= window.max.y; y += band_rows) {
+        throw_if_cancelled();
+        pixels.readPixels(y, min(y + band_rows - 1, window.max.y));
+    }
+    for (Channel& channel : image.channels) {
+        const Imf::Channel& layout = layouts[channel.name];
+        if (layout.xSampling > 1 || layout.ySampling > 1) channel.values = upsampled(channel.values, layout, image);
+    }
+    return image;
+} catch (const Iex::BaseExc& error) {
+    refuse_exr(name_, error);
+}
+
+std::vector<std::string> channel_names(const Imf::Header& header) {
+    std::vector<std::string> names;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+        names.emplace_back(channel.name());
+    return names;
+}
+
+}  // namespace smear
