@@ -45,6 +45,7 @@ void bench_features();
 void bench_adaptive();
 void bench_sequence();
 void bench_growth();
+void bench_structure();
 void bench_study();
 
 }  // namespace smear

@@ -7,9 +7,8 @@
 namespace smear {
 namespace {
 
-/// A pose is worked out by recursion, so its depth is bounded by the stack and its breadth by patience.
+/// A pose is worked out by recursion, so its depth is bounded by the stack.
 constexpr std::size_t deepest_dependency = 1000;
-constexpr std::size_t most_poses_for_one = 100'000;
 
 struct Visit {
     NodeId node = no_node;
@@ -27,36 +26,29 @@ const Link& last_link(std::span<const NodeSetup> nodes, std::span<const Visit> p
     return *link_number(nodes[path.back().node], path.back().entered - 1);
 }
 
-struct Effort {
-    /// 0 until the node is placed in the order.
-    std::size_t depth = 0;
-    std::size_t poses = 0;
-};
-
-Effort effort_of(const NodeSetup& node, std::span<const Effort> efforts) {
-    Effort effort = node.parent == no_node ? Effort{} : efforts[node.parent];
+std::size_t depth_of(const NodeSetup& node, std::span<const std::size_t> depths) {
+    std::size_t depth = node.parent == no_node ? 0 : depths[node.parent];
     for (const Link* link : {node.follow.get(), node.aim.get()}) {
         if (link == nullptr) continue;
-        effort.depth = max(effort.depth, efforts[link->target].depth);
-        if (!link->chase.lags()) effort.poses += efforts[link->target].poses;
-        if (effort.depth > deepest_dependency || effort.poses > most_poses_for_one) {
-            throw InputError(
-                fmt::format("{}/target: targets are chained beyond the limit of {} deep and {} poses in all",
-                            link->chase.place, deepest_dependency, most_poses_for_one));
+        depth = max(depth, depths[link->target]);
+        if (depth > deepest_dependency) {
+            throw InputError(fmt::format("{}/target: targets are chained beyond the limit of {} deep",
+                                         link->chase.place, deepest_dependency));
         }
     }
-    return {effort.depth + 1, effort.poses + 1};
+    return depth + 1;
 }
 
 }  // namespace
 
 std::vector<NodeId> dependency_order(std::span<const NodeSetup> nodes) {
     std::vector<NodeId> order;
-    std::vector<Effort> efforts(nodes.size());
+    // 0 until the node is placed in the order.
+    std::vector<std::size_t> depths(nodes.size());
     std::vector<bool> seen(nodes.size());
     std::vector<Visit> path;
     const auto enter = [&](NodeId node) {
-        if (node == no_node || efforts[node].depth > 0) return;
+        if (node == no_node || depths[node] > 0) return;
         if (seen[node]) {
             const Link& link = last_link(nodes, path);
             throw InputError(fmt::format(R"({}/target: "{}" depends on this node in turn; break the dependency cycle)",
@@ -72,7 +64,7 @@ std::vector<NodeId> dependency_order(std::span<const NodeSetup> nodes) {
             if (dependency == 0) enter(nodes[node].parent);
             if (const Link* link = link_number(nodes[node], dependency)) enter(link->target);
             if (dependency < 3) continue;
-            efforts[node] = effort_of(nodes[node], efforts);
+            depths[node] = depth_of(nodes[node], depths);
             order.push_back(node);
             path.pop_back();
         }

@@ -1,10 +1,21 @@
 #include "scene/rig.hpp"
 
+#include <atomic>
+
 #include "math/affine_parts.hpp"
 #include "scene/node_order.hpp"
+#include "scene/rig_memory.hpp"
 
 namespace smear {
 namespace {
+
+/// A node is a waypoint if others depend on it, and a walk from it would visit this many.
+constexpr int longest_walk = 8;
+
+std::uint64_t reserve_subjects(std::size_t count) {
+    static std::atomic<std::uint64_t> next{0};
+    return next.fetch_add(count);
+}
 
 bool any_varies(std::span<const Drive* const> drives) {
     return std::ranges::any_of(drives, [](const Drive* drive) { return drive->motion != nullptr; });
@@ -19,8 +30,13 @@ double first_break(std::span<const Drive* const> drives, double time) {
 }  // namespace
 
 Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
-    : nodes_(std::move(nodes)), states_(nodes_.size()), camera_(std::move(camera)) {
-    for (const NodeId node : dependency_order(nodes_)) prepare(node);
+    : nodes_(std::move(nodes)),
+      first_subject_(reserve_subjects(nodes_.size())),
+      states_(nodes_.size()),
+      camera_(std::move(camera)) {
+    const std::vector<NodeId> order = dependency_order(nodes_);
+    for (const NodeId node : order) prepare(node);
+    choose_waypoints(order);
     camera_chases_ = {
         make_follow(camera_.follow[0].get(), [this](double time) { return unlinked_camera(time).look_from; }),
         make_follow(camera_.follow[1].get(), [this](double time) { return unlinked_camera(time).look_at; })};
@@ -55,6 +71,19 @@ void Rig::prepare(NodeId node) {
     state.animated = false;
 }
 
+void Rig::choose_waypoints(std::span<const NodeId> order) {
+    std::vector<int> walks(nodes_.size(), 1);
+    for (const NodeId node : order) {
+        const NodeSetup& setup = nodes_[node];
+        const auto target = [](const std::unique_ptr<Link>& link) { return link ? link->target : no_node; };
+        for (const NodeId needed : {setup.parent, target(setup.follow), target(setup.aim)}) {
+            if (!is_animated(needed)) continue;
+            states_[needed].is_waypoint = walks[needed] >= longest_walk;
+            if (!states_[needed].is_waypoint) walks[node] += walks[needed];
+        }
+    }
+}
+
 std::unique_ptr<Chase<Vec3d>> Rig::make_follow(const Link* link, const Chase<Vec3d>::Goal& own) const {
     if (link == nullptr || !link->chase.lags()) return nullptr;
     const Chase<Vec3d>::Goal link_goal = [=, this](double time) { return goal(*link, time); };
@@ -86,12 +115,19 @@ Pose Rig::unlinked_pose(NodeId node, double time) const {
     return setup.parent == no_node ? local : compose(world_pose(setup.parent, time), local);
 }
 
-Vec3d Rig::goal(const Link& link, double time) const { return world_pose(link.target, time).translation + link.offset; }
+Vec3d Rig::goal(const Link& link, double time) const { return world_position(link.target, time) + link.offset; }
 
 Vec3d Rig::world_position(NodeId node, double time) const {
+    const NodeState& state = states_[node];
+    if (!state.animated) return state.pose.translation;
+    if (state.follow) return state.follow->at(time);
+    if (!state.is_waypoint) return work_out_position(node, time);
+    return recalled(first_subject_ + node, {time, time}, [&] { return work_out_position(node, time); });
+}
+
+Vec3d Rig::work_out_position(NodeId node, double time) const {
     const Link* follow = nodes_[node].follow.get();
-    if (follow == nullptr) return unlinked_pose(node, time).translation;
-    return states_[node].follow ? states_[node].follow->at(time) : goal(*follow, time);
+    return follow != nullptr ? goal(*follow, time) : unlinked_pose(node, time).translation;
 }
 
 void Rig::apply_links(NodeId node, double time, Pose& pose) const {
@@ -103,6 +139,11 @@ void Rig::apply_links(NodeId node, double time, Pose& pose) const {
 
 Pose Rig::world_pose(NodeId node, double time) const {
     if (!states_[node].animated) return states_[node].pose;
+    if (!states_[node].is_waypoint) return work_out_pose(node, time);
+    return recalled(first_subject_ + node, {time, time}, [&] { return work_out_pose(node, time); });
+}
+
+Pose Rig::work_out_pose(NodeId node, double time) const {
     Pose pose = unlinked_pose(node, time);
     apply_links(node, time, pose);
     return pose;
@@ -116,6 +157,11 @@ Rig::Placed Rig::placed(NodeId node, double time) const {
         return {pose, Affine::of(pose)};
     }
     if (!state.animated) return {state.pose, still_matrices_[state.still_matrix]};
+    if (!state.is_waypoint) return work_out_placed(node, time);
+    return recalled(first_subject_ + node, {time, time}, [&] { return work_out_placed(node, time); });
+}
+
+Rig::Placed Rig::work_out_placed(NodeId node, double time) const {
     Placed own = unlinked_placed(node, time);
     apply_links(node, time, own.pose);
     own.matrix.translation = own.pose.translation;
@@ -125,6 +171,11 @@ Rig::Placed Rig::placed(NodeId node, double time) const {
 
 double Rig::next_break(NodeId node, double time) const {
     if (!is_animated(node)) return infinity;
+    if (!states_[node].is_waypoint) return work_out_break(node, time);
+    return recalled(first_subject_ + node, {time, time}, [&] { return work_out_break(node, time); });
+}
+
+double Rig::work_out_break(NodeId node, double time) const {
     const NodeSetup& setup = nodes_[node];
     const NodeState& state = states_[node];
     double next = min(next_break(setup.parent, time), first_break(setup.drives(), time));

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -85,6 +86,10 @@ struct CameraState {
 };
 
 /// The graph of transforms and the camera, as pure functions of time. Safe to share among threads.
+///
+/// A question about a node walks up through its parents and targets. Every few steps of a long walk there is a
+/// waypoint, whose recent answers each thread remembers, so that asking about every node costs in proportion to their
+/// number. A shallow graph has none.
 class Rig {
 public:
     /// A parent comes before its children. Throws `InputError` if links form a cycle.
@@ -120,6 +125,7 @@ private:
     struct NodeState {
         bool animated = false;
         bool shears = false;
+        bool is_waypoint = false;
         /// For a still node that shears: its place in `still_matrices_`.
         std::uint32_t still_matrix = 0;
         /// The world pose of a still node, and the fixed parts of the local pose of an animated one.
@@ -136,6 +142,7 @@ private:
     struct WorldBounds;
 
     void prepare(NodeId node);
+    void choose_waypoints(std::span<const NodeId> order);
     [[nodiscard]] std::unique_ptr<Chase<Vec3d>> make_follow(const Link* link, const Chase<Vec3d>::Goal& own) const;
     [[nodiscard]] Pose local_pose(NodeId node, double time) const;
     [[nodiscard]] Pose unlinked_pose(NodeId node, double time) const;
@@ -148,7 +155,16 @@ private:
     [[nodiscard]] WorldBounds world_bounds(NodeId node, TimeSpan span) const;
     [[nodiscard]] CameraState unlinked_camera(double time) const;
 
+    // What the functions of like names do for an animated node, when no answer is remembered.
+    [[nodiscard]] Pose work_out_pose(NodeId node, double time) const;
+    [[nodiscard]] Placed work_out_placed(NodeId node, double time) const;
+    [[nodiscard]] Vec3d work_out_position(NodeId node, double time) const;
+    [[nodiscard]] double work_out_break(NodeId node, double time) const;
+    [[nodiscard]] WorldBounds work_out_bounds(NodeId node, TimeSpan span) const;
+
     std::vector<NodeSetup> nodes_;
+    /// With a node added, a number that no other node of any rig has.
+    std::uint64_t first_subject_;
     std::vector<NodeState> states_;
     std::vector<Affine> still_matrices_;
     CameraSetup camera_;

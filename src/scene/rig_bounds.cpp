@@ -1,5 +1,6 @@
 #include "math/affine_parts.hpp"
 #include "scene/rig.hpp"
+#include "scene/rig_memory.hpp"
 
 namespace smear {
 namespace {
@@ -33,6 +34,8 @@ struct Rig::WorldBounds {
     /// As `smear::distortion`, of both the matrix and the pose.
     double distortion = 1;
     double ringing = 0;
+    /// As `Sweep::phase`, of the position alone, which is all that a link takes from its target.
+    double position_phase = 0;
 };
 
 Rig::WorldBounds Rig::still_bounds(NodeId node) const {
@@ -49,7 +52,12 @@ Rig::WorldBounds Rig::world_bounds(NodeId node, TimeSpan span) const {
     if (node == no_node) return {};
     const NodeState& state = states_[node];
     if (!state.animated) return still_bounds(node);
+    if (!state.is_waypoint) return work_out_bounds(node, span);
+    return recalled(first_subject_ + node, span, [&] { return work_out_bounds(node, span); });
+}
 
+Rig::WorldBounds Rig::work_out_bounds(NodeId node, TimeSpan span) const {
+    const NodeState& state = states_[node];
     const NodeSetup& setup = nodes_[node];
     double frequency = 0;
     const auto local = [&](const Drive& drive, const Vec3d& fixed, auto norm) {
@@ -63,22 +71,29 @@ Rig::WorldBounds Rig::world_bounds(NodeId node, TimeSpan span) const {
     const Travel turn = local(setup.rotate, {}, summed_radians).travel;
     WorldBounds bounds = world_bounds(setup.parent, span);
     bounds.ringing += frequency * span.duration();
+    bounds.position_phase = bounds.ringing + turned_angle(bounds.rotation, span);
     bounds.position = bounds.position + (bounds.linear * translation).travel;
     bounds.rotation = bounds.rotation + turn;
     bounds.scale = bounds.scale * scale;
 
-    const auto target_travel = [&](const Link& link) {
-        const WorldBounds target = world_bounds(link.target, span);
-        bounds.ringing += target.ringing + turned_angle(target.rotation, span);
-        return target.position;
-    };
-    if (setup.follow) bounds.position = state.follow ? state.follow->travel(span) : target_travel(*setup.follow);
+    if (setup.follow) {
+        const WorldBounds leader =
+            state.follow ? WorldBounds{state.follow->travel(span)} : world_bounds(setup.follow->target, span);
+        bounds.position = leader.position;
+        bounds.position_phase = leader.position_phase;
+        bounds.ringing += leader.position_phase;
+    }
     if (setup.aim) {
         // The position still swings with the rotation that the aim replaces.
         bounds.ringing += turned_angle(bounds.rotation, span);
-        bounds.rotation = state.aim ? state.aim->travel(span)
-                                    : facing_travel(goal(*setup.aim, span.start) - world_position(node, span.start),
-                                                    bounds.position.reach + target_travel(*setup.aim).reach);
+        if (state.aim) {
+            bounds.rotation = state.aim->travel(span);
+        } else {
+            const WorldBounds target = world_bounds(setup.aim->target, span);
+            bounds.ringing += target.position_phase;
+            bounds.rotation = facing_travel(goal(*setup.aim, span.start) - world_position(node, span.start),
+                                            bounds.position.reach + target.position.reach);
+        }
     }
 
     if (state.shears && !setup.aim) {
