@@ -69,7 +69,7 @@ public:
         }
         for (const Part& part : layers) add_layer(part, layers.front().first_object, layers.size() > 1);
         for (const Part& part : layers) {
-            if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.whole.settings);
+            if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, loaded_.whole.settings);
         }
         std::unordered_set<std::string> given;
         std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
@@ -103,7 +103,8 @@ private:
             settings.filter = PixelFilter::box;
             settings.display.tone_map = ToneMap::reinhard;
         }
-        if (const std::optional<JsonCursor> render = root_.find("render")) read_settings(*render, settings);
+        if (const std::optional<JsonCursor> render = root_.find("render"))
+            read_settings(*render, loaded_.dialect, settings);
         return settings;
     }
 
@@ -141,7 +142,7 @@ private:
         scene.objects = std::vector(all.data(), all.data() + shared_objects);
         scene.objects.insert(scene.objects.end(), all.data() + part.first_object, all.data() + part.end_object);
         scene.settings = main_settings(one_of_several);
-        if (part.root.has("render")) read_settings(part.root.at("render"), scene.settings);
+        if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, scene.settings);
         layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
         loaded_.layers.push_back(std::move(layer));
     }

@@ -95,7 +95,8 @@ std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const 
         }
         if (owner + 1 < written.size()) continue;
         curve->warn(i == 0 ? std::string("has no effect on the only key")
-                           : fmt::format("has no effect on the last key; move it to key {}, at time {}",
+                           : fmt::format("has no effect on the last key; move it to key {}, at time {}, "
+                                         "or add --dialect skewer if the scene was made for Skewer",
                                          written[i - 1].index, written[i - 1].time));
     }
     return keys;

@@ -10,15 +10,19 @@
 namespace smear {
 namespace {
 
-void warn_of_unused(const JsonCursor& json, std::initializer_list<std::string_view> keys) {
+void warn_of_unused(const JsonCursor& json, std::initializer_list<std::string_view> keys, Dialect dialect) {
+    const std::string_view cause =
+        dialect == Dialect::skewer
+            ? "has no effect"
+            : "has no effect; only Skewer uses it, so if the scene was made for Skewer, add --dialect skewer";
     for (const std::string_view key : keys) {
-        if (const std::optional<JsonCursor> member = json.find(key)) member->warn("has no effect");
+        if (const std::optional<JsonCursor> member = json.find(key)) member->warn(cause);
     }
 }
 
-void read_image_size(const JsonCursor& image, RenderSettings& settings) {
+void read_image_size(const JsonCursor& image, Dialect dialect, RenderSettings& settings) {
     image.allow_keys({"width", "height", "outfile", "exrfile"});
-    warn_of_unused(image, {"outfile", "exrfile"});
+    warn_of_unused(image, {"outfile", "exrfile"}, dialect);
     settings.width = image.integer("width", settings.width, limits::image_side);
     settings.height = image.integer("height", settings.height, limits::image_side);
     check_image_size(settings.width, settings.height, image.location());
@@ -40,7 +44,7 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
 
 }  // namespace
 
-void read_settings(const JsonCursor& json, RenderSettings& settings) {
+void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& settings) {
     json.allow_keys({"image",
                      "max_samples",
                      "samples_per_pixel",
@@ -62,8 +66,8 @@ void read_settings(const JsonCursor& json, RenderSettings& settings) {
                      "enable_deep",
                      "visibility_depth",
                      "save_sample_map"});
-    warn_of_unused(json, {"visibility_depth", "save_sample_map"});
-    if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, settings);
+    warn_of_unused(json, {"visibility_depth", "save_sample_map"}, dialect);
+    if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, dialect, settings);
     read_sampling(json, settings);
     settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
     settings.threads = json.integer("threads", settings.threads, limits::threads);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "json/json_cursor.hpp"
+#include "loader/load_scene.hpp"
 #include "scene/settings.hpp"
 #include "scene/timeline.hpp"
 
 namespace smear {
 
 /// Applies a `render` block over `settings`.
-void read_settings(const JsonCursor& json, RenderSettings& settings);
+void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& settings);
 
 /// From a scene's `animation`, or else its camera's shutter.
 Timeline read_timeline(const JsonCursor& scene);

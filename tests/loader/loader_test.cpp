@@ -160,5 +160,15 @@ TEST(Dialect, SkewerFollowsItsProgram) {
     EXPECT_TRUE(loaded.warnings.empty());
 }
 
+TEST(Dialect, IsSuggestedByWhatOnlySkewerUses) {
+    const std::string text = scene_with(
+        R"("render": {"visibility_depth": 1, "save_sample_map": true, "image": {"outfile": "a", "exrfile": "b"}},
+        "graph": [{"transform": {"keyframes": [{"time": 0}, {"time": 1, "curve": "ease"}]}}])");
+    const LoadedScene plain = load_scene_text(text), skewer = load_scene_text(text, Dialect::skewer);
+    EXPECT_EQ(std::pair(plain.warnings.size(), skewer.warnings.size()), std::pair(std::size_t{5}, std::size_t{4}));
+    for (const std::string& warning : plain.warnings) EXPECT_TRUE(mentions(warning, "--dialect skewer"));
+    for (const std::string& warning : skewer.warnings) EXPECT_FALSE(mentions(warning, "--dialect"));
+}
+
 }  // namespace
 }  // namespace smear

@@ -1,8 +1,10 @@
 // The loader lists what it expects when it meets a word that is like none of them. The schema must list the same.
 
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <set>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "support/messages.hpp"
 #include "support/scene_text.hpp"
@@ -36,11 +38,13 @@ public:
             visit(place / i, rule["items"]);
         if (!value.is_object() || rule.value("type", "") != "object") return;
         const Json properties = rule.value("properties", Json::object());
-        if (properties.contains("type") && properties["type"]["const"] != value["type"]) return;
         Words keys;
-        for (const auto& property : properties.items()) keys.insert(property.key());
-        keys.erase("comment");
-        keys.erase("$schema");
+        for (const auto& property : properties.items()) {
+            // A key that only some types take has their names in a pattern.
+            const Json::json_pointer types("/dependencies/" + property.key() + "/properties/type/pattern");
+            if (std::regex_search(value.value("type", ""), std::regex(rule.value(types, ""))))
+                keys.insert(property.key());
+        }
         if (!keys.empty()) compare(place / "zzzzzzzz", 1, keys);
         for (const auto& member : value.items())
             visit(place / member.key(), keys.empty() ? rule["additionalProperties"] : properties.at(member.key()));
@@ -64,8 +68,98 @@ private:
 
 TEST(Schema, ListsTheKeysAndValuesThatTheLoaderTakes) {
     SchemaWalk walk;
-    walk.visit(Json::json_pointer(), walk.schema);
+    walk.visit(Json::json_pointer(), walk.schema["definitions"]["scene"]);
     EXPECT_GE(walk.comparisons, 40);
+}
+
+class SchemaValidator : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!std::filesystem::exists(python) || run_process({python, "-c", "import jsonschema"}).status != 0)
+            GTEST_SKIP() << "python3-jsonschema is not installed";
+    }
+
+    void expect_verdicts(const std::vector<std::string>& documents, std::string_view verdict) const {
+        const std::string script = R"(
+import json, sys, jsonschema
+schema = json.load(open(sys.argv[1]))
+jsonschema.Draft7Validator.check_schema(schema)
+for document in json.load(sys.stdin):
+    print("valid" if jsonschema.Draft7Validator(schema).is_valid(document) else "invalid")
+)";
+        Json list = Json::array();
+        for (const std::string& text : documents) list.push_back(Json::parse(text, nullptr, true, true));
+        const ProcessResult result =
+            run_process({python, "-c", script, SMEAR_SOURCE_DIR "/docs/scene.schema.json"}, list.dump());
+        const std::vector<std::string_view> lines = split(trim(result.out), "\n");
+        ASSERT_EQ(lines.size(), documents.size()) << result.err;
+        for (std::size_t i = 0; i < lines.size(); ++i) EXPECT_EQ(lines[i], verdict) << documents[i];
+    }
+
+    /// The one that Debian's packages are for.
+    const std::string python = "/usr/bin/python3";
+};
+
+TEST_F(SchemaValidator, AcceptsEverySceneAndLayerOfTheProject) {
+    std::vector<std::string> documents{full_scene.dump()};
+    std::vector<std::filesystem::path> files{SMEAR_SOURCE_DIR "/README.md"};
+    for (const char* folder : {SMEAR_SOURCE_DIR "/scenes", SMEAR_SOURCE_DIR "/docs"}) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) files.push_back(entry.path());
+    }
+    for (const std::filesystem::path& file : files) {
+        if (file.extension() == ".json" && file.filename() != "scene.schema.json") documents.push_back(read_file(file));
+        const std::string page = file.extension() == ".md" ? read_file(file) : "";
+        for (const std::string_view block : split(page, "```")) {
+            if (block.starts_with("json\n")) documents.emplace_back(block.substr(5));
+        }
+    }
+    EXPECT_GE(documents.size(), 18U);
+    expect_verdicts(documents, "valid");
+}
+
+/// A copy of `full_scene` for each fixed key and word in it that `respell` changes.
+std::vector<std::string> respelled_scenes(char (*respell)(char)) {
+    std::vector<std::string> scenes;
+    const std::string text = full_scene.dump();
+    const std::regex word(R"("[a-z_-]{3,}")");
+    for (std::sregex_iterator match(text.begin(), text.end(), word); match != std::sregex_iterator(); ++match) {
+        std::string scene = text;
+        const auto start = scene.begin() + match->position();
+        std::transform(start, start + match->length(), start, respell);
+        if (scene != text) scenes.push_back(scene);
+    }
+    return scenes;
+}
+
+TEST_F(SchemaValidator, AcceptsEveryDocumentedSpelling) {
+    std::vector<std::string> scenes = respelled_scenes([](char c) { return c == 'e' ? 'E' : c == '_' ? '-' : c; });
+    scenes.insert(scenes.end(),
+                  {scene_with(R"("render": {"filter": "blackman_harris", "integrator": "path-trace", "seed": 4.0})"),
+                   scene_with(R"("materials": {"Comment": "x", "M": {"albedo": 0.5, "opacity": 1, "comment": []}})"),
+                   scene_with(R"("$schema": "x", "media": {}, "graph": [{"type": "Sphere", "radius": 2}])"),
+                   scene_of_transform(R"({"scale": 2, "loop": "ping_pong", "keyframes": [{"Frame": 0}]})")});
+    for (const std::string& scene : scenes) EXPECT_NO_THROW(load_scene_text(scene)) << scene;
+    expect_verdicts(scenes, "valid");
+}
+
+TEST_F(SchemaValidator, RejectsWhatTheLoaderDoes) {
+    const std::vector<std::string> scenes{
+        scene_of_transform(R"({"keyframes": [{"scale": 2}]})"),
+        scene_of_transform(R"({"keyframes": [{"Scale": 2}]})"),
+        scene_of_transform(R"({"keyframes": [{"time": 0, "frame": 0}]})"),
+        scene_of_transform(R"({"rotat": [0, 0, 0]})"),
+        scene_of_transform(R"({"aim": {}})"),
+        R"({"camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"vfov": 20}]}})",
+        R"({"environment": {"color": 1}})",
+        scene_with(R"("animated": false)"),
+        scene_with(R"("media": {"fog": {}})"),
+        scene_with(R"("render": {"filter": "boxy"})"),
+        scene_with(R"("materials": {"M": {"roughness": 1}})"),
+        scene_with(R"("materials": {"m": {"type": "metal", "ior": 2}})"),
+        scene_with(R"("graph": [{"radius": 1}])"),
+        scene_with(R"("graph": [{"type": "quad"}])")};
+    for (const std::string& scene : scenes) EXPECT_THROW(load_scene_text(scene), InputError) << scene;
+    expect_verdicts(scenes, "invalid");
 }
 
 }  // namespace
