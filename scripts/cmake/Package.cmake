@@ -12,6 +12,8 @@ install(FILES ${PROJECT_BINARY_DIR}/smearConfigVersion.cmake DESTINATION ${CMAKE
 install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
 install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.cpp EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
+# Where Debian looks for the licence.
+install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES scripts/packaging/smear.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES scripts/packaging/completion.bash RENAME smear
