@@ -54,7 +54,7 @@ void Assets::warn_once(const std::string& warning) {
 
 std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
     std::shared_ptr<const Bitmap>& known = bitmaps_[identity_of(file)];
-    if (!known) known = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string()));
+    if (!known) known = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
     return known;
 }
 

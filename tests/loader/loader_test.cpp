@@ -1,3 +1,4 @@
+#include "smear/image_file.hpp"
 #include "support/messages.hpp"
 #include "support/near.hpp"
 #include "support/pictures.hpp"
@@ -121,6 +122,18 @@ TEST(Loader, ReadsEachFileOnce) {
     EXPECT_EQ(std::get<MeshPointer>(scene.objects[0].shape), std::get<MeshPointer>(scene.objects[1].shape));
     EXPECT_TRUE(is_near(std::get<MeshPointer>(scene.objects[0].shape)->positions[1], {1, -0.25, 0}));
     EXPECT_EQ(scene.materials.back().albedo_texture.bitmap, scene.materials.back().normal_texture.bitmap);
+}
+
+TEST(Loader, WarnsOnceOfAnInfiniteTexelAndLightsByTheRest) {
+    const TempFolder folder;
+    write_image(folder / "sky.exr", {2, 1, {{"Y", {infinity_f, 0.5F}}}});
+    const LoadedScene loaded = load_scene(folder.write(
+        "scene.json",
+        scene_with(R"("environment": {"file": "sky.exr"}, "materials": {"m": {"albedo_texture": "sky.exr"}}, )" +
+                   render_block(4, 1))));
+    ASSERT_EQ(loaded.warnings.size(), 1U);
+    EXPECT_TRUE(mentions(loaded.warnings[0], "sky.exr: has infinite or NaN values in 1 texel"));
+    EXPECT_NEAR(mean_of(render_scene(loaded.whole)), 0.5, 1e-5);
 }
 
 TEST(Layers, ShareTheContextAndKeepTheirOwnSettings) {
