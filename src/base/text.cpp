@@ -17,6 +17,8 @@ std::string escape_markup(std::string_view text) {
                    : c == '\''  ? "&#39;"
                    : is_control ? "&#xFFFD;"
                                 : std::string(1, c);
+        // U+FFFE and U+FFFF differ from U+FFFD only in their last byte.
+        if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF")) escaped.back() = '\xBD';
     }
     return escaped;
 }

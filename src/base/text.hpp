@@ -10,7 +10,7 @@
 namespace smear {
 
 /// `text` made safe as content or as a quoted attribute in HTML, SVG and XML.
-/// Control characters, which XML cannot hold, become U+FFFD.
+/// What XML cannot hold becomes U+FFFD: control characters, U+FFFE, U+FFFF and bytes that are not UTF-8.
 std::string escape_markup(std::string_view text);
 
 /// `text` as one word of a POSIX shell command.

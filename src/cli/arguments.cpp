@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/frame_list.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/option_values.hpp"
@@ -56,6 +57,16 @@ void add_subject(CLI::App& command, std::optional<std::string>& node) {
     group.add_flag("--camera")->description("The camera");
 }
 
+CLI::Option* add_size(CLI::App& command, std::optional<ImageSize>& size) {
+    return add_value(command, "--size", "WxH", "The image's size",
+                     [&](const std::string& text) { size = parse_size(text); });
+}
+
+CLI::Option* add_threads(CLI::App& command, std::optional<int>& threads) {
+    return add_value(command, "--threads", "N", "For loading and rendering; 0 is every core, within any CPU quota",
+                     [&](const std::string& text) { threads = parse_whole(text, 0, max_threads); });
+}
+
 /// Returns the options that a farm hands on to its tasks as they are.
 std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
     using Text = const std::string&;
@@ -66,10 +77,9 @@ std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
               [&](Text text) { job.frames = parse_frame_list(text); });
     return {add_value(command, "--spp", "N", "Samples per pixel",
                       [&](Text text) { job.samples_per_pixel = parse_whole(text, 1, max_samples_per_pixel); }),
-            add_value(command, "--size", "WxH", "The image's size", [&](Text text) { job.size = parse_size(text); }),
+            add_size(command, job.size),
             add_value(command, "--seed", "N", "Picks the noise", [&](Text text) { job.seed = parse_seed(text); }),
-            add_value(command, "--threads", "N", "0 is every core",
-                      [&](Text text) { job.threads = parse_whole(text, 0, max_threads); }),
+            add_threads(command, job.threads),
             add_value(command, "--passes", "LIST", fmt::format("Any of {}", fmt::join(pass_names(), ",")),
                       [&](Text text) { job.passes = parse_passes(text); }),
             command.add_flag("--deep", job.deep, "Write deep EXR files"),
@@ -101,7 +111,7 @@ public:
     int run(std::vector<std::string> words) {
         if (!words.empty() && words.front() == "farm") {
             const auto dashes = std::ranges::find(words, "--");
-            if (dashes != words.end()) farm_.request.sbatch_options.assign(dashes + 1, words.end());
+            if (dashes != words.end()) farm_.sbatch_words.assign(dashes + 1, words.end());
             words.erase(dashes, words.end());
         }
         try {
@@ -173,8 +183,13 @@ private:
         add_path(test, "FOLDER", "", "Holds the scenes and their references", suite.folder)->required();
         add_dialect(test, suite.dialect);
         test.add_flag("--update", suite.update, "Write the references");
-        add_value(test, "--frames", "LIST", "The frames of animated scenes to store or check",
-                  [&](const std::string& text) { suite.frames = parse_frame_list(text); });
+        add_value(test, "--frames", "LIST", "The frames of animated scenes to store or check, or all",
+                  [&](const std::string& text) {
+                      suite.all_frames = lower_case(trim(text)) == "all";
+                      if (!suite.all_frames) suite.frames = parse_frame_list(text);
+                  });
+        add_size(test, suite.size);
+        add_threads(test, suite.threads);
         add_value(test, "--seed", "N", "Picks the noise",
                   [&](const std::string& text) { suite.seed = parse_seed(text); });
         add_path(test, "--report", "FILE.html", "Write a page with the pictures", test_.report);
@@ -200,6 +215,8 @@ private:
         command.get_option("--output")->required();
         add_value(command, "--chunk", "N", "Frames for each task (default: 1)",
                   [&](const std::string& text) { request.chunk = parse_whole(text, 1, any_int); });
+        add_value(command, "--at-once", "N", "The most tasks that run together (default: any number)",
+                  [&](const std::string& text) { request.at_once = parse_whole(text, 1, any_int); });
         command.add_flag("--wait", farm_.wait, "Wait for the frames, and name any that are missing");
         command.add_flag("--dry-run", farm_.dry_run, "Print the scripts, and submit nothing");
         command.footer("Whatever follows -- goes to sbatch.");

@@ -8,7 +8,7 @@
 namespace smear {
 
 int run_check(const CheckOptions& options) {
-    const LoadedScene loaded = load_and_warn(options.scene);
+    const LoadedScene loaded = open_scene(options.scene);
     const Scene& scene = loaded.whole;
     const Survey survey = survey_scene(scene);
     if (!options.json) {

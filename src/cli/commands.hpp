@@ -23,6 +23,8 @@ struct SceneArgument {
 
 /// Loads the scene and prints its warnings to standard error.
 LoadedScene load_and_warn(const SceneArgument& scene);
+/// The same, on no more threads than `--threads` or else the scene allows.
+LoadedScene open_scene(const SceneArgument& scene, std::optional<int> threads = std::nullopt);
 
 /// The node of that name, or `no_node` for the camera if there is no name.
 NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name);
@@ -84,8 +86,10 @@ int run_merge(const MergeOptions& options);
 
 struct FarmOptions {
     SceneArgument scene;
-    /// Its `render_command` holds only the options.
+    /// Its `render_command` holds only the options, and its `sbatch` nothing.
     FarmRequest request;
+    /// Those after `--`.
+    std::vector<std::string> sbatch_words;
     bool wait = false;
     bool dry_run = false;
 };

@@ -4,8 +4,9 @@
 namespace smear {
 
 int run_farm(const FarmOptions& options) {
-    const LoadedScene loaded = load_and_warn(options.scene);
     FarmRequest request = options.request;
+    request.sbatch = read_sbatch_options(options.sbatch_words);
+    const LoadedScene loaded = open_scene(options.scene, request.job.threads);
     // The scene's path is made absolute so that it cannot be taken for an option.
     request.render_command.insert(request.render_command.begin(),
                                   {std::filesystem::read_symlink("/proc/self/exe").string(), "render",
@@ -17,9 +18,9 @@ int run_farm(const FarmOptions& options) {
         if (farm.scripts().empty()) console.note("all frames are already done");
         return exit_done;
     }
-    const std::vector<std::string> job_ids = farm.submit();
-    for (const std::string& id : job_ids) print_result(id + "\n");
-    if (options.wait && !job_ids.empty()) farm.wait(job_ids);
+    const SlurmJobs jobs = farm.submit();
+    for (const std::string& id : jobs.ids) print_result(id + "\n");
+    if ((options.wait || request.sbatch.waits) && !jobs.ids.empty()) farm.wait(jobs);
     return exit_done;
 }
 

@@ -9,7 +9,7 @@ namespace smear {
 int run_plot(const PlotOptions& options) {
     if (extension_of(options.output) != ".svg")
         throw InputError(options.output.string() + ": a plot's name must end in .svg");
-    const LoadedScene loaded = load_and_warn(options.scene);
+    const LoadedScene loaded = open_scene(options.scene);
     write_file(options.output, plot_motion(loaded.whole, chosen_node(loaded, options.node)));
     return exit_done;
 }

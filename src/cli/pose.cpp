@@ -39,7 +39,7 @@ NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& 
 }
 
 int run_pose(const PoseOptions& options) {
-    const LoadedScene loaded = load_and_warn(options.scene);
+    const LoadedScene loaded = open_scene(options.scene);
     const Rig& rig = *loaded.whole.rig;
     const NodeId node = chosen_node(loaded, options.node);
     std::vector<std::string> poses;

@@ -30,11 +30,11 @@ std::string stats_json(const JobResult& result, double load_seconds, double tota
 
 int run_render(const RenderOptions& options) {
     const Stopwatch clock;
-    // Loading runs in parallel too.
+    // This holds for parallel work outside the loader and the renderer too.
     std::optional<tbb::global_control> limit;
     if (const int threads = options.job.threads.value_or(0); threads > 0)
         limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
-    const LoadedScene loaded = load_and_warn(options.scene);
+    const LoadedScene loaded = open_scene(options.scene, options.job.threads);
     const double load_seconds = clock.seconds();
     if (!options.stats.empty()) check_writable(options.stats);
     Console console(options.quiet);

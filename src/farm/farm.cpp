@@ -3,34 +3,31 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <thread>
 
 #include "base/cancel.hpp"
 #include "base/frame_list.hpp"
 #include "base/process.hpp"
-#include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "farm/slurm.hpp"
+#include "farm/watch_queue.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-/// A controller may be busy or restarting, so the queue is given up on only after this many failures in a row.
-constexpr int most_failed_polls = 10;
-
 std::filesystem::file_time_type written_at(const std::filesystem::path& file) {
     std::error_code ignored;
     return std::filesystem::last_write_time(file, ignored);
 }
 
-/// Polls often at first, and then seldom enough to be polite on a shared controller.
-void pause_between_polls(double waited_seconds) {
-    const Stopwatch clock;
-    while (clock.seconds() < std::clamp(waited_seconds / 20, 0.25, 30.0)) {
-        throw_if_cancelled();
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+/// Cancels the jobs of a submission that failed part way, and says what became of them.
+std::string withdraw(const SlurmJobs& jobs) {
+    const std::string names = fmt::format("job{} {}", jobs.ids.size() > 1 ? "s" : "", fmt::join(jobs.ids, " "));
+    try {
+        cancel_jobs(jobs);
+        return fmt::format("cancelled {}, so that nothing is left in the queue", names);
+    } catch (const OutputError& error) {
+        return fmt::format("still queued: {}, since {}", names, error.what());
     }
 }
 
@@ -90,12 +87,17 @@ void Farm::write_scripts() {
             "--frames={}", request_.job.frames.empty() ? loaded_.whole.timeline.first_frame : request_.job.frames[0]));
     task_count_ = tasks.size() + (videos_.empty() ? 0 : 1);
 
-    for (std::size_t first = 0, limit = tasks.size() > 1 ? max_array_size() : 1; first < tasks.size(); first += limit) {
+    const std::size_t limit = tasks.size() > 1 ? max_array_size(request_.sbatch.clusters) : 1;
+    const std::string throttle = request_.at_once > 0 ? fmt::format("%{}", request_.at_once) : "";
+    for (std::size_t first = 0; first < tasks.size(); first += limit) {
         const std::span<const std::string> array = std::span(tasks).subspan(first, min(limit, tasks.size() - first));
-        scripts_.push_back(
-            script_start(fmt::format("#SBATCH --array=0-{}\n#SBATCH --output=smear-%A_%a.log\n", array.size() - 1)) +
-            fmt::format("tasks=(\n  {}\n)\n{} ${{tasks[$SLURM_ARRAY_TASK_ID]}}\n", fmt::join(array, "\n  "),
-                        command_line(false)));
+        // With no list of frames, a stray task would render them all.
+        scripts_.push_back(script_start(fmt::format("#SBATCH --array=0-{}{}\n#SBATCH --output=smear-%A_%a.log\n",
+                                                    array.size() - 1, throttle)) +
+                           fmt::format("tasks=(\n  {}\n)\n"
+                                       "task=${{SLURM_ARRAY_TASK_ID:?this script must run as a job array}}\n"
+                                       "{} ${{tasks[$task]:?this task has no frames}}\n",
+                                       fmt::join(array, "\n  "), command_line(false)));
     }
     if (videos_.empty()) return;
     const std::string list = request_.job.frames.empty() ? "" : " --frames=" + format_frame_list(request_.job.frames);
@@ -103,36 +105,53 @@ void Farm::write_scripts() {
                        command_line(true) + list + "\n");
 }
 
-std::vector<std::string> Farm::submit() {
+std::vector<std::string> Farm::options_after(const SlurmJobs& earlier, bool encodes) const {
+    std::vector<std::string> options = request_.sbatch.words;
+    if (earlier.ids.empty()) return options;
+    if (encodes) {
+        options.push_back(fmt::format("--dependency=afterok:{}", fmt::join(earlier.ids, ":")));
+    } else if (request_.at_once > 0) {
+        // Slurm's limit is for one array, so they take turns. It cannot join a condition to a list of alternatives.
+        const std::string& own = request_.sbatch.dependency;
+        const bool joins = !own.empty() && own.find('?') == std::string::npos;
+        options.push_back(fmt::format("--dependency={}afterany:{}", joins ? own + "," : "", earlier.ids.back()));
+    }
+    return options;
+}
+
+SlurmJobs Farm::submit() {
     if (!find_program("sbatch"))
         throw InputError(
             "farm needs Slurm's sbatch program, which is not on the PATH; run this on the cluster, or add --dry-run");
     check_outputs(shots_, reporter_);
-    std::vector<std::string> ids;
+    SlurmJobs jobs;
+    std::set<std::string> remarks;
     for (const std::string& script : scripts_) {
-        std::vector<std::string> options = request_.sbatch_options;
         const bool encodes = !videos_.empty() && &script == &scripts_.back();
-        if (encodes && !ids.empty()) options.push_back(fmt::format("--dependency=afterok:{}", fmt::join(ids, ":")));
-        ids.push_back(submit_job(script, options));
-        reporter_.note(fmt::format("submitted job {}{}", ids.back(), encodes ? " to encode the video" : ""));
+        try {
+            for (const std::string& remark : submit_job(script, options_after(jobs, encodes), jobs)) {
+                if (remarks.insert(remark).second) reporter_.warn(remark);
+            }
+        } catch (const OutputError& error) {
+            if (jobs.ids.empty()) throw;
+            throw OutputError(fmt::format("{}\n{}", error.what(), withdraw(jobs)));
+        }
+        reporter_.note(fmt::format("submitted job {}{}{}", jobs.ids.back(),
+                                   jobs.cluster.empty() ? "" : " on cluster " + jobs.cluster,
+                                   encodes ? " to encode the video" : ""));
     }
-    if (ids.empty()) reporter_.note("all frames are already done");
-    return ids;
+    if (jobs.ids.empty()) reporter_.note("all frames are already done");
+    return jobs;
 }
 
-void Farm::wait(std::span<const std::string> job_ids) {
-    const Stopwatch clock;
-    int failures = 0;
-    for (std::size_t queued = task_count_; queued > 0;) {
-        pause_between_polls(clock.seconds());
-        try {
-            queued = min(queued_tasks(job_ids), task_count_);
-            failures = 0;
-        } catch (const OutputError&) {
-            if (++failures == most_failed_polls) throw;
-        }
-        reporter_.progress(1 - static_cast<double>(queued) / static_cast<double>(task_count_),
-                           count_of(queued, "task") + " in the queue");
+void Farm::wait(const SlurmJobs& jobs) {
+    try {
+        if (!find_program("squeue")) throw OutputError("--wait needs Slurm's squeue program, which is not on the PATH");
+        watch_queue(
+            task_count_, [&] { return queued_tasks(jobs, request_.sbatch.user); }, reporter_);
+    } catch (const OutputError& error) {
+        throw OutputError(fmt::format("{}\nstopped waiting, but the jobs ({}) may still be queued or running",
+                                      error.what(), fmt::join(jobs.ids, " ")));
     }
     std::vector<std::string> missing;
     if (const std::vector<int> frames = missing_frames(false); !frames.empty())

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "farm/sbatch_options.hpp"
+#include "farm/slurm.hpp"
 #include "sequence/job.hpp"
 
 namespace smear {
@@ -10,7 +12,9 @@ struct FarmRequest {
     std::vector<std::string> render_command;
     /// Frames for each task.
     std::size_t chunk = 1;
-    std::vector<std::string> sbatch_options;
+    /// The most tasks that may run together; 0 is any number.
+    int at_once = 0;
+    SbatchOptions sbatch;
 };
 
 /// The frames of a job that are not yet done, as Slurm job arrays whose tasks each run `smear render --resume`.
@@ -21,16 +25,18 @@ public:
 
     /// One for each job array, and then one that encodes the videos if there are any.
     [[nodiscard]] const std::vector<std::string>& scripts() const { return scripts_; }
-    /// Returns the ids of the jobs.
-    std::vector<std::string> submit();
+    /// Submits all the scripts. If one is refused, it cancels the jobs before it and throws `OutputError`.
+    SlurmJobs submit();
     /// Waits for the jobs to leave the queue. Throws an `OutputError` that names whatever is then missing.
-    void wait(std::span<const std::string> job_ids);
+    void wait(const SlurmJobs& jobs);
 
 private:
     /// Those that any shot lacks.
     [[nodiscard]] std::vector<int> missing_frames(bool of_stills) const;
     [[nodiscard]] std::string command_line(bool makes_videos) const;
     void write_scripts();
+    /// For the script that follows those of `earlier`.
+    [[nodiscard]] std::vector<std::string> options_after(const SlurmJobs& earlier, bool encodes) const;
 
     const LoadedScene& loaded_;
     const FarmRequest& request_;

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <set>
 
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "image/image_file.hpp"
 #include "image/png.hpp"
+#include "loader/load_within_threads.hpp"
 #include "regression/noisy_render.hpp"
 #include "regression/reference.hpp"
 #include "smear/compare.hpp"
@@ -41,9 +44,20 @@ std::vector<fs::path> find_scenes(const fs::path& folder) {
         }
     }
     std::erase_if(scenes, [&](const fs::path& scene) { return parts.contains(fs::weakly_canonical(scene, error)); });
-    if (scenes.empty()) throw InputError(folder.string() + ": there are no scenes (.json files) in this folder");
     std::ranges::sort(scenes);
     return scenes;
+}
+
+/// The references that none of `scenes` would be checked against.
+std::set<fs::path> find_orphans(const fs::path& folder, std::span<const fs::path> scenes) {
+    std::set<std::string> names;
+    for (const fs::path& scene : scenes) names.insert(scene.stem().string());
+    std::set<fs::path> orphans;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const std::optional<std::string> name = scene_of_reference(entry.path());
+        if (name && !name->starts_with('.') && !names.contains(*name)) orphans.insert(entry.path());
+    }
+    return orphans;
 }
 
 class Suite {
@@ -56,11 +70,20 @@ public:
     }
 
     std::vector<SuiteCase> run() {
+        for (const fs::path& file : find_orphans(options_.folder, scenes_)) {
+            record({file.filename().string(), Verdict::error,
+                    fmt::format("{}: the folder has no scene {}.json for this reference; restore the scene, or remove "
+                                "the reference",
+                                file.string(), scene_of_reference(file).value_or(""))});
+        }
+        if (scenes_.empty() && cases_.empty())
+            throw InputError(options_.folder.string() + ": there are no scenes (.json files) in this folder");
         for (const fs::path& file : scenes_) {
             reporter_.progress(static_cast<double>(&file - scenes_.data()) / static_cast<double>(scenes_.size()),
                                file.filename().string());
             try {
-                run_scene(load_scene(file, options_.dialect));
+                run_scene(
+                    load_within_threads(file, options_.threads, [&] { return load_scene(file, options_.dialect); }));
             } catch (const InputError& error) {
                 record({file.stem().string(), Verdict::error, error.what()});
             }
@@ -78,6 +101,11 @@ private:
 
     [[nodiscard]] std::vector<int> frames_of(const LoadedScene& loaded) const {
         const Timeline& timeline = loaded.whole.timeline;
+        if (options_.all_frames) {
+            std::vector<int> frames(timeline.frame_count);
+            std::iota(frames.begin(), frames.end(), timeline.first_frame);
+            return frames;
+        }
         if (!options_.frames.empty() && timeline.is_sequence) {
             std::vector<int> frames = options_.frames;
             std::erase_if(frames,
@@ -94,8 +122,8 @@ private:
 
     void run_scene(const LoadedScene& loaded) {
         for (const std::string& warning : loaded.warnings) reporter_.warn(warning);
-        RenderSettings settings = loaded.whole.settings;
-        settings.seed = options_.seed.value_or(settings.seed);
+        const RenderSettings settings =
+            settings_for(loaded.whole, {.size = options_.size, .seed = options_.seed, .threads = options_.threads});
         Renderer renderer(loaded.whole, settings.threads);
         const std::vector<int> frames = frames_of(loaded);
         for (const int frame : frames) {
@@ -109,7 +137,7 @@ private:
             if (options_.update) {
                 remove_abandoned_files(std::array{file});
                 check_writable(file);
-                write_reference(file, render_with_noise(renderer, settings, frame, reference_stream));
+                write_reference(file, render_with_noise(renderer, settings, frame, reference_stream), settings.display);
             } else {
                 check(loaded, renderer, settings, frame, result);
             }
@@ -131,10 +159,18 @@ private:
         return beside_scene(loaded.file, "heat", frame, ".png");
     }
 
+    /// The command that makes the references that this run looks for.
+    [[nodiscard]] std::string update_command() const {
+        std::string command = fmt::format("smear test {} --update", shell_quote(options_.folder.string()));
+        if (options_.all_frames) command += " --frames all";
+        if (options_.size) command += fmt::format(" --size {}x{}", options_.size->width, options_.size->height);
+        return command;
+    }
+
     void check(const LoadedScene& loaded, Renderer& renderer, RenderSettings settings, int frame,
                SuiteCase& result) const {
         const fs::path file = reference_path(loaded.file, frame);
-        const std::string remedy = fmt::format("run: smear test {} --update", shell_quote(options_.folder.string()));
+        const std::string remedy = "run: " + update_command();
         result.verdict = Verdict::failed;
         result.message = fmt::format("there is no reference {}; to make it, {}", file.string(), remedy);
         if (!fs::exists(file)) return;
@@ -152,14 +188,21 @@ private:
         const Image image = render_with_noise(renderer, settings, frame, test_stream);
         const Comparison comparison = compare_images(image, reference.image, {.false_alarm_rate = false_alarm_rate_});
         const bool same_size = image.width == reference.image.width && image.height == reference.image.height;
-        result.message = comparison.summary;
+        const Display reference_display = reference.display.value_or(settings.display);
+        const std::string changes = display_changes(settings.display, reference_display);
+        result.message = changes.empty()     ? comparison.summary
+                         : comparison.passed ? changes
+                                             : changes + "; " + comparison.summary;
+        if (!same_size)
+            result.message += fmt::format("; if the reference was made with --size, give --size {}x{}",
+                                          reference.image.width, reference.image.height);
         if (options_.keeps_pictures) {
             result.render_png = encode_png(image, settings.display);
-            result.reference_png = encode_png(reference.image, settings.display);
+            result.reference_png = encode_png(reference.image, reference_display);
             if (same_size) result.heat_png = encode_png(heat_map(image, reference.image));
         }
         if (comparison.passed) {
-            result.verdict = Verdict::passed;
+            if (changes.empty()) result.verdict = Verdict::passed;
             return;
         }
         write_image(failed_path(loaded, frame), image);
@@ -179,6 +222,7 @@ private:
 }  // namespace
 
 std::vector<SuiteCase> run_suite(const SuiteOptions& options, Reporter& reporter) {
+    if (options.size) check_image_size(options.size->width, options.size->height, "--size");
     return Suite(options, reporter).run();
 }
 

@@ -14,11 +14,15 @@ struct SuiteOptions {
     bool update = false;
     /// Ascending. Each animated scene takes those that it has.
     std::vector<int> frames;
+    /// Every frame of each scene, in place of `frames`.
+    bool all_frames = false;
+    std::optional<ImageSize> size;
     std::optional<std::uint64_t> seed;
+    std::optional<int> threads;
     bool keeps_pictures = false;
 };
 
-/// From worst to best. An error is a scene or a reference that cannot be read.
+/// From worst to best. An error is a scene or a reference that cannot be read, or a reference without its scene.
 enum class Verdict { error, failed, passed, updated };
 
 struct SuiteCase {
@@ -33,7 +37,7 @@ struct SuiteCase {
     std::string heat_png;
 };
 
-/// Throws `InputError` if the folder has no scenes.
+/// Throws `InputError` if the folder has neither scenes nor references.
 std::vector<SuiteCase> run_suite(const SuiteOptions& options, Reporter& reporter);
 
 }  // namespace smear

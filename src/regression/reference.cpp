@@ -1,8 +1,11 @@
 #include "regression/reference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "image/exr.hpp"
@@ -14,10 +17,33 @@
 namespace smear {
 namespace {
 
-const std::string format_key = "smear/reference_format";
+const std::string format_key = "smear/reference_format", exposure_key = "smear/exposure",
+                  tone_map_key = "smear/tonemap";
 
 /// Zeros in the low bits compress away. A colour is rounded well within what the test overlooks, and a variance up.
 constexpr std::uint32_t dropped_color_bits = 0x3FF, dropped_variance_bits = 0xFFFFF;
+
+constexpr auto tone_map_names = std::to_array<std::pair<std::string_view, ToneMap>>(
+    {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
+
+std::string_view tone_map_name(ToneMap map) {
+    return std::ranges::find_if(tone_map_names, [&](const auto& entry) { return entry.second == map; })->first;
+}
+
+std::optional<Display> recorded_display(Image& image, const std::string& name) {
+    if (!image.metadata.contains(exposure_key) && !image.metadata.contains(tone_map_key)) return std::nullopt;
+    const std::string &exposure = image.metadata[exposure_key], &tone_map = image.metadata[tone_map_key];
+    const std::optional<double> stops = parse_number<double>(exposure);
+    for (const auto& [map_name, map] : tone_map_names) {
+        if (stops && std::isfinite(*stops) && map_name == tone_map) return Display{*stops, map};
+    }
+    throw InputError(fmt::format(R"({}: cannot read its exposure "{}" and tone map "{}")", name, exposure, tone_map));
+}
+
+std::optional<int> frame_in_name(const std::filesystem::path& file) {
+    const std::string number = file.stem().extension().string();
+    return parse_number<int>(std::string_view(number).substr(number.empty() ? 0 : 1));
+}
 
 }  // namespace
 
@@ -30,18 +56,35 @@ std::filesystem::path reference_path(const std::filesystem::path& scene, int fra
     return beside_scene(scene, "reference", frame, ".exr");
 }
 
+std::optional<std::string> scene_of_reference(const std::filesystem::path& file) {
+    const std::string scene = file.stem().stem().stem().string();
+    const std::optional<int> frame = frame_in_name(file);
+    if (!frame || file.filename() != reference_path(scene + ".json", *frame)) return std::nullopt;
+    return scene;
+}
+
 std::vector<int> referenced_frames(const std::filesystem::path& scene) {
     std::vector<int> frames;
     for (const auto& entry : std::filesystem::directory_iterator(scene.parent_path() / ".")) {
-        const std::string number = entry.path().stem().extension().string();
-        const std::optional<int> frame = parse_number<int>(std::string_view(number).substr(number.empty() ? 0 : 1));
+        const std::optional<int> frame = frame_in_name(entry.path());
         if (frame && entry.path().filename() == reference_path(scene, *frame).filename()) frames.push_back(*frame);
     }
     std::ranges::sort(frames);
     return frames;
 }
 
-void write_reference(const std::filesystem::path& file, Image image) {
+std::string display_changes(const Display& display, const Display& of_reference) {
+    std::vector<std::string> changes;
+    if (display.exposure_stops != of_reference.exposure_stops)
+        changes.push_back(fmt::format("exposure is {} and the reference has {}", display.exposure_stops,
+                                      of_reference.exposure_stops));
+    if (display.tone_map != of_reference.tone_map)
+        changes.push_back(fmt::format("tonemap is {} and the reference has {}", tone_map_name(display.tone_map),
+                                      tone_map_name(of_reference.tone_map)));
+    return fmt::format("{}", fmt::join(changes, "; "));
+}
+
+void write_reference(const std::filesystem::path& file, Image image, const Display& display) {
     for (Channel& channel : image.channels) {
         const bool is_variance = channel.name.starts_with(variance_prefix);
         const std::uint32_t dropped = is_variance ? dropped_variance_bits : dropped_color_bits;
@@ -50,6 +93,8 @@ void write_reference(const std::filesystem::path& file, Image image) {
                                          ~dropped);
     }
     image.metadata[format_key] = std::to_string(reference_format);
+    image.metadata[exposure_key] = fmt::format("{}", display.exposure_stops);
+    image.metadata[tone_map_key] = tone_map_name(display.tone_map);
     write_image(file, image);
 }
 
@@ -69,6 +114,7 @@ Reference decode_reference(std::string_view bytes, const std::string& name) {
         !has_all_channels) {
         throw InputError(name + ": not a reference that smear test wrote");
     }
+    reference.display = recorded_display(image, name);
     return reference;
 }
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/cpu_quota.hpp"
+
 namespace smear {
 namespace {
 
@@ -57,9 +59,13 @@ public:
     TokenLender lender;
 };
 
+int thread_count(int wanted, int cores, std::optional<int> quota) {
+    return std::min(wanted > 0 ? wanted : quota.value_or(cores), cores);
+}
+
 Arena::Arena(int threads) {
-    const int cores = tbb::info::default_concurrency();
-    threads_ = std::make_unique<Threads>(threads > 0 ? std::min(threads, cores) : cores, token_);
+    static const std::optional<int> quota = cpu_quota();
+    threads_ = std::make_unique<Threads>(thread_count(threads, tbb::info::default_concurrency(), quota), token_);
 }
 
 Arena::~Arena() = default;

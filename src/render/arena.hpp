@@ -2,15 +2,19 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "base/cancel.hpp"
 
 namespace smear {
 
+/// As many as are `wanted`, or as the quota has time for if that is 0, and never more than there are cores.
+int thread_count(int wanted, int cores, std::optional<int> quota);
+
 /// A set of threads with one stop token. Any work, such as loading a scene, can be run here to make it stoppable.
 class Arena {
 public:
-    /// It has at most `threads` threads, or one for each core if that is 0.
+    /// It has at most `threads` threads, or if that is 0, one for each core within the process's CPU quota.
     explicit Arena(int threads);
     ~Arena();
 

@@ -42,6 +42,9 @@ TEST(Text, SurvivesAShell) {
 TEST(Text, StaysTextInMarkupAndJson) {
     EXPECT_EQ(escape_markup("<b>&\"'\x01"), "&lt;b&gt;&amp;&quot;&#39;&#xFFFD;");
     EXPECT_EQ(escape_markup("caf\xE9"), "caf\xEF\xBF\xBD");
+    EXPECT_EQ(escape_markup("a\xEF\xBF\xBE\xEF\xBF\xBFz"), "a\uFFFD\uFFFDz");
+    EXPECT_EQ(escape_markup("\uFFFC\u0FFF\U0001F3FF"), "\uFFFC\u0FFF\U0001F3FF");
+    EXPECT_FALSE(mentions(escape_markup("half of a pair: \xED\xA0\x80"), "\xED"));
     EXPECT_EQ(json_quote("a\"\\\n"), R"("a\"\\\n")");
 }
 

@@ -24,6 +24,8 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
     const std::string tiny =
         R"(smear() { if [[ $1 == render ]]; then command smear "$@" --size 16x16 --time-limit 0.001; else command smear "$@"; fi; })"
         "\n";
+    // No command may ask a cluster that the machine belongs to.
+    std::filesystem::permissions(folder.write("bin/scontrol", "#!/bin/sh\n"), std::filesystem::perms::owner_all);
     for (const char* name : {"scenes", "assets"})
         std::filesystem::create_directory_symlink(std::filesystem::path(SMEAR_SOURCE_DIR) / name, folder / name);
     for (const std::string_view block : split(text, "```")) {
@@ -32,7 +34,7 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
             EXPECT_FALSE(mentions(
                 output({"render", "example.json", "--size", "8x8", "--spp", "1", "-o", "example.exr"}), "warning"));
         } else if (block.starts_with("sh\n")) {
-            const ProcessResult result = shell(tiny + std::string(block.substr(3)));
+            const ProcessResult result = shell("PATH=$PWD/bin:$PATH\n" + tiny + std::string(block.substr(3)));
             EXPECT_EQ(result.status, 0) << block << result.err;
         }
     }

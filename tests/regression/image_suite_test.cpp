@@ -61,6 +61,69 @@ TEST_F(ImageSuite, RefusesADamagedReferenceAndKeepsOneThroughAnInterrupt) {
     }
 }
 
+std::string sky_with(const std::string& render) {
+    return scene_with(
+        R"("environment": {"color": 0.3}, "render": {"max_samples": 16, "image": {"width": 4, "height": 4})" + render +
+        "}");
+}
+
+TEST_F(ImageSuite, FailsOnAChangedExposureOrToneMap) {
+    folder.write("s.json", sky_with(R"(, "exposure": 0.1, "tonemap": "neutral")"));
+    output({"test", ".", "--update"});
+    output({"test", "."});
+    EXPECT_EQ(image("s.reference.0000.exr").metadata.at("smear/reference_format"), "1");
+    folder.write("s.json", sky_with(R"(, "tonemap": "neutral")"));
+    EXPECT_TRUE(mentions(output({"test", "."}, 1), "exposure is 0 and the reference has 0.1"));
+    folder.write("s.json", sky_with(R"(, "exposure": 0.1)"));
+    EXPECT_TRUE(mentions(output({"test", "."}, 1), "tonemap is none and the reference has neutral"));
+
+    Image reference = image("s.reference.0000.exr");
+    reference.metadata["smear/tonemap"] = "sepia";
+    write_image(folder / "s.reference.0000.exr", reference);
+    EXPECT_TRUE(mentions(output({"test", "."}, 2), "sepia"));
+    for (const char* key : {"smear/exposure", "smear/tonemap"}) reference.metadata.erase(key);
+    write_image(folder / "s.reference.0000.exr", reference);
+    output({"test", "."});
+}
+
+TEST_F(ImageSuite, ReportsAndKeepsAReferenceWithoutItsScene) {
+    folder.write("s.json", sky_with(""));
+    folder.write("s.v2.json", sky_with(""));
+    output({"test", ".", "--update"});
+    for (const char* other : {"._s.reference.0000.exr", "my.reference.exr", "gone.failed.0000.exr"})
+        folder.write(other, "");
+    output({"test", "."});
+    std::filesystem::remove(folder / "s.v2.json");
+    EXPECT_TRUE(mentions(output({"test", ".", "--junit", "j.xml"}, 2),
+                         "s.v2.reference.0000.exr: the folder has no scene s.v2.json"));
+    EXPECT_TRUE(mentions(folder.read("j.xml"), R"(tests="2" failures="0" errors="1")"));
+    output({"test", ".", "--update"}, 2);
+    std::filesystem::remove(folder / "s.json");
+    EXPECT_TRUE(mentions(output({"test", "."}, 2), "2 unreadable"));
+}
+
+TEST_F(ImageSuite, TakesASizeAndAllFrames) {
+    EXPECT_TRUE(
+        mentions(output({"test", ".", "--frames", "all", "--size", "8x4"}, 1), "--update --frames all --size 8x4"));
+    EXPECT_TRUE(mentions(output({"test", ".", "--update", "--frames", "all", "--size", "8x4"}), "6 updated"));
+    EXPECT_EQ(image("s.reference.0004.exr").width, 8);
+    EXPECT_TRUE(mentions(output({"test", ".", "--size", "8x4"}), "6 passed"));
+    EXPECT_TRUE(mentions(output({"test", ".", "--frames", "0"}, 1), "give --size 8x4"));
+    for (const char* size : {"0x4", "99999x1"})
+        EXPECT_TRUE(mentions(output({"test", ".", "--size", size}, 2), "--size"));
+}
+
+TEST_F(ImageSuite, WritesNoCharacterThatXmlCannotHold) {
+    const std::string name = "a\xEF\xBF\xBF\xEF\xBF\xBEz";
+    folder.write(name + ".json", scene_with(R"("graph": [{"name": ")" + name + R"("}])"));
+    output({"test", ".", "--junit", "j.xml", "--report", "r.html"}, 1);
+    output({"plot", name + ".json", "--node", name, "-o", "p.svg"});
+    for (const char* file : {"j.xml", "r.html", "p.svg"}) {
+        EXPECT_TRUE(mentions(folder.read(file), "a\uFFFD\uFFFDz"));
+        EXPECT_FALSE(mentions(folder.read(file), "\xEF\xBF\xBF"));
+    }
+}
+
 TEST_F(ImageSuite, OfTheExamplesPasses) {
     // Each example becomes a small scene beside its stored reference. To renew those, see docs/testing.md.
     const ProcessResult result = shell(SMEAR_SOURCE_DIR "/scripts/example-suite suite && smear test suite");

@@ -1,0 +1,47 @@
+#include "loader/load_within_threads.hpp"
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "json/json_cursor.hpp"
+#include "render/arena.hpp"
+#include "scene/limits.hpp"
+
+namespace smear {
+namespace {
+
+/// As for the whole picture's other settings, a layer overrides the main file and the layers before it.
+int threads_in_file(const std::filesystem::path& file, int threads, bool is_main) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(file, ignored)) return threads;
+    const std::string text = read_file(file, JsonDocument::max_bytes), lower = lower_case(text);
+    // Most scenes are spared a second parsing.
+    if (lower.find("threads") == std::string::npos && lower.find("layers") == std::string::npos) return threads;
+    std::vector<std::string> warnings;
+    const JsonDocument document(file, text, warnings);
+    if (const std::optional<JsonCursor> render = document.root().find("render"))
+        threads = render->integer("threads", threads, limits::threads);
+    if (const std::optional<JsonCursor> layers = document.root().find("layers"); layers && is_main) {
+        for (const JsonCursor& layer : layers->items()) threads = threads_in_file(layer.path(), threads, false);
+    }
+    return threads;
+}
+
+int threads_of_scene(const std::filesystem::path& file) {
+    try {
+        return threads_in_file(file, 0, true);
+    } catch (const InputError&) {
+        // Loading reports it.
+        return 0;
+    }
+}
+
+}  // namespace
+
+LoadedScene load_within_threads(const std::filesystem::path& file, std::optional<int> threads,
+                                const std::function<LoadedScene()>& load) {
+    LoadedScene loaded;
+    Arena(threads ? *threads : threads_of_scene(file)).run([&] { loaded = load(); });
+    return loaded;
+}
+
+}  // namespace smear
