@@ -58,7 +58,16 @@ Process::Process(const std::vector<std::string>& command, const std::filesystem:
     ::posix_spawn_file_actions_adddup2(&actions, out_.get(), STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, err_.get(), STDERR_FILENO);
     if (!folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    const int error = ::posix_spawnp(&id_, words.front(), &actions, nullptr, words.data(), environ);
+    // An ignored signal would stay ignored in the program, and pipelines rely on this one to end.
+    sigset_t restored;
+    ::sigemptyset(&restored);
+    ::sigaddset(&restored, SIGPIPE);
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setsigdefault(&attributes, &restored);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    const int error = ::posix_spawnp(&id_, words.front(), &actions, &attributes, words.data(), environ);
+    ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw refuse(error);
 }

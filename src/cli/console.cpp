@@ -31,7 +31,12 @@ std::size_t terminal_columns() {
 }  // namespace
 
 void print_result(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    flush_results();
+}
+
+void flush_results() {
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
     throw OutputError(fmt::format("standard output: cannot write: {}", std::strerror(errno)));
 }
 

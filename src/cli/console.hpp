@@ -10,6 +10,9 @@ namespace smear {
 /// Writes to standard output, or throws `OutputError`.
 void print_result(std::string_view text);
 
+/// Throws `OutputError` if any write to standard output has failed, such as that of the help.
+void flush_results();
+
 /// A number as JSON, where one that is not finite is null.
 std::string json_number(double value);
 

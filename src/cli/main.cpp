@@ -1,13 +1,16 @@
+#include <fcntl.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
+#include <initializer_list>
 #include <new>
 #include <string_view>
 
 #include "base/cancel.hpp"
 #include "cli/arguments.hpp"
+#include "cli/console.hpp"
 #include "smear/error.hpp"
 
 namespace {
@@ -34,6 +37,13 @@ void request_stop(int signal) {
     ::setitimer(ITIMER_REAL, &grace, nullptr);
 }
 
+/// A file opened later would take the number of a closed standard stream, and get its text. Writes to these still fail.
+void fill_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+    }
+}
+
 int report(const char* message, int status) {
     // An interrupt reaches child programs too, and what they then report is not the cause.
     std::fprintf(stderr, "error: %s\n", caught_signal != 0 ? "interrupted" : message);
@@ -47,8 +57,13 @@ int main(int count, char** arguments) {
     std::signal(SIGTERM, request_stop);
     // A limit on file size is then a failed write, like a full disk.
     std::signal(SIGXFSZ, SIG_IGN);
+    // So is a pipe that nobody reads: an error for a result, and no reason to stop for a message.
+    std::signal(SIGPIPE, SIG_IGN);
+    fill_closed_streams();
     try {
-        return smear::run_command_line(count, arguments);
+        const int status = smear::run_command_line(count, arguments);
+        smear::flush_results();
+        return status;
     } catch (const smear::InputError& error) {
         return report(error.what(), exit_bad_input);
     } catch (const std::bad_alloc&) {

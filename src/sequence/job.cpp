@@ -13,7 +13,6 @@
 #include "image/exr.hpp"
 #include "render/renderer.hpp"
 #include "sequence/stamp.hpp"
-#include "sequence/video.hpp"
 #include "smear/image_file.hpp"
 
 namespace smear {
@@ -31,24 +30,18 @@ std::uint64_t peak_memory_bytes() {
     return kibibytes * 1024;
 }
 
-std::vector<fs::path> files_of(const Shot& shot, const Target& target) {
-    std::vector<fs::path> files;
-    files.reserve(shot.frames.size());
-    for (const int frame : shot.frames) files.push_back(target.path(frame));
-    return files;
-}
-
 class Job {
 public:
     Job(const LoadedScene& loaded, const JobOptions& options, Reporter& reporter)
-        : loaded_(loaded), options_(options), reporter_(reporter), shots_(plan_shots(loaded, options)) {}
+        : loaded_(loaded),
+          options_(options),
+          reporter_(reporter),
+          shots_(plan_shots(loaded, options)),
+          outputs_(loaded, shots_, options, reporter) {}
 
     JobResult run() {
-        check_outputs(shots_, reporter_);
         std::vector<std::vector<int>> frames;
         for (const Shot& shot : shots_) {
-            for (const Target& target : shot.targets)
-                remove_abandoned_files(target.video.empty() ? files_of(shot, target) : with_video(shot, target));
             frames.push_back(options_.resume ? stale_frames(shot) : shot.frames);
             total_ += frames.back().size();
         }
@@ -58,16 +51,11 @@ public:
                 if (!target.video.empty()) make_video(shots_[i], target);
             }
         }
+        outputs_.check_folders();
         return std::move(result_);
     }
 
 private:
-    static std::vector<fs::path> with_video(const Shot& shot, const Target& target) {
-        std::vector<fs::path> files = files_of(shot, target);
-        files.push_back(target.video);
-        return files;
-    }
-
     std::vector<int> stale_frames(const Shot& shot) {
         std::vector<int> stale;
         std::map<std::string, std::vector<int>> by_reason;
@@ -115,6 +103,7 @@ private:
     FrameRecord write_frame(const Shot& shot, int frame, RenderedFrame rendered) const {
         const Stopwatch clock;
         rendered.image.metadata.merge(make_stamp(loaded_, shot, frame, options_));
+        outputs_.check_folders();
         for (const Target& target : shot.targets) {
             const fs::path file = target.path(frame);
             if (rendered.deep && extension_of(file) == ".exr") {
@@ -129,50 +118,21 @@ private:
 
     void make_video(const Shot& shot, const Target& target) {
         const Stopwatch clock;
-        const std::vector<fs::path> frames = files_of(shot, target);
-        encode_video(target.video, frames, shot.scene->timeline.fps);
-        reporter_.note("wrote " + target.video.string());
+        outputs_.make_video(shot, target);
         result_.encode_seconds += clock.seconds();
-        if (options_.resume) return;
-        std::error_code ignored;
-        for (const fs::path& frame : frames) fs::remove(frame, ignored);
-        fs::remove(frames.front().parent_path(), ignored);
     }
 
     const LoadedScene& loaded_;
     const JobOptions& options_;
     Reporter& reporter_;
     std::vector<Shot> shots_;
+    Outputs outputs_;
     std::size_t total_ = 0;
     std::size_t started_ = 0;
     JobResult result_;
 };
 
 }  // namespace
-
-void check_outputs(std::span<const Shot> shots, Reporter& reporter) {
-    for (const Shot& shot : shots) {
-        for (const Target& target : shot.targets) {
-            if (!target.video.empty()) check_encoder(target.video);
-        }
-    }
-    for (const Shot& shot : shots) {
-        bool has_exr = false;
-        for (const Target& target : shot.targets) {
-            if (!target.video.empty()) check_writable(target.video);
-            for (const int frame : shot.frames) {
-                if (frame == shot.frames.front() || fs::is_directory(target.path(frame)))
-                    check_writable(target.path(frame));
-            }
-            has_exr |= extension_of(target.path(0)) == ".exr";
-        }
-        const bool has_passes = !shot.settings.passes.empty();
-        if (!has_exr && (has_passes || shot.settings.deep))
-            reporter.warn("passes and deep samples go only into .exr files, and no output is one");
-        if (has_exr && has_passes && shot.settings.deep)
-            reporter.warn("a deep EXR holds no passes; render them in another run");
-    }
-}
 
 JobResult run_job(const LoadedScene& loaded, const JobOptions& options, Reporter& reporter) {
     return Job(loaded, options, reporter).run();

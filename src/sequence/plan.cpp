@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "image/image_file.hpp"
+#include "sequence/container.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -54,7 +55,10 @@ Target parse_target(const fs::path& output, const std::string& layer) {
         target.video = with_layer(rest, layer);
         rest = video_frames_path(output).string();
     } else if (extension_of(output) != ".png" && extension_of(output) != ".exr") {
-        throw InputError(rest + ": the name of an output must end in .png, .exr, .mp4, .webm or .gif");
+        std::string extensions = ".png, .exr";
+        for (const Container& container : containers())
+            extensions.append(&container == &containers().back() ? " or " : ", ").append(container.extension);
+        throw InputError(rest + ": the name of an output must end in " + extensions);
     }
     for (std::size_t at = 0; (at = rest.find("##")) != std::string::npos;) {
         target.pieces.push_back(with_layer(rest.substr(0, at), layer));
@@ -72,14 +76,6 @@ void check_size(const RenderSettings& settings, const JobOptions& options) {
         throw InputError(fmt::format("--crop: {},{},{},{} reaches outside the image, which is {}x{}", crop->x, crop->y,
                                      crop->width, crop->height, settings.width, settings.height));
     }
-}
-
-std::vector<int> frames_for(const LoadedScene& loaded, const JobOptions& options) {
-    for (const int frame : options.frames) check_frame(loaded, frame);
-    if (!options.frames.empty()) return options.frames;
-    std::vector<int> frames(loaded.whole.timeline.frame_count);
-    std::iota(frames.begin(), frames.end(), loaded.whole.timeline.first_frame);
-    return frames;
 }
 
 void check_distinct(std::span<const Shot> shots) {
@@ -101,10 +97,7 @@ fs::path Target::path(int frame) const {
     return text;
 }
 
-bool is_video(const fs::path& file) {
-    const std::string extension = extension_of(file);
-    return extension == ".mp4" || extension == ".webm" || extension == ".gif";
-}
+bool is_video(const fs::path& file) { return find_container(file) != nullptr; }
 
 fs::path video_frames_path(const fs::path& video) { return video.string() + ".frames/frame.####.png"; }
 
@@ -115,6 +108,14 @@ void check_frame(const LoadedScene& loaded, int frame) {
         "{}: there is no frame {}; {}", loaded.file.string(), frame,
         timeline.is_sequence ? fmt::format("the frames are {} to {}", timeline.first_frame, timeline.last_frame())
                              : R"(without "animation" the scene is one still, frame 0)"));
+}
+
+std::vector<int> frames_for(const LoadedScene& loaded, const JobOptions& options) {
+    for (const int frame : options.frames) check_frame(loaded, frame);
+    if (!options.frames.empty()) return options.frames;
+    std::vector<int> frames(loaded.whole.timeline.frame_count);
+    std::iota(frames.begin(), frames.end(), loaded.whole.timeline.first_frame);
+    return frames;
 }
 
 RenderSettings settings_for(const Scene& scene, const JobOptions& options) {
@@ -151,6 +152,8 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
         if (shot.still) shot.frames = {scene.timeline.first_frame};
         shot.settings = settings_for(scene, options);
         check_size(shot.settings, options);
+        shot.size = options.crop ? ImageSize{options.crop->width, options.crop->height}
+                                 : ImageSize{shot.settings.width, shot.settings.height};
         shots.push_back(std::move(shot));
     };
     const auto is_for_layers = [&](const fs::path& output) {

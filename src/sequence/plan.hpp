@@ -30,6 +30,8 @@ struct Shot {
     /// One picture serves for every frame.
     bool still = false;
     std::vector<Target> targets;
+    /// Of its images, after any crop.
+    ImageSize size;
 };
 
 bool is_video(const std::filesystem::path& file);
@@ -38,6 +40,9 @@ std::filesystem::path video_frames_path(const std::filesystem::path& video);
 
 /// Throws an `InputError` that says which frames there are, unless `frame` is one of them.
 void check_frame(const LoadedScene& loaded, int frame);
+
+/// Those that the options name, each checked, or else all that the scene has.
+std::vector<int> frames_for(const LoadedScene& loaded, const JobOptions& options);
 
 /// The scene's settings with the options' choices over them. The result is not checked.
 RenderSettings settings_for(const Scene& scene, const JobOptions& options);

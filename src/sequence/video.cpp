@@ -2,35 +2,73 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <system_error>
+
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "image/color.hpp"
 #include "image/image_file.hpp"
+#include "sequence/container.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-/// H.264 in 4:2:0, which is what every player takes, needs even sides. So an odd one repeats its last row or column.
-int encoded_side(int side, const std::filesystem::path& video) {
-    return extension_of(video) == ".mp4" ? side + side % 2 : side;
+ImageSize encoded_size(ImageSize size, const Container& container) {
+    return container.needs_even_sides ? ImageSize{size.width + size.width % 2, size.height + size.height % 2} : size;
 }
 
-std::string codec_options(const std::filesystem::path& video) {
-    if (extension_of(video) == ".gif") return "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse -f gif";
-    const std::string bt709 =
-        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=yuv420p "
-        "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv ";
-    return bt709 + (extension_of(video) == ".mp4" ? "-c:v libx264 -crf 12 -movflags +faststart -f mp4"
-                                                  : "-c:v libvpx-vp9 -crf 12 -b:v 0 -row-mt 1 -f webm");
+/// Television's rates are whole numbers times 1000/1001, which no decimal spells.
+std::string rate_text(double fps) {
+    // 23.976, 29.97 and 59.94, as people write them, are each one part in a million short.
+    constexpr double spelling_tolerance = 2e-6;
+    const double nominal = std::round(fps * 1.001);
+    const bool is_television = fps != std::round(fps) && std::abs(nominal / 1.001 - fps) < spelling_tolerance * fps;
+    return is_television ? fmt::format("{:.0f}000/1001", nominal) : fmt::format("{}", fps);
 }
 
-std::string raw_pixels(const Bitmap& frame, int width, int height) {
+/// It reads raw frames from its standard input, and still needs an output.
+std::vector<std::string> encoder_command(const Container& container, ImageSize size, double fps,
+                                         std::string_view muxer_options) {
+    const std::string words = fmt::format(
+        "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
+        "{} -c:v {} {} {}",
+        size.width, size.height, rate_text(min(fps, container.highest_fps)), container.color_options, container.encoder,
+        container.encoder_options, muxer_options);
+    std::vector<std::string> command;
+    for (const std::string_view word : split(words, " ")) {
+        if (!word.empty()) command.emplace_back(word);
+    }
+    return command;
+}
+
+ProcessResult encode_black_frame(const Container& container, ImageSize size, double fps) {
+    Process ffmpeg(encoder_command(container, size, fps, "-f null -"));
+    const std::string row(static_cast<std::size_t>(size.width) * 3, '\0');
+    for (int y = 0; y < size.height; ++y) {
+        if (!ffmpeg.write(row)) break;
+    }
+    return ffmpeg.wait();
+}
+
+Bitmap load_video_frame(const std::filesystem::path& file) {
+    try {
+        return decode_bitmap(read_file(file), file.string());
+    } catch (const InputError& error) {
+        // The file is this run's own output.
+        throw OutputError(error.what());
+    }
+}
+
+std::string raw_pixels(const Bitmap& frame, ImageSize size) {
     std::string bytes;
     const auto& codes = std::get<std::vector<std::uint8_t>>(frame.texels);
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
             const int column = min(x, frame.width - 1), row = min(y, frame.height - 1);
             const std::uint8_t* code = &codes[(static_cast<std::size_t>(row) * frame.width + column) * 4];
             if (code[3] == 255) {
@@ -44,39 +82,81 @@ std::string raw_pixels(const Bitmap& frame, int width, int height) {
     return bytes;
 }
 
+/// Sends `count` frames that are spread evenly over `frames`. False if ffmpeg stopped reading.
+bool send_frames(Process& ffmpeg, std::span<const std::filesystem::path> frames, std::size_t count, ImageSize size) {
+    std::filesystem::path loaded;
+    std::string pixels;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (const std::filesystem::path& file = frames[i * frames.size() / count]; file != loaded)
+            pixels = raw_pixels(load_video_frame(loaded = file), size);
+        if (!ffmpeg.write(pixels)) return false;
+    }
+    return true;
+}
+
+/// Some versions of ffmpeg report a failed write and still exit with 0. Other messages may be harmless, and then the
+/// file has all its frames.
+bool is_whole_despite(std::string_view messages, const std::filesystem::path& file, std::size_t frame_count) {
+    for (const int error : {ENOSPC, EDQUOT, EFBIG, EIO}) {
+        if (messages.find(std::generic_category().message(error)) != std::string_view::npos) return false;
+    }
+    return !std::filesystem::is_empty(file) && (messages.empty() || count_video_frames(file) == frame_count);
+}
+
 }  // namespace
 
-void check_encoder(const std::filesystem::path& video) {
+void check_encoder(const std::filesystem::path& video, ImageSize size, double fps) {
     if (!find_program("ffmpeg"))
         throw InputError(
             video.string() +
             ": video needs the ffmpeg program, which is not on the PATH; install ffmpeg, or write .png frames");
+    const Container& container = *find_container(video);
+    const ProcessResult trial = encode_black_frame(container, encoded_size(size, container), fps);
+    if (trial.status == 0) return;
+    constexpr ImageSize surely_possible{64, 64};
+    if (encode_black_frame(container, surely_possible, fps).status == 0) {
+        throw InputError(fmt::format("{}: {} cannot encode a size of {}x{}; choose another, or write .png frames: {}",
+                                     video.string(), container.encoder, size.width, size.height, trim(trial.err)));
+    }
+    if (const ProcessResult encoders = run_process({"ffmpeg", "-hide_banner", "-encoders"});
+        encoders.status == 0 && encoders.out.find(container.encoder) == std::string::npos) {
+        throw InputError(
+            fmt::format("{}: this ffmpeg has no {} encoder; install one that has, or write .png frames: {}",
+                        video.string(), container.encoder, trim(trial.err)));
+    }
+    throw OutputError(
+        fmt::format("{}: ffmpeg failed with status {}: {}", video.string(), trial.status, trim(trial.err)));
 }
 
-void encode_video(const std::filesystem::path& video, std::span<const std::filesystem::path> frames, double fps) {
-    const auto load = [](const std::filesystem::path& file) { return decode_bitmap(read_file(file), file.string()); };
-    const Bitmap first = load(frames.front());
-    const int width = encoded_side(first.width, video), height = encoded_side(first.height, video);
-    const std::string words = fmt::format(
-        "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt rgb24 -video_size {}x{} -framerate {:f} -i pipe:0 "
-        "{}",
-        width, height, fps, codec_options(video));
-    std::vector<std::string> command;
-    for (const std::string_view word : split(words, " ")) command.emplace_back(word);
+void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter) {
+    const Container& container = *find_container(video);
+    const ImageSize size = encoded_size(footage.size, container);
+    const double share_shown = min(1.0, container.highest_fps / footage.fps);
+    const auto count =
+        static_cast<std::size_t>(max(1.0, std::round(static_cast<double>(footage.frames.size()) * share_shown)));
     PendingFile pending(video);
-    command.push_back("file:" + pending.path().string());
+    std::vector<std::string> command = encoder_command(container, size, footage.fps, container.muxer_options);
+    command.insert(command.end(), {"-metadata", "comment=" + footage.comment, "file:" + pending.path().string()});
 
     Process ffmpeg(command);
-    const bool took_all = std::ranges::all_of(frames, [&](const std::filesystem::path& frame) {
-        return ffmpeg.write(raw_pixels(load(frame), width, height));
-    });
+    const bool took_all = send_frames(ffmpeg, footage.frames, count, size);
     const ProcessResult result = ffmpeg.wait();
-    // Some versions report a full disk, and still exit with 0.
-    if (!took_all || result.status != 0 || !result.err.empty() || std::filesystem::is_empty(pending.path())) {
+    const std::string_view messages = trim(result.err);
+    if (!took_all || result.status != 0 || !is_whole_despite(messages, pending.path(), count)) {
         throw OutputError(fmt::format("{}: ffmpeg failed with status {}: {}\nThe frames are kept in {}", video.string(),
-                                      result.status, trim(result.err), frames.front().parent_path().string()));
+                                      result.status, messages, footage.frames.front().parent_path().string()));
     }
+    if (container.add_comment != nullptr) container.add_comment(pending.path(), footage.comment);
     pending.commit();
+    if (!messages.empty()) reporter.warn(fmt::format("{} is whole, but ffmpeg said: {}", video.string(), messages));
+}
+
+std::size_t count_video_frames(const std::filesystem::path& file) {
+    // This format has a line for each packet, which starts with the number of its stream.
+    const ProcessResult listing = run_process({"ffmpeg", "-loglevel", "error", "-i", "file:" + file.string(), "-map",
+                                               "0:v:0", "-c", "copy", "-f", "framecrc", "-"});
+    const auto is_packet = [](std::string_view line) { return line.starts_with("0,"); };
+    return static_cast<std::size_t>(std::ranges::count_if(split(listing.out, "\n"), is_packet));
 }
 
 }  // namespace smear

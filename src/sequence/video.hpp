@@ -1,14 +1,33 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <span>
+#include <string>
+
+#include "sequence/job_options.hpp"
+#include "sequence/reporter.hpp"
 
 namespace smear {
 
-/// Throws an `InputError` that says what to install, unless ffmpeg is there to make `video`.
-void check_encoder(const std::filesystem::path& video);
+/// Has ffmpeg encode one frame as it would for `video`, and writes nothing. Throws an `InputError` if the program or
+/// its encoder is missing or the size is impossible, and an `OutputError` if it fails otherwise.
+void check_encoder(const std::filesystem::path& video, ImageSize size, double fps);
 
-/// Encodes PNG frames of one size, over black. Throws an `OutputError` that holds ffmpeg's own message.
-void encode_video(const std::filesystem::path& video, std::span<const std::filesystem::path> frames, double fps);
+/// What a video is made from.
+struct Footage {
+    /// A PNG file for each 1 / `fps` seconds, all of `size`. One that is held is named again.
+    std::span<const std::filesystem::path> frames;
+    ImageSize size;
+    double fps = 0;
+    /// Stored in the file.
+    std::string comment;
+};
+
+/// Encodes over black. Throws an `OutputError` that holds ffmpeg's own message, and then leaves an old file as it was.
+void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter);
+
+/// How many frames ffmpeg can find in a file, without decoding them.
+std::size_t count_video_frames(const std::filesystem::path& file);
 
 }  // namespace smear

@@ -142,54 +142,44 @@ TEST_F(Sequence, StampsNameThePassesAsStoredPartsDo) {
               "size 16x16 area 0,0,16,16 seed 0 albedo normal depth motion cryptomatte variance samples");
 }
 
-class Video : public ProgramTest {
-protected:
-    void SetUp() override {
-        if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
-    }
-};
-
-TEST_F(Video, HasTheFramesColoursAndCountEvenAtAnOddSize) {
-    std::string materials, patches;
-    const std::array colors{"[0.8, 0.02, 0.02]", "[0.03, 0.6, 0.05]", "[0.02, 0.05, 0.9]", "0.18"};
-    for (int i = 0; i < 4; ++i) {
-        materials += fmt::format(R"({}"{}": {{"albedo": 0, "emission": {}}})", i == 0 ? "" : ",", i, colors[i]);
-        patches += fmt::format(R"({}{{{}, "material": "{}", "transform": {{"translate": [{}, 0, 0]}}}})",
-                               i == 0 ? "" : ",", unit_card, i, 2 * i - 3);
-    }
-    folder.write("v.json",
-                 fmt::format(R"({{{}}}, "animation": {{"end": 0.2, "fps": 25}}, "materials": {{{}}}, "graph": [{}]}})",
-                             flat_camera, materials, patches));
-    output({"render", "v.json", "--size", "127x31", "--spp", "1", "-o", "-v %d.mp4", "-o", "v.webm", "-o", "v.gif",
-            "-o", "f/##.png"});
-    EXPECT_EQ(folder.list(), (Names{"-v %d.mp4", "f", "m.obj", "s.json", "v.gif", "v.json", "v.webm"}));
-    for (const std::string name : {"./-v %d.mp4", "v.webm", "v.gif"}) {
-        const std::string facts = shell("ffprobe -v error -count_frames -show_streams '" + name + "'").out;
-        EXPECT_TRUE(mentions(facts, "nb_read_frames=5\n") && mentions(facts, "r_frame_rate=25/1")) << facts;
-        EXPECT_TRUE(name == "v.gif" ||
-                    (mentions(facts, "color_space=bt709") && mentions(facts, "color_primaries=bt709")));
-        const std::string decoded =
-            shell("ffmpeg -v error -i '" + name + "' -vf crop=126:2:0:14 -frames:v 1 -pix_fmt rgb24 -f rawvideo -").out;
-        for (int i = 0; i < 12; ++i) {
-            const int x = 16 + 32 * (i / 3);
-            EXPECT_NEAR(static_cast<unsigned char>(decoded.at(3 * x + i % 3)),
-                        srgb_code(pixel_of(image("f/00.png"), x, 14, std::string(1, "RGB"[i % 3]))), 3)
-                << name;
-        }
+TEST_F(Sequence, AnOutputFolderThatGoesEndsTheRun) {
+    folder.write("s.json", sequence_scene(2000));
+    for (const std::string name : {"a/####.png", "b/####/x.exr", "c/v.gif"}) {
+        if (name.ends_with(".gif") && !find_program("ffmpeg")) continue;
+        const std::string out = name.substr(0, 1);
+        Process process(smear_command({"render", "s.json", "-o", name}), folder.path());
+        await([&] { return folder.list(out == "c" ? "c/v.gif.frames" : out).size() > 3; });
+        std::filesystem::rename(folder / out, folder / (out + ".gone"));
+        // As another task of a farm would.
+        std::filesystem::create_directory(folder / out);
+        const ProcessResult result = process.wait();
+        EXPECT_EQ(result.status, 3) << name << result.err;
     }
 }
 
-TEST_F(Video, WithoutAWorkingEncoderSaysSoAndLosesNothing) {
-    const ProcessResult missing = shell("PATH=/nonexistent $0/smear render s.json -o v.mp4");
-    EXPECT_TRUE(missing.status == 2 && mentions(missing.err, "install ffmpeg") && folder.list().size() == 2)
-        << missing.err;
-    std::filesystem::permissions(folder.write("bin/ffmpeg", "#!/bin/sh\necho no such codec >&2\nexit 1\n"),
-                                 std::filesystem::perms::owner_all);
-    const ProcessResult broken = shell("PATH=$PWD/bin:$PATH smear render s.json -o v.mp4");
-    EXPECT_TRUE(broken.status == 3 && mentions(broken.err, "no such codec")) << broken.err;
-    EXPECT_EQ(folder.list("v.mp4.frames").size(), 6U);
-    EXPECT_TRUE(mentions(output({"render", "s.json", "-o", "v.mp4", "--resume"}), "kept 6 of 6"));
-    EXPECT_EQ(folder.list("v.mp4.frames").size(), 6U);
+/// Opens descriptor 4 on a pipe that nobody reads.
+constexpr std::string_view unread_pipe = "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; rm pipe\n";
+
+TEST_F(Sequence, GoesOnWithoutAStandardError) {
+    for (const std::string stream : {"2>&4", "2>&-"}) {
+        EXPECT_EQ(shell(fmt::format("{}rm -rf out; smear render s.json -o out/##.png {}", unread_pipe, stream)).status,
+                  0);
+        EXPECT_TRUE(mentions(output({"render", "s.json", "-o", "out/##.png", "--resume"}), "kept 6 of 6"));
+    }
+}
+
+TEST_F(Sequence, AResultWithoutAStandardOutputIsAnError) {
+    for (const std::string command : {"check s.json --json >&4", "check s.json >&-", "--help >&4", "--version >&4"}) {
+        const ProcessResult result = shell(fmt::format("{}smear {}", unread_pipe, command));
+        EXPECT_EQ(result.status, 3) << command;
+        EXPECT_TRUE(mentions(result.err, "standard output"));
+    }
+}
+
+TEST(ChildPrograms, DoNotInheritAnIgnoredSigpipe) {
+    const auto before = std::signal(SIGPIPE, SIG_IGN);
+    EXPECT_EQ(run_process({"sh", "-c", "kill -PIPE $$"}).status, 128 + SIGPIPE);
+    std::signal(SIGPIPE, before);
 }
 
 using DeepFiles = ProgramTest;

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/descriptor.hpp"
+
+namespace smear {
+
+/// Notices when a folder is removed or renamed, even if another then takes its name.
+class FolderWatch {
+public:
+    /// The folder must exist; an empty path is the working directory. Throws `OutputError`.
+    explicit FolderWatch(const std::filesystem::path& folder);
+
+    /// Throws `OutputError` unless the path still leads to that folder.
+    void check() const;
+
+private:
+    std::filesystem::path folder_;
+    /// While it is open, no new folder can get the same inode.
+    Descriptor held_;
+};
+
+/// Keeps other holders of such a lock out of a folder, until it is destroyed or its process ends in any way.
+/// On a file system that has no locks it keeps nobody out.
+class FolderLock {
+public:
+    /// Makes the folder. If another holds it, throws an `OutputError` that names `output`, which the folder is for.
+    FolderLock(const std::filesystem::path& folder, const std::filesystem::path& output);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    /// Removes the folder if it is empty.
+    ~FolderLock();
+
+private:
+    /// A file, since NFS shares no lock on a folder between machines.
+    std::filesystem::path file_;
+    Descriptor held_;
+};
+
+}  // namespace smear

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <span>
+#include <string_view>
+
+namespace smear {
+
+/// All that differs between the kinds of video file. Options are ffmpeg's, with one space between words.
+struct Container {
+    std::string_view extension;
+    std::string_view encoder;
+    std::string_view encoder_options;
+    /// What makes the encoder's pixels from sRGB codes, and says what they mean.
+    std::string_view color_options;
+    std::string_view muxer_options;
+    /// An odd side repeats its last row or column.
+    bool needs_even_sides = false;
+    /// A faster shot drops frames.
+    double highest_fps = std::numeric_limits<double>::infinity();
+    /// Puts a comment into a finished file, where ffmpeg writes none. It may add spaces after the first 32 bytes.
+    void (*add_comment)(const std::filesystem::path& file, std::string_view text) = nullptr;
+};
+
+std::span<const Container> containers();
+
+/// The one that the file's extension names, or null.
+const Container* find_container(const std::filesystem::path& file);
+
+}  // namespace smear
