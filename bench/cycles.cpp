@@ -47,8 +47,8 @@ std::string flat_scene(const Scene& scene) {
     materials.reserve(scene.materials.size());
     for (const Material& m : scene.materials) {
         materials.push_back(fmt::format(R"({{"kind": {}, "albedo": {}, "roughness": {}, "ior": {}, "emission": {}}})",
-                                        static_cast<int>(m.kind), json_of(m.albedo.as<double>()), m.roughness, m.ior,
-                                        json_of(m.emission.as<double>())));
+                                        static_cast<int>(m.kind), json_of(m.albedo.fixed), m.roughness.fixed.x,
+                                        m.ior.fixed.x, json_of(m.emission.fixed)));
     }
     const CameraState camera = scene.rig->camera(0);
     const RenderSettings& s = scene.settings;
