@@ -1,64 +1,31 @@
+// What an MTL description means. The same statements mean different things to different exporters.
+
 #include "formats/mtl.hpp"
 
 #include <fmt/core.h>
-#include <tiny_obj_loader.h>
 
-#include <set>
-#include <sstream>
+#include <algorithm>
 
-#include "base/number_range.hpp"
-#include "base/text.hpp"
-#include "base/words.hpp"
-#include "formats/statements.hpp"
-#include "smear/error.hpp"
+#include "formats/albedo_doubt.hpp"
+#include "formats/mtl_description.hpp"
 
 namespace smear {
 namespace {
 
-/// The statements that are used, as tinyobjloader spells them.
-constexpr std::array<std::string_view, 4> color_statements{"Kd", "Ks", "Ke", "Tf"};
-constexpr std::array<std::string_view, 7> number_statements{"Ns", "Ni", "d", "Tr", "Pr", "Pm", "illum"};
-constexpr std::array<std::string_view, 8> map_statements{"map_Kd", "map_Ke", "map_d",    "map_Pr",
-                                                         "map_Pm", "norm",   "map_bump", "bump"};
+/// What a file's first comment says of its writer. Blender has put its version there since 3.2.
+enum class MtlWriter { unknown, old_blender, blender };
 
-/// One material's statements, screened and spelt as tinyobjloader wants them.
-struct MtlBlock {
-    std::string text = "newmtl only\n";
-    std::set<std::string_view> given;
-};
-
-std::string_view spelling_among(std::span<const std::string_view> spellings, std::string_view keyword) {
-    const auto found =
-        std::ranges::find_if(spellings, [&](std::string_view spelling) { return same_word(spelling, keyword); });
-    return found != spellings.end() ? *found : std::string_view();
+MtlWriter writer_of(std::string_view text) {
+    constexpr std::size_t head_bytes = 200;
+    const std::string_view head = text.substr(0, head_bytes);
+    if (head.find("# Blender MTL") != std::string_view::npos) return MtlWriter::old_blender;
+    const std::size_t name = head.find("# Blender ");
+    return name != std::string_view::npos && head.find(" MTL File", name) != std::string_view::npos
+               ? MtlWriter::blender
+               : MtlWriter::unknown;
 }
 
-void screen_mtl_statement(Statements& statements, MtlBlock& block) {
-    std::string_view spelling = spelling_among(map_statements, statements.keyword());
-    const std::string_view color = spelling_among(color_statements, statements.keyword());
-    if (spelling.empty()) spelling = !color.empty() ? color : spelling_among(number_statements, statements.keyword());
-    if (spelling.empty()) return;
-    if (spelling == "d" && statements.rest().starts_with("-halo")) statements.take_word();
-    std::string values(statements.rest());
-    if (spelling_among(map_statements, spelling).empty()) {
-        // Spectral and CIE colours are not supported, and keep the default.
-        if (values.starts_with("spectral") || values.starts_with("xyz")) return;
-        const std::size_t count = statements.take_numbers([&] { return spelling; });
-        if (count == 0 || (count == 2 && !color.empty()))
-            statements.fail(fmt::format("{} needs {}", spelling, color.empty() ? "a number" : "1 or 3 numbers"));
-        if (count == 1 && !color.empty()) values = fmt::format("{0} {0} {0}", values);
-    }
-    if (values.empty()) return;
-    block.given.insert(spelling);
-    block.text += fmt::format("{} {}\n", spelling, values);
-}
-
-float within(float value, float low, float high) { return value > low ? min(value, high) : low; }
-
-Rgb color_from(const float* values) {
-    const auto top = static_cast<float>(max_magnitude);
-    return {within(values[0], 0, top), within(values[1], 0, top), within(values[2], 0, top)};
-}
+bool is_grey(const Rgb& color) { return color == Rgb::all(color.x); }
 
 /// Exporters put both normal maps and height maps under `bump`. Heights are grey, and normals are mostly blue.
 bool looks_like_normals(const Bitmap& bitmap) {
@@ -68,84 +35,202 @@ bool looks_like_normals(const Bitmap& bitmap) {
     return sum.z > least_blue_lead * (sum.x + sum.y) / 2;
 }
 
-void add_maps(const tinyobj::material_t& source, const BitmapFinder& find_bitmap, Material& material) {
-    const auto texture = [&](const std::string& name, const tinyobj::texture_option_t& options) {
-        return name.empty() ? Texture{}
-                            : Texture{find_bitmap(name),
-                                      {options.scale[0], options.scale[1]},
-                                      {options.origin_offset[0], options.origin_offset[1]}};
-    };
-    material.albedo_texture = texture(source.diffuse_texname, source.diffuse_texopt);
-    material.emission_texture = texture(source.emissive_texname, source.emissive_texopt);
-    material.roughness_texture = texture(source.roughness_texname, source.roughness_texopt);
-    material.metallic_texture = texture(source.metallic_texname, source.metallic_texopt);
-    material.opacity_texture = texture(source.alpha_texname, source.alpha_texopt);
-    // The albedo's alpha already counts once.
-    if (material.albedo_texture.has_alpha() && material.opacity_texture.bitmap == material.albedo_texture.bitmap)
-        material.opacity_texture = {};
-    const bool from_bump = source.normal_texname.empty();
-    const tinyobj::texture_option_t& options = from_bump ? source.bump_texopt : source.normal_texopt;
-    const Texture normals = texture(from_bump ? source.bump_texname : source.normal_texname, options);
-    if (!normals || (from_bump && !looks_like_normals(*normals.bitmap))) return;
-    material.normal_texture = normals;
-    material.normal_strength = within(options.bump_multiplier, -1000, 1000);
-}
-
-Material convert_material(const MtlBlock& block, const BitmapFinder& find_bitmap) {
-    std::map<std::string, int> numbers;
-    std::vector<tinyobj::material_t> parsed;
-    std::istringstream stream(block.text);
-    std::string ignored;
-    tinyobj::LoadMtl(&numbers, &parsed, &stream, &ignored, &ignored);
-    const tinyobj::material_t& source = parsed.at(0);
-    const auto has = [&](std::string_view statement) { return block.given.contains(statement); };
-    const auto illum_is = [&](std::initializer_list<int> models) {
-        return std::ranges::count(models, source.illum) > 0;
-    };
-    const Rgb diffuse = has("Kd") ? color_from(source.diffuse) : Rgb{}, specular = color_from(source.specular);
-    const float dissolve = within(source.dissolve, 0, 1);
-
-    Material material{.albedo = has("Kd") ? diffuse : Rgb::all(0.5F),
-                      .metallic = within(source.metallic, 0, 1),
-                      .emission = has("map_Ke") && !has("Ke") ? Rgb::all(1) : color_from(source.emission),
-                      .opacity = Rgb::all(dissolve)};
-    if (has("Ni") && source.ior > 0) material.ior = within(source.ior, 0.01F, 100);
-    if (illum_is({4, 6, 7, 9}) && dissolve < 1) {
-        // Here `d` says that it is glass, and not that it is partly absent.
-        material.kind = MaterialKind::dielectric;
-        material.opacity = Rgb::all(1);
-        if (diffuse == Rgb{}) material.albedo = has("Tf") ? color_from(source.transmittance) : Rgb::all(1);
-    } else if (illum_is({3, 5}) && mean_of(specular) > mean_of(diffuse)) {
-        material.kind = MaterialKind::metal;
-        material.albedo = specular;
-    } else if (specular != Rgb{} || has("Pr") || has("Pm") || has("map_Pr") || has("map_Pm")) {
-        material.kind = MaterialKind::principled;
-        material.roughness = 0.5F;
+bool is_all_zero(const Texture& texture) {
+    for (int y = 0; y < texture.bitmap->height; ++y) {
+        for (int x = 0; x < texture.bitmap->width; ++x) {
+            if (texture.adjusted(texel_of(*texture.bitmap, x, y, false)).color.x > 0) return false;
+        }
     }
-    if (has("Ns")) material.roughness = std::pow(2 / (within(source.shininess, 0, 1e30F) + 2), 0.25F);
-    if (has("Pr")) material.roughness = within(source.roughness, 0, 1);
-    add_maps(source, find_bitmap, material);
-    if (has("map_Ke") && !has("Ke") && !material.emission_texture) material.emission = Vec3d{};
-    return material;
+    return true;
 }
+
+class MtlConverter {
+public:
+    MtlConverter(const MtlDescription& source, MtlWriter writer, const BitmapFinder& find_bitmap, const Warn& warn)
+        : source_(source), writer_(writer), find_bitmap_(find_bitmap), warn_(warn) {}
+
+    MtlMaterial convert(const std::string& name) {
+        material_.albedo = source_.diffuse.value_or(Rgb::all(0.5F));
+        material_.emission = source_.emission.value_or(Rgb{});
+        material_.opacity = Rgb::all(dissolve_);
+        if (source_.ior > 0.0F) material_.ior = max(static_cast<double>(source_.ior.value_or(1)), 0.01);
+        choose_kind();
+        set_roughness();
+        add_maps();
+        leave_out_layers();
+        if (const std::string doubt = doubt_about_albedo(material_.albedo.fixed, false); !doubt.empty())
+            warn_(fmt::format(R"(the colour of "{}" {})", name, doubt));
+        if (const std::string_view cause = why_invisible(); !cause.empty())
+            warn_(fmt::format(R"(the material "{}" is wholly invisible, since {})", name, cause));
+        const bool has_color =
+            source_.diffuse || material_.kind == MaterialKind::metal || material_.kind == MaterialKind::dielectric;
+        return {material_, has_color};
+    }
+
+private:
+    [[nodiscard]] bool illum_is(std::initializer_list<float> models) const {
+        return std::ranges::count(models, source_.illum.value_or(0)) > 0;
+    }
+    [[nodiscard]] bool is_pbr() const {
+        return source_.roughness || source_.metallic || source_.roughness_map || source_.metallic_map;
+    }
+
+    /// Blender writes `illum` 3 for any metal, 9 for any alpha and 6 for both, and a metal's share as a grey `Ka`.
+    /// Without the comment at the top, its materials are known by their default `Ks` among a full set of statements.
+    [[nodiscard]] bool is_from_blender() const {
+        if (illum_is({4, 5, 7}) || !is_grey(specular_)) return false;
+        return writer_ != MtlWriter::unknown || (specular_ == Rgb::all(0.5F) && source_.emission && source_.ior &&
+                                                 source_.dissolve && (is_pbr() || blender_metallic() > 0));
+    }
+    [[nodiscard]] float blender_metallic() const {
+        return source_.ambient && is_grey(*source_.ambient) ? min(source_.ambient->x, 1.0F) : 0;
+    }
+
+    /// Maya (`illum 4` and `Ni 1`) and 3ds Max (`illum 2` and `Tr`) write a white `Tf` for what is opaque.
+    [[nodiscard]] bool is_classic_glass() const {
+        if (is_from_blender() || source_.metallic > 0.0F || !illum_is({4, 6, 7, 9})) return false;
+        if (filter_ != Rgb{} && (illum_is({6, 7}) || source_.ior > 1.0F)) return true;
+        return dissolve_ < 1 && !(is_pbr() && illum_is({6, 9}));
+    }
+
+    void choose_kind() {
+        const bool from_blender = is_from_blender();
+        const float metallic = source_.metallic.value_or(from_blender && illum_is({3, 6}) ? blender_metallic() : 0);
+        material_.metallic = metallic;
+        if (is_pbr() && !source_.transparency)
+            transmission_ = min(is_grey(filter_) ? filter_.x : 1, 1.0F) * (1 - metallic);
+
+        if (is_classic_glass()) {
+            // Here `d` says that it is glass, and not that it is partly absent.
+            material_.kind = MaterialKind::dielectric;
+            material_.opacity = Rgb::all(1);
+            material_.albedo = filter_ != Rgb{} ? filter_ : diffuse_ != Rgb{} ? diffuse_ : Rgb::all(1);
+            transmission_ = 1;
+        } else if (transmission_ >= 0.5F) {
+            // A grey `Tf` is the share that is glass.
+            material_.kind = MaterialKind::dielectric;
+            material_.albedo = is_grey(filter_) && diffuse_ != Rgb{} ? diffuse_ : filter_;
+        } else if (illum_is({3, 5}) && metallic == 0 && !source_.metallic && !source_.metallic_map &&
+                   mean_of(specular_) > mean_of(diffuse_)) {
+            material_.kind = MaterialKind::metal;
+            material_.albedo = specular_;
+        } else if (specular_ != Rgb{} || is_pbr() || metallic > 0) {
+            material_.kind = MaterialKind::principled;
+            if (!is_grey(specular_)) warn_("the tint of Ks is left out, since only a metal's highlights have one");
+        }
+        if (transmission_ == 0 && dissolve_ == 1 && filter_ != Rgb{} && filter_ != Rgb::all(1))
+            warn_("Tf is left out where a material is not glass; glass has illum 7");
+    }
+
+    void set_roughness() {
+        if (material_.kind == MaterialKind::principled) material_.roughness = 0.5F;
+        if (const std::optional<float> exponent = source_.shininess) {
+            // Blender writes 1000 (1 - roughness)². Otherwise it is Phong's, matched as by Walter et al., 2007.
+            material_.roughness = writer_ == MtlWriter::blender ? max(1 - std::sqrt(*exponent / 1000), 0.0F)
+                                                                : std::pow(2 / (*exponent + 2), 0.25F);
+        }
+        if (source_.roughness) material_.roughness = *source_.roughness;
+    }
+
+    [[nodiscard]] Texture texture_of(const std::optional<MtlMap>& map) const {
+        if (!map) return {};
+        Texture texture = map->texture;
+        texture.bitmap = find_bitmap_(map->file);
+        return texture;
+    }
+
+    /// `map`, or else what Blender writes in its place.
+    [[nodiscard]] Texture texture_of(const std::optional<MtlMap>& map, const std::optional<MtlMap>& blenders,
+                                     std::string_view spelling) const {
+        if (map || !blenders) return texture_of(map);
+        if (writer_ != MtlWriter::unknown) return texture_of(blenders);
+        warn_(fmt::format(R"("{}" is not supported, and is left out)", spelling));
+        return {};
+    }
+
+    // The order in which the files are read is part of a scene's fingerprint.
+    void add_maps() {
+        material_.albedo_texture = texture_of(source_.diffuse_map);
+        material_.emission_texture = texture_of(source_.emission_map);
+        if (material_.emission_texture && !source_.emission) material_.emission = Vec3d::all(1);
+        if (material_.emission_texture && source_.emission == Rgb{}) warn_("map_Ke does not show where Ke is black");
+        material_.roughness_texture = texture_of(source_.roughness_map, source_.shininess_map, "map_Ns");
+        material_.metallic_texture = texture_of(source_.metallic_map, source_.reflection_map, "refl");
+
+        Texture& mask = material_.opacity_texture = texture_of(source_.dissolve_map);
+        if (mask.channel == TextureChannel::color)
+            mask.channel = mask.has_alpha() ? TextureChannel::alpha : TextureChannel::luminance;
+        // The albedo's alpha already counts once.
+        if (mask.channel == TextureChannel::alpha && mask.bitmap == material_.albedo_texture.bitmap &&
+            mask.gain == Rgb::all(1) && mask.bias == Rgb{})
+            mask = {};
+
+        const std::optional<MtlMap>& relief = source_.normal_map ? source_.normal_map : source_.bump_map;
+        const Texture texture = texture_of(relief);
+        if (!relief || !texture) return;
+        if (source_.normal_map || looks_like_normals(*texture.bitmap)) {
+            material_.normal_texture = texture;
+            material_.normal_texture.channel = TextureChannel::color;
+            material_.normal_strength = relief->bump_multiplier;
+        } else {
+            heights_ = texture;
+        }
+    }
+
+    /// All that is understood, but that no `Material` can hold.
+    void leave_out_layers() const {
+        if (source_.clearcoat > 0.0F) warn_("the clearcoat (Pc and Pcr) is left out");
+        if (source_.sheen.value_or(Rgb{}) != Rgb{}) warn_("the sheen (Ps) is left out");
+        if (transmission_ > 0 && transmission_ < 1) warn_("partial transmission (Tf) is rounded to glass or to none");
+        if (heights_ || (source_.normal_map && source_.bump_map && source_.bump_map->file != source_.normal_map->file))
+            warn_("a bump map of heights is left out");
+    }
+
+    [[nodiscard]] std::string_view why_invisible() const {
+        if (!material_.ever_shows())
+            return source_.dissolve ? "d is 0; write d 1 if it is opaque" : "Tr is 1; write Tr 0 if it is opaque";
+        if (material_.opacity_texture && is_all_zero(material_.opacity_texture)) return "map_d is 0 everywhere";
+        const Texture alpha{.bitmap = material_.albedo_texture.bitmap, .channel = TextureChannel::alpha};
+        return alpha.has_alpha() && is_all_zero(alpha) ? "the alpha of map_Kd is 0 everywhere" : "";
+    }
+
+    const MtlDescription& source_;
+    MtlWriter writer_;
+    const BitmapFinder& find_bitmap_;
+    const Warn& warn_;
+    Rgb diffuse_ = source_.diffuse.value_or(Rgb{});
+    Rgb specular_ = source_.specular.value_or(Rgb{});
+    Rgb filter_ = source_.filter.value_or(Rgb{});
+    float dissolve_ = source_.dissolve.value_or(1 - source_.transparency.value_or(0));
+
+    Material material_;
+    /// The share of the surface that is glass, and a grey `bump`.
+    float transmission_ = 0;
+    Texture heights_;
+};
 
 }  // namespace
 
-std::map<std::string, Material> parse_mtl(std::string_view text, const std::string& name,
-                                          const std::function<bool(const std::string&)>& is_wanted,
-                                          const BitmapFinder& find_bitmap) {
-    std::map<std::string, MtlBlock> blocks;
-    MtlBlock* block = nullptr;
+std::map<std::string, MtlMaterial> parse_mtl(std::string_view text, const std::string& name,
+                                             const std::function<bool(const std::string&)>& is_wanted,
+                                             const BitmapFinder& find_bitmap, const Warn& warn) {
+    const Warn warn_of_file = [&](const std::string& warning) { warn(name + ": " + warning); };
+    std::map<std::string, MtlDescription> descriptions;
+    MtlDescription* description = nullptr;
     for (Statements statements(text, name); statements.next();) {
         if (statements.keyword() == "newmtl") {
-            const std::string material(statements.rest());
-            block = is_wanted(material) && !blocks.contains(material) ? &blocks[material] : nullptr;
-        } else if (block != nullptr) {
-            screen_mtl_statement(statements, *block);
+            const std::string material(statements.rest_as_name());
+            const bool is_repeated = descriptions.contains(material);
+            if (is_repeated) warn_of_file(fmt::format(R"("{}" is defined again; the first is used)", material));
+            description = is_wanted(material) && !is_repeated ? &descriptions[material] : nullptr;
+        } else if (description != nullptr) {
+            read_mtl_statement(statements, *description, warn_of_file);
         }
     }
-    std::map<std::string, Material> materials;
-    for (const auto& [material, statements] : blocks) materials[material] = convert_material(statements, find_bitmap);
+    const MtlWriter writer = writer_of(text);
+    std::map<std::string, MtlMaterial> materials;
+    for (const auto& [material, source] : descriptions)
+        materials[material] = MtlConverter(source, writer, find_bitmap, warn_of_file).convert(material);
     return materials;
 }
 

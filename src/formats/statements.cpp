@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/cancel.hpp"
 #include "base/text.hpp"
@@ -13,7 +14,30 @@ namespace {
 
 bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
+/// Only a # that starts a word starts a comment.
+std::string_view before_comment(std::string_view line) {
+    for (std::size_t mark = line.find('#'); mark != std::string_view::npos; mark = line.find('#', mark + 1)) {
+        if (mark == 0 || is_blank(line[mark - 1])) line = line.substr(0, mark);
+    }
+    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+    return line;
+}
+
 }  // namespace
+
+std::optional<double> parse_decimal(std::string_view word) {
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    const std::optional<double> value = parse_number<double>(word);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::string_view without_comment(std::string_view name) {
+    for (std::size_t mark = name.find('#', 1); mark != std::string_view::npos; mark = name.find('#', mark + 1)) {
+        const bool numbers_it = mark + 1 < name.size() && name[mark + 1] >= '0' && name[mark + 1] <= '9';
+        if (is_blank(name[mark - 1]) && !numbers_it) return trim(name.substr(0, mark));
+    }
+    return name;
+}
 
 Statements::Statements(std::string_view text, std::string name) : text_(text), name_(std::move(name)) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -26,25 +50,28 @@ Statements::Statements(std::string_view text, std::string name) : text_(text), n
 std::string_view Statements::take_line() {
     const auto end = static_cast<std::size_t>(
         std::ranges::find_if(text_, [](char c) { return c == '\n' || c == '\r'; }) - text_.begin());
-    std::string_view line = text_.substr(0, end);
+    const std::string_view line = text_.substr(0, end);
     text_.remove_prefix(std::min(text_.size(), end + (text_.substr(end, 2) == "\r\n" ? 2 : 1)));
     ++line_;
-    // A name may hold a #, so only one that starts a word starts a comment.
-    for (std::size_t mark = line.find('#'); mark != std::string_view::npos; mark = line.find('#', mark + 1)) {
-        if (mark == 0 || is_blank(line[mark - 1])) line = line.substr(0, mark);
-    }
-    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
     return line;
 }
 
 bool Statements::next() {
     while (!text_.empty()) {
         throw_if_cancelled();
-        rest_ = take_line();
+        std::string_view line = take_line();
+        rest_ = before_comment(line);
         if (rest_.ends_with('\\')) {
-            for (joined_ = rest_; joined_.ends_with('\\'); joined_ += take_line()) joined_.back() = ' ';
-            rest_ = joined_;
+            joined_.clear();
+            while (rest_.ends_with('\\')) {
+                joined_.append(rest_).back() = ' ';
+                line = take_line();
+                rest_ = before_comment(line);
+            }
+            line = joined_.append(line);
+            rest_ = before_comment(line);
         }
+        line_end_ = line.data() + line.size();
         keyword_ = lower_case(take_word());
         if (!keyword_.empty()) return true;
     }
@@ -53,6 +80,8 @@ bool Statements::next() {
 
 std::string_view Statements::rest() const { return trim(rest_); }
 
+std::string_view Statements::rest_as_name() const { return trim({rest_.data(), line_end_}); }
+
 std::string_view Statements::take_word() {
     const char *first = rest_.data(), *end = first + rest_.size();
     while (first != end && is_blank(*first)) ++first;
@@ -60,27 +89,6 @@ std::string_view Statements::take_word() {
     while (last != end && !is_blank(*last)) ++last;
     rest_ = {last, end};
     return {first, last};
-}
-
-bool Statements::is_decimal(std::string_view word) {
-    std::size_t at = 0;
-    const auto take = [&](char one, char other) {
-        return at < word.size() && (word[at] == one || word[at] == other) && ++at > 0;
-    };
-    const auto take_digits = [&] {
-        const std::size_t first = at;
-        while (at < word.size() && word[at] >= '0' && word[at] <= '9') ++at;
-        return at - first;
-    };
-    take('-', '+');
-    std::size_t digits = take_digits();
-    if (take('.', '.')) digits += take_digits();
-    if (take('e', 'E')) {
-        take('-', '+');
-        constexpr std::size_t longest_exponent = 3;
-        if (const std::size_t count = take_digits(); count == 0 || count > longest_exponent) return false;
-    }
-    return digits > 0 && at == word.size();
 }
 
 void Statements::refuse_number(std::string_view subject, std::string_view word) const {

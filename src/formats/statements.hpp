@@ -1,10 +1,28 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace smear {
+
+/// Takes a warning, which starts with the name of its file.
+using Warn = std::function<void(const std::string&)>;
+
+/// The finite decimal number that `word` is, if it is one.
+std::optional<double> parse_decimal(std::string_view word);
+
+/// A material's name, less what may be a comment after it. A # before a digit numbers it, as in "Material #25".
+std::string_view without_comment(std::string_view name);
+
+/// The first few numbers of a statement, and the count of all.
+struct Numbers {
+    std::array<double, 7> values{};
+    std::size_t count = 0;
+};
 
 /// Walks the statements of an OBJ or MTL file. It sees past a byte-order mark, any kind of line end, comments, blank
 /// lines, and a backslash that continues a line.
@@ -19,17 +37,21 @@ public:
     [[nodiscard]] const std::string& keyword() const { return keyword_; }
     /// What has not been taken of the statement, trimmed.
     [[nodiscard]] std::string_view rest() const;
+    /// The same with any comment, for a name or path, in which a # may be meant.
+    [[nodiscard]] std::string_view rest_as_name() const;
     /// Empty at the end of the statement.
     std::string_view take_word();
-    /// Takes all the remaining words, and refuses any that is not a plain decimal number. Returns their count.
+    /// Takes all the remaining words, and refuses any that is not a plain decimal number.
     /// `describe` gives the subject of a message, such as "vertex 2".
     template <class Describe>
-    std::size_t take_numbers(Describe describe) {
-        std::size_t count = 0;
-        for (std::string_view word = take_word(); !word.empty(); word = take_word(), ++count) {
-            if (!is_decimal(word)) refuse_number(describe(), word);
+    Numbers take_numbers(Describe describe) {
+        Numbers numbers;
+        for (std::string_view word = take_word(); !word.empty(); word = take_word(), ++numbers.count) {
+            const std::optional<double> value = parse_decimal(word);
+            if (!value) refuse_number(describe(), word);
+            if (numbers.count < numbers.values.size()) numbers.values[numbers.count] = *value;
         }
-        return count;
+        return numbers;
     }
 
     [[nodiscard]] std::size_t line() const { return line_; }
@@ -37,7 +59,6 @@ public:
     [[noreturn]] void fail_at(std::size_t line, std::string_view cause) const;
 
 private:
-    static bool is_decimal(std::string_view word);
     [[noreturn]] void refuse_number(std::string_view subject, std::string_view word) const;
     std::string_view take_line();
 
@@ -47,6 +68,8 @@ private:
     std::string joined_;
     std::string keyword_;
     std::string_view rest_;
+    /// Where the comment after `rest_` ends.
+    const char* line_end_ = nullptr;
 };
 
 }  // namespace smear

@@ -15,7 +15,10 @@ void set_positions(Mesh& mesh, std::span<const Vec3d> positions) {
     for (int axis = 0; axis < 3; ++axis)
         mesh.origin[axis] = !box.empty() && abs(box.center()[axis]) > box.size()[axis] ? box.center()[axis] : 0;
     mesh.positions.resize(positions.size());
-    for (std::size_t i = 0; i < positions.size(); ++i) mesh.positions[i] = (positions[i] - mesh.origin).as<float>();
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        const Vec3d inside = box.empty() ? positions[i] : min_each(max_each(positions[i], box.low), box.high);
+        mesh.positions[i] = (inside - mesh.origin).as<float>();
+    }
 }
 
 Mesh make_quad(const std::array<Vec3d, 4>& vertices) {

@@ -34,6 +34,9 @@ struct Mesh {
     /// The point of object space that `positions` are measured from, since floats are coarse far from it.
     Vec3d origin;
 
+    /// Empty, or a linear colour for each position, for the materials that have `vertex_colors`.
+    std::vector<Rgb> colors;
+
     [[nodiscard]] std::array<Vec3f, 3> vertices(std::size_t triangle) const {
         const Corners& corners = triangles[triangle];
         return {positions[corners[0]], positions[corners[1]], positions[corners[2]]};

@@ -1,17 +1,17 @@
 #include "geometry/polygon.hpp"
 
+#include "base/cancel.hpp"
+#include "geometry/polygon_sweep.hpp"
+
 namespace smear {
 namespace {
 
-using Flat = Vec2<double>;
-
-double turn_of(const Flat& a, const Flat& b, const Flat& c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
+/// Up to this many corners, clipping ears is as quick as a sweep.
+constexpr std::size_t most_corners_for_ears = 64;
 
 /// The outline seen along the axis that it faces most, running counter-clockwise.
-std::vector<Flat> flatten(std::span<const Vec3f> outline) {
-    const auto relative = [&](std::size_t i) { return outline[i].as<double>() - outline[0].as<double>(); };
+std::vector<Flat> flatten(std::span<const Vec3d> outline) {
+    const auto relative = [&](std::size_t i) { return outline[i] - outline[0]; };
     Vec3d normal;
     for (std::size_t i = 2; i < outline.size(); ++i) normal += cross(relative(i - 1), relative(i));
     const Vec3d size = abs_each(normal);
@@ -26,7 +26,7 @@ std::vector<Flat> flatten(std::span<const Vec3f> outline) {
 }  // namespace
 
 // Ear clipping. Only a corner that does not turn left can lie within an ear, so a convex polygon takes linear time.
-void triangulate(std::span<const Vec3f> outline, std::vector<Corners>& triangles) {
+void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles) {
     const std::vector<Flat> points = flatten(outline);
     const auto count = static_cast<std::uint32_t>(points.size());
     std::vector<std::uint32_t> next(count), dents;
@@ -34,6 +34,7 @@ void triangulate(std::span<const Vec3f> outline, std::vector<Corners>& triangles
         next[i] = (i + 1) % count;
         if (turn_of(points[(i + count - 1) % count], points[i], points[next[i]]) < 0) dents.push_back(i);
     }
+    if (!dents.empty() && count > most_corners_for_ears && triangulate_by_sweep(points, triangles)) return;
     const auto is_ear = [&](const Corners& ear) {
         const Flat &a = points[ear[0]], &b = points[ear[1]], &c = points[ear[2]];
         return turn_of(a, b, c) >= 0 && std::ranges::none_of(dents, [&](std::uint32_t dent) {
@@ -45,6 +46,7 @@ void triangulate(std::span<const Vec3f> outline, std::vector<Corners>& triangles
     std::uint32_t at = 0;
     // An outline that crosses itself may have no ear. What is left of it then becomes a fan.
     for (std::uint32_t left = count, tried = 0; left >= 3;) {
+        throw_if_cancelled();
         const Corners ear{at, next[at], next[next[at]]};
         if (tried < left && !is_ear(ear)) {
             at = next[at];

@@ -7,6 +7,7 @@
 namespace smear {
 
 /// Cuts a polygon, convex or not, into triangles of the same winding. Their corners index `outline`.
-void triangulate(std::span<const Vec3f> outline, std::vector<Corners>& triangles);
+/// It takes time n log n, unless the outline crosses itself. Triangles without area may be given or left out.
+void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles);
 
 }  // namespace smear

@@ -12,6 +12,12 @@ Vec3f vertex_normal(const Mesh& mesh, std::uint32_t triangle, const Vec3f& local
            mesh.normals[corners[2]] * local.y;
 }
 
+Rgb vertex_color(const Mesh& mesh, std::uint32_t triangle, const Vec3f& local) {
+    const auto [a, b, c] = mesh.triangles[triangle];
+    // A hit may lie a rounding error outside its triangle.
+    return max_each(mesh.colors[a] * (1 - local.x - local.y) + mesh.colors[b] * local.x + mesh.colors[c] * local.y, {});
+}
+
 /// The directions in object space in which u and v grow, of any length.
 std::pair<Vec3f, Vec3f> uv_directions(const Body& body, std::uint32_t triangle, const Vec3f& local) {
     if (body.mesh == nullptr) return {{local.z, 0, -local.x}, {0, 1, 0}};
@@ -60,6 +66,10 @@ void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface
         if ((surface.flags[lane] & MaterialRow::textured) != 0) {
             const Vec2f uv = body.uv_at(triangle, local);
             apply_textures(material, uv, lane, surface.finish);
+            if (material.vertex_colors && body.mesh != nullptr && !body.mesh->colors.empty()) {
+                set_lane(surface.finish.albedo, lane,
+                         lane_of(surface.finish.albedo, lane) * vertex_color(*body.mesh, triangle, local));
+            }
             if (material.normal_texture) {
                 const auto [along_u, along_v] = uv_directions(body, triangle, local);
                 const Vec3f base = normal == Vec3f{} ? lane_of(outward, lane) : normalize(normal);

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "formats/mtl.hpp"
+#include "formats/other_models.hpp"
 #include "image/image_file.hpp"
-#include "json/paths.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -23,23 +22,6 @@ fs::path identity_of(const fs::path& file) {
     return error ? file : resolved;
 }
 
-/// The file that a model in `folder` means. Exporters write paths from their own machines, and in any letter case.
-std::optional<fs::path> find_companion(const fs::path& folder, std::string_view written) {
-    if (written.size() > 1 && written.starts_with('"') && written.ends_with('"'))
-        written = written.substr(1, written.size() - 2);
-    const fs::path path = portable_path(std::string(written));
-    std::error_code ignored;
-    for (const fs::path& candidate : {folder / path, folder / path.filename()}) {
-        if (fs::is_regular_file(candidate, ignored)) return candidate;
-        for (const fs::directory_entry& entry : fs::directory_iterator(candidate.parent_path() / ".", ignored)) {
-            if (lower_case(entry.path().filename().string()) == lower_case(path.filename().string()) &&
-                entry.is_regular_file(ignored))
-                return entry.path();
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
@@ -49,13 +31,20 @@ std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
 }
 
 void Assets::warn_once(const std::string& warning) {
-    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
+    if (warned_.insert(warning).second) warnings_.push_back(warning);
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
-    std::shared_ptr<const Bitmap>& known = bitmaps_[identity_of(file)];
-    if (!known) known = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
-    return known;
+    // The same bytes make another picture when they fill another slot. Only a gap or a link can bring that about, so
+    // other scenes keep the fingerprint that their stored renders have.
+    if (missed_textures_ > 0) fingerprint_.add(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
+    KnownBitmap& known =
+        bitmaps_.try_emplace(identity_of(file), KnownBitmap{nullptr, file.lexically_normal(), bitmaps_.size()})
+            .first->second;
+    if (known.file != file.lexically_normal()) fingerprint_.add(fmt::format("bitmap {}", known.number));
+    if (!known.bitmap)
+        known.bitmap = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
+    return known.bitmap;
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap(const JsonCursor& name) {
@@ -72,9 +61,11 @@ Assets::Model& Assets::model(const JsonCursor& name, bool auto_fit) {
 
     // Fitting loses the file's own coordinates, so a file that is used fitted and then as it is has to be read again.
     Mesh mesh = as_it_is ? *as_it_is : name.blaming([&] {
-        ObjFile obj = parse_obj(read(file), file.string());
+        const std::string bytes = read(file);
+        refuse_other_models(bytes, file);
+        ObjFile obj = parse_obj(bytes, file.string(), [this](const std::string& warning) { warn_once(warning); });
         model->file = file;
-        model->material_names = std::move(obj.material_names);
+        model->slots = std::move(obj.slots);
         model->libraries = std::move(obj.libraries);
         return std::move(obj.mesh);
     });
@@ -84,28 +75,31 @@ Assets::Model& Assets::model(const JsonCursor& name, bool auto_fit) {
     return *model;
 }
 
-std::map<std::string, Material> Assets::read_library(const Model& model, const fs::path& file) {
-    const std::set<std::string> wanted(model.material_names.begin(), model.material_names.end());
+void Assets::read_library(const Model& model, const fs::path& file, std::map<std::string, MtlMaterial>& known) {
+    std::set<std::string_view> wanted;
+    for (const ObjSlot& slot : model.slots) wanted.insert(without_comment(slot.material));
     const auto find_bitmap = [&](const std::string& written) -> std::shared_ptr<const Bitmap> {
-        if (const std::optional<fs::path> found = find_companion(file.parent_path(), written)) return bitmap_at(*found);
+        if (const std::optional<fs::path> found = companions_.find(file.parent_path(), written))
+            return bitmap_at(*found);
         warn_once(fmt::format("{}: the texture {} is missing, and is left out", file.string(), written));
+        ++missed_textures_;
         return nullptr;
     };
-    return parse_mtl(
-        read(file), file.string(), [&](const std::string& name) { return wanted.contains(name); }, find_bitmap);
+    known.merge(parse_mtl(
+        read(file), file.string(), [&](const std::string& name) { return wanted.contains(without_comment(name)); },
+        find_bitmap, [this](const std::string& warning) { warn_once(warning); }));
 }
 
-std::vector<Material> Assets::own_materials(const Model& model) {
-    std::map<std::string, Material> known;
+bool Assets::read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known) {
+    const fs::path folder = model.file.parent_path();
     bool all_found = true;
     for (const std::string& written : model.libraries) {
-        std::vector<std::string_view> names = split(written, " ");
+        std::vector<std::string_view> names = split(without_comment(written), " ");
         const auto is_library = [](std::string_view name) { return name.empty() || extension_of(name) == ".mtl"; };
-        if (find_companion(model.file.parent_path(), written) || !std::ranges::all_of(names, is_library))
-            names = {written};
+        if (companions_.find(folder, written) || !std::ranges::all_of(names, is_library)) names = {written};
         for (const std::string_view name : names) {
-            if (const std::optional<fs::path> file = find_companion(model.file.parent_path(), name)) {
-                known.merge(read_library(model, *file));
+            if (const std::optional<fs::path> file = companions_.find(folder, name)) {
+                read_library(model, *file, known);
             } else if (!name.empty()) {
                 warn_once(fmt::format("{}: the material library {} is missing, so its materials are grey",
                                       model.file.string(), name));
@@ -113,16 +107,31 @@ std::vector<Material> Assets::own_materials(const Model& model) {
             }
         }
     }
-    std::vector<Material> materials(max<std::size_t>(model.material_names.size(), 1), default_material);
-    for (std::size_t slot = 0; slot < model.material_names.size(); ++slot) {
-        const std::string& name = model.material_names[slot];
-        if (known.contains(name)) {
-            materials[slot] = known[name];
-        } else if (all_found && !name.empty()) {
-            warnings_.push_back(
-                fmt::format(R"({}: no library has the material "{}", so it is grey)", model.file.string(), name));
+    return all_found;
+}
+
+std::vector<Material> Assets::own_materials(const Model& model) {
+    std::map<std::string, MtlMaterial> known;
+    const bool all_found = read_libraries(model, known);
+    // A name that has no exact match may differ by a comment.
+    for (const auto& [name, material] : known) known.emplace(without_comment(name), material);
+
+    std::vector<Material> materials;
+    for (const auto& [name, has_colors] : model.slots) {
+        auto found = known.find(name);
+        if (found == known.end()) found = known.find(std::string(without_comment(name)));
+        if (found == known.end() && all_found && !name.empty())
+            warn_once(fmt::format(R"({}: no library has the material "{}", so it is grey)", model.file.string(), name));
+        Material& material = materials.emplace_back(found != known.end() ? found->second.material : default_material);
+        if (has_colors && material.albedo_texture) {
+            // A scan that has both holds the same colours in each.
+            warn_once(model.file.string() + ": vertex colours are left out where a material has map_Kd");
+        } else if (has_colors) {
+            material.vertex_colors = true;
+            if (found == known.end() || !found->second.has_color) material.albedo = Vec3d::all(1);
         }
     }
+    if (materials.empty()) materials.push_back(default_material);
     return materials;
 }
 

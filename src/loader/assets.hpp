@@ -2,10 +2,13 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "base/fingerprint.hpp"
+#include "formats/mtl.hpp"
 #include "formats/obj.hpp"
 #include "json/json_cursor.hpp"
+#include "loader/companions.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -20,7 +23,7 @@ public:
         std::filesystem::path file;
         /// As it is, and fitted to the unit cube. Each is made when first asked for.
         std::array<MeshPointer, 2> meshes;
-        std::vector<std::string> material_names;
+        std::vector<ObjSlot> slots;
         std::vector<std::string> libraries;
         /// Where its own materials start among the scene's, once they are read.
         std::uint32_t first_material = no_index;
@@ -30,7 +33,7 @@ public:
     explicit Assets(std::vector<std::string>& warnings) : warnings_(warnings) {}
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
-    /// Of all that was read.
+    /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
 
     // These take the JSON string that names the file, and errors start with its place.
@@ -42,13 +45,26 @@ public:
     std::vector<Material> own_materials(const Model& model);
 
 private:
+    struct KnownBitmap {
+        std::shared_ptr<const Bitmap> bitmap;
+        /// The path that first led to it, and how many bitmaps there were then.
+        std::filesystem::path file;
+        std::size_t number = 0;
+    };
+
     std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
-    std::map<std::string, Material> read_library(const Model& model, const std::filesystem::path& file);
+    void read_library(const Model& model, const std::filesystem::path& file, std::map<std::string, MtlMaterial>& known);
+    /// False if any is missing.
+    bool read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known);
     void warn_once(const std::string& warning);
 
     std::vector<std::string>& warnings_;
+    std::set<std::string> warned_;
     Fingerprint fingerprint_;
-    std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
+    /// How many textures were missing since the last that was found.
+    std::size_t missed_textures_ = 0;
+    Companions companions_;
+    std::map<std::filesystem::path, KnownBitmap> bitmaps_;
     std::map<std::filesystem::path, Model> models_;
     /// By the path as written, since resolving it asks the file system.
     std::map<std::string, Model*> models_by_spelling_;

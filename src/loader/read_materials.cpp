@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "formats/albedo_doubt.hpp"
+
 namespace smear {
 
 namespace {
@@ -43,6 +45,11 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     }
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
     read_properties(json, material_properties, reading, material);
+    if (const std::optional<JsonCursor> albedo = json.find("albedo")) {
+        const std::string doubt =
+            doubt_about_albedo(albedo->number_or_vec3(color_range), reading.dialect == Dialect::skewer);
+        if (!doubt.empty()) albedo->warn(doubt);
+    }
     material.visible = json.boolean("visible", true);
     material.albedo_texture = reading.texture(json, "albedo_texture");
     material.emission_texture = reading.texture(json, "emission_texture");

@@ -14,10 +14,7 @@ Rgb Material::emission_factor(Vec2f uv) const {
 
 float Material::opacity_factor(Vec2f uv) const {
     float mask = albedo_texture.has_alpha() ? albedo_texture.data_at(uv).alpha : 1;
-    if (opacity_texture) {
-        const Texel texel = opacity_texture.data_at(uv);
-        mask *= opacity_texture.has_alpha() ? texel.alpha : texel.color.x;
-    }
+    if (opacity_texture) mask *= opacity_texture.data_at(uv).color.x;
     return min(mask, 1.0F);
 }
 

@@ -29,11 +29,13 @@ struct Material {
     /// The first channels of these two replace `roughness` and `metallic`.
     Texture roughness_texture;
     Texture metallic_texture;
-    /// Multiplies `opacity`: by its alpha if it has one, else by its first channel.
+    /// Its first channel multiplies `opacity`.
     Texture opacity_texture;
     /// In tangent space, with green along +v. `normal_strength` scales its tilt.
     Texture normal_texture;
     float normal_strength = 1;
+    /// Whether the colours of a mesh's vertices multiply the albedo.
+    bool vertex_colors = false;
 
     /// Whether there is any time at which it may glow, or may be met by a ray.
     [[nodiscard]] bool ever_emits() const;

@@ -10,7 +10,7 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         const auto flag = [](bool holds, std::uint32_t bit) { return holds ? bit : 0; };
         row.middle.kind = material.kind;
         row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
-                           flag(material.has_textures(), MaterialRow::textured) |
+                           flag(material.has_textures() || material.vertex_colors, MaterialRow::textured) |
                            flag(min_of(row.least.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |
                            flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies);
         rows_.push_back(row.middle);

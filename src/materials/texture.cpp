@@ -1,5 +1,7 @@
 #include "materials/texture.hpp"
 
+#include <algorithm>
+
 namespace smear {
 namespace {
 
@@ -26,13 +28,35 @@ Neighbours neighbours_of(float at, int size, bool repeats) {
             at - 0.5F - below};
 }
 
+/// Within [0, 1].
+float wrapped(float x, Wrap wrap) {
+    if (!std::isfinite(x)) return 0;
+    if (wrap == Wrap::repeat) return x - std::floor(x);
+    return wrap == Wrap::clamp ? std::clamp(x, 0.0F, 1.0F) : abs(std::remainder(x, 2.0F));
+}
+
 Texel texture_at(const Texture& texture, Vec2f uv, bool decode) {
-    const auto wrapped = [](float x) { return std::isfinite(x) ? x - std::floor(x) : 0; };
     const Bitmap& bitmap = *texture.bitmap;
-    const float u = wrapped(uv.x * texture.scale.x + texture.offset.x),
-                v = wrapped(uv.y * texture.scale.y + texture.offset.y);
-    return bilinear_texel(bitmap, {u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)},
-                          {true, true}, decode);
+    const float u = wrapped(uv.x * texture.scale.x + texture.offset.x, texture.wrap.x),
+                v = wrapped(uv.y * texture.scale.y + texture.offset.y, texture.wrap.y);
+    return texture.adjusted(
+        bilinear_texel(bitmap, {u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)},
+                       {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode));
+}
+
+Rgb channel_of(const Texel& texel, TextureChannel channel) {
+    const Rgb& color = texel.color;
+    switch (channel) {
+        case TextureChannel::color: break;
+        case TextureChannel::red: return Rgb::all(color.x);
+        case TextureChannel::green: return Rgb::all(color.y);
+        case TextureChannel::blue: return Rgb::all(color.z);
+        case TextureChannel::alpha: return Rgb::all(texel.alpha);
+        // Rec.709's weights, arranged so that a grey stays exactly what it is.
+        case TextureChannel::luminance:
+            return Rgb::all(color.y + 0.2126F * (color.x - color.y) + 0.0722F * (color.z - color.y));
+    }
+    return color;
 }
 
 }  // namespace
@@ -44,6 +68,10 @@ Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool de
         return mix_texels(texel_of(bitmap, x.first, line, decode), texel_of(bitmap, x.second, line, decode), x.share);
     };
     return mix_texels(row(y.first), row(y.second), y.share);
+}
+
+Texel Texture::adjusted(const Texel& texel) const {
+    return {max_each(channel_of(texel, channel) * gain + bias, {}), texel.alpha};
 }
 
 Texel Texture::color_at(Vec2f uv) const { return texture_at(*this, uv, true); }

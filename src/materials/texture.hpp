@@ -10,17 +10,30 @@ namespace smear {
 /// Between the four texels around (x, y), counted in texels from the top left corner. Each axis repeats or clamps.
 Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode);
 
-/// A bitmap laid over UV space: repeating, bilinear, with v = 0 at the bottom.
+/// What lies beyond the edge of a texture: the same again, its edge, or its mirror image.
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+/// Any but `color` turns a texture into the grey of that channel.
+enum class TextureChannel : std::uint8_t { color, red, green, blue, alpha, luminance };
+
+/// A bitmap laid over UV space: bilinear, with v = 0 at the bottom.
 struct Texture {
     /// Null for no texture.
     std::shared_ptr<const Bitmap> bitmap;
     /// The bitmap is read at uv * scale + offset.
     Vec2f scale{1, 1};
     Vec2f offset{0, 0};
+    Vec2<Wrap> wrap{Wrap::repeat, Wrap::repeat};
+    /// A texel's colour becomes channel * gain + bias, and at least 0. Its alpha stays as it is.
+    TextureChannel channel = TextureChannel::color;
+    Rgb gain = Rgb::all(1);
+    Rgb bias{};
 
     explicit operator bool() const { return bitmap != nullptr; }
     [[nodiscard]] bool has_alpha() const { return bitmap && bitmap->channels % 2 == 0; }
 
+    /// A texel of the bitmap, after `channel`, `gain` and `bias`.
+    [[nodiscard]] Texel adjusted(const Texel& texel) const;
     /// Integer texels are decoded as sRGB.
     [[nodiscard]] Texel color_at(Vec2f uv) const;
     /// Integer texels are linear.

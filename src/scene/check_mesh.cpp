@@ -43,6 +43,14 @@ std::size_t check_mesh(const Mesh& mesh, const Place& place) {
         if (mesh.normals[i] != Vec3f{} && !(abs(length(mesh.normals[i]) - 1) <= normal_length_slack))
             place.fail(fmt::format("normals/{}", i), "must be of unit length, or zero");
     }
+    for (int axis = 0; axis < 3; ++axis) place.check("origin", mesh.origin[axis], NumberRange{});
+    if (!mesh.colors.empty() && mesh.colors.size() != mesh.positions.size())
+        place.fail("colors", "must be empty or have one entry for each position");
+    for (std::size_t i = 0; i < mesh.colors.size(); ++i) {
+        const Rgb& color = mesh.colors[i];
+        if (!is_finite(color) || min_of(color) < 0 || max_of(color) > 1)
+            place.fail(fmt::format("colors/{}", i), "must be from 0 to 1");
+    }
     check_one_each(mesh.normal_corners.size(), mesh, place, "normal_corners");
     check_one_each(mesh.uv_corners.size(), mesh, place, "uv_corners");
     check_one_each(mesh.material_slots.size(), mesh, place, "material_slots");

@@ -1,29 +1,14 @@
 #include "inspect/survey.hpp"
 #include "smear/image_file.hpp"
 #include "support/messages.hpp"
+#include "support/models.hpp"
 #include "support/near.hpp"
-#include "support/scene_text.hpp"
+#include "support/random.hpp"
 
 namespace smear {
 namespace {
 
-class Obj : public testing::Test {
-protected:
-    LoadedScene load(const std::string& text) const {
-        folder.write("model.obj", text);
-        return load_scene(folder.write(
-            "scene.json", scene_with(R"("graph": [{"type": "obj", "file": "model.obj", "auto_fit": false}])")));
-    }
-    Material material_of(const std::string& statements) const {
-        folder.write("m.mtl", "newmtl other\nKd 1 1 1\nnewmtl m\n" + statements);
-        const Scene scene = load("mtllib m.mtl\nusemtl m\n" + corners + "f 1 2 3").whole;
-        return scene.materials[scene.objects[0].material];
-    }
-
-    TempFolder folder;
-    /// Of a triangle of area 3.
-    const std::string corners = "v 0 0 0\nv 3 0 0\nv 0 2 0\n";
-};
+using Obj = ModelTest;
 
 TEST_F(Obj, HasTheRightTrianglesHoweverItIsWritten) {
     const std::vector<std::tuple<std::string, std::uint64_t, double>> cases{
@@ -109,6 +94,79 @@ TEST_F(Obj, TakesTextureOptionsAndWarnsOnceOfAMissingTexture) {
     const LoadedScene loaded = load("mtllib m.mtl\n" + corners + "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3");
     ASSERT_EQ(loaded.warnings.size(), 1U);
     EXPECT_TRUE(mentions(loaded.warnings[0], "gone.png is missing"));
+}
+
+TEST_F(Obj, KeepsItsShapeFarFromTheOrigin) {
+    Random random(3);
+    for (int trial = 0; trial < 20; ++trial) {
+        // An L of area 0.05 that is 0.3 wide, and a line that is straight only in decimals.
+        const Vec3d place = random.point(1e7);
+        std::string text;
+        for (const auto& [x, y] : {std::pair{0, 0}, {3, 0}, {3, 1}, {1, 1}, {1, 3}, {0, 3}, {2, 2}})
+            text += fmt::format("v {:.7f} {:.7f} {:.7f}\n", std::round(place.x) + x * 0.1,
+                                std::round(place.y) + y * 0.1, place.z);
+        text += "f 3 4 5 6 1 2\nf 1 4 7\n";
+        const Survey survey = survey_scene(load(text).whole);
+        EXPECT_EQ(survey.triangles, 4U);
+        EXPECT_NEAR(survey.area, 0.05, 1e-6);
+        EXPECT_NEAR(survey_scene(load(text, true).whole).area, 0.05 * square(2 / 0.3), 1e-5);
+    }
+}
+
+TEST_F(Obj, ShowsASmallFaceInMapCoordinates) {
+    folder.write("m.mtl", "newmtl m\nKd 0\nKe 1\n");
+    folder.write(
+        "far.obj",
+        "mtllib m.mtl\nusemtl m\nv 4999999.8 -1 0\nv 5000000.2 -1 0\nv 5000000.2 1 0\nv 4999999.8 1 0\nf 1 2 3 4");
+    const std::string json = fmt::format(
+        R"({{"camera": {{"look_from": [5e6, 0, 1], "look_at": [5e6, 0, 0], "vfov": 90}}, {},
+        "graph": [{{"type": "obj", "file": "far.obj", "auto_fit": false}}]}})",
+        render_block(10, 4));
+    EXPECT_NEAR(mean_of(render_scene(load_scene(folder.write("far.json", json)).whole)), 0.2, 0.005);
+}
+
+TEST_F(Obj, ShadesWithVertexColours) {
+    const auto card = [](std::string_view left, std::string_view right) {
+        return fmt::format("v -1 -1 0 {0}\nv 1 -1 0 {1}\nv 1 1 0 {1}\nv -1 1 0 {0}\nf -4 -3 -2 -1\n", left, right);
+    };
+    const Image ramp = picture_of(card("1 0 0", "0 0 1"));
+    EXPECT_NEAR(pixel_of(ramp, 0, 1), 0.875, 0.03);
+    EXPECT_NEAR(pixel_of(ramp, 0, 1, "B"), 0.125, 0.03);
+    EXPECT_EQ(mean_of(ramp, "G"), 0);
+    // sRGB's 0.5 is 0.214, and its code 128 is 0.216.
+    EXPECT_NEAR(mean_of(picture_of(card("0.5 0 0 1", "0.5 0 0 1"))), 0.214, 0.01);
+    EXPECT_NEAR(mean_of(picture_of(card("128 0 0", "128 0 0"))), 0.216, 0.01);
+    folder.write("m.mtl", "newmtl m\nKd 0.25");
+    EXPECT_NEAR(mean_of(picture_of("mtllib m.mtl\nusemtl m\n" + card("1 0 0", "1 0 0"))), 0.25, 0.01);
+    EXPECT_NEAR(mean_of(picture_of("v 5 0 0 1 0 0\nv 6 0 0 1 0 0\nv 5 1 0 1 0 0\nf 1 2 3\n" + card("", "")), "G"), 0.5,
+                0.02);
+}
+
+TEST_F(Obj, WarnsOnceOfWhatIsNotAFace) {
+    const LoadedScene loaded = load(corners + "o a\ng b\nf 1 2 3\nl 1 2\nl 2 3\nsurf 0 1 0 1 1 2 3\n");
+    ASSERT_EQ(loaded.warnings.size(), 2U);
+    EXPECT_TRUE(mentions(loaded.warnings[0], "model.obj: line 7: lines (l) are left out"));
+    EXPECT_TRUE(mentions(loaded.warnings[1], "\"surf\" is left out"));
+}
+
+TEST_F(Obj, RefusesOtherFormatsByName) {
+    const std::vector<std::tuple<std::string, std::string, std::string>> cases{
+        {"STL", "a.STL", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n"},
+        {"STL", "a.stl", std::string(80, ' ') + '\1' + std::string(52, '\0') + '\1'},
+        {"PLY", "a.ply", "ply\r\nformat ascii 1.0\r\n"},
+        {"FBX", "a.fbx", std::string("Kaydara FBX Binary  \0\x1A", 22)},
+        {"FBX", "a.fbx", "; FBX 7.4.0 project file\n"},
+        {"glTF", "a.gltf", "\xEF\xBB\xBF{\n \"asset\": {}}"},
+        {"glTF", "a.glb", "glTF\2"},
+        {"USD", "a.usda", "#usda 1.0\n"},
+        {"Blender", "a.blend", "BLENDER-v304"},
+        {"COLLADA", "a.dae", "<?xml version=\"1.0\"?>\n<COLLADA>"}};
+    for (const auto& entry : cases) {
+        const std::string message = std::get<0>(entry) + " files are not supported as a model; only Wavefront OBJ";
+        EXPECT_TRUE(mentions(error_from([&] { load(std::get<2>(entry)); }), "model.obj: " + message));
+        EXPECT_TRUE(mentions(error_from([&] { load("?", false, std::get<1>(entry)); }), message));
+    }
+    EXPECT_EQ(survey_scene(load(corners + "f 1 2 3", false, "misnamed.stl").whole).triangles, 1U);
 }
 
 }  // namespace

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "math/vec.hpp"
+
+namespace smear {
+
+/// What a warning should say of an albedo above 1, or nothing. `is_srgb` says that the file's colours are not linear.
+std::string doubt_about_albedo(const Vec3d& written, bool is_srgb);
+
+}  // namespace smear
