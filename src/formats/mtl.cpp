@@ -35,14 +35,17 @@ bool looks_like_normals(const Bitmap& bitmap) {
     return sum.z > least_blue_lead * (sum.x + sum.y) / 2;
 }
 
-bool is_all_zero(const Texture& texture) {
+/// Whether the first channel of every texel is `value`.
+bool is_everywhere(const Texture& texture, float value) {
     for (int y = 0; y < texture.bitmap->height; ++y) {
         for (int x = 0; x < texture.bitmap->width; ++x) {
-            if (texture.adjusted(texel_of(*texture.bitmap, x, y, false)).color.x > 0) return false;
+            if (texture.adjusted(texel_of(*texture.bitmap, x, y, false)).color.x != value) return false;
         }
     }
     return true;
 }
+
+Texture alpha_of(const Texture& texture) { return {.bitmap = texture.bitmap, .channel = TextureChannel::alpha}; }
 
 class MtlConverter {
 public:
@@ -158,8 +161,12 @@ private:
         material_.metallic_texture = texture_of(source_.metallic_map, source_.reflection_map, "refl");
 
         Texture& mask = material_.opacity_texture = texture_of(source_.dissolve_map);
-        if (mask.channel == TextureChannel::color)
-            mask.channel = mask.has_alpha() ? TextureChannel::alpha : TextureChannel::luminance;
+        if (mask.channel == TextureChannel::color) {
+            // Paint programs save a grey mask with an opaque alpha.
+            const bool by_alpha = mask.has_alpha() &&
+                                  (mask.bitmap == material_.albedo_texture.bitmap || !is_everywhere(alpha_of(mask), 1));
+            mask.channel = by_alpha ? TextureChannel::alpha : TextureChannel::luminance;
+        }
         // The albedo's alpha already counts once.
         if (mask.channel == TextureChannel::alpha && mask.bitmap == material_.albedo_texture.bitmap &&
             mask.gain == Rgb::all(1) && mask.bias == Rgb{})
@@ -189,9 +196,9 @@ private:
     [[nodiscard]] std::string_view why_invisible() const {
         if (!material_.ever_shows())
             return source_.dissolve ? "d is 0; write d 1 if it is opaque" : "Tr is 1; write Tr 0 if it is opaque";
-        if (material_.opacity_texture && is_all_zero(material_.opacity_texture)) return "map_d is 0 everywhere";
-        const Texture alpha{.bitmap = material_.albedo_texture.bitmap, .channel = TextureChannel::alpha};
-        return alpha.has_alpha() && is_all_zero(alpha) ? "the alpha of map_Kd is 0 everywhere" : "";
+        if (material_.opacity_texture && is_everywhere(material_.opacity_texture, 0)) return "map_d is 0 everywhere";
+        const Texture alpha = alpha_of(material_.albedo_texture);
+        return alpha.has_alpha() && is_everywhere(alpha, 0) ? "the alpha of map_Kd is 0 everywhere" : "";
     }
 
     const MtlDescription& source_;

@@ -203,7 +203,8 @@ private:
         const std::uint32_t slot = slot_of(face.material, has_colors);
         pieces_.clear();
         if (polygon_.size() == 3) pieces_.push_back({0, 1, 2});
-        if (polygon_.size() > 3) triangulate(outline_, pieces_);
+        if (polygon_.size() > 3 && !triangulate(outline_, pieces_))
+            warn_(fmt::format("{}: line {}: this face crosses itself, and may be filled wrongly", name_, face.line));
         for (const Corners& piece : pieces_) {
             if (has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]])) add_triangle(face, slot, piece);
         }

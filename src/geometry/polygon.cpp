@@ -1,6 +1,5 @@
 #include "geometry/polygon.hpp"
 
-#include "base/cancel.hpp"
 #include "geometry/polygon_sweep.hpp"
 
 namespace smear {
@@ -8,6 +7,8 @@ namespace {
 
 /// Up to this many corners, clipping ears is as quick as a sweep.
 constexpr std::size_t most_corners_for_ears = 64;
+/// The limit on the time spent on an outline that crosses itself: about a second.
+constexpr std::size_t most_ear_tests = 400'000'000;
 
 /// The outline seen along the axis that it faces most, running counter-clockwise.
 std::vector<Flat> flatten(std::span<const Vec3d> outline) {
@@ -26,7 +27,7 @@ std::vector<Flat> flatten(std::span<const Vec3d> outline) {
 }  // namespace
 
 // Ear clipping. Only a corner that does not turn left can lie within an ear, so a convex polygon takes linear time.
-void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles) {
+bool triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles) {
     const std::vector<Flat> points = flatten(outline);
     const auto count = static_cast<std::uint32_t>(points.size());
     std::vector<std::uint32_t> next(count), dents;
@@ -34,7 +35,7 @@ void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles
         next[i] = (i + 1) % count;
         if (turn_of(points[(i + count - 1) % count], points[i], points[next[i]]) < 0) dents.push_back(i);
     }
-    if (!dents.empty() && count > most_corners_for_ears && triangulate_by_sweep(points, triangles)) return;
+    if (!dents.empty() && count > most_corners_for_ears && triangulate_by_sweep(points, triangles)) return true;
     const auto is_ear = [&](const Corners& ear) {
         const Flat &a = points[ear[0]], &b = points[ear[1]], &c = points[ear[2]];
         return turn_of(a, b, c) >= 0 && std::ranges::none_of(dents, [&](std::uint32_t dent) {
@@ -44,10 +45,15 @@ void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles
                });
     };
     std::uint32_t at = 0;
+    std::size_t tests = 0;
     // An outline that crosses itself may have no ear. What is left of it then becomes a fan.
     for (std::uint32_t left = count, tried = 0; left >= 3;) {
-        throw_if_cancelled();
         const Corners ear{at, next[at], next[next[at]]};
+        tests += dents.size();
+        if (tests > most_ear_tests) {
+            tried = left;
+            dents.clear();
+        }
         if (tried < left && !is_ear(ear)) {
             at = next[at];
             ++tried;
@@ -59,6 +65,7 @@ void triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles
         if (tried < left) tried = 0;
         --left;
     }
+    return tests <= most_ear_tests;
 }
 
 }  // namespace smear

@@ -80,6 +80,8 @@ TEST_F(Mtl, ClampsPicksChannelsAndScalesValues) {
     EXPECT_EQ(map("-mm 0.25 0.5").data_at(left).color, (Rgb{0.75F, 0.25F, 0.25F}));
     EXPECT_NEAR(material_of("map_d a.png").opacity_factor(left), 0.2126, 1e-4);
     EXPECT_NEAR(material_of("map_d a.png").opacity_factor(right), 0.0722, 1e-4);
+    write_map("a.exr");
+    EXPECT_NEAR(material_of("map_d a.exr").opacity_factor(left), 0.2126, 1e-4);
     write_image(folder / "b.png", {1, 1, {{"R", {0}}, {"G", {0}}, {"B", {0}}, {"A", {0.2F}}}});
     for (const char* statements : {"map_d b.png", "map_Kd b.png\nmap_d b.png"})
         EXPECT_NEAR(material_of(statements).opacity_factor(left), 0.2, 1e-4);

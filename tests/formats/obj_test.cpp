@@ -35,7 +35,7 @@ TEST_F(Obj, RefusesWhatWouldBeMisread) {
         {"v 0 0 0\n\nv 0 NaN 0", "line 3: vertex 2: \"NaN\" is not a finite number"},
         {"vn 1.#INF 0 0", "line 1: normal 1"},
         {"v 1 2", "line 1: vertex 1 needs 3 numbers"},
-        {"v 1e30 0 0", "vertex 1 is beyond the limit of 1e15"},
+        {"v 1e30 0 0", "line 1: vertex 1 is beyond the limit of 1e15"},
         {corners + "f 1 2 4", "line 4: vertex index 4 is out of range"},
         {corners + "f 1 2 -4", "line 4: vertex index -4"},
         {corners + "f 0 1 2", "line 4: vertex index 0"},
