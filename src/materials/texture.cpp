@@ -71,6 +71,7 @@ Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool de
 }
 
 Texel Texture::adjusted(const Texel& texel) const {
+    if (channel == TextureChannel::color && gain == Rgb::all(1) && bias == Rgb{}) return texel;
     return {max_each(channel_of(texel, channel) * gain + bias, {}), texel.alpha};
 }
 
