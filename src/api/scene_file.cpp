@@ -2,6 +2,7 @@
 
 #include "image/image_file.hpp"
 #include "inspect/survey.hpp"
+#include "loader/load_within_threads.hpp"
 #include "loader/read_links.hpp"
 #include "regression/noisy_render.hpp"
 #include "render/renderer.hpp"
@@ -13,7 +14,8 @@ struct SceneFile::State {
     LoadedScene loaded;
     Renderer renderer{loaded.whole, loaded.whole.settings.threads};
 
-    explicit State(const std::filesystem::path& file) : loaded(load_scene(file)) {}
+    explicit State(const std::filesystem::path& file)
+        : loaded(load_within_threads(file, std::nullopt, [&] { return load_scene(file); })) {}
 };
 
 SceneFile::SceneFile(const std::filesystem::path& file) : state_(std::make_unique<State>(file)) {}

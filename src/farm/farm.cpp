@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <tuple>
 
 #include "base/cancel.hpp"
 #include "base/frame_list.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "farm/watch_queue.hpp"
+#include "sequence/patch.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/error.hpp"
 
@@ -124,6 +126,14 @@ SlurmJobs Farm::submit() {
         throw InputError(
             "farm needs Slurm's sbatch program, which is not on the PATH; run this on the cluster, or add --dry-run");
     check_outputs(shots_, reporter_);
+    // The encoding job resumes. A patch that it would refuse is refused now, before any task replaces a kept frame.
+    JobOptions resumed = request_.job;
+    resumed.resume = true;
+    for (const Shot& shot : shots_) {
+        for (const Target& target : shot.targets) {
+            if (!target.video.empty()) std::ignore = plan_reel(loaded_, shot, target, resumed, reporter_);
+        }
+    }
     SlurmJobs jobs;
     std::set<std::string> remarks;
     for (const std::string& script : scripts_) {

@@ -48,6 +48,13 @@ TEST_F(MockFarm, ATaskWithNoFramesFails) {
     EXPECT_EQ(folder.list("out"), Names{});
 }
 
+TEST_F(MockFarm, SubmitsNoPatchThatWouldShortenAFilm) {
+    if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    output({"render", "s.json", "-o", "a.mp4"});
+    EXPECT_TRUE(mentions(farm("-o a.mp4 --frames 2-3", 2), "--frames"));
+    EXPECT_FALSE(mentions(calls(), "sbatch"));
+}
+
 TEST_F(MockFarm, RefusesEverySpellingOfWhatReplacesItsJobs) {
     for (const std::string words : {"--array=0-1", "--array 0-1", "--ar=1", "--arra 1", "-a1", "-a 1", "-Ha1", "-vOa 1",
                                     "--hold -a1", "-k -a1", "--nice --array=1", "--of-a-plugin --array=1", "-t 5 -a1"})
