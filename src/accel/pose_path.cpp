@@ -1,5 +1,7 @@
 #include "accel/pose_path.hpp"
 
+#include <algorithm>
+
 namespace smear {
 namespace {
 
@@ -60,9 +62,15 @@ float PosePath::travel(const Hull& hull) const {
     return travel;
 }
 
-double PosePath::tilt() const {
-    const TimeSpan whole = shutter();
+double PosePath::tilt(float start, float end) const {
+    const TimeSpan whole{shutter().at(start), shutter().at(end)};
     return max(signal().sweep({whole.start, whole.at(0.5)}).tilt, signal().sweep({whole.at(0.5), whole.end}).tilt);
+}
+
+std::vector<float> PosePath::piece_starts() const {
+    std::vector<float> starts(pieces().size());
+    std::ranges::transform(pieces(), starts.begin(), &Piece::start);
+    return starts;
 }
 
 }  // namespace smear

@@ -29,8 +29,10 @@ public:
     [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;
     /// Roughly how far the shape goes, in its own radii.
     [[nodiscard]] float travel(const Hull& hull) const;
-    /// No normal turns by more than this, in radians, from where it points at mid-shutter.
-    [[nodiscard]] double tilt() const;
+    /// No normal turns by more than this, in radians, from where it points midway between `start` and `end`.
+    [[nodiscard]] double tilt(float start, float end) const;
+    /// The times at which its smooth pieces start, in order.
+    [[nodiscard]] std::vector<float> piece_starts() const;
 };
 
 }  // namespace smear

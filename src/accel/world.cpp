@@ -51,7 +51,7 @@ void StillWorld::finish() {
             instance.root = instance.mesh->tree.root();
             instance.memory = instance.mesh->tree.memory();
         }
-        if (instance.mover == no_index && !instance.baked)
+        if (instance.mover == no_index && !instance.baked && instance.traced)
             members.push_back({member_ref(instance, id), hull_of(instance, true).bounds(instance.placement)});
     }
     still = Tree::over_members(members, Level::still);
@@ -96,6 +96,7 @@ void World::bound_slices() {
     const float length = 1.0F / static_cast<float>(slices_.size());
     boxes_.resize(paths_.size() * slices_.size());
     tbb::parallel_for(std::size_t{0}, paths_.size(), [&](std::size_t i) {
+        if (!instances_[moved_[i]].traced) return;
         const Hull& hull = hull_of(instances_[moved_[i]], paths_.size() <= many_movers);
         for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
             const float start = static_cast<float>(slice) * length;

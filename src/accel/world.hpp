@@ -31,6 +31,8 @@ struct alignas(64) Instance {
     std::uint32_t mover = no_index;
     /// Its triangles are in the baked tree, and it has no tree of its own.
     bool baked = false;
+    /// Unset for one that only lends its placement, as to a light.
+    bool traced = true;
     /// If it is still.
     Placement16 placement;
 };
@@ -117,8 +119,10 @@ public:
     /// Holds that much of an instance for the whole shutter.
     [[nodiscard]] Box3f bounds(std::uint32_t id, const Hull& hull) const;
 
-    /// No normal of a moving instance turns by more than this, in radians, from where it points at mid-shutter.
-    [[nodiscard]] double tilt(std::uint32_t id) const { return paths_[instances_[id].mover].tilt(); }
+    /// Null if the instance is still.
+    [[nodiscard]] const PosePath* path(std::uint32_t id) const {
+        return instances_[id].mover == no_index ? nullptr : &paths_[instances_[id].mover];
+    }
 
 private:
     void bound_slices();

@@ -8,8 +8,8 @@ namespace smear {
 
 /// What the numbers of a `Drive` mean, as far as keys need to know.
 struct Field {
-    /// `triple_or_number` takes one number for all three.
-    enum class Form { number, triple, triple_or_number };
+    /// `triple_or_number` and `color` take one number for all three. A dialect may encode a colour.
+    enum class Form { number, pair, triple, triple_or_number, color };
 
     std::string_view name;
     Form form = Form::triple;
@@ -21,6 +21,8 @@ struct Field {
     bool follows_spline = false;
     /// Each cycle of `Loop::accumulate` carries on from the last. Any other field repeats.
     bool accumulates = false;
+
+    [[nodiscard]] constexpr int count() const { return form == Form::number ? 1 : form == Form::pair ? 2 : 3; }
 };
 
 }  // namespace smear

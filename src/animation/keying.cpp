@@ -62,7 +62,7 @@ void check_gate(const Field& field, const Gate& gate, const Place& place) {
 
 void check_value(const Field& field, const Vec3d& value, const Place& place, std::string_view part) {
     for (int axis = 0; axis < 3; ++axis)
-        place.check(part, value[axis], axis > 0 && field.form == Field::Form::number ? NumberRange{0, 0} : field.range);
+        place.check(part, value[axis], axis >= field.count() ? NumberRange{0, 0} : field.range);
 }
 
 void check_turn_count(const Vec3d& from, const Vec3d& to, const Place& place, std::string_view part) {

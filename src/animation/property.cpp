@@ -6,9 +6,10 @@
 
 namespace smear {
 
-void check_property(std::string_view name, const Drive& drive, int count, NumberRange range) {
-    for (int i = 0; i < count; ++i) {
-        if (!range.holds(drive.fixed[i])) throw InputError(fmt::format("{}: {}", name, range.refusal(drive.fixed[i])));
+void check_property(const Field& field, const Drive& drive) {
+    for (int i = 0; i < field.count(); ++i) {
+        if (!field.range.holds(drive.fixed[i]))
+            throw InputError(fmt::format("{}: {}", field.name, field.range.refusal(drive.fixed[i])));
     }
 }
 

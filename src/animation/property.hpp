@@ -1,48 +1,42 @@
 #pragma once
 
 #include <algorithm>
-#include <string_view>
 
 #include "animation/drive.hpp"
-#include "base/number_range.hpp"
+#include "animation/field.hpp"
 
 namespace smear {
 
-inline constexpr NumberRange color_range = NumberRange::not_negative(), share_range{0, 1};
-
-/// How a scene writes a property.
-enum class PropertyForm {
-    number,
-    /// Three numbers or one for all, which a dialect may encode.
-    color,
-    /// Three numbers or one for all.
-    shares,
-    /// Three numbers.
-    vector
-};
+// The usual fields of properties.
+constexpr Field number_field(std::string_view name, NumberRange range) {
+    return {.name = name, .form = Field::Form::number, .range = range, .follows_spline = true, .accumulates = true};
+}
+constexpr Field share_field(std::string_view name) { return number_field(name, {0, 1}); }
+constexpr Field color_field(std::string_view name) {
+    return {.name = name,
+            .form = Field::Form::color,
+            .range = NumberRange::not_negative(),
+            .follows_spline = true,
+            .accumulates = true};
+}
 
 /// A number or colour of an `Owner`, such as a material, that may vary in time. Each owner lists its own in one table,
 /// which the scene's reader, its checks and the frame all go by.
 template <class Owner>
 struct Property {
-    std::string_view name;
+    /// A track that leaves its range is clamped to it.
+    Field field;
     Drive Owner::*drive;
     /// Of its floats in the owner's row, in bytes.
     std::size_t offset;
-    PropertyForm form;
-    /// A track that leaves this range is clamped to it.
-    NumberRange range;
-
-    [[nodiscard]] constexpr int count() const { return form == PropertyForm::number ? 1 : 3; }
 };
 
-/// Throws an `InputError` that starts with `name`, unless the drive's fixed value is within the range.
-void check_property(std::string_view name, const Drive& drive, int count, NumberRange range);
+/// Throws an `InputError` that starts with the field's name, unless the drive's fixed value is within the range.
+void check_property(const Field& field, const Drive& drive);
 
 template <class Owner, class Table>
 void check_properties(const Owner& owner, const Table& table) {
-    for (const Property<Owner>& property : table)
-        check_property(property.name, owner.*property.drive, property.count(), property.range);
+    for (const Property<Owner>& property : table) check_property(property.field, owner.*property.drive);
 }
 
 template <class Owner, class Table>

@@ -45,8 +45,8 @@ public:
     template <class Owner, class Table>
     VaryingRow(const Owner& owner, const Table& table, TimeSpan shutter) {
         for (const Property<Owner>& property : table)
-            paths_.add(owner.*property.drive, property.offset, property.count(), property.range, shutter, &middle,
-                       &least, &most);
+            paths_.add(owner.*property.drive, property.offset, property.field.count(), property.field.range, shutter,
+                       &middle, &least, &most);
     }
 
     [[nodiscard]] bool varies() const { return !paths_.empty(); }

@@ -5,7 +5,7 @@
 namespace smear {
 
 ObjectMover::ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius)
-    : rig_(&rig), node_(object.node), origin_(origin.point), radius_(radius) {
+    : ObjectMover(rig, object.node, origin, radius) {
     const Sphere* sphere = std::get_if<Sphere>(&object.shape);
     center_ = sphere != nullptr ? sphere->center : std::get<MeshPointer>(object.shape)->origin;
     if (sphere == nullptr) return;

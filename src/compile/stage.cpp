@@ -62,8 +62,9 @@ Stage::Stage(const Scene& scene, const Origin& origin)
     : scene_(scene), origin_(origin), used_materials_(scene.materials.size()) {
     add_objects();
     bake();
+    const std::vector<std::uint32_t> light_instances = add_lights();
     world_.finish();
-    lamps_ = collect_lamps(scene.materials, world_, bodies_);
+    lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, world_, bodies_);
     if (scene.environment.map) sky_map_.emplace(scene.environment.map);
 }
 
@@ -85,6 +86,32 @@ Body Stage::make_body(std::uint32_t object_number) const {
     return body;
 }
 
+bool Stage::place(const ObjectMover& mover, NodeId node, float extent, Instance& instance) {
+    if (!scene_.rig->is_animated(node)) {
+        instance.placement = Placement16::from_values(mover.at(0));
+        return is_present(instance.placement, extent);
+    }
+    instance.mover = static_cast<std::uint32_t>(movers_.size());
+    mover_list_.push_back(&movers_.emplace_back(mover));
+    return true;
+}
+
+std::vector<std::uint32_t> Stage::add_lights() {
+    std::vector<std::uint32_t> ids;
+    for (const Light& light : scene_.lights) {
+        const double reach = min(light.kind == LightKind::area ? length(light.size.range(all_time).high) / 2
+                                                               : light.radius.range(all_time).high.x,
+                                 max_magnitude);
+        Instance instance{.traced = false};
+        ids.push_back(no_index);
+        // A point is fitted as closely as a thing of unit size.
+        if (!place({*scene_.rig, light.node, origin_, reach > 0 ? reach : 1}, light.node, 1, instance)) continue;
+        ids.back() = static_cast<std::uint32_t>(world_.instances.size());
+        world_.instances.push_back(instance);
+    }
+    return ids;
+}
+
 void Stage::add_objects() {
     const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, trees_);
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
@@ -98,14 +125,8 @@ void Stage::add_objects() {
                           .baked = body.mesh != nullptr && use.tree == nullptr};
         const ObjectMover mover(*scene_.rig, object, origin_,
                                 instance.mesh != nullptr ? instance.mesh->coarse_hull.radius() : 1);
-        if (scene_.rig->is_animated(object.node)) {
-            instance.mover = static_cast<std::uint32_t>(movers_.size());
-            mover_list_.push_back(&movers_.emplace_back(mover));
-        } else {
-            instance.placement = Placement16::from_values(mover.at(0));
-            if (!is_present(instance.placement, use.extent)) continue;
-            if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
-        }
+        if (!place(mover, object.node, use.extent, instance)) continue;
+        if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
 
         if (body.material_slots != nullptr) body.last_slot = use.last_slot;
         for (std::uint32_t slot = 0; slot <= body.last_slot; ++slot) {

@@ -42,6 +42,10 @@ public:
 
 private:
     void add_objects();
+    /// Returns the instance of each.
+    std::vector<std::uint32_t> add_lights();
+    /// False if it is still and absent.
+    bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
     [[nodiscard]] Body make_body(std::uint32_t object_number) const;
     void bake();
 

@@ -1,6 +1,7 @@
 #include "film/elusive.hpp"
 
 #include "animation/motion_bounds.hpp"
+#include "lights/lamp_bounds.hpp"
 #include "sampling/sobol.hpp"
 #include "scene/view.hpp"
 
@@ -62,7 +63,8 @@ public:
         const World& world = frame_.world();
         const Sky& sky = frame_.sky();
         // A light that changes may flash on anything.
-        if ((frame_.flags() & MaterialRow::varies) != 0 || sky.varies()) return {whole_screen};
+        if ((frame_.flags() & MaterialRow::varies) != 0 || sky.varies() || frame_.lights().vary())
+            return {whole_screen};
         if (views_.size() > 1) {
             // To a moving camera, everything moves.
             if (sky.has_map() || sky.has_sun() || stage_.scene().skybox) return {whole_screen};
@@ -111,8 +113,11 @@ private:
     }
 
     void add_small_lamps() {
-        for (const Emitter& emitter : stage_.lamps().emitters) {
-            const Box3f box = frame_.world().bounds(emitter.placed_by, hull_of(emitter));
+        const Lamps& lamps = stage_.lamps();
+        // The camera does not see lights, but mirrors do.
+        has_small_light_ |= frame_.lights().can_be_crossed();
+        for (const Emitter& emitter : std::span(lamps.emitters).subspan(lamps.light_count)) {
+            const Box3f box = LampAtMost(lamps, emitter, frame_.shutter().span()).bounds(frame_.world(), 0, 1).box;
             const Transform1 pose = transform_of(frame_.world().placement(emitter.placed_by, 0));
             double width = 2 * min_of(abs_each(pose.scale));
             if (emitter.shape != EmitterShape::sphere) {

@@ -3,28 +3,27 @@
 namespace smear {
 namespace {
 
-/// One of `count` samples of the light, which between them stand for all of it.
-SMEAR_INLINE DirectLight one_of(float count, const Lights& lights, LightWeights weights, const Bsdf8& bsdf,
-                                const LightQuery& query, Mask8 active) {
-    const LightSample light = lights.sample(query.at, query.choice, query.u, active);
-    const BsdfValue response = bsdf.evaluate(light.direction);
-    const Float8 pdf = light.pdf * count;
-    const Rgb8 color = response.value * light.radiance * (weights.on_purpose(pdf, response.pdf) / pdf);
-    const Mask8 found = active & (pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
-    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F))};
-}
+struct Source {
+    const Lights& lights;
+    LightSource which;
+    LightWeights weights;
+};
 
-}  // namespace
-
-DirectLight sample_direct_light(const Lights& lights, LightWeights weights, const Bsdf8& bsdf, const LightQuery& query,
+/// One sample of the light, weighted as one of `count` that share it with the bounce.
+SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8& bsdf, const LightQuery& query,
                                 Mask8 active) {
-    return one_of(1, lights, weights, bsdf, query, active);
+    const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
+    const BsdfValue response = bsdf.evaluate(light.direction);
+    const Float8 weight = select(light.is_point, 1.0F, source.weights.on_purpose(light.pdf * count, response.pdf));
+    const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
+    const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
+    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F))};
 }
 
 // Glossy hits are often few among the eight, so each pass takes two of them and spreads their candidates over the
 // lanes.
-void resample_direct_light(const Lights& lights, LightWeights weights, const Bsdf8& bsdf, const LightQuery& query,
-                           Float8 pick, Mask8 active, DirectLight& light) {
+void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
+              DirectLight& light) {
     static_assert(glossy_candidates == 4);
     const Uint8 hits = packing_order(lanes_of(active)), candidate = lane_numbers() & 3U;
     const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
@@ -38,8 +37,7 @@ void resample_direct_light(const Lights& lights, LightWeights weights, const Bsd
         };
         shifted.u = {shift(shifted.u.x, candidate), shift(shifted.u.y, (candidate << 1 & 2U) + (candidate >> 1))};
         shifted.choice = shift(shifted.choice, candidate);
-        const DirectLight offers =
-            one_of(glossy_candidates, lights, weights, permute_each(bsdf, order), shifted, turn < count);
+        const DirectLight offers = one_of(glossy_candidates, source, permute_each(bsdf, order), shifted, turn < count);
 
         // Every lane works out the choice among its own four.
         const Float8 worths = offers.color.x + offers.color.y + offers.color.z;
@@ -53,14 +51,27 @@ void resample_direct_light(const Lights& lights, LightWeights weights, const Bsd
 
         const Mask8 is_first = equal(lane_numbers(), order[0]),
                     is_second = active & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
-        const Uint8 source = select(is_first, Uint8(chosen[0]), chosen[4]);
-        const DirectLight kept = permute_each(offers, source);
-        const Float8 weight = permute(worths, source),
-                     scale = select(weight > 0.0F, permute(sums.back(), source) / weight, 0.0F);
+        const Uint8 kept_lane = select(is_first, Uint8(chosen[0]), chosen[4]);
+        const DirectLight kept = permute_each(offers, kept_lane);
+        const Float8 weight = permute(worths, kept_lane),
+                     scale = select(weight > 0.0F, permute(sums.back(), kept_lane) / weight, 0.0F);
         const Mask8 served = is_first | is_second;
         light = {select(served, kept.direction, light.direction), select(served, kept.target, light.target),
-                 select(served, kept.color * scale, light.color)};
+                 select(served, kept.color * (scale * (1.0F / glossy_candidates)), light.color)};
     }
+}
+
+}  // namespace
+
+DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
+                                const LightQuery& query, Float8 pick, Mask8 active, Mask8 glossy) {
+    const Source from{lights, source, weights};
+    // All of the sun is in much the same direction, so there is nothing to choose among.
+    if (source == LightSource::sun)
+        return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
+    DirectLight light = any(active & ~glossy) ? one_of(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
+    if (any(glossy)) resample(from, bsdf, query, pick, glossy, light);
+    return light;
 }
 
 }  // namespace smear

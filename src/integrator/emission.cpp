@@ -2,17 +2,30 @@
 
 namespace smear {
 
+void cross_lights(Wave& wave, const HitBatch& hits) {
+    const PathBatch& paths = wave.paths;
+    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Rgb8 light = wave.frame.lights().along(wave.last_receiver(first), paths.rays.direction.load(first),
+                                                     hits.distance.load(first), paths.pdf.load(first), wave.weights,
+                                                     first_lanes(paths.rays.size - first));
+        for_each_lane(max_of(light) > 0.0F, [&](int lane) {
+            wave.add_light(paths.slot[first + lane], lane_of(light, lane) * paths.throughput[first + lane], wave.depth);
+        });
+    }
+}
+
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing) {
     const Frame& frame = wave.frame;
     const Receiver8 from = wave.last_receiver(first);
     const Float8 pdf = wave.paths.pdf.load(first);
     Float8 weight = 1.0F;
     if (const Mask8 shared = glowing & is_finite(pdf); any(shared))
-        weight = wave.weights.by_chance(
-            pdf, frame.lights().lamp_pdf(from, -surface.facing.view, distance, surface.body, surface.triangle, shared));
+        weight = wave.weights.by_chance(pdf, frame.lights().surface_pdf(from, -surface.facing.view, distance,
+                                                                        surface.body, surface.triangle, shared));
 
     for_each_lane(glowing, [&](int lane) {
         const Material& material = frame.materials()[surface.material[lane]];
+        if (material.one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0) return;
         Rgb radiance = frame.materials().at(surface.material[lane], from.time[lane]).emission;
         if (material.emission_texture) {
             const Body& body = frame.stage().bodies()[surface.body[lane]];

@@ -7,14 +7,14 @@ namespace {
 
 /// Weighted against the light samples that could have found it too.
 SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, Mask8 missed) {
-    const Lights& lights = wave.frame.lights();
-    const Receiver8 from = wave.last_receiver(first);
+    const Sky& sky = wave.frame.sky();
+    const Float8 time = wave.paths.rays.time.load(first);
     const Vec3x8 direction = wave.paths.rays.direction.load(first);
-    const auto weighted = [&](const SkyLight& sky) {
-        return sky.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), sky.pdf);
+    const auto weighted = [&](const SkyLight& light) {
+        return light.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), light.pdf);
     };
-    const Rgb8 dome = weighted(lights.from_dome(from, direction, missed));
-    return wave.frame.sky().has_sun() ? dome + weighted(lights.from_sun(from, direction)) : dome;
+    const Rgb8 dome = weighted(sky.dome_toward(direction, time, missed));
+    return sky.has_sun() ? dome + weighted(sky.sun_at(time).toward(direction)) : dome;
 }
 
 /// What camera rays that miss show in place of `sky`.

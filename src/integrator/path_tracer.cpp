@@ -12,7 +12,7 @@ static_assert(PathTracer::capacity == batch_capacity);
 struct PathTracer::Scratch {
     PathBatch paths;
     SurfaceBatch surfaces;
-    RayBatch shadow_rays;
+    std::array<ShadowBatch, light_source_count> shadows;
     LightBatch light;
     Visibility visibility;
 };
@@ -47,18 +47,22 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
     for (; rays.size > 0; ++wave.depth) {
         counts.closest += rays.size;
         scratch.visibility.find_hits(wave.frame, wave.depth, wave.paths, scratch.surfaces.hits);
+        if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, scratch.surfaces.hits);
         end_misses(wave, scratch.surfaces.hits);
-        wave.deliver_light(wave.depth);
+        wave.deliver_light(wave.light, wave.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
         scratch.surfaces.fetch(wave.frame, count);
         for (std::size_t first = 0; first < count; first += lane_count)
             shade(wave, scratch.surfaces, first, first_lanes(count - first));
 
-        wave.shadow_rays.side_by_side = std::exchange(rays.side_by_side, false);
-        counts.shadow += wave.shadow_rays.size = wave.light.size;
-        if (wave.light.size > 0) scratch.visibility.cast_shadows(wave.frame, wave.shadow_rays, wave.light);
-        wave.deliver_light(wave.depth + 1);
+        for (auto& [shadow_rays, light] : wave.shadows) {
+            shadow_rays.side_by_side = rays.side_by_side;
+            counts.shadow += shadow_rays.size = light.size;
+            if (light.size > 0) scratch.visibility.cast_shadows(wave.frame, shadow_rays, light);
+            wave.deliver_light(light, wave.depth + 1);
+        }
+        rays.side_by_side = false;
     }
     return counts;
 }
@@ -75,9 +79,10 @@ RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, 
     start_paths(frame, settings, frame_number, pixels, scratch_->paths, first_hits);
     colors = colors.first(scratch_->paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    RayCounts counts = run_stages({frame, settings, LightWeights(settings.light_strategy), scratch_->paths,
-                                   scratch_->light, scratch_->shadow_rays, colors, first_hits},
-                                  *scratch_);
+    RayCounts counts =
+        run_stages({frame, settings, LightWeights(settings.light_strategy), scratch_->paths, scratch_->light,
+                    std::span(scratch_->shadows).first(frame.lights().sources().size()), colors, first_hits},
+                   *scratch_);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

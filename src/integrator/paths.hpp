@@ -8,7 +8,7 @@
 namespace smear {
 
 /// The random choices at each point of a path, which each have a point set of their own.
-enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity };
+enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity, shadow };
 
 /// `layer` counts the surfaces that a ray has passed through.
 constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint32_t layer = 0) {
@@ -44,6 +44,12 @@ struct LightBatch {
     std::size_t size = 0;
     VectorColumn color;
     UintColumn slot;
+};
+
+/// Light that reaches its samples only if its ray is clear.
+struct ShadowBatch {
+    RayBatch rays;
+    LightBatch light;
 };
 
 }  // namespace smear

@@ -8,6 +8,9 @@ constexpr float roulette_threshold = 0.25F;
 /// Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
 constexpr int deepest_certain_bounce = 64;
 constexpr float deep_survival = 0.98F;
+/// A source that gives this share of a hit's light gets its shadow ray for certain. The share is small where the camera
+/// sees the hit, since the brighter source may be the one that is hidden.
+constexpr float first_certain_share = 0.03F, later_certain_share = 0.25F;
 /// Deeper than this, a glint is too faint to repay more than one light sample.
 constexpr int deepest_resampling = 1;
 
@@ -23,19 +26,36 @@ SMEAR_INLINE Vec3x8 leave(const Surface8& surface, const Vec3x8& toward, Float8 
     return origin;
 }
 
-/// Queues one shadow ray for each of the `lit` lanes that finds any light.
-SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& bsdf, const LightQuery& query,
-                              Float8 pick, std::size_t first, Mask8 lit, Mask8 glossy) {
-    const Lights& lights = wave.frame.lights();
-    DirectLight light =
-        any(lit & ~glossy) ? sample_direct_light(lights, wave.weights, bsdf, query, lit & ~glossy) : DirectLight{};
-    if (any(glossy)) resample_direct_light(lights, wave.weights, bsdf, query, pick, glossy, light);
+SMEAR_INLINE void queue_shadow(Wave& wave, ShadowBatch& shadows, const Surface8& surface, Float8 time,
+                               std::size_t first, const DirectLight& light) {
     const Rgb8 color = wave.paths.throughput.load(first) * light.color;
-    const Packing pack(lit & (color.x + color.y + color.z > 0.0F), wave.light.size);
-    pack(wave.shadow_rays.direction,
-         light.target - leave(surface, light.direction, query.at.time, pack, wave.shadow_rays));
-    pack(wave.light.color, color);
-    pack(wave.light.slot, wave.paths.slot.load(first));
+    const Packing pack(color.x + color.y + color.z > 0.0F, shadows.light.size);
+    pack(shadows.rays.direction, light.target - leave(surface, light.direction, time, pack, shadows.rays));
+    pack(shadows.light.color, color);
+    pack(shadows.light.slot, wave.paths.slot.load(first));
+}
+
+/// Samples every source, and casts a shadow ray for each with a chance by what it would give. So a faint one costs few
+/// rays, and takes none from a bright one.
+SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& bsdf, const LightQuery& query,
+                              Float8 pick, std::size_t first, Mask8 glossy) {
+    const std::span<const LightSource> sources = wave.frame.lights().sources();
+    const auto sample = [&](std::size_t i) {
+        return sample_direct_light(wave.frame.lights(), sources[i], wave.weights, bsdf, query, pick, bsdf.takes_light(),
+                                   glossy);
+    };
+    if (sources.size() == 1) return queue_shadow(wave, wave.shadows[0], surface, query.at.time, first, sample(0));
+
+    std::array<DirectLight, light_source_count> found;
+    Float8 total = 0.0F;
+    for (std::size_t i = 0; i < sources.size(); ++i) total = total + mean_of((found[i] = sample(i)).color);
+    const Float8 u = wave.paths.sampler(first).single(decision_number(Decision::shadow, wave.depth));
+    const Float8 certain = total * (wave.depth == 0 ? first_certain_share : later_certain_share);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const Float8 chance = min(mean_of(found[i].color) / certain, 1.0F);
+        found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
+        queue_shadow(wave, wave.shadows[i], surface, query.at.time, first, found[i]);
+    }
 }
 
 }  // namespace
@@ -57,11 +77,11 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
     const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
-    if (wave.weights.samples_lights() && wave.frame.lights().any_sampled() && any(bsdf.takes_light())) {
+    if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light())) {
         const LightQuery query{{mul_add(normal, surface.clearance, surface.position), lit_side, time},
                                light_choice,
                                random(Decision::light_point)};
-        queue_light(wave, surface, bsdf, query, pick, first, bsdf.takes_light(), glossy);
+        queue_light(wave, surface, bsdf, query, pick, first, glossy);
     }
 
     const BsdfSample bounce = bsdf.sample(heading, lobe);

@@ -15,9 +15,10 @@ struct Wave {
     const RenderSettings& settings;
     LightWeights weights;
     PathBatch& paths;
-    /// Light that a stage has found, for `deliver_light`. That from `scatter` has a ray in `shadow_rays` to pass first.
+    /// Light that a stage has found, for `deliver_light`.
     LightBatch& light;
-    RayBatch& shadow_rays;
+    /// For each of the frame's sources of light, since the rays to one source run side by side.
+    std::span<ShadowBatch> shadows;
     std::span<SampleColor> colors;
     /// May be empty.
     std::span<FirstHit> first_hits;
@@ -31,9 +32,9 @@ struct Wave {
         colors[slot].color += color;
     }
 
-    void deliver_light(int scatterings) {
-        for (std::size_t i = 0; i < light.size; ++i) add_light(light.slot[i], light.color[i], scatterings);
-        light.size = 0;
+    void deliver_light(LightBatch& found, int scatterings) {
+        for (std::size_t i = 0; i < found.size; ++i) add_light(found.slot[i], found.color[i], scatterings);
+        found.size = 0;
     }
 
     /// Where eight paths last scattered, as lights were sampled for them there.
@@ -41,6 +42,9 @@ struct Wave {
         return {paths.rays.origin.load(first), paths.normal.load(first), paths.rays.time.load(first)};
     }
 };
+
+/// Adds the light of the lights that rays pass on their way to `hits`.
+void cross_lights(Wave& wave, const HitBatch& hits);
 
 /// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
 void end_misses(Wave& wave, HitBatch& hits);
@@ -51,7 +55,7 @@ void end_misses(Wave& wave, HitBatch& hits);
 void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
 /// Adds the light that glowing surfaces give.
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing);
-/// Queues a shadow ray toward a light, and appends the paths that go on to `wave.paths`.
+/// Queues shadow rays toward the lights, and appends the paths that go on to `wave.paths`.
 void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
 
 }  // namespace smear

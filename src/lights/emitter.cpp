@@ -101,4 +101,22 @@ Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
     return select(sphere_, select(far_side | touching, 0.0F, cone_pdf(direction)), flat);
 }
 
+Float8 EmitterView::distance_along(const Vec3x8& direction) const {
+    const Vec3x8 offset = from_ - corner_, across = cross(direction, second_), turned = cross(offset, first_);
+    const Float8 per_volume = 1.0F / dot(across, first_);
+    const Float8 u = dot(across, offset) * per_volume, v = dot(turned, direction) * per_volume;
+    const Float8 flat = select((min(u, v) >= 0.0F) & (max(u, v) <= 1.0F), dot(turned, second_) * per_volume, 0.0F);
+    if (!cone_) return flat;
+    const auto [near, far] = intersect_unit_sphere(cone_->origin, cone_->inverse.object_vector(direction));
+    return select(sphere_, select(near > 0.0F, near, far), flat);
+}
+
+Mask8 EmitterView::sees_front() const {
+    Float8 side = dot(cross(first_, second_), from_ - corner_);
+    if (pose_ != nullptr)
+        side = flip_sign(flip_sign(flip_sign(side * pose_->axes_volume(), pose_->scale.x), pose_->scale.y),
+                         pose_->scale.z);
+    return cone_ ? (sphere_ & cone_->outside) | (~sphere_ & (side > 0.0F)) : side > 0.0F;
+}
+
 }  // namespace smear

@@ -9,10 +9,13 @@
 
 namespace smear {
 
-enum class EmitterShape : std::uint32_t { triangle, parallelogram, sphere };
+enum class EmitterShape : std::uint16_t { triangle, parallelogram, sphere };
 
-/// A glowing piece of a surface. Two SIMD rows.
+/// A glowing piece of a surface, or a light. Two SIMD rows.
 struct alignas(32) Emitter {
+    /// A one-sided one shines outward, or to the side from which its edges run counter-clockwise unless it is reversed.
+    static constexpr std::uint16_t one_sided = 1, reversed = 2, is_light = 4, is_spot = 8;
+
     /// Of a flat one, in the space of `placed_by`. A sphere is the unit sphere there.
     Vec3f corner;
     Vec3f first_edge;
@@ -20,14 +23,17 @@ struct alignas(32) Emitter {
     /// With the material's opacity. Not for one that has `shaded_by`.
     Rgb radiance;
     EmitterShape shape = EmitterShape::triangle;
+    std::uint16_t flags = 0;
     /// The instance whose pose it takes.
     std::uint32_t placed_by = 0;
     /// If its radiance varies over its surface or in time, the body whose material tells it; else `no_index`.
     std::uint32_t shaded_by = 0;
+    /// For a light, its number among the lights, whose rows give its size and radiance.
     std::uint32_t triangle = 0;
 };
 
-static_assert(sizeof(Emitter) == 2 * row_bytes && offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
+static_assert(std::endian::native == std::endian::little && sizeof(Emitter) == 2 * row_bytes &&
+              offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
 
 /// Eight emitters.
 struct Emitter8 {
@@ -35,6 +41,7 @@ struct Emitter8 {
     Vec3x8 first_edge;
     Vec3x8 second_edge;
     Rgb8 radiance;
+    /// With the flags in its upper half.
     Uint8 shape;
     Uint8 placed_by;
     Uint8 shaded_by;
@@ -48,7 +55,10 @@ struct Emitter8 {
         return {{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {a[6], a[7], b[0]}, {b[1], b[2], b[3]},
                 bits_of(b[4]),      bits_of(b[5]),      bits_of(b[6]),      bits_of(b[7])};
     }
-    SMEAR_INLINE Mask8 is(EmitterShape wanted) const { return equal(shape, static_cast<std::uint32_t>(wanted)); }
+    SMEAR_INLINE Mask8 is(EmitterShape wanted) const {
+        return equal(shape & 0xFFFFU, static_cast<std::uint32_t>(wanted));
+    }
+    SMEAR_INLINE Mask8 has(std::uint32_t flag) const { return has_bits(shape, flag << 16); }
 };
 
 struct EmitterPoint {
@@ -71,6 +81,12 @@ public:
     [[nodiscard]] EmitterPoint sample(Point8 u) const;
     /// The density with which `sample` finds the point at that distance along a unit direction.
     [[nodiscard]] Float8 pdf(const Vec3x8& direction, Float8 distance) const;
+
+    /// How far along a unit direction a parallelogram or a sphere is. It is above 0 only if it is there at all.
+    [[nodiscard]] Float8 distance_along(const Vec3x8& direction) const;
+    /// Whether the point is outside a sphere, or where it sees a flat one's edges run counter-clockwise unless that is
+    /// mirrored.
+    [[nodiscard]] Mask8 sees_front() const;
 
 private:
     /// The point, in the space of unit spheres.

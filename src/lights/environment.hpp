@@ -25,9 +25,9 @@ struct alignas(32) SunRow {
 };
 
 inline constexpr std::array<Property<Sun>, 3> sun_properties{{
-    {"direction", &Sun::direction, offsetof(SunRow, direction), PropertyForm::vector, {}},
-    {"irradiance", &Sun::irradiance, offsetof(SunRow, irradiance), PropertyForm::color, color_range},
-    {"angle", &Sun::angle, offsetof(SunRow, angle), PropertyForm::number, {0, 180}},
+    {{.name = "direction", .follows_spline = true}, &Sun::direction, offsetof(SunRow, direction)},
+    {color_field("irradiance"), &Sun::irradiance, offsetof(SunRow, irradiance)},
+    {number_field("angle", {0, 180}), &Sun::angle, offsetof(SunRow, angle)},
 }};
 
 /// The light that arrives from infinitely far away.
@@ -49,10 +49,10 @@ struct alignas(32) EnvironmentRow {
 };
 
 inline constexpr std::array<Property<Environment>, 3> environment_properties{{
-    {"color", &Environment::color, offsetof(EnvironmentRow, color), PropertyForm::color, color_range},
-    {"intensity", &Environment::intensity, offsetof(EnvironmentRow, intensity), PropertyForm::number,
-     NumberRange::not_negative()},
-    {"rotate", &Environment::rotate, offsetof(EnvironmentRow, rotate), PropertyForm::number, {}},
+    {color_field("color"), &Environment::color, offsetof(EnvironmentRow, color)},
+    {number_field("intensity", NumberRange::not_negative()), &Environment::intensity,
+     offsetof(EnvironmentRow, intensity)},
+    {number_field("rotate", {}), &Environment::rotate, offsetof(EnvironmentRow, rotate)},
 }};
 
 /// Throws an `InputError` that starts with the name of what is wrong.

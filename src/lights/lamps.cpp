@@ -1,8 +1,6 @@
 #include "lights/lamps.hpp"
 
-#include <tbb/parallel_for.h>
-
-#include "image/color.hpp"
+#include "lights/lamp_bounds.hpp"
 
 namespace smear {
 namespace {
@@ -23,6 +21,7 @@ bool add_emitters(std::span<const Material> materials, const Instance& instance,
                   Lamps& lamps) {
     const std::size_t count = body.mesh != nullptr ? body.mesh->triangles.size() : 1;
     bool lamps_vary = false;
+    const std::uint16_t sides = Emitter::one_sided | ((body.flags & Body::inside_out) != 0 ? Emitter::reversed : 0);
     for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
         const Material& material = materials[body.material_of(triangle)];
         lamps.of_triangle.push_back(material.ever_emits() ? static_cast<std::uint32_t>(lamps.emitters.size())
@@ -34,6 +33,7 @@ bool add_emitters(std::span<const Material> materials, const Instance& instance,
         Emitter& emitter = lamps.emitters.emplace_back(
             Emitter{.radiance = (material.emission.fixed * material.opacity.fixed).as<float>(),
                     .shape = EmitterShape::sphere,
+                    .flags = material.one_sided ? sides : std::uint16_t{0},
                     .placed_by = id,
                     .shaded_by = textured || varies ? id : no_index,
                     .triangle = triangle});
@@ -55,81 +55,42 @@ bool add_emitters(std::span<const Material> materials, const Instance& instance,
     return lamps_vary;
 }
 
-/// All but the box.
-LightBounds posed_light(const Emitter& emitter, const Placement16& placement) {
-    const Transform1 pose = transform_of(placement);
-    const float brightness = (luminance(emitter.radiance) + max_of(emitter.radiance)) / 2;
-    if (emitter.shape == EmitterShape::sphere) {
-        const Vec3f s = abs_each(pose.scale);
-        return {.power = brightness * pi_f * mean_of(Vec3f{s.x * s.y, s.y * s.z, s.z * s.x})};
-    }
-    const Vec3d span =
-        cross(pose.world_vector(emitter.first_edge).as<double>(), pose.world_vector(emitter.second_edge).as<double>());
-    const double area = length(span) * (emitter.shape == EmitterShape::triangle ? 0.5 : 1);
-    if (!(area > 0)) return {};
-    return {.axis = normalize(span).as<float>(), .spread = 0, .power = brightness * static_cast<float>(area)};
-}
-
-LightBounds still_light(const Emitter& emitter, const StillWorld& world) {
-    const Placement16& placement = world.instances[emitter.placed_by].placement;
-    LightBounds light = posed_light(emitter, placement);
-    light.box = hull_of(emitter).bounds(placement);
-    return light;
-}
-
-LightBounds moving_light(const Emitter& emitter, const World& world, double tilt) {
-    LightBounds light = posed_light(emitter, world.placement(emitter.placed_by, 0.5F));
-    light.spread += static_cast<float>(min(tilt, pi));
-    for (const float time : {0.0F, 1.0F})
-        light.power = max(light.power, posed_light(emitter, world.placement(emitter.placed_by, time)).power);
-    light.box = world.bounds(emitter.placed_by, hull_of(emitter));
-    // One that swells from nothing between those three times must still be chosen now and then.
-    if (light.power == 0 && tilt >= pi && !light.box.empty())
-        light.power = max_of(emitter.radiance) * light.box.half_area() / 1000;
-    return light;
+Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t instance) {
+    const bool is_area = light.kind == LightKind::area;
+    const std::uint16_t flags =
+        Emitter::is_light | (is_area ? Emitter::one_sided : 0) | (light.kind == LightKind::spot ? Emitter::is_spot : 0);
+    return {.shape = is_area ? EmitterShape::parallelogram : EmitterShape::sphere,
+            .flags = flags,
+            .placed_by = instance,
+            .shaded_by = no_index,
+            .triangle = number};
 }
 
 }  // namespace
 
-Hull hull_of(const Emitter& emitter) {
-    if (emitter.shape == EmitterShape::sphere) return {};
-
-    Box3f box;
-    for (const Vec3f& offset : {Vec3f{}, emitter.first_edge, emitter.second_edge}) box.grow(emitter.corner + offset);
-    if (emitter.shape == EmitterShape::parallelogram)
-        box.grow(emitter.corner + emitter.first_edge + emitter.second_edge);
-    return Hull(std::array{box});
-}
-
-Lamps collect_lamps(std::span<const Material> materials, const StillWorld& world, std::span<Body> bodies) {
-    Lamps lamps;
+Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
+                    std::span<const std::uint32_t> light_instances, const StillWorld& world, std::span<Body> bodies) {
+    Lamps lamps{materials, lights, bodies};
     bool any_changes = false;
+    for (std::uint32_t number = 0; number < lights.size(); ++number) {
+        if (light_instances[number] == no_index) continue;
+        lamps.emitters.push_back(emitter_of(lights[number], number, light_instances[number]));
+        any_changes |= any_property_varies(lights[number], light_properties(lights[number].kind));
+    }
+    lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
     for (std::uint32_t id = 0; id < bodies.size(); ++id) {
         if (bodies[id].first_lamp == no_index) continue;
         bodies[id].first_lamp = static_cast<std::uint32_t>(lamps.of_triangle.size());
         any_changes |= add_emitters(materials, world.instances[id], id, bodies[id], lamps);
-        any_changes |= world.instances[id].mover != no_index;
     }
-    if (any_changes) return lamps;
-    std::vector<LightBounds> lights;
-    lights.reserve(lamps.emitters.size());
-    for (const Emitter& emitter : lamps.emitters) lights.push_back(still_light(emitter, world));
-    lamps.still_tree.emplace(lights);
+    std::vector<LightBounds> bounds;
+    for (const Emitter& emitter : lamps.emitters) {
+        const Instance& instance = world.instances[emitter.placed_by];
+        if (any_changes || instance.mover != no_index) return lamps;
+        bounds.push_back(LampAtMost(lamps, emitter, {}).bounds(instance.placement));
+    }
+    lamps.still_tree.emplace(bounds);
     return lamps;
-}
-
-LightTree build_light_tree(const Lamps& lamps, const World& world, std::span<const Body> bodies,
-                           const MaterialTable& materials) {
-    std::vector<LightBounds> lights(lamps.emitters.size());
-    tbb::parallel_for(std::size_t{0}, lights.size(), [&](std::size_t i) {
-        Emitter emitter = lamps.emitters[i];
-        if (emitter.shaded_by != no_index)
-            emitter.radiance = materials.brightest(bodies[emitter.shaded_by].material_of(emitter.triangle));
-        lights[i] = world.instance(emitter.placed_by).mover == no_index
-                        ? still_light(emitter, world.still())
-                        : moving_light(emitter, world, world.tilt(emitter.placed_by));
-    });
-    return LightTree(lights);
 }
 
 }  // namespace smear

@@ -6,29 +6,36 @@
 
 #include "accel/world.hpp"
 #include "lights/emitter.hpp"
+#include "lights/light.hpp"
 #include "lights/light_tree.hpp"
 #include "materials/body.hpp"
-#include "materials/material_table.hpp"
+#include "materials/material.hpp"
 
 namespace smear {
 
-/// All of a scene that glows at any time.
+/// All of a scene that glows at any time: its lights, and the pieces of its glowing surfaces.
 struct Lamps {
+    std::span<const Material> materials;
+    std::span<const Light> lights;
+    std::span<const Body> bodies;
+
+    /// Those of the lights come first.
     std::vector<Emitter> emitters;
+    std::uint32_t light_count = 0;
     /// Each triangle's emitter, or `no_index`.
     std::vector<std::uint32_t> of_triangle;
     /// Set if none of them moves or changes, so that one tree serves every frame.
     std::optional<LightTree> still_tree;
+
+    /// Of an emitter that has `shaded_by`.
+    [[nodiscard]] const Material& material_of(const Emitter& emitter) const {
+        return materials[bodies[emitter.shaded_by].material_of(emitter.triangle)];
+    }
 };
 
-/// In the emitter's own space.
-Hull hull_of(const Emitter& emitter);
-
-/// Makes emitters of the bodies whose `first_lamp` is set, and gives it its value.
-Lamps collect_lamps(std::span<const Material> materials, const StillWorld& world, std::span<Body> bodies);
-
-/// A tree whose boxes, cones and powers hold for all of the shutter.
-LightTree build_light_tree(const Lamps& lamps, const World& world, std::span<const Body> bodies,
-                           const MaterialTable& materials);
+/// Makes emitters of the lights that have an instance, and of the bodies whose `first_lamp` is set, which it gives its
+/// value. The result points into the materials, the lights and the bodies.
+Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
+                    std::span<const std::uint32_t> light_instances, const StillWorld& world, std::span<Body> bodies);
 
 }  // namespace smear

@@ -1,5 +1,7 @@
 #include "lights/light_tree.hpp"
 
+#include <algorithm>
+
 #include "accel/builder.hpp"
 #include "sampling/warps.hpp"
 
@@ -7,17 +9,21 @@ namespace smear {
 namespace {
 
 LightBounds merge_lights(std::span<const LightBounds> parts) {
-    LightBounds all;
+    LightBounds all{.spread = 0, .two_sided = std::ranges::any_of(parts, &LightBounds::two_sided), .beam = 0};
+    const auto turned = [&](const Vec3f& axis, const Vec3f& toward) {
+        return all.two_sided && dot(axis, toward) < 0 ? -axis : axis;
+    };
     Vec3f axis;
     for (const LightBounds& part : parts) {
         all.box.grow(part.box);
         all.power += part.power;
-        axis += dot(part.axis, parts[0].axis) < 0 ? -part.axis : part.axis;
+        all.beam = max(all.beam, part.beam);
+        axis += turned(part.axis, parts[0].axis);
     }
-    all.axis = normalize(axis);
-    all.spread = 0;
+    all.axis = length(axis) > 0 ? normalize(axis) : parts[0].axis;
     for (const LightBounds& part : parts)
-        all.spread = max(all.spread, part.spread + std::acos(min(1.0F, abs(dot(part.axis, all.axis)))));
+        all.spread = max(all.spread,
+                         part.spread + std::acos(std::clamp(dot(turned(part.axis, all.axis), all.axis), -1.0F, 1.0F)));
     return all;
 }
 
@@ -54,18 +60,35 @@ LightBounds LightTree::fill(const Shape& topology, Ref ref, Seat seat, std::span
     for (const Ref child : topology.nodes[number].children) {
         if (child == no_ref) break;
         const LightBounds& part = parts[lane] = fill(topology, child, number * lane_count + lane, lights, emitter_of);
-        set_lane(cluster.center, lane, part.box.center());
-        set_lane(cluster.axis, lane, part.axis);
-        cluster.radius.set(lane, length(part.box.size()) / 2);
-        cluster.spread_sine.set(lane, std::sin(min(part.spread, pi_f / 2)));
-        cluster.power.set(lane, part.power);
+        cluster.set(lane, part);
         cluster.children[lane++] = kind_of(child) == RefKind::node ? payload_of(child) : emitter_of(child) | leaf_bit;
     }
     return merge_lights(std::span(parts).first(lane));
 }
 
+// A one-sided cluster of radius r lights a point at distance d only if the cosine from its axis to the point, plus
+// (1 + |cos A|) r / d, is above cos A, where A is the widest angle that it shines at.
+void LightTree::Cluster::set(int lane, const LightBounds& light) {
+    // A point has no size, and yet its importance must stay finite.
+    constexpr float least_radius = 1e-9F;
+    const float own_radius = max(length(light.box.size()) / 2, least_radius), widest = light.spread + light.beam;
+    const float cosine = light.two_sided ? -std::sin(min(light.spread, pi_f / 2))
+                         : widest < pi_f ? std::cos(widest)
+                                         : -2;
+    // A narrow beam has its full importance well inside it.
+    const float gain = light.two_sided || light.beam >= pi_f / 2 ? 1 : 2 / max(1 - std::cos(light.beam), 1e-6F);
+    set_lane(center, lane, light.box.center());
+    set_lane(axis, lane, light.axis * -gain);
+    radius.set(lane, own_radius);
+    pad.set(lane, own_radius * gain * (light.two_sided ? 1 : 1 + abs(cosine)));
+    opening.set(lane, gain * (8 * float_rounding - cosine));
+    kept_bits.set(lane, light.two_sided ? 0x7FFFFFFFU : ~0U);
+    power.set(lane, light.power);
+}
+
 // Turning a direction by an angle changes its cosine to anything by at most that angle's chord, for which the sine
-// stands in. So a cluster gets no importance only if all of it is under the point's horizon.
+// stands in. So a cluster gets no importance only if all of it is under the point's horizon, or
+// shines away from it.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
     // Within a cluster, its emitters are about this share of its radius away.
     constexpr float typical_depth = 0.5F;
@@ -73,8 +96,8 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec
     const Float8 per_distance = 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
     const float both_sides = 1 - dot(normal, normal);
     const Float8 received = mul_add(dot(gap, spread(normal)) + radius, per_distance, both_sides > 0.5F ? 1.0F : 0.0F);
-    const Float8 emitted = mul_add(abs(dot(gap, axis)) + radius, per_distance, spread_sine);
-    return power * per_distance * per_distance * min(max(received, 0.0F), 1.0F) * min(emitted, 1.0F);
+    const Float8 emitted = mul_add(float_from_bits(bits_of(dot(gap, axis)) & kept_bits) + pad, per_distance, opening);
+    return power * per_distance * per_distance * min(max(received, 0.0F), 1.0F) * min(max(emitted, 0.0F), 1.0F);
 }
 
 LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const {

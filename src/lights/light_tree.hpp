@@ -11,11 +11,15 @@ namespace smear {
 struct LightBounds {
     /// Empty if it is absent throughout.
     Box3f box;
-    /// Its normals lie within `spread` radians of this line. Emitters shine on both sides.
+    /// Its normals lie within `spread` radians of this.
     Vec3f axis{0, 1, 0};
     float spread = pi_f / 2;
     /// Radiance times area, as seen face on.
     float power = 0;
+    /// If set, `axis` is a line, and it shines to both sides.
+    bool two_sided = true;
+    /// Otherwise it shines no farther than this from a normal.
+    float beam = pi_f / 2;
 };
 
 struct LightChoice {
@@ -30,6 +34,8 @@ public:
     LightTree() = default;
     explicit LightTree(std::span<const LightBounds> lights);
 
+    [[nodiscard]] bool empty() const { return clusters_.empty() && only_ == no_index; }
+
     /// `normal` is the side that takes light, or zero if both do.
     [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
@@ -42,11 +48,16 @@ private:
         Vec3x8 center;
         Vec3x8 axis;
         Float8 radius;
-        Float8 spread_sine;
+        /// What `importance` adds to the product with `axis`, before and after dividing by the distance.
+        Float8 pad;
+        Float8 opening;
+        /// Clears the sign of that product for a two-sided one.
+        Uint8 kept_bits;
         Float8 power;
         /// A cluster's number, or an emitter's with `leaf_bit`.
         std::array<std::uint32_t, lane_count> children;
 
+        void set(int lane, const LightBounds& light);
         [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
     };
     static constexpr std::uint32_t leaf_bit = 1U << 31;

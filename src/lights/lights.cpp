@@ -1,49 +1,75 @@
 #include "lights/lights.hpp"
 
+#include "accel/ray_tests.hpp"
+#include "lights/lamp_bounds.hpp"
+#include "lights/posed_lamps.hpp"
+
 namespace smear {
 namespace {
 
 /// A shadow ray stops short of its emitter by this share of its length, and by the emitter's own rounding errors.
 constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding;
 
+/// Calls `visit` with each member's number, and those of eight rays that meet its box.
+template <class Visit>
+void for_each_met(const Tree& tree, Ref ref, const Box3f& box, const Slabs8& rays, Float8 distance, Mask8 active,
+                  const Visit& visit) {
+    active = active & rays.meets(box, distance);
+    if (!any(active)) return;
+    if (kind_of(ref) != RefKind::node) return visit(payload_of(ref), active);
+    const Node& node = tree.node(ref);
+    for (int i = 0; i < node_width; ++i) {
+        if (node.children[i] != no_ref)
+            for_each_met(tree, node.children[i], node.box(i), rays, distance, active, visit);
+    }
+}
+
 }  // namespace
 
-Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, std::span<const Body> bodies,
-               const MaterialTable& materials)
-    : lamps_(lamps), sky_(sky), world_(world), bodies_(bodies), materials_(materials) {
-    if (!lamps.still_tree) own_tree_ = build_light_tree(lamps, world, bodies, materials);
-    const int kinds = int{!lamps.emitters.empty()} + int{sky.has_map()} + int{sky.has_sun()};
-    if (kinds > 0) share_ = 1.0F / static_cast<float>(kinds);
+Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter)
+    : lamps_(lamps), sky_(sky), world_(world), materials_(materials), choice_(lamps, world, shutter) {
+    rows_.reserve(lamps.lights.size());
+    for (const Light& light : lamps.lights)
+        vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies();
+
+    std::vector<Tree::Member> sized;
+    for (std::uint32_t i = 0; i < lamps.light_count; ++i) {
+        const Emitter& emitter = lamps.emitters[i];
+        const PosePath* path = world.path(emitter.placed_by);
+        vary_ |= path != nullptr && !path->is_still();
+        if (emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0) continue;
+        const LightBounds bounds = LampAtMost(lamps, emitter, shutter).bounds(world, 0, 1);
+        if (bounds.power > 0) sized.push_back({make_ref(RefKind::instance, {}, i), with_slack(bounds.box)});
+    }
+    crossable_ = Tree::over_members(sized, Level::still);
+
+    if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
+    if (sky.has_map()) sources_.push_back(LightSource::sky_map);
+    if (sky.has_sun()) sources_.push_back(LightSource::sun);
     Box3f everything = world.moving_bounds();
     everything.grow(world.still_bounds());
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
-SMEAR_INLINE Emitter8 Lights::emitters(Uint8 numbers) const {
-    return Emitter8::gather([&](int i) -> const Emitter& { return lamps_.emitters[numbers[i]]; });
-}
-
-SMEAR_INLINE std::optional<Transform8> Lights::poses(const Emitter8& emitters, Float8 time) const {
-    if (!any(~equal(emitters.placed_by, baked_instance))) return std::nullopt;
-    return world_.transforms([&](int i) { return emitters.placed_by[i]; }, [&](int i) { return time[i]; });
-}
-
 LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
-    const LightChoice chosen = tree().choose(at.point, at.normal, choice, active);
-    const Emitter8 eight = emitters(chosen.emitter);
-    const std::optional<Transform8> pose = poses(eight, at.time);
-    EmitterPoint lamp = EmitterView(eight, pose ? &*pose : nullptr, at.point).sample(u);
+    const LightChoice chosen = choice_.choose(at, choice, active);
+    const PosedLamps posed(lamps_, rows_, world_, chosen.emitter, at);
+    const Emitter8& eight = posed.emitters();
+    EmitterPoint lamp = posed.view().sample(u);
     Float8 size = 0.0F;
-    if (pose) {
+    if (const Transform8* pose = posed.pose()) {
+        if (const Mask8 point = posed.is_point(); any(point)) {
+            const Vec3x8 gap = pose->translation - at.point;
+            lamp = {select(point, pose->translation, lamp.position), select(point, normalize(gap), lamp.normal),
+                    lamp.local, select(point, dot(gap, gap), lamp.pdf)};
+        }
         size =
             select(equal(eight.placed_by, baked_instance), 0.0F, max_of(abs_each(lamp.position - pose->translation)));
-        // At scale 0 an emitter is absent, even if it is flat and has kept its area.
-        lamp.pdf = select(min_of(abs_each(pose->scale)) > 0.0F, lamp.pdf, 0.0F);
     }
 
     Rgb8 radiance = eight.radiance;
     for_each_lane(active & ~equal(eight.shaded_by, no_index), [&](int lane) {
-        const Body& body = bodies_[eight.shaded_by[lane]];
+        const Body& body = lamps_.bodies[eight.shaded_by[lane]];
         const std::uint32_t material = body.material_of(eight.triangle[lane]);
         const MaterialRow row = materials_.at(material, at.time[lane]);
         const Vec2f uv = body.uv_at(eight.triangle[lane], lane_of(lamp.local, lane));
@@ -52,60 +78,53 @@ LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, M
                      materials_[material].opacity_factor(uv));
     });
 
-    const Vec3x8 gap = lamp.position - at.point;
+    const Vec3x8 gap = lamp.position - at.point, direction = normalize(gap);
     const Float8 clearance =
         (dot(abs_each(lamp.normal), abs_each(lamp.position) + abs_each(at.point)) + size) * target_roundings;
     const Vec3x8 target = mul_add(lamp.normal, flip_sign(-clearance, dot(lamp.normal, gap)),
                                   mul_add(gap, -shadow_shortfall, lamp.position));
-    return {normalize(gap), target, radiance, select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F)};
+    return {direction, target, radiance * posed.share_along(direction),
+            select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F), posed.is_point()};
 }
 
-LightSample Lights::sample(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
-    const bool has_lamps = !lamps_.emitters.empty();
-    if (has_lamps && share_ == 1) return sample_lamps(at, choice, u, active);
-
-    LightSample light{at.point, at.point, Rgb8::all(0.0F), 0.0F};
-    choice = choice / share_;
-    const auto take_turn = [&](auto sample_kind) {
-        const Mask8 turn = active & (choice >= 0.0F) & (choice < 1.0F);
-        if (any(turn)) {
-            const LightSample kind = sample_kind(turn);
-            light = {select(turn, kind.direction, light.direction), select(turn, kind.target, light.target),
-                     select(turn, kind.radiance, light.radiance), select(turn, kind.pdf * share_, light.pdf)};
-        }
-        choice = choice - 1.0F;
-    };
-    const auto from_afar = [&](const SkyLight& sky) {
-        return LightSample{sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf};
-    };
-    if (has_lamps) take_turn([&](Mask8 turn) { return sample_lamps(at, choice, u, turn); });
-    if (sky_.has_map()) take_turn([&](Mask8 turn) { return from_afar(sky_.sample_map(u, at.time, turn)); });
-    if (sky_.has_sun()) take_turn([&](Mask8) { return from_afar(sky_.sun_at(at.time).sample(u)); });
-    return light;
+LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
+    if (source == LightSource::lamps) return sample_lamps(at, choice, u, active);
+    const SkyLight sky =
+        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.time, active);
+    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf};
 }
 
-SkyLight Lights::from_dome(const Receiver8& at, const Vec3x8& direction, Mask8 active) const {
-    const SkyLight light = sky_.dome_toward(direction, at.time, active);
-    return {direction, light.radiance, light.pdf * share_};
-}
-
-SkyLight Lights::from_sun(const Receiver8& at, const Vec3x8& direction) const {
-    const SkyLight light = sky_.sun_at(at.time).toward(direction);
-    return {direction, light.radiance, light.pdf * share_};
-}
-
-Float8 Lights::lamp_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body, Uint8 triangle,
-                        Mask8 active) const {
-    Uint8 numbers = 0U;
+Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const {
     Float8 chance = 0.0F;
+    for_each_lane(active, [&](int lane) { chance.set(lane, choice_.probability(emitters[lane], at, lane)); });
+    return chance;
+}
+
+Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body, Uint8 triangle,
+                           Mask8 active) const {
+    Uint8 numbers = 0U;
     for_each_lane(active, [&](int lane) {
-        const std::uint32_t number = lamps_.of_triangle[bodies_[body[lane]].first_lamp + triangle[lane]];
-        numbers.set(lane, number);
-        chance.set(lane, tree().probability(number, lane_of(at.point, lane), lane_of(at.normal, lane)));
+        numbers.set(lane, lamps_.of_triangle[lamps_.bodies[body[lane]].first_lamp + triangle[lane]]);
     });
-    const Emitter8 eight = emitters(numbers);
-    const std::optional<Transform8> pose = poses(eight, at.time);
-    return EmitterView(eight, pose ? &*pose : nullptr, at.point).pdf(direction, distance) * chance * share_;
+    return PosedLamps(lamps_, rows_, world_, numbers, at).view().pdf(direction, distance) *
+           chances(numbers, at, active);
+}
+
+Rgb8 Lights::along(const Receiver8& at, const Vec3x8& direction, Float8 distance, Float8 pdf, LightWeights weights,
+                   Mask8 active) const {
+    Rgb8 sum = Rgb8::all(0.0F);
+    for_each_met(crossable_, crossable_.root(), crossable_.bounds(), Slabs8(at.point, direction), distance, active,
+                 [&](std::uint32_t emitter, Mask8 near) {
+                     const PosedLamps posed(lamps_, rows_, world_, emitter, at);
+                     const Float8 to_light = posed.view().distance_along(direction);
+                     const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
+                     if (!any(met)) return;
+                     const Float8 weight =
+                         weights.by_chance(pdf, posed.view().pdf(direction, to_light) * chances(emitter, at, met));
+                     sum += select(met, posed.emitters().radiance * (posed.share_along(direction) * weight),
+                                   Rgb8::all(0.0F));
+                 });
+    return sum;
 }
 
 }  // namespace smear

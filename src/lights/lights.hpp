@@ -1,18 +1,12 @@
 #pragma once
 
-#include "lights/lamps.hpp"
+#include "animation/varying_row.hpp"
+#include "lights/lamp_choice.hpp"
+#include "lights/light_weights.hpp"
 #include "lights/sky.hpp"
+#include "materials/material_table.hpp"
 
 namespace smear {
-
-/// Eight points that take light.
-struct Receiver8 {
-    Vec3x8 point;
-    /// The side that takes light, or zero if both do.
-    Vec3x8 normal;
-    /// A fraction of the shutter.
-    Float8 time;
-};
 
 /// Light that would reach eight points, if nothing is in the way.
 struct LightSample {
@@ -21,45 +15,55 @@ struct LightSample {
     /// Where a shadow ray should end: just short of the emitter, or far beyond the scene.
     Vec3x8 target;
     Rgb8 radiance;
-    /// For each unit of solid angle, with the choice of light; 0 for no sample.
+    /// For each unit of solid angle, with the choice of lamp; 0 for no sample.
     Float8 pdf;
+    /// Where no ray could find it by chance, and only the ratio of those two means anything.
+    Mask8 is_point{};
 };
 
-/// A frame's lamps, sky map and sun as one source of light: the choice among them, and its density.
+/// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
+/// way.
+enum class LightSource { lamps, sky_map, sun };
+inline constexpr std::size_t light_source_count = 3;
+
+/// All that gives light in a frame.
 class Lights {
 public:
     /// All of these must outlive the lights.
-    Lights(const Lamps& lamps, const Sky& sky, const World& world, std::span<const Body> bodies,
-           const MaterialTable& materials);
+    Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter);
 
-    /// Whether `sample` can find anything.
-    [[nodiscard]] bool any_sampled() const { return share_ > 0; }
+    /// Those that shine at any time of the shutter.
+    [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
+    /// Whether any light moves or changes within the shutter.
+    [[nodiscard]] bool vary() const { return vary_; }
 
-    [[nodiscard]] LightSample sample(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const;
-
-    /// The light of the dome and of the sun along rays that met nothing, with the densities that `sample` has for it.
-    [[nodiscard]] SkyLight from_dome(const Receiver8& at, const Vec3x8& direction, Mask8 active) const;
-    [[nodiscard]] SkyLight from_sun(const Receiver8& at, const Vec3x8& direction) const;
+    [[nodiscard]] LightSample sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u,
+                                     Mask8 active) const;
 
     /// The density with which `sample` finds the point of a glowing triangle or sphere that rays met.
-    [[nodiscard]] Float8 lamp_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body,
-                                  Uint8 triangle, Mask8 active) const;
+    [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body,
+                                     Uint8 triangle, Mask8 active) const;
+
+    /// Whether any light has a size, so that rays can pass through it.
+    [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
+    /// The weighted radiance of the lights that rays pass within `distance`. `pdf` is that of their unit directions.
+    [[nodiscard]] Rgb8 along(const Receiver8& at, const Vec3x8& direction, Float8 distance, Float8 pdf,
+                             LightWeights weights, Mask8 active) const;
 
 private:
-    [[nodiscard]] const LightTree& tree() const { return lamps_.still_tree ? *lamps_.still_tree : own_tree_; }
-    [[nodiscard]] Emitter8 emitters(Uint8 numbers) const;
-    /// Nothing if all are in world space.
-    [[nodiscard]] std::optional<Transform8> poses(const Emitter8& emitters, Float8 time) const;
     [[nodiscard]] LightSample sample_lamps(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const;
+    [[nodiscard]] Float8 chances(Uint8 emitters, const Receiver8& at, Mask8 active) const;
 
     const Lamps& lamps_;
     const Sky& sky_;
     const World& world_;
-    std::span<const Body> bodies_;
     const MaterialTable& materials_;
-    LightTree own_tree_;
-    /// Of the samples that each of the three kinds gets, if the scene has it.
-    float share_ = 0;
+    LampChoice choice_;
+    std::vector<VaryingRow<LightRow>> rows_;
+    /// Over the lights that have a size. Its members' numbers are those of their emitters.
+    Tree crossable_;
+    std::vector<LightSource> sources_;
+    bool vary_ = false;
     /// Farther than anything in the scene is from anything else.
     float beyond_ = 0;
 };

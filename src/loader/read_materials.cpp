@@ -3,27 +3,9 @@
 #include <tuple>
 
 #include "formats/albedo_doubt.hpp"
+#include "loader/read_properties.hpp"
 
 namespace smear {
-
-namespace {
-
-/// Sets those of an owner's properties that `json` has.
-template <class Owner, class Table>
-void read_properties(const JsonCursor& json, const Table& table, const Reading& reading, Owner& owner) {
-    for (const Property<Owner>& property : table) {
-        const std::optional<JsonCursor> value = json.find(property.name);
-        if (!value) continue;
-        switch (property.form) {
-            case PropertyForm::number: owner.*property.drive = value->number(property.range); break;
-            case PropertyForm::color: owner.*property.drive = reading.color(*value); break;
-            case PropertyForm::shares: owner.*property.drive = value->number_or_vec3(property.range); break;
-            case PropertyForm::vector: owner.*property.drive = value->vec3(property.range); break;
-        }
-    }
-}
-
-}  // namespace
 
 Material read_material(const JsonCursor& json, const Reading& reading) {
     static constexpr std::array<std::string_view, 9> common{
@@ -47,7 +29,7 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     read_properties(json, material_properties, reading, material);
     if (const std::optional<JsonCursor> albedo = json.find("albedo")) {
         const std::string doubt =
-            doubt_about_albedo(albedo->number_or_vec3(color_range), reading.dialect == Dialect::skewer);
+            doubt_about_albedo(albedo->number_or_vec3(NumberRange::not_negative()), reading.dialect == Dialect::skewer);
         if (!doubt.empty()) albedo->warn(doubt);
     }
     material.visible = json.boolean("visible", true);

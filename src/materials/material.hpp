@@ -21,6 +21,8 @@ struct Material {
     Drive opacity = Vec3d::all(1);
     /// To camera rays.
     bool visible = true;
+    /// It emits from its counter-clockwise side alone.
+    bool one_sided = false;
 
     /// Replaces `albedo`; its alpha multiplies `opacity`.
     Texture albedo_texture;
@@ -53,12 +55,14 @@ struct Material {
 };
 
 inline constexpr std::array<Property<Material>, 6> material_properties{{
-    {"albedo", &Material::albedo, offsetof(MaterialRow, albedo), PropertyForm::color, color_range},
-    {"roughness", &Material::roughness, offsetof(MaterialRow, roughness), PropertyForm::number, share_range},
-    {"metallic", &Material::metallic, offsetof(MaterialRow, metallic), PropertyForm::number, share_range},
-    {"ior", &Material::ior, offsetof(MaterialRow, ior), PropertyForm::number, {0.01, 100}},
-    {"emission", &Material::emission, offsetof(MaterialRow, emission), PropertyForm::color, color_range},
-    {"opacity", &Material::opacity, offsetof(MaterialRow, opacity), PropertyForm::shares, share_range},
+    {color_field("albedo"), &Material::albedo, offsetof(MaterialRow, albedo)},
+    {share_field("roughness"), &Material::roughness, offsetof(MaterialRow, roughness)},
+    {share_field("metallic"), &Material::metallic, offsetof(MaterialRow, metallic)},
+    {number_field("ior", {0.01, 100}), &Material::ior, offsetof(MaterialRow, ior)},
+    {color_field("emission"), &Material::emission, offsetof(MaterialRow, emission)},
+    {{.name = "opacity", .form = Field::Form::triple_or_number, .range = {0, 1}, .follows_spline = true},
+     &Material::opacity,
+     offsetof(MaterialRow, opacity)},
 }};
 
 /// Throws an `InputError` that starts with the name of a property that is out of its range.

@@ -22,11 +22,6 @@ public:
         return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time) : rows_[material];
     }
 
-    /// No less than its emission times its opacity, at any time.
-    [[nodiscard]] Rgb brightest(std::uint32_t material) const {
-        return varying_[material].most.emission * varying_[material].most.opacity;
-    }
-
     /// `materials` points to eight numbers, and `flags` holds at least their flags.
     SMEAR_INLINE Finish8 finishes(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
         if (any(has_bits(flags, MaterialRow::varies))) return varying_finishes(materials, time);

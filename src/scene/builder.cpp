@@ -66,6 +66,12 @@ std::uint32_t SceneBuilder::add_material(Material material, const Place& place) 
     return static_cast<std::uint32_t>(scene_.materials.size() - 1);
 }
 
+void SceneBuilder::add_light(Light light, const Place& place) {
+    check_index(light.node, nodes_.size(), "node", place, "");
+    place.blaming("", [&] { check_light(light); });
+    scene_.lights.push_back(std::move(light));
+}
+
 NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
     if (node.parent != no_node) check_index(node.parent, nodes_.size(), "node", place, "parent");
     const std::uint16_t depth = node.parent == no_node ? 0 : depths_[node.parent] + 1;

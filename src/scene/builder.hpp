@@ -26,7 +26,10 @@ public:
     NodeId add_node(NodeSetup node, const Place& place = "node");
     /// Its node and its materials have been added. Objects keep their order, and a shared mesh is checked once.
     void add_object(Object object, const Place& place = "object");
+    /// Its node has been added. Lights keep their order.
+    void add_light(Light light, const Place& place = "light");
     [[nodiscard]] std::size_t object_count() const { return scene_.objects.size(); }
+    [[nodiscard]] std::size_t light_count() const { return scene_.lights.size(); }
 
     /// Finds the nodes that are named, and refuses unknown or ambiguous names and cycles.
     [[nodiscard]] Scene finish() &&;

@@ -15,7 +15,10 @@ bool Scene::varies() const {
                std::ranges::any_of((*mesh)->material_slots,
                                    [&](std::uint32_t slot) { return is_keyed(materials[object.material + slot]); });
     };
-    return any_property_varies(environment, environment_properties) ||
+    const auto light_changes = [&](const Light& light) {
+        return rig->is_animated(light.node) || any_property_varies(light, light_properties(light.kind));
+    };
+    return std::ranges::any_of(lights, light_changes) || any_property_varies(environment, environment_properties) ||
            (environment.sun && any_property_varies(*environment.sun, sun_properties)) ||
            std::ranges::any_of(objects, changes);
 }

@@ -8,6 +8,7 @@
 
 #include "geometry/mesh.hpp"
 #include "lights/environment.hpp"
+#include "lights/light.hpp"
 #include "lights/skybox.hpp"
 #include "materials/material.hpp"
 #include "scene/rig.hpp"
@@ -41,6 +42,7 @@ struct Scene {
     /// Layers share one.
     std::shared_ptr<const Rig> rig;
     std::vector<Object> objects;
+    std::vector<Light> lights;
     std::vector<Material> materials;
     Environment environment;
     std::optional<Skybox> skybox;

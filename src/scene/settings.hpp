@@ -3,15 +3,13 @@
 #include <cstdint>
 
 #include "image/color.hpp"
+#include "lights/light_strategy.hpp"
 #include "scene/passes.hpp"
 
 namespace smear {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Integrator { path_trace, normals };
-
-/// Which ways of finding an emitter count. All three give the same picture, which tests rely on.
-enum class LightStrategy { mis, lights_only, bsdf_only };
 
 inline constexpr int max_samples_per_pixel = 1 << 24;
 inline constexpr int max_threads = 4096;

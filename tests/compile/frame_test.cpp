@@ -26,8 +26,9 @@ TEST(MaterialTable, GivesEachPropertyItsTrackClampedToItsRange) {
             const float time = random.unit();
             const auto row = std::bit_cast<std::array<float, sizeof(MaterialRow) / sizeof(float)>>(table.at(0, time));
             ASSERT_NEAR(row[property.offset / sizeof(float)],
-                        std::clamp(drive.at(shutter.at(time)).x, property.range.low, property.range.high), 2e-5)
-                << property.name;
+                        std::clamp(drive.at(shutter.at(time)).x, property.field.range.low, property.field.range.high),
+                        2e-5)
+                << property.field.name;
         }
     }
 }

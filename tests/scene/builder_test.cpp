@@ -143,7 +143,7 @@ TEST(Builder, RefusesEveryPropertyOutOfItsRange) {
     for (const Property<Material>& property : material_properties) {
         Material material;
         material.*property.drive = -1;
-        expect_refused(fmt::format("clay: {}: must be", property.name),
+        expect_refused(fmt::format("clay: {}: must be", property.field.name),
                        [&](SceneBuilder& builder) { builder.add_material(material, "clay"); });
     }
     expect_refused("sky: intensity",

@@ -1,0 +1,97 @@
+#include "lights/lamp_bounds.hpp"
+
+#include "image/color.hpp"
+
+namespace smear {
+namespace {
+
+Vec3f most_of(const Drive& drive, TimeSpan span, double limit = max_magnitude) {
+    return min_each(max_each(drive.range(span).high, {}), Vec3d::all(limit)).as<float>();
+}
+
+}  // namespace
+
+LampAtMost::LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span) : emitter_(emitter) {
+    if (emitter.shaded_by != no_index) {
+        const Material& material = lamps.material_of(emitter);
+        emitter_.radiance = most_of(material.emission, span) * most_of(material.opacity, span, 1);
+    }
+    if ((emitter.flags & Emitter::is_light) == 0) return;
+    const Light& light = lamps.lights[emitter.triangle];
+    const Vec3f size = most_of(light.size, span);
+    emitter_.radiance = most_of(light.color, span);
+    emitter_.corner = size * -0.5F;
+    emitter_.first_edge = {size.x, 0, 0};
+    emitter_.second_edge = {0, size.y, 0};
+    radius_ = most_of(light.radius, span).x;
+    if (light.kind == LightKind::spot) beam_ = most_of(light.outer_angle, span, 180).x * (pi_f / 180);
+}
+
+Hull LampAtMost::hull() const {
+    Box3f box;
+    if (emitter_.shape == EmitterShape::sphere) {
+        if ((emitter_.flags & Emitter::is_light) == 0) return {};
+        box = Box3f{{}, {}}.padded(radius_);
+    } else {
+        for (const Vec3f& offset : {Vec3f{}, emitter_.first_edge, emitter_.second_edge})
+            box.grow(emitter_.corner + offset);
+        if (emitter_.shape == EmitterShape::parallelogram)
+            box.grow(emitter_.corner + emitter_.first_edge + emitter_.second_edge);
+    }
+    return Hull(std::array{box});
+}
+
+LightBounds LampAtMost::posed(const Placement16& placement) const {
+    const Transform1 pose = transform_of(placement);
+    const Vec3f s = abs_each(pose.scale);
+    if (!(min_of(s) > 0)) return {};
+    const float brightness = (luminance(emitter_.radiance) + max_of(emitter_.radiance)) / 2;
+    if (emitter_.shape == EmitterShape::sphere) {
+        if ((emitter_.flags & Emitter::is_light) == 0)
+            return {.power = brightness * pi_f * mean_of(Vec3f{s.x * s.y, s.y * s.z, s.z * s.x})};
+        if (beam_ == pi_f) return {.power = brightness};
+        // Beside two-sided lamps, only a spread tells that it shines beyond a hemisphere.
+        return {.axis = pose.axes.normal * (pose.scale.z < 0 ? -1.0F : 1.0F),
+                .spread = max(beam_ - pi_f / 2, 0.0F),
+                .power = brightness,
+                .two_sided = false,
+                .beam = min(beam_, pi_f / 2)};
+    }
+    const Vec3d span = cross(pose.world_vector(emitter_.first_edge).as<double>(),
+                             pose.world_vector(emitter_.second_edge).as<double>());
+    const double area = length(span) * (emitter_.shape == EmitterShape::triangle ? 0.5 : 1);
+    if (!(area > 0)) return {};
+    const bool mirrored = double{pose.axes_volume()} * pose.scale.x * pose.scale.y * pose.scale.z < 0;
+    const bool reversed = mirrored != ((emitter_.flags & Emitter::reversed) != 0);
+    return {.axis = normalize(reversed ? -span : span).as<float>(),
+            .spread = 0,
+            .power = brightness * static_cast<float>(area),
+            .two_sided = (emitter_.flags & Emitter::one_sided) == 0};
+}
+
+LightBounds LampAtMost::bounds(const Placement16& placement) const {
+    LightBounds light = posed(placement);
+    light.box = hull().bounds(placement);
+    return light;
+}
+
+LightBounds LampAtMost::bounds(const World& world, float start, float end) const {
+    const PosePath* path = world.path(emitter_.placed_by);
+    if (path == nullptr) return bounds(world.instance(emitter_.placed_by).placement);
+    LightBounds light = posed(path->at((start + end) / 2));
+    light.spread += static_cast<float>(min(path->tilt(start, end), pi));
+    // A smooth piece holds no more than one swing, so one that swells and shrinks again is caught near its height.
+    std::vector<float> times = path->piece_starts();
+    std::erase_if(times, [&](float time) { return time <= start || time >= end; });
+    times.push_back(end);
+    float from = start;
+    for (const float to : times) {
+        for (const float time : {from, (from + to) / 2, std::nextafter(to, from)})
+            light.power = max(light.power, posed(path->at(time)).power);
+        from = to;
+    }
+    light.box = path->bounds(hull(), start, end);
+    return light;
+}
+
+}  // namespace smear

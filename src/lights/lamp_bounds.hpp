@@ -1,0 +1,27 @@
+#pragma once
+
+#include "lights/lamps.hpp"
+
+namespace smear {
+
+/// A lamp as large, as bright and as wide of beam as it gets over a span of seconds.
+class LampAtMost {
+public:
+    LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span);
+
+    [[nodiscard]] LightBounds bounds(const Placement16& placement) const;
+    /// Between two fractions of the world's shutter.
+    [[nodiscard]] LightBounds bounds(const World& world, float start, float end) const;
+
+private:
+    /// All but the box.
+    [[nodiscard]] LightBounds posed(const Placement16& placement) const;
+    [[nodiscard]] Hull hull() const;
+
+    Emitter emitter_;
+    /// Of a point or a spot.
+    float radius_ = 0;
+    float beam_ = pi_f;
+};
+
+}  // namespace smear

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+
+#include "lights/lamps.hpp"
+
+namespace smear {
+
+/// Eight points that take light.
+struct Receiver8 {
+    Vec3x8 point;
+    /// The side that takes light, or zero if both do.
+    Vec3x8 normal;
+    /// A fraction of the shutter.
+    Float8 time;
+};
+
+/// The choice among lamps over one shutter. Where a lamp flashes, the shutter is cut into slices with a tree each, so
+/// that the flash takes the samples while it lasts and leaves them to the others after.
+class LampChoice {
+public:
+    /// `lamps` must outlive the choice.
+    LampChoice(const Lamps& lamps, const World& world, TimeSpan shutter);
+
+    [[nodiscard]] bool any_shines() const { return any_shines_; }
+    [[nodiscard]] LightChoice choose(const Receiver8& at, Float8 u, Mask8 active) const;
+    [[nodiscard]] float probability(std::uint32_t emitter, const Receiver8& at, int lane) const {
+        return trees_[slice_at(at.time[lane])].probability(emitter, lane_of(at.point, lane), lane_of(at.normal, lane));
+    }
+
+private:
+    [[nodiscard]] std::size_t slice_at(float time) const {
+        return static_cast<std::size_t>(std::ranges::upper_bound(cuts_, time) - cuts_.begin());
+    }
+
+    /// Between the slices, as fractions of the shutter.
+    std::vector<float> cuts_;
+    std::vector<LightTree> own_trees_;
+    std::span<const LightTree> trees_;
+    bool any_shines_ = false;
+};
+
+}  // namespace smear

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "animation/property.hpp"
+
+namespace smear {
+
+enum class LightKind { point, spot, area };
+
+/// A light that is no surface: it blocks no ray, and the camera does not see it. It shines along its node's +Z.
+struct Light {
+    /// A node of the rig.
+    std::uint32_t node = 0;
+    LightKind kind = LightKind::point;
+    /// For a point or a spot, the irradiance at distance 1. For an area, the radiance.
+    Drive color = Vec3d::all(1);
+    Drive radius = 0.0;
+    /// A spot fades between these two, in degrees from its axis.
+    Drive inner_angle = 0.0;
+    Drive outer_angle = 45.0;
+    /// Of an area, along X and Y.
+    Drive size = Vec3d{1, 1, 0};
+};
+
+struct alignas(32) LightRow {
+    Rgb color;
+    float radius = 0;
+    float inner_angle = 0;
+    float outer_angle = 0;
+    Vec2f size;
+};
+
+/// The properties that a light of that kind has.
+std::span<const Property<Light>> light_properties(LightKind kind);
+
+/// Throws an `InputError` that starts with the name of what is wrong.
+void check_light(const Light& light);
+
+}  // namespace smear

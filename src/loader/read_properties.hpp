@@ -1,0 +1,20 @@
+#pragma once
+
+#include "animation/property.hpp"
+#include "loader/reading.hpp"
+
+namespace smear {
+
+/// A property's value, as `json` writes it.
+Drive read_property(const JsonCursor& json, const Field& field, const Reading& reading);
+
+/// Sets those of an owner's properties that `json` has.
+template <class Owner, class Table>
+void read_properties(const JsonCursor& json, const Table& table, const Reading& reading, Owner& owner) {
+    for (const Property<Owner>& property : table) {
+        if (const std::optional<JsonCursor> value = json.find(property.field.name))
+            owner.*property.drive = read_property(*value, property.field, reading);
+    }
+}
+
+}  // namespace smear
