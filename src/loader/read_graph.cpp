@@ -6,6 +6,7 @@
 #include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_motion.hpp"
+#include "loader/read_properties.hpp"
 #include "scene/fields.hpp"
 
 namespace smear {
@@ -14,20 +15,38 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, obj };
+enum class NodeType { group, sphere, quad, obj, point, spot, area };
+
+std::optional<LightKind> light_kind(NodeType type) {
+    if (type == NodeType::point) return LightKind::point;
+    if (type == NodeType::spot) return LightKind::spot;
+    return type == NodeType::area ? std::optional(LightKind::area) : std::nullopt;
+}
 
 NodeType read_node_type(const JsonCursor& json) {
     static constexpr std::array<std::string_view, 8> keys{"type",    "name",          "transform",      "children",
                                                           "visible", "inside_medium", "outside_medium", "material"};
-    const NodeType type = json.choice(
-        "type", NodeType::group,
-        {{"group", NodeType::group}, {"sphere", NodeType::sphere}, {"quad", NodeType::quad}, {"obj", NodeType::obj}});
+    const NodeType type = json.choice("type", NodeType::group,
+                                      {{"group", NodeType::group},
+                                       {"sphere", NodeType::sphere},
+                                       {"quad", NodeType::quad},
+                                       {"obj", NodeType::obj},
+                                       {"point", NodeType::point},
+                                       {"spot", NodeType::spot},
+                                       {"area", NodeType::area}});
     for (const std::string_view key : {"material", "radius", "center", "vertices", "file"}) {
         if (type == NodeType::group && json.has(key))
             json.at(key).fail(R"(unknown key for a group; a shape needs a "type": sphere, quad or obj)");
     }
+    std::vector<std::string_view> light_keys;
+    if (const std::optional<LightKind> kind = light_kind(type)) {
+        for (const Property<Light>& property : light_properties(*kind)) light_keys.push_back(property.field.name);
+    }
     switch (type) {
-        case NodeType::group: json.allow_keys(std::span(keys).first(keys.size() - 1)); break;
+        case NodeType::point:
+        case NodeType::spot:
+        case NodeType::area:
+        case NodeType::group: json.allow_keys(light_keys, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::sphere: json.allow_keys({"center", "radius"}, keys); break;
         case NodeType::quad: json.allow_keys({"vertices"}, keys); break;
         case NodeType::obj: json.allow_keys({"file", "auto_fit"}, keys); break;
@@ -76,7 +95,11 @@ void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) 
     const NodeId id = builder_.add_node(std::move(node), transform.value_or(json).place());
     visible = json.boolean("visible", true) && visible;
 
-    if (type != NodeType::group) {
+    if (const std::optional<LightKind> kind = light_kind(type)) {
+        Light light{.node = id, .kind = *kind};
+        read_properties(json, light_properties(*kind), reading_, light);
+        builder_.add_light(std::move(light), json.place());
+    } else if (type != NodeType::group) {
         Object object{.node = id, .material = named_material(json).value_or(grey_material), .visible = visible};
         if (type == NodeType::sphere)
             object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
