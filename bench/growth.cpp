@@ -96,6 +96,12 @@ void bench_growth() {
     report_growth("keys", 10'000, scene_of_keys);
     report_growth("lights", 1000, lamps_scene);
     report_growth("frames", 100, [](int count) { return herd_scene(10, 0, count); });
+
+    const std::string boxes = R"(, {"repeat": {"count": 1000, "rotate": [0, 0.36, 0]}, "children": [
+        {"name": "box", "type": "box", "size": 0.01, "repeat": {"count": 1000, "translate": [0.02, 0.001, 0]}}]})";
+    const ProgramRun million = run_render(outdoor_scene(near_camera, boxes), {"--spp", "4", "--size", "160x90"});
+    report("a million repeated boxes and a small frame, seconds", million.seconds, "", 0, 5);
+    report("a million repeated boxes and a small frame, MB", million.peak_bytes / 1e6, "", 0, 1000);
 }
 
 void bench_structure() {

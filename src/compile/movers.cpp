@@ -23,6 +23,10 @@ Affine ObjectMover::matrix(double time) const {
 
 PlacementValues ObjectMover::at(double time) const {
     PlacementValues values = placement(time);
+    if (!rig_->is_present(node_, time)) {
+        std::fill_n(values.begin() + Placement16::scale_at, 3, 0.0);
+        return values;
+    }
     if (!is_vast_sphere_) return values;
     const Vec3d origin = matrix(time).unapply({});
     if (const double level = dot(origin, origin) - 1; abs(level) < no_level) values[Placement16::level_at] = level;
@@ -36,7 +40,18 @@ PlacementValues ObjectMover::placement(double time) const {
     return placement_values(Pose{pose.apply(center_) - origin_, pose.rotation, pose.scale * unit_});
 }
 
-Sweep ObjectMover::sweep(TimeSpan span) const { return rig_->sweep(node_, span, length(center_) + unit_ * radius_); }
+double ObjectMover::next_break(double time) const {
+    return min(rig_->next_break(node_, time), rig_->next_toggle(node_, time));
+}
+
+Sweep ObjectMover::sweep(TimeSpan span) const {
+    const bool toggles = rig_->next_toggle(node_, span.start) <= span.end;
+    if (!toggles && !rig_->is_present(node_, span.start)) return {};
+    const Sweep sweep = rig_->sweep(node_, span, length(center_) + unit_ * radius_);
+    if (!toggles) return sweep;
+    // As it vanishes, each point jumps to the shape's own origin.
+    return {sweep.reach + unit_ * radius_ * rig_->stretch(node_, span), infinity, sweep.phase, pi};
+}
 
 double ObjectMover::size(double scale, double /*distance*/) const { return radius_ * scale; }
 
@@ -60,7 +75,8 @@ SignalValues LensSignal::at(double time) const {
 
 Sweep LensSignal::sweep(TimeSpan span) const {
     const CameraSetup& camera = rig_->camera_setup();
-    const bool varies = camera.vfov.motion || camera.aperture_radius.motion || camera.focus_distance.motion;
+    const bool varies = camera.vfov.motion || camera.aperture_radius.motion || camera.focus_distance.motion ||
+                        (camera.focus && rig_->camera_is_animated());
     return varies ? Sweep{infinity, infinity, rig_->camera_phase(span)} : Sweep{};
 }
 

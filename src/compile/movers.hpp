@@ -7,7 +7,7 @@
 namespace smear {
 
 /// An object's placement, measured from `origin`. A mesh's own origin is folded in, as are a sphere's centre and
-/// radius, which make it the unit sphere.
+/// radius, which make it the unit sphere. While it is absent, its scale is 0.
 class ObjectMover final : public Mover {
 public:
     /// `radius` is that of the object's hull.
@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] Affine matrix(double time) const;
     [[nodiscard]] PlacementValues at(double time) const override;
-    [[nodiscard]] double next_break(double time) const override { return rig_->next_break(node_, time); }
+    [[nodiscard]] double next_break(double time) const override;
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
     [[nodiscard]] double size(double scale, double distance) const override;
 

@@ -64,6 +64,7 @@ OriginChooser::Subject OriginChooser::subject_at(double time) const {
     Subject subject{view.origin};
     double least_radius = infinity;
     for (const auto& [node, own_box, is_sphere] : boxes_) {
+        if (!scene_.rig->is_present(node, time)) continue;
         const Affine matrix = scene_.rig->world_matrix(node, time);
         Box3d box;
         for (int corner = 0; corner < 8; ++corner) box.grow(matrix.apply(own_box.corner(corner)));

@@ -7,12 +7,18 @@
 namespace smear {
 namespace {
 
-/// A still mesh this small is cheaper to copy into world space than to enter, however often it is used.
-constexpr std::size_t always_baked_triangles = 12;
+/// A still mesh this small is cheaper to copy into world space than to enter, even if it is used many times.
+constexpr std::size_t small_mesh_triangles = 12;
+/// But if all those copies together have more triangles than this, they take too much memory and time to build.
+constexpr std::size_t most_copied_triangles = 1 << 20;
 
 const Mesh* mesh_of(const Object& object) {
     const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
     return mesh != nullptr ? mesh->get() : nullptr;
+}
+
+bool is_small(const Mesh& mesh) {
+    return max(mesh.triangles.size(), mesh.positions.size() / 3) <= small_mesh_triangles;
 }
 
 struct MeshUse {
@@ -31,16 +37,18 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene,
     std::unordered_map<const Mesh*, MeshUse> uses;
     for (const Object& object : scene.objects) {
         const Mesh* mesh = mesh_of(object);
-        if (mesh == nullptr || mesh->triangles.empty()) continue;
+        if (mesh == nullptr || mesh->triangles.empty() || !scene.rig->is_ever_present(object.node)) continue;
         ++uses[mesh].objects;
-        uses[mesh].moves |= scene.rig->is_animated(object.node);
+        uses[mesh].moves |= scene.rig->changes(object.node);
     }
+    std::size_t copied = 0;
+    for (const auto& [mesh, use] : uses)
+        copied += !use.moves && is_small(*mesh) ? (use.objects - 1) * mesh->triangles.size() : 0;
     std::vector<const Mesh*> instanced;
     for (auto& [mesh, use] : uses) {
         for (const Vec3f& position : mesh->positions) use.extent = max(use.extent, max_of(abs_each(position)));
         for (const std::uint32_t slot : mesh->material_slots) use.last_slot = max(use.last_slot, slot);
-        if (use.moves ||
-            (use.objects > 1 && max(mesh->triangles.size(), mesh->positions.size() / 3) > always_baked_triangles))
+        if (use.moves || (use.objects > 1 && (!is_small(*mesh) || copied > most_copied_triangles)))
             instanced.push_back(mesh);
     }
     trees.resize(instanced.size());
@@ -87,7 +95,7 @@ Body Stage::make_body(std::uint32_t object_number) const {
 }
 
 bool Stage::place(const ObjectMover& mover, NodeId node, float extent, Instance& instance) {
-    if (!scene_.rig->is_animated(node)) {
+    if (!scene_.rig->changes(node)) {
         instance.placement = Placement16::from_values(mover.at(0));
         return is_present(instance.placement, extent);
     }
@@ -114,8 +122,11 @@ std::vector<std::uint32_t> Stage::add_lights() {
 
 void Stage::add_objects() {
     const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, trees_);
+    world_.instances.reserve(1 + scene_.objects.size() + scene_.lights.size());
+    bodies_.reserve(1 + scene_.objects.size());
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
+        if (!scene_.rig->is_ever_present(object.node)) continue;
         Body body = make_body(number);
         if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
         if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;

@@ -32,6 +32,8 @@ std::array<double, 2> MotionVectors::of(const FirstHit& hit) {
         const Object& object = scene_.objects[hit.object];
         if (!object.uses_material_slots && !(max_of(scene_.materials[object.material].opacity.at(next_time)) > 0))
             return {};
+        if (!rig.is_present(object.node, next_time) || !rig.is_present(object.node, max(next_time, next_frame_time_)))
+            return {};
         if (rig.is_animated(object.node)) {
             const Affine later = rig.world_matrix(object.node, next_time);
             if (later.determinant() == 0 || jumps(object.node, hit.time)) return {};

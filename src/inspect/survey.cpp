@@ -71,15 +71,18 @@ double unit_sphere_area(const AreaScale& scale) {
 
 Survey survey_scene(const Scene& scene) {
     const double time = scene.timeline.is_sequence ? scene.timeline.start : scene.timeline.still.start;
-    Survey survey{.instances = scene.objects.size()};
+    Survey survey;
     // Instances that differ only in size share one sum.
     std::map<std::pair<const Mesh*, std::array<double, 6>>, double> areas;
     for (const Object& object : scene.objects) {
         throw_if_cancelled();
+        if (!scene.rig->is_ever_present(object.node)) continue;
+        ++survey.instances;
         const MeshPointer* pointer = std::get_if<MeshPointer>(&object.shape);
         const Mesh* mesh = pointer != nullptr ? pointer->get() : nullptr;
-        if (scene.rig->is_animated(object.node)) ++survey.animated_instances;
+        if (scene.rig->changes(object.node)) ++survey.animated_instances;
         if (mesh != nullptr) survey.triangles += mesh->triangles.size();
+        if (!scene.rig->is_present(object.node, time)) continue;
         const AreaScale scale = area_scale(*scene.rig, object.node, time);
         if (!(min_of(scale.lengths) > 0 && is_finite(scale.lengths))) continue;
         const AreaScale shape{scale.lengths / max_of(scale.lengths), scale.cosines};

@@ -5,12 +5,12 @@
 
 namespace smear {
 
-/// What a scene holds at the start of its first frame.
+/// What a scene holds, less what is never present.
 struct Survey {
     std::size_t instances = 0;
     std::size_t animated_instances = 0;
     std::uint64_t triangles = 0;
-    /// In world space.
+    /// In world space, of what is present at the start of the first frame.
     double area = 0;
 };
 

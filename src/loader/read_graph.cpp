@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include "base/cancel.hpp"
+#include "geometry/solids.hpp"
 #include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_motion.hpp"
+#include "loader/read_presence.hpp"
 #include "loader/read_properties.hpp"
+#include "loader/read_repeat.hpp"
 #include "scene/fields.hpp"
 
 namespace smear {
@@ -15,7 +18,7 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, obj, point, spot, area };
+enum class NodeType { group, sphere, quad, box, cylinder, obj, point, spot, area };
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
@@ -24,19 +27,22 @@ std::optional<LightKind> light_kind(NodeType type) {
 }
 
 NodeType read_node_type(const JsonCursor& json) {
-    static constexpr std::array<std::string_view, 8> keys{"type",    "name",          "transform",      "children",
-                                                          "visible", "inside_medium", "outside_medium", "material"};
+    static constexpr std::array<std::string_view, 11> keys{"type",          "name",           "transform", "children",
+                                                           "visible",       "present",        "delay",     "repeat",
+                                                           "inside_medium", "outside_medium", "material"};
     const NodeType type = json.choice("type", NodeType::group,
                                       {{"group", NodeType::group},
                                        {"sphere", NodeType::sphere},
                                        {"quad", NodeType::quad},
+                                       {"box", NodeType::box},
+                                       {"cylinder", NodeType::cylinder},
                                        {"obj", NodeType::obj},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
                                        {"area", NodeType::area}});
-    for (const std::string_view key : {"material", "radius", "center", "vertices", "file"}) {
+    for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
-            json.at(key).fail(R"(unknown key for a group; a shape needs a "type": sphere, quad or obj)");
+            json.at(key).fail(R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder or obj)");
     }
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
@@ -49,6 +55,8 @@ NodeType read_node_type(const JsonCursor& json) {
         case NodeType::group: json.allow_keys(light_keys, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::sphere: json.allow_keys({"center", "radius"}, keys); break;
         case NodeType::quad: json.allow_keys({"vertices"}, keys); break;
+        case NodeType::box: json.allow_keys({"size", "bevel"}, keys); break;
+        case NodeType::cylinder: json.allow_keys({"radius", "height"}, keys); break;
         case NodeType::obj: json.allow_keys({"file", "auto_fit"}, keys); break;
     }
     refuse_media(json, "inside_medium");
@@ -81,35 +89,60 @@ MaterialNames GraphReader::add_materials(const JsonCursor& file) {
 void GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
     names_ = &names;
     if (const std::optional<JsonCursor> graph = file.find("graph")) {
-        for (const JsonCursor& node : graph->items()) add_node(node, no_node, visible);
+        builder_.make_room(count_nodes(*graph), graph->place());
+        for (const JsonCursor& node : graph->items()) add_pattern(read_node(node, visible), builder_);
     }
 }
 
-void GraphReader::add_node(const JsonCursor& json, NodeId parent, bool visible) {
+Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
     throw_if_cancelled();
     const NodeType type = read_node_type(json);
-    NodeSetup node{.parent = parent};
-    if (const std::optional<JsonCursor> name = json.find("name")) node.name = name->string();
     const std::optional<JsonCursor> transform = json.find("transform");
-    if (transform) read_transform(*transform, node);
-    const NodeId id = builder_.add_node(std::move(node), transform.value_or(json).place());
+    Pattern pattern{
+        .delay = json.number("delay", 0), .place = json.place(), .transform_place = transform.value_or(json).place()};
+    if (const std::optional<JsonCursor> name = json.find("name")) pattern.node.name = name->string();
+    if (transform) read_transform(*transform, pattern.node);
+    if (const std::optional<JsonCursor> present = json.find("present"))
+        pattern.node.present = read_presence(*present, reading_);
+    if (const std::optional<JsonCursor> repeat = json.find("repeat")) pattern.repeat = read_repeat(*repeat);
     visible = json.boolean("visible", true) && visible;
 
     if (const std::optional<LightKind> kind = light_kind(type)) {
-        Light light{.node = id, .kind = *kind};
+        Light light{.kind = *kind};
         read_properties(json, light_properties(*kind), reading_, light);
-        builder_.add_light(std::move(light), json.place());
+        pattern.holds = std::move(light);
     } else if (type != NodeType::group) {
-        Object object{.node = id, .material = named_material(json).value_or(grey_material), .visible = visible};
+        Object object{.material = named_material(json).value_or(grey_material), .visible = visible};
         if (type == NodeType::sphere)
             object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
         if (type == NodeType::quad) object.shape = read_quad(json);
+        if (type == NodeType::box) object.shape = read_box(json);
+        if (type == NodeType::cylinder) object.shape = read_cylinder(json);
         if (type == NodeType::obj) read_model(json, object);
-        builder_.add_object(std::move(object), json.place());
+        pattern.holds = std::move(object);
     }
     if (const std::optional<JsonCursor> children = json.find("children")) {
-        for (const JsonCursor& child : children->items()) add_node(child, id, visible);
+        for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, visible));
     }
+    return pattern;
+}
+
+MeshPointer GraphReader::read_box(const JsonCursor& json) {
+    const Vec3d size = json.has("size") ? json.at("size").number_or_vec3(NumberRange::positive()) : Vec3d::all(1);
+    const double bevel = json.number("bevel", 0, NumberRange::not_negative());
+    if (bevel > min_of(size) / 2)
+        json.at("bevel").fail(fmt::format("must be at most {}, which is half of the shortest side", min_of(size) / 2));
+    MeshPointer& mesh = boxes_[{size.x, size.y, size.z, bevel}];
+    if (!mesh) mesh = std::make_shared<const Mesh>(make_box(size, bevel));
+    return mesh;
+}
+
+MeshPointer GraphReader::read_cylinder(const JsonCursor& json) {
+    const double radius = json.number("radius", 0.5, NumberRange::positive()),
+                 height = json.number("height", 1, NumberRange::positive());
+    MeshPointer& mesh = cylinders_[{radius, height}];
+    if (!mesh) mesh = std::make_shared<const Mesh>(make_cylinder(radius, height));
+    return mesh;
 }
 
 void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {

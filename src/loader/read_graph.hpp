@@ -3,7 +3,7 @@
 #include <map>
 
 #include "loader/reading.hpp"
-#include "scene/builder.hpp"
+#include "scene/pattern.hpp"
 
 namespace smear {
 
@@ -21,15 +21,20 @@ public:
     void add_graph(const JsonCursor& file, const MaterialNames& names, bool visible);
 
 private:
-    void add_node(const JsonCursor& json, NodeId parent, bool visible);
+    [[nodiscard]] Pattern read_node(const JsonCursor& json, bool visible);
     void read_transform(const JsonCursor& json, NodeSetup& node);
     [[nodiscard]] std::optional<std::uint32_t> named_material(const JsonCursor& node) const;
     void read_model(const JsonCursor& json, Object& object);
+    [[nodiscard]] MeshPointer read_box(const JsonCursor& json);
+    [[nodiscard]] MeshPointer read_cylinder(const JsonCursor& json);
 
     const Reading& reading_;
     SceneBuilder& builder_;
     /// Of the file that is being read.
     const MaterialNames* names_ = nullptr;
+    /// By their measures, so that equal ones share a mesh.
+    std::map<std::array<double, 4>, MeshPointer> boxes_;
+    std::map<std::array<double, 2>, MeshPointer> cylinders_;
 };
 
 }  // namespace smear

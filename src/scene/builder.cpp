@@ -54,10 +54,21 @@ void SceneBuilder::set_camera(CameraSetup camera, std::optional<std::string> par
         if (camera.follow[i])
             links.push_back(open_link(*camera.follow[i], place.at(fmt::format("follow/{}", camera_fields[i].name))));
     }
+    if (camera.focus) links.push_back(open_link(*camera.focus, place.at("focus_on")));
     camera_ = std::move(camera);
     camera_place_ = place;
     camera_parent_name_ = std::move(parent_name);
     camera_links_ = std::move(links);
+}
+
+void SceneBuilder::make_room(std::size_t nodes, const Place& place) {
+    check_node_count(static_cast<double>(nodes_.size() + nodes), place);
+    // At least twice the room, so that many small calls cost no more than one.
+    const auto grow = [&](auto& list) {
+        if (list.size() + nodes > list.capacity()) list.reserve(max(list.size() + nodes, 2 * list.size()));
+    };
+    grow(nodes_);
+    grow(scene_.objects);
 }
 
 std::uint32_t SceneBuilder::add_material(Material material, const Place& place) {
@@ -73,6 +84,7 @@ void SceneBuilder::add_light(Light light, const Place& place) {
 }
 
 NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
+    check_node_count(static_cast<double>(nodes_.size() + 1), place);
     if (node.parent != no_node) check_index(node.parent, nodes_.size(), "node", place, "parent");
     const std::uint16_t depth = node.parent == no_node ? 0 : depths_[node.parent] + 1;
     if (depth >= deepest_nesting)
@@ -116,15 +128,16 @@ void SceneBuilder::add_object(Object object, const Place& place) {
 void SceneBuilder::find_targets() {
     // Most scenes name no node, and need no index of names.
     std::optional<NodeNames> names;
-    const auto named = [&](const std::string& name, const Place& place, std::string_view part) {
+    const auto named = [&](const std::string& name, std::string_view indices, const Place& place,
+                           std::string_view part) {
         if (!names) names.emplace(nodes_);
-        return place.blaming(part, [&] { return names->find(name); });
+        return place.blaming(part, [&] { return names->find(name, indices); });
     };
-    if (camera_parent_name_) camera_.parent = named(*camera_parent_name_, *camera_place_, "parent");
+    if (camera_parent_name_) camera_.parent = named(*camera_parent_name_, "", *camera_place_, "parent");
     if (camera_.parent != no_node) check_index(camera_.parent, nodes_.size(), "node", *camera_place_, "parent");
     for (const std::vector<OpenLink>* links : {&camera_links_, &node_links_}) {
         for (const auto& [link, place] : *links) {
-            if (link->target == no_node) link->target = named(link->target_name, place, "target");
+            if (link->target == no_node) link->target = named(link->target_name, link->indices, place, "target");
             check_index(link->target, nodes_.size(), "node", place, "target");
         }
     }

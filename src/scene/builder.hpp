@@ -20,6 +20,9 @@ public:
     /// `parent_name`, if given, takes the place of `camera.parent`. Like its targets, that node may come later.
     void set_camera(CameraSetup camera, std::optional<std::string> parent_name = {}, const Place& place = "camera");
 
+    /// Refuses that many more nodes if they would be too many. Otherwise it allocates for them, each with an object.
+    void make_room(std::size_t nodes, const Place& place = "graph");
+
     /// Returns its index. These count up from 0, as do the ids of nodes.
     std::uint32_t add_material(Material material, const Place& place = "material");
     /// Its parent has been added. The targets of its links may come later.

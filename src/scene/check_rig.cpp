@@ -46,6 +46,11 @@ void check_drives(std::span<const Field> fields, std::span<const Drive* const> d
 
 }  // namespace
 
+void check_node_count(double count, const Place& place) {
+    if (count > most_nodes)
+        place.fail("", fmt::format("{} nodes are beyond the limit of 10^7 in a scene; repeat fewer", count));
+}
+
 void check_transform(const NodeSetup& node, const Place& place) {
     check_drives(pose_fields, node.drives(), place);
     if (!node.matrix) return;

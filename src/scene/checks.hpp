@@ -15,6 +15,10 @@ void check_exposure(TimeSpan exposure, const Place& place);
 /// Returns how many material slots it uses, which is at least one.
 std::size_t check_mesh(const Mesh& mesh, const Place& place);
 
+inline constexpr int most_nodes = 10'000'000;
+/// Refuses more than that.
+void check_node_count(double count, const Place& place);
+
 /// These two leave out links.
 void check_transform(const NodeSetup& node, const Place& place);
 void check_camera(const CameraSetup& camera, const Place& place);

@@ -19,13 +19,20 @@ namespace {
 
 }  // namespace
 
+std::string name_in_copy(std::string_view name, std::string_view indices) {
+    return std::string(name).insert(min(name.find('['), name.size()), indices);
+}
+
 NodeNames::NodeNames(std::span<const NodeSetup> nodes) {
     for (NodeId node = 0; node < nodes.size(); ++node) {
         if (!nodes[node].name.empty()) by_name_.emplace(names_.emplace_back(nodes[node].name), node);
     }
 }
 
-NodeId NodeNames::find(std::string_view name) const {
+NodeId NodeNames::find(std::string_view name, std::string_view indices) const {
+    for (; !indices.empty(); indices = indices.substr(0, indices.rfind('['))) {
+        if (const std::string own = name_in_copy(name, indices); by_name_.contains(own)) return find(own, "");
+    }
     if (by_name_.count(name) != 1) refuse_node_name(name, by_name_.count(name), names_);
     return by_name_.find(name)->second;
 }

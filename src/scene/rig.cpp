@@ -5,6 +5,7 @@
 #include "math/affine_parts.hpp"
 #include "scene/node_order.hpp"
 #include "scene/rig_memory.hpp"
+#include "scene/view.hpp"
 
 namespace smear {
 namespace {
@@ -45,6 +46,7 @@ Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
 void Rig::prepare(NodeId node) {
     const NodeSetup& setup = nodes_[node];
     NodeState& state = states_[node];
+    prepare_presence(node);
     state.shears = setup.composition == Composition::matrix || shears(setup.parent);
     state.pose = setup.matrix ? without_shear(*setup.matrix)
                               : Pose{setup.translate.fixed, Quat::from_euler(setup.rotate.fixed), setup.scale.fixed};
@@ -102,7 +104,11 @@ Pose Rig::local_pose(NodeId node, double time) const {
 Rig::Placed Rig::unlinked_placed(NodeId node, double time) const {
     const NodeSetup& setup = nodes_[node];
     const Pose local = local_pose(node, time);
-    const Placed parent = placed(setup.parent, time);
+    Placed parent = placed(setup.parent, time);
+    if (setup.step) {
+        const Pose stand = setup.step->times(setup.copy);
+        parent = {compose(parent.pose, stand), parent.matrix * Affine::of(stand)};
+    }
     Placed own{compose(parent.pose, local), parent.matrix * (setup.matrix ? *setup.matrix : Affine::of(local))};
     own.pose.translation = own.matrix.translation;
     return own;
@@ -112,7 +118,10 @@ Pose Rig::unlinked_pose(NodeId node, double time) const {
     if (states_[node].shears) return unlinked_placed(node, time).pose;
     const NodeSetup& setup = nodes_[node];
     const Pose local = local_pose(node, time);
-    return setup.parent == no_node ? local : compose(world_pose(setup.parent, time), local);
+    const auto under_parent = [&](const Pose& pose) {
+        return setup.parent == no_node ? pose : compose(world_pose(setup.parent, time), pose);
+    };
+    return setup.step ? compose(under_parent(setup.step->times(setup.copy)), local) : under_parent(local);
 }
 
 Vec3d Rig::goal(const Link& link, double time) const { return world_position(link.target, time) + link.offset; }
@@ -187,6 +196,7 @@ double Rig::work_out_break(NodeId node, double time) const {
 
 bool Rig::camera_is_animated() const {
     return any_varies(camera_.drives()) || is_animated(camera_.parent) ||
+           (camera_.focus && is_animated(camera_.focus->target)) ||
            std::ranges::any_of(camera_.follow, [this](const std::unique_ptr<Link>& link) {
                return link && (is_animated(link->target) || link->chase.lags());
            });
@@ -210,11 +220,16 @@ CameraState Rig::camera(double time) const {
         (i == 0 ? state.look_from : state.look_at) =
             camera_chases_[i] ? camera_chases_[i]->at(time) : goal(*camera_.follow[i], time);
     }
+    if (camera_.focus) {
+        const View view = make_view(state);
+        state.focus_distance = abs(dot(goal(*camera_.focus, time) - view.origin, view.forward));
+    }
     return state;
 }
 
 double Rig::camera_next_break(double time) const {
     double next = min(next_break(camera_.parent, time), first_break(camera_.drives(), time));
+    if (camera_.focus) next = min(next, next_break(camera_.focus->target, time));
     for (int i = 0; i < 2; ++i) {
         if (!camera_.follow[i]) continue;
         next = min(next, camera_chases_[i] ? camera_chases_[i]->next_break(time)

@@ -27,6 +27,8 @@ struct Link {
     ChaseSettings chase;
     /// It starts from where the transform puts it, and not on its goal.
     bool has_own_start = false;
+    /// Of the copies that it is in, such as "[2][0]". `target_name` is looked for in those first.
+    std::string indices;
 };
 
 /// How a node's transform joins its parent's.
@@ -34,6 +36,14 @@ enum class Composition : std::uint8_t {
     /// As `compose`, which never shears. Anywhere below a `matrix` node, matrices multiply all the same.
     per_axis,
     matrix
+};
+
+/// From one copy of a repeated node to the next.
+struct CopyStep {
+    Vec3d translate;
+    Vec3d rotate;
+
+    [[nodiscard]] Pose times(double count) const { return {translate * count, Quat::from_euler(rotate * count)}; }
 };
 
 struct NodeSetup {
@@ -49,6 +59,11 @@ struct NodeSetup {
     std::unique_ptr<Link> follow;
     /// An aimed node loses any shear: its matrix is that of its `world_pose`.
     std::unique_ptr<Link> aim;
+    /// 1 or 0, and still between its breaks. At 0, no ray meets what is on the node or below it. No pose depends on it.
+    Drive present = 1.0;
+    /// If set, the node stands as if in a group that is posed by `copy` steps, which saves a node for each copy.
+    std::shared_ptr<const CopyStep> step;
+    std::uint32_t copy = 0;
 
     /// In the order of `pose_fields`.
     [[nodiscard]] std::array<Drive*, 3> drives() { return {&translate, &rotate, &scale}; }
@@ -65,6 +80,8 @@ struct CameraSetup {
     Drive focus_distance = 1;
     /// For `look_from` and `look_at`.
     std::array<std::unique_ptr<Link>, 2> follow;
+    /// Its target's depth in the view takes the place of `focus_distance`.
+    std::unique_ptr<Link> focus;
 
     /// In the order of `camera_fields`.
     [[nodiscard]] std::array<Drive*, 6> drives() {
@@ -101,7 +118,7 @@ public:
     [[nodiscard]] const NodeSetup& setup(NodeId node) const { return nodes_[node]; }
     [[nodiscard]] const CameraSetup& camera_setup() const { return camera_; }
 
-    /// Whether the node, or any above it, ever varies in time.
+    /// Whether the pose of the node, or of any above it, ever varies in time.
     [[nodiscard]] bool is_animated(NodeId node) const { return node != no_node && states_[node].animated; }
     /// Whether the node, or any above it, multiplies matrices, so that `world_pose` cannot describe it.
     [[nodiscard]] bool shears(NodeId node) const { return node != no_node && states_[node].shears; }
@@ -114,6 +131,19 @@ public:
     [[nodiscard]] double next_break(NodeId node, double time) const;
     /// Bounds for every point within `radius` of the node's origin, in the node's own space.
     [[nodiscard]] Sweep sweep(NodeId node, TimeSpan span, double radius) const;
+    /// No vector of the node's own space is lengthened by a greater factor.
+    [[nodiscard]] double stretch(NodeId node, TimeSpan span) const;
+
+    /// These go by the `present` of the node and of all above it.
+    [[nodiscard]] bool is_present(NodeId node, double time) const;
+    /// False if one of those is fixed at 0.
+    [[nodiscard]] bool is_ever_present(NodeId node) const { return states_[node].ever_present; }
+    /// The first time after `time` at which the node may appear or vanish, or infinity.
+    [[nodiscard]] double next_toggle(NodeId node, double time) const;
+    /// Whether rays may find what is on the node changed: it is animated, or comes and goes.
+    [[nodiscard]] bool changes(NodeId node) const {
+        return is_ever_present(node) && (is_animated(node) || toggled_by(node) != no_node);
+    }
 
     [[nodiscard]] bool camera_is_animated() const;
     [[nodiscard]] CameraState camera(double time) const;
@@ -126,6 +156,9 @@ private:
         bool animated = false;
         bool shears = false;
         bool is_waypoint = false;
+        bool ever_present = true;
+        /// The nearest node whose `present` is keyed, from this one up.
+        NodeId toggled_by = no_node;
         /// For a still node that shears: its place in `still_matrices_`.
         std::uint32_t still_matrix = 0;
         /// The world pose of a still node, and the fixed parts of the local pose of an animated one.
@@ -142,6 +175,8 @@ private:
     struct WorldBounds;
 
     void prepare(NodeId node);
+    void prepare_presence(NodeId node);
+    [[nodiscard]] NodeId toggled_by(NodeId node) const { return node == no_node ? no_node : states_[node].toggled_by; }
     void choose_waypoints(std::span<const NodeId> order);
     [[nodiscard]] std::unique_ptr<Chase<Vec3d>> make_follow(const Link* link, const Chase<Vec3d>::Goal& own) const;
     [[nodiscard]] Pose local_pose(NodeId node, double time) const;

@@ -66,8 +66,9 @@ Rig::WorldBounds Rig::work_out_bounds(NodeId node, TimeSpan span) const {
         frequency = max(frequency, field.frequency);
         return field_factor(field, norm);
     };
-    const Factor translation = local(setup.translate, state.pose.translation, straight_norm),
-                 scale = local(setup.scale, state.pose.scale, largest_axis);
+    Factor translation = local(setup.translate, state.pose.translation, straight_norm);
+    if (setup.step) translation.size += length(setup.step->translate) * setup.copy;
+    const Factor scale = local(setup.scale, state.pose.scale, largest_axis);
     const Travel turn = local(setup.rotate, {}, summed_radians).travel;
     WorldBounds bounds = world_bounds(setup.parent, span);
     bounds.ringing += frequency * span.duration();
@@ -116,10 +117,13 @@ Sweep Rig::sweep(NodeId node, TimeSpan span, double radius) const {
     return {point.reach, point.acceleration, bounds.ringing + turned_angle(bounds.rotation, span), bounds.tilt};
 }
 
+double Rig::stretch(NodeId node, TimeSpan span) const { return world_bounds(node, span).linear.size; }
+
 double Rig::camera_phase(TimeSpan span) const {
     double phase = 0;
     for (const Drive* drive : camera_.drives()) phase = max(phase, drive->phase(span));
     phase += sweep(camera_.parent, span, 0).phase;
+    if (camera_.focus) phase += sweep(camera_.focus->target, span, 0).phase;
     for (const std::unique_ptr<Link>& link : camera_.follow) {
         if (link && !link->chase.lags()) phase += sweep(link->target, span, 0).phase;
     }

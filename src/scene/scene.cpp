@@ -8,7 +8,8 @@ bool Scene::varies() const {
     const auto is_keyed = [](const Material& material) { return any_property_varies(material, material_properties); };
     const bool any_keyed = std::ranges::any_of(materials, is_keyed);
     const auto changes = [&](const Object& object) {
-        if (rig->is_animated(object.node)) return true;
+        if (!rig->is_ever_present(object.node)) return false;
+        if (rig->changes(object.node)) return true;
         if (!any_keyed || is_keyed(materials[object.material])) return any_keyed;
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         return object.uses_material_slots && mesh != nullptr &&
@@ -16,7 +17,8 @@ bool Scene::varies() const {
                                    [&](std::uint32_t slot) { return is_keyed(materials[object.material + slot]); });
     };
     const auto light_changes = [&](const Light& light) {
-        return rig->is_animated(light.node) || any_property_varies(light, light_properties(light.kind));
+        if (!rig->is_ever_present(light.node)) return false;
+        return rig->changes(light.node) || any_property_varies(light, light_properties(light.kind));
     };
     return std::ranges::any_of(lights, light_changes) || any_property_varies(environment, environment_properties) ||
            (environment.sun && any_property_varies(*environment.sun, sun_properties)) ||

@@ -1,0 +1,24 @@
+#include "loader/read_presence.hpp"
+
+#include "animation/keying.hpp"
+
+namespace smear {
+
+Drive read_presence(const JsonCursor& json, const Reading& reading) {
+    if (!json.is_object()) return json.boolean() ? 1.0 : 0.0;
+    json.allow_keys({"keyframes", "loop"});
+    std::vector<Key> keys;
+    for (const JsonCursor& key : json.at("keyframes").items()) {
+        key.allow_keys({"time", "frame", "value"});
+        const std::optional<JsonCursor> frame = key.find("frame");
+        if (frame && key.has("time")) frame->fail("a key has a time or a frame, not both");
+        const double time = frame ? reading.timeline.frame_start(frame->number()) : key.at("time").number();
+        keys.push_back({time, {key.at("value").boolean() ? 1.0 : 0.0}, Curve::hold()});
+    }
+    std::ranges::stable_sort(keys, {}, &Key::time);
+    const Loop loop = json.choice("loop", Loop::clamp,
+                                  {{"clamp", Loop::clamp}, {"repeat", Loop::repeat}, {"ping-pong", Loop::ping_pong}});
+    return drive_by_keys({.name = "present", .form = Field::Form::number}, std::move(keys), {loop}, json.place());
+}
+
+}  // namespace smear
