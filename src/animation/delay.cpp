@@ -32,12 +32,14 @@ public:
 
 private:
     /// It never runs backward, even by a rounding.
-    [[nodiscard]] double own_time(double time) const { return time - seconds_ + clock_lead * max(time, abs(seconds_)); }
+    [[nodiscard]] double own_time(double time) const {
+        return time * (1 + std::copysign(clock_lead, time)) - (seconds_ - clock_lead * abs(seconds_));
+    }
 
     /// The least time whose `own_time` has reached `own`. The plain sum may round to either side of it.
     [[nodiscard]] double first_time_at(double own) const {
         if (!std::isfinite(own)) return own;
-        const double doubt = 4 * clock_lead * max(abs(own), abs(seconds_));
+        const double doubt = 8 * clock_lead * max(abs(own), abs(seconds_));
         double early = own + seconds_ - doubt, late = own + seconds_ + doubt;
         while (true) {
             const double middle = std::midpoint(early, late);

@@ -1,5 +1,6 @@
 #include "geometry/solids.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace smear {
@@ -61,7 +62,7 @@ Mesh make_box(const Vec3d& size, double bevel) {
         mesh.uv_corners.push_back(corners);
     };
     const auto share = [&](const GridLine& line, double side) {
-        return static_cast<float>(0.5 + (line.core + bevel * line.direction) / side);
+        return static_cast<float>(std::clamp(0.5 + (line.core + bevel * line.direction) / side, 0.0, 1.0));
     };
 
     for (const auto& [right, up] : box_faces) {

@@ -70,8 +70,8 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
     for (int trial = 0; trial < 80; ++trial) {
         const double period = std::pow(10, random.between(-4, 0)), delay = random.between(0, 1);
         const std::string target = random_target(random);
-        const std::string leaf =
-            fmt::format(R"("name": "n", "type": "box", "delay": {}, {})", delay, blinking(period / 2, period, "repeat"));
+        const std::string leaf = fmt::format(R"("name": "n", "type": "box", "delay": {}, {})", delay,
+                                             blinking(period / 2, period, "repeat"));
         const LoadedScene loaded = load_scene_text(scene_with(fmt::format(
             R"("graph": [{}, {}])", target, trial % 4 == 0 ? "{" + leaf + "}" : random_chain(random, 2, leaf))));
         const TimeSpan span{1, 1.2};

@@ -33,8 +33,8 @@ TEST(Delay, JumpsAtTheVeryTimeThatItReports) {
     for (int trial = 0; trial < 2000; ++trial) {
         const int key = random.below(100) - 50, lateness = random.below(100) - 50;
         const double fps = std::array{10.0, 24.0, 29.97}[trial % 3];
-        const Drive step = delayed(
-            drive_by_keys({}, {{key / fps - 1, {0}, Curve::hold()}, {key / fps, {1}}}), lateness / fps);
+        const Drive step =
+            delayed(drive_by_keys({}, {{key / fps - 1, {0}, Curve::hold()}, {key / fps, {1}}}), lateness / fps);
         const double frame = (key + lateness) / fps, jump = step.next_break(frame - 0.5);
         ASSERT_EQ(step.at(jump).x, 1);
         ASSERT_EQ(step.at(std::nextafter(jump, -infinity)).x, 0);
@@ -84,8 +84,10 @@ TEST(Repeat, NestsItsNamesAndLinksLookInTheirOwnCopyFirst) {
                 {"name": "last", "transform": {"follow": {"target": "tile[3]"}}},
                 {"name": "head", "transform": {"follow": {"target": "row"}}},
                 {"name": "far", "transform": {"follow": {"target": "post"}}}]}]}, {"type": "box", "size": 1})");
-    const std::vector<std::pair<std::string, Vec3d>> places{{"outside", {2, 0, 1}},    {"own[2][1]", {1, 0, 2}},
-                                                            {"last[2][1]", {3, 0, 2}}, {"head[2][1]", {0, 0, 2}},
+    const std::vector<std::pair<std::string, Vec3d>> places{{"outside", {2, 0, 1}},
+                                                            {"own[2][1]", {1, 0, 2}},
+                                                            {"last[2][1]", {3, 0, 2}},
+                                                            {"head[2][1]", {0, 0, 2}},
                                                             {"far[2][1]", {0, 9, 0}}};
     for (const auto& [name, place] : places) EXPECT_TRUE(is_near(pose_of(grid, 0, name).translation, place)) << name;
     ASSERT_EQ(grid.whole.objects.size(), 13U);
