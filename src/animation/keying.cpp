@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "animation/turns.hpp"
+
 namespace smear {
 namespace {
 
@@ -74,6 +76,12 @@ Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& key
     check_keys(field, keys, place);
     check_keying(keying, place);
     const Vec3d first = keys.front().value;
+    if ((keying.spring || keying.bounce) && std::ranges::any_of(keys, &Key::is_quaternion)) {
+        make_turn_vectors(keys);
+        for (Key& key : keys) key.is_quaternion = false;
+        const Drive turns = drive_by_keys(field, std::move(keys), keying, place);
+        return {first, turns.motion ? std::make_shared<TurnsFrom>(Quat::from_euler(first), turns.motion) : nullptr};
+    }
     const bool varies = std::ranges::any_of(keys, [&](const Key& key) { return key.value != first; });
     if (keying.spring && (varies || keying.velocity != Vec3d{}))
         return {first, std::make_shared<Spring>(keys, *keying.spring, keying.velocity)};

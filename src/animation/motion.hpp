@@ -32,6 +32,8 @@ struct Key {
     /// Toward the next key, as is `spline`, which takes the place of the curve.
     Curve curve;
     bool spline = false;
+    /// Its angles only stand for a rotation, so the way to and from it is the shortest arc.
+    bool is_quaternion = false;
 };
 
 }  // namespace smear

@@ -14,7 +14,8 @@ Vec3d spline_tangent(std::span<const Key> keys, std::size_t i, double duration) 
 
 }  // namespace
 
-Track::Track(std::span<const Key> keys, RotationPath path, Loop loop) : may_have_arcs_(path != RotationPath::literal) {
+Track::Track(std::span<const Key> keys, RotationPath path, Loop loop)
+    : may_have_arcs_(path != RotationPath::literal || std::ranges::any_of(keys, &Key::is_quaternion)) {
     for (const Key& key : keys) key_times_.push_back(key.time);
     const auto rest = [&](double start, const Key& key) {
         legs_.push_back({start, blends_.size()});
@@ -29,7 +30,13 @@ Track::Track(std::span<const Key> keys, RotationPath path, Loop loop) : may_have
     }
     period_ = keys.back().time - keys.front().time;
     if (loop == Loop::ping_pong) add_return_legs(keys.back().time);
-    if (loop == Loop::accumulate) gain_ = keys.back().value - keys.front().value;
+    if (loop != Loop::accumulate) return;
+    if (keys.front().is_quaternion || keys.back().is_quaternion) {
+        turn_gain_ =
+            Arc::between({}, Quat::from_euler(keys.back().value) * Quat::from_euler(keys.front().value).inverse());
+    } else {
+        gain_ = keys.back().value - keys.front().value;
+    }
 }
 
 void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
@@ -37,7 +44,9 @@ void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
         const double duration = keys[i + 1].time - keys[i].time;
         if (duration == 0) continue;
         legs_.push_back({keys[i].time, blends_.size(), 0, 1});
-        Blend& blend = blends_.emplace_back(keys[i].value, keys[i + 1].value, keys[i].curve, path);
+        const bool is_arc = keys[i].is_quaternion || keys[i + 1].is_quaternion;
+        Blend& blend = blends_.emplace_back(keys[i].value, keys[i + 1].value, keys[i].curve,
+                                            is_arc ? RotationPath::shortest : path);
         if (!keys[i].spline) continue;
         blend.make_spline(spline_tangent(keys, i, duration), spline_tangent(keys, i + 1, duration));
     }
@@ -112,7 +121,8 @@ Vec3d Track::at(double time) const {
 
 Quat Track::rotation_at(double time) const {
     const Piece piece = piece_at(time);
-    return with_blend(piece, [&](const Blend& blend) { return blend.rotation_at(piece.u_at(time)); });
+    const Quat rotation = with_blend(piece, [&](const Blend& blend) { return blend.rotation_at(piece.u_at(time)); });
+    return turn_gain_ ? turn_gain_->at(piece.cycle) * rotation : rotation;
 }
 
 Vec3d Track::velocity(double time) const {

@@ -70,6 +70,8 @@ private:
     double period_ = 0;
     /// What each cycle adds, under `Loop::accumulate`.
     std::optional<Vec3d> gain_;
+    /// The same as a turn, in its place, if the first or last key is a quaternion.
+    std::optional<Arc> turn_gain_;
     bool may_have_arcs_ = false;
 };
 

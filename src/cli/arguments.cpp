@@ -46,15 +46,24 @@ CLI::Option* add_dialect(CLI::App& command, std::optional<Dialect>& dialect) {
                      [&](const std::string& text) { dialect = parse_dialect(text); });
 }
 
-CLI::Option* add_scene(CLI::App& command, SceneArgument& scene) {
-    add_path(command, "SCENE", "", "The scene's JSON file", scene.file)->required();
-    return add_dialect(command, scene.dialect);
+CLI::Option* add_edits(CLI::App& command, std::vector<JsonEdit>& edits) {
+    return repeatable(add_value(command, "--set", "POINTER=JSON",
+                                "Replace or add a value of the scene, such as /camera/vfov=30. May be repeated",
+                                [&](const std::string& text) { edits.push_back(JsonEdit::parse(text)); }));
 }
 
-void add_subject(CLI::App& command, std::optional<std::string>& node) {
+/// Returns the options that say how to read it.
+std::array<CLI::Option*, 2> add_scene(CLI::App& command, SceneArgument& scene) {
+    add_path(command, "SCENE", "", "The scene's JSON file", scene.file)->required();
+    return {add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
+}
+
+/// Returns the group of options, of which one must be given.
+CLI::App& add_subject(CLI::App& command, std::optional<std::string>& node) {
     CLI::App& group = *command.add_option_group("Subject")->require_option(1);
     add_value(group, "--node", "NAME", "The node of this name", [&](const std::string& text) { node = text; });
     group.add_flag("--camera")->description("The camera");
+    return group;
 }
 
 CLI::Option* add_size(CLI::App& command, std::optional<ImageSize>& size) {
@@ -162,9 +171,11 @@ private:
             pose_.times.push_back(parse_real(text, -max_magnitude, max_magnitude));
         }))->required();
 
-        CLI::App& plot = add_command("plot", "Draw a node's or the camera's motion", run_plot, plot_);
+        CLI::App& plot = add_command("plot", "Draw a node's or the camera's motion, or a track", run_plot, plot_);
         add_scene(plot, plot_.scene);
-        add_subject(plot, plot_.node);
+        add_value(add_subject(plot, plot_.node), "--track", "POINTER",
+                  "The track at this JSON pointer, or at FILE#POINTER in a layer",
+                  [this](const std::string& text) { plot_.track = text; });
         add_path(plot, "-o,--output", "FILE.svg", "The drawing", plot_.output)->required();
     }
 
@@ -182,6 +193,7 @@ private:
             add_command("test", "Check a folder of scenes against their reference images", run_test, test_);
         add_path(test, "FOLDER", "", "Holds the scenes and their references", suite.folder)->required();
         add_dialect(test, suite.dialect);
+        add_edits(test, suite.edits);
         test.add_flag("--update", suite.update, "Write the references");
         add_value(test, "--frames", "LIST", "The frames of animated scenes to store or check, or all",
                   [&](const std::string& text) {
@@ -209,9 +221,9 @@ private:
     void add_farm() {
         FarmRequest& request = farm_.request;
         CLI::App& command = add_command("farm", "Render a sequence as a Slurm job array", run_farm, farm_);
-        CLI::Option* dialect = add_scene(command, farm_.scene);
+        const std::array<CLI::Option*, 2> of_scene = add_scene(command, farm_.scene);
         std::vector<CLI::Option*> handed_on = add_job(command, request.job);
-        handed_on.push_back(dialect);
+        handed_on.insert(handed_on.end(), of_scene.begin(), of_scene.end());
         command.get_option("--output")->required();
         add_value(command, "--chunk", "N", "Frames for each task (default: 1)",
                   [&](const std::string& text) { request.chunk = parse_whole(text, 1, any_int); });
@@ -222,8 +234,8 @@ private:
         command.footer("Whatever follows -- goes to sbatch.");
         command.callback([handed_on, &request] {
             for (const CLI::Option* option : handed_on) {
-                if (option->count() > 0)
-                    request.render_command.push_back(option->get_name() + "=" + option->results().back());
+                for (const std::string& value : option->results())
+                    request.render_command.push_back(option->get_name() + "=" + value);
             }
         });
     }

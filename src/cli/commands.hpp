@@ -15,10 +15,11 @@ namespace smear {
 inline constexpr int exit_done = 0;
 inline constexpr int exit_images_differ = 1;
 
-/// SCENE and `--dialect`.
+/// SCENE, `--dialect` and `--set`.
 struct SceneArgument {
     std::filesystem::path file;
     std::optional<Dialect> dialect;
+    std::vector<JsonEdit> edits;
 };
 
 /// Loads the scene and prints its warnings to standard error.
@@ -54,8 +55,9 @@ int run_pose(const PoseOptions& options);
 
 struct PlotOptions {
     SceneArgument scene;
-    /// Not set for `--camera`.
+    /// Neither is set for `--camera`.
     std::optional<std::string> node;
+    std::optional<std::string> track;
     std::filesystem::path output;
 };
 int run_plot(const PlotOptions& options);

@@ -43,7 +43,7 @@ void flush_results() {
 std::string json_number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
 
 LoadedScene load_and_warn(const SceneArgument& scene) {
-    LoadedScene loaded = load_scene(scene.file, scene.dialect);
+    LoadedScene loaded = load_scene(scene.file, scene.dialect, scene.edits);
     Console console;
     for (const std::string& warning : loaded.warnings) console.warn(warning);
     return loaded;

@@ -1,6 +1,7 @@
 #include "inspect/plot.hpp"
 
 #include "base/files.hpp"
+#include "base/place.hpp"
 #include "cli/commands.hpp"
 #include "smear/error.hpp"
 
@@ -10,7 +11,14 @@ int run_plot(const PlotOptions& options) {
     if (extension_of(options.output) != ".svg")
         throw InputError(options.output.string() + ": a plot's name must end in .svg");
     const LoadedScene loaded = open_scene(options.scene);
-    write_file(options.output, plot_motion(loaded.whole, chosen_node(loaded, options.node)));
+    if (options.track) {
+        const WrittenTrack track = Place(loaded.file.string() + ": --track").blaming("", [&] {
+            return find_track(loaded.tracks, *options.track);
+        });
+        write_file(options.output, plot_track(track, loaded.whole.timeline));
+    } else {
+        write_file(options.output, plot_motion(loaded.whole, chosen_node(loaded, options.node)));
+    }
     return exit_done;
 }
 

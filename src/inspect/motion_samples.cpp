@@ -1,5 +1,6 @@
 #include "inspect/motion_samples.hpp"
 
+#include "animation/motion.hpp"
 #include "math/affine_parts.hpp"
 
 namespace smear {
@@ -81,7 +82,39 @@ std::vector<PlotField> camera_plot_fields(const Rig& rig, TimeSpan span) {
     return fields;
 }
 
+std::vector<Vec3d> track_values(const WrittenTrack& track, TimeSpan span) {
+    const Drive& drive = track.drive;
+    const bool turns = track.field.turns && drive.motion;
+    std::vector<Vec3d> values;
+    Vec3d value = drive.at(span.start);
+    for (int i = 0; i <= plotted_steps; ++i) {
+        const double time = span.at(double(i) / plotted_steps);
+        const Vec3d keyed = drive.at(time);
+        const Quat rotation = turns ? drive.motion->rotation_at(time) : Quat{};
+        // On a shortest arc the keyed angles are not those of the rotation.
+        value = !turns || rotation == Quat::from_euler(keyed) ? keyed : nearest_angles(rotation, value);
+        for (int axis = 0; axis < 3; ++axis)
+            value[axis] = std::clamp(value[axis], track.field.range.low, track.field.range.high);
+        values.push_back(value);
+    }
+    return values;
+}
+
 }  // namespace
+
+MotionSamples sample_track(const WrittenTrack& track, const Timeline& timeline) {
+    std::vector<double> key_times = track.drive.motion ? track.drive.motion->key_times() : std::vector<double>{};
+    for (double& time : key_times) time += track.delay;
+    const TimeSpan span = plotted_span(timeline, key_times);
+    std::erase_if(key_times, [&](double time) { return time < span.start || time > span.end; });
+    std::vector<std::string> labels{"x", "y", "z"};
+    if (track.field.form == Field::Form::color) labels = {"r", "g", "b"};
+    labels.resize(track.field.count());
+    if (labels.size() == 1) labels.front().clear();
+    return {span,
+            {{track.name(), labels, track_values(track, {span.start - track.delay, span.end - track.delay})}},
+            key_times};
+}
 
 MotionSamples sample_motion(const Scene& scene, NodeId node) {
     const Rig& rig = *scene.rig;

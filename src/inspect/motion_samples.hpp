@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loader/written_track.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -12,7 +13,7 @@ struct PlotField {
     std::vector<Vec3d> values;
 };
 
-/// A node's or the camera's motion in world space. The first field is its position.
+/// A node's or the camera's motion in world space, whose first field is its position, or one track.
 struct MotionSamples {
     TimeSpan span;
     std::vector<PlotField> fields;
@@ -22,5 +23,7 @@ struct MotionSamples {
 
 /// Over the scene's frames, or for a still over the keys. `node` is `no_node` for the camera.
 MotionSamples sample_motion(const Scene& scene, NodeId node);
+/// Likewise, with its delay, and clamped to its range.
+MotionSamples sample_track(const WrittenTrack& track, const Timeline& timeline);
 
 }  // namespace smear

@@ -134,7 +134,23 @@ std::string path_from_above(const MotionSamples& motion) {
            label(place(0).first + 6, place(0).second - 6, "start", "start");
 }
 
+std::string svg_file(const std::string& title, double width, double height, const std::string& body) {
+    return fmt::format(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {1}\" width=\"{0}\" height=\"{1}\" "
+        "font-family=\"sans-serif\" font-size=\"12\">\n"
+        "<title>{2}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{3}</svg>\n",
+        width, height, escape_markup(title), body);
+}
+
 }  // namespace
+
+std::string plot_track(const WrittenTrack& track, const Timeline& timeline) {
+    const MotionSamples samples = sample_track(track, timeline);
+    return svg_file(
+        track.name(), left + chart_width + 20, top + chart_height + chart_gap - 16,
+        label(left, 22, "start", "A track, against seconds. Dots are keys, and bands are shutters.", "#000") +
+            field_chart(samples, samples.fields.front(), timeline, top));
+}
 
 std::string plot_motion(const Scene& scene, NodeId node) {
     const MotionSamples motion = sample_motion(scene, node);
@@ -147,11 +163,7 @@ std::string plot_motion(const Scene& scene, NodeId node) {
         body += field_chart(motion, field, scene.timeline, y);
         y += chart_height + chart_gap;
     }
-    return fmt::format(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {1}\" width=\"{0}\" height=\"{1}\" "
-        "font-family=\"sans-serif\" font-size=\"12\">\n"
-        "<title>{2}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{3}</svg>\n",
-        map_left + map_size + 20, y - 16, escape_markup(name), body);
+    return svg_file(name, map_left + map_size + 20, y - 16, body);
 }
 
 }  // namespace smear

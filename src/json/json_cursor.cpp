@@ -187,7 +187,14 @@ Vec3d JsonCursor::vec3(std::string_view key, const Vec3d& fallback, const Number
     return member ? member->vec3(range) : fallback;
 }
 
-std::string JsonCursor::location() const {
+std::optional<JsonCursor> JsonCursor::parent() const {
+    if (index_ == 0) return std::nullopt;
+    return JsonCursor(*document_, document_->values_[index_].parent);
+}
+
+const std::filesystem::path& JsonCursor::file() const { return document_->file_; }
+
+std::string JsonCursor::pointer() const {
     std::string pointer;
     for (std::uint32_t index = index_; index != 0; index = document_->values_[index].parent) {
         const JsonDocument::Value& value = document_->values_[index];
@@ -200,7 +207,12 @@ std::string JsonCursor::location() const {
         }
         pointer.insert(0, step);
     }
-    return fmt::format("{}: {}", document_->file_.string(), pointer.empty() ? "/" : pointer);
+    return pointer;
+}
+
+std::string JsonCursor::location() const {
+    return fmt::format("{}: {}{}", file().string(), document_->values_[index_].is_edited ? "--set " : "",
+                       index_ == 0 ? "/" : pointer());
 }
 
 Place JsonCursor::place() const {

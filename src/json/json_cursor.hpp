@@ -20,6 +20,7 @@
 namespace smear {
 
 class JsonDocument;
+struct JsonEdit;
 
 /// A value in a JSON file, read strictly: whatever is not as asked throws `InputError`, as "file: /pointer: cause".
 /// Cheap to copy, and valid for as long as its document. Keys are matched by `same_word`.
@@ -34,6 +35,9 @@ public:
     [[nodiscard]] bool is_object() const;
     /// How many items or members there are; 0 for any other value.
     [[nodiscard]] std::size_t size() const;
+
+    /// The list or object that holds it.
+    [[nodiscard]] std::optional<JsonCursor> parent() const;
 
     // Objects.
 
@@ -98,7 +102,10 @@ public:
 
     // Messages.
 
-    /// "orbit.json: /graph/0/transform"
+    [[nodiscard]] const std::filesystem::path& file() const;
+    /// "/graph/0/transform", or nothing for the root.
+    [[nodiscard]] std::string pointer() const;
+    /// "orbit.json: /graph/0/transform", with "--set" before the pointer if an edit made the value.
     [[nodiscard]] std::string location() const;
     /// For checks that know no JSON. A part that the file leaves out reads as the nearest value above it.
     [[nodiscard]] Place place() const;
@@ -139,9 +146,16 @@ public:
 
     [[nodiscard]] JsonCursor root() const { return {*this, 0}; }
 
+    /// Whether an object's `key` is the one that step `index` of a pointer names.
+    using NamesKey = bool (*)(std::span<const std::string> steps, std::size_t index, std::string_view key);
+    /// Replaces or adds a value, and makes its missing parents. The step "-" appends to a list.
+    /// It invalidates every cursor. If it throws `InputError`, the document must not be used again.
+    void set(const JsonEdit& edit, NamesKey names_key);
+
 private:
     friend class JsonCursor;
     class Builder;
+    class Editor;
 
     enum class Kind : std::uint8_t { null, boolean, whole, real, string, array, object };
     /// A piece of `strings_`.
@@ -157,6 +171,7 @@ private:
     /// Values are kept in one flat list, which is several times cheaper to build and search than a tree of maps.
     struct Value {
         Kind kind = Kind::null;
+        bool is_edited = false;
         std::uint32_t parent = 0;
         /// For an item of a list, `start` is its index.
         Text key{};

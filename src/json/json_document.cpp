@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/cancel.hpp"
+#include "base/text.hpp"
 #include "json/json_cursor.hpp"
+#include "json/json_pointer.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -86,6 +88,8 @@ public:
     }
 
 private:
+    friend class Editor;
+
     Text store(std::string_view text) {
         const auto start = static_cast<std::uint32_t>(document_.strings_.size());
         document_.strings_ += text;
@@ -126,6 +130,106 @@ private:
     std::vector<std::uint32_t> open_;
     Text key_{};
 };
+
+/// Builds a document's values again, with one edit.
+class JsonDocument::Editor {
+public:
+    Editor(JsonDocument& document, const JsonEdit& edit, NamesKey names_key)
+        : document_(document),
+          edit_(edit),
+          steps_(pointer_steps(edit.pointer)),
+          names_key_(names_key),
+          old_(std::exchange(document.values_, {})),
+          builder_(document, edit.value) {}
+
+    /// Copies the old value that `depth` steps lead to, with the edit in it.
+    void edit(std::uint32_t index, std::size_t depth) {
+        const Value& value = old_[index];
+        if (depth == steps_.size() || value.kind == Kind::null) return make(depth);
+        if (!nests(value))
+            refuse(fmt::format(R"(what should hold "{}" is neither an object nor a list; set it as a whole)",
+                               steps_[depth]));
+        const std::size_t item = value.kind == Kind::array ? item_index(steps_[depth], value.children.count) : SIZE_MAX;
+        bool found = false;
+        reopen(value);
+        for (std::uint32_t child = index + 1; child < value.children.end; child = after(child)) {
+            const Text key = builder_.key_ = old_[child].key;
+            if (value.kind == Kind::array ? key.start == item : names_key_(steps_, depth, document_.view(key))) {
+                found = true;
+                edit(child, depth + 1);
+            } else {
+                copy(child);
+            }
+        }
+        if (!found) {
+            builder_.key(steps_[depth]);
+            make(depth + 1);
+        }
+        builder_.close();
+    }
+
+private:
+    static bool nests(const Value& value) { return value.kind == Kind::array || value.kind == Kind::object; }
+    [[nodiscard]] std::uint32_t after(std::uint32_t index) const {
+        return nests(old_[index]) ? old_[index].children.end : index + 1;
+    }
+
+    [[noreturn]] void refuse(std::string_view cause) const {
+        throw InputError(fmt::format("{}: --set {}: {}", document_.file_.string(), edit_.pointer, cause));
+    }
+
+    [[nodiscard]] std::size_t item_index(const std::string& step, std::size_t count) const {
+        const std::size_t item = step == "-" ? count : parse_number<std::size_t>(step).value_or(SIZE_MAX);
+        if (item > count)
+            refuse(fmt::format(R"(a list of {} has no item "{}"; count from 0, or write - to append)", count, step));
+        return item;
+    }
+
+    void reopen(const Value& value) {
+        builder_.open(value.kind);
+        document_.values_.back().is_edited = value.is_edited;
+    }
+
+    void copy(std::uint32_t index) {
+        Value value = old_[index];
+        builder_.key_ = value.key;
+        if (nests(value)) {
+            reopen(value);
+            for (std::uint32_t child = index + 1; child < value.children.end; child = after(child)) copy(child);
+            builder_.close();
+        } else {
+            Value& added = builder_.add(value.kind);
+            value.parent = added.parent;
+            added = value;
+        }
+    }
+
+    /// The new value, within a new parent for each step from `depth` on.
+    void make(std::size_t depth) {
+        const std::size_t first = document_.values_.size();
+        for (const std::string& step : std::span(steps_).subspan(depth)) {
+            builder_.open(step == "-" || step == "0" ? Kind::array : Kind::object);
+            builder_.key(step);
+        }
+        if (nlohmann::json::accept(edit_.value)) {
+            const char* text = edit_.value.data();
+            nlohmann::json::sax_parse(text, text + edit_.value.size(), &builder_);
+        } else {
+            builder_.string(edit_.value);
+        }
+        for (std::size_t i = depth; i < steps_.size(); ++i) builder_.close();
+        for (Value& value : std::span(document_.values_).subspan(first)) value.is_edited = true;
+    }
+
+    JsonDocument& document_;
+    const JsonEdit& edit_;
+    std::vector<std::string> steps_;
+    NamesKey names_key_;
+    std::vector<Value> old_;
+    Builder builder_;
+};
+
+void JsonDocument::set(const JsonEdit& edit, NamesKey names_key) { Editor(*this, edit, names_key).edit(0, 0); }
 
 JsonDocument::JsonDocument(std::filesystem::path file, std::string_view text, std::vector<std::string>& warnings)
     : file_(std::move(file)), warnings_(&warnings) {

@@ -30,6 +30,15 @@ std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
     return bytes;
 }
 
+void Assets::note_track(const JsonCursor& json, const Field& field, const Drive& drive) {
+    double delay = 0;
+    for (std::optional<JsonCursor> above = json.parent(); above; above = above->parent()) {
+        const std::optional<JsonCursor> own = above->is_object() ? above->find("delay") : std::nullopt;
+        if (own && own->is_number()) delay += own->number();
+    }
+    tracks_.push_back({json.file(), json.pointer(), field, drive, delay});
+}
+
 void Assets::warn_once(const std::string& warning) {
     if (warned_.insert(warning).second) warnings_.push_back(warning);
 }

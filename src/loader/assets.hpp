@@ -9,6 +9,7 @@
 #include "formats/obj.hpp"
 #include "json/json_cursor.hpp"
 #include "loader/companions.hpp"
+#include "loader/written_track.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -35,6 +36,13 @@ public:
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
+
+    /// Makes the fingerprint depend on something that is in no file.
+    void note_input(std::string_view text) { fingerprint_.add(text); }
+
+    /// Remembers a track, so that it can be found by its pointer.
+    void note_track(const JsonCursor& json, const Field& field, const Drive& drive);
+    [[nodiscard]] std::vector<WrittenTrack> take_tracks() { return std::move(tracks_); }
 
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
@@ -63,6 +71,7 @@ private:
     Fingerprint fingerprint_;
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
+    std::vector<WrittenTrack> tracks_;
     Companions companions_;
     std::map<std::filesystem::path, KnownBitmap> bitmaps_;
     std::map<std::filesystem::path, Model> models_;

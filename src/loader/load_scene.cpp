@@ -11,6 +11,7 @@
 #include "loader/read_graph.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_settings.hpp"
+#include "loader/scene_edits.hpp"
 
 namespace smear {
 namespace {
@@ -29,20 +30,37 @@ std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view k
     return scene.has(key) ? scene.at(key).items() : std::vector<JsonCursor>{};
 }
 
+/// A place among the whole scene's objects and lights.
+struct GraphMark {
+    std::size_t objects = 0;
+    std::size_t lights = 0;
+};
+
+/// The first `shared` of `all`, and those from `first` up to `end`.
+template <class Item>
+std::vector<Item> shared_and_own(const std::vector<Item>& all, std::size_t shared, std::size_t first, std::size_t end) {
+    std::vector<Item> items(all.data(), all.data() + shared);
+    items.insert(items.end(), all.data() + first, all.data() + end);
+    return items;
+}
+
 /// A file of `layers` or `context`.
 struct Part {
     JsonCursor listed;
     JsonCursor root;
     MaterialNames materials;
-    /// Where its objects start and end among the whole scene's.
-    std::size_t first_object = 0;
-    std::size_t end_object = 0;
+    /// Where its graph starts and ends.
+    GraphMark first;
+    GraphMark end;
 };
 
 class SceneLoader {
 public:
-    SceneLoader(const std::filesystem::path& file, std::optional<Dialect> dialect)
-        : loaded_{file}, assets_(loaded_.warnings), root_(open(file, assets_.read(file, JsonDocument::max_bytes))) {
+    SceneLoader(const std::filesystem::path& file, std::optional<Dialect> dialect, std::span<const JsonEdit> edits)
+        : loaded_{file},
+          assets_(loaded_.warnings),
+          root_(open(file, assets_.read(file, JsonDocument::max_bytes), edits)) {
+        for (const JsonEdit& edit : edits) assets_.note_input(edit.text());
         root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
                           "output_dir", "layers", "context", "skybox", "media"});
         loaded_.dialect = dialect.value_or(
@@ -67,19 +85,24 @@ public:
         for (const Part& part : context) {
             if (part.root.has("render")) part.root.at("render").warn("has no effect in a context file");
         }
-        for (const Part& part : layers) add_layer(part, layers.front().first_object, layers.size() > 1);
+        for (const Part& part : layers) add_layer(part, layers.front().first, layers.size() > 1);
         for (const Part& part : layers) {
             if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, loaded_.whole.settings);
         }
         std::unordered_set<std::string> given;
         std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
         loaded_.fingerprint = assets_.fingerprint();
+        loaded_.tracks = assets_.take_tracks();
+        for (WrittenTrack& track : loaded_.tracks) {
+            if (track.file == loaded_.file) track.file.clear();
+        }
         return std::move(loaded_);
     }
 
 private:
-    JsonCursor open(const std::filesystem::path& file, std::string_view text) {
-        const JsonCursor root = documents_.emplace_back(file, text, loaded_.warnings).root();
+    JsonCursor open(const std::filesystem::path& file, std::string_view text, std::span<const JsonEdit> edits = {}) {
+        edit_scene(documents_.emplace_back(file, text, loaded_.warnings), edits);
+        const JsonCursor root = documents_.back().root();
         check_version(root);
         refuse_media(root, "media");
         return root;
@@ -108,7 +131,7 @@ private:
         return settings;
     }
 
-    /// The objects that all layers share come first.
+    /// The objects and lights that all layers share come first.
     void read_graphs(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
         GraphReader graph(reading, builder);
         MaterialNames own = graph.add_materials(root_), shared;
@@ -124,23 +147,22 @@ private:
         for (const std::span<Part> parts : {context, layers}) {
             for (Part& part : parts) {
                 part.materials.insert(shared.begin(), shared.end());
-                part.first_object = builder.object_count();
+                part.first = {builder.object_count(), builder.light_count()};
                 graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
-                part.end_object = builder.object_count();
+                part.end = {builder.object_count(), builder.light_count()};
             }
         }
     }
 
-    void add_layer(const Part& part, std::size_t shared_objects, bool one_of_several) {
+    void add_layer(const Part& part, GraphMark shared, bool one_of_several) {
         Layer layer{part.listed.path().stem().string(), loaded_.whole};
         if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
             part.listed.fail(fmt::format(
                 R"(a second layer named "{}" would overwrite the first one's images; rename one file)", layer.name));
         }
         Scene& scene = layer.scene;
-        const std::vector<Object>& all = loaded_.whole.objects;
-        scene.objects = std::vector(all.data(), all.data() + shared_objects);
-        scene.objects.insert(scene.objects.end(), all.data() + part.first_object, all.data() + part.end_object);
+        scene.objects = shared_and_own(scene.objects, shared.objects, part.first.objects, part.end.objects);
+        scene.lights = shared_and_own(scene.lights, shared.lights, part.first.lights, part.end.lights);
         scene.settings = main_settings(one_of_several);
         if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, scene.settings);
         layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
@@ -155,13 +177,15 @@ private:
 
 }  // namespace
 
-LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect) {
-    return SceneLoader(file, dialect).load();
+LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
+                       std::span<const JsonEdit> edits) {
+    return SceneLoader(file, dialect, edits).load();
 }
 
-std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file) {
+std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits) {
     std::vector<std::string> warnings;
-    const JsonDocument document(file, read_file(file, JsonDocument::max_bytes), warnings);
+    JsonDocument document(file, read_file(file, JsonDocument::max_bytes), warnings);
+    edit_scene(document, edits);
     std::vector<std::filesystem::path> files;
     for (const std::string_view key : {"layers", "context"}) {
         for (const JsonCursor& listed : listed_files(document.root(), key)) files.push_back(listed.path());

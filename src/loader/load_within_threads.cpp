@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "json/json_cursor.hpp"
+#include "loader/scene_edits.hpp"
 #include "render/arena.hpp"
 #include "scene/limits.hpp"
 
@@ -10,14 +11,17 @@ namespace smear {
 namespace {
 
 /// As for the whole picture's other settings, a layer overrides the main file and the layers before it.
-int threads_in_file(const std::filesystem::path& file, int threads, bool is_main) {
+int threads_in_file(const std::filesystem::path& file, int threads, bool is_main,
+                    std::span<const JsonEdit> edits = {}) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(file, ignored)) return threads;
     const std::string text = read_file(file, JsonDocument::max_bytes), lower = lower_case(text);
     // Most scenes are spared a second parsing.
-    if (lower.find("threads") == std::string::npos && lower.find("layers") == std::string::npos) return threads;
+    if (edits.empty() && lower.find("threads") == std::string::npos && lower.find("layers") == std::string::npos)
+        return threads;
     std::vector<std::string> warnings;
-    const JsonDocument document(file, text, warnings);
+    JsonDocument document(file, text, warnings);
+    edit_scene(document, edits);
     if (const std::optional<JsonCursor> render = document.root().find("render"))
         threads = render->integer("threads", threads, limits::threads);
     if (const std::optional<JsonCursor> layers = document.root().find("layers"); layers && is_main) {
@@ -26,9 +30,9 @@ int threads_in_file(const std::filesystem::path& file, int threads, bool is_main
     return threads;
 }
 
-int threads_of_scene(const std::filesystem::path& file) {
+int threads_of_scene(const std::filesystem::path& file, std::span<const JsonEdit> edits) {
     try {
-        return threads_in_file(file, 0, true);
+        return threads_in_file(file, 0, true, edits);
     } catch (const InputError&) {
         // Loading reports it.
         return 0;
@@ -38,9 +42,9 @@ int threads_of_scene(const std::filesystem::path& file) {
 }  // namespace
 
 LoadedScene load_within_threads(const std::filesystem::path& file, std::optional<int> threads,
-                                const std::function<LoadedScene()>& load) {
+                                const std::function<LoadedScene()>& load, std::span<const JsonEdit> edits) {
     LoadedScene loaded;
-    Arena(threads ? *threads : threads_of_scene(file)).run([&] { loaded = load(); });
+    Arena(threads ? *threads : threads_of_scene(file, edits)).run([&] { loaded = load(); });
     return loaded;
 }
 

@@ -9,8 +9,8 @@
 namespace smear {
 
 /// Calls `load`, which loads the scene `file`, on at most `threads` threads, or else on as many as the scene's own
-/// `render.threads`. A scene that comes through a pipe cannot be asked beforehand, and gets the default.
+/// `render.threads` after `edits`. A scene that comes through a pipe cannot be asked beforehand, and gets the default.
 LoadedScene load_within_threads(const std::filesystem::path& file, std::optional<int> threads,
-                                const std::function<LoadedScene()>& load);
+                                const std::function<LoadedScene()>& load, std::span<const JsonEdit> edits = {});
 
 }  // namespace smear

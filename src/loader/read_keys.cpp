@@ -23,19 +23,6 @@ double read_key_time(const JsonCursor& key, const Timeline& timeline) {
 
 }  // namespace
 
-void allow_fields(const JsonCursor& json, std::initializer_list<std::string_view> keys, std::span<const Field> fields) {
-    std::vector<std::string_view> names(fields.size());
-    std::ranges::transform(fields, names.begin(), &Field::name);
-    json.allow_keys(keys, names);
-}
-
-Vec3d read_field(const JsonCursor& json, const Field& field, const Vec3d& fallback) {
-    const std::optional<JsonCursor> value = json.find(field.name);
-    if (!value) return fallback;
-    if (field.form == Field::Form::number) return {value->number(field.range)};
-    return field.form == Field::Form::triple ? value->vec3(field.range) : value->number_or_vec3(field.range);
-}
-
 Curve read_curve(const JsonCursor& json) {
     if (json.is_object()) {
         json.allow_keys({"bezier"});
@@ -58,8 +45,9 @@ void check_turn(const JsonCursor& json, const Vec3d& from, const Vec3d& to, bool
     }
 }
 
-std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const Field> fields,
-                                        std::span<Drive* const> start, bool warns_of_headings, const Reading& reading) {
+std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const FieldKeys> fields,
+                                        std::span<const std::optional<FieldValue>> start, bool warns_of_headings,
+                                        const Reading& reading) {
     struct Written {
         double time;
         std::size_t index;
@@ -73,15 +61,21 @@ std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const 
     std::ranges::sort(written, {}, [](const Written& key) { return std::pair{key.time, key.index}; });
 
     std::vector<std::vector<Key>> keys(fields.size(), std::vector<Key>(written.size()));
+    std::vector<std::optional<FieldValue>> latest(start.begin(), start.end());
     const bool eases_into = reading.dialect == Dialect::skewer;
     for (std::size_t i = 0; i < written.size(); ++i) {
         const JsonCursor& key = written[i].json;
         for (std::size_t f = 0; f < fields.size(); ++f) {
-            const Vec3d before = i == 0 ? start[f]->fixed : keys[f][i - 1].value;
-            keys[f][i] = {written[i].time, read_field(key, fields[f], before)};
-            if (fields[f].turns && i > 0 && key.has(fields[f].name))
-                check_turn(key.at(fields[f].name), before, keys[f][i].value,
-                           warns_of_headings && written[i].time > written[i - 1].time);
+            const std::optional<FieldMember> member = find_field(key, fields[f]);
+            if (member) latest[f] = read_value(*member, fields[f].field, reading);
+            if (!latest[f]) key.fail(R"(the key "value" is missing; add it)");
+            const FieldValue value = *latest[f];
+            keys[f][i] = {.time = written[i].time, .value = value.numbers, .is_quaternion = value.is_quaternion};
+            if (!fields[f].field.turns || i == 0 || !member) continue;
+            const Key& before = keys[f][i - 1];
+            check_turn(
+                member->json, before.value, value.numbers,
+                warns_of_headings && written[i].time > before.time && !before.is_quaternion && !value.is_quaternion);
         }
 
         const std::optional<JsonCursor> curve = key.find("curve");

@@ -6,11 +6,35 @@
 #include "loader/read_properties.hpp"
 
 namespace smear {
+namespace {
+
+void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
+    for (const JsonCursor& value : written_values(albedo)) {
+        const std::string doubt =
+            value.is_string() ? "" : doubt_about_albedo(value.number_or_vec3(), dialect == Dialect::skewer);
+        if (!doubt.empty()) return value.warn(doubt);
+    }
+}
+
+Sun read_sun(const JsonCursor& json, const Reading& reading) {
+    json.allow_keys({"direction", "irradiance", "angle"});
+    const JsonCursor direction = json.at("direction");
+    std::ignore = json.at("irradiance");
+    Sun sun;
+    read_properties(json, sun_properties, reading, sun);
+    for (const JsonCursor& value : written_values(direction)) {
+        if (!is_finite(normalize(value.vec3()))) value.fail("must point toward the sun, but is zero");
+    }
+    if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
+    return sun;
+}
+
+}  // namespace
 
 Material read_material(const JsonCursor& json, const Reading& reading) {
-    static constexpr std::array<std::string_view, 9> common{
-        "type",           "albedo",           "emission",          "opacity",       "visible",
-        "albedo_texture", "emission_texture", "roughness_texture", "normal_texture"};
+    static constexpr std::array<std::string_view, 10> common{
+        "type",      "albedo",         "emission",         "opacity",           "visible",
+        "one_sided", "albedo_texture", "emission_texture", "roughness_texture", "normal_texture"};
     Material material;
     material.kind = json.choice("type", material.kind,
                                 {{"lambertian", MaterialKind::lambertian},
@@ -27,12 +51,9 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     }
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
     read_properties(json, material_properties, reading, material);
-    if (const std::optional<JsonCursor> albedo = json.find("albedo")) {
-        const std::string doubt =
-            doubt_about_albedo(albedo->number_or_vec3(NumberRange::not_negative()), reading.dialect == Dialect::skewer);
-        if (!doubt.empty()) albedo->warn(doubt);
-    }
+    if (const std::optional<JsonCursor> albedo = json.find("albedo")) warn_of_albedo(*albedo, reading.dialect);
     material.visible = json.boolean("visible", true);
+    material.one_sided = json.boolean("one_sided", false);
     material.albedo_texture = reading.texture(json, "albedo_texture");
     material.emission_texture = reading.texture(json, "emission_texture");
     material.roughness_texture = reading.texture(json, "roughness_texture");
@@ -52,15 +73,8 @@ Environment read_environment(const JsonCursor& json, const Reading& reading) {
     if (environment.map) environment.color = Vec3d::all(1);
     read_properties(json, environment_properties, reading, environment);
     // Whole turns would only cost a float its digits.
-    environment.rotate = std::remainder(environment.rotate.fixed.x, 360);
-    if (const std::optional<JsonCursor> sun = json.find("sun")) {
-        sun->allow_keys({"direction", "irradiance", "angle"});
-        const Vec3d direction = normalize(sun->at("direction").vec3());
-        if (!is_finite(direction)) sun->at("direction").fail("must point toward the sun, but is zero");
-        std::ignore = sun->at("irradiance");
-        read_properties(*sun, sun_properties, reading, environment.sun.emplace());
-        environment.sun->direction = direction;
-    }
+    if (!environment.rotate.motion) environment.rotate = std::remainder(environment.rotate.fixed.x, 360);
+    if (const std::optional<JsonCursor> sun = json.find("sun")) environment.sun = read_sun(*sun, reading);
     return environment;
 }
 

@@ -1,19 +1,21 @@
 #include "loader/read_properties.hpp"
 
+#include "loader/read_motion.hpp"
+
 namespace smear {
 
 Drive read_property(const JsonCursor& json, const Field& field, const Reading& reading) {
-    switch (field.form) {
-        case Field::Form::number: return json.number(field.range);
-        case Field::Form::pair: {
-            const std::vector<JsonCursor> two = json.items(2, "numbers");
-            return Vec3d{two[0].number(field.range), two[1].number(field.range)};
-        }
-        case Field::Form::triple_or_number: return json.number_or_vec3(field.range);
-        case Field::Form::color: return reading.color(json);
-        case Field::Form::triple: break;
+    return json.is_object() ? read_track({json}, field, reading) : read_value({json}, field, reading).numbers;
+}
+
+std::vector<JsonCursor> written_values(const JsonCursor& property) {
+    if (!property.is_object()) return {property};
+    std::vector<JsonCursor> values;
+    if (const std::optional<JsonCursor> gate = property.find("gate")) return {gate->at("closed"), gate->at("open")};
+    for (const JsonCursor& key : property.at("keyframes").items()) {
+        if (const std::optional<JsonCursor> value = key.find("value")) values.push_back(*value);
     }
-    return json.vec3(field.range);
+    return values;
 }
 
 }  // namespace smear

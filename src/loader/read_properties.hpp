@@ -5,8 +5,11 @@
 
 namespace smear {
 
-/// A property's value, as `json` writes it.
+/// A property's value or track, as `json` writes it.
 Drive read_property(const JsonCursor& json, const Field& field, const Reading& reading);
+
+/// Each value in a property that `read_property` has taken: itself, or those of its track.
+std::vector<JsonCursor> written_values(const JsonCursor& property);
 
 /// Sets those of an owner's properties that `json` has.
 template <class Owner, class Table>

@@ -11,17 +11,6 @@ struct Reading {
     Timeline timeline;
     Assets& assets;
 
-    /// Linear, from three numbers or one.
-    [[nodiscard]] Rgb color(const JsonCursor& json) const {
-        const Rgb written = json.number_or_vec3(NumberRange::not_negative()).as<float>();
-        if (dialect != Dialect::skewer) return written;
-        return {linear_from_srgb(written.x), linear_from_srgb(written.y), linear_from_srgb(written.z)};
-    }
-    [[nodiscard]] Rgb color(const JsonCursor& object, std::string_view key, const Rgb& fallback) const {
-        const std::optional<JsonCursor> member = object.find(key);
-        return member ? color(*member) : fallback;
-    }
-
     /// None if the key is absent, null or empty.
     [[nodiscard]] Texture texture(const JsonCursor& object, std::string_view key) const {
         const std::optional<JsonCursor> name = object.find(key);

@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 /// A test never shares random numbers with its reference, so it cannot come to rest on equal seeds.
 constexpr std::uint64_t reference_stream = 1, test_stream = 2;
 
-std::vector<fs::path> find_scenes(const fs::path& folder) {
+std::vector<fs::path> find_scenes(const fs::path& folder, std::span<const JsonEdit> edits) {
     std::error_code error;
     std::vector<fs::path> scenes;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
@@ -38,7 +38,7 @@ std::vector<fs::path> find_scenes(const fs::path& folder) {
     std::set<fs::path> parts;
     for (const fs::path& scene : scenes) {
         try {
-            for (const fs::path& part : layer_files(scene)) parts.insert(fs::weakly_canonical(part, error));
+            for (const fs::path& part : layer_files(scene, edits)) parts.insert(fs::weakly_canonical(part, error));
         } catch (const InputError&) {
             // It stays in the list, and is reported when it is loaded.
         }
@@ -63,7 +63,7 @@ std::set<fs::path> find_orphans(const fs::path& folder, std::span<const fs::path
 class Suite {
 public:
     Suite(const SuiteOptions& options, Reporter& reporter)
-        : options_(options), reporter_(reporter), scenes_(find_scenes(options.folder)) {
+        : options_(options), reporter_(reporter), scenes_(find_scenes(options.folder, options.edits)) {
         std::size_t references = 0;
         for (const fs::path& scene : scenes_) references += referenced_frames(scene).size();
         false_alarm_rate_ = suite_false_alarm_rate / static_cast<double>(max<std::size_t>(references, 1));
@@ -82,8 +82,9 @@ public:
             reporter_.progress(static_cast<double>(&file - scenes_.data()) / static_cast<double>(scenes_.size()),
                                file.filename().string());
             try {
-                run_scene(
-                    load_within_threads(file, options_.threads, [&] { return load_scene(file, options_.dialect); }));
+                run_scene(load_within_threads(
+                    file, options_.threads, [&] { return load_scene(file, options_.dialect, options_.edits); },
+                    options_.edits));
             } catch (const InputError& error) {
                 record({file.stem().string(), Verdict::error, error.what()});
             }
@@ -164,6 +165,7 @@ private:
         std::string command = fmt::format("smear test {} --update", shell_quote(options_.folder.string()));
         if (options_.all_frames) command += " --frames all";
         if (options_.size) command += fmt::format(" --size {}x{}", options_.size->width, options_.size->height);
+        for (const JsonEdit& edit : options_.edits) command += " --set " + shell_quote(edit.text());
         return command;
     }
 

@@ -10,6 +10,8 @@ inline constexpr double suite_false_alarm_rate = 0.001;
 struct SuiteOptions {
     std::filesystem::path folder;
     std::optional<Dialect> dialect;
+    /// For every scene.
+    std::vector<JsonEdit> edits;
     /// Write the references, and check nothing.
     bool update = false;
     /// Ascending. Each animated scene takes those that it has.

@@ -15,7 +15,7 @@ std::string entry_of(const Stamp& stamp, const std::string& key) { return stamp.
 
 }  // namespace
 
-// The scene's own settings are in its bytes. Only what a command line can change is spelt out.
+// The scene's own settings are in its fingerprint, as is `--set`. Only what other options can change is spelt out.
 Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const JobOptions& options) {
     const RenderSettings& settings = shot.settings;
     Fingerprint scene;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "animation/motion.hpp"
+
+namespace smear {
+
+/// Angles in degrees that `Quat::from_euler` turns back into this rotation, to rounding error even at gimbal lock.
+Vec3d angles_of(const Quat& rotation);
+
+/// Replaces each key's angles by a turn vector: the axis of the turn from the first key, times its degrees. Each is
+/// the one nearest to the last, so a spring or a bounce on them goes the short way and knows no gimbal lock.
+void make_turn_vectors(std::span<Key> keys);
+
+/// A rotation that another motion gives as turn vectors.
+class TurnsFrom final : public Motion {
+public:
+    TurnsFrom(const Quat& start, std::shared_ptr<const Motion> turns) : start_(start), turns_(std::move(turns)) {}
+
+    [[nodiscard]] Vec3d at(double time) const override { return angles_of(rotation_at(time)); }
+    [[nodiscard]] Quat rotation_at(double time) const override;
+    [[nodiscard]] double next_break(double time) const override { return turns_->next_break(time); }
+    /// A turn vector turns a point no faster than three angles with the same numbers could.
+    [[nodiscard]] MotionBounds bounds(TimeSpan span) const override { return turns_->bounds(span); }
+    [[nodiscard]] std::vector<double> key_times() const override { return turns_->key_times(); }
+
+private:
+    Quat start_;
+    std::shared_ptr<const Motion> turns_;
+};
+
+}  // namespace smear
