@@ -17,8 +17,14 @@ Drive read_presence(const JsonCursor& json, const Reading& reading) {
     }
     std::ranges::stable_sort(keys, {}, &Key::time);
     const Loop loop = json.choice("loop", Loop::clamp,
-                                  {{"clamp", Loop::clamp}, {"repeat", Loop::repeat}, {"ping-pong", Loop::ping_pong}});
-    return drive_by_keys({.name = "present", .form = Field::Form::number}, std::move(keys), {loop}, json.place());
+                                  {{"clamp", Loop::clamp},
+                                   {"repeat", Loop::repeat},
+                                   {"ping-pong", Loop::ping_pong},
+                                   {"accumulate", Loop::accumulate}});
+    constexpr Field field{.name = "present", .form = Field::Form::number, .range = {0, 1}};
+    Drive drive = drive_by_keys(field, std::move(keys), {loop}, json.place());
+    reading.assets.note_track(json, field, drive);
+    return drive;
 }
 
 }  // namespace smear

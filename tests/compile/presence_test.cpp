@@ -91,6 +91,21 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
     }
 }
 
+TEST(Delay, HoldsBackALightsTrackButNotAMaterials) {
+    const std::string track = R"({"keyframes": [{"time": 0, "value": 0}, {"time": 1, "value": 1}]})";
+    const auto lit = [](const std::string& intensity) {
+        const std::string light = R"({"type": "point", "delay": 0.5, "transform": {"translate": [0, 0, 2]})";
+        return mean_of(
+            expose_nodes(fmt::format(R"({{{}}}, {}, "intensity": {}}})", unit_card, light, intensity), {0, 1}, 256));
+    };
+    EXPECT_NEAR(lit(track) / lit("1"), 0.125, 0.002);
+    const Image glow =
+        render_text(fmt::format(R"({{{}, "shutter_close": 1}}, {}, "materials": {{"m": {{"emission": {}}}}},
+        "graph": [{{{}, "material": "m", "delay": 0.5}}]}})",
+                                flat_camera, render_block(4, 256), track, unit_card));
+    EXPECT_NEAR(mean_of(glow), 0.5, 0.002);
+}
+
 TEST(Presence, WhatIsAboutToVanishHasNoMotionVector) {
     const auto motion = [](int last_frame) {
         const std::string scene = fmt::format(
