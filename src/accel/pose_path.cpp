@@ -70,6 +70,14 @@ double PosePath::tilt(float start, float end) const {
 std::vector<float> PosePath::piece_starts() const {
     std::vector<float> starts(pieces().size());
     std::ranges::transform(pieces(), starts.begin(), &Piece::start);
+    if (pieces().size() > 1 || signal().next_break(shutter().start) >= shutter().end) return starts;
+    constexpr int parts = 64, breaks_in_each = 4;
+    for (int part = 0; part < parts; ++part) {
+        double time = shutter().at(double{1} * part / parts);
+        const double end = shutter().at((part + 1.0) / parts);
+        for (int i = 0; i < breaks_in_each && (time = signal().next_break(time)) < end; ++i)
+            starts.push_back(static_cast<float>((time - shutter().start) / shutter().duration()));
+    }
     return starts;
 }
 

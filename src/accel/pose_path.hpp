@@ -31,7 +31,8 @@ public:
     [[nodiscard]] float travel(const Hull& hull) const;
     /// No normal turns by more than this, in radians, from where it points midway between `start` and `end`.
     [[nodiscard]] double tilt(float start, float end) const;
-    /// The times at which its smooth pieces start, in order.
+    /// The times at which its smooth pieces start, in order. Where it has too many breaks to be cut at them, these
+    /// are a few in a row from each part of the shutter, so that a look between them still sees what comes and goes.
     [[nodiscard]] std::vector<float> piece_starts() const;
 };
 

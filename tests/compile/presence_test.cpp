@@ -37,12 +37,12 @@ TEST(Presence, GivesLightForItsShareOfTheShutter) {
         ASSERT_GT(whole, 0);
         for (const char* loop : {"repeat", "ping-pong"}) {
             // The last are too many to cut the shutter at.
-            for (const double cycles : {2.0, 14.0, always.empty() ? 600.0 : 30.0}) {
+            for (const double cycles : {2.0, 14.0, 600.0}) {
                 const double share = random.between(0.3, 0.7);
                 const std::string node =
                     fmt::format(R"({}{{"delay": {}, {}, "children": [{{{}}}]}})", always, random.between(-1, 1),
                                 blinking(share / cycles, 1 / cycles, loop), blinks);
-                EXPECT_NEAR(mean_of(expose_nodes(node, {0, 1}, 512)) / whole, share, 0.02) << node;
+                EXPECT_NEAR(mean_of(expose_nodes(node, {0, 1}, 2048)) / whole, share, 0.02) << node;
             }
         }
         const std::string never = fmt::format(R"({}{{"present": false, "children": [{{{}}}]}})", always, blinks);
