@@ -66,8 +66,8 @@ LightBounds LightTree::fill(const Shape& topology, Ref ref, Seat seat, std::span
     return merge_lights(std::span(parts).first(lane));
 }
 
-// A one-sided cluster of radius r lights a point at distance d only if the cosine from its axis to the point, plus
-// (1 + |cos A|) r / d, is above cos A, where A is the widest angle that it shines at.
+// With A the widest angle that a one-sided cluster shines at and s its radius over its distance, it lights a point only
+// if the cosine from its axis is above cos(A + asin s). That is more than cos A - s sin A - 2 s^2, even from inside.
 void LightTree::Cluster::set(int lane, const LightBounds& light) {
     // A point has no size, and yet its importance must stay finite.
     constexpr float least_radius = 1e-9F;
@@ -80,7 +80,8 @@ void LightTree::Cluster::set(int lane, const LightBounds& light) {
     set_lane(center, lane, light.box.center());
     set_lane(axis, lane, light.axis * -gain);
     radius.set(lane, own_radius);
-    pad.set(lane, own_radius * gain * (light.two_sided ? 1 : 1 + abs(cosine)));
+    pad.set(lane, own_radius * gain * (light.two_sided ? 1 : std::sin(min(widest, pi_f))));
+    near_pad.set(lane, light.two_sided ? 0 : 2 * gain * square(own_radius));
     opening.set(lane, gain * (8 * float_rounding - cosine));
     kept_bits.set(lane, light.two_sided ? 0x7FFFFFFFU : ~0U);
     power.set(lane, light.power);
@@ -96,7 +97,9 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec
     const Float8 per_distance = 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
     const float both_sides = 1 - dot(normal, normal);
     const Float8 received = mul_add(dot(gap, spread(normal)) + radius, per_distance, both_sides > 0.5F ? 1.0F : 0.0F);
-    const Float8 emitted = mul_add(float_from_bits(bits_of(dot(gap, axis)) & kept_bits) + pad, per_distance, opening);
+    const Float8 emitted =
+        mul_add(float_from_bits(bits_of(dot(gap, axis)) & kept_bits) + mul_add(near_pad, per_distance, pad),
+                per_distance, opening);
     return power * per_distance * per_distance * min(max(received, 0.0F), 1.0F) * min(max(emitted, 0.0F), 1.0F);
 }
 

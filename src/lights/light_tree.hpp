@@ -48,8 +48,9 @@ private:
         Vec3x8 center;
         Vec3x8 axis;
         Float8 radius;
-        /// What `importance` adds to the product with `axis`, before and after dividing by the distance.
+        /// What `importance` adds to the cosine from `axis`: over the distance, over its square, and as it is.
         Float8 pad;
+        Float8 near_pad;
         Float8 opening;
         /// Clears the sign of that product for a two-sided one.
         Uint8 kept_bits;

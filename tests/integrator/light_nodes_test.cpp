@@ -149,7 +149,7 @@ TEST(LightChoice, OfANegligibleSourceAddsNoNoise) {
         return variance_of(
             load_scene_text(scene_with(fmt::format(
                                 R"({}, "environment": {{{}}}, "materials": {{"faint": {{"emission": 1e-4}}}},
-            "graph": [{{{}, "transform": {{"scale": 9, "translate": [0, 0, -1]}}}}, {{"type": "sphere", "radius": 2}}{}]}})",
+            "graph": [{{{}, "transform": {{"scale": 9, "translate": [0, 0, -1]}}}}, {{"type": "sphere", "radius": 2}}{}])",
                                 render_block(1, 16, R"("max_depth": 3)"), environment, unit_card, nodes)))
                 .whole);
     };
