@@ -38,7 +38,7 @@ TEST(Triangulate, KeepsTheAreaAndWindingOfRandomStarsInAnyPlane) {
 /// Triangles that all run as the outline does, and whose areas add up to its own, cover it exactly.
 void expect_covered(std::vector<Vec3d> outline, double area, Random& random) {
     for (int trial = 0; trial < 8; ++trial) {
-        std::ranges::rotate(outline, outline.begin() + random.below(static_cast<int>(outline.size())));
+        std::rotate(outline.begin(), outline.begin() + random.below(static_cast<int>(outline.size())), outline.end());
         const Pose plane{random.point(trial < 4 ? 0 : 100),
                          Quat::from_euler(trial < 4 ? Vec3d{0, 0, 90.0 * trial} : random.point(180))};
         std::vector<Vec3d> placed;
