@@ -24,6 +24,10 @@ const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end":
     "graph": [{"name": "t", "type": "group", "transform": {"rotation_path": "auto", "bounce": {}, "keyframes": [{"time": 0, "curve": {"bezier": [0, 0, 1, 1]}}, {"time": 1, "curve": "hold"}]}},
         {"type": "sphere", "transform": {"gate": {"toggles": [], "open": {}}, "aim": {"target": "t"}, "follow": {"target": "t", "spring": {"preset": "fast"}}}},
         {"type": "quad", "vertices": [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], "transform": {"keyframes": [{"time": 0}], "spring": {"velocity": {}}}},
+        {"type": "box", "repeat": {"count": 2}, "present": {"keyframes": [{"time": 0, "value": true}], "loop": "clamp"}},
+        {"type": "cylinder", "transform": {"quaternion": {"keyframes": [{"time": 0, "value": [0, 0, 0, 1]}], "rotation_path": "auto"}}},
+        {"type": "point", "intensity": {"keyframes": [{"time": 0, "value": "#ff8800"}], "spring": {"velocity": 1}}},
+        {"type": "spot", "radius": {"gate": {"toggles": [], "closed": 0, "open": 1}}}, {"type": "area", "size": [1, 2]},
         {"type": "obj", "file": ")" SMEAR_SOURCE_DIR R"(/assets/box.obj"}]})");
 
 class SchemaWalk {
@@ -152,6 +156,11 @@ TEST_F(SchemaValidator, RejectsWhatTheLoaderDoes) {
         R"({"camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"vfov": 20}]}})",
         R"({"environment": {"color": 1}})",
         scene_with(R"("animated": false)"),
+        scene_with(R"("environment": {"color": "#fff"})"),
+        scene_with(R"("environment": {"color": {}})"),
+        scene_with(R"("graph": [{"type": "area", "size": [1, 1, 1]}])"),
+        scene_with(R"("graph": [{"type": "sphere", "radius": 0}])"),
+        scene_of_transform(R"({"quaternion": [0, 0, 1]})"),
         scene_with(R"("media": {"fog": {}})"),
         scene_with(R"("render": {"filter": "boxy"})"),
         scene_with(R"("materials": {"M": {"roughness": 1}})"),
