@@ -12,12 +12,8 @@ constexpr Field number_field(std::string_view name, NumberRange range) {
     return {.name = name, .form = Field::Form::number, .range = range, .follows_spline = true, .accumulates = true};
 }
 constexpr Field share_field(std::string_view name) { return number_field(name, {0, 1}); }
-constexpr Field color_field(std::string_view name) {
-    return {.name = name,
-            .form = Field::Form::color,
-            .range = NumberRange::not_negative(),
-            .follows_spline = true,
-            .accumulates = true};
+constexpr Field color_field(std::string_view name, double most = max_magnitude) {
+    return {.name = name, .form = Field::Form::color, .range = {0, most}, .follows_spline = true, .accumulates = true};
 }
 
 /// A number or colour of an `Owner`, such as a material, that may vary in time. Each owner lists its own in one table,

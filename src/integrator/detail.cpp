@@ -38,13 +38,6 @@ Vec3f mapped_normal(const Material& material, Vec2f uv, const Vec3f& normal, con
     return normalize((tangent * tilt.x + bitangent * tilt.y) * material.normal_strength + normal * max(tilt.z, 0.0F));
 }
 
-void apply_textures(const Material& material, Vec2f uv, int lane, Finish8& finish) {
-    if (material.albedo_texture) set_lane(finish.albedo, lane, material.albedo_texture.color_at(uv).color);
-    if (material.roughness_texture)
-        finish.roughness.set(lane, min(material.roughness_texture.data_at(uv).color.x, 1.0F));
-    if (material.metallic_texture) finish.metallic.set(lane, min(material.metallic_texture.data_at(uv).color.x, 1.0F));
-}
-
 }  // namespace
 
 void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface) {

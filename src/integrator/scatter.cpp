@@ -17,8 +17,7 @@ constexpr int deepest_resampling = 1;
 /// Appends the chosen lanes' rays, which start clear of the surface on the side that `toward` points to.
 SMEAR_INLINE Vec3x8 leave(const Surface8& surface, const Vec3x8& toward, Float8 time, const Packing& pack,
                           RayBatch& rays) {
-    const Vec3x8& normal = surface.facing.geometric_normal;
-    const Vec3x8 origin = mul_add(normal, flip_sign(surface.clearance, dot(normal, toward)), surface.position);
+    const Vec3x8 origin = surface.departure(toward);
     pack(rays.origin, origin);
     pack(rays.time, time);
     pack(rays.from_instance, surface.from_instance);
@@ -62,7 +61,7 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
 
 void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
     PathBatch& paths = wave.paths;
-    const Bsdf8 bsdf(surface.finish, surface.facing, active);
+    const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     const Sampler sampler = paths.sampler(first);
     const auto random = [&](Decision decision) __attribute__((always_inline)) {
         return sampler.pair(decision_number(decision, wave.depth));
@@ -71,14 +70,14 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const Point8 heading = random(Decision::direction);
     const auto [light_choice, survival] = random(Decision::light_and_roulette);
     const Float8 time = paths.rays.time.load(first);
-    const Vec3x8& normal = surface.facing.geometric_normal;
-    const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), normal);
+
+    const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
     const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
     if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light())) {
-        const LightQuery query{{mul_add(normal, surface.clearance, surface.position), lit_side, time},
+        const LightQuery query{{surface.departure(surface.facing.geometric_normal), lit_side, time},
                                light_choice,
                                random(Decision::light_point)};
         queue_light(wave, surface, bsdf, query, pick, first, glossy);

@@ -23,6 +23,14 @@ struct Surface8 {
     /// What a ray that starts here is from.
     Uint8 from_instance;
     Uint8 from_primitive;
+
+    /// Where a ray in that direction starts.
+    SMEAR_INLINE Vec3x8 departure(const Vec3x8& direction) const {
+        return mul_add(facing.geometric_normal, flip_sign(clearance, dot(facing.geometric_normal, direction)),
+                       position);
+    }
+    /// No light that an opaque surface takes comes from behind the plane with this normal.
+    SMEAR_INLINE const Vec3x8& horizon() const { return facing.geometric_normal; }
 };
 
 /// What lies behind a batch of hits. Everything that is scattered through memory is fetched in tight loops, so that the

@@ -13,27 +13,14 @@ SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
 
 }  // namespace
 
-Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active)
+Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated)
     : frame_(basis_around(facing.shading_normal)),
       geometric_normal_(facing.geometric_normal),
       view_(above_horizon(frame_.to_local(facing.view))),
-      lobes_(finish, view_.z, facing.outside, active),
+      lobes_(finish, view_.z, facing.outside, active, compensated),
       folds_(active & facing.bent & ~transmits()) {
     LobeMix::for_each(lobes_,
                       [this](const auto& mixed) { takes_light_ = takes_light_ | (mixed.lanes & ~mixed.lobe.sharp()); });
-}
-
-Mask8 Bsdf8::is_glossy() const {
-    constexpr float least_roughness = 0.12F, most_roughness = 0.45F;
-    Mask8 glossy{};
-    LobeMix::for_each(lobes_, [&](const auto& mixed) {
-        if constexpr (requires { mixed.lobe.alpha; }) {
-            glossy =
-                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > 0.5F) &
-                          (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
-        }
-    });
-    return glossy;
 }
 
 BsdfValue Bsdf8::evaluate_local(const Vec3x8& light) const {
@@ -84,7 +71,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
     }
     // A plain matte surface, the commonest of all, needs no evaluation: its weight is its colour.
     Float8 pdf = select(sharp, infinity_f, light.z * (1 / pi_f));
-    if (const Mask8 mixed = valid & ~sharp & (folds_ | lobes_.specular.lanes | lobes_.glass.lanes); any(mixed)) {
+    if (const Mask8 mixed = valid & ~sharp & (folds_ | lobes_.beyond_diffuse()); any(mixed)) {
         const BsdfValue response = evaluate(direction);
         weight = select(mixed, response.value * (1.0F / response.pdf), weight);
         pdf = select(mixed, response.pdf, pdf);

@@ -18,17 +18,14 @@ struct BsdfSample {
 /// shading and normal maps lose no energy, and leave no dark rims.
 class Bsdf8 {
 public:
-    Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active);
+    Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated = true);
 
     /// Where `evaluate` is not zero in every direction.
     [[nodiscard]] Mask8 takes_light() const { return takes_light_; }
-    [[nodiscard]] Mask8 transmits() const { return lobes_.glass.lanes; }
-    /// Where most light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
-    [[nodiscard]] Mask8 is_glossy() const;
+    [[nodiscard]] Mask8 transmits() const { return lobes_.transmits(); }
+    [[nodiscard]] Mask8 is_glossy() const { return lobes_.is_glossy(); }
     /// Whether `sample` reads `pick`.
-    [[nodiscard]] bool chooses_lobe() const {
-        return any(lobes_.glass.lanes | (lobes_.diffuse.lanes & lobes_.specular.lanes));
-    }
+    [[nodiscard]] bool chooses_lobe() const { return lobes_.chooses(); }
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
     [[nodiscard]] BsdfSample sample(Point8 u, Float8 pick) const;

@@ -7,23 +7,31 @@
 
 namespace smear {
 
+struct Material;
+
 /// A material's parameters at eight hits.
 struct Finish8 {
     Rgb8 albedo;
     Float8 roughness;
     Float8 metallic;
+    /// Over the index on the other side of the surface.
     Float8 ior;
     /// A `MaterialKind`.
     Uint8 kind;
+    /// Of its `MaterialRow`.
+    Uint8 flags = 0U;
 
     /// `row(i)` is the address of lane i's `MaterialRow`.
     template <class Row>
     SMEAR_INLINE static Finish8 gather(Row row) {
         static_assert(offsetof(MaterialRow, albedo) == 0 && offsetof(MaterialRow, kind) == 6 * sizeof(float));
         const auto a = gather_columns(row);
-        return {{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6])};
+        return {{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6]), bits_of(a[7])};
     }
 };
+
+/// Puts a material's textures at `uv` into one lane of `finish`.
+void apply_textures(const Material& material, Vec2f uv, int lane, Finish8& finish);
 
 /// How eight surfaces lie. The vectors are of unit length, and the normals are on the viewer's side.
 struct Facing8 {

@@ -25,11 +25,12 @@ void layer_specular_over_diffuse(const Finish8& finish, Float8 view_cosine, Mask
 
 }  // namespace
 
-LobeMix::LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8 active) {
+LobeMix::LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8 active, bool /*compensated*/) {
     const auto is = [&](MaterialKind kind) { return active & equal(finish.kind, static_cast<std::uint32_t>(kind)); };
     const Mask8 layered = is(MaterialKind::principled);
-    diffuse = {is(MaterialKind::lambertian) | layered, 1.0F, {finish.albedo}};
-    if (!any(active & ~is(MaterialKind::lambertian))) return;
+    const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher);
+    diffuse = {matte | layered, 1.0F, {finish.albedo}};
+    if (!any(active & ~matte)) return;
 
     const Float8 alpha = max(square(finish.roughness), least_alpha);
     const Mask8 polished = alpha <= least_alpha;
@@ -45,6 +46,26 @@ LobeMix::LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8
     Float8 total = 0.0F;
     for_each(*this, [&](auto& mixed) { total = total + select(mixed.lanes, mixed.lobe.albedo(), 0.0F); });
     for_each(*this, [&](auto& mixed) { mixed.chance = select(layered, mixed.lobe.albedo() / total, 1.0F); });
+}
+
+Mask8 LobeMix::is_glossy() const {
+    constexpr float least_roughness = 0.12F, most_roughness = 0.45F;
+    Mask8 glossy{};
+    for_each(*this, [&](const auto& mixed) {
+        if constexpr (requires { mixed.lobe.alpha; }) {
+            glossy =
+                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > 0.5F) &
+                          (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
+        }
+    });
+    return glossy;
+}
+
+Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool /*compensated*/) {
+    const Float8 reflectance = fresnel_reflectance(cosine, max(finish.ior, 1.0F / finish.ior));
+    const Float8 pane = (1.0F - reflectance) / (1.0F + reflectance);
+    return finish.albedo * select(has_bits(finish.flags, MaterialRow::thin), pane,
+                                  select(has_bits(finish.flags, MaterialRow::clear), sqrt(pane), 0.0F));
 }
 
 }  // namespace smear

@@ -24,6 +24,25 @@ struct Material {
     /// It emits from its counter-clockwise side alone.
     bool one_sided = false;
 
+    // For `principled`, with glTF's meanings.
+    Drive specular = 1.0;
+    Drive transmission = 0.0;
+    Drive clearcoat = 0.0;
+    Drive clearcoat_roughness = 0.0;
+    Drive sheen = Vec3d{};
+    Drive sheen_roughness = 0.5;
+
+    // For what light passes through.
+    /// One face stands for a sheet, which bends nothing.
+    bool thin = false;
+    /// Lights are sampled straight through the solid, in place of their caustics.
+    bool clear_shadows = false;
+    /// What is left of white light after that distance inside.
+    Drive attenuation_color = Vec3d::all(1);
+    Drive attenuation_distance = 1.0;
+    /// Where solids overlap, the higher fills the space.
+    int priority = 0;
+
     /// Replaces `albedo`; its alpha multiplies `opacity`.
     Texture albedo_texture;
     /// Multiplies `emission`.
@@ -36,6 +55,9 @@ struct Material {
     /// In tangent space, with green along +v. `normal_strength` scales its tilt.
     Texture normal_texture;
     float normal_strength = 1;
+    /// Its first channel is a height, which `bump_height` turns into scene units.
+    Texture bump_texture;
+    Drive bump_height = 0.01;
     /// Whether the colours of a mesh's vertices multiply the albedo.
     bool vertex_colors = false;
 
@@ -46,7 +68,7 @@ struct Material {
     [[nodiscard]] bool has_cutouts() const { return opacity_texture || albedo_texture.has_alpha(); }
     [[nodiscard]] bool has_textures() const {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
-               normal_texture;
+               normal_texture || bump_texture;
     }
 
     /// What the textures multiply emission and opacity by.
@@ -54,7 +76,7 @@ struct Material {
     [[nodiscard]] float opacity_factor(Vec2f uv) const;
 };
 
-inline constexpr std::array<Property<Material>, 6> material_properties{{
+inline constexpr std::array<Property<Material>, 15> material_properties{{
     {color_field("albedo"), &Material::albedo, offsetof(MaterialRow, albedo)},
     {share_field("roughness"), &Material::roughness, offsetof(MaterialRow, roughness)},
     {share_field("metallic"), &Material::metallic, offsetof(MaterialRow, metallic)},
@@ -63,6 +85,16 @@ inline constexpr std::array<Property<Material>, 6> material_properties{{
     {{.name = "opacity", .form = Field::Form::triple_or_number, .range = {0, 1}, .follows_spline = true},
      &Material::opacity,
      offsetof(MaterialRow, opacity)},
+    {number_field("bump_height", {}), &Material::bump_height, offsetof(MaterialRow, bump_height)},
+    {share_field("specular"), &Material::specular, offsetof(MaterialRow, specular)},
+    {share_field("transmission"), &Material::transmission, offsetof(MaterialRow, transmission)},
+    {share_field("clearcoat"), &Material::clearcoat, offsetof(MaterialRow, clearcoat)},
+    {share_field("clearcoat_roughness"), &Material::clearcoat_roughness, offsetof(MaterialRow, clearcoat_roughness)},
+    {color_field("sheen", 1), &Material::sheen, offsetof(MaterialRow, sheen)},
+    {share_field("sheen_roughness"), &Material::sheen_roughness, offsetof(MaterialRow, sheen_roughness)},
+    {color_field("attenuation_color", 1), &Material::attenuation_color, offsetof(MaterialRow, attenuation_color)},
+    {number_field("attenuation_distance", NumberRange::positive()), &Material::attenuation_distance,
+     offsetof(MaterialRow, attenuation_distance)},
 }};
 
 /// Throws an `InputError` that starts with the name of a property that is out of its range.

@@ -9,10 +9,19 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         VaryingRow<MaterialRow>& row = varying_.emplace_back(material, material_properties, shutter);
         const auto flag = [](bool holds, std::uint32_t bit) { return holds ? bit : 0; };
         row.middle.kind = material.kind;
+        row.middle.priority = material.priority;
+        const bool principled = material.kind == MaterialKind::principled;
+        const bool transmits = material.kind == MaterialKind::dielectric || (principled && row.most.transmission > 0);
+        const bool has_layers =
+            row.least.specular < 1 || row.most.transmission > 0 || row.most.clearcoat > 0 || max_of(row.most.sheen) > 0;
         row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
                            flag(material.has_textures() || material.vertex_colors, MaterialRow::textured) |
                            flag(min_of(row.least.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |
-                           flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies);
+                           flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies) |
+                           flag(transmits, material.thin ? MaterialRow::thin : MaterialRow::solid) |
+                           flag(transmits && !material.thin && material.clear_shadows, MaterialRow::clear) |
+                           flag(principled && has_layers, MaterialRow::layered) |
+                           flag(material.kind == MaterialKind::shadow_catcher, MaterialRow::catches_shadows);
         rows_.push_back(row.middle);
     }
 }

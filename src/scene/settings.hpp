@@ -32,6 +32,8 @@ struct RenderSettings {
     Display display;
     /// 0 is off.
     double clamp_indirect = 0;
+    /// Without it, rough surfaces lose the light that scatters more than once among their facets.
+    bool energy_compensation = true;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;

@@ -142,8 +142,8 @@ TEST(Builder, RefusesBadObjectsAndMeshes) {
 TEST(Builder, RefusesEveryPropertyOutOfItsRange) {
     for (const Property<Material>& property : material_properties) {
         Material material;
-        material.*property.drive = -1;
-        expect_refused(fmt::format("clay: {}: must be", property.field.name),
+        material.*property.drive = -2e15;
+        expect_refused(fmt::format("clay: {}: ", property.field.name),
                        [&](SceneBuilder& builder) { builder.add_material(material, "clay"); });
     }
     expect_refused("sky: intensity",
