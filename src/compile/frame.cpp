@@ -2,6 +2,24 @@
 
 namespace smear {
 
+namespace {
+
+/// There is nothing to track if the only solid is one sphere that absorbs nothing.
+bool any_solid_needs_tracking(std::span<const Body> bodies, const MaterialTable& materials) {
+    int spheres = 0;
+    for (const Body& body : bodies.subspan(baked_instance + 1)) {
+        for (std::uint32_t material = body.material; material <= body.material + body.last_slot; ++material) {
+            if ((materials.flags(material) & MaterialRow::solid) == 0) continue;
+            if (body.mesh != nullptr || ++spheres > 1 ||
+                min_of(materials[material].attenuation_color.range(all_time).low) < 1)
+                return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
 Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
     : stage_(stage),
       shutter_(shutter),
@@ -16,6 +34,7 @@ Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
       flags_(stage.body_flags()) {
     for (std::uint32_t material = 0; material < stage.scene().materials.size(); ++material)
         flags_ |= stage.uses_material(material) ? materials_.flags(material) : 0;
+    tracks_solids_ = (flags_ & MaterialRow::solid) != 0 && any_solid_needs_tracking(stage.bodies(), materials_);
 }
 
 }  // namespace smear

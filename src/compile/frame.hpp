@@ -25,6 +25,9 @@ public:
     /// The flags of `MaterialRow` and `Body` that any surface has.
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
+    /// Whether rays must know which solids they are within.
+    [[nodiscard]] bool tracks_solids() const { return tracks_solids_; }
+
 private:
     const Stage& stage_;
     Shutter shutter_;
@@ -37,6 +40,7 @@ private:
     Sky sky_;
     Lights lights_;
     std::uint32_t flags_;
+    bool tracks_solids_ = false;
 };
 
 }  // namespace smear

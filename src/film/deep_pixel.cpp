@@ -9,14 +9,14 @@ constexpr std::size_t most_slabs = 16;
 
 }  // namespace
 
-void DeepPixel::add(float z, const Rgb& color) {
+void DeepPixel::add(float z, const Rgb& color, double count) {
     const auto place = std::ranges::lower_bound(slabs_, z, {}, &Slab::back);
     if (place != slabs_.end() && place->front <= z) {
-        ++place->count;
+        place->count += count;
         place->color += color.as<double>();
         return;
     }
-    slabs_.insert(place, {z, z, 1, color.as<double>()});
+    slabs_.insert(place, {z, z, count, color.as<double>()});
     if (slabs_.size() == 1) return;
 
     const auto joint_thickness = [](const Slab& slab) { return 1 - slab.front / (&slab)[1].back; };

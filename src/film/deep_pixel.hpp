@@ -10,7 +10,8 @@ namespace smear {
 /// The samples of one pixel, merged into a few slabs that do not overlap.
 class DeepPixel {
 public:
-    void add(float z, const Rgb& color);
+    /// `color` is the sum over `count` samples.
+    void add(float z, const Rgb& color, double count = 1);
     /// Appends the slabs, weighted so that "over" gives the mean of `count` samples.
     void develop(std::uint32_t count, std::vector<DeepSample>& samples) const;
 
@@ -18,7 +19,7 @@ private:
     struct Slab {
         float front = 0;
         float back = 0;
-        std::uint32_t count = 0;
+        double count = 0;
         Vec3d color;
     };
 

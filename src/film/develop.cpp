@@ -28,8 +28,9 @@ struct Film::Developer {
     [[nodiscard]] static PassValues values_of(const Vec3d& v) { return {v.x, v.y, v.z}; }
 
     [[nodiscard]] std::array<double, 4> color() const {
-        const Vec3d mean = film.sums_[pixel].color / divisor();
-        return {mean.x, mean.y, mean.z, film.sums_[pixel].alpha / divisor()};
+        std::array<double, 4> means = film.sums_of(pixel);
+        for (double& mean : means) mean /= divisor();
+        return means;
     }
 
     [[nodiscard]] PassValues albedo() const { return values_of(film.guides_[pixel].albedo / divisor()); }
@@ -89,7 +90,17 @@ DeepImage Film::develop_deep(const PixelRect& part) const {
     DeepImage image{part.width, part.height, {0}};
     for (int y = part.y; y < part.y + part.height; ++y) {
         for (int x = part.x; x < part.x + part.width; ++x) {
-            deep_[index_of(x, y)].develop(count_at(x, y), image.samples);
+            DeepPixel pixel = deep_[index_of(x, y)];
+            if (const CaughtShadow* shadow = shadows_.empty() ? nullptr : &shadows_[index_of(x, y)];
+                shadow != nullptr && shadow->count > 0) {
+                const double darkness = shadow->darkness();
+                if (darkness > 0)
+                    pixel.add(static_cast<float>(shadow->depth / shadow->count), {}, shadow->count * darkness);
+                if (!settings_.transparent_background && darkness < 1)
+                    pixel.add(FirstHit().z(), (shadow->behind * (1 - darkness)).as<float>(),
+                              shadow->count * (1 - darkness));
+            }
+            pixel.develop(count_at(x, y), image.samples);
             image.first_sample.push_back(image.samples.size());
         }
     }

@@ -19,6 +19,8 @@ Film::Film(const Scene& scene, const RenderSettings& settings, int frame, const 
         mattes_.resize(sums_.size());
     }
     if (settings.deep) deep_.resize(sums_.size());
+    if (std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) > 0)
+        shadows_.resize(sums_.size());
 }
 
 void Film::add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits) {
@@ -41,7 +43,21 @@ void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const Firs
         if (is_finite(hit.normal)) guides_[pixel].normal += hit.normal.as<double>();
     }
     if (!mattes_.empty() && hit.object != no_index) mattes_[pixel].add(matte_names_->id_of(hit.object), 1);
-    if (!deep_.empty() && color.alpha > 0) deep_[pixel].add(hit.z(), color.color);
+    if (hit.caught) {
+        shadows_[pixel].add(hit, *hit.caught);
+    } else if (!deep_.empty() && color.alpha > 0) {
+        deep_[pixel].add(hit.z(), color.color);
+    }
+}
+
+std::array<double, 4> Film::sums_of(std::size_t pixel) const {
+    Sums sums = sums_[pixel];
+    if (!shadows_.empty()) {
+        const CaughtShadow& shadow = shadows_[pixel];
+        sums.color = max_each(sums.color - shadow.behind * shadow.darkness(), {});
+        if (settings_.transparent_background) sums.alpha += shadow.count * shadow.darkness();
+    }
+    return {sums.color.x, sums.color.y, sums.color.z, sums.alpha};
 }
 
 }  // namespace smear

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "film/caught_shadow.hpp"
 #include "film/cryptomatte.hpp"
 #include "film/deep_pixel.hpp"
 #include "image/pixel_rect.hpp"
@@ -17,7 +18,9 @@ public:
     Film(const Scene& scene, const RenderSettings& settings, int frame, const PixelRect& area);
 
     [[nodiscard]] bool needs_central_samples() const { return !centrals_.empty(); }
-    [[nodiscard]] bool needs_first_hits() const { return !guides_.empty() || !mattes_.empty() || !deep_.empty(); }
+    [[nodiscard]] bool needs_first_hits() const {
+        return !guides_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
+    }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
     /// The one sample that depth and motion are taken from.
@@ -28,10 +31,7 @@ public:
 
     [[nodiscard]] std::uint32_t count_at(int x, int y) const { return sums_[index_of(x, y)].count; }
     /// The sums of a pixel's R, G, B and A so far.
-    [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const {
-        const Sums& sums = sums_[index_of(x, y)];
-        return {sums.color.x, sums.color.y, sums.color.z, sums.alpha};
-    }
+    [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const { return sums_of(index_of(x, y)); }
 
     /// Both are for a part of the film's area. A pixel that has no samples yet is black and clear.
     [[nodiscard]] Image develop(const PixelRect& part) const;
@@ -53,6 +53,7 @@ private:
     [[nodiscard]] std::size_t index_of(int x, int y) const {
         return static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x);
     }
+    [[nodiscard]] std::array<double, 4> sums_of(std::size_t pixel) const;
     void add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit);
 
     const Scene& scene_;
@@ -66,6 +67,7 @@ private:
     std::optional<MatteNames> matte_names_;
     std::vector<MatteCoverage> mattes_;
     std::vector<DeepPixel> deep_;
+    std::vector<CaughtShadow> shadows_;
 };
 
 }  // namespace smear

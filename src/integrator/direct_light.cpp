@@ -14,8 +14,10 @@ SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8&
                                 Mask8 active) {
     const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
     const BsdfValue response = bsdf.evaluate(light.direction);
-    const Float8 weight = select(light.is_point, 1.0F, source.weights.on_purpose(light.pdf * count, response.pdf));
+    const Float8 weight =
+        select(light.is_point | query.alone, 1.0F, source.weights.on_purpose(light.pdf * count, response.pdf));
     const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
+    if (any(query.one_way)) active = active & (~query.one_way | (dot(light.direction, query.side) > 0.0F));
     const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
     return {light.direction, light.target, select(found, color, Rgb8::all(0.0F))};
 }

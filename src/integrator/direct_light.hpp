@@ -19,6 +19,11 @@ struct LightQuery {
     Receiver8 at;
     Float8 choice;
     Point8 u;
+    /// Where the bounce takes no share of the light that can be sampled.
+    Mask8 alone{};
+    /// Where no light counts that is not on the side of `side`, which may be zero.
+    Mask8 one_way{};
+    Vec3x8 side;
 };
 
 /// A glossy lobe is bright toward only some of the lights, or part of one. So a glossy hit weighs this many light

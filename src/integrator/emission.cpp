@@ -5,9 +5,9 @@ namespace smear {
 void cross_lights(Wave& wave, const HitBatch& hits) {
     const PathBatch& paths = wave.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
-        const Rgb8 light = wave.frame.lights().along(wave.last_receiver(first), paths.rays.direction.load(first),
-                                                     hits.distance.load(first), paths.pdf.load(first), wave.weights,
-                                                     first_lanes(paths.rays.size - first));
+        const Rgb8 light = wave.frame.lights().along(
+            wave.last_receiver(first), paths.rays.origin.load(first), paths.rays.direction.load(first),
+            hits.distance.load(first), paths.pdf.load(first), wave.weights, first_lanes(paths.rays.size - first));
         for_each_lane(max_of(light) > 0.0F, [&](int lane) {
             wave.add_light(paths.slot[first + lane], lane_of(light, lane) * paths.throughput[first + lane], wave.depth);
         });
@@ -19,9 +19,12 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
     const Receiver8 from = wave.last_receiver(first);
     const Float8 pdf = wave.paths.pdf.load(first);
     Float8 weight = 1.0F;
-    if (const Mask8 shared = glowing & is_finite(pdf); any(shared))
-        weight = wave.weights.by_chance(pdf, frame.lights().surface_pdf(from, -surface.facing.view, distance,
-                                                                        surface.body, surface.triangle, shared));
+    if (const Mask8 shared = glowing & is_finite(pdf); any(shared)) {
+        Vec3x8 direction = -surface.facing.view;
+        if (wave.has_clear_solids()) aim_from(from.point, wave.paths.rays.origin.load(first), direction, distance);
+        weight = wave.weights.by_chance(
+            pdf, frame.lights().surface_pdf(from, direction, distance, surface.body, surface.triangle, shared));
+    }
 
     for_each_lane(glowing, [&](int lane) {
         const Material& material = frame.materials()[surface.material[lane]];

@@ -40,6 +40,10 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 
 }  // namespace
 
+Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes) {
+    return background(wave, first, lanes, sky_radiance(wave, first, lanes));
+}
+
 void end_misses(Wave& wave, HitBatch& hits) {
     PathBatch& paths = wave.paths;
     const std::size_t count = std::exchange(paths.rays.size, 0);
@@ -52,8 +56,7 @@ void end_misses(Wave& wave, HitBatch& hits) {
         }
         const Rgb8 throughput = paths.throughput.load(first);
         if (any(missed)) {
-            Rgb8 sky = sky_radiance(wave, first, missed);
-            if (wave.depth == 0) sky = background(wave, first, missed, sky);
+            const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first, missed);
             const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
             pack(wave.light.color, sky * throughput);
             pack(wave.light.slot, paths.slot.load(first));
@@ -64,6 +67,7 @@ void end_misses(Wave& wave, HitBatch& hits) {
         pack(paths.throughput, throughput);
         pack(paths.pdf, paths.pdf.load(first));
         pack(paths.normal, paths.normal.load(first));
+        if (wave.has_clear_solids()) pack(paths.lit_point, paths.lit_point.load(first));
         paths.pack_identity(pack, first);
     }
 }

@@ -1,6 +1,7 @@
 #include "integrator/path_tracer.hpp"
 
 #include "integrator/camera_rays.hpp"
+#include "integrator/catcher.hpp"
 #include "integrator/detail.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wave.hpp"
@@ -28,17 +29,44 @@ void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 
     for_each_lane(active, [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(color, lane), 0); });
 }
 
-void shade(Wave& wave, const SurfaceBatch& surfaces, std::size_t first, Mask8 active) {
+bool catches_shadows(const Wave& wave) {
+    return (wave.frame.flags() & MaterialRow::catches_shadows) != 0 && !wave.first_hits.empty();
+}
+
+void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
+    const SurfaceBatch& surfaces = scratch.surfaces;
+    if (wave.depth == 1 && catches_shadows(wave))
+        active = active & ~end_between_catchers(wave, surfaces.flags(first), first, active);
     const Mask8 glowing = active & has_bits(surfaces.flags(first), MaterialRow::emits);
     const bool is_last = wave.depth >= wave.settings.max_depth;
     if (is_last && wave.depth > 0 && !any(glowing)) return;
 
     Surface8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
     add_detail(wave.frame, wave.paths.rays.time.load(first), active, surface);
+    scratch.visibility.adjust_solids(wave.frame, wave.paths.slot.load(first), active, surface);
+    const bool is_lit = wave.settings.integrator != Integrator::normals;
+    const Mask8 caught =
+        wave.depth == 0 && is_lit && catches_shadows(wave) ? start_catching(wave, surface, first, active) : Mask8{};
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
-    if (wave.settings.integrator == Integrator::normals) return show_normals(wave, surface, first, active);
+    if (!is_lit) return show_normals(wave, surface, first, active);
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
-    if (!is_last) scatter(wave, surface, first, active);
+    if (!is_last) scatter(wave, surface, first, active, caught);
+}
+
+void deliver_unshadowed(Wave& wave, Visibility& visibility, ShadowBatch& shadows) {
+    LightBatch& light = shadows.light;
+    const bool catches = wave.depth == 0 && catches_shadows(wave);
+    if (catches) count_open_light(wave, light);
+    const HitBatch& blockers = visibility.cast_shadows(wave.frame, wave.settings, shadows);
+    if (catches) discount_catchers_shadows(wave, light, blockers);
+
+    const std::size_t count = std::exchange(light.size, 0);
+    for (std::size_t first = 0; first < count; first += lane_count) {
+        const Packing pack(first_lanes(count - first) & equal(blockers.instance.load(first), no_index), light.size);
+        pack(light.color, light.color.load(first));
+        pack(light.slot, light.slot.load(first));
+    }
+    wave.deliver_light(light, wave.depth + 1);
 }
 
 RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
@@ -46,7 +74,7 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
     RayBatch& rays = wave.paths.rays;
     for (; rays.size > 0; ++wave.depth) {
         counts.closest += rays.size;
-        scratch.visibility.find_hits(wave.frame, wave.depth, wave.paths, scratch.surfaces.hits);
+        scratch.visibility.find_hits(wave.frame, wave.settings, wave.depth, wave.paths, scratch.surfaces.hits);
         if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, scratch.surfaces.hits);
         end_misses(wave, scratch.surfaces.hits);
         wave.deliver_light(wave.light, wave.depth);
@@ -54,16 +82,16 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
         const std::size_t count = std::exchange(rays.size, 0);
         scratch.surfaces.fetch(wave.frame, count);
         for (std::size_t first = 0; first < count; first += lane_count)
-            shade(wave, scratch.surfaces, first, first_lanes(count - first));
+            shade(wave, scratch, first, first_lanes(count - first));
 
-        for (auto& [shadow_rays, light] : wave.shadows) {
-            shadow_rays.side_by_side = rays.side_by_side;
-            counts.shadow += shadow_rays.size = light.size;
-            if (light.size > 0) scratch.visibility.cast_shadows(wave.frame, shadow_rays, light);
-            wave.deliver_light(light, wave.depth + 1);
+        for (ShadowBatch& shadows : wave.shadows) {
+            shadows.rays.side_by_side = rays.side_by_side;
+            counts.shadow += shadows.rays.size = shadows.light.size;
+            if (shadows.light.size > 0) deliver_unshadowed(wave, scratch.visibility, shadows);
         }
         rays.side_by_side = false;
     }
+    if (catches_shadows(wave)) finish_catching(wave);
     return counts;
 }
 

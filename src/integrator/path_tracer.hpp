@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "compile/frame.hpp"
@@ -37,6 +38,15 @@ struct FirstHit {
     Vec3f normal;
     /// Zero for a miss.
     Rgb albedo;
+
+    /// Set if it is on a shadow catcher. The sample's colour is then what lies behind that.
+    struct Catch {
+        /// The luminance that the catcher has, and that it would have without other objects.
+        float reached = 0;
+        float open = 0;
+        Rgb behind;
+    };
+    std::optional<Catch> caught;
 
     /// The depth that files record.
     [[nodiscard]] float z() const {

@@ -20,10 +20,12 @@ struct PathBatch {
     /// Directions are of unit length.
     RayBatch rays;
     VectorColumn throughput;
-    /// Of the ray's direction, over the number of light samples where it started.
+    /// Of the direction that the path took from where it last sampled the lights, over the number of those samples.
+    /// Negative while it has been turned back within a clear solid, since those samples do not stand in for such light.
     FloatColumn pdf;
-    /// The one that those lights were chosen by.
+    /// The normal that those lights were chosen by, and in a frame with clear solids the point.
     VectorColumn normal;
+    VectorColumn lit_point;
     /// Which sample of the call this is, and what its `Sampler` is made of.
     UintColumn slot;
     UintColumn seed;

@@ -51,7 +51,7 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
     const Float8 u = wave.paths.sampler(first).single(decision_number(Decision::shadow, wave.depth));
     const Float8 certain = total * (wave.depth == 0 ? first_certain_share : later_certain_share);
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        const Float8 chance = min(mean_of(found[i].color) / certain, 1.0F);
+        const Float8 chance = select(query.alone, 1.0F, min(mean_of(found[i].color) / certain, 1.0F));
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
         queue_shadow(wave, wave.shadows[i], surface, query.at.time, first, found[i]);
     }
@@ -59,7 +59,7 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
 
 }  // namespace
 
-void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
+void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught) {
     PathBatch& paths = wave.paths;
     const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     const Sampler sampler = paths.sampler(first);
@@ -71,27 +71,45 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const auto [light_choice, survival] = random(Decision::light_and_roulette);
     const Float8 time = paths.rays.time.load(first);
 
-    const Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
+    Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
     const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
+    const Vec3x8& normal = surface.facing.geometric_normal;
+    // The light samples of an earlier hit went straight through these, and stand in for what they refract.
+    const Mask8 stood_in = wave.has_clear_solids()
+                               ? has_bits(surface.flags, MaterialRow::clear) & is_finite(paths.pdf.load(first))
+                               : Mask8{};
+
     if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light())) {
-        const LightQuery query{{surface.departure(surface.facing.geometric_normal), lit_side, time},
+        const LightQuery query{{surface.departure(normal), lit_side, time},
                                light_choice,
-                               random(Decision::light_point)};
+                               random(Decision::light_point),
+                               caught,
+                               stood_in,
+                               select(surface.facing.outside, normal, Vec3x8::all(0.0F))};
         queue_light(wave, surface, bsdf, query, pick, first, glossy);
     }
 
     const BsdfSample bounce = bsdf.sample(heading, lobe);
     const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
-    const Float8 chance =
-        min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, max_of(carried) * (1 / roulette_threshold));
+    const Float8 worth = select(caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
+    const Float8 chance = min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, worth);
+    Float8 pdf = select(caught, std::numeric_limits<float>::min(),
+                        select(glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf));
     const Packing pack(active & (survival < chance), paths.rays.size);
-    leave(surface, bounce.direction, time, pack, paths.rays);
+    const Vec3x8 origin = leave(surface, bounce.direction, time, pack, paths.rays);
+    if (wave.has_clear_solids()) {
+        const Mask8 reflected = dot(bounce.direction, normal) > 0.0F,
+                    kept = stood_in & ~(surface.facing.outside & reflected);
+        pdf = select(kept, select(reflected, -paths.pdf.load(first), paths.pdf.load(first)), pdf);
+        lit_side = select(kept, paths.normal.load(first), lit_side);
+        pack(paths.lit_point, select(kept, paths.lit_point.load(first), origin));
+    }
     pack(paths.rays.direction, bounce.direction);
     pack(paths.throughput, carried * (1.0F / chance));
-    pack(paths.pdf, select(glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf));
+    pack(paths.pdf, pdf);
     pack(paths.normal, lit_side);
     paths.pack_identity(pack, first);
 }

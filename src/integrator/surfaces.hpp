@@ -33,6 +33,15 @@ struct Surface8 {
     SMEAR_INLINE const Vec3x8& horizon() const { return facing.geometric_normal; }
 };
 
+/// Whether that is a hit on a surface with any of `flags`.
+inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
+    if (hits.instance[i] == no_index) return false;
+    const Stage& stage = frame.stage();
+    const Body& body = stage.bodies()[stage.body_of(hits.instance[i], hits.primitive[i])];
+    return ((body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive))) &
+            flags) != 0;
+}
+
 /// What lies behind a batch of hits. Everything that is scattered through memory is fetched in tight loops, so that the
 /// cache misses overlap and the shading that follows reads only columns.
 class SurfaceBatch {

@@ -1,5 +1,8 @@
 #include "integrator/visibility.hpp"
 
+#include "integrator/detail.hpp"
+#include "materials/lobe_mix.hpp"
+
 namespace smear {
 namespace {
 
@@ -17,15 +20,6 @@ Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 
     return opacity;
 }
 
-/// Whether that is a hit on a surface with any of `flags`.
-bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
-    if (hits.instance[i] == no_index) return false;
-    const Stage& stage = frame.stage();
-    const Body& body = stage.bodies()[stage.body_of(hits.instance[i], hits.primitive[i])];
-    return ((body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive))) &
-            flags) != 0;
-}
-
 void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) {
     to.origin.set(j, from.origin[i]);
     to.direction.set(j, from.direction[i]);
@@ -36,11 +30,11 @@ void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) 
 
 }  // namespace
 
-void Visibility::gather_hits(const Frame& frame, const RayBatch& rays, const HitBatch& hits) {
+void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch& rays, const HitBatch& hits) {
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
-        if (hits.instance[source] == no_index) continue;
+        if (!hit_has(frame, hits, source, way.passable)) continue;
         sources_[rays_.size] = source;
         surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
@@ -48,86 +42,203 @@ void Visibility::gather_hits(const Frame& frame, const RayBatch& rays, const Hit
     surfaces_.fetch(frame, rays_.size);
 }
 
+void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits) {
+    touching_->search(frame, rays_, surfaces_, rays_.size, traversal_);
+    bool any_changed = false;
+    for (std::size_t i = 0; i < rays_.size; ++i) {
+        if (!hit_has(frame, surfaces_.hits, i, MaterialRow::solid)) continue;
+        const TouchingFaces::Found& found = (*touching_)[i];
+        Passage& passage = way.passages[way.passage_numbers[sources_[i]]];
+        const float distance = surfaces_.hits.distance[i];
+        // An opaque face that touches a solid, such as the table under a glass, is met in its place.
+        bool takes_other = found.other && (found.flags & way.passable) == 0;
+        if (!takes_other) {
+            const bool touches_solid = found.other && (found.flags & MaterialRow::solid) != 0;
+            takes_other = passage.arrive(frame.materials(), rays_.time[i], distance, found.own,
+                                         touches_solid ? found.other : std::nullopt);
+            passage.normal = found.normal;
+            passage.clearance = touches_solid ? 2 * found.reach : 0;
+            if (touches_solid)
+                passage.merged_until = distance + passage.clearance / abs(dot(rays_.direction[i], found.normal));
+        }
+        if (!takes_other) continue;
+        Hit hit = found.hit;
+        hit.distance = distance;
+        surfaces_.hits.set(i, hit);
+        hits.set(sources_[i], hit);
+        any_changed = true;
+    }
+    if (any_changed) surfaces_.fetch(frame, rays_.size);
+}
+
+Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
+                                          Mask8 active) const {
+    const Float8 time = rays_.time.load(first);
+    Obstacle8 obstacle{surface, sources_.load(first), active, opacity_of(frame, surface, time, active),
+                       Rgb8::all(0.0F)};
+    if (frame.tracks_solids()) obstacle.solid = active & has_bits(surface.flags, MaterialRow::solid);
+    Uint8 seamless = 0U;
+    Float8 other_ior = 1.0F;
+    for_each_lane(obstacle.solid, [&](int lane) {
+        const Passage& passage = way.passages[way.passage_numbers[obstacle.source[lane]]];
+        seamless.set(lane, passage.is_seamless ? ~0U : 0U);
+        other_ior.set(lane, passage.other_ior);
+    });
+    obstacle.seamless = mask_from_bits(seamless);
+
+    if (const Mask8 glass = active & ~obstacle.seamless & has_bits(surface.flags, way.transmitting); any(glass)) {
+        surface.facing.view = safe_normalize(surface.facing.view);
+        add_detail(frame, time, glass, surface);
+        surface.finish.ior = surface.finish.ior / other_ior;
+        const Float8 cosine = abs(dot(surface.facing.view, surface.facing.shading_normal));
+        obstacle.straight = select(glass, straight_through(surface.finish, cosine, way.compensated), obstacle.straight);
+    }
+    obstacle.straight = select(obstacle.seamless, Rgb8::all(1.0F), obstacle.straight);
+    return obstacle;
+}
+
 template <class Passes>
-void Visibility::follow(const Frame& frame, const RayBatch& rays, float farthest, HitBatch& hits, Passes passes) {
+void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes) {
     for (std::uint32_t layer = 0; rays_.size > 0; ++layer) {
-        gather_hits(frame, rays, hits);
+        gather_hits(frame, way, rays, hits);
+        // Each goes on from the face that it met, whichever is shaded, so that it meets every face in its turn.
+        for (std::size_t first = 0; first < rays_.size; first += lane_count) {
+            rays_.least.store(first, surfaces_.hits.distance.load(first));
+            rays_.from_instance.store(first, surfaces_.hits.instance.load(first));
+            rays_.from_primitive.store(first, surfaces_.hits.primitive.load(first));
+        }
+        if (frame.tracks_solids()) arrive_at_solids(frame, way, hits);
+
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
-            const Mask8 active = first_lanes(count - first);
-            const Surface8 surface = surfaces_.locate(frame, rays_, first);
-            const Uint8 source = sources_.load(first);
-            for_each_lane(active & passes(surface, opacity_of(frame, surface, rays_.time.load(first), active), source,
-                                          active, layer),
-                          [&](int lane) {
-                              const std::size_t to = rays_.size++;
-                              sources_[to] = source[lane];
-                              copy_ray(rays, source[lane], rays_, to);
-                              rays_.least[to] = hits.distance[source[lane]];
-                              rays_.from_instance[to] = hits.instance[source[lane]];
-                              rays_.from_primitive[to] = hits.primitive[source[lane]];
-                          });
+            Surface8 surface = surfaces_.locate(frame, rays_, first);
+            const Obstacle8 obstacle = examine(frame, way, surface, first, first_lanes(count - first));
+            const Packing pack(obstacle.active & passes(obstacle, layer), rays_.size);
+            pack_rays(pack, rays_, first, rays_);
+            pack(rays_.least, rays_.least.load(first));
+            pack(rays_.from_instance, rays_.from_instance.load(first));
+            pack(rays_.from_primitive, rays_.from_primitive.load(first));
+            pack(sources_, obstacle.source);
         }
-        traversal_.trace(frame.world(), Query::next, rays_, farthest, hits_);
+        traversal_.trace(frame.world(), Query::next, rays_, way.farthest, hits_);
         for (std::size_t i = 0; i < rays_.size; ++i) hits.set(sources_[i], hits_[i]);
     }
 }
 
-void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
-    const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0, passable = hidden | MaterialRow::see_through;
+void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths,
+                           HitBatch& hits) {
     RayBatch& rays = paths.rays;
     traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
+    const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
+    const std::uint32_t passable =
+        hidden | MaterialRow::see_through | MaterialRow::thin | (frame.tracks_solids() ? MaterialRow::solid : 0);
     if ((frame.flags() & passable) == 0) return;
-    rays_.size = 0;
-    for (std::uint32_t i = 0; i < rays.size; ++i) {
-        if (hit_has(frame, hits, i, passable)) sources_[rays_.size++] = i;
+
+    if (frame.tracks_solids() && !touching_) {
+        touching_ = std::make_unique<TouchingFaces>();
+        path_passages_.resize(batch_capacity);
+        shadow_passages_.resize(batch_capacity);
     }
-    follow(frame, rays, infinity_f, hits,
-           [&](const Surface8& surface, Rgb8 opacity, Uint8 source, Mask8 active, std::uint32_t layer) {
-               opacity = select(has_bits(surface.flags, hidden), Rgb8::all(0.0F), opacity);
-               Uint8 seed = 0U, reversed_index = 0U;
-               for_each_lane(active, [&](int lane) {
-                   seed.set(lane, paths.seed[source[lane]]);
-                   reversed_index.set(lane, paths.reversed_index[source[lane]]);
-               });
-               const Float8 chance = (opacity.x + opacity.y + opacity.z) / 3.0F;
-               const Mask8 passes =
-                   Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
-               const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - opacity) / (1.0F - chance), opacity / chance);
-               for_each_lane(active, [&](int lane) {
-                   paths.throughput.set(source[lane], paths.throughput[source[lane]] * lane_of(weight, lane));
-               });
-               return passes;
-           });
+    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+        Passage& passage = path_passages_[paths.slot[i]];
+        passage.start(passage.toward(rays.direction[i]), 1);
+        if (depth == 0) passage.inside.clear();
+    }
+
+    for (rays_.size = 0; rays_.size < rays.size; ++rays_.size)
+        sources_[rays_.size] = static_cast<std::uint32_t>(rays_.size);
+    const Way way{infinity_f, passable, MaterialRow::thin, settings.energy_compensation, paths.slot, path_passages_};
+    follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
+        // A sheet that passes all light may still glow.
+        constexpr float least_stopping_share = 0.02F;
+        const Rgb8 opacity = select(has_bits(obstacle.surface.flags, hidden), Rgb8::all(0.0F), obstacle.opacity);
+        const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
+        const Float8 chance =
+            select(obstacle.seamless, 0.0F,
+                   max((stopped.x + stopped.y + stopped.z) / 3.0F, mean_of(opacity) * least_stopping_share));
+
+        Uint8 seed = 0U, reversed_index = 0U;
+        for_each_lane(obstacle.active, [&](int lane) {
+            seed.set(lane, paths.seed[obstacle.source[lane]]);
+            reversed_index.set(lane, paths.reversed_index[obstacle.source[lane]]);
+        });
+        const Mask8 passes =
+            Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
+        const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
+        for_each_lane(obstacle.active, [&](int lane) {
+            paths.throughput.set(obstacle.source[lane],
+                                 paths.throughput[obstacle.source[lane]] * lane_of(weight, lane));
+        });
+        const unsigned crossing = lanes_of(obstacle.seamless & (max_of(opacity) > 0.0F));
+        for_each_lane(obstacle.solid & passes, [&](int lane) {
+            path_passages_[paths.slot[obstacle.source[lane]]].leave((crossing >> lane & 1) != 0);
+        });
+        return passes;
+    });
+
+    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+        Passage& passage = path_passages_[paths.slot[i]];
+        passage.advance(frame.materials(), rays.time[i], hits.distance[i]);
+        paths.throughput.set(i, paths.throughput[i] * passage.kept);
+    }
 }
 
-void Visibility::cast_shadows(const Frame& frame, const RayBatch& rays, LightBatch& light) {
+void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Surface8& surface) const {
+    if (!frame.tracks_solids()) return;
+    for_each_lane(active & has_bits(surface.flags, MaterialRow::solid), [&](int lane) {
+        const Passage& passage = path_passages_[slot[lane]];
+        surface.finish.ior.set(lane, surface.finish.ior[lane] / passage.other_ior);
+        surface.clearance.set(lane, max(surface.clearance[lane], passage.clearance));
+    });
+}
+
+const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows) {
+    const RayBatch& rays = shadows.rays;
+    LightBatch& light = shadows.light;
     traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);
-    if ((frame.flags() & MaterialRow::see_through) != 0) {
-        // Whatever stopped at a surface that light can pass is traced again, from one surface to the next.
-        rays_.size = 0;
-        for (std::uint32_t i = 0; i < rays.size; ++i) {
-            if (!hit_has(frame, shadow_hits_, i, MaterialRow::see_through)) continue;
-            sources_[rays_.size] = i;
-            copy_ray(rays, i, rays_, rays_.size++);
+    constexpr std::uint32_t transmitting = MaterialRow::thin | MaterialRow::clear;
+    const std::uint32_t passable =
+        transmitting | MaterialRow::see_through | (frame.tracks_solids() ? MaterialRow::solid : 0);
+    if ((frame.flags() & passable) == 0) return shadow_hits_;
+
+    // Whatever stopped at a surface that light may pass is traced again, from one surface to the next.
+    rays_.size = 0;
+    for (std::uint32_t i = 0; i < rays.size; ++i) {
+        std::uint32_t may_pass = passable;
+        if (frame.tracks_solids()) {
+            Passage& passage = shadow_passages_[light.slot[i]];
+            passage.start(path_passages_[light.slot[i]].toward(rays.direction[i]), length(rays.direction[i]));
+            // From outside all solids, the first that it would enter stops it unless that is clear.
+            if (passage.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }
-        traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
-        for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
-        follow(frame, rays, 1, shadow_hits_,
-               [&](const Surface8&, const Rgb8& opacity, Uint8 source, Mask8 active, std::uint32_t) {
-                   const Rgb8 through = Rgb8::all(1.0F) - opacity;
-                   for_each_lane(active, [&](int lane) {
-                       light.color.set(source[lane], light.color[source[lane]] * lane_of(through, lane));
-                   });
-                   return max_of(through) > 0.0F;
-               });
+        if (!hit_has(frame, shadow_hits_, i, may_pass)) continue;
+        sources_[rays_.size] = i;
+        copy_ray(rays, i, rays_, rays_.size++);
     }
-    const std::size_t count = std::exchange(light.size, 0);
-    for (std::size_t first = 0; first < count; first += lane_count) {
-        const Packing pack(first_lanes(count - first) & equal(shadow_hits_.instance.load(first), no_index), light.size);
-        pack(light.color, light.color.load(first));
-        pack(light.slot, light.slot.load(first));
+    traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
+    for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
+
+    const Way way{1, passable, transmitting, settings.energy_compensation, light.slot, shadow_passages_};
+    follow(frame, way, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
+        const Rgb8 through = Rgb8::all(1.0F) - obstacle.opacity * (Rgb8::all(1.0F) - obstacle.straight);
+        for_each_lane(obstacle.active, [&](int lane) {
+            light.color.set(obstacle.source[lane], light.color[obstacle.source[lane]] * lane_of(through, lane));
+        });
+        for_each_lane(obstacle.solid, [&](int lane) {
+            const std::uint32_t source = obstacle.source[lane];
+            shadow_passages_[light.slot[source]].pass_straight(frame.materials(), rays.time[source],
+                                                               rays.direction[source],
+                                                               max_of(lane_of(obstacle.straight, lane)) > 0);
+        });
+        return max_of(through) > 0.0F;
+    });
+
+    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+        Passage& passage = shadow_passages_[light.slot[i]];
+        passage.advance(frame.materials(), rays.time[i], 1);
+        light.color.set(i, light.color[i] * passage.kept);
     }
+    return shadow_hits_;
 }
 
 }  // namespace smear

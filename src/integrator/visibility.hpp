@@ -1,28 +1,66 @@
 #pragma once
 
-#include "accel/traversal.hpp"
+#include <memory>
+#include <vector>
+
+#include "integrator/passage.hpp"
 #include "integrator/paths.hpp"
-#include "integrator/surfaces.hpp"
+#include "integrator/touching.hpp"
 
 namespace smear {
 
-/// Traces rays through what is hidden or partly opaque. A ray that passes a surface is sent on from there, so the BVH
-/// knows nothing of materials, and a scene without such surfaces pays nothing.
+/// Traces rays through what does not stop them: hidden and partly opaque surfaces, thin and clear glass, and faces that
+/// lie within other solids. A ray that passes a surface is sent on from there, so the BVH knows nothing of materials,
+/// and a scene without such surfaces pays nothing.
 class Visibility {
 public:
-    /// Finds where each path's ray stops, and weights its throughput for the choices on the way.
-    void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits);
+    /// Finds where each path's ray stops, and weights its throughput for what it went through.
+    void find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths, HitBatch& hits);
 
-    /// Dims each of `light` by what lies on its ray, up to distance 1.
-    void cast_shadows(const Frame& frame, const RayBatch& rays, LightBatch& light);
+    /// Gives those of eight such hits that are on solids the ratio of the indices that meet there, and room to leave.
+    void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Surface8& surface) const;
+
+    /// Dims each light by what lies on its ray, up to distance 1. Returns what stops each ray, if anything.
+    const HitBatch& cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows);
 
 private:
-    /// Sends the rays listed in `sources_` on from hit to hit. `passes` is given eight hits, their opacities, their
-    /// sources and their layer, and says which go on. Each ray's last hit or miss is left in `hits`.
+    /// Eight hits on the way.
+    struct Obstacle8 {
+        const Surface8& surface;
+        /// Their rays' places in the caller's batch.
+        Uint8 source;
+        Mask8 active;
+        Rgb8 opacity;
+        /// Of the light that meets the surface, the share that goes straight on.
+        Rgb8 straight;
+        /// Where they are on solids whose insides are tracked, and where such a face is no surface.
+        Mask8 solid{};
+        Mask8 seamless{};
+    };
+
+    /// What a kind of ray passes.
+    struct Way {
+        float farthest;
+        /// The flags of surfaces that may let it through, and of those that `straight_through` is asked about.
+        std::uint32_t passable;
+        std::uint32_t transmitting;
+        bool compensated;
+        /// For each ray of the caller's batch.
+        const UintColumn& passage_numbers;
+        std::span<Passage> passages;
+    };
+
+    /// Sends the rays listed in `sources_` on from hit to hit. `passes` is given eight obstacles and their layer, and
+    /// says which rays go on. Each ray's last hit or miss is left in `hits`.
     template <class Passes>
-    void follow(const Frame& frame, const RayBatch& rays, float farthest, HitBatch& hits, Passes passes);
-    /// Makes `rays_` those of `sources_` that have hit something, and fetches their surfaces.
-    void gather_hits(const Frame& frame, const RayBatch& rays, const HitBatch& hits);
+    void follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes);
+    /// Makes `rays_` those of `sources_` that have hit something passable, and fetches their surfaces.
+    void gather_hits(const Frame& frame, const Way& way, const RayBatch& rays, const HitBatch& hits);
+    /// Brings the passages of `rays_` up to the solids that they have hit, and changes a hit to a face that touches it
+    /// where that is the one to shade.
+    void arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits);
+    [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
+                                    Mask8 active) const;
 
     Traversal traversal_;
     RayBatch rays_;
@@ -31,6 +69,10 @@ private:
     SurfaceBatch surfaces_;
     /// For each of `rays_`, its place in the caller's batch.
     UintColumn sources_;
+    /// These are made when a frame first tracks solids. A path's passage is that of its slot, as is its shadow ray's.
+    std::unique_ptr<TouchingFaces> touching_;
+    std::vector<Passage> path_passages_;
+    std::vector<Passage> shadow_passages_;
 };
 
 }  // namespace smear

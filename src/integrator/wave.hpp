@@ -37,9 +37,12 @@ struct Wave {
         found.size = 0;
     }
 
-    /// Where eight paths last scattered, as lights were sampled for them there.
+    [[nodiscard]] bool has_clear_solids() const { return (frame.flags() & MaterialRow::clear) != 0; }
+
+    /// Where lights were last sampled for eight paths.
     SMEAR_INLINE Receiver8 last_receiver(std::size_t first) const {
-        return {paths.rays.origin.load(first), paths.normal.load(first), paths.rays.time.load(first)};
+        return {(has_clear_solids() ? paths.lit_point : paths.rays.origin).load(first), paths.normal.load(first),
+                paths.rays.time.load(first)};
     }
 };
 
@@ -49,13 +52,17 @@ void cross_lights(Wave& wave, const HitBatch& hits);
 /// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
 void end_misses(Wave& wave, HitBatch& hits);
 
+/// What those of the eight camera rays from `first` on would show if they met nothing. It sets their alpha so too.
+Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes);
+
 // These stages take the eight paths from `first` on, at their hits.
 
 /// Fills in what the passes need of camera rays.
 void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
 /// Adds the light that glowing surfaces give.
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing);
-/// Queues shadow rays toward the lights, and appends the paths that go on to `wave.paths`.
-void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
+/// Queues shadow rays toward the lights, and appends the paths that go on to `wave.paths`. Those that are
+/// `caught` keep all their light samples, and find by chance only what those cannot.
+void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught);
 
 }  // namespace smear

@@ -18,7 +18,7 @@ public:
 
     SMEAR_INLINE Float8 by_chance(Float8 bsdf_pdf, Float8 light_pdf) const {
         if (!samples_lights()) return 1.0F;
-        return select(is_finite(bsdf_pdf) & (light_pdf > 0.0F),
+        return select((bsdf_pdf >= 0.0F) & (bsdf_pdf < infinity_f) & (light_pdf > 0.0F),
                       strategy_ == LightStrategy::lights_only ? 0.0F : power_heuristic(bsdf_pdf, light_pdf), 1.0F);
     }
 

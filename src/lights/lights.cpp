@@ -110,20 +110,28 @@ Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 
            chances(numbers, at, active);
 }
 
-Rgb8 Lights::along(const Receiver8& at, const Vec3x8& direction, Float8 distance, Float8 pdf, LightWeights weights,
-                   Mask8 active) const {
+Rgb8 Lights::along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance, Float8 pdf,
+                   LightWeights weights, Mask8 active) const {
     Rgb8 sum = Rgb8::all(0.0F);
-    for_each_met(crossable_, crossable_.root(), crossable_.bounds(), Slabs8(at.point, direction), distance, active,
-                 [&](std::uint32_t emitter, Mask8 near) {
-                     const PosedLamps posed(lamps_, rows_, world_, emitter, at);
-                     const Float8 to_light = posed.view().distance_along(direction);
-                     const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
-                     if (!any(met)) return;
-                     const Float8 weight =
-                         weights.by_chance(pdf, posed.view().pdf(direction, to_light) * chances(emitter, at, met));
-                     sum += select(met, posed.emitters().radiance * (posed.share_along(direction) * weight),
-                                   Rgb8::all(0.0F));
-                 });
+    for_each_met(
+        crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
+        [&](std::uint32_t emitter, Mask8 near) {
+            const PosedLamps posed(lamps_, rows_, world_, emitter, {origin, at.normal, at.time});
+            const Float8 to_light = posed.view().distance_along(direction);
+            const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
+            if (!any(met)) return;
+            Float8 density = posed.view().pdf(direction, to_light);
+            if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
+                Vec3x8 straight = direction;
+                Float8 straight_distance = to_light;
+                aim_from(at.point, origin, straight, straight_distance);
+                density =
+                    select(bent, PosedLamps(lamps_, rows_, world_, emitter, at).view().pdf(straight, straight_distance),
+                           density);
+            }
+            const Float8 weight = weights.by_chance(pdf, density * chances(emitter, at, met));
+            sum += select(met, posed.emitters().radiance * (posed.share_along(direction) * weight), Rgb8::all(0.0F));
+        });
     return sum;
 }
 

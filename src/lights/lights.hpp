@@ -26,6 +26,14 @@ struct LightSample {
 enum class LightSource { lamps, sky_map, sun };
 inline constexpr std::size_t light_source_count = 3;
 
+/// Changes the unit direction and the distance of a point from `origin` to those from `point`, where the two differ.
+SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
+    const Mask8 differs = max_of(abs_each(origin - point)) > 0.0F;
+    const Vec3x8 gap = mul_add(direction, distance, origin - point);
+    distance = select(differs, length(gap), distance);
+    direction = select(differs, gap / distance, direction);
+}
+
 /// All that gives light in a frame.
 class Lights {
 public:
@@ -46,9 +54,10 @@ public:
 
     /// Whether any light has a size, so that rays can pass through it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
-    /// The weighted radiance of the lights that rays pass within `distance`. `pdf` is that of their unit directions.
-    [[nodiscard]] Rgb8 along(const Receiver8& at, const Vec3x8& direction, Float8 distance, Float8 pdf,
-                             LightWeights weights, Mask8 active) const;
+    /// The weighted radiance of the lights that rays pass within `distance`. Their directions are of unit length, and
+    /// `pdf` is that with which their paths left `at`.
+    [[nodiscard]] Rgb8 along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
+                             Float8 pdf, LightWeights weights, Mask8 active) const;
 
 private:
     [[nodiscard]] LightSample sample_lamps(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const;
