@@ -124,6 +124,7 @@ private:
         RenderSettings settings{.transparent_background = transparent};
         if (loaded_.dialect == Dialect::skewer) {
             settings.filter = PixelFilter::box;
+            settings.energy_compensation = false;
             settings.display.tone_map = ToneMap::reinhard;
         }
         if (const std::optional<JsonCursor> render = root_.find("render"))

@@ -8,6 +8,23 @@
 namespace smear {
 namespace {
 
+constexpr int highest_priority = 1'000'000;
+
+std::vector<std::string_view> keys_of(MaterialKind kind) {
+    std::vector<std::string_view> keys{"type", "albedo"};
+    if (kind == MaterialKind::shadow_catcher) return keys;
+    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "albedo_texture", "emission_texture",
+                             "roughness_texture", "normal_texture", "bump_texture", "bump_height"});
+    if (kind == MaterialKind::lambertian) return keys;
+    keys.emplace_back("roughness");
+    if (kind == MaterialKind::metal) return keys;
+    keys.insert(keys.end(), {"ior", "thin", "clear_shadows", "attenuation_color", "attenuation_distance", "priority"});
+    if (kind == MaterialKind::dielectric) return keys;
+    keys.insert(keys.end(), {"metallic", "metallic_texture", "specular", "transmission", "clearcoat",
+                             "clearcoat_roughness", "sheen", "sheen_roughness"});
+    return keys;
+}
+
 void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
     for (const JsonCursor& value : written_values(albedo)) {
         const std::string doubt =
@@ -32,28 +49,24 @@ Sun read_sun(const JsonCursor& json, const Reading& reading) {
 }  // namespace
 
 Material read_material(const JsonCursor& json, const Reading& reading) {
-    static constexpr std::array<std::string_view, 10> common{
-        "type",      "albedo",         "emission",         "opacity",           "visible",
-        "one_sided", "albedo_texture", "emission_texture", "roughness_texture", "normal_texture"};
     Material material;
     material.kind = json.choice("type", material.kind,
                                 {{"lambertian", MaterialKind::lambertian},
                                  {"metal", MaterialKind::metal},
                                  {"dielectric", MaterialKind::dielectric},
-                                 {"principled", MaterialKind::principled}});
-    switch (material.kind) {
-        case MaterialKind::lambertian: json.allow_keys(common); break;
-        case MaterialKind::metal: json.allow_keys({"roughness"}, common); break;
-        case MaterialKind::dielectric: json.allow_keys({"roughness", "ior"}, common); break;
-        case MaterialKind::principled:
-            json.allow_keys({"roughness", "ior", "metallic", "metallic_texture"}, common);
-            break;
-    }
+                                 {"principled", MaterialKind::principled},
+                                 {"shadow_catcher", MaterialKind::shadow_catcher}});
+    json.allow_keys(keys_of(material.kind));
+    if (material.kind == MaterialKind::shadow_catcher) material.albedo = Vec3d::all(0.5);
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
     read_properties(json, material_properties, reading, material);
     if (const std::optional<JsonCursor> albedo = json.find("albedo")) warn_of_albedo(*albedo, reading.dialect);
     material.visible = json.boolean("visible", true);
     material.one_sided = json.boolean("one_sided", false);
+    material.thin = json.boolean("thin", false);
+    material.clear_shadows = json.boolean("clear_shadows", false);
+    material.priority = json.integer("priority", 0, -highest_priority, highest_priority);
+    material.bump_texture = reading.texture(json, "bump_texture");
     material.albedo_texture = reading.texture(json, "albedo_texture");
     material.emission_texture = reading.texture(json, "emission_texture");
     material.roughness_texture = reading.texture(json, "roughness_texture");

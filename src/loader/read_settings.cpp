@@ -61,6 +61,7 @@ void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& sett
                      "exposure",
                      "tonemap",
                      "clamp_indirect",
+                     "energy_compensation",
                      "integrator",
                      "passes",
                      "enable_deep",
@@ -79,6 +80,7 @@ void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& sett
         json.choice("tonemap", display.tone_map,
                     {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
     settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
+    settings.energy_compensation = json.boolean("energy_compensation", settings.energy_compensation);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     settings.deep = json.boolean("enable_deep", settings.deep);
