@@ -21,7 +21,9 @@ std::vector<std::string_view> keys_of(MaterialKind kind) {
     keys.insert(keys.end(), {"ior", "thin", "clear_shadows", "attenuation_color", "attenuation_distance", "priority"});
     if (kind == MaterialKind::dielectric) return keys;
     keys.insert(keys.end(), {"metallic", "metallic_texture", "specular", "transmission", "clearcoat",
-                             "clearcoat_roughness", "sheen", "sheen_roughness"});
+                             "clearcoat_roughness", "sheen", "sheen_roughness", "specular_texture",
+                             "transmission_texture", "clearcoat_texture", "clearcoat_roughness_texture",
+                             "clearcoat_normal_texture", "sheen_texture", "sheen_roughness_texture"});
     return keys;
 }
 
@@ -66,6 +68,13 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     material.thin = json.boolean("thin", false);
     material.clear_shadows = json.boolean("clear_shadows", false);
     material.priority = json.integer("priority", 0, -highest_priority, highest_priority);
+    material.specular_texture = reading.texture(json, "specular_texture");
+    material.transmission_texture = reading.texture(json, "transmission_texture");
+    material.clearcoat_texture = reading.texture(json, "clearcoat_texture");
+    material.clearcoat_roughness_texture = reading.texture(json, "clearcoat_roughness_texture");
+    material.clearcoat_normal_texture = reading.texture(json, "clearcoat_normal_texture");
+    material.sheen_texture = reading.texture(json, "sheen_texture");
+    material.sheen_roughness_texture = reading.texture(json, "sheen_roughness_texture");
     material.bump_texture = reading.texture(json, "bump_texture");
     material.albedo_texture = reading.texture(json, "albedo_texture");
     material.emission_texture = reading.texture(json, "emission_texture");

@@ -31,6 +31,13 @@ struct Material {
     Drive clearcoat_roughness = 0.0;
     Drive sheen = Vec3d{};
     Drive sheen_roughness = 0.5;
+    Texture specular_texture;
+    Texture transmission_texture;
+    Texture clearcoat_texture;
+    Texture clearcoat_roughness_texture;
+    Texture clearcoat_normal_texture;
+    Texture sheen_texture;
+    Texture sheen_roughness_texture;
 
     // For what light passes through.
     /// One face stands for a sheet, which bends nothing.

@@ -20,7 +20,7 @@ const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end":
     "camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"time": 0}], "loop": "clamp", "follow": {"look_at": {"target": "t"}}},
     "render": {"image": {}, "filter": "box", "tonemap": "none", "integrator": "normals", "passes": ["depth"]},
     "environment": {"sun": {"direction": [0, 1, 0], "irradiance": 1}}, "skybox": {"size": 1, "faces": {}},
-    "materials": {"a": {"type": "lambertian"}, "b": {"type": "metal"}, "c": {"type": "dielectric"}, "d": {"type": "principled"}},
+    "materials": {"a": {"type": "lambertian"}, "b": {"type": "metal"}, "c": {"type": "dielectric"}, "d": {"type": "principled"}, "e": {"type": "shadow_catcher"}},
     "graph": [{"name": "t", "type": "group", "transform": {"rotation_path": "auto", "bounce": {}, "keyframes": [{"time": 0, "curve": {"bezier": [0, 0, 1, 1]}}, {"time": 1, "curve": "hold"}]}},
         {"type": "sphere", "transform": {"gate": {"toggles": [], "open": {}}, "aim": {"target": "t"}, "follow": {"target": "t", "spring": {"preset": "fast"}}}},
         {"type": "quad", "vertices": [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], "transform": {"keyframes": [{"time": 0}], "spring": {"velocity": {}}}},
@@ -34,8 +34,7 @@ class SchemaWalk {
 public:
     void visit(const Json::json_pointer& place, const Json& rule) {
         const Json& value = full_scene[place];
-        if (rule.contains("$ref"))
-            return visit(place, schema[Json::json_pointer(rule["$ref"].get<std::string>().substr(1))]);
+        if (rule.contains("$ref")) return visit(place, resolved(rule));
         for (const Json& choice : rule.value("anyOf", Json::array())) visit(place, choice);
         if (value.is_string() && rule.contains("enum")) compare(place, "zzzzzzzz", rule["enum"].get<Words>());
         for (std::size_t i = 0; value.is_array() && rule.contains("items") && i < value.size(); ++i)
@@ -45,8 +44,10 @@ public:
         Words keys;
         for (const auto& property : properties.items()) {
             // A key that only some types take has their names in a pattern.
-            const Json::json_pointer types("/dependencies/" + property.key() + "/properties/type/pattern");
-            if (std::regex_search(value.value("type", ""), std::regex(rule.value(types, ""))))
+            const Json needs =
+                resolved(rule.value(Json::json_pointer("/dependencies/" + property.key()), Json::object()));
+            if (std::regex_search(value.value("type", ""),
+                                  std::regex(needs.value(Json::json_pointer("/properties/type/pattern"), ""))))
                 keys.insert(property.key());
         }
         if (!keys.empty()) compare(place / "zzzzzzzz", 1, keys);
@@ -58,6 +59,10 @@ public:
     int comparisons = 0;
 
 private:
+    [[nodiscard]] Json resolved(const Json& rule) const {
+        return rule.contains("$ref") ? schema[Json::json_pointer(rule["$ref"].get<std::string>().substr(1))] : rule;
+    }
+
     void compare(const Json::json_pointer& place, const Json& odd_value, const Words& listed) {
         Json scene = full_scene;
         scene[place] = odd_value;
