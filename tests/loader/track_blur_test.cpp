@@ -107,7 +107,9 @@ protected:
 
     /// The frame frozen at mid-shutter is a planted fault, which must stand out.
     void expect_mean(const std::string& keys, const Vec3d& at_middle) {
-        const double error = misplaced_share(picture(R"({"keyframes": [)" + keys + "]}", samples), mean),
+        // A very short flash gets few of the samples.
+        const int blurred_samples = GetParam().is_brightness ? 4 * samples : samples;
+        const double error = misplaced_share(picture(R"({"keyframes": [)" + keys + "]}", blurred_samples), mean),
                      fault = misplaced_share(picture(GetParam().json(at_middle), samples / 2), mean);
         EXPECT_LT(error, allowed_error) << keys;
         EXPECT_LT(error, allowed_share_of_fault * fault) << keys;
