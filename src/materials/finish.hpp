@@ -42,6 +42,8 @@ struct Facing8 {
     Mask8 bent;
     /// Where the viewer is outside.
     Mask8 outside;
+    /// The clearcoat's own, or zero where that is the shading normal.
+    Vec3x8 coat_normal{};
 };
 
 }  // namespace smear
