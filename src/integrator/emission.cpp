@@ -22,8 +22,8 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
     if (const Mask8 shared = glowing & is_finite(pdf); any(shared)) {
         Vec3x8 direction = -surface.facing.view;
         if (wave.has_clear_solids()) aim_from(from.point, wave.paths.rays.origin.load(first), direction, distance);
-        weight = wave.weights.by_chance(
-            pdf, frame.lights().surface_pdf(from, direction, distance, surface.body, surface.triangle, shared));
+        weight = wave.weights.by_chance(pdf, frame.lights().surface_pdf(from, direction, distance, surface.body,
+                                                                        surface.triangle, surface.local, shared));
     }
 
     for_each_lane(glowing, [&](int lane) {

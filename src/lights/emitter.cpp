@@ -34,12 +34,14 @@ EmitterView::EmitterView(const Emitter8& emitters, const Transform8* pose, const
       first_(pose != nullptr ? pose->world_vector(emitters.first_edge) : emitters.first_edge),
       second_(pose != nullptr ? pose->world_vector(emitters.second_edge) : emitters.second_edge),
       triangle_(emitters.is(EmitterShape::triangle)),
-      sphere_(emitters.is(EmitterShape::sphere)),
+      sphere_(emitters.is(EmitterShape::sphere) | emitters.is(EmitterShape::sphere_patch)),
+      patch_(emitters.is(EmitterShape::sphere_patch)),
       by_angle_(emitters.is(EmitterShape::parallelogram) & is_near_rectangle(from, corner_, first_, second_)),
       pose_(pose) {
     if (any(by_angle_))
         by_angle_ = by_angle_ & (rectangle_.emplace(corner_ - from, first_, second_).solid_angle() > least_solid_angle);
     if (pose == nullptr || !any(sphere_)) return;
+    patches_ = emitters.corner;
     const InverseTransform<Float8> inverse = pose->inverse();
     const Vec3x8 origin = inverse.object_point(from);
     const Float8 distance_squared = dot(origin, origin), sine_squared = 1.0F / distance_squared;
@@ -60,6 +62,13 @@ SMEAR_INLINE Float8 EmitterView::cone_pdf(const Vec3x8& direction) const {
     return 1.0F / abs(2 * pi_f * cone_->height * pose_->axes_volume() * shrunk.x * shrunk.y * shrunk.z);
 }
 
+// Solid angles in the sphere's own space turn into those of the world as a cone's do.
+Float8 EmitterView::patch_pdf(const Vec3x8& own) const {
+    const Vec3x8 gap = own - cone_->origin;
+    const Float8 own_pdf = dot(gap, gap) * length(gap) / (4 * pi_f * square(patches_.z) * abs(dot(own, gap)));
+    return own_pdf * cone_pdf(normalize(pose_->world_vector(gap))) * (2 * pi_f * cone_->height);
+}
+
 EmitterPoint EmitterView::sample_spheres(Point8 u) const {
     const auto& [inverse, origin, outside, height] = *cone_;
     const Vec3x8 axis = select(outside, -normalize(origin), Vec3x8{0.0F, 0.0F, 1.0F});
@@ -68,10 +77,16 @@ EmitterPoint EmitterView::sample_spheres(Point8 u) const {
     const auto [near, far] = intersect_unit_sphere(origin, direction);
     // Rounding can make a ray along the rim miss, and then the closest point serves.
     const Float8 distance = select(is_finite(near), select(near > 0.0F, near, far), -dot(origin, direction));
-    const Vec3x8 local = normalize(mul_add(direction, distance, origin));
+    Vec3x8 local = normalize(mul_add(direction, distance, origin));
     const Mask8 met = outside | (is_finite(near) & (distance > clear_of_sphere - 1));
-    return {pose_->world_point(local), normalize(inverse.world_normal(local)), local,
-            select(met, cone_pdf(normalize(pose_->world_vector(direction))), 0.0F)};
+    Float8 pdf = select(met, cone_pdf(normalize(pose_->world_vector(direction))), 0.0F);
+    if (any(patch_)) {
+        local =
+            select(patch_, on_unit_sphere({mul_add(u.x, patches_.z, patches_.x), mul_add(u.y, patches_.z, patches_.y)}),
+                   local);
+        pdf = select(patch_, patch_pdf(local), pdf);
+    }
+    return {pose_->world_point(local), normalize(inverse.world_normal(local)), local, pdf};
 }
 
 EmitterPoint EmitterView::sample(Point8 u) const {
@@ -98,7 +113,8 @@ Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
     const Mask8 far_side = cone_->outside & (dot(mul_add(heading, distance, cone_->origin), heading) > 0.0F);
     // Nor is a point that the viewer all but touches.
     const Mask8 touching = ~cone_->outside & (length(heading) * distance <= clear_of_sphere - 1);
-    return select(sphere_, select(far_side | touching, 0.0F, cone_pdf(direction)), flat);
+    const Float8 whole = select(sphere_, select(far_side | touching, 0.0F, cone_pdf(direction)), flat);
+    return any(patch_) ? select(patch_, patch_pdf(mul_add(heading, distance, cone_->origin)), whole) : whole;
 }
 
 Float8 EmitterView::distance_along(const Vec3x8& direction) const {

@@ -9,18 +9,19 @@
 
 namespace smear {
 
-enum class EmitterShape : std::uint16_t { triangle, parallelogram, sphere };
+enum class EmitterShape : std::uint16_t { triangle, parallelogram, sphere, sphere_patch };
 
 /// A glowing piece of a surface, or a light. Two SIMD rows.
 struct alignas(32) Emitter {
     /// A one-sided one shines outward, or to the side from which its edges run counter-clockwise unless it is reversed.
     static constexpr std::uint16_t one_sided = 1, reversed = 2, is_light = 4, is_spot = 8;
 
-    /// Of a flat one, in the space of `placed_by`. A sphere is the unit sphere there.
+    /// Of a flat one, in the space of `placed_by`. A sphere is the unit sphere there, and a patch of one has its
+    /// `Patch`'s corner and size in `corner`.
     Vec3f corner;
     Vec3f first_edge;
     Vec3f second_edge;
-    /// With the material's opacity. Not for one that has `shaded_by`.
+    /// With the material's opacity. For one that has `shaded_by`, it is only the typical factor of its textures.
     Rgb radiance;
     EmitterShape shape = EmitterShape::triangle;
     std::uint16_t flags = 0;
@@ -34,6 +35,13 @@ struct alignas(32) Emitter {
 
 static_assert(std::endian::native == std::endian::little && sizeof(Emitter) == 2 * row_bytes &&
               offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
+
+/// The point of the unit sphere at a patch's place.
+SMEAR_INLINE Vec3x8 on_unit_sphere(Point8 place) {
+    const auto [sine, cosine] = sine_cosine((place.x - 0.5F) * (pi_f / 2)).doubled().doubled();
+    const Float8 y = mul_add(place.y, 2.0F, -1.0F), level = safe_sqrt((1.0F - y) * (1.0F + y));
+    return {level * cosine, y, -level * sine};
+}
 
 /// Eight emitters.
 struct Emitter8 {
@@ -72,7 +80,7 @@ struct EmitterPoint {
 };
 
 /// Eight emitters, each as a point sees it. Near rectangles are sampled by solid angle, other flat emitters by area,
-/// and spheres within the cone that they fill in their own space.
+/// spheres within the cone that they fill in their own space, and their patches by area there.
 class EmitterView {
 public:
     /// `pose` is null if all are flat and in world space, and must otherwise outlive the view.
@@ -100,10 +108,14 @@ private:
 
     [[nodiscard]] Float8 flat_pdf(const Vec3x8& gap) const;
     [[nodiscard]] Float8 cone_pdf(const Vec3x8& direction) const;
+    /// For the point `own` of the unit sphere.
+    [[nodiscard]] Float8 patch_pdf(const Vec3x8& own) const;
     [[nodiscard]] EmitterPoint sample_spheres(Point8 u) const;
 
     Vec3x8 from_, corner_, first_, second_;
-    Mask8 triangle_, sphere_, by_angle_;
+    /// `sphere_` holds for patches of spheres too.
+    Mask8 triangle_, sphere_, patch_, by_angle_;
+    Vec3x8 patches_;
     std::optional<SphericalRectangle> rectangle_;
     std::optional<Cone> cone_;
     const Transform8* pose_;

@@ -14,7 +14,7 @@ Vec3f most_of(const Drive& drive, TimeSpan span, double limit = max_magnitude) {
 LampAtMost::LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span) : emitter_(emitter) {
     if (emitter.shaded_by != no_index) {
         const Material& material = lamps.material_of(emitter);
-        emitter_.radiance = most_of(material.emission, span) * most_of(material.opacity, span, 1);
+        emitter_.radiance = emitter.radiance * most_of(material.emission, span) * most_of(material.opacity, span, 1);
     }
     if ((emitter.flags & Emitter::is_light) == 0) return;
     const Light& light = lamps.lights[emitter.triangle];
@@ -32,6 +32,15 @@ Hull LampAtMost::hull() const {
     if (emitter_.shape == EmitterShape::sphere) {
         if ((emitter_.flags & Emitter::is_light) == 0) return {};
         box = Box3f{{}, {}}.padded(radius_);
+    } else if (emitter_.shape == EmitterShape::sphere_patch) {
+        // Its edges span at most a quarter turn between these places, and bulge by no more than the pad.
+        const auto [u, height, size] = emitter_.corner;
+        for (int step = 0; step <= 2; ++step) {
+            const Float8 up = to_float(lane_numbers()) * (size / (lane_count - 1)) + height;
+            const Vec3x8 points = on_unit_sphere({u + size * static_cast<float>(step) / 2, up});
+            for (int lane = 0; lane < lane_count; ++lane) box.grow(lane_of(points, lane));
+        }
+        box = box.padded(1 - std::cos(pi_f * size / 2) + size / lane_count);
     } else {
         for (const Vec3f& offset : {Vec3f{}, emitter_.first_edge, emitter_.second_edge})
             box.grow(emitter_.corner + offset);
@@ -46,9 +55,11 @@ LightBounds LampAtMost::posed(const Placement16& placement) const {
     const Vec3f s = abs_each(pose.scale);
     if (!(min_of(s) > 0)) return {};
     const float brightness = (luminance(emitter_.radiance) + max_of(emitter_.radiance)) / 2;
+    const float stretch = mean_of(Vec3f{s.x * s.y, s.y * s.z, s.z * s.x});
+    if (emitter_.shape == EmitterShape::sphere_patch)
+        return {.power = brightness * pi_f * stretch * square(emitter_.corner.z)};
     if (emitter_.shape == EmitterShape::sphere) {
-        if ((emitter_.flags & Emitter::is_light) == 0)
-            return {.power = brightness * pi_f * mean_of(Vec3f{s.x * s.y, s.y * s.z, s.z * s.x})};
+        if ((emitter_.flags & Emitter::is_light) == 0) return {.power = brightness * pi_f * stretch};
         if (beam_ == pi_f) return {.power = brightness};
         // Beside two-sided lamps, only a spread tells that it shines beyond a hemisphere.
         return {.axis = pose.axes.normal * (pose.scale.z < 0 ? -1.0F : 1.0F),

@@ -16,43 +16,114 @@ bool starts_parallelogram(const Body& body, std::uint32_t triangle) {
     return a == same_a && c == same_c && length((b - a) - (c - d)) <= allowed_skew * min(length(b - a), length(d - a));
 }
 
-/// Returns whether the radiance of any of them changes in time.
-bool add_emitters(std::span<const Material> materials, const Instance& instance, std::uint32_t id, const Body& body,
-                  Lamps& lamps) {
-    const std::size_t count = body.mesh != nullptr ? body.mesh->triangles.size() : 1;
-    bool lamps_vary = false;
-    const std::uint16_t sides = Emitter::one_sided | ((body.flags & Body::inside_out) != 0 ? Emitter::reversed : 0);
-    for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
-        const Material& material = materials[body.material_of(triangle)];
-        lamps.of_triangle.push_back(material.ever_emits() ? static_cast<std::uint32_t>(lamps.emitters.size())
-                                                          : no_index);
-        if (!material.ever_emits()) continue;
-        const bool textured = material.emission_texture || material.has_cutouts();
-        const bool varies = material.emission.motion || material.opacity.motion;
-        lamps_vary |= varies;
-        Emitter& emitter = lamps.emitters.emplace_back(
-            Emitter{.radiance = (material.emission.fixed * material.opacity.fixed).as<float>(),
-                    .shape = EmitterShape::sphere,
-                    .flags = material.one_sided ? sides : std::uint16_t{0},
-                    .placed_by = id,
-                    .shaded_by = textured || varies ? id : no_index,
-                    .triangle = triangle});
-        if (body.mesh == nullptr) continue;
+std::size_t triangle_count(const Body& body) { return body.mesh != nullptr ? body.mesh->triangles.size() : 1; }
 
-        std::array<Vec3f, 3> corners = body.corners_of(triangle);
-        emitter.shape = EmitterShape::triangle;
-        if (!textured && starts_parallelogram(body, triangle)) {
-            emitter.shape = EmitterShape::parallelogram;
-            corners[2] = body.corners_of(++triangle)[2];
-            lamps.of_triangle.push_back(lamps.of_triangle.back());
-        }
-        // Any other takes its placement as rays do, so that both round alike.
-        if (instance.baked) emitter.placed_by = baked_instance;
-        emitter.corner = corners[0];
-        emitter.first_edge = corners[1] - corners[0];
-        emitter.second_edge = corners[2] - corners[0];
+bool is_textured(const Material& material) { return material.emission_texture || material.has_cutouts(); }
+
+/// The most often that something may be cut in four, to make at most that many parts.
+int cuts_within(double parts) { return static_cast<int>(std::clamp(std::log2(parts) / 2, 0.0, 15.0)); }
+
+/// Shares a limit on patches, and one on reads of their textures, among all textured lamps.
+PatchTrees::Effort effort_for_each(std::span<const Material> materials, std::span<const Body> bodies) {
+    constexpr double most_patches = 1 << 16, most_reads = 1 << 21;
+    constexpr int most_cuts = 6, least_probing_cuts = 1;
+    double count = 0;
+    for (const Body& body : bodies) {
+        for (std::uint32_t triangle = 0; body.first_lamp != no_index && triangle < triangle_count(body); ++triangle)
+            count += is_textured(materials[body.material_of(triangle)]) ? 1 : 0;
     }
-    return lamps_vary;
+    return {min(cuts_within(most_patches / count), most_cuts),
+            max(cuts_within(most_reads / count), least_probing_cuts)};
+}
+
+/// About how many texels of its finest texture lie on a triangle or sphere.
+double texels_on(const Material& material, const Body& body, std::uint32_t triangle) {
+    double area = 1, texels = 1;
+    if (body.mesh != nullptr) {
+        const Vec2f a = body.uv_at(triangle, {0, 0, 0}), b = body.uv_at(triangle, {1, 0, 0}),
+                    c = body.uv_at(triangle, {0, 1, 0});
+        area = abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+    }
+    for (const Texture* texture : {&material.emission_texture, &material.albedo_texture, &material.opacity_texture}) {
+        if (*texture)
+            texels = max(texels, square<double>(max(texture->bitmap->width, texture->bitmap->height)) *
+                                     abs(texture->scale.x * texture->scale.y));
+    }
+    return area * texels;
+}
+
+/// Adds `whole` in patches, by its textures, and returns the root of their tree.
+std::uint32_t add_patches(const Emitter& whole, const Material& material, const Body& body, PatchTrees::Effort effort,
+                          Lamps& lamps) {
+    constexpr double reads_per_texel = 64;
+    const bool is_triangle = body.mesh != nullptr;
+    effort.probing_cuts =
+        min(effort.probing_cuts, max(1, cuts_within(reads_per_texel * texels_on(material, body, whole.triangle))));
+    // A patch is sampled from either side, and the far side of such a sphere shows its dark back.
+    if (!is_triangle && material.one_sided &&
+        (material.has_cutouts() || min_of(material.opacity.range(all_time).low) < 1))
+        effort.cuts = 0;
+    const auto brightness = [&](Vec2f place) {
+        const Vec2f uv = is_triangle ? body.uv_at(whole.triangle, {place.x, place.y, 0})
+                                     : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
+        return mean_of(material.emission_factor(uv)) * material.opacity_factor(uv);
+    };
+    return lamps.trees.add(is_triangle, effort, brightness, [&](const Patch& patch, float factor) {
+        Emitter part = whole;
+        part.radiance = Rgb::all(factor);
+        if (is_triangle) {
+            part.corner += whole.first_edge * patch.corner.x + whole.second_edge * patch.corner.y;
+            part.first_edge = whole.first_edge * patch.size;
+            part.second_edge = whole.second_edge * patch.size;
+        } else if (patch.size < 1) {
+            part.shape = EmitterShape::sphere_patch;
+            part.corner = {patch.corner.x, patch.corner.y, patch.size};
+        }
+        lamps.patches.resize(lamps.emitters.size());
+        lamps.patches.push_back(patch);
+        lamps.emitters.push_back(part);
+        return static_cast<std::uint32_t>(lamps.emitters.size() - 1);
+    });
+}
+
+/// Returns whether the radiance of any of them changes in time.
+bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort effort, Lamps& lamps) {
+    const Body& body = lamps.bodies[id];
+    const std::uint16_t sides = Emitter::one_sided | ((body.flags & Body::inside_out) != 0 ? Emitter::reversed : 0);
+    bool any_varies = false;
+    for (std::uint32_t triangle = 0; triangle < triangle_count(body); ++triangle) {
+        const Material& material = lamps.materials[body.material_of(triangle)];
+        if (!material.ever_emits()) {
+            lamps.of_triangle.push_back(no_index);
+            continue;
+        }
+        const bool varies = material.emission.motion || material.opacity.motion;
+        any_varies |= varies;
+        Emitter emitter{
+            .radiance = varies ? Rgb::all(1) : (material.emission.fixed * material.opacity.fixed).as<float>(),
+            .shape = body.mesh != nullptr ? EmitterShape::triangle : EmitterShape::sphere,
+            .flags = material.one_sided ? sides : std::uint16_t{0},
+            // Any other takes its placement as rays do, so that both round alike.
+            .placed_by = instance.baked ? baked_instance : id,
+            .shaded_by = is_textured(material) || varies ? id : no_index,
+            .triangle = triangle};
+        const auto number = static_cast<std::uint32_t>(lamps.emitters.size());
+        if (body.mesh != nullptr) {
+            std::array<Vec3f, 3> corners = body.corners_of(triangle);
+            if (!is_textured(material) && starts_parallelogram(body, triangle)) {
+                emitter.shape = EmitterShape::parallelogram;
+                corners[2] = body.corners_of(++triangle)[2];
+                lamps.of_triangle.push_back(number);
+            }
+            emitter.corner = corners[0];
+            emitter.first_edge = corners[1] - corners[0];
+            emitter.second_edge = corners[2] - corners[0];
+        }
+        lamps.of_triangle.push_back(is_textured(material) ? add_patches(emitter, material, body, effort, lamps)
+                                                          : number);
+        if (!is_textured(material)) lamps.emitters.push_back(emitter);
+    }
+    return any_varies;
 }
 
 Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t instance) {
@@ -68,6 +139,12 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
 
 }  // namespace
 
+std::uint32_t Lamps::emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const {
+    const std::uint32_t root = of_triangle[bodies[body].first_lamp + triangle];
+    if (bodies[body].mesh != nullptr) return trees.lamp_at(root, true, {local.x, local.y});
+    return trees.lamp_at(root, false, {bodies[body].uv_at(0, local).x, (local.y + 1) / 2});
+}
+
 Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
                     std::span<const std::uint32_t> light_instances, const StillWorld& world, std::span<Body> bodies) {
     Lamps lamps{materials, lights, bodies};
@@ -78,11 +155,13 @@ Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> 
         any_changes |= any_property_varies(lights[number], light_properties(lights[number].kind));
     }
     lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
+    const PatchTrees::Effort effort = effort_for_each(materials, bodies);
     for (std::uint32_t id = 0; id < bodies.size(); ++id) {
         if (bodies[id].first_lamp == no_index) continue;
         bodies[id].first_lamp = static_cast<std::uint32_t>(lamps.of_triangle.size());
-        any_changes |= add_emitters(materials, world.instances[id], id, bodies[id], lamps);
+        any_changes |= add_emitters(world.instances[id], id, effort, lamps);
     }
+    lamps.patches.resize(lamps.emitters.size());
     std::vector<LightBounds> bounds;
     for (const Emitter& emitter : lamps.emitters) {
         const Instance& instance = world.instances[emitter.placed_by];

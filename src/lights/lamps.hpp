@@ -8,6 +8,7 @@
 #include "lights/emitter.hpp"
 #include "lights/light.hpp"
 #include "lights/light_tree.hpp"
+#include "lights/patches.hpp"
 #include "materials/body.hpp"
 #include "materials/material.hpp"
 
@@ -22,10 +23,16 @@ struct Lamps {
     /// Those of the lights come first.
     std::vector<Emitter> emitters;
     std::uint32_t light_count = 0;
-    /// Each triangle's emitter, or `no_index`.
+    /// Which part of its triangle each emitter is.
+    std::vector<Patch> patches;
+    /// Each triangle's root in `trees`, or `no_index`.
     std::vector<std::uint32_t> of_triangle;
+    PatchTrees trees;
     /// Set if none of them moves or changes, so that one tree serves every frame.
     std::optional<LightTree> still_tree;
+
+    /// The emitter at a hit, whose `local` is as for `Body::uv_at`.
+    [[nodiscard]] std::uint32_t emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const;
 
     /// Of an emitter that has `shaded_by`.
     [[nodiscard]] const Material& material_of(const Emitter& emitter) const {

@@ -72,7 +72,9 @@ LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, M
         const Body& body = lamps_.bodies[eight.shaded_by[lane]];
         const std::uint32_t material = body.material_of(eight.triangle[lane]);
         const MaterialRow row = materials_.at(material, at.time[lane]);
-        const Vec2f uv = body.uv_at(eight.triangle[lane], lane_of(lamp.local, lane));
+        const Vec2f place = lamps_.patches[chosen.emitter[lane]].place_of({lamp.local.x[lane], lamp.local.y[lane]});
+        const Vec2f uv = body.uv_at(eight.triangle[lane],
+                                    body.mesh != nullptr ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
         set_lane(radiance, lane,
                  row.emission * row.opacity * materials_[material].emission_factor(uv) *
                      materials_[material].opacity_factor(uv));
@@ -101,10 +103,10 @@ Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const 
 }
 
 Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body, Uint8 triangle,
-                           Mask8 active) const {
+                           const Vec3x8& local, Mask8 active) const {
     Uint8 numbers = 0U;
     for_each_lane(active, [&](int lane) {
-        numbers.set(lane, lamps_.of_triangle[lamps_.bodies[body[lane]].first_lamp + triangle[lane]]);
+        numbers.set(lane, lamps_.emitter_at(body[lane], triangle[lane], lane_of(local, lane)));
     });
     return PosedLamps(lamps_, rows_, world_, numbers, at).view().pdf(direction, distance) *
            chances(numbers, at, active);

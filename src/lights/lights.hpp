@@ -50,7 +50,7 @@ public:
 
     /// The density with which `sample` finds the point of a glowing triangle or sphere that rays met.
     [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body,
-                                     Uint8 triangle, Mask8 active) const;
+                                     Uint8 triangle, const Vec3x8& local, Mask8 active) const;
 
     /// Whether any light has a size, so that rays can pass through it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "smear/image_file.hpp"
 #include "support/pictures.hpp"
 #include "support/random.hpp"
 #include "support/shapes.hpp"
@@ -169,6 +170,45 @@ TEST(LightChoice, OfANegligibleSourceAddsNoNoise) {
     EXPECT_LT(variance(sun(1e-5), key), 1.1 * variance("", key));
     EXPECT_LT(variance(sky + ", " + sun(0), ""), 1.1 * variance(sky, ""));
     EXPECT_LT(variance(sky + R"(, "intensity": 1e-5)", key), 1.1 * variance("", key));
+}
+
+TEST(TexturedLamp, IsSampledByItsTextureOnAnyShape) {
+    const TempFolder folder;
+    Random random(54);
+    for (const std::string& shape :
+         {unit_card, std::string(R"("type": "sphere")"), std::string(R"("type": "box", "size": 2)")}) {
+        for (const int side : {16, 128}) {
+            // It is lit in 1/256 of its texture, which on a sphere faces the floor.
+            Image texture{side, side, {{"Y", std::vector<float>(side * side)}}};
+            const int spot = side / 16, left = side * 3 / 4 - random.below(spot + 1),
+                      top = side / 2 - random.below(spot + 1);
+            for (int i = 0; i < spot * spot; ++i)
+                texture.channels[0].values[(top + i / spot) * side + left + i % spot] = 1;
+            write_image(folder / "spot.exr", texture);
+            const std::string motion =
+                side == 16 ? "" : R"(, "keyframes": [{"time": 0}, {"time": 1, "rotate": [5, 10, 20]}])";
+            Scene scene = floor_under(
+                fmt::format(
+                    R"({{{}, "material": "lamp", "transform": {{"translate": [0, 0, 2], "scale": [1.5, -1, 1]{}}}}})",
+                    shape, motion),
+                fmt::format(R"("m": {{}}, "lamp": {{"albedo": 0, "emission": 1000, "emission_texture": "{}"}})",
+                            (folder / "spot.exr").string()),
+                4096);
+            const double both = mean_of(render_scene(scene));
+            Scene few = scene;
+            few.settings.max_samples = shape.find("box") != std::string::npos ? 200 : 32;
+            few.settings.width = few.settings.height = 8;
+            const Image noisy = render_scene(few);
+            EXPECT_LT(misplaced_share(values_of(noisy), std::vector<float>(64, static_cast<float>(both))), 0.1)
+                << shape << side;
+
+            scene.settings.light_strategy = LightStrategy::lights_only;
+            EXPECT_NEAR(mean_of(render_scene(scene)) / both, 1, 0.01) << shape << side;
+            scene.settings.light_strategy = LightStrategy::bsdf_only;
+            scene.settings.max_samples = 32768;
+            EXPECT_NEAR(mean_of(render_scene(scene)) / both, 1, 0.03) << shape << side;
+        }
+    }
 }
 
 TEST(LightChoice, GivesAFlashItsOwnSamplesAndNoOthers) {

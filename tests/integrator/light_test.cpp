@@ -128,6 +128,9 @@ TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
                           {{{}, "material": "lamp", "transform": {{{}}}}}, {{{}, "material": "lamp", "transform": {{"translate": [-2, 1, 0], "scale": 0.4}}}}]}})",
                             render_block(12, 2048, R"("max_depth": 3)"), finish, unit_card, lamp, moving, lamp)))
                     .whole;
+            // Chance finds the bright half of a ball least often: its mean scatters by 0.7% at 2048 samples.
+            if (lamp.ends_with(R"("sphere")") && finish.find("texture") != std::string::npos)
+                scene.settings.max_samples *= 4;
             const double both = mean_of(render_scene(scene));
             for (const LightStrategy strategy : {LightStrategy::lights_only, LightStrategy::bsdf_only}) {
                 scene.settings.light_strategy = strategy;
