@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -46,12 +47,17 @@ struct Image {
     }
 };
 
-enum class ToneMap { none, reinhard, neutral };
+enum class ToneMap { none, reinhard, neutral, agx };
 
 /// How linear colour is turned into display colour, ahead of the sRGB curve.
 struct Display {
     double exposure_stops = 0;
     ToneMap tone_map = ToneMap::none;
+    /// The linear colour that the picture was rendered against. Wherever its channel `foreground.A` is below 1, that
+    /// share of the pixel is this colour, and is neither exposed nor tone-mapped.
+    std::optional<std::array<float, 3>> background = std::nullopt;
+    /// Rounds to 8 bits with noise, which depends on the metadata `smear/frame` and the place in the whole picture.
+    bool dither = false;
 };
 
 }  // namespace smear

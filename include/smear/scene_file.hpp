@@ -40,7 +40,7 @@ public:
     /// A still has the one frame 0.
     [[nodiscard]] int first_frame() const;
     [[nodiscard]] int frame_count() const;
-    /// The scene's exposure and tone map, for `write_image`.
+    /// The scene's exposure, tone map, background and dither, for `write_image`.
     [[nodiscard]] Display display() const;
 
     [[nodiscard]] Matrix pose(std::string_view node, double time) const;

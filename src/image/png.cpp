@@ -5,7 +5,7 @@
 
 #include <new>
 
-#include "image/color.hpp"
+#include "image/display_codes.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -26,20 +26,6 @@ std::string checksum(std::string_view bytes) {
 
 std::string make_chunk(const std::string& type, const std::string& data) {
     return big_endian(data.size()) + type + data + checksum(type + data);
-}
-
-std::vector<std::uint8_t> display_codes(const Image& image, const Display& display) {
-    const std::vector<float>&r = image.find("R")->values, &g = image.find("G")->values, &b = image.find("B")->values;
-    const Channel* alphas = image.find("A");
-    std::vector<std::uint8_t> codes;
-    codes.reserve(4 * image.pixel_count());
-    for (std::size_t i = 0; i < image.pixel_count(); ++i) {
-        const float alpha = alphas == nullptr ? 1 : alphas->values[i] > 0 ? min(alphas->values[i], 1.0F) : 0;
-        const Rgb color = apply_display(Rgb{r[i], g[i], b[i]} / (alpha > 0 ? alpha : 1), display);
-        for (int c = 0; c < 3; ++c) codes.push_back(srgb_code(color[c]));
-        codes.push_back(static_cast<std::uint8_t>(std::lround(alpha * 255)));
-    }
-    return codes;
 }
 
 }  // namespace

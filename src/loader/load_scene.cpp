@@ -10,8 +10,10 @@
 #include "loader/read_camera.hpp"
 #include "loader/read_graph.hpp"
 #include "loader/read_materials.hpp"
+#include "loader/read_repeat.hpp"
 #include "loader/read_settings.hpp"
 #include "loader/scene_edits.hpp"
+#include "scene/checks.hpp"
 
 namespace smear {
 namespace {
@@ -72,8 +74,9 @@ public:
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
-        builder.set_settings(main_settings(false), root_.place().at("render"));
+        builder.set_settings(main_settings(reading, false), root_.place().at("render"));
         std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
+        make_room(builder, context, layers);
         read_camera(root_.at("camera"), reading, builder);
         read_graphs(reading, builder, context, layers);
         if (const std::optional<JsonCursor> environment = root_.find("environment"))
@@ -85,10 +88,12 @@ public:
         for (const Part& part : context) {
             if (part.root.has("render")) part.root.at("render").warn("has no effect in a context file");
         }
-        for (const Part& part : layers) add_layer(part, layers.front().first, layers.size() > 1);
+        for (const Part& part : layers) add_layer(reading, part, layers.front().first, layers.size() > 1);
         for (const Part& part : layers) {
-            if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, loaded_.whole.settings);
+            if (part.root.has("render")) read_settings(part.root.at("render"), reading, loaded_.whole.settings);
         }
+        if (loaded_.whole.skybox && loaded_.whole.settings.display.background)
+            root_.at("skybox").warn("is not seen, since render.background takes its place");
         std::unordered_set<std::string> given;
         std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
         loaded_.fingerprint = assets_.fingerprint();
@@ -120,16 +125,31 @@ private:
         return parts;
     }
 
-    [[nodiscard]] RenderSettings main_settings(bool transparent) const {
-        RenderSettings settings{.transparent_background = transparent};
+    [[nodiscard]] RenderSettings main_settings(const Reading& reading, bool transparent) const {
+        RenderSettings settings;
         if (loaded_.dialect == Dialect::skewer) {
             settings.filter = PixelFilter::box;
             settings.energy_compensation = false;
             settings.display.tone_map = ToneMap::reinhard;
         }
-        if (const std::optional<JsonCursor> render = root_.find("render"))
-            read_settings(*render, loaded_.dialect, settings);
+        const std::optional<JsonCursor> render = root_.find("render");
+        if (render) read_settings(*render, reading, settings);
+        if (!render || !render->has("transparent_background")) settings.transparent_background = transparent;
         return settings;
+    }
+
+    /// Refuses too many nodes before any is built. It blames the file that passes the limit.
+    void make_room(SceneBuilder& builder, std::span<const Part> context, std::span<const Part> layers) const {
+        std::size_t total = 0;
+        const auto count = [&](const JsonCursor& file) {
+            if (const std::optional<JsonCursor> graph = file.find("graph"))
+                check_node_count(static_cast<double>(total += count_nodes(*graph)), graph->place());
+        };
+        count(root_);
+        for (const std::span<const Part> parts : {context, layers}) {
+            for (const Part& part : parts) count(part.root);
+        }
+        builder.make_room(total);
     }
 
     /// The objects and lights that all layers share come first.
@@ -155,7 +175,7 @@ private:
         }
     }
 
-    void add_layer(const Part& part, GraphMark shared, bool one_of_several) {
+    void add_layer(const Reading& reading, const Part& part, GraphMark shared, bool one_of_several) {
         Layer layer{part.listed.path().stem().string(), loaded_.whole};
         if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
             part.listed.fail(fmt::format(
@@ -164,8 +184,8 @@ private:
         Scene& scene = layer.scene;
         scene.objects = shared_and_own(scene.objects, shared.objects, part.first.objects, part.end.objects);
         scene.lights = shared_and_own(scene.lights, shared.lights, part.first.lights, part.end.lights);
-        scene.settings = main_settings(one_of_several);
-        if (part.root.has("render")) read_settings(part.root.at("render"), loaded_.dialect, scene.settings);
+        scene.settings = main_settings(reading, one_of_several);
+        if (part.root.has("render")) read_settings(part.root.at("render"), reading, scene.settings);
         layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
         loaded_.layers.push_back(std::move(layer));
     }

@@ -4,6 +4,7 @@
 
 #include "base/frame_list.hpp"
 #include "image/image_file.hpp"
+#include "loader/read_values.hpp"
 #include "scene/checks.hpp"
 #include "scene/limits.hpp"
 
@@ -42,9 +43,21 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
     settings.lock_noise = json.boolean("lock_noise", settings.lock_noise);
 }
 
+/// Either key overrides what an earlier block said with the other.
+void read_background(const JsonCursor& json, const Reading& reading, RenderSettings& settings) {
+    const std::optional<JsonCursor> background = json.find("background");
+    settings.transparent_background =
+        json.boolean("transparent_background", settings.transparent_background && !background);
+    if (!background) return;
+    const Vec3d color = read_value({*background}, {.name = "background", .form = Field::Form::color}, reading).numbers;
+    settings.display.background = {static_cast<float>(color.x), static_cast<float>(color.y),
+                                   static_cast<float>(color.z)};
+    if (settings.transparent_background) background->warn("has no effect beside transparent_background");
+}
+
 }  // namespace
 
-void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& settings) {
+void read_settings(const JsonCursor& json, const Reading& reading, RenderSettings& settings) {
     json.allow_keys({"image",
                      "max_samples",
                      "samples_per_pixel",
@@ -58,8 +71,10 @@ void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& sett
                      "threads",
                      "tile_size",
                      "transparent_background",
+                     "background",
                      "exposure",
                      "tonemap",
+                     "dither",
                      "clamp_indirect",
                      "energy_compensation",
                      "integrator",
@@ -67,18 +82,21 @@ void read_settings(const JsonCursor& json, Dialect dialect, RenderSettings& sett
                      "enable_deep",
                      "visibility_depth",
                      "save_sample_map"});
-    warn_of_unused(json, {"visibility_depth", "save_sample_map"}, dialect);
-    if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, dialect, settings);
+    warn_of_unused(json, {"visibility_depth", "save_sample_map"}, reading.dialect);
+    if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, reading.dialect, settings);
     read_sampling(json, settings);
     settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
     settings.threads = json.integer("threads", settings.threads, limits::threads);
     settings.tile_size = json.integer("tile_size", settings.tile_size, limits::image_side);
-    settings.transparent_background = json.boolean("transparent_background", settings.transparent_background);
+    read_background(json, reading, settings);
     Display& display = settings.display;
+    display.dither = json.boolean("dither", display.dither);
     display.exposure_stops = json.number("exposure", display.exposure_stops, limits::exposure);
-    display.tone_map =
-        json.choice("tonemap", display.tone_map,
-                    {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
+    display.tone_map = json.choice("tonemap", display.tone_map,
+                                   {{"none", ToneMap::none},
+                                    {"reinhard", ToneMap::reinhard},
+                                    {"neutral", ToneMap::neutral},
+                                    {"agx", ToneMap::agx}});
     settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
     settings.energy_compensation = json.boolean("energy_compensation", settings.energy_compensation);
     settings.integrator = json.choice("integrator", settings.integrator,

@@ -18,16 +18,34 @@ namespace smear {
 namespace {
 
 const std::string format_key = "smear/reference_format", exposure_key = "smear/exposure",
-                  tone_map_key = "smear/tonemap";
+                  tone_map_key = "smear/tonemap", background_key = "smear/background", dither_key = "smear/dither";
 
 /// Zeros in the low bits compress away. A colour is rounded well within what the test overlooks, and a variance up.
 constexpr std::uint32_t dropped_color_bits = 0x3FF, dropped_variance_bits = 0xFFFFF;
 
 constexpr auto tone_map_names = std::to_array<std::pair<std::string_view, ToneMap>>(
-    {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}});
+    {{"none", ToneMap::none}, {"reinhard", ToneMap::reinhard}, {"neutral", ToneMap::neutral}, {"agx", ToneMap::agx}});
 
 std::string_view tone_map_name(ToneMap map) {
     return std::ranges::find_if(tone_map_names, [&](const auto& entry) { return entry.second == map; })->first;
+}
+
+std::string background_text(const Display& display) {
+    return display.background ? fmt::format("{}", fmt::join(*display.background, " ")) : "none";
+}
+
+std::optional<std::array<float, 3>> recorded_background(Image& image, const std::string& name) {
+    if (!image.metadata.contains(background_key)) return std::nullopt;
+    const std::string& text = image.metadata[background_key];
+    const std::vector<std::string_view> words = split(text, " ");
+    std::array<float, 3> color{};
+    for (std::size_t c = 0; c < color.size(); ++c) {
+        const std::optional<float> value = words.size() == color.size() ? parse_number<float>(words[c]) : std::nullopt;
+        if (!value || !std::isfinite(*value))
+            throw InputError(fmt::format(R"({}: cannot read its background "{}")", name, text));
+        color[c] = *value;
+    }
+    return color;
 }
 
 std::optional<Display> recorded_display(Image& image, const std::string& name) {
@@ -35,7 +53,8 @@ std::optional<Display> recorded_display(Image& image, const std::string& name) {
     const std::string &exposure = image.metadata[exposure_key], &tone_map = image.metadata[tone_map_key];
     const std::optional<double> stops = parse_number<double>(exposure);
     for (const auto& [map_name, map] : tone_map_names) {
-        if (stops && std::isfinite(*stops) && map_name == tone_map) return Display{*stops, map};
+        if (stops && std::isfinite(*stops) && map_name == tone_map)
+            return Display{*stops, map, recorded_background(image, name), image.metadata.contains(dither_key)};
     }
     throw InputError(fmt::format(R"({}: cannot read its exposure "{}" and tone map "{}")", name, exposure, tone_map));
 }
@@ -81,6 +100,11 @@ std::string display_changes(const Display& display, const Display& of_reference)
     if (display.tone_map != of_reference.tone_map)
         changes.push_back(fmt::format("tonemap is {} and the reference has {}", tone_map_name(display.tone_map),
                                       tone_map_name(of_reference.tone_map)));
+    if (display.background != of_reference.background)
+        changes.push_back(fmt::format("background is {} and the reference has {}", background_text(display),
+                                      background_text(of_reference)));
+    if (display.dither != of_reference.dither)
+        changes.push_back(fmt::format("dither is {} and the reference has {}", display.dither, of_reference.dither));
     return fmt::format("{}", fmt::join(changes, "; "));
 }
 
@@ -95,6 +119,8 @@ void write_reference(const std::filesystem::path& file, Image image, const Displ
     image.metadata[format_key] = std::to_string(reference_format);
     image.metadata[exposure_key] = fmt::format("{}", display.exposure_stops);
     image.metadata[tone_map_key] = tone_map_name(display.tone_map);
+    if (display.background) image.metadata[background_key] = background_text(display);
+    if (display.dither) image.metadata[dither_key] = "true";
     write_image(file, image);
 }
 

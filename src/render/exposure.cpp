@@ -48,6 +48,7 @@ RenderedFrame Exposure::snapshot() const {
     const Stopwatch clock;
     RenderedFrame result{film_.develop(wanted_), {}, tracer_.stats()};
     if (settings_.deep) result.deep = film_.develop_deep(wanted_);
+    background_.put_behind(result, film_, wanted_);
     if (request_.crop) result.image.placement = {wanted_.x, wanted_.y, settings_.width, settings_.height};
     result.stats.samples_per_pixel = taken_;
     result.stats.setup_seconds = setup_seconds_;

@@ -3,6 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include "base/stopwatch.hpp"
+#include "render/plain_background.hpp"
 #include "render/tile_tracer.hpp"
 
 namespace smear {
@@ -31,6 +32,7 @@ private:
     [[nodiscard]] double seconds_spent() const { return setup_seconds_ + trace_seconds_ + step_clock_.seconds(); }
 
     FrameRequest request_;
+    PlainBackground background_{request_.settings};
     const RenderSettings& settings_ = request_.settings;
     Workers& workers_;
     Frame frame_;

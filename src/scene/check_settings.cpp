@@ -16,6 +16,8 @@ void check_settings(const RenderSettings& settings, const Place& place) {
     place.check("noise_threshold", settings.noise_threshold, limits::noise_threshold);
     place.check("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
     place.check("exposure", settings.display.exposure_stops, limits::exposure);
+    for (const float value : settings.display.background.value_or(std::array<float, 3>{}))
+        place.check("background", value, NumberRange::not_negative());
 }
 
 void check_exposure(TimeSpan exposure, const Place& place) {
