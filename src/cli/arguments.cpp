@@ -79,9 +79,10 @@ CLI::Option* add_threads(CLI::App& command, std::optional<int>& threads) {
 /// Returns the options that a farm hands on to its tasks as they are.
 std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
     using Text = const std::string&;
-    repeatable(add_value(command, "-o,--output", "PATH",
-                         "A .png, .exr, .mp4, .webm or .gif; #### is the frame and {layer} the layer. May be repeated",
-                         [&](Text text) { job.outputs.emplace_back(text); }));
+    repeatable(
+        add_value(command, "-o,--output", "PATH",
+                  "A .png, .exr, .mp4, .mov, .webm or .gif; #### is the frame and {layer} the layer. May be repeated",
+                  [&](Text text) { job.outputs.emplace_back(text); }));
     add_value(command, "--frames", "LIST", "Such as 7, 0..23, 0-23x2 or 1,5,8-10 (default: all)",
               [&](Text text) { job.frames = parse_frame_list(text); });
     return {add_value(command, "--spp", "N", "Samples per pixel",

@@ -25,9 +25,10 @@ void add_gif_comment(const std::filesystem::path& file, std::string_view text) {
 }
 
 /// The codes keep the sRGB curve of the PNG frames, whose name in a video's tags is IEC 61966-2-1.
-constexpr std::string_view srgb_as_yuv420 =
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=yuv420p,"
-    "setparams=color_primaries=bt709:color_trc=iec61966-2-1 "
+/// ProRes takes its tags from each frame, and the others from the options.
+constexpr std::string_view srgb_as_yuv =
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format={},"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 constexpr std::array container_table{
@@ -35,14 +36,24 @@ constexpr std::array container_table{
     Container{.extension = ".mp4",
               .encoder = "libx264",
               .encoder_options = "-crf 12",
-              .color_options = srgb_as_yuv420,
+              .color_options = srgb_as_yuv,
+              .pixel_format = "yuv420p",
               .muxer_options = "-movflags +faststart -f mp4",
               .needs_even_sides = true},
+    Container{.extension = ".mov",
+              .encoder = "prores_ks",
+              .encoder_options = "-profile:v 4444",
+              .color_options = srgb_as_yuv,
+              .pixel_format = "yuv444p10le",
+              .pixel_format_with_alpha = "yuva444p10le",
+              .muxer_options = "-movflags +faststart+write_colr -f mov"},
     // Its times are whole milliseconds.
     Container{.extension = ".webm",
               .encoder = "libvpx-vp9",
               .encoder_options = "-crf 12 -b:v 0 -row-mt 1",
-              .color_options = srgb_as_yuv420,
+              .color_options = srgb_as_yuv,
+              .pixel_format = "yuv420p",
+              .pixel_format_with_alpha = "yuva420p",
               .muxer_options = "-f webm",
               .highest_fps = 1000},
     // Its delays are whole hundredths of a second, and players stretch a delay of one to ten.

@@ -12,8 +12,11 @@ struct Container {
     std::string_view extension;
     std::string_view encoder;
     std::string_view encoder_options;
-    /// What makes the encoder's pixels from sRGB codes, and says what they mean.
+    /// What makes the encoder's pixels from sRGB codes, and says what they mean. `{}` stands for the pixel format.
     std::string_view color_options;
+    std::string_view pixel_format;
+    /// Empty if it cannot keep alpha.
+    std::string_view pixel_format_with_alpha;
     std::string_view muxer_options;
     /// An odd side repeats its last row or column.
     bool needs_even_sides = false;

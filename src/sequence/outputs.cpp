@@ -26,7 +26,8 @@ std::vector<fs::path> files_of(std::span<const int> frames, const Target& target
 void check_outputs(std::span<const Shot> shots, Reporter& reporter) {
     for (const Shot& shot : shots) {
         for (const Target& target : shot.targets) {
-            if (!target.video.empty()) check_encoder(target.video, shot.size, shot.scene->timeline.fps);
+            if (!target.video.empty())
+                check_encoder(target.video, shot.size, shot.scene->timeline.fps, shot.settings.transparent_background);
         }
     }
     for (const Shot& shot : shots) {
@@ -83,7 +84,10 @@ void Outputs::make_video(const Shot& shot, const Target& target) const {
     }
     const Reel& reel = reels_.at(target.video);
     const std::vector<fs::path> frames = files_of(reel.shown(), target);
-    encode_video(target.video, {frames, shot.size, shot.scene->timeline.fps, reel_comment(reel)}, reporter_);
+    encode_video(
+        target.video,
+        {frames, shot.size, shot.scene->timeline.fps, reel_comment(reel), shot.settings.transparent_background},
+        reporter_);
     reporter_.note("wrote " + target.video.string());
     if (options_.resume) return;
     std::error_code ignored;

@@ -18,8 +18,17 @@
 namespace smear {
 namespace {
 
-ImageSize encoded_size(ImageSize size, const Container& container) {
-    return container.needs_even_sides ? ImageSize{size.width + size.width % 2, size.height + size.height % 2} : size;
+/// The frames that ffmpeg is sent: bytes of sRGB, and perhaps of straight alpha.
+struct RawFormat {
+    ImageSize size;
+    bool has_alpha = false;
+
+    [[nodiscard]] std::size_t pixel_bytes() const { return has_alpha ? 4 : 3; }
+};
+
+RawFormat raw_format(const Container& container, ImageSize size, bool transparent) {
+    return {container.needs_even_sides ? ImageSize{size.width + size.width % 2, size.height + size.height % 2} : size,
+            transparent && !container.pixel_format_with_alpha.empty()};
 }
 
 /// Television's rates are whole numbers times 1000/1001, which no decimal spells.
@@ -32,13 +41,16 @@ std::string rate_text(double fps) {
 }
 
 /// It reads raw frames from its standard input, and still needs an output.
-std::vector<std::string> encoder_command(const Container& container, ImageSize size, double fps,
+std::vector<std::string> encoder_command(const Container& container, RawFormat raw, double fps,
                                          std::string_view muxer_options) {
+    const std::string color_options =
+        fmt::format(fmt::runtime(container.color_options),
+                    raw.has_alpha ? container.pixel_format_with_alpha : container.pixel_format);
     const std::string words = fmt::format(
-        "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
+        "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt {} -video_size {}x{} -framerate {} -i pipe:0 "
         "{} -c:v {} {} {}",
-        size.width, size.height, rate_text(min(fps, container.highest_fps)), container.color_options, container.encoder,
-        container.encoder_options, muxer_options);
+        raw.has_alpha ? "rgba" : "rgb24", raw.size.width, raw.size.height, rate_text(min(fps, container.highest_fps)),
+        color_options, container.encoder, container.encoder_options, muxer_options);
     std::vector<std::string> command;
     for (const std::string_view word : split(words, " ")) {
         if (!word.empty()) command.emplace_back(word);
@@ -46,10 +58,10 @@ std::vector<std::string> encoder_command(const Container& container, ImageSize s
     return command;
 }
 
-ProcessResult encode_black_frame(const Container& container, ImageSize size, double fps) {
-    Process ffmpeg(encoder_command(container, size, fps, "-f null -"));
-    const std::string row(static_cast<std::size_t>(size.width) * 3, '\0');
-    for (int y = 0; y < size.height; ++y) {
+ProcessResult encode_black_frame(const Container& container, RawFormat raw, double fps) {
+    Process ffmpeg(encoder_command(container, raw, fps, "-f null -"));
+    const std::string row(raw.size.width * raw.pixel_bytes(), '\0');
+    for (int y = 0; y < raw.size.height; ++y) {
         if (!ffmpeg.write(row)) break;
     }
     return ffmpeg.wait();
@@ -64,15 +76,15 @@ Bitmap load_video_frame(const std::filesystem::path& file) {
     }
 }
 
-std::string raw_pixels(const Bitmap& frame, ImageSize size) {
+std::string raw_pixels(const Bitmap& frame, RawFormat raw) {
     std::string bytes;
     const auto& codes = std::get<std::vector<std::uint8_t>>(frame.texels);
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
+    for (int y = 0; y < raw.size.height; ++y) {
+        for (int x = 0; x < raw.size.width; ++x) {
             const int column = min(x, frame.width - 1), row = min(y, frame.height - 1);
             const std::uint8_t* code = &codes[(static_cast<std::size_t>(row) * frame.width + column) * 4];
-            if (code[3] == 255) {
-                bytes.append(code, code + 3);
+            if (raw.has_alpha || code[3] == 255) {
+                bytes.append(code, code + raw.pixel_bytes());
                 continue;
             }
             const Texel texel = texel_of(frame, column, row, true);
@@ -83,12 +95,12 @@ std::string raw_pixels(const Bitmap& frame, ImageSize size) {
 }
 
 /// Sends `count` frames that are spread evenly over `frames`. False if ffmpeg stopped reading.
-bool send_frames(Process& ffmpeg, std::span<const std::filesystem::path> frames, std::size_t count, ImageSize size) {
+bool send_frames(Process& ffmpeg, std::span<const std::filesystem::path> frames, std::size_t count, RawFormat raw) {
     std::filesystem::path loaded;
     std::string pixels;
     for (std::size_t i = 0; i < count; ++i) {
         if (const std::filesystem::path& file = frames[i * frames.size() / count]; file != loaded)
-            pixels = raw_pixels(load_video_frame(loaded = file), size);
+            pixels = raw_pixels(load_video_frame(loaded = file), raw);
         if (!ffmpeg.write(pixels)) return false;
     }
     return true;
@@ -105,16 +117,16 @@ bool is_whole_despite(std::string_view messages, const std::filesystem::path& fi
 
 }  // namespace
 
-void check_encoder(const std::filesystem::path& video, ImageSize size, double fps) {
+void check_encoder(const std::filesystem::path& video, ImageSize size, double fps, bool transparent) {
     if (!find_program("ffmpeg"))
         throw InputError(
             video.string() +
             ": video needs the ffmpeg program, which is not on the PATH; install ffmpeg, or write .png frames");
     const Container& container = *find_container(video);
-    const ProcessResult trial = encode_black_frame(container, encoded_size(size, container), fps);
+    const ProcessResult trial = encode_black_frame(container, raw_format(container, size, transparent), fps);
     if (trial.status == 0) return;
     constexpr ImageSize surely_possible{64, 64};
-    if (encode_black_frame(container, surely_possible, fps).status == 0) {
+    if (encode_black_frame(container, raw_format(container, surely_possible, transparent), fps).status == 0) {
         throw InputError(fmt::format("{}: {} cannot encode a size of {}x{}; choose another, or write .png frames: {}",
                                      video.string(), container.encoder, size.width, size.height, trim(trial.err)));
     }
@@ -130,16 +142,16 @@ void check_encoder(const std::filesystem::path& video, ImageSize size, double fp
 
 void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter) {
     const Container& container = *find_container(video);
-    const ImageSize size = encoded_size(footage.size, container);
+    const RawFormat raw = raw_format(container, footage.size, footage.transparent);
     const double share_shown = min(1.0, container.highest_fps / footage.fps);
     const auto count =
         static_cast<std::size_t>(max(1.0, std::round(static_cast<double>(footage.frames.size()) * share_shown)));
     PendingFile pending(video);
-    std::vector<std::string> command = encoder_command(container, size, footage.fps, container.muxer_options);
+    std::vector<std::string> command = encoder_command(container, raw, footage.fps, container.muxer_options);
     command.insert(command.end(), {"-metadata", "comment=" + footage.comment, "file:" + pending.path().string()});
 
     Process ffmpeg(command);
-    const bool took_all = send_frames(ffmpeg, footage.frames, count, size);
+    const bool took_all = send_frames(ffmpeg, footage.frames, count, raw);
     const ProcessResult result = ffmpeg.wait();
     const std::string_view messages = trim(result.err);
     if (!took_all || result.status != 0 || !is_whole_despite(messages, pending.path(), count)) {

@@ -12,7 +12,7 @@ namespace smear {
 
 /// Has ffmpeg encode one frame as it would for `video`, and writes nothing. Throws an `InputError` if the program or
 /// its encoder is missing or the size is impossible, and an `OutputError` if it fails otherwise.
-void check_encoder(const std::filesystem::path& video, ImageSize size, double fps);
+void check_encoder(const std::filesystem::path& video, ImageSize size, double fps, bool transparent);
 
 /// What a video is made from.
 struct Footage {
@@ -22,9 +22,12 @@ struct Footage {
     double fps = 0;
     /// Stored in the file.
     std::string comment;
+    /// Whether the frames have a transparent background.
+    bool transparent = false;
 };
 
-/// Encodes over black. Throws an `OutputError` that holds ffmpeg's own message, and then leaves an old file as it was.
+/// Encodes over black, unless the footage is transparent and the container keeps alpha.
+/// Throws an `OutputError` that holds ffmpeg's own message, and then leaves an old file as it was.
 void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter);
 
 /// How many frames ffmpeg can find in a file, without decoding them.

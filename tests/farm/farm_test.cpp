@@ -50,8 +50,10 @@ TEST_F(MockFarm, ATaskWithNoFramesFails) {
 
 TEST_F(MockFarm, SubmitsNoPatchThatWouldShortenAFilm) {
     if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
-    output({"render", "s.json", "-o", "a.mp4"});
-    EXPECT_TRUE(mentions(farm("-o a.mp4 --frames 2-3", 2), "--frames"));
+    for (const std::string name : {"a.mp4", "a.mov"}) {
+        output({"render", "s.json", "-o", name});
+        EXPECT_TRUE(mentions(farm("--frames 2-3 -o " + name, 2), "--frames"));
+    }
     EXPECT_FALSE(mentions(calls(), "sbatch"));
 }
 

@@ -67,9 +67,9 @@ TEST_F(Video, HasTheFramesColoursAndCountEvenAtAnOddSize) {
                  fmt::format(R"({{{}}}, "animation": {{"end": 0.2, "fps": 25}}, "materials": {{{}}}, "graph": [{}]}})",
                              flat_camera, materials, patches));
     output({"render", "v.json", "--size", "127x31", "--spp", "1", "-o", "-v %d.mp4", "-o", "v.webm", "-o", "v.gif",
-            "-o", "f/##.png"});
-    EXPECT_EQ(folder.list(), (Names{"-v %d.mp4", "f", "m.obj", "s.json", "v.gif", "v.json", "v.webm"}));
-    for (const std::string name : {"./-v %d.mp4", "v.webm", "v.gif"}) {
+            "-o", "v.mov", "-o", "f/##.png"});
+    EXPECT_EQ(folder.list(), (Names{"-v %d.mp4", "f", "m.obj", "s.json", "v.gif", "v.json", "v.mov", "v.webm"}));
+    for (const std::string name : {"./-v %d.mp4", "v.mov", "v.webm", "v.gif"}) {
         const std::string facts = shell("ffprobe -v error -count_frames -show_streams '" + name + "'").out;
         EXPECT_TRUE(mentions(facts, "nb_read_frames=5\n") && mentions(facts, "r_frame_rate=25/1")) << facts;
         EXPECT_TRUE(name == "v.gif" ||
@@ -86,15 +86,44 @@ TEST_F(Video, HasTheFramesColoursAndCountEvenAtAnOddSize) {
     }
 }
 
+TEST_F(Video, KeepsStraightAlphaWhereItsKindCan) {
+    // From the left: nothing, a card that is there for half of the shutter, and one that stays.
+    folder.write("v.json", fmt::format(R"({{{0}, "shutter_close": 1}}, "render": {{"transparent_background": true}},
+        "materials": {{"m": {{"albedo": 0, "emission": "#c86428"}}}},
+        "graph": [{{{1}, "material": "m", "transform": {{"translate": [2, 0, 0]}}}}, {{{1}, "material": "m",
+            "present": {{"keyframes": [{{"time": 0, "value": true}}, {{"time": 0.5, "value": false}}]}}}}]}})",
+                                       flat_camera, unit_card));
+    const std::string command = "smear render v.json --size 51x17 --spp 64 -o v.mov -o v.webm -o v.mp4";
+    ASSERT_EQ(shell(command).status, 0);
+    const auto expect_pixel = [&](const std::string& input, int x, const std::array<int, 4>& codes) {
+        const std::string row = shell("ffmpeg -v error " + input + " -vf format=rgba,crop=50:1:0:8 -f rawvideo -").out;
+        for (int c = 0; c < 4; ++c)
+            EXPECT_NEAR(static_cast<unsigned char>(row.at(4 * x + c)), codes[c], c == 3 && codes[c] != 128 ? 0 : 3)
+                << input;
+    };
+    // The VP9 decoder of ffmpeg itself drops alpha.
+    for (const std::string input : {"-i v.mov", "-c:v libvpx-vp9 -i v.webm"}) {
+        expect_pixel(input, 6, {0, 0, 0, 0});
+        expect_pixel(input, 25, {200, 100, 40, 128});
+        expect_pixel(input, 44, {200, 100, 40, 255});
+    }
+    expect_pixel("-i v.mp4", 25, {146, 71, 26, 255});
+    EXPECT_EQ(probe("v.mov", "stream=codec_name,profile"), "prores,4444");
+    ASSERT_EQ(shell(R"(sed -i 's/"transparent_background": true/"background": 1/' v.json; )" + command).status, 0);
+    for (const std::string input : {"-i v.mov", "-i v.mp4", "-c:v libvpx-vp9 -i v.webm"})
+        expect_pixel(input, 6, {255, 255, 255, 255});
+}
+
 TEST_F(Video, ResumingSomeFramesPatchesIt) {
     write_counter(6);
-    const std::string outputs = " -o v.mp4 -o v.webm -o v.gif";
+    const std::string outputs = " -o v.mp4 -o v.mov -o v.webm -o v.gif";
     render("--resume" + outputs);
     std::filesystem::remove(folder / "v.mp4.frames/frame.0003.png");
     const std::string log = render("--resume --frames 3-4" + outputs);
     EXPECT_TRUE(mentions(log, "rendered 1 frame"));
     EXPECT_FALSE(mentions(log, "warning"));
-    for (const char* name : {"v.mp4", "v.webm", "v.gif"}) EXPECT_EQ(shown(name), (Frames{0, 1, 2, 3, 4, 5})) << name;
+    for (const char* name : {"v.mp4", "v.mov", "v.webm", "v.gif"})
+        EXPECT_EQ(shown(name), (Frames{0, 1, 2, 3, 4, 5})) << name;
 }
 
 TEST_F(Video, APatchKeepsItsStaleFramesAndSaysSo) {
@@ -108,7 +137,7 @@ TEST_F(Video, APatchKeepsItsStaleFramesAndSaysSo) {
 
 TEST_F(Video, APatchThatWouldLoseFramesIsRefused) {
     write_counter(6);
-    for (const std::string name : {"v.mp4", "v.webm", "v.gif"}) {
+    for (const std::string name : {"v.mp4", "v.mov", "v.webm", "v.gif"}) {
         render("--frames 0-1 -o " + name);
         const std::string before = folder.read(name);
         EXPECT_TRUE(mentions(render("--resume --frames 2-4 -o " + name, 2), "give --frames 0-4"));
@@ -127,7 +156,7 @@ TEST_F(Video, RemembersALongListOfFrames) {
     std::vector<int> frames;
     for (int frame = 100; frame < 400; frame += 2 + frame % 3 + static_cast<int>(frames.size() % 2))
         frames.push_back(frame);
-    for (const std::string name : {"v.mp4", "v.webm", "v.gif"}) {
+    for (const std::string name : {"v.mp4", "v.mov", "v.webm", "v.gif"}) {
         render(fmt::format("--frames {} -o {}", format_frame_list(frames), name));
         EXPECT_EQ(read_reel(folder / name).value_or(Reel{}).frames, frames) << name;
     }
