@@ -23,14 +23,17 @@ struct Surface8 {
     /// What a ray that starts here is from.
     Uint8 from_instance;
     Uint8 from_primitive;
+    /// Where a smooth mesh stands for a surface that bulges toward the viewer, and the way from `position` up to it.
+    Mask8 lifted{};
+    Vec3x8 lift{};
 
-    /// Where a ray in that direction starts.
+    /// Where a ray in that direction starts, if it is not lifted.
     SMEAR_INLINE Vec3x8 departure(const Vec3x8& direction) const {
         return mul_add(facing.geometric_normal, flip_sign(clearance, dot(facing.geometric_normal, direction)),
                        position);
     }
     /// No light that an opaque surface takes comes from behind the plane with this normal.
-    SMEAR_INLINE const Vec3x8& horizon() const { return facing.geometric_normal; }
+    SMEAR_INLINE const Vec3x8& horizon() const { return facing.horizon; }
 };
 
 /// Whether that is a hit on a surface with any of `flags`.

@@ -3,8 +3,6 @@
 namespace smear {
 namespace {
 
-SMEAR_INLINE Vec3x8 mirror_in_plane(const Vec3x8& v, const Vec3x8& normal) { return -mirror(v, normal); }
-
 SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
     // Keeps divisions by the viewer's cosine finite.
     constexpr float least_view_cosine = 1e-6F;
@@ -15,10 +13,10 @@ SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
 
 Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated)
     : frame_(basis_around(facing.shading_normal)),
-      geometric_normal_(facing.geometric_normal),
+      up_(facing.horizon),
       view_(above_horizon(frame_.to_local(facing.view))),
       lobes_(finish, view_.z, facing.outside, active, compensated),
-      folds_(active & facing.bent & ~transmits()) {
+      squeezes_(active & facing.bent & ~transmits()) {
     LobeMix::for_each(lobes_,
                       [this](const auto& mixed) { takes_light_ = takes_light_ | (mixed.lanes & ~mixed.lobe.sharp()); });
 }
@@ -37,12 +35,11 @@ BsdfValue Bsdf8::evaluate_local(const Vec3x8& light) const {
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
-    const BsdfValue direct = evaluate_local(frame_.to_local(direction));
-    if (!any(folds_)) return direct;
-    const BsdfValue folded = evaluate_local(frame_.to_local(mirror_in_plane(direction, geometric_normal_)));
-    const Float8 above = select(dot(direction, geometric_normal_) > 0.0F, Float8(1.0F), 0.0F);
-    return {select(folds_, (direct.value + folded.value) * above, direct.value),
-            select(folds_, (direct.pdf + folded.pdf) * above, direct.pdf)};
+    if (!any(squeezes_)) return evaluate_local(frame_.to_local(direction));
+    const Horizon8::Unsqueezed light = horizon().unsqueezed(direction);
+    const auto [value, pdf] = evaluate_local(frame_.to_local(select(squeezes_, light.direction, direction)));
+    const Float8 stretch = select(squeezes_, light.stretch, 1.0F);
+    return {value * stretch, pdf * stretch};
 }
 
 BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
@@ -65,13 +62,13 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
         });
 
     Vec3x8 direction = frame_.to_world(light);
-    if (any(folds_)) {
-        direction = select(folds_ & (dot(direction, geometric_normal_) < 0.0F),
-                           mirror_in_plane(direction, geometric_normal_), direction);
+    if (any(squeezes_)) {
+        direction = select(squeezes_, horizon().squeezed(direction), direction);
+        valid = valid & (~squeezes_ | (dot(direction, up_) > 0.0F));
     }
     // A plain matte surface, the commonest of all, needs no evaluation: its weight is its colour.
     Float8 pdf = select(sharp, infinity_f, light.z * (1 / pi_f));
-    if (const Mask8 mixed = valid & ~sharp & (folds_ | lobes_.beyond_diffuse()); any(mixed)) {
+    if (const Mask8 mixed = valid & ~sharp & (squeezes_ | lobes_.beyond_diffuse()); any(mixed)) {
         const BsdfValue response = evaluate(direction);
         weight = select(mixed, response.value * (1.0F / response.pdf), weight);
         pdf = select(mixed, response.pdf, pdf);

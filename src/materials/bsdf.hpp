@@ -1,5 +1,6 @@
 #pragma once
 
+#include "materials/horizon.hpp"
 #include "materials/lobe_mix.hpp"
 
 namespace smear {
@@ -14,8 +15,8 @@ struct BsdfSample {
 
 /// The scattering at eight hits, of any mix of materials. What no lane needs is skipped, and that never changes a lane.
 ///
-/// Where a shading normal would send light into an opaque surface, the light is mirrored back out of it. So smooth
-/// shading and normal maps lose no energy, and leave no dark rims.
+/// Where a shading normal would send light into an opaque surface, the light is squeezed above its horizon. So
+/// smooth shading and normal maps lose no energy, and leave no dark rims.
 class Bsdf8 {
 public:
     Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated = true);
@@ -32,13 +33,14 @@ public:
 
 private:
     [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;
+    [[nodiscard]] Horizon8 horizon() const { return {up_, frame_.normal}; }
 
     Basis8 frame_;
-    Vec3x8 geometric_normal_;
+    Vec3x8 up_;
     /// In `frame_`.
     Vec3x8 view_;
     LobeMix lobes_;
-    Mask8 folds_;
+    Mask8 squeezes_;
     Mask8 takes_light_{};
 };
 

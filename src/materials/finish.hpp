@@ -38,12 +38,14 @@ struct Facing8 {
     Vec3x8 view;
     Vec3x8 geometric_normal;
     Vec3x8 shading_normal;
-    /// Where the two normals differ.
+    /// Where the shading normal differs from `horizon`.
     Mask8 bent;
     /// Where the viewer is outside.
     Mask8 outside;
     /// The clearcoat's own, or zero where that is the shading normal.
     Vec3x8 coat_normal{};
+    /// An opaque surface takes no light from behind the plane with this normal.
+    Vec3x8 horizon = geometric_normal;
 };
 
 }  // namespace smear

@@ -9,6 +9,13 @@ Texel mix_texels(const Texel& a, const Texel& b, float share) {
     return {lerp(a.color, b.color, share), a.alpha + (b.alpha - a.alpha) * share};
 }
 
+/// Where both are clear, they count alike.
+Texel mix_by_alpha(const Texel& a, const Texel& b, float share) {
+    const float alpha = a.alpha + (b.alpha - a.alpha) * share;
+    return {lerp(a.color, b.color, a.alpha != b.alpha && alpha > 0 ? min(share * b.alpha / alpha, 1.0F) : share),
+            alpha};
+}
+
 struct Neighbours {
     int first = 0;
     int second = 0;
@@ -28,6 +35,16 @@ Neighbours neighbours_of(float at, int size, bool repeats) {
             at - 0.5F - below};
 }
 
+template <auto mix>
+Texel between_texels(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
+    const Neighbours x = neighbours_of(at.x, bitmap.width, repeats.x),
+                     y = neighbours_of(at.y, bitmap.height, repeats.y);
+    const auto row = [&](int line) {
+        return mix(texel_of(bitmap, x.first, line, decode), texel_of(bitmap, x.second, line, decode), x.share);
+    };
+    return mix(row(y.first), row(y.second), y.share);
+}
+
 /// Within [0, 1].
 float wrapped(float x, Wrap wrap) {
     if (!std::isfinite(x)) return 0;
@@ -35,13 +52,18 @@ float wrapped(float x, Wrap wrap) {
     return wrap == Wrap::clamp ? std::clamp(x, 0.0F, 1.0F) : abs(std::remainder(x, 2.0F));
 }
 
-Texel texture_at(const Texture& texture, Vec2f uv, bool decode) {
+/// Where `uv` lies on the bitmap, which spans 0 to 1.
+Vec2f place_of(const Texture& texture, Vec2f uv) {
+    return {uv.x * texture.scale.x + texture.offset.x, uv.y * texture.scale.y + texture.offset.y};
+}
+
+template <auto mix>
+Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
     const Bitmap& bitmap = *texture.bitmap;
-    const float u = wrapped(uv.x * texture.scale.x + texture.offset.x, texture.wrap.x),
-                v = wrapped(uv.y * texture.scale.y + texture.offset.y, texture.wrap.y);
+    const float u = wrapped(place.x, texture.wrap.x), v = wrapped(place.y, texture.wrap.y);
     return texture.adjusted(
-        bilinear_texel(bitmap, {u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)},
-                       {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode));
+        between_texels<mix>(bitmap, {u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)},
+                            {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode));
 }
 
 Rgb channel_of(const Texel& texel, TextureChannel channel) {
@@ -62,12 +84,7 @@ Rgb channel_of(const Texel& texel, TextureChannel channel) {
 }  // namespace
 
 Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
-    const Neighbours x = neighbours_of(at.x, bitmap.width, repeats.x),
-                     y = neighbours_of(at.y, bitmap.height, repeats.y);
-    const auto row = [&](int line) {
-        return mix_texels(texel_of(bitmap, x.first, line, decode), texel_of(bitmap, x.second, line, decode), x.share);
-    };
-    return mix_texels(row(y.first), row(y.second), y.share);
+    return between_texels<mix_texels>(bitmap, at, repeats, decode);
 }
 
 Texel Texture::adjusted(const Texel& texel) const {
@@ -75,7 +92,17 @@ Texel Texture::adjusted(const Texel& texel) const {
     return {max_each(channel_of(texel, channel) * gain + bias, {}), texel.alpha};
 }
 
-Texel Texture::color_at(Vec2f uv) const { return texture_at(*this, uv, true); }
-Texel Texture::data_at(Vec2f uv) const { return texture_at(*this, uv, false); }
+Texel Texture::color_at(Vec2f uv) const { return texture_at<mix_by_alpha>(*this, place_of(*this, uv), true); }
+Texel Texture::data_at(Vec2f uv) const { return texture_at<mix_texels>(*this, place_of(*this, uv), false); }
+
+Vec2f Texture::slope_at(Vec2f uv) const {
+    const Vec2f place = place_of(*this, uv);
+    const auto width = static_cast<float>(bitmap->width), height = static_cast<float>(bitmap->height);
+    const auto rise = [&](float across, float up) {
+        return texture_at<mix_texels>(*this, {place.x + across, place.y + up}, false).color.x -
+               texture_at<mix_texels>(*this, {place.x - across, place.y - up}, false).color.x;
+    };
+    return {rise(0.5F / width, 0) * width * scale.x, rise(0, 0.5F / height) * height * scale.y};
+}
 
 }  // namespace smear

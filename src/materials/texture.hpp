@@ -34,10 +34,12 @@ struct Texture {
 
     /// A texel of the bitmap, after `channel`, `gain` and `bias`.
     [[nodiscard]] Texel adjusted(const Texel& texel) const;
-    /// Integer texels are decoded as sRGB.
+    /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
     [[nodiscard]] Texel color_at(Vec2f uv) const;
     /// Integer texels are linear.
     [[nodiscard]] Texel data_at(Vec2f uv) const;
+    /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
+    [[nodiscard]] Vec2f slope_at(Vec2f uv) const;
 };
 
 }  // namespace smear

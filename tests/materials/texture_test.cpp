@@ -31,5 +31,27 @@ TEST(Texture, TakesAChannelThenGainAndBias) {
     EXPECT_EQ(texture.color_at({}).alpha, 0.5F);
 }
 
+TEST(Texture, CountsColoursByTheirAlphaButNotData) {
+    // Opaque white, half-clear grey, and two clear black texels.
+    const Texture texture{
+        std::make_shared<const Bitmap>(Bitmap{2, 2, 2, std::vector<float>{1, 1, 0.25F, 0.5F, 0, 0, 0, 0}})};
+    for (const float v : {0.26F, 0.5F, 0.75F}) {
+        EXPECT_FLOAT_EQ(texture.color_at({0.25F, v}).color.x, 1);
+        EXPECT_FLOAT_EQ(texture.color_at({0.5F, v}).color.x, (1 + 0.25F * 0.5F) / 1.5F);
+    }
+    EXPECT_EQ(texture.color_at({0.5F, 0.25F}).color.x, 0);
+    EXPECT_EQ(texture.color_at({0.25F, 0.5F}).alpha, 0.5F);
+    EXPECT_EQ(texture.data_at({0.25F, 0.5F}).color.x, 0.5F);
+}
+
+TEST(Texture, SlopeFollowsItsScaleAndMirror) {
+    const Texture texture{.bitmap = std::make_shared<const Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}),
+                          .scale = {2, 5},
+                          .wrap = {Wrap::mirror, Wrap::repeat}};
+    EXPECT_FLOAT_EQ(texture.slope_at({0.25F, 0}).x, 8);
+    EXPECT_FLOAT_EQ(texture.slope_at({0.75F, 0}).x, -8);
+    EXPECT_EQ(texture.slope_at({0.25F, 0}).y, 0);
+}
+
 }  // namespace
 }  // namespace smear
