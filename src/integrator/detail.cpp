@@ -21,7 +21,7 @@ SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) 
 
 /// `outward` is the normal that maps start from.
 void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& outward, Surface8& surface) {
-    Vec3x8 normals = outward;
+    Vec3x8 normals = outward, coat_normals{};
     Uint8 mapped_lanes = 0U;
     for_each_lane(textured, [&](int lane) {
         const Body& body = frame.stage().bodies()[surface.body[lane]];
@@ -34,11 +34,15 @@ void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& o
             set_lane(surface.finish.albedo, lane,
                      lane_of(surface.finish.albedo, lane) * vertex_color(*body.mesh, triangle, local));
         }
-        if (!material.normal_texture && !material.bump_texture) return;
+        if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
 
         Vec3f normal = lane_of(outward, lane);
         const Relief relief(body, triangle, local,
                             transform_of(frame.world().placement(surface.body[lane], time[lane])), normal);
+        if ((surface.flags[lane] & MaterialRow::layered) != 0) {
+            const Texture& coat_map = material.clearcoat_normal_texture;
+            set_lane(coat_normals, lane, coat_map ? relief.mapped(coat_map, uv, 1) : normal);
+        }
         if (material.normal_texture) normal = relief.mapped(material.normal_texture, uv, material.normal_strength);
         if (material.bump_texture) {
             const float height = frame.materials().at(surface.material[lane], time[lane]).bump_height;
@@ -51,8 +55,12 @@ void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& o
     const Mask8 mapped = mask_from_bits(mapped_lanes);
     if (!any(mapped)) return;
     Facing8& facing = surface.facing;
-    normals = normals * flip_sign(1.0F, dot(outward, facing.geometric_normal));
-    facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals), facing.shading_normal);
+    const Float8 side = flip_sign(1.0F, dot(outward, facing.geometric_normal));
+    facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals * side), facing.shading_normal);
+    if (const Mask8 coated = mapped & has_bits(surface.flags, MaterialRow::layered); any(coated)) {
+        facing.coat_normal = select(
+            coated, leant_toward(facing.view, leant_toward(facing.horizon, coat_normals * side)), facing.coat_normal);
+    }
     facing.bent = facing.bent | mapped;
 }
 

@@ -14,6 +14,7 @@ SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
 Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated)
     : frame_(basis_around(facing.shading_normal)),
       up_(facing.horizon),
+      coat_normal_(facing.coat_normal),
       view_(above_horizon(frame_.to_local(facing.view))),
       lobes_(finish, view_.z, facing.outside, active, compensated),
       squeezes_(active & facing.bent & ~transmits()) {

@@ -33,10 +33,11 @@ public:
 
 private:
     [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;
-    [[nodiscard]] Horizon8 horizon() const { return {up_, frame_.normal}; }
+    [[nodiscard]] Horizon8 horizon() const { return {up_, frame_.normal, coat_normal_}; }
 
     Basis8 frame_;
     Vec3x8 up_;
+    Vec3x8 coat_normal_;
     /// In `frame_`.
     Vec3x8 view_;
     LobeMix lobes_;

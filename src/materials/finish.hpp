@@ -38,7 +38,7 @@ struct Facing8 {
     Vec3x8 view;
     Vec3x8 geometric_normal;
     Vec3x8 shading_normal;
-    /// Where the shading normal differs from `horizon`.
+    /// Where the shading normal, or the coat's, differs from `horizon`.
     Mask8 bent;
     /// Where the viewer is outside.
     Mask8 outside;

@@ -22,8 +22,9 @@ struct Horizon8 {
     };
 
     Vec3x8 up;
-    /// Of the lobes.
+    /// Of the lobes, and of those that have another; that one may be zero.
     Vec3x8 normal;
+    Vec3x8 other_normal;
 
     /// Where light goes that a lobe sends in `direction`.
     SMEAR_INLINE Vec3x8 squeezed(const Vec3x8& direction) const {
@@ -48,7 +49,7 @@ private:
         /// Level, and of unit length.
         Vec3x8 outward;
         Float8 height;
-        /// How far the lobes reach below the horizon on that side. It is not positive if they do not.
+        /// How far the lobes reach below the horizon on that side.
         Float8 depth;
         Float8 band;
 
@@ -60,7 +61,11 @@ private:
         constexpr float highest_band = 0.95F;
         const Float8 height = dot(direction, up);
         const Vec3x8 outward = normalize(mul_add(up, -height, direction));
-        const Float8 lean = dot(normal, outward), depth = lean / sqrt(square(lean) + square(dot(normal, up)));
+        const auto depth_under = [&](const Vec3x8& lobe_normal) __attribute__((always_inline)) {
+            const Float8 lean = dot(lobe_normal, outward);
+            return select(lean > 0.0F, lean / sqrt(square(lean) + square(dot(lobe_normal, up))), 0.0F);
+        };
+        const Float8 depth = max(depth_under(normal), depth_under(other_normal));
         return {outward, height, depth, min(depth * band_over_depth, highest_band)};
     }
 

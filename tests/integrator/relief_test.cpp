@@ -82,7 +82,7 @@ TEST_F(ReliefMaps, TiltNothingWhereUvsHaveNoArea) {
 TEST_F(ReliefMaps, LightFadesWithoutAJumpAsItSets) {
     const Vec3d normal = normalize(Vec3d{0, 1, 2});
     double before = 0;
-    for (int elevation = -2; elevation <= 90; elevation += elevation < 10 ? 1 : 4) {
+    for (int elevation = -2; elevation <= 60; ++elevation) {
         const Vec3d light{0, std::cos(elevation * pi / 180), std::sin(elevation * pi / 180)};
         const double found = mean_of(render_scene(scene_of(R"("normal_texture": "n.exr")", unit_card, light)));
         if (elevation < 0) {

@@ -68,6 +68,9 @@ protected:
                 Vec3d::all(1);
             if (abs(length(normal) - 1) > 0.01 || normal.z < 0.3) continue;
             worst = max(worst, abs(values_of(lit)[i] - max(dot(normal, light), 0.0)));
+            if (abs(values_of(lit)[i] - max(dot(normal, light), 0.0)) > 0.02)
+                fmt::print("DBG {} {} {} {} {}\n", i % 48, i / 48, json_of(normal), values_of(lit)[i],
+                           dot(normal, light));
             ++checked;
         }
         EXPECT_GT(checked, 100);
@@ -100,7 +103,7 @@ TEST_F(Terminator, IsSmoothUnderEveryKindOfLight) {
         const std::string& light :
         {fmt::format(R"("type": "point", "intensity": {}, "transform": {{"translate": [1000, 0, 0]}})", pi * 1e6),
          fmt::format(
-             R"("type": "area", "radiance": {}, "size": [1, 1], "transform": {{"translate": [1000, 0, 0], "rotate": [0, 90, 0]}})",
+             R"("type": "area", "radiance": {}, "size": [1, 1], "transform": {{"translate": [1000, 0, 0], "rotate": [0, -90, 0]}})",
              pi * 1e6),
          std::string(R"("type": "sphere", "center": [1000, 0, 0], "radius": 1, "material": "far")")}) {
         const Scene scene = scene_of(direct, "", model("ball", R"("rotate": [20, 10, 30])") + ", {" + light + "}",
@@ -121,11 +124,17 @@ TEST_F(Terminator, IsTheSameFoundOnPurposeOrByChance) {
         ball = model("coarse"),
         lamp = R"(, {"type": "sphere", "center": [1.5, 0, -2.5], "radius": 1.4, "material": "lamp", "visible": false})";
     const std::string render = render_block(8, 8192, R"("max_depth": 1, "transparent_background": true)");
-    for (Scene scene : {scene_of(render, "", ball + lamp), scene_of(render, R"("file": "sky.exr")", ball),
-                        scene_of(render, "", ball, R"("albedo": 1, "emission": 1)")}) {
+    for (Scene scene :
+         {scene_of(render, "", ball + lamp),
+          scene_of(render, "",
+                   ball + R"(, {"type": "sphere", "center": [3, 0, 0], "radius": 1.4, "material": "lamp"})"),
+          scene_of(render, "", model("ball") + lamp), scene_of(render, "", R"({"type": "sphere"})" + lamp),
+          scene_of(render, R"("file": "sky.exr")", ball),
+          scene_of(render, "", ball, R"("albedo": 1, "emission": 1)")}) {
         const double both = mean_of(render_scene(scene));
         for (const LightStrategy strategy : {LightStrategy::lights_only, LightStrategy::bsdf_only}) {
             scene.settings.light_strategy = strategy;
+            fmt::print("DBG {} {}\n", both, mean_of(render_scene(scene)) / both);
             EXPECT_NEAR(mean_of(render_scene(scene)) / both, 1, 0.02) << both << " " << static_cast<int>(strategy);
         }
     }
