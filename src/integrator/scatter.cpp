@@ -16,25 +16,31 @@ constexpr float first_certain_share = 0.03F, later_certain_share = 0.25F;
 constexpr int deepest_resampling = 1;
 
 /// Appends the chosen lanes' rays, but for their directions.
-SMEAR_INLINE Vec3x8 leave(const Surface8& surface, const Departure8& start, Float8 time, const Packing& pack,
-                          RayBatch& rays) {
+SMEAR_INLINE void leave(const Surface8& surface, const Departure8& start, Float8 time, const Packing& pack,
+                        RayBatch& rays) {
     pack(rays.origin, start.origin);
     pack(rays.time, time);
     pack(rays.from_instance, start.from_instance);
     pack(rays.from_primitive, surface.from_primitive);
-    return start.origin;
 }
 
-SMEAR_INLINE void queue_shadow(Wave& wave, ShadowBatch& shadows, const Surface8& surface, Mask8 opaque, Float8 time,
+SMEAR_INLINE void queue_shadow(Wave& wave, std::size_t source, const Surface8& surface, Mask8 opaque, Float8 time,
                                std::size_t first, const DirectLight& light) {
     const Rgb8 color = wave.paths.throughput.load(first) * light.color;
     Mask8 lit = color.x + color.y + color.z > 0.0F;
     const Departure8 start = depart(wave.frame, surface, light.direction, time, lit & opaque);
-    // What lies below the horizon of a lifted ray, such as the next facet of a glowing mesh, no bounce could find.
-    if (const Mask8 lifted = opaque & surface.lifted; any(lifted))
-        lit = lit & (~lifted | (dot(light.target - start.origin, surface.horizon()) > 0.0F));
+    Vec3x8 way = light.target - start.origin;
+    if (const Mask8 lifted = opaque & surface.lifted; any(lifted)) {
+        // The sky lies in one direction from everywhere.
+        if (wave.frame.lights().sources()[source] != LightSource::lamps)
+            way = select(lifted, light.target - surface.departure(surface.facing.geometric_normal), way);
+        // What lies below the horizon of a lifted ray, such as the next facet of a glowing mesh, no bounce could find.
+        lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
+    }
+    ShadowBatch& shadows = wave.shadows[source];
     const Packing pack(lit, shadows.light.size);
-    pack(shadows.rays.direction, light.target - leave(surface, start, time, pack, shadows.rays));
+    leave(surface, start, time, pack, shadows.rays);
+    pack(shadows.rays.direction, way);
     pack(shadows.light.color, color);
     pack(shadows.light.slot, wave.paths.slot.load(first));
 }
@@ -48,8 +54,7 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
         return sample_direct_light(wave.frame.lights(), sources[i], wave.weights, bsdf, query, pick, bsdf.takes_light(),
                                    glossy);
     };
-    if (sources.size() == 1)
-        return queue_shadow(wave, wave.shadows[0], surface, ~bsdf.transmits(), query.at.time, first, sample(0));
+    if (sources.size() == 1) return queue_shadow(wave, 0, surface, ~bsdf.transmits(), query.at.time, first, sample(0));
 
     std::array<DirectLight, light_source_count> found;
     Float8 total = 0.0F;
@@ -59,7 +64,7 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Float8 chance = select(query.alone, 1.0F, min(mean_of(found[i].color) / certain, 1.0F));
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
-        queue_shadow(wave, wave.shadows[i], surface, ~bsdf.transmits(), query.at.time, first, found[i]);
+        queue_shadow(wave, i, surface, ~bsdf.transmits(), query.at.time, first, found[i]);
     }
 }
 
@@ -107,13 +112,13 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const Mask8 goes_on = active & (survival < chance);
     const Departure8 start = depart(wave.frame, surface, bounce.direction, time, goes_on & ~bsdf.transmits());
     const Packing pack(goes_on, paths.rays.size);
-    const Vec3x8 origin = leave(surface, start, time, pack, paths.rays);
+    leave(surface, start, time, pack, paths.rays);
     if (wave.has_clear_solids()) {
         const Mask8 reflected = ~bsdf.transmits() | (dot(bounce.direction, normal) > 0.0F),
                     kept = stood_in & ~(surface.facing.outside & reflected);
         pdf = select(kept, select(reflected, -paths.pdf.load(first), paths.pdf.load(first)), pdf);
         lit_side = select(kept, paths.normal.load(first), lit_side);
-        pack(paths.lit_point, select(kept, paths.lit_point.load(first), origin));
+        pack(paths.lit_point, select(kept, paths.lit_point.load(first), start.origin));
     }
     pack(paths.rays.direction, bounce.direction);
     pack(paths.throughput, carried * (1.0F / chance));
