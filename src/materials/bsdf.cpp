@@ -1,22 +1,13 @@
 #include "materials/bsdf.hpp"
 
 namespace smear {
-namespace {
-
-SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
-    // Keeps divisions by the viewer's cosine finite.
-    constexpr float least_view_cosine = 1e-6F;
-    return {view.x, view.y, max(view.z, least_view_cosine)};
-}
-
-}  // namespace
 
 Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active, bool compensated)
     : frame_(basis_around(facing.shading_normal)),
       up_(facing.horizon),
       coat_normal_(facing.coat_normal),
       view_(above_horizon(frame_.to_local(facing.view))),
-      lobes_(finish, view_.z, facing.outside, active, compensated),
+      lobes_(finish, {facing, frame_, view_}, active, compensated),
       squeezes_(active & facing.bent & ~transmits()) {
     LobeMix::for_each(lobes_,
                       [this](const auto& mixed) { takes_light_ = takes_light_ | (mixed.lanes & ~mixed.lobe.sharp()); });

@@ -9,6 +9,16 @@ namespace smear {
 
 struct Material;
 
+/// What a principled material has beyond its base, at eight hits.
+struct Layers8 {
+    Float8 specular = 1.0F;
+    Float8 transmission = 0.0F;
+    Float8 clearcoat = 0.0F;
+    Float8 clearcoat_roughness = 0.0F;
+    Rgb8 sheen{};
+    Float8 sheen_roughness = 0.0F;
+};
+
 /// A material's parameters at eight hits.
 struct Finish8 {
     Rgb8 albedo;
@@ -20,13 +30,22 @@ struct Finish8 {
     Uint8 kind;
     /// Of its `MaterialRow`.
     Uint8 flags = 0U;
+    /// Any that differ from the defaults need the flag `MaterialRow::layered`.
+    Layers8 layers{};
 
     /// `row(i)` is the address of lane i's `MaterialRow`.
     template <class Row>
     SMEAR_INLINE static Finish8 gather(Row row) {
         static_assert(offsetof(MaterialRow, albedo) == 0 && offsetof(MaterialRow, kind) == 6 * sizeof(float));
         const auto a = gather_columns(row);
-        return {{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6]), bits_of(a[7])};
+        Finish8 finish{{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6]), bits_of(a[7])};
+        if (any(has_bits(finish.flags, MaterialRow::layered))) {
+            static_assert(offsetof(MaterialRow, sheen_roughness) ==
+                          offsetof(MaterialRow, specular) + 7 * sizeof(float));
+            const auto b = gather_columns([&](int i) { return &row(i)->specular; });
+            finish.layers = {b[0], b[1], b[2], b[3], {b[4], b[5], b[6]}, b[7]};
+        }
+        return finish;
     }
 };
 

@@ -1,51 +1,160 @@
 #include "materials/lobe_mix.hpp"
 
+#include <limits>
+
+#include "materials/albedo_tables.hpp"
+
 namespace smear {
 namespace {
 
 /// Closer to 1 than this, an index bends no light and a rough boundary has no half vector.
 constexpr float least_index_step = 1e-3F;
 
-/// Makes the `layered` lanes a coat or a metal, over a diffuse base that gets what the coat leaves.
-void layer_specular_over_diffuse(const Finish8& finish, Float8 view_cosine, Mask8 layered, SpecularLobe& specular,
-                                 DiffuseLobe& diffuse) {
-    Float8 scale = 0.0F, bias = 0.0F;
-    for_each_lane(layered, [&](int lane) {
-        const SpecularAlbedo albedo = specular_albedo(view_cosine[lane], finish.roughness[lane]);
-        scale.set(lane, albedo.scale);
-        bias.set(lane, albedo.bias);
-    });
-    const Float8 coat = square((finish.ior - 1.0F) / (finish.ior + 1.0F));
-    specular.head_on = select(layered, lerp(Rgb8::all(coat), finish.albedo, finish.metallic), specular.head_on);
-    specular.grazing = select(layered, Rgb8::all(1.0F), specular.grazing);
-    specular.reflected = mul_add(max_of(specular.head_on), scale, bias);
-    const Float8 left = (1.0F - finish.metallic) * max(1.0F - mul_add(coat, scale, bias), 0.0F);
-    diffuse.color = select(layered, finish.albedo * left, diffuse.color);
+/// Gives GGX facets back the light that scatters more than once among them, by scaling what scatters once
+/// (Turquin 2019).
+struct Facets {
+    SpecularAlbedo once{1.0F, 0.0F};
+    /// What white facets lose, over what they keep.
+    Float8 lost = 0.0F;
+
+    Facets() = default;
+    SMEAR_INLINE Facets(Float8 cosine, Float8 roughness, Mask8 lanes, bool compensated)
+        : once(specular_albedo(cosine, roughness, lanes)),
+          lost(compensated ? select(lanes, 1.0F / (once.scale + once.bias) - 1.0F, 0.0F) : 0.0F) {}
+
+    /// The light that comes back has been tinted once more.
+    SMEAR_INLINE Float8 gain(Float8 head_on) const { return mul_add(min(head_on, 1.0F), lost, 1.0F); }
+    SMEAR_INLINE Rgb8 gain(const Rgb8& head_on) const { return {gain(head_on.x), gain(head_on.y), gain(head_on.z)}; }
+    SMEAR_INLINE Float8 albedo(Float8 head_on, Float8 grazing) const {
+        return mul_add(head_on, once.scale, grazing * once.bias);
+    }
+};
+
+/// What both faces of a pane reflect, with all that goes to and fro between them.
+Float8 pane_reflectance(Float8 cosine, Float8 ior) {
+    const Float8 face = fresnel_reflectance(cosine, max(ior, 1.0F / ior));
+    return 2.0F * face / (1.0F + face);
+}
+
+ClearcoatLobe clearcoat_of(const Layers8& layers, const Vec3x8& normal, Float8 cosine, Mask8 lanes, bool compensated) {
+    const Float8 alpha = ggx_alpha(layers.clearcoat_roughness);
+    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), compensated);
+    const Float8 strength = layers.clearcoat * facets.gain(ClearcoatLobe::head_on), weight = schlick_weight(cosine),
+                 albedo = select(alpha > least_alpha, facets.albedo(ClearcoatLobe::head_on, 1.0F),
+                                 mul_add(1.0F - weight, ClearcoatLobe::head_on, weight));
+    return {normal, strength, alpha, select(lanes, strength * albedo, 0.0F)};
+}
+
+/// Under a coat that leaves it `share` of the light.
+SheenLobe sheen_of(const Layers8& layers, Float8 share, Float8 cosine, Mask8 lanes) {
+    const Float8 roughness = max(layers.sheen_roughness, SheenLobe::least_roughness),
+                 albedo = sheen_albedo(cosine, roughness, lanes);
+    const Rgb8 color = layers.sheen * (share / max(albedo, 1.0F));
+    return {color, SheenLobe::exponent_of(roughness), select(lanes, max_of(color) * albedo, 0.0F)};
+}
+
+/// Lays the coat and then the sheen on `lanes`, and returns the share of the light that they leave for the base.
+Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lanes, bool compensated, LobeMix& mix) {
+    const Layers8& layers = finish.layers;
+    Float8 left = 1.0F;
+    if (const Mask8 coated = lanes & (layers.clearcoat > 0.0F); any(coated)) {
+        const Vec3x8& own = outlook.facing.coat_normal;
+        const Mask8 tilted = coated & (dot(own, own) > 0.0F);
+        const Vec3x8 normal = select(tilted, outlook.frame.to_local(own), Vec3x8{0.0F, 0.0F, 1.0F});
+        ClearcoatLobe coat = clearcoat_of(layers, normal, max(dot(normal, outlook.view), 0.0F), coated, compensated);
+        if (const Mask8 sheets = tilted & has_bits(finish.flags, MaterialRow::thin); any(sheets)) {
+            // The coat must take just what `straight_through`, which knows one normal, has left for it.
+            const Float8 level = clearcoat_of(layers, normal, outlook.view.z, sheets, compensated).reflected;
+            coat.strength = select(sheets, coat.strength * level / coat.reflected, coat.strength);
+            coat.reflected = select(sheets, level, coat.reflected);
+        }
+        mix.clearcoat = {coated, 1.0F, coat};
+        left = max(left - coat.reflected, 0.0F);
+    }
+    if (const Mask8 downy = lanes & (max_of(layers.sheen) > 0.0F); any(downy)) {
+        mix.sheen = {downy, 1.0F, sheen_of(layers, left, outlook.view.z, downy)};
+        left = max(left - mix.sheen.lobe.reflected, 0.0F);
+    }
+    return left;
+}
+
+/// Makes the `lanes` metal, or else a glossy film over a diffuse base that gets what the film leaves. They get `share`
+/// of the light, and what is not metal gets `opaque` of that.
+SMEAR_INLINE void add_opaque_base(const Finish8& finish, const Facets& facets, Float8 share, Float8 opaque, Mask8 lanes,
+                                  LobeMix& mix) {
+    SpecularLobe& specular = mix.specular.lobe;
+    const Float8 film = square((finish.ior - 1.0F) / (finish.ior + 1.0F)),
+                 strength = finish.layers.specular * facets.gain(film);
+    const Rgb8 metal = facets.gain(finish.albedo);
+    specular.head_on =
+        select(lanes, lerp(Rgb8::all(film * strength * opaque), finish.albedo * metal, finish.metallic) * share,
+               specular.head_on);
+    specular.grazing =
+        select(lanes, lerp(Rgb8::all(strength * opaque), metal, finish.metallic) * share, specular.grazing);
+    const Float8 left = (1.0F - finish.metallic) * max(1.0F - strength * facets.albedo(film, 1.0F), 0.0F);
+    mix.diffuse.lobe.color = select(lanes, finish.albedo * (left * share * opaque), mix.diffuse.lobe.color);
+}
+
+/// Makes `share` of the `lanes` glass. The reflection of a thin sheet joins the specular lobe.
+void add_glass(const Finish8& finish, const Outlook8& outlook, const Facets& facets, Float8 share, Float8 specular,
+               Mask8 lanes, bool compensated, LobeMix& mix) {
+    const Float8 cosine = outlook.view.z;
+    const Mask8 thin = lanes & has_bits(finish.flags, MaterialRow::thin);
+    if (any(thin)) {
+        const Rgb8 sheet =
+            Rgb8::all(select(thin, share * specular * pane_reflectance(cosine, finish.ior) * facets.gain(1.0F), 0.0F));
+        mix.specular.lobe.head_on = mix.specular.lobe.head_on + sheet;
+        mix.specular.lobe.grazing = mix.specular.lobe.grazing + sheet;
+    }
+    const Mask8 solid = lanes & ~thin;
+    if (!any(solid)) return;
+    const Float8 alpha = mix.specular.lobe.alpha, eta = select(outlook.facing.outside, finish.ior, 1.0F / finish.ior);
+    const Mask8 smooth = (alpha <= least_alpha) | (abs(eta - 1.0F) < least_index_step);
+    Float8 weight = share;
+    if (const Mask8 rough = solid & ~smooth; compensated && any(rough))
+        weight = select(rough, share / glass_albedo(cosine, finish.roughness, eta, specular, rough), share);
+    mix.glass = {solid, 1.0F, {finish.albedo * weight, weight, specular, alpha, eta, smooth, share}};
 }
 
 }  // namespace
 
-LobeMix::LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8 active, bool /*compensated*/) {
+LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, bool compensated) {
     const auto is = [&](MaterialKind kind) { return active & equal(finish.kind, static_cast<std::uint32_t>(kind)); };
-    const Mask8 layered = is(MaterialKind::principled);
+    const Mask8 principled = is(MaterialKind::principled);
     const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher);
-    diffuse = {matte | layered, 1.0F, {finish.albedo}};
+    diffuse = {matte | principled, 1.0F, {finish.albedo}};
     if (!any(active & ~matte)) return;
 
-    const Float8 alpha = max(square(finish.roughness), least_alpha);
-    const Mask8 polished = alpha <= least_alpha;
-    specular = {
-        is(MaterialKind::metal) | layered, 1.0F, {finish.albedo, finish.albedo, alpha, polished & ~layered, 1.0F}};
-    if (const Mask8 clear = is(MaterialKind::dielectric); any(clear)) {
-        const Float8 eta = select(outside, finish.ior, 1.0F / finish.ior);
-        glass = {clear, 1.0F, {finish.albedo, alpha, eta, polished | (abs(eta - 1.0F) < least_index_step)}};
+    const Mask8 metal = is(MaterialKind::metal), dielectric = is(MaterialKind::dielectric),
+                plain = metal | (dielectric & has_bits(finish.flags, MaterialRow::thin));
+    const Float8 alpha = ggx_alpha(finish.roughness);
+    const Mask8 mirrors = plain & (alpha <= least_alpha),
+                faceted = compensated ? principled | (plain & ~mirrors) : principled;
+    const Facets facets = any(faceted) ? Facets(outlook.view.z, finish.roughness, faceted, compensated) : Facets();
+    const Rgb8 color = select(metal, finish.albedo * facets.gain(finish.albedo), Rgb8::all(0.0F));
+    specular = {plain | principled, 1.0F, {color, color, alpha, mirrors, 1.0F}};
+    if (!any(principled)) {
+        if (any(dielectric)) add_glass(finish, outlook, facets, 1.0F, 1.0F, dielectric, compensated, *this);
+        return;
     }
-    if (!any(layered)) return;
 
-    layer_specular_over_diffuse(finish, view_cosine, layered, specular.lobe, diffuse.lobe);
+    const Layers8& layers = finish.layers;
+    const Mask8 layered = principled & has_bits(finish.flags, MaterialRow::layered);
+    const Float8 base = any(layered) ? add_top_layers(finish, outlook, layered, compensated, *this) : 1.0F;
+    add_opaque_base(finish, facets, base, 1.0F - layers.transmission, principled, *this);
+    const Float8 clear = select(principled, base * (1.0F - finish.metallic) * layers.transmission, 1.0F);
+    if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy)) {
+        add_glass(finish, outlook, facets, clear, select(principled, layers.specular, 1.0F), glassy, compensated,
+                  *this);
+    }
+    specular.lobe.reflected = facets.albedo(max_of(specular.lobe.head_on), max_of(specular.lobe.grazing));
+    diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
+    specular.lanes = specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F));
+
     Float8 total = 0.0F;
     for_each(*this, [&](auto& mixed) { total = total + select(mixed.lanes, mixed.lobe.albedo(), 0.0F); });
-    for_each(*this, [&](auto& mixed) { mixed.chance = select(layered, mixed.lobe.albedo() / total, 1.0F); });
+    total = max(total, std::numeric_limits<float>::min());
+    for_each(*this, [&](auto& mixed) { mixed.chance = select(principled, mixed.lobe.albedo() / total, 1.0F); });
 }
 
 Mask8 LobeMix::is_glossy() const {
@@ -61,11 +170,18 @@ Mask8 LobeMix::is_glossy() const {
     return glossy;
 }
 
-Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool /*compensated*/) {
-    const Float8 reflectance = fresnel_reflectance(cosine, max(finish.ior, 1.0F / finish.ior));
-    const Float8 pane = (1.0F - reflectance) / (1.0F + reflectance);
-    return finish.albedo * select(has_bits(finish.flags, MaterialRow::thin), pane,
-                                  select(has_bits(finish.flags, MaterialRow::clear), sqrt(pane), 0.0F));
+Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool compensated) {
+    const Layers8& layers = finish.layers;
+    const Mask8 passes = has_bits(finish.flags, MaterialRow::thin | MaterialRow::clear),
+                layered = passes & has_bits(finish.flags, MaterialRow::layered);
+    Float8 share = select(layered, (1.0F - finish.metallic) * layers.transmission, 1.0F);
+    if (const Mask8 coated = layered & (layers.clearcoat > 0.0F); any(coated))
+        share = share * max(1.0F - clearcoat_of(layers, {}, cosine, coated, compensated).reflected, 0.0F);
+    if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
+        share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
+    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * pane_reflectance(cosine, finish.ior);
+    return finish.albedo *
+           select(passes, share * select(has_bits(finish.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
 }
 
 }  // namespace smear

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "materials/clearcoat_lobe.hpp"
 #include "materials/diffuse_lobe.hpp"
 #include "materials/finish.hpp"
 #include "materials/glass_lobe.hpp"
+#include "materials/sheen_lobe.hpp"
 #include "materials/specular_lobe.hpp"
 
 namespace smear {
@@ -16,21 +18,33 @@ struct Mixed {
     Type lobe{};
 };
 
-/// The lobes of eight surfaces. Their values add up.
+/// How eight surfaces are seen: the frame of their lobes, and the viewer in that frame.
+struct Outlook8 {
+    const Facing8& facing;
+    const Basis8& frame;
+    const Vec3x8& view;
+};
+
+/// The lobes of eight surfaces. Their values add up. From the top, a principled surface has a clearcoat, a sheen and a
+/// base, and each gets what those above it do not reflect toward the viewer.
 struct LobeMix {
     Mixed<DiffuseLobe> diffuse;
     Mixed<SpecularLobe> specular;
     Mixed<GlassLobe> glass;
+    Mixed<SheenLobe> sheen;
+    Mixed<ClearcoatLobe> clearcoat;
 
-    /// Mixes the lobes of each kind of material, for a viewer at that cosine to the normal. If `compensated`, rough
-    /// lobes get back the light that scatters more than once among their facets.
-    LobeMix(const Finish8& finish, Float8 view_cosine, Mask8 outside, Mask8 active, bool compensated);
+    /// Mixes the lobes of each kind of material. If `compensated`, rough lobes get back the light that scatters more
+    /// than once among their facets.
+    LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, bool compensated);
 
     /// Where there is any lobe but the diffuse one.
-    [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes; }
+    [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes | top_layers(); }
+    [[nodiscard]] Mask8 top_layers() const { return sheen.lanes | clearcoat.lanes; }
+    [[nodiscard]] Mask8 has_tilted_coat() const { return clearcoat.lanes & (clearcoat.lobe.normal.z < 1.0F); }
     [[nodiscard]] Mask8 transmits() const { return glass.lanes; }
     /// Whether sampling needs a number to choose a lobe, or a side, by.
-    [[nodiscard]] bool chooses() const { return any(glass.lanes | (diffuse.lanes & specular.lanes)); }
+    [[nodiscard]] bool chooses() const { return any(glass.lanes | top_layers() | (diffuse.lanes & specular.lanes)); }
     /// Where most light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
 
@@ -40,6 +54,9 @@ struct LobeMix {
         if (any(mix.diffuse.lanes)) visit(mix.diffuse);
         if (any(mix.specular.lanes)) visit(mix.specular);
         if (any(mix.glass.lanes)) visit(mix.glass);
+        if (!any(mix.top_layers())) return;
+        if (any(mix.sheen.lanes)) visit(mix.sheen);
+        if (any(mix.clearcoat.lanes)) visit(mix.clearcoat);
     }
 };
 

@@ -31,6 +31,7 @@ struct Material {
     Drive clearcoat_roughness = 0.0;
     Drive sheen = Vec3d{};
     Drive sheen_roughness = 0.5;
+    /// These replace their values, and are read from the channels that glTF uses unless they name one.
     Texture specular_texture;
     Texture transmission_texture;
     Texture clearcoat_texture;
@@ -73,9 +74,13 @@ struct Material {
     [[nodiscard]] bool ever_shows() const;
 
     [[nodiscard]] bool has_cutouts() const { return opacity_texture || albedo_texture.has_alpha(); }
+    [[nodiscard]] bool has_layer_textures() const {
+        return specular_texture || transmission_texture || clearcoat_texture || clearcoat_roughness_texture ||
+               clearcoat_normal_texture || sheen_texture || sheen_roughness_texture;
+    }
     [[nodiscard]] bool has_textures() const {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
-               normal_texture || bump_texture;
+               normal_texture || bump_texture || has_layer_textures();
     }
 
     /// What the textures multiply emission and opacity by.

@@ -11,9 +11,10 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         row.middle.kind = material.kind;
         row.middle.priority = material.priority;
         const bool principled = material.kind == MaterialKind::principled;
-        const bool transmits = material.kind == MaterialKind::dielectric || (principled && row.most.transmission > 0);
-        const bool has_layers =
-            row.least.specular < 1 || row.most.transmission > 0 || row.most.clearcoat > 0 || max_of(row.most.sheen) > 0;
+        const bool transmits = material.kind == MaterialKind::dielectric ||
+                               (principled && (row.most.transmission > 0 || material.transmission_texture));
+        const bool has_layers = row.least.specular < 1 || row.most.transmission > 0 || row.most.clearcoat > 0 ||
+                                max_of(row.most.sheen) > 0 || material.has_layer_textures();
         row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
                            flag(material.has_textures() || material.vertex_colors, MaterialRow::textured) |
                            flag(min_of(row.least.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |

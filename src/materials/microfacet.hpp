@@ -9,6 +9,8 @@ namespace smear {
 /// A narrower lobe is lost in the rounding of directions, and is a mirror.
 inline constexpr float least_alpha = 2e-4F;
 
+SMEAR_INLINE Float8 ggx_alpha(Float8 roughness) { return max(square(roughness), least_alpha); }
+
 SMEAR_INLINE Float8 ggx_density(const Vec3x8& half, Float8 alpha) {
     const Float8 stretched = mul_add(half.x, half.x, half.y * half.y) / alpha + alpha * half.z * half.z;
     return (1 / pi_f) / (stretched * stretched);
@@ -52,6 +54,11 @@ SMEAR_INLINE Float8 refracted_cosine(Float8 cosine, Float8 eta) {
     return safe_sqrt(1.0F - (1.0F - cosine * cosine) / (eta * eta));
 }
 
+SMEAR_INLINE Vec3x8 refract(const Vec3x8& view, const Vec3x8& normal, Float8 eta) {
+    const Float8 cosine = dot(view, normal), per_eta = 1.0F / eta;
+    return mul_add(normal, cosine * per_eta - refracted_cosine(cosine, eta), view * -per_eta);
+}
+
 /// For unpolarised light.
 SMEAR_INLINE Float8 fresnel_reflectance(Float8 cosine, Float8 eta) {
     const Float8 beyond = refracted_cosine(cosine, eta);
@@ -64,14 +71,5 @@ SMEAR_INLINE Float8 schlick_weight(Float8 cosine) {
     const Float8 rest = max(1.0F - cosine, 0.0F);
     return square(square(rest)) * rest;
 }
-
-/// What a GGX surface with Schlick's Fresnel term reflects in all is `scale` * F0 + `bias`.
-struct SpecularAlbedo {
-    float scale = 0;
-    float bias = 0;
-};
-
-/// Both arguments are within [0, 1].
-SpecularAlbedo specular_albedo(float cosine, float roughness);
 
 }  // namespace smear

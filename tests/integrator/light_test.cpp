@@ -18,6 +18,7 @@ double card_radiance(const std::string& material, const std::string& more, const
 }
 
 const std::string white_sky = R"("environment": {"color": 1},)";
+const std::string scattering_once = R"("energy_compensation": false)";
 
 TEST(Furnace, ShowsNothingOfWhatLosesNoLight) {
     const TempFolder folder;
@@ -32,6 +33,22 @@ TEST(Furnace, ShowsNothingOfWhatLosesNoLight) {
                                           flat_camera, render_block(12, 256), white_sky, material, shape)));
             EXPECT_NEAR(mean_of(render_scene(loaded.whole)), 1, 0.004) << material << shape;
         }
+    }
+}
+
+TEST(Furnace, ShowsNothingOfRoughOrLayeredWhiteBalls) {
+    for (const std::string material :
+         {R"("type": "metal", "roughness": 0.5)", R"("type": "metal", "roughness": 1)",
+          R"("type": "dielectric", "roughness": 0.5)", R"("type": "dielectric", "roughness": 1)",
+          R"("type": "dielectric", "roughness": 0.6, "thin": true)",
+          R"("type": "principled", "roughness": 0.8, "metallic": 0.5, "clearcoat": 1, "sheen": 1)",
+          R"("type": "principled", "roughness": 0.3, "transmission": 0.7, "specular": 0.5, "clearcoat": 0.5)",
+          R"("type": "principled", "transmission": 0.7, "thin": true, "clearcoat": 1, "sheen": 0.5)"}) {
+        const Image image = render_text(fmt::format(
+            R"({{"camera": {{"look_from": [0, 0, 5], "look_at": [0, 0, 0], "vfov": 20}}, {}, {}
+            "materials": {{"m": {{{}}}}}, "graph": [{{"type": "sphere", "material": "m"}}]}})",
+            render_block(8, 1024, R"("max_depth": 200)"), white_sky, material));
+        EXPECT_NEAR(mean_of(image), 1, 0.02) << material;
     }
 }
 
@@ -56,10 +73,10 @@ TEST(Furnace, OfRoughMetalIsItsIntegratedAlbedo) {
             albedo += density * 2 / (1 + sqrt(1 + alpha2 * square(std::tan(angle)))) / 4 * 2 * pi * std::sin(angle) *
                       pi / 2 / steps;
         }
-        EXPECT_NEAR(
-            card_radiance(fmt::format(R"({{"type": "metal", "albedo": 0.8, "roughness": {}}})", roughness), white_sky) /
-                (0.8 * albedo),
-            1, 0.005);
+        EXPECT_NEAR(card_radiance(fmt::format(R"({{"type": "metal", "albedo": 0.8, "roughness": {}}})", roughness),
+                                  white_sky, "", scattering_once) /
+                        (0.8 * albedo),
+                    1, 0.005);
     }
 }
 
@@ -200,7 +217,7 @@ TEST(Light, OnGlossyMetalIsTheIntegralOverTheLamps) {
     const std::string materials = fmt::format(
         R"({{"type": "metal", "roughness": {}}}, "lamp": {{"albedo": 0, "emission": 1}}, "black": {{"albedo": 0}})",
         roughness);
-    EXPECT_NEAR(card_radiance(materials, "", nodes) / expected, 1, 0.003);
+    EXPECT_NEAR(card_radiance(materials, "", nodes, scattering_once) / expected, 1, 0.003);
 }
 
 TEST(Light, ThatIsIndirectCanBeClamped) {

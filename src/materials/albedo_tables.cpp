@@ -1,0 +1,147 @@
+#include "materials/albedo_tables.hpp"
+
+#include <atomic>
+
+#include "materials/glass_lobe.hpp"
+#include "materials/sheen_lobe.hpp"
+#include "sampling/sobol.hpp"
+
+namespace smear {
+namespace {
+
+/// Cosine and roughness are spaced by their square roots, since albedos change fastest where both are small.
+constexpr int albedo_steps = 40;
+constexpr int index_steps = 256;
+
+using AlbedoPair = std::array<Float8, 2>;
+
+/// The step below a place within [0, 1], and the share of the way to the next.
+struct TablePlace {
+    Float8 step;
+    Float8 share;
+};
+
+SMEAR_INLINE TablePlace table_place(Float8 place, float steps) {
+    // Floats of this size have no fraction.
+    constexpr float rounder = 0x1.8p23F;
+    const Float8 scaled = select(place > 0.0F, min(place, below_one) * steps, 0.0F);
+    const Float8 step = (scaled - 0.5F + rounder) - rounder;
+    return {step, scaled - step};
+}
+
+SMEAR_INLINE Float8 between(Float8 a, Float8 b, Float8 share) { return a + (b - a) * share; }
+
+/// Sheets of pairs of integrals over the unit square, by cosine and roughness. `integrand(view, roughness, sheet, u)`
+/// gives both at eight points. Threads that race for an entry store the same bits, so none needs a lock.
+template <int sheets, std::uint32_t samples, auto integrand>
+class AlbedoTable {
+public:
+    SMEAR_INLINE AlbedoPair at(Float8 cosine, Float8 roughness, Float8 sheet, Mask8 lanes) {
+        const TablePlace row = table_place(sqrt(cosine), albedo_steps),
+                         column = table_place(sqrt(roughness), albedo_steps);
+        const Float8 first = mul_add(mul_add(sheet, float{side}, column.step), float{side}, row.step);
+        std::array<std::array<std::uint64_t, 4>, lane_count> corners{};
+        for_each_lane(lanes, [&](int lane) {
+            const int i = static_cast<int>(first[lane]);
+            corners[lane] = {entry(i), entry(i + side), entry(i + 1), entry(i + side + 1)};
+        });
+        const auto c = gather_columns([&](int lane) { return &corners[lane]; });
+        const auto blend = [&](int k) __attribute__((always_inline)) {
+            return between(between(c[k], c[k + 2], column.share), between(c[k + 4], c[k + 6], column.share), row.share);
+        };
+        return {blend(0), blend(1)};
+    }
+
+private:
+    static constexpr int side = albedo_steps + 1;
+
+    SMEAR_INLINE std::uint64_t entry(int i) {
+        const std::uint64_t inverted = entries_[i].load(std::memory_order_relaxed);
+        return inverted != 0 ? ~inverted : integrate(i);
+    }
+
+    [[gnu::noinline]] std::uint64_t integrate(int i) {
+        constexpr float least_cosine = 1e-5F;
+        const auto squared_step = [](int step) { return square(static_cast<float>(step % side) / albedo_steps); };
+        const float cosine = max(squared_step(i), least_cosine);
+        const Vec3x8 view{sqrt(1 - cosine * cosine), 0.0F, cosine};
+        AlbedoPair sums{0.0F, 0.0F};
+        for (std::uint32_t first = 0; first < samples; first += lane_count) {
+            const AlbedoPair values = integrand(view, squared_step(i / side), i / (side * side),
+                                                Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U));
+            sums = {sums[0] + values[0], sums[1] + values[1]};
+        }
+        const auto mean = [](Float8 sum) { return running_sum(sum)[lane_count - 1] / samples; };
+        const auto bits = std::bit_cast<std::uint64_t>(std::array{mean(sums[0]), mean(sums[1])});
+        entries_[i].store(~bits, std::memory_order_relaxed);
+        return bits;
+    }
+
+    /// The bits of each pair are inverted, so that 0 is one that is not yet known.
+    std::array<std::atomic<std::uint64_t>, std::size_t{sheets} * side * side> entries_{};
+};
+
+AlbedoPair specular_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
+    const Float8 alpha = ggx_alpha(roughness);
+    const Vec3x8 half = sample_ggx_normal(view, alpha, u);
+    const Float8 unshadowed = ggx_unshadowed(max(mirror(view, half).z, 0.0F), alpha),
+                 grazing = unshadowed * schlick_weight(dot(view, half));
+    return {unshadowed - grazing, grazing};
+}
+
+/// The albedo changes fastest where the contrast (eta - 1) / (eta + 1) is near 0 or 1, so sheets crowd at both: the
+/// fourth root of the contrast is 1 - (1 - t)² for even steps of t.
+SMEAR_INLINE Float8 place_of_index(Float8 eta) {
+    const Float8 contrast = (eta - 1.0F) / (eta + 1.0F);
+    return mul_add(flip_sign(1.0F - safe_sqrt(1.0F - sqrt(sqrt(abs(contrast)))), contrast), 0.5F, 0.5F);
+}
+
+float index_of_sheet(int sheet) {
+    constexpr float most_contrast = 0.9999F;
+    const float t = 2 * static_cast<float>(sheet) / index_steps - 1, root = 1 - square(1 - abs(t)),
+                contrast = std::copysign(min(square(square(root)), most_contrast), t);
+    return (1 + contrast) / (1 - contrast);
+}
+
+/// With a `specular` of 0 and of 1.
+AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
+    const Float8 alpha = ggx_alpha(roughness), eta = index_of_sheet(sheet);
+    const Vec3x8 half = sample_ggx_normal(view, alpha, u);
+    const Float8 cosine = dot(view, half), up = ggx_unshadowed(max(mirror(view, half).z, 0.0F), alpha),
+                 down = ggx_unshadowed(min(refract(view, half, eta).z, 0.0F), alpha);
+    return {between(down, up, weakened_reflectance(cosine, eta, 0.0F)),
+            between(down, up, weakened_reflectance(cosine, eta, 1.0F))};
+}
+
+AlbedoPair sheen_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
+    // The points crowd toward the horizon, as a smooth sheen does.
+    const Vec3x8 even = sample_cap(u, 1.0F);
+    const Float8 widening = sqrt(mul_add(even.z, even.z, 1.0F));
+    const SheenLobe lobe{Rgb8::all(1.0F), SheenLobe::exponent_of(max(roughness, SheenLobe::least_roughness / 2)), 1.0F};
+    const auto [value, pdf] = lobe.evaluate(view, {even.x * widening, even.y * widening, square(even.z)});
+    return {value.x * even.z * (4 * pi_f), 0.0F};
+}
+
+}  // namespace
+
+SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
+    static constinit AlbedoTable<1, 1024, specular_integrand> table;
+    const auto [scale, bias] = table.at(cosine, roughness, 0.0F, lanes);
+    return {scale, bias};
+}
+
+Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes) {
+    // Seen edge on, few facets let any light out, so this takes more samples.
+    static constinit AlbedoTable<index_steps + 1, 2048, glass_integrand> table;
+    const TablePlace index = table_place(place_of_index(eta), index_steps);
+    const AlbedoPair below = table.at(cosine, roughness, index.step, lanes),
+                     above = table.at(cosine, roughness, index.step + 1.0F, lanes);
+    return between(between(below[0], below[1], specular), between(above[0], above[1], specular), index.share);
+}
+
+Float8 sheen_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
+    static constinit AlbedoTable<1, 1024, sheen_integrand> table;
+    return table.at(cosine, roughness, 0.0F, lanes)[0];
+}
+
+}  // namespace smear

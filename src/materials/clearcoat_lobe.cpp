@@ -1,0 +1,24 @@
+#include "materials/clearcoat_lobe.hpp"
+
+namespace smear {
+namespace {
+
+SMEAR_INLINE SpecularLobe in_own_frame(const ClearcoatLobe& coat) {
+    return {Rgb8::all(coat.strength * ClearcoatLobe::head_on), Rgb8::all(coat.strength), coat.alpha, coat.sharp(),
+            coat.reflected};
+}
+
+}  // namespace
+
+BsdfValue ClearcoatLobe::evaluate(const Vec3x8& view, const Vec3x8& light) const {
+    const Basis8 frame = basis_around(normal);
+    return in_own_frame(*this).evaluate(above_horizon(frame.to_local(view)), frame.to_local(light));
+}
+
+LobeSample ClearcoatLobe::sample(const Vec3x8& view, Point8 u, Float8 pick) const {
+    const Basis8 frame = basis_around(normal);
+    const LobeSample drawn = in_own_frame(*this).sample(above_horizon(frame.to_local(view)), u, pick);
+    return {frame.to_world(drawn.direction), drawn.valid, drawn.sharp_weight};
+}
+
+}  // namespace smear

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "materials/lobe.hpp"
+
+namespace smear {
+
+/// The glow of fibres at the rim of cloth: the distribution of Conty and Kulla 2017, as in glTF, with the visibility
+/// term of Neubelt and Pettineo 2013.
+struct SheenLobe {
+    Rgb8 color;
+    /// Of the sine of a fibre's normal.
+    Float8 exponent;
+    /// Of its brightest channel, toward the viewer.
+    Float8 reflected;
+
+    /// A smoother sheen is a line at the very rim, which samples would seldom find.
+    static constexpr float least_roughness = 0.1F;
+
+    SMEAR_INLINE static Float8 exponent_of(Float8 roughness) { return 1.0F / square(roughness); }
+
+    SMEAR_INLINE static Mask8 sharp() { return {}; }
+    SMEAR_INLINE Float8 albedo() const { return reflected; }
+
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
+
+    SMEAR_INLINE static LobeSample sample(const Vec3x8& /*view*/, Point8 u, Float8 /*pick*/) {
+        const Vec3x8 light = sample_cap(u, 1.0F);
+        return {light, light.z > 0.0F};
+    }
+};
+
+}  // namespace smear

@@ -1,0 +1,215 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "materials/bsdf.hpp"
+#include "materials/material.hpp"
+#include "sampling/sobol.hpp"
+#include "support/chi_square.hpp"
+
+namespace smear {
+namespace {
+
+/// What the manual promises of a white surface under a white sky.
+constexpr double furnace_tolerance = 0.02;
+
+constexpr std::uint32_t draw_count = 1 << 14;
+
+/// Evenly spread points of the unit cube, from which all albedos are measured.
+const std::vector<std::pair<Point8, Float8>>& even_draws() {
+    static const auto draws = [] {
+        std::vector<std::pair<Point8, Float8>> all;
+        for (std::uint32_t first = 0; first < draw_count; first += lane_count) {
+            const Uint8 index = lane_numbers() + first;
+            all.emplace_back(Sampler(7U, reverse_bits(index)).pair(0U), (to_float(index) + 0.5F) * (1.0F / draw_count));
+        }
+        return all;
+    }();
+    return draws;
+}
+
+/// Eight equal hits on a level surface.
+struct LevelHit {
+    Finish8 finish;
+    float cosine = 1;
+    bool outside = true;
+    Vec3f coat_normal{};
+
+    [[nodiscard]] Bsdf8 bsdf(bool compensated = true) const {
+        const Mask8 all = first_lanes(lane_count);
+        Facing8 facing{};
+        facing.view = spread(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
+        facing.geometric_normal = facing.shading_normal = spread(Vec3f{0, 0, 1});
+        facing.outside = outside ? all : ~all;
+        facing.coat_normal = spread(coat_normal);
+        return {finish, facing, all, compensated};
+    }
+
+    /// All that it scatters or lets straight through.
+    [[nodiscard]] Rgb albedo(bool compensated = true) const {
+        const Bsdf8 scattering = bsdf(compensated);
+        Rgb8 sums = Rgb8::all(0.0F);
+        for (const auto& [u, pick] : even_draws()) sums = sums + scattering.sample(u, pick).weight;
+        Rgb sum;
+        for (int lane = 0; lane < lane_count; ++lane) sum += lane_of(sums, lane);
+        return sum / static_cast<float>(draw_count) + lane_of(straight_through(finish, cosine, compensated), 0);
+    }
+
+    [[nodiscard]] std::string text() const {
+        const Layers8& l = finish.layers;
+        std::ostringstream out;
+        out << "kind " << finish.kind[0] << ", flags " << finish.flags[0] << ", outside " << outside << ", cosine "
+            << cosine << ", roughness " << finish.roughness[0] << ", ior " << finish.ior[0] << ", metallic "
+            << finish.metallic[0] << ", specular " << l.specular[0] << ", transmission " << l.transmission[0]
+            << ", coat " << l.clearcoat[0] << " " << l.clearcoat_roughness[0] << ", sheen " << l.sheen.x[0] << " "
+            << l.sheen_roughness[0];
+        return out.str();
+    }
+};
+
+Finish8 white_finish(MaterialKind kind, float roughness, float ior = 1.5F, std::uint32_t flags = 0) {
+    return {Rgb8::all(1.0F), roughness, 0.0F, ior, static_cast<std::uint32_t>(kind), flags};
+}
+
+/// Often just 0 or 1.
+float any_share(Random& random) { return std::clamp(random.unit() * 1.6F - 0.4F, 0.0F, 1.0F); }
+
+/// Grazing views and indices near 1, which are the hardest, come up often.
+LevelHit any_white_hit(MaterialKind kind, Random& random) {
+    const float ior = std::pow(100.0F, std::pow(2 * random.unit() - 1, 3.0F));
+    LevelHit hit{white_finish(kind, any_share(random), ior), max(square(random.unit()), 0.01F), random.unit() < 0.5F};
+    if (kind != MaterialKind::metal && random.unit() < 0.25F) hit.finish.flags = MaterialRow::thin;
+    if (kind != MaterialKind::principled) return hit;
+    hit.finish.flags = hit.finish.flags | MaterialRow::layered;
+    hit.finish.metallic = any_share(random);
+    hit.finish.layers = {
+        any_share(random), any_share(random), any_share(random), any_share(random), Rgb8::all(any_share(random)),
+        any_share(random)};
+    if (random.unit() < 0.25F) hit.coat_normal = normalize(Vec3f{random.unit() / 2, random.unit() - 0.5F, 1});
+    return hit;
+}
+
+TEST(LobeMix, OfAnyWhiteSurfaceKeepsAllLight) {
+    Random random(15);
+    for (const MaterialKind kind : {MaterialKind::metal, MaterialKind::dielectric, MaterialKind::principled}) {
+        for (int i = 0; i < 100; ++i) {
+            const LevelHit hit = any_white_hit(kind, random);
+            EXPECT_NEAR(hit.albedo().x, 1, furnace_tolerance) << hit.text();
+        }
+    }
+}
+
+TEST(LobeMix, KeepsAllLightAtTheEndsOfItsRanges) {
+    for (const float ior : {1e-4F, 0.01F, 0.998F, 1.0F, 1.002F, 100.0F, 1e4F}) {
+        for (const float roughness : {0.0F, 0.02F, 1.0F}) {
+            for (const float cosine : {0.01F, 1.0F}) {
+                for (const MaterialKind kind : {MaterialKind::dielectric, MaterialKind::principled}) {
+                    const LevelHit hit{white_finish(kind, roughness, ior), cosine};
+                    EXPECT_NEAR(hit.albedo().x, 1, furnace_tolerance) << hit.text();
+                }
+            }
+        }
+    }
+}
+
+TEST(LobeMix, OfAnyColoursGainsNoLight) {
+    Random random(16);
+    for (int i = 0; i < 60; ++i) {
+        LevelHit hit = any_white_hit(MaterialKind::principled, random);
+        hit.finish.albedo = spread(Vec3f{1, random.unit(), 0});
+        hit.finish.layers.sheen = spread(Vec3f{any_share(random), any_share(random), any_share(random)});
+        const Rgb albedo = hit.albedo(i % 2 == 0);
+        EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text();
+    }
+}
+
+TEST(LobeMix, SamplesPassChiSquare) {
+    struct Case {
+        Layers8 layers;
+        std::uint32_t flags = 0;
+        bool outside = true;
+        Vec3f coat_normal{};
+    };
+    const Rgb8 none = Rgb8::all(0.0F), white = Rgb8::all(1.0F);
+    for (const Case& c : {Case{{0.0F, 0.0F, 1.0F, 0.4F, none, 0.5F}},
+                          {{0.0F, 0.0F, 1.0F, 0.5F, none, 0.5F}, 0, true, {0.36F, 0.48F, 0.8F}},
+                          {{0.0F, 0.0F, 0.0F, 0.0F, white, 0.5F}},
+                          {{0.5F, 1.0F, 0.0F, 0.0F, none, 0.5F}},
+                          {{0.5F, 1.0F, 0.0F, 0.0F, none, 0.5F}, 0, false},
+                          {{1.0F, 0.7F, 0.0F, 0.0F, none, 0.5F}, MaterialRow::thin},
+                          {{0.7F, 0.5F, 0.8F, 0.4F, white, 0.3F}}}) {
+        LevelHit hit{white_finish(MaterialKind::principled, 0.6F, 1.5F, c.flags | MaterialRow::layered), 0.4F,
+                     c.outside, c.coat_normal};
+        hit.finish.layers = c.layers;
+        const Bsdf8 bsdf = hit.bsdf();
+        const auto sample = [&](Random& random) {
+            const Point8 u{random_lanes(random), random_lanes(random)};
+            const BsdfSample drawn = bsdf.sample(u, random_lanes(random));
+            return select(drawn.pdf > 0.0F, drawn.direction, Vec3x8::all(0.0F));
+        };
+        EXPECT_LT(direction_chi_square(sample, [&](const Vec3x8& d) { return bsdf.evaluate(d).pdf; }), chi_square_limit)
+            << hit.text();
+    }
+}
+
+TEST(LobeMix, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
+    const auto reflected = [](const Layers8& layers, std::uint32_t flags = 0) {
+        LevelHit hit{white_finish(MaterialKind::principled, 0, 2, flags | MaterialRow::layered)};
+        hit.finish.albedo = Rgb8::all(0.0F);
+        hit.finish.layers = layers;
+        return hit.albedo().x;
+    };
+    constexpr double face = 1.0 / 9;
+    EXPECT_EQ(reflected({.specular = 0.0F}), 0);
+    EXPECT_NEAR(reflected({.specular = 0.5F}), face / 2, 1e-3);
+    EXPECT_NEAR(reflected({.specular = 0.5F, .transmission = 1.0F}), face / 2, 1e-3);
+    EXPECT_NEAR(reflected({.transmission = 1.0F}, MaterialRow::thin), 2 * face / (1 + face), 1e-3);
+    EXPECT_NEAR(reflected({.clearcoat = 0.5F}), 0.02 + 0.98 * face, 1e-3);
+}
+
+TEST(LobeMix, TiltsTheCoatAlone) {
+    LevelHit hit{white_finish(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
+    hit.finish.layers = {.specular = 0.0F, .clearcoat = 1.0F};
+    EXPECT_NEAR(hit.bsdf().sample({0.5F, 0.5F}, 0.99F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
+    EXPECT_NEAR(hit.bsdf().evaluate(spread(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
+}
+
+TEST(LobeMix, OfOneLaneDoesNotDependOnTheOthers) {
+    Random random(17);
+    using Rows = std::array<Float8, sizeof(Finish8) / sizeof(Float8)>;
+    for (int i = 0; i < 200; ++i) {
+        const auto any_kind = [&] { return static_cast<MaterialKind>(random.unit() * 4); };
+        const LevelHit alone = any_white_hit(any_kind(), random);
+        auto rows = std::bit_cast<Rows>(any_white_hit(any_kind(), random).finish);
+        for (std::size_t row = 0; row < rows.size(); ++row) rows[row].set(0, std::bit_cast<Rows>(alone.finish)[row][0]);
+        LevelHit among = alone;
+        among.finish = std::bit_cast<Finish8>(rows);
+        const Point8 u{random.unit(), random.unit()};
+        const float pick = random.unit();
+        EXPECT_EQ(among.bsdf().sample(u, pick).weight.x[0], alone.bsdf().sample(u, pick).weight.x[0]) << alone.text();
+    }
+}
+
+TEST(Finish, TakesLayersFromTheChannelsOfGltf) {
+    const auto layers_with = [](std::vector<float> texel, TextureChannel channel) {
+        const int channels = static_cast<int>(texel.size());
+        Material m;
+        m.specular_texture = m.transmission_texture = m.clearcoat_texture = m.clearcoat_roughness_texture =
+            m.sheen_texture = m.sheen_roughness_texture = {
+                .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
+        Finish8 finish = white_finish(MaterialKind::principled, 0);
+        apply_textures(m, {}, 0, finish);
+        const Layers8& l = finish.layers;
+        return std::array{l.specular[0], l.transmission[0],   l.clearcoat[0], l.clearcoat_roughness[0],
+                          l.sheen.z[0],  l.sheen_roughness[0]};
+    };
+    EXPECT_EQ(layers_with({0.125F, 0.25F, 2, 0.5F}, TextureChannel::color),
+              (std::array{0.5F, 0.125F, 0.125F, 0.25F, 1.0F, 0.5F}));
+    EXPECT_EQ(layers_with({0.125F, 0.25F, 0.75F}, TextureChannel::color),
+              (std::array{0.125F, 0.125F, 0.125F, 0.25F, 0.75F, 0.125F}));
+    for (const float value : layers_with({0.125F, 0.25F, 0.75F, 0.5F}, TextureChannel::blue)) EXPECT_EQ(value, 0.75F);
+}
+
+}  // namespace
+}  // namespace smear
