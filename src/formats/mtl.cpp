@@ -59,14 +59,15 @@ public:
         if (source_.ior > 0.0F) material_.ior = max(static_cast<double>(source_.ior.value_or(1)), 0.01);
         choose_kind();
         set_roughness();
+        const bool has_color =
+            source_.diffuse || material_.kind == MaterialKind::metal || material_.kind == MaterialKind::dielectric;
+        add_layers();
         add_maps();
-        leave_out_layers();
+        add_relief();
         if (const std::string doubt = doubt_about_albedo(material_.albedo.fixed, false); !doubt.empty())
             warn_(fmt::format(R"(the colour of "{}" {})", name, doubt));
         if (const std::string_view cause = why_invisible(); !cause.empty())
             warn_(fmt::format(R"(the material "{}" is wholly invisible, since {})", name, cause));
-        const bool has_color =
-            source_.diffuse || material_.kind == MaterialKind::metal || material_.kind == MaterialKind::dielectric;
         return {material_, has_color};
     }
 
@@ -100,8 +101,9 @@ private:
         const bool from_blender = is_from_blender();
         const float metallic = source_.metallic.value_or(from_blender && illum_is({3, 6}) ? blender_metallic() : 0);
         material_.metallic = metallic;
-        if (is_pbr() && !source_.transparency)
-            transmission_ = min(is_grey(filter_) ? filter_.x : 1, 1.0F) * (1 - metallic);
+        // A grey `Tf` is the share that is glass, of what is not metal.
+        if (is_pbr() && !source_.transparency && metallic < 1)
+            transmission_ = is_grey(filter_) ? min(filter_.x, 1.0F) : 1;
 
         if (is_classic_glass()) {
             // Here `d` says that it is glass, and not that it is partly absent.
@@ -109,8 +111,7 @@ private:
             material_.opacity = Rgb::all(1);
             material_.albedo = filter_ != Rgb{} ? filter_ : diffuse_ != Rgb{} ? diffuse_ : Rgb::all(1);
             transmission_ = 1;
-        } else if (transmission_ >= 0.5F) {
-            // A grey `Tf` is the share that is glass.
+        } else if (transmission_ > 0 && metallic == 0 && (transmission_ == 1 || diffuse_ == Rgb{})) {
             material_.kind = MaterialKind::dielectric;
             material_.albedo = is_grey(filter_) && diffuse_ != Rgb{} ? diffuse_ : filter_;
         } else if (illum_is({3, 5}) && metallic == 0 && !source_.metallic && !source_.metallic_map &&
@@ -119,8 +120,13 @@ private:
             material_.albedo = specular_;
         } else if (specular_ != Rgb{} || is_pbr() || metallic > 0) {
             material_.kind = MaterialKind::principled;
+            material_.transmission = transmission_;
+            if (transmission_ > 0 && !is_grey(filter_) && !source_.diffuse) material_.albedo = filter_;
+            if (transmission_ > 0 && !is_grey(filter_) && source_.diffuse && filter_ != diffuse_)
+                warn_("the tint of Tf is left out where a material is partly metal; Kd tints it");
             if (!is_grey(specular_)) warn_("the tint of Ks is left out, since only a metal's highlights have one");
         }
+        material_.clear_shadows = transmission_ > 0;
         if (transmission_ == 0 && dissolve_ == 1 && filter_ != Rgb{} && filter_ != Rgb::all(1))
             warn_("Tf is left out where a material is not glass; glass has illum 7");
     }
@@ -133,6 +139,20 @@ private:
                                                                 : std::pow(2 / (*exponent + 2), 0.25F);
         }
         if (source_.roughness) material_.roughness = *source_.roughness;
+    }
+
+    /// Only a principled material has a clearcoat or a sheen, so any other kind becomes the principled one like it.
+    void add_layers() {
+        const Rgb sheen = source_.sheen.value_or(Rgb{});
+        if (source_.clearcoat.value_or(0) == 0 && sheen == Rgb{}) return;
+        if (max_of(sheen) > 1) warn_("Ps above 1 is taken as 1");
+        material_.sheen = min_each(sheen, Rgb::all(1));
+        material_.clearcoat = source_.clearcoat.value_or(0);
+        material_.clearcoat_roughness = source_.clearcoat_roughness.value_or(0);
+        if (material_.kind == MaterialKind::lambertian) material_.specular = 0.0;
+        if (material_.kind == MaterialKind::metal) material_.metallic = 1.0;
+        if (material_.kind == MaterialKind::dielectric) material_.transmission = 1.0;
+        material_.kind = MaterialKind::principled;
     }
 
     [[nodiscard]] Texture texture_of(const std::optional<MtlMap>& map) const {
@@ -171,26 +191,28 @@ private:
         if (mask.channel == TextureChannel::alpha && mask.bitmap == material_.albedo_texture.bitmap &&
             mask.gain == Rgb::all(1) && mask.bias == Rgb{})
             mask = {};
-
-        const std::optional<MtlMap>& relief = source_.normal_map ? source_.normal_map : source_.bump_map;
-        const Texture texture = texture_of(relief);
-        if (!relief || !texture) return;
-        if (source_.normal_map || looks_like_normals(*texture.bitmap)) {
-            material_.normal_texture = texture;
-            material_.normal_texture.channel = TextureChannel::color;
-            material_.normal_strength = relief->bump_multiplier;
-        } else {
-            heights_ = texture;
-        }
     }
 
-    /// All that is understood, but that no `Material` can hold.
-    void leave_out_layers() const {
-        if (source_.clearcoat > 0.0F) warn_("the clearcoat (Pc and Pcr) is left out");
-        if (source_.sheen.value_or(Rgb{}) != Rgb{}) warn_("the sheen (Ps) is left out");
-        if (transmission_ > 0 && transmission_ < 1) warn_("partial transmission (Tf) is rounded to glass or to none");
-        if (heights_ || (source_.normal_map && source_.bump_map && source_.bump_map->file != source_.normal_map->file))
-            warn_("a bump map of heights is left out");
+    void set_normal_map(const Texture& texture, float strength) {
+        material_.normal_texture = texture;
+        material_.normal_texture.channel = TextureChannel::color;
+        material_.normal_strength = strength;
+    }
+
+    void add_relief() {
+        const std::optional<MtlMap>&normals = source_.normal_map, &bump = source_.bump_map;
+        if (normals) set_normal_map(texture_of(normals), normals->bump_multiplier);
+        if (!bump || (normals && normals->file == bump->file)) return;
+        const Texture texture = texture_of(bump);
+        if (!texture) return;
+        if (!looks_like_normals(*texture.bitmap)) {
+            material_.bump_texture = texture;
+            material_.bump_height = material_.bump_height.fixed.x * bump->bump_multiplier;
+        } else if (material_.normal_texture) {
+            warn_("a second normal map (bump) is left out; norm is used");
+        } else {
+            set_normal_map(texture, bump->bump_multiplier);
+        }
     }
 
     [[nodiscard]] std::string_view why_invisible() const {
@@ -211,9 +233,8 @@ private:
     float dissolve_ = source_.dissolve.value_or(1 - source_.transparency.value_or(0));
 
     Material material_;
-    /// The share of the surface that is glass, and a grey `bump`.
+    /// Of what is not metal, the share that is glass.
     float transmission_ = 0;
-    Texture heights_;
 };
 
 }  // namespace

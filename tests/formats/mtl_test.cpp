@@ -53,6 +53,40 @@ TEST_F(Mtl, KeepsClassicMirrorsGlassAndOpaqueFilters) {
         EXPECT_EQ(material_of(opaque).kind, MaterialKind::lambertian) << opaque;
 }
 
+TEST_F(Mtl, LaysAClearcoatAndASheenOnAnyKind) {
+    // The base's `specular`, `metallic` and `transmission`.
+    const std::vector<std::pair<std::string, Vec3d>> bases{
+        {"Kd 0.5", {0, 0, 0}}, {"Pr 0.5", {1, 0, 0}}, {"Ks 0.9\nillum 3", {1, 1, 0}}, {"Tf 1 1 1\nillum 7", {1, 0, 1}}};
+    for (const auto& [statements, base] : bases) {
+        const Material m = material_of(statements + "\nPc 0.5\nPcr 0.25\nPs 0.75 0.25 0.125");
+        EXPECT_EQ(m.kind, MaterialKind::principled) << statements;
+        EXPECT_EQ((Vec3d{m.specular.fixed.x, m.metallic.fixed.x, m.transmission.fixed.x}), base) << statements;
+        EXPECT_TRUE(m.clearcoat.fixed.x == 0.5 && m.clearcoat_roughness.fixed.x == 0.25);
+        EXPECT_EQ(m.sheen.fixed.as<float>(), rust);
+    }
+}
+
+TEST_F(Mtl, KeepsPartialTransmissionAndGivesGlassClearShadows) {
+    for (const double share : {0.25, 0.75}) {
+        const Material m = material_of(blender_defaults + fmt::format("Pm 0.5\nTf {}", share), blender);
+        EXPECT_TRUE(m.kind == MaterialKind::principled && m.clear_shadows && albedo_of(m) == rust);
+        EXPECT_EQ(m.transmission.fixed.x, share);
+    }
+    for (const char* glass : {"Tf 1 1 1\nillum 7", "d 0.5\nillum 4", "Pr 0\nTf 1 1 1"})
+        EXPECT_TRUE(material_of(glass).clear_shadows) << glass;
+    EXPECT_FALSE(material_of("Pr 0.5").clear_shadows);
+}
+
+TEST_F(Mtl, TakesAGreyBumpAsHeightsBesideANormalMap) {
+    write_map("a.png");
+    write_image(folder / "grey.png", {1, 1, {{"R", {0.5F}}, {"G", {0.5F}}, {"B", {0.5F}}}});
+    const Material bumpy = material_of("bump -bm 3 grey.png");
+    EXPECT_TRUE(bumpy.bump_texture && !bumpy.normal_texture);
+    EXPECT_DOUBLE_EQ(bumpy.bump_height.fixed.x, 0.03);
+    const Material both = material_of("norm a.png\nbump grey.png");
+    EXPECT_TRUE(both.bump_texture && both.normal_texture);
+}
+
 TEST_F(Mtl, TakesOneToThreeNumbersInOptions) {
     write_map("2 a.png");
     write_map("a.png");
@@ -112,9 +146,9 @@ TEST_F(Mtl, WarnsOnceOfWhatIsLeftOutOrCannotBeMeant) {
         {"aniso 0.5", "aniso"},
         {"Kd spectral a.rfl", "Kd spectral"},
         {"map_Kd -t 1 1 a.png\nmap_Ke -t 2 a.png", "\"-t\""},
-        {"Pc 1\nPcr 0.1", "clearcoat"},
-        {"Ps 1", "sheen"},
-        {"bump black.png", "heights"},
+        {"Ps 2", "Ps above 1"},
+        {"norm black.png\nbump a.png", "second normal map"},
+        {"Kd 1\nPm 0.5\nTf 1 0 0", "tint of Tf"},
         {"Tf 1 0 0", "Tf is left out"},
         {"d 100", "d above 1"},
         {"Tr 1", "\"m\" is wholly invisible, since Tr is 1"},
