@@ -41,7 +41,6 @@ struct LobeMix {
     /// Where there is any lobe but the diffuse one.
     [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes | top_layers(); }
     [[nodiscard]] Mask8 top_layers() const { return sheen.lanes | clearcoat.lanes; }
-    [[nodiscard]] Mask8 has_tilted_coat() const { return clearcoat.lanes & (clearcoat.lobe.normal.z < 1.0F); }
     [[nodiscard]] Mask8 transmits() const { return glass.lanes; }
     /// Whether sampling needs a number to choose a lobe, or a side, by.
     [[nodiscard]] bool chooses() const { return any(glass.lanes | top_layers() | (diffuse.lanes & specular.lanes)); }

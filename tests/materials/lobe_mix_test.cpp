@@ -40,9 +40,10 @@ struct LevelHit {
         const Mask8 all = first_lanes(lane_count);
         Facing8 facing{};
         facing.view = spread(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
-        facing.geometric_normal = facing.shading_normal = spread(Vec3f{0, 0, 1});
+        facing.geometric_normal = facing.shading_normal = facing.horizon = spread(Vec3f{0, 0, 1});
         facing.outside = outside ? all : ~all;
         facing.coat_normal = spread(coat_normal);
+        facing.bent = coat_normal != Vec3f{} ? all : ~all;
         return {finish, facing, all, compensated};
     }
 
