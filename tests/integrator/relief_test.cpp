@@ -79,6 +79,21 @@ TEST_F(ReliefMaps, TiltNothingWhereUvsHaveNoArea) {
     EXPECT_LT(slope_error(along_u + R"(, "normal_texture": "n.exr")", R"("type": "obj", "file": "t.obj")", 0, 0), 2e-3);
 }
 
+TEST_F(ReliefMaps, ACoatFollowsItsOwnMapAndNotThoseOfItsBase) {
+    const std::string coat =
+        R"("type": "principled", "albedo": 0, "specular": 0, "clearcoat": 1, "clearcoat_roughness": 0.3)";
+    const auto glint = [&](const std::string& maps, const Vec3d& light) {
+        return mean_of(render_scene(scene_of(coat + maps, unit_card, light)));
+    };
+    // The second is the camera's mirror image in the map's normal.
+    const Vec3d head_on{0, 0, 1}, aside{0, 0.8, 0.6};
+    const double plain = glint("", head_on);
+    EXPECT_GT(plain, 1);
+    EXPECT_NEAR(glint(R"(, "normal_texture": "n.exr", )" + along_u, head_on) / plain, 1, 1e-3);
+    EXPECT_LT(glint(R"(, "clearcoat_normal_texture": "n.exr")", head_on), plain / 100);
+    EXPECT_GT(glint(R"(, "clearcoat_normal_texture": "n.exr")", aside), plain / 2);
+}
+
 TEST_F(ReliefMaps, LightFadesWithoutAJumpAsItSets) {
     const Vec3d normal = normalize(Vec3d{0, 1, 2});
     double before = 0;
