@@ -47,6 +47,19 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual, testing::ValuesIn(manual_pages()));
 
+using MaterialsPage = ProgramTest;
+
+TEST_F(MaterialsPage, ShowsMaterialsThatLoadWithoutAWarning) {
+    const std::string page = read_file(SMEAR_SOURCE_DIR "/docs/materials.md");
+    const std::vector<std::string_view> rows = split(page, ".png) | `");
+    EXPECT_GT(rows.size(), 5U);
+    for (const std::string_view row : std::span(rows).subspan(1)) {
+        const std::string edit = "/materials/ball=" + std::string(row.substr(0, row.find('`')));
+        EXPECT_FALSE(
+            mentions(output({"check", SMEAR_SOURCE_DIR "/docs/material-ball.json", "--set", edit}), "warning"));
+    }
+}
+
 using Help = ProgramTest;
 
 TEST_F(Help, ManPageManualAndCompletionKnowEveryCommandAndOption) {
