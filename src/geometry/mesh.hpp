@@ -15,6 +15,25 @@ using Corners = std::array<std::uint32_t, 3>;
 /// In the first corner of `normal_corners` or `uv_corners`: this triangle has none.
 inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
+/// How much one joint of a skin moves one vertex.
+struct Influence {
+    std::uint32_t joint = 0;
+    float weight = 0;
+};
+
+/// What a weight of 1 adds to a mesh. Each list is empty, or as long as the mesh's list of that name.
+struct MorphTarget {
+    std::vector<Vec3f> positions;
+    std::vector<Vec3f> normals;
+    std::vector<Vec3f> tangents;
+};
+
+/// The direction of growing u, or zero for none. That of growing v is `sign` * cross(normal, direction).
+struct Tangent {
+    Vec3f direction;
+    float sign = 1;
+};
+
 /// Triangles in object space. Every index is in range and every number is finite.
 struct Mesh {
     std::vector<Vec3f> positions;
@@ -36,6 +55,21 @@ struct Mesh {
 
     /// Empty, or a linear colour for each position, for the materials that have `vertex_colors`.
     std::vector<Rgb> colors;
+    /// Empty, or an alpha for each of `colors`, for the materials that have `vertex_alphas`.
+    std::vector<float> alphas;
+    /// Empty, or one for each of `uvs`, for the textures that ask for them.
+    std::vector<Vec2f> second_uvs;
+    /// Empty, or one for each position. Without them, normal maps take their directions from the UVs.
+    std::vector<Tangent> tangents;
+
+    /// Empty, or the same number for each position in turn. A position's weights sum to 1.
+    std::vector<Influence> influences;
+    std::vector<MorphTarget> morphs;
+
+    [[nodiscard]] std::span<const Influence> influences_on(std::size_t position) const {
+        const std::size_t count = influences.size() / positions.size();
+        return std::span(influences).subspan(position * count, count);
+    }
 
     [[nodiscard]] std::array<Vec3f, 3> vertices(std::size_t triangle) const {
         const Corners& corners = triangles[triangle];

@@ -37,6 +37,7 @@ struct Material {
     Texture clearcoat_texture;
     Texture clearcoat_roughness_texture;
     Texture clearcoat_normal_texture;
+    float clearcoat_normal_strength = 1;
     Texture sheen_texture;
     Texture sheen_roughness_texture;
 
@@ -68,6 +69,15 @@ struct Material {
     Drive bump_height = 0.01;
     /// Whether the colours of a mesh's vertices multiply the albedo.
     bool vertex_colors = false;
+    /// Whether their alphas multiply the opacity.
+    bool vertex_alphas = false;
+    /// As in glTF, the textures that would replace a value multiply it.
+    bool textures_multiply = false;
+    /// If above 0, the surface is solid where its textures and vertices leave at least this much of its opacity, and
+    /// absent elsewhere.
+    float alpha_cutoff = 0;
+    /// It shows its albedo whatever the light, and reflects nothing.
+    bool unlit = false;
 
     /// Whether there is any time at which it may glow, or may be met by a ray.
     [[nodiscard]] bool ever_emits() const;

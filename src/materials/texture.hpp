@@ -20,7 +20,7 @@ enum class TextureChannel : std::uint8_t { color, red, green, blue, alpha, lumin
 struct Texture {
     /// Null for no texture.
     std::shared_ptr<const Bitmap> bitmap;
-    /// The bitmap is read at uv * scale + offset.
+    /// The bitmap is read at (u, v) * scale + (v, u) * skew + offset.
     Vec2f scale{1, 1};
     Vec2f offset{0, 0};
     Vec2<Wrap> wrap{Wrap::repeat, Wrap::repeat};
@@ -28,9 +28,16 @@ struct Texture {
     TextureChannel channel = TextureChannel::color;
     Rgb gain = Rgb::all(1);
     Rgb bias{};
+    Vec2f skew{0, 0};
+    /// It lies over a mesh's `second_uvs`, if there are any.
+    bool on_second_uvs = false;
+    /// It shows its texels as squares.
+    bool nearest = false;
+    /// It is read as if its bitmap had no alpha.
+    bool opaque = false;
 
     explicit operator bool() const { return bitmap != nullptr; }
-    [[nodiscard]] bool has_alpha() const { return bitmap && bitmap->channels % 2 == 0; }
+    [[nodiscard]] bool has_alpha() const { return bitmap && !opaque && bitmap->channels % 2 == 0; }
 
     /// A texel of the bitmap, after `channel`, `gain` and `bias`.
     [[nodiscard]] Texel adjusted(const Texel& texel) const;

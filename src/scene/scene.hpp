@@ -11,6 +11,7 @@
 #include "lights/light.hpp"
 #include "lights/skybox.hpp"
 #include "materials/material.hpp"
+#include "scene/deformation.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"
 #include "scene/timeline.hpp"
@@ -35,6 +36,8 @@ struct Object {
     bool uses_material_slots = false;
     /// To camera rays, with inheritance applied.
     bool visible = true;
+    /// Null for a rigid shape.
+    std::shared_ptr<const Deformation> deformation;
 };
 
 /// Everything that one picture or sequence is made from.
