@@ -17,6 +17,11 @@ namespace smear {
 struct GltfMaterial {
     std::string name;
     Material material;
+    /// Its emission is their product.
+    Vec3d emissive_factor;
+    double emissive_strength = 1;
+    /// Whether its alpha mode is MASK or BLEND. If not, the alpha of its base colour means nothing.
+    bool uses_alpha = false;
 };
 
 /// All the triangles of a mesh's primitives.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "formats/statements.hpp"
+#include "gltf/gltf_model.hpp"
+
+namespace smear {
+
+/// Gives the whole of a file, or throws `InputError`.
+using ReadFile = std::function<std::string(const std::filesystem::path&)>;
+
+/// Whether these are the bytes of a .glb, or of JSON that has glTF's `asset` with a `version`.
+bool is_gltf(std::string_view bytes);
+
+/// From the bytes of `file`, a .glb or .gltf. `read` fetches the buffers and images that it names; both it and `warn`
+/// are called on this thread alone. Throws `InputError`, as "file: /pointer: cause".
+GltfModel read_gltf(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn);
+
+}  // namespace smear
