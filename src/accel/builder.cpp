@@ -34,35 +34,15 @@ struct BinaryNode {
 /// At index k - 1: the least area of all wide nodes within a subtree that may spread over k slots.
 using SlotCosts = std::array<float, node_width>;
 
-void order_children(Node& node) {
-    const auto centers = [&](int axis) {
-        return Float8::load(&node.planes[2 * axis]) + Float8::load(&node.planes[2 * axis + 1]);
-    };
-    node.order = {};
-    for (unsigned octant = 0; octant < 4; ++octant) {
-        const Float8 along = centers(0) * ((octant & 1) != 0 ? -1.0F : 1.0F) +
-                             centers(1) * ((octant & 2) != 0 ? -1.0F : 1.0F) + centers(2);
-        // The centre of an unused child is NaN.
-        const Float8 depth = max(along, -infinity_f);
-        for (unsigned child = 0; child < node_width; ++child) {
-            const Float8 own = depth[static_cast<int>(child)];
-            const int farther =
-                std::popcount(lanes_of(depth > own) | (lanes_of(equal(depth, own)) & ((1U << child) - 1)));
-            node.order[farther] |= child << 3 * octant;
-            node.order[node_width - 1 - farther] |= child << 3 * (7 - octant);
-        }
-    }
-}
-
 class TopologyBuilder {
 public:
-    TopologyBuilder(Topology& topology, const BuildItem* first, std::uint32_t leaf_size)
-        : topology_(topology), first_(first), leaf_size_(leaf_size) {}
+    TopologyBuilder(Topology& topology, const BuildItem* first, std::uint32_t leaf_size, const FitsLeaf& fits_leaf)
+        : topology_(topology), first_(first), leaf_size_(leaf_size), fits_leaf_(fits_leaf) {}
 
     SlotCosts grow(BinaryNode& node, const Cluster& cluster, int depth) {
         node = {cluster.bounds.box(), static_cast<std::uint32_t>(cluster.items.data() - first_),
                 static_cast<std::uint32_t>(cluster.items.size())};
-        if (node.count <= leaf_size_) return {};
+        if (node.count <= leaf_size_ && (!fits_leaf_ || fits_leaf_(cluster.items))) return {};
         const std::pair<Cluster, Cluster> parts =
             depth < deepest_heuristic_split ? divide(cluster, leaf_size_) : halve(cluster);
         std::array<BinaryNode, 2>& children = *pairs_.grow_by(1);
@@ -91,7 +71,7 @@ public:
         node.children.fill(no_ref);
         for (int i = 0; i < node_width; ++i)
             node.set_box(i, i < slots.count ? with_slack(slots.nodes[i]->box) : Box3f{});
-        order_children(node);
+        node.order_children();
         // A parent lies ahead of its children in memory.
         const auto place = topology_.nodes.grow_by(1);
         const auto collapse_child = [&](int i) { node.children[i] = collapse(*slots.nodes[i], depth + 1); };
@@ -145,15 +125,16 @@ private:
     Topology& topology_;
     const BuildItem* first_;
     std::uint32_t leaf_size_;
+    const FitsLeaf& fits_leaf_;
     tbb::concurrent_vector<std::array<BinaryNode, 2>> pairs_;
 };
 
 }  // namespace
 
-Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size) {
+Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size, const FitsLeaf& fits_leaf) {
     Topology topology;
     if (items.empty()) return topology;
-    TopologyBuilder builder(topology, items.data(), leaf_size);
+    TopologyBuilder builder(topology, items.data(), leaf_size, fits_leaf);
     BinaryNode root;
     builder.grow(root, Cluster::of(items), 1);
     topology.bounds = with_slack(root.box);

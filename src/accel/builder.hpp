@@ -2,6 +2,7 @@
 
 #include <tbb/concurrent_vector.h>
 
+#include <functional>
 #include <span>
 
 #include "accel/split.hpp"
@@ -17,8 +18,11 @@ struct Topology {
     Box3f bounds;
 };
 
+/// A further test of a few items, which any one item passes.
+using FitsLeaf = std::function<bool(std::span<const BuildItem>)>;
+
 /// Builds an eight-wide tree by the surface area heuristic, in parallel, and reorders `items` to match.
 /// The shape is the same for any number of threads. `leaf_size` is 1 or 8.
-Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size);
+Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size, const FitsLeaf& fits_leaf = {});
 
 }  // namespace smear

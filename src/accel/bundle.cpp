@@ -10,9 +10,6 @@ constexpr std::size_t group_count = bundle_size / lane_count;
 /// No ray's direction differs from the first's by more than this share of it, on any axis.
 constexpr float widest_bundle = 0.3F;
 
-/// A bit for each ray of a bundle, and so a byte for each group of eight.
-using RayBits = std::uint64_t;
-
 /// Calls `visit` with each group that has any of `rays`, and returns the rays for which it is true.
 template <class Visit>
 SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
@@ -23,11 +20,6 @@ SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
         rest &= ~(RayBits{all_lanes} << shift);
     }
     return kept & rays;
-}
-
-SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
-    static constexpr std::array<std::uint32_t, lane_count> bits{1, 2, 4, 8, 16, 32, 64, 128};
-    return ~equal(Uint8::load(&bits) & static_cast<std::uint32_t>(rays >> group * lane_count), 0U);
 }
 
 /// The rays in one space.
@@ -112,7 +104,7 @@ public:
     BundleWalk(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits)
         : world_(world), rays_(rays), first_(first), hits_(hits) {}
 
-    void run(RayBits rays) {
+    RayBits run(RayBits rays) {
         BundleSpace space;
         space.instance = baked_instance;
         rays = filter_groups(rays, [&](std::size_t g) {
@@ -123,6 +115,7 @@ public:
         });
         for (const Tree* tree : {&world_.still().baked, &world_.still().still, &world_.all_slices()})
             walk_tree(*tree, space, rays);
+        return unfinished_;
     }
 
 private:
@@ -145,6 +138,10 @@ private:
         if (kind_of(ref) == RefKind::node) return visit_node(*reinterpret_cast<const Node*>(data()), space, rays);
         if (kind_of(ref) == RefKind::triangles)
             return visit_block(*reinterpret_cast<const TriangleBlock*>(data()), space, rays);
+        if (kind_of(ref) == RefKind::deforming) {
+            unfinished_ |= rays;
+            return;
+        }
         if (ref != no_ref) visit_instance(payload_of(ref), space, rays);
     }
 
@@ -240,6 +237,7 @@ private:
     const RayBatch& rays_;
     std::size_t first_;
     HitBatch& hits_;
+    RayBits unfinished_ = 0;
     /// A lane that is not wanted keeps an earlier pose.
     std::array<Placement16, bundle_size> placements_{};
 };
@@ -247,18 +245,18 @@ private:
 }  // namespace
 
 template <Query query>
-bool trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits) {
+std::optional<RayBits> trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits) {
     const RayBits all = ~RayBits{0} >> (bundle_size - min(bundle_size, rays.size - first));
     const Vec3f leader = rays.direction[first];
     const RayBits astray = filter_groups(all, [&](std::size_t g) {
         return max_of(abs_each(rays.direction.load(first + g * lane_count) - spread(leader))) >
                widest_bundle * max_of(abs_each(leader));
     });
-    if (astray == 0) BundleWalk<query>(world, rays, first, hits).run(all);
-    return astray == 0;
+    if (astray != 0) return std::nullopt;
+    return BundleWalk<query>(world, rays, first, hits).run(all);
 }
 
-template bool trace_bundle<Query::closest>(const World&, const RayBatch&, std::size_t, HitBatch&);
-template bool trace_bundle<Query::any>(const World&, const RayBatch&, std::size_t, HitBatch&);
+template std::optional<RayBits> trace_bundle<Query::closest>(const World&, const RayBatch&, std::size_t, HitBatch&);
+template std::optional<RayBits> trace_bundle<Query::any>(const World&, const RayBatch&, std::size_t, HitBatch&);
 
 }  // namespace smear

@@ -1,14 +1,25 @@
 #pragma once
 
+#include <optional>
+
 #include "accel/world.hpp"
 
 namespace smear {
 
 inline constexpr std::size_t bundle_size = 64;
 
+/// A bit for each ray of a bundle, and so a byte for each group of eight.
+using RayBits = std::uint64_t;
+
+SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
+    static constexpr std::array<std::uint32_t, lane_count> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    return ~equal(Uint8::load(&bits) & static_cast<std::uint32_t>(rays >> group * lane_count), 0U);
+}
+
 /// Walks the rays from `first` on, up to `bundle_size` of them, through the trees as one, and improves on their
-/// hits. Does nothing and returns false if they part too widely for that to pay. Not for `Query::next`.
+/// hits. Returns those that came near a deforming mesh, and must still walk the moving tree alone. Does nothing and
+/// returns nothing if they part too widely for a bundle to pay. Not for `Query::next`.
 template <Query query>
-bool trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits);
+std::optional<RayBits> trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits);
 
 }  // namespace smear

@@ -9,14 +9,14 @@
 
 namespace smear {
 
-/// What a child of a node is. A ray that reaches `done` has finished.
-enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done };
-inline constexpr std::uint32_t ref_kind_count = 5, ref_kind_bits = 7;
+/// What a child of a node is. A ray that reaches `done` has finished. The kinds after it are for what deforms.
+enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, swept_node, skin_block };
+inline constexpr std::uint32_t rigid_kind_count = 5, ref_kind_count = 8, ref_kind_bits = 7;
 
 /// The trees that a ray walks. Those of meshes are in object space, and the rest in world space.
 enum class Level : std::uint32_t { baked, still, moving, mesh };
 
-/// A child: its kind, its level, and its offset in that level's memory or, for an instance or sphere, its number.
+/// A child: its kind, its level, and its offset in that level's memory or, for a whole shape, its number.
 using Ref = std::uint32_t;
 inline constexpr unsigned ref_level_shift = 3, ref_payload_shift = 5;
 /// Offsets count cache lines.
@@ -64,9 +64,18 @@ struct alignas(64) Node {
             planes[2 * axis + 1][child] = box.high[axis];
         }
     }
+    /// Sets `order` from the boxes.
+    void order_children();
 };
 
 static_assert(offsetof(Node, planes) == 0, "a ray finds its planes by their offsets in bytes");
+
+/// A node whose planes move evenly through a slice of the shutter.
+struct alignas(64) SweptNode {
+    Node at_start;
+    /// How far each plane has gone by the end.
+    std::array<std::array<float, node_width>, 6> shifts;
+};
 
 /// Up to eight triangles, in order of their numbers. Spare lanes repeat the last.
 struct alignas(64) TriangleBlock {

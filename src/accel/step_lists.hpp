@@ -22,7 +22,8 @@ public:
     static constexpr std::uint32_t spare_walker = walker_count * sizeof(Walker);
 
     /// Leaves all walkers without a ray.
-    void reset() {
+    void reset(bool any_deforms) {
+        any_deforms_ = any_deforms;
         for (StepList& steps : lists_) steps.size = 0;
         StepList& idle = (*this)[RefKind::done];
         for (std::uint32_t offset = spare_walker; offset > 0;) idle.walkers[idle.size++] = offset -= sizeof(Walker);
@@ -39,6 +40,9 @@ public:
         RefKind best = RefKind::node;
         for (const RefKind kind : {RefKind::triangles, RefKind::instance, RefKind::sphere})
             best = (*this)[kind].size > (*this)[best].size ? kind : best;
+        if (!any_deforms_) return best;
+        for (const RefKind kind : {RefKind::deforming, RefKind::swept_node, RefKind::skin_block})
+            best = (*this)[kind].size > (*this)[best].size ? kind : best;
         return best;
     }
 
@@ -50,18 +54,25 @@ public:
         for (; first < end; first += lane_count) {
             const Uint8 walkers = steps.walkers.load(first), refs = steps.refs.load(first);
             const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);
-#pragma GCC unroll 8
-            for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
+            const auto sort_out = [&](std::uint32_t kind) __attribute__((always_inline)) {
                 const Packing pack(equal(kinds, kind), lists_[kind].size);
                 pack(lists_[kind].walkers, walkers);
                 pack(lists_[kind].refs, refs);
-            }
+            };
+
+#pragma GCC unroll 5
+            for (std::uint32_t kind = 0; kind < rigid_kind_count; ++kind) sort_out(kind);
+            if (!any_deforms_) continue;
+
+#pragma GCC unroll 3
+            for (std::uint32_t kind = rigid_kind_count; kind < ref_kind_count; ++kind) sort_out(kind);
         }
     }
 
 private:
     std::array<Walker, walker_count + 1> walkers_;
     std::array<StepList, ref_kind_count> lists_;
+    bool any_deforms_ = false;
 };
 
 }  // namespace smear

@@ -1,5 +1,7 @@
 #include "accel/traversal.hpp"
 
+#include <optional>
+
 #include "accel/bundle.hpp"
 #include "accel/step_lists.hpp"
 
@@ -34,7 +36,7 @@ public:
         list_waiting_rays();
         const std::size_t count = scratch_.waiting.size;
         if (count == 0) return;
-        lists().reset();
+        lists().reset(!world_.deforming().empty());
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t next_ray = 0; next_ray < count || idle.size < walker_count;) {
             for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
@@ -42,7 +44,10 @@ public:
                 case RefKind::triangles: visit_triangles(); break;
                 case RefKind::instance: visit_instances<RefKind::instance>(); break;
                 case RefKind::sphere: visit_instances<RefKind::sphere>(); break;
-                default: visit_nodes();
+                case RefKind::deforming: enter_deforming(); break;
+                case RefKind::swept_node: visit_nodes<RefKind::swept_node>(); break;
+                case RefKind::skin_block: visit_skins(); break;
+                default: visit_nodes<RefKind::node>();
             }
         }
         collect_hits();
@@ -56,13 +61,13 @@ private:
                                           world_.moving_bounds()};
         RayBatch& waiting = scratch_.waiting;
         waiting.size = 0;
-        bool bundled = false;
+        std::optional<RayBits> unfinished;
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             if constexpr (query != Query::next) {
-                if (first % bundle_size == 0)
-                    bundled = rays_.side_by_side && trace_bundle<query>(world_, rays_, first, hits_);
+                if (first % bundle_size == 0 && rays_.side_by_side)
+                    unfinished = trace_bundle<query>(world_, rays_, first, hits_);
             }
-            if (bundled) continue;
+            if (unfinished && (*unfinished >> first % bundle_size & all_lanes) == 0) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
             const Slabs8 slabs(origin, direction);
             Uint8 levels = 0U;
@@ -70,6 +75,9 @@ private:
                 if (!bounds[level].empty())
                     levels = levels | (bits_of(slabs.meets(bounds[level], hits_.distance.load(first))) & 1U << level);
             }
+            if (unfinished)
+                levels = levels & bits_of(lanes_in(*unfinished, first % bundle_size / lane_count)) &
+                         1U << static_cast<unsigned>(Level::moving);
             Mask8 waits = first_lanes(rays_.size - first) & is_traceable(origin, direction) & ~equal(levels, 0U);
             if constexpr (query == Query::any) waits = waits & equal(hits_.instance.load(first), no_index);
             const Packing pack(waits, waiting.size);
@@ -119,11 +127,12 @@ private:
         lists().advance(idle, collected_);
     }
 
+    template <RefKind kind>
     void visit_nodes() {
         StepLists& all = lists();
-        StepList& steps = all[RefKind::node];
+        StepList& steps = all[kind];
         for (std::size_t i = 0, count = steps.size; i < count; ++i)
-            all.walker(steps, i).template visit_node<query>(steps.refs[i]);
+            all.walker(steps, i).template visit_node<query, kind>(steps.refs[i]);
         all.advance(steps);
     }
 
@@ -146,6 +155,26 @@ private:
         for (const std::uint32_t i : std::span(chosen).first(count))
             all.walker(steps, i).template meet_triangles<query>(steps.refs[i], crossed[i]);
         for (std::size_t k = 0; query != Query::any && k < count; ++k) all.walker(steps, chosen[k]).cull();
+        all.advance(steps);
+    }
+
+    [[gnu::noinline]] void enter_deforming() {
+        StepList& steps = lists()[RefKind::deforming];
+        for (std::size_t i = 0; i < steps.size; ++i)
+            lists().walker(steps, i).enter(world_.deforming()[payload_of(steps.refs[i])]);
+        lists().advance(steps);
+    }
+
+    [[gnu::noinline]] void visit_skins() {
+        StepLists& all = lists();
+        StepList& steps = all[RefKind::skin_block];
+        const std::size_t size = steps.size;
+        std::array<const SkinBlock*, walker_count> blocks;
+        for (std::size_t i = 0; i < size; ++i) {
+            blocks[i] = &all.walker(steps, i).skin_block(steps.refs[i]);
+            blocks[i]->prefetch();
+        }
+        for (std::size_t i = 0; i < size; ++i) all.walker(steps, i).template meet_skin<query>(*blocks[i]);
         all.advance(steps);
     }
 

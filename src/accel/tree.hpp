@@ -17,7 +17,7 @@ class Tree {
 public:
     using TriangleAt = std::function<std::array<Vec3f, 3>(std::uint32_t)>;
     struct Member {
-        /// Of kind `instance` or `sphere`.
+        /// Of kind `instance`, `sphere` or `deforming`.
         Ref ref = no_ref;
         /// An empty box leaves the member out.
         Box3f box;

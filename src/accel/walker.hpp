@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "accel/deforming_shape.hpp"
 #include "accel/hit_search.hpp"
 #include "accel/ray_tests.hpp"
 
@@ -89,6 +90,9 @@ struct alignas(64) Walker {
     float time;
     float least;
     std::uint32_t ray;
+    /// If that instance deforms: how far the time is through its slice of the shutter, and its shape.
+    float slice_share;
+    const DeformingShape* shape;
 
     /// For each level, its tree and the ray in that tree's space.
     alignas(64) std::array<const std::byte*, 4> memory;
@@ -120,17 +124,20 @@ struct alignas(64) Walker {
     SMEAR_INLINE Ref pop() { return refs[--top]; }
 
     /// Pushes the children that the ray meets, nearest on top.
-    template <Query query>
+    template <Query query, RefKind kind = RefKind::node>
     SMEAR_INLINE void visit_node(Ref ref) {
         const Node& node = target_of<Node>(ref);
         const PreparedRay& r = space_of(ref);
-        const auto* planes = reinterpret_cast<const std::byte*>(&node);
+        const auto planes_at = [&](std::size_t offset) __attribute__((always_inline)) {
+            const std::byte* planes = reinterpret_cast<const std::byte*>(&node) + offset;
+            if constexpr (kind == RefKind::node) return Float8::load(planes);
+            return mul_add(Float8::load(planes + offsetof(SweptNode, shifts)), slice_share, Float8::load(planes));
+        };
         const auto near_on = [&](int axis) __attribute__((always_inline)) {
-            return mul_add(Float8::load(planes + r.near_plane[axis]), r.inverse[axis], r.near_bias[axis]);
+            return mul_add(planes_at(r.near_plane[axis]), r.inverse[axis], r.near_bias[axis]);
         };
         const auto far_on = [&](int axis) __attribute__((always_inline)) {
-            return mul_add(Float8::load(planes + (r.near_plane[axis] ^ sizeof(Float8))), r.inverse[axis],
-                           r.far_bias[axis]);
+            return mul_add(planes_at(r.near_plane[axis] ^ sizeof(Float8)), r.inverse[axis], r.far_bias[axis]);
         };
         const Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2)));
         const Mask8 meets = near <= min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
@@ -154,6 +161,39 @@ struct alignas(64) Walker {
         const PreparedRay& r = space_of(ref);
         end_if<query>(record_triangles<query>(r.sheared(), r.triangles(block), crossed, r.instance,
                                               Uint8::load(&block.primitives), start(), hit));
+    }
+
+    /// A deforming mesh is in world space already.
+    SMEAR_INLINE void enter(const DeformingShape& entered) {
+        const DeformingShape::Slice& slice = entered.slice_at(time);
+        shape = &entered;
+        slice_share = (time - slice.pose.first) * slice.share_per_time;
+        in_mesh = in_world;
+        in_mesh.instance = entered.instance();
+        in_mesh.skipped_primitive = from_instance == entered.instance() ? from_primitive : no_index;
+        memory[static_cast<std::size_t>(Level::mesh)] = slice.tree.memory();
+        push(slice.tree.root(), slice.tree.root() != no_ref);
+    }
+
+    SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const { return shape->tree().block_at(payload_of(ref)); }
+
+    /// With their axes rotated as the ray's are.
+    SMEAR_INLINE Triangle8 posed_triangles(const SkinBlock& block) const {
+        const Vec3x8 vertices = shape->pose(block, time).positions;
+        const auto* rows = reinterpret_cast<const std::byte*>(&vertices);
+        return block.triangles({Float8::load(rows + in_mesh.axis[0]), Float8::load(rows + in_mesh.axis[1]),
+                                Float8::load(rows + in_mesh.axis[2])});
+    }
+
+    template <Query query>
+    SMEAR_INLINE void meet_skin(const SkinBlock& block) {
+        const Triangle8 triangles = posed_triangles(block);
+        const Mask8 crossed =
+            crossed_triangles(in_mesh.sheared(), triangles, block.primitives, in_mesh.skipped_primitive);
+        if (!any(crossed)) return;
+        end_if<query>(record_triangles<query>(in_mesh.sheared(), triangles, crossed, in_mesh.instance, block.primitives,
+                                              start(), hit));
+        if constexpr (query != Query::any) cull();
     }
 
     /// `lane` is this ray's among `places`.

@@ -13,6 +13,9 @@ constexpr std::size_t most_slices = 64;
 /// The members of all slices together are limited by the paths that they serve, and by the cache.
 constexpr double paths_per_member = 256, least_members = 1024, most_members = 16384;
 
+/// The same limits for the slices of deforming meshes, which fit every block again.
+constexpr double paths_per_fitted_block = 8, most_fitted_blocks = 1 << 21, least_deforming_slices = 4,
+                 most_deforming_slices = 256;
 /// Among more than these, each is met by so few rays that a fit beforehand and a fine hull do not repay their making.
 constexpr std::size_t many_movers = 32768;
 
@@ -57,7 +60,8 @@ void StillWorld::finish() {
     still = Tree::over_members(members, Level::still);
 }
 
-World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths)
+World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
+             std::vector<Deformer> deformers)
     : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
         if (instances_[id].mover != no_index) moved_[instances_[id].mover] = id;
@@ -67,6 +71,7 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
         paths_[i] = PosePath(*movers[i], shutter,
                              movers.size() <= many_movers ? PosePath::Fit::at_once : PosePath::Fit::on_demand);
     });
+    deform(std::move(deformers), shutter, paths);
     slices_.resize(choose_slice_count(
         static_cast<std::size_t>(std::clamp(paths / paths_per_member, least_members, most_members))));
     bound_slices();
@@ -77,6 +82,17 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
             all_slices_ = make_tree(0, slices_.size());
         }
     });
+}
+
+void World::deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths) {
+    double blocks = 1;
+    for (const Deformer& deformer : deformers) blocks += static_cast<double>(deformer.tree->blocks().size());
+    const auto slices =
+        static_cast<std::size_t>(std::clamp(min(paths / paths_per_fitted_block, most_fitted_blocks) / blocks,
+                                            least_deforming_slices, most_deforming_slices));
+    deforming_.resize(deformers.size());
+    tbb::parallel_for(std::size_t{0}, deformers.size(),
+                      [&](std::size_t i) { deforming_[i] = DeformingShape(std::move(deformers[i]), shutter, slices); });
 }
 
 // A power of two, so that the slices' ends are exact.
@@ -112,6 +128,11 @@ Tree World::make_tree(std::size_t first, std::size_t count) const {
         for (const SliceBox& slice : std::span(boxes_).subspan(i * slices_.size() + first, count))
             members[i].box.grow(slice.box);
     }
+    const float length = 1.0F / static_cast<float>(slices_.size());
+    for (std::size_t i = 0; i < deforming_.size(); ++i)
+        members.push_back(
+            {make_ref(RefKind::deforming, {}, i),
+             deforming_[i].bounds(static_cast<float>(first) * length, static_cast<float>(first + count) * length)});
     return Tree::over_members(members, Level::moving);
 }
 
@@ -127,10 +148,14 @@ std::vector<Box3f> World::swept_boxes() const {
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
         if (!paths_[i / slices_.size()].is_still() && !boxes_[i].box.empty()) boxes.push_back(boxes_[i].box);
     }
+    for (const DeformingShape& shape : deforming_) {
+        if (const Box3f box = shape.bounds(0, 1); !shape.is_still() && !box.empty()) boxes.push_back(box);
+    }
     return boxes;
 }
 
 Box3f World::bounds(std::uint32_t id, const Hull& hull) const {
+    if (const DeformingShape* shape = deforming(id)) return shape->bounds(0, 1);
     const Instance& placed = instances_[id];
     return placed.mover == no_index ? hull.bounds(placed.placement) : paths_[placed.mover].bounds(hull, 0, 1);
 }

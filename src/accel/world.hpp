@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "accel/deforming_shape.hpp"
 #include "accel/large_triangles.hpp"
 #include "accel/pose_path.hpp"
 
@@ -29,6 +30,8 @@ struct alignas(64) Instance {
     const MeshTree* mesh = nullptr;
     /// Which of the movers places it, or `no_index`.
     std::uint32_t mover = no_index;
+    /// Which of the deformers shapes it, or `no_index`. It is then in world space, and in no tree of the still world.
+    std::uint32_t deformer = no_index;
     /// Its triangles are in the baked tree, and it has no tree of its own.
     bool baked = false;
     /// Unset for one that only lends its placement, as to a light.
@@ -69,7 +72,8 @@ class World {
 public:
     /// `still` and the movers must outlive the world. The more `paths` will be traced, the more slices are worth
     /// making.
-    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths);
+    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
+          std::vector<Deformer> deformers = {});
 
     [[nodiscard]] const StillWorld& still() const { return *still_; }
     [[nodiscard]] const Instance& instance(std::uint32_t id) const { return instances_[id]; }
@@ -100,6 +104,12 @@ public:
         }
     }
 
+    [[nodiscard]] std::span<const DeformingShape> deforming() const { return deforming_; }
+    /// Null if the instance is rigid.
+    [[nodiscard]] const DeformingShape* deforming(std::uint32_t id) const {
+        return instances_[id].deformer == no_index ? nullptr : &deforming_[instances_[id].deformer];
+    }
+
     [[nodiscard]] std::span<const Tree> slices() const { return slices_; }
     [[nodiscard]] std::size_t slice_at(float time) const {
         return min<std::size_t>(static_cast<std::uint32_t>(time * static_cast<float>(std::ssize(slices_))),
@@ -125,6 +135,7 @@ public:
     }
 
 private:
+    void deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths);
     void bound_slices();
     /// Over `count` slices from `first` on.
     [[nodiscard]] Tree make_tree(std::size_t first, std::size_t count) const;
@@ -135,6 +146,7 @@ private:
     std::vector<PosePath> paths_;
     /// The instance of each path.
     std::vector<std::uint32_t> moved_;
+    std::vector<DeformingShape> deforming_;
     std::vector<Tree> slices_;
     Tree all_slices_;
     /// By path, and then by slice.

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <map>
 #include <unordered_map>
 
 namespace smear {
@@ -37,7 +38,9 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene,
     std::unordered_map<const Mesh*, MeshUse> uses;
     for (const Object& object : scene.objects) {
         const Mesh* mesh = mesh_of(object);
-        if (mesh == nullptr || mesh->triangles.empty() || !scene.rig->is_ever_present(object.node)) continue;
+        if (mesh == nullptr || object.deformation || mesh->triangles.empty() ||
+            !scene.rig->is_ever_present(object.node))
+            continue;
         ++uses[mesh].objects;
         uses[mesh].moves |= scene.rig->changes(object.node);
     }
@@ -66,9 +69,10 @@ bool is_present(const Placement16& placement, float extent) {
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, const Origin& origin)
-    : scene_(scene), origin_(origin), used_materials_(scene.materials.size()) {
+Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
+    : scene_(scene), origin_(origin), used_materials_(scene.materials.size()), runs_(runs_of(span)) {
     add_objects();
+    add_deforming(span);
     bake();
     const std::vector<std::uint32_t> light_instances = add_lights();
     world_.finish();
@@ -76,9 +80,9 @@ Stage::Stage(const Scene& scene, const Origin& origin)
     if (scene.environment.map) sky_map_.emplace(scene.environment.map);
 }
 
-Body Stage::make_body(std::uint32_t object_number) const {
+Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
     const Object& object = scene_.objects[object_number];
-    Body body{.mesh = mesh_of(object),
+    Body body{.mesh = mesh,
               .material = object.material,
               .flags = object.visible ? 0 : MaterialRow::hidden,
               .object = object_number};
@@ -126,8 +130,8 @@ void Stage::add_objects() {
     bodies_.reserve(1 + scene_.objects.size());
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
-        if (!scene_.rig->is_ever_present(object.node)) continue;
-        Body body = make_body(number);
+        if (object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
+        Body body = make_body(number, mesh_of(object));
         if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
         if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
         const MeshUse use = body.mesh != nullptr ? uses.at(body.mesh) : MeshUse{.extent = 1};
@@ -139,15 +143,61 @@ void Stage::add_objects() {
         if (!place(mover, object.node, use.extent, instance)) continue;
         if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
 
-        if (body.material_slots != nullptr) body.last_slot = use.last_slot;
-        for (std::uint32_t slot = 0; slot <= body.last_slot; ++slot) {
-            used_materials_[body.material + slot] = true;
-            if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
-        }
-        body_flags_ |= body.flags;
-        world_.instances.push_back(instance);
-        bodies_.push_back(body);
+        add_body(instance, body, use.last_slot);
     }
+}
+
+void Stage::add_body(const Instance& instance, Body body, std::uint32_t last_slot) {
+    if (body.material_slots != nullptr) body.last_slot = last_slot;
+    for (std::uint32_t slot = 0; slot <= body.last_slot; ++slot) {
+        used_materials_[body.material + slot] = true;
+        if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
+    }
+    body_flags_ |= body.flags;
+    world_.instances.push_back(instance);
+    bodies_.push_back(body);
+}
+
+std::vector<std::size_t> Stage::runs_of(TimeSpan span) const {
+    std::vector<std::size_t> firsts;
+    for (const Object& object : scene_.objects) {
+        if (!object.deformation) continue;
+        for (const MeshSequence::Run& run : runs_within(object, span)) firsts.push_back(run.first);
+        firsts.push_back(no_index);
+    }
+    return firsts;
+}
+
+void Stage::add_deforming(TimeSpan span) {
+    // The first body with each mesh builds the tree that the others share.
+    std::map<std::pair<const Mesh*, bool>, std::size_t> builders;
+    std::vector<std::size_t> builder_of;
+    for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
+        const Object& object = scene_.objects[number];
+        if (!object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
+        for (const MeshSequence::Run& run : runs_within(object, span)) {
+            const MeshPointer mesh =
+                run.first == 0 ? std::get<MeshPointer>(object.shape) : object.deformation->sequence->mesh(run.first);
+            if (mesh->triangles.empty()) continue;
+            Body body = make_body(number, mesh.get());
+            body.flags |= Body::deforms;
+            builder_of.push_back(
+                builders.try_emplace({mesh.get(), !object.deformation->joints.empty()}, deforming_.size())
+                    .first->second);
+            const Instance instance{.deformer = static_cast<std::uint32_t>(deforming_.size()),
+                                    .traced = false,
+                                    .placement = world_.instances[baked_instance].placement};
+            deforming_.push_back({static_cast<std::uint32_t>(bodies_.size()), &object, mesh, nullptr, run});
+            add_body(instance, body, mesh->material_slots.empty() ? 0 : std::ranges::max(mesh->material_slots));
+        }
+    }
+    tbb::parallel_for(std::size_t{0}, deforming_.size(), [&](std::size_t i) {
+        DeformingBody& body = deforming_[i];
+        const Deformation& deformation = *body.object->deformation;
+        if (builder_of[i] == i && !deformation.sequence)
+            body.tree = std::make_shared<const SkinTree>(body.mesh, !deformation.joints.empty(), body.mesh->positions);
+    });
+    for (std::size_t i = 0; i < deforming_.size(); ++i) deforming_[i].tree = deforming_[builder_of[i]].tree;
 }
 
 void Stage::bake() {

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "accel/world.hpp"
+#include "compile/deformers.hpp"
 #include "compile/movers.hpp"
 #include "compile/origin.hpp"
 #include "lights/lamps.hpp"
@@ -14,13 +15,17 @@ namespace smear {
 /// may glow, and the sky map's tables.
 class Stage {
 public:
-    /// `scene` must outlive the stage.
-    Stage(const Scene& scene, const Origin& origin);
+    /// `scene` must outlive the stage. Of a mesh sequence whose topology changes, it holds only what shows within
+    /// `span`.
+    Stage(const Scene& scene, const Origin& origin, TimeSpan span = {});
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Origin& origin() const { return origin_; }
+    /// Whether a stage made for that span would be the same.
+    [[nodiscard]] bool serves(TimeSpan span) const { return runs_of(span) == runs_; }
+    [[nodiscard]] std::span<const DeformingBody> deforming() const { return deforming_; }
     [[nodiscard]] const StillWorld& still_world() const { return world_; }
     [[nodiscard]] std::span<const Mover* const> movers() const { return mover_list_; }
     [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
@@ -42,11 +47,15 @@ public:
 
 private:
     void add_objects();
+    void add_deforming(TimeSpan span);
+    void add_body(const Instance& instance, Body body, std::uint32_t last_slot);
+    /// The first mesh of each run that shows within `span`, object by object.
+    [[nodiscard]] std::vector<std::size_t> runs_of(TimeSpan span) const;
     /// Returns the instance of each.
     std::vector<std::uint32_t> add_lights();
     /// False if it is still and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
-    [[nodiscard]] Body make_body(std::uint32_t object_number) const;
+    [[nodiscard]] Body make_body(std::uint32_t object_number, const Mesh* mesh) const;
     void bake();
 
     const Scene& scene_;
@@ -55,6 +64,8 @@ private:
     std::vector<std::optional<MeshTree>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
+    std::vector<DeformingBody> deforming_;
+    std::vector<std::size_t> runs_;
     StillWorld world_;
     std::vector<Body> bodies_{1};
     /// The body of each baked triangle. Never empty.

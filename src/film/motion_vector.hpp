@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <unordered_map>
 
 #include "integrator/path_tracer.hpp"
+#include "scene/posed_mesh.hpp"
 
 namespace smear {
 
@@ -20,6 +22,9 @@ private:
     /// Whether the node, or for `no_node` the camera, jumps after `time` and before it is next seen.
     [[nodiscard]] bool jumps(NodeId node, double time);
 
+    /// Where the point is on an object that deforms, if it has got there without a jump.
+    [[nodiscard]] std::optional<Vec3d> deformed_point(const FirstHit& hit, double next_time);
+
     const Scene& scene_;
     int image_height_;
     double frame_seconds_;
@@ -27,6 +32,8 @@ private:
     double next_frame_time_;
     TimeSpan watched_;
     std::unordered_map<NodeId, std::vector<double>> jumps_;
+    /// By object.
+    std::unordered_map<std::uint32_t, std::vector<MeshInMotion>> meshes_;
 };
 
 }  // namespace smear

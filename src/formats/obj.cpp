@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/fingerprint.hpp"
 #include "base/number_range.hpp"
 #include "base/text.hpp"
 #include "geometry/polygon.hpp"
@@ -75,7 +76,28 @@ public:
         return std::move(file_);
     }
 
+    ObjShape read_shape(const ObjCuts& like) {
+        like_ = &like;
+        ObjShape shape{read(), 0, std::move(cuts_)};
+        shape.topology = topology_of(shape.file.mesh);
+        separate_normals(shape.file.mesh);
+        return shape;
+    }
+
 private:
+    [[nodiscard]] std::uint64_t topology_of(const Mesh& mesh) const {
+        std::vector<std::uint32_t> numbers{static_cast<std::uint32_t>(positions_.size())};
+        for (std::size_t face = 0; face < faces_.size(); ++face) {
+            for (std::size_t i = face_starts_[face]; i < face_starts_[face + 1]; ++i)
+                numbers.push_back(resolve(faces_[face], 0, corners_[i][0]));
+            numbers.push_back(no_index);
+        }
+        for (const Corners& corners : mesh.normal_corners) numbers.push_back(corners[0] == no_index ? 0 : 1);
+        Fingerprint digest;
+        digest.add({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(std::uint32_t)});
+        return digest.value();
+    }
+
     void read_statement() {
         const std::string_view keyword = statements_.keyword();
         if (keyword == "v") {
@@ -203,11 +225,27 @@ private:
         const std::uint32_t slot = slot_of(face.material, has_colors);
         pieces_.clear();
         if (polygon_.size() == 3) pieces_.push_back({0, 1, 2});
-        if (polygon_.size() > 3 && !triangulate(outline_, pieces_))
-            warn_(fmt::format("{}: line {}: this face crosses itself, and may be filled wrongly", name_, face.line));
+        if (polygon_.size() > 3) cut_polygon(face);
         for (const Corners& piece : pieces_) {
-            if (has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]])) add_triangle(face, slot, piece);
+            if (like_ != nullptr || has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]]))
+                add_triangle(face, slot, piece);
         }
+    }
+
+    void cut_polygon(const FaceContext& face) {
+        const auto count = static_cast<std::uint32_t>(polygon_.size() - 2);
+        if (like_ != nullptr && !like_->empty()) {
+            std::ranges::copy(std::span(*like_).subspan(cuts_.size(), count), std::back_inserter(pieces_));
+        } else if (!triangulate(outline_, pieces_)) {
+            warn_(fmt::format("{}: line {}: this face crosses itself, and may be filled wrongly", name_, face.line));
+        }
+        if (like_ == nullptr) return;
+        // What has no area now may open out in a later file.
+        if (pieces_.size() != count) {
+            pieces_.clear();
+            for (std::uint32_t i = 1; i <= count; ++i) pieces_.push_back({0, i, i + 1});
+        }
+        cuts_.insert(cuts_.end(), pieces_.begin(), pieces_.end());
     }
 
     void add_triangle(const FaceContext& face, std::uint32_t slot, const Corners& of_polygon) {
@@ -251,12 +289,19 @@ private:
     std::vector<Vec3d> outline_;
     std::vector<Corners> pieces_;
     std::vector<std::uint32_t> groups_;
+    /// Set for a file of a sequence.
+    const ObjCuts* like_ = nullptr;
+    ObjCuts cuts_;
 };
 
 }  // namespace
 
 ObjFile parse_obj(std::string_view text, const std::string& name, const Warn& warn) {
     return ObjReader(text, name, warn).read();
+}
+
+ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn, const ObjCuts& like) {
+    return ObjReader(text, name, warn).read_shape(like);
 }
 
 }  // namespace smear

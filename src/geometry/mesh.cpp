@@ -48,6 +48,35 @@ void fit_to_unit_cube(Mesh& mesh) {
     }
 }
 
+Box3d bounds_of(const Mesh& mesh) {
+    Box3d box;
+    for (const Corners& corners : mesh.triangles) {
+        for (const std::uint32_t corner : corners) box.grow(mesh.origin + mesh.positions[corner].as<double>());
+    }
+    return box;
+}
+
+void fit_to_unit_cube(Mesh& mesh, const Box3d& box) {
+    if (!(max_of(box.size()) > 0)) return;
+    std::vector<Vec3d> positions(mesh.positions.size());
+    for (std::size_t i = 0; i < positions.size(); ++i)
+        positions[i] = (mesh.origin - box.center() + mesh.positions[i].as<double>()) * (2 / max_of(box.size()));
+    set_positions(mesh, positions);
+}
+
+void separate_normals(Mesh& mesh) {
+    std::vector<Vec3f> normals;
+    normals.reserve(3 * mesh.normal_corners.size());
+    for (Corners& corners : mesh.normal_corners) {
+        if (corners[0] == no_index) continue;
+        for (std::uint32_t& corner : corners) {
+            normals.push_back(mesh.normals[corner]);
+            corner = static_cast<std::uint32_t>(normals.size() - 1);
+        }
+    }
+    mesh.normals = std::move(normals);
+}
+
 // Each face counts by its angle at the vertex, so the way that a polygon was cut does not show.
 void smooth_by_groups(Mesh& mesh, std::span<const std::uint32_t> group_of_triangle) {
     std::unordered_map<std::uint64_t, std::uint32_t> normal_of;

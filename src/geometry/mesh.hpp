@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "math/box.hpp"
 #include "math/vec.hpp"
 
 namespace smear {
@@ -84,8 +85,16 @@ void set_positions(Mesh& mesh, std::span<const Vec3d> positions);
 /// Triangles 0,1,2 and 0,2,3 with the UVs of the unit square, less one that a repeated vertex collapses.
 Mesh make_quad(const std::array<Vec3d, 4>& vertices);
 
+/// Of its triangles, with its `origin` added.
+Box3d bounds_of(const Mesh& mesh);
+
 /// Centres the bounding box of the triangles, and makes its longest side 2.
 void fit_to_unit_cube(Mesh& mesh);
+/// Moves and scales the mesh as it would take to do that to `box`.
+void fit_to_unit_cube(Mesh& mesh, const Box3d& box);
+
+/// Gives each corner of each triangle a normal of its own, in order.
+void separate_normals(Mesh& mesh);
 
 /// Gives normals to the triangles that have none and whose group is not 0, shared within each group.
 /// It leaves all normals of unit length or zero.

@@ -3,7 +3,8 @@
 namespace smear {
 namespace {
 
-/// Eight triangles in their meshes' own space. A lane with no normals has zeros.
+/// Eight triangles in their meshes' own space, which is the world for one that deforms. A lane with no normals has
+/// zeros.
 struct Patch8 {
     std::array<Vec3x8, 3> corners;
     std::array<Vec3x8, 3> normals;
@@ -24,10 +25,11 @@ SMEAR_INLINE Patch8 gather_patches(const Frame& frame, Mask8 smooth, const Surfa
                 columns[1][lane] = value.y;
                 columns[2][lane] = value.z;
             };
+            const bool deforms = (surface.flags[lane] & Body::deforms) != 0;
 #pragma GCC unroll 3
             for (std::size_t k = 0; k < corners.size(); ++k) {
-                put(values[k], mesh.positions[corners[k]]);
-                put(values[3 + k], mesh.normals[normals[k]]);
+                put(values[k], deforms ? surface.deformed[lane].corners[k] : mesh.positions[corners[k]]);
+                put(values[3 + k], deforms ? surface.deformed[lane].normals[k] : mesh.normals[normals[k]]);
             }
         });
     return std::bit_cast<Patch8>(values);

@@ -28,8 +28,8 @@ void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& o
         const Material& material = frame.materials()[surface.material[lane]];
         const std::uint32_t triangle = surface.triangle[lane];
         const Vec3f local = lane_of(surface.local, lane);
-        const Vec2f uv = body.uv_at(triangle, local);
-        apply_textures(material, uv, lane, surface.finish);
+        const SurfaceCoordinates at = body.coordinates_at(triangle, local);
+        apply_textures(material, at, lane, surface.finish);
         if (material.vertex_colors && body.mesh != nullptr && !body.mesh->colors.empty()) {
             set_lane(surface.finish.albedo, lane,
                      lane_of(surface.finish.albedo, lane) * vertex_color(*body.mesh, triangle, local));
@@ -37,16 +37,22 @@ void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& o
         if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
 
         Vec3f normal = lane_of(outward, lane);
-        const Relief relief(body, triangle, local,
-                            transform_of(frame.world().placement(surface.body[lane], time[lane])), normal);
+        const Relief relief{body,
+                            triangle,
+                            local,
+                            at,
+                            transform_of(frame.world().placement(surface.body[lane], time[lane])),
+                            (body.flags & Body::deforms) != 0 ? &surface.deformed[lane] : nullptr,
+                            normal};
         if ((surface.flags[lane] & MaterialRow::layered) != 0) {
             const Texture& coat_map = material.clearcoat_normal_texture;
-            set_lane(coat_normals, lane, coat_map ? relief.mapped(coat_map, uv, 1) : normal);
+            set_lane(coat_normals, lane,
+                     coat_map ? relief.mapped(coat_map, material.clearcoat_normal_strength) : normal);
         }
-        if (material.normal_texture) normal = relief.mapped(material.normal_texture, uv, material.normal_strength);
+        if (material.normal_texture) normal = relief.mapped(material.normal_texture, material.normal_strength);
         if (material.bump_texture) {
             const float height = frame.materials().at(surface.material[lane], time[lane]).bump_height;
-            normal = relief.bumped(normal, material.bump_texture, uv, height);
+            normal = relief.bumped(normal, material.bump_texture, height);
         }
         set_lane(normals, lane, normal);
         mapped_lanes.set(lane, ~0U);

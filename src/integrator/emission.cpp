@@ -14,6 +14,12 @@ void cross_lights(Wave& wave, const HitBatch& hits) {
     }
 }
 
+void add_unlit(Wave& wave, const Surface8& surface, std::size_t first, Mask8 unlit) {
+    const Rgb8 light = surface.finish.albedo * wave.paths.throughput.load(first);
+    for_each_lane(unlit,
+                  [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(light, lane), wave.depth); });
+}
+
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing) {
     const Frame& frame = wave.frame;
     const Receiver8 from = wave.last_receiver(first);
@@ -32,8 +38,8 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
         Rgb radiance = frame.materials().at(surface.material[lane], from.time[lane]).emission;
         if (material.emission_texture) {
             const Body& body = frame.stage().bodies()[surface.body[lane]];
-            radiance =
-                radiance * material.emission_factor(body.uv_at(surface.triangle[lane], lane_of(surface.local, lane)));
+            radiance = radiance * material.emission_factor(
+                                      body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)));
         }
         wave.add_light(wave.paths.slot[first + lane], radiance * weight[lane] * wave.paths.throughput[first + lane],
                        wave.depth);

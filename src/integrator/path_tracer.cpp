@@ -39,7 +39,8 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
         active = active & ~end_between_catchers(wave, surfaces.flags(first), first, active);
     const Mask8 glowing = active & has_bits(surfaces.flags(first), MaterialRow::emits);
     const bool is_last = wave.depth >= wave.settings.max_depth;
-    if (is_last && wave.depth > 0 && !any(glowing)) return;
+    const Mask8 unlit = active & has_bits(surfaces.flags(first), MaterialRow::unlit);
+    if (is_last && wave.depth > 0 && !any(glowing | unlit)) return;
 
     Surface8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
     add_detail(wave.frame, wave.paths.rays.time.load(first), active, surface);
@@ -50,7 +51,8 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
     if (!is_lit) return show_normals(wave, surface, first, active);
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
-    if (!is_last) scatter(wave, surface, first, active, caught);
+    if (any(unlit)) add_unlit(wave, surface, first, unlit);
+    if (!is_last) scatter(wave, surface, first, active & ~unlit, caught);
 }
 
 void deliver_unshadowed(Wave& wave, Visibility& visibility, ShadowBatch& shadows) {
@@ -80,7 +82,7 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
         wave.deliver_light(wave.light, wave.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
-        scratch.surfaces.fetch(wave.frame, count);
+        scratch.surfaces.fetch(wave.frame, rays, count);
         for (std::size_t first = 0; first < count; first += lane_count)
             shade(wave, scratch, first, first_lanes(count - first));
 

@@ -34,6 +34,9 @@ struct FirstHit {
     double time = 0;
     /// In world space; for a miss, the ray's unit direction.
     Vec3d position;
+    /// On a mesh, the triangle and the weights of its second and third corners.
+    std::uint32_t triangle = 0;
+    Vec2f weights;
     /// The shading normal in world space, on the camera's side of the surface; zero for a miss.
     Vec3f normal;
     /// Zero for a miss.

@@ -26,7 +26,7 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
 
 }  // namespace
 
-void SurfaceBatch::fetch(const Frame& frame, std::size_t count) {
+void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
     const Stage& stage = frame.stage();
     const Body* bodies = stage.bodies().data();
     // The last eight are filled up with copies.
@@ -46,6 +46,19 @@ void SurfaceBatch::fetch(const Frame& frame, std::size_t count) {
         const std::array<Vec3f, 3> corners = bodies[body_[i]].corners_of(triangle_[i]);
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < corners.size(); ++k) corners_[k].set(i, corners[k]);
+    }
+    if ((frame.flags() & Body::deforms) != 0) deform(frame, rays, count);
+}
+
+void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t count) {
+    for (std::size_t first = 0; first < count; first += lane_count) {
+        for_each_lane(first_lanes(count - first) & has_bits(flags_.load(first), Body::deforms), [&](int lane) {
+            const std::size_t i = first + lane;
+            const DeformedTriangle& triangle = deformed_[i] =
+                frame.world().deforming(body_[i])->triangle(triangle_[i], rays.time[i]);
+            for (std::size_t k = 0; k < corners_.size(); ++k) corners_[k].set(i, triangle.corners[k]);
+            if (triangle.mirrored) flags_[i] |= Body::inside_out;
+        });
     }
 }
 
@@ -98,7 +111,8 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
             .triangle = select(sphere, 0U, triangle_.load(first)),
             .material = material_.load(first),
             .from_instance = instance,
-            .from_primitive = select(sphere, on_sphere, hits.primitive.load(first))};
+            .from_primitive = select(sphere, on_sphere, hits.primitive.load(first)),
+            .deformed = &deformed_[first]};
 }
 
 }  // namespace smear

@@ -12,7 +12,7 @@ struct Surface8 {
     /// How far along the normal a ray must start from `position` to be clear of the surface, by the error bounds.
     Float8 clearance;
     Facing8 facing;
-    /// As for `Body::uv_at`.
+    /// As for `Body::coordinates_at`.
     Vec3x8 local;
     Finish8 finish;
     /// Of `MaterialRow` and `Body`.
@@ -23,6 +23,8 @@ struct Surface8 {
     /// What a ray that starts here is from.
     Uint8 from_instance;
     Uint8 from_primitive;
+    /// Eight, of which those lanes are set whose body deforms.
+    const DeformedTriangle* deformed;
     /// Where a smooth mesh stands for a surface that bulges toward the viewer, and the way from `position` up to it.
     Mask8 lifted{};
     Vec3x8 lift{};
@@ -49,8 +51,8 @@ inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std
 /// cache misses overlap and the shading that follows reads only columns.
 class SurfaceBatch {
 public:
-    /// Fetches what lies behind the first `count` of `hits`, none of which is a miss.
-    void fetch(const Frame& frame, std::size_t count);
+    /// Fetches what lies behind the first `count` of `hits`, which `rays` have met.
+    void fetch(const Frame& frame, const RayBatch& rays, std::size_t count);
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
     [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
@@ -60,9 +62,12 @@ public:
     HitBatch hits;
 
 private:
+    void deform(const Frame& frame, const RayBatch& rays, std::size_t count);
+
     std::array<VectorColumn, 3> corners_;
 
     UintColumn body_, triangle_, material_, flags_;
+    std::array<DeformedTriangle, batch_capacity> deformed_;
 };
 
 }  // namespace smear

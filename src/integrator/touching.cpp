@@ -46,7 +46,7 @@ void TouchingFaces::search(const Frame& frame, const RayBatch& rays, const Surfa
         others_.hits.pack(pack, first);
     }
 
-    others_.fetch(frame, probes_.size);
+    others_.fetch(frame, probes_, probes_.size);
     for (std::size_t first = 0; first < probes_.size; first += lane_count) {
         const Surface8 other = others_.locate(frame, probes_, first);
         for_each_lane(first_lanes(probes_.size - first), [&](int lane) {

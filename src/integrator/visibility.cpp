@@ -11,11 +11,12 @@ Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 
     for_each_lane(active & has_bits(surface.flags, MaterialRow::see_through), [&](int lane) {
         const Material& material = frame.materials()[surface.material[lane]];
         const Body& body = frame.stage().bodies()[surface.body[lane]];
-        const float mask =
+        const Rgb value = frame.materials().at(surface.material[lane], time[lane]).opacity;
+        set_lane(
+            opacity, lane,
             material.has_cutouts()
-                ? material.opacity_factor(body.uv_at(surface.triangle[lane], lane_of(surface.local, lane)))
-                : 1;
-        set_lane(opacity, lane, frame.materials().at(surface.material[lane], time[lane]).opacity * mask);
+                ? material.opacity_at(body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)), value)
+                : value);
     });
     return opacity;
 }
@@ -39,7 +40,7 @@ void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch&
         surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
     }
-    surfaces_.fetch(frame, rays_.size);
+    surfaces_.fetch(frame, rays_, rays_.size);
 }
 
 void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits) {
@@ -68,7 +69,7 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
         hits.set(sources_[i], hit);
         any_changed = true;
     }
-    if (any_changed) surfaces_.fetch(frame, rays_.size);
+    if (any_changed) surfaces_.fetch(frame, rays_, rays_.size);
 }
 
 Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,

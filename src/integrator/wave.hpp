@@ -61,6 +61,8 @@ Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes);
 void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
 /// Adds the light that glowing surfaces give.
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing);
+/// Adds the albedo of surfaces that show it whatever the light. Only paths that meet them by chance get it.
+void add_unlit(Wave& wave, const Surface8& surface, std::size_t first, Mask8 unlit);
 /// Queues shadow rays toward the lights, and appends the paths that go on to `wave.paths`. Those that are
 /// `caught` keep all their light samples, and find by chance only what those cannot.
 void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught);

@@ -15,6 +15,8 @@ enum class EmitterShape : std::uint16_t { triangle, parallelogram, sphere, spher
 struct alignas(32) Emitter {
     /// A one-sided one shines outward, or to the side from which its edges run counter-clockwise unless it is reversed.
     static constexpr std::uint16_t one_sided = 1, reversed = 2, is_light = 4, is_spot = 8;
+    /// Its corner and edges are those at rest. Its instance tells where they are at any time.
+    static constexpr std::uint16_t deforms = 16;
 
     /// Of a flat one, in the space of `placed_by`. A sphere is the unit sphere there, and a patch of one has its
     /// `Patch`'s corner and size in `corner`.

@@ -11,7 +11,8 @@ Vec3f most_of(const Drive& drive, TimeSpan span, double limit = max_magnitude) {
 
 }  // namespace
 
-LampAtMost::LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span) : emitter_(emitter) {
+LampAtMost::LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span)
+    : emitter_(emitter), share_(square(lamps.patches[&emitter - lamps.emitters.data()].size)) {
     if (emitter.shaded_by != no_index) {
         const Material& material = lamps.material_of(emitter);
         emitter_.radiance = emitter.radiance * most_of(material.emission, span) * most_of(material.opacity, span, 1);
@@ -50,11 +51,13 @@ Hull LampAtMost::hull() const {
     return Hull(std::array{box});
 }
 
+float LampAtMost::brightness() const { return (luminance(emitter_.radiance) + max_of(emitter_.radiance)) / 2; }
+
 LightBounds LampAtMost::posed(const Placement16& placement) const {
     const Transform1 pose = transform_of(placement);
     const Vec3f s = abs_each(pose.scale);
     if (!(min_of(s) > 0)) return {};
-    const float brightness = (luminance(emitter_.radiance) + max_of(emitter_.radiance)) / 2;
+    const float brightness = this->brightness();
     const float stretch = mean_of(Vec3f{s.x * s.y, s.y * s.z, s.z * s.x});
     if (emitter_.shape == EmitterShape::sphere_patch)
         return {.power = brightness * pi_f * stretch * square(emitter_.corner.z)};
@@ -87,6 +90,10 @@ LightBounds LampAtMost::bounds(const Placement16& placement) const {
 }
 
 LightBounds LampAtMost::bounds(const World& world, float start, float end) const {
+    if (const DeformingShape* shape = world.deforming(emitter_.placed_by)) {
+        const auto [box, area] = shape->bounds(emitter_.triangle, start, end);
+        return {.box = box, .power = brightness() * area * share_};
+    }
     const PosePath* path = world.path(emitter_.placed_by);
     if (path == nullptr) return bounds(world.instance(emitter_.placed_by).placement);
     LightBounds light = posed(path->at((start + end) / 2));

@@ -7,6 +7,7 @@ namespace smear {
 /// A lamp as large, as bright and as wide of beam as it gets over a span of seconds.
 class LampAtMost {
 public:
+    /// `emitter` is one of `lamps.emitters`.
     LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span);
 
     [[nodiscard]] LightBounds bounds(const Placement16& placement) const;
@@ -16,9 +17,12 @@ public:
 private:
     /// All but the box.
     [[nodiscard]] LightBounds posed(const Placement16& placement) const;
+    [[nodiscard]] float brightness() const;
     [[nodiscard]] Hull hull() const;
 
     Emitter emitter_;
+    /// The share of its triangle that it is.
+    float share_;
     /// Of a point or a spot.
     float radius_ = 0;
     float beam_ = pi_f;

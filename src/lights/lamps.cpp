@@ -40,14 +40,16 @@ PatchTrees::Effort effort_for_each(std::span<const Material> materials, std::spa
 double texels_on(const Material& material, const Body& body, std::uint32_t triangle) {
     double area = 1, texels = 1;
     if (body.mesh != nullptr) {
-        const Vec2f a = body.uv_at(triangle, {0, 0, 0}), b = body.uv_at(triangle, {1, 0, 0}),
-                    c = body.uv_at(triangle, {0, 1, 0});
+        const auto uv_at = [&](const Vec3f& local) {
+            return material.emission_texture.uv_of(body.coordinates_at(triangle, local));
+        };
+        const Vec2f a = uv_at({0, 0, 0}), b = uv_at({1, 0, 0}), c = uv_at({0, 1, 0});
         area = abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
     }
     for (const Texture* texture : {&material.emission_texture, &material.albedo_texture, &material.opacity_texture}) {
         if (*texture)
             texels = max(texels, square<double>(max(texture->bitmap->width, texture->bitmap->height)) *
-                                     abs(texture->scale.x * texture->scale.y));
+                                     abs(texture->scale.x * texture->scale.y - texture->skew.x * texture->skew.y));
     }
     return area * texels;
 }
@@ -64,9 +66,9 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
         (material.has_cutouts() || min_of(material.opacity.range(all_time).low) < 1))
         effort.cuts = 0;
     const auto brightness = [&](Vec2f place) {
-        const Vec2f uv = is_triangle ? body.uv_at(whole.triangle, {place.x, place.y, 0})
-                                     : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
-        return mean_of(material.emission_factor(uv)) * material.opacity_factor(uv);
+        const SurfaceCoordinates at = is_triangle ? body.coordinates_at(whole.triangle, {place.x, place.y, 0})
+                                                  : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
+        return mean_of(material.emission_factor(at) * material.opacity_at(at, Rgb::all(1)));
     };
     return lamps.trees.add(is_triangle, effort, brightness, [&](const Patch& patch, float factor) {
         Emitter part = whole;
@@ -90,6 +92,7 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
 bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort effort, Lamps& lamps) {
     const Body& body = lamps.bodies[id];
     const std::uint16_t sides = Emitter::one_sided | ((body.flags & Body::inside_out) != 0 ? Emitter::reversed : 0);
+    const bool deforms = (body.flags & Body::deforms) != 0;
     bool any_varies = false;
     for (std::uint32_t triangle = 0; triangle < triangle_count(body); ++triangle) {
         const Material& material = lamps.materials[body.material_of(triangle)];
@@ -107,10 +110,11 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
             .placed_by = instance.baked ? baked_instance : id,
             .shaded_by = is_textured(material) || varies ? id : no_index,
             .triangle = triangle};
+        if (deforms) emitter.flags |= Emitter::deforms;
         const auto number = static_cast<std::uint32_t>(lamps.emitters.size());
         if (body.mesh != nullptr) {
             std::array<Vec3f, 3> corners = body.corners_of(triangle);
-            if (!is_textured(material) && starts_parallelogram(body, triangle)) {
+            if (!deforms && !is_textured(material) && starts_parallelogram(body, triangle)) {
                 emitter.shape = EmitterShape::parallelogram;
                 corners[2] = body.corners_of(++triangle)[2];
                 lamps.of_triangle.push_back(number);
@@ -142,7 +146,7 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
 std::uint32_t Lamps::emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const {
     const std::uint32_t root = of_triangle[bodies[body].first_lamp + triangle];
     if (bodies[body].mesh != nullptr) return trees.lamp_at(root, true, {local.x, local.y});
-    return trees.lamp_at(root, false, {bodies[body].uv_at(0, local).x, (local.y + 1) / 2});
+    return trees.lamp_at(root, false, {bodies[body].coordinates_at(0, local).uv.x, (local.y + 1) / 2});
 }
 
 Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
@@ -165,7 +169,7 @@ Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> 
     std::vector<LightBounds> bounds;
     for (const Emitter& emitter : lamps.emitters) {
         const Instance& instance = world.instances[emitter.placed_by];
-        if (any_changes || instance.mover != no_index) return lamps;
+        if (any_changes || instance.mover != no_index || instance.deformer != no_index) return lamps;
         bounds.push_back(LampAtMost(lamps, emitter, {}).bounds(instance.placement));
     }
     lamps.still_tree.emplace(bounds);

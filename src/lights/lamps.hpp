@@ -31,7 +31,7 @@ struct Lamps {
     /// Set if none of them moves or changes, so that one tree serves every frame.
     std::optional<LightTree> still_tree;
 
-    /// The emitter at a hit, whose `local` is as for `Body::uv_at`.
+    /// The emitter at a hit, whose `local` is as for `Body::coordinates_at`.
     [[nodiscard]] std::uint32_t emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const;
 
     /// Of an emitter that has `shaded_by`.

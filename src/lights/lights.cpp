@@ -73,11 +73,11 @@ LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, M
         const std::uint32_t material = body.material_of(eight.triangle[lane]);
         const MaterialRow row = materials_.at(material, at.time[lane]);
         const Vec2f place = lamps_.patches[chosen.emitter[lane]].place_of({lamp.local.x[lane], lamp.local.y[lane]});
-        const Vec2f uv = body.uv_at(eight.triangle[lane],
-                                    body.mesh != nullptr ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
+        const SurfaceCoordinates point = body.coordinates_at(
+            eight.triangle[lane], body.mesh != nullptr ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
         set_lane(radiance, lane,
-                 row.emission * row.opacity * materials_[material].emission_factor(uv) *
-                     materials_[material].opacity_factor(uv));
+                 row.emission * materials_[material].opacity_at(point, row.opacity) *
+                     materials_[material].emission_factor(point));
     });
 
     const Vec3x8 gap = lamp.position - at.point, direction = normalize(gap);

@@ -14,16 +14,31 @@ PosedLamps::PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>>
                        Uint8 numbers, const Receiver8& at)
     : emitters_(Emitter8::gather([&](int i) -> const Emitter& { return lamps.emitters[numbers[i]]; })),
       is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
-      view_(emitters_, place(rows, world, at.time), at.point) {}
+      view_(emitters_, place(lamps, rows, world, numbers, at.time), at.point) {}
 
-SMEAR_INLINE const Transform8* PosedLamps::place(std::span<const VaryingRow<LightRow>> rows, const World& world,
-                                                 Float8 time) {
+SMEAR_INLINE const Transform8* PosedLamps::place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows,
+                                                 const World& world, Uint8 numbers, Float8 time) {
     if (!is_placed_) return nullptr;
     pose_ = world.transforms([&](int i) { return emitters_.placed_by[i]; }, [&](int i) { return time[i]; });
     // At scale 0 an emitter is absent, even if it is flat and has kept its area.
     absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
     if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);
+    if (any(emitters_.has(Emitter::deforms))) deform(lamps, world, numbers, time);
     return &pose_;
+}
+
+void PosedLamps::deform(const Lamps& lamps, const World& world, Uint8 numbers, Float8 time) {
+    for_each_lane(emitters_.has(Emitter::deforms), [&](int lane) {
+        const DeformedTriangle triangle =
+            world.deforming(emitters_.placed_by[lane])->triangle(emitters_.triangle[lane], time[lane]);
+        const auto& [a, b, c] = triangle.corners;
+        const Patch& patch = lamps.patches[numbers[lane]];
+        set_lane(emitters_.corner, lane, a + (b - a) * patch.corner.x + (c - a) * patch.corner.y);
+        set_lane(emitters_.first_edge, lane, (b - a) * patch.size);
+        set_lane(emitters_.second_edge, lane, (c - a) * patch.size);
+        if (triangle.mirrored)
+            emitters_.shape.set(lane, emitters_.shape[lane] | std::uint32_t{Emitter::reversed} << 16);
+    });
 }
 
 void PosedLamps::shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time) {

@@ -26,7 +26,9 @@ public:
 
 private:
     /// Fills in all but `view_`, and returns `pose()`.
-    const Transform8* place(std::span<const VaryingRow<LightRow>> rows, const World& world, Float8 time);
+    const Transform8* place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const World& world,
+                            Uint8 numbers, Float8 time);
+    void deform(const Lamps& lamps, const World& world, Uint8 numbers, Float8 time);
     void shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time);
 
     struct Beam {

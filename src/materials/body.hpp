@@ -1,13 +1,15 @@
 #pragma once
 
 #include "geometry/mesh.hpp"
+#include "materials/texture.hpp"
 
 namespace smear {
 
 /// What the instance of the same number is made of.
 struct alignas(64) Body {
     /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
-    static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18;
+    static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18,
+                                   deforms = 1U << 19;
 
     /// A sphere's two primitives have these, so that fetching corners takes no branch.
     static constexpr std::array<Corners, 2> no_triangles{};
@@ -35,7 +37,7 @@ struct alignas(64) Body {
         return material + (material_slots != nullptr ? material_slots[triangle] : 0);
     }
 
-    /// In the space of `positions`. Shading and lights learn a triangle's shape from here alone.
+    /// In the space of `positions`. For a body that deforms, this is only its shape at rest.
     [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t triangle) const {
         const Corners& corners = triangles[triangle];
         return {positions[corners[0]], positions[corners[1]], positions[corners[2]]};
@@ -43,7 +45,7 @@ struct alignas(64) Body {
 
     /// On a triangle, x and y of `local` are the weights of its second and third corners. On a sphere, `local` is the
     /// point in its own space.
-    [[nodiscard]] Vec2f uv_at(std::uint32_t triangle, const Vec3f& local) const;
+    [[nodiscard]] SurfaceCoordinates coordinates_at(std::uint32_t triangle, const Vec3f& local) const;
 };
 
 }  // namespace smear

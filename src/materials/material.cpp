@@ -8,14 +8,20 @@ bool Material::ever_emits() const {
 
 bool Material::ever_shows() const { return max_of(opacity.range(all_time).high) > 0; }
 
-Rgb Material::emission_factor(Vec2f uv) const {
-    return emission_texture ? emission_texture.color_at(uv).color : Rgb::all(1);
+Rgb Material::emission_factor(const SurfaceCoordinates& at) const {
+    return emission_texture ? emission_texture.color_at(emission_texture.uv_of(at)).color : Rgb::all(1);
 }
 
-float Material::opacity_factor(Vec2f uv) const {
-    float mask = albedo_texture.has_alpha() ? albedo_texture.data_at(uv).alpha : 1;
-    if (opacity_texture) mask *= opacity_texture.data_at(uv).color.x;
+float Material::opacity_factor(const SurfaceCoordinates& at) const {
+    float mask = vertex_alphas ? at.alpha : 1;
+    if (albedo_texture.has_alpha()) mask *= albedo_texture.data_at(albedo_texture.uv_of(at)).alpha;
+    if (opacity_texture) mask *= opacity_texture.data_at(opacity_texture.uv_of(at)).color.x;
     return min(mask, 1.0F);
+}
+
+Rgb Material::opacity_at(const SurfaceCoordinates& at, const Rgb& value) const {
+    const Rgb left = value * opacity_factor(at);
+    return alpha_cutoff > 0 ? Rgb::all(min_of(left) >= alpha_cutoff ? 1.0F : 0.0F) : left;
 }
 
 void check_material(const Material& material) { check_properties(material, material_properties); }

@@ -83,7 +83,9 @@ struct Material {
     [[nodiscard]] bool ever_emits() const;
     [[nodiscard]] bool ever_shows() const;
 
-    [[nodiscard]] bool has_cutouts() const { return opacity_texture || albedo_texture.has_alpha(); }
+    [[nodiscard]] bool has_cutouts() const {
+        return opacity_texture || albedo_texture.has_alpha() || vertex_alphas || alpha_cutoff > 0;
+    }
     [[nodiscard]] bool has_layer_textures() const {
         return specular_texture || transmission_texture || clearcoat_texture || clearcoat_roughness_texture ||
                clearcoat_normal_texture || sheen_texture || sheen_roughness_texture;
@@ -94,8 +96,10 @@ struct Material {
     }
 
     /// What the textures multiply emission and opacity by.
-    [[nodiscard]] Rgb emission_factor(Vec2f uv) const;
-    [[nodiscard]] float opacity_factor(Vec2f uv) const;
+    [[nodiscard]] Rgb emission_factor(const SurfaceCoordinates& at) const;
+    [[nodiscard]] float opacity_factor(const SurfaceCoordinates& at) const;
+    /// What is left there of a value of `opacity`, after `alpha_cutoff` too.
+    [[nodiscard]] Rgb opacity_at(const SurfaceCoordinates& at, const Rgb& value) const;
 };
 
 inline constexpr std::array<Property<Material>, 15> material_properties{{

@@ -17,7 +17,7 @@ struct alignas(64) MaterialRow {
     static constexpr std::uint32_t solid = 32, thin = 64, clear = 128;
     /// Its third row differs from the defaults.
     static constexpr std::uint32_t layered = 256;
-    static constexpr std::uint32_t catches_shadows = 512;
+    static constexpr std::uint32_t catches_shadows = 512, unlit = 1024;
 
     // The first row is all that most hits need.
     Rgb albedo;

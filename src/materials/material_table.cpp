@@ -12,7 +12,8 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         row.middle.priority = material.priority;
         const bool principled = material.kind == MaterialKind::principled;
         const bool transmits = material.kind == MaterialKind::dielectric ||
-                               (principled && (row.most.transmission > 0 || material.transmission_texture));
+                               (principled && (row.most.transmission > 0 ||
+                                               (material.transmission_texture && !material.textures_multiply)));
         const bool has_layers = row.least.specular < 1 || row.most.transmission > 0 || row.most.clearcoat > 0 ||
                                 max_of(row.most.sheen) > 0 || material.has_layer_textures();
         row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
@@ -21,6 +22,7 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
                            flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies) |
                            flag(transmits, material.thin ? MaterialRow::thin : MaterialRow::solid) |
                            flag(transmits && !material.thin && material.clear_shadows, MaterialRow::clear) |
+                           flag(material.unlit, MaterialRow::unlit) |
                            flag(principled && has_layers, MaterialRow::layered) |
                            flag(material.kind == MaterialKind::shadow_catcher, MaterialRow::catches_shadows);
         rows_.push_back(row.middle);

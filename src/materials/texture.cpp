@@ -54,16 +54,22 @@ float wrapped(float x, Wrap wrap) {
 
 /// Where `uv` lies on the bitmap, which spans 0 to 1.
 Vec2f place_of(const Texture& texture, Vec2f uv) {
-    return {uv.x * texture.scale.x + texture.offset.x, uv.y * texture.scale.y + texture.offset.y};
+    return {uv.x * texture.scale.x + uv.y * texture.skew.x + texture.offset.x,
+            uv.y * texture.scale.y + uv.x * texture.skew.y + texture.offset.y};
 }
 
 template <auto mix>
 Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
     const Bitmap& bitmap = *texture.bitmap;
     const float u = wrapped(place.x, texture.wrap.x), v = wrapped(place.y, texture.wrap.y);
-    return texture.adjusted(
-        between_texels<mix>(bitmap, {u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)},
-                            {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode));
+    Vec2f at{u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)};
+    if (texture.nearest)
+        at = {min(std::floor(at.x), static_cast<float>(bitmap.width - 1)) + 0.5F,
+              min(std::floor(at.y), static_cast<float>(bitmap.height - 1)) + 0.5F};
+    Texel texel =
+        between_texels<mix>(bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode);
+    if (texture.opaque) texel.alpha = 1;
+    return texture.adjusted(texel);
 }
 
 Rgb channel_of(const Texel& texel, TextureChannel channel) {
@@ -92,7 +98,10 @@ Texel Texture::adjusted(const Texel& texel) const {
     return {max_each(channel_of(texel, channel) * gain + bias, {}), texel.alpha};
 }
 
-Texel Texture::color_at(Vec2f uv) const { return texture_at<mix_by_alpha>(*this, place_of(*this, uv), true); }
+Texel Texture::color_at(Vec2f uv) const {
+    return has_alpha() ? texture_at<mix_by_alpha>(*this, place_of(*this, uv), true)
+                       : texture_at<mix_texels>(*this, place_of(*this, uv), true);
+}
 Texel Texture::data_at(Vec2f uv) const { return texture_at<mix_texels>(*this, place_of(*this, uv), false); }
 
 Vec2f Texture::slope_at(Vec2f uv) const {
@@ -102,7 +111,8 @@ Vec2f Texture::slope_at(Vec2f uv) const {
         return texture_at<mix_texels>(*this, {place.x + across, place.y + up}, false).color.x -
                texture_at<mix_texels>(*this, {place.x - across, place.y - up}, false).color.x;
     };
-    return {rise(0.5F / width, 0) * width * scale.x, rise(0, 0.5F / height) * height * scale.y};
+    const float across = rise(0.5F / width, 0) * width, up = rise(0, 0.5F / height) * height;
+    return {across * scale.x + up * skew.y, up * scale.y + across * skew.x};
 }
 
 }  // namespace smear

@@ -16,6 +16,16 @@ enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 /// Any but `color` turns a texture into the grey of that channel.
 enum class TextureChannel : std::uint8_t { color, red, green, blue, alpha, luminance };
 
+/// What a point of a surface gives its material to look up.
+struct SurfaceCoordinates {
+    Vec2f uv;
+    Vec2f second_uv;
+    /// Of its vertices.
+    float alpha = 1;
+
+    SurfaceCoordinates(Vec2f only_uv = {}) : uv(only_uv), second_uv(only_uv) {}
+};
+
 /// A bitmap laid over UV space: bilinear, with v = 0 at the bottom.
 struct Texture {
     /// Null for no texture.
@@ -39,6 +49,7 @@ struct Texture {
     explicit operator bool() const { return bitmap != nullptr; }
     [[nodiscard]] bool has_alpha() const { return bitmap && !opaque && bitmap->channels % 2 == 0; }
 
+    [[nodiscard]] Vec2f uv_of(const SurfaceCoordinates& at) const { return on_second_uvs ? at.second_uv : at.uv; }
     /// A texel of the bitmap, after `channel`, `gain` and `bias`.
     [[nodiscard]] Texel adjusted(const Texel& texel) const;
     /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.

@@ -11,6 +11,7 @@ struct TimeSpan {
 
     [[nodiscard]] double duration() const { return end - start; }
     [[nodiscard]] double at(double fraction) const { return start + fraction * duration(); }
+    [[nodiscard]] TimeSpan shifted(double seconds) const { return {start + seconds, end + seconds}; }
 };
 
 inline constexpr TimeSpan all_time{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};

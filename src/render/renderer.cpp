@@ -34,9 +34,11 @@ void Renderer::start(const FrameRequest& request) {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
         if (!state_->origins) state_->origins.emplace(scene);
-        const Origin origin = state_->origins->at(shutter_within_shot(scene, request.frame).exposure.start);
-        if (!state_->stage || state_->stage->origin() != origin) state_->stage.emplace(scene, origin);
-        state_->exposure.emplace(*state_->stage, request, state_->workers, clock);
+        const TimeSpan shutter = shutter_within_shot(scene, request.frame).span();
+        const Origin origin = state_->origins->at(shutter.start);
+        std::optional<Stage>& stage = state_->stage;
+        if (!stage || stage->origin() != origin || !stage->serves(shutter)) stage.emplace(scene, origin, shutter);
+        state_->exposure.emplace(*stage, request, state_->workers, clock);
     });
 }
 

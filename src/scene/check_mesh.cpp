@@ -22,6 +22,34 @@ void check_one_each(std::size_t size, const Mesh& mesh, const Place& place, std:
                                  mesh.triangles.size(), size));
 }
 
+void check_as_long(std::size_t size, std::size_t wanted, const Place& place, std::string_view list) {
+    if (size != 0 && size != wanted)
+        place.fail(list, fmt::format("must be empty or have {} entries, but has {}", wanted, size));
+}
+
+void check_vectors(std::span<const Vec3f> vectors, std::size_t wanted, const Place& place, const std::string& list) {
+    check_as_long(vectors.size(), wanted, place, list);
+    for (std::size_t i = 0; i < vectors.size(); ++i) check_element(vectors[i], place, list, i);
+}
+
+void check_deformation(const Mesh& mesh, const Place& place) {
+    for (std::size_t i = 0; i < mesh.morphs.size(); ++i) {
+        const MorphTarget& morph = mesh.morphs[i];
+        check_vectors(morph.positions, mesh.positions.size(), place, fmt::format("morphs/{}/positions", i));
+        check_vectors(morph.normals, mesh.normals.size(), place, fmt::format("morphs/{}/normals", i));
+        check_vectors(morph.tangents, mesh.tangents.size(), place, fmt::format("morphs/{}/tangents", i));
+    }
+    if (mesh.influences.empty()) return;
+    if (mesh.positions.empty() || mesh.influences.size() % mesh.positions.size() != 0)
+        place.fail("influences", "must be as many for each position");
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        double sum = 0;
+        for (const Influence& influence : mesh.influences_on(i)) sum += influence.weight;
+        if (!(abs(sum - 1) <= normal_length_slack))
+            place.fail("influences", fmt::format("the weights of position {} must sum to 1", i));
+    }
+}
+
 void check_corners(std::span<const Corners> all, std::size_t count, bool may_be_absent, const Place& place,
                    std::string_view list) {
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -44,8 +72,19 @@ std::size_t check_mesh(const Mesh& mesh, const Place& place) {
             place.fail(fmt::format("normals/{}", i), "must be of unit length, or zero");
     }
     for (int axis = 0; axis < 3; ++axis) place.check("origin", mesh.origin[axis], NumberRange{});
-    if (!mesh.colors.empty() && mesh.colors.size() != mesh.positions.size())
-        place.fail("colors", "must be empty or have one entry for each position");
+    check_as_long(mesh.colors.size(), mesh.positions.size(), place, "colors");
+    check_as_long(mesh.alphas.size(), mesh.colors.size(), place, "alphas");
+    check_as_long(mesh.second_uvs.size(), mesh.uvs.size(), place, "second_uvs");
+    check_as_long(mesh.tangents.size(), mesh.positions.size(), place, "tangents");
+    for (std::size_t i = 0; i < mesh.second_uvs.size(); ++i)
+        check_element({mesh.second_uvs[i].x, mesh.second_uvs[i].y}, place, "second_uvs", i);
+    for (std::size_t i = 0; i < mesh.tangents.size(); ++i)
+        check_element(mesh.tangents[i].direction, place, "tangents", i);
+    for (std::size_t i = 0; i < mesh.alphas.size(); ++i) {
+        if (!(mesh.alphas[i] >= 0 && mesh.alphas[i] <= 1))
+            place.fail(fmt::format("alphas/{}", i), "must be from 0 to 1");
+    }
+    check_deformation(mesh, place);
     for (std::size_t i = 0; i < mesh.colors.size(); ++i) {
         const Rgb& color = mesh.colors[i];
         if (!is_finite(color) || min_of(color) < 0 || max_of(color) > 1)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "animation/delay.hpp"
@@ -8,6 +10,8 @@
 #include "scene/rig.hpp"
 
 namespace smear {
+
+class MeshSequence;
 
 struct Joint {
     NodeId node = 0;
@@ -22,9 +26,17 @@ struct Deformation {
     std::vector<Joint> joints;
     /// One for each of the mesh's morphs.
     std::vector<Drive> weights;
+    /// If set, it gives the mesh at each time, and there are no joints or weights. The object's own mesh is its first.
+    std::shared_ptr<const MeshSequence> sequence;
     /// Seconds by which it runs late.
     double delay = 0;
 
+    /// Whether the mesh changes its shape, or its joints move it.
+    [[nodiscard]] bool varies(const Rig& rig) const {
+        return sequence ||
+               std::ranges::any_of(joints, [&](const Joint& joint) { return rig.is_animated(joint.node); }) ||
+               std::ranges::any_of(weights, [](const Drive& weight) { return weight.motion != nullptr; });
+    }
     [[nodiscard]] double weight_at(std::size_t morph, double time) const {
         return delayed(weights[morph], delay).at(time).x;
     }

@@ -9,7 +9,7 @@ bool Scene::varies() const {
     const bool any_keyed = std::ranges::any_of(materials, is_keyed);
     const auto changes = [&](const Object& object) {
         if (!rig->is_ever_present(object.node)) return false;
-        if (rig->changes(object.node)) return true;
+        if (rig->changes(object.node) || (object.deformation && object.deformation->varies(*rig))) return true;
         if (!any_keyed || is_keyed(materials[object.material])) return any_keyed;
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         return object.uses_material_slots && mesh != nullptr &&

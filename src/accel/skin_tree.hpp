@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "accel/nodes.hpp"
+#include "accel/skin_block.hpp"
+#include "geometry/mesh.hpp"
+
+namespace smear {
+
+/// What a deforming mesh's BVH keeps from frame to frame: the shape of its tree, and its leaves at rest. A mesh with no
+/// skin hangs wholly on one joint.
+class SkinTree {
+public:
+    /// The tree suits the mesh with its vertices at `positions`.
+    SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions);
+
+    [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return mesh_; }
+    [[nodiscard]] bool has_skin() const { return has_skin_; }
+
+    /// A joint that moves any vertex, and the box of those vertices at rest. Blocks count only these.
+    struct UsedJoint {
+        std::uint32_t number = 0;
+        Box3f box;
+    };
+    [[nodiscard]] std::span<const UsedJoint> joints() const { return joints_; }
+    /// For each morph, its longest offset.
+    [[nodiscard]] std::span<const float> morph_reach() const { return morph_reach_; }
+
+    /// The children of each node, which comes ahead of them. Here the payload of a ref counts nodes or blocks.
+    [[nodiscard]] std::span<const std::array<Ref, node_width>> nodes() const { return nodes_; }
+    [[nodiscard]] Ref root() const { return root_; }
+    /// Where each block starts, in cache lines.
+    [[nodiscard]] std::span<const std::uint32_t> blocks() const { return blocks_; }
+    SMEAR_INLINE const SkinBlock& block_at(std::uint32_t line) const {
+        return *reinterpret_cast<const SkinBlock*>(&lines_[line]);
+    }
+    /// The block that has a triangle, and its lane there.
+    SMEAR_INLINE std::pair<const SkinBlock&, int> find(std::uint32_t triangle) const {
+        return {block_at(places_[triangle] / lane_count), static_cast<int>(places_[triangle] % lane_count)};
+    }
+
+    /// The mean diagonal of a block at rest.
+    [[nodiscard]] float block_size() const { return block_size_; }
+    /// The area of all its boxes over that of its triangles' boxes, at the positions that it was built for.
+    [[nodiscard]] float looseness() const { return looseness_; }
+
+private:
+    struct alignas(ref_unit_bytes) Line {
+        std::array<std::byte, ref_unit_bytes> bytes;
+    };
+    class BlockWriter;
+
+    std::shared_ptr<const Mesh> mesh_;
+    bool has_skin_;
+    std::vector<UsedJoint> joints_;
+    std::vector<float> morph_reach_;
+    std::vector<std::array<Ref, node_width>> nodes_;
+    Ref root_ = no_ref;
+    std::vector<std::uint32_t> blocks_;
+    std::vector<Line> lines_;
+    std::vector<std::uint32_t> places_;
+    float block_size_ = 0;
+    float looseness_ = 0;
+};
+
+}  // namespace smear

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "accel/time_slices.hpp"
+
+namespace smear {
+
+/// A `SkinTree` fitted to one slice of the shutter.
+class SweptTree {
+public:
+    SweptTree() = default;
+    SweptTree(const SkinTree& tree, const TimeSlice& slice);
+
+    [[nodiscard]] const std::byte* memory() const { return reinterpret_cast<const std::byte*>(nodes_.get()); }
+    /// `no_ref` while the mesh is scaled to nothing, or beyond what floats can trace.
+    [[nodiscard]] Ref root() const { return root_; }
+    /// Over the whole slice.
+    [[nodiscard]] const Box3f& bounds() const { return bounds_; }
+
+private:
+    std::unique_ptr<SweptNode[]> nodes_;
+    Ref root_ = no_ref;
+    Box3f bounds_;
+};
+
+/// As `SkinTree::looseness`, in the pose at the start of a slice.
+float looseness_at_start(const SkinTree& tree, const TimeSlice& slice);
+
+}  // namespace smear
