@@ -1,0 +1,209 @@
+#include <gtest/gtest.h>
+
+#include "accel/traversal.hpp"
+#include "compile/frame.hpp"
+#include "scene/posed_mesh.hpp"
+#include "support/random_skin.hpp"
+
+namespace smear {
+namespace {
+
+TimeSpan some_shutter(Random& random) {
+    const double start = random.between(-0.2, 2);
+    return {start, start + (random.below(8) == 0 ? 0 : std::pow(10, random.between(-2.5, 0.3)))};
+}
+
+/// How many vertices below `ref` lie outside a box above them.
+int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box3f& within) {
+    const DeformingShape::Slice& slice = shape.slice_at(time);
+    int escaped = 0;
+    if (kind_of(ref) == RefKind::skin_block) {
+        const Vec3x8 vertices = shape.pose(shape.tree().block_at(payload_of(ref)), time).positions;
+        for (int lane = 0; lane < lane_count; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
+    }
+    if (kind_of(ref) != RefKind::swept_node) return escaped;
+    const auto& node = *reinterpret_cast<const SweptNode*>(slice.tree.memory() + payload_of(ref) * ref_unit_bytes);
+    Node now = node.at_start;
+    for (int child = 0; child < node_width; ++child) {
+        for (int plane = 0; plane < 6; ++plane)
+            now.planes[plane][child] += node.shifts[plane][child] * ((time - slice.pose.first) * slice.share_per_time);
+        const Box3f box = now.box(child);
+        escaped += escaped_vertices(shape, now.children[child], time,
+                                    {max_each(box.low, within.low), min_each(box.high, within.high)});
+    }
+    return escaped;
+}
+
+TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
+    Random random(21);
+    std::size_t sliced = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+        const Scene scene = random_skinned_scene(random, 5);
+        const TimeSpan span = some_shutter(random);
+        const Stage stage(scene, {});
+        // With few paths there are few slices, and jumps fall within them.
+        const Frame frame(stage, {span}, trial % 2 == 0 ? 1 : 1e4);
+        const DeformingShape& shape = frame.world().deforming()[0];
+        sliced += &shape.slice_at(0) != &shape.slice_at(1) ? 1 : 0;
+        for (int i = 0; i < 24; ++i) {
+            const float time = i == 0 ? 0 : random.unit();
+            const Box3f& whole = frame.world().slices()[frame.world().slice_at(time)].bounds();
+            ASSERT_NE(shape.slice_at(time).tree.root(), no_ref);
+            ASSERT_EQ(escaped_vertices(shape, shape.slice_at(time).tree.root(), time, whole), 0) << trial;
+
+            // A float time stands for a few nanoseconds, in which the mesh moves too.
+            const PosedMesh exact = pose_mesh(*scene.rig, scene.objects[0], span.at(time)),
+                            soon = pose_mesh(*scene.rig, scene.objects[0], span.at(time + 2e-7));
+            const std::uint32_t number = random.below(static_cast<int>(exact.mesh->triangles.size()));
+            const DeformedTriangle triangle = shape.triangle(number, time);
+            for (int k = 0; k < 3; ++k) {
+                const std::uint32_t vertex = exact.mesh->triangles[number][k];
+                const Vec3d& expected = exact.positions[vertex];
+                ASSERT_LE(length(triangle.corners[k].as<double>() - expected),
+                          2e-5 * (2 + length(expected)) + length(soon.positions[vertex] - expected))
+                    << trial;
+                ASSERT_TRUE(shape.bounds(number, 0, 1).box.contains(triangle.corners[k])) << trial;
+            }
+        }
+    }
+    EXPECT_GT(sliced, 50U);
+}
+
+struct SkinTracing {
+    Traversal traversal;
+    std::unique_ptr<RayBatch> rays = std::make_unique<RayBatch>();
+    std::unique_ptr<HitBatch> hits = std::make_unique<HitBatch>();
+
+    void add(const Vec3f& from, const Vec3f& toward, float time) {
+        rays->origin.set(rays->size, from);
+        rays->direction.set(rays->size, toward);
+        rays->time[rays->size] = time;
+        rays->from_instance[rays->size++] = no_index;
+    }
+};
+
+double nearest_by_brute_force(const DeformingShape& shape, const Vec3d& from, const Vec3d& toward, float time) {
+    double nearest = infinity;
+    for (std::uint32_t i = 0; i < shape.tree().mesh()->triangles.size(); ++i) {
+        const auto [a, b, c] = shape.triangle(i, time).corners;
+        const Vec3d first = (b - a).as<double>(), second = (c - a).as<double>(), offset = from - a.as<double>();
+        const double volume = dot(cross(toward, second), first), u = dot(cross(toward, second), offset) / volume,
+                     v = dot(cross(offset, first), toward) / volume,
+                     distance = dot(cross(offset, first), second) / volume;
+        if (u >= 0 && v >= 0 && u + v <= 1 && distance > 0) nearest = min(nearest, distance);
+    }
+    return nearest;
+}
+
+TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
+    Random random(22);
+    SkinTracing tracing;
+    int met = 0;
+    for (int trial = 0; trial < 30; ++trial) {
+        const Scene scene = random_skinned_scene(random, 6);
+        const Stage stage(scene, {});
+        const Frame frame(stage, {some_shutter(random)}, 1e4);
+        const DeformingShape& shape = frame.world().deforming()[0];
+        const Vec3f eye = (random.direction() * 60.0).as<float>();
+        tracing.rays->size = 0;
+        std::vector<double> expected;
+        for (int i = 0; i < 70; ++i) {
+            const float time = random.unit();
+            const Vec3f goal = shape.triangle(random.below(120), time).corners[0] + random.point(0.3).as<float>();
+            tracing.add(eye, goal - eye, time);
+            expected.push_back(nearest_by_brute_force(shape, eye.as<double>(), (goal - eye).as<double>(), time));
+        }
+        tracing.rays->side_by_side = trial % 2 == 0;
+        for (const Query query : {Query::any, Query::closest}) {
+            tracing.traversal.trace(frame.world(), query, *tracing.rays, infinity_f, *tracing.hits);
+            for (std::size_t i = 0; i < expected.size(); ++i) {
+                ASSERT_EQ(tracing.hits->instance[i] != no_index, expected[i] < infinity) << trial;
+                if (query == Query::any || expected[i] == infinity) continue;
+                ASSERT_NEAR(tracing.hits->distance[i], expected[i], 1e-4) << trial;
+                ++met;
+            }
+        }
+    }
+    EXPECT_GT(met, 1000);
+}
+
+/// The mesh with three vertices of its own for each triangle, as a flat-shaded file has it.
+Mesh split_apart(const Mesh& mesh) {
+    Mesh split{.morphs = std::vector<MorphTarget>(mesh.morphs.size())};
+    for (const Corners& corners : mesh.triangles) {
+        const auto first = static_cast<std::uint32_t>(split.positions.size());
+        split.triangles.push_back({first, first + 1, first + 2});
+        for (const std::uint32_t corner : corners) {
+            split.positions.push_back(mesh.positions[corner]);
+            std::ranges::copy(mesh.influences_on(corner), std::back_inserter(split.influences));
+            for (std::size_t i = 0; i < mesh.morphs.size(); ++i)
+                split.morphs[i].positions.push_back(mesh.morphs[i].positions[corner]);
+        }
+    }
+    return split;
+}
+
+// A line through a closed surface crosses it. Rays are aimed where it would leak: at vertices and edges.
+TEST(DeformingShape, AClosedMeshLeaksNoRay) {
+    Random random(23);
+    SkinTracing tracing;
+    int aimed = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        Scene scene = random_skinned_scene(random, 8);
+        const MeshPointer whole = std::get<MeshPointer>(scene.objects[0].shape);
+        if (trial % 2 == 0) scene.objects[0].shape = std::make_shared<const Mesh>(split_apart(*whole));
+        const Stage stage(scene, {});
+        const Frame frame(stage, {some_shutter(random)}, 1e4);
+        const DeformingShape& shape = frame.world().deforming()[0];
+        tracing.rays->size = 0;
+        for (int moment = 0; moment < 4; ++moment) {
+            const float time = random.unit();
+            std::vector<std::array<Vec3f, 3>> triangles;
+            Vec3f middle;
+            for (std::uint32_t i = 0; i < whole->triangles.size(); ++i)
+                middle += triangles.emplace_back(shape.triangle(i, time).corners)[0] /
+                          static_cast<float>(whole->triangles.size());
+            // The winding number, by the solid angles of Van Oosterom and Strackee, tells whether that is inside.
+            double winding = 0;
+            for (const auto& corners : triangles) {
+                const auto [a, b, c] = std::array{normalize((corners[0] - middle).as<double>()),
+                                                  normalize((corners[1] - middle).as<double>()),
+                                                  normalize((corners[2] - middle).as<double>())};
+                winding += std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)) / (2 * pi);
+            }
+            for (std::size_t i = 0; abs(winding) > 0.5 && i < triangles.size(); ++i)
+                tracing.add(middle, lerp(triangles[i][0], triangles[i][1], i % 2 == 0 ? 0 : random.unit()) - middle,
+                            time);
+        }
+        tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+        for (std::size_t i = 0; i < tracing.rays->size; ++i, ++aimed)
+            ASSERT_NE(tracing.hits->instance[i], no_index) << trial;
+    }
+    EXPECT_GT(aimed, 15000);
+}
+
+TEST(DeformingShape, KeepsItsTreeUnlessThePoseNoLongerSuitsIt) {
+    Random random(24);
+    Scene scene = load_scene_text(scene_with(R"("graph": [{"name": "n"}])")).whole;
+    // Chips that trade places as the weight goes to 1.
+    Mesh mesh{.morphs = {{}}};
+    for (std::uint32_t i = 0; i < 600; ++i) {
+        const Vec3f place = random.point(1).as<float>(), shift = random.point(1).as<float>() - place;
+        for (int k = 0; k < 3; ++k) mesh.positions.push_back(place + random.point(0.05).as<float>());
+        mesh.morphs[0].positions.resize(mesh.positions.size(), shift);
+        mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
+    }
+    const Drive weight = drive_by_keys({.form = Field::Form::number}, {{0}, {1, {1, 0, 0}}});
+    scene.objects.push_back({.shape = std::make_shared<const Mesh>(mesh),
+                             .deformation = std::make_shared<const Deformation>(Deformation{.weights = {weight}})});
+    const Stage stage(scene, {});
+    const SkinTree* first = stage.deforming()[0].tree.get();
+    EXPECT_EQ(&Frame(stage, {{0.01, 0.02}}).world().deforming()[0].tree(), first);
+    const Frame late(stage, {{0.98, 0.99}});
+    const DeformingShape& shape = late.world().deforming()[0];
+    EXPECT_NE(&shape.tree(), first);
+    EXPECT_LT(looseness_at_start(shape.tree(), shape.slice_at(0).pose), 1.5 * first->looseness());
+}
+
+}  // namespace
+}  // namespace smear
