@@ -54,7 +54,7 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(src/cli)
   include(scripts/cmake/Package.cmake)
 
-  add_executable(generate_assets EXCLUDE_FROM_ALL assets/generate.cpp)
+  add_executable(generate_assets EXCLUDE_FROM_ALL assets/generate.cpp assets/character.cpp)
   target_link_libraries(generate_assets PRIVATE smear_image)
   add_custom_target(assets COMMAND generate_assets WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/assets)
 

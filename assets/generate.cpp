@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/files.hpp"
+#include "character.hpp"
 #include "math/pose.hpp"
 #include "smear/image_file.hpp"
 
@@ -172,4 +173,5 @@ int main() {  // NOLINT(bugprone-exception-escape)
     smear::write_meshes();
     smear::write_letters();
     smear::write_pictures();
+    smear::write_file("character.glb", smear::make_character(4));
 }
