@@ -12,12 +12,13 @@
 #include "image/exr.hpp"
 #include "image/exr_texture.hpp"
 #include "image/png.hpp"
+#include "image/webp.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-constexpr std::string_view listed_formats = "PNG, JPEG, TGA, BMP, HDR or EXR";
+constexpr std::string_view listed_formats = "PNG, JPEG, WebP, TGA, BMP, HDR or EXR";
 
 /// A file in memory that notes a read past its end, which stb_image lets pass.
 struct ByteSource {
@@ -78,13 +79,46 @@ void refuse_other_formats(std::string_view bytes, const std::string& name) {
                                                                  {"TIFF", {"MM\0*", 4}},
                                                                  {"DDS", "DDS "},
                                                                  {"KTX", "\xABKTX"},
-                                                                 {"WebP", "WEBP", 8},
                                                                  {"AVIF", "ftypavif", 4},
                                                                  {"HEIC", "ftypheic", 4}});
     for (const auto& [format, start, offset] : signatures) {
         if (!bytes.substr(min(offset, bytes.size())).starts_with(start)) continue;
         throw InputError(fmt::format("{}: {} images are not supported; save it as {}", name, format, listed_formats));
     }
+}
+
+std::pair<const stbi_uc*, int> stb_bytes(std::string_view bytes) {
+    return {reinterpret_cast<const stbi_uc*>(bytes.data()),
+            static_cast<int>(min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()))};
+}
+
+/// The size and channels that the header of one of stb_image's formats gives.
+Bitmap stb_shape(std::string_view bytes, const std::string& name) {
+    refuse_other_formats(bytes, name);
+    if (is_png(bytes)) check_png_size(bytes, name);
+    const auto [data, size] = stb_bytes(bytes);
+    Bitmap shape;
+    if (stbi_info_from_memory(data, size, &shape.width, &shape.height, &shape.channels) == 0) {
+        if (is_png(bytes)) read_png_text(bytes, name);
+        throw InputError(
+            fmt::format("{}: not a {} image, or one that is damaged, of a rare kind or beyond the size limit", name,
+                        listed_formats));
+    }
+    // A BMP that starts at its top row has a negative height.
+    const std::int64_t height = bytes.starts_with("BM") ? std::abs(std::int64_t{shape.height}) : shape.height;
+    check_image_size(shape.width, height, name);
+    shape.height = static_cast<int>(height);
+    return shape;
+}
+
+/// stb_image would make up all the texels that a header promises before it said that any were missing.
+void check_claim(const Bitmap& shape, std::string_view bytes, const std::string& name) {
+    // A JPEG spends at least a bit on 64 texels. No other format beats a 1-bit PNG that deflates 1032 to 1.
+    const std::size_t most_texels_per_byte = bytes.starts_with("\xFF\xD8") ? 8 * 64 : 8 * 1032;
+    if (std::size_t{1} * shape.width * shape.height <= most_texels_per_byte * bytes.size()) return;
+    throw InputError(
+        fmt::format("{}: a damaged or cut-off image: it claims {}x{}, which is more than its {} bytes can hold", name,
+                    shape.width, shape.height, bytes.size()));
 }
 
 /// `bitmap` has the size that the file's header gives.
@@ -95,6 +129,7 @@ Bitmap decode_with(Load load, Bitmap bitmap, std::string_view bytes, const std::
         throw InputError(fmt::format("{}: {}x{} is too large for this format; save it as EXR, or scale it down", name,
                                      bitmap.width, bitmap.height));
     }
+    check_claim(bitmap, bytes, name);
     ByteSource source{bytes};
     const std::unique_ptr<Code, decltype(&stbi_image_free)> texels(
         load(&byte_source_callbacks, &source, &bitmap.width, &bitmap.height, &bitmap.channels, 0), stbi_image_free);
@@ -127,28 +162,21 @@ void check_image_size(std::int64_t width, std::int64_t height, std::string_view 
     }
 }
 
+std::size_t bitmap_value_count(std::string_view bytes, const std::string& name) {
+    if (is_exr(bytes)) return 0;
+    const Bitmap shape = is_webp(bytes) ? webp_shape(bytes, name) : stb_shape(bytes, name);
+    return std::size_t{1} * shape.width * shape.height * shape.channels;
+}
+
 Bitmap decode_bitmap(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings) {
     if (is_exr(bytes)) {
         std::vector<std::string> unheard;
         return decode_exr_texture(bytes, name, warnings != nullptr ? *warnings : unheard);
     }
-    refuse_other_formats(bytes, name);
-    if (is_png(bytes)) {
-        check_png_size(bytes, name);
-        read_png_text(bytes, name);
-    }
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const auto size = static_cast<int>(min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
-    Bitmap shape;
-    if (stbi_info_from_memory(data, size, &shape.width, &shape.height, &shape.channels) == 0) {
-        throw InputError(
-            fmt::format("{}: not a {} image, or one that is damaged, of a rare kind or beyond the size limit", name,
-                        listed_formats));
-    }
-    // A BMP that starts at its top row has a negative height.
-    const std::int64_t height = bytes.starts_with("BM") ? std::abs(std::int64_t{shape.height}) : shape.height;
-    check_image_size(shape.width, height, name);
-    shape.height = static_cast<int>(height);
+    if (is_webp(bytes)) return decode_webp(bytes, name);
+    const Bitmap shape = stb_shape(bytes, name);
+    if (is_png(bytes)) read_png_text(bytes, name);
+    const auto [data, size] = stb_bytes(bytes);
     if (stbi_is_hdr_from_memory(data, size) != 0)
         return decode_with<float>(stbi_loadf_from_callbacks, shape, bytes, name);
     if (stbi_is_16_bit_from_memory(data, size) != 0)

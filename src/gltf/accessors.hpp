@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "gltf/buffer_views.hpp"
+#include "json/json_cursor.hpp"
+
+namespace smear::gltf {
+
+/// The elements of an accessor, one after another. Each number is within `max_magnitude`.
+struct Elements {
+    /// The numbers in one element.
+    std::size_t width = 1;
+    std::vector<float> numbers;
+
+    [[nodiscard]] std::size_t count() const { return numbers.size() / width; }
+    [[nodiscard]] const float* operator[](std::size_t element) const { return &numbers[element * width]; }
+    [[nodiscard]] Vec3f vec3(std::size_t element) const {
+        const float* first = (*this)[element];
+        return {first[0], first[1], first[2]};
+    }
+};
+
+/// The widths that the use of an accessor allows: 1 for SCALAR, 2 to 4 for VEC2 to VEC4, and 16 for MAT4.
+struct Widths {
+    std::size_t least;
+    std::size_t most = least;
+};
+
+class Accessors {
+public:
+    /// Checks that every accessor lies within its views.
+    explicit Accessors(Document& document);
+
+    BufferViews& views() { return views_; }
+
+    /// `use` is the value that names the accessor.
+    Elements elements(const JsonCursor& use, Widths widths);
+    std::vector<std::uint32_t> indices(const JsonCursor& use);
+    [[nodiscard]] std::size_t count(const JsonCursor& use) const;
+
+    /// For numbers that come from elsewhere: the width of an element, once it is checked, and what makes the stored
+    /// numbers into their values.
+    [[nodiscard]] std::size_t width(const JsonCursor& use, Widths widths) const;
+    void finish(const JsonCursor& use, Elements& elements, bool were_integers) const;
+
+private:
+    template <class T>
+    std::vector<T> stored(std::size_t index);
+
+    Document& document_;
+    BufferViews views_;
+};
+
+}  // namespace smear::gltf

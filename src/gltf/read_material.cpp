@@ -1,0 +1,191 @@
+#include "gltf/read_material.hpp"
+
+#include <fmt/core.h>
+
+#include "gltf/document.hpp"
+
+namespace smear::gltf {
+namespace {
+
+class MaterialReader {
+public:
+    MaterialReader(Document& document, const JsonCursor& json, Textures* textures)
+        : document_(document), json_(json), textures_(textures) {}
+
+    GltfMaterial read(std::optional<SpecularGlossiness>& to_convert) && {
+        if (json_.has("name")) made_.name = json_.at("name").string();
+        read_alpha_mode();
+        material_.unlit = extension("unlit").has_value();
+        const std::optional<JsonCursor> old = material_.unlit ? std::nullopt : extension("pbrSpecularGlossiness");
+        if (old) {
+            read_base(*old, "diffuseFactor", "diffuseTexture");
+            to_convert = {*old, color(*old, "specularFactor", 1), share(*old, "glossinessFactor", 1),
+                          texture(*old, "specularGlossinessTexture")};
+        } else if (const std::optional<JsonCursor> pbr = json_.find("pbrMetallicRoughness")) {
+            read_base(*pbr, "baseColorFactor", "baseColorTexture");
+            if (!material_.unlit) read_finish(*pbr);
+        }
+        if (material_.unlit) return std::move(made_);
+
+        read_normals(json_, "normalTexture", material_.normal_texture, material_.normal_strength);
+        read_emission();
+        read_layers();
+        read_glass();
+        leave_out(json_, "occlusionTexture", "occlusion textures are left out, since shadows are traced");
+        return std::move(made_);
+    }
+
+private:
+    [[nodiscard]] std::optional<JsonCursor> extension(std::string_view name) const {
+        return extension_of(json_, fmt::format("KHR_materials_{}", name));
+    }
+
+    void leave_out(const JsonCursor& object, std::string_view key, const std::string& cause) {
+        if (textures_ != nullptr && object.has(key)) document_.warn_once(object.at(key), cause);
+    }
+
+    double clamped(const JsonCursor& value, double low, double high) {
+        const double number = value.number(NumberRange::any()), held = std::clamp(number, low, high);
+        if (held != number)
+            document_.warn_once(value, fmt::format("factors outside {:g} to {:g} are held to that range", low, high));
+        return held;
+    }
+
+    double share(const JsonCursor& object, std::string_view key, double fallback, double most = 1) {
+        return object.has(key) ? clamped(object.at(key), 0, most) : fallback;
+    }
+
+    Vec3d color(const JsonCursor& object, std::string_view key, double fallback, double most = 1,
+                std::size_t count = 3) {
+        if (!object.has(key)) return Vec3d::all(fallback);
+        const std::vector<JsonCursor> items = object.at(key).items(count, "numbers");
+        return {clamped(items[0], 0, most), clamped(items[1], 0, most), clamped(items[2], 0, most)};
+    }
+
+    Texture texture(const JsonCursor& object, std::string_view key, TextureChannel channel = TextureChannel::color) {
+        if (textures_ == nullptr || !object.has(key)) return {};
+        Texture made = textures_->read(object.at(key));
+        made.channel = channel;
+        return made;
+    }
+
+    /// One that multiplies `factor`, and so is of no use while that stays 0.
+    Texture factor_texture(const JsonCursor& object, std::string_view key, const Drive& factor,
+                           TextureChannel channel) {
+        if (factor.fixed == Vec3d{} && !document_.has_pointer_animation()) return {};
+        Texture made = texture(object, key, channel);
+        made.opaque = channel != TextureChannel::alpha;
+        return made;
+    }
+
+    void read_alpha_mode() {
+        enum class Mode { opaque, mask, blend };
+        const auto mode = json_.choice<Mode>("alphaMode", Mode::opaque,
+                                             {{"OPAQUE", Mode::opaque}, {"MASK", Mode::mask}, {"BLEND", Mode::blend}});
+        if (mode == Mode::mask)
+            material_.alpha_cutoff = static_cast<float>(json_.number("alphaCutoff", 0.5, NumberRange::not_negative()));
+        made_.uses_alpha = mode == Mode::blend || material_.alpha_cutoff > 0;
+    }
+
+    void read_base(const JsonCursor& object, std::string_view factor, std::string_view image) {
+        material_.albedo = color(object, factor, 1, 1, 4);
+        if (made_.uses_alpha && object.has(factor))
+            material_.opacity = Vec3d::all(clamped(object.at(factor).items()[3], 0, 1));
+        material_.albedo_texture = texture(object, image);
+        material_.albedo_texture.opaque = !made_.uses_alpha;
+    }
+
+    void read_finish(const JsonCursor& pbr) {
+        constexpr std::string_view both = "metallicRoughnessTexture";
+        material_.metallic = share(pbr, "metallicFactor", 1);
+        material_.roughness = share(pbr, "roughnessFactor", 1);
+        material_.metallic_texture = factor_texture(pbr, both, material_.metallic, TextureChannel::blue);
+        material_.roughness_texture = factor_texture(pbr, both, material_.roughness, TextureChannel::green);
+    }
+
+    void read_normals(const JsonCursor& object, std::string_view key, Texture& normals, float& strength) {
+        normals = texture(object, key);
+        normals.opaque = true;
+        if (normals) strength = static_cast<float>(object.at(key).number("scale", 1));
+    }
+
+    void read_emission() {
+        made_.emissive_factor = color(json_, "emissiveFactor", 0, max_magnitude);
+        if (const std::optional<JsonCursor> json = extension("emissive_strength"))
+            made_.emissive_strength = share(*json, "emissiveStrength", 1, max_magnitude);
+        material_.emission = min_each(made_.emissive_factor * made_.emissive_strength, Vec3d::all(max_magnitude));
+        material_.emission_texture =
+            factor_texture(json_, "emissiveTexture", material_.emission, TextureChannel::color);
+    }
+
+    void read_layers() {
+        Material& m = material_;
+        if (const std::optional<JsonCursor> json = extension("specular")) {
+            m.specular = share(*json, "specularFactor", 1);
+            m.specular_texture = factor_texture(*json, "specularTexture", m.specular, TextureChannel::alpha);
+            // Blender writes its specular level as a grey here.
+            const Vec3d tint = color(*json, "specularColorFactor", 1, max_magnitude);
+            m.specular = min(m.specular.fixed.x * mean_of(tint), 1.0);
+            if (min_of(tint) != max_of(tint) || max_of(tint) > 1)
+                leave_out(*json, "specularColorFactor", "a specular colour is taken as a grey, and at most white");
+            leave_out(*json, "specularColorTexture", "specular colour textures are left out");
+        }
+        if (const std::optional<JsonCursor> json = extension("clearcoat")) {
+            m.clearcoat = share(*json, "clearcoatFactor", 0);
+            m.clearcoat_roughness = share(*json, "clearcoatRoughnessFactor", 0);
+            m.clearcoat_texture = factor_texture(*json, "clearcoatTexture", m.clearcoat, TextureChannel::red);
+            m.clearcoat_roughness_texture =
+                factor_texture(*json, "clearcoatRoughnessTexture", m.clearcoat_roughness, TextureChannel::green);
+            read_normals(*json, "clearcoatNormalTexture", m.clearcoat_normal_texture, m.clearcoat_normal_strength);
+        }
+        if (const std::optional<JsonCursor> json = extension("sheen")) {
+            m.sheen = color(*json, "sheenColorFactor", 0);
+            m.sheen_roughness = share(*json, "sheenRoughnessFactor", 0);
+            m.sheen_texture = factor_texture(*json, "sheenColorTexture", m.sheen, TextureChannel::color);
+            m.sheen_roughness_texture =
+                factor_texture(*json, "sheenRoughnessTexture", m.sheen_roughness, TextureChannel::alpha);
+        }
+    }
+
+    void read_glass() {
+        Material& m = material_;
+        constexpr double least_ior = 0.01, most_ior = 100;
+        // An index of 0 stands for an infinite one.
+        if (const std::optional<JsonCursor> json = extension("ior"); json && json->has("ior"))
+            m.ior = json->number("ior", 0) == 0 ? most_ior : clamped(json->at("ior"), least_ior, most_ior);
+        const std::optional<JsonCursor> json = extension("transmission"), volume = extension("volume");
+        if (!json) return;
+        m.transmission = share(*json, "transmissionFactor", 0);
+        m.transmission_texture = factor_texture(*json, "transmissionTexture", m.transmission, TextureChannel::red);
+        m.clear_shadows = true;
+        m.thin = !volume || volume->number("thicknessFactor", 0, NumberRange::not_negative()) == 0;
+        if (!volume || m.thin) return;
+        m.attenuation_color = color(*volume, "attenuationColor", 1);
+        const NumberRange distances{.low = 0, .high = infinity, .open_low = true};
+        m.attenuation_distance = min(volume->number("attenuationDistance", infinity, distances), max_magnitude);
+        leave_out(*volume, "thicknessTexture", "thickness textures are left out, since the mesh gives the thickness");
+    }
+
+    Document& document_;
+    JsonCursor json_;
+    Textures* textures_;
+    GltfMaterial made_ = default_material();
+    Material& material_ = made_.material;
+};
+
+}  // namespace
+
+GltfMaterial default_material() {
+    GltfMaterial made;
+    made.material.kind = MaterialKind::principled;
+    made.material.metallic = made.material.roughness = 1.0;
+    made.material.textures_multiply = true;
+    return made;
+}
+
+GltfMaterial read_material(Document& document, const JsonCursor& json, Textures* textures,
+                           std::optional<SpecularGlossiness>& to_convert) {
+    return MaterialReader(document, json, textures).read(to_convert);
+}
+
+}  // namespace smear::gltf
