@@ -7,8 +7,6 @@
 namespace smear {
 namespace {
 
-/// A shorter loop, in seconds, is lost in the rounding of times.
-constexpr double shortest_loop = 1e-9;
 constexpr double most_turns = 1e6;
 
 RotationPath path_for(const Field& field, RotationPath path) { return field.turns ? path : RotationPath::literal; }

@@ -18,7 +18,7 @@ Track::Track(std::span<const Key> keys, RotationPath path, Loop loop)
     : may_have_arcs_(path != RotationPath::literal || std::ranges::any_of(keys, &Key::is_quaternion)) {
     for (const Key& key : keys) key_times_.push_back(key.time);
     const auto rest = [&](double start, const Key& key) {
-        legs_.push_back({start, blends_.size()});
+        table_.legs.push_back({start, blends_.size()});
         blends_.emplace_back(key.value, key.value, Curve(), path);
     };
     blends_.reserve(keys.size() + 1);
@@ -28,7 +28,7 @@ Track::Track(std::span<const Key> keys, RotationPath path, Loop loop)
         rest(keys.back().time, keys.back());
         return;
     }
-    period_ = keys.back().time - keys.front().time;
+    table_.period = keys.back().time - keys.front().time;
     if (loop == Loop::ping_pong) add_return_legs(keys.back().time);
     if (loop != Loop::accumulate) return;
     if (keys.front().is_quaternion || keys.back().is_quaternion) {
@@ -43,7 +43,7 @@ void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
     for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
         const double duration = keys[i + 1].time - keys[i].time;
         if (duration == 0) continue;
-        legs_.push_back({keys[i].time, blends_.size(), 0, 1});
+        table_.legs.push_back({keys[i].time, blends_.size(), 0, 1});
         const bool is_arc = keys[i].is_quaternion || keys[i + 1].is_quaternion;
         Blend& blend = blends_.emplace_back(keys[i].value, keys[i + 1].value, keys[i].curve,
                                             is_arc ? RotationPath::shortest : path);
@@ -54,18 +54,18 @@ void Track::add_key_legs(std::span<const Key> keys, RotationPath path) {
 
 void Track::add_return_legs(double turn_time) {
     double end = turn_time;
-    for (std::size_t i = legs_.size(); i-- > 0;) {
-        legs_.push_back({turn_time + (turn_time - end), legs_[i].blend, 1, 0});
-        end = legs_[i].start;
+    for (std::size_t i = table_.legs.size(); i-- > 0;) {
+        table_.legs.push_back({turn_time + (turn_time - end), table_.legs[i].blend, 1, 0});
+        end = table_.legs[i].start;
     }
-    period_ *= 2;
+    table_.period *= 2;
 }
 
 Track::Track(const Gate& gate, RotationPath path)
     : key_times_(gate.toggles), may_have_arcs_(path != RotationPath::literal) {
     constexpr std::size_t moving = 0, fully_open = 1;
     blends_ = {Blend(gate.closed, gate.open, gate.curve, path), Blend(gate.open, gate.open, Curve(), path)};
-    legs_.push_back({-infinity, moving});
+    table_.legs.push_back({-infinity, moving});
     double value = 0;
     for (std::size_t i = 0; i < gate.toggles.size(); ++i) {
         const bool opening = i % 2 == 0;
@@ -73,36 +73,10 @@ Track::Track(const Gate& gate, RotationPath path)
         const double goal = opening ? 1 : 0;
         const double arrival = start + abs(goal - value) * gate.duration;
         const double reached = arrival <= next ? goal : value + (opening ? 1 : -1) * (next - start) / gate.duration;
-        legs_.push_back({start, moving, value, reached});
-        if (arrival <= next) legs_.push_back({arrival, opening ? fully_open : moving});
+        table_.legs.push_back({start, moving, value, reached});
+        if (arrival <= next) table_.legs.push_back({arrival, opening ? fully_open : moving});
         value = reached;
     }
-}
-
-double Track::Piece::rate() const {
-    return leg->u_start == leg->u_end || !(span.duration() > 0) ? 0 : (leg->u_end - leg->u_start) / span.duration();
-}
-
-double Track::Piece::u_at(double time) const {
-    if (leg->u_start == leg->u_end || !(span.duration() > 0)) return leg->u_start;
-    const double fraction = std::clamp((time - span.start) / span.duration(), 0.0, 1.0);
-    return leg->u_start + (leg->u_end - leg->u_start) * fraction;
-}
-
-// A time is compared only with the very sums that are reported as breaks, so it never rounds across one.
-Track::Piece Track::piece_at(double time) const {
-    const double origin = legs_.front().start;
-    double cycle = 0;
-    if (period_ > 0) {
-        cycle = std::floor((time - origin) / period_);
-        if (time < origin + cycle * period_) --cycle;
-        if (time >= origin + (cycle + 1) * period_) ++cycle;
-    }
-    const double shift = cycle * period_;
-    const auto next = std::upper_bound(legs_.begin() + 1, legs_.end(), time,
-                                       [shift](double t, const Leg& leg) { return t < leg.start + shift; });
-    const double cycle_end = period_ > 0 ? origin + (cycle + 1) * period_ : infinity;
-    return {{next[-1].start + shift, next == legs_.end() ? cycle_end : next->start + shift}, &next[-1], cycle};
 }
 
 template <class Use>
@@ -115,24 +89,24 @@ auto Track::with_blend(const Piece& piece, Use use) const {
 }
 
 Vec3d Track::at(double time) const {
-    const Piece piece = piece_at(time);
+    const Piece piece = table_.piece_at(time);
     return with_blend(piece, [&](const Blend& blend) { return blend.at(piece.u_at(time)); });
 }
 
 Quat Track::rotation_at(double time) const {
-    const Piece piece = piece_at(time);
+    const Piece piece = table_.piece_at(time);
     const Quat rotation = with_blend(piece, [&](const Blend& blend) { return blend.rotation_at(piece.u_at(time)); });
     return turn_gain_ ? turn_gain_->at(piece.cycle) * rotation : rotation;
 }
 
 Vec3d Track::velocity(double time) const {
-    const Piece piece = piece_at(time);
+    const Piece piece = table_.piece_at(time);
     return mul_add(blends_[piece.leg->blend].velocity(piece.u_at(time)), piece.rate(), {});
 }
 
 MotionBounds Track::bounds(TimeSpan span) const {
-    const Piece piece = piece_at(span.start);
-    if (span.end >= piece.span.end) return bounds_across_breaks(piece, piece_at(span.end));
+    const Piece piece = table_.piece_at(span.start);
+    if (span.end >= piece.span.end) return bounds_across_breaks(piece, table_.piece_at(span.end));
     const Interval u = Interval::between(piece.u_at(span.start), piece.u_at(span.end));
     return with_blend(piece, [&](const Blend& blend) { return blend.bounds(u, abs(piece.rate())); });
 }
@@ -145,7 +119,8 @@ MotionBounds Track::bounds_across_breaks(const Piece& first, const Piece& last) 
     const bool one_cycle = first.cycle == last.cycle;
     MotionBounds bounds = whole_leg(first.leg, first.cycle);
     // What accumulates is linear in the cycle, so the first and the last cycle hold those between.
-    for (const Leg* leg = one_cycle ? first.leg : legs_.data(); leg <= (one_cycle ? last.leg : &legs_.back()); ++leg) {
+    for (const Leg* leg = one_cycle ? first.leg : table_.legs.data();
+         leg <= (one_cycle ? last.leg : &table_.legs.back()); ++leg) {
         bounds.join(whole_leg(leg, first.cycle));
         bounds.join(whole_leg(leg, last.cycle));
     }

@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "cli/option_values.hpp"
 #include "json/json_cursor.hpp"
+#include "scene/limits.hpp"
 
 namespace smear {
 namespace {
@@ -52,10 +53,19 @@ CLI::Option* add_edits(CLI::App& command, std::vector<JsonEdit>& edits) {
                                 [&](const std::string& text) { edits.push_back(JsonEdit::parse(text)); }));
 }
 
+std::array<CLI::Option*, 2> add_model_options(CLI::App& command, ModelOptions& model) {
+    using Text = const std::string&;
+    return {add_value(command, "--fps", "N", "For a model: frames a second (default: 24)",
+                      [&](Text text) { model.fps = parse_real(text, limits::fps.low, limits::fps.high); }),
+            add_value(command, "--turntable", "S", "For a model: turn it once in this many seconds",
+                      [&](Text text) { model.turntable_seconds = parse_real(text, 1e-6, max_magnitude); })};
+}
+
 /// Returns the options that say how to read it.
-std::array<CLI::Option*, 2> add_scene(CLI::App& command, SceneArgument& scene) {
-    add_path(command, "SCENE", "", "The scene's JSON file", scene.file)->required();
-    return {add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
+std::array<CLI::Option*, 4> add_scene(CLI::App& command, SceneArgument& scene) {
+    add_path(command, "SCENE", "", "The scene's JSON file, or a .glb, .gltf or .obj model", scene.file)->required();
+    const auto [fps, turntable] = add_model_options(command, scene.model);
+    return {fps, turntable, add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
 }
 
 /// Returns the group of options, of which one must be given.
@@ -114,8 +124,7 @@ public:
         add_scene_queries();
         add_image_commands();
         add_farm();
-        add_path(add_command("init", "Write a small animated scene to start from", run_init, init_), "SCENE", "",
-                 "The file to make (default: scene.json)", init_.scene);
+        add_init();
     }
 
     int run(std::vector<std::string> words) {
@@ -219,10 +228,18 @@ private:
         merge.add_flag("--half", merge_.half, "Store colour in 16 bits");
     }
 
+    void add_init() {
+        CLI::App& command = add_command("init", "Write a small animated scene to start from", run_init, init_);
+        add_path(command, "SCENE", "", "The file to make (default: scene.json)", init_.scene);
+        CLI::Option* from =
+            add_path(command, "--from", "MODEL", "Write the scene that this .glb, .gltf or .obj makes", init_.from);
+        for (CLI::Option* option : add_model_options(command, init_.model)) option->needs(from);
+    }
+
     void add_farm() {
         FarmRequest& request = farm_.request;
         CLI::App& command = add_command("farm", "Render a sequence as a Slurm job array", run_farm, farm_);
-        const std::array<CLI::Option*, 2> of_scene = add_scene(command, farm_.scene);
+        const std::array<CLI::Option*, 4> of_scene = add_scene(command, farm_.scene);
         std::vector<CLI::Option*> handed_on = add_job(command, request.job);
         handed_on.insert(handed_on.end(), of_scene.begin(), of_scene.end());
         command.get_option("--output")->required();

@@ -15,17 +15,17 @@ namespace smear {
 inline constexpr int exit_done = 0;
 inline constexpr int exit_images_differ = 1;
 
-/// SCENE, `--dialect` and `--set`.
+/// SCENE, and the options that say how to read it.
 struct SceneArgument {
     std::filesystem::path file;
     std::optional<Dialect> dialect;
     std::vector<JsonEdit> edits;
+    ModelOptions model;
 };
 
-/// Loads the scene and prints its warnings to standard error.
-LoadedScene load_and_warn(const SceneArgument& scene);
-/// The same, on no more threads than `--threads` or else the scene allows.
-LoadedScene open_scene(const SceneArgument& scene, std::optional<int> threads = std::nullopt);
+/// Loads the scene for `job`, or for no rendering at all, and prints its warnings to standard error. It uses no more
+/// threads than `--threads` or else the scene allows.
+LoadedScene open_scene(const SceneArgument& scene, const JobOptions* job = nullptr);
 
 /// The node of that name, or `no_node` for the camera if there is no name.
 NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name);
@@ -99,6 +99,9 @@ int run_farm(const FarmOptions& options);
 
 struct InitOptions {
     std::filesystem::path scene = "scene.json";
+    /// The model to make a scene of.
+    std::filesystem::path from;
+    ModelOptions model;
 };
 int run_init(const InitOptions& options);
 

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "cli/commands.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -41,13 +40,6 @@ void flush_results() {
 }
 
 std::string json_number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
-
-LoadedScene load_and_warn(const SceneArgument& scene) {
-    LoadedScene loaded = load_scene(scene.file, scene.dialect, scene.edits);
-    Console console;
-    for (const std::string& warning : loaded.warnings) console.warn(warning);
-    return loaded;
-}
 
 Console::Console(bool quiet) : quiet_(quiet), is_terminal_(::isatty(STDERR_FILENO) != 0) {}
 

@@ -6,7 +6,7 @@ namespace smear {
 int run_farm(const FarmOptions& options) {
     FarmRequest request = options.request;
     request.sbatch = read_sbatch_options(options.sbatch_words);
-    const LoadedScene loaded = open_scene(options.scene, request.job.threads);
+    const LoadedScene loaded = open_scene(options.scene, &request.job);
     // The scene's path is made absolute so that it cannot be taken for an option.
     request.render_command.insert(request.render_command.begin(),
                                   {std::filesystem::read_symlink("/proc/self/exe").string(), "render",

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "loader/model_scene.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -35,7 +36,6 @@ constexpr std::string_view starter_scene = R"(  "version": 1,
       }]
     }
   ]
-}
 )";
 
 /// A line that points editors to the installed schema, if there is one.
@@ -48,6 +48,21 @@ std::string schema_line() {
                                                     : "";
 }
 
+/// The scene names the model by its path from the scene's own folder, so that the two can move together.
+std::string members_from_model(const InitOptions& options) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::path folder =
+        fs::proximate(fs::absolute(options.from).parent_path(), fs::absolute(options.scene).parent_path(), error);
+    const fs::path spelling = error ? fs::absolute(options.from) : folder / options.from.filename();
+    std::vector<std::string> warnings;
+    std::string members =
+        model_scene_members(options.from, spelling.lexically_normal().string(), options.model, warnings);
+    Console console;
+    for (const std::string& warning : warnings) console.warn(warning);
+    return members;
+}
+
 }  // namespace
 
 int run_init(const InitOptions& options) {
@@ -55,8 +70,13 @@ int run_init(const InitOptions& options) {
     std::error_code ignored;
     if (std::filesystem::exists(std::filesystem::symlink_status(options.scene, ignored)))
         throw InputError(name + ": already exists; choose another name");
-    write_file(options.scene, fmt::format("{{\n{}{}", schema_line(), starter_scene));
-    Console().note(fmt::format("wrote {}; next: smear render {} -o out/first.mp4", name, shell_quote(name)));
+    if (is_model_name(options.scene))
+        throw InputError(name + ": that is the name of a model; use: smear init SCENE.json --from MODEL");
+    const std::string members = options.from.empty() ? std::string(starter_scene) : members_from_model(options);
+    write_file(options.scene, fmt::format("{{\n{}{}}}\n", schema_line(), members));
+    const bool is_still = members.find("\n  \"animation\"") == std::string::npos;
+    Console().note(fmt::format("wrote {}; next: smear render {} -o out/first.{}", name, shell_quote(name),
+                               is_still ? "png" : "mp4"));
     return exit_done;
 }
 

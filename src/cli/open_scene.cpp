@@ -1,11 +1,19 @@
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "loader/load_within_threads.hpp"
 
 namespace smear {
 
-LoadedScene open_scene(const SceneArgument& scene, std::optional<int> threads) {
-    return load_within_threads(
-        scene.file, threads, [&] { return load_and_warn(scene); }, scene.edits);
+LoadedScene open_scene(const SceneArgument& scene, const JobOptions* job) {
+    ModelOptions model = scene.model;
+    model.meters = job != nullptr;
+    if (job != nullptr && job->size) model.size = {job->size->width, job->size->height};
+    LoadedScene loaded = load_within_threads(
+        scene.file, job != nullptr ? job->threads : std::nullopt,
+        [&] { return load_scene(scene.file, scene.dialect, scene.edits, model); }, scene.edits);
+    Console console;
+    for (const std::string& warning : loaded.warnings) console.warn(warning);
+    return loaded;
 }
 
 }  // namespace smear

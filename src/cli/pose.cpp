@@ -23,9 +23,10 @@ std::string node_members(const Affine& map) {
 std::string camera_members(const CameraState& camera) {
     const auto list = [](const Vec3d& v) { return json_list(std::array{v.x, v.y, v.z}); };
     return fmt::format(
-        R"("look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {})",
+        R"("look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {}{})",
         list(camera.look_from), list(camera.look_at), list(camera.vup), json_number(camera.vfov),
-        json_number(camera.aperture_radius), json_number(camera.focus_distance));
+        json_number(camera.aperture_radius), json_number(camera.focus_distance),
+        camera.ortho_height ? R"(, "ortho_height": )" + json_number(*camera.ortho_height) : "");
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ int run_render(const RenderOptions& options) {
     std::optional<tbb::global_control> limit;
     if (const int threads = options.job.threads.value_or(0); threads > 0)
         limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
-    const LoadedScene loaded = open_scene(options.scene, options.job.threads);
+    const LoadedScene loaded = open_scene(options.scene, &options.job);
     const double load_seconds = clock.seconds();
     if (!options.stats.empty()) check_writable(options.stats);
     Console console(options.quiet);

@@ -75,8 +75,8 @@ SignalValues LensSignal::at(double time) const {
 
 Sweep LensSignal::sweep(TimeSpan span) const {
     const CameraSetup& camera = rig_->camera_setup();
-    const bool varies = camera.vfov.motion || camera.aperture_radius.motion || camera.focus_distance.motion ||
-                        (camera.focus && rig_->camera_is_animated());
+    const bool varies = camera.vfov.motion || camera.ortho_height.motion || camera.aperture_radius.motion ||
+                        camera.focus_distance.motion || (camera.focus && rig_->camera_is_animated());
     return varies ? Sweep{infinity, infinity, rig_->camera_phase(span)} : Sweep{};
 }
 

@@ -28,7 +28,7 @@ Box3d box_of(const Mesh& mesh) {
 double least_sphere_view(const Affine& matrix, const Box3d& box, const View& view) {
     const Vec3d surface = box.center() + normalize(matrix.unapply(view.origin) - box.center()) * (box.size().x / 2);
     const double height = length(matrix.apply(surface) - view.origin);
-    return height > 0 ? height * view.half_height : box.size().x;
+    return height > 0 ? view.half_height_at(height) : box.size().x;
 }
 
 }  // namespace
@@ -59,8 +59,7 @@ OriginChooser::OriginChooser(const Scene& scene) : scene_(scene) {
 
 OriginChooser::Subject OriginChooser::subject_at(double time) const {
     const View view = make_view(scene_.rig->camera(time));
-    const double half_diagonal =
-        view.half_height * std::hypot(1.0, double{1} * scene_.settings.width / scene_.settings.height);
+    const double diagonal_per_height = std::hypot(1.0, double{1} * scene_.settings.width / scene_.settings.height);
     Subject subject{view.origin};
     double least_radius = infinity;
     for (const auto& [node, own_box, is_sphere] : boxes_) {
@@ -70,8 +69,9 @@ OriginChooser::Subject OriginChooser::subject_at(double time) const {
         for (int corner = 0; corner < 8; ++corner) box.grow(matrix.apply(own_box.corner(corner)));
         const Vec3d offset = box.center() - view.origin, nearest = min_each(max_each(view.origin, box.low), box.high);
         const double radius = length(box.size()) / 2, depth = dot(offset, view.forward);
-        const double view_there = length(nearest - view.origin) * view.half_height;
-        const bool in_view = length(offset - view.forward * depth) - radius <= (depth + radius) * half_diagonal;
+        const double view_there = view.half_height_at(length(nearest - view.origin));
+        const bool in_view =
+            length(offset - view.forward * depth) - radius <= view.half_height_at(depth + radius) * diagonal_per_height;
         if (!in_view || !(radius > least_seen_share * view_there && radius < least_radius)) continue;
         least_radius = radius;
         // From within a thing's box there is no distance to go by. Its own vertices are no finer than this.

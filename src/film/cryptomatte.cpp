@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "sampling/sobol.hpp"
+#include "scene/node_names.hpp"
 
 namespace smear {
 namespace {
@@ -35,10 +36,17 @@ float matte_id(std::string_view name) {
 }
 
 MatteNames::MatteNames(const Scene& scene) {
+    // Only the names that come from a model need an index.
+    std::optional<NodeNames> names;
+    const auto name_of = [&](NodeId node) {
+        if (!scene.rig->setup(node).from_model) return scene.rig->setup(node).name;
+        if (!names) names.emplace(scene.rig->nodes());
+        return names->telling_name(node);
+    };
     for (const Object& object : scene.objects) {
         NodeId node = object.node;
         while (node != no_node && scene.rig->setup(node).name.empty()) node = scene.rig->setup(node).parent;
-        const std::string name = node != no_node ? scene.rig->setup(node).name : fmt::format("object_{}", object.node);
+        const std::string name = node != no_node ? name_of(node) : fmt::format("object_{}", object.node);
         ids_.push_back(manifest_[name] = matte_id(name));
     }
 }

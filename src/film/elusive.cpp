@@ -24,7 +24,9 @@ const Box3d whole_screen{-Vec3d::all(infinity), Vec3d::all(infinity)};
 
 /// The radius of a point's defocus at that depth, in half heights.
 double defocus(const View& view, double depth) {
-    return bound_product(view.aperture_radius, abs(1 / view.focus_distance - 1 / depth)) / view.half_height;
+    const double spread =
+        view.orthographic ? abs(depth / view.focus_distance - 1) : abs(1 / view.focus_distance - 1 / depth);
+    return bound_product(view.aperture_radius, spread) / view.half_height;
 }
 
 /// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
@@ -71,6 +73,10 @@ public:
             for (const Box3f& box : {world.moving_bounds(), world.still_bounds()}) add(box);
             return areas_;
         }
+        // Every pixel of an orthographic camera sees the same patch of sky, which its lens may widen to a hot spot.
+        if (const View& view = views_.front();
+            view.orthographic && view.aperture_radius > 0 && (sky.has_map() || sky.has_sun()))
+            return {whole_screen};
         for (const Box3f& box : world.swept_boxes()) add(box);
         add_hot_spots_of_sky();
         add_small_lamps();
@@ -91,7 +97,7 @@ private:
         const View& view = views_.front();
         const Vec3d offset = box.center().as<double>() - view.origin;
         const double distance = length(offset);
-        return width / (distance * view.half_height) <
+        return width / view.half_height_at(distance) <
                max(thinnest_found * pixel_, defocus(view, abs(dot(offset, view.forward))));
     }
 
@@ -102,7 +108,8 @@ private:
             for_each_lane((light.pdf > hot_density) & (max_of(light.radiance) > 0.0F), [&](int lane) {
                 has_small_light_ = true;
                 const Vec3d seen = view.project(lane_of(light.direction, lane).as<double>());
-                if (seen.z > 0) areas_.push_back(Box3d{seen, seen}.padded(defocus(view, infinity) + pixel_));
+                if (seen.z > 0 && !view.orthographic)
+                    areas_.push_back(Box3d{seen, seen}.padded(defocus(view, infinity) + pixel_));
             });
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
@@ -124,7 +131,9 @@ private:
                 // As it is seen, since a wide one is thin from the side.
                 const Vec3d first = pose.world_vector(emitter.first_edge).as<double>(),
                             second = pose.world_vector(emitter.second_edge).as<double>();
-                const Vec3d sight = normalize(box.center().as<double>() - views_.front().origin);
+                const View& view = views_.front();
+                const Vec3d sight =
+                    view.orthographic ? view.forward : normalize(box.center().as<double>() - view.origin);
                 width = abs(dot(cross(first, second), sight)) /
                         max(length(cross(first, sight)), length(cross(second, sight)));
             }

@@ -82,14 +82,29 @@ std::string_view other_format_of(std::string_view bytes, const std::filesystem::
     return {};
 }
 
+[[noreturn]] void refuse_format(std::string_view format, const std::filesystem::path& file) {
+    throw InputError(
+        fmt::format("{}: {} files are not supported as a model; only Wavefront OBJ (.obj) and glTF 2.0 (.glb, .gltf) "
+                    "load, so export it as one of those",
+                    file.string(), format));
+}
+
 }  // namespace
 
 void refuse_other_models(std::string_view bytes, const std::filesystem::path& file) {
     const std::string_view format = other_format_of(bytes, file);
-    if (format.empty()) return;
-    throw InputError(
-        fmt::format("{}: {} files are not supported as a model; only Wavefront OBJ loads, so export it as that",
-                    file.string(), format));
+    if (format == "glTF")
+        throw InputError(file.string() + R"(: this is a glTF file and not an OBJ; place it with "type": "gltf")");
+    if (!format.empty()) refuse_format(format, file);
+}
+
+void refuse_as_gltf(std::string_view bytes, const std::filesystem::path& file) {
+    if (extension_of(file) == ".obj")
+        throw InputError(file.string() + R"(: this is an OBJ file and not glTF; place it with "type": "obj")");
+    // What it holds says more than its name, which may well be that of a glTF file.
+    for (const std::string_view format : {other_format_of(bytes, ""), other_format_of(bytes, file)}) {
+        if (!format.empty() && format != "glTF") refuse_format(format, file);
+    }
 }
 
 }  // namespace smear

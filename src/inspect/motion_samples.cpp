@@ -73,10 +73,12 @@ std::vector<PlotField> camera_plot_fields(const Rig& rig, TimeSpan span) {
     const std::vector<std::string> axes{"x", "y", "z"};
     std::vector<PlotField> fields{{"look_from", axes},      {"look_at", axes},         {"vup", axes},
                                   {"vfov (degrees)", {""}}, {"aperture_radius", {""}}, {"focus_distance", {""}}};
+    if (rig.camera_setup().orthographic) fields[3].title = "ortho_height";
     for (int i = 0; i <= plotted_steps; ++i) {
         const CameraState camera = rig.camera(span.at(double(i) / plotted_steps));
-        const std::array<Vec3d, 6> values{camera.look_from, camera.look_at,           camera.vup,
-                                          {camera.vfov},    {camera.aperture_radius}, {camera.focus_distance}};
+        const std::array<Vec3d, 6> values{
+            camera.look_from,         camera.look_at,         camera.vup, {camera.ortho_height.value_or(camera.vfov)},
+            {camera.aperture_radius}, {camera.focus_distance}};
         for (std::size_t k = 0; k < values.size(); ++k) fields[k].values.push_back(values[k]);
     }
     return fields;

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "base/cancel.hpp"
+#include "scene/extent.hpp"
+#include "scene/posed_mesh.hpp"
 
 namespace smear {
 namespace {
@@ -67,11 +69,26 @@ double unit_sphere_area(const AreaScale& scale) {
     return 4 * pi * sum / (quarters * steps * steps);
 }
 
+double posed_area(const PosedMesh& posed) {
+    double area = 0;
+    for (const auto& [a, b, c] : posed.mesh->triangles)
+        area += length(cross(posed.positions[b] - posed.positions[a], posed.positions[c] - posed.positions[a])) / 2;
+    return area;
+}
+
+bool is_animated_object(const Rig& rig, const Object& object) {
+    if (!object.deformation) return rig.changes(object.node);
+    const Deformation& deformation = *object.deformation;
+    // Where there are joints, the object's own node only says whether it is present.
+    return (deformation.joints.empty() ? rig.changes(object.node) : rig.comes_and_goes(object.node)) ||
+           deformation.varies(rig);
+}
+
 }  // namespace
 
 Survey survey_scene(const Scene& scene) {
     const double time = scene.timeline.is_sequence ? scene.timeline.start : scene.timeline.still.start;
-    Survey survey;
+    Survey survey{.bounds = bounds_at(scene, time)};
     // Instances that differ only in size share one sum.
     std::map<std::pair<const Mesh*, std::array<double, 6>>, double> areas;
     for (const Object& object : scene.objects) {
@@ -80,7 +97,13 @@ Survey survey_scene(const Scene& scene) {
         ++survey.instances;
         const MeshPointer* pointer = std::get_if<MeshPointer>(&object.shape);
         const Mesh* mesh = pointer != nullptr ? pointer->get() : nullptr;
-        if (scene.rig->changes(object.node)) ++survey.animated_instances;
+        if (is_animated_object(*scene.rig, object)) ++survey.animated_instances;
+        if (object.deformation) {
+            const PosedMesh posed = pose_mesh(*scene.rig, object, time);
+            survey.triangles += posed.mesh->triangles.size();
+            if (scene.rig->is_present(object.node, time)) survey.area += posed_area(posed);
+            continue;
+        }
         if (mesh != nullptr) survey.triangles += mesh->triangles.size();
         if (!scene.rig->is_present(object.node, time)) continue;
         const AreaScale scale = area_scale(*scene.rig, object.node, time);

@@ -12,6 +12,8 @@ struct Survey {
     std::uint64_t triangles = 0;
     /// In world space, of what is present at the start of the first frame.
     double area = 0;
+    /// Likewise, less what only catches shadows.
+    Box3d bounds;
 };
 
 Survey survey_scene(const Scene& scene);

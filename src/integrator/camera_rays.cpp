@@ -98,6 +98,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     constexpr std::size_t least_samples_for_bundles = 8;
     rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
 
+    const bool orthographic = frame.stage().scene().rig->camera_setup().orthographic;
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Mask8 active = first_lanes(rays.size - first);
@@ -114,6 +115,10 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
         Vec3x8 sight{x * half_height * (2 / height), y * half_height * (-2 / height), 1.0F},
             origin = camera.translation;
+        if (orthographic) {
+            origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
+            sight = {0.0F, 0.0F, 1.0F};
+        }
         if (const Mask8 has_lens = aperture_radius > 0.0F; any(has_lens)) {
             const Point8 disc = sample_disc(sample.lens);
             const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
 #include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "formats/other_models.hpp"
+#include "gltf/read_gltf.hpp"
 #include "image/image_file.hpp"
 #include "smear/error.hpp"
 
@@ -39,6 +41,15 @@ void Assets::note_track(const JsonCursor& json, const Field& field, const Drive&
     tracks_.push_back({json.file(), json.pointer(), field, drive, delay});
 }
 
+std::vector<std::string> Assets::unique_warnings() const {
+    std::unordered_set<std::string_view> given;
+    std::vector<std::string> unique;
+    for (const std::string& warning : warnings_) {
+        if (given.insert(warning).second) unique.push_back(warning);
+    }
+    return unique;
+}
+
 void Assets::warn_once(const std::string& warning) {
     if (warned_.insert(warning).second) warnings_.push_back(warning);
 }
@@ -63,25 +74,52 @@ std::shared_ptr<const Bitmap> Assets::bitmap(const JsonCursor& name) {
 
 Assets::Model& Assets::model(const JsonCursor& name, bool auto_fit) {
     const fs::path file = name.path();
+    if (std::error_code ignored; name.string().find("##") != std::string_view::npos && !fs::exists(file, ignored))
+        name.fail(R"(a sequence of meshes needs its numbers too, as in "frames": "1-48")");
+    const std::size_t known = models_.size();
+    Model& model = *name.blaming([&] { return &model_at(file, auto_fit); });
+    if (models_.size() > known && model.meshes[auto_fit ? 1 : 0]->triangles.empty())
+        name.warn(file.string() + " has no faces with any area, so nothing of it will show");
+    return model;
+}
+
+Assets::Model& Assets::model_at(const fs::path& file, bool auto_fit) {
     Model*& model = models_by_spelling_[file.string()];
     if (model == nullptr) model = &models_[identity_of(file)];
     MeshPointer &wanted = model->meshes[auto_fit ? 1 : 0], &as_it_is = model->meshes[0];
     if (wanted) return *model;
 
     // Fitting loses the file's own coordinates, so a file that is used fitted and then as it is has to be read again.
-    Mesh mesh = as_it_is ? *as_it_is : name.blaming([&] {
+    Mesh mesh = as_it_is ? *as_it_is : [&] {
         const std::string bytes = read(file);
         refuse_other_models(bytes, file);
-        ObjFile obj = parse_obj(bytes, file.string(), [this](const std::string& warning) { warn_once(warning); });
+        ObjFile obj = parse_obj(bytes, file.string(), warner());
         model->file = file;
         model->slots = std::move(obj.slots);
         model->libraries = std::move(obj.libraries);
         return std::move(obj.mesh);
-    });
-    if (mesh.triangles.empty()) name.warn(file.string() + " has no faces with any area, so nothing of it will show");
+    }();
     if (auto_fit) fit_to_unit_cube(mesh);
     wanted = std::make_shared<const Mesh>(std::move(mesh));
     return *model;
+}
+
+const GltfLayout& Assets::gltf(const JsonCursor& name) {
+    const fs::path file = name.path();
+    return *name.blaming([&] { return &gltf_at(file); });
+}
+
+const GltfLayout& Assets::gltf_at(const fs::path& file) {
+    const GltfLayout*& layout = gltfs_by_spelling_[file.string()];
+    if (layout != nullptr) return *layout;
+    const fs::path identity = identity_of(file);
+    if (!gltfs_.contains(identity)) {
+        const std::string bytes = read(file);
+        if (!is_gltf(bytes)) refuse_as_gltf(bytes, file);
+        const ReadFile read_part = [this](const fs::path& part) { return read(part); };
+        gltfs_.try_emplace(identity, file, read_gltf(bytes, file, read_part, warner()));
+    }
+    return *(layout = &gltfs_.at(identity));
 }
 
 void Assets::read_library(const Model& model, const fs::path& file, std::map<std::string, MtlMaterial>& known) {
@@ -96,7 +134,7 @@ void Assets::read_library(const Model& model, const fs::path& file, std::map<std
     };
     known.merge(parse_mtl(
         read(file), file.string(), [&](const std::string& name) { return wanted.contains(without_comment(name)); },
-        find_bitmap, [this](const std::string& warning) { warn_once(warning); }));
+        find_bitmap, warner()));
 }
 
 bool Assets::read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known) {

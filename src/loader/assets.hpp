@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/fingerprint.hpp"
 #include "formats/mtl.hpp"
 #include "formats/obj.hpp"
 #include "json/json_cursor.hpp"
 #include "loader/companions.hpp"
+#include "loader/gltf_layout.hpp"
 #include "loader/written_track.hpp"
 #include "scene/scene.hpp"
 
@@ -26,12 +28,15 @@ public:
         std::array<MeshPointer, 2> meshes;
         std::vector<ObjSlot> slots;
         std::vector<std::string> libraries;
-        /// Where its own materials start among the scene's, once they are read.
-        std::uint32_t first_material = no_index;
     };
 
-    /// `warnings` must outlive this.
-    explicit Assets(std::vector<std::string>& warnings) : warnings_(warnings) {}
+    [[nodiscard]] std::vector<std::string>& warnings() { return warnings_; }
+    /// The first of each that are alike.
+    [[nodiscard]] std::vector<std::string> unique_warnings() const;
+    /// Adds to the warnings, once each.
+    [[nodiscard]] Warn warner() {
+        return [this](const std::string& warning) { warn_once(warning); };
+    }
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
     /// Of all that was read, and of which file served where, if the bytes leave that open.
@@ -42,12 +47,17 @@ public:
 
     /// Remembers a track, so that it can be found by its pointer.
     void note_track(const JsonCursor& json, const Field& field, const Drive& drive);
-    [[nodiscard]] std::vector<WrittenTrack> take_tracks() { return std::move(tracks_); }
+    [[nodiscard]] std::vector<WrittenTrack> take_tracks() { return std::exchange(tracks_, {}); }
 
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
     /// Its mesh for that `auto_fit` is set.
     Model& model(const JsonCursor& name, bool auto_fit);
+    const GltfLayout& gltf(const JsonCursor& name);
+
+    // The same for a file that no scene names.
+    Model& model_at(const std::filesystem::path& file, bool auto_fit);
+    const GltfLayout& gltf_at(const std::filesystem::path& file);
 
     /// One for each slot. What is missing gets a warning and the default.
     std::vector<Material> own_materials(const Model& model);
@@ -66,7 +76,7 @@ private:
     bool read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known);
     void warn_once(const std::string& warning);
 
-    std::vector<std::string>& warnings_;
+    std::vector<std::string> warnings_;
     std::set<std::string> warned_;
     Fingerprint fingerprint_;
     /// How many textures were missing since the last that was found.
@@ -77,6 +87,8 @@ private:
     std::map<std::filesystem::path, Model> models_;
     /// By the path as written, since resolving it asks the file system.
     std::map<std::string, Model*> models_by_spelling_;
+    std::map<std::filesystem::path, GltfLayout> gltfs_;
+    std::map<std::string, const GltfLayout*> gltfs_by_spelling_;
 };
 
 }  // namespace smear

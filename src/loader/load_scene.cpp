@@ -1,206 +1,57 @@
 #include "loader/load_scene.hpp"
 
-#include <fmt/core.h>
-
-#include <deque>
-#include <unordered_set>
-
 #include "base/files.hpp"
-#include "json/paths.hpp"
-#include "loader/read_camera.hpp"
-#include "loader/read_graph.hpp"
-#include "loader/read_materials.hpp"
-#include "loader/read_repeat.hpp"
-#include "loader/read_settings.hpp"
+#include "formats/other_models.hpp"
+#include "gltf/read_gltf.hpp"
+#include "json/json_cursor.hpp"
+#include "loader/model_scene.hpp"
 #include "loader/scene_edits.hpp"
-#include "scene/checks.hpp"
+#include "loader/scene_loader.hpp"
 
 namespace smear {
 namespace {
 
-constexpr int scene_version = 1;
-
-/// Comes before the check of keys, since a later format may have others.
-void check_version(const JsonCursor& file) {
-    const int version = file.integer("version", scene_version, 1, std::numeric_limits<int>::max());
-    if (version <= scene_version) return;
-    file.at("version").fail(fmt::format("version {} is newer than this smear, which reads version {}; update smear",
-                                        version, scene_version));
+LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
+                       std::span<const JsonEdit> edits, const ModelOptions& options, Assets& assets) {
+    const std::string text = "{" + scene_members(stage_model(file, options, edits, assets)) + "}";
+    assets.note_input(text);
+    return load_scene_json(file, text, dialect, edits, assets);
 }
-
-std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view key) {
-    return scene.has(key) ? scene.at(key).items() : std::vector<JsonCursor>{};
-}
-
-/// A place among the whole scene's objects and lights.
-struct GraphMark {
-    std::size_t objects = 0;
-    std::size_t lights = 0;
-};
-
-/// The first `shared` of `all`, and those from `first` up to `end`.
-template <class Item>
-std::vector<Item> shared_and_own(const std::vector<Item>& all, std::size_t shared, std::size_t first, std::size_t end) {
-    std::vector<Item> items(all.data(), all.data() + shared);
-    items.insert(items.end(), all.data() + first, all.data() + end);
-    return items;
-}
-
-/// A file of `layers` or `context`.
-struct Part {
-    JsonCursor listed;
-    JsonCursor root;
-    MaterialNames materials;
-    /// Where its graph starts and ends.
-    GraphMark first;
-    GraphMark end;
-};
-
-class SceneLoader {
-public:
-    SceneLoader(const std::filesystem::path& file, std::optional<Dialect> dialect, std::span<const JsonEdit> edits)
-        : loaded_{file},
-          assets_(loaded_.warnings),
-          root_(open(file, assets_.read(file, JsonDocument::max_bytes), edits)) {
-        for (const JsonEdit& edit : edits) assets_.note_input(edit.text());
-        root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
-                          "output_dir", "layers", "context", "skybox", "media"});
-        loaded_.dialect = dialect.value_or(
-            root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
-    }
-
-    LoadedScene load() {
-        const Reading reading{loaded_.dialect, read_timeline(root_), assets_};
-        SceneBuilder builder(reading.timeline, root_.place().at("animation"));
-        if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
-            loaded_.output_dir = portable_path(std::string(folder->string()));
-        builder.set_settings(main_settings(reading, false), root_.place().at("render"));
-        std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
-        make_room(builder, context, layers);
-        read_camera(root_.at("camera"), reading, builder);
-        read_graphs(reading, builder, context, layers);
-        if (const std::optional<JsonCursor> environment = root_.find("environment"))
-            builder.set_environment(read_environment(*environment, reading), environment->place());
-        if (const std::optional<JsonCursor> skybox = root_.find("skybox"))
-            builder.set_skybox(read_skybox(*skybox, reading), skybox->place());
-        loaded_.whole = std::move(builder).finish();
-
-        for (const Part& part : context) {
-            if (part.root.has("render")) part.root.at("render").warn("has no effect in a context file");
-        }
-        for (const Part& part : layers) add_layer(reading, part, layers.front().first, layers.size() > 1);
-        for (const Part& part : layers) {
-            if (part.root.has("render")) read_settings(part.root.at("render"), reading, loaded_.whole.settings);
-        }
-        if (loaded_.whole.skybox && loaded_.whole.settings.display.background)
-            root_.at("skybox").warn("is not seen, since render.background takes its place");
-        std::unordered_set<std::string> given;
-        std::erase_if(loaded_.warnings, [&](const std::string& warning) { return !given.insert(warning).second; });
-        loaded_.fingerprint = assets_.fingerprint();
-        loaded_.tracks = assets_.take_tracks();
-        for (WrittenTrack& track : loaded_.tracks) {
-            if (track.file == loaded_.file) track.file.clear();
-        }
-        return std::move(loaded_);
-    }
-
-private:
-    JsonCursor open(const std::filesystem::path& file, std::string_view text, std::span<const JsonEdit> edits = {}) {
-        edit_scene(documents_.emplace_back(file, text, loaded_.warnings), edits);
-        const JsonCursor root = documents_.back().root();
-        check_version(root);
-        refuse_media(root, "media");
-        return root;
-    }
-
-    std::vector<Part> open_parts(std::string_view key) {
-        std::vector<Part> parts;
-        for (const JsonCursor& listed : listed_files(root_, key)) {
-            const std::filesystem::path file = listed.path();
-            const JsonCursor root =
-                open(file, listed.blaming([&] { return assets_.read(file, JsonDocument::max_bytes); }));
-            root.allow_keys({"version", "materials", "graph", "render", "animated", "visible", "media"});
-            parts.push_back({listed, root});
-        }
-        return parts;
-    }
-
-    [[nodiscard]] RenderSettings main_settings(const Reading& reading, bool transparent) const {
-        RenderSettings settings;
-        if (loaded_.dialect == Dialect::skewer) {
-            settings.filter = PixelFilter::box;
-            settings.energy_compensation = false;
-            settings.display.tone_map = ToneMap::reinhard;
-        }
-        const std::optional<JsonCursor> render = root_.find("render");
-        if (render) read_settings(*render, reading, settings);
-        if (!render || !render->has("transparent_background")) settings.transparent_background = transparent;
-        return settings;
-    }
-
-    /// Refuses too many nodes before any is built. It blames the file that passes the limit.
-    void make_room(SceneBuilder& builder, std::span<const Part> context, std::span<const Part> layers) const {
-        std::size_t total = 0;
-        const auto count = [&](const JsonCursor& file) {
-            if (const std::optional<JsonCursor> graph = file.find("graph"))
-                check_node_count(static_cast<double>(total += count_nodes(*graph)), graph->place());
-        };
-        count(root_);
-        for (const std::span<const Part> parts : {context, layers}) {
-            for (const Part& part : parts) count(part.root);
-        }
-        builder.make_room(total);
-    }
-
-    /// The objects and lights that all layers share come first.
-    void read_graphs(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
-        GraphReader graph(reading, builder);
-        MaterialNames own = graph.add_materials(root_), shared;
-        for (Part& part : context) {
-            part.materials = graph.add_materials(part.root);
-            for (const auto& [name, index] : part.materials) shared[name] = index;
-        }
-        for (Part& part : layers) part.materials = graph.add_materials(part.root);
-        shared.insert(own.begin(), own.end());
-        own.insert(shared.begin(), shared.end());
-
-        graph.add_graph(root_, own, true);
-        for (const std::span<Part> parts : {context, layers}) {
-            for (Part& part : parts) {
-                part.materials.insert(shared.begin(), shared.end());
-                part.first = {builder.object_count(), builder.light_count()};
-                graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
-                part.end = {builder.object_count(), builder.light_count()};
-            }
-        }
-    }
-
-    void add_layer(const Reading& reading, const Part& part, GraphMark shared, bool one_of_several) {
-        Layer layer{part.listed.path().stem().string(), loaded_.whole};
-        if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
-            part.listed.fail(fmt::format(
-                R"(a second layer named "{}" would overwrite the first one's images; rename one file)", layer.name));
-        }
-        Scene& scene = layer.scene;
-        scene.objects = shared_and_own(scene.objects, shared.objects, part.first.objects, part.end.objects);
-        scene.lights = shared_and_own(scene.lights, shared.lights, part.first.lights, part.end.lights);
-        scene.settings = main_settings(reading, one_of_several);
-        if (part.root.has("render")) read_settings(part.root.at("render"), reading, scene.settings);
-        layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
-        loaded_.layers.push_back(std::move(layer));
-    }
-
-    LoadedScene loaded_;
-    Assets assets_;
-    std::deque<JsonDocument> documents_;
-    JsonCursor root_;
-};
 
 }  // namespace
 
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
-                       std::span<const JsonEdit> edits) {
-    return SceneLoader(file, dialect, edits).load();
+                       std::span<const JsonEdit> edits, const ModelOptions& model) {
+    Assets assets;
+    if (is_model_name(file)) return load_model(file, dialect, edits, model, assets);
+    std::string text;
+    try {
+        text = assets.read(file, JsonDocument::max_bytes);
+        if (model.fps || model.turntable_seconds)
+            throw InputError(file.string() +
+                             ": --fps and --turntable are for a model; change a scene with --set, as in --set "
+                             "/animation/fps=30");
+        return load_scene_json(file, text, dialect, edits, assets);
+    } catch (const InputError&) {
+        // A scene loads under any other name, so only now is it asked what else the file may be.
+        if (is_gltf(text)) throw InputError(file.string() + ": this is a glTF file; name it .glb or .gltf");
+        if (std::error_code ignored; exists(file, ignored) && extension_of(file) != ".json")
+            refuse_other_models(text, file);
+        throw;
+    }
+}
+
+std::string model_scene_members(const std::filesystem::path& file, const std::string& spelling,
+                                const ModelOptions& options, std::vector<std::string>& warnings) {
+    if (!is_model_name(file)) {
+        refuse_other_models(read_file(file), file);
+        throw InputError(file.string() + ": a model's name must end in .glb, .gltf or .obj");
+    }
+    Assets assets;
+    ModelShot shot = stage_model(file, options, {}, assets);
+    warnings = assets.unique_warnings();
+    shot.file = spelling;
+    return scene_members(shot);
 }
 
 std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits) {
@@ -209,7 +60,8 @@ std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file
     edit_scene(document, edits);
     std::vector<std::filesystem::path> files;
     for (const std::string_view key : {"layers", "context"}) {
-        for (const JsonCursor& listed : listed_files(document.root(), key)) files.push_back(listed.path());
+        if (!document.root().has(key)) continue;
+        for (const JsonCursor& listed : document.root().at(key).items()) files.push_back(listed.path());
     }
     return files;
 }

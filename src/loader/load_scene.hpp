@@ -23,6 +23,14 @@ struct Layer {
     bool still = false;
 };
 
+/// A camera in one of a scene's glTF files.
+struct ModelCamera {
+    /// As `use` takes it.
+    std::string name;
+    /// As `NodeCamera::aspect`.
+    double aspect = 0;
+};
+
 struct LoadedScene {
     std::filesystem::path file;
     /// Relative to the working directory; may be empty.
@@ -37,12 +45,31 @@ struct LoadedScene {
     /// Each names its file and place.
     std::vector<std::string> warnings;
     std::vector<WrittenTrack> tracks;
+
+    std::vector<ModelCamera> cameras;
+    /// The names of all the animations in its glTF files, and the seconds that the longest of those that play takes.
+    std::vector<std::string> animations;
+    double animation_seconds = 0;
 };
 
-/// Reads a scene and all that it names, or throws `InputError`. `dialect` overrides the scene's own, and
-/// `edits` change its main file first.
+/// For a model that stands in for a scene. A scene refuses the first two.
+struct ModelOptions {
+    std::optional<double> fps;
+    std::optional<double> turntable_seconds;
+    /// The width and height that it will be rendered at, if not its own.
+    std::optional<std::pair<int, int>> size;
+    /// Whether to find its exposure, which takes a few tiny renders.
+    bool meters = true;
+};
+
+/// Reads a scene and all that it names, or makes one of a .glb, .gltf or .obj file, or throws `InputError`. `dialect`
+/// overrides the scene's own, and `edits` change its main file first.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt,
-                       std::span<const JsonEdit> edits = {});
+                       std::span<const JsonEdit> edits = {}, const ModelOptions& model = {});
+
+/// The members of the JSON object of the scene that a model makes, which names it as `spelling`.
+std::string model_scene_members(const std::filesystem::path& file, const std::string& spelling,
+                                const ModelOptions& options, std::vector<std::string>& warnings);
 
 /// The files that a scene lists under `layers` and `context`, found without loading it.
 std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits = {});

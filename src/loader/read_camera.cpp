@@ -1,24 +1,53 @@
 #include "loader/read_camera.hpp"
 
+#include <fmt/core.h>
+
 #include "loader/read_links.hpp"
 #include "loader/read_motion.hpp"
 #include "scene/fields.hpp"
 
 namespace smear {
 
+namespace {
+
+void read_focus(const JsonCursor& json, CameraSetup& camera) {
+    const std::optional<JsonCursor> focus = json.find("focus_on");
+    if (!focus) return;
+    camera.focus = std::make_unique<Link>(Link{.target_name = std::string(focus->string())});
+    if (sets_field(json, "focus_distance")) focus->warn("takes the place of focus_distance; remove one of the two");
+}
+
+/// Whether `json` gives that field anywhere, even on an open gate.
+bool gives_field(const JsonCursor& json, std::string_view field) {
+    return sets_field(json, field) || (json.has("gate") && json.at("gate").at("open").has(field));
+}
+
+void read_used_camera(const JsonCursor& json, CameraSetup lens, SceneBuilder& builder) {
+    const JsonCursor use = json.at("use");
+    for (const std::string_view key : {"look_from", "look_at", "vup", "vfov", "ortho_height", "follow", "parent"}) {
+        if (gives_field(json, key))
+            json.find(key).value_or(use).fail(
+                fmt::format("use and {} exclude each other, since the file's camera has its own place and view", key));
+    }
+    builder.use_camera(std::string(use.string()), std::move(lens), json.place());
+}
+
+}  // namespace
+
 void read_camera(const JsonCursor& json, const Reading& reading, SceneBuilder& builder) {
     allow_fields(json,
                  {"shutter_open", "shutter_close", "keyframes", "loop", "bounce", "spring", "gate", "follow", "parent",
-                  "focus_on"},
+                  "focus_on", "use"},
                  camera_fields);
     CameraSetup camera;
     read_drives(json, camera_fields, camera.drives(), reading);
+    read_focus(json, camera);
+    if (json.has("use")) return read_used_camera(json, std::move(camera), builder);
+    camera.orthographic = gives_field(json, "ortho_height");
+    if (camera.orthographic && gives_field(json, "vfov"))
+        json.find("vfov").value_or(json).warn("vfov has no effect on a camera that has ortho_height");
     std::optional<std::string> parent_name;
     if (const std::optional<JsonCursor> parent = json.find("parent")) parent_name = parent->string();
-    if (const std::optional<JsonCursor> focus = json.find("focus_on")) {
-        camera.focus = std::make_unique<Link>(Link{.target_name = std::string(focus->string())});
-        if (sets_field(json, "focus_distance")) focus->warn("takes the place of focus_distance; remove one of the two");
-    }
 
     const std::optional<JsonCursor> follow = json.find("follow");
     if (follow) follow->allow_keys({"look_from", "look_at"});

@@ -18,7 +18,7 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, box, cylinder, obj, point, spot, area };
+enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, point, spot, area };
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
@@ -37,12 +37,14 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"box", NodeType::box},
                                        {"cylinder", NodeType::cylinder},
                                        {"obj", NodeType::obj},
+                                       {"gltf", NodeType::gltf},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
                                        {"area", NodeType::area}});
     for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
-            json.at(key).fail(R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder or obj)");
+            json.at(key).fail(
+                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, obj or gltf)");
     }
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
@@ -57,7 +59,10 @@ NodeType read_node_type(const JsonCursor& json) {
         case NodeType::quad: json.allow_keys({"vertices"}, keys); break;
         case NodeType::box: json.allow_keys({"size", "bevel"}, keys); break;
         case NodeType::cylinder: json.allow_keys({"radius", "height"}, keys); break;
-        case NodeType::obj: json.allow_keys({"file", "auto_fit"}, keys); break;
+        case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames"}, keys); break;
+        case NodeType::gltf:
+            json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale"}, keys);
+            break;
     }
     refuse_media(json, "inside_medium");
     refuse_media(json, "outside_medium");
@@ -73,7 +78,8 @@ MeshPointer read_quad(const JsonCursor& json) {
 
 }  // namespace
 
-GraphReader::GraphReader(const Reading& reading, SceneBuilder& builder) : reading_(reading), builder_(builder) {
+GraphReader::GraphReader(const Reading& reading, SceneBuilder& builder)
+    : reading_(reading), builder_(builder), models_(reading.assets, builder) {
     builder_.add_material(default_material);
     builder_.add_material({.opacity = {}});
 }
@@ -89,7 +95,7 @@ MaterialNames GraphReader::add_materials(const JsonCursor& file) {
 void GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
     names_ = &names;
     if (const std::optional<JsonCursor> graph = file.find("graph")) {
-        builder_.make_room(count_nodes(*graph), graph->place());
+        builder_.make_room(count_nodes(*graph, reading_.assets), graph->place());
         for (const JsonCursor& node : graph->items()) add_pattern(read_node(node, visible), builder_);
     }
 }
@@ -111,6 +117,9 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
         Light light{.kind = *kind};
         read_properties(json, light_properties(*kind), reading_, light);
         pattern.holds = std::move(light);
+    } else if (type == NodeType::gltf) {
+        pattern.holds =
+            PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }), visible};
     } else if (type != NodeType::group) {
         Object object{.material = named_material(json).value_or(grey_material), .visible = visible};
         if (type == NodeType::sphere)
@@ -157,27 +166,42 @@ void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {
 
 std::optional<std::uint32_t> GraphReader::named_material(const JsonCursor& node) const {
     const std::optional<JsonCursor> json = node.find("material");
-    if (!json || json->is_null()) return std::nullopt;
-    const std::string_view name = json->string();
+    return json ? find_material(*json) : std::nullopt;
+}
+
+std::optional<std::uint32_t> GraphReader::find_material(const JsonCursor& json) const {
+    if (json.is_null()) return std::nullopt;
+    const std::string_view name = json.string();
     if (const auto found = names_->find(name); found != names_->end()) return found->second;
     if (same_word(name, "null") || same_word(name, "none")) return null_material;
     std::vector<std::string_view> known;
     for (const auto& entry : *names_) known.emplace_back(entry.first);
-    json->fail(fmt::format(R"(no material is named "{}"; {})", name,
-                           known.empty() ? R"(add it under "materials")" : suggest(name, known)));
+    json.fail(fmt::format(R"(no material is named "{}"; {})", name,
+                          known.empty() ? R"(add it under "materials")" : suggest(name, known)));
+}
+
+const SequenceModel& GraphReader::read_sequence(const JsonCursor& json, bool auto_fit) {
+    SequenceModel& sequence =
+        sequences_[{json.at("file").path().lexically_normal(), std::string(json.at("frames").string()), auto_fit}];
+    if (!sequence.deformation) sequence = read_mesh_sequence(json, auto_fit, reading_);
+    return sequence;
 }
 
 void GraphReader::read_model(const JsonCursor& json, Object& object) {
     const bool auto_fit = json.boolean("auto_fit", true);
-    Assets::Model& model = reading_.assets.model(json.at("file"), auto_fit);
+    const SequenceModel* sequence = is_mesh_sequence(json) ? &read_sequence(json, auto_fit) : nullptr;
+    const Assets::Model& model =
+        sequence != nullptr ? sequence->model : reading_.assets.model(json.at("file"), auto_fit);
+    if (sequence != nullptr) object.deformation = sequence->deformation;
     object.shape = model.meshes[auto_fit ? 1 : 0];
     if (named_material(json)) return;
-    if (model.first_material == no_index) {
+    std::uint32_t& first = first_materials_.try_emplace(&model, no_index).first->second;
+    if (first == no_index) {
         const JsonCursor file = json.at("file");
         for (Material& material : file.blaming([&] { return reading_.assets.own_materials(model); }))
-            model.first_material = min(model.first_material, builder_.add_material(std::move(material), file.place()));
+            first = min(first, builder_.add_material(std::move(material), file.place()));
     }
-    object.material = model.first_material;
+    object.material = first;
     object.uses_material_slots = true;
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
+#include "loader/read_gltf_node.hpp"
+#include "loader/read_sequence.hpp"
 #include "loader/reading.hpp"
 #include "scene/pattern.hpp"
 
@@ -20,16 +23,25 @@ public:
     /// Reads the file's `graph`.
     void add_graph(const JsonCursor& file, const MaterialNames& names, bool visible);
 
+    [[nodiscard]] const GltfNodeReader& models() const { return models_; }
+
 private:
     [[nodiscard]] Pattern read_node(const JsonCursor& json, bool visible);
     void read_transform(const JsonCursor& json, NodeSetup& node);
     [[nodiscard]] std::optional<std::uint32_t> named_material(const JsonCursor& node) const;
+    [[nodiscard]] std::optional<std::uint32_t> find_material(const JsonCursor& json) const;
+    [[nodiscard]] const SequenceModel& read_sequence(const JsonCursor& json, bool auto_fit);
     void read_model(const JsonCursor& json, Object& object);
     [[nodiscard]] MeshPointer read_box(const JsonCursor& json);
     [[nodiscard]] MeshPointer read_cylinder(const JsonCursor& json);
 
     const Reading& reading_;
     SceneBuilder& builder_;
+    GltfNodeReader models_;
+    /// Where the own materials of each OBJ file start among the scene's, once they are read.
+    std::map<const Assets::Model*, std::uint32_t> first_materials_;
+    /// By their files, frames and `auto_fit`.
+    std::map<std::tuple<std::filesystem::path, std::string, bool>, SequenceModel> sequences_;
     /// Of the file that is being read.
     const MaterialNames* names_ = nullptr;
     /// By their measures, so that equal ones share a mesh.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "json/json_cursor.hpp"
+#include "loader/assets.hpp"
 #include "scene/pattern.hpp"
 
 namespace smear {
@@ -8,7 +9,7 @@ namespace smear {
 Repeat read_repeat(const JsonCursor& json);
 
 /// How many nodes a list of them will make, with all their copies and children. One that makes too many by itself is
-/// refused.
-std::size_t count_nodes(const JsonCursor& list);
+/// refused. It reads the glTF files that they name.
+std::size_t count_nodes(const JsonCursor& list, Assets& assets);
 
 }  // namespace smear

@@ -109,7 +109,8 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
 }
 
 Timeline read_timeline(const JsonCursor& scene) {
-    const JsonCursor camera = scene.at("camera");
+    // A scene itself has neither of these keys.
+    const JsonCursor camera = scene.find("camera").value_or(scene);
     Timeline timeline{.still = {camera.number("shutter_open", 0), camera.number("shutter_close", 0)}};
     const std::optional<JsonCursor> json = scene.find("animation");
     if (!json) {

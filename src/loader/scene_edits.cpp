@@ -8,7 +8,8 @@ bool names_scene_key(std::span<const std::string> steps, std::size_t index, std:
         return same_word(word, "max_samples") || same_word(word, "samples_per_pixel");
     };
     // The user's own names are exact.
-    if (is_below("materials")) return key == steps[index];
+    const bool in_model = index > 2 && same_word(steps[0], "graph") && same_word(steps[index - 1], "materials");
+    if (is_below("materials") || in_model) return key == steps[index];
     return same_word(key, steps[index]) ||
            (is_below("render") && is_sample_count(key) && is_sample_count(steps[index]));
 }

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include "animation/keying.hpp"
+#include "base/words.hpp"
 #include "scene/checks.hpp"
+#include "scene/distant_lights.hpp"
 #include "scene/fields.hpp"
+#include "scene/framing.hpp"
 #include "scene/node_names.hpp"
 
 namespace smear {
@@ -58,7 +61,41 @@ void SceneBuilder::set_camera(CameraSetup camera, std::optional<std::string> par
     camera_ = std::move(camera);
     camera_place_ = place;
     camera_parent_name_ = std::move(parent_name);
+    uses_node_camera_ = false;
     camera_links_ = std::move(links);
+}
+
+void SceneBuilder::use_camera(std::string name, CameraSetup lens, const Place& place) {
+    set_camera({.look_at = Vec3d{0, 0, -1},
+                .aperture_radius = lens.aperture_radius,
+                .focus_distance = lens.focus_distance,
+                .focus = std::move(lens.focus)},
+               std::move(name), place);
+    uses_node_camera_ = true;
+}
+
+void SceneBuilder::add_node_camera(NodeCamera camera, const Place& place) {
+    check_index(camera.node, nodes_.size(), "node", place, "");
+    const Field& field = camera.orthographic ? ortho_height_field : vfov_field;
+    place.blaming("", [&] { check_property(field, camera.extent); });
+    node_cameras_.push_back(std::move(camera));
+}
+
+void SceneBuilder::look_through(const NodeCamera& camera) {
+    camera_.parent = camera.node;
+    camera_.look_at = Vec3d{0, 0, -1};
+    camera_.orthographic = camera.orthographic;
+    (camera.orthographic ? camera_.ortho_height : camera_.vfov) = camera.extent;
+}
+
+void SceneBuilder::look_through_parent(const std::string& name) {
+    const auto found = std::ranges::find(node_cameras_, camera_.parent, &NodeCamera::node);
+    if (found != node_cameras_.end()) return look_through(*found);
+    std::vector<std::string_view> names;
+    names.reserve(node_cameras_.size());
+    for (const NodeCamera& camera : node_cameras_) names.emplace_back(nodes_[camera.node].name);
+    camera_place_->fail("use", fmt::format(R"(the node "{}" has no camera; {})", name,
+                                           names.empty() ? "no glTF file of the scene has one" : suggest(name, names)));
 }
 
 void SceneBuilder::make_room(std::size_t nodes, const Place& place) {
@@ -83,6 +120,12 @@ void SceneBuilder::add_light(Light light, const Place& place) {
     scene_.lights.push_back(std::move(light));
 }
 
+void SceneBuilder::add_distant_light(Light light, const Place& place) {
+    add_light(std::move(light), place);
+    distant_lights_.push_back(scene_.lights.size() - 1);
+    if (!distant_light_place_) distant_light_place_ = place;
+}
+
 NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
     check_node_count(static_cast<double>(nodes_.size() + 1), place);
     if (node.parent != no_node) check_index(node.parent, nodes_.size(), "node", place, "parent");
@@ -102,12 +145,35 @@ NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
     return static_cast<NodeId>(nodes_.size() - 1);
 }
 
-std::size_t SceneBuilder::slots_of(const MeshPointer& mesh, const Place& place) {
+const SceneBuilder::MeshNeeds& SceneBuilder::needs_of(const MeshPointer& mesh, const Place& place) {
     if (!mesh) place.fail("", "the mesh is missing");
-    if (const auto known = slot_counts_.find(mesh); known != slot_counts_.end()) return known->second;
-    const std::size_t slots = check_mesh(*mesh, place);
-    slot_counts_.emplace(mesh, slots);
-    return slots;
+    if (const auto known = mesh_needs_.find(mesh); known != mesh_needs_.end()) return known->second;
+    MeshNeeds needs{check_mesh(*mesh, place)};
+    for (const Influence& influence : mesh->influences)
+        needs.joints = max(needs.joints, std::size_t{influence.joint} + 1);
+    return mesh_needs_[mesh] = needs;
+}
+
+void SceneBuilder::check_deformation(const Object& object, const Place& place) {
+    const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
+    if (mesh == nullptr) place.fail("", "only a mesh can deform");
+    const Deformation& deformation = *object.deformation;
+    for (const Joint& joint : deformation.joints) {
+        check_index(joint.node, nodes_.size(), "node", place, "joints");
+        for (const Vec3d& column : joint.joint_from_mesh.columns) check_value({}, column, place, "joints");
+        check_value({}, joint.joint_from_mesh.translation, place, "joints");
+    }
+    if (deformation.sequence && !(deformation.joints.empty() && deformation.weights.empty()))
+        place.fail("", "a sequence of meshes can have no joints or weights");
+    if (!deformation.joints.empty()) {
+        const std::size_t needed = needs_of(*mesh, place).joints;
+        if (needed == 0) place.fail("joints", "the mesh has no influences, so no joint can move it");
+        check_index(needed - 1, deformation.joints.size(), "joint", place, "joints");
+    }
+    if (deformation.weights.size() != (*mesh)->morphs.size())
+        place.fail("weights", fmt::format("must be one for each of the mesh's {} morphs, but are {}",
+                                          (*mesh)->morphs.size(), deformation.weights.size()));
+    for (const Drive& weight : deformation.weights) place.check("weights", weight.fixed.x);
 }
 
 void SceneBuilder::add_object(Object object, const Place& place) {
@@ -118,8 +184,9 @@ void SceneBuilder::add_object(Object object, const Place& place) {
         place.check("radius", sphere->radius, NumberRange::positive());
         object.uses_material_slots = false;
     } else {
-        slots = slots_of(std::get<MeshPointer>(object.shape), place);
+        slots = needs_of(std::get<MeshPointer>(object.shape), place).slots;
     }
+    if (object.deformation) check_deformation(object, place);
     check_index(object.material + (object.uses_material_slots ? slots - 1 : 0), scene_.materials.size(), "material",
                 place, "material");
     scene_.objects.push_back(std::move(object));
@@ -133,7 +200,10 @@ void SceneBuilder::find_targets() {
         if (!names) names.emplace(nodes_);
         return place.blaming(part, [&] { return names->find(name, indices); });
     };
-    if (camera_parent_name_) camera_.parent = named(*camera_parent_name_, "", *camera_place_, "parent");
+    if (camera_parent_name_) {
+        camera_.parent = named(*camera_parent_name_, "", *camera_place_, uses_node_camera_ ? "use" : "parent");
+        if (uses_node_camera_) look_through_parent(*camera_parent_name_);
+    }
     if (camera_.parent != no_node) check_index(camera_.parent, nodes_.size(), "node", *camera_place_, "parent");
     for (const std::vector<OpenLink>* links : {&camera_links_, &node_links_}) {
         for (const auto& [link, place] : *links) {
@@ -143,10 +213,21 @@ void SceneBuilder::find_targets() {
     }
 }
 
-Scene SceneBuilder::finish() && {
-    if (!camera_place_) throw InputError("the scene has no camera; add one");
+Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
     find_targets();
-    scene_.rig = std::make_shared<const Rig>(std::move(nodes_), std::move(camera_));
+    if (!camera_place_ && !node_cameras_.empty()) look_through(node_cameras_.front());
+    const auto rig = std::make_shared<Rig>(std::move(nodes_), std::move(camera_));
+    scene_.rig = rig;
+    if (!camera_place_ && node_cameras_.empty()) {
+        std::optional<CameraSetup> camera = framing_camera(scene_);
+        if (!camera) throw NothingToFrame("the scene has no camera, and nothing for one to frame; add one");
+        rig->set_camera(std::move(*camera));
+    }
+    if (!move_lights_far_away(distant_lights_, scene_, *rig) && warnings != nullptr && distant_light_place_) {
+        warnings->push_back(distant_light_place_->text() +
+                            ": a directional light is off by more than 1%, since its scale changes or the scene is too "
+                            "large for its brightness; use environment.sun in its place");
+    }
     return std::move(scene_);
 }
 

@@ -12,13 +12,18 @@ inline constexpr std::array<Field, 3> pose_fields{{
     {.name = "scale", .form = Field::Form::triple_or_number},
 }};
 
-inline constexpr std::array<Field, 6> camera_fields{{
+inline constexpr Field vfov_field{.name = "vfov", .form = Field::Form::number, .range = {0, 180, true, true}};
+inline constexpr Field ortho_height_field{
+    .name = "ortho_height", .form = Field::Form::number, .range = NumberRange::positive()};
+
+inline constexpr std::array<Field, 7> camera_fields{{
     {.name = "look_from", .follows_spline = true, .accumulates = true},
     {.name = "look_at", .follows_spline = true, .accumulates = true},
     {.name = "vup"},
-    {.name = "vfov", .form = Field::Form::number, .range = {0, 180, true, true}},
+    vfov_field,
     {.name = "aperture_radius", .form = Field::Form::number, .range = NumberRange::not_negative()},
     {.name = "focus_distance", .form = Field::Form::number, .range = NumberRange::positive()},
+    ortho_height_field,
 }};
 
 }  // namespace smear

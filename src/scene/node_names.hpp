@@ -18,9 +18,18 @@ public:
     /// As `find_node`, but it looks in the copy of those indices first, and then in each copy around that.
     [[nodiscard]] NodeId find(std::string_view name, std::string_view indices) const;
 
+    /// The node's name, or "fox/Head" for a model's node whose name others have too.
+    [[nodiscard]] std::string telling_name(NodeId node) const;
+
 private:
-    std::unordered_multimap<std::string_view, NodeId> by_name_;
-    std::vector<std::string_view> names_;
+    using Index = std::unordered_map<std::string_view, std::vector<NodeId>>;
+
+    [[nodiscard]] std::vector<NodeId> matches(std::string_view name) const;
+
+    std::span<const NodeSetup> nodes_;
+    Index by_name_;
+    /// Copies, by their names less the indices.
+    Index by_stem_;
 };
 
 }  // namespace smear

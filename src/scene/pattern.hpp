@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/builder.hpp"
+#include "scene/prefab.hpp"
 
 namespace smear {
 
@@ -11,11 +11,17 @@ struct Repeat {
     double delay = 0;
 };
 
+struct PrefabUse {
+    Prefab* prefab = nullptr;
+    /// To camera rays.
+    bool visible = true;
+};
+
 /// A node and all below it as they are written once, before any delay or repeat.
 struct Pattern {
     /// Its parent is set when it is added, as is the node of what it holds.
     NodeSetup node;
-    std::variant<std::monostate, Object, Light> holds;
+    std::variant<std::monostate, Object, Light, PrefabUse> holds;
     double delay = 0;
     std::optional<Repeat> repeat;
     std::vector<Pattern> children;

@@ -31,13 +31,21 @@ double first_break(std::span<const Drive* const> drives, double time) {
 }  // namespace
 
 Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
-    : nodes_(std::move(nodes)),
-      first_subject_(reserve_subjects(nodes_.size())),
-      states_(nodes_.size()),
-      camera_(std::move(camera)) {
+    : nodes_(std::move(nodes)), first_subject_(reserve_subjects(nodes_.size())), states_(nodes_.size()) {
     const std::vector<NodeId> order = dependency_order(nodes_);
     for (const NodeId node : order) prepare(node);
     choose_waypoints(order);
+    set_camera(std::move(camera));
+}
+
+void Rig::place_leaf(NodeId node, const Vec3d& translate, const Vec3d& scale) {
+    nodes_[node].translate = translate;
+    nodes_[node].scale = scale;
+    prepare(node);
+}
+
+void Rig::set_camera(CameraSetup camera) {
+    camera_ = std::move(camera);
     camera_chases_ = {
         make_follow(camera_.follow[0].get(), [this](double time) { return unlinked_camera(time).look_from; }),
         make_follow(camera_.follow[1].get(), [this](double time) { return unlinked_camera(time).look_at; })};
@@ -210,7 +218,8 @@ CameraState Rig::unlinked_camera(double time) const {
             shears(camera_.parent) ? parent.matrix.apply_linear(vup) : parent.pose.rotation.rotate(vup),
             camera_.vfov.at(time).x,
             camera_.aperture_radius.at(time).x,
-            camera_.focus_distance.at(time).x};
+            camera_.focus_distance.at(time).x,
+            camera_.orthographic ? std::optional(camera_.ortho_height.at(time).x) : std::nullopt};
 }
 
 CameraState Rig::camera(double time) const {

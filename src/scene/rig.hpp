@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -64,6 +65,8 @@ struct NodeSetup {
     /// If set, the node stands as if in a group that is posed by `copy` steps, which saves a node for each copy.
     std::shared_ptr<const CopyStep> step;
     std::uint32_t copy = 0;
+    /// A model file named it, and not the scene.
+    bool from_model = false;
 
     /// In the order of `pose_fields`.
     [[nodiscard]] std::array<Drive*, 3> drives() { return {&translate, &rotate, &scale}; }
@@ -82,17 +85,20 @@ struct CameraSetup {
     std::array<std::unique_ptr<Link>, 2> follow;
     /// Its target's depth in the view takes the place of `focus_distance`.
     std::unique_ptr<Link> focus;
+    /// Its rays are parallel, and `ortho_height` takes the place of `vfov`.
+    bool orthographic = false;
+    Drive ortho_height = 2;
 
     /// In the order of `camera_fields`.
-    [[nodiscard]] std::array<Drive*, 6> drives() {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance};
+    [[nodiscard]] std::array<Drive*, 7> drives() {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height};
     }
-    [[nodiscard]] std::array<const Drive*, 6> drives() const {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance};
+    [[nodiscard]] std::array<const Drive*, 7> drives() const {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height};
     }
 };
 
-/// The six camera fields at one time, in world space.
+/// The camera's fields at one time, in world space.
 struct CameraState {
     Vec3d look_from;
     Vec3d look_at{0, 0, -1};
@@ -100,6 +106,8 @@ struct CameraState {
     double vfov = 90;
     double aperture_radius = 0;
     double focus_distance = 1;
+    /// Set for an orthographic camera.
+    std::optional<double> ortho_height;
 };
 
 /// The graph of transforms and the camera, as pure functions of time. Safe to share among threads.
@@ -114,6 +122,12 @@ public:
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
 
+    // For what depends on where the nodes are. These are called before the rig is shared.
+    void set_camera(CameraSetup camera);
+    /// Nothing depends on that node, and it has no motion of its own.
+    void place_leaf(NodeId node, const Vec3d& translate, const Vec3d& scale);
+
+    [[nodiscard]] std::span<const NodeSetup> nodes() const { return nodes_; }
     [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] const NodeSetup& setup(NodeId node) const { return nodes_[node]; }
     [[nodiscard]] const CameraSetup& camera_setup() const { return camera_; }
@@ -140,9 +154,10 @@ public:
     [[nodiscard]] bool is_ever_present(NodeId node) const { return states_[node].ever_present; }
     /// The first time after `time` at which the node may appear or vanish, or infinity.
     [[nodiscard]] double next_toggle(NodeId node, double time) const;
+    [[nodiscard]] bool comes_and_goes(NodeId node) const { return toggled_by(node) != no_node; }
     /// Whether rays may find what is on the node changed: it is animated, or comes and goes.
     [[nodiscard]] bool changes(NodeId node) const {
-        return is_ever_present(node) && (is_animated(node) || toggled_by(node) != no_node);
+        return is_ever_present(node) && (is_animated(node) || comes_and_goes(node));
     }
 
     [[nodiscard]] bool camera_is_animated() const;
@@ -206,7 +221,8 @@ private:
     std::array<std::unique_ptr<Chase<Vec3d>>, 2> camera_chases_;
 };
 
-/// The one node of that name. Throws an `InputError` that says why there is none.
+/// The one node of that name, or of a path such as "fox/Head", whose steps may skip nodes and leave out the indices of
+/// copies. Throws an `InputError` that says why there is none.
 NodeId find_node(const Rig& rig, std::string_view name);
 
 }  // namespace smear

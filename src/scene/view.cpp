@@ -6,6 +6,7 @@ namespace {
 /// Overshooting curves can carry the field of view past what a lens can have.
 constexpr double least_vfov = 1e-9;
 constexpr double most_vfov = 179.99;
+constexpr double least_ortho_height = 1e-30;
 /// Below this sine of the angle between `vup` and the view, their cross product is mostly rounding.
 constexpr double least_up_sine = 1e-12;
 
@@ -23,9 +24,11 @@ View make_view(const CameraState& camera) {
             .right = right,
             .up = cross(right, forward),
             .forward = forward,
-            .half_height = std::tan(radians(std::clamp(camera.vfov, least_vfov, most_vfov)) / 2),
+            .half_height = camera.ortho_height ? max(*camera.ortho_height, least_ortho_height) / 2
+                                               : std::tan(radians(std::clamp(camera.vfov, least_vfov, most_vfov)) / 2),
             .aperture_radius = max(camera.aperture_radius, 0.0),
-            .focus_distance = max(camera.focus_distance, 0.0)};
+            .focus_distance = max(camera.focus_distance, 0.0),
+            .orthographic = camera.ortho_height.has_value()};
 }
 
 }  // namespace smear

@@ -10,17 +10,20 @@ struct View {
     Vec3d right;
     Vec3d up;
     Vec3d forward;
-    /// Half the image's height on a plane one unit ahead.
+    /// Half the image's height on a plane one unit ahead, or on any if it is orthographic.
     double half_height = 1;
     double aperture_radius = 0;
     double focus_distance = 1;
+    bool orthographic = false;
 
     friend bool operator==(const View&, const View&) = default;
+
+    [[nodiscard]] double half_height_at(double depth) const { return orthographic ? half_height : depth * half_height; }
 
     /// For a point at `offset` from the camera: how far right and up it shows, in half heights, and its depth.
     [[nodiscard]] Vec3d project(const Vec3d& offset) const {
         const double depth = dot(offset, forward);
-        return {dot(offset, right) / (depth * half_height), dot(offset, up) / (depth * half_height), depth};
+        return {dot(offset, right) / half_height_at(depth), dot(offset, up) / half_height_at(depth), depth};
     }
 };
 

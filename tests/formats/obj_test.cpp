@@ -156,8 +156,6 @@ TEST_F(Obj, RefusesOtherFormatsByName) {
         {"PLY", "a.ply", "ply\r\nformat ascii 1.0\r\n"},
         {"FBX", "a.fbx", std::string("Kaydara FBX Binary  \0\x1A", 22)},
         {"FBX", "a.fbx", "; FBX 7.4.0 project file\n"},
-        {"glTF", "a.gltf", "\xEF\xBB\xBF{\n \"asset\": {}}"},
-        {"glTF", "a.glb", "glTF\2"},
         {"USD", "a.usda", "#usda 1.0\n"},
         {"Blender", "a.blend", "BLENDER-v304"},
         {"COLLADA", "a.dae", "<?xml version=\"1.0\"?>\n<COLLADA>"}};
@@ -166,6 +164,8 @@ TEST_F(Obj, RefusesOtherFormatsByName) {
         EXPECT_TRUE(mentions(error_from([&] { load(std::get<2>(entry)); }), "model.obj: " + message));
         EXPECT_TRUE(mentions(error_from([&] { load("?", false, std::get<1>(entry)); }), message));
     }
+    for (const char* gltf : {"\xEF\xBB\xBF{\n \"asset\": {}}", "glTF\2"})
+        EXPECT_TRUE(mentions(error_from([&] { load(gltf); }), R"(place it with "type": "gltf")"));
     EXPECT_EQ(survey_scene(load(corners + "f 1 2 3", false, "misnamed.stl").whole).triangles, 1U);
 }
 

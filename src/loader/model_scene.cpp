@@ -1,0 +1,162 @@
+#include "loader/model_scene.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/frame_list.hpp"
+#include "loader/light_meter.hpp"
+#include "loader/scene_loader.hpp"
+#include "scene/builder.hpp"
+#include "scene/cuts.hpp"
+#include "scene/extent.hpp"
+#include "scene/framing.hpp"
+#include "scene/limits.hpp"
+#include "scene/view.hpp"
+
+namespace smear {
+namespace {
+
+/// The studio shows colours as they are, so it lets a model be this many stops darker or lighter than a middle tone.
+constexpr double studio_latitude = 1.75;
+/// Beyond that it brightens a model by no more than this, unless the model's own camera may be indoors.
+constexpr double most_studio_stops = 1.5;
+/// A picture is never more than this many times wider than it is high, or higher than it is wide.
+constexpr double widest_aspect = 4;
+
+/// Whether an edit changes what a trial scene has to know.
+bool shapes_the_shot(const JsonEdit& edit) {
+    const std::vector<std::string> steps = pointer_steps(edit.pointer);
+    return same_word(steps[0], "materials") || same_word(steps[0], "render") ||
+           (same_word(steps[0], "graph") && steps.size() > 1 && steps[1] == "0");
+}
+
+class Stager {
+public:
+    Stager(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
+           Assets& assets)
+        : file_(file), options_(options), assets_(assets) {
+        std::ranges::copy_if(edits, std::back_inserter(edits_), shapes_the_shot);
+        shot_.file = file.filename().string();
+        shot_.is_gltf = extension_of(file) != ".obj";
+        shot_.fps = options.fps.value_or(shot_.fps);
+        // Read here, a fault names no place in a scene that the user has never seen.
+        if (shot_.is_gltf) {
+            assets.gltf_at(file);
+        } else {
+            const auto is_bare = [](const ObjSlot& slot) { return slot.material.empty() && !slot.has_colors; };
+            shot_.is_bare = std::ranges::all_of(assets.model_at(file, false).slots, is_bare);
+        }
+    }
+
+    ModelShot stage() {
+        choose_frames_and_size();
+        LoadedScene trial = load_trial();
+        choose_camera(trial);
+        if (trial.whole.lights.empty()) light_studio(trial);
+        if (options_.meters) choose_exposure(!trial.cameras.empty());
+        return shot_;
+    }
+
+private:
+    /// The scene so far.
+    LoadedScene load_trial() {
+        try {
+            return load_scene_json(file_, "{" + scene_members(shot_) + "}", std::nullopt, edits_, assets_);
+        } catch (const NothingToFrame&) {
+            throw InputError(file_.string() + ": there is nothing to render, since the model has no triangles");
+        }
+    }
+
+    void cover(double seconds) {
+        shot_.frames = seconds > 0 ? max(1.0, std::ceil(seconds * shot_.fps - cut_slack_frames)) : 0;
+        if (shot_.frames > max_listed_frames)
+            throw InputError(fmt::format("{}: {} seconds make {} frames, beyond the limit of {}; lower --fps",
+                                         file_.string(), seconds, shot_.frames, max_listed_frames));
+    }
+
+    void choose_frames_and_size() {
+        // The turntable stands still for now, so that edits find the model where it will be.
+        if (options_.turntable_seconds) shot_.turntable_seconds = max_magnitude;
+        shot_.camera = CameraState{};
+        LoadedScene trial = load_trial();
+        cover(trial.animation_seconds);
+        trial.whole.timeline = {.is_sequence = true, .fps = shot_.fps, .frame_count = max(1, int(shot_.frames))};
+        if (shot_.frames == 0) trial.whole.timeline = {};
+        shot_.box = bounds_at(trial.whole, times_over_shot(trial.whole));
+        shot_.camera.reset();
+
+        shot_.turntable_seconds = options_.turntable_seconds;
+        if (const double seconds = options_.turntable_seconds.value_or(0); seconds > trial.animation_seconds) {
+            cover(seconds);
+            shot_.repeats = trial.animation_seconds > 0;
+        }
+        if (!trial.cameras.empty() && trial.cameras.front().aspect > 0) {
+            const double aspect = std::clamp(trial.cameras.front().aspect, 1 / widest_aspect, widest_aspect);
+            // Video needs even sides.
+            shot_.width = 2 * static_cast<int>(std::lround(shot_.height * aspect / 2));
+        }
+    }
+
+    void choose_camera(LoadedScene& trial) {
+        const Rig& rig = *trial.whole.rig;
+        if (trial.cameras.empty()) {
+            shot_.camera = rig.camera(0);
+            if (!options_.size) return;
+            std::tie(trial.whole.settings.width, trial.whole.settings.height) = *options_.size;
+            if (const std::optional<CameraSetup> camera = framing_camera(trial.whole)) {
+                shot_.camera->look_from = camera->look_from.fixed;
+                shot_.camera->look_at = camera->look_at.fixed;
+            }
+        } else if (shot_.turntable_seconds) {
+            // If it turned with the model, nothing would seem to move.
+            shot_.camera = rig.camera(0);
+        } else if (const std::string& name = trial.cameras.front().name; names_one_node(rig, name)) {
+            shot_.camera_name = name;
+        }
+    }
+
+    static bool names_one_node(const Rig& rig, const std::string& name) {
+        return std::ranges::count(rig.nodes(), name, &NodeSetup::name) == 1;
+    }
+
+    void light_studio(const LoadedScene& trial) {
+        const Rig& rig = *trial.whole.rig;
+        const View view = make_view(rig.camera(0));
+        shot_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
+        const auto is_above = [&](double time) {
+            return rig.camera(shot_.turntable_seconds ? 0 : time).look_from.y > shot_.box.low.y;
+        };
+        shot_.has_ground = !shot_.box.empty() && std::ranges::all_of(times_over_shot(trial.whole), is_above);
+    }
+
+    void choose_exposure(bool has_own_camera) {
+        const bool has_ground = std::exchange(shot_.has_ground, false);
+        double stops = metered_stops(load_trial().whole);
+        shot_.has_ground = has_ground;
+        if (shot_.studio_heading) {
+            stops -= std::clamp(stops, -studio_latitude, studio_latitude);
+            if (!has_own_camera) stops = min(stops, most_studio_stops);
+        }
+        shot_.exposure_stops = std::clamp(std::round(stops * 4) / 4, limits::exposure.low, limits::exposure.high);
+    }
+
+    const std::filesystem::path& file_;
+    const ModelOptions& options_;
+    Assets& assets_;
+    std::vector<JsonEdit> edits_;
+    ModelShot shot_;
+};
+
+}  // namespace
+
+bool is_model_name(const std::filesystem::path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".glb" || extension == ".gltf" || extension == ".obj";
+}
+
+ModelShot stage_model(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
+                      Assets& assets) {
+    return Stager(file, options, edits, assets).stage();
+}
+
+}  // namespace smear

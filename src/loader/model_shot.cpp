@@ -1,0 +1,124 @@
+#include "loader/model_shot.hpp"
+
+#include <fmt/format.h>
+
+#include "base/number_range.hpp"
+#include "base/text.hpp"
+
+namespace smear {
+namespace {
+
+/// The ground reaches this many diagonals of the model's box from its middle, and lies this share of one below it.
+constexpr double ground_reach = 30, ground_gap = 2e-4;
+/// Bounced light is limited to this many times white, which spares the picture its fireflies.
+constexpr double brightest_bounce = 12;
+
+class ShotWriter {
+public:
+    explicit ShotWriter(const ModelShot& shot)
+        : shot_(shot),
+          size_(!shot.box.empty() && max_of(shot.box.size()) > 0 ? length(shot.box.size()) : 1),
+          middle_(shot.box.empty() ? Vec3d{} : shot.box.center()) {}
+
+    [[nodiscard]] std::string members() const {
+        std::vector<std::string> lines{R"("version": 1)", camera(),    animation(), render(),
+                                       environment(),     materials(), graph()};
+        std::erase(lines, "");
+        return fmt::format("  {}\n", fmt::join(lines, ",\n  "));
+    }
+
+private:
+    [[nodiscard]] std::string distance(double value) const {
+        const double step = std::pow(10, std::floor(std::log10(size_)) - 4);
+        return fmt::format("{:.14g}", std::round(value / step) * step + 0.0);
+    }
+    [[nodiscard]] std::string point(const Vec3d& p) const {
+        return fmt::format("[{}, {}, {}]", distance(p.x), distance(p.y), distance(p.z));
+    }
+
+    [[nodiscard]] std::string camera() const {
+        if (shot_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*shot_.camera_name));
+        if (!shot_.camera) return "";
+        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height] = *shot_.camera;
+        // The point that it looks at is far enough off that rounding does not turn it.
+        const Vec3d ahead = normalize(at - from) * max(length(at - from), size_ / 4);
+        return fmt::format(
+            R"("camera": {{"look_from": {}, "look_at": {}, {}"{}": {:.6g}, "focus_distance": {:.6g}}})", point(from),
+            point(from + ahead),
+            up == Vec3d{0, 1, 0} ? "" : fmt::format(R"("vup": [{:.6g}, {:.6g}, {:.6g}], )", up.x, up.y, up.z),
+            ortho_height ? "ortho_height" : "vfov", ortho_height.value_or(vfov), length(ahead));
+    }
+
+    [[nodiscard]] std::string animation() const {
+        if (shot_.frames == 0) return "";
+        return fmt::format(R"("animation": {{"start": 0, "end": {:.10g}, "fps": {}, "shutter_angle": 180}})",
+                           shot_.frames / shot_.fps, shot_.fps);
+    }
+
+    [[nodiscard]] std::string render() const {
+        return fmt::format(R"("render": {{
+    "image": {{"width": {}, "height": {}}},
+    "max_samples": 256, "min_samples": 32, "noise_threshold": 0.02, "max_depth": 8, "clamp_indirect": {:.3g},
+    "exposure": {}, "tonemap": "neutral", "background": "{}"
+  }})",
+                           shot_.width, shot_.height,
+                           min(brightest_bounce * std::exp2(-shot_.exposure_stops), max_magnitude),
+                           shot_.exposure_stops + 0.0, shot_.studio_heading ? "#d4d7dc" : "#17181b");
+    }
+
+    [[nodiscard]] std::string environment() const {
+        if (!shot_.studio_heading) return "";
+        return fmt::format(R"("environment": {{"preset": "studio", "rotate": {}}})",
+                           std::round(*shot_.studio_heading) + 0.0);
+    }
+
+    [[nodiscard]] std::string materials() const {
+        std::vector<std::string_view> lines;
+        if (shot_.is_bare)
+            lines.emplace_back(R"("clay": {"type": "principled", "albedo": "#c08a68", "roughness": 0.4})");
+        if (shot_.has_ground) lines.emplace_back(R"("ground": {"type": "shadow_catcher", "albedo": 0.45})");
+        return lines.empty() ? "" : fmt::format("\"materials\": {{\n    {}\n  }}", fmt::join(lines, ",\n    "));
+    }
+
+    [[nodiscard]] std::string model() const {
+        const std::string own =
+            fmt::format(R"("type": "{}", "name": "model", "file": {}{}{}{})", shot_.is_gltf ? "gltf" : "obj",
+                        json_quote(shot_.file), shot_.is_gltf ? "" : R"(, "auto_fit": false)",
+                        shot_.is_bare ? R"(, "material": "clay")" : "", shot_.repeats ? R"(, "loop": "repeat")" : "");
+        if (!shot_.turntable_seconds) return "{" + own + "}";
+        const Vec3d pivot{middle_.x, 0, middle_.z};
+        return fmt::format(R"({{
+      "name": "turntable",
+      "transform": {{"translate": {}, "loop": "repeat", "keyframes": [
+        {{"time": 0, "rotate": [0, 0, 0]}}, {{"time": {}, "rotate": [0, 360, 0]}}
+      ]}},
+      "children": [{{{}, "transform": {{"translate": {}}}}}]
+    }})",
+                           point(pivot), *shot_.turntable_seconds, own, point(-pivot));
+    }
+
+    [[nodiscard]] std::string graph() const {
+        std::string nodes = model();
+        if (shot_.has_ground) {
+            const auto corner = [&](double x, double z) {
+                const double reach = min(ground_reach * size_, max_magnitude / 2);
+                return point({middle_.x + x * reach, shot_.box.low.y - ground_gap * size_, middle_.z + z * reach});
+            };
+            nodes += fmt::format(R"(,
+    {{"type": "quad", "name": "shadow", "material": "ground",
+     "vertices": [{}, {}, {}, {}]}})",
+                                 corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1));
+        }
+        return fmt::format("\"graph\": [\n    {}\n  ]", nodes);
+    }
+
+    const ModelShot& shot_;
+    double size_;
+    Vec3d middle_;
+};
+
+}  // namespace
+
+std::string scene_members(const ModelShot& shot) { return ShotWriter(shot).members(); }
+
+}  // namespace smear

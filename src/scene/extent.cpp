@@ -1,0 +1,142 @@
+#include "scene/extent.hpp"
+
+#include <map>
+
+#include "base/cancel.hpp"
+#include "scene/posed_mesh.hpp"
+
+namespace smear {
+namespace {
+
+/// A shot is looked at this often, however long it is. Between the two, about `most_looked_at` vertices are posed.
+constexpr double fewest_looks = 24, most_looks = 2048, looks_per_frame = 4, most_looked_at = 5e6;
+/// Posing a node costs about as much as this many vertices.
+constexpr double vertices_per_node = 50;
+
+bool has_extent(const Scene& scene, const Object& object) {
+    if (object.uses_material_slots) return true;
+    const Material& material = scene.materials[object.material];
+    return material.kind != MaterialKind::shadow_catcher && material.ever_shows();
+}
+
+class Reacher {
+public:
+    Reacher(const Scene& scene, std::span<const Vec3d> directions)
+        : rig_(*scene.rig), directions_(directions), reach_(directions.size(), -infinity) {}
+
+    [[nodiscard]] const std::vector<double>& reach() const { return reach_; }
+
+    void add(const Object& object, double time) {
+        if (object.deformation) return add_deformed(object, time);
+        const Affine matrix = rig_.world_matrix(object.node, time);
+        for (std::size_t i = 0; i < directions_.size(); ++i) {
+            const Vec3d& direction = directions_[i];
+            const auto& [x, y, z] = matrix.columns;
+            const Vec3d own{dot(direction, x), dot(direction, y), dot(direction, z)};
+            const double start = dot(direction, matrix.translation);
+            if (const Sphere* sphere = std::get_if<Sphere>(&object.shape)) {
+                reach_[i] = max(reach_[i], start + dot(own, sphere->center) + sphere->radius * length(own));
+            } else {
+                add_rigid(*std::get<MeshPointer>(object.shape), own, start, reach_[i]);
+            }
+        }
+    }
+
+private:
+    /// The positions that triangles use, and their box.
+    struct Used {
+        std::vector<std::uint32_t> vertices;
+        Box3d box;
+        /// Copies that are turned alike share an answer.
+        std::map<std::array<double, 3>, double> reaches;
+    };
+    /// Beyond this many, the copies are evidently not turned alike.
+    static constexpr std::size_t most_remembered = 1024;
+
+    static std::vector<std::uint32_t> used_vertices(const Mesh& mesh) {
+        std::vector<bool> is_used(mesh.positions.size());
+        for (const Corners& corners : mesh.triangles) {
+            for (const std::uint32_t corner : corners) is_used[corner] = true;
+        }
+        std::vector<std::uint32_t> vertices;
+        for (std::uint32_t i = 0; i < is_used.size(); ++i) {
+            if (is_used[i]) vertices.push_back(i);
+        }
+        return vertices;
+    }
+
+    void add_rigid(const Mesh& mesh, const Vec3d& direction, double start, double& farthest) {
+        const auto [entry, is_new] = meshes_.try_emplace(&mesh);
+        auto& [vertices, box, reaches] = entry->second;
+        if (is_new) vertices = used_vertices(mesh);
+        for (std::size_t i = 0; is_new && i < vertices.size(); ++i) box.grow(mesh.positions[vertices[i]].as<double>());
+        start += dot(direction, mesh.origin);
+        const Vec3d corner = max_each(direction * box.low, direction * box.high);
+        if (vertices.empty() || start + corner.x + corner.y + corner.z <= farthest) return;
+        if (reaches.size() > most_remembered) reaches.clear();
+        const auto [known, is_unknown] = reaches.try_emplace({direction.x, direction.y, direction.z}, -infinity);
+        for (std::size_t i = 0; is_unknown && i < vertices.size(); ++i)
+            known->second = max(known->second, dot(direction, mesh.positions[vertices[i]].as<double>()));
+        farthest = max(farthest, start + known->second);
+    }
+
+    void add_deformed(const Object& object, double time) {
+        const PosedMesh posed = pose_mesh(rig_, object, time);
+        for (const std::uint32_t vertex : used_vertices(*posed.mesh)) {
+            for (std::size_t i = 0; i < directions_.size(); ++i)
+                reach_[i] = max(reach_[i], dot(directions_[i], posed.positions[vertex]));
+        }
+    }
+
+    const Rig& rig_;
+    std::span<const Vec3d> directions_;
+    std::map<const Mesh*, Used> meshes_;
+    std::vector<double> reach_;
+};
+
+}  // namespace
+
+std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions) {
+    Reacher reacher(scene, directions);
+    const std::vector<Object>& objects = scene.objects;
+    // A thin choice comes first. It reaches nearly as far as all do, and so spares most of them a look at each vertex.
+    constexpr std::size_t thin_choice = 61;
+    for (std::size_t first = 0; first < thin_choice; ++first) {
+        for (std::size_t i = 0; i < times.size(); ++i) {
+            for (std::size_t number = first; number < objects.size(); number += thin_choice) {
+                throw_if_cancelled();
+                const Object& object = objects[number];
+                if (i > 0 && !object.deformation && !scene.rig->changes(object.node)) continue;
+                if (scene.rig->is_present(object.node, times[i]) && has_extent(scene, object))
+                    reacher.add(object, times[i]);
+            }
+        }
+    }
+    return reacher.reach();
+}
+
+Box3d bounds_at(const Scene& scene, std::span<const double> times) {
+    static constexpr std::array<Vec3d, 6> axes{{{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    const std::vector<double> reach = reach_along(scene, times, axes);
+    return {Vec3d{} - Vec3d{reach[0], reach[1], reach[2]}, {reach[3], reach[4], reach[5]}};
+}
+
+std::vector<double> times_over_shot(const Scene& scene) {
+    const Timeline& timeline = scene.timeline;
+    const TimeSpan shot{timeline.shutter(timeline.first_frame).span().start,
+                        timeline.shutter(timeline.last_frame()).span().end};
+    double cost = 0;
+    for (const Object& object : scene.objects) {
+        if (!object.deformation && !scene.rig->changes(object.node)) continue;
+        const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
+        cost += vertices_per_node + (mesh != nullptr ? static_cast<double>((*mesh)->positions.size()) : 0);
+    }
+    if (shot.duration() == 0) return {shot.start};
+    const auto steps = static_cast<int>(
+        std::clamp(min(looks_per_frame * timeline.frame_count, most_looked_at / cost), fewest_looks, most_looks));
+    std::vector<double> times;
+    for (int i = 0; i <= steps; ++i) times.push_back(shot.at(double(i) / steps));
+    return times;
+}
+
+}  // namespace smear

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace smear {
+
+// How far a scene's objects reach, by their true surfaces. What is absent or only catches shadows is left out.
+
+/// For each direction, its greatest dot product with any point at any of the times; minus infinity if there is none.
+std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions);
+
+Box3d bounds_at(const Scene& scene, std::span<const double> times);
+inline Box3d bounds_at(const Scene& scene, double time) { return bounds_at(scene, std::span(&time, 1)); }
+
+/// Times that stand for all that the scene's frames show: a few for each frame, or fewer if much of it moves.
+std::vector<double> times_over_shot(const Scene& scene);
+
+}  // namespace smear

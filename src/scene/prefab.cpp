@@ -1,0 +1,99 @@
+#include "scene/prefab.hpp"
+
+#include "animation/delay.hpp"
+#include "animation/turns.hpp"
+#include "base/cancel.hpp"
+#include "scene/node_names.hpp"
+
+namespace smear {
+namespace {
+
+std::unique_ptr<Link> copy_link(const std::unique_ptr<Link>& link, const Surroundings& within) {
+    if (!link) return nullptr;
+    auto copy = std::make_unique<Link>(*link);
+    copy->chase.start += within.delay;
+    copy->indices = within.indices;
+    return copy;
+}
+
+std::uint32_t place_keyed_materials(Prefab& prefab, double delay, const Place& place, SceneBuilder& builder) {
+    if (prefab.keyed_materials.empty()) return 0;
+    const auto [entry, is_new] = prefab.placed_materials.try_emplace(delay, no_index);
+    for (std::size_t i = 0; is_new && i < prefab.keyed_materials.size(); ++i) {
+        auto [material, runs_late] = prefab.keyed_materials[i];
+        for (const Property<Material>& property : material_properties)
+            material.*property.drive = delayed(material.*property.drive, runs_late ? delay : 0);
+        entry->second = min(entry->second, builder.add_material(std::move(material), place));
+    }
+    return entry->second;
+}
+
+}  // namespace
+
+NodeSetup copy_node(const NodeSetup& node, const Surroundings& within) {
+    return {.name = node.name.empty() ? "" : name_in_copy(node.name, within.indices),
+            .parent = within.parent,
+            .composition = node.composition,
+            .translate = delayed(node.translate, within.delay),
+            .rotate = delayed(node.rotate, within.delay),
+            .scale = delayed(node.scale, within.delay),
+            .matrix = node.matrix,
+            .follow = copy_link(node.follow, within),
+            .aim = copy_link(node.aim, within),
+            .present = delayed(node.present, within.delay),
+            .from_model = node.from_model};
+}
+
+Object copy_object(Object object, NodeId node, double delay, NodeId first_joint) {
+    object.node = node;
+    if (!object.deformation || (delay == 0 && first_joint == 0)) return object;
+    auto deformation = std::make_shared<Deformation>(*object.deformation);
+    deformation->delay += delay;
+    for (Joint& joint : deformation->joints) joint.node += first_joint;
+    object.deformation = std::move(deformation);
+    return object;
+}
+
+Light copy_light(Light light, NodeId node, double delay) {
+    light.node = node;
+    for (const Property<Light>& property : light_properties(light.kind))
+        light.*property.drive = delayed(light.*property.drive, delay);
+    return light;
+}
+
+void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, const Place& place, SceneBuilder& builder) {
+    const auto first = static_cast<NodeId>(builder.node_count());
+    for (const NodeSetup& node : prefab.nodes) {
+        NodeSetup copy = copy_node(node, within);
+        if (node.parent != no_node) copy.parent = first + node.parent;
+        builder.add_node(std::move(copy), place);
+    }
+    const std::uint32_t first_keyed = place_keyed_materials(prefab, within.delay, place, builder);
+    for (const auto& [written, has_keyed_materials, instances] : prefab.parts) {
+        const NodeId node = first + written.node;
+        Object object = copy_object(written, node, within.delay, first);
+        object.visible = visible;
+        if (has_keyed_materials) object.material += first_keyed;
+        if (instances.empty()) builder.add_object(object, place);
+        for (const Pose& pose : instances) {
+            throw_if_cancelled();
+            object.node = builder.add_node({.parent = node,
+                                            .composition = Composition::matrix,
+                                            .translate = pose.translation,
+                                            .rotate = angles_of(pose.rotation),
+                                            .scale = pose.scale,
+                                            .from_model = true},
+                                           place);
+            builder.add_object(object, place);
+        }
+    }
+    for (const Light& light : prefab.lights)
+        builder.add_light(copy_light(light, first + light.node, within.delay), place);
+    for (const Light& light : prefab.distant_lights)
+        builder.add_distant_light(copy_light(light, first + light.node, within.delay), place);
+    for (const NodeCamera& camera : prefab.cameras)
+        builder.add_node_camera(
+            {first + camera.node, camera.orthographic, delayed(camera.extent, within.delay), camera.aspect}, place);
+}
+
+}  // namespace smear

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "scene/builder.hpp"
+
+namespace smear {
+
+/// A model file's nodes and all that is on them, ready to be placed any number of times.
+/// Every `NodeId` in it is an index into `nodes`.
+struct Prefab {
+    struct Part {
+        Object object;
+        /// Its `material` then counts in `keyed_materials`, and not among the scene's.
+        bool has_keyed_materials = false;
+        /// If there are any, it stands once at each of these, on a node of its own below its node.
+        std::span<const Pose> instances;
+    };
+
+    struct KeyedMaterial {
+        Material material;
+        /// With the copy that it is in.
+        bool runs_late = true;
+    };
+
+    /// Each comes after its parent. The roots have none.
+    std::vector<NodeSetup> nodes;
+    std::vector<Part> parts;
+    std::vector<Light> lights;
+    /// As `SceneBuilder::add_distant_light` takes them.
+    std::vector<Light> distant_lights;
+    std::vector<NodeCamera> cameras;
+    std::vector<KeyedMaterial> keyed_materials;
+    /// Keeps the instances alive.
+    std::shared_ptr<const void> owner;
+
+    /// Where `keyed_materials` start among those of the one builder that it is placed in, for each delay so far.
+    std::map<double, std::uint32_t> placed_materials;
+};
+
+/// What a copy of a node takes from those above it.
+struct Surroundings {
+    NodeId parent = no_node;
+    double delay = 0;
+    /// As `Link::indices`.
+    std::string indices;
+};
+
+// Copies share their meshes and motions.
+NodeSetup copy_node(const NodeSetup& node, const Surroundings& within);
+/// `first_joint` is added to the nodes of its joints.
+Object copy_object(Object object, NodeId node, double delay, NodeId first_joint = 0);
+Light copy_light(Light light, NodeId node, double delay);
+
+void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, const Place& place, SceneBuilder& builder);
+
+}  // namespace smear
