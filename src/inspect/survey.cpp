@@ -93,7 +93,7 @@ Survey survey_scene(const Scene& scene) {
     std::map<std::pair<const Mesh*, std::array<double, 6>>, double> areas;
     for (const Object& object : scene.objects) {
         throw_if_cancelled();
-        if (!scene.rig->is_ever_present(object.node)) continue;
+        if (!scene.rig->is_ever_present(object.node) || only_catches_shadows(scene, object)) continue;
         ++survey.instances;
         const MeshPointer* pointer = std::get_if<MeshPointer>(&object.shape);
         const Mesh* mesh = pointer != nullptr ? pointer->get() : nullptr;

@@ -5,14 +5,13 @@
 
 namespace smear {
 
-/// What a scene holds, less what is never present.
+/// What a scene holds, less what is never present or only catches shadows.
 struct Survey {
     std::size_t instances = 0;
     std::size_t animated_instances = 0;
     std::uint64_t triangles = 0;
     /// In world space, of what is present at the start of the first frame.
     double area = 0;
-    /// Likewise, less what only catches shadows.
     Box3d bounds;
 };
 

@@ -13,12 +13,6 @@ constexpr double fewest_looks = 24, most_looks = 2048, looks_per_frame = 4, most
 /// Posing a node costs about as much as this many vertices.
 constexpr double vertices_per_node = 50;
 
-bool has_extent(const Scene& scene, const Object& object) {
-    if (object.uses_material_slots) return true;
-    const Material& material = scene.materials[object.material];
-    return material.kind != MaterialKind::shadow_catcher && material.ever_shows();
-}
-
 class Reacher {
 public:
     Reacher(const Scene& scene, std::span<const Vec3d> directions)
@@ -96,6 +90,10 @@ private:
 
 }  // namespace
 
+bool only_catches_shadows(const Scene& scene, const Object& object) {
+    return !object.uses_material_slots && scene.materials[object.material].kind == MaterialKind::shadow_catcher;
+}
+
 std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions) {
     Reacher reacher(scene, directions);
     const std::vector<Object>& objects = scene.objects;
@@ -107,7 +105,7 @@ std::vector<double> reach_along(const Scene& scene, std::span<const double> time
                 throw_if_cancelled();
                 const Object& object = objects[number];
                 if (i > 0 && !object.deformation && !scene.rig->changes(object.node)) continue;
-                if (scene.rig->is_present(object.node, times[i]) && has_extent(scene, object))
+                if (scene.rig->is_present(object.node, times[i]) && !only_catches_shadows(scene, object))
                     reacher.add(object, times[i]);
             }
         }

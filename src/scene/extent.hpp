@@ -9,6 +9,8 @@ namespace smear {
 
 // How far a scene's objects reach, by their true surfaces. What is absent or only catches shadows is left out.
 
+bool only_catches_shadows(const Scene& scene, const Object& object);
+
 /// For each direction, its greatest dot product with any point at any of the times; minus infinity if there is none.
 std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions);
 
