@@ -2,6 +2,7 @@
 
 #include "base/frame_list.hpp"
 #include "base/text.hpp"
+#include "gltf/read_gltf.hpp"
 #include "image/exr.hpp"
 #include "image/png.hpp"
 #include "inspect/survey.hpp"
@@ -54,6 +55,25 @@ void read_model(std::string_view bytes) {
         R"("environment": {"color": 1}, "graph": [{"type": "obj", "file": "fuzzed.obj", "transform": {"scale": 4}}])"));
 }
 
+/// One that names another file, or holds too much to trace quickly, is read but not rendered.
+void read_gltf_file(std::string_view bytes) {
+    bool stands_alone = true;
+    const ReadFile refuse = [&](const std::filesystem::path&) -> std::string {
+        stands_alone = false;
+        throw InputError("there are no other files");
+    };
+    const GltfModel model = read_gltf(bytes, "fuzzed.glb", refuse, [](const std::string&) {});
+    for (const GltfMaterial& material : model.materials) check_material(material.material);
+    std::size_t size = 0;
+    for (const GltfNode& node : model.nodes) {
+        const Mesh* mesh = node.mesh == no_index ? nullptr : model.meshes.at(node.mesh).mesh.get();
+        size += (node.instances.size() + 1) * (mesh != nullptr ? mesh->positions.size() : 1);
+    }
+    if (!stands_alone || size > 100'000) return;
+    fuzz_folder().write("fuzzed.glb", bytes);
+    render_tiny(R"({"environment": {"color": 1}, "graph": [{"type": "gltf", "file": "fuzzed.glb"}]})");
+}
+
 /// Lines of key=value, with a blank line between one image's and the next's. The key "channel" adds a channel.
 void read_metadata(std::string_view bytes) {
     why_stale("\x89PNG\r\n\x1A\n" + std::string(bytes), {});
@@ -84,6 +104,8 @@ bool fuzz_target(std::string_view name, std::string_view bytes) try {
         render_tiny(bytes);
     } else if (name == "model") {
         read_model(bytes);
+    } else if (name == "gltf") {
+        read_gltf_file(bytes);
     } else if (name == "metadata") {
         read_metadata(bytes);
     } else {
