@@ -15,6 +15,8 @@ constexpr std::string_view damaged_draco = "the Draco data is damaged or cut off
 
 /// Draco makes room for as many faces and points as its header claims, before it reads any.
 void check_draco_claim(Document& document, std::string_view bytes, const JsonCursor& json) {
+    // Primitives can share their data.
+    document.memory.spend(bytes.size(), 1, json);
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
     draco::DracoHeader header{};

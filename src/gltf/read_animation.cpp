@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "gltf/document.hpp"
 
 namespace smear::gltf {
@@ -34,7 +35,7 @@ std::shared_ptr<const GltfSampler> read_sampler(Accessors& accessors, const tiny
 
 /// Empty if it is of a kind that is not known.
 std::string pointer_of(const tinygltf::AnimationChannel& parsed, const JsonCursor& target) {
-    const std::string& path = parsed.target_path;
+    const std::string path = lower_case(parsed.target_path);
     if (const std::optional<JsonCursor> json = extension_of(target, "KHR_animation_pointer"); json && path == "pointer")
         return std::string(json->at("pointer").string());
     const bool is_known = path == "translation" || path == "rotation" || path == "scale" || path == "weights";
@@ -54,7 +55,9 @@ GltfAnimation read_animation(Document& document, Accessors& accessors, std::size
         const JsonCursor target = channels[i].at("target");
         std::string pointer = pointer_of(parsed.channels[i], target);
         if (pointer.empty()) {
-            document.warn_once(target, "channels without a node and a known path, or a pointer, are left out");
+            document.warn_once(target,
+                               "channels are left out unless they have a pointer, or a node and the path "
+                               "translation, rotation, scale or weights");
             continue;
         }
         if (!read[sampler]) read[sampler] = read_sampler(accessors, parsed.samplers[sampler], samplers[sampler]);

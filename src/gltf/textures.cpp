@@ -68,6 +68,7 @@ Texture Textures::sampled(const JsonCursor& texture) {
     if (!webp && !texture.has("source")) document_.warn_once(texture, "textures without a source are left out");
     if (const std::optional<JsonCursor> index = texture.find("sampler")) {
         const JsonCursor sampler = document_.list("samplers")[document_.index(*index, "samplers")];
+        // Textures can share a sampler, and each searches all its keys.
         document_.memory.spend(sampler.size(), 64, sampler);
         made.wrap = {wrap_of(sampler, "wrapS"), wrap_of(sampler, "wrapT")};
         made.nearest = sampler.number("magFilter", 0) == TINYGLTF_TEXTURE_FILTER_NEAREST;

@@ -94,7 +94,7 @@ TEST_F(GltfNodes, HaveInstancesUpToTheLimit) {
 }
 
 TEST_F(GltfAnimations, NameWhatTheyDriveByAPointer) {
-    file.add_channel({{"node", 0}, {"path", "weights"}}, {0, 1}, "SCALAR", std::vector<float>(12), "CUBICSPLINE");
+    file.add_channel({{"node", 0}, {"path", "Weights"}}, {0, 1}, "SCALAR", std::vector<float>(12), "CUBICSPLINE");
     file.add_channel(Json::parse(R"({"path": "pointer", "extensions": {"KHR_animation_pointer":
         {"pointer": "/materials/0/emissiveFactor"}}})"),
                      {2}, "VEC3", {1, 2, 3}, "STEP");
@@ -107,7 +107,7 @@ TEST_F(GltfAnimations, NameWhatTheyDriveByAPointer) {
     EXPECT_EQ(channels[1].pointer, "/materials/0/emissiveFactor");
     EXPECT_EQ(channels[1].sampler->values, (std::vector<float>{1, 2, 3}));
     EXPECT_EQ(channels[1].sampler->interpolation, GltfSampler::Interpolation::step);
-    EXPECT_TRUE(warned_only("/animations/0/channels/2/target: channels without a node"));
+    EXPECT_TRUE(warned_only("/animations/0/channels/2/target: channels are left out"));
 }
 
 TEST_F(GltfAnimations, RefuseKeysThatDoNotAddUp) {

@@ -7,6 +7,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <stb_image_write.h>
+#include <webp/encode.h>
 
 #include "image/exr.hpp"
 #include "image/image_file.hpp"
@@ -127,9 +128,20 @@ TEST_F(TextureFile, SaysWhyItIsRefused) {
           {"P5 1 1 255\n\1"s, "PGM"},
           {"GIF89a\1\0\1\0\0\0\0"s, "GIF"},
           {"MM\0*"s, "TIFF"},
-          {"RIFF1234WEBP"s, "WebP"},
+          {"RIFF1234WEBP"s, "a damaged or cut-off WebP image"},
           {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 10000 +X 20000\n"s, "20000x10000 is too large for this format"}})
         EXPECT_TRUE(mentions(error_from([&] { decode(refusal.first); }), refusal.second));
+}
+
+TEST_F(TextureFile, MayBeWebp) {
+    const std::vector<std::uint8_t> red_over_blue{255, 0, 0, 0, 0, 255};
+    std::uint8_t* encoded = nullptr;
+    const std::size_t size = WebPEncodeLosslessRGB(red_over_blue.data(), 1, 2, 3, &encoded);
+    const std::string bytes(reinterpret_cast<const char*>(encoded), size);
+    WebPFree(encoded);
+    EXPECT_EQ(std::get<0>(decode(bytes).texels), red_over_blue);
+    EXPECT_EQ(bitmap_value_count(bytes, "t"), red_over_blue.size());
+    EXPECT_THROW(decode(bytes.substr(0, size - 6)), InputError);
 }
 
 TEST_F(TextureFile, MayBeTgaOrBmpFromEitherEnd) {
