@@ -48,6 +48,8 @@ LargeTriangles::LargeTriangles(std::size_t count, const Tree::TriangleAt& triang
         Triangle& large =
             triangles_.emplace_back(Triangle{.corners = {number_of(a), number_of(b), number_of(c)}, .primitive = i});
         large.normal = normalize(cross((b - a).as<double>(), (c - a).as<double>())).as<float>();
+        if (const Triangle* before = triangles_.size() > 1 ? &large - 1 : nullptr)
+            large.shares_plane = before->corners[0] == large.corners[0] && before->normal == large.normal;
         bounds_.grow(box_of(i));
     }
 }
@@ -69,9 +71,12 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
         Float8 nearest = farthest;
         Uint8 primitive = no_index;
         EdgeAreas within{1.0F, 0.0F, 0.0F};
+        Float8 distance = 0.0F;
         for (const Triangle& large : triangles_) {
-            const Vec3x8 a = spread(vertices_[large.corners[0]]), normal = spread(large.normal);
-            const Float8 distance = dot(normal, a - origin) / dot(normal, direction);
+            if (!large.shares_plane) {
+                const Vec3x8 a = spread(vertices_[large.corners[0]]), normal = spread(large.normal);
+                distance = dot(normal, a - origin) / dot(normal, direction);
+            }
             Mask8 met = (distance < nearest) & ~equal(skipped, large.primitive);
             if constexpr (query == Query::next) {
                 met = met & precedes({rays.least.load(first), from_instance, from_primitive},

@@ -28,6 +28,8 @@ private:
         Corners corners;
         Vec3f normal;
         std::uint32_t primitive = 0;
+        /// It has the very plane of the one before, as the halves of a wall do.
+        bool shares_plane = false;
     };
 
     std::vector<Triangle> triangles_;

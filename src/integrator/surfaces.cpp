@@ -43,6 +43,10 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
         flags_[i] = body.flags | frame.materials().flags(material);
     }
     for (std::size_t i = 0; i < filled; ++i) {
+        const Body& body = bodies[body_[i]];
+        for (const std::uint32_t corner : body.triangles[triangle_[i]]) __builtin_prefetch(&body.positions[corner]);
+    }
+    for (std::size_t i = 0; i < filled; ++i) {
         const std::array<Vec3f, 3> corners = bodies[body_[i]].corners_of(triangle_[i]);
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < corners.size(); ++k) corners_[k].set(i, corners[k]);

@@ -35,6 +35,11 @@ BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
 }
 
 BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
+    if (!any(squeezes_ | lobes_.beyond_diffuse())) {
+        const Vec3x8 light = lobes_.diffuse.lobe.sample(view_, u, pick).direction;
+        const Float8 pdf = select(lobes_.diffuse.lanes & (light.z > 0.0F), light.z * (1 / pi_f), 0.0F);
+        return {frame_.to_world(light), select(pdf > 0.0F, lobes_.diffuse.lobe.color, Rgb8::all(0.0F)), pdf};
+    }
     Vec3x8 light = view_;
     Rgb8 weight = lobes_.diffuse.lobe.color;
     Mask8 valid{}, sharp{};
