@@ -29,6 +29,7 @@ fs::path identity_of(const fs::path& file) {
 std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
     std::string bytes = read_file(file, max_bytes);
     fingerprint_.add(bytes);
+    files_read_.push_back(file);
     return bytes;
 }
 

@@ -39,6 +39,7 @@ public:
     }
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
+    [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
 
@@ -79,6 +80,7 @@ private:
     std::vector<std::string> warnings_;
     std::set<std::string> warned_;
     Fingerprint fingerprint_;
+    std::vector<std::filesystem::path> files_read_;
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
     std::vector<WrittenTrack> tracks_;

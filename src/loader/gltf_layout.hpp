@@ -27,7 +27,7 @@ struct GltfLayout {
     std::vector<Entry> entries;
     /// For each of the file's nodes its entry, or `no_index`.
     std::vector<std::uint32_t> entry_of;
-    /// How many nodes one copy makes: the entries, their instances, and those that turn lights round.
+    /// How many nodes one copy makes: the entries, their instances, and one for each light.
     std::size_t node_count = 0;
 };
 

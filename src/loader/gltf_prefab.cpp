@@ -103,9 +103,10 @@ private:
                                         light_scale_ * (is_distant ? 1 : square(size_)));
         Light light{.node = static_cast<NodeId>(prefab_.nodes.size()),
                     .color = product(player_.drive(at + "color", written.color, 3), intensity)};
-        // glTF's lights shine along -Z.
-        prefab_.nodes.push_back({.parent = node, .rotate = Vec3d{0, 180, 0}, .from_model = true});
+        NodeSetup& own = prefab_.nodes.emplace_back(NodeSetup{.parent = node, .from_model = true});
         if (written.type == GltfLight::Type::spot) {
+            // glTF's shine along -Z.
+            own.rotate = Vec3d{0, 180, 0};
             light.kind = LightKind::spot;
             light.inner_angle = product(player_.drive(at + "spot/innerConeAngle", written.inner_angle, 1), degrees(1));
             light.outer_angle = product(player_.drive(at + "spot/outerConeAngle", written.outer_angle, 1), degrees(1));

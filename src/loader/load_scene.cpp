@@ -15,7 +15,9 @@ LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect>
                        std::span<const JsonEdit> edits, const ModelOptions& options, Assets& assets) {
     const std::string text = "{" + scene_members(stage_model(file, options, edits, assets)) + "}";
     assets.note_input(text);
-    return load_scene_json(file, text, dialect, edits, assets);
+    LoadedScene loaded = load_scene_json(file, text, dialect, edits, assets);
+    loaded.model_files = assets.files_read();
+    return loaded;
 }
 
 }  // namespace

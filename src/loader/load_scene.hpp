@@ -50,6 +50,8 @@ struct LoadedScene {
     /// The names of all the animations in its glTF files, and the seconds that the longest of those that play takes.
     std::vector<std::string> animations;
     double animation_seconds = 0;
+    /// For a model that stands in for a scene: its files, among which a texture may well have the model's own name.
+    std::vector<std::filesystem::path> model_files;
 };
 
 /// For a model that stands in for a scene. A scene refuses the first two.

@@ -12,6 +12,8 @@ namespace {
 constexpr double ground_reach = 30, ground_gap = 2e-4;
 /// Bounced light is limited to this many times white, which spares the picture its fireflies.
 constexpr double brightest_bounce = 12;
+/// A still is looked at for longer than a frame of a film, and there is only one to wait for.
+constexpr int still_samples = 128, film_samples = 64;
 
 class ShotWriter {
 public:
@@ -58,10 +60,10 @@ private:
     [[nodiscard]] std::string render() const {
         return fmt::format(R"("render": {{
     "image": {{"width": {}, "height": {}}},
-    "max_samples": 256, "min_samples": 32, "noise_threshold": 0.02, "max_depth": 8, "clamp_indirect": {:.3g},
+    "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "max_depth": 8, "clamp_indirect": {:.3g},
     "exposure": {}, "tonemap": "neutral", "background": "{}"
   }})",
-                           shot_.width, shot_.height,
+                           shot_.width, shot_.height, shot_.frames == 0 ? still_samples : film_samples,
                            min(brightest_bounce * std::exp2(-shot_.exposure_stops), max_magnitude),
                            shot_.exposure_stops + 0.0, shot_.studio_heading ? "#d4d7dc" : "#17181b");
     }
@@ -75,7 +77,7 @@ private:
     [[nodiscard]] std::string materials() const {
         std::vector<std::string_view> lines;
         if (shot_.is_bare)
-            lines.emplace_back(R"("clay": {"type": "principled", "albedo": "#c08a68", "roughness": 0.4})");
+            lines.emplace_back(R"("clay": {"type": "principled", "albedo": "#b98568", "roughness": 0.35})");
         if (shot_.has_ground) lines.emplace_back(R"("ground": {"type": "shadow_catcher", "albedo": 0.45})");
         return lines.empty() ? "" : fmt::format("\"materials\": {{\n    {}\n  }}", fmt::join(lines, ",\n    "));
     }

@@ -14,12 +14,11 @@ struct Softbox {
     Vec3d radiance;
 };
 
-/// The key light, the fill, a rim from behind, and a strip overhead.
-constexpr std::array<Softbox, 4> softboxes{{
-    {-48, 44, {0.3, 0.3}, {7.6, 7.3, 6.8}},
-    {62, 14, {0.32, 0.5}, {1.0, 1.08, 1.2}},
-    {140, 30, {0.13, 0.45}, {4.6, 4.8, 5.2}},
-    {-130, 20, {0.1, 0.4}, {2, 2, 2}},
+/// The key light, the fill, and a rim from behind. The last two are for reflections, and hardly cast a shadow.
+constexpr std::array<Softbox, 3> softboxes{{
+    {-42, 46, {0.3, 0.3}, {9.2, 8.9, 8.4}},
+    {80, 16, {0.3, 0.45}, {0.55, 0.6, 0.68}},
+    {150, 24, {0.12, 0.4}, {2.3, 2.4, 2.6}},
 }};
 
 double smooth_rise(double u) {
@@ -29,7 +28,7 @@ double smooth_rise(double u) {
 
 Vec3d studio_radiance(const Vec3d& direction) {
     // The walls are darkest at the horizon, which gives a polished surface a line to reflect.
-    constexpr double floor = 0.3, horizon = 0.13, ceiling = 0.36, soft_edge = 0.25;
+    constexpr double floor = 0.3, horizon = 0.1, ceiling = 0.32, soft_edge = 0.25;
     Vec3d radiance = Vec3d::all(direction.y > 0 ? std::lerp(horizon, ceiling, smooth_rise(direction.y * 1.3))
                                                 : std::lerp(horizon, floor, smooth_rise(direction.y * -8)));
     for (const Softbox& box : softboxes) {

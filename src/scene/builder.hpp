@@ -50,7 +50,7 @@ public:
     void add_object(Object object, const Place& place = "object");
     /// Its node has been added. Lights keep their order.
     void add_light(Light light, const Place& place = "light");
-    /// A point light that stands for one infinitely far away, which shines along +Z with its colour as its irradiance.
+    /// A point light that stands for one infinitely far away, which shines along -Z with its colour as its irradiance.
     /// Its node is a leaf with no transform of its own, and holds nothing else.
     void add_distant_light(Light light, const Place& place = "light");
     /// Its node has been added.

@@ -89,6 +89,15 @@ void check_distinct(std::span<const Shot> shots) {
     }
 }
 
+std::string default_output(const LoadedScene& loaded, const std::string& name) {
+    const fs::path output = loaded.output_dir / (name + ".png");
+    for (const fs::path& file : loaded.model_files) {
+        if (std::error_code ignored; !loaded.whole.timeline.is_sequence && fs::equivalent(output, file, ignored))
+            throw InputError(output.string() + ": is one of the model's textures; name another output with -o");
+    }
+    return output.string();
+}
+
 }  // namespace
 
 fs::path Target::path(int frame) const {
@@ -141,7 +150,7 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
             if (takes(output)) shot.targets.push_back(parse_target(output, name));
         }
         if (options.outputs.empty() && (layer != nullptr || loaded.layers.empty()))
-            shot.targets.push_back({{(loaded.output_dir / (name + ".png")).string()}});
+            shot.targets.push_back({{default_output(loaded, name)}});
         if (shot.targets.empty() || (shot.still && options.no_stills)) return;
         for (Target& target : shot.targets) {
             if (shot.still) remove_numbers(target, name);

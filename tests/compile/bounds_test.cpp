@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "compile/frame.hpp"
+#include "support/random_clip.hpp"
 #include "support/random_motion.hpp"
 
 namespace smear {
@@ -39,6 +40,34 @@ TEST(Sweep, BoundsAnyMotionNestedUnderAnyOther) {
         }
     }
     EXPECT_GT(smooth_spans, 100);
+}
+
+TEST(Sweep, BoundsAnyClipsNestedUnderEachOther) {
+    Random random(7);
+    int smooth_spans = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        std::vector<NodeSetup> nodes(1 + random.below(3));
+        for (NodeId i = 0; i < nodes.size(); ++i) {
+            nodes[i] = {.parent = i == 0 ? no_node : i - 1, .composition = Composition::matrix};
+            if (random.below(3) == 0) nodes[i].translate = random_clip_drive(random, 3);
+            if (random.below(3) == 0) nodes[i].scale = random_clip_drive(random, 3);
+            nodes[i].rotate = delayed(random_clip_drive(random, 4), random.below(2) * 0.3);
+        }
+        const auto node = static_cast<NodeId>(nodes.size() - 1);
+        const Rig rig(std::move(nodes), {});
+        const TimeSpan span = random_shutter(random);
+        const Sweep sweep = rig.sweep(node, span, 1);
+        const Vec3d point = random.direction();
+        const auto at = [&](double share) { return rig.world_matrix(node, span.at(share)).apply(point); };
+        smooth_spans += std::isfinite(sweep.acceleration) && sweep.reach > 0 ? 1 : 0;
+        for (int i = 0; i < 10; ++i) {
+            const double a = random.between(0, 1), b = random.between(0, 1);
+            ASSERT_LE(length(at(a) - at(b)), sweep.reach + 1e-9) << trial;
+            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9)
+                << trial;
+        }
+    }
+    EXPECT_GT(smooth_spans, 300);
 }
 
 TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {

@@ -121,6 +121,20 @@ TEST(Builder, RefusesBadObjectsAndMeshes) {
     refused("flag/center: must be a number", {.shape = Sphere{{not_a_number}}});
     refused("flag: the mesh is missing", {.shape = MeshPointer()});
 
+    const auto deformed = [&](std::string_view message, const Deformation& deformation,
+                              std::uint32_t joint = no_index) {
+        Mesh mesh = card_mesh();
+        if (joint != no_index) mesh.influences.resize(mesh.positions.size(), {joint, 1});
+        refused(message, {.shape = std::make_shared<const Mesh>(mesh),
+                          .deformation = std::make_shared<const Deformation>(deformation)});
+    };
+    deformed("flag/joints: there is no node 1", {.joints = {{1}}}, 0);
+    deformed("flag/joints: must be a number", {.joints = {{0, {.translation = {not_a_number}}}}}, 0);
+    deformed("flag/joints: there is no joint 1", {.joints = {{0}}}, 1);
+    deformed("flag/joints: the mesh has no influences", {.joints = {{0}}});
+    deformed("flag/weights: must be one for each of the mesh's 0 morphs", {.weights = {1.0}});
+    refused("flag: only a mesh can deform", {.deformation = std::make_shared<const Deformation>()});
+
     const auto spoiled = [&](std::string_view message, void (*spoil)(Mesh&)) {
         Mesh mesh = card_mesh();
         spoil(mesh);
