@@ -11,9 +11,32 @@ namespace {
 /// The ground reaches this many diagonals of the model's box from its middle, and lies this share of one below it.
 constexpr double ground_reach = 30, ground_gap = 2e-4;
 /// Bounced light is limited to this many times white, which spares the picture its fireflies.
-constexpr double brightest_bounce = 12;
+constexpr double brightest_bounce = 5;
 /// A still is looked at for longer than a frame of a film, and there is only one to wait for.
 constexpr int still_samples = 128, film_samples = 64;
+
+/// Where a light stands, in degrees: round from the camera toward its right, and up.
+struct Bearing {
+    double heading;
+    double height;
+};
+
+struct Softbox {
+    std::string_view role;
+    Bearing bearing;
+    /// As shares of its distance.
+    Vec2<double> size;
+    double radiance;
+};
+
+// A wide sun is the key light and a plain dome the room, since these two leave the least noise. The soft boxes are for
+// polished surfaces to reflect, and hardly cast a shadow. Together they show a matte surface in about its own colour.
+constexpr Bearing key_light{-42, 44};
+constexpr std::array<Softbox, 3> softboxes{{{"The fill light.", {75, 22}, {0.6, 0.7}, 1},
+                                            {"The rim light.", {150, 28}, {0.24, 0.8}, 2.2},
+                                            {"The top light.", {-150, 66}, {1, 0.5}, 1}}};
+/// In diagonals of the model's box.
+constexpr double softbox_distance = 4;
 
 class ShotWriter {
 public:
@@ -70,8 +93,26 @@ private:
 
     [[nodiscard]] std::string environment() const {
         if (!shot_.studio_heading) return "";
-        return fmt::format(R"("environment": {{"preset": "studio", "rotate": {}}})",
-                           std::round(*shot_.studio_heading) + 0.0);
+        const Vec3d sun = toward(key_light);
+        return fmt::format(R"("environment": {{"color": 0.2, "sun": {{"direction": [{:.3f}, {:.3f}, {:.3f}], )"
+                           R"("irradiance": [2.8, 2.72, 2.6], "angle": 36}}}})",
+                           sun.x, sun.y, sun.z);
+    }
+
+    [[nodiscard]] double heading_of(const Bearing& bearing) const {
+        return std::round(shot_.studio_heading.value_or(0)) + bearing.heading;
+    }
+    [[nodiscard]] Vec3d toward(const Bearing& bearing) const {
+        return Quat::from_euler({-bearing.height, heading_of(bearing), 0}).rotate({0, 0, 1});
+    }
+
+    [[nodiscard]] std::string softbox(const Softbox& box) const {
+        const double far = min(softbox_distance * size_, max_magnitude / 2);
+        return fmt::format(R"({{"comment": "{}", "type": "area", "radiance": {}, "size": [{:.3g}, {:.3g}],
+     "transform": {{"translate": {}, "rotate": [{}, {}, 0]}}}})",
+                           box.role, box.radiance, box.size.x * far, box.size.y * far,
+                           point(middle_ + toward(box.bearing) * far), box.bearing.height,
+                           std::remainder(heading_of(box.bearing) + 180, 360));
     }
 
     [[nodiscard]] std::string materials() const {
@@ -82,15 +123,16 @@ private:
         return lines.empty() ? "" : fmt::format("\"materials\": {{\n    {}\n  }}", fmt::join(lines, ",\n    "));
     }
 
+    /// The names here are ones that no node of the file is likely to have, since they would come first.
     [[nodiscard]] std::string model() const {
         const std::string own =
-            fmt::format(R"("type": "{}", "name": "model", "file": {}{}{}{})", shot_.is_gltf ? "gltf" : "obj",
-                        json_quote(shot_.file), shot_.is_gltf ? "" : R"(, "auto_fit": false)",
+            fmt::format(R"("type": "{}", "file": {}{}{}{})", shot_.is_gltf ? "gltf" : "obj", json_quote(shot_.file),
+                        shot_.is_gltf ? "" : R"(, "name": "model", "auto_fit": false)",
                         shot_.is_bare ? R"(, "material": "clay")" : "", shot_.repeats ? R"(, "loop": "repeat")" : "");
         if (!shot_.turntable_seconds) return "{" + own + "}";
         const Vec3d pivot{middle_.x, 0, middle_.z};
         return fmt::format(R"({{
-      "name": "turntable",
+      "name": "studio turntable",
       "transform": {{"translate": {}, "loop": "repeat", "keyframes": [
         {{"time": 0, "rotate": [0, 0, 0]}}, {{"time": {}, "rotate": [0, 360, 0]}}
       ]}},
@@ -107,10 +149,11 @@ private:
                 return point({middle_.x + x * reach, shot_.box.low.y - ground_gap * size_, middle_.z + z * reach});
             };
             nodes += fmt::format(R"(,
-    {{"type": "quad", "name": "shadow", "material": "ground",
+    {{"type": "quad", "name": "studio ground", "material": "ground",
      "vertices": [{}, {}, {}, {}]}})",
                                  corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1));
         }
+        for (const Softbox& box : softboxes) nodes += shot_.studio_heading ? ",\n    " + softbox(box) : "";
         return fmt::format("\"graph\": [\n    {}\n  ]", nodes);
     }
 

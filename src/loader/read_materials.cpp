@@ -4,7 +4,6 @@
 
 #include "formats/albedo_doubt.hpp"
 #include "loader/read_properties.hpp"
-#include "loader/studio_sky.hpp"
 
 namespace smear {
 namespace {
@@ -88,16 +87,11 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
 }
 
 Environment read_environment(const JsonCursor& json, const Reading& reading) {
-    json.allow_keys({"color", "file", "preset", "intensity", "rotate", "sun"});
+    json.allow_keys({"color", "file", "intensity", "rotate", "sun"});
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
-    if (const std::optional<JsonCursor> preset = json.find("preset")) {
-        if (json.has("color") || json.has("file"))
-            preset->fail("takes the place of a color or a file; keep one, and scale it by intensity");
-        environment.map = preset->choice<decltype(&studio_sky)>({{"studio", studio_sky}})();
-    }
     if (environment.map) environment.color = Vec3d::all(1);
     read_properties(json, environment_properties, reading, environment);
     // Whole turns would only cost a float its digits.

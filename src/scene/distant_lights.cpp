@@ -1,5 +1,6 @@
 #include "scene/distant_lights.hpp"
 
+#include "animation/cubic.hpp"
 #include "animation/product.hpp"
 #include "scene/extent.hpp"
 
@@ -15,7 +16,8 @@ constexpr double allowed_light_error = 0.01;
 bool move_lights_far_away(std::span<const std::size_t> lights, Scene& scene, Rig& rig) {
     if (lights.empty()) return true;
     const std::vector<double> times = times_over_shot(scene);
-    const Box3d box = bounds_at(scene, times);
+    // A rough size will do, with so wide a margin.
+    const Box3d box = bounds_at(scene, std::array{times.front(), times[times.size() / 2], times.back()});
     bool accurate = true;
     for (const std::size_t index : lights) {
         Light& light = scene.lights[index];

@@ -67,7 +67,7 @@ TEST_F(ModelScene, LooksAlikeAtAnySizePlaceAndStrengthOfItsOwnLight) {
         file.json["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] = candela;
         save();
         EXPECT_NEAR(tone_and_share().first, 0.22, 0.05);
-        EXPECT_FALSE(load_scene(folder / "models/m.GLB").whole.environment.map);
+        EXPECT_FALSE(load_scene(folder / "models/m.GLB").whole.environment.sun);
     }
 }
 

@@ -19,7 +19,7 @@ using Words = std::set<std::string>;
 const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end": 1, "shutter_position": "end"},
     "camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"time": 0}], "loop": "clamp", "follow": {"look_at": {"target": "t"}}},
     "render": {"image": {}, "filter": "box", "tonemap": "none", "background": "#ffffff", "dither": true, "integrator": "normals", "passes": ["depth"]},
-    "environment": {"preset": "studio", "sun": {"direction": [0, 1, 0], "irradiance": 1}}, "skybox": {"size": 1, "faces": {}},
+    "environment": {"sun": {"direction": [0, 1, 0], "irradiance": 1}}, "skybox": {"size": 1, "faces": {}},
     "materials": {"a": {"type": "lambertian"}, "b": {"type": "metal"}, "c": {"type": "dielectric"}, "d": {"type": "principled"}, "e": {"type": "shadow_catcher"}},
     "graph": [{"name": "t", "type": "group", "transform": {"rotation_path": "auto", "bounce": {}, "keyframes": [{"time": 0, "curve": {"bezier": [0, 0, 1, 1]}}, {"time": 1, "curve": "hold"}]}},
         {"type": "sphere", "transform": {"gate": {"toggles": [], "open": {}}, "aim": {"target": "t"}, "follow": {"target": "t", "spring": {"preset": "fast"}}}},
