@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "loader/gltf_player.hpp"
 #include "loader/reading.hpp"
@@ -38,7 +39,10 @@ private:
         /// For each of the file's materials, the scene's that takes its place, or `no_index`.
         std::vector<std::uint32_t> stand_ins;
 
-        friend auto operator<=>(const Request&, const Request&) = default;
+        [[nodiscard]] auto parts() const {
+            return std::tie(layout, animations, speed, loop, auto_fit, light_scale, stand_ins);
+        }
+        bool operator<(const Request& other) const { return parts() < other.parts(); }
     };
     /// The materials of a mesh's slots: each is the file's of that index, or if there is no file the scene's.
     using Row = std::vector<std::pair<const GltfLayout*, std::uint32_t>>;
