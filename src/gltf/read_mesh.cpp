@@ -216,6 +216,8 @@ GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, 
         if (is_new) made.materials.push_back(static_cast<std::uint32_t>(material));
         Primitive primitive(document, accessors, json);
         const VertexRun run = joiner.add(primitive, parsed, slot->second);
+        if (!run.has_uvs && materials[material].material.has_textures())
+            document.warn_once(json, "it has textures but no UVs, so each triangle shows the same half of them");
         materials[material].material.vertex_colors |= run.has_colors;
         materials[material].material.vertex_alphas |= run.has_alphas && materials[material].uses_alpha;
     }
