@@ -6,6 +6,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 option(SMEAR_PORTABLE "Use no AVX2 or FMA instructions (always so off x86-64)" OFF)
+option(SMEAR_DENOISE "Use Open Image Denoise 2, if it is found" ON)
 option(SMEAR_WERROR "Warnings are errors" OFF)
 option(SMEAR_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(SMEAR_BENCHMARKS "Build the benchmarks in bench/" OFF)
@@ -26,6 +27,7 @@ pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 find_package(meshoptimizer REQUIRED)
 
 include(scripts/cmake/Layers.cmake)
+include(scripts/cmake/Denoiser.cmake)
 
 # Each layer may use only those listed before it.
 smear_layer(base LINKS fmt::fmt nlohmann_json::nlohmann_json)
@@ -42,6 +44,7 @@ smear_layer(compile HOT)
 smear_layer(integrator HOT)
 smear_layer(film HOT)
 smear_layer(render HOT)
+smear_layer(denoise LINKS smear_denoiser)
 smear_layer(formats)
 smear_layer(json)
 smear_layer(gltf LINKS PkgConfig::tinygltf PkgConfig::draco meshoptimizer::meshoptimizer)

@@ -144,7 +144,7 @@ private:
     }
 
     void add_eye_and_ear(int head, double side) {
-        const Vec3d base{0.095 * side, 1.09, -0.03}, eye{0.085 * side, 1.06, 0.098};
+        const Vec3d base{0.095 * side, 1.09, -0.03}, eye{0.092 * side, 1.068, 0.112};
         const int ear = bone(sided("Ear", side), head, base, [](double p) {
             return Vec3d{-6 + 14 * std::sin(2 * p - 1), 0, 0};
         });

@@ -57,6 +57,9 @@ ProgramRun run_render(const std::string& scene, std::vector<std::string> options
     const JsonDocument stats("stats.json", workshop().read("stats.json"), warnings);
     for (const JsonCursor& frame : stats.root().at("frames").items()) {
         run.setup_seconds.push_back(frame.at("setup_seconds").number());
+        run.trace_seconds.push_back(frame.at("trace_seconds").number());
+        run.denoise_seconds.push_back(frame.at("denoise_seconds").number());
+        run.steady_seconds.push_back(frame.at("steady_seconds").number());
         run.peak_bytes = run.frame_peak_bytes.emplace_back(frame.at("peak_memory_bytes").number());
     }
     return run;

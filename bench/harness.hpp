@@ -25,6 +25,9 @@ struct ProgramRun {
     double peak_bytes = 0;
     /// From `--stats`, for each frame.
     std::vector<double> setup_seconds;
+    std::vector<double> trace_seconds;
+    std::vector<double> denoise_seconds;
+    std::vector<double> steady_seconds;
     std::vector<double> frame_peak_bytes;
 };
 
@@ -41,6 +44,7 @@ void bench_build();
 void bench_cycles();
 void bench_threads();
 void bench_motion();
+void bench_deformation();
 void bench_features();
 void bench_adaptive();
 void bench_sequence();

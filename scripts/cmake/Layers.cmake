@@ -27,7 +27,7 @@ if(NOT SMEAR_PORTABLE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(smear_options INTERFACE SMEAR_AVX2)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
     # Otherwise GCC copies and clears a struct of vectors in smaller pieces, and the next whole load of one stalls.
-        # For a larger struct it would use `rep stos` or `rep movs`, which are slow to start.
+    # For a larger struct it would use `rep stos` or `rep movs`, which are slow to start.
     set(by_size vector_loop:4096:noalign,libcall:-1:noalign)
     set(whole_vectors -mmove-max=256 -mstore-max=256 -mmemset-strategy=${by_size} -mmemcpy-strategy=${by_size})
 

@@ -10,7 +10,7 @@ write_basic_package_version_file(smearConfigVersion.cmake COMPATIBILITY AnyNewer
 install(FILES ${PROJECT_BINARY_DIR}/smearConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
 
 install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
-install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.cpp EXCLUDE)
+install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.?pp EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 # Where Debian looks for the licence.
 install(FILES LICENSE RENAME copyright TYPE DOC)

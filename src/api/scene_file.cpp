@@ -1,5 +1,6 @@
 #include "smear/scene_file.hpp"
 
+#include "denoise/denoised_shot.hpp"
 #include "image/image_file.hpp"
 #include "inspect/survey.hpp"
 #include "loader/load_within_threads.hpp"
@@ -13,6 +14,10 @@ namespace smear {
 struct SceneFile::State {
     LoadedScene loaded;
     Renderer renderer{loaded.whole, loaded.whole.settings.threads};
+    /// The width, height, samples and seed that `denoised` has. It is kept so that a run of frames traces each once.
+    using Choices = std::tuple<int, int, int, std::uint64_t>;
+    Choices choices;
+    std::optional<DenoisedShot> denoised;
 
     explicit State(const std::filesystem::path& file)
         : loaded(load_within_threads(file, std::nullopt, [&] { return load_scene(file); })) {}
@@ -44,8 +49,14 @@ Image SceneFile::render(int frame, const FrameOptions& options) {
     check_image_size(settings.width, settings.height, "width and height");
     if (settings.max_samples < 1 || settings.max_samples > max_samples_per_pixel)
         throw InputError("samples_per_pixel must be from 1 to the limit of 2^24");
-    return options.measure_noise ? render_with_noise(state_->renderer, settings, frame, 0)
-                                 : state_->renderer.render({settings, frame}).image;
+    if (options.measure_noise) return render_with_noise(state_->renderer, settings, frame, 0);
+    if (settings.denoise == Denoise::off) return state_->renderer.render({settings, frame}).image;
+    const State::Choices choices{settings.width, settings.height, settings.max_samples, settings.seed};
+    if (!state_->denoised || state_->choices != choices) {
+        state_->denoised.emplace(state_->renderer, FrameRequest{settings}, std::vector<int>{}, true);
+        state_->choices = choices;
+    }
+    return state_->denoised->render(frame).image;
 }
 
 }  // namespace smear

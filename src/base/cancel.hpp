@@ -41,10 +41,12 @@ private:
     const StopToken* outer_;
 };
 
-/// Throws if the process, or the work that this thread is doing, was asked to stop. Long loops call it at least a few
-/// times a second.
+/// Whether the process, or the work that this thread is doing, was asked to stop.
+inline bool is_cancelled() { return cancel_requested.load(std::memory_order_relaxed) || StopScope::stop_requested(); }
+
+/// Long loops call it at least a few times a second.
 inline void throw_if_cancelled() {
-    if (cancel_requested.load(std::memory_order_relaxed) || StopScope::stop_requested()) throw Cancelled();
+    if (is_cancelled()) throw Cancelled();
 }
 
 /// Held by work that would leave litter if the process ended in the middle of it.

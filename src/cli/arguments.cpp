@@ -42,6 +42,16 @@ CLI::Option* add_path(CLI::App& command, const std::string& names, const std::st
     });
 }
 
+/// One or more, with no name before them.
+void add_paths(CLI::App& command, const std::string& name, const std::string& help,
+               std::vector<std::filesystem::path>& paths) {
+    add_value(command, name, "", help, [&paths](const std::string& text) { paths.emplace_back(text); })
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->take_all()
+        ->required();
+}
+
 CLI::Option* add_dialect(CLI::App& command, std::optional<Dialect>& dialect) {
     return add_value(command, "--dialect", "NAME", "smear, or skewer to read the scene as Skewer's program does",
                      [&](const std::string& text) { dialect = parse_dialect(text); });
@@ -86,6 +96,13 @@ CLI::Option* add_threads(CLI::App& command, std::optional<int>& threads) {
                      [&](const std::string& text) { threads = parse_whole(text, 0, max_threads); });
 }
 
+/// A flag, so that the word after it is never taken for its value.
+CLI::Option* add_denoise(CLI::App& command, const std::string& help, std::optional<Denoise>& mode) {
+    return command.add_flag("--denoise{on}")->description(help)->each([&mode](const std::string& text) {
+        mode = Place("--denoise").blaming("", [&] { return parse_denoise(text); });
+    });
+}
+
 /// Returns the options that a farm hands on to its tasks as they are.
 std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
     using Text = const std::string&;
@@ -95,21 +112,26 @@ std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
                   [&](Text text) { job.outputs.emplace_back(text); }));
     add_value(command, "--frames", "LIST", "Such as 7, 0..23, 0-23x2 or 1,5,8-10 (default: all)",
               [&](Text text) { job.frames = parse_frame_list(text); });
-    return {add_value(command, "--spp", "N", "Samples per pixel",
-                      [&](Text text) { job.samples_per_pixel = parse_whole(text, 1, max_samples_per_pixel); }),
-            add_size(command, job.size),
-            add_value(command, "--seed", "N", "Picks the noise", [&](Text text) { job.seed = parse_seed(text); }),
-            add_threads(command, job.threads),
-            add_value(command, "--passes", "LIST", fmt::format("Any of {}", fmt::join(pass_names(), ",")),
-                      [&](Text text) { job.passes = parse_passes(text); }),
-            command.add_flag("--deep", job.deep, "Write deep EXR files"),
-            command.add_flag("--half", job.half, "Store EXR colour in 16 bits"),
-            add_value(command, "--time-limit", "S", "Seconds for each frame",
-                      [&](Text text) { job.time_limit = parse_real(text, 1e-6, max_magnitude); }),
-            add_value(command, "--samples", "A..B", "Only these samples, counted from 0, for smear merge",
-                      [&](Text text) { job.samples = parse_sample_range(text); }),
-            add_value(command, "--crop", "X,Y,W,H", "Only these pixels, from the top left",
-                      [&](Text text) { job.crop = parse_crop(text); })};
+    return {
+        add_value(command, "--spp", "N", "Samples per pixel",
+                  [&](Text text) { job.samples_per_pixel = parse_whole(text, 1, max_samples_per_pixel); }),
+        add_size(command, job.size),
+        add_value(command, "--seed", "N", "Picks the noise", [&](Text text) { job.seed = parse_seed(text); }),
+        add_threads(command, job.threads),
+        add_value(command, "--passes", "LIST", fmt::format("Any of {}", fmt::join(pass_names(), ",")),
+                  [&](Text text) { job.passes = parse_passes(text); }),
+        add_denoise(
+            command,
+            "Clean each frame and steady it against its neighbours; =frame only cleans, and =off overrides the scene",
+            job.denoise),
+        command.add_flag("--deep", job.deep, "Write deep EXR files"),
+        command.add_flag("--half", job.half, "Store EXR colour in 16 bits"),
+        add_value(command, "--time-limit", "S", "Seconds for each frame",
+                  [&](Text text) { job.time_limit = parse_real(text, 1e-6, max_magnitude); }),
+        add_value(command, "--samples", "A..B", "Only these samples, counted from 0, for smear merge",
+                  [&](Text text) { job.samples = parse_sample_range(text); }),
+        add_value(command, "--crop", "X,Y,W,H", "Only these pixels, from the top left",
+                  [&](Text text) { job.crop = parse_crop(text); })};
 }
 
 class CommandLine {
@@ -219,13 +241,18 @@ private:
 
         CLI::App& merge =
             add_command("merge", "Join renders of one frame that were split by --samples", run_merge, merge_);
-        add_value(merge, "PART", "", "EXR files", [this](const std::string& text) { merge_.parts.emplace_back(text); })
-            ->expected(1, -1)
-            ->allow_extra_args()
-            ->take_all()
-            ->required();
+        add_paths(merge, "PART", "EXR files", merge_.parts);
         add_path(merge, "-o,--output", "OUT.exr", "The whole frame", merge_.output)->required();
         merge.add_flag("--half", merge_.half, "Store colour in 16 bits");
+
+        CLI::App& denoise =
+            add_command("denoise", "Denoise frames that were rendered with --passes guides", run_denoise, denoise_);
+        add_paths(denoise, "FRAME", "EXR files of one shot", denoise_.frames);
+        add_path(denoise, "-o,--output", "PATH", "A .exr or .png; #### is the frame", denoise_.output)->required();
+        denoise.add_flag_callback(
+            "--alone", [this] { denoise_.mode = Denoise::frame; }, "Clean each frame without its neighbours");
+        denoise.add_flag("--half", denoise_.half, "Store EXR colour in 16 bits");
+        add_threads(denoise, denoise_.threads);
     }
 
     void add_init() {
@@ -243,7 +270,7 @@ private:
         std::vector<CLI::Option*> handed_on = add_job(command, request.job);
         handed_on.insert(handed_on.end(), of_scene.begin(), of_scene.end());
         command.get_option("--output")->required();
-        add_value(command, "--chunk", "N", "Frames for each task (default: 1)",
+        add_value(command, "--chunk", "N", "Frames for each task (default: 1, or 16 with --denoise)",
                   [&](const std::string& text) { request.chunk = parse_whole(text, 1, any_int); });
         add_value(command, "--at-once", "N", "The most tasks that run together (default: any number)",
                   [&](const std::string& text) { request.at_once = parse_whole(text, 1, any_int); });
@@ -286,6 +313,7 @@ private:
     DiffOptions diff_;
     TestOptions test_;
     MergeOptions merge_;
+    DenoiseOptions denoise_;
     FarmOptions farm_;
     InitOptions init_;
 };

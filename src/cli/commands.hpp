@@ -7,6 +7,7 @@
 
 #include "farm/farm.hpp"
 #include "regression/image_suite.hpp"
+#include "sequence/denoise_files.hpp"
 
 namespace smear {
 
@@ -85,6 +86,8 @@ struct MergeOptions {
     bool half = false;
 };
 int run_merge(const MergeOptions& options);
+
+int run_denoise(const DenoiseOptions& options);
 
 struct FarmOptions {
     SceneArgument scene;

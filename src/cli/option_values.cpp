@@ -71,6 +71,10 @@ Passes parse_passes(const std::string& text) {
     return passes;
 }
 
+Denoise parse_denoise(const std::string& text) {
+    return static_cast<Denoise>(parse_choice(text, std::array<std::string_view, 3>{"off", "frame", "on"}));
+}
+
 Dialect parse_dialect(const std::string& text) {
     return static_cast<Dialect>(parse_choice(text, std::array<std::string_view, 2>{"smear", "skewer"}));
 }

@@ -15,5 +15,6 @@ SampleRange parse_sample_range(const std::string& text);
 PixelRect parse_crop(const std::string& text);
 Passes parse_passes(const std::string& text);
 Dialect parse_dialect(const std::string& text);
+Denoise parse_denoise(const std::string& text);
 
 }  // namespace smear

@@ -2,13 +2,14 @@
 #include <functional>
 
 #include "film/film.hpp"
+#include "film/guide_motion.hpp"
 #include "film/motion_vector.hpp"
 
 namespace smear {
 namespace {
 
 /// One pixel of a pass, in the order of its channels.
-using PassValues = std::array<double, 2 * matte_ranks>;
+using PassValues = std::array<double, 14>;
 
 static_assert(std::ranges::all_of(pass_table, [](const Pass& pass) {
     const auto channels = static_cast<std::size_t>(std::ranges::count(pass.channels, ' ')) + 1;
@@ -22,6 +23,7 @@ float finite_float(double value) { return static_cast<float>(min<double>(value, 
 struct Film::Developer {
     const Film& film;
     MotionVectors& motion_vectors;
+    GuideMotion& guide_motion;
     std::size_t pixel;
 
     [[nodiscard]] double divisor() const { return max(film.sums_[pixel].count, 1U); }
@@ -33,8 +35,8 @@ struct Film::Developer {
         return means;
     }
 
-    [[nodiscard]] PassValues albedo() const { return values_of(film.guides_[pixel].albedo / divisor()); }
-    [[nodiscard]] PassValues normal() const { return values_of(film.guides_[pixel].normal / divisor()); }
+    [[nodiscard]] PassValues albedo() const { return values_of(film.surfaces_[pixel].albedo / divisor()); }
+    [[nodiscard]] PassValues normal() const { return values_of(film.surfaces_[pixel].normal / divisor()); }
     [[nodiscard]] PassValues depth() const { return {film.centrals_[pixel].value_or(FirstHit{}).z()}; }
     [[nodiscard]] PassValues motion() const {
         if (!film.centrals_[pixel]) return {};
@@ -55,16 +57,26 @@ struct Film::Developer {
     }
     [[nodiscard]] PassValues samples() const { return {static_cast<double>(film.sums_[pixel].count)}; }
 
+    [[nodiscard]] PassValues guides() const {
+        const GuideSums& sums = film.guides_[pixel];
+        const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor();
+        const std::optional<FirstHit>& central = film.centrals_[pixel];
+        const auto [next, previous] = central ? guide_motion.of(*central) : std::array<Vec3d, 2>{};
+        return {color.x,    color.y, color.z, facing.x, facing.y,   facing.z,   sums.variance(),
+                depth()[0], next.x,  next.y,  next.z,   previous.x, previous.y, previous.z};
+    }
+
     /// For each row of `pass_table`.
-    static constexpr std::array passes{&Developer::albedo, &Developer::normal,      &Developer::depth,
-                                       &Developer::motion, &Developer::cryptomatte, &Developer::variance,
-                                       &Developer::samples};
+    static constexpr std::array passes{&Developer::albedo,  &Developer::normal,      &Developer::depth,
+                                       &Developer::motion,  &Developer::cryptomatte, &Developer::variance,
+                                       &Developer::samples, &Developer::guides};
     static_assert(passes.size() == pass_table.size());
 };
 
 Image Film::develop(const PixelRect& part) const {
     Image image{part.width, part.height};
     MotionVectors motion_vectors(scene_, frame_, settings_.height);
+    GuideMotion guide_motion(scene_, frame_, settings_.height);
     const auto add_channels = [&](const std::vector<std::string_view>& names, auto values) {
         const std::size_t first = image.channels.size();
         for (const std::string_view name : names)
@@ -72,7 +84,7 @@ Image Film::develop(const PixelRect& part) const {
         std::size_t out = 0;
         for (int y = part.y; y < part.y + part.height; ++y) {
             for (int x = part.x; x < part.x + part.width; ++x, ++out) {
-                const auto pixel = std::invoke(values, Developer{*this, motion_vectors, index_of(x, y)});
+                const auto pixel = std::invoke(values, Developer{*this, motion_vectors, guide_motion, index_of(x, y)});
                 for (std::size_t i = 0; i < names.size(); ++i)
                     image.channels[first + i].values[out] = finite_float(pixel[i]);
             }

@@ -12,8 +12,9 @@ Film::Film(const Scene& scene, const RenderSettings& settings, int frame, const 
       sums_(static_cast<std::size_t>(area.width) * area.height) {
     const Passes& passes = settings.passes;
     if (passes.need(PassSource::squares)) squares_.resize(sums_.size());
-    if (passes.need(PassSource::guides)) guides_.resize(sums_.size());
-    if (passes.need(PassSource::central)) centrals_.resize(sums_.size());
+    if (passes.need(PassSource::surfaces)) surfaces_.resize(sums_.size());
+    if (passes.need(PassSource::denoising)) guides_.resize(sums_.size());
+    if (passes.need(PassSource::central) || passes.need(PassSource::denoising)) centrals_.resize(sums_.size());
     if (passes.need(PassSource::mattes)) {
         matte_names_.emplace(scene);
         mattes_.resize(sums_.size());
@@ -35,12 +36,14 @@ void Film::add(const PixelSamples& pixel, std::span<const SampleColor> colors, s
     for (std::size_t i = 0; !squares_.empty() && i < colors.size(); ++i)
         squares_[index] += square(colors[i].color.as<double>());
     for (std::size_t i = 0; i < hits.size(); ++i) add_first_hit(index, colors[i], hits[i]);
+    for (std::uint32_t i = 0; !guides_.empty() && i < pixel.count; ++i)
+        guides_[index].add(pixel.first + i, colors[i], hits[i].guide);
 }
 
 void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit) {
-    if (!guides_.empty()) {
-        guides_[pixel].albedo += hit.albedo.as<double>();
-        if (is_finite(hit.normal)) guides_[pixel].normal += hit.normal.as<double>();
+    if (!surfaces_.empty()) {
+        surfaces_[pixel].albedo += hit.albedo.as<double>();
+        if (is_finite(hit.normal)) surfaces_[pixel].normal += hit.normal.as<double>();
     }
     if (!mattes_.empty() && hit.object != no_index) mattes_[pixel].add(matte_names_->id_of(hit.object), 1);
     if (hit.caught) {

@@ -6,6 +6,7 @@
 #include "film/caught_shadow.hpp"
 #include "film/cryptomatte.hpp"
 #include "film/deep_pixel.hpp"
+#include "film/guide_sums.hpp"
 #include "image/pixel_rect.hpp"
 #include "integrator/path_tracer.hpp"
 
@@ -19,7 +20,7 @@ public:
 
     [[nodiscard]] bool needs_central_samples() const { return !centrals_.empty(); }
     [[nodiscard]] bool needs_first_hits() const {
-        return !guides_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
+        return !surfaces_.empty() || !guides_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
     }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
@@ -43,7 +44,7 @@ private:
         double alpha = 0;
         std::uint32_t count = 0;
     };
-    struct Guides {
+    struct Surfaces {
         Vec3d albedo;
         Vec3d normal;
     };
@@ -62,7 +63,8 @@ private:
     PixelRect area_;
     std::vector<Sums> sums_;
     std::vector<Vec3d> squares_;
-    std::vector<Guides> guides_;
+    std::vector<Surfaces> surfaces_;
+    std::vector<GuideSums> guides_;
     std::vector<std::optional<FirstHit>> centrals_;
     std::optional<MatteNames> matte_names_;
     std::vector<MatteCoverage> mattes_;

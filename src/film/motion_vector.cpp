@@ -63,7 +63,7 @@ std::optional<Vec3d> MotionVectors::deformed_point(const FirstHit& hit, double n
     }
     // The hit is rounded, so it takes only the shift of the exact point.
     const auto point_at = [&](double time) {
-        return pose_point(*scene_.rig, object.node, *shape, hit.triangle, hit.weights, time);
+        return MeshPoser(*scene_.rig, object.node, *shape, time).point(hit.triangle, hit.local);
     };
     return hit.position + (point_at(next_time) - point_at(hit.time));
 }
@@ -73,7 +73,8 @@ std::array<double, 2> MotionVectors::of(const FirstHit& hit) {
     const Rig& rig = *scene_.rig;
     const double next_time = hit.time + frame_seconds_;
     const View now = make_view(rig.camera(hit.time)), next = make_view(rig.camera(next_time));
-    // The sky is a direction, and does not shift as the camera travels.
+    // The sky is a direction, and does not shift as the camera travels. Parallel rays all see the same point of it.
+    if (hit.object == no_index && now.orthographic) return {};
     Vec3d seen = hit.position, seen_next = hit.position;
     if (hit.object != no_index) {
         const Object& object = scene_.objects[hit.object];

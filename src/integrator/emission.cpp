@@ -1,5 +1,7 @@
 #include "integrator/wave.hpp"
 
+#include "integrator/guides.hpp"
+
 namespace smear {
 
 void cross_lights(Wave& wave, const HitBatch& hits) {
@@ -41,6 +43,7 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
             radiance = radiance * material.emission_factor(
                                       body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)));
         }
+        if (wave.follows_guides()) guide_at_lamp(wave, wave.paths.slot[first + lane], radiance);
         wave.add_light(wave.paths.slot[first + lane], radiance * weight[lane] * wave.paths.throughput[first + lane],
                        wave.depth);
     });

@@ -12,7 +12,7 @@ void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mas
         hit.depth = dot(position - camera.translation, camera.axes.normal);
         hit.position = position.as<double>() + frame.stage().origin().point;
         hit.triangle = surface.triangle[lane];
-        hit.weights = {surface.local.x[lane], surface.local.y[lane]};
+        hit.local = lane_of(surface.local, lane);
         hit.normal = lane_of(surface.facing.shading_normal, lane);
         hit.albedo = lane_of(surface.finish.albedo, lane);
     });

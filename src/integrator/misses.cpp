@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "integrator/guides.hpp"
 #include "integrator/wave.hpp"
 
 namespace smear {
@@ -57,6 +58,7 @@ void end_misses(Wave& wave, HitBatch& hits) {
         const Rgb8 throughput = paths.throughput.load(first);
         if (any(missed)) {
             const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first, missed);
+            if (wave.follows_guides()) guide_at_sky(wave, sky, first, missed);
             const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
             pack(wave.light.color, sky * throughput);
             pack(wave.light.slot, paths.slot.load(first));

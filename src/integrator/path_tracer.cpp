@@ -3,6 +3,7 @@
 #include "integrator/camera_rays.hpp"
 #include "integrator/catcher.hpp"
 #include "integrator/detail.hpp"
+#include "integrator/guides.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wave.hpp"
 
@@ -49,6 +50,9 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     const Mask8 caught =
         wave.depth == 0 && is_lit && catches_shadows(wave) ? start_catching(wave, surface, first, active) : Mask8{};
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
+    // At the last depth only lamps are looked at for certain, and no result may depend on a path's neighbours.
+    if (wave.follows_guides())
+        guide_at_surfaces(wave, surface, first, is_last && wave.depth > 0 ? glowing | unlit : active, caught);
     if (!is_lit) return show_normals(wave, surface, first, active);
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
     if (any(unlit)) add_unlit(wave, surface, first, unlit);

@@ -34,9 +34,9 @@ struct FirstHit {
     double time = 0;
     /// In world space; for a miss, the ray's unit direction.
     Vec3d position;
-    /// On a mesh, the triangle and the weights of its second and third corners.
+    /// As for `Body::coordinates_at`.
     std::uint32_t triangle = 0;
-    Vec2f weights;
+    Vec3f local;
     /// The shading normal in world space, on the camera's side of the surface; zero for a miss.
     Vec3f normal;
     /// Zero for a miss.
@@ -50,6 +50,17 @@ struct FirstHit {
         Rgb behind;
     };
     std::optional<Catch> caught;
+
+    /// For the denoiser: the first rough surface on the path, as mirrors and glass before it tint it, or the sky.
+    struct Guide {
+        Rgb albedo = Rgb::all(1);
+        Vec3f normal;
+        /// How often the path had scattered when it got there.
+        int depth = -1;
+        /// It has met only mirrors and glass so far.
+        bool goes_on = true;
+    };
+    Guide guide;
 
     /// The depth that files record.
     [[nodiscard]] float z() const {

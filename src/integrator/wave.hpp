@@ -37,6 +37,7 @@ struct Wave {
         found.size = 0;
     }
 
+    [[nodiscard]] bool follows_guides() const { return !first_hits.empty() && settings.passes.has(guides_row); }
     [[nodiscard]] bool has_clear_solids() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
     /// Where lights were last sampled for eight paths.

@@ -43,6 +43,11 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
     settings.lock_noise = json.boolean("lock_noise", settings.lock_noise);
 }
 
+Denoise read_denoise(const JsonCursor& json) {
+    if (json.is_string()) return json.choice<Denoise>({{"frame", Denoise::frame}, {"off", Denoise::off}});
+    return json.boolean() ? Denoise::film : Denoise::off;
+}
+
 /// Either key overrides what an earlier block said with the other.
 void read_background(const JsonCursor& json, const Reading& reading, RenderSettings& settings) {
     const std::optional<JsonCursor> background = json.find("background");
@@ -80,6 +85,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
                      "integrator",
                      "passes",
                      "enable_deep",
+                     "denoise",
                      "visibility_depth",
                      "save_sample_map"});
     warn_of_unused(json, {"visibility_depth", "save_sample_map"}, reading.dialect);
@@ -101,6 +107,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
     settings.energy_compensation = json.boolean("energy_compensation", settings.energy_compensation);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
+    if (const std::optional<JsonCursor> denoise = json.find("denoise")) settings.denoise = read_denoise(*denoise);
     settings.deep = json.boolean("enable_deep", settings.deep);
     if (const std::optional<JsonCursor> passes = json.find("passes")) {
         settings.passes = {};

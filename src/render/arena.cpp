@@ -70,6 +70,8 @@ Arena::Arena(int threads) {
 
 Arena::~Arena() = default;
 
+int Arena::threads() const { return threads_->arena.max_concurrency(); }
+
 void Arena::run(const std::function<void()>& work) {
     threads_->arena.execute([&] {
         const StopScope scope(*token_);

@@ -21,6 +21,7 @@ public:
     /// Within `work`, and in every parallel task that it starts, `throw_if_cancelled` obeys this arena's token.
     void run(const std::function<void()>& work);
 
+    [[nodiscard]] int threads() const;
     [[nodiscard]] StopToken& stop_token() { return *token_; }
 
 private:

@@ -58,6 +58,8 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
     return result;
 }
 
+Arena& Renderer::arena() { return state_->arena; }
+
 StopToken& Renderer::stop_token() { return state_->arena.stop_token(); }
 
 }  // namespace smear

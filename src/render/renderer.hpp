@@ -8,6 +8,8 @@
 
 namespace smear {
 
+class Arena;
+
 /// Renders any frames of one scene, in any order, building what they share once. A frame is begun with `start`, refined
 /// with `step` and looked at with `snapshot`. Only the stop token may be used by another thread during a call.
 class Renderer {
@@ -30,6 +32,8 @@ public:
     /// Within a fraction of a second of a request to stop, and until that is cleared, `start`, `step` and `render`
     /// throw `Cancelled`. No samples are lost, and no other renderer is affected.
     [[nodiscard]] StopToken& stop_token();
+    /// Its threads, for other work on its frames.
+    [[nodiscard]] Arena& arena();
 
 private:
     struct State;

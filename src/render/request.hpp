@@ -33,6 +33,9 @@ struct FrameRequest {
 struct FrameStats {
     double setup_seconds = 0;
     double trace_seconds = 0;
+    /// In Open Image Denoise, and in the stage across frames.
+    double denoise_seconds = 0;
+    double steady_seconds = 0;
     std::uint64_t samples = 0;
     std::uint64_t rays = 0;
     std::uint64_t shadow_rays = 0;

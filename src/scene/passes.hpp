@@ -14,11 +14,13 @@ enum class PassSource {
     /// The sum of the squared colours.
     squares,
     /// The sums of the first surfaces' albedos and normals.
-    guides,
+    surfaces,
     /// The one sample that stands for the pixel, where a mean would be of no surface at all.
     central,
     /// How many samples saw each object.
-    mattes
+    mattes,
+    /// The central sample, the sums of the first rough surfaces' albedos and normals, and the colour in two batches.
+    denoising
 };
 
 /// How the renders of separate sample ranges combine.
@@ -47,8 +49,8 @@ struct Pass {
 /// A new pass is a row here and a function in film/develop.cpp. Stored stamps list passes in this order, so new rows go
 /// last.
 inline constexpr std::array pass_table{
-    Pass{"albedo", "albedo.R albedo.G albedo.B", PassSource::guides, MergeRule::mean},
-    Pass{"normal", "normal.X normal.Y normal.Z", PassSource::guides, MergeRule::mean},
+    Pass{"albedo", "albedo.R albedo.G albedo.B", PassSource::surfaces, MergeRule::mean},
+    Pass{"normal", "normal.X normal.Y normal.Z", PassSource::surfaces, MergeRule::mean},
     Pass{"depth", "Z", PassSource::central, MergeRule::same},
     Pass{"motion", "motion.u motion.v", PassSource::central, MergeRule::same},
     Pass{"cryptomatte",
@@ -58,7 +60,17 @@ inline constexpr std::array pass_table{
          PassSource::mattes, MergeRule::ranks},
     Pass{"variance", "variance.R variance.G variance.B", PassSource::squares, MergeRule::variance},
     Pass{"samples", "samples", PassSource::none, MergeRule::sum},
+    Pass{"guides",
+         "guide.albedo.R guide.albedo.G guide.albedo.B guide.normal.X guide.normal.Y guide.normal.Z guide.variance "
+         "guide.Z "
+         "guide.next.u guide.next.v guide.next.Z guide.previous.u guide.previous.v guide.previous.Z",
+         PassSource::denoising, MergeRule::mean},
 };
+
+inline constexpr std::size_t guides_row = 7;
+static_assert(pass_table[guides_row].name == "guides");
+/// The one channel of the guides that is no mean, but the variance of one.
+inline constexpr std::string_view guide_variance_channel = "guide.variance";
 
 /// The name in each row.
 std::vector<std::string_view> pass_names();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "scene/scene.hpp"
@@ -27,8 +29,26 @@ struct PosedMesh {
 /// For an object that is a mesh, whether it deforms or not.
 PosedMesh pose_mesh(const Rig& rig, const Object& object, double time);
 
-/// Where a point of a triangle is in the world, likewise. `weights` are those of its second and third corners.
-Vec3d pose_point(const Rig& rig, NodeId node, const MeshInMotion& shape, std::uint32_t triangle, Vec2f weights,
-                 double time);
+/// The same for any number of single points of a mesh on that node.
+class MeshPoser {
+public:
+    /// `rig` must outlive it.
+    MeshPoser(const Rig& rig, NodeId node, const MeshInMotion& shape, double time);
+
+    [[nodiscard]] std::size_t triangle_count() const { return shape_.mesh->triangles.size(); }
+    [[nodiscard]] Vec3d vertex(std::size_t number);
+    /// The x and y of `weights` are those of the triangle's second and third corners.
+    [[nodiscard]] Vec3d point(std::uint32_t triangle, const Vec3f& weights);
+
+private:
+    const Rig* rig_;
+    MeshInMotion shape_;
+    double time_;
+    std::vector<std::pair<const MorphTarget*, double>> morphs_;
+    /// Set unless it has a skin.
+    std::optional<Affine> whole_;
+    /// Of the joints that have been needed.
+    std::unordered_map<std::uint32_t, Affine> matrices_;
+};
 
 }  // namespace smear

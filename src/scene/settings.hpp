@@ -10,6 +10,8 @@ namespace smear {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Integrator { path_trace, normals };
+/// `frame` cleans each frame alone, and `film` then steadies it against its neighbours.
+enum class Denoise { off, frame, film };
 
 inline constexpr int max_samples_per_pixel = 1 << 24;
 inline constexpr int max_threads = 4096;
@@ -38,6 +40,8 @@ struct RenderSettings {
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;
     bool deep = false;
+    /// A `Renderer` leaves this to `DenoisedShot`.
+    Denoise denoise = Denoise::off;
 };
 
 }  // namespace smear

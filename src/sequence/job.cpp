@@ -10,8 +10,10 @@
 #include "base/frame_list.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "denoise/denoised_shot.hpp"
 #include "image/exr.hpp"
 #include "render/renderer.hpp"
+#include "sequence/display_record.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/image_file.hpp"
 
@@ -82,16 +84,25 @@ private:
         const auto finish_writing = [&] {
             if (writing.valid()) result_.rendered.push_back(writing.get());
         };
+        std::string doing;
+        double shown = 0;
+        const auto on_progress = [&](double done) {
+            // A frame that is denoised may trace its neighbours too.
+            shown = max(shown, (static_cast<double>(started_) + done) / static_cast<double>(total_));
+            reporter_.progress(shown, doing);
+            // A failed write ends the run now, and not a frame later.
+            if (writing.valid() && writing.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+                finish_writing();
+        };
+        FrameRequest request{shot.settings, 0, options_.crop, options_.samples, options_.time_limit, on_progress};
+        std::optional<DenoisedShot> denoised;
+        if (shot.settings.denoise != Denoise::off && !frames.empty())
+            denoised.emplace(renderer, request, std::vector(frames.begin(), frames.end()),
+                             std::ranges::any_of(shot.targets, &Target::is_exr));
         for (const int frame : frames) {
-            const std::string doing = fmt::format("{}frame {}", shot.layer.empty() ? "" : shot.layer + " ", frame);
-            const auto on_progress = [&](double done) {
-                reporter_.progress((static_cast<double>(started_) + done) / static_cast<double>(total_), doing);
-                // A failed write ends the run now, and not a frame later.
-                if (writing.valid() && writing.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-                    finish_writing();
-            };
-            RenderedFrame rendered = renderer.render(
-                {shot.settings, frame, options_.crop, options_.samples, options_.time_limit, on_progress});
+            doing = fmt::format("{}frame {}", shot.layer.empty() ? "" : shot.layer + " ", frame);
+            request.frame = frame;
+            RenderedFrame rendered = denoised ? denoised->render(frame) : renderer.render(request);
             ++started_;
             finish_writing();
             writing =
@@ -103,6 +114,11 @@ private:
     FrameRecord write_frame(const Shot& shot, int frame, RenderedFrame rendered) const {
         const Stopwatch clock;
         rendered.image.metadata.merge(make_stamp(loaded_, shot, frame, options_));
+        if (shot.settings.passes.has(guides_row)) {
+            record_display(shot.settings.display, rendered.image);
+            // Denoising must start from all the digits, to give the same pixels later.
+            if (options_.half && shot.settings.denoise == Denoise::off) keep_noisy_color(rendered.image);
+        }
         outputs_.check_folders();
         for (const Target& target : shot.targets) {
             const fs::path file = target.path(frame);

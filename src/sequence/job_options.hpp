@@ -30,6 +30,7 @@ struct JobOptions {
     std::optional<std::uint64_t> seed;
     std::optional<int> threads;
     std::optional<Passes> passes;
+    std::optional<Denoise> denoise;
     bool deep = false;
     bool half = false;
 

@@ -26,6 +26,8 @@ void check_part(const PartialRender& part, const PartialRender& first) {
     if (stamp.at("smear/format") != std::to_string(stamp_format))
         refuse(fmt::format("its format is newer than version {}; update smear", stamp_format));
     if (image.find("ZBack") != nullptr) refuse("it is deep");
+    if (stamp.contains("smear/denoise"))
+        refuse("it is denoised; merge parts that have --passes guides, and then denoise");
     if (!stamp.contains("smear/sample_ranges")) refuse("it was sampled adaptively; render parts with --samples");
     if (const std::string difference = picture_difference(stamp, model.metadata); !difference.empty())
         refuse(fmt::format("beside {}, it is {}", first.name, difference));
@@ -126,6 +128,12 @@ void merge_channels(std::span<const Weighted> parts, double total, Image& merged
         const bool is_mean = rule == MergeRule::mean;
         sum_channel(parts, channel, is_mean ? total : 1, [&](const Weighted& part, const auto& values, auto& sums) {
             for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * (is_mean ? part.samples : 1);
+        });
+    }
+    if (const auto variance = std::ranges::find(merged.channels, guide_variance_channel, &Channel::name);
+        variance != merged.channels.end()) {
+        sum_channel(parts, *variance, square(total), [](const Weighted& part, const auto& values, auto& sums) {
+            for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * square(part.samples);
         });
     }
     for (Channel& channel : merged.channels) {

@@ -38,11 +38,13 @@ void check_outputs(std::span<const Shot> shots, Reporter& reporter) {
                 if (frame == shot.frames.front() || fs::is_directory(target.path(frame)))
                     check_writable(target.path(frame));
             }
-            has_exr |= extension_of(target.path(0)) == ".exr";
+            has_exr |= target.is_exr();
         }
         const bool has_passes = !shot.settings.passes.empty();
         if (!has_exr && (has_passes || shot.settings.deep))
             reporter.warn("passes and deep samples go only into .exr files, and no output is one");
+        if (shot.drops_denoising)
+            reporter.warn("the scene asks for denoising, but deep images and parts of a frame's samples get none");
         if (has_exr && has_passes && shot.settings.deep)
             reporter.warn("a deep EXR holds no passes; render them in another run");
     }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "denoise/frame_filter.hpp"
 #include "image/image_file.hpp"
 #include "sequence/container.hpp"
 #include "smear/error.hpp"
@@ -45,30 +46,6 @@ void remove_numbers(Target& target, const std::string& layer) {
     target.digits.clear();
 }
 
-/// The layer's name goes in last, so that a # in it stays text. A lone # is text too.
-Target parse_target(const fs::path& output, const std::string& layer) {
-    Target target;
-    std::string rest = output.string();
-    if (is_video(output)) {
-        if (rest.find("##") != std::string::npos)
-            throw InputError(rest + ": a video is one file, and takes no #### in its name");
-        target.video = with_layer(rest, layer);
-        rest = video_frames_path(output).string();
-    } else if (extension_of(output) != ".png" && extension_of(output) != ".exr") {
-        std::string extensions = ".png, .exr";
-        for (const Container& container : containers())
-            extensions.append(&container == &containers().back() ? " or " : ", ").append(container.extension);
-        throw InputError(rest + ": the name of an output must end in " + extensions);
-    }
-    for (std::size_t at = 0; (at = rest.find("##")) != std::string::npos;) {
-        target.pieces.push_back(with_layer(rest.substr(0, at), layer));
-        target.digits.push_back(rest.find_first_not_of('#', at) - at);
-        rest.erase(0, at + target.digits.back());
-    }
-    target.pieces.push_back(with_layer(rest, layer));
-    return target;
-}
-
 void check_size(const RenderSettings& settings, const JobOptions& options) {
     check_image_size(settings.width, settings.height, "--size");
     if (const std::optional<PixelRect>& crop = options.crop;
@@ -76,6 +53,16 @@ void check_size(const RenderSettings& settings, const JobOptions& options) {
         throw InputError(fmt::format("--crop: {},{},{},{} reaches outside the image, which is {}x{}", crop->x, crop->y,
                                      crop->width, crop->height, settings.width, settings.height));
     }
+}
+
+void check_denoising(const RenderSettings& settings, const JobOptions& options) {
+    if (settings.denoise == Denoise::off) return;
+    if (settings.deep) throw InputError("--denoise: deep samples cannot be denoised; render them in another run");
+    if (options.samples)
+        throw InputError(
+            "--denoise: a part of a frame's samples cannot be denoised; add --passes guides, merge the parts, and run "
+            "smear denoise");
+    require_denoiser();
 }
 
 void check_distinct(std::span<const Shot> shots) {
@@ -104,6 +91,32 @@ fs::path Target::path(int frame) const {
     std::string text = pieces.front();
     for (std::size_t i = 0; i < digits.size(); ++i) text += fmt::format("{:0{}}{}", frame, digits[i], pieces[i + 1]);
     return text;
+}
+
+bool Target::is_exr() const { return extension_of(path(0)) == ".exr"; }
+
+// The layer's name goes in last, so that a # in it stays text. A lone # is text too.
+Target parse_target(const fs::path& output, const std::string& layer) {
+    Target target;
+    std::string rest = output.string();
+    if (is_video(output)) {
+        if (rest.find("##") != std::string::npos)
+            throw InputError(rest + ": a video is one file, and takes no #### in its name");
+        target.video = with_layer(rest, layer);
+        rest = video_frames_path(output).string();
+    } else if (extension_of(output) != ".png" && extension_of(output) != ".exr") {
+        std::string extensions = ".png, .exr";
+        for (const Container& container : containers())
+            extensions.append(&container == &containers().back() ? " or " : ", ").append(container.extension);
+        throw InputError(rest + ": the name of an output must end in " + extensions);
+    }
+    for (std::size_t at = 0; (at = rest.find("##")) != std::string::npos;) {
+        target.pieces.push_back(with_layer(rest.substr(0, at), layer));
+        target.digits.push_back(rest.find_first_not_of('#', at) - at);
+        rest.erase(0, at + target.digits.back());
+    }
+    target.pieces.push_back(with_layer(rest, layer));
+    return target;
 }
 
 bool is_video(const fs::path& file) { return find_container(file) != nullptr; }
@@ -135,6 +148,8 @@ RenderSettings settings_for(const Scene& scene, const JobOptions& options) {
     settings.threads = options.threads.value_or(settings.threads);
     settings.passes = options.passes.value_or(settings.passes);
     settings.deep = settings.deep || options.deep;
+    settings.denoise = options.denoise.value_or(settings.deep || options.samples ? Denoise::off : settings.denoise);
+    if (settings.denoise == Denoise::film && !scene.timeline.is_sequence) settings.denoise = Denoise::frame;
     return settings;
 }
 
@@ -161,6 +176,10 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
         if (shot.still) shot.frames = {scene.timeline.first_frame};
         shot.settings = settings_for(scene, options);
         check_size(shot.settings, options);
+        shot.drops_denoising =
+            !options.denoise && scene.settings.denoise != Denoise::off && shot.settings.denoise == Denoise::off;
+        check_denoising(shot.settings, options);
+        if (shot.still && shot.settings.denoise == Denoise::film) shot.settings.denoise = Denoise::frame;
         shot.size = options.crop ? ImageSize{options.crop->width, options.crop->height}
                                  : ImageSize{shot.settings.width, shot.settings.height};
         shots.push_back(std::move(shot));

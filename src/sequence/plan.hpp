@@ -17,6 +17,7 @@ struct Target {
     std::filesystem::path video;
 
     [[nodiscard]] std::filesystem::path path(int frame) const;
+    [[nodiscard]] bool is_exr() const;
 };
 
 /// The frames of one layer, or of the whole scene, and where they go.
@@ -32,7 +33,12 @@ struct Shot {
     std::vector<Target> targets;
     /// Of its images, after any crop.
     ImageSize size;
+    /// The scene asks for denoising, and the kind of output rules it out.
+    bool drops_denoising = false;
 };
+
+/// For a layer of that name. Throws `InputError` unless it is an image or a video.
+Target parse_target(const std::filesystem::path& output, const std::string& layer);
 
 bool is_video(const std::filesystem::path& file);
 /// The output path for the frames that a video is made from.

@@ -27,6 +27,7 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
         if (settings.passes.has(row)) picture.append(" ").append(pass_table[row].name);
     }
     if (settings.deep) picture += " deep";
+    if (settings.denoise != Denoise::off) picture += settings.denoise == Denoise::film ? " denoise" : " denoise=frame";
     const std::string samples = options.samples
                                     ? fmt::format("range {}..{}", options.samples->first, options.samples->last)
                                     : fmt::format("count {}", settings.max_samples);
@@ -43,7 +44,7 @@ std::string picture_difference(const Stamp& found, const Stamp& stamp) {
     if (!found.contains("smear/scene")) return "not rendered by smear";
     if (differs("smear/scene")) return "from a different scene, or one whose files have changed";
     if (differs("smear/frame")) return "of a different frame";
-    return differs("smear/picture") ? "rendered with a different size, crop, seed or passes" : "";
+    return differs("smear/picture") ? "rendered with a different size, crop, seed, passes or denoising" : "";
 }
 
 std::string why_stale(std::string_view bytes, const Stamp& stamp) {

@@ -1,0 +1,51 @@
+#include "denoise/denoiser.hpp"
+
+#include <stdexcept>
+
+#include "base/stopwatch.hpp"
+
+namespace smear {
+
+Denoiser::Entry* Denoiser::entry_for(int frame, bool is_wanted) {
+    if (const auto known = window_.find(frame); known != window_.end() && (known->second.waiting || !is_wanted))
+        return &known->second;
+    std::optional<Image> image = setup_.fetch(frame);
+    if (!image) return nullptr;
+    const Stopwatch clock;
+    Entry& entry = window_[frame] = {clean_frame(*image, setup_.display, setup_.keeps_guides, filter_)};
+    if (!is_wanted) return &entry;
+    if (setup_.keeps_noisy) keep_noisy_color(*image);
+    for (Channel& channel : image->channels) {
+        if (channel.name == "R" || channel.name == "G" || channel.name == "B") channel.values = std::vector<float>();
+    }
+    entry.waiting = {std::move(*image), clock.seconds()};
+    return &entry;
+}
+
+Denoiser::Result Denoiser::denoise(int frame) {
+    const int reach = setup_.mode == Denoise::film ? steadying_reach : 0;
+    std::erase_if(window_, [&](const auto& entry) { return abs(entry.first - frame) > reach; });
+    Entry* own = entry_for(frame, true);
+    if (own == nullptr || !own->waiting) throw std::logic_error("a frame to denoise is missing");
+    Result result = *std::exchange(own->waiting, std::nullopt);
+
+    Neighbourhood neighbours;
+    for (const int side : {1, 0}) {
+        const CleanFrame* last = &own->clean;
+        for (int step = 1; step <= reach && last->leads_to(side); ++step) {
+            const int other = side == 0 ? frame + step : frame - step;
+            const Entry* entry = entry_for(other, side == 0 && setup_.is_wanted(other));
+            if (entry == nullptr) break;
+            neighbours[side].push_back(last = &entry->clean);
+        }
+    }
+    const Stopwatch clock;
+    const Grid<Float4> tones = steadied(own->clean, neighbours);
+    window_.erase(frame - reach);
+    replace_color(result.image, setup_.display, tones);
+    result.steady_seconds = clock.seconds();
+    result.image.metadata["smear/denoise"] = setup_.mode == Denoise::film ? "film" : "frame";
+    return result;
+}
+
+}  // namespace smear

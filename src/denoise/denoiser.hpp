@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "denoise/steady.hpp"
+#include "scene/settings.hpp"
+
+namespace smear {
+
+/// Denoises frames of one shot through a sliding window. If they are asked for in order, its memory is flat and it
+/// fetches each frame once. A frame's pixels do not depend on what else is asked for.
+class Denoiser {
+public:
+    struct Setup {
+        /// Not `off`.
+        Denoise mode = Denoise::film;
+        Display display;
+        /// Gives a frame with its guides, or nothing if there is none.
+        std::function<std::optional<Image>(int frame)> fetch;
+        /// Whether a frame will be asked for, and is not only a neighbour.
+        std::function<bool(int frame)> is_wanted;
+        /// What the results have beside their colour and their other passes.
+        bool keeps_guides = false;
+        bool keeps_noisy = true;
+    };
+
+    /// Its work runs in the caller's arena, which has that many threads.
+    Denoiser(Setup setup, int threads) : setup_(std::move(setup)), filter_(threads) {}
+
+    struct Result {
+        Image image;
+        /// Spent on this frame alone, and across frames.
+        double clean_seconds = 0;
+        double steady_seconds = 0;
+    };
+    /// `fetch` must have this frame.
+    [[nodiscard]] Result denoise(int frame);
+
+private:
+    struct Entry {
+        CleanFrame clean;
+        /// Until it is asked for. It has no colour meanwhile.
+        std::optional<Result> waiting;
+    };
+    /// Null if there is no such frame.
+    Entry* entry_for(int frame, bool is_wanted);
+
+    Setup setup_;
+    FrameFilter filter_;
+    std::map<int, Entry> window_;
+};
+
+}  // namespace smear

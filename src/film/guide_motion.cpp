@@ -1,0 +1,80 @@
+#include "film/guide_motion.hpp"
+
+#include <algorithm>
+
+#include "scene/cuts.hpp"
+
+namespace smear {
+
+GuideMotion::GuideMotion(const Scene& scene, int frame, int image_height) : scene_(scene), image_height_(image_height) {
+    const std::array<int, moment_count> frames{frame, frame + 1, frame - 1};
+    const TimeSpan own = shutter_within_shot(scene, frame).span();
+    for (std::size_t i = 0; i < moment_count; ++i) {
+        const TimeSpan shutter = shutter_within_shot(scene, frames[i]).span();
+        times_[i] = shutter.at(0.5);
+        const bool exists = frames[i] >= scene.timeline.first_frame && frames[i] <= scene.timeline.last_frame();
+        // A cut within either shutter counts too, since that frame shows some of the other shot.
+        if (i == 0 ||
+            (exists && camera_jumps(*scene.rig, {min(own.start, shutter.start), max(own.end, shutter.end)}).empty()))
+            views_[i] = make_view(scene.rig->camera(times_[i]));
+    }
+}
+
+std::vector<GuideMotion::Poses> GuideMotion::poses_of(const Object& object) const {
+    const Rig& rig = *scene_.rig;
+    const Sphere* sphere = std::get_if<Sphere>(&object.shape);
+    std::vector<Poses> all;
+    for (const MeshInMotion& shape :
+         sphere != nullptr ? std::vector<MeshInMotion>(1) : meshes_within(object, {times_[2], times_[1]})) {
+        Poses& poses = all.emplace_back(Poses{shape.during.end});
+        for (std::size_t i = 0; i < moment_count; ++i) {
+            const double time = times_[i];
+            if (!rig.is_present(object.node, time) || time < shape.during.start || time >= shape.during.end) continue;
+            if (sphere != nullptr) {
+                poses.sphere[i] =
+                    rig.world_matrix(object.node, time) * Affine::of({sphere->center, {}, Vec3d::all(sphere->radius)});
+            } else {
+                poses.mesh[i].emplace(rig, object.node, shape, time);
+            }
+        }
+    }
+    return all;
+}
+
+std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const FirstHit& hit) {
+    const std::optional<View>& view = views_[moment];
+    if (!view) return std::nullopt;
+    // The sky is a direction, and does not shift as the camera travels.
+    Vec3d offset = hit.position;
+    // Parallel rays all see the same point of it, so any pixel of it stands for any other.
+    if (hit.object == no_index && view->orthographic) return Vec3d{0, 0, 1};
+    if (hit.object != no_index) {
+        const auto [entry, is_new] = objects_.try_emplace(hit.object);
+        if (is_new) entry->second = poses_of(scene_.objects[hit.object]);
+        const auto poses = std::ranges::find_if(entry->second, [&](const Poses& own) { return hit.time < own.until; });
+        if (poses == entry->second.end()) return std::nullopt;
+        if (std::optional<MeshPoser>& mesh = poses->mesh[moment]; mesh && hit.triangle < mesh->triangle_count()) {
+            offset = mesh->point(hit.triangle, hit.local) - view->origin;
+        } else if (const std::optional<Affine>& sphere = poses->sphere[moment]) {
+            offset = sphere->apply(hit.local.as<double>()) - view->origin;
+        } else {
+            return std::nullopt;
+        }
+    }
+    const Vec3d seen = view->project(offset);
+    return seen.z > 0 && is_finite(seen.as<float>()) ? std::optional(seen) : std::nullopt;
+}
+
+std::array<Vec3d, 2> GuideMotion::of(const FirstHit& hit) {
+    std::array<Vec3d, 2> motions{};
+    const std::optional<Vec3d> now = seen_at(0, hit);
+    for (std::size_t side = 0; now && side < motions.size(); ++side) {
+        const std::optional<Vec3d> then = seen_at(1 + side, hit);
+        if (!then) continue;
+        motions[side] = (*then - *now) * (image_height_ / 2.0);
+        motions[side].z = hit.object == no_index ? hit.z() : then->z;
+    }
+    return motions;
+}
+
+}  // namespace smear

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <unordered_map>
+
+#include "integrator/path_tracer.hpp"
+#include "scene/posed_mesh.hpp"
+#include "scene/view.hpp"
+
+namespace smear {
+
+/// Where the points that one frame's samples saw are in the frames on either side, from mid-shutter to mid-shutter.
+class GuideMotion {
+public:
+    /// `scene` must outlive this.
+    GuideMotion(const Scene& scene, int frame, int image_height);
+
+    /// For the next frame and then the previous: pixels right and up, and the depth there. All three are 0 if the point
+    /// is absent or behind the camera then, or if there is a cut or no such frame.
+    [[nodiscard]] std::array<Vec3d, 2> of(const FirstHit& hit);
+
+private:
+    /// This frame, the next and the previous.
+    static constexpr std::size_t moment_count = 3;
+
+    /// An object while it keeps one topology, at each moment at which it is there.
+    struct Poses {
+        double until = infinity;
+        std::array<std::optional<MeshPoser>, moment_count> mesh;
+        std::array<std::optional<Affine>, moment_count> sphere;
+    };
+    [[nodiscard]] std::vector<Poses> poses_of(const Object& object) const;
+    /// As `View::project`.
+    [[nodiscard]] std::optional<Vec3d> seen_at(std::size_t moment, const FirstHit& hit);
+
+    const Scene& scene_;
+    int image_height_;
+    std::array<double, moment_count> times_{};
+    std::array<std::optional<View>, moment_count> views_;
+    std::unordered_map<std::uint32_t, std::vector<Poses>> objects_;
+};
+
+}  // namespace smear
