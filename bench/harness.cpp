@@ -48,7 +48,12 @@ const TempFolder& workshop() {
 ProgramRun run_render(const std::string& scene, std::vector<std::string> options) {
     workshop().write("scene.json", scene);
     if (std::ranges::count(options, "-o") == 0) options.insert(options.end(), {"-o", "out.exr"});
-    options.insert(options.begin(), {SMEAR_PROGRAM, "render", "scene.json", "--quiet", "--stats", "stats.json"});
+    options.insert(options.begin(), "scene.json");
+    return run_render_of(std::move(options));
+}
+
+ProgramRun run_render_of(std::vector<std::string> options) {
+    options.insert(options.begin(), {SMEAR_PROGRAM, "render", "--quiet", "--stats", "stats.json"});
     const Stopwatch clock;
     const ProcessResult result = Process(options, workshop().path()).wait();
     ProgramRun run{clock.seconds()};

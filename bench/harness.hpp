@@ -33,6 +33,8 @@ struct ProgramRun {
 
 /// Runs `smear render` on a scene's text, to out.exr in the workshop unless `options` name another output.
 ProgramRun run_render(const std::string& scene, std::vector<std::string> options = {});
+/// The same for a scene file and an output that `options` name.
+ProgramRun run_render_of(std::vector<std::string> options);
 
 /// The mean over R, G and B of (a - b)^2 / (scale^2 + 0.01), less the worst 0.1% of the pixels.
 double relative_error(const Image& a, const Image& b, const Image& scale);
@@ -45,6 +47,7 @@ void bench_cycles();
 void bench_threads();
 void bench_motion();
 void bench_deformation();
+void bench_denoising();
 void bench_features();
 void bench_adaptive();
 void bench_sequence();

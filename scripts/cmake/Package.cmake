@@ -9,6 +9,20 @@ install(EXPORT smear NAMESPACE smear:: FILE smearConfig.cmake DESTINATION ${CMAK
 write_basic_package_version_file(smearConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/smearConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
 
+# Debian has no Open Image Denoise 2, so smear carries it in a folder of its own.
+if(OpenImageDenoise_FOUND)
+  get_target_property(denoiser OpenImageDenoise LOCATION)
+  cmake_path(GET denoiser PARENT_PATH denoiser_folder)
+  file(GLOB denoiser_files ${denoiser_folder}/libOpenImageDenoise.so.* ${denoiser_folder}/libOpenImageDenoise_core.so.*
+       ${denoiser_folder}/libOpenImageDenoise_device_cpu.so.*)
+  install(PROGRAMS ${denoiser_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/smear)
+  file(GLOB denoiser_licences ${denoiser_folder}/../share/doc/OpenImageDenoise/*.txt)
+  install(FILES ${denoiser_licences} DESTINATION ${CMAKE_INSTALL_DOCDIR}/OpenImageDenoise)
+  file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(smear_cli PROPERTIES INSTALL_RPATH $ORIGIN/${libraries}/smear)
+  set_target_properties(smear PROPERTIES INSTALL_RPATH $ORIGIN/smear)
+endif()
+
 install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
 install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.?pp EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)

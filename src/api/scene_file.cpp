@@ -43,8 +43,10 @@ Image SceneFile::render(int frame, const FrameOptions& options) {
     check_frame(state_->loaded, frame);
     const Scene& scene = state_->loaded.whole;
     const ImageSize size{options.width.value_or(scene.settings.width), options.height.value_or(scene.settings.height)};
-    RenderSettings settings =
-        settings_for(scene, {.samples_per_pixel = options.samples_per_pixel, .size = size, .seed = options.seed});
+    RenderSettings settings = settings_for(scene, {.samples_per_pixel = options.samples_per_pixel,
+                                                   .size = size,
+                                                   .seed = options.seed,
+                                                   .denoise = scene.settings.denoise});
     settings.deep = false;
     check_image_size(settings.width, settings.height, "width and height");
     if (settings.max_samples < 1 || settings.max_samples > max_samples_per_pixel)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "denoise/follow.hpp"
 #include "image/background.hpp"
 #include "image/color.hpp"
 #include "scene/passes.hpp"
@@ -14,6 +15,8 @@ namespace {
 constexpr int even_radius = 8;
 /// Noise is measured over the pixels within this many.
 constexpr int noise_radius = 2;
+/// What the filter removed counts for less than the measured variance, since some of it was detail.
+constexpr float removed_noise_weight = 0.25F;
 constexpr std::string_view noisy_prefix = "noisy.";
 constexpr std::array<std::string_view, 3> light_channels{"R", "G", "B"};
 
@@ -116,6 +119,7 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
     CleanFrame frame{.depths = guides.take(log_depth, "guide.Z")};
     frame.motions[0] = guides.take(motion_of, "guide.next.u", "guide.next.v", "guide.next.Z");
     frame.motions[1] = guides.take(motion_of, "guide.previous.u", "guide.previous.v", "guide.previous.Z");
+    widen_foreground_motion(frame);
     constexpr float most = std::numeric_limits<float>::max();
     Grid<float> variance = guides.take([](float value) { return within(value, 0, most); }, guide_variance_channel);
 
@@ -137,9 +141,8 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
             // The batches know what the filter kept of the noise, and what it removed tells of noise that they missed.
             const float mean = luminance(clean), deviation = sqrt(variance.values[i]);
             const Rgb removed = Rgb{scale.tone_of(noisy.x), scale.tone_of(noisy.y), scale.tone_of(noisy.z)} - tone;
-            variance.values[i] = (square((scale.tone_of(mean + deviation) - scale.tone_of(mean - deviation)) / 2) +
-                                  dot(removed, removed) / 3) /
-                                 2;
+            variance.values[i] = square((scale.tone_of(mean + deviation) - scale.tone_of(mean - deviation)) / 2) +
+                                 removed_noise_weight * dot(removed, removed) / 3;
             return std::array<Imath::half, 4>{tone.x, tone.y, tone.z, 0.0F};
         });
     }
@@ -147,7 +150,7 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
     const Grid<Rgb> alpha = filtered(alpha_at, picture, filter);
     for (std::size_t i = 0; i < alpha.values.size(); ++i) {
         frame.tones.values[i][3] = within(alpha.values[i].y, 0, 1);
-        variance.values[i] += square(alpha.values[i].y - alpha_at(i).x) / 3;
+        variance.values[i] += removed_noise_weight * square(alpha.values[i].y - alpha_at(i).x) / 3;
     }
     variance = mean_around(std::move(variance), noise_radius);
     frame.noise = Grid<Imath::half>::of(image.width, image.height,

@@ -29,7 +29,12 @@ struct CleanFrame {
     std::array<Grid<Half3>, 2> motions;
 
     [[nodiscard]] static Float4 floats(const std::array<Imath::half, 4>& tone) {
-        return Float4{tone[0], tone[1], tone[2], tone[3]};
+        // None is negative or infinite, so a half's bits need only be moved, and its exponent's bias corrected.
+        using Halves = std::uint16_t __attribute__((vector_size(8)));
+        using Bits = std::uint32_t __attribute__((vector_size(16)));
+        Halves halves;
+        std::memcpy(&halves, tone.data(), sizeof halves);
+        return std::bit_cast<Float4>(__builtin_convertvector(halves & 0x7FFF, Bits) << 13) * 0x1p112F;
     }
     /// Whether any point of it is in the frame on that side, which none is across a cut.
     [[nodiscard]] bool leads_to(int side) const;
@@ -38,8 +43,7 @@ struct CleanFrame {
 /// Throws an `InputError` unless the image has a colour, an alpha and the `guides` pass.
 void require_guides(const Image& image);
 
-/// Cleans such an image. It takes those channels out of the image unless it
-/// `keeps_guides`.
+/// Cleans such an image. It takes those channels out of the image unless it `keeps_guides`.
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter);
 
 /// Gives the image the colour and alpha that `tones` stand for.

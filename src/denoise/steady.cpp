@@ -1,10 +1,149 @@
 #include "denoise/steady.hpp"
 
-namespace smear {
+#include <tbb/blocked_range2d.h>
 
-Grid<Float4> steadied(const CleanFrame& frame, const Neighbourhood&) {
-    return Grid<Float4>::of(frame.tones.width, frame.tones.height,
-                            [&](std::size_t i) { return CleanFrame::floats(frame.tones.values[i]); });
+#include "denoise/follow.hpp"
+
+namespace smear {
+namespace {
+
+// These were fitted together, for the least flicker with no more error, on seven shots at 16 samples.
+
+/// Changes are judged over the pixels within this many.
+constexpr int judged_radius = 2;
+/// What counts against a neighbour: its mean squared change, and its squared mean change. Noise cancels in the second,
+/// and a change of light does not.
+constexpr float detail_weight = 0.125F, light_weight = 0.55F;
+/// Beyond this much noise in a traced frame, what is left of it in a cleaned one grows more slowly.
+constexpr float noise_knee = 0.005F;
+/// A hidden point is held to a stricter test, and not left out, since a blurred pixel has no one depth.
+constexpr float hidden_strictness = 4;
+constexpr std::array<float, steadying_reach> weight_by_distance{1, 0.6F};
+
+constexpr int tile_side = 64;
+
+/// Over the two sides, so that a light that brightens steadily shows no change.
+Sighting mean_of(const Sighting& a, const Sighting& b) {
+    if (!a.exists || !b.exists) return {};
+    return {(a.change + b.change) * 0.5F, min(a.noise, b.noise), true, a.is_hidden || b.is_hidden};
+}
+
+/// The mean over the colours, plus the alpha's share.
+float per_color(Float4 values) { return (values[0] + values[1] + values[2] + values[3]) / 3; }
+
+/// Steadies a part of a frame. Its grids have a margin of `judged_radius` around that part.
+class Tile {
+public:
+    Tile(int left, int top, int width, int height)
+        : left_(left), top_(top), width_(width), height_(height), sums_(width + 2 * judged_radius, height) {}
+
+    void steady(const CleanFrame& frame, const Neighbourhood& neighbours, Grid<Float4>& result) {
+        const std::array sides{sightings_in(frame, neighbours[0], 0), sightings_in(frame, neighbours[1], 1)};
+        Grid<Float4> changes(width_, height_);
+        Grid<float> weights(width_, height_);
+        for (std::size_t step = 0; step < steadying_reach; ++step) {
+            Grid<float> of_both(width_, height_);
+            if (step < min(sides[0].size(), sides[1].size())) {
+                Grid<Sighting> both = sides[0][step];
+                std::ranges::transform(both.values, sides[1][step].values, both.values.begin(), mean_of);
+                of_both = trust_in(both);
+            }
+            for (const std::vector<Grid<Sighting>>& side : sides) {
+                if (step >= side.size()) continue;
+                const Grid<float> trust = trust_in(side[step]);
+                for_each_pixel([&](int x, int y) {
+                    const float weight = weight_by_distance[step] * max(trust(x, y), of_both(x, y));
+                    changes(x, y) += side[step](x + judged_radius, y + judged_radius).change * weight;
+                    weights(x, y) += weight;
+                });
+            }
+        }
+        for_each_pixel([&](int x, int y) {
+            result(left_ + x, top_ + y) =
+                CleanFrame::floats(frame.tones(left_ + x, top_ + y)) + changes(x, y) / (1 + weights(x, y));
+        });
+    }
+
+private:
+    struct Sums {
+        Float4 changes{};
+        Float4 squares{};
+    };
+
+    template <class Visit>
+    void for_each_pixel(const Visit& visit) const {
+        for (int y = 0; y < height_; ++y) {
+            for (int x = 0; x < width_; ++x) visit(x, y);
+        }
+    }
+
+    /// One grid for each of the frames on that side.
+    [[nodiscard]] std::vector<Grid<Sighting>> sightings_in(const CleanFrame& frame,
+                                                           const std::vector<const CleanFrame*>& others,
+                                                           int side) const {
+        const int columns = width_ + 2 * judged_radius, rows = height_ + 2 * judged_radius;
+        std::vector<Grid<Sighting>> grids(others.size(), Grid<Sighting>(columns, rows));
+        for (int y = 0; y < rows && !others.empty(); ++y) {
+            for (int x = 0; x < columns; ++x) {
+                Follower follower(frame, side, std::clamp(left_ + x - judged_radius, 0, frame.tones.width - 1),
+                                  std::clamp(top_ + y - judged_radius, 0, frame.tones.height - 1));
+                for (std::size_t step = 0; step < others.size(); ++step)
+                    grids[step](x, y) = follower.step_to(*others[step]);
+            }
+        }
+        return grids;
+    }
+
+    /// From 1 where the changes around a pixel are no more than noise, to 0 where they are far more.
+    [[nodiscard]] Grid<float> trust_in(const Grid<Sighting>& sightings) {
+        constexpr int side = 2 * judged_radius + 1;
+        for (int y = 0; y < sums_.height; ++y) {
+            for (int x = 0; x < sums_.width; ++x) {
+                Sums& column = sums_(x, y) = {};
+                for (int k = 0; k < side; ++k) {
+                    column.changes += sightings(x, y + k).change;
+                    column.squares += sightings(x, y + k).change * sightings(x, y + k).change;
+                }
+            }
+        }
+        Grid<float> trust(width_, height_);
+        for_each_pixel([&](int x, int y) {
+            const Sighting& own = sightings(x + judged_radius, y + judged_radius);
+            if (!own.exists) return;
+            Sums all;
+            for (int k = 0; k < side; ++k) {
+                all.changes += sums_(x + k, y).changes;
+                all.squares += sums_(x + k, y).squares;
+            }
+            constexpr float share = 1.0F / (side * side), least_variance = 1e-8F;
+            const Float4 mean = all.changes * share;
+            const float change = per_color(detail_weight * share * all.squares + light_weight * mean * mean),
+                        variance = square(own.noise) / (1 + own.noise / noise_knee) + least_variance,
+                        excess = change / variance * (own.is_hidden ? hidden_strictness : 1);
+            trust(x, y) = 1 / (1 + excess * sqrt(excess));
+        });
+        return trust;
+    }
+
+    int left_, top_, width_, height_;
+    /// Down each column, around each row.
+    Grid<Sums> sums_;
+};
+
+}  // namespace
+
+Grid<Float4> steadied(const CleanFrame& frame, const Neighbourhood& neighbours) {
+    Grid<Float4> result(frame.tones.width, frame.tones.height);
+    tbb::parallel_for(
+        tbb::blocked_range2d<int>(0, result.height, tile_side, 0, result.width, tile_side),
+        [&](const tbb::blocked_range2d<int>& part) {
+            throw_if_cancelled();
+            Tile(part.cols().begin(), part.rows().begin(), static_cast<int>(part.cols().size()),
+                 static_cast<int>(part.rows().size()))
+                .steady(frame, neighbours, result);
+        },
+        tbb::simple_partitioner());
+    return result;
 }
 
 }  // namespace smear

@@ -77,10 +77,14 @@ std::string Farm::command_line(bool makes_videos) const {
 void Farm::write_scripts() {
     const std::vector<int> frames = missing_frames(false);
     const bool has_stills = std::ranges::any_of(shots_, &Shot::still);
+    // A task that steadies its frames also renders those around them, which a longer run of frames pays for.
+    constexpr std::size_t steadied_chunk = 16;
+    const bool steadies =
+        std::ranges::any_of(shots_, [](const Shot& shot) { return shot.settings.denoise == Denoise::film; });
+    const std::size_t chunk = request_.chunk.value_or(steadies ? steadied_chunk : 1);
     std::vector<std::string> tasks;
-    for (std::size_t first = 0; first < frames.size(); first += request_.chunk) {
-        const std::string list =
-            format_frame_list(std::span(frames).subspan(first, min(request_.chunk, frames.size() - first)));
+    for (std::size_t first = 0; first < frames.size(); first += chunk) {
+        const std::string list = format_frame_list(std::span(frames).subspan(first, min(chunk, frames.size() - first)));
         // Only the first task renders the still layers.
         tasks.push_back(shell_quote("--frames=" + list + (has_stills && first > 0 ? " --no-stills" : "")));
     }

@@ -10,8 +10,8 @@ struct FarmRequest {
     JobOptions job;
     /// The program, `render`, the scene, and every option of `job` but its outputs and frames.
     std::vector<std::string> render_command;
-    /// Frames for each task.
-    std::size_t chunk = 1;
+    /// Frames for each task, if the user has chosen.
+    std::optional<std::size_t> chunk;
     /// The most tasks that may run together; 0 is any number.
     int at_once = 0;
     SbatchOptions sbatch;

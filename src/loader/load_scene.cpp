@@ -11,12 +11,19 @@
 namespace smear {
 namespace {
 
+void warn_unless_denoised(const ModelShot& shot, std::vector<std::string>& warnings) {
+    if (shot.is_denoised) return;
+    warnings.emplace_back("this smear was built without Open Image Denoise, so a model takes more samples instead");
+}
+
 LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
                        std::span<const JsonEdit> edits, const ModelOptions& options, Assets& assets) {
-    const std::string text = "{" + scene_members(stage_model(file, options, edits, assets)) + "}";
+    const ModelShot shot = stage_model(file, options, edits, assets);
+    const std::string text = "{" + scene_members(shot) + "}";
     assets.note_input(text);
     LoadedScene loaded = load_scene_json(file, text, dialect, edits, assets);
     loaded.model_files = assets.files_read();
+    if (options.meters) warn_unless_denoised(shot, loaded.warnings);
     return loaded;
 }
 
@@ -52,6 +59,7 @@ std::string model_scene_members(const std::filesystem::path& file, const std::st
     Assets assets;
     ModelShot shot = stage_model(file, options, {}, assets);
     warnings = assets.unique_warnings();
+    warn_unless_denoised(shot, warnings);
     shot.file = spelling;
     return scene_members(shot);
 }

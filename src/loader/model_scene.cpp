@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/frame_list.hpp"
+#include "denoise/frame_filter.hpp"
 #include "loader/light_meter.hpp"
 #include "loader/scene_loader.hpp"
 #include "scene/builder.hpp"
@@ -38,6 +39,7 @@ public:
         std::ranges::copy_if(edits, std::back_inserter(edits_), shapes_the_shot);
         shot_.file = file.filename().string();
         shot_.is_gltf = extension_of(file) != ".obj";
+        shot_.is_denoised = can_denoise();
         shot_.fps = options.fps.value_or(shot_.fps);
         // Read here, a fault names no place in a scene that the user has never seen.
         if (shot_.is_gltf) {

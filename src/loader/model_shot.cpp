@@ -13,7 +13,8 @@ constexpr double ground_reach = 30, ground_gap = 2e-4;
 /// Bounced light is limited to this many times white, which spares the picture its fireflies.
 constexpr double brightest_bounce = 5;
 /// A still is looked at for longer than a frame of a film, and there is only one to wait for.
-constexpr int still_samples = 128, film_samples = 64;
+constexpr int still_samples = 64, film_samples = 16;
+constexpr int raw_still_samples = 128, raw_film_samples = 64;
 
 /// Where a light stands, in degrees: round from the camera toward its right, and up.
 struct Bearing {
@@ -80,15 +81,20 @@ private:
                            shot_.frames / shot_.fps, shot_.fps);
     }
 
+    [[nodiscard]] int samples() const {
+        if (shot_.is_denoised) return shot_.frames == 0 ? still_samples : film_samples;
+        return shot_.frames == 0 ? raw_still_samples : raw_film_samples;
+    }
+
     [[nodiscard]] std::string render() const {
         return fmt::format(R"("render": {{
     "image": {{"width": {}, "height": {}}},
     "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "max_depth": 8, "clamp_indirect": {:.3g},
-    "exposure": {}, "tonemap": "neutral", "background": "{}"
+    "exposure": {}, "tonemap": "neutral", "background": "{}", "denoise": {}
   }})",
-                           shot_.width, shot_.height, shot_.frames == 0 ? still_samples : film_samples,
+                           shot_.width, shot_.height, samples(),
                            min(brightest_bounce * std::exp2(-shot_.exposure_stops), max_magnitude),
-                           shot_.exposure_stops + 0.0, shot_.studio_heading ? "#d4d7dc" : "#17181b");
+                           shot_.exposure_stops + 0.0, shot_.studio_heading ? "#d4d7dc" : "#17181b", shot_.is_denoised);
     }
 
     [[nodiscard]] std::string environment() const {

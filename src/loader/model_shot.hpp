@@ -34,6 +34,8 @@ struct ModelShot {
     std::optional<double> studio_heading;
     bool has_ground = false;
     double exposure_stops = 0;
+    /// If not, it takes more samples.
+    bool is_denoised = true;
 };
 
 /// The members of the scene's JSON object, each on lines of its own. The model is always within /graph/0.
