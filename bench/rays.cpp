@@ -61,7 +61,7 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
             which[i % rays.size] = last = hits->instance[i % rays.size] != no_index ? i % rays.size : last;
         if (which[0] == no_index) continue;
         for (std::size_t i = 0; i < rays.size; ++i) surfaces->hits.set(i, (*hits)[which[i]]);
-        surfaces->fetch(frame, rays.size);
+        surfaces->fetch(frame, rays, rays.size);
         for (std::size_t first = 0; first < rays.size; first += lane_count) {
             const Surface8 surface = surfaces->locate(frame, rays, first);
             for_each_lane(~equal(hits->instance.load(first), no_index), [&](int lane) {

@@ -60,6 +60,10 @@ void FrameFilter::clean(const Picture& picture) {
     set("normal", picture.normal.data(), oidn::Format::Half3);
     filter.set("hdr", !picture.is_matte);
     filter.set("srgb", picture.is_matte);
+#if OIDN_VERSION >= 20300
+    // A matte is simple enough for the small network.
+    if (picture.is_matte) filter.set("quality", oidn::Quality::Fast);
+#endif
     filter.set("maxMemoryMB", most_megabytes);
     filter.setProgressMonitorFunction([](void* /*user*/, double /*done*/) { return !is_cancelled(); });
     filter.commit();

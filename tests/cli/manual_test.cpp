@@ -1,6 +1,7 @@
 // In the manual, a json block is a whole scene, and an sh block is commands that work.
 
 #include "base/text.hpp"
+#include "denoise/frame_filter.hpp"
 #include "support/program.hpp"
 
 namespace smear {
@@ -33,7 +34,7 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
             folder.write("example.json", block.substr(5));
             EXPECT_FALSE(mentions(
                 output({"render", "example.json", "--size", "8x8", "--spp", "1", "-o", "example.exr"}), "warning"));
-        } else if (block.starts_with("sh\n")) {
+        } else if (block.starts_with("sh\n") && (can_denoise() || !mentions(block, "denoise"))) {
             const ProcessResult result = shell("PATH=$PWD/bin:$PATH\n" + tiny + std::string(block.substr(3)));
             EXPECT_EQ(result.status, 0) << block << result.err;
         }
@@ -71,7 +72,7 @@ TEST_F(Help, ManPageManualAndCompletionKnowEveryCommandAndOption) {
     std::string man_page = read_file(SMEAR_SOURCE_DIR "/scripts/packaging/smear.1");
     std::erase(man_page, '\\');
     const std::string reference = read_file(SMEAR_SOURCE_DIR "/docs/cli.md"), commands = completions("''");
-    EXPECT_EQ(commands, "--help --version render check pose plot diff test merge farm init\n");
+    EXPECT_EQ(commands, "--help --version render check pose plot diff test merge denoise farm init\n");
     for (const std::string_view command : split(commands, " ")) {
         const std::string words = command.starts_with('-') ? "" : completions(std::string(command) + " --");
         EXPECT_TRUE(command != "render" || mentions(words, "--output --frames --spp"));

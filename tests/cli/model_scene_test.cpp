@@ -107,8 +107,9 @@ TEST_F(ModelScene, IsWrittenOutByInitToTheSamePixels) {
         std::filesystem::remove(folder / "shots/a.json");
         output({"init", "shots/a.json", "--from", model, "--turntable", "1"});
         EXPECT_TRUE(mentions(read_file(folder / "shots/a.json"), R"("file": "../models/)"));
-        output({"render", "shots/a.json", "--frame", "3", "--crop", "380,220,12,12", "-o", "a.exr"});
-        output({"render", model, "--turntable", "1", "--frame", "3", "--crop", "380,220,12,12", "-o", "b.exr"});
+        output({"render", "shots/a.json", "--frame", "3", "--crop", "380,220,12,12", "--denoise=off", "-o", "a.exr"});
+        output({"render", model, "--turntable", "1", "--frame", "3", "--crop", "380,220,12,12", "--denoise=off", "-o",
+                "b.exr"});
         EXPECT_TRUE(same_pixels(image("a.exr"), image("b.exr")));
     }
 }
