@@ -35,6 +35,29 @@ std::string travelling_scene(bool sprung) {
     return outdoor_scene(R"("look_from": [0, 7, 24], "look_at": [0, 0, 6], "shutter_close": 0.1)", nodes);
 }
 
+/// 5,000 parts and the camera on one parent, which goes that far and turns that many degrees in the shutter.
+std::string convoy_scene(double travel) {
+    Random random(6);
+    std::string parts = "{}";
+    for (int i = 0; i < 5000; ++i) {
+        parts += fmt::format(
+            R"(, {{"type": "box", "size": 0.4, "material": "m{}", "transform": {{"translate": {}, "rotate": {}}}}})",
+            i % 4, json_of(random.point(1) * Vec3d{14, 2, 10} + Vec3d{0, 2.5, 0}), json_of(random.point(180)));
+    }
+    const std::string keys = fmt::format(
+        R"({{"keyframes": [{{"time": 0}}, {{"time": 1, "translate": [{0}, 0, 0], "rotate": [0, {0}, 0]}}]}})", travel);
+    return outdoor_scene(
+        R"("parent": "carrier", "look_from": [0, 7, 24], "look_at": [0, 0, 0], "shutter_close": 1)",
+        fmt::format(R"(, {{"name": "carrier", "transform": {}, "children": [{}]}})", travel > 0 ? keys : "{}", parts));
+}
+
+std::string ball_scene(const std::string& maps, const std::string& environment) {
+    return fmt::format(R"({{"camera": {{"look_from": [0, 0, 3], "look_at": [0, 0, 0], "vfov": 40}},
+        "render": {{"max_samples": 256, "max_depth": 6, "image": {{"width": 320, "height": 180}}}}, "environment": {{{}}},
+        "materials": {{"m": {{"type": "principled"{}}}}}, "graph": [{{"type": "sphere", "material": "m"}}]}})",
+                       environment, maps);
+}
+
 /// A mesh fills a third of the picture. Adaptive sampling gets the loosest threshold that is as clean as 256 even
 /// samples.
 void report_adaptive(const std::string& what, const std::string& material, const std::string& nodes) {
@@ -96,6 +119,7 @@ void bench_threads() {
 void bench_motion() {
     report_ratio("herd: time over that with a closed shutter", herd_scene(), herd_scene(1000, 0), 1.3);
     report_ratio("1,000 springs: time over that on linear keys", travelling_scene(true), travelling_scene(false), 1.3);
+    report_ratio("5,000 parts on a fast parent: time over that at rest", convoy_scene(20), convoy_scene(0), 1.5);
 }
 
 void bench_features() {
@@ -109,6 +133,13 @@ void bench_features() {
     loaded.insert(loaded.find(R"({"type": "quad")"),
                   R"({"type": "sphere", "material": "all", "center": [0, -50, 0]}, )");
     report_ratio("time with unseen textures over that without", loaded, plain, 1.05);
+
+    const std::string maps = fmt::format(
+        R"(, "albedo_texture": "{0}/tiles.png", "roughness_texture": "{0}/lattice.png", "normal_texture": "{0}/tiles-normal.png")",
+        SMEAR_SOURCE_DIR "/assets");
+    report_ratio("mapped ball under a sky map, over plain under a sun",
+                 ball_scene(maps, R"("file": ")" SMEAR_SOURCE_DIR R"(/assets/sky.exr")"),
+                 ball_scene("", R"("color": 0.4, "sun": {"direction": [-2, 2, 1], "irradiance": 3})"), 2);
 }
 
 void bench_adaptive() {

@@ -5,7 +5,7 @@ target_compile_features(smear_options INTERFACE cxx_std_20)
 target_include_directories(smear_options INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(smear_options INTERFACE SMEAR_VERSION="${PROJECT_VERSION}")
 # Contraction would fuse the two products of a triangle's edge test unevenly, and let rays leak between neighbours.
-target_compile_options(smear_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+target_compile_options(smear_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${SMEAR_WERROR}>:-Werror>)
 
 # A unity build includes source files, and GCC then takes their private types for those of a header.
@@ -22,18 +22,11 @@ if(SMEAR_FUZZ)
 endif()
 
 add_library(smear_instructions INTERFACE)
+set(SMEAR_HAS_KERNELS FALSE)
 if(NOT SMEAR_PORTABLE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(smear_instructions INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
-  target_compile_definitions(smear_options INTERFACE SMEAR_AVX2)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-    # Otherwise GCC copies and clears a struct of vectors in smaller pieces, and the next whole load of one stalls.
-    # For a larger struct it would use `rep stos` or `rep movs`, which are slow to start.
-    set(by_size vector_loop:4096:noalign,libcall:-1:noalign)
-    set(whole_vectors -mmove-max=256 -mstore-max=256 -mmemset-strategy=${by_size} -mmemcpy-strategy=${by_size})
-
-    target_compile_options(smear_instructions INTERFACE "$<$<CONFIG:Release>:${whole_vectors}>")
-    target_link_options(smear_instructions INTERFACE "$<$<CONFIG:Release>:${whole_vectors}>")
-  endif()
+  set(SMEAR_HAS_KERNELS TRUE)
+  target_compile_options(smear_instructions INTERFACE -msse4.2 -mpopcnt)
+  target_compile_definitions(smear_options INTERFACE SMEAR_HAS_KERNELS)
 endif()
 
 # Built without the instructions that it checks for.
@@ -41,26 +34,13 @@ add_library(smear_processor_check OBJECT src/base/processor_check.cpp)
 target_link_libraries(smear_processor_check PRIVATE smear_options)
 set_target_properties(smear_processor_check PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
-# The hot layers hold both machine code and GCC's intermediate form. The program is linked from the second, and
-# everything else, quickly, from the first.
-set(SMEAR_USE_LTO FALSE)
-if(SMEAR_LTO AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT APPLE)
-  set(SMEAR_USE_LTO TRUE)
-  target_link_options(smear_options INTERFACE $<IF:$<BOOL:$<TARGET_PROPERTY:SMEAR_LINK_HOT>>,-flto=auto,-fno-lto>)
-endif()
-
-# Has the executable `target` optimised across the hot layers, where the build does that at all.
-function(smear_optimize_at_link target)
-  set_target_properties(${target} PROPERTIES SMEAR_LINK_HOT TRUE)
-endfunction()
-
 set(SMEAR_LAYERS "")
 set(SMEAR_OBJECTS "")
 set(SMEAR_DEPENDENCIES "")
 
-# Makes smear_<name> from src/<name>/, on top of the layers made before it. A HOT layer runs for every ray.
+# Makes smear_<name> from src/<name>/, on top of the layers made before it.
 function(smear_layer name)
-  cmake_parse_arguments(ARG "HOT" "" "LINKS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM SMEAR_LAYERS PREPEND smear_ OUTPUT_VARIABLE below)
   list(FILTER sources EXCLUDE REGEX "processor_check.cpp$")
@@ -73,13 +53,8 @@ function(smear_layer name)
     # The same objects make the shared library.
     set_target_properties(smear_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(smear_${name} PRIVATE -fno-semantic-interposition)
-    if(ARG_HOT)
-      # A project that fetches smear and names no build type still gets a renderer that is fit to use.
-      target_compile_options(smear_${name} PRIVATE $<$<CONFIG:>:-O2>
-                             $<$<BOOL:${SMEAR_USE_LTO}>:-flto -ffat-lto-objects>)
-    else()
-      target_compile_options(smear_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
-    endif()
+    # A project that fetches smear and names no build type still gets a renderer that is fit to use.
+    target_compile_options(smear_${name} PRIVATE $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:-O2>)
     set(SMEAR_OBJECTS ${SMEAR_OBJECTS} $<TARGET_OBJECTS:smear_${name}> PARENT_SCOPE)
   endif()
   set(SMEAR_LAYERS ${SMEAR_LAYERS} ${name} PARENT_SCOPE)

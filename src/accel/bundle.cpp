@@ -184,7 +184,8 @@ private:
         for (; crossing != 0; crossing &= crossing - 1) {
             const int ray = std::countr_zero(crossing);
             Hit hit = hits_[first_ + ray];
-            record_triangles<query>(sheared(ray), triangles, crossed[ray], space.instance, primitives, {}, hit);
+            record_triangles<query>(world_.still().cutouts, sheared(ray), triangles, crossed[ray], space.instance,
+                                    primitives, {}, hit);
             hits_.set(first_ + ray, hit);
         }
     }

@@ -90,17 +90,15 @@ DeformedTriangle DeformingShape::triangle(std::uint32_t number, float time) cons
             if (!morph.tangents.empty()) triangle.tangents[k] += morph.tangents[mesh.triangles[number][k]] * weight;
         }
     }
-    const auto carry = [&](const Basis8& map, Float8 sign, std::array<Vec3f, 3>& vectors) {
-        // Two corners may share a lane, though not their vectors.
-        Uint8 order = 0U;
-        Vec3x8 own{};
-        for (int k = 0; k < 3; ++k) {
-            order.set(k, static_cast<std::uint32_t>(lanes[k]));
-            set_lane(own, k, vectors[k]);
-        }
-        const Vec3x8 unit = safe_normalize(permute_each(map, order).to_world(own) * permute(sign, order));
+    // Two corners share a lane only in a triangle that has no area.
+    const auto is_corner = [&](int k) { return equal(lane_numbers(), static_cast<std::uint32_t>(lanes[k])); };
+    const auto carry = [&](const Basis8& map, Float8 sign, std::array<Vec3f, 3>& vectors)
+        __attribute__((always_inline)) {
+        const Vec3x8 own =
+            select(is_corner(0), spread(vectors[0]), select(is_corner(1), spread(vectors[1]), spread(vectors[2])));
+        const Vec3x8 unit = safe_normalize(map.to_world(own) * sign);
         const Vec3x8 kept = select(is_finite(unit.x + unit.y + unit.z), unit, Vec3x8::all(0.0F));
-        for (int k = 0; k < 3; ++k) vectors[k] = lane_of(kept, k);
+        for (int k = 0; k < 3; ++k) vectors[k] = lane_of(kept, lanes[k]);
     };
     if (has_normals) carry(cofactors, flip_sign(1.0F, volume), triangle.normals);
     if (!mesh.tangents.empty()) carry(posed.axes, 1.0F, triangle.tangents);

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "accel/cutouts.hpp"
 #include "accel/rays.hpp"
 #include "geometry/vast_sphere.hpp"
 
@@ -90,12 +91,35 @@ SMEAR_INLINE Mask8 crossed_triangles(const ShearedRay& ray, const Triangle8& tri
     return EdgeAreas::of(ray, triangles).crossed() & ~equal(primitives, skipped);
 }
 
-/// Improves one ray's hit by the nearest of the `crossed` triangles, and says whether it did.
+/// Makes the nearest of the `ahead` places that is not cut away the ray's hit, and says whether there is one.
 template <Query query>
-SMEAR_INLINE bool record_triangles(const ShearedRay& ray, const Triangle8& triangles, Mask8 crossed,
-                                   std::uint32_t instance, Uint8 primitives, const Place8& start, Hit& hit) {
+[[gnu::noinline]] bool record_uncut(const Cutouts& cutouts, const Place8& places, const Vec2<Float8>& weights,
+                                    Mask8 ahead, Hit& hit) {
+    while (any(ahead)) {
+        const Mask8 nearest = ahead & equal(places.distance, least_lane(select(ahead, places.distance, infinity_f)));
+        const int lane = std::countr_zero(lanes_of(nearest));
+        if (cutouts.at(places.instance[lane], places.primitive[lane], weights.x[lane], weights.y[lane]) !=
+            Cover::none) {
+            hit = {query == Query::any ? -1.0F : places.distance[lane], places.instance[lane], places.primitive[lane],
+                   weights.x[lane], weights.y[lane]};
+            return true;
+        }
+        ahead = ahead & ~equal(places.primitive, places.primitive[lane]);
+    }
+    return false;
+}
+
+/// Improves one ray's hit by the nearest of the `crossed` triangles, and says whether it did. `cutouts` may be null.
+template <Query query>
+SMEAR_INLINE bool record_triangles(const Cutouts* cutouts, const ShearedRay& ray, const Triangle8& triangles,
+                                   Mask8 crossed, std::uint32_t instance, Uint8 primitives, const Place8& start,
+                                   Hit& hit) {
     const Place8 places{triangle_distances(ray, triangles), instance, primitives};
     Mask8 best = crossed & is_ahead<query>(places, start, place_of(hit));
+    if (cutouts != nullptr) [[unlikely]] {
+        return any(best) &&
+               record_uncut<query>(*cutouts, Place8(places), EdgeAreas::of(ray, triangles).barycentrics(), best, hit);
+    }
     if constexpr (query != Query::any)
         best = best & equal(places.distance, least_lane(select(best, places.distance, infinity_f)));
     record_hit<query>(any(best), places, EdgeAreas::of(ray, triangles).barycentrics(),

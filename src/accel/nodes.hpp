@@ -11,7 +11,8 @@ namespace smear {
 
 /// What a child of a node is. A ray that reaches `done` has finished. The kinds after it are for what deforms.
 enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, swept_node, skin_block };
-inline constexpr std::uint32_t rigid_kind_count = 5, ref_kind_count = 8, ref_kind_bits = 7;
+inline constexpr std::uint32_t ref_kind_count = 8, ref_kind_bits = 7;
+constexpr std::uint32_t bit_of(RefKind kind) { return 1U << static_cast<std::uint32_t>(kind); }
 
 /// The trees that a ray walks. Those of meshes are in object space, and the rest in world space.
 enum class Level : std::uint32_t { baked, still, moving, mesh };

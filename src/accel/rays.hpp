@@ -98,7 +98,7 @@ enum class Query {
     /// The first hit after (`least`, `from_instance`, `from_primitive`), by `precedes`. A ray can be sent
     /// on from hit to hit, and meets each surface once even where several coincide.
     next,
-    /// Any hit. Only its instance and primitive are set.
+    /// Any hit. Only its instance and primitive are set, and in a world with cut-outs its weights.
     any
 };
 

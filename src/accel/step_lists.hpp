@@ -21,9 +21,9 @@ public:
     /// It takes the writes of lanes that have no ray.
     static constexpr std::uint32_t spare_walker = walker_count * sizeof(Walker);
 
-    /// Leaves all walkers without a ray.
-    void reset(bool any_deforms) {
-        any_deforms_ = any_deforms;
+    /// Leaves all walkers without a ray. `kinds` has a bit for each kind of step that there can be.
+    void reset(std::uint32_t kinds) {
+        kinds_ = kinds;
         for (StepList& steps : lists_) steps.size = 0;
         StepList& idle = (*this)[RefKind::done];
         for (std::uint32_t offset = spare_walker; offset > 0;) idle.walkers[idle.size++] = offset -= sizeof(Walker);
@@ -40,7 +40,7 @@ public:
         RefKind best = RefKind::node;
         for (const RefKind kind : {RefKind::triangles, RefKind::instance, RefKind::sphere})
             best = (*this)[kind].size > (*this)[best].size ? kind : best;
-        if (!any_deforms_) return best;
+        if (!has(RefKind::deforming)) return best;
         for (const RefKind kind : {RefKind::deforming, RefKind::swept_node, RefKind::skin_block})
             best = (*this)[kind].size > (*this)[best].size ? kind : best;
         return best;
@@ -54,25 +54,24 @@ public:
         for (; first < end; first += lane_count) {
             const Uint8 walkers = steps.walkers.load(first), refs = steps.refs.load(first);
             const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);
-            const auto sort_out = [&](std::uint32_t kind) __attribute__((always_inline)) {
+#pragma GCC unroll 8
+            for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
+                if (!has(static_cast<RefKind>(kind))) continue;
                 const Packing pack(equal(kinds, kind), lists_[kind].size);
                 pack(lists_[kind].walkers, walkers);
                 pack(lists_[kind].refs, refs);
-            };
-
-#pragma GCC unroll 5
-            for (std::uint32_t kind = 0; kind < rigid_kind_count; ++kind) sort_out(kind);
-            if (!any_deforms_) continue;
-
-#pragma GCC unroll 3
-            for (std::uint32_t kind = rigid_kind_count; kind < ref_kind_count; ++kind) sort_out(kind);
+            }
         }
     }
 
 private:
+    SMEAR_INLINE bool has(RefKind kind) const {
+        return kind == RefKind::node || kind == RefKind::done || (kinds_ & bit_of(kind)) != 0;
+    }
+
     std::array<Walker, walker_count + 1> walkers_;
     std::array<StepList, ref_kind_count> lists_;
-    bool any_deforms_ = false;
+    std::uint32_t kinds_ = 0;
 };
 
 }  // namespace smear

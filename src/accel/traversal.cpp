@@ -17,6 +17,8 @@ struct Entering {
 struct Traversal::Scratch {
     StepLists lists;
     Entering entering;
+    /// The vertices of the skin blocks that a list has reached.
+    std::array<Vec3x8, walker_count> posed;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
     RayBatch waiting;
     UintColumn places;
@@ -32,11 +34,14 @@ public:
         : scratch_(scratch), world_(world), rays_(rays), farthest_(farthest), hits_(hits) {}
 
     void run() {
-        world_.still().large.meet<query>(rays_, farthest_, hits_);
+        // A large triangle may be cut away, and whoever looks into that needs the nearest.
+        if (cutouts_ != nullptr)
+            world_.still().large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
+        if (cutouts_ == nullptr) world_.still().large.meet<query>(rays_, farthest_, hits_);
         list_waiting_rays();
         const std::size_t count = scratch_.waiting.size;
         if (count == 0) return;
-        lists().reset(!world_.deforming().empty());
+        lists().reset(world_.kinds());
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t next_ray = 0; next_ray < count || idle.size < walker_count;) {
             for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
@@ -136,7 +141,23 @@ private:
         all.advance(steps);
     }
 
-    // Most rays cross none of a block's triangles, so only those that do go on to the distances.
+    /// Most rays cross none of a block's triangles, so only those that do go on to `meet(i, crossed)`.
+    template <class Crosses, class Meet>
+    SMEAR_INLINE void meet_blocks(StepList& steps, const Crosses& crosses, const Meet& meet) {
+        const std::size_t size = steps.size;
+        std::array<Mask8, walker_count> crossed;
+        for (std::size_t i = 0; i < size; ++i) crossed[i] = crosses(i);
+        std::array<std::uint32_t, walker_count + 1> chosen;
+        std::size_t count = 0;
+        for (std::uint32_t i = 0; i < size; ++i) {
+            chosen[count] = i;
+            count += any(crossed[i]) ? 1 : 0;
+        }
+        for (const std::uint32_t i : std::span(chosen).first(count)) meet(i, crossed[i]);
+        for (std::size_t k = 0; query != Query::any && k < count; ++k) lists().walker(steps, chosen[k]).cull();
+        lists().advance(steps);
+    }
+
     void visit_triangles() {
         StepLists& all = lists();
         StepList& steps = all[RefKind::triangles];
@@ -144,18 +165,12 @@ private:
         // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
         for (std::size_t i = 0; i < size; ++i)
             prefetch(all.walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]));
-        std::array<Mask8, walker_count> crossed;
-        for (std::size_t i = 0; i < size; ++i) crossed[i] = all.walker(steps, i).crosses(steps.refs[i]);
-        std::array<std::uint32_t, walker_count + 1> chosen;
-        std::size_t count = 0;
-        for (std::uint32_t i = 0; i < size; ++i) {
-            chosen[count] = i;
-            count += any(crossed[i]) ? 1 : 0;
-        }
-        for (const std::uint32_t i : std::span(chosen).first(count))
-            all.walker(steps, i).template meet_triangles<query>(steps.refs[i], crossed[i]);
-        for (std::size_t k = 0; query != Query::any && k < count; ++k) all.walker(steps, chosen[k]).cull();
-        all.advance(steps);
+        meet_blocks(
+            steps,
+            [&](std::size_t i) __attribute__((always_inline)) { return all.walker(steps, i).crosses(steps.refs[i]); },
+            [&](std::size_t i, Mask8 crossed) __attribute__((always_inline)) {
+                all.walker(steps, i).template meet_triangles<query>(cutouts_, steps.refs[i], crossed);
+            });
     }
 
     [[gnu::noinline]] void enter_deforming() {
@@ -174,8 +189,18 @@ private:
             blocks[i] = &all.walker(steps, i).skin_block(steps.refs[i]);
             blocks[i]->prefetch();
         }
-        for (std::size_t i = 0; i < size; ++i) all.walker(steps, i).template meet_skin<query>(*blocks[i]);
-        all.advance(steps);
+        std::array<Vec3x8, walker_count>& posed = scratch_.posed;
+        for (std::size_t i = 0; i < size; ++i) {
+            const Walker& walker = all.walker(steps, i);
+            posed[i] = walker.shape->pose(*blocks[i], walker.time).positions;
+        }
+        meet_blocks(
+            steps,
+            [&](std::size_t i)
+                __attribute__((always_inline)) { return all.walker(steps, i).crosses_skin(*blocks[i], posed[i]); },
+            [&](std::size_t i, Mask8 crossed) __attribute__((always_inline)) {
+                all.walker(steps, i).template meet_skin<query>(cutouts_, *blocks[i], posed[i], crossed);
+            });
     }
 
     /// Poses instances at each ray's own time, and takes the rays into their spaces eight at a time.
@@ -256,6 +281,7 @@ private:
 
     Traversal::Scratch& scratch_;
     const World& world_;
+    const Cutouts* cutouts_ = world_.still().cutouts;
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;

@@ -156,10 +156,10 @@ struct alignas(64) Walker {
     }
 
     template <Query query>
-    SMEAR_INLINE void meet_triangles(Ref ref, Mask8 crossed) {
+    SMEAR_INLINE void meet_triangles(const Cutouts* cutouts, Ref ref, Mask8 crossed) {
         const auto& block = target_of<TriangleBlock>(ref);
         const PreparedRay& r = space_of(ref);
-        end_if<query>(record_triangles<query>(r.sheared(), r.triangles(block), crossed, r.instance,
+        end_if<query>(record_triangles<query>(cutouts, r.sheared(), r.triangles(block), crossed, r.instance,
                                               Uint8::load(&block.primitives), start(), hit));
     }
 
@@ -177,23 +177,26 @@ struct alignas(64) Walker {
 
     SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const { return shape->tree().block_at(payload_of(ref)); }
 
-    /// With their axes rotated as the ray's are.
-    SMEAR_INLINE Triangle8 posed_triangles(const SkinBlock& block) const {
-        const Vec3x8 vertices = shape->pose(block, time).positions;
+    /// A block's posed vertices, with their axes rotated as the ray's are.
+    SMEAR_INLINE Vec3x8 rotated(const Vec3x8& vertices) const {
         const auto* rows = reinterpret_cast<const std::byte*>(&vertices);
-        return block.triangles({Float8::load(rows + in_mesh.axis[0]), Float8::load(rows + in_mesh.axis[1]),
-                                Float8::load(rows + in_mesh.axis[2])});
+        return {Float8::load(rows + in_mesh.axis[0]), Float8::load(rows + in_mesh.axis[1]),
+                Float8::load(rows + in_mesh.axis[2])};
+    }
+
+    SMEAR_INLINE Mask8 crosses_skin(const SkinBlock& block, const Vec3x8& vertices) const {
+        const Vec2<Float8> seen = in_mesh.sheared().project(rotated(vertices));
+        const auto corner = [&](Uint8 order) __attribute__((always_inline)) {
+            return Vec2<Float8>{permute(seen.x, order), permute(seen.y, order)};
+        };
+        return EdgeAreas::of(corner(block.corners), corner(block.corners >> 3), corner(block.corners >> 6)).crossed() &
+               ~equal(block.primitives, in_mesh.skipped_primitive);
     }
 
     template <Query query>
-    SMEAR_INLINE void meet_skin(const SkinBlock& block) {
-        const Triangle8 triangles = posed_triangles(block);
-        const Mask8 crossed =
-            crossed_triangles(in_mesh.sheared(), triangles, block.primitives, in_mesh.skipped_primitive);
-        if (!any(crossed)) return;
-        end_if<query>(record_triangles<query>(in_mesh.sheared(), triangles, crossed, in_mesh.instance, block.primitives,
-                                              start(), hit));
-        if constexpr (query != Query::any) cull();
+    SMEAR_INLINE void meet_skin(const Cutouts* cutouts, const SkinBlock& block, const Vec3x8& vertices, Mask8 crossed) {
+        end_if<query>(record_triangles<query>(cutouts, in_mesh.sheared(), block.triangles(rotated(vertices)), crossed,
+                                              in_mesh.instance, block.primitives, start(), hit));
     }
 
     /// `lane` is this ray's among `places`.

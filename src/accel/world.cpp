@@ -30,11 +30,8 @@ Ref member_ref(const Instance& instance, std::size_t id) {
 
 }  // namespace
 
-MeshTree::MeshTree(const Mesh& mesh)
-    : tree(Tree::over_triangles(
-          mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }, Level::mesh)),
-      coarse_hull(tree, 1),
-      fine_hull(tree, 2) {}
+MeshTree::MeshTree(std::size_t count, const Tree::TriangleAt& triangle)
+    : tree(Tree::over_triangles(count, triangle, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
 
 StillWorld::StillWorld()
     : instances{{.placement = Placement16::from_values(placement_values(Pose{}))}},
@@ -64,8 +61,13 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
              std::vector<Deformer> deformers)
     : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
-        if (instances_[id].mover != no_index) moved_[instances_[id].mover] = id;
+        const Instance& placed = instances_[id];
+        if (placed.mover != no_index) moved_[placed.mover] = id;
+        if (id != baked_instance && placed.traced && !placed.baked) kinds_ |= bit_of(kind_of(member_ref(placed, id)));
     }
+    if (still.baked.root() != no_ref || (kinds_ & bit_of(RefKind::instance)) != 0) kinds_ |= bit_of(RefKind::triangles);
+    if (!deformers.empty())
+        kinds_ |= bit_of(RefKind::deforming) | bit_of(RefKind::swept_node) | bit_of(RefKind::skin_block);
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
         throw_if_cancelled();
         paths_[i] = PosePath(*movers[i], shutter,

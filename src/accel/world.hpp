@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "accel/cutouts.hpp"
 #include "accel/deforming_shape.hpp"
 #include "accel/large_triangles.hpp"
 #include "accel/pose_path.hpp"
@@ -17,7 +18,9 @@ struct MeshTree {
     Hull coarse_hull;
     Hull fine_hull;
 
-    explicit MeshTree(const Mesh& mesh);
+    MeshTree(std::size_t count, const Tree::TriangleAt& triangle);
+    explicit MeshTree(const Mesh& mesh)
+        : MeshTree(mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }) {}
 };
 
 /// A mesh or the unit sphere, placed in the world.
@@ -32,7 +35,7 @@ struct alignas(64) Instance {
     std::uint32_t mover = no_index;
     /// Which of the deformers shapes it, or `no_index`. It is then in world space, and in no tree of the still world.
     std::uint32_t deformer = no_index;
-    /// Its triangles are in the baked tree, and it has no tree of its own.
+    /// Its triangles are in the baked tree or in an assembly's, and it has no tree of its own.
     bool baked = false;
     /// Unset for one that only lends its placement, as to a light.
     bool traced = true;
@@ -50,6 +53,8 @@ struct StillWorld {
     /// The other baked triangles.
     Tree baked;
     Tree still;
+    /// Null if there are none.
+    const Cutouts* cutouts = nullptr;
 
     StillWorld();
     /// `triangle` gives them in world space.
@@ -76,6 +81,8 @@ public:
           std::vector<Deformer> deformers = {});
 
     [[nodiscard]] const StillWorld& still() const { return *still_; }
+    /// The `bit_of` each kind of child, other than a node, that its trees may have.
+    [[nodiscard]] std::uint32_t kinds() const { return kinds_; }
     [[nodiscard]] const Instance& instance(std::uint32_t id) const { return instances_[id]; }
     SMEAR_INLINE Placement16 placement(std::uint32_t id, float time) const {
         const Instance& placed = instances_[id];
@@ -143,6 +150,7 @@ private:
 
     const StillWorld* still_;
     const Instance* instances_;
+    std::uint32_t kinds_ = 0;
     std::vector<PosePath> paths_;
     /// The instance of each path.
     std::vector<std::uint32_t> moved_;

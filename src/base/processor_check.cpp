@@ -1,4 +1,4 @@
-#ifdef SMEAR_AVX2
+#ifdef SMEAR_HAS_KERNELS
 
 #include <unistd.h>
 
@@ -9,10 +9,8 @@ namespace {
 // It runs before every other initialiser, any of which may already use these instructions.
 [[gnu::constructor(101)]] void check_processor() {
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) return;
-    std::fputs(
-        "error: this build of smear needs a processor with AVX2, FMA and BMI2; build it with -DSMEAR_PORTABLE=ON\n",
-        stderr);
+    if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt")) return;
+    std::fputs("error: this build of smear needs a processor with SSE4.2; build it with -DSMEAR_PORTABLE=ON\n", stderr);
     ::_exit(3);
 }
 

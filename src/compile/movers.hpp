@@ -12,9 +12,9 @@ class ObjectMover final : public Mover {
 public:
     /// `radius` is that of the object's hull.
     ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius);
-    /// The same for a light, whose every size lies within `radius`.
-    ObjectMover(const Rig& rig, NodeId node, const Origin& origin, double radius)
-        : rig_(&rig), node_(node), origin_(origin.point), radius_(radius) {}
+    /// The same for a light or an assembly, which lies within `radius` of `center` in the node's space.
+    ObjectMover(const Rig& rig, NodeId node, const Origin& origin, double radius, const Vec3d& center = {})
+        : rig_(&rig), node_(node), center_(center), origin_(origin.point), radius_(radius) {}
 
     [[nodiscard]] Affine matrix(double time) const;
     [[nodiscard]] PlacementValues at(double time) const override;

@@ -33,12 +33,13 @@ struct MeshUse {
 };
 
 /// Builds a tree for each mesh that needs one.
-std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene,
+std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const std::vector<bool>& assembled,
                                                        std::vector<std::optional<MeshTree>>& trees) {
     std::unordered_map<const Mesh*, MeshUse> uses;
-    for (const Object& object : scene.objects) {
+    for (std::size_t number = 0; number < scene.objects.size(); ++number) {
+        const Object& object = scene.objects[number];
         const Mesh* mesh = mesh_of(object);
-        if (mesh == nullptr || object.deformation || mesh->triangles.empty() ||
+        if (mesh == nullptr || assembled[number] || object.deformation || mesh->triangles.empty() ||
             !scene.rig->is_ever_present(object.node))
             continue;
         ++uses[mesh].objects;
@@ -71,13 +72,18 @@ bool is_present(const Placement16& placement, float extent) {
 
 Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
     : scene_(scene), origin_(origin), used_materials_(scene.materials.size()), runs_(runs_of(span)) {
-    add_objects();
+    const std::vector<Assembly> assemblies = find_assemblies(scene);
+    const std::vector<Baking::Part> still_parts = add_objects(assemblies);
     add_deforming(span);
-    bake();
+    bake(still_parts, assemblies);
     const std::vector<std::uint32_t> light_instances = add_lights();
     world_.finish();
+    if (cutouts_.emplace(*this).any()) world_.cutouts = &*cutouts_;
     lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, world_, bodies_);
-    if (scene.environment.map) sky_map_.emplace(scene.environment.map);
+    if (!scene.environment.map) return;
+    // A shadow catcher measures its light by samples alone.
+    sky_map_.emplace(scene.environment.map,
+                     std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0);
 }
 
 Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
@@ -94,7 +100,10 @@ Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
     body.positions = body.mesh->positions.data();
     if (object.uses_material_slots && !body.mesh->material_slots.empty())
         body.material_slots = body.mesh->material_slots.data();
+    body.normals = body.mesh->normals.data();
     if (!body.mesh->normal_corners.empty()) body.flags |= Body::has_normals;
+    if (!body.mesh->tangents.empty()) body.flags |= Body::has_tangents;
+    if (!body.mesh->second_uvs.empty()) body.flags |= Body::has_second_uvs;
     return body;
 }
 
@@ -124,14 +133,29 @@ std::vector<std::uint32_t> Stage::add_lights() {
     return ids;
 }
 
-void Stage::add_objects() {
-    const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, trees_);
-    world_.instances.reserve(1 + scene_.objects.size() + scene_.lights.size());
+std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies) {
+    world_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
     bodies_.reserve(1 + scene_.objects.size());
+    std::vector<bool> assembled(scene_.objects.size());
+    for (const Assembly& assembly : assemblies) {
+        BakedAssembly& baked = assemblies_.emplace_back();
+        for (const auto& [number, matrix] : assembly.parts) {
+            const Body body = make_body(number, mesh_of(scene_.objects[number]));
+            assembled[number] = true;
+            assembly_of_[static_cast<std::uint32_t>(bodies_.size())] =
+                static_cast<std::uint32_t>(assemblies_.size() - 1);
+            baked.parts.push_back({static_cast<std::uint32_t>(bodies_.size()), matrix});
+            add_body({.baked = true}, body,
+                     body.material_slots != nullptr ? std::ranges::max(body.mesh->material_slots) : 0);
+        }
+    }
+
+    const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, assembled, trees_);
+    std::vector<Baking::Part> still_parts;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
-        if (object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
-        Body body = make_body(number, mesh_of(object));
+        if (assembled[number] || object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
+        const Body body = make_body(number, mesh_of(object));
         if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
         if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
         const MeshUse use = body.mesh != nullptr ? uses.at(body.mesh) : MeshUse{.extent = 1};
@@ -141,10 +165,10 @@ void Stage::add_objects() {
         const ObjectMover mover(*scene_.rig, object, origin_,
                                 instance.mesh != nullptr ? instance.mesh->coarse_hull.radius() : 1);
         if (!place(mover, object.node, use.extent, instance)) continue;
-        if (instance.baked && mover.matrix(0).determinant() < 0) body.flags |= Body::inside_out;
-
+        if (instance.baked) still_parts.push_back({static_cast<std::uint32_t>(bodies_.size()), mover.matrix(0)});
         add_body(instance, body, use.last_slot);
     }
+    return still_parts;
 }
 
 void Stage::add_body(const Instance& instance, Body body, std::uint32_t last_slot) {
@@ -200,27 +224,25 @@ void Stage::add_deforming(TimeSpan span) {
     for (std::size_t i = 0; i < deforming_.size(); ++i) deforming_[i].tree = deforming_[builder_of[i]].tree;
 }
 
-void Stage::bake() {
-    std::size_t vertices = 0;
-    for (std::uint32_t id = 0; id < bodies_.size(); ++id)
-        vertices += world_.instances[id].baked ? bodies_[id].mesh->positions.size() : 0;
-    baked_positions_.reserve(vertices);
-    for (std::uint32_t id = 0; id < bodies_.size(); ++id) {
-        if (!world_.instances[id].baked) continue;
-        Body& body = bodies_[id];
-        body.positions = baked_positions_.data() + baked_positions_.size();
-        // In double precision, so that a vertex is rounded once, where it ends up.
-        const Affine matrix = ObjectMover(*scene_.rig, scene_.objects[body.object], origin_, 1).matrix(0);
-        for (const Vec3f& position : body.mesh->positions)
-            baked_positions_.push_back(matrix.apply(position.as<double>()).as<float>());
-        body.first_primitive = static_cast<std::uint32_t>(baked_owners_.size());
-        baked_owners_.resize(baked_owners_.size() + body.mesh->triangles.size(), id);
-    }
-    world_.bake(baked_owners_.size(), [&](std::uint32_t primitive) {
-        const Body& body = bodies_[baked_owners_[primitive]];
-        return body.corners_of(primitive - body.first_primitive);
+void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies) {
+    for (std::size_t id = 0; (body_flags_ & Body::has_tangents) != 0 && id < bodies_.size(); ++id)
+        tangents_.push_back(bodies_[id].mesh != nullptr ? bodies_[id].mesh->tangents.data() : nullptr);
+    baking_ = Baking(parts, bodies_, tangents_);
+    world_.bake(baking_.triangle_count(), [&](std::uint32_t i) { return baking_.corners_of(i, bodies_); });
+
+    tbb::parallel_for(std::size_t{0}, assemblies_.size(), [&](std::size_t k) {
+        const Baking& baking = assemblies_[k].baking =
+            Baking(std::exchange(assemblies_[k].parts, {}), bodies_, tangents_);
+        assemblies_[k].tree.emplace(baking.triangle_count(),
+                                    [&](std::uint32_t i) { return baking.corners_of(i, bodies_); });
     });
-    if (baked_owners_.empty()) baked_owners_.push_back(0);
+    if (!assemblies.empty()) first_assembly_ = static_cast<std::uint32_t>(world_.instances.size());
+    for (std::size_t k = 0; k < assemblies.size(); ++k) {
+        const MeshTree& tree = *assemblies_[k].tree;
+        const Assembly& assembly = assemblies[k];
+        place({*scene_.rig, assembly.node, origin_, tree.coarse_hull.radius(), assembly.center}, assembly.node, 1,
+              world_.instances.emplace_back(Instance{.mesh = &tree}));
+    }
 }
 
 Box3f Stage::bounds_of(std::uint32_t body, const World& world) const {
@@ -230,7 +252,9 @@ Box3f Stage::bounds_of(std::uint32_t body, const World& world) const {
     for (std::uint32_t triangle = 0; triangle < bodies_[body].mesh->triangles.size(); ++triangle) {
         for (const Vec3f& corner : bodies_[body].corners_of(triangle)) box.grow(corner);
     }
-    return box;
+    const auto assembly = assembly_of_.find(body);
+    return assembly == assembly_of_.end() ? box
+                                          : world.bounds(first_assembly_ + assembly->second, Hull(std::span(&box, 1)));
 }
 
 }  // namespace smear

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
 #include "accel/world.hpp"
+#include "compile/assemblies.hpp"
+#include "compile/baking.hpp"
 #include "compile/deformers.hpp"
+#include "compile/material_cutouts.hpp"
 #include "compile/movers.hpp"
 #include "compile/origin.hpp"
 #include "lights/lamps.hpp"
@@ -38,15 +42,26 @@ public:
 
     /// The body that a hit is on.
     [[nodiscard]] std::uint32_t body_of(std::uint32_t instance, std::uint32_t primitive) const {
+        if (instance >= first_assembly_) return assemblies_[instance - first_assembly_].baking.owner(primitive);
         const std::uint32_t if_baked = 0U - static_cast<std::uint32_t>(instance == baked_instance);
-        return instance | (baked_owners_[primitive & if_baked] & if_baked);
+        return instance | (baking_.owner(primitive & if_baked) & if_baked);
     }
+    /// Of a body that has them, in the space of its positions.
+    [[nodiscard]] const Tangent* tangents_of(std::uint32_t body) const { return tangents_[body]; }
 
     /// Holds a body over the shutter of `world`.
     [[nodiscard]] Box3f bounds_of(std::uint32_t body, const World& world) const;
 
 private:
-    void add_objects();
+    /// An assembly's instance comes after those of all bodies.
+    struct BakedAssembly {
+        std::vector<Baking::Part> parts;
+        Baking baking;
+        std::optional<MeshTree> tree;
+    };
+
+    /// Returns the still bodies that are to be baked.
+    std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies);
     void add_deforming(TimeSpan span);
     void add_body(const Instance& instance, Body body, std::uint32_t last_slot);
     /// The first mesh of each run that shows within `span`, object by object.
@@ -56,7 +71,7 @@ private:
     /// False if it is still and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
     [[nodiscard]] Body make_body(std::uint32_t object_number, const Mesh* mesh) const;
-    void bake();
+    void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies);
 
     const Scene& scene_;
     Origin origin_;
@@ -68,10 +83,14 @@ private:
     std::vector<std::size_t> runs_;
     StillWorld world_;
     std::vector<Body> bodies_{1};
-    /// The body of each baked triangle. Never empty.
-    std::vector<std::uint32_t> baked_owners_;
-    /// The vertices of all baked bodies, in world space.
-    std::vector<Vec3f> baked_positions_;
+    /// Empty, or an entry for each body.
+    std::vector<const Tangent*> tangents_;
+    Baking baking_;
+    std::vector<BakedAssembly> assemblies_;
+    std::uint32_t first_assembly_ = no_index;
+    /// For each body that is a part of an assembly, that one's number.
+    std::unordered_map<std::uint32_t, std::uint32_t> assembly_of_;
+    std::optional<MaterialCutouts> cutouts_;
     Lamps lamps_;
     std::optional<SkyMap> sky_map_;
 

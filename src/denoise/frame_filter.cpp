@@ -49,7 +49,7 @@ FrameFilter::FrameFilter(int threads) : device_(std::make_unique<Device>()) {
 
 void FrameFilter::clean(const Picture& picture) {
     // Beyond this it works in tiles, which depend on the picture's size alone.
-    constexpr int most_megabytes = 500;
+    constexpr int most_megabytes = 256;
     oidn::FilterRef filter = device_->device.newFilter("RT");
     const auto set = [&](const char* name, const void* pixels, oidn::Format format) {
         filter.setImage(name, const_cast<void*>(pixels), format, picture.width, picture.height);

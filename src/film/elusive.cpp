@@ -114,7 +114,7 @@ private:
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
             const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
-            if (sky.has_map()) note(sky.sample_map(u, 0.0F, first_lanes(lane_count)));
+            if (sky.has_map()) note(sky.sample_map(u, {}, 0.0F));
             if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
         }
     }

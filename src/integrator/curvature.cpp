@@ -1,49 +1,17 @@
 #include "integrator/curvature.hpp"
 
 namespace smear {
-namespace {
 
-/// Eight triangles in their meshes' own space, which is the world for one that deforms. A lane with no normals has
-/// zeros.
-struct Patch8 {
-    std::array<Vec3x8, 3> corners;
-    std::array<Vec3x8, 3> normals;
-};
-
-SMEAR_INLINE Patch8 gather_patches(const Frame& frame, Mask8 smooth, const Surface8& surface) {
-    using Columns = std::array<std::array<float, lane_count>, 3>;
-    std::array<Columns, 6> values{};
-    static_assert(sizeof(values) == sizeof(Patch8));
-    for_each_lane(
-        smooth, [&](int lane) __attribute__((always_inline)) {
-            const Mesh& mesh = *frame.stage().bodies()[surface.body[lane]].mesh;
-            const std::uint32_t triangle = surface.triangle[lane];
-            const Corners &corners = mesh.triangles[triangle], &normals = mesh.normal_corners[triangle];
-            if (normals[0] == no_index) return;
-            const auto put = [lane](Columns& columns, const Vec3f& value) {
-                columns[0][lane] = value.x;
-                columns[1][lane] = value.y;
-                columns[2][lane] = value.z;
-            };
-            const bool deforms = (surface.flags[lane] & Body::deforms) != 0;
-#pragma GCC unroll 3
-            for (std::size_t k = 0; k < corners.size(); ++k) {
-                put(values[k], deforms ? surface.deformed[lane].corners[k] : mesh.positions[corners[k]]);
-                put(values[3 + k], deforms ? surface.deformed[lane].normals[k] : mesh.normals[normals[k]]);
-            }
-        });
-    return std::bit_cast<Patch8>(values);
-}
-
-}  // namespace
-
-Vec3x8 follow_vertex_normals(const Frame& frame, Float8 time, Mask8 smooth, Surface8& surface) {
-    const auto [corners, normals] = gather_patches(frame, smooth, surface);
+Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, Surface8& surface) {
+    const Triangle8 triangles = surface.corners->triangles(surface.first);
+    const auto normal_at = [&](int k) __attribute__((always_inline)) {
+        return select(smooth, surface.corners->normals[k].load(surface.first), Vec3x8::all(0.0F));
+    };
+    const std::array normals{normal_at(0), normal_at(1), normal_at(2)};
     const Float8 second = surface.local.x, third = surface.local.y, first = 1.0F - second - third;
     const Vec3x8 own = mul_add(normals[0], first, mul_add(normals[1], second, normals[2] * third));
-    const Transform8 placement =
-        frame.world().transforms([&](int i) { return surface.body[i]; }, [&](int i) { return time[i]; });
-    const Vec3x8 stretched = placement.inverse().world_normal(own), unit = safe_normalize(stretched);
+    const Vec3x8 stretched = placement != nullptr ? placement->inverse().world_normal(own) : own,
+                 unit = safe_normalize(stretched);
 
     Facing8& facing = surface.facing;
     const Float8 side = dot(unit, facing.geometric_normal), cosine = abs(side);
@@ -51,8 +19,8 @@ Vec3x8 follow_vertex_normals(const Frame& frame, Float8 time, Mask8 smooth, Surf
     const Mask8 found = is_finite(side);
     facing.shading_normal = select(found, normal, facing.geometric_normal);
 
-    // Products of an edge and a normal are the same in any space, so both heights are found in the mesh's.
-    const Vec3x8 to_second = corners[1] - corners[0], to_third = corners[2] - corners[0];
+    // Products of an edge and a normal are the same in any space, so both heights are found in the triangles'.
+    const Vec3x8 to_second = triangles.b - triangles.a, to_third = triangles.c - triangles.a;
     // The height of the curved surface, after Hanika (Ray Tracing Gems II, chapter 4). Only an edge that bulges toward
     // the viewer counts, so two triangles agree along the edge that they share.
     const auto bulge = [&](const Vec3x8& edge, const Vec3x8& turn) {

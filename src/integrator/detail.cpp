@@ -19,46 +19,58 @@ SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) 
     return normalize(mul_add(direction, max(least_facing - dot(normal, direction), 0.0F), normal));
 }
 
-/// `outward` is the normal that maps start from.
-void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& outward, Surface8& surface) {
-    Vec3x8 normals = outward, coat_normals{};
-    Uint8 mapped_lanes = 0U;
-    for_each_lane(textured, [&](int lane) {
-        const Body& body = frame.stage().bodies()[surface.body[lane]];
-        const Material& material = frame.materials()[surface.material[lane]];
-        const std::uint32_t triangle = surface.triangle[lane];
-        const Vec3f local = lane_of(surface.local, lane);
-        const SurfaceCoordinates at = body.coordinates_at(triangle, local);
-        apply_textures(material, at, lane, surface.finish);
-        if (material.vertex_colors && body.mesh != nullptr && !body.mesh->colors.empty()) {
-            set_lane(surface.finish.albedo, lane,
-                     lane_of(surface.finish.albedo, lane) * vertex_color(*body.mesh, triangle, local));
-        }
-        if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
+SMEAR_INLINE Vec2<Float8> uv_of(const Surface8& surface, bool second) {
+    const Vec3x8& local = surface.local;
+    const auto [a, b, c] = corner_uvs(surface, second);
+    const Float8 rest = 1.0F - local.x - local.y;
+    const Vec2<Float8> uv{a.x * rest + b.x * local.x + c.x * local.y, a.y * rest + b.y * local.x + c.y * local.y};
+    const Mask8 sphere = has_bits(surface.flags, Body::is_sphere);
+    if (!any(sphere)) return uv;
+    const Float8 ring = sqrt(square(local.x) + square(local.z));
+    return {select(sphere, mul_add(arc_tangent(-local.z, local.x), 1 / (2 * pi_f), 0.5F), uv.x),
+            select(sphere, arc_tangent(ring, -local.y) * (1 / pi_f), uv.y)};
+}
 
-        Vec3f normal = lane_of(outward, lane);
-        const Relief relief{body,
-                            triangle,
-                            local,
-                            at,
-                            transform_of(frame.world().placement(surface.body[lane], time[lane])),
-                            (body.flags & Body::deforms) != 0 ? &surface.deformed[lane] : nullptr,
-                            normal};
-        if ((surface.flags[lane] & MaterialRow::layered) != 0) {
-            const Texture& coat_map = material.clearcoat_normal_texture;
-            set_lane(coat_normals, lane,
-                     coat_map ? relief.mapped(coat_map, material.clearcoat_normal_strength) : normal);
-        }
-        if (material.normal_texture) normal = relief.mapped(material.normal_texture, material.normal_strength);
-        if (material.bump_texture) {
-            const float height = frame.materials().at(surface.material[lane], time[lane]).bump_height;
-            normal = relief.bumped(normal, material.bump_texture, height);
-        }
-        set_lane(normals, lane, normal);
-        mapped_lanes.set(lane, ~0U);
+void apply_vertex_colors(const Frame& frame, Mask8 lanes, Surface8& surface) {
+    for_each_lane(lanes, [&](int lane) {
+        const Mesh* mesh = frame.stage().bodies()[surface.body[lane]].mesh;
+        if (mesh == nullptr || mesh->colors.empty()) return;
+        set_lane(surface.finish.albedo, lane,
+                 lane_of(surface.finish.albedo, lane) *
+                     vertex_color(*mesh, surface.triangle[lane], lane_of(surface.local, lane)));
+    });
+}
+
+Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
+    Float8 height = frame.materials().at(material, 0).bump_height;
+    for (int lane = 0; (frame.materials().flags(material) & MaterialRow::varies) != 0 && lane < lane_count; ++lane)
+        height.set(lane, frame.materials().at(material, time[lane]).bump_height);
+    return height;
+}
+
+/// `outward` is the normal that maps start from.
+void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
+                Surface8& surface) {
+    const Vec2<Float8> uv = uv_of(surface, false),
+                       second_uv = any(has_bits(surface.flags, Body::has_second_uvs)) ? uv_of(surface, true) : uv;
+    TextureReader reader(uv, second_uv);
+    const Relief8 relief{surface, placement, outward, reader};
+    Vec3x8 normals = outward, coat_normals = outward;
+    Mask8 mapped{};
+    for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {
+        const Material& material = frame.materials()[number];
+        apply_textures(material, reader, lanes, surface.finish);
+        if (material.vertex_colors) apply_vertex_colors(frame, lanes, surface);
+        if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
+        mapped = mapped | lanes;
+        if (const Texture& map = material.clearcoat_normal_texture)
+            coat_normals = select(lanes, relief.mapped(map, material.clearcoat_normal_strength), coat_normals);
+        if (const Texture& map = material.normal_texture)
+            normals = select(lanes, relief.mapped(map, material.normal_strength), normals);
+        if (const Texture& map = material.bump_texture)
+            normals = select(lanes, relief.bumped(normals, map, bump_height(frame, number, time)), normals);
     });
 
-    const Mask8 mapped = mask_from_bits(mapped_lanes);
     if (!any(mapped)) return;
     Facing8& facing = surface.facing;
     const Float8 side = flip_sign(1.0F, dot(outward, facing.geometric_normal));
@@ -74,14 +86,21 @@ void apply_maps(const Frame& frame, Float8 time, Mask8 textured, const Vec3x8& o
 
 void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface) {
     if (!any(active & has_bits(surface.flags, MaterialRow::textured | Body::has_normals))) return;
+    Transform8 transforms;
+    const Transform8* placement = nullptr;
+    if (any(active & ~equal(surface.from_instance, baked_instance) & ~has_bits(surface.flags, Body::deforms))) {
+        transforms =
+            frame.world().transforms([&](int i) { return surface.from_instance[i]; }, [&](int i) { return time[i]; });
+        placement = &transforms;
+    }
     Facing8& facing = surface.facing;
     Vec3x8 outward = select(facing.outside, facing.geometric_normal, -facing.geometric_normal);
     if (const Mask8 smooth = active & has_bits(surface.flags, Body::has_normals); any(smooth)) {
-        const Vec3x8 normal = follow_vertex_normals(frame, time, smooth, surface);
+        const Vec3x8 normal = follow_vertex_normals(placement, smooth, surface);
         outward = select(is_finite(normal.x + normal.y + normal.z), normal, outward);
     }
     if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
-        apply_maps(frame, time, textured, outward, surface);
+        apply_maps(frame, placement, time, textured, outward, surface);
 
     const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
     if (any(averted)) {

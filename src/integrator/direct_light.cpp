@@ -22,27 +22,57 @@ SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8&
     return {light.direction, light.target, select(found, color, Rgb8::all(0.0F))};
 }
 
-// Glossy hits are often few among the eight, so each pass takes two of them and spreads their candidates over the
-// lanes.
-void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
-              DirectLight& light) {
+/// The candidates lie on a lattice, which the hit's own numbers shift.
+SMEAR_INLINE LightQuery candidate_query(LightQuery query, Uint8 candidate) {
+    const auto shift = [](Float8 u, Uint8 quarters) {
+        const Float8 sum = mul_add(to_float(quarters), 0.25F, u);
+        return select(sum < 1.0F, sum, sum - 1.0F);
+    };
+    query.u = {shift(query.u.x, candidate), shift(query.u.y, (candidate << 1 & 2U) + (candidate >> 1))};
+    query.choice = shift(query.choice, candidate);
+    return query;
+}
+
+SMEAR_INLINE Float8 worth_of(const DirectLight& light) { return light.color.x + light.color.y + light.color.z; }
+
+SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLight& b) {
+    return {select(mask, a.direction, b.direction), select(mask, a.target, b.target), select(mask, a.color, b.color)};
+}
+
+/// The candidate that was kept, weighted to stand for them all.
+SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kept) {
+    const Float8 worth = worth_of(kept), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
+    return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates))};
+}
+
+/// A pass for each candidate, in which every hit stays in its lane. The first serves the hits that are not glossy too.
+DirectLight resample_many(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
+                          Mask8 glossy) {
+    const Float8 count = select(glossy, Float8(glossy_candidates), 1.0F);
+    std::array<DirectLight, glossy_candidates> offers;
+    std::array<Float8, glossy_candidates> sums;
+    for (std::uint32_t k = 0; k < offers.size(); ++k) {
+        offers[k] = one_of(count, source, bsdf, candidate_query(query, k), k == 0 ? active : glossy);
+        sums[k] = worth_of(offers[k]) + (k > 0 ? sums[k - 1] : 0.0F);
+    }
+    DirectLight kept = offers[0];
+    for (std::size_t k = 1; k < offers.size(); ++k) kept = select(sums[k - 1] <= pick * sums.back(), offers[k], kept);
+    return select(glossy, standing_for(sums.back(), kept), offers[0]);
+}
+
+/// The same result where few hits are glossy: each pass takes two of them and spreads their candidates over the lanes.
+void resample_few(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
+                  DirectLight& light) {
     static_assert(glossy_candidates == 4);
     const Uint8 hits = packing_order(lanes_of(active)), candidate = lane_numbers() & 3U;
     const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
     for (std::uint32_t first = 0; first < count; first += 2) {
         const Uint8 turn = (lane_numbers() >> 2) + first, order = permute(hits, turn);
-        // The candidates lie on a lattice, which the hit's own numbers shift.
-        LightQuery shifted = permute_each(query, order);
-        const auto shift = [](Float8 u, Uint8 quarters) {
-            const Float8 sum = mul_add(to_float(quarters), 0.25F, u);
-            return select(sum < 1.0F, sum, sum - 1.0F);
-        };
-        shifted.u = {shift(shifted.u.x, candidate), shift(shifted.u.y, (candidate << 1 & 2U) + (candidate >> 1))};
-        shifted.choice = shift(shifted.choice, candidate);
-        const DirectLight offers = one_of(glossy_candidates, source, permute_each(bsdf, order), shifted, turn < count);
+        const DirectLight offers = one_of(glossy_candidates, source, permute_each(bsdf, order),
+                                          candidate_query(permute_each(query, order), candidate), turn < count);
 
         // Every lane works out the choice among its own four.
-        const Float8 worths = offers.color.x + offers.color.y + offers.color.z;
+        const Float8 worths = worth_of(offers);
         const Uint8 start = lane_numbers() & 4U;
         std::array<Float8, glossy_candidates> sums;
         for (std::uint32_t k = 0; k < sums.size(); ++k)
@@ -54,12 +84,8 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
         const Mask8 is_first = equal(lane_numbers(), order[0]),
                     is_second = active & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
         const Uint8 kept_lane = select(is_first, Uint8(chosen[0]), chosen[4]);
-        const DirectLight kept = permute_each(offers, kept_lane);
-        const Float8 weight = permute(worths, kept_lane),
-                     scale = select(weight > 0.0F, permute(sums.back(), kept_lane) / weight, 0.0F);
-        const Mask8 served = is_first | is_second;
-        light = {select(served, kept.direction, light.direction), select(served, kept.target, light.target),
-                 select(served, kept.color * (scale * (1.0F / glossy_candidates)), light.color)};
+        light = select(is_first | is_second,
+                       standing_for(permute(sums.back(), kept_lane), permute_each(offers, kept_lane)), light);
     }
 }
 
@@ -71,8 +97,11 @@ DirectLight sample_direct_light(const Lights& lights, LightSource source, LightW
     // All of the sun is in much the same direction, so there is nothing to choose among.
     if (source == LightSource::sun)
         return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
+    constexpr int most_spread_out = 4;
+    if (std::popcount(lanes_of(glossy)) > most_spread_out)
+        return resample_many(from, bsdf, query, pick, active, glossy);
     DirectLight light = any(active & ~glossy) ? one_of(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
-    if (any(glossy)) resample(from, bsdf, query, pick, glossy, light);
+    if (any(glossy)) resample_few(from, bsdf, query, pick, glossy, light);
     return light;
 }
 

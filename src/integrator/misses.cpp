@@ -7,14 +7,14 @@ namespace smear {
 namespace {
 
 /// Weighted against the light samples that could have found it too.
-SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, Mask8 missed) {
+SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first) {
     const Sky& sky = wave.frame.sky();
     const Float8 time = wave.paths.rays.time.load(first);
     const Vec3x8 direction = wave.paths.rays.direction.load(first);
     const auto weighted = [&](const SkyLight& light) {
         return light.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), light.pdf);
     };
-    const Rgb8 dome = weighted(sky.dome_toward(direction, time, missed));
+    const Rgb8 dome = weighted(sky.dome_toward(direction, wave.paths.normal.load(first), time));
     return sky.has_sun() ? dome + weighted(sky.sun_at(time).toward(direction)) : dome;
 }
 
@@ -42,7 +42,7 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 }  // namespace
 
 Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes) {
-    return background(wave, first, lanes, sky_radiance(wave, first, lanes));
+    return background(wave, first, lanes, sky_radiance(wave, first));
 }
 
 void end_misses(Wave& wave, HitBatch& hits) {
@@ -57,7 +57,7 @@ void end_misses(Wave& wave, HitBatch& hits) {
         }
         const Rgb8 throughput = paths.throughput.load(first);
         if (any(missed)) {
-            const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first, missed);
+            const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first);
             if (wave.follows_guides()) guide_at_sky(wave, sky, first, missed);
             const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
             pack(wave.light.color, sky * throughput);

@@ -4,6 +4,7 @@
 #include "integrator/catcher.hpp"
 #include "integrator/detail.hpp"
 #include "integrator/guides.hpp"
+#include "integrator/kernels.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wave.hpp"
 
@@ -109,14 +110,18 @@ PathTracer::~PathTracer() = default;
 RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                             std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
                             std::span<FirstHit> first_hits) {
+    return chosen_kernel().trace(*scratch_, {frame, settings, frame_number, pixels, colors, first_hits});
+}
+
+RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     [[maybe_unused]] const FlushDenormals flush;
-    start_paths(frame, settings, frame_number, pixels, scratch_->paths, first_hits);
-    colors = colors.first(scratch_->paths.rays.size);
+    start_paths(job.frame, job.settings, job.frame_number, job.pixels, scratch.paths, job.first_hits);
+    const std::span<SampleColor> colors = job.colors.first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
     RayCounts counts =
-        run_stages({frame, settings, LightWeights(settings.light_strategy), scratch_->paths, scratch_->light,
-                    std::span(scratch_->shadows).first(frame.lights().sources().size()), colors, first_hits},
-                   *scratch_);
+        run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths, scratch.light,
+                    std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits},
+                   scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

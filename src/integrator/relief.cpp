@@ -1,79 +1,83 @@
 #include "integrator/relief.hpp"
 
-#include <optional>
-
 namespace smear {
 namespace {
 
 /// How far a point moves in the world for a step of `step` in u, and in v. That is 0 if the UVs have no area.
 struct UvSteps {
-    Vec3f along_u;
-    Vec3f along_v;
-    float step = 1;
+    Vec3x8 along_u;
+    Vec3x8 along_v;
+    Float8 step;
 };
 
-UvSteps steps_of(const Relief& point, const Texture& texture) {
-    const Body& body = point.body;
-    const Vec3f& local = point.local;
-    if (body.mesh == nullptr) {
-        const float ring = sqrt(square(local.x) + square(local.z));
-        return {point.pose.world_vector(Vec3f{local.z, 0, -local.x} * (2 * pi_f)),
-                point.pose.world_vector(Vec3f{-local.x * local.y / ring, ring, -local.z * local.y / ring} * pi_f)};
-    }
-    const Mesh& mesh = *body.mesh;
-    const auto [a, b, c] = point.deformed != nullptr ? point.deformed->corners : mesh.vertices(point.triangle);
-    Vec2f p{1, 0}, q{0, 1};
-    if (!mesh.uv_corners.empty() && mesh.uv_corners[point.triangle][0] != no_index) {
-        const std::vector<Vec2f>& uvs = texture.on_second_uvs && !mesh.second_uvs.empty() ? mesh.second_uvs : mesh.uvs;
-        const auto [start, first, second] = mesh.uv_corners[point.triangle];
-        p = {uvs[first].x - uvs[start].x, uvs[first].y - uvs[start].y};
-        q = {uvs[second].x - uvs[start].x, uvs[second].y - uvs[start].y};
-    }
-    const float area = p.x * q.y - p.y * q.x, sign = area < 0 ? -1 : 1;
-    return {point.pose.world_vector(((b - a) * q.y - (c - a) * p.y) * sign),
-            point.pose.world_vector(((c - a) * p.x - (b - a) * q.x) * sign), abs(area)};
+SMEAR_INLINE Vec3x8 in_world(const Relief8& points, const Vec3x8& own) {
+    return points.placement != nullptr ? points.placement->world_vector(own) : own;
 }
 
-/// The directions that the mesh's own tangents give, if it has any there.
-std::optional<UvSteps> given_directions(const Relief& point) {
-    if (point.body.mesh == nullptr || point.body.mesh->tangents.empty()) return std::nullopt;
-    const Mesh& mesh = *point.body.mesh;
-    const Corners& corners = mesh.triangles[point.triangle];
-    const auto tangent = [&](int k) {
-        return point.deformed != nullptr ? point.deformed->tangents[k] : mesh.tangents[corners[k]].direction;
-    };
-    const Vec3f own =
-        tangent(0) * (1 - point.local.x - point.local.y) + tangent(1) * point.local.x + tangent(2) * point.local.y;
-    if (own == Vec3f{}) return std::nullopt;
-    const Vec3f along_u = point.pose.world_vector(own), &scale = point.pose.scale;
-    const bool mirrored = point.deformed != nullptr
-                              ? point.deformed->mirrored
-                              : double{point.pose.axes_volume()} * scale.x * scale.y * scale.z < 0;
-    return UvSteps{along_u,
-                   cross(point.normal, along_u) * (mesh.tangents[corners[0]].sign * (mirrored ? -1.0F : 1.0F))};
+SMEAR_INLINE UvSteps steps_of(const Relief8& points, const Texture& texture) {
+    const Surface8& surface = points.surface;
+    const auto [a, b, c] = surface.corners->triangles(surface.first);
+    const auto [start, first, second] = corner_uvs(surface, texture.on_second_uvs);
+    const Vec2<Float8> p{first.x - start.x, first.y - start.y}, q{second.x - start.x, second.y - start.y};
+    const Float8 area = p.x * q.y - p.y * q.x, sign = select(area < 0.0F, Float8(-1.0F), 1.0F);
+    UvSteps steps{((b - a) * q.y - (c - a) * p.y) * sign, ((c - a) * p.x - (b - a) * q.x) * sign, abs(area)};
+    if (const Mask8 sphere = has_bits(surface.flags, Body::is_sphere); any(sphere)) {
+        const Vec3x8& local = surface.local;
+        const Float8 ring = sqrt(square(local.x) + square(local.z));
+        steps = {select(sphere, Vec3x8{local.z, 0.0F, -local.x} * Float8(2 * pi_f), steps.along_u),
+                 select(sphere, Vec3x8{-local.x * local.y / ring, ring, -local.z * local.y / ring} * Float8(pi_f),
+                        steps.along_v),
+                 select(sphere, 1.0F, steps.step)};
+    }
+    return {in_world(points, steps.along_u), in_world(points, steps.along_v), steps.step};
+}
+
+/// Takes the directions that meshes' own tangents give, where they have any.
+void prefer_tangents(const Relief8& points, Mask8 lanes, UvSteps& steps) {
+    const Surface8& surface = points.surface;
+    const auto tangent = [&](int k) { return surface.corners->tangents[k].load(surface.first); };
+    const Vec3x8 own = tangent(0) * (1.0F - surface.local.x - surface.local.y) + tangent(1) * surface.local.x +
+                       tangent(2) * surface.local.y;
+    lanes = lanes & (max_of(abs_each(own)) > 0.0F);
+    Float8 sign = surface.corners->tangent_sign.load(surface.first);
+    sign = select(has_bits(surface.flags, Body::inside_out), -sign, sign);
+    if (const Transform8* placement = points.placement) {
+        for (const Float8 factor :
+             {placement->axes_volume(), placement->scale.x, placement->scale.y, placement->scale.z})
+            sign = flip_sign(sign, factor);
+    }
+    steps.along_u = select(lanes, in_world(points, own), steps.along_u);
+    steps.along_v = select(lanes, cross(points.normal, steps.along_u) * sign, steps.along_v);
+}
+
+SMEAR_INLINE Vec3x8 finite_or(const Vec3x8& wanted, const Vec3x8& otherwise) {
+    return select(is_finite(wanted.x + wanted.y + wanted.z), wanted, otherwise);
 }
 
 }  // namespace
 
-Vec3f Relief::mapped(const Texture& normals, float strength) const {
-    const std::optional<UvSteps> given = given_directions(*this);
-    const UvSteps steps = given ? *given : steps_of(*this, normals);
-    const Vec3f tilt = normals.data_at(normals.uv_of(at)).color * 2.0F - Vec3f::all(1);
-    const Vec3f tangent = normalize(steps.along_u - normal * dot(steps.along_u, normal));
-    const Vec3f across = cross(normal, tangent), bitangent = dot(across, steps.along_v) < 0 ? -across : across;
-    const Vec3f tilted = normalize((tangent * tilt.x + bitangent * tilt.y) * strength + normal * max(tilt.z, 0.0F));
-    return is_finite(tilted) ? tilted : normal;
+Vec3x8 Relief8::mapped(const Texture& normals, float strength) const {
+    UvSteps steps = steps_of(*this, normals);
+    if (const Mask8 given = has_bits(surface.flags, Body::has_tangents); any(given))
+        prefer_tangents(*this, given, steps);
+    const Vec3x8 tilt = mul_add(reader.data_at(normals).color, 2.0F, Vec3x8::all(-1.0F));
+    const Vec3x8 tangent = safe_normalize(mul_add(normal, -dot(steps.along_u, normal), steps.along_u)),
+                 across = cross(normal, tangent);
+    const Float8 up = select(dot(across, steps.along_v) < 0.0F, -tilt.y, tilt.y);
+    return finite_or(
+        normalize(Basis8{tangent, across, normal}.to_world({tilt.x * strength, up * strength, max(tilt.z, 0.0F)})),
+        normal);
 }
 
-Vec3f Relief::bumped(const Vec3f& tilted, const Texture& heights, float height) const {
+Vec3x8 Relief8::bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const {
     const UvSteps steps = steps_of(*this, heights);
-    // In doubles, since the area that a small triangle's steps span may be no float.
-    const Vec3d u = steps.along_u.as<double>(), v = steps.along_v.as<double>(), up = normal.as<double>();
-    const Vec2f slope = heights.slope_at(heights.uv_of(at));
-    const Vec3d gradient = (cross(v, up) * double{slope.x} + cross(up, u) * double{slope.y}) *
-                           (double{height} * steps.step / dot(up, cross(u, v)));
-    const Vec3f result = normalize(tilted.as<double>() - gradient * double{dot(tilted, normal)}).as<float>();
-    return is_finite(result) ? result : tilted;
+    // Scaled, since the area that a small triangle's steps span may be no float.
+    const Float8 scale = 1.0F / max_of(abs_each(steps.along_u) + abs_each(steps.along_v));
+    const Vec3x8 u = steps.along_u * scale, v = steps.along_v * scale;
+    const Vec2<Float8> slope = reader.slope_at(heights);
+    const Vec3x8 gradient = (cross(v, normal) * slope.x + cross(normal, u) * slope.y) *
+                            (height * (steps.step * scale) / dot(normal, cross(u, v)));
+    return finite_or(safe_normalize(mul_add(gradient, -dot(tilted, normal), tilted)), tilted);
 }
 
 }  // namespace smear

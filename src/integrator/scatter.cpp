@@ -85,7 +85,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
-    const auto [lobe, pick] = bsdf.chooses_lobe() || any(glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
+    const auto [side, pick] = any(bsdf.transmits() | glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
 
     const Vec3x8& normal = surface.facing.geometric_normal;
     // The light samples of an earlier hit went straight through these, and stand in for what they refract.
@@ -103,7 +103,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
         queue_light(wave, surface, bsdf, query, pick, first, glossy);
     }
 
-    const BsdfSample bounce = bsdf.sample(heading, lobe);
+    const BsdfSample bounce = bsdf.sample(heading, side);
     const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
     const Float8 worth = select(caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
     const Float8 chance = min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, worth);

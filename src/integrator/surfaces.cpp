@@ -49,21 +49,67 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
     for (std::size_t i = 0; i < filled; ++i) {
         const std::array<Vec3f, 3> corners = bodies[body_[i]].corners_of(triangle_[i]);
 #pragma GCC unroll 3
-        for (std::size_t k = 0; k < corners.size(); ++k) corners_[k].set(i, corners[k]);
+        for (std::size_t k = 0; k < corners.size(); ++k) corners_.positions[k].set(i, corners[k]);
     }
-    if ((frame.flags() & Body::deforms) != 0) deform(frame, rays, count);
+    fetch_details(frame, count);
+    deform(frame, rays, count);
+}
+
+template <class Visit>
+SMEAR_INLINE void SurfaceBatch::for_each_with(std::uint32_t flags, const Frame& frame, std::size_t count,
+                                              const Visit& visit) {
+    if ((frame.flags() & flags) == 0) return;
+    const Body* bodies = frame.stage().bodies().data();
+    for (std::size_t first = 0; first < count; first += lane_count) {
+        for_each_lane(
+            first_lanes(count - first) & has_bits(flags_.load(first), flags), [&](int lane) __attribute__((
+                                                                                  always_inline)) {
+                visit(first + lane, bodies[body_[first + lane]]);
+            });
+    }
+}
+
+void SurfaceBatch::fetch_details(const Frame& frame, std::size_t count) {
+    for_each_with(Body::has_normals, frame, count, [&](std::size_t i, const Body& body) {
+        const Corners corners = body.mesh->normal_corners[triangle_[i]];
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < corners.size(); ++k)
+            corners_.normals[k].set(i, corners[0] != no_index ? body.normals[corners[k]] : Vec3f{});
+    });
+    for_each_with(Body::has_tangents, frame, count, [&](std::size_t i, const Body& body) {
+        const Tangent* tangents = frame.stage().tangents_of(body_[i]);
+        const Corners corners = body.triangles[triangle_[i]];
+        for (std::size_t k = 0; k < corners.size(); ++k) corners_.tangents[k].set(i, tangents[corners[k]].direction);
+        corners_.tangent_sign[i] = tangents[corners[0]].sign;
+    });
+    const auto fetch_uvs = [&](auto list, std::array<Vec2<FloatColumn>, 3>& columns) {
+        return [&, list](std::size_t i, const Body& body) {
+            const std::array<Vec2f, 3> uvs = body.uvs_of(triangle_[i], list);
+#pragma GCC unroll 3
+            for (std::size_t k = 0; k < uvs.size(); ++k) {
+                columns[k].x[i] = uvs[k].x;
+                columns[k].y[i] = uvs[k].y;
+            }
+        };
+    };
+    for_each_with(MaterialRow::textured, frame, count, fetch_uvs(&Mesh::uvs, corners_.uvs));
+    for_each_with(Body::has_second_uvs, frame, count, fetch_uvs(&Mesh::second_uvs, corners_.second_uvs));
 }
 
 void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t count) {
-    for (std::size_t first = 0; first < count; first += lane_count) {
-        for_each_lane(first_lanes(count - first) & has_bits(flags_.load(first), Body::deforms), [&](int lane) {
-            const std::size_t i = first + lane;
-            const DeformedTriangle& triangle = deformed_[i] =
-                frame.world().deforming(body_[i])->triangle(triangle_[i], rays.time[i]);
-            for (std::size_t k = 0; k < corners_.size(); ++k) corners_[k].set(i, triangle.corners[k]);
-            if (triangle.mirrored) flags_[i] |= Body::inside_out;
-        });
-    }
+    for_each_with(Body::deforms, frame, count, [&](std::size_t i, const Body& /*body*/) {
+        frame.world().deforming(body_[i])->tree().find(triangle_[i]).first.prefetch();
+    });
+    for_each_with(Body::deforms, frame, count, [&](std::size_t i, const Body& /*body*/) {
+        const DeformedTriangle triangle = frame.world().deforming(body_[i])->triangle(triangle_[i], rays.time[i]);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < triangle.corners.size(); ++k) {
+            corners_.positions[k].set(i, triangle.corners[k]);
+            corners_.normals[k].set(i, triangle.normals[k]);
+            corners_.tangents[k].set(i, triangle.tangents[k]);
+        }
+        if (triangle.mirrored) flags_[i] |= Body::inside_out;
+    });
 }
 
 Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::size_t first) const {
@@ -71,7 +117,7 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
     const Vec3x8 point = mul_add(direction, hits.distance.load(first), rays.origin.load(first));
     const Uint8 flags = flags_.load(first), instance = hits.instance.load(first);
     const Mask8 placed = ~equal(instance, baked_instance), sphere = has_bits(flags, Body::is_sphere);
-    const Triangle8 triangles{corners_[0].load(first), corners_[1].load(first), corners_[2].load(first)};
+    const Triangle8 triangles = corners_.triangles(first);
     const Vec3x8 weights{hits.u.load(first), hits.v.load(first), 0.0F};
 
     LocalHit hit;
@@ -116,7 +162,8 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
             .material = material_.load(first),
             .from_instance = instance,
             .from_primitive = select(sphere, on_sphere, hits.primitive.load(first)),
-            .deformed = &deformed_[first]};
+            .corners = &corners_,
+            .first = first};
 }
 
 }  // namespace smear

@@ -6,6 +6,22 @@
 
 namespace smear {
 
+/// The corners of the triangles that a batch of rays has hit, in the spaces that the rays met them in. All but the
+/// positions are set only for bodies whose flags call for them.
+struct CornerColumns {
+    std::array<VectorColumn, 3> positions;
+    /// Zero where a triangle has none.
+    std::array<VectorColumn, 3> normals;
+    std::array<VectorColumn, 3> tangents;
+    FloatColumn tangent_sign;
+    std::array<Vec2<FloatColumn>, 3> uvs;
+    std::array<Vec2<FloatColumn>, 3> second_uvs;
+
+    SMEAR_INLINE Triangle8 triangles(std::size_t first) const {
+        return {positions[0].load(first), positions[1].load(first), positions[2].load(first)};
+    }
+};
+
 /// Eight hits, worked out in full.
 struct Surface8 {
     Vec3x8 position;
@@ -23,8 +39,9 @@ struct Surface8 {
     /// What a ray that starts here is from.
     Uint8 from_instance;
     Uint8 from_primitive;
-    /// Eight, of which those lanes are set whose body deforms.
-    const DeformedTriangle* deformed;
+    /// Their triangles are those from `first` on.
+    const CornerColumns* corners;
+    std::size_t first;
     /// Where a smooth mesh stands for a surface that bulges toward the viewer, and the way from `position` up to it.
     Mask8 lifted{};
     Vec3x8 lift{};
@@ -38,13 +55,16 @@ struct Surface8 {
     SMEAR_INLINE const Vec3x8& horizon() const { return facing.horizon; }
 };
 
-/// Whether that is a hit on a surface with any of `flags`.
-inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
-    if (hits.instance[i] == no_index) return false;
+/// Of the body and the material at a hit, and none for a miss.
+inline std::uint32_t flags_at(const Frame& frame, const HitBatch& hits, std::size_t i) {
+    if (hits.instance[i] == no_index) return 0;
     const Stage& stage = frame.stage();
     const Body& body = stage.bodies()[stage.body_of(hits.instance[i], hits.primitive[i])];
-    return ((body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive))) &
-            flags) != 0;
+    return body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive));
+}
+
+inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
+    return (flags_at(frame, hits, i) & flags) != 0;
 }
 
 /// What lies behind a batch of hits. Everything that is scattered through memory is fetched in tight loops, so that the
@@ -62,12 +82,14 @@ public:
     HitBatch hits;
 
 private:
+    /// Calls `visit(i, body)` for those of the first `count` hits that have any of `flags`.
+    template <class Visit>
+    void for_each_with(std::uint32_t flags, const Frame& frame, std::size_t count, const Visit& visit);
+    void fetch_details(const Frame& frame, std::size_t count);
     void deform(const Frame& frame, const RayBatch& rays, std::size_t count);
 
-    std::array<VectorColumn, 3> corners_;
-
+    CornerColumns corners_;
     UintColumn body_, triangle_, material_, flags_;
-    std::array<DeformedTriangle, batch_capacity> deformed_;
 };
 
 }  // namespace smear

@@ -21,6 +21,14 @@ Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 
     return opacity;
 }
 
+/// Whether light may get past a hit, if surfaces with those flags can let it.
+bool may_be_passed(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t passable) {
+    const std::uint32_t flags = flags_at(frame, hits, i) & passable;
+    const Cutouts* cutouts = frame.world().still().cutouts;
+    if (flags != MaterialRow::see_through || cutouts == nullptr) return flags != 0;
+    return cutouts->at(hits.instance[i], hits.primitive[i], hits.u[i], hits.v[i]) != Cover::all;
+}
+
 void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) {
     to.origin.set(j, from.origin[i]);
     to.direction.set(j, from.direction[i]);
@@ -35,7 +43,7 @@ void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch&
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
-        if (!hit_has(frame, hits, source, way.passable)) continue;
+        if (!may_be_passed(frame, hits, source, way.passable)) continue;
         sources_[rays_.size] = source;
         surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
@@ -212,7 +220,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSetting
             // From outside all solids, the first that it would enter stops it unless that is clear.
             if (passage.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }
-        if (!hit_has(frame, shadow_hits_, i, may_pass)) continue;
+        if (!may_be_passed(frame, shadow_hits_, i, may_pass)) continue;
         sources_[rays_.size] = i;
         copy_ray(rays, i, rays_, rays_.size++);
     }

@@ -10,8 +10,8 @@
 namespace smear {
 
 /// Traces rays through what does not stop them: hidden and partly opaque surfaces, thin and clear glass, and faces that
-/// lie within other solids. A ray that passes a surface is sent on from there, so the BVH knows nothing of materials,
-/// and a scene without such surfaces pays nothing.
+/// lie within other solids. A ray that passes a surface is sent on from there, so a scene without such surfaces pays
+/// nothing.
 class Visibility {
 public:
     /// Finds where each path's ray stops, and weights its throughput for what it went through.

@@ -13,18 +13,18 @@ public:
     [[nodiscard]] bool samples_lights() const { return strategy_ != LightStrategy::bsdf_only; }
 
     SMEAR_INLINE Float8 on_purpose(Float8 light_pdf, Float8 bsdf_pdf) const {
-        return strategy_ == LightStrategy::lights_only ? 1.0F : power_heuristic(light_pdf, bsdf_pdf);
+        return strategy_ == LightStrategy::lights_only ? 1.0F : balance_heuristic(light_pdf, bsdf_pdf);
     }
 
     SMEAR_INLINE Float8 by_chance(Float8 bsdf_pdf, Float8 light_pdf) const {
         if (!samples_lights()) return 1.0F;
         return select((bsdf_pdf >= 0.0F) & (bsdf_pdf < infinity_f) & (light_pdf > 0.0F),
-                      strategy_ == LightStrategy::lights_only ? 0.0F : power_heuristic(bsdf_pdf, light_pdf), 1.0F);
+                      strategy_ == LightStrategy::lights_only ? 0.0F : balance_heuristic(bsdf_pdf, light_pdf), 1.0F);
     }
 
 private:
     /// Veach's, for the first of two densities. It holds for an infinite first or a zero second.
-    SMEAR_INLINE static Float8 power_heuristic(Float8 own, Float8 other) { return 1.0F / (1.0F + square(other / own)); }
+    SMEAR_INLINE static Float8 balance_heuristic(Float8 own, Float8 other) { return 1.0F / (1.0F + other / own); }
 
     LightStrategy strategy_;
 };

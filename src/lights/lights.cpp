@@ -92,7 +92,7 @@ LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, M
 LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
     if (source == LightSource::lamps) return sample_lamps(at, choice, u, active);
     const SkyLight sky =
-        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.time, active);
+        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.normal, at.time);
     return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf};
 }
 

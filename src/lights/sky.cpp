@@ -13,7 +13,7 @@ Sky::Dome Sky::posed_dome(Float8 time) const {
     static_assert(offsetof(EnvironmentRow, intensity) == 3 * sizeof(float) &&
                   offsetof(EnvironmentRow, rotate) == 4 * sizeof(float));
     const auto row = dome_row_.columns_at(time);
-    return {Rgb8{row[0], row[1], row[2]} * row[3], row[4] * (1.0F / 360)};
+    return {Rgb8{row[0], row[1], row[2]} * row[3], SkyTurn::of(row[4] * (1.0F / 360))};
 }
 
 SunDisc Sky::posed_sun(Float8 time) const {
@@ -22,16 +22,16 @@ SunDisc Sky::posed_sun(Float8 time) const {
     return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6]};
 }
 
-SkyLight Sky::dome_toward(const Vec3x8& direction, Float8 time, Mask8 active) const {
+SkyLight Sky::dome_toward(const Vec3x8& direction, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
     if (map_ == nullptr) return {direction, dome.factor, 0.0F};
-    const SkyLight light = map_->toward(direction, dome.turns, active);
+    const SkyLight light = map_->toward(direction, normal, dome.turn);
     return {direction, light.radiance * dome.factor, light.pdf};
 }
 
-SkyLight Sky::sample_map(Point8 u, Float8 time, Mask8 active) const {
+SkyLight Sky::sample_map(Point8 u, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
-    const SkyLight light = map_->sample(u, dome.turns, active);
+    const SkyLight light = map_->sample(u, normal, dome.turn);
     return {light.direction, light.radiance * dome.factor, light.pdf};
 }
 

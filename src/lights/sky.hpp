@@ -19,14 +19,15 @@ public:
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
 
-    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, Float8 time, Mask8 active) const;
-    [[nodiscard]] SkyLight sample_map(Point8 u, Float8 time, Mask8 active) const;
+    /// `normal` is the side that takes light, or zero if both do.
+    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, const Vec3x8& normal, Float8 time) const;
+    [[nodiscard]] SkyLight sample_map(Point8 u, const Vec3x8& normal, Float8 time) const;
     SMEAR_INLINE SunDisc sun_at(Float8 time) const { return sun_row_.varies() ? posed_sun(time) : still_sun_; }
 
 private:
     struct Dome {
         Rgb8 factor;
-        Float8 turns{};
+        SkyTurn turn;
     };
 
     [[nodiscard]] Dome posed_dome(Float8 time) const;

@@ -9,7 +9,7 @@ namespace smear {
 struct alignas(64) Body {
     /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
     static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18,
-                                   deforms = 1U << 19;
+                                   deforms = 1U << 19, has_tangents = 1U << 20, has_second_uvs = 1U << 21;
 
     /// A sphere's two primitives have these, so that fetching corners takes no branch.
     static constexpr std::array<Corners, 2> no_triangles{};
@@ -18,8 +18,10 @@ struct alignas(64) Body {
     /// Null for a sphere.
     const Mesh* mesh = nullptr;
     const Corners* triangles = no_triangles.data();
-    /// In the space that rays meet them in: the mesh's own, or the world if it is baked.
+    /// In the space that rays meet them in: the mesh's own, or that of the world or the assembly that it is baked into.
+    /// Baked normals are not of unit length, so that they mix as they did before.
     const Vec3f* positions = &no_position;
+    const Vec3f* normals = nullptr;
     /// Added to `material`, for each triangle; may be null.
     const std::uint32_t* material_slots = nullptr;
     /// The highest of those.
@@ -41,6 +43,21 @@ struct alignas(64) Body {
     [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t triangle) const {
         const Corners& corners = triangles[triangle];
         return {positions[corners[0]], positions[corners[1]], positions[corners[2]]};
+    }
+
+    /// From one of the mesh's lists. A triangle that has none spans half of the unit square.
+    [[nodiscard]] std::array<Vec2f, 3> uvs_of(std::uint32_t triangle, std::vector<Vec2f> Mesh::*list) const {
+        if (mesh == nullptr || mesh->uv_corners.empty() || mesh->uv_corners[triangle][0] == no_index)
+            return {{{0, 0}, {1, 0}, {0, 1}}};
+        const Corners& corners = mesh->uv_corners[triangle];
+        return {(mesh->*list)[corners[0]], (mesh->*list)[corners[1]], (mesh->*list)[corners[2]]};
+    }
+
+    /// `weights` are those of the second and third corners.
+    [[nodiscard]] Vec2f uv_at(std::uint32_t triangle, Vec2f weights, std::vector<Vec2f> Mesh::*list) const {
+        const auto [a, b, c] = uvs_of(triangle, list);
+        const float rest = 1 - weights.x - weights.y;
+        return {a.x * rest + b.x * weights.x + c.x * weights.y, a.y * rest + b.y * weights.x + c.y * weights.y};
     }
 
     /// On a triangle, x and y of `local` are the weights of its second and third corners. On a sphere, `local` is the

@@ -34,21 +34,22 @@ BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
     return {value * stretch, pdf * stretch};
 }
 
-BsdfSample Bsdf8::sample(Point8 u, Float8 pick) const {
+BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
     if (!any(squeezes_ | lobes_.beyond_diffuse())) {
-        const Vec3x8 light = lobes_.diffuse.lobe.sample(view_, u, pick).direction;
+        const Vec3x8 light = lobes_.diffuse.lobe.sample(view_, u, side).direction;
         const Float8 pdf = select(lobes_.diffuse.lanes & (light.z > 0.0F), light.z * (1 / pi_f), 0.0F);
         return {frame_.to_world(light), select(pdf > 0.0F, lobes_.diffuse.lobe.color, Rgb8::all(0.0F)), pdf};
     }
     Vec3x8 light = view_;
     Rgb8 weight = lobes_.diffuse.lobe.color;
     Mask8 valid{}, sharp{};
+    Float8 pick = u.x;
     LobeMix::for_each(
         lobes_, [&](const auto& mixed) __attribute__((always_inline)) {
             const Mask8 chosen = mixed.lanes & (pick >= 0.0F) & (pick < mixed.chance);
             if (any(chosen)) {
                 const Float8 per_chance = 1.0F / mixed.chance;
-                const LobeSample drawn = mixed.lobe.sample(view_, u, pick * per_chance);
+                const LobeSample drawn = mixed.lobe.sample(view_, {min(pick * per_chance, below_one), u.y}, side);
                 const Mask8 is_sharp = chosen & mixed.lobe.sharp();
                 light = select(chosen, drawn.direction, light);
                 weight = select(is_sharp, drawn.sharp_weight * per_chance, weight);

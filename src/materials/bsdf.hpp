@@ -25,11 +25,11 @@ public:
     [[nodiscard]] Mask8 takes_light() const { return takes_light_; }
     [[nodiscard]] Mask8 transmits() const { return lobes_.transmits(); }
     [[nodiscard]] Mask8 is_glossy() const { return lobes_.is_glossy(); }
-    /// Whether `sample` reads `pick`.
-    [[nodiscard]] bool chooses_lobe() const { return lobes_.chooses(); }
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
-    [[nodiscard]] BsdfSample sample(Point8 u, Float8 pick) const;
+    /// `u` chooses the lobe as well as the direction, so that each lobe's samples are stratified. `side` is read only
+    /// where it `transmits`, and chooses between reflection and refraction.
+    [[nodiscard]] BsdfSample sample(Point8 u, Float8 side) const;
 
 private:
     [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;

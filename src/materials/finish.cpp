@@ -1,36 +1,37 @@
 #include "materials/finish.hpp"
 
 #include "materials/material.hpp"
+#include "materials/texture_reader.hpp"
 
 namespace smear {
 namespace {
 
-/// Puts textures at one point into one lane.
+/// Puts textures into some lanes.
 struct LaneTextures {
-    const SurfaceCoordinates& at;
-    int lane;
+    TextureReader& reader;
+    Mask8 lanes;
     bool multiplies;
 
     /// From the channel that the texture names, or else from `usual` if it has that.
-    void share(const Texture& texture, TextureChannel usual, Float8& values) const {
+    SMEAR_INLINE void share(const Texture& texture, TextureChannel usual, Float8& values) const {
         if (!texture) return;
-        const Texel texel = texture.data_at(texture.uv_of(at));
-        float value = usual == TextureChannel::green ? texel.color.y : texel.color.x;
+        const Texel8 texel = reader.data_at(texture);
+        Float8 value = usual == TextureChannel::green ? texel.color.y : texel.color.x;
         if (usual == TextureChannel::alpha && texture.channel == TextureChannel::color && texture.has_alpha())
             value = max(texel.alpha * texture.gain.x + texture.bias.x, 0.0F);
-        values.set(lane, min(multiplies ? value * values[lane] : value, 1.0F));
+        values = select(lanes, min(multiplies ? value * values : value, 1.0F), values);
     }
-    void color(const Texture& texture, float most, Rgb8& values) const {
+    SMEAR_INLINE void color(const Texture& texture, float most, Rgb8& values) const {
         if (!texture) return;
-        const Rgb value = texture.color_at(texture.uv_of(at)).color;
-        set_lane(values, lane, min_each(multiplies ? value * lane_of(values, lane) : value, Rgb::all(most)));
+        const Rgb8 value = reader.color_at(texture).color;
+        values = select(lanes, min_each(multiplies ? value * values : value, Rgb8::all(most)), values);
     }
 };
 
 }  // namespace
 
-void apply_textures(const Material& material, const SurfaceCoordinates& at, int lane, Finish8& finish) {
-    const LaneTextures apply{at, lane, material.textures_multiply};
+void apply_textures(const Material& material, TextureReader& reader, Mask8 lanes, Finish8& finish) {
+    const LaneTextures apply{reader, lanes, material.textures_multiply};
     using enum TextureChannel;
     apply.color(material.albedo_texture, infinity_f, finish.albedo);
     apply.share(material.roughness_texture, red, finish.roughness);

@@ -8,7 +8,7 @@
 namespace smear {
 
 struct Material;
-struct SurfaceCoordinates;
+class TextureReader;
 
 /// What a principled material has beyond its base, at eight hits.
 struct Layers8 {
@@ -50,8 +50,8 @@ struct Finish8 {
     }
 };
 
-/// Puts a material's textures at a point into one lane of `finish`.
-void apply_textures(const Material& material, const SurfaceCoordinates& at, int lane, Finish8& finish);
+/// Puts a material's textures into those lanes of `finish`.
+void apply_textures(const Material& material, TextureReader& reader, Mask8 lanes, Finish8& finish);
 
 /// How eight surfaces lie. The vectors are of unit length, and the normals are on the viewer's side.
 struct Facing8 {

@@ -158,12 +158,12 @@ LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, b
 }
 
 Mask8 LobeMix::is_glossy() const {
-    constexpr float least_roughness = 0.12F, most_roughness = 0.45F;
+    constexpr float least_roughness = 0.12F, most_roughness = 0.7F, least_chance = 0.2F;
     Mask8 glossy{};
     for_each(*this, [&](const auto& mixed) {
         if constexpr (requires { mixed.lobe.alpha; }) {
             glossy =
-                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > 0.5F) &
+                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > least_chance) &
                           (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
         }
     });

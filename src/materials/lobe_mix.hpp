@@ -42,9 +42,7 @@ struct LobeMix {
     [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes | top_layers(); }
     [[nodiscard]] Mask8 top_layers() const { return sheen.lanes | clearcoat.lanes; }
     [[nodiscard]] Mask8 transmits() const { return glass.lanes; }
-    /// Whether sampling needs a number to choose a lobe, or a side, by.
-    [[nodiscard]] bool chooses() const { return any(glass.lanes | top_layers() | (diffuse.lanes & specular.lanes)); }
-    /// Where most light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
+    /// Where much of the light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
 
     /// Calls `visit` with each `Mixed` of `mix` that any surface has.

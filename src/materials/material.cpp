@@ -14,14 +14,9 @@ Rgb Material::emission_factor(const SurfaceCoordinates& at) const {
 
 float Material::opacity_factor(const SurfaceCoordinates& at) const {
     float mask = vertex_alphas ? at.alpha : 1;
-    if (albedo_texture.has_alpha()) mask *= albedo_texture.data_at(albedo_texture.uv_of(at)).alpha;
+    if (albedo_texture.has_alpha()) mask *= albedo_texture.alpha_at(albedo_texture.uv_of(at));
     if (opacity_texture) mask *= opacity_texture.data_at(opacity_texture.uv_of(at)).color.x;
     return min(mask, 1.0F);
-}
-
-Rgb Material::opacity_at(const SurfaceCoordinates& at, const Rgb& value) const {
-    const Rgb left = value * opacity_factor(at);
-    return alpha_cutoff > 0 ? Rgb::all(min_of(left) >= alpha_cutoff ? 1.0F : 0.0F) : left;
 }
 
 void check_material(const Material& material) { check_properties(material, material_properties); }

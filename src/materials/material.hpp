@@ -99,7 +99,12 @@ struct Material {
     [[nodiscard]] Rgb emission_factor(const SurfaceCoordinates& at) const;
     [[nodiscard]] float opacity_factor(const SurfaceCoordinates& at) const;
     /// What is left there of a value of `opacity`, after `alpha_cutoff` too.
-    [[nodiscard]] Rgb opacity_at(const SurfaceCoordinates& at, const Rgb& value) const;
+    [[nodiscard]] Rgb opacity_at(const SurfaceCoordinates& at, const Rgb& value) const {
+        return cut_off(value * opacity_factor(at));
+    }
+    [[nodiscard]] Rgb cut_off(const Rgb& left) const {
+        return alpha_cutoff > 0 ? Rgb::all(min_of(left) >= alpha_cutoff ? 1.0F : 0.0F) : left;
+    }
 };
 
 inline constexpr std::array<Property<Material>, 15> material_properties{{

@@ -14,11 +14,11 @@ struct SpecularLobe {
     /// Of its brightest channel, toward the viewer.
     Float8 reflected;
 
-    /// A faint coat still gets some samples: its highlights are bright.
-    static constexpr float least_share = 0.1F;
+    /// It gets more samples than its albedo is worth, and even a faint coat gets some: highlights are bright.
+    static constexpr float favour = 2, least_share = 0.1F;
 
     SMEAR_INLINE Mask8 sharp() const { return is_mirror; }
-    SMEAR_INLINE Float8 albedo() const { return max(reflected, least_share); }
+    SMEAR_INLINE Float8 albedo() const { return max(reflected * favour, least_share); }
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
         const Vec3x8 half = normalize(view + light);

@@ -16,6 +16,8 @@ Texel mix_by_alpha(const Texel& a, const Texel& b, float share) {
             alpha};
 }
 
+Texel mix_alphas(const Texel& a, const Texel& b, float share) { return {{}, a.alpha + (b.alpha - a.alpha) * share}; }
+
 struct Neighbours {
     int first = 0;
     int second = 0;
@@ -36,13 +38,15 @@ Neighbours neighbours_of(float at, int size, bool repeats) {
 }
 
 template <auto mix>
-Texel between_texels(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
+[[gnu::flatten]] Texel between_texels(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
     const Neighbours x = neighbours_of(at.x, bitmap.width, repeats.x),
                      y = neighbours_of(at.y, bitmap.height, repeats.y);
-    const auto row = [&](int line) {
-        return mix(texel_of(bitmap, x.first, line, decode), texel_of(bitmap, x.second, line, decode), x.share);
+    const auto read = [&](const auto& codes) {
+        const TexelReader texel(bitmap, codes, decode);
+        return mix(mix(texel(x.first, y.first), texel(x.second, y.first), x.share),
+                   mix(texel(x.first, y.second), texel(x.second, y.second), x.share), y.share);
     };
-    return mix(row(y.first), row(y.second), y.share);
+    return std::visit(read, bitmap.texels);
 }
 
 /// Within [0, 1].
@@ -52,14 +56,8 @@ float wrapped(float x, Wrap wrap) {
     return wrap == Wrap::clamp ? std::clamp(x, 0.0F, 1.0F) : abs(std::remainder(x, 2.0F));
 }
 
-/// Where `uv` lies on the bitmap, which spans 0 to 1.
-Vec2f place_of(const Texture& texture, Vec2f uv) {
-    return {uv.x * texture.scale.x + uv.y * texture.skew.x + texture.offset.x,
-            uv.y * texture.scale.y + uv.x * texture.skew.y + texture.offset.y};
-}
-
 template <auto mix>
-Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
+[[gnu::flatten]] Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
     const Bitmap& bitmap = *texture.bitmap;
     const float u = wrapped(place.x, texture.wrap.x), v = wrapped(place.y, texture.wrap.y);
     Vec2f at{u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)};
@@ -69,22 +67,7 @@ Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
     Texel texel =
         between_texels<mix>(bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, decode);
     if (texture.opaque) texel.alpha = 1;
-    return texture.adjusted(texel);
-}
-
-Rgb channel_of(const Texel& texel, TextureChannel channel) {
-    const Rgb& color = texel.color;
-    switch (channel) {
-        case TextureChannel::color: break;
-        case TextureChannel::red: return Rgb::all(color.x);
-        case TextureChannel::green: return Rgb::all(color.y);
-        case TextureChannel::blue: return Rgb::all(color.z);
-        case TextureChannel::alpha: return Rgb::all(texel.alpha);
-        // Rec.709's weights, arranged so that a grey stays exactly what it is.
-        case TextureChannel::luminance:
-            return Rgb::all(color.y + 0.2126F * (color.x - color.y) + 0.0722F * (color.z - color.y));
-    }
-    return color;
+    return texel;
 }
 
 }  // namespace
@@ -95,24 +78,16 @@ Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool de
 
 Texel Texture::adjusted(const Texel& texel) const {
     if (channel == TextureChannel::color && gain == Rgb::all(1) && bias == Rgb{}) return texel;
-    return {max_each(channel_of(texel, channel) * gain + bias, {}), texel.alpha};
+    return {max_each(channel_of(texel.color, texel.alpha, channel) * gain + bias, {}), texel.alpha};
 }
 
 Texel Texture::color_at(Vec2f uv) const {
-    return has_alpha() ? texture_at<mix_by_alpha>(*this, place_of(*this, uv), true)
-                       : texture_at<mix_texels>(*this, place_of(*this, uv), true);
+    return adjusted(has_alpha() ? texture_at<mix_by_alpha>(*this, place_of(uv), true)
+                                : texture_at<mix_texels>(*this, place_of(uv), true));
 }
-Texel Texture::data_at(Vec2f uv) const { return texture_at<mix_texels>(*this, place_of(*this, uv), false); }
 
-Vec2f Texture::slope_at(Vec2f uv) const {
-    const Vec2f place = place_of(*this, uv);
-    const auto width = static_cast<float>(bitmap->width), height = static_cast<float>(bitmap->height);
-    const auto rise = [&](float across, float up) {
-        return texture_at<mix_texels>(*this, {place.x + across, place.y + up}, false).color.x -
-               texture_at<mix_texels>(*this, {place.x - across, place.y - up}, false).color.x;
-    };
-    const float across = rise(0.5F / width, 0) * width, up = rise(0, 0.5F / height) * height;
-    return {across * scale.x + up * skew.y, up * scale.y + across * skew.x};
-}
+Texel Texture::data_at(Vec2f uv) const { return adjusted(texture_at<mix_texels>(*this, place_of(uv), false)); }
+
+float Texture::alpha_at(Vec2f uv) const { return texture_at<mix_alphas>(*this, place_of(uv), false).alpha; }
 
 }  // namespace smear

@@ -16,6 +16,21 @@ enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 /// Any but `color` turns a texture into the grey of that channel.
 enum class TextureChannel : std::uint8_t { color, red, green, blue, alpha, luminance };
 
+template <class T>
+[[gnu::always_inline]] inline Vec3<T> channel_of(const Vec3<T>& color, T alpha, TextureChannel channel) {
+    switch (channel) {
+        case TextureChannel::color: break;
+        case TextureChannel::red: return Vec3<T>::all(color.x);
+        case TextureChannel::green: return Vec3<T>::all(color.y);
+        case TextureChannel::blue: return Vec3<T>::all(color.z);
+        case TextureChannel::alpha: return Vec3<T>::all(alpha);
+        // Rec.709's weights, arranged so that a grey stays exactly what it is.
+        case TextureChannel::luminance:
+            return Vec3<T>::all(color.y + 0.2126F * (color.x - color.y) + 0.0722F * (color.z - color.y));
+    }
+    return color;
+}
+
 /// What a point of a surface gives its material to look up.
 struct SurfaceCoordinates {
     Vec2f uv;
@@ -50,14 +65,19 @@ struct Texture {
     [[nodiscard]] bool has_alpha() const { return bitmap && !opaque && bitmap->channels % 2 == 0; }
 
     [[nodiscard]] Vec2f uv_of(const SurfaceCoordinates& at) const { return on_second_uvs ? at.second_uv : at.uv; }
+    /// Where `uv` lies on the bitmap, which spans 0 to 1.
+    template <class T>
+    [[nodiscard]] Vec2<T> place_of(const Vec2<T>& uv) const {
+        return {uv.x * scale.x + uv.y * skew.x + offset.x, uv.y * scale.y + uv.x * skew.y + offset.y};
+    }
     /// A texel of the bitmap, after `channel`, `gain` and `bias`.
     [[nodiscard]] Texel adjusted(const Texel& texel) const;
     /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
     [[nodiscard]] Texel color_at(Vec2f uv) const;
     /// Integer texels are linear.
     [[nodiscard]] Texel data_at(Vec2f uv) const;
-    /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
-    [[nodiscard]] Vec2f slope_at(Vec2f uv) const;
+    /// The alpha of either, if it `has_alpha`.
+    [[nodiscard]] float alpha_at(Vec2f uv) const;
 };
 
 }  // namespace smear

@@ -13,6 +13,10 @@
 #include <immintrin.h>
 #endif
 
+#if defined(__AVX2__) && defined(__FMA__)
+#define SMEAR_AVX2
+#endif
+
 #define SMEAR_INLINE [[gnu::always_inline]] inline
 
 namespace smear {
@@ -46,8 +50,9 @@ using Unsigned = std::uint32_t __attribute__((vector_size(4 * per_part)));
 
 }  // namespace lanes
 
+/// Its size and alignment are the same for every instruction set, since kernels share their data.
 template <class Scalar, class Part>
-struct Lanes {
+struct alignas(32) Lanes {
     static constexpr int per_part = lanes::per_part;
     Part parts[lane_count / per_part];
 
@@ -86,7 +91,7 @@ using Float8 = Lanes<float, lanes::Floats>;
 using Uint8 = Lanes<std::uint32_t, lanes::Unsigned>;
 
 /// True or false in each lane.
-struct Mask8 {
+struct alignas(32) Mask8 {
     lanes::Signed parts[lane_count / lanes::per_part];
 
     template <class... Parts>
@@ -128,6 +133,12 @@ SMEAR_INLINE Mask8 mask_from_bits(Uint8 a) { SMEAR_LANEWISE(Mask8, lanes::Signed
 SMEAR_INLINE Float8 to_float(Uint8 a) {
     SMEAR_LANEWISE(Float8, __builtin_convertvector(lanes::Signed(a.parts[p]), lanes::Floats));
 }
+/// Rounds toward zero, likewise.
+SMEAR_INLINE Uint8 to_whole(Float8 a) {
+    SMEAR_LANEWISE(Uint8, lanes::Unsigned(__builtin_convertvector(a.parts[p], lanes::Signed)));
+}
+SMEAR_INLINE Uint8 operator>>(Uint8 a, Uint8 bits) { SMEAR_LANEWISE(Uint8, a.parts[p] >> bits.parts[p]); }
+SMEAR_INLINE Uint8 min(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Uint8, a.parts[p] < b.parts[p] ? a.parts[p] : b.parts[p]); }
 // clang-format on
 
 namespace lanes {
@@ -145,6 +156,30 @@ inline constexpr std::array<std::uint64_t, 256> packed_numbers = [] {
 
 }  // namespace lanes
 
+/// Lane i is `value(i)`.
+template <class Vector, class Value>
+inline Vector lane_by_lane(Value value) {
+    decltype(value(0)) values[lane_count];
+    for (int lane = 0; lane < lane_count; ++lane) values[lane] = value(lane);
+    return Vector::load(values);
+}
+
+/// Lane i is the four bytes that start `stride` * `index[i]` bytes after `base`. Plain loads do it, since the gather
+/// instruction is slow on AMD processors, and on Intel ones whose microcode mends the Downfall flaw.
+template <int stride>
+SMEAR_INLINE Uint8 gather_words(const void* base, Uint8 index) {
+    const auto word = [&](int i) __attribute__((always_inline)) {
+        std::uint32_t value = 0;
+        std::memcpy(&value, static_cast<const char*>(base) + std::size_t{index[i]} * stride, sizeof value);
+        return value;
+    };
+#ifdef SMEAR_AVX2
+    return Uint8::from_parts(lanes::Unsigned{word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)});
+#else
+    return lane_by_lane<Uint8>(word);
+#endif
+}
+
 #ifdef SMEAR_AVX2
 
 SMEAR_INLINE __m256 raw(Float8 a) { return a.parts[0]; }
@@ -157,6 +192,17 @@ SMEAR_INLINE Uint8 wrap(__m256i a) { return Uint8::from_parts(Unsigned(a)); }
 SMEAR_INLINE Float8 min(Float8 a, Float8 b) { return lanes::wrap(_mm256_min_ps(raw(a), raw(b))); }
 SMEAR_INLINE Float8 max(Float8 a, Float8 b) { return lanes::wrap(_mm256_max_ps(raw(a), raw(b))); }
 SMEAR_INLINE Float8 sqrt(Float8 a) { return lanes::wrap(_mm256_sqrt_ps(raw(a))); }
+SMEAR_INLINE Float8 floor(Float8 a) { return lanes::wrap(_mm256_floor_ps(raw(a))); }
+/// Lane i of the three results is the three floats from `table[index[i]]` on. A fourth must be readable.
+SMEAR_INLINE std::array<Float8, 3> gather_triples(const float* table, Uint8 index) {
+    const auto pair = [&](int i) __attribute__((always_inline)) {
+        return _mm256_loadu2_m128(table + index[i + 4], table + index[i]);
+    };
+    const __m256 a = pair(0), b = pair(1), c = pair(2), d = pair(3), first = _mm256_unpacklo_ps(a, b),
+                 second = _mm256_unpacklo_ps(c, d);
+    return {lanes::wrap(_mm256_shuffle_ps(first, second, 0x44)), lanes::wrap(_mm256_shuffle_ps(first, second, 0xEE)),
+            lanes::wrap(_mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44))};
+}
 /// a * b + c.
 SMEAR_INLINE Float8 mul_add(Float8 a, Float8 b, Float8 c) {
     return lanes::wrap(_mm256_fmadd_ps(raw(a), raw(b), raw(c)));
@@ -234,16 +280,15 @@ SMEAR_INLINE Float8 select(Mask8 mask, Float8 a, Float8 b) {
 }
 // clang-format on
 
-/// Lane i is `value(i)`.
-template <class Vector, class Value>
-inline Vector lane_by_lane(Value value) {
-    decltype(value(0)) values[lane_count];
-    for (int lane = 0; lane < lane_count; ++lane) values[lane] = value(lane);
-    return Vector::load(values);
-}
-
 inline Float8 sqrt(Float8 a) {
     return lane_by_lane<Float8>([&](int i) { return std::sqrt(a[i]); });
+}
+inline Float8 floor(Float8 a) {
+    return lane_by_lane<Float8>([&](int i) { return std::floor(a[i]); });
+}
+inline std::array<Float8, 3> gather_triples(const float* table, Uint8 index) {
+    const auto column = [&](int k) { return lane_by_lane<Float8>([&](int i) { return table[index[i] + k]; }); };
+    return {column(0), column(1), column(2)};
 }
 inline Uint8 permute(Uint8 a, Uint8 order) {
     return lane_by_lane<Uint8>([&](int i) { return a[order[i] % lane_count]; });
@@ -253,9 +298,13 @@ inline Uint8 packing_order(unsigned set) {
 }
 
 inline unsigned lanes_of(Mask8 mask) {
+#if defined(__x86_64__)
+    return static_cast<unsigned>(_mm_movemask_ps(__m128(mask.parts[0])) | _mm_movemask_ps(__m128(mask.parts[1])) << 4);
+#else
     const lanes::Signed bits =
         (mask.parts[0] & lanes::Signed{1, 2, 4, 8}) | (mask.parts[1] & lanes::Signed{16, 32, 64, 128});
     return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
 }
 
 inline Float8 least_lane(Float8 a) {

@@ -21,6 +21,16 @@ SMEAR_INLINE SineCosine sine_cosine(Float8 angle) {
             mul_add(s, mul_add(s, mul_add(s, mul_add(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1.0F)};
 }
 
+/// For any number of whole turns, or part of one.
+SMEAR_INLINE SineCosine sine_cosine_of_turns(Float8 turns) {
+    const Float8 part = turns - floor(turns), quarters = floor(mul_add(part, 4.0F, 0.5F));
+    const auto [sine, cosine] = sine_cosine(mul_add(quarters, -0.25F, part) * (2 * pi_f));
+    const Uint8 quarter = to_whole(max(quarters, 0.0F));
+    const Mask8 swapped = has_bits(quarter, 1U);
+    return {flip_sign(select(swapped, cosine, sine), float_from_bits(quarter << 30)),
+            flip_sign(select(swapped, sine, cosine), float_from_bits((quarter + 1U) << 30))};
+}
+
 /// As `std::atan2`, for finite arguments.
 SMEAR_INLINE Float8 arc_tangent(Float8 y, Float8 x) {
     constexpr float tangent_of_sixteenth_turn = 0.41421356F;

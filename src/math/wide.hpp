@@ -35,6 +35,10 @@ SMEAR_INLINE Vec3x8 select(Mask8 mask, const Vec3x8& a, const Vec3x8& b) {
     return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
 }
 
+SMEAR_INLINE Float8 gather(const float* table, Uint8 index) {
+    return float_from_bits(gather_words<sizeof(float)>(table, index));
+}
+
 SMEAR_INLINE Uint8 lane_numbers() {
     static constexpr std::array<std::uint32_t, lane_count> numbers{0, 1, 2, 3, 4, 5, 6, 7};
     return Uint8::load(numbers.data());
@@ -71,6 +75,17 @@ SMEAR_INLINE void set_lane(Vec3x8& a, int lane, const Vec3f& value) {
 template <class Visit>
 SMEAR_INLINE void for_each_lane(Mask8 mask, Visit visit) {
     for (unsigned set = lanes_of(mask); set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
+
+/// Calls `visit(key, lanes)` for each distinct key among the lanes of `mask`.
+template <class Visit>
+SMEAR_INLINE void for_each_distinct(Uint8 keys, Mask8 mask, Visit visit) {
+    while (any(mask)) {
+        const std::uint32_t key = keys[std::countr_zero(lanes_of(mask))];
+        const Mask8 alike = mask & equal(keys, key);
+        visit(key, alike);
+        mask = mask & ~alike;
+    }
 }
 
 inline constexpr std::size_t cache_line_bytes = 64;

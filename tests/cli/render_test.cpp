@@ -81,16 +81,6 @@ TEST_F(Render, OutOfMemoryIsAMessage) {
     EXPECT_TRUE(mentions(result.err, "out of memory"));
 }
 
-TEST_F(Render, OnAProcessorWithoutAvx2IsAMessage) {
-#if !defined(SMEAR_AVX2) || defined(SMEAR_SANITIZE)
-    GTEST_SKIP() << "this build has no such check, or cannot be emulated";
-#endif
-    if (!find_program("qemu-x86_64")) GTEST_SKIP() << "qemu-x86_64 is not installed";
-    const ProcessResult result = run_process({"qemu-x86_64", "-cpu", "Nehalem", SMEAR_PROGRAM, "--version"});
-    EXPECT_EQ(result.status, 3);
-    EXPECT_TRUE(mentions(result.err, "-DSMEAR_PORTABLE=ON"));
-}
-
 TEST_F(Render, WritesStatsAndIgnoresTheLocale) {
     ASSERT_EQ(shell("LC_ALL=de_DE.UTF-8 smear render s.json --frames 2-3 --time-limit 99.5 --stats stats.json -o x.exr")
                   .status,

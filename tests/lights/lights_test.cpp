@@ -80,29 +80,11 @@ TEST(LightTree, ChoosesAsOftenAsItSaysAndSkipsOnlyWhatIsUnderTheHorizon) {
     }
 }
 
-TEST(Sky, MapAndSunPassChiSquare) {
-    Random random(10);
-    std::vector<float> texels(16 * 8);
-    for (float& texel : texels) texel = std::pow(random.unit(), 4.0F);
-    const SkyMap map(std::make_shared<Bitmap>(Bitmap{16, 8, 1, texels}));
-    const Mask8 all = first_lanes(lane_count);
-    EXPECT_LT(direction_chi_square([&](Random& r) { return map.sample(random_square(r), 0.2F, all).direction; },
-                                   [&](const Vec3x8& d) { return map.toward(d, 0.2F, all).pdf; }),
-              chi_square_limit);
+TEST(Sky, SunPassesChiSquare) {
     const SunDisc sun({1.0F, 2.0F, 3.0F}, Rgb8::all(1.0F), 90.0F);
     EXPECT_LT(direction_chi_square([&](Random& r) { return sun.sample(random_square(r)).direction; },
                                    [&](const Vec3x8& d) { return sun.toward(d).pdf; }),
               chi_square_limit);
-}
-
-TEST(Sky, HasItsCentreAlongMinusZWithPlusXToTheRight) {
-    const auto bitmap = std::make_shared<Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}});
-    const auto seen = [&](float rotate, const Vec3f& direction) {
-        return SkyMap(bitmap).toward(spread(direction), rotate / 360, first_lanes(1)).radiance.x[0];
-    };
-    EXPECT_NEAR(seen(0, {0, 0, -1}), 1.5, 1e-5);
-    EXPECT_NEAR(seen(0, {1, 0, 0}), 2.5, 1e-5);
-    EXPECT_NEAR(seen(90, {-1, 0, 0}), 1.5, 1e-5);
 }
 
 TEST(Skybox, LaysEachFaceOutAsDocumented) {

@@ -5,6 +5,7 @@
 
 #include "materials/bsdf.hpp"
 #include "materials/material.hpp"
+#include "materials/texture_reader.hpp"
 #include "sampling/sobol.hpp"
 #include "support/chi_square.hpp"
 
@@ -172,7 +173,7 @@ TEST(LobeMix, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
 TEST(LobeMix, TiltsTheCoatAlone) {
     LevelHit hit{white_finish(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
     hit.finish.layers = {.specular = 0.0F, .clearcoat = 1.0F};
-    EXPECT_NEAR(hit.bsdf().sample({0.5F, 0.5F}, 0.99F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
+    EXPECT_NEAR(hit.bsdf().sample({0.99F, 0.5F}, 0.0F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
     EXPECT_NEAR(hit.bsdf().evaluate(spread(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
 }
 
@@ -200,7 +201,9 @@ TEST(Finish, TakesLayersFromTheChannelsOfGltf) {
             m.sheen_texture = m.sheen_roughness_texture = {
                 .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
         Finish8 finish = white_finish(MaterialKind::principled, 0);
-        apply_textures(m, {}, 0, finish);
+        const Vec2<Float8> uv{0.0F, 0.0F};
+        TextureReader reader(uv, uv);
+        apply_textures(m, reader, first_lanes(1), finish);
         const Layers8& l = finish.layers;
         return std::array{l.specular[0], l.transmission[0],   l.clearcoat[0], l.clearcoat_roughness[0],
                           l.sheen.z[0],  l.sheen_roughness[0]};

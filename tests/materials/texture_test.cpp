@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "materials/stencil.hpp"
+#include "materials/texture_reader.hpp"
+#include "support/chi_square.hpp"
+
 namespace smear {
 namespace {
 
@@ -48,9 +52,87 @@ TEST(Texture, SlopeFollowsItsScaleAndMirror) {
     const Texture texture{.bitmap = std::make_shared<const Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}),
                           .scale = {2, 5},
                           .wrap = {Wrap::mirror, Wrap::repeat}};
-    EXPECT_FLOAT_EQ(texture.slope_at({0.25F, 0}).x, 8);
-    EXPECT_FLOAT_EQ(texture.slope_at({0.75F, 0}).x, -8);
-    EXPECT_EQ(texture.slope_at({0.25F, 0}).y, 0);
+    const auto slope_at = [&](float u) {
+        const Vec2<Float8> uv{u, 0.0F};
+        const Vec2<Float8> slope = TextureReader(uv, uv).slope_at(texture);
+        return Vec2f{slope.x[0], slope.y[0]};
+    };
+    EXPECT_FLOAT_EQ(slope_at(0.25F).x, 8);
+    EXPECT_FLOAT_EQ(slope_at(0.75F).x, -8);
+    EXPECT_EQ(slope_at(0.25F).y, 0);
+}
+
+/// Half of its codes are 0 or the largest, as in a cut-out.
+template <class Code>
+Bitmap random_bitmap(Random& random, double largest) {
+    Bitmap bitmap{1 + random.below(5), 1 + random.below(5), 1 + random.below(4)};
+    std::vector<Code> codes(static_cast<std::size_t>(bitmap.width) * bitmap.height * bitmap.channels);
+    const bool is_stark = random.below(2) == 0;
+    for (Code& code : codes) code = static_cast<Code>(largest * (is_stark ? min(random.below(6), 1) : random.unit()));
+    bitmap.texels = std::move(codes);
+    return bitmap;
+}
+
+Texture random_texture(Random& random) {
+    const int depth = random.below(3);
+    const auto pair = [&] { return Vec2f{4 * random.unit() - 2, 4 * random.unit() - 2}; };
+    return {std::make_shared<const Bitmap>(depth == 0   ? random_bitmap<std::uint8_t>(random, 255)
+                                           : depth == 1 ? random_bitmap<std::uint16_t>(random, 65535)
+                                                        : random_bitmap<float>(random, 1)),
+            pair(),
+            pair(),
+            {static_cast<Wrap>(random.below(3)), static_cast<Wrap>(random.below(3))},
+            static_cast<TextureChannel>(random.below(6)),
+            random.point(2).as<float>(),
+            random.point(0.5).as<float>(),
+            pair(),
+            random.below(4) == 0,
+            random.below(4) == 0,
+            random.below(4) == 0};
+}
+
+TEST(TextureReader, ReadsEachLaneAsThePlainTextureDoes) {
+    Random random(31);
+    for (int trial = 0; trial < 400; ++trial) {
+        const Vec2<Float8> uv{random_lanes(random), random_lanes(random)},
+            second_uv{random_lanes(random), random_lanes(random)};
+        // The reader may share the addresses or the texels of one map with the next.
+        std::array<Texture, 4> textures{random_texture(random), {}, random_texture(random)};
+        textures[1] = textures[0];
+        textures[1].channel = textures[2].channel;
+        textures[3] = textures[2];
+        textures[3].bitmap = textures[0].bitmap;
+        TextureReader reader(uv, second_uv);
+        for (const Texture& texture : textures) {
+            const bool is_color = random.below(2) == 0;
+            const Texel8 found = is_color ? reader.color_at(texture) : reader.data_at(texture);
+            const Vec2<Float8>& at = texture.on_second_uvs ? second_uv : uv;
+            for (int lane = 0; lane < lane_count; ++lane) {
+                const Vec2f place{at.x[lane], at.y[lane]};
+                const Texel plain = is_color ? texture.color_at(place) : texture.data_at(place);
+                ASSERT_LT(length(lane_of(found.color, lane) - plain.color), 1e-3) << trial;
+                ASSERT_NEAR(found.alpha[lane], plain.alpha, 1e-4) << trial;
+            }
+        }
+    }
+}
+
+TEST(Stencil, AgreesWithTheMaterialWhereverItAnswers) {
+    Random random(32);
+    int answers = 0;
+    for (int trial = 0; trial < 3000; ++trial) {
+        Material material;
+        (trial % 2 == 0 ? material.albedo_texture : material.opacity_texture) = random_texture(random);
+        const std::optional<Stencil> stencil = Stencil::of(material);
+        for (int i = 0; stencil && i < 50; ++i) {
+            const Vec2f uv{random.unit(), random.unit()};
+            if (const auto code = stencil->code_at(uv)) {
+                ASSERT_NEAR(stencil->factor_of(*code), material.opacity_factor(uv), 1e-5) << trial;
+                ++answers;
+            }
+        }
+    }
+    EXPECT_GT(answers, 200);
 }
 
 }  // namespace

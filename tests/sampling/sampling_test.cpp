@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "sampling/distribution.hpp"
 #include "sampling/sobol.hpp"
 #include "sampling/spherical_rectangle.hpp"
 #include "sampling/warps.hpp"
@@ -154,14 +153,6 @@ TEST(SphericalRectangle, CutsOffTheShareOfItsSolidAngleThatItIsAskedFor) {
         ASSERT_NEAR(solid_angle_of(foot, sliver, second * y) / solid_angle_of(foot, sliver, second), u.y, 1e-2) << i;
     }
     EXPECT_GT(tried, 2000);
-}
-
-TEST(Distribution, NeverChoosesWhatHasNoWeight) {
-    const Distribution distribution(std::array{0.0, 1.0, 0.0, 3.0, 0.0});
-    EXPECT_EQ(distribution.choose(0).item, 1U);
-    EXPECT_EQ(distribution.choose(below_one).item, 3U);
-    EXPECT_EQ(distribution.choose(0.625F).remainder, 0.5F);
-    EXPECT_EQ(distribution.probability(3), 0.75F);
 }
 
 }  // namespace

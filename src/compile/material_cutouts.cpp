@@ -1,0 +1,45 @@
+#include "compile/material_cutouts.hpp"
+
+#include "compile/stage.hpp"
+
+namespace smear {
+
+MaterialCutouts::Cut::Cut(const Material& of) : material(of) {
+    for (std::size_t code = 0; stencil && code < covers.size(); ++code)
+        covers[code] = cover_for(stencil->factor_of(static_cast<std::uint8_t>(code)));
+}
+
+Cover MaterialCutouts::Cut::cover_for(float factor) const {
+    const Rgb opacity = material.cut_off(material.opacity.fixed.as<float>() * factor);
+    return max_of(opacity) <= 0 ? Cover::none : min_of(opacity) >= 1 ? Cover::all : Cover::some;
+}
+
+MaterialCutouts::MaterialCutouts(const Stage& stage) : stage_(stage) {
+    for (const Material& material : stage.scene().materials) {
+        // A ray must meet every face of a solid, to know whether it is inside.
+        const bool may_be_solid =
+            !material.thin && (material.kind == MaterialKind::dielectric || material.transmission_texture ||
+                               material.transmission.range(all_time).high.x > 0);
+        const bool is_cut = stage.uses_material(static_cast<std::uint32_t>(cut_.size())) && material.has_cutouts() &&
+                            !material.opacity.motion && !may_be_solid;
+        cut_.push_back(is_cut ? std::make_unique<const Cut>(material) : nullptr);
+    }
+}
+
+bool MaterialCutouts::any() const {
+    return std::ranges::any_of(cut_, [](const auto& cut) { return cut != nullptr; });
+}
+
+Cover MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
+    const Body& body = stage_.bodies()[stage_.body_of(instance, primitive)];
+    const std::uint32_t triangle = primitive - body.first_primitive;
+    const Cut* cut = cut_[body.material_of(triangle)].get();
+    if (cut == nullptr || body.mesh == nullptr) return Cover::some;
+    if (cut->stencil) {
+        if (const auto code = cut->stencil->code_at(body.uv_at(triangle, {u, v}, &Mesh::uvs)))
+            return cut->covers[*code];
+    }
+    return cut->cover_for(cut->material.opacity_factor(body.coordinates_at(triangle, {u, v, 0})));
+}
+
+}  // namespace smear

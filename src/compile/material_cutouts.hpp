@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "accel/cutouts.hpp"
+#include "materials/stencil.hpp"
+
+namespace smear {
+
+class Stage;
+
+/// Answers from the opacity of a stage's materials.
+class MaterialCutouts final : public Cutouts {
+public:
+    /// `stage` must outlive it.
+    explicit MaterialCutouts(const Stage& stage);
+
+    /// Whether it knows of any place that is cut away.
+    [[nodiscard]] bool any() const;
+    [[nodiscard]] Cover at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const override;
+
+private:
+    struct Cut {
+        const Material& material;
+        std::optional<Stencil> stencil = Stencil::of(material);
+        /// For each of its codes.
+        std::array<Cover, 256> covers{};
+
+        explicit Cut(const Material& of);
+        [[nodiscard]] Cover cover_for(float factor) const;
+    };
+
+    const Stage& stage_;
+    /// For each material. It is null unless the stage uses it, and it has cut-outs that hold for all rays and times.
+    std::vector<std::unique_ptr<const Cut>> cut_;
+};
+
+}  // namespace smear

@@ -1,0 +1,169 @@
+#include "lights/sky_tiles.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+#include <queue>
+
+#include "base/cancel.hpp"
+
+namespace smear {
+namespace {
+
+constexpr int least_grid_height = 64, most_grid_height = 1024;
+/// An even tile is still worth cutting, since a surface takes more light from one side of it than from the other.
+constexpr double width_weight = 0.1;
+
+/// Sums over a solid angle, of 1, of radiance and of its square.
+struct Moments {
+    double area = 0;
+    double power = 0;
+    double squares = 0;
+
+    void add(const Moments& other, double weight) {
+        area += other.area * weight;
+        power += other.power * weight;
+        squares += other.squares * weight;
+    }
+};
+
+struct Tap {
+    int texel;
+    double weight;
+};
+
+/// For each cell along one axis, how much each texel adds to the mean of the bilinear picture over it.
+std::vector<std::vector<Tap>> taps_along(int texels, int cells, bool repeats) {
+    const auto tent_below = [](double x) {
+        x = std::clamp(x, -1.0, 1.0);
+        return 0.5 + x - x * abs(x) / 2;
+    };
+    const double width = double{1} * texels / cells;
+    std::vector<std::vector<Tap>> taps(cells);
+    for (int cell = 0; cell < cells; ++cell) {
+        const double start = cell * width - 0.5, end = start + width;
+        for (auto i = static_cast<int>(std::floor(start)); i < end + 1; ++i) {
+            taps[cell].push_back({repeats ? (i + texels) % texels : std::clamp(i, 0, texels - 1),
+                                  (tent_below(end - i) - tent_below(start - i)) / width});
+        }
+    }
+    return taps;
+}
+
+/// The moments of every cell, and of every square of 2x2 of those, and so on.
+class Pyramid {
+public:
+    Pyramid(const Bitmap& bitmap, int height) : height_(height) {
+        const auto across = taps_along(bitmap.width, 2 * height, true), down = taps_along(bitmap.height, height, false);
+        cells_.resize(std::size_t{2} * height * height);
+        tbb::parallel_for(0, height, [&](int y) {
+            throw_if_cancelled();
+            std::vector<Vec2<double>> columns(bitmap.width);
+            const auto add_rows = [&](const auto& codes) {
+                const TexelReader texel(bitmap, codes, true);
+                for (const auto& [row, weight] : down[y]) {
+                    for (int x = 0; x < bitmap.width; ++x) {
+                        const double radiance = mean_of(texel(x, row).color.template as<double>());
+                        columns[x] = {columns[x].x + weight * radiance, columns[x].y + weight * square(radiance)};
+                    }
+                }
+            };
+            std::visit(add_rows, bitmap.texels);
+            for (int x = 0; x < 2 * height; ++x) {
+                Vec2<double> sum;
+                for (const auto& [column, weight] : across[x])
+                    sum = {sum.x + weight * columns[column].x, sum.y + weight * columns[column].y};
+                cells_[index(x, y, 0)] = {static_cast<float>(sum.x), static_cast<float>(sqrt(max(sum.y, 0.0)))};
+            }
+        });
+        for (int y = 0; y < height; ++y) areas_.push_back(square(pi / height) * std::sin(pi * (y + 0.5) / height));
+        for (int level = first_stored; height >> level > 0; ++level) {
+            std::vector<Moments> squares(std::size_t{2} * square(height >> level));
+            tbb::parallel_for(0, height >> level, [&](int y) {
+                for (int x = 0; x < 2 * height >> level; ++x) squares[index(x, y, level)] = of_quarters(x, y, level);
+            });
+            levels_.push_back(std::move(squares));
+        }
+    }
+
+    /// A square at that level is 2^level cells wide.
+    [[nodiscard]] Moments at(int x, int y, int level) const {
+        if (level >= first_stored) return levels_[level - first_stored][index(x, y, level)];
+        if (level > 0) return of_quarters(x, y, level);
+        const Vec2f cell = cells_[index(x, y, 0)];
+        return {areas_[y], areas_[y] * cell.x, areas_[y] * square(double{cell.y})};
+    }
+
+private:
+    static constexpr int first_stored = 2;
+
+    [[nodiscard]] std::size_t index(int x, int y, int level) const {
+        return static_cast<std::size_t>(y) * (2 * height_ >> level) + x;
+    }
+    [[nodiscard]] Moments of_quarters(int x, int y, int level) const {
+        Moments sum;
+        for (int k = 0; k < 4; ++k) sum.add(at(2 * x + k % 2, 2 * y + k / 2, level - 1), 1);
+        return sum;
+    }
+
+    int height_;
+    /// The mean and the root mean square of each, and the solid angle of one in each row.
+    std::vector<Vec2f> cells_;
+    std::vector<double> areas_;
+    std::vector<std::vector<Moments>> levels_;
+};
+
+/// How far a cell is along a Hilbert curve through the left half of the grid and then through the right.
+std::uint32_t hilbert_place(int x, int y, int height) {
+    auto place = static_cast<std::uint32_t>(x / height);
+    x %= height;
+    for (int half = height / 2; half > 0; half /= 2) {
+        const bool right = (x & half) != 0, lower = (y & half) != 0;
+        place = 4 * place + (right ? (lower ? 2 : 3) : (lower ? 1 : 0));
+        if (lower) continue;
+        if (right) {
+            x = ~x;
+            y = ~y;
+        }
+        std::swap(x, y);
+    }
+    return place;
+}
+
+}  // namespace
+
+SkyTiles::SkyTiles(const Bitmap& bitmap, std::size_t tile_limit)
+    : height(std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(max(bitmap.height, bitmap.width / 2)))),
+                        least_grid_height, most_grid_height)) {
+    const Pyramid pyramid(bitmap, height);
+    // What cutting it could gain, and then its level, x and y.
+    using Square = std::tuple<double, int, int, int>;
+    std::priority_queue<Square> squares;
+    const auto offer = [&](int x, int y, int level) {
+        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level);
+        const double gain = sqrt(area * sum_of_squares) - power + width_weight * power * (pi / height * (1 << level));
+        squares.emplace(level > 0 ? max(gain, 0.0) : -1, level, x, y);
+    };
+    constexpr int first_rows = 4;
+    for (int k = 0; k < 2 * first_rows * first_rows; ++k)
+        offer(k / first_rows, k % first_rows, std::countr_zero(static_cast<unsigned>(height / first_rows)));
+    while (squares.size() + 3 <= tile_limit && std::get<0>(squares.top()) > 0) {
+        const auto [gain, level, x, y] = squares.top();
+        squares.pop();
+        for (int k = 0; k < 4; ++k) offer(2 * x + k % 2, 2 * y + k / 2, level - 1);
+    }
+
+    for (; !squares.empty(); squares.pop()) {
+        const auto [gain, level, x, y] = squares.top();
+        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level);
+        const double width = pi / height * (1 << level), heading = (x + 0.5) * width - pi, descent = (y + 0.5) * width;
+        const Vec3d direction{std::sin(descent) * std::sin(heading), std::cos(descent),
+                              -std::sin(descent) * std::cos(heading)};
+        tiles.push_back({x << level, y << level, 1 << level, direction.as<float>(),
+                         static_cast<float>(width / sqrt(2.0)), static_cast<float>(area), power / area,
+                         sqrt(sum_of_squares / area)});
+    }
+    std::ranges::sort(tiles, {}, [this](const Tile& tile) { return hilbert_place(tile.x, tile.y, height); });
+}
+
+}  // namespace smear

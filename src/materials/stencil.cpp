@@ -1,0 +1,29 @@
+#include "materials/stencil.hpp"
+
+namespace smear {
+
+std::optional<Stencil> Stencil::of(const Material& material) {
+    Stencil stencil;
+    stencil.is_albedo_ = material.albedo_texture.has_alpha();
+    const Texture& texture = stencil.is_albedo_ ? material.albedo_texture : material.opacity_texture;
+    if (!texture || (stencil.is_albedo_ && material.opacity_texture) || material.vertex_alphas || texture.on_second_uvs)
+        return std::nullopt;
+    const Bitmap& bitmap = *texture.bitmap;
+    const auto* codes = std::get_if<std::vector<std::uint8_t>>(&bitmap.texels);
+    const bool reads_alpha = stencil.is_albedo_ || texture.channel == TextureChannel::alpha,
+               reads_first = bitmap.channels < 3 || texture.channel <= TextureChannel::red;
+    if (codes == nullptr || !(reads_alpha ? texture.has_alpha() : reads_first)) return std::nullopt;
+    stencil.texture_ = &texture;
+    stencil.size_ = {static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)};
+    stencil.codes_ = codes->data() + (reads_alpha ? bitmap.channels - 1 : 0);
+    stencil.right_ = bitmap.channels;
+    stencil.down_ = stencil.right_ * bitmap.width;
+    return stencil;
+}
+
+float Stencil::factor_of(std::uint8_t code) const {
+    const float value = static_cast<float>(code) / std::numeric_limits<std::uint8_t>::max();
+    return is_albedo_ ? value : min(texture_->adjusted({Rgb::all(value), value}).color.x, 1.0F);
+}
+
+}  // namespace smear
