@@ -92,7 +92,9 @@ def main(program: str) -> None:
         for build in sets.STILL + sets.MOVING:
             build(folder)
             smear, cycles = Smear(program, folder), Cycles(folder, is_plain=True)
-            ours, theirs = ([peer.render(SAMPLES, seed) for seed in (1, 2)] for peer in (smear, cycles))
+            ours, theirs = (
+                [render(SAMPLES, seed, False) for seed in (1, 2)] for render in (smear.render, cycles.render)
+            )
             gains.append(compare(f"{build.__name__}, Cycles", ours, theirs))
             if build in sets.STILL:
                 race_mitsuba(build.__name__, folder, ours)

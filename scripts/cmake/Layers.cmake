@@ -15,6 +15,10 @@ if(SMEAR_SANITIZE)
   target_compile_definitions(smear_options INTERFACE SMEAR_SANITIZE _GLIBCXX_ASSERTIONS)
   target_compile_options(smear_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(smear_options INTERFACE -fsanitize=address,undefined)
+  if(NOT SMEAR_FUZZ)
+    # These check every use of every pointer, which keeps vectors out of registers. AddressSanitizer sees most such faults.
+    target_compile_options(smear_options INTERFACE -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
+  endif()
 endif()
 
 if(SMEAR_FUZZ)

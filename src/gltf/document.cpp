@@ -28,7 +28,7 @@ std::string_view within_limit(std::string_view json, const std::filesystem::path
     throw InputError(file.string() + ": its JSON is beyond the limit of 1 GiB; export it as a .glb");
 }
 
-void check_version(const JsonCursor& asset) {
+void check_gltf_version(const JsonCursor& asset) {
     const JsonCursor version = asset.at("version");
     if (!version.string().starts_with("2."))
         version.fail(fmt::format("glTF version {:.20} is not supported; export it as glTF 2.0", version.string()));
@@ -54,7 +54,7 @@ Document::Document(std::string_view bytes, const std::filesystem::path& file, co
       json_(file, within_limit(container_.json, file), unused_warnings_) {
     memory.earn(bytes.size());
     image_memory.earn(bytes.size());
-    check_version(root().at("asset"));
+    check_gltf_version(root().at("asset"));
     check_extensions();
     for (const std::string_view name : {"buffers", "images"}) {
         for (const JsonCursor& item : list(name)) {

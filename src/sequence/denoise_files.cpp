@@ -45,7 +45,7 @@ struct GuidedFiles {
             };
             const int frame =
                 parse_number<int>(image.metadata["smear/frame"]).value_or(std::numeric_limits<int>::max());
-            if (!limits::first_frame.holds(frame / 2)) refuse("its frame number is damaged");
+            if (abs(frame / 2) > limits::first_frame.high) refuse("its frame number is damaged");
             if (files.empty()) first = image;
             if (image.width != first.width || image.height != first.height ||
                 image.metadata["smear/scene"] != first.metadata["smear/scene"])

@@ -8,8 +8,8 @@ namespace {
 // A keyed opacity keeps a cut-out from the BVH, so paths then meet every leaf and pass it afterwards.
 TEST(Cutouts, LookTheSameInTheBvhAsOutsideIt) {
     Random random(41);
-    std::vector<std::uint8_t> codes;
-    for (int texel = 0; texel < 16 * 16; ++texel) codes.push_back(texel % 16 < 6 ? 0 : texel < 40 ? 128 : 255);
+    std::vector<std::uint8_t> codes(16 * 16);
+    for (int texel = 0; texel < 16 * 16; ++texel) codes[texel] = texel % 16 < 6 ? 0 : texel < 40 ? 128 : 255;
     std::string leaves;
     for (int i = 0; i < 60; ++i) {
         leaves += fmt::format(R"(, {{{}, "material": "leaf", "transform": {}}})", unit_card,
