@@ -16,4 +16,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Thrown out of work that was asked to stop.
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
+};
+
 }  // namespace smear

@@ -2,6 +2,10 @@
 
 add_library(smear_denoiser INTERFACE)
 if(SMEAR_DENOISE)
+  if(SKBUILD)
+    # pip runs no script of ours first.
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/get-denoiser)
+  endif()
   find_package(OpenImageDenoise 2 QUIET PATHS ${PROJECT_SOURCE_DIR}/build-denoiser)
 endif()
 if(OpenImageDenoise_FOUND)

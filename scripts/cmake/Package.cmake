@@ -25,6 +25,7 @@ endif()
 
 install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
 install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.?pp EXCLUDE)
+install(DIRECTORY blender/smear_blender DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN __pycache__ EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 # Where Debian looks for the licence.
 install(FILES LICENSE RENAME copyright TYPE DOC)

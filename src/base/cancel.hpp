@@ -1,16 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <exception>
 #include <limits>
 
-namespace smear {
+#include "smear/error.hpp"
 
-/// Thrown out of work that was asked to stop.
-class Cancelled : public std::exception {
-public:
-    [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
-};
+namespace smear {
 
 /// The request to stop all work in the process. A signal handler may set it.
 inline std::atomic<bool> cancel_requested{false};
@@ -20,10 +15,28 @@ class StopToken {
 public:
     void request_stop() { requested_ = true; }
     void clear() { requested_ = false; }
-    [[nodiscard]] bool stop_requested() const { return requested_.load(std::memory_order_relaxed); }
+    /// From now on that flag counts as a request too, unless it is null.
+    void watch(const std::atomic<bool>* flag) { watched_ = flag; }
+    [[nodiscard]] bool stop_requested() const {
+        const std::atomic<bool>* flag = watched_.load(std::memory_order_relaxed);
+        return requested_.load(std::memory_order_relaxed) || (flag != nullptr && flag->load(std::memory_order_relaxed));
+    }
 
 private:
+    std::atomic<const std::atomic<bool>*> watched_{nullptr};
     std::atomic<bool> requested_{false};
+};
+
+/// Has a token watch a flag, until the end of the scope.
+class WatchScope {
+public:
+    WatchScope(StopToken& token, const std::atomic<bool>* flag) : token_(token) { token.watch(flag); }
+    WatchScope(const WatchScope&) = delete;
+    WatchScope& operator=(const WatchScope&) = delete;
+    ~WatchScope() { token_.watch(nullptr); }
+
+private:
+    StopToken& token_;
 };
 
 /// Makes a token the one that this thread obeys, until the end of the scope.

@@ -19,15 +19,14 @@ public:
             add_word(word);
         }
     }
-    [[nodiscard]] std::uint64_t value() const { return state_; }
-
-private:
     void add_word(std::uint64_t word) {
         state_ = (state_ ^ word) * 0x9E3779B97F4A7C15U;
         state_ = (state_ ^ state_ >> 32) * 0xD6E8FEB86659FD93U;
         state_ ^= state_ >> 29;
     }
+    [[nodiscard]] std::uint64_t value() const { return state_; }
 
+private:
     std::uint64_t state_ = 1;
 };
 

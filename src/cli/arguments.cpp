@@ -143,6 +143,7 @@ public:
             "Exit status: 0 done; 1 images differ; 2 bad usage or input; 3 could not write or finish; 130 or 143 "
             "interrupted.");
         add_render();
+        add_view();
         add_scene_queries();
         add_image_commands();
         add_farm();
@@ -188,6 +189,16 @@ private:
         command.add_flag("--no-stills", job.no_stills, "Leave out the layers that are rendered once for all frames");
         add_path(command, "--stats", "FILE.json", "Write each frame's times, rays and memory", render_.stats);
         command.add_flag("--quiet", render_.quiet, "Print only warnings and errors");
+    }
+
+    void add_view() {
+        CLI::App& command = add_command("view", "Show a scene in the browser, and follow its edits", run_view, view_);
+        add_scene(command, view_.scene);
+        add_value(command, "--port", "N", "Where to listen, on this machine alone (default: any that is free)",
+                  [this](const std::string& text) { view_.port = parse_whole(text, 0, 65535); });
+        command.add_flag_callback(
+            "--no-open", [this] { view_.opens = false; }, "Print the address, but open no browser");
+        add_threads(command, view_.threads);
     }
 
     void add_scene_queries() {
@@ -307,6 +318,7 @@ private:
     CLI::App app_{"smear: a path tracer for animation, with exact motion blur", "smear"};
     std::map<const CLI::App*, std::function<int()>> runners_;
     RenderOptions render_;
+    ViewOptions view_;
     CheckOptions check_;
     PoseOptions pose_;
     PlotOptions plot_;

@@ -39,6 +39,16 @@ struct RenderOptions {
 };
 int run_render(const RenderOptions& options);
 
+struct ViewOptions {
+    SceneArgument scene;
+    std::optional<int> threads;
+    /// 0 is any.
+    int port = 0;
+    bool opens = true;
+};
+/// Ends only when it is interrupted.
+int run_view(const ViewOptions& options);
+
 struct CheckOptions {
     SceneArgument scene;
     bool json = false;

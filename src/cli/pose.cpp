@@ -14,19 +14,23 @@ std::string json_list(std::span<const double> numbers) {
     return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-std::string node_members(const Affine& map) {
-    const Matrix m = matrix_of(map);
-    return fmt::format(R"("matrix": [{}, {}, {}, {}])", json_list(m[0]), json_list(m[1]), json_list(m[2]),
-                       json_list(m[3]));
+template <std::size_t size>
+std::string json_rows(const std::array<std::array<double, size>, size>& matrix) {
+    std::array<std::string, size> rows;
+    std::ranges::transform(matrix, rows.begin(), json_list);
+    return fmt::format("[{}]", fmt::join(rows, ", "));
 }
 
-std::string camera_members(const CameraState& camera) {
-    const auto list = [](const Vec3d& v) { return json_list(std::array{v.x, v.y, v.z}); };
+std::string node_members(const Affine& map) { return R"("matrix": )" + json_rows(matrix_of(map)); }
+
+std::string camera_members(const Camera& camera) {
     return fmt::format(
-        R"("look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {}{})",
-        list(camera.look_from), list(camera.look_at), list(camera.vup), json_number(camera.vfov),
+        R"("look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {}{}, )"
+        R"("camera_from_world": {}, "intrinsics": {})",
+        json_list(camera.look_from), json_list(camera.look_at), json_list(camera.vup), json_number(camera.vfov),
         json_number(camera.aperture_radius), json_number(camera.focus_distance),
-        camera.ortho_height ? R"(, "ortho_height": )" + json_number(*camera.ortho_height) : "");
+        camera.ortho_height ? R"(, "ortho_height": )" + json_number(*camera.ortho_height) : "",
+        json_rows(camera.camera_from_world), json_rows(camera.intrinsics));
 }
 
 }  // namespace
@@ -42,13 +46,15 @@ NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& 
 int run_pose(const PoseOptions& options) {
     const LoadedScene loaded = open_scene(options.scene);
     const Rig& rig = *loaded.whole.rig;
+    const RenderSettings& settings = loaded.whole.settings;
     const NodeId node = chosen_node(loaded, options.node);
     std::vector<std::string> poses;
     poses.reserve(options.times.size());
     for (const double time : options.times) {
         poses.push_back(fmt::format(
             R"({{"time": {}, {}}})", time,
-            node == no_node ? camera_members(rig.camera(time)) : node_members(rig.world_matrix(node, time))));
+            node == no_node ? camera_members(describe_camera(rig.camera(time), settings.width, settings.height))
+                            : node_members(rig.world_matrix(node, time))));
     }
     print_result(fmt::format("[{}]\n", fmt::join(poses, ",\n ")));
     return exit_done;

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] double next_break(double time) const override;
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
     [[nodiscard]] double size(double scale, double distance) const override;
+    /// Whether it reaches so far from the origin that rays need its exact height there.
+    [[nodiscard]] bool is_vast_sphere() const { return is_vast_sphere_; }
 
 private:
     [[nodiscard]] PlacementValues placement(double time) const;

@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "sampling/sobol.hpp"
-#include "scene/node_names.hpp"
 
 namespace smear {
 namespace {
@@ -35,26 +34,15 @@ float matte_id(std::string_view name) {
     return std::bit_cast<float>(exponent == 0 || exponent == 0xFF ? hash ^ 1U << 23 : hash);
 }
 
-MatteNames::MatteNames(const Scene& scene) {
-    // Only the names that come from a model need an index.
-    std::optional<NodeNames> names;
-    const auto name_of = [&](NodeId node) {
-        if (!scene.rig->setup(node).from_model) return scene.rig->setup(node).name;
-        if (!names) names.emplace(scene.rig->nodes());
-        return names->telling_name(node);
-    };
-    for (const Object& object : scene.objects) {
-        NodeId node = object.node;
-        while (node != no_node && scene.rig->setup(node).name.empty()) node = scene.rig->setup(node).parent;
-        const std::string name = node != no_node ? name_of(node) : fmt::format("object_{}", object.node);
-        ids_.push_back(manifest_[name] = matte_id(name));
-    }
+MatteNames::MatteNames(const Scene& scene) : names_(scene), ids_(names_.numbers().size()) {
+    for (const auto& [name, number] : names_.numbers()) ids_[number - 1] = matte_id(name);
 }
 
 void MatteNames::describe(Image& image) const {
     std::string manifest;
-    for (const auto& [name, id] : manifest_)
-        manifest += fmt::format("{}{}:\"{}\"", manifest.empty() ? "" : ",", json_quote(name), hexadecimal(id));
+    for (const auto& [name, number] : names_.numbers())
+        manifest +=
+            fmt::format("{}{}:\"{}\"", manifest.empty() ? "" : ",", json_quote(name), hexadecimal(ids_[number - 1]));
     const std::string prefix = "cryptomatte/" + hexadecimal(matte_id(matte_layer)).substr(0, 7) + "/";
     image.metadata[prefix + "name"] = matte_layer;
     image.metadata[prefix + "hash"] = "MurmurHash3_32";

@@ -3,12 +3,11 @@
 // Object mattes to the Cryptomatte specification, version 1.2 (Friedman and Jones).
 
 #include <array>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "film/object_names.hpp"
 #include "smear/image.hpp"
 
 namespace smear {
@@ -21,18 +20,19 @@ float matte_id(std::string_view name);
 
 inline constexpr std::size_t matte_ranks = 6;
 
-/// The names and ids of a scene's objects. One without a name takes that of the nearest node above it that has one.
+/// The ids of a scene's objects.
 class MatteNames {
 public:
     explicit MatteNames(const Scene& scene);
 
-    [[nodiscard]] float id_of(std::uint32_t object) const { return ids_[object]; }
+    [[nodiscard]] float id_of(std::uint32_t object) const { return ids_[names_.number_of(object) - 1]; }
     /// Adds the manifest and the other metadata.
     void describe(Image& image) const;
 
 private:
+    ObjectNames names_;
+    /// For each of its numbers.
     std::vector<float> ids_;
-    std::map<std::string, float> manifest_;
 };
 
 /// How much of one pixel each id covers.

@@ -22,9 +22,13 @@ float finite_float(double value) { return static_cast<float>(min<double>(value, 
 
 struct Film::Developer {
     const Film& film;
-    MotionVectors& motion_vectors;
-    GuideMotion& guide_motion;
-    std::size_t pixel;
+    const Image& sharp_image;
+    MotionVectors forward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::next};
+    MotionVectors backward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::previous};
+    GuideMotion guide_motion{film.scene_, film.frame_, film.settings_.height};
+    /// Its place in the film, and in the image.
+    std::size_t pixel = 0;
+    std::size_t out = 0;
 
     [[nodiscard]] double divisor() const { return max(film.sums_[pixel].count, 1U); }
     [[nodiscard]] static PassValues values_of(const Vec3d& v) { return {v.x, v.y, v.z}; }
@@ -37,11 +41,24 @@ struct Film::Developer {
 
     [[nodiscard]] PassValues albedo() const { return values_of(film.surfaces_[pixel].albedo / divisor()); }
     [[nodiscard]] PassValues normal() const { return values_of(film.surfaces_[pixel].normal / divisor()); }
-    [[nodiscard]] PassValues depth() const { return {film.centrals_[pixel].value_or(FirstHit{}).z()}; }
-    [[nodiscard]] PassValues motion() const {
-        if (!film.centrals_[pixel]) return {};
-        const auto [u, v] = motion_vectors.of(*film.centrals_[pixel]);
-        return {u, v};
+    [[nodiscard]] FirstHit label() const { return film.label_of(pixel).value_or(FirstHit{}); }
+    [[nodiscard]] PassValues depth() const { return {label().z()}; }
+    [[nodiscard]] PassValues shift_by(MotionVectors& vectors) const {
+        const auto arrival = film.label_of(pixel) ? vectors.of(label()) : std::nullopt;
+        return arrival ? PassValues{arrival->shift.x, arrival->shift.y} : PassValues{};
+    }
+    [[nodiscard]] PassValues motion() { return shift_by(forward); }
+    [[nodiscard]] PassValues motion_back() { return shift_by(backward); }
+    [[nodiscard]] PassValues occlusion() const { return {static_cast<double>(film.occluded_[pixel])}; }
+    [[nodiscard]] PassValues id() const {
+        return {label().object == no_index ? 0.0 : film.object_names_->number_of(label().object)};
+    }
+    [[nodiscard]] PassValues position() const {
+        return values_of(label().object == no_index ? Vec3d{} : label().position);
+    }
+    [[nodiscard]] PassValues sharp() const {
+        const std::vector<Channel>& channels = sharp_image.channels;
+        return {channels[0].values[out], channels[1].values[out], channels[2].values[out]};
     }
     [[nodiscard]] PassValues cryptomatte() const {
         PassValues values{};
@@ -57,43 +74,47 @@ struct Film::Developer {
     }
     [[nodiscard]] PassValues samples() const { return {static_cast<double>(film.sums_[pixel].count)}; }
 
-    [[nodiscard]] PassValues guides() const {
+    [[nodiscard]] PassValues guides() {
         const GuideSums& sums = film.guides_[pixel];
         const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor();
         const std::optional<FirstHit>& central = film.centrals_[pixel];
         const auto [next, previous] = central ? guide_motion.of(*central) : std::array<Vec3d, 2>{};
-        return {color.x,    color.y, color.z, facing.x, facing.y,   facing.z,   sums.variance(),
-                depth()[0], next.x,  next.y,  next.z,   previous.x, previous.y, previous.z};
+        return {color.x,    color.y,   color.z,         facing.x,
+                facing.y,   facing.z,  sums.variance(), central.value_or(FirstHit{}).z(),
+                next.x,     next.y,    next.z,          previous.x,
+                previous.y, previous.z};
     }
 
     /// For each row of `pass_table`.
-    static constexpr std::array passes{&Developer::albedo,  &Developer::normal,      &Developer::depth,
-                                       &Developer::motion,  &Developer::cryptomatte, &Developer::variance,
-                                       &Developer::samples, &Developer::guides};
-    static_assert(passes.size() == pass_table.size());
+    static inline const std::array<std::function<PassValues(Developer&)>, pass_table.size()> passes{
+        &Developer::albedo,      &Developer::normal,    &Developer::depth,   &Developer::motion,
+        &Developer::cryptomatte, &Developer::variance,  &Developer::samples, &Developer::guides,
+        &Developer::motion_back, &Developer::occlusion, &Developer::id,      &Developer::position,
+        &Developer::sharp};
 };
 
-Image Film::develop(const PixelRect& part) const {
+Image Film::develop(const PixelRect& part, const Image& sharp) const {
     Image image{part.width, part.height};
-    MotionVectors motion_vectors(scene_, frame_, settings_.height);
-    GuideMotion guide_motion(scene_, frame_, settings_.height);
-    const auto add_channels = [&](const std::vector<std::string_view>& names, auto values) {
+    Developer developer{*this, sharp};
+    const auto add_channels = [&](const std::vector<std::string_view>& names, const auto& values) {
         const std::size_t first = image.channels.size();
         for (const std::string_view name : names)
             image.channels.push_back({std::string(name), std::vector<float>(image.pixel_count())});
-        std::size_t out = 0;
+        developer.out = 0;
         for (int y = part.y; y < part.y + part.height; ++y) {
-            for (int x = part.x; x < part.x + part.width; ++x, ++out) {
-                const auto pixel = std::invoke(values, Developer{*this, motion_vectors, guide_motion, index_of(x, y)});
+            for (int x = part.x; x < part.x + part.width; ++x, ++developer.out) {
+                developer.pixel = index_of(x, y);
+                const auto pixel = values(developer);
                 for (std::size_t i = 0; i < names.size(); ++i)
-                    image.channels[first + i].values[out] = finite_float(pixel[i]);
+                    image.channels[first + i].values[developer.out] = finite_float(pixel[i]);
             }
         }
     };
-    add_channels({"R", "G", "B", "A"}, [](const Developer& developer) { return developer.color(); });
+    add_channels({"R", "G", "B", "A"}, std::mem_fn(&Developer::color));
     for (std::size_t row = 0; row < pass_table.size(); ++row) {
         if (settings_.passes.has(row)) add_channels(pass_table[row].channel_names(), Developer::passes[row]);
     }
+    if (object_names_) image.metadata["smear/ids"] = object_names_->json();
     if (matte_names_) matte_names_->describe(image);
     return image;
 }

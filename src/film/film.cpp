@@ -14,7 +14,11 @@ Film::Film(const Scene& scene, const RenderSettings& settings, int frame, const 
     if (passes.need(PassSource::squares)) squares_.resize(sums_.size());
     if (passes.need(PassSource::surfaces)) surfaces_.resize(sums_.size());
     if (passes.need(PassSource::denoising)) guides_.resize(sums_.size());
-    if (passes.need(PassSource::central) || passes.need(PassSource::denoising)) centrals_.resize(sums_.size());
+    if (passes.need(PassSource::denoising)) centrals_.resize(sums_.size());
+    if (passes.need(PassSource::label))
+        (settings.labels == Labels::sharp ? sharp_labels_ : centrals_).resize(sums_.size());
+    if (passes.has(row_of_pass("occlusion"))) occluded_.resize(sums_.size());
+    if (passes.has(row_of_pass("id"))) object_names_.emplace(scene);
     if (passes.need(PassSource::mattes)) {
         matte_names_.emplace(scene);
         mattes_.resize(sums_.size());

@@ -1,7 +1,6 @@
 #include "film/motion_vector.hpp"
 
 #include "scene/cuts.hpp"
-#include "scene/view.hpp"
 
 namespace smear {
 
@@ -20,84 +19,128 @@ bool weight_jumps(const Drive& weight, TimeSpan span) {
 
 }  // namespace
 
-MotionVectors::MotionVectors(const Scene& scene, int frame, int image_height)
-    : scene_(scene), image_height_(image_height), frame_seconds_(1 / scene.timeline.fps) {
+MotionVectors::MotionVectors(const Scene& scene, const RenderSettings& settings, int frame, Toward toward)
+    : scene_(scene),
+      image_height_(settings.height),
+      frame_seconds_(static_cast<int>(toward) / scene.timeline.fps),
+      shutter_(label_shutter(scene, settings.labels, frame)),
+      arrivals_(shutter_.span().shifted(frame_seconds_)) {
     const Timeline& timeline = scene.timeline;
-    const TimeSpan shutter = shutter_within_shot(scene, frame).span();
-    next_frame_time_ = timeline.is_sequence ? timeline.frame_start(frame + 1.0 + cut_slack_frames) : -infinity;
-    watched_ = {shutter.start, max(shutter.end + frame_seconds_, next_frame_time_)};
+    if (timeline.is_sequence) {
+        // The other frame's own times are free of the rounding of a sum, and lie on its side of a cut.
+        const TimeSpan other = label_shutter(scene, settings.labels, frame + static_cast<int>(toward)).span();
+        if (toward == Toward::previous)
+            arrivals_ = {max(arrivals_.start, other.start), max(arrivals_.end, other.start)};
+        if (arrivals_.duration() == 0 && other.duration() == 0) arrivals_ = other;
+        if (toward == Toward::next) next_frame_time_ = timeline.frame_start(frame + 1.0 + cut_slack_frames);
+    }
+    watched_ = {min(shutter_.span().start, arrivals_.start),
+                max(max(shutter_.span().end, arrivals_.end), next_frame_time_)};
 }
 
-bool MotionVectors::jumps(NodeId node, double time) {
+void MotionVectors::set_time(Moment& moment, double time) const {
+    if (moment.time == time) return;
+    moment.time = time;
+    moment.view = make_view(scene_.rig->camera(time));
+    moment.matrices.clear();
+    moment.meshes.clear();
+}
+
+bool MotionVectors::jumps(NodeId node, TimeSpan between) {
     const auto [entry, is_new] = jumps_.try_emplace(node);
     if (is_new)
         entry->second = node == no_node ? camera_jumps(*scene_.rig, watched_) : node_jumps(*scene_.rig, node, watched_);
-    const auto next = std::ranges::upper_bound(entry->second, time);
-    return next != entry->second.end() && *next <= max(time + frame_seconds_, next_frame_time_);
+    const auto next = std::ranges::upper_bound(entry->second, between.start);
+    return next != entry->second.end() && *next <= between.end;
 }
 
-std::optional<Vec3d> MotionVectors::deformed_point(const FirstHit& hit, double next_time) {
+std::optional<Vec3d> MotionVectors::deformed_point(const FirstHit& hit, TimeSpan between) {
     const Object& object = scene_.objects[hit.object];
     const auto [meshes, is_new] = meshes_.try_emplace(hit.object);
     if (is_new) meshes->second = meshes_within(object, watched_);
     const auto shape =
-        std::ranges::find_if(meshes->second, [&](const MeshInMotion& own) { return hit.time < own.during.end; });
-    const double until = max(next_time, next_frame_time_);
-    if (shape == meshes->second.end() || shape->during.end <= until || hit.triangle >= shape->mesh->triangles.size())
+        std::ranges::find_if(meshes->second, [&](const MeshInMotion& own) { return between.start < own.during.end; });
+    if (shape == meshes->second.end() || shape->during.end <= between.end ||
+        hit.triangle >= shape->mesh->triangles.size())
         return std::nullopt;
 
     const Deformation& deformation = *shape->deformation;
-    if (deformation.joints.empty() && jumps(object.node, hit.time)) return std::nullopt;
+    if (deformation.joints.empty() && jumps(object.node, between)) return std::nullopt;
     const Corners& corners = shape->mesh->triangles[hit.triangle];
     for (std::size_t k = 0; !deformation.joints.empty() && k < corners.size(); ++k) {
         for (const auto& [joint, weight] : shape->mesh->influences_on(corners[k])) {
-            if (weight != 0 && jumps(deformation.joints[joint].node, hit.time)) return std::nullopt;
+            if (weight != 0 && jumps(deformation.joints[joint].node, between)) return std::nullopt;
         }
     }
     for (std::size_t i = 0; i < deformation.weights.size(); ++i) {
         const std::vector<Vec3f>& offsets = shape->mesh->morphs[i].positions;
         if (!offsets.empty() &&
             std::ranges::any_of(corners, [&](std::uint32_t corner) { return offsets[corner] != Vec3f{}; }) &&
-            weight_jumps(delayed(deformation.weights[i], deformation.delay), {hit.time, until}))
+            weight_jumps(delayed(deformation.weights[i], deformation.delay), between))
             return std::nullopt;
     }
     // The hit is rounded, so it takes only the shift of the exact point.
-    const auto point_at = [&](double time) {
-        return MeshPoser(*scene_.rig, object.node, *shape, time).point(hit.triangle, hit.local);
+    const auto point_at = [&](Moment& moment) {
+        return moment.meshes.try_emplace(&*shape, *scene_.rig, object.node, *shape, moment.time)
+            .first->second.point(hit.triangle, hit.local);
     };
-    return hit.position + (point_at(next_time) - point_at(hit.time));
+    return hit.position + (point_at(then_) - point_at(now_));
 }
 
-std::array<double, 2> MotionVectors::of(const FirstHit& hit) {
-    if (jumps(no_node, hit.time)) return {};
+std::optional<Vec3d> MotionVectors::moved_point(const FirstHit& hit, TimeSpan between) {
     const Rig& rig = *scene_.rig;
-    const double next_time = hit.time + frame_seconds_;
-    const View now = make_view(rig.camera(hit.time)), next = make_view(rig.camera(next_time));
+    const Object& object = scene_.objects[hit.object];
+    if (!object.uses_material_slots && !(max_of(scene_.materials[object.material].opacity.at(then_.time)) > 0))
+        return std::nullopt;
+    if (!rig.is_present(object.node, then_.time) || !rig.is_present(object.node, between.end)) return std::nullopt;
+    if (object.deformation) return deformed_point(hit, between);
+    if (!rig.is_animated(object.node)) return hit.position;
+    const auto matrix_at = [&](Moment& moment) -> const Affine& {
+        const auto [entry, is_new] = moment.matrices.try_emplace(object.node);
+        if (is_new) entry->second = rig.world_matrix(object.node, moment.time);
+        return entry->second;
+    };
+    if (matrix_at(then_).determinant() == 0 || jumps(object.node, between)) return std::nullopt;
+    return matrix_at(then_).apply(matrix_at(now_).unapply(hit.position));
+}
+
+std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, const FirstHit& hit) {
+    const TimeSpan between{min(hit.time, time), max(max(hit.time, time), next_frame_time_)};
+    if (jumps(no_node, between)) return std::nullopt;
+    set_time(now_, hit.time);
+    set_time(then_, time);
     // The sky is a direction, and does not shift as the camera travels. Parallel rays all see the same point of it.
-    if (hit.object == no_index && now.orthographic) return {};
-    Vec3d seen = hit.position, seen_next = hit.position;
+    Vec3d seen = hit.position, seen_then = hit.position;
+    if (hit.object == no_index && now_.view.orthographic) return Arrival{.time = time};
     if (hit.object != no_index) {
-        const Object& object = scene_.objects[hit.object];
-        if (!object.uses_material_slots && !(max_of(scene_.materials[object.material].opacity.at(next_time)) > 0))
-            return {};
-        if (!rig.is_present(object.node, next_time) || !rig.is_present(object.node, max(next_time, next_frame_time_)))
-            return {};
-        if (object.deformation) {
-            const std::optional<Vec3d> later = deformed_point(hit, next_time);
-            if (!later) return {};
-            seen_next = *later;
-        } else if (rig.is_animated(object.node)) {
-            const Affine later = rig.world_matrix(object.node, next_time);
-            if (later.determinant() == 0 || jumps(object.node, hit.time)) return {};
-            seen_next = later.apply(rig.world_matrix(object.node, hit.time).unapply(seen));
-        }
-        seen -= now.origin;
-        seen_next -= next.origin;
+        const std::optional<Vec3d> moved = moved_point(hit, between);
+        if (!moved) return std::nullopt;
+        seen -= now_.view.origin;
+        seen_then = *moved - then_.view.origin;
     }
-    const Vec3d from = now.project(seen), to = next.project(seen_next);
-    const Vec3d shift = (to - from) * (image_height_ / 2.0);
-    if (!(from.z > 0 && to.z > 0 && is_finite(shift.as<float>()))) return {};
-    return {shift.x, shift.y};
+    const Vec3d from = now_.view.project(seen), to = then_.view.project(seen_then);
+    const double half_height = image_height_ / 2.0;
+    const Vec3d shift = (to - from) * half_height;
+    if (!(from.z > 0 && to.z > 0 && is_finite(shift.as<float>()))) return std::nullopt;
+    return Arrival{{shift.x, shift.y}, {to.x * half_height, -to.y * half_height}, to.z, time};
+}
+
+std::optional<MotionVectors::Arrival> MotionVectors::of(const FirstHit& hit) {
+    const auto time_after = [&](double pixels_up) {
+        return std::clamp(hit.time + frame_seconds_ - shutter_.rolling * pixels_up / image_height_, arrivals_.start,
+                          arrivals_.end);
+    };
+    std::optional<Arrival> arrival = arrival_at(time_after(0), hit);
+    // A rolling shutter sees the point at the time of the row that it has reached. Each round cuts the error by the
+    // point's speed over the shutter's.
+    constexpr int most_rounds = 8;
+    constexpr double close_enough = 1e-3;
+    for (int round = 0; arrival && shutter_.rolling > 0 && round < most_rounds; ++round) {
+        const double guess = arrival->shift.y;
+        arrival = arrival_at(time_after(guess), hit);
+        if (arrival && abs(arrival->shift.y - guess) < close_enough) break;
+    }
+    return arrival;
 }
 
 }  // namespace smear

@@ -5,6 +5,7 @@
 #include "base/cancel.hpp"
 #include "scene/extent.hpp"
 #include "scene/posed_mesh.hpp"
+#include "scene/view.hpp"
 
 namespace smear {
 namespace {
@@ -125,6 +126,25 @@ Matrix matrix_of(const Affine& map) {
         matrix[row][3] = map.translation[row] + 0.0;
     }
     return matrix;
+}
+
+Camera describe_camera(const CameraState& state, int width, int height) {
+    const auto numbers = [](const Vec3d& v) { return std::array{v.x, v.y, v.z}; };
+    const View view = make_view(state);
+    // Adding 0 turns a negative zero into a plain one.
+    const auto row = [&](const Vec3d& axis) {
+        return std::array{axis.x + 0.0, axis.y + 0.0, axis.z + 0.0, 0.0 - dot(axis, view.origin)};
+    };
+    const double focal_length = height / (2 * view.half_height);
+    return {numbers(state.look_from),
+            numbers(state.look_at),
+            numbers(state.vup),
+            state.vfov,
+            state.aperture_radius,
+            state.focus_distance,
+            state.ortho_height,
+            {row(view.right), row(-view.up), row(view.forward), {0, 0, 0, 1}},
+            {{{focal_length, 0, (width - 1) / 2.0}, {0, focal_length, (height - 1) / 2.0}, {0, 0, 1}}}};
 }
 
 }  // namespace smear

@@ -20,4 +20,7 @@ Survey survey_scene(const Scene& scene);
 Matrix matrix_of(const Affine& map);
 inline Matrix matrix_of(const Pose& pose) { return matrix_of(Affine::of(pose)); }
 
+/// For a picture of that size.
+Camera describe_camera(const CameraState& state, int width, int height);
+
 }  // namespace smear

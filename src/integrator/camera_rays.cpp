@@ -72,6 +72,37 @@ void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn&
     }
 }
 
+/// Starts the eight paths from `first` on. `place` is as in a `Sight`, and `lens` is null for the lens's centre.
+SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& settings, Point8 place, Float8 time,
+                               const Point8* lens, std::size_t first, PathBatch& paths,
+                               std::span<FirstHit> first_hits) {
+    const auto height = static_cast<float>(settings.height);
+    const Transform8 camera = camera_at(frame.camera(), time);
+    const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
+    Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
+        origin = camera.translation;
+    if (frame.stage().scene().rig->camera_setup().orthographic) {
+        origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
+        sight = {0.0F, 0.0F, 1.0F};
+    }
+    if (const Mask8 has_lens = aperture_radius > 0.0F; lens != nullptr && any(has_lens)) {
+        const Point8 disc = sample_disc(*lens);
+        const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};
+        sight = select(has_lens, sight * focus_distance - on_lens, sight);
+        origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
+    }
+    paths.rays.origin.store(first, origin);
+    paths.rays.direction.store(first, safe_normalize(camera.axes.to_world(sight)));
+    paths.rays.time.store(first, time);
+    paths.rays.from_instance.store(first, no_index);
+    paths.throughput.store(first, Rgb8::all(1.0F));
+    paths.pdf.store(first, infinity_f);
+    if (first_hits.empty()) return;
+    for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+        first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane])};
+    });
+}
+
 }  // namespace
 
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
@@ -82,6 +113,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
     const bool time_matters = frame.world().slices().size() > 1;
     rays.size = 0;
+    paths.are_sights = false;
     for (const PixelSamples& pixel : pixels) {
         for (std::uint32_t i = 0; i < pixel.count; i += lane_count) {
             places.store(rays.size + i, pixel.y << 16 | pixel.x);
@@ -98,7 +130,6 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     constexpr std::size_t least_samples_for_bundles = 8;
     rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
 
-    const bool orthographic = frame.stage().scene().rig->camera_setup().orthographic;
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Mask8 active = first_lanes(rays.size - first);
@@ -111,32 +142,26 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
                      y = to_float(place >> 16) + (0.5F - height / 2) + offset.y;
         const Float8 time = shutter_fraction(frame.shutter(), sample.time, mul_add(y, 1 / height, 0.5F));
 
-        const Transform8 camera = camera_at(frame.camera(), time);
-        const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
-        Vec3x8 sight{x * half_height * (2 / height), y * half_height * (-2 / height), 1.0F},
-            origin = camera.translation;
-        if (orthographic) {
-            origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
-            sight = {0.0F, 0.0F, 1.0F};
-        }
-        if (const Mask8 has_lens = aperture_radius > 0.0F; any(has_lens)) {
-            const Point8 disc = sample_disc(sample.lens);
-            const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};
-            sight = select(has_lens, sight * focus_distance - on_lens, sight);
-            origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
-        }
-        rays.origin.store(first, origin);
-        rays.direction.store(first, safe_normalize(camera.axes.to_world(sight)));
-        rays.time.store(first, time);
-        rays.from_instance.store(first, no_index);
-        paths.throughput.store(first, Rgb8::all(1.0F));
-        paths.pdf.store(first, infinity_f);
+        leave_camera(frame, settings, {x, y}, time, &sample.lens, first, paths, first_hits);
         paths.seed.store(first, seed);
         paths.reversed_index.store(first, reverse_bits(number));
-        if (first_hits.empty()) continue;
-        for_each_lane(active, [&](int lane) {
-            first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane])};
-        });
+    }
+}
+
+void start_sights(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights, PathBatch& paths,
+                  std::span<FirstHit> first_hits) {
+    paths.rays.size = sights.size();
+    paths.rays.side_by_side = false;
+    paths.are_sights = true;
+    for (std::size_t first = 0; first < sights.size(); first += lane_count) {
+        const auto column = [&](float Sight::*member) {
+            return lane_by_lane<Float8>([&](int lane) { return sights[min(first + lane, sights.size() - 1)].*member; });
+        };
+        paths.slot.store(first, lane_numbers() + static_cast<std::uint32_t>(first));
+        paths.seed.store(first, 0U);
+        paths.reversed_index.store(first, 0U);
+        leave_camera(frame, settings, {column(&Sight::x), column(&Sight::y)}, column(&Sight::time), nullptr, first,
+                     paths, first_hits);
     }
 }
 

@@ -9,6 +9,10 @@ namespace smear {
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits);
 
+/// The same for each of `sights`.
+void start_sights(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights, PathBatch& paths,
+                  std::span<FirstHit> first_hits);
+
 /// The number of the sample that stands for a pixel where a mean would be of no surface at all: of the first 16, the
 /// nearest to its centre.
 std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y);

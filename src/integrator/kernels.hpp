@@ -17,6 +17,8 @@ struct TraceJob {
     std::span<const PixelSamples> pixels;
     std::span<SampleColor> colors;
     std::span<FirstHit> first_hits;
+    /// If there are any, they take the place of `pixels`.
+    std::span<const Sight> sights;
 };
 
 /// With the instructions that the caller was compiled for.

@@ -113,9 +113,19 @@ RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, 
     return chosen_kernel().trace(*scratch_, {frame, settings, frame_number, pixels, colors, first_hits});
 }
 
+RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
+                           std::span<FirstHit> hits) {
+    std::array<SampleColor, capacity> unused;
+    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, unused, hits, sights});
+}
+
 RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     [[maybe_unused]] const FlushDenormals flush;
-    start_paths(job.frame, job.settings, job.frame_number, job.pixels, scratch.paths, job.first_hits);
+    if (job.sights.empty()) {
+        start_paths(job.frame, job.settings, job.frame_number, job.pixels, scratch.paths, job.first_hits);
+    } else {
+        start_sights(job.frame, job.settings, job.sights, scratch.paths, job.first_hits);
+    }
     const std::span<SampleColor> colors = job.colors.first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
     RayCounts counts =

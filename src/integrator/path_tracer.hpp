@@ -69,6 +69,15 @@ struct FirstHit {
     }
 };
 
+/// A ray from the centre of the lens.
+struct Sight {
+    /// In pixels from the centre of the image, right and down.
+    float x = 0;
+    float y = 0;
+    /// As a fraction of the frame's shutter.
+    float time = 0;
+};
+
 struct RayCounts {
     std::uint64_t closest = 0;
     std::uint64_t shadow = 0;
@@ -90,6 +99,11 @@ public:
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
                     std::span<FirstHit> first_hits);
+
+    /// Finds where each of at most `capacity` sights stops. Nothing is left to chance: it passes a surface that lets
+    /// more than half of the light straight through. `settings` have a `max_depth` of 0.
+    RayCounts look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
+                   std::span<FirstHit> hits);
 
     struct Scratch;
 

@@ -30,6 +30,8 @@ struct PathBatch {
     UintColumn slot;
     UintColumn seed;
     UintColumn reversed_index;
+    /// They are sights, which take the likelier way at a surface that is partly clear.
+    bool are_sights = false;
 
     [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
 

@@ -172,7 +172,9 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
             reversed_index.set(lane, paths.reversed_index[obstacle.source[lane]]);
         });
         const Mask8 passes =
-            Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
+            paths.are_sights
+                ? chance < 0.5F
+                : Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
         const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
         for_each_lane(obstacle.active, [&](int lane) {
             paths.throughput.set(obstacle.source[lane],

@@ -100,6 +100,10 @@ public:
         return member ? member->choice<T>(options) : fallback;
     }
 
+    /// This value as text that is the same however the file is laid out: without comments, and with keys in order.
+    /// It leaves out the members that `skips` picks.
+    [[nodiscard]] std::string canonical_text(bool (*skips)(const JsonCursor& member)) const;
+
     // Messages.
 
     [[nodiscard]] const std::filesystem::path& file() const;

@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "formats/other_models.hpp"
 #include "gltf/read_gltf.hpp"
 #include "image/image_file.hpp"
@@ -26,11 +27,44 @@ fs::path identity_of(const fs::path& file) {
 
 }  // namespace
 
-std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
+std::string Assets::read_bytes(const fs::path& file, std::size_t max_bytes) {
+    versions_.note(file);
     std::string bytes = read_file(file, max_bytes);
     fingerprint_.add(bytes);
     files_read_.push_back(file);
     return bytes;
+}
+
+std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
+    std::string bytes = read_bytes(file, max_bytes);
+    structure_.add(bytes);
+    return bytes;
+}
+
+std::string Assets::read_json(const fs::path& file) { return read_bytes(file, JsonDocument::max_bytes); }
+
+void Assets::note_wiring(std::string_view text) {
+    fingerprint_.add(text);
+    structure_.add(text);
+}
+
+void Assets::begin_again() {
+    for (const fs::path& file : versions_.changed()) {
+        versions_.note(file);
+        const fs::path identity = identity_of(file);
+        bitmaps_.erase(identity);
+        models_.erase(identity);
+        std::erase_if(gltfs_, [&](const auto& entry) {
+            return entry.first == identity || std::ranges::count(gltf_parts_[entry.first], file) > 0;
+        });
+    }
+    models_by_spelling_.clear();
+    gltfs_by_spelling_.clear();
+    companions_ = {};
+    files_read_.clear();
+    tracks_.clear();
+    warnings_.clear();
+    warned_.clear();
 }
 
 void Assets::note_track(const JsonCursor& json, const Field& field, const Drive& drive) {
@@ -58,11 +92,11 @@ void Assets::warn_once(const std::string& warning) {
 std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
     // The same bytes make another picture when they fill another slot. Only a gap or a link can bring that about, so
     // other scenes keep the fingerprint that their stored renders have.
-    if (missed_textures_ > 0) fingerprint_.add(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
+    if (missed_textures_ > 0) note_wiring(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
     KnownBitmap& known =
         bitmaps_.try_emplace(identity_of(file), KnownBitmap{nullptr, file.lexically_normal(), bitmaps_.size()})
             .first->second;
-    if (known.file != file.lexically_normal()) fingerprint_.add(fmt::format("bitmap {}", known.number));
+    if (known.file != file.lexically_normal()) note_wiring(fmt::format("bitmap {}", known.number));
     if (!known.bitmap)
         known.bitmap = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
     return known.bitmap;
@@ -105,6 +139,18 @@ Assets::Model& Assets::model_at(const fs::path& file, bool auto_fit) {
     return *model;
 }
 
+const ArrayMesh::Shape& Assets::given_mesh(const JsonCursor& name) const {
+    if (const auto found = given_meshes_.find(std::string(name.string())); found != given_meshes_.end())
+        return found->second.shape();
+    std::vector<std::string_view> known;
+    known.reserve(given_meshes_.size());
+    for (const auto& entry : given_meshes_) known.emplace_back(entry.first);
+    name.fail(fmt::format(
+        R"(no mesh is named "{}"; {})", name.string(),
+        known.empty() ? R"(only a program can give meshes with a scene, and a file has the type "obj" or "gltf")"
+                      : suggest(name.string(), known)));
+}
+
 const GltfLayout& Assets::gltf(const JsonCursor& name) {
     const fs::path file = name.path();
     return *name.blaming([&] { return &gltf_at(file); });
@@ -117,7 +163,8 @@ const GltfLayout& Assets::gltf_at(const fs::path& file) {
     if (!gltfs_.contains(identity)) {
         const std::string bytes = read(file);
         if (!is_gltf(bytes)) refuse_as_gltf(bytes, file);
-        const ReadFile read_part = [this](const fs::path& part) { return read(part); };
+        std::vector<fs::path>& parts = gltf_parts_[identity] = {};
+        const ReadFile read_part = [&](const fs::path& part) { return read(parts.emplace_back(part)); };
         gltfs_.try_emplace(identity, file, read_gltf(bytes, file, read_part, warner()));
     }
     return *(layout = &gltfs_.at(identity));

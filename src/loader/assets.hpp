@@ -5,10 +5,12 @@
 #include <set>
 #include <utility>
 
+#include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
 #include "formats/mtl.hpp"
 #include "formats/obj.hpp"
 #include "json/json_cursor.hpp"
+#include "loader/array_mesh.hpp"
 #include "loader/companions.hpp"
 #include "loader/gltf_layout.hpp"
 #include "loader/written_track.hpp"
@@ -30,6 +32,8 @@ public:
         std::vector<std::string> libraries;
     };
 
+    explicit Assets(GivenMeshes meshes = {}) : given_meshes_(std::move(meshes)) {}
+
     [[nodiscard]] std::vector<std::string>& warnings() { return warnings_; }
     /// The first of each that are alike.
     [[nodiscard]] std::vector<std::string> unique_warnings() const;
@@ -39,9 +43,20 @@ public:
     }
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
+    /// The same for a scene's JSON, whose meaning `note_structure` is then told.
+    std::string read_json(const std::filesystem::path& file);
     [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
+
+    /// The same, but that it has only what `note_structure` was told of JSON files.
+    [[nodiscard]] std::uint64_t structure() const { return structure_.value(); }
+    void note_structure(std::string_view text) { structure_.add(text); }
+
+    /// Each file that was asked for, even in vain, as it was then.
+    [[nodiscard]] const FileVersions& versions() const { return versions_; }
+    /// Readies it for another load, which decodes only the files that have changed. Its digests are then of no use.
+    void begin_again();
 
     /// Makes the fingerprint depend on something that is in no file.
     void note_input(std::string_view text) { fingerprint_.add(text); }
@@ -55,6 +70,8 @@ public:
     /// Its mesh for that `auto_fit` is set.
     Model& model(const JsonCursor& name, bool auto_fit);
     const GltfLayout& gltf(const JsonCursor& name);
+    /// One of those that a program gave with the scene.
+    [[nodiscard]] const ArrayMesh::Shape& given_mesh(const JsonCursor& name) const;
 
     // The same for a file that no scene names.
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
@@ -71,15 +88,20 @@ private:
         std::size_t number = 0;
     };
 
+    std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
+    void note_wiring(std::string_view text);
     std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     void read_library(const Model& model, const std::filesystem::path& file, std::map<std::string, MtlMaterial>& known);
     /// False if any is missing.
     bool read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known);
     void warn_once(const std::string& warning);
 
+    GivenMeshes given_meshes_;
     std::vector<std::string> warnings_;
     std::set<std::string> warned_;
     Fingerprint fingerprint_;
+    Fingerprint structure_;
+    FileVersions versions_;
     std::vector<std::filesystem::path> files_read_;
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
@@ -90,6 +112,8 @@ private:
     /// By the path as written, since resolving it asks the file system.
     std::map<std::string, Model*> models_by_spelling_;
     std::map<std::filesystem::path, GltfLayout> gltfs_;
+    /// The buffers and images that each of those was read from.
+    std::map<std::filesystem::path, std::vector<std::filesystem::path>> gltf_parts_;
     std::map<std::string, const GltfLayout*> gltfs_by_spelling_;
 };
 

@@ -32,10 +32,15 @@ LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect>
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
                        std::span<const JsonEdit> edits, const ModelOptions& model) {
     Assets assets;
+    return load_scene(file, dialect, edits, model, assets);
+}
+
+LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
+                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets) {
     if (is_model_name(file)) return load_model(file, dialect, edits, model, assets);
     std::string text;
     try {
-        text = assets.read(file, JsonDocument::max_bytes);
+        text = assets.read_json(file);
         if (model.fps || model.turntable_seconds)
             throw InputError(file.string() +
                              ": --fps and --turntable are for a model; change a scene with --set, as in --set "

@@ -12,6 +12,8 @@
 
 namespace smear {
 
+class Assets;
+
 enum class Dialect { smear, skewer };
 
 /// One file of `layers`, with the context and the main file's own graph.
@@ -42,6 +44,8 @@ struct LoadedScene {
     std::vector<Layer> layers;
     /// Of the bytes of every file that was read, and not of their names, and of any edits.
     std::uint64_t fingerprint = 0;
+    /// The same, but blind to comments, layout, keyframes, and the settings that change no pixel.
+    std::uint64_t structure = 0;
     /// Each names its file and place.
     std::vector<std::string> warnings;
     std::vector<WrittenTrack> tracks;
@@ -68,6 +72,10 @@ struct ModelOptions {
 /// overrides the scene's own, and `edits` change its main file first.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt,
                        std::span<const JsonEdit> edits = {}, const ModelOptions& model = {});
+
+/// The same, with files that `assets` may have decoded already.
+LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
+                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets);
 
 /// The members of the JSON object of the scene that a model makes, which names it as `spelling`.
 std::string model_scene_members(const std::filesystem::path& file, const std::string& spelling,

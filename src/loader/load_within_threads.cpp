@@ -52,10 +52,19 @@ int threads_of_scene(const std::filesystem::path& file, std::span<const JsonEdit
 
 }  // namespace
 
+int threads_of_text(const std::filesystem::path& file, const std::string& text, std::span<const JsonEdit> edits) try {
+    return threads_in_text(file, text, 0, true, edits);
+} catch (const InputError&) {
+    return 0;
+}
+
 LoadedScene load_within_threads(const std::filesystem::path& file, std::optional<int> threads,
-                                const std::function<LoadedScene()>& load, std::span<const JsonEdit> edits) {
+                                const std::function<LoadedScene()>& load, std::span<const JsonEdit> edits,
+                                const std::atomic<bool>* stop) {
     LoadedScene loaded;
-    Arena(threads ? *threads : threads_of_scene(file, edits)).run([&] { loaded = load(); });
+    Arena arena(threads ? *threads : threads_of_scene(file, edits));
+    const WatchScope watch(arena.stop_token(), stop);
+    arena.run([&] { loaded = load(); });
     return loaded;
 }
 

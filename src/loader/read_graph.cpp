@@ -18,7 +18,7 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, point, spot, area };
+enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, point, spot, area };
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
@@ -38,6 +38,7 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"cylinder", NodeType::cylinder},
                                        {"obj", NodeType::obj},
                                        {"gltf", NodeType::gltf},
+                                       {"mesh", NodeType::mesh},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
                                        {"area", NodeType::area}});
@@ -60,6 +61,7 @@ NodeType read_node_type(const JsonCursor& json) {
         case NodeType::box: json.allow_keys({"size", "bevel"}, keys); break;
         case NodeType::cylinder: json.allow_keys({"radius", "height"}, keys); break;
         case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames"}, keys); break;
+        case NodeType::mesh: json.allow_keys({"mesh"}, keys); break;
         case NodeType::gltf:
             json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale"}, keys);
             break;
@@ -128,6 +130,11 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
         if (type == NodeType::box) object.shape = read_box(json);
         if (type == NodeType::cylinder) object.shape = read_cylinder(json);
         if (type == NodeType::obj) read_model(json, object);
+        if (type == NodeType::mesh) {
+            const ArrayMesh::Shape& given = reading_.assets.given_mesh(json.at("mesh"));
+            object.shape = given.mesh;
+            object.deformation = given.deformation;
+        }
         pattern.holds = std::move(object);
     }
     if (const std::optional<JsonCursor> children = json.find("children")) {

@@ -84,6 +84,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
                      "energy_compensation",
                      "integrator",
                      "passes",
+                     "labels",
                      "enable_deep",
                      "denoise",
                      "visibility_depth",
@@ -108,6 +109,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     if (const std::optional<JsonCursor> denoise = json.find("denoise")) settings.denoise = read_denoise(*denoise);
+    settings.labels = json.choice("labels", settings.labels, {{"blurred", Labels::blurred}, {"sharp", Labels::sharp}});
     settings.deep = json.boolean("enable_deep", settings.deep);
     if (const std::optional<JsonCursor> passes = json.find("passes")) {
         settings.passes = {};

@@ -31,6 +31,17 @@ std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view k
     return scene.has(key) ? scene.at(key).items() : std::vector<JsonCursor>{};
 }
 
+/// What `motion_digest` answers for frame by frame, and what changes no pixel.
+bool is_no_structure(const JsonCursor& member) {
+    const std::string_view key = member.key();
+    if (member.is_array()) return same_word(key, "keyframes") || same_word(key, "toggles");
+    const JsonCursor owner = *member.parent();
+    if (!owner.parent()) return same_word(key, "output_dir");
+    if (owner.parent()->parent()) return false;
+    return (same_word(owner.key(), "animation") && same_word(key, "end")) ||
+           (same_word(owner.key(), "render") && (same_word(key, "threads") || same_word(key, "tile_size")));
+}
+
 /// A place among the whole scene's objects and lights.
 struct GraphMark {
     std::size_t objects = 0;
@@ -94,6 +105,9 @@ public:
             root_.at("skybox").warn("is not seen, since render.background takes its place");
         loaded_.warnings = assets_.unique_warnings();
         loaded_.fingerprint = assets_.fingerprint();
+        for (const JsonDocument& document : documents_)
+            assets_.note_structure(document.root().canonical_text(is_no_structure));
+        loaded_.structure = assets_.structure();
         loaded_.tracks = assets_.take_tracks();
         for (WrittenTrack& track : loaded_.tracks) {
             if (track.file == loaded_.file) track.file.clear();
@@ -114,8 +128,7 @@ private:
         std::vector<Part> parts;
         for (const JsonCursor& listed : listed_files(root_, key)) {
             const std::filesystem::path file = listed.path();
-            const JsonCursor root =
-                open(file, listed.blaming([&] { return assets_.read(file, JsonDocument::max_bytes); }));
+            const JsonCursor root = open(file, listed.blaming([&] { return assets_.read_json(file); }));
             root.allow_keys({"version", "materials", "graph", "render", "animated", "visible", "media"});
             parts.push_back({listed, root});
         }

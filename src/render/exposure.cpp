@@ -16,11 +16,11 @@ constexpr double wanted_tiles_per_thread = 256;
 
 }  // namespace
 
-Exposure::Exposure(const Stage& stage, FrameRequest request, Workers& workers, const Stopwatch& setup_clock)
-    : request_(std::move(request)),
+Exposure::Exposure(const Stage& stage, const Shutter& shutter, const FrameRequest& request, Workers& workers,
+                   const Stopwatch& setup_clock)
+    : request_(request),
       workers_(workers),
-      frame_(stage, shutter_within_shot(stage.scene(), request_.frame),
-             double{1} * settings_.width * settings_.height * settings_.max_samples),
+      frame_(stage, shutter, double{1} * settings_.width * settings_.height * settings_.max_samples),
       total_(request_.samples ? request_.samples->last - request_.samples->first + 1 : settings_.max_samples),
       wanted_(request_.crop.value_or(PixelRect{0, 0, settings_.width, settings_.height})),
       is_adaptive_(settings_.noise_threshold > 0 && !request_.samples),
@@ -28,6 +28,14 @@ Exposure::Exposure(const Stage& stage, FrameRequest request, Workers& workers, c
       film_(stage.scene(), settings_, request_.frame, area_),
       tracer_(frame_, request_, film_, [this](const FrameStats& stats) { report_progress(stats); }) {
     if (is_adaptive_) blocks_.emplace(frame_, settings_, area_);
+    labels_.emplace(stage, request_, film_);
+    if (settings_.passes.need(PassSource::sharp)) {
+        FrameRequest plain{request.settings, request.frame, request.crop, request.samples};
+        plain.settings.passes = {};
+        plain.settings.deep = false;
+        sharp_ = std::make_unique<Exposure>(stage, closed_shutter(stage.scene(), request.frame), plain, workers,
+                                            setup_clock);
+    }
     setup_seconds_ = setup_clock.seconds();
 }
 
@@ -35,18 +43,18 @@ void Exposure::step(int samples) {
     if (is_finished_) return;
     step_clock_ = {};
     if (goal_ == taken_) goal_ += std::clamp(samples, 0, samples_due());
-    if (lacks_central_samples_) {
-        for_each_tile(1, [&](Worker& worker, const PixelRect& tile) { tracer_.add_central_samples(worker, tile); });
-        lacks_central_samples_ = false;
-    }
+    if (labels_) trace_labels();
     if (goal_ > taken_) run_round();
-    is_finished_ = samples_due() == 0;
+    const bool is_last = samples_due() == 0;
+    // Under adaptive sampling, the sharp film may want more.
+    if (is_last && request_.time_limit == 0) catch_up_sharp(total_);
+    is_finished_ = is_last;
     trace_seconds_ += step_clock_.seconds();
 }
 
 RenderedFrame Exposure::snapshot() const {
     const Stopwatch clock;
-    RenderedFrame result{film_.develop(wanted_), {}, tracer_.stats()};
+    RenderedFrame result{film_.develop(wanted_, sharp_ ? sharp_->snapshot().image : Image{}), {}, tracer_.stats()};
     if (settings_.deep) result.deep = film_.develop_deep(wanted_);
     background_.put_behind(result, film_, wanted_);
     if (request_.crop) result.image.placement = {wanted_.x, wanted_.y, settings_.width, settings_.height};
@@ -67,10 +75,23 @@ int Exposure::samples_due() const {
     return static_cast<int>(std::clamp<double>(fitting < 2 ? fitting : fitting * 0.75, 0, min(taken_, wanted)));
 }
 
+void Exposure::trace_labels() {
+    if (film_.needs_central_samples())
+        for_each_tile(1, [&](Worker& worker, const PixelRect& tile) { tracer_.add_central_samples(worker, tile); });
+    if (labels_->has_work())
+        for_each_tile(1, [&](Worker& worker, const PixelRect& tile) { labels_->trace(worker, tile); });
+    labels_.reset();
+}
+
+void Exposure::catch_up_sharp(int samples) {
+    while (sharp_ && !sharp_->is_finished() && sharp_->taken_ < samples) sharp_->step(samples - sharp_->taken_);
+}
+
 void Exposure::run_round() {
     const AdaptiveBlocks* blocks = blocks_ ? &*blocks_ : nullptr;
     for_each_tile(goal_ - taken_,
                   [&](Worker& worker, const PixelRect& tile) { tracer_.add_samples(worker, tile, goal_, blocks); });
+    catch_up_sharp(goal_);
     seconds_per_sample_ = step_clock_.seconds() / (goal_ - taken_);
     taken_ = goal_;
     samples_before_round_ = tracer_.stats().samples;

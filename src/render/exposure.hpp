@@ -3,6 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include "base/stopwatch.hpp"
+#include "render/label_tracer.hpp"
 #include "render/plain_background.hpp"
 #include "render/tile_tracer.hpp"
 
@@ -14,7 +15,8 @@ using Workers = tbb::enumerable_thread_specific<Worker>;
 class Exposure {
 public:
     /// `stage` and `workers` must outlive it. `setup_clock` started with the frame.
-    Exposure(const Stage& stage, FrameRequest request, Workers& workers, const Stopwatch& setup_clock);
+    Exposure(const Stage& stage, const Shutter& shutter, const FrameRequest& request, Workers& workers,
+             const Stopwatch& setup_clock);
 
     /// Runs one round, of at most `samples`, or else the rest of one that was stopped.
     void step(int samples);
@@ -24,7 +26,10 @@ public:
 private:
     /// The most that the next round may add; 0 if the frame has all its samples.
     [[nodiscard]] int samples_due() const;
+    void trace_labels();
     void run_round();
+    /// Brings the sharp film, if there is one, up to that many samples.
+    void catch_up_sharp(int samples);
     /// In parallel, with tiles of a size that suits this many samples for each pixel.
     void for_each_tile(int samples, const std::function<void(Worker&, const PixelRect&)>& trace);
     void report_progress(const FrameStats& stats) const;
@@ -43,13 +48,16 @@ private:
     Film film_;
     std::optional<AdaptiveBlocks> blocks_;
     TileTracer tracer_;
+    /// It is dropped when its work is done.
+    std::optional<LabelTracer> labels_;
+    /// The same frame with its shutter closed, for the pass that needs it.
+    std::unique_ptr<Exposure> sharp_;
 
     /// The samples of each unsettled pixel before and after the current round. They are equal between rounds.
     int taken_ = 0;
     int goal_ = 0;
     std::uint64_t samples_before_round_ = 0;
     double active_share_ = 1;
-    bool lacks_central_samples_ = film_.needs_central_samples();
     bool is_finished_ = false;
 
     Stopwatch step_clock_;

@@ -34,11 +34,12 @@ void Renderer::start(const FrameRequest& request) {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
         if (!state_->origins) state_->origins.emplace(scene);
-        const TimeSpan shutter = shutter_within_shot(scene, request.frame).span();
+        const Shutter own = shutter_within_shot(scene, request.frame);
+        const TimeSpan shutter = own.span();
         const Origin origin = state_->origins->at(shutter.start);
         std::optional<Stage>& stage = state_->stage;
         if (!stage || stage->origin() != origin || !stage->serves(shutter)) stage.emplace(scene, origin, shutter);
-        state_->exposure.emplace(*stage, request, state_->workers, clock);
+        state_->exposure.emplace(*stage, own, request, state_->workers, clock);
     });
 }
 

@@ -53,9 +53,10 @@ std::vector<double> node_jumps(const Rig& rig, NodeId node, TimeSpan span) {
         });
 }
 
-Shutter shutter_within_shot(const Scene& scene, int frame) {
+namespace {
+
+Shutter within_shot(const Scene& scene, int frame, Shutter shutter) {
     const Timeline& timeline = scene.timeline;
-    Shutter shutter = timeline.shutter(frame);
     if (!timeline.is_sequence) return shutter;
     const double slack = cut_slack_frames / timeline.fps;
     TimeSpan& exposure = shutter.exposure;
@@ -70,6 +71,21 @@ Shutter shutter_within_shot(const Scene& scene, int frame) {
         }
     }
     return shutter;
+}
+
+}  // namespace
+
+Shutter shutter_within_shot(const Scene& scene, int frame) {
+    return within_shot(scene, frame, scene.timeline.shutter(frame));
+}
+
+Shutter closed_shutter(const Scene& scene, int frame) {
+    const double time = scene.timeline.is_sequence ? scene.timeline.frame_start(frame) : scene.timeline.still.start;
+    return within_shot(scene, frame, {{time, time}});
+}
+
+Shutter label_shutter(const Scene& scene, Labels labels, int frame) {
+    return labels == Labels::sharp ? closed_shutter(scene, frame) : shutter_within_shot(scene, frame);
 }
 
 }  // namespace smear

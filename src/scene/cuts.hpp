@@ -15,5 +15,9 @@ std::vector<double> node_jumps(const Rig& rig, NodeId node, TimeSpan span);
 
 /// The frame's shutter, cut short where it would reach across a jump of the camera at any frame's time.
 Shutter shutter_within_shot(const Scene& scene, int frame);
+/// A shutter that is open only at the frame's time, for all rows. A still's time is that at which its shutter opens.
+Shutter closed_shutter(const Scene& scene, int frame);
+/// The one of those two that labels are taken under.
+Shutter label_shutter(const Scene& scene, Labels labels, int frame);
 
 }  // namespace smear

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -15,12 +16,14 @@ enum class PassSource {
     squares,
     /// The sums of the first surfaces' albedos and normals.
     surfaces,
-    /// The one sample that stands for the pixel, where a mean would be of no surface at all.
-    central,
+    /// The one ray that stands for the pixel, where a mean would be of no surface at all.
+    label,
     /// How many samples saw each object.
     mattes,
     /// The central sample, the sums of the first rough surfaces' albedos and normals, and the colour in two batches.
-    denoising
+    denoising,
+    /// Another film, with the shutter closed.
+    sharp
 };
 
 /// How the renders of separate sample ranges combine.
@@ -51,8 +54,8 @@ struct Pass {
 inline constexpr std::array pass_table{
     Pass{"albedo", "albedo.R albedo.G albedo.B", PassSource::surfaces, MergeRule::mean},
     Pass{"normal", "normal.X normal.Y normal.Z", PassSource::surfaces, MergeRule::mean},
-    Pass{"depth", "Z", PassSource::central, MergeRule::same},
-    Pass{"motion", "motion.u motion.v", PassSource::central, MergeRule::same},
+    Pass{"depth", "Z", PassSource::label, MergeRule::same},
+    Pass{"motion", "motion.u motion.v", PassSource::label, MergeRule::same},
     Pass{"cryptomatte",
          "CryptoObject00.R CryptoObject00.G CryptoObject00.B CryptoObject00.A "
          "CryptoObject01.R CryptoObject01.G CryptoObject01.B CryptoObject01.A "
@@ -65,10 +68,18 @@ inline constexpr std::array pass_table{
          "guide.Z "
          "guide.next.u guide.next.v guide.next.Z guide.previous.u guide.previous.v guide.previous.Z",
          PassSource::denoising, MergeRule::mean},
+    Pass{"motion_back", "motion_back.u motion_back.v", PassSource::label, MergeRule::same},
+    Pass{"occlusion", "occlusion", PassSource::label, MergeRule::same},
+    Pass{"id", "id", PassSource::label, MergeRule::same},
+    Pass{"position", "P.X P.Y P.Z", PassSource::label, MergeRule::same},
+    Pass{"sharp", "sharp.R sharp.G sharp.B", PassSource::sharp, MergeRule::mean},
 };
 
-inline constexpr std::size_t guides_row = 7;
-static_assert(pass_table[guides_row].name == "guides");
+consteval std::size_t row_of_pass(std::string_view name) {
+    return static_cast<std::size_t>(std::ranges::find(pass_table, name, &Pass::name) - pass_table.begin());
+}
+
+inline constexpr std::size_t guides_row = row_of_pass("guides");
 /// The one channel of the guides that is no mean, but the variance of one.
 inline constexpr std::string_view guide_variance_channel = "guide.variance";
 
@@ -84,6 +95,7 @@ public:
     [[nodiscard]] bool has(std::size_t row) const { return (rows_ >> row & 1U) != 0; }
     [[nodiscard]] bool empty() const { return rows_ == 0; }
     [[nodiscard]] bool need(PassSource source) const;
+    friend bool operator==(const Passes&, const Passes&) = default;
 
 private:
     static_assert(pass_table.size() <= 32);

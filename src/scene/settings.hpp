@@ -5,13 +5,14 @@
 #include "image/color.hpp"
 #include "lights/light_strategy.hpp"
 #include "scene/passes.hpp"
+#include "smear/denoise.hpp"
 
 namespace smear {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Integrator { path_trace, normals };
-/// `frame` cleans each frame alone, and `film` then steadies it against its neighbours.
-enum class Denoise { off, frame, film };
+/// Whether depth, motion and the like come from one of the colour's own samples, or from a ray at the frame's time.
+enum class Labels { blurred, sharp };
 
 inline constexpr int max_samples_per_pixel = 1 << 24;
 inline constexpr int max_threads = 4096;
@@ -39,6 +40,7 @@ struct RenderSettings {
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;
+    Labels labels = Labels::blurred;
     bool deep = false;
     /// A `Renderer` leaves this to `DenoisedShot`.
     Denoise denoise = Denoise::off;

@@ -13,6 +13,7 @@
 #include "scene/limits.hpp"
 #include "sequence/display_record.hpp"
 #include "sequence/plan.hpp"
+#include "sequence/stamp.hpp"
 #include "smear/image_file.hpp"
 
 namespace smear {
@@ -48,7 +49,7 @@ struct GuidedFiles {
             if (abs(frame / 2) > limits::first_frame.high) refuse("its frame number is damaged");
             if (files.empty()) first = image;
             if (image.width != first.width || image.height != first.height ||
-                image.metadata["smear/scene"] != first.metadata["smear/scene"])
+                !is_same_shot(image.metadata, first.metadata))
                 refuse(fmt::format("it is of another scene, layer or size than {}", paths.front().string()));
             if (!files.emplace(frame, path).second)
                 refuse(fmt::format("it is frame {}, and so is {}", frame, files.at(frame).string()));

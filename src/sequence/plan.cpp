@@ -182,6 +182,7 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
         if (shot.still && shot.settings.denoise == Denoise::film) shot.settings.denoise = Denoise::frame;
         shot.size = options.crop ? ImageSize{options.crop->width, options.crop->height}
                                  : ImageSize{shot.settings.width, shot.settings.height};
+        shot.origins = std::make_shared<const OriginChooser>(scene);
         shots.push_back(std::move(shot));
     };
     const auto is_for_layers = [&](const fs::path& output) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "compile/origin.hpp"
 #include "loader/load_scene.hpp"
 #include "sequence/job_options.hpp"
 
@@ -35,6 +36,8 @@ struct Shot {
     ImageSize size;
     /// The scene asks for denoising, and the kind of output rules it out.
     bool drops_denoising = false;
+    /// For its stamps.
+    std::shared_ptr<const OriginChooser> origins;
 };
 
 /// For a layer of that name. Throws `InputError` unless it is an image or a video.

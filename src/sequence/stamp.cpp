@@ -6,6 +6,7 @@
 #include "base/fingerprint.hpp"
 #include "image/exr.hpp"
 #include "image/png.hpp"
+#include "sequence/motion_digest.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -18,8 +19,13 @@ std::string entry_of(const Stamp& stamp, const std::string& key) { return stamp.
 // The scene's own settings are in its fingerprint, as is `--set`. Only what other options can change is spelt out.
 Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const JobOptions& options) {
     const RenderSettings& settings = shot.settings;
-    Fingerprint scene;
-    scene.add(fmt::format("{} {} {}", loaded.fingerprint, static_cast<int>(loaded.dialect), shot.layer));
+    const auto of_this_shot = [&](std::uint64_t digest) {
+        Fingerprint own;
+        own.add(fmt::format("{} {} {}", digest, static_cast<int>(loaded.dialect), shot.layer));
+        return fmt::format("{:016x}", own.value());
+    };
+    const std::uint64_t motion =
+        motion_digest(*shot.scene, *shot.origins, settings, frame).value_or(loaded.fingerprint);
     const PixelRect area = options.crop.value_or(PixelRect{0, 0, settings.width, settings.height});
     std::string picture = fmt::format("size {}x{} area {},{},{},{} seed {}", settings.width, settings.height, area.x,
                                       area.y, area.width, area.height, settings.seed);
@@ -34,17 +40,26 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
     return {{"smear/format", std::to_string(stamp_format)},
             {"smear/version", SMEAR_VERSION},
             {"smear/frame", std::to_string(frame)},
-            {"smear/scene", fmt::format("{:016x}", scene.value())},
+            {"smear/scene", of_this_shot(loaded.fingerprint)},
+            {"smear/structure", of_this_shot(loaded.structure)},
+            {"smear/motion", fmt::format("{:016x}", motion)},
             {"smear/picture", picture},
             {"smear/quality", fmt::format("{} time_limit {} half {}", samples, options.time_limit, options.half)}};
+}
+
+bool is_same_shot(const Stamp& a, const Stamp& b) {
+    return entry_of(a, "smear/scene") == entry_of(b, "smear/scene") ||
+           (a.contains("smear/structure") && entry_of(a, "smear/structure") == entry_of(b, "smear/structure"));
 }
 
 std::string picture_difference(const Stamp& found, const Stamp& stamp) {
     const auto differs = [&](const std::string& key) { return entry_of(found, key) != entry_of(stamp, key); };
     if (!found.contains("smear/scene")) return "not rendered by smear";
-    if (differs("smear/scene")) return "from a different scene, or one whose files have changed";
+    if (!is_same_shot(found, stamp)) return "from a different scene, or one whose files have changed";
     if (differs("smear/frame")) return "of a different frame";
-    return differs("smear/picture") ? "rendered with a different size, crop, seed, passes or denoising" : "";
+    if (differs("smear/picture")) return "rendered with a different size, crop, seed, passes or denoising";
+    return differs("smear/scene") && differs("smear/motion") ? "from a different scene, whose keyframes differ there"
+                                                             : "";
 }
 
 std::string why_stale(std::string_view bytes, const Stamp& stamp) {

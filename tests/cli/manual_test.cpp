@@ -72,7 +72,7 @@ TEST_F(Help, ManPageManualAndCompletionKnowEveryCommandAndOption) {
     std::string man_page = read_file(SMEAR_SOURCE_DIR "/scripts/packaging/smear.1");
     std::erase(man_page, '\\');
     const std::string reference = read_file(SMEAR_SOURCE_DIR "/docs/cli.md"), commands = completions("''");
-    EXPECT_EQ(commands, "--help --version render check pose plot diff test merge denoise farm init\n");
+    EXPECT_EQ(commands, "--help --version render view check pose plot diff test merge denoise farm init\n");
     for (const std::string_view command : split(commands, " ")) {
         const std::string words = command.starts_with('-') ? "" : completions(std::string(command) + " --");
         EXPECT_TRUE(command != "render" || mentions(words, "--output --frames --spp"));

@@ -48,7 +48,10 @@ TEST(ShearedNode, PlotsTheLengthsOfItsAxes) {
 TEST(ShearedNode, MovesItsPointsAlongAnEllipse) {
     // A frame later, (1, 0) has come to (0, 0.5). A unit is 10 pixels.
     const Scene scene = spinning_under_a_stretch(Sphere{}, 0);
-    const auto [u, v] = MotionVectors(scene, 0, 20).of({.object = 0, .position = {1, 0, 0}});
+    const auto [u, v] = MotionVectors(scene, {.height = 20}, 0, MotionVectors::Toward::next)
+                            .of({.object = 0, .position = {1, 0, 0}})
+                            .value()
+                            .shift;
     EXPECT_NEAR(u, -10, 1e-9);
     EXPECT_NEAR(v, 5, 1e-9);
 }

@@ -7,6 +7,16 @@
 #include <smear/motion.hpp>
 #include <smear/scene_file.hpp>
 
+/// A scene from text, with a mesh from arrays.
+bool shows_a_triangle() {
+    const std::array<double, 9> points{-1, -1, 0, 1, -1, 0, 0, 1, 0};
+    const std::array<std::int64_t, 3> faces{0, 1, 2};
+    smear::SceneFile scene = smear::SceneFile::from_text(
+        {R"({"graph": [{"type": "mesh", "mesh": "sail"}]})", ".", {{"sail", smear::ArrayMesh({points, faces})}}});
+    const smear::Image image = scene.render(0, {.width = 9, .height = 9, .passes = {{"id"}}});
+    return image.find("id")->values[40] == 1 && scene.camera(0).intrinsics[0][0] > 0;
+}
+
 int main() try {
     smear::SceneFile scene("scene.json");
     const smear::Image image = scene.render(3, {.width = 64, .height = 36, .seed = 1, .measure_noise = true});
@@ -21,7 +31,7 @@ int main() try {
     try {
         (void)scene.pose("no such node", 0);
     } catch (const smear::InputError&) {
-        return result.passed && moves && smear::heat_map(image, again).width == 64 ? 0 : 1;
+        return result.passed && moves && shows_a_triangle() && smear::heat_map(image, again).width == 64 ? 0 : 1;
     }
     return 1;
 } catch (const std::exception& error) {

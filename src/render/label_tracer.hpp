@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include "film/motion_vector.hpp"
+#include "render/tile_tracer.hpp"
+
+namespace smear {
+
+/// Traces the rays that only labels need: those at the frame's time, and those that look for a point a frame later.
+class LabelTracer {
+public:
+    /// All three must outlive it.
+    LabelTracer(const Stage& stage, const FrameRequest& request, Film& film);
+
+    [[nodiscard]] bool has_work() const { return now_ || later_; }
+    /// Labels that are not sharp must have their central samples by now. Threads may trace different tiles at once.
+    void trace(Worker& worker, const PixelRect& tile);
+
+private:
+    [[nodiscard]] Sight centre_of(Vec2<int> pixel) const;
+    void add_sharp_labels(Worker& worker, std::span<const Vec2<int>> pixels);
+    void add_occlusion(Worker& worker, std::span<const Vec2<int>> pixels);
+    [[nodiscard]] bool hides(const FirstHit& found, const FirstHit& point, double depth) const;
+
+    const Scene& scene_;
+    Film& film_;
+    /// The request's, with paths that end at their first hit.
+    RenderSettings settings_;
+    tbb::enumerable_thread_specific<MotionVectors> vectors_;
+    std::optional<Frame> now_;
+    /// Set if a sequence of meshes has another topology a frame later.
+    std::optional<Stage> later_stage_;
+    std::optional<Frame> later_;
+};
+
+}  // namespace smear

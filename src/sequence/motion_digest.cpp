@@ -1,0 +1,147 @@
+#include "sequence/motion_digest.hpp"
+
+#include "animation/motion.hpp"
+#include "base/cancel.hpp"
+#include "base/fingerprint.hpp"
+#include "compile/movers.hpp"
+#include "denoise/steady.hpp"
+#include "scene/cuts.hpp"
+
+namespace smear {
+namespace {
+
+/// Shares of a piece, with no pattern that a ringing could hide in.
+constexpr std::array probes{0.0, 0.19, 0.47, 0.83, 0.999};
+/// A motion with more breaks than this in one frame is left to `doubts`.
+constexpr int most_pieces = 20'000;
+
+class MotionDigest {
+public:
+    explicit MotionDigest(TimeSpan span) : span_(span) {}
+
+    template <class... Values>
+    void add(Values... values) {
+        (add_one(values), ...);
+    }
+
+    void add_drive(const Drive& drive) {
+        add(drive.motion != nullptr);
+        if (!drive.motion) return add(drive.fixed);
+        const Motion& motion = *drive.motion;
+        for_each_piece([&](double time) { return motion.next_break(time); },
+                       [&](TimeSpan piece) {
+                           for (const double probe : probes) add(motion.at(piece.at(probe)));
+                           const Quat rotation = motion.rotation_at(piece.at(0.5));
+                           const MotionBounds bounds = motion.bounds(piece);
+                           add(rotation.w, rotation.v, bounds.frequency);
+                           for (const CurveBounds& axis : bounds.axes)
+                               add(axis.range.low, axis.range.high, axis.slope, axis.bend);
+                       });
+    }
+
+    template <class Owner, class Table>
+    void add_properties(const Owner& owner, const Table& table) {
+        for (const Property<Owner>& property : table) add_drive(owner.*property.drive);
+    }
+
+    /// A link that lags depends on the past too, so nodes and cameras with links count by where they end up.
+    void add_rig(const Rig& rig) {
+        for (NodeId node = 0; node < rig.size(); ++node) {
+            throw_if_cancelled();
+            const NodeSetup& setup = rig.setup(node);
+            for (const Drive* drive : setup.drives()) add_drive(*drive);
+            add_drive(setup.present);
+            if (!setup.follow && !setup.aim) continue;
+            for_each_piece([&](double time) { return rig.next_break(node, time); },
+                           [&](TimeSpan piece) {
+                               const Affine matrix = rig.world_matrix(node, piece.at(0.5));
+                               add(matrix.translation, matrix.columns[0], matrix.columns[1], matrix.columns[2]);
+                           });
+        }
+        for (const Drive* drive : rig.camera_setup().drives()) add_drive(*drive);
+        for_each_piece([&](double time) { return rig.camera_next_break(time); },
+                       [&](TimeSpan piece) {
+                           const CameraState camera = rig.camera(piece.at(0.5));
+                           add(camera.look_from, camera.look_at);
+                       });
+    }
+
+    [[nodiscard]] std::optional<std::uint64_t> value() const {
+        return doubts_ ? std::nullopt : std::optional(digest_.value());
+    }
+
+private:
+    void add_one(double value) { digest_.add_word(std::bit_cast<std::uint64_t>(value)); }
+    void add_one(const Vec3d& v) { add(v.x, v.y, v.z); }
+
+    template <class NextBreak, class Visit>
+    void for_each_piece(NextBreak next_break, Visit visit) {
+        int count = 0;
+        for (double start = span_.start; start <= span_.end && !(doubts_ |= ++count > most_pieces);) {
+            const double end = max(next_break(start), std::nextafter(start, infinity));
+            add(start);
+            visit({start, min(std::nextafter(end, -infinity), span_.end)});
+            start = end;
+        }
+    }
+
+    TimeSpan span_;
+    Fingerprint digest_;
+    bool doubts_ = false;
+};
+
+/// How many frames on either side a frame looks at.
+int frames_watched(const RenderSettings& settings) {
+    if (settings.denoise == Denoise::film) return steadying_reach + 1;
+    const Passes& passes = settings.passes;
+    return settings.denoise == Denoise::frame || passes.has(guides_row) || passes.has(row_of_pass("motion")) ||
+                   passes.has(row_of_pass("motion_back")) || passes.has(row_of_pass("occlusion"))
+               ? 1
+               : 0;
+}
+
+/// What a `Stage` decides from the whole of time. It changes which rays are traced, and how they round.
+void add_lasting_choices(const Scene& scene, MotionDigest& digest) {
+    for (const Material& material : scene.materials) {
+        digest.add(material.ever_emits(), material.ever_shows(), min_of(material.opacity.range(all_time).low) < 1,
+                   material.transmission.range(all_time).high.x > 0,
+                   min_of(material.attenuation_color.range(all_time).low) < 1);
+    }
+    for (const Light& light : scene.lights)
+        digest.add(light.size.range(all_time).high, light.radius.range(all_time).high);
+}
+
+void add_origin(const Scene& scene, const Origin& origin, MotionDigest& digest) {
+    digest.add(origin.point);
+    for (const Object& object : scene.objects) {
+        if (std::holds_alternative<Sphere>(object.shape))
+            digest.add(ObjectMover(*scene.rig, object, origin, 1).is_vast_sphere());
+    }
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChooser& origins,
+                                           const RenderSettings& settings, int frame) {
+    const Timeline& timeline = scene.timeline;
+    const int reach = frames_watched(settings);
+    // A cut just outside a shutter shortens it.
+    const double margin = (reach + 2 * cut_slack_frames) / timeline.fps;
+    const TimeSpan shutter = timeline.shutter(frame).span();
+    MotionDigest digest({shutter.start - margin, shutter.end + margin});
+    digest.add(min(timeline.last_frame() - frame, reach));
+
+    digest.add_rig(*scene.rig);
+    for (const Material& material : scene.materials) digest.add_properties(material, material_properties);
+    for (const Light& light : scene.lights) digest.add_properties(light, light_properties(light.kind));
+    digest.add_properties(scene.environment, environment_properties);
+    if (scene.environment.sun) digest.add_properties(*scene.environment.sun, sun_properties);
+
+    add_lasting_choices(scene, digest);
+    const int traced = settings.denoise == Denoise::film ? steadying_reach : 0;
+    for (int other = frame - traced; other <= frame + traced; ++other)
+        add_origin(scene, origins.at(shutter_within_shot(scene, other).span().start), digest);
+    return digest.value();
+}
+
+}  // namespace smear
