@@ -1,0 +1,88 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/rig.hpp"
+#include "scene/timeline.hpp"
+#include "smear/image.hpp"
+
+namespace smear {
+
+/// What the page asks to see.
+struct Wish {
+    /// The page counts them, to know which one a picture answers.
+    int number = 0;
+    /// Not set for the first.
+    std::optional<int> frame;
+    /// A row of `pass_table`, or none for the colour.
+    std::optional<std::size_t> pass;
+    bool denoises = true;
+    /// `look_from` and `look_at`, in place of the scene's camera.
+    std::optional<std::array<Vec3d, 2>> orbit;
+};
+
+/// A picture, and all that the page says of it.
+struct Shown {
+    Wish wish;
+    std::string png;
+    /// Has only the channel `id`, and the names that go with it.
+    Image ids;
+    Timeline timeline;
+    int frame = 0;
+    /// Of the finished picture. A coarse one is smaller.
+    int width = 0;
+    int height = 0;
+    int samples = 0;
+    int most_samples = 0;
+    bool is_denoised = false;
+    double seconds = 0;
+    CameraState camera;
+    /// The depth at the picture's centre, or else the distance to what the camera looks at.
+    double pivot = 0;
+};
+
+/// All that the renderer's thread and the server's threads tell each other.
+class Board {
+public:
+    struct News {
+        /// Grows with every change.
+        std::uint64_t version = 0;
+        /// The last good picture, if there has been one.
+        std::shared_ptr<const Shown> shown;
+        std::string error;
+        std::vector<std::string> warnings;
+    };
+
+    void post(const std::function<void(News&)>& change);
+    /// Waits a few seconds at most for a later version than `known`.
+    [[nodiscard]] News news_after(std::uint64_t known);
+    [[nodiscard]] News news();
+
+    void wish_for(const Wish& wish);
+    /// Has the renderer drop its work and start again.
+    void disturb();
+    /// Waits until it has been disturbed, and gives the latest wish. There is none once it is closed.
+    [[nodiscard]] std::optional<Wish> next_wish();
+    /// True from a disturbance until the next wish is taken.
+    [[nodiscard]] const std::atomic<bool>& is_disturbed() const { return is_disturbed_; }
+
+    /// Ends all waiting, for good.
+    void close();
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    News news_;
+    Wish wish_;
+    std::atomic<bool> is_disturbed_{true};
+    bool is_closed_ = false;
+};
+
+}  // namespace smear

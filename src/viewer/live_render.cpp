@@ -1,0 +1,167 @@
+#include "viewer/live_render.hpp"
+
+#include "denoise/denoiser.hpp"
+#include "image/png.hpp"
+#include "render/arena.hpp"
+#include "scene/cuts.hpp"
+#include "viewer/pass_picture.hpp"
+
+namespace smear {
+namespace {
+
+/// The first picture has about this many pixels, and this many samples.
+constexpr double coarse_pixels = 160 * 90;
+constexpr int coarse_samples = 2;
+/// A picture is first denoised at this many samples, and again whenever it has this many times more.
+constexpr int denoising_step = 4;
+
+int frame_for(const Wish& wish, const Timeline& timeline) {
+    return std::clamp(wish.frame.value_or(timeline.first_frame), timeline.first_frame, timeline.last_frame());
+}
+
+}  // namespace
+
+LiveRender::LiveRender(Load load, std::optional<int> threads, Board& board)
+    : load_(std::move(load)), threads_(threads), board_(board), thread_([this] { run(); }) {}
+
+LiveRender::~LiveRender() {
+    board_.close();
+    thread_.join();
+}
+
+void LiveRender::look_for_changes() {
+    const std::scoped_lock lock(files_mutex_);
+    if (files_.changed().empty()) return;
+    files_ = {};
+    needs_loading_ = true;
+    board_.disturb();
+}
+
+void LiveRender::watch_files() {
+    const std::scoped_lock lock(files_mutex_);
+    files_ = assets_.versions();
+}
+
+void LiveRender::run() {
+    while (const std::optional<Wish> wish = board_.next_wish()) {
+        clock_ = {};
+        try {
+            if (needs_loading_.exchange(false) || (is_orbiting_ && !wish->orbit)) reload();
+            if (!renderer_) continue;
+            aim_camera(*wish);
+            refine(*wish);
+        } catch (const Cancelled&) {
+            // The next wish takes over.
+        } catch (const std::exception& error) {
+            board_.post([&](Board::News& news) { news.error = error.what(); });
+        }
+    }
+}
+
+// A scene that fails to load leaves the last good one in place.
+void LiveRender::reload() {
+    assets_.begin_again();
+    auto loaded = std::make_unique<LoadedScene>();
+    std::string failure;
+    try {
+        Arena(threads_.value_or(0)).run([&] { *loaded = load_(assets_); });
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    watch_files();
+    board_.post([&](Board::News& news) {
+        news.error = failure;
+        if (failure.empty()) news.warnings = loaded->warnings;
+    });
+    if (!failure.empty()) return;
+    renderer_ = std::make_unique<Renderer>(loaded->whole, threads_.value_or(loaded->whole.settings.threads));
+    renderer_->stop_token().watch(&board_.is_disturbed());
+    loaded_ = std::move(loaded);
+    is_orbiting_ = false;
+}
+
+// Nothing that a renderer keeps between frames depends on the camera, so an orbit builds no tree again.
+void LiveRender::aim_camera(const Wish& wish) {
+    if (!wish.orbit) return;
+    const Scene& scene = loaded_->whole;
+    const CameraState own = scene.rig->camera(closed_shutter(scene, frame_for(wish, scene.timeline)).exposure.start);
+    const auto& [look_from, look_at] = *wish.orbit;
+    std::const_pointer_cast<Rig>(scene.rig)->set_camera({.look_from = look_from,
+                                                         .look_at = look_at,
+                                                         .vfov = own.vfov,
+                                                         .aperture_radius = own.aperture_radius,
+                                                         .focus_distance = length(look_at - look_from),
+                                                         .orthographic = own.ortho_height.has_value(),
+                                                         .ortho_height = own.ortho_height.value_or(2)});
+    is_orbiting_ = true;
+}
+
+void LiveRender::refine(const Wish& wish) {
+    const Scene& scene = loaded_->whole;
+    FrameRequest request{scene.settings, frame_for(wish, scene.timeline)};
+    RenderSettings& settings = request.settings;
+    settings.deep = false;
+    settings.labels = Labels::sharp;
+    settings.passes = {};
+    for (const std::size_t row : {row_of_pass("id"), row_of_pass("depth"), wish.pass.value_or(row_of_pass("id"))})
+        settings.passes.add(row);
+
+    FrameRequest coarse = request;
+    const double scale = min(sqrt(coarse_pixels / settings.width / settings.height), 1.0);
+    coarse.settings.width = static_cast<int>(std::ceil(settings.width * scale));
+    coarse.settings.height = static_cast<int>(std::ceil(settings.height * scale));
+    coarse.settings.max_samples = min(coarse_samples, settings.max_samples);
+    show(wish, renderer_->render(coarse), false);
+
+    const bool denoises = wish.denoises && !wish.pass && can_denoise();
+    if (denoises) settings.passes.add(guides_row);
+    renderer_->start(request);
+    bool wants_more = true;
+    for (int goal = 1, taken = 0; wants_more; goal *= denoises ? denoising_step : 2) {
+        RenderedFrame frame;
+        for (; wants_more && taken < goal; taken = frame.stats.samples_per_pixel) {
+            wants_more = renderer_->step(goal - taken);
+            frame = renderer_->snapshot();
+        }
+        const bool cleans = denoises && (goal > 1 || !wants_more);
+        if (cleans) frame.image = denoised(std::move(frame.image));
+        show(wish, frame, cleans);
+    }
+}
+
+Image LiveRender::denoised(Image image) {
+    Image clean;
+    renderer_->arena().run([&] {
+        Denoiser denoiser({Denoise::frame, loaded_->whole.settings.display, [&](int) { return std::move(image); },
+                           [](int) { return true; }, false, false},
+                          renderer_->arena().threads());
+        clean = denoiser.denoise(0).image;
+    });
+    return clean;
+}
+
+void LiveRender::show(const Wish& wish, const RenderedFrame& frame, bool is_denoised) {
+    const Scene& scene = loaded_->whole;
+    const Image& image = frame.image;
+    auto shown = std::make_shared<Shown>(Shown{.wish = wish,
+                                               .ids = {image.width, image.height, {*image.find("id")}, image.metadata},
+                                               .timeline = scene.timeline,
+                                               .frame = frame_for(wish, scene.timeline),
+                                               .width = scene.settings.width,
+                                               .height = scene.settings.height,
+                                               .samples = frame.stats.samples_per_pixel,
+                                               .most_samples = scene.settings.max_samples,
+                                               .is_denoised = is_denoised});
+    const bool is_light = !wish.pass || pass_table[*wish.pass].source == PassSource::sharp;
+    const Display display = is_light ? scene.settings.display : Display{};
+    shown->png =
+        wish.pass ? encode_png(pass_picture(image, pass_table[*wish.pass]), display) : encode_png(image, display);
+    shown->camera = scene.rig->camera(closed_shutter(scene, shown->frame).exposure.start);
+    const std::size_t centre = std::size_t{1} * (image.height / 2) * image.width + image.width / 2;
+    shown->pivot = image.find("id")->values[centre] > 0 ? image.find("Z")->values[centre]
+                                                        : length(shown->camera.look_at - shown->camera.look_from);
+    shown->seconds = clock_.seconds();
+    board_.post([&](Board::News& news) { news.shown = std::move(shown); });
+}
+
+}  // namespace smear

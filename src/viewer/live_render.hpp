@@ -1,0 +1,52 @@
+#pragma once
+
+#include <thread>
+
+#include "base/stopwatch.hpp"
+#include "loader/assets.hpp"
+#include "loader/load_scene.hpp"
+#include "render/renderer.hpp"
+#include "viewer/board.hpp"
+
+namespace smear {
+
+/// Keeps a board's picture in step with its wish and with the scene's files, on a thread of its own.
+class LiveRender {
+public:
+    using Load = std::function<LoadedScene(Assets&)>;
+
+    /// `board` must outlive it, and is closed at its end. `threads` overrides the scene's.
+    LiveRender(Load load, std::optional<int> threads, Board& board);
+    LiveRender(const LiveRender&) = delete;
+    LiveRender& operator=(const LiveRender&) = delete;
+    ~LiveRender();
+
+    /// Starts again if any file has been saved. Call it often, from one thread.
+    void look_for_changes();
+
+private:
+    void run();
+    void reload();
+    void aim_camera(const Wish& wish);
+    void refine(const Wish& wish);
+    [[nodiscard]] Image denoised(Image image);
+    void show(const Wish& wish, const RenderedFrame& frame, bool is_denoised);
+    void watch_files();
+
+    Load load_;
+    std::optional<int> threads_;
+    Board& board_;
+    Assets assets_;
+    std::unique_ptr<LoadedScene> loaded_;
+    std::unique_ptr<Renderer> renderer_;
+    /// The scene's own camera has given way to the page's.
+    bool is_orbiting_ = false;
+    Stopwatch clock_;
+
+    std::mutex files_mutex_;
+    FileVersions files_;
+    std::atomic<bool> needs_loading_{true};
+    std::thread thread_;
+};
+
+}  // namespace smear

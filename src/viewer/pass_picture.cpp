@@ -1,0 +1,55 @@
+#include "viewer/pass_picture.hpp"
+
+#include "integrator/path_tracer.hpp"
+#include "sampling/sobol.hpp"
+
+namespace smear {
+namespace {
+
+/// The size that nearly all values are within, less those that stand for a miss.
+float usual_size(std::span<const Channel* const> channels) {
+    std::vector<float> sizes{0};
+    for (const Channel* channel : channels) {
+        for (const float value : channel->values) {
+            if (value != 0 && value != FirstHit().z()) sizes.push_back(abs(value));
+        }
+    }
+    const auto chosen = sizes.begin() + std::ssize(sizes) * 9 / 10;
+    std::ranges::nth_element(sizes, chosen);
+    return *chosen > 0 ? *chosen : 1;
+}
+
+Rgb color_of(std::string_view pass, const Rgb& value, float size) {
+    const auto signed_color = [](const Rgb& v) { return square(max_each(v * 0.5F + Rgb::all(0.5F), {})); };
+    if (pass == "normal") return signed_color(value);
+    if (pass == "position") return signed_color(value / size);
+    if (pass.starts_with("motion")) return signed_color(Rgb{value.x, value.y, -value.x - value.y} / size);
+    if (pass == "depth") return Rgb::all(square(max(1 - 0.8F * value.x / size, 0.0F)));
+    if (pass == "samples" || pass == "variance") return value / size;
+    if (pass != "id" || value.x == 0) return value;
+    const std::uint32_t bits = mix_bits(static_cast<std::uint32_t>(value.x));
+    const auto part = [&](int byte) { return square(0.2F + static_cast<float>(bits >> 8 * byte & 0xFF) / 320); };
+    return {part(0), part(1), part(2)};
+}
+
+}  // namespace
+
+bool is_drawable(const Pass& pass) { return pass.channel_names().size() <= 3; }
+
+Image pass_picture(const Image& image, const Pass& pass) {
+    std::vector<const Channel*> channels;
+    for (const std::string_view name : pass.channel_names()) channels.push_back(image.find(name));
+    const float size = usual_size(channels);
+    channels.resize(3, channels.back());
+    Image picture{image.width, image.height};
+    for (const char* name : {"R", "G", "B"})
+        picture.channels.push_back({name, std::vector<float>(image.pixel_count())});
+    for (std::size_t i = 0; i < image.pixel_count(); ++i) {
+        const Rgb color =
+            color_of(pass.name, {channels[0]->values[i], channels[1]->values[i], channels[2]->values[i]}, size);
+        for (int c = 0; c < 3; ++c) picture.channels[c].values[i] = color[c];
+    }
+    return picture;
+}
+
+}  // namespace smear

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace smear {
+
+class Board;
+
+extern const std::string_view viewer_page;
+
+/// Serves the page and a board on 127.0.0.1, to requests that have its random token and a local `Host`.
+class ViewerServer {
+public:
+    /// `port` may be 0 for any. Throws `OutputError` if it is taken. `board` must outlive the server, and is closed at
+    /// its end.
+    ViewerServer(Board& board, std::string title, int port);
+    ~ViewerServer();
+
+    [[nodiscard]] std::string address() const;
+
+private:
+    class Routes;
+    std::unique_ptr<Routes> routes_;
+};
+
+}  // namespace smear
