@@ -34,7 +34,9 @@ def lamp_now(thing: Any) -> Json:
     lamp |= {"intensity": power_of(light, 1 / (4 * math.pi)), "radius": light.shadow_soft_size}
     if light.type == "SPOT":
         outer = light.spot_size / 2
-        inner = min(math.acos(min(math.cos(outer) + (1 - math.cos(outer)) * light.spot_blend, 1)), outer)
+        # Blender's rim fades by a smooth step and smear's by a square. They lose as much light when smear's is narrower.
+        blend = light.spot_blend * 3 / 4
+        inner = min(math.acos(min(math.cos(outer) + (1 - math.cos(outer)) * blend, 1)), outer)
         lamp |= {"inner_angle": math.degrees(inner), "outer_angle": math.degrees(outer)}
     return lamp
 
@@ -81,10 +83,11 @@ def sky_file(image: Any, folder: Path) -> Path:
         file = folder / f"sky{file.suffix}"
         file.write_bytes(image.packed_file.data)
     elif image.source == "GENERATED" or image.is_dirty:
-        file = folder / "sky.exr"
-        copy = bpy.data.images.new("sky", *image.size, float_buffer=True)
+        # As data, its numbers are saved as they are: linear for floats, and sRGB for bytes.
+        file = folder / ("sky.exr" if image.is_float else "sky.png")
+        copy = bpy.data.images.new("sky", *image.size, float_buffer=image.is_float, is_data=True)
         copy.pixels.foreach_set(image.pixels[:])
-        copy.file_format = "OPEN_EXR"
+        copy.file_format = "OPEN_EXR" if image.is_float else "PNG"
         copy.save(filepath=str(file))
         bpy.data.images.remove(copy)
     return file

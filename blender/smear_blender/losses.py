@@ -38,7 +38,9 @@ def of_object(thing: Any) -> Iterator[str]:
         yield f"the {thing.type.lower()} object {thing.name}"
     if any(system.settings.render_type not in ("OBJECT", "COLLECTION") for system in thing.particle_systems):
         yield f"the particles or hair of {thing.name}"
-    if thing.is_shadow_catcher or thing.is_holdout or not (thing.visible_shadow and thing.visible_diffuse):
+    # Every new lamp has this flag, which for a lamp means that it lights the catchers.
+    is_catcher = thing.is_shadow_catcher and thing.type != "LIGHT"
+    if is_catcher or thing.is_holdout or not (thing.visible_shadow and thing.visible_diffuse):
         yield f"the ray visibility of {thing.name}"
     if thing.type == "LIGHT" and thing.data.type == "AREA":
         if thing.data.shape in ("DISK", "ELLIPSE"):

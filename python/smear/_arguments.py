@@ -4,6 +4,7 @@ import json
 import os
 import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -37,9 +38,10 @@ def text(name: str, value: object) -> str:
 
 
 def path(name: str, value: object) -> str:
-    if not isinstance(value, (str, os.PathLike)) or "\0" in os.fsdecode(value):
-        refuse(name, "a path", value)
-    return os.fsdecode(value)
+    with suppress(UnicodeError):
+        if isinstance(value, (str, os.PathLike)) and b"\0" not in os.fsencode(value):
+            return os.fsdecode(value)
+    refuse(name, "a path", value)
 
 
 def items(name: str, value: object, wanted: str) -> list[Any]:

@@ -59,6 +59,21 @@ TEST(SharpLabels, DepthAndTheCameraMatricesGiveBackPositionWhereverThereIsAnId) 
     }
 }
 
+/// The most that `motion_back` differs between a pixel and its neighbours on the same object.
+double change_around(const Image& image, int x, int y) {
+    double most = 0;
+    for (int i = max(x - 1, 0); i <= min(x + 1, image.width - 1); ++i) {
+        for (int j = max(y - 1, 0); j <= min(y + 1, image.height - 1); ++j) {
+            const auto change = [&](const char* name) {
+                return pixel_of(image, i, j, name) - pixel_of(image, x, y, name);
+            };
+            if (change("id") == 0)
+                most = max<double>(most, std::hypot(change("motion_back.u"), change("motion_back.v")));
+        }
+    }
+    return most;
+}
+
 // The next frame is rendered nine times finer, so that reading it between pixels costs little.
 TEST(SharpLabels, ForwardThenBackwardReturnsWhereverNothingIsOccluded) {
     constexpr int finer = 9, fine_size = finer * label_size;
@@ -76,16 +91,21 @@ TEST(SharpLabels, ForwardThenBackwardReturnsWhereverNothingIsOccluded) {
                              across = (x + 0.5 + u) * finer - 0.5, down = (y + 0.5 - v) * finer - 0.5;
                 // At an outline, only some of the four pixels around the point show its surface.
                 int returning = 0;
+                bool is_on_steep_limb = false;
                 for (int corner = 0; corner < 4; ++corner) {
                     const int i = std::clamp(static_cast<int>(across) + corner % 2, 0, fine_size - 1),
                               j = std::clamp(static_cast<int>(down) + corner / 2, 0, fine_size - 1);
+                    if (pixel_of(next, i, j, "id") != pixel_of(now, x, y, "id")) continue;
                     const double gap = std::hypot(u + pixel_of(next, i, j, "motion_back.u") / finer,
                                                   v + pixel_of(next, i, j, "motion_back.v") / finer);
-                    returning += gap < 0.05 && pixel_of(next, i, j, "id") == pixel_of(now, x, y, "id") ? 1 : 0;
+                    returning += gap < 0.05 ? 1 : 0;
+                    // At the limb of a ball that turns, motion changes by more than that from one fine pixel to the
+                    // next.
+                    is_on_steep_limb |= gap < 0.1 && gap < 3 * change_around(next, i, j) / finer;
                 }
                 const bool is_inside = min(across, down) > 0 && max(across, down) < fine_size - 1;
                 if (pixel_of(now, x, y, "occlusion") == 0) {
-                    EXPECT_GT(returning, 0) << seed << ' ' << x << ' ' << y;
+                    EXPECT_TRUE(returning > 0 || is_on_steep_limb) << seed << ' ' << x << ' ' << y;
                 } else if (is_inside) {
                     ++occluded;
                     wrongly_occluded += returning == 4 ? 1 : 0;

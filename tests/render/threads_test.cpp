@@ -96,7 +96,10 @@ TEST_F(Threads, ObeyOnlyTheirOwnStopToken) {
 
 TEST_F(Threads, ShareAFilmAndItsProgress) {
     Scene scene = moving_scene();
-    scene.settings.passes = Passes::all();
+    for (std::size_t row = 0; row < pass_table.size(); ++row) {
+        // These two take frames of their own.
+        if (row != row_of_pass("sharp") && row != row_of_pass("occlusion")) scene.settings.passes.add(row);
+    }
     const RenderSettings& settings = scene.settings;
     const FrameRequest request{settings};
     const Stage stage(scene, {});

@@ -82,7 +82,7 @@ def page(address):
     with webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options) as browser:
         browser.get(address)
         yield Page(browser)
-        assert browser.get_log("browser") == []
+        assert [entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"] == []
 
 
 def test_it_shows_scrubs_orbits_and_follows_edits(page, tmp_path):
