@@ -26,19 +26,22 @@ def read_exr(file: Path) -> Any:
     return np.array(dict(mi.Bitmap(str(file)).split())["<root>"], dtype=float)[..., :3]
 
 
-class Smear:
-    """Its time is that of the whole process, which reads the glTF file that Blender exports."""
+def exported(folder: Path) -> dict[str, Any]:
+    """The part of a scene that shows the glTF file which Blender exports, under its sky."""
+    bpy.ops.export_scene.gltf(filepath=str(folder / "shot.glb"), export_cameras=True)
+    return {"environment": {"file": "sky.exr", "rotate": -90}, "graph": [{"type": "gltf", "file": "shot.glb"}]}
 
-    def __init__(self, program: str, folder: Path) -> None:
+
+class Smear:
+    """Its time is that of the whole process, which reads its files."""
+
+    def __init__(self, program: str, folder: Path, shot: dict[str, Any], depth: int = DEPTH) -> None:
         self.program, self.folder = program, folder
-        bpy.ops.export_scene.gltf(filepath=str(folder / "shot.glb"), export_cameras=True)
         scene = {
             "animation": {"end": 1, "shutter_angle": 180, "shutter_position": "center"},
-            "render": {"max_depth": DEPTH, "filter": "box", "image": {"width": WIDTH, "height": HEIGHT}},
-            "environment": {"file": "sky.exr", "rotate": -90},
-            "graph": [{"type": "gltf", "file": "shot.glb"}],
+            "render": {"max_depth": depth, "filter": "box", "image": {"width": WIDTH, "height": HEIGHT}},
         }
-        (folder / "shot.json").write_text(json.dumps(scene))
+        (folder / "shot.json").write_text(json.dumps(scene | shot))
 
     def render(self, samples: int, seed: int, denoise: bool = False) -> Render:
         options = [f"--frame={FRAME}", f"--spp={samples}", f"--seed={seed}", "--quiet", "--output=smear.exr"]
@@ -51,7 +54,7 @@ class Smear:
 class Cycles:
     """Its time leaves out what a render of one sample costs, which is the scene's set-up and the file."""
 
-    def __init__(self, folder: Path, is_plain: bool) -> None:
+    def __init__(self, folder: Path, is_plain: bool, depth: int = DEPTH) -> None:
         """If `is_plain`, it has none of the defaults that trade bias for noise."""
         scene = bpy.context.scene
         scene.frame_set(FRAME)
@@ -65,8 +68,8 @@ class Cycles:
             cycles.use_adaptive_sampling = False
             cycles.sample_clamp_indirect = cycles.blur_glossy = 0
             cycles.transparent_max_bounces = 256
-            for kind in ("max", "diffuse", "glossy", "transmission"):
-                setattr(cycles, f"{kind}_bounces", DEPTH - 1)
+            for kind in ("max", "diffuse", "glossy", "transmission", "volume"):
+                setattr(cycles, f"{kind}_bounces", depth - 1)
         self.set_up = 0.0
         self.set_up = min(self.render(1, 0).seconds for _ in range(2))
 

@@ -4,7 +4,7 @@
 # that the linker can never give its version of an inline function to a processor that cannot run it.
 
 set(includes "")
-foreach(layer math sampling animation geometry accel materials lights compile integrator)
+foreach(layer math sampling animation geometry accel materials lights media compile integrator)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/${layer}/*.cpp)
   list(REMOVE_ITEM sources integrator/kernels.cpp)
   foreach(source IN LISTS sources)

@@ -1,5 +1,7 @@
 #include "compile/frame.hpp"
 
+#include "compile/volumes.hpp"
+
 namespace smear {
 
 namespace {
@@ -31,11 +33,14 @@ Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
              make_deformers(stage.deforming(), *stage.scene().rig, stage.origin(), shutter.span())),
       materials_(stage.scene().materials, shutter.span()),
       sky_(stage.scene().environment, stage.sky_map() ? &*stage.sky_map() : nullptr, shutter.span()),
-      lights_(stage.lamps(), sky_, world_, materials_, shutter.span()),
+      volumes_(stage.volumes() != nullptr ? std::make_unique<const Volumes>(stage, shutter, paths) : nullptr),
+      lights_(stage.lamps(), sky_, world_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
       flags_(stage.body_flags()) {
     for (std::uint32_t material = 0; material < stage.scene().materials.size(); ++material)
         flags_ |= stage.uses_material(material) ? materials_.flags(material) : 0;
     tracks_solids_ = (flags_ & MaterialRow::solid) != 0 && any_solid_needs_tracking(stage.bodies(), materials_);
 }
+
+Frame::~Frame() = default;
 
 }  // namespace smear

@@ -5,6 +5,8 @@
 
 namespace smear {
 
+class Volumes;
+
 /// All that varies, compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
 class Frame {
 public:
@@ -12,6 +14,7 @@ public:
     Frame(const Stage& stage, const Shutter& shutter, double paths = 1e7);
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;
+    ~Frame();
 
     [[nodiscard]] const Stage& stage() const { return stage_; }
     [[nodiscard]] const Shutter& shutter() const { return shutter_; }
@@ -22,6 +25,8 @@ public:
     [[nodiscard]] const MaterialTable& materials() const { return materials_; }
     [[nodiscard]] const Sky& sky() const { return sky_; }
     [[nodiscard]] const Lights& lights() const { return lights_; }
+    /// Null if the scene has none.
+    [[nodiscard]] const Volumes* volumes() const { return volumes_.get(); }
     /// The flags of `MaterialRow` and `Body` that any surface has.
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
@@ -38,6 +43,7 @@ private:
     World world_;
     MaterialTable materials_;
     Sky sky_;
+    std::unique_ptr<const Volumes> volumes_;
     Lights lights_;
     std::uint32_t flags_;
     bool tracks_solids_ = false;

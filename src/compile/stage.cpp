@@ -5,6 +5,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "compile/volumes.hpp"
+
 namespace smear {
 namespace {
 
@@ -80,11 +82,14 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
     world_.finish();
     if (cutouts_.emplace(*this).any()) world_.cutouts = &*cutouts_;
     lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, world_, bodies_);
+    if (!scene.volumes.empty()) volumes_ = std::make_unique<const VolumeStage>(scene, origin, span);
     if (!scene.environment.map) return;
     // A shadow catcher measures its light by samples alone.
     sky_map_.emplace(scene.environment.map,
                      std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0);
 }
+
+Stage::~Stage() = default;
 
 Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
     const Object& object = scene_.objects[object_number];
@@ -199,6 +204,7 @@ void Stage::add_deforming(TimeSpan span) {
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
         if (!object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
+        if (!object.uses_material_slots && !scene_.materials[object.material].ever_shows()) continue;
         for (const MeshSequence::Run& run : runs_within(object, span)) {
             const MeshPointer mesh =
                 run.first == 0 ? std::get<MeshPointer>(object.shape) : object.deformation->sequence->mesh(run.first);

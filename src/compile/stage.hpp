@@ -15,6 +15,8 @@
 
 namespace smear {
 
+struct VolumeStage;
+
 /// What never changes, and so is built once for a run: the BVH of each mesh, the still geometry, the list of what
 /// may glow, and the sky map's tables.
 class Stage {
@@ -24,6 +26,7 @@ public:
     Stage(const Scene& scene, const Origin& origin, TimeSpan span = {});
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
+    ~Stage();
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Origin& origin() const { return origin_; }
@@ -36,6 +39,8 @@ public:
 
     [[nodiscard]] const Lamps& lamps() const { return lamps_; }
     [[nodiscard]] const std::optional<SkyMap>& sky_map() const { return sky_map_; }
+    /// Null if the scene has none.
+    [[nodiscard]] const VolumeStage* volumes() const { return volumes_.get(); }
     /// Of `Body`, those that any body has.
     [[nodiscard]] std::uint32_t body_flags() const { return body_flags_; }
     [[nodiscard]] bool uses_material(std::uint32_t material) const { return used_materials_[material]; }
@@ -93,6 +98,7 @@ private:
     std::optional<MaterialCutouts> cutouts_;
     Lamps lamps_;
     std::optional<SkyMap> sky_map_;
+    std::unique_ptr<const VolumeStage> volumes_;
 
     std::uint32_t body_flags_ = 0;
 };

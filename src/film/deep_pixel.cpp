@@ -29,10 +29,15 @@ void DeepPixel::add(float z, const Rgb& color, double count) {
 
 void DeepPixel::develop(std::uint32_t count, std::vector<DeepSample>& samples) const {
     double unstopped = count;
-    for (const Slab& slab : slabs_) {
+    for (auto slab = slabs_.begin(); slab != slabs_.end(); ++slab) {
+        Vec3d color = slab->color;
+        // Haze behind the last of the samples would be hidden there.
+        const bool is_opaque = slab->count >= unstopped;
+        for (auto behind = slab + 1; is_opaque && behind != slabs_.end(); ++behind) color += behind->color;
         samples.push_back(
-            {(slab.color / unstopped).as<float>(), static_cast<float>(slab.count / unstopped), slab.front, slab.back});
-        unstopped -= slab.count;
+            {(color / unstopped).as<float>(), static_cast<float>(slab->count / unstopped), slab->front, slab->back});
+        if (is_opaque) return;
+        unstopped -= slab->count;
     }
 }
 

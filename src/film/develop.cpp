@@ -41,7 +41,7 @@ struct Film::Developer {
 
     [[nodiscard]] PassValues albedo() const { return values_of(film.surfaces_[pixel].albedo / divisor()); }
     [[nodiscard]] PassValues normal() const { return values_of(film.surfaces_[pixel].normal / divisor()); }
-    [[nodiscard]] FirstHit label() const { return film.label_of(pixel).value_or(FirstHit{}); }
+    [[nodiscard]] Label label() const { return film.label_of(pixel).value_or(Label{}); }
     [[nodiscard]] PassValues depth() const { return {label().z()}; }
     [[nodiscard]] PassValues shift_by(MotionVectors& vectors) const {
         const auto arrival = film.label_of(pixel) ? vectors.of(label()) : std::nullopt;
@@ -77,10 +77,10 @@ struct Film::Developer {
     [[nodiscard]] PassValues guides() {
         const GuideSums& sums = film.guides_[pixel];
         const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor();
-        const std::optional<FirstHit>& central = film.centrals_[pixel];
+        const std::optional<Label>& central = film.centrals_[pixel];
         const auto [next, previous] = central ? guide_motion.of(*central) : std::array<Vec3d, 2>{};
         return {color.x,    color.y,   color.z,         facing.x,
-                facing.y,   facing.z,  sums.variance(), central.value_or(FirstHit{}).z(),
+                facing.y,   facing.z,  sums.variance(), central.value_or(Label{}).z(),
                 next.x,     next.y,    next.z,          previous.x,
                 previous.y, previous.z};
     }
@@ -130,7 +130,7 @@ DeepImage Film::develop_deep(const PixelRect& part) const {
                 if (darkness > 0)
                     pixel.add(static_cast<float>(shadow->depth / shadow->count), {}, shadow->count * darkness);
                 if (!settings_.transparent_background && darkness < 1)
-                    pixel.add(FirstHit().z(), (shadow->behind * (1 - darkness)).as<float>(),
+                    pixel.add(Label().z(), (shadow->behind * (1 - darkness)).as<float>(),
                               shadow->count * (1 - darkness));
             }
             pixel.develop(count_at(x, y), image.samples);

@@ -64,8 +64,9 @@ public:
     std::vector<Box3d> run() {
         const World& world = frame_.world();
         const Sky& sky = frame_.sky();
-        // A light that changes may flash on anything.
-        if ((frame_.flags() & MaterialRow::varies) != 0 || sky.varies() || frame_.lights().vary())
+        // A light that changes may flash on anything, and a medium may have a faint wisp or a thin beam anywhere.
+        if (frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 || sky.varies() ||
+            frame_.lights().vary())
             return {whole_screen};
         if (views_.size() > 1) {
             // To a moving camera, everything moves.

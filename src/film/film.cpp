@@ -50,11 +50,11 @@ void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const Firs
         if (is_finite(hit.normal)) surfaces_[pixel].normal += hit.normal.as<double>();
     }
     if (!mattes_.empty() && hit.object != no_index) mattes_[pixel].add(matte_names_->id_of(hit.object), 1);
-    if (hit.caught) {
-        shadows_[pixel].add(hit, *hit.caught);
-    } else if (!deep_.empty() && color.alpha > 0) {
-        deep_[pixel].add(hit.z(), color.color);
-    }
+    if (hit.caught) shadows_[pixel].add(hit, *hit.caught);
+    if (deep_.empty()) return;
+    if (max_of(hit.haze.color) > 0) deep_[pixel].add(hit.haze.depth, hit.haze.color, 0);
+    if (!hit.caught && color.alpha > 0)
+        deep_[pixel].add(hit.in_medium ? hit.depth : hit.z(), max_each(color.color - hit.haze.color, {}));
 }
 
 std::array<double, 4> Film::sums_of(std::size_t pixel) const {

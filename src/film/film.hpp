@@ -25,15 +25,15 @@ public:
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
     /// The one sample that guides take their motion from, as do labels unless they are sharp.
-    void set_central_sample(const PixelSamples& pixel, const FirstHit& hit) {
+    void set_central_sample(const PixelSamples& pixel, const Label& hit) {
         centrals_[index_of(static_cast<int>(pixel.x), static_cast<int>(pixel.y))] = hit;
     }
     [[nodiscard]] bool has_central_sample_at(int x, int y) const { return centrals_[index_of(x, y)].has_value(); }
 
     [[nodiscard]] bool needs_sharp_labels() const { return !sharp_labels_.empty(); }
-    void set_sharp_label(int x, int y, const FirstHit& hit) { sharp_labels_[index_of(x, y)] = hit; }
+    void set_sharp_label(int x, int y, const Label& hit) { sharp_labels_[index_of(x, y)] = hit; }
     /// What depth, motion and the like describe, once it is traced.
-    [[nodiscard]] const std::optional<FirstHit>& label_at(int x, int y) const { return label_of(index_of(x, y)); }
+    [[nodiscard]] const std::optional<Label>& label_at(int x, int y) const { return label_of(index_of(x, y)); }
     [[nodiscard]] bool needs_occlusion() const { return !occluded_.empty(); }
     void set_occluded(int x, int y, bool is_occluded) { occluded_[index_of(x, y)] = is_occluded ? 1 : 0; }
 
@@ -63,7 +63,7 @@ private:
         return static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x);
     }
     [[nodiscard]] std::array<double, 4> sums_of(std::size_t pixel) const;
-    [[nodiscard]] const std::optional<FirstHit>& label_of(std::size_t pixel) const {
+    [[nodiscard]] const std::optional<Label>& label_of(std::size_t pixel) const {
         return (needs_sharp_labels() ? sharp_labels_ : centrals_)[pixel];
     }
     void add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit);
@@ -76,8 +76,8 @@ private:
     std::vector<Vec3d> squares_;
     std::vector<Surfaces> surfaces_;
     std::vector<GuideSums> guides_;
-    std::vector<std::optional<FirstHit>> centrals_;
-    std::vector<std::optional<FirstHit>> sharp_labels_;
+    std::vector<std::optional<Label>> centrals_;
+    std::vector<std::optional<Label>> sharp_labels_;
     std::vector<std::uint8_t> occluded_;
     std::optional<ObjectNames> object_names_;
     std::optional<MatteNames> matte_names_;

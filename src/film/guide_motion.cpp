@@ -41,7 +41,7 @@ std::vector<GuideMotion::Poses> GuideMotion::poses_of(const Object& object) cons
     return all;
 }
 
-std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const FirstHit& hit) {
+std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const Label& hit) {
     const std::optional<View>& view = views_[moment];
     if (!view) return std::nullopt;
     // The sky is a direction, and does not shift as the camera travels.
@@ -65,7 +65,7 @@ std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const FirstHit& hi
     return seen.z > 0 && is_finite(seen.as<float>()) ? std::optional(seen) : std::nullopt;
 }
 
-std::array<Vec3d, 2> GuideMotion::of(const FirstHit& hit) {
+std::array<Vec3d, 2> GuideMotion::of(const Label& hit) {
     std::array<Vec3d, 2> motions{};
     const std::optional<Vec3d> now = seen_at(0, hit);
     for (std::size_t side = 0; now && side < motions.size(); ++side) {

@@ -18,7 +18,7 @@ public:
 
     /// For the next frame and then the previous: pixels right and up, and the depth there. All three are 0 if the point
     /// is absent or behind the camera then, or if there is a cut or no such frame.
-    [[nodiscard]] std::array<Vec3d, 2> of(const FirstHit& hit);
+    [[nodiscard]] std::array<Vec3d, 2> of(const Label& hit);
 
 private:
     /// This frame, the next and the previous.
@@ -32,7 +32,7 @@ private:
     };
     [[nodiscard]] std::vector<Poses> poses_of(const Object& object) const;
     /// As `View::project`.
-    [[nodiscard]] std::optional<Vec3d> seen_at(std::size_t moment, const FirstHit& hit);
+    [[nodiscard]] std::optional<Vec3d> seen_at(std::size_t moment, const Label& hit);
 
     const Scene& scene_;
     int image_height_;

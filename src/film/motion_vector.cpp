@@ -54,7 +54,7 @@ bool MotionVectors::jumps(NodeId node, TimeSpan between) {
     return next != entry->second.end() && *next <= between.end;
 }
 
-std::optional<Vec3d> MotionVectors::deformed_point(const FirstHit& hit, TimeSpan between) {
+std::optional<Vec3d> MotionVectors::deformed_point(const Label& hit, TimeSpan between) {
     const Object& object = scene_.objects[hit.object];
     const auto [meshes, is_new] = meshes_.try_emplace(hit.object);
     if (is_new) meshes->second = meshes_within(object, watched_);
@@ -87,7 +87,7 @@ std::optional<Vec3d> MotionVectors::deformed_point(const FirstHit& hit, TimeSpan
     return hit.position + (point_at(then_) - point_at(now_));
 }
 
-std::optional<Vec3d> MotionVectors::moved_point(const FirstHit& hit, TimeSpan between) {
+std::optional<Vec3d> MotionVectors::moved_point(const Label& hit, TimeSpan between) {
     const Rig& rig = *scene_.rig;
     const Object& object = scene_.objects[hit.object];
     if (!object.uses_material_slots && !(max_of(scene_.materials[object.material].opacity.at(then_.time)) > 0))
@@ -104,7 +104,7 @@ std::optional<Vec3d> MotionVectors::moved_point(const FirstHit& hit, TimeSpan be
     return matrix_at(then_).apply(matrix_at(now_).unapply(hit.position));
 }
 
-std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, const FirstHit& hit) {
+std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, const Label& hit) {
     const TimeSpan between{min(hit.time, time), max(max(hit.time, time), next_frame_time_)};
     if (jumps(no_node, between)) return std::nullopt;
     set_time(now_, hit.time);
@@ -125,7 +125,7 @@ std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, con
     return Arrival{{shift.x, shift.y}, {to.x * half_height, -to.y * half_height}, to.z, time};
 }
 
-std::optional<MotionVectors::Arrival> MotionVectors::of(const FirstHit& hit) {
+std::optional<MotionVectors::Arrival> MotionVectors::of(const Label& hit) {
     const auto time_after = [&](double pixels_up) {
         return std::clamp(hit.time + frame_seconds_ - shutter_.rolling * pixels_up / image_height_, arrivals_.start,
                           arrivals_.end);

@@ -27,7 +27,7 @@ public:
         double time = 0;
     };
     /// None if by then the point is behind the camera, or has jumped, vanished or been cut away.
-    [[nodiscard]] std::optional<Arrival> of(const FirstHit& hit);
+    [[nodiscard]] std::optional<Arrival> of(const Label& hit);
 
     /// Holds the time of every arrival.
     [[nodiscard]] TimeSpan arrivals() const { return arrivals_; }
@@ -41,10 +41,10 @@ private:
         std::unordered_map<const MeshInMotion*, MeshPoser> meshes;
     };
 
-    [[nodiscard]] std::optional<Arrival> arrival_at(double time, const FirstHit& hit);
+    [[nodiscard]] std::optional<Arrival> arrival_at(double time, const Label& hit);
     /// Where the point is at `then_`, if it gets there without a jump within `between`.
-    [[nodiscard]] std::optional<Vec3d> moved_point(const FirstHit& hit, TimeSpan between);
-    [[nodiscard]] std::optional<Vec3d> deformed_point(const FirstHit& hit, TimeSpan between);
+    [[nodiscard]] std::optional<Vec3d> moved_point(const Label& hit, TimeSpan between);
+    [[nodiscard]] std::optional<Vec3d> deformed_point(const Label& hit, TimeSpan between);
     /// Whether the node, or for `no_node` the camera, jumps after the span's start and up to its end.
     [[nodiscard]] bool jumps(NodeId node, TimeSpan between);
     void set_time(Moment& moment, double time) const;

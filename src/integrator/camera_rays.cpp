@@ -99,7 +99,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
     paths.pdf.store(first, infinity_f);
     if (first_hits.empty()) return;
     for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
-        first_hits[paths.slot[first + lane]] = {.time = frame.shutter().span().at(time[lane])};
+        first_hits[paths.slot[first + lane]] = {{.time = frame.shutter().span().at(time[lane])}};
     });
 }
 

@@ -57,8 +57,9 @@ Mask8 end_between_catchers(Wave& wave, Uint8 flags, std::size_t first, Mask8 act
 
 void finish_catching(Wave& wave) {
     for (std::size_t slot = 0; slot < wave.colors.size(); ++slot) {
+        const Rgb haze = wave.first_hits[slot].haze.color;
         if (auto& caught = wave.first_hits[slot].caught)
-            caught->reached = luminance(std::exchange(wave.colors[slot].color, caught->behind));
+            caught->reached = luminance(std::exchange(wave.colors[slot].color, caught->behind + haze) - haze);
     }
 }
 

@@ -1,18 +1,25 @@
 #include "integrator/wave.hpp"
 
 #include "integrator/guides.hpp"
+#include "integrator/media_stage.hpp"
+#include "integrator/visibility.hpp"
 
 namespace smear {
 
 void cross_lights(Wave& wave, const HitBatch& hits) {
     const PathBatch& paths = wave.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
-        const Rgb8 light = wave.frame.lights().along(
-            wave.last_receiver(first), paths.rays.origin.load(first), paths.rays.direction.load(first),
-            hits.distance.load(first), paths.pdf.load(first), wave.weights, first_lanes(paths.rays.size - first));
-        for_each_lane(max_of(light) > 0.0F, [&](int lane) {
-            wave.add_light(paths.slot[first + lane], lane_of(light, lane) * paths.throughput[first + lane], wave.depth);
-        });
+        const auto throughput_at = [&wave, first](int lane, float distance) {
+            const Rgb throughput = wave.visibility.log().throughput_at(wave.paths, first + lane, distance);
+            return wave.media != nullptr ? throughput * wave.media->stretches().through(first + lane, distance).value()
+                                         : throughput;
+        };
+        const Rgb8 light = wave.frame.lights().along(wave.last_receiver(first), paths.rays.origin.load(first),
+                                                     paths.rays.direction.load(first), hits.distance.load(first),
+                                                     paths.pdf.load(first), wave.weights,
+                                                     first_lanes(paths.rays.size - first), throughput_at);
+        for_each_lane(max_of(light) > 0.0F,
+                      [&](int lane) { wave.add_light(paths.slot[first + lane], lane_of(light, lane), wave.depth); });
     }
 }
 

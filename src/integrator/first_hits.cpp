@@ -1,15 +1,27 @@
-#include "integrator/wave.hpp"
+#include "integrator/first_hits.hpp"
 
 namespace smear {
+namespace {
+
+SMEAR_INLINE float depth_of(const Frame& frame, const Vec3f& point, float time) {
+    const Transform1 camera = transform_of(frame.camera().at(time));
+    return dot(point - camera.translation, camera.axes.normal);
+}
+
+}  // namespace
+
+float depth_along(const Wave& wave, std::size_t ray, float distance) {
+    const RayBatch& rays = wave.paths.rays;
+    return depth_of(wave.frame, mul_add(rays.direction[ray], distance, rays.origin[ray]), rays.time[ray]);
+}
 
 void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
     const Frame& frame = wave.frame;
     for_each_lane(active, [&](int lane) {
-        const Transform1 camera = transform_of(frame.camera().at(wave.paths.rays.time[first + lane]));
         const Vec3f position = lane_of(surface.position, lane);
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
         hit.object = frame.stage().bodies()[surface.body[lane]].object;
-        hit.depth = dot(position - camera.translation, camera.axes.normal);
+        hit.depth = depth_of(frame, position, wave.paths.rays.time[first + lane]);
         hit.position = position.as<double>() + frame.stage().origin().point;
         hit.triangle = surface.triangle[lane];
         hit.local = lane_of(surface.local, lane);

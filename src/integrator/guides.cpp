@@ -40,6 +40,12 @@ void guide_at_sky(Wave& wave, const Rgb8& sky, std::size_t first, Mask8 missed) 
     });
 }
 
+void guide_in_medium(Wave& wave, std::uint32_t slot, const Rgb& albedo) {
+    FirstHit::Guide& guide = wave.first_hits[slot].guide;
+    // It keeps the normal of the glass that it is under.
+    if (guide.goes_on) guide = {guide.albedo * albedo, guide.normal, wave.depth, false};
+}
+
 void guide_at_lamp(Wave& wave, std::uint32_t slot, const Rgb& radiance) {
     FirstHit::Guide& guide = wave.first_hits[slot].guide;
     if (guide.depth == wave.depth) guide.albedo = as_albedo(guide.albedo + as_albedo(radiance));

@@ -55,22 +55,14 @@ void end_misses(Wave& wave, HitBatch& hits) {
             paths.rays.size = min(first + lane_count, count);
             continue;
         }
-        const Rgb8 throughput = paths.throughput.load(first);
         if (any(missed)) {
             const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first);
             if (wave.follows_guides()) guide_at_sky(wave, sky, first, missed);
             const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
-            pack(wave.light.color, sky * throughput);
+            pack(wave.light.color, sky * paths.throughput.load(first));
             pack(wave.light.slot, paths.slot.load(first));
         }
-        const Packing pack(active & ~missed, paths.rays.size);
-        hits.pack(pack, first);
-        pack_rays(pack, paths.rays, first, paths.rays);
-        pack(paths.throughput, throughput);
-        pack(paths.pdf, paths.pdf.load(first));
-        pack(paths.normal, paths.normal.load(first));
-        if (wave.has_clear_solids()) pack(paths.lit_point, paths.lit_point.load(first));
-        paths.pack_identity(pack, first);
+        wave.keep_paths(hits, first, active & ~missed);
     }
 }
 

@@ -3,8 +3,10 @@
 #include "integrator/camera_rays.hpp"
 #include "integrator/catcher.hpp"
 #include "integrator/detail.hpp"
+#include "integrator/first_hits.hpp"
 #include "integrator/guides.hpp"
 #include "integrator/kernels.hpp"
+#include "integrator/media_stage.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wave.hpp"
 
@@ -17,7 +19,10 @@ struct PathTracer::Scratch {
     SurfaceBatch surfaces;
     std::array<ShadowBatch, light_source_count> shadows;
     LightBatch light;
+    std::array<SampleColor, capacity> unwanted_colors;
     Visibility visibility;
+    /// Made when a frame first has media.
+    std::unique_ptr<MediaStage> media;
 };
 
 namespace {
@@ -31,13 +36,9 @@ void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 
     for_each_lane(active, [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(color, lane), 0); });
 }
 
-bool catches_shadows(const Wave& wave) {
-    return (wave.frame.flags() & MaterialRow::catches_shadows) != 0 && !wave.first_hits.empty();
-}
-
 void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
     const SurfaceBatch& surfaces = scratch.surfaces;
-    if (wave.depth == 1 && catches_shadows(wave))
+    if (wave.depth == 1 && wave.catches_shadows())
         active = active & ~end_between_catchers(wave, surfaces.flags(first), first, active);
     const Mask8 glowing = active & has_bits(surfaces.flags(first), MaterialRow::emits);
     const bool is_last = wave.depth >= wave.settings.max_depth;
@@ -49,7 +50,7 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     scratch.visibility.adjust_solids(wave.frame, wave.paths.slot.load(first), active, surface);
     const bool is_lit = wave.settings.integrator != Integrator::normals;
     const Mask8 caught =
-        wave.depth == 0 && is_lit && catches_shadows(wave) ? start_catching(wave, surface, first, active) : Mask8{};
+        wave.depth == 0 && is_lit && wave.catches_shadows() ? start_catching(wave, surface, first, active) : Mask8{};
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
     // At the last depth only lamps are looked at for certain, and no result may depend on a path's neighbours.
     if (wave.follows_guides())
@@ -60,46 +61,37 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     if (!is_last) scatter(wave, surface, first, active & ~unlit, caught);
 }
 
-void deliver_unshadowed(Wave& wave, Visibility& visibility, ShadowBatch& shadows) {
-    LightBatch& light = shadows.light;
-    const bool catches = wave.depth == 0 && catches_shadows(wave);
-    if (catches) count_open_light(wave, light);
-    const HitBatch& blockers = visibility.cast_shadows(wave.frame, wave.settings, shadows);
-    if (catches) discount_catchers_shadows(wave, light, blockers);
-
-    const std::size_t count = std::exchange(light.size, 0);
-    for (std::size_t first = 0; first < count; first += lane_count) {
-        const Packing pack(first_lanes(count - first) & equal(blockers.instance.load(first), no_index), light.size);
-        pack(light.color, light.color.load(first));
-        pack(light.slot, light.slot.load(first));
-    }
-    wave.deliver_light(light, wave.depth + 1);
-}
-
 RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
-    RayCounts counts;
     RayBatch& rays = wave.paths.rays;
+    HitBatch& hits = scratch.surfaces.hits;
     for (; rays.size > 0; ++wave.depth) {
-        counts.closest += rays.size;
-        scratch.visibility.find_hits(wave.frame, wave.settings, wave.depth, wave.paths, scratch.surfaces.hits);
-        if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, scratch.surfaces.hits);
-        end_misses(wave, scratch.surfaces.hits);
+        wave.counts.closest += rays.size;
+        wave.visibility.find_hits(wave.frame, wave.settings, wave.depth, wave.paths, hits);
+        if (wave.media != nullptr) wave.media->find_stretches(wave, hits);
+        if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, hits);
+        if (wave.media != nullptr) wave.media->fly_through(wave, hits);
+        end_misses(wave, hits);
         wave.deliver_light(wave.light, wave.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
         scratch.surfaces.fetch(wave.frame, rays, count);
         for (std::size_t first = 0; first < count; first += lane_count)
             shade(wave, scratch, first, first_lanes(count - first));
+        if (wave.media != nullptr) wave.media->scatter_collided(wave);
 
-        for (ShadowBatch& shadows : wave.shadows) {
-            shadows.rays.side_by_side = rays.side_by_side;
-            counts.shadow += shadows.rays.size = shadows.light.size;
-            if (shadows.light.size > 0) deliver_unshadowed(wave, scratch.visibility, shadows);
-        }
+        for (ShadowBatch& shadows : wave.shadows) deliver_unshadowed(wave, shadows);
         rays.side_by_side = false;
     }
-    if (catches_shadows(wave)) finish_catching(wave);
-    return counts;
+    if (wave.catches_shadows()) finish_catching(wave);
+    return wave.counts;
+}
+
+/// Labels are of surfaces, whatever lies before them.
+MediaStage* media_for(const TraceJob& job, PathTracer::Scratch& scratch) {
+    if (job.frame.volumes() == nullptr || job.colors.empty() || job.settings.integrator == Integrator::normals)
+        return nullptr;
+    if (!scratch.media) scratch.media = std::make_unique<MediaStage>();
+    return scratch.media.get();
 }
 
 }  // namespace
@@ -115,8 +107,7 @@ RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, 
 
 RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
                            std::span<FirstHit> hits) {
-    std::array<SampleColor, capacity> unused;
-    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, unused, hits, sights});
+    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, {}, hits, sights});
 }
 
 RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
@@ -126,12 +117,13 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     } else {
         start_sights(job.frame, job.settings, job.sights, scratch.paths, job.first_hits);
     }
-    const std::span<SampleColor> colors = job.colors.first(scratch.paths.rays.size);
+    const std::span<SampleColor> colors =
+        (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    RayCounts counts =
-        run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths, scratch.light,
-                    std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits},
-                   scratch);
+    RayCounts counts = run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths,
+                                   scratch.light, std::span(scratch.shadows).first(job.frame.lights().sources().size()),
+                                   colors, job.first_hits, scratch.visibility, media_for(job, scratch)},
+                                  scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

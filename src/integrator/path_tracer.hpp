@@ -25,8 +25,8 @@ struct SampleColor {
     float alpha = 0;
 };
 
-/// Where a sample's camera ray stopped. It passes through a partly opaque surface or stops there, at random.
-struct FirstHit {
+/// The point of a surface that a ray from the camera stopped at.
+struct Label {
     /// An index into `Scene::objects`, or `no_index` for a miss.
     std::uint32_t object = no_index;
     /// Along the camera's axis at `time`; not set for a miss.
@@ -37,6 +37,17 @@ struct FirstHit {
     /// As for `Body::coordinates_at`.
     std::uint32_t triangle = 0;
     Vec3f local;
+
+    /// The depth that files record.
+    [[nodiscard]] float z() const {
+        constexpr float miss = 1e10F;
+        return object == no_index || !std::isfinite(depth) ? miss : depth;
+    }
+};
+
+/// Where a sample's camera ray stopped. It passes through a partly opaque surface or a medium, or stops there, at
+/// random.
+struct FirstHit : Label {
     /// The shading normal in world space, on the camera's side of the surface; zero for a miss.
     Vec3f normal;
     /// Zero for a miss.
@@ -62,11 +73,14 @@ struct FirstHit {
     };
     Guide guide;
 
-    /// The depth that files record.
-    [[nodiscard]] float z() const {
-        constexpr float miss = 1e10F;
-        return object == no_index || !std::isfinite(depth) ? miss : depth;
-    }
+    /// The part of the sample's colour that media added along its camera ray, wherever that stopped.
+    struct Haze {
+        Rgb color;
+        float depth = 0;
+    };
+    Haze haze;
+    /// It stopped in a medium, whose object it has if there is one. Only its depth and albedo are set besides.
+    bool in_medium = false;
 };
 
 /// A ray from the centre of the lens.
@@ -96,6 +110,7 @@ public:
 
     /// Fills `colors`, and `first_hits` unless it is empty, with the samples of each of `pixels` in turn.
     /// A sample depends on the frame, the settings, its pixel and its number, and not on the others in the call.
+    /// If `colors` is empty, the hits are for labels, and rays pass through media as if there were none.
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
                     std::span<FirstHit> first_hits);

@@ -8,12 +8,23 @@
 namespace smear {
 
 /// The random choices at each point of a path, which each have a point set of their own.
-enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity, shadow };
+enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity, shadow, flight, haze };
 
 /// `layer` counts the surfaces that a ray has passed through.
 constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint32_t layer = 0) {
     return static_cast<std::uint32_t>(decision) + 8 * static_cast<std::uint32_t>(depth) + (layer << 20);
 }
+
+/// The chance that a path which has scattered `depth` times goes on. `worth` is 1 or more for one that should.
+SMEAR_INLINE Float8 survival_chance(Float8 worth, int depth) {
+    // Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
+    constexpr int deepest_certain_bounce = 64;
+    constexpr float deep_survival = 0.98F;
+    return min(depth < deepest_certain_bounce ? 1.0F : deep_survival, worth);
+}
+
+/// A path goes on for certain while its throughput is above this, and otherwise in proportion to it.
+inline constexpr float roulette_threshold = 0.25F;
 
 /// Paths that have all scattered equally often.
 struct PathBatch {
@@ -35,11 +46,11 @@ struct PathBatch {
 
     [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
 
-    /// Moves what stays the same along a path.
-    SMEAR_INLINE void pack_identity(const Packing& pack, std::size_t first) {
-        pack(slot, slot.load(first));
-        pack(seed, seed.load(first));
-        pack(reversed_index, reversed_index.load(first));
+    /// Moves what stays the same along a path, from eight of this batch or another.
+    SMEAR_INLINE void pack_identity(const Packing& pack, const PathBatch& from, std::size_t first) {
+        pack(slot, from.slot.load(first));
+        pack(seed, from.seed.load(first));
+        pack(reversed_index, from.reversed_index.load(first));
     }
 };
 

@@ -4,11 +4,6 @@
 namespace smear {
 namespace {
 
-/// A path goes on for certain while its throughput is above this, and otherwise in proportion to it.
-constexpr float roulette_threshold = 0.25F;
-/// Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
-constexpr int deepest_certain_bounce = 64;
-constexpr float deep_survival = 0.98F;
 /// A source that gives this share of a hit's light gets its shadow ray for certain. The share is small where the camera
 /// sees the hit, since the brighter source may be the one that is hidden.
 constexpr float first_certain_share = 0.03F, later_certain_share = 0.25F;
@@ -106,7 +101,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const BsdfSample bounce = bsdf.sample(heading, side);
     const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
     const Float8 worth = select(caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    const Float8 chance = min(wave.depth < deepest_certain_bounce ? 1.0F : deep_survival, worth);
+    const Float8 chance = survival_chance(worth, wave.depth);
     Float8 pdf = select(caught, std::numeric_limits<float>::min(),
                         select(glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf));
     const Mask8 goes_on = active & (survival < chance);
@@ -124,7 +119,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     pack(paths.throughput, carried * (1.0F / chance));
     pack(paths.pdf, pdf);
     pack(paths.normal, lit_side);
-    paths.pack_identity(pack, first);
+    paths.pack_identity(pack, paths, first);
 }
 
 }  // namespace smear

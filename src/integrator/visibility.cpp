@@ -134,9 +134,19 @@ void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays
     }
 }
 
+void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance) {
+    if (frame.volumes() == nullptr && !frame.lights().can_be_crossed()) return;
+    if (!frame.tracks_solids()) return log_.add(ray, {distance, paths.throughput[ray], Rgb::all(1)});
+    // A copy, since a solid that the ray turns out to be within counts from the last boundary.
+    Passage passage = path_passages_[paths.slot[ray]];
+    passage.advance(frame.materials(), paths.rays.time[ray], distance);
+    log_.add(ray, {distance, paths.throughput[ray], passage.kept, passage.inside});
+}
+
 void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths,
                            HitBatch& hits) {
     RayBatch& rays = paths.rays;
+    log_.clear();
     traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
     const std::uint32_t passable =
@@ -177,8 +187,9 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
                 : Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
         const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
         for_each_lane(obstacle.active, [&](int lane) {
-            paths.throughput.set(obstacle.source[lane],
-                                 paths.throughput[obstacle.source[lane]] * lane_of(weight, lane));
+            const std::uint32_t source = obstacle.source[lane];
+            log_arrival(frame, paths, source, hits.distance[source]);
+            paths.throughput.set(source, paths.throughput[source] * lane_of(weight, lane));
         });
         const unsigned crossing = lanes_of(obstacle.seamless & (max_of(opacity) > 0.0F));
         for_each_lane(obstacle.solid & passes, [&](int lane) {
@@ -187,9 +198,10 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
         return passes;
     });
 
-    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+    for (std::uint32_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
         Passage& passage = path_passages_[paths.slot[i]];
         passage.advance(frame.materials(), rays.time[i], hits.distance[i]);
+        if (!passage.inside.empty()) log_arrival(frame, paths, i, hits.distance[i]);
         paths.throughput.set(i, paths.throughput[i] * passage.kept);
     }
 }
@@ -203,7 +215,8 @@ void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Sur
     });
 }
 
-const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows) {
+const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows,
+                                         std::span<const Interior> starts) {
     const RayBatch& rays = shadows.rays;
     LightBatch& light = shadows.light;
     traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);
@@ -218,7 +231,9 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSetting
         std::uint32_t may_pass = passable;
         if (frame.tracks_solids()) {
             Passage& passage = shadow_passages_[light.slot[i]];
-            passage.start(path_passages_[light.slot[i]].toward(rays.direction[i]), length(rays.direction[i]));
+            passage.start(
+                starts.empty() ? path_passages_[light.slot[i]].toward(rays.direction[i]) : starts[light.slot[i]],
+                length(rays.direction[i]));
             // From outside all solids, the first that it would enter stops it unless that is clear.
             if (passage.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }

@@ -5,6 +5,7 @@
 
 #include "integrator/passage.hpp"
 #include "integrator/paths.hpp"
+#include "integrator/throughput_log.hpp"
 #include "integrator/touching.hpp"
 
 namespace smear {
@@ -16,12 +17,18 @@ class Visibility {
 public:
     /// Finds where each path's ray stops, and weights its throughput for what it went through.
     void find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths, HitBatch& hits);
+    /// Of the rays of that call, if the frame has media or lights that they can cross.
+    [[nodiscard]] const ThroughputLog& log() const { return log_; }
+    /// Makes the next rays of a path, and its shadow rays, start within those solids. The frame tracks solids.
+    void start_within(std::uint32_t slot, const Interior& solids) { path_passages_[slot].start(solids, 1); }
 
     /// Gives those of eight such hits that are on solids the ratio of the indices that meet there, and room to leave.
     void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Surface8& surface) const;
 
     /// Dims each light by what lies on its ray, up to distance 1. Returns what stops each ray, if anything.
-    const HitBatch& cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows);
+    /// `starts` has the solids that each slot's ray starts within, or is empty if they start where their paths are.
+    const HitBatch& cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows,
+                                 std::span<const Interior> starts);
 
 private:
     /// Eight hits on the way.
@@ -61,7 +68,9 @@ private:
     void arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits);
     [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
                                     Mask8 active) const;
+    void log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance);
 
+    ThroughputLog log_;
     Traversal traversal_;
     RayBatch rays_;
     HitBatch hits_;

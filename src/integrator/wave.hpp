@@ -3,11 +3,15 @@
 #include <span>
 
 #include "integrator/direct_light.hpp"
+#include "integrator/interior.hpp"
 #include "integrator/path_tracer.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/surfaces.hpp"
 
 namespace smear {
+
+class MediaStage;
+class Visibility;
 
 /// All the paths of one call, which go through the stages below one scattering at a time.
 struct Wave {
@@ -22,8 +26,12 @@ struct Wave {
     std::span<SampleColor> colors;
     /// May be empty.
     std::span<FirstHit> first_hits;
+    Visibility& visibility;
+    /// Null unless the paths can meet a medium.
+    MediaStage* media;
     /// How often the paths have scattered.
     int depth = 0;
+    RayCounts counts;
 
     /// Light that has scattered more than once is indirect.
     void add_light(std::uint32_t slot, Rgb color, int scatterings) {
@@ -37,6 +45,21 @@ struct Wave {
         found.size = 0;
     }
 
+    /// Appends those of the eight paths from `first` on, with their hits, to the paths that are left before them.
+    SMEAR_INLINE void keep_paths(HitBatch& hits, std::size_t first, Mask8 kept) {
+        const Packing pack(kept, paths.rays.size);
+        hits.pack(pack, first);
+        pack_rays(pack, paths.rays, first, paths.rays);
+        pack(paths.throughput, paths.throughput.load(first));
+        pack(paths.pdf, paths.pdf.load(first));
+        pack(paths.normal, paths.normal.load(first));
+        if (has_clear_solids()) pack(paths.lit_point, paths.lit_point.load(first));
+        paths.pack_identity(pack, paths, first);
+    }
+
+    [[nodiscard]] bool catches_shadows() const {
+        return (frame.flags() & MaterialRow::catches_shadows) != 0 && !first_hits.empty();
+    }
     [[nodiscard]] bool follows_guides() const { return !first_hits.empty() && settings.passes.has(guides_row); }
     [[nodiscard]] bool has_clear_solids() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
@@ -53,13 +76,14 @@ void cross_lights(Wave& wave, const HitBatch& hits);
 /// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
 void end_misses(Wave& wave, HitBatch& hits);
 
+/// Casts a batch of shadow rays, and adds the light that gets through. `starts` are as for `Visibility::cast_shadows`.
+void deliver_unshadowed(Wave& wave, ShadowBatch& shadows, std::span<const Interior> starts = {});
+
 /// What those of the eight camera rays from `first` on would show if they met nothing. It sets their alpha so too.
 Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes);
 
 // These stages take the eight paths from `first` on, at their hits.
 
-/// Fills in what the passes need of camera rays.
-void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active);
 /// Adds the light that glowing surfaces give.
 void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing);
 /// Adds the albedo of surfaces that show it whatever the light. Only paths that meet them by chance get it.

@@ -78,19 +78,28 @@ LampChoice::LampChoice(const Lamps& lamps, const World& world, TimeSpan shutter)
     any_shines_ = !std::ranges::all_of(trees_, &LightTree::empty);
 }
 
-LightChoice LampChoice::choose(const Receiver8& at, Float8 u, Mask8 active) const {
-    if (cuts_.empty()) return trees_[0].choose(at.point, at.normal, u, active);
+template <class Choose>
+LightChoice LampChoice::choose_by_slice(Float8 time, Mask8 active, Choose choose_in) const {
+    if (cuts_.empty()) return choose_in(trees_[0], active);
     Uint8 slices = 0U;
-    for_each_lane(active, [&](int lane) { slices.set(lane, static_cast<std::uint32_t>(slice_at(at.time[lane]))); });
+    for_each_lane(active, [&](int lane) { slices.set(lane, static_cast<std::uint32_t>(slice_at(time[lane]))); });
     LightChoice choice{0U, 0.0F};
-    while (any(active)) {
-        const std::uint32_t slice = slices[std::countr_zero(lanes_of(active))];
-        const Mask8 same = active & equal(slices, slice);
-        const LightChoice own = trees_[slice].choose(at.point, at.normal, u, same);
+    for_each_distinct(slices, active, [&](std::uint32_t slice, Mask8 same) {
+        const LightChoice own = choose_in(trees_[slice], same);
         choice = {select(same, own.emitter, choice.emitter), select(same, own.probability, choice.probability)};
-        active = active & ~same;
-    }
+    });
     return choice;
+}
+
+LightChoice LampChoice::choose(const Receiver8& at, Float8 u, Mask8 active) const {
+    return choose_by_slice(at.time, active, [&](const LightTree& tree, Mask8 lanes) {
+        return tree.choose(at.point, at.normal, u, lanes);
+    });
+}
+
+LightChoice LampChoice::choose(const Segment8& segment, Float8 u, Mask8 active) const {
+    return choose_by_slice(segment.time, active,
+                           [&](const LightTree& tree, Mask8 lanes) { return tree.choose(segment, u, lanes); });
 }
 
 }  // namespace smear

@@ -24,11 +24,15 @@ public:
 
     [[nodiscard]] bool any_shines() const { return any_shines_; }
     [[nodiscard]] LightChoice choose(const Receiver8& at, Float8 u, Mask8 active) const;
+    [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const Receiver8& at, int lane) const {
         return trees_[slice_at(at.time[lane])].probability(emitter, lane_of(at.point, lane), lane_of(at.normal, lane));
     }
 
 private:
+    /// `choose_in(tree, lanes)` is called for each slice that the times fall in.
+    template <class Choose>
+    [[nodiscard]] LightChoice choose_by_slice(Float8 time, Mask8 active, Choose choose_in) const;
     [[nodiscard]] std::size_t slice_at(float time) const {
         return static_cast<std::size_t>(std::ranges::upper_bound(cuts_, time) - cuts_.begin());
     }

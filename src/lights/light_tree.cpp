@@ -87,23 +87,57 @@ void LightTree::Cluster::set(int lane, const LightBounds& light) {
     power.set(lane, light.power);
 }
 
+SMEAR_INLINE Float8 LightTree::Cluster::per_distance(const Vec3x8& gap) const {
+    // Within a cluster, its emitters are about this share of its radius away.
+    constexpr float typical_depth = 0.5F;
+    return 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
+}
+
+SMEAR_INLINE Float8 LightTree::Cluster::emitted(const Vec3x8& gap, Float8 inverse) const {
+    const Float8 share = mul_add(float_from_bits(bits_of(dot(gap, axis)) & kept_bits) + mul_add(near_pad, inverse, pad),
+                                 inverse, opening);
+    return min(max(share, 0.0F), 1.0F);
+}
+
 // Turning a direction by an angle changes its cosine to anything by at most that angle's chord, for which the sine
 // stands in. So a cluster gets no importance only if all of it is under the point's horizon, or
 // shines away from it.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
-    // Within a cluster, its emitters are about this share of its radius away.
-    constexpr float typical_depth = 0.5F;
     const Vec3x8 gap = center - spread(point);
-    const Float8 per_distance = 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
+    const Float8 inverse = per_distance(gap);
     const float both_sides = 1 - dot(normal, normal);
-    const Float8 received = mul_add(dot(gap, spread(normal)) + radius, per_distance, both_sides > 0.5F ? 1.0F : 0.0F);
-    const Float8 emitted =
-        mul_add(float_from_bits(bits_of(dot(gap, axis)) & kept_bits) + mul_add(near_pad, per_distance, pad),
-                per_distance, opening);
-    return power * per_distance * per_distance * min(max(received, 0.0F), 1.0F) * min(max(emitted, 0.0F), 1.0F);
+    const Float8 received = mul_add(dot(gap, spread(normal)) + radius, inverse, both_sides > 0.5F ? 1.0F : 0.0F);
+    return power * inverse * inverse * min(max(received, 0.0F), 1.0F) * emitted(gap, inverse);
+}
+
+// It looks at the segment where that is nearest to the cluster, and nearest to its axis. That is no bound, so a cluster
+// that seems to shine elsewhere keeps a little importance.
+SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& origin, const Vec3f& direction, float length) const {
+    constexpr float least_share = 0.02F;
+    const Vec3x8 gap = center - spread(origin), way = spread(direction), across = cross(way, axis);
+    const auto gap_at = [&](Float8 distance) { return mul_add(way, -min(max(distance, 0.0F), length), gap); };
+    const Vec3x8 near = gap_at(dot(gap, way)), beside = gap_at(dot(cross(gap, axis), across) / dot(across, across));
+    const Float8 inverse = per_distance(near);
+    const Float8 share = max(max(emitted(near, inverse), emitted(beside, per_distance(beside))), least_share);
+    return power * inverse * inverse * share / mul_add(inverse, length / pi_f, 1.0F);
 }
 
 LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const {
+    return descend(
+        u, active, [&](const Cluster& cluster, int lane) __attribute__((always_inline)) {
+            return cluster.importance(lane_of(point, lane), lane_of(normal, lane));
+        });
+}
+
+LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) const {
+    return descend(u, active, [&](const Cluster& cluster, int lane) {
+        return cluster.importance(lane_of(segment.origin, lane), lane_of(segment.direction, lane),
+                                  segment.length[lane]);
+    });
+}
+
+template <class Weigh>
+LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
     if (clusters_.empty()) return only_ == no_index ? LightChoice{0U, 0.0F} : LightChoice{only_, 1.0F};
     // The lanes descend in step, so that each hides the others' latency.
     std::array<std::uint32_t, lane_count> at{};
@@ -114,8 +148,7 @@ LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 
         for (unsigned rest = descending; rest != 0; rest &= rest - 1) {
             const int lane = std::countr_zero(rest);
             const Cluster& cluster = clusters_[at[lane]];
-            const Float8 weights = cluster.importance(lane_of(point, lane), lane_of(normal, lane)),
-                         sums = running_sum(weights);
+            const Float8 weights = weigh(cluster, lane), sums = running_sum(weights);
             const float total = sums[lane_count - 1], target = random[lane] * total;
             const int child = std::popcount(lanes_of(sums <= target) & (all_lanes >> 1));
             random[lane] = min(below_one, 1 - (sums[child] - target) / weights[child]);

@@ -28,6 +28,16 @@ struct LightChoice {
     Float8 probability;
 };
 
+/// Eight parts of rays that take light all along.
+struct Segment8 {
+    Vec3x8 origin;
+    /// Of unit length.
+    Vec3x8 direction;
+    Float8 length;
+    /// A fraction of the shutter.
+    Float8 time;
+};
+
 /// Chooses emitters by how much they may light a point: an eight-wide version of the tree of Conty and Kulla (2018).
 class LightTree {
 public:
@@ -38,6 +48,8 @@ public:
 
     /// `normal` is the side that takes light, or zero if both do.
     [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
+    /// Every emitter has a chance here.
+    [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
 
 private:
@@ -60,9 +72,16 @@ private:
 
         void set(int lane, const LightBounds& light);
         [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
+        [[nodiscard]] Float8 importance(const Vec3f& origin, const Vec3f& direction, float length) const;
+        /// The inverse of the distance over `gap`, which leads to the centre, and the share that shines back along it.
+        [[nodiscard]] Float8 per_distance(const Vec3x8& gap) const;
+        [[nodiscard]] Float8 emitted(const Vec3x8& gap, Float8 inverse) const;
     };
     static constexpr std::uint32_t leaf_bit = 1U << 31;
 
+    /// `weigh(cluster, lane)` gives the importance of its children.
+    template <class Weigh>
+    [[nodiscard]] LightChoice descend(Float8 u, Mask8 active, Weigh weigh) const;
     template <class Shape, class EmitterOf>
     LightBounds fill(const Shape& topology, Ref ref, Seat seat, std::span<const LightBounds> lights,
                      EmitterOf emitter_of);

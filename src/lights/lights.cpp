@@ -1,6 +1,6 @@
 #include "lights/lights.hpp"
 
-#include "accel/ray_tests.hpp"
+#include "accel/members_met.hpp"
 #include "lights/lamp_bounds.hpp"
 #include "lights/posed_lamps.hpp"
 
@@ -10,23 +10,10 @@ namespace {
 /// A shadow ray stops short of its emitter by this share of its length, and by the emitter's own rounding errors.
 constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding;
 
-/// Calls `visit` with each member's number, and those of eight rays that meet its box.
-template <class Visit>
-void for_each_met(const Tree& tree, Ref ref, const Box3f& box, const Slabs8& rays, Float8 distance, Mask8 active,
-                  const Visit& visit) {
-    active = active & rays.meets(box, distance);
-    if (!any(active)) return;
-    if (kind_of(ref) != RefKind::node) return visit(payload_of(ref), active);
-    const Node& node = tree.node(ref);
-    for (int i = 0; i < node_width; ++i) {
-        if (node.children[i] != no_ref)
-            for_each_met(tree, node.children[i], node.box(i), rays, distance, active, visit);
-    }
-}
-
 }  // namespace
 
-Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter)
+Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter,
+               const Box3f& also_lit)
     : lamps_(lamps), sky_(sky), world_(world), materials_(materials), choice_(lamps, world, shutter) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights)
@@ -48,11 +35,15 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const Mat
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
     Box3f everything = world.moving_bounds();
     everything.grow(world.still_bounds());
+    everything.grow(also_lit);
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
-LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
-    const LightChoice chosen = choice_.choose(at, choice, active);
+LampOutline Lights::outline_of(Uint8 emitters, const Receiver8& near) const {
+    return PosedLamps(lamps_, rows_, world_, emitters, near).outline();
+}
+
+LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const {
     const PosedLamps posed(lamps_, rows_, world_, chosen.emitter, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
@@ -90,7 +81,7 @@ LightSample Lights::sample_lamps(const Receiver8& at, Float8 choice, Point8 u, M
 }
 
 LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
-    if (source == LightSource::lamps) return sample_lamps(at, choice, u, active);
+    if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
     const SkyLight sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.normal, at.time);
     return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf};
@@ -113,7 +104,7 @@ Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 
 }
 
 Rgb8 Lights::along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance, Float8 pdf,
-                   LightWeights weights, Mask8 active) const {
+                   LightWeights weights, Mask8 active, const ThroughputAt& throughput) const {
     Rgb8 sum = Rgb8::all(0.0F);
     for_each_met(
         crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
@@ -132,7 +123,10 @@ Rgb8 Lights::along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& dire
                            density);
             }
             const Float8 weight = weights.by_chance(pdf, density * chances(emitter, at, met));
-            sum += select(met, posed.emitters().radiance * (posed.share_along(direction) * weight), Rgb8::all(0.0F));
+            const Rgb8 light = posed.emitters().radiance * (posed.share_along(direction) * weight);
+            for_each_lane(met, [&](int lane) {
+                set_lane(sum, lane, lane_of(sum, lane) + lane_of(light, lane) * throughput(lane, to_light[lane]));
+            });
         });
     return sum;
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include "animation/varying_row.hpp"
 #include "lights/lamp_choice.hpp"
+#include "lights/lamp_outline.hpp"
 #include "lights/light_weights.hpp"
 #include "lights/sky.hpp"
 #include "materials/material_table.hpp"
@@ -37,8 +40,9 @@ SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& di
 /// All that gives light in a frame.
 class Lights {
 public:
-    /// All of these must outlive the lights.
-    Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter);
+    /// All of these must outlive the lights. `also_lit` holds whatever takes light and is not in the world.
+    Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter,
+           const Box3f& also_lit = {});
 
     /// Those that shine at any time of the shutter.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
@@ -48,21 +52,28 @@ public:
     [[nodiscard]] LightSample sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u,
                                      Mask8 active) const;
 
+    // The steps of a sample of the lamps, for a point that is chosen after its lamp.
+    [[nodiscard]] LightChoice choose_along(const Segment8& segment, Float8 choice, Mask8 active) const {
+        return choice_.choose(segment, choice, active);
+    }
+    [[nodiscard]] LampOutline outline_of(Uint8 emitters, const Receiver8& near) const;
+    [[nodiscard]] LightSample sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const;
+    /// That `sample` would choose those emitters.
+    [[nodiscard]] Float8 chances(Uint8 emitters, const Receiver8& at, Mask8 active) const;
+
     /// The density with which `sample` finds the point of a glowing triangle or sphere that rays met.
     [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body,
                                      Uint8 triangle, const Vec3x8& local, Mask8 active) const;
 
     /// Whether any light has a size, so that rays can pass through it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
-    /// The weighted radiance of the lights that rays pass within `distance`. Their directions are of unit length, and
-    /// `pdf` is that with which their paths left `at`.
+    using ThroughputAt = std::function<Rgb(int lane, float distance)>;
+    /// The weighted radiance of the lights that rays pass within `distance`, each times the throughput there. Their
+    /// directions are of unit length, and `pdf` is that with which their paths left `at`.
     [[nodiscard]] Rgb8 along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                             Float8 pdf, LightWeights weights, Mask8 active) const;
+                             Float8 pdf, LightWeights weights, Mask8 active, const ThroughputAt& throughput) const;
 
 private:
-    [[nodiscard]] LightSample sample_lamps(const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const;
-    [[nodiscard]] Float8 chances(Uint8 emitters, const Receiver8& at, Mask8 active) const;
-
     const Lamps& lamps_;
     const Sky& sky_;
     const World& world_;

@@ -81,4 +81,21 @@ Float8 PosedLamps::share_along(const Vec3x8& direction) const {
     return select(dark, 0.0F, share);
 }
 
+LampOutline PosedLamps::outline() const {
+    const Mask8 round = emitters_.is(EmitterShape::sphere) | emitters_.is(EmitterShape::sphere_patch);
+    const Vec3x8 diagonal = emitters_.first_edge + emitters_.second_edge;
+    const Float8 inward = select(emitters_.is(EmitterShape::triangle), Float8(1.0F / 3), 0.5F);
+    LampOutline lamp{select(round, Vec3x8::all(0.0F), mul_add(diagonal, inward, emitters_.corner)),
+                     select(round, 1.0F, length(diagonal) * 0.25F)};
+    if (is_placed_) lamp = {pose_.world_point(lamp.center), lamp.radius * max_of(abs_each(pose_.scale))};
+    if (!beam_) return lamp;
+    constexpr float widest_drop = 0.9F, margin = 1.01F;
+    const Float8 drop = beam_->outer_drop, sine = sqrt(drop * (2.0F - drop));
+    lamp.has_cone = emitters_.has(Emitter::is_spot) & (drop > 0.0F) & (drop < widest_drop);
+    lamp.apex = mul_add(beam_->axis, -lamp.radius / sine, lamp.center);
+    lamp.axis = beam_->axis;
+    lamp.tangent = margin * sine / (1.0F - drop);
+    return lamp;
+}
+
 }  // namespace smear

@@ -2,6 +2,7 @@
 
 #include "animation/varying_row.hpp"
 #include "lights/lamp_choice.hpp"
+#include "lights/lamp_outline.hpp"
 
 namespace smear {
 
@@ -23,6 +24,7 @@ public:
     [[nodiscard]] Mask8 is_point() const { return is_point_; }
     /// The share of its radiance that it sends back along a unit direction: 0 if it is absent or shines elsewhere.
     [[nodiscard]] Float8 share_along(const Vec3x8& direction) const;
+    [[nodiscard]] LampOutline outline() const;
 
 private:
     /// Fills in all but `view_`, and returns `pose()`.

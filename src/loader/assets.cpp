@@ -30,6 +30,8 @@ fs::path identity_of(const fs::path& file) {
 std::string Assets::read_bytes(const fs::path& file, std::size_t max_bytes) {
     versions_.note(file);
     std::string bytes = read_file(file, max_bytes);
+    if (bytes.starts_with("version https://git-lfs"))
+        throw InputError(file.string() + ": is only a Git LFS pointer; fetch the file itself with git lfs pull");
     fingerprint_.add(bytes);
     files_read_.push_back(file);
     return bytes;

@@ -149,7 +149,7 @@ Pose fit_of(Prefab prefab, const Place& place) {
     const std::uint32_t plain = builder.add_material({});
     for (Prefab::Part& part : prefab.parts) part.object.material = plain;
     prefab.distant_lights.clear();
-    add_prefab(prefab, {}, true, place, builder);
+    add_prefab(prefab, {}, true, no_index, place, builder);
     const Box3d box = bounds_at(std::move(builder).finish(), 0.0);
     if (box.empty()) return {};
     const double scale = max_of(box.size()) > 0 ? 2 / max_of(box.size()) : 1;

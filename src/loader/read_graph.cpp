@@ -6,6 +6,7 @@
 #include "geometry/solids.hpp"
 #include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
+#include "loader/read_media.hpp"
 #include "loader/read_motion.hpp"
 #include "loader/read_presence.hpp"
 #include "loader/read_properties.hpp"
@@ -66,9 +67,21 @@ NodeType read_node_type(const JsonCursor& json) {
             json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale"}, keys);
             break;
     }
-    refuse_media(json, "inside_medium");
-    refuse_media(json, "outside_medium");
+    if (const std::optional<JsonCursor> medium = find_medium_name(json, "inside_medium");
+        medium && (type == NodeType::group || type == NodeType::quad || light_kind(type)))
+        medium->fail("only a closed shape can hold a medium: a sphere, box, cylinder, obj, gltf or mesh");
     return type;
+}
+
+/// `kind` is what is named, and `section` the key that lists such things.
+std::uint32_t look_up(const JsonCursor& json, const SceneNames::Map& names, std::string_view kind,
+                      std::string_view section) {
+    const std::string_view name = json.string();
+    if (const auto found = names.find(name); found != names.end()) return found->second;
+    std::vector<std::string_view> known;
+    for (const auto& entry : names) known.emplace_back(entry.first);
+    json.fail(fmt::format(R"(no {} is named "{}"; {})", kind, name,
+                          known.empty() ? fmt::format(R"(add it under "{}")", section) : suggest(name, known)));
 }
 
 MeshPointer read_quad(const JsonCursor& json) {
@@ -86,15 +99,45 @@ GraphReader::GraphReader(const Reading& reading, SceneBuilder& builder)
     builder_.add_material({.opacity = {}});
 }
 
-MaterialNames GraphReader::add_materials(const JsonCursor& file) {
-    MaterialNames names;
-    if (!file.has("materials")) return names;
-    for (const JsonCursor& json : file.at("materials").members())
-        names.emplace(json.key(), builder_.add_material(read_material(json, reading_), json.place()));
+SceneNames GraphReader::add_named(const JsonCursor& file) {
+    SceneNames names;
+    if (const std::optional<JsonCursor> materials = file.find("materials")) {
+        for (const JsonCursor& json : materials->members())
+            names.materials.emplace(json.key(), builder_.add_material(read_material(json, reading_), json.place()));
+    }
+    // Skewer writes null, "" or an empty list for none.
+    if (const std::optional<JsonCursor> media = file.find("media");
+        media && (media->is_array()    ? media->size() > 0
+                  : media->is_string() ? !media->string().empty()
+                                       : !media->is_null())) {
+        for (const JsonCursor& json : media->members())
+            names.media.emplace(json.key(), builder_.add_medium(read_medium(json, reading_), json.place()));
+    }
     return names;
 }
 
-void GraphReader::add_graph(const JsonCursor& file, const MaterialNames& names, bool visible) {
+void GraphReader::add_atmosphere(const JsonCursor& file, const SceneNames& names) {
+    if (const std::optional<JsonCursor> name = find_medium_name(file, "atmosphere"))
+        builder_.add_volume({look_up(*name, names.media, "medium", "media"), Volume::Extent::scene}, no_node,
+                            name->place());
+}
+
+void GraphReader::read_volume(const JsonCursor& json, bool visible, Pattern& pattern) const {
+    // What is outside a shape follows from the shapes around it, so this is only checked.
+    if (const std::optional<JsonCursor> outside = find_medium_name(json, "outside_medium"))
+        look_up(*outside, names_->media, "medium", "media");
+    const std::optional<JsonCursor> name = find_medium_name(json, "inside_medium");
+    if (!name) return;
+    pattern.volume = {.medium = look_up(*name, names_->media, "medium", "media"), .visible = visible};
+    const Medium& medium = builder_.medium(pattern.volume->medium);
+    Object* object = std::get_if<Object>(&pattern.holds);
+    if (!medium.grid || object == nullptr || !std::holds_alternative<Sphere>(object->shape) || json.has("radius"))
+        return;
+    object->shape = ball_around_grid(medium);
+    if (object->material == null_material) pattern.volume->extent = Volume::Extent::grid;
+}
+
+void GraphReader::add_graph(const JsonCursor& file, const SceneNames& names, bool visible) {
     names_ = &names;
     if (const std::optional<JsonCursor> graph = file.find("graph")) {
         builder_.make_room(count_nodes(*graph, reading_.assets), graph->place());
@@ -137,6 +180,7 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
         }
         pattern.holds = std::move(object);
     }
+    read_volume(json, visible, pattern);
     if (const std::optional<JsonCursor> children = json.find("children")) {
         for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, visible));
     }
@@ -179,12 +223,8 @@ std::optional<std::uint32_t> GraphReader::named_material(const JsonCursor& node)
 std::optional<std::uint32_t> GraphReader::find_material(const JsonCursor& json) const {
     if (json.is_null()) return std::nullopt;
     const std::string_view name = json.string();
-    if (const auto found = names_->find(name); found != names_->end()) return found->second;
-    if (same_word(name, "null") || same_word(name, "none")) return null_material;
-    std::vector<std::string_view> known;
-    for (const auto& entry : *names_) known.emplace_back(entry.first);
-    json.fail(fmt::format(R"(no material is named "{}"; {})", name,
-                          known.empty() ? R"(add it under "materials")" : suggest(name, known)));
+    if (!names_->materials.contains(name) && (same_word(name, "null") || same_word(name, "none"))) return null_material;
+    return look_up(json, names_->materials, "material", "materials");
 }
 
 const SequenceModel& GraphReader::read_sequence(const JsonCursor& json, bool auto_fit) {

@@ -10,23 +10,37 @@
 
 namespace smear {
 
-/// A file's materials by name, as indices into the scene's.
-using MaterialNames = std::map<std::string, std::uint32_t, std::less<>>;
+/// A file's materials and media by name, as indices into the scene's.
+struct SceneNames {
+    using Map = std::map<std::string, std::uint32_t, std::less<>>;
+    Map materials;
+    Map media;
+
+    /// Takes those that it lacks.
+    void fall_back_on(const SceneNames& other) {
+        materials.insert(other.materials.begin(), other.materials.end());
+        media.insert(other.media.begin(), other.media.end());
+    }
+};
 
 /// Gives the builder the materials, nodes and objects of all of a scene's files.
 class GraphReader {
 public:
     GraphReader(const Reading& reading, SceneBuilder& builder);
 
-    /// Reads the file's `materials`.
-    MaterialNames add_materials(const JsonCursor& file);
+    /// Reads the file's `materials` and `media`.
+    SceneNames add_named(const JsonCursor& file);
     /// Reads the file's `graph`.
-    void add_graph(const JsonCursor& file, const MaterialNames& names, bool visible);
+    void add_graph(const JsonCursor& file, const SceneNames& names, bool visible);
+    /// Reads the file's `atmosphere`.
+    void add_atmosphere(const JsonCursor& file, const SceneNames& names);
 
     [[nodiscard]] const GltfNodeReader& models() const { return models_; }
 
 private:
     [[nodiscard]] Pattern read_node(const JsonCursor& json, bool visible);
+    /// Fills the shapes that `pattern` holds with the node's `inside_medium`.
+    void read_volume(const JsonCursor& json, bool visible, Pattern& pattern) const;
     void read_transform(const JsonCursor& json, NodeSetup& node);
     [[nodiscard]] std::optional<std::uint32_t> named_material(const JsonCursor& node) const;
     [[nodiscard]] std::optional<std::uint32_t> find_material(const JsonCursor& json) const;
@@ -43,7 +57,7 @@ private:
     /// By their files, frames and `auto_fit`.
     std::map<std::tuple<std::filesystem::path, std::string, bool>, SequenceModel> sequences_;
     /// Of the file that is being read.
-    const MaterialNames* names_ = nullptr;
+    const SceneNames* names_ = nullptr;
     /// By their measures, so that equal ones share a mesh.
     std::map<std::array<double, 4>, MeshPointer> boxes_;
     std::map<std::array<double, 2>, MeshPointer> cylinders_;

@@ -1,15 +1,13 @@
 #include "loader/read_sequence.hpp"
 
-#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/files.hpp"
-#include "base/frame_list.hpp"
 #include "formats/other_models.hpp"
+#include "loader/numbered_files.hpp"
 #include "scene/mesh_sequence.hpp"
 
 namespace smear {
@@ -25,28 +23,6 @@ struct SequenceFile {
     std::vector<std::uint32_t> slots;
 };
 
-std::uint64_t digest_of(std::string_view bytes) {
-    Fingerprint digest;
-    digest.add(bytes);
-    return digest.value();
-}
-
-/// The last run of # in the file's name gives way to each number.
-std::vector<SequenceFile> list_files(const JsonCursor& file, std::span<const int> frames) {
-    const std::filesystem::path pattern = file.path();
-    const std::string name = pattern.filename().string();
-    const std::size_t end = name.rfind('#') + 1;
-    if (end == 0)
-        file.fail(R"(with "frames", the name needs #### where each file has its number, as in cloth.####.obj)");
-    const std::size_t start = name.find_last_not_of('#', end - 1) + 1;
-    std::vector<SequenceFile> files;
-    files.reserve(frames.size());
-    for (const int frame : frames)
-        files.push_back({pattern.parent_path() /
-                         fmt::format("{}{:0{}}{}", name.substr(0, start), frame, end - start, name.substr(end))});
-    return files;
-}
-
 Mesh finished_mesh(Mesh mesh, const SequenceFile& file, const std::optional<Box3d>& fitted) {
     if (fitted) fit_to_unit_cube(mesh, *fitted);
     if (mesh.material_slots.empty() && !file.slots.empty() && file.slots[0] != 0)
@@ -56,9 +32,7 @@ Mesh finished_mesh(Mesh mesh, const SequenceFile& file, const std::optional<Box3
 }
 
 Mesh reload(const SequenceFile& file, const std::optional<Box3d>& fitted) {
-    const std::string bytes = read_file(file.path);
-    if (digest_of(bytes) != file.digest)
-        throw InputError(file.path.string() + ": has changed since the scene was loaded; start again");
+    const std::string bytes = read_again(file.path, file.digest);
     const ObjCuts own;
     return finished_mesh(parse_obj_shape(
                              bytes, file.path.string(), [](const std::string&) {}, file.cuts ? *file.cuts : own)
@@ -150,17 +124,14 @@ private:
 }  // namespace
 
 SequenceModel read_mesh_sequence(const JsonCursor& node, bool auto_fit, const Reading& reading) {
-    const JsonCursor list = node.at("frames"), name = node.at("file");
-    const std::string_view text = list.string();
-    const std::vector<int> frames = list.blaming([&] { return parse_frame_list(text); });
-    std::vector<SequenceFile> files = list_files(name, frames);
-    SequenceSurvey survey(name, files, reading.assets);
+    auto [paths, times] = list_numbered_files(node, reading);
+    std::vector<SequenceFile> files(paths.size());
+    for (std::size_t i = 0; i < paths.size(); ++i) files[i].path = paths[i];
+    SequenceSurvey survey(node.at("file"), files, reading.assets);
 
     const std::optional<Box3d> fitted = auto_fit ? std::optional(bounds_of(survey.first_mesh)) : std::nullopt;
     survey.model.meshes[auto_fit ? 1 : 0] =
         std::make_shared<const Mesh>(finished_mesh(std::move(survey.first_mesh), files.front(), fitted));
-    std::vector<double> times(frames.size());
-    std::ranges::transform(frames, times.begin(), [&](int frame) { return reading.timeline.frame_start(frame); });
     auto sequence = std::make_shared<const MeshSequence>(
         std::move(times), std::move(survey.run_starts),
         [files = std::move(files), fitted](std::size_t number) { return reload(files[number], fitted); });

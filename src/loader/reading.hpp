@@ -18,14 +18,4 @@ struct Reading {
     }
 };
 
-/// Refuses a key for participating media, unless it is empty.
-inline void refuse_media(const JsonCursor& object, std::string_view key) {
-    const std::optional<JsonCursor> member = object.find(key);
-    if (!member || member->is_null()) return;
-    if (member->is_string() ? member->string().empty()
-                            : (member->is_array() || member->is_object()) && member->size() == 0)
-        return;
-    member->fail(std::string(key) + " is not supported, since there are no volumes yet; remove it");
-}
-
 }  // namespace smear

@@ -60,7 +60,7 @@ std::vector<Item> shared_and_own(const std::vector<Item>& all, std::size_t share
 struct Part {
     JsonCursor listed;
     JsonCursor root;
-    MaterialNames materials;
+    SceneNames names;
     /// Where its graph starts and ends.
     GraphMark first;
     GraphMark end;
@@ -73,7 +73,7 @@ public:
         : loaded_{file}, assets_(assets), root_(open(file, text, edits)) {
         for (const JsonEdit& edit : edits) assets_.note_input(edit.text());
         root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
-                          "output_dir", "layers", "context", "skybox", "media"});
+                          "output_dir", "layers", "context", "skybox", "media", "atmosphere"});
         loaded_.dialect = dialect.value_or(
             root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
     }
@@ -120,7 +120,6 @@ private:
         edit_scene(documents_.emplace_back(file, text, assets_.warnings()), edits);
         const JsonCursor root = documents_.back().root();
         check_version(root);
-        refuse_media(root, "media");
         return root;
     }
 
@@ -165,21 +164,23 @@ private:
     /// The objects and lights that all layers share come first.
     void read_graphs(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
         GraphReader graph(reading, builder);
-        MaterialNames own = graph.add_materials(root_), shared;
+        SceneNames own = graph.add_named(root_), shared;
         for (Part& part : context) {
-            part.materials = graph.add_materials(part.root);
-            for (const auto& [name, index] : part.materials) shared[name] = index;
+            SceneNames later = part.names = graph.add_named(part.root);
+            later.fall_back_on(shared);
+            shared = std::move(later);
         }
-        for (Part& part : layers) part.materials = graph.add_materials(part.root);
-        shared.insert(own.begin(), own.end());
-        own.insert(shared.begin(), shared.end());
+        for (Part& part : layers) part.names = graph.add_named(part.root);
+        shared.fall_back_on(own);
+        own.fall_back_on(shared);
 
+        graph.add_atmosphere(root_, own);
         graph.add_graph(root_, own, true);
         for (const std::span<Part> parts : {context, layers}) {
             for (Part& part : parts) {
-                part.materials.insert(shared.begin(), shared.end());
+                part.names.fall_back_on(shared);
                 part.first = {builder.object_count(), builder.light_count()};
-                graph.add_graph(part.root, part.materials, part.root.boolean("visible", true));
+                graph.add_graph(part.root, part.names, part.root.boolean("visible", true));
                 part.end = {builder.object_count(), builder.light_count()};
             }
         }

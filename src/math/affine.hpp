@@ -32,6 +32,12 @@ struct Affine {
         return Vec3d{dot(cross(y, z), v), dot(cross(z, x), v), dot(cross(x, y), v)} / determinant();
     }
 
+    /// Likewise.
+    [[nodiscard]] Affine inverse() const {
+        const Affine linear{columns};
+        return {{linear.unapply({1, 0, 0}), linear.unapply({0, 1, 0}), linear.unapply({0, 0, 1})}, unapply({})};
+    }
+
     /// b, then a.
     friend Affine operator*(const Affine& a, const Affine& b) {
         return {{a.apply_linear(b.columns[0]), a.apply_linear(b.columns[1]), a.apply_linear(b.columns[2])},

@@ -9,10 +9,13 @@ target_link_libraries(smear_python PRIVATE smear_api)
 target_link_options(smear_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(smear_python PROPERTIES OUTPUT_NAME _native INSTALL_RPATH $ORIGIN/lib)
 
-# The wheel: the module, the program beside it, and the denoiser that both use.
+# The wheel: the module, the program beside it, and the libraries that both use.
 if(SKBUILD)
   set_target_properties(smear_cli PROPERTIES INSTALL_RPATH $ORIGIN/lib)
   install(TARGETS smear_python smear_cli DESTINATION . COMPONENT python)
+  if(TARGET smear_grids)
+    install(TARGETS smear_grids DESTINATION lib COMPONENT python)
+  endif()
   # A wheel cannot hold links, so it has each library only under the name that it is loaded by.
   list(FILTER denoiser_files EXCLUDE REGEX "libOpenImageDenoise\\.so\\.[0-9]+\\.")
   foreach(file IN LISTS denoiser_files)

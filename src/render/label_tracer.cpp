@@ -44,7 +44,7 @@ void LabelTracer::add_sharp_labels(Worker& worker, std::span<const Vec2<int>> pi
     for (std::size_t i = 0; i < pixels.size(); ++i) film_.set_sharp_label(pixels[i].x, pixels[i].y, worker.hits[i]);
 }
 
-bool LabelTracer::hides(const FirstHit& found, const FirstHit& point, double depth) const {
+bool LabelTracer::hides(const Label& found, const Label& point, double depth) const {
     if (found.object == no_index || point.object == no_index) return found.object != no_index;
     // A ray that grazes the point's own surface may meet it a little early.
     constexpr double own_slack = 1e-3, other_slack = 1e-5;
@@ -59,7 +59,7 @@ void LabelTracer::add_occlusion(Worker& worker, std::span<const Vec2<int>> pixel
     std::vector<Sight> sights;
     std::vector<std::pair<Vec2<int>, double>> pixels_and_depths;
     for (const Vec2<int> pixel : pixels) {
-        const FirstHit& point = *film_.label_at(pixel.x, pixel.y);
+        const Label& point = *film_.label_at(pixel.x, pixel.y);
         const std::optional<MotionVectors::Arrival> arrival = vectors.of(point);
         film_.set_occluded(pixel.x, pixel.y, true);
         if (!arrival || abs(arrival->place.x) > settings_.width / 2.0 || abs(arrival->place.y) > settings_.height / 2.0)

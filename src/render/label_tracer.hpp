@@ -21,7 +21,7 @@ private:
     [[nodiscard]] Sight centre_of(Vec2<int> pixel) const;
     void add_sharp_labels(Worker& worker, std::span<const Vec2<int>> pixels);
     void add_occlusion(Worker& worker, std::span<const Vec2<int>> pixels);
-    [[nodiscard]] bool hides(const FirstHit& found, const FirstHit& point, double depth) const;
+    [[nodiscard]] bool hides(const Label& found, const Label& point, double depth) const;
 
     const Scene& scene_;
     Film& film_;

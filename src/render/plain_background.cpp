@@ -28,7 +28,7 @@ void count_in_variance(Image& image, const Rgb& color, const Film& film, const P
 
 /// Ends each pixel that is not opaque with a sample as far away as a miss.
 DeepImage backed(const DeepImage& deep, const Rgb& color) {
-    const float far = FirstHit().z();
+    const float far = Label().z();
     DeepImage result{deep.width, deep.height, {0}};
     for (std::size_t i = 0; i + 1 < deep.first_sample.size(); ++i) {
         const std::span own(deep.samples.data() + deep.first_sample[i], deep.samples.data() + deep.first_sample[i + 1]);

@@ -63,8 +63,9 @@ void TileTracer::flush(Worker& worker, Purpose purpose) {
     const bool for_color = purpose == Purpose::color;
     const std::span<FirstHit> hits =
         std::span(worker.hits).first(!for_color || film_.needs_first_hits() ? worker.queued : 0);
-    const RayCounts rays = worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame,
-                                               worker.pixels, worker.colors, hits);
+    const RayCounts rays =
+        worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame, worker.pixels,
+                            for_color ? worker.colors : std::span<SampleColor>(), hits);
     std::size_t first = 0;
     for (const PixelSamples& pixel : worker.pixels) {
         const std::span<FirstHit> own_hits = hits.empty() ? hits : hits.subspan(first, pixel.count);

@@ -6,6 +6,7 @@
 #include "base/words.hpp"
 #include "scene/checks.hpp"
 #include "scene/distant_lights.hpp"
+#include "scene/extent.hpp"
 #include "scene/fields.hpp"
 #include "scene/framing.hpp"
 #include "scene/node_names.hpp"
@@ -114,6 +115,29 @@ std::uint32_t SceneBuilder::add_material(Material material, const Place& place) 
     return static_cast<std::uint32_t>(scene_.materials.size() - 1);
 }
 
+std::uint32_t SceneBuilder::add_medium(Medium medium, const Place& place) {
+    place.blaming("", [&] { check_properties(medium, medium_properties); });
+    scene_.media.push_back(std::move(medium));
+    return static_cast<std::uint32_t>(scene_.media.size() - 1);
+}
+
+std::uint32_t SceneBuilder::add_volume(Volume volume, NodeId holder, const Place& place) {
+    check_index(volume.medium, scene_.media.size(), "medium", place, "");
+    if (const Medium& medium = scene_.media[volume.medium]; medium.grid) {
+        const auto& [translate, rotate, scale] = medium.pose;
+        volume.grid_node = add_node({.parent = holder,
+                                     .composition = Composition::matrix,
+                                     .translate = translate,
+                                     .rotate = rotate,
+                                     .scale = scale},
+                                    place);
+    } else if (volume.extent == Volume::Extent::grid) {
+        place.fail("", "the medium has no grid");
+    }
+    scene_.volumes.push_back(volume);
+    return static_cast<std::uint32_t>(scene_.volumes.size() - 1);
+}
+
 void SceneBuilder::add_light(Light light, const Place& place) {
     check_index(light.node, nodes_.size(), "node", place, "");
     place.blaming("", [&] { check_light(light); });
@@ -187,6 +211,7 @@ void SceneBuilder::add_object(Object object, const Place& place) {
         slots = needs_of(std::get<MeshPointer>(object.shape), place).slots;
     }
     if (object.deformation) check_deformation(object, place);
+    if (object.volume != no_index) check_index(object.volume, scene_.volumes.size(), "volume", place, "");
     check_index(object.material + (object.uses_material_slots ? slots - 1 : 0), scene_.materials.size(), "material",
                 place, "material");
     scene_.objects.push_back(std::move(object));
@@ -223,6 +248,9 @@ Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
         if (!camera) throw NothingToFrame("the scene has no camera, and nothing for one to frame; add one");
         rig->set_camera(std::move(*camera));
     }
+    // Distant lights are still at their nodes, and so do not stretch it.
+    if (std::ranges::count(scene_.volumes, Volume::Extent::scene, &Volume::extent) > 0)
+        scene_.atmosphere_bounds = bounds_of_everything(scene_);
     if (!move_lights_far_away(distant_lights_, scene_, *rig) && warnings != nullptr && distant_light_place_) {
         warnings->push_back(distant_light_place_->text() +
                             ": a directional light is off by more than 1%, since its scale changes or the scene is too "

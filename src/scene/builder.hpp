@@ -44,6 +44,9 @@ public:
 
     /// Returns its index. These count up from 0, as do the ids of nodes.
     std::uint32_t add_material(Material material, const Place& place = "material");
+    std::uint32_t add_medium(Medium medium, const Place& place = "medium");
+    /// Its medium has been added. If that has a grid, this adds a node for it below `holder`, which may be `no_node`.
+    std::uint32_t add_volume(Volume volume, NodeId holder, const Place& place = "volume");
     /// Its parent has been added. The targets of its links may come later.
     NodeId add_node(NodeSetup node, const Place& place = "node");
     /// Its node and its materials have been added. Objects keep their order, and a shared mesh is checked once.
@@ -57,6 +60,7 @@ public:
     void add_node_camera(NodeCamera camera, const Place& place = "camera");
 
     [[nodiscard]] const Material& material(std::uint32_t index) const { return scene_.materials[index]; }
+    [[nodiscard]] const Medium& medium(std::uint32_t index) const { return scene_.media[index]; }
     [[nodiscard]] const std::vector<NodeCamera>& node_cameras() const { return node_cameras_; }
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
     [[nodiscard]] std::size_t object_count() const { return scene_.objects.size(); }

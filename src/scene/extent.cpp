@@ -137,4 +137,17 @@ std::vector<double> times_over_shot(const Scene& scene) {
     return times;
 }
 
+Box3d bounds_of_everything(const Scene& scene) {
+    const std::vector<double> times = times_over_shot(scene);
+    const Rig& rig = *scene.rig;
+    Box3d box = bounds_at(scene, times);
+    for (const double time : times) {
+        box.grow(rig.camera(time).look_from);
+        for (const Light& light : scene.lights) {
+            if (rig.is_present(light.node, time)) box.grow(rig.world_matrix(light.node, time).translation);
+        }
+    }
+    return box;
+}
+
 }  // namespace smear

@@ -20,4 +20,7 @@ inline Box3d bounds_at(const Scene& scene, double time) { return bounds_at(scene
 /// Times that stand for all that the scene's frames show: a few for each frame, or fewer if much of it moves.
 std::vector<double> times_over_shot(const Scene& scene);
 
+/// Holds the shapes, the lights and the camera at those times.
+Box3d bounds_of_everything(const Scene& scene);
+
 }  // namespace smear

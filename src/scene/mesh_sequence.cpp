@@ -9,8 +9,6 @@ namespace {
 
 /// A run starts this many seconds early, so that no rounding of a delay shows the one before at its first frame.
 constexpr double run_lead = 1e-9;
-/// A shutter around a frame's time takes three meshes, and the motion vectors one more.
-constexpr std::size_t most_recent_meshes = 4;
 
 std::vector<Vec3f> differences(std::span<const Vec3f> to, std::span<const Vec3f> from, const Vec3d& shift = {}) {
     std::vector<Vec3f> offsets(from.size());
@@ -33,14 +31,6 @@ std::vector<MeshSequence::Run> MeshSequence::runs_within(TimeSpan span) const {
         if (next == times_.size() || runs.back().during.end > span.end) return runs;
         first = next;
     }
-}
-
-MeshPointer MeshSequence::mesh(std::size_t number) const {
-    const std::scoped_lock lock(mutex_);
-    const auto known = std::ranges::find(recent_, number, &std::pair<std::size_t, MeshPointer>::first);
-    if (known != recent_.end()) return known->second;
-    if (recent_.size() == most_recent_meshes) recent_.pop_front();
-    return recent_.emplace_back(number, std::make_shared<const Mesh>(load_(number))).second;
 }
 
 MeshSequence::Blend MeshSequence::blend(const Run& run, TimeSpan span) const {

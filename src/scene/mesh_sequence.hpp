@@ -1,10 +1,8 @@
 #pragma once
 
-#include <deque>
-#include <functional>
-#include <mutex>
 #include <vector>
 
+#include "base/recent_files.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -16,11 +14,11 @@ namespace smear {
 class MeshSequence {
 public:
     /// The meshes of a run have the same triangles, and the same `normal_corners`.
-    using Load = std::function<Mesh(std::size_t number)>;
+    using Load = RecentFiles<Mesh>::Load;
 
     /// `times` ascend. `run_starts` has, for each of them, the number of the first mesh of its run.
     MeshSequence(std::vector<double> times, std::vector<std::size_t> run_starts, Load load)
-        : times_(std::move(times)), run_starts_(std::move(run_starts)), load_(std::move(load)) {}
+        : times_(std::move(times)), run_starts_(std::move(run_starts)), meshes_(std::move(load), most_kept) {}
 
     /// A run, and the times at which it shows.
     struct Run {
@@ -30,7 +28,7 @@ public:
     };
     /// Those that show within `span`, in order.
     [[nodiscard]] std::vector<Run> runs_within(TimeSpan span) const;
-    [[nodiscard]] MeshPointer mesh(std::size_t number) const;
+    [[nodiscard]] MeshPointer mesh(std::size_t number) const { return meshes_[number]; }
 
     /// A mesh with morphs, and their weights.
     struct Blend {
@@ -41,12 +39,12 @@ public:
     [[nodiscard]] Blend blend(const Run& run, TimeSpan span) const;
 
 private:
+    /// A shutter around a frame's time takes three meshes, and the motion vectors one more.
+    static constexpr std::size_t most_kept = 4;
+
     std::vector<double> times_;
     std::vector<std::size_t> run_starts_;
-    Load load_;
-    mutable std::mutex mutex_;
-    /// The last few that were asked for, since the next frame shares some.
-    mutable std::deque<std::pair<std::size_t, MeshPointer>> recent_;
+    RecentFiles<Mesh> meshes_;
 };
 
 }  // namespace smear

@@ -8,12 +8,17 @@ namespace smear {
 namespace {
 
 void add_held(const Pattern& pattern, const Surroundings& within, SceneBuilder& builder) {
-    if (const Object* object = std::get_if<Object>(&pattern.holds))
-        builder.add_object(copy_object(*object, within.parent, within.delay), pattern.place);
+    const std::uint32_t volume =
+        pattern.volume ? builder.add_volume(*pattern.volume, within.parent, pattern.place) : no_index;
+    if (const Object* object = std::get_if<Object>(&pattern.holds)) {
+        Object copy = copy_object(*object, within.parent, within.delay);
+        copy.volume = volume;
+        builder.add_object(std::move(copy), pattern.place);
+    }
     if (const Light* light = std::get_if<Light>(&pattern.holds))
         builder.add_light(copy_light(*light, within.parent, within.delay), pattern.place);
     if (const PrefabUse* use = std::get_if<PrefabUse>(&pattern.holds))
-        add_prefab(*use->prefab, within, use->visible, pattern.place, builder);
+        add_prefab(*use->prefab, within, use->visible, volume, pattern.place, builder);
 }
 
 void add_copies(const Pattern& pattern, const Surroundings& above, SceneBuilder& builder) {

@@ -22,6 +22,8 @@ struct Pattern {
     /// Its parent is set when it is added, as is the node of what it holds.
     NodeSetup node;
     std::variant<std::monostate, Object, Light, PrefabUse> holds;
+    /// What fills the shapes that it holds.
+    std::optional<Volume> volume;
     double delay = 0;
     std::optional<Repeat> repeat;
     std::vector<Pattern> children;

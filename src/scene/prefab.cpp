@@ -61,7 +61,8 @@ Light copy_light(Light light, NodeId node, double delay) {
     return light;
 }
 
-void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, const Place& place, SceneBuilder& builder) {
+void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::uint32_t volume, const Place& place,
+                SceneBuilder& builder) {
     const auto first = static_cast<NodeId>(builder.node_count());
     for (const NodeSetup& node : prefab.nodes) {
         NodeSetup copy = copy_node(node, within);
@@ -73,6 +74,7 @@ void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, const 
         const NodeId node = first + written.node;
         Object object = copy_object(written, node, within.delay, first);
         object.visible = visible;
+        object.volume = volume;
         if (has_keyed_materials) object.material += first_keyed;
         if (instances.empty()) builder.add_object(object, place);
         for (const Pose& pose : instances) {

@@ -53,6 +53,8 @@ NodeSetup copy_node(const NodeSetup& node, const Surroundings& within);
 Object copy_object(Object object, NodeId node, double delay, NodeId first_joint = 0);
 Light copy_light(Light light, NodeId node, double delay);
 
-void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, const Place& place, SceneBuilder& builder);
+/// `visible` and `volume` are for all its objects.
+void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::uint32_t volume, const Place& place,
+                SceneBuilder& builder);
 
 }  // namespace smear

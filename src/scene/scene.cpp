@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "media/grid_sequence.hpp"
+
 namespace smear {
 
 bool Scene::varies() const {
@@ -20,7 +22,13 @@ bool Scene::varies() const {
         if (!rig->is_ever_present(light.node)) return false;
         return rig->changes(light.node) || any_property_varies(light, light_properties(light.kind));
     };
-    return std::ranges::any_of(lights, light_changes) || any_property_varies(environment, environment_properties) ||
+    const auto volume_changes = [&](const Volume& volume) {
+        const Medium& medium = media[volume.medium];
+        return any_property_varies(medium, medium_properties) ||
+               (medium.grid && (medium.grid->varies() || rig->changes(volume.grid_node)));
+    };
+    return std::ranges::any_of(volumes, volume_changes) || std::ranges::any_of(lights, light_changes) ||
+           any_property_varies(environment, environment_properties) ||
            (environment.sun && any_property_varies(*environment.sun, sun_properties)) ||
            std::ranges::any_of(objects, changes);
 }

@@ -11,6 +11,7 @@
 #include "lights/light.hpp"
 #include "lights/skybox.hpp"
 #include "materials/material.hpp"
+#include "media/medium.hpp"
 #include "scene/deformation.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"
@@ -38,6 +39,22 @@ struct Object {
     bool visible = true;
     /// Null for a rigid shape.
     std::shared_ptr<const Deformation> deformation;
+    /// The one of `Scene::volumes` that it bounds, alone or with other objects.
+    std::uint32_t volume = no_index;
+};
+
+/// A space that a medium fills. Where several overlap, they add up.
+struct Volume {
+    enum class Extent { objects, grid, scene };
+
+    /// An index into `Scene::media`.
+    std::uint32_t medium = 0;
+    /// Under `grid`, its objects only name it and show its size.
+    Extent extent = Extent::objects;
+    /// To camera rays.
+    bool visible = true;
+    /// The node at the centre of its grid, if it has one.
+    NodeId grid_node = no_node;
 };
 
 /// Everything that one picture or sequence is made from.
@@ -47,6 +64,10 @@ struct Scene {
     std::vector<Object> objects;
     std::vector<Light> lights;
     std::vector<Material> materials;
+    std::vector<Medium> media;
+    std::vector<Volume> volumes;
+    /// What a volume of `Extent::scene` fills: all shapes and lights and the camera, over the whole shot.
+    Box3d atmosphere_bounds;
     Environment environment;
     std::optional<Skybox> skybox;
     Timeline timeline;

@@ -134,6 +134,8 @@ std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChoos
     digest.add_rig(*scene.rig);
     for (const Material& material : scene.materials) digest.add_properties(material, material_properties);
     for (const Light& light : scene.lights) digest.add_properties(light, light_properties(light.kind));
+    for (const Medium& medium : scene.media) digest.add_properties(medium, medium_properties);
+    if (!scene.atmosphere_bounds.empty()) digest.add(scene.atmosphere_bounds.low, scene.atmosphere_bounds.high);
     digest.add_properties(scene.environment, environment_properties);
     if (scene.environment.sun) digest.add_properties(*scene.environment.sun, sun_properties);
 

@@ -11,7 +11,7 @@ float usual_size(std::span<const Channel* const> channels) {
     std::vector<float> sizes{0};
     for (const Channel* channel : channels) {
         for (const float value : channel->values) {
-            if (value != 0 && value != FirstHit().z()) sizes.push_back(abs(value));
+            if (value != 0 && value != Label().z()) sizes.push_back(abs(value));
         }
     }
     const auto chosen = sizes.begin() + std::ssize(sizes) * 9 / 10;

@@ -44,7 +44,9 @@ TEST(Loader, NamesThePlaceAndTheFix) {
          R"(did you mean "clay"?)"},
         {scene_with(R"("graph": [{"radius": 1}])"), R"(a shape needs a "type")"},
         {scene_with(R"("version": 2, "new_key": 1)"), "/version: version 2 is newer"},
-        {scene_with(R"("media": {"fog": {}})"), "no volumes"},
+        {scene_with(R"("media": {"fog": {}}, "atmosphere": "fig")"), R"(/atmosphere: no medium is named "fig")"},
+        {scene_with(R"("media": {"fog": {"sigma_s": -1}})"), "/media/fog/sigma_s"},
+        {scene_with(R"("media": {"fog": {}}, "graph": [{"inside_medium": "fog"}])"), "only a closed shape"},
     });
 }
 

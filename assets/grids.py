@@ -1,0 +1,50 @@
+"""Writes smoke.vdb here, and the tests' ramp.vdb. It needs Debian's python3-openvdb."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def billows(side: int, seed: int, roughness: float) -> NDArray[np.float64]:
+    """Noise of unit variance in a cube, whose detail fades as that power of its frequency."""
+    frequency = np.sqrt(sum(axis**2 for axis in np.meshgrid(*[np.fft.fftfreq(side, 1 / side)] * 3, indexing="ij")))
+    spectrum = np.fft.fftn(np.random.default_rng(seed).normal(size=(side,) * 3)) / np.maximum(frequency, 3) ** roughness
+    noise: NDArray[np.float64] = np.fft.ifftn(spectrum).real
+    return noise / float(noise.std())
+
+
+def puff(side: int) -> NDArray[np.float32]:
+    """The density of a ball of smoke that about fills a cube."""
+    radius = np.sqrt(sum(axis**2 for axis in np.meshgrid(*[np.linspace(-1, 1, side)] * 3, indexing="ij")))
+    density = np.clip((0.66 - radius + 0.15 * billows(side, 1, 2.3)) * 9, 0, 1) * np.clip((1 - radius) * 8, 0, 1)
+    return np.ascontiguousarray(density, np.float32)
+
+
+def grid_of(vdb: Any, name: str, values: NDArray[Any], voxel: float, corner: tuple[int, int, int] = (0, 0, 0)) -> Any:
+    grid = vdb.Vec3SGrid() if values.ndim == 4 else vdb.FloatGrid()
+    grid.copyFromArray(np.ascontiguousarray(values, np.float32), corner)
+    grid.name, grid.transform = name, vdb.createLinearTransform(voxel)
+    return grid
+
+
+def main(folder: Path) -> None:
+    import pyopenvdb as vdb
+
+    smoke = grid_of(vdb, "density", np.round(puff(64) * 64) / 64, 1 / 32)
+    smoke.saveFloatAsHalf = True
+    vdb.write(str(folder / "smoke.vdb"), [smoke])
+
+    x, y, z = np.indices((12, 6, 3))
+    ramp = grid_of(vdb, "density", 1 + x + 20 * y + 200 * z, 1, (-5, -2, 7))
+    ramp.fill((16, 0, 0), (23, 7, 7), 3)
+    ramp.transform = vdb.createLinearTransform([[0, 2, 0, 0], [1, 0, 0, 0], [0, 0, 3, 0], [10, 20, 30, 1]])
+    velocity = grid_of(vdb, "velocity", np.ones((4, 4, 4, 3)) * [1, 2, 3], 1)
+    shell = vdb.createLevelSetSphere(2)
+    shell.name = "shell"
+    vdb.write(str(folder.parent / "tests/formats/ramp.vdb"), [ramp, velocity, shell])
+
+
+if __name__ == "__main__":
+    main(Path(__file__).resolve().parent)

@@ -1,0 +1,143 @@
+#include "compile/volumes.hpp"
+
+namespace smear {
+namespace {
+
+/// Six times what the triangles enclose, which is negative if they face inward.
+double enclosed_by(const Mesh& mesh) {
+    double sum = 0;
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        const auto [a, b, c] = mesh.vertices(triangle);
+        sum += dot(a.as<double>() + mesh.origin, cross((b - a).as<double>(), (c - a).as<double>()));
+    }
+    return sum;
+}
+
+/// Narrows a stretch to where its ray is within a box. False if nothing is left.
+SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, Stretch& stretch) {
+    float start = stretch.start, end = stretch.end;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        // A ray that runs within a face gives NaN, which these ignore.
+        const float inverse = 1 / direction[axis], one = (box.low[axis] - origin[axis]) * inverse,
+                    other = (box.high[axis] - origin[axis]) * inverse;
+        start = std::max(start, std::min(one, other));
+        end = std::min(end, std::max(one, other));
+    }
+    stretch.start = start;
+    stretch.end = end;
+    return stretch.start < stretch.end;
+}
+
+}  // namespace
+
+VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span)
+    : entries(scene.volumes.size()), boundary_scene{.rig = scene.rig, .materials = {Material{}}} {
+    std::unordered_map<const Mesh*, double> of_meshes;
+    std::vector<double> enclosed(entries.size());
+    for (std::uint32_t number = 0; number < scene.objects.size(); ++number) {
+        const Object& object = scene.objects[number];
+        if (object.volume == no_index) continue;
+        entries[object.volume].object = min(entries[object.volume].object, number);
+        if (scene.volumes[object.volume].extent != Volume::Extent::objects) continue;
+        boundary_scene.objects.push_back(
+            {.node = object.node, .shape = object.shape, .deformation = object.deformation, .volume = object.volume});
+        if (const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape)) {
+            const auto [known, is_new] = of_meshes.try_emplace(mesh->get());
+            enclosed[object.volume] += is_new ? known->second = enclosed_by(**mesh) : known->second;
+        }
+    }
+    for (std::size_t number = 0; number < entries.size(); ++number) {
+        entries[number].is_inside_out = enclosed[number] < 0;
+        const Volume& volume = scene.volumes[number];
+        if (const std::shared_ptr<const GridSequence>& grid = scene.media[volume.medium].grid)
+            entries[number].grid_mover.emplace(*scene.rig, volume.grid_node, origin, length(grid->bounds().size()) / 2);
+    }
+    if (!boundary_scene.objects.empty()) boundaries.emplace(boundary_scene, origin, span);
+}
+
+Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
+    : scene_(stage.scene()),
+      stage_(*stage.volumes()),
+      atmosphere_{(scene_.atmosphere_bounds.low - stage.origin().point).as<float>(),
+                  (scene_.atmosphere_bounds.high - stage.origin().point).as<float>()},
+      media_(scene_.media.size()),
+      grid_places_(scene_.volumes.size()) {
+    if (stage_.boundaries) {
+        const World& world = boundaries_.emplace(*stage_.boundaries, shutter, paths).world();
+        box_of_boundaries_ = world.still_bounds();
+        box_of_boundaries_.grow(world.moving_bounds());
+        if (box_of_boundaries_.empty()) boundaries_.reset();
+    }
+    std::vector<Tree::Member> members;
+    for (std::uint32_t number = 0; number < scene_.volumes.size(); ++number) {
+        const Volume& volume = scene_.volumes[number];
+        const VolumeStage::Entry& entry = stage_.entries[number];
+        if (entry.object == no_index && volume.extent != Volume::Extent::scene) continue;
+        const Medium& medium = scene_.media[volume.medium];
+        std::optional<ShownMedium>& shown = media_[volume.medium];
+        if (!shown) {
+            shown.emplace(ShownMedium{{medium, medium_properties, shutter.span()}});
+            if (medium.grid) shown->showings = medium.grid->showings_within(shutter.span());
+            any_glows_ |= max_of(shown->row.most.emission) > 0;
+        }
+        if (entry.grid_mover) {
+            GridPlace& place = grid_places_[number];
+            place.path = {*entry.grid_mover, shutter.span()};
+            if (place.path.is_still()) place.fixed = transform_of(place.path.at(0)).inverse();
+        }
+        if (volume.extent == Volume::Extent::objects) continue;
+        Box3f box = atmosphere_;
+        if (medium.grid) {
+            Box3f own;
+            for (const GridSequence::Showing& showing : shown->showings) own.grow(showing.box);
+            // The mover bounds only what lies within its radius, which a later file may outgrow.
+            const Hull hull(std::span(&own, 1));
+            const ObjectMover wider(*scene_.rig, volume.grid_node, stage.origin(), hull.radius());
+            box = PosePath(wider, shutter.span()).bounds(hull, 0, 1);
+        }
+        if (!box.empty()) members.push_back({make_ref(RefKind::instance, {}, number), with_slack(box)});
+    }
+    unbounded_ = Tree::over_members(members, Level::still);
+}
+
+Box3f Volumes::bounds() const {
+    Box3f box = box_of_boundaries_;
+    if (unbounded_.root() != no_ref) box.grow(unbounded_.bounds());
+    return box;
+}
+
+bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, Stretch& stretch) const {
+    const GridSequence::Showing& showing =
+        *std::ranges::upper_bound(medium.showings, ray.time, {}, &GridSequence::Showing::until);
+    const GridPlace& place = grid_places_[stretch.volume];
+    const InverseTransform<float> pose = place.fixed ? *place.fixed : transform_of(place.path.at(ray.time)).inverse();
+    const Vec3f origin = showing.index_from_centered.apply(pose.object_point(ray.origin));
+    stretch.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
+    if (!is_finite(origin + stretch.direction) || showing.ranges->items.empty() ||
+        !clip(showing.ranges->box(), origin, stretch.direction, stretch))
+        return false;
+    stretch.origin = mul_add(stretch.direction, stretch.start, origin);
+    stretch.grid = showing.grid.get();
+    stretch.ranges = showing.ranges.get();
+    stretch.lag = showing.lag_at(ray.time);
+    return true;
+}
+
+bool Volumes::describe(const Ray& ray, Stretch& stretch) const {
+    const Volume& volume = scene_.volumes[stretch.volume];
+    const ShownMedium& medium = *media_[volume.medium];
+    if (!medium.showings.empty()) {
+        if (!enter_grid(ray, medium, stretch)) return false;
+    } else if (volume.extent == Volume::Extent::scene && !clip(atmosphere_, ray.origin, ray.direction, stretch)) {
+        return false;
+    }
+    const MediumRow row = medium.row.at(ray.time);
+    stretch.sigma_s = row.sigma_s * row.density;
+    stretch.sigma_t = (row.sigma_a + row.sigma_s) * row.density;
+    stretch.emission = row.emission * row.density;
+    stretch.g = row.g;
+    return stretch.start < stretch.end && stretch.end < infinity_f;
+}
+
+}  // namespace smear

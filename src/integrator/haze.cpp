@@ -1,0 +1,203 @@
+#include "integrator/haze.hpp"
+
+#include "integrator/first_hits.hpp"
+#include "integrator/visibility.hpp"
+#include "media/distances.hpp"
+
+namespace smear {
+namespace {
+
+/// The layers of `Decision::haze`. Each source has two of its own after these.
+constexpr std::uint32_t stretch_layer = 0, glow_layer = 1, depth_layer = 2, first_source_layer = 8;
+
+Point8 haze_numbers(const Wave& wave, const Sampler& sampler, std::uint32_t layer) {
+    return sampler.pair(decision_number(Decision::haze, wave.depth, layer));
+}
+
+/// Distances along eight rays, and the inverses of their densities. Those are 0 for no sample.
+struct DistanceSample {
+    Float8 distance;
+    Float8 weight;
+};
+
+DistanceSample sample_by_fading(const Interval8& along, Float8 sigma, Float8 u) {
+    const FadingDistances fading(along, sigma);
+    const Float8 distance = fading.sample(u);
+    return {distance, 1.0F / fading.pdf(distance)};
+}
+
+DistanceSample sample_toward_lamp(Interval8 along, Float8 sigma, const Vec3x8& origin, const Vec3x8& direction,
+                                  const LampOutline& lamp, Float8 u) {
+    if (any(lamp.has_cone)) {
+        const Interval8 lit = within_cone(along, origin - lamp.apex, direction, lamp.axis, lamp.tangent);
+        along = {select(lamp.has_cone, lit.start, along.start), select(lamp.has_cone, lit.end, along.end)};
+    }
+    const Vec3x8 gap = lamp.center - origin;
+    const FadingDistances fading(along, sigma);
+    const EquiangularDistances angular(along, direction, gap, lamp.radius);
+    // The thicker the way to the lamp, the less its nearness matters.
+    const Float8 share = mul_add(decay(0.3F * sigma * length(mul_add(direction, -along.start, gap))), 0.8F, 0.1F);
+    const Float8 distance = select(u < share, angular.sample(min(u / share, 1.0F)),
+                                   fading.sample(min(max(u - share, 0.0F) / (1.0F - share), below_one)));
+    const Float8 pdf = share * angular.pdf(distance) + (1.0F - share) * fading.pdf(distance);
+    const Mask8 found = (along.start < along.end) & (pdf > 0.0F);
+    return {select(found, distance, along.start), select(found, 1.0F / pdf, 0.0F)};
+}
+
+}  // namespace
+
+void Haze::note_gains(Wave& wave, std::uint32_t round) {
+    const PathBatch& paths = wave.paths;
+    for (std::size_t first = 0; wave.depth == 0 && !wave.first_hits.empty() && first < paths.rays.size;
+         first += lane_count) {
+        const Float8 u = haze_numbers(wave, paths.sampler(first), depth_layer + round).x;
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::size_t ray = first + lane;
+            FirstHit::Haze& haze = wave.first_hits[paths.slot[ray]].haze;
+            const Rgb all = wave.colors[paths.slot[ray]].color;
+            // It has one depth, which each gain gives with a chance by its share.
+            if (u[lane] * mean_of(all) < mean_of(all - haze.color))
+                haze.depth = depth_along(wave, ray, distances_[ray]);
+            haze.color = all;
+        });
+    }
+}
+
+void Haze::add_glow(Wave& wave, const Stretches& stretches) {
+    const PathBatch& paths = wave.paths;
+    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Float8 u = haze_numbers(wave, paths.sampler(first), glow_layer).x;
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::size_t ray = first + lane;
+            float brightest = 0;
+            for (const Stretch& stretch : stretches[ray]) {
+                if (!(max_of(stretch.emission) > 0)) continue;
+                // The thinnest channel glows from the deepest.
+                const DistanceSample sample = sample_by_fading(
+                    {stretch.start, stretch.end}, stretch.grid != nullptr ? 0 : min_of(stretch.sigma_t), u[lane]);
+                const float distance = sample.distance[0], length = sample.weight[0] * stretch.density_at(distance);
+                if (!(length > 0)) continue;
+                const Rgb light = wave.visibility.log().throughput_at(paths, ray, distance) *
+                                  stretches.through(ray, distance).value() * stretch.emission * length;
+                wave.add_light(paths.slot[ray], light, wave.depth);
+                if (max_of(light) > brightest) distances_[ray] = distance;
+                brightest = max(brightest, max_of(light));
+            }
+        });
+    }
+}
+
+void Haze::pick_stretches(const Wave& wave, const Stretches& stretches) {
+    const PathBatch& paths = wave.paths;
+    picks_.clear();
+    for (std::uint32_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Point8 u = haze_numbers(wave, paths.sampler(first), stretch_layer);
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::uint32_t ray = first + lane;
+            // About the share of the ray's light that a stretch scatters.
+            const auto worth_of = [&](const Stretch& stretch) {
+                if (stretch.grid != nullptr) return 0.0F;
+                float before = 0;
+                for (const Stretch& other : stretches[ray]) {
+                    if (other.grid == nullptr)
+                        before += min_of(other.sigma_t) * max(min(other.end, stretch.start) - other.start, 0.0F);
+                }
+                const float length = stretch.end - stretch.start;
+                return max_of(stretch.sigma_s) * length / (1 + min_of(stretch.sigma_t) * length) / square(1 + before);
+            };
+            float total = 0, worth = 0, rest = u.x[lane];
+            const Stretch* picked = nullptr;
+            for (const Stretch& stretch : stretches[ray]) {
+                const float own = worth_of(stretch);
+                if (!(own > 0)) continue;
+                const float share = own / (total += own);
+                const bool takes = rest < share;
+                rest = min(takes ? rest / share : (rest - share) / (1 - share), below_one);
+                if (takes) std::tie(picked, worth) = std::pair(&stretch, own);
+            }
+            if (picked == nullptr) return;
+            const float brightness = max_of(wave.visibility.log().throughput_at(paths, ray, 0));
+            const float chance = wave.depth == 0 ? 1 : min(total * brightness * (1 / roulette_threshold), 1.0F);
+            if (u.y[lane] < chance) picks_.push_back({ray, total / (worth * chance), picked});
+        });
+    }
+}
+
+void Haze::queue_light(Wave& wave, const Stretches& stretches, std::uint32_t source, std::size_t first) {
+    const PathBatch& paths = wave.paths;
+    const Lights& lights = wave.frame.lights();
+    const auto pick = [&](int lane) -> const Pick& { return picks_[min(first + lane, picks_.size() - 1)]; };
+    const auto floats = [&](auto value) { return lane_by_lane<Float8>([&](int lane) { return value(pick(lane)); }); };
+    const auto numbers = [&](const UintColumn& column) {
+        return lane_by_lane<Uint8>([&](int lane) { return column[pick(lane).ray]; });
+    };
+    const auto of_rays = [&](const FloatColumn& column) {
+        return floats([&](const Pick& each) { return column[each.ray]; });
+    };
+    const auto vectors = [&](const VectorColumn& column) {
+        return Vec3x8{of_rays(column.x), of_rays(column.y), of_rays(column.z)};
+    };
+    const Vec3x8 origin = vectors(paths.rays.origin), direction = vectors(paths.rays.direction);
+    const Interval8 along{floats([](const Pick& each) { return each.stretch->start; }),
+                          floats([](const Pick& each) { return each.stretch->end; })};
+    const Float8 sigma = floats([](const Pick& each) { return min_of(each.stretch->sigma_t); });
+    const Sampler sampler(numbers(paths.seed), numbers(paths.reversed_index));
+    const auto [u_distance, choice] = haze_numbers(wave, sampler, first_source_layer + 2 * source);
+    const Point8 u = haze_numbers(wave, sampler, first_source_layer + 2 * source + 1);
+
+    Mask8 active = first_lanes(picks_.size() - first);
+    MediumPoint8 point{{mul_add(direction, along.start, origin), Vec3x8::all(0.0F), of_rays(paths.rays.time)},
+                       {direction, floats([](const Pick& each) { return each.stretch->g; })},
+                       Rgb8::all(0.0F),
+                       numbers(paths.slot)};
+    DistanceSample sample;
+    LightSample light;
+    if (lights.sources()[source] == LightSource::lamps) {
+        const LightChoice lamp =
+            lights.choose_along({point.at.point, direction, along.end - along.start, point.at.time}, choice, active);
+        sample =
+            sample_toward_lamp(along, sigma, origin, direction, lights.outline_of(lamp.emitter, point.at), u_distance);
+        active = active & (sample.weight > 0.0F) & (lamp.probability > 0.0F);
+        if (!any(active)) return;
+        point.at.point = mul_add(direction, sample.distance, origin);
+        // A scattering that finds the lamp by chance weighs that against the choice that its own point would make.
+        const Float8 at_point = max(lights.chances(lamp.emitter, point.at, active), 1e-10F);
+        light = lights.sample_lamp({lamp.emitter, at_point}, point.at, u, active);
+        sample.weight = sample.weight * at_point / lamp.probability;
+    } else {
+        sample = sample_by_fading(along, sigma, u_distance);
+        point.at.point = mul_add(direction, sample.distance, origin);
+        light = lights.sample(lights.sources()[source], point.at, choice, u, active);
+    }
+
+    Rgb8 depth = Rgb8::all(0.0F);
+    for_each_lane(active & (max_of(light.radiance) > 0.0F), [&](int lane) {
+        const auto [ray, weight, stretch] = pick(lane);
+        const float distance = distances_[ray] = sample.distance[lane];
+        const ThroughputLog& log = wave.visibility.log();
+        const Transmittance through = stretches.through(ray, distance);
+        set_lane(depth, lane, through.depth);
+        set_lane(point.throughput, lane,
+                 log.throughput_at(paths, ray, distance) * through.share * stretch->sigma_s * weight);
+        if (wave.frame.tracks_solids()) interiors_[point.slot[lane]] = log.interior_at(ray, distance);
+    });
+    point.throughput = point.throughput * Rgb8{decay(depth.x), decay(depth.y), decay(depth.z)} * sample.weight;
+    queue_from_medium(wave, wave.shadows[source], point, light, active);
+}
+
+void Haze::add(Wave& wave, const Stretches& stretches) {
+    if (wave.frame.volumes()->any_glows()) {
+        add_glow(wave, stretches);
+        note_gains(wave, 0);
+    }
+    if (wave.depth >= wave.settings.max_depth || !wave.weights.samples_lights() || wave.shadows.empty()) return;
+    pick_stretches(wave, stretches);
+    for (std::uint32_t source = 0; !picks_.empty() && source < wave.shadows.size(); ++source) {
+        for (std::size_t first = 0; first < picks_.size(); first += lane_count)
+            queue_light(wave, stretches, source, first);
+        deliver_unshadowed(wave, wave.shadows[source], interiors_);
+        note_gains(wave, 1 + source);
+    }
+}
+
+}  // namespace smear

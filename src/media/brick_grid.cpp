@@ -1,0 +1,120 @@
+#include "media/brick_grid.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "smear/error.hpp"
+
+namespace smear {
+namespace {
+
+constexpr std::uint32_t no_block = ~0U;
+
+/// In cells. The cell before a block has values too, since they are mixed with the block's first.
+Box3d cells_reached(const RawGrid& raw) {
+    Box3d box;
+    for (const RawGrid::Block& block : raw.blocks) {
+        const Vec3d corner = block.corner.as<double>() / cell_side;
+        box.grow({corner - Vec3d::all(1), corner + Vec3d::all(block.side) / cell_side});
+    }
+    return box.empty() ? Box3d{{}, {}} : box;
+}
+
+template <class Visit>
+void for_each_in_cube(int side, Visit visit) {
+    for (int x = 0; x < side; ++x) {
+        for (int y = 0; y < side; ++y) {
+            for (int z = 0; z < side; ++z) visit(Vec3i{x, y, z});
+        }
+    }
+}
+
+Cells<std::uint32_t> block_of_each_cell(const RawGrid& raw) {
+    const Box3d box = cells_reached(raw);
+    Cells<std::uint32_t> blocks(box.low.as<int>(), box.size().as<int>(), no_block);
+    for (std::uint32_t number = 0; number < raw.blocks.size(); ++number) {
+        const Vec3i corner = raw.blocks[number].corner / cell_side - blocks.first;
+        for_each_in_cube(raw.blocks[number].side / cell_side,
+                         [&](const Vec3i& step) { blocks.items[blocks.index_of(corner + step)] = number; });
+    }
+    return blocks;
+}
+
+}  // namespace
+
+void check_grid(const RawGrid& raw) {
+    // Floats tell voxels apart up to here.
+    constexpr double most_voxels = 0x1p31, most_cells = 0x1p27, farthest_voxel = 0x1p22;
+    double voxels = 0;
+    for (const RawGrid::Block& block : raw.blocks) voxels += square<double>(block.side) * block.side;
+    if (voxels > most_voxels) throw InputError("has more than the limit of 2^31 voxels in use");
+    const Box3d cells = cells_reached(raw);
+    if (cells.size().x * cells.size().y * cells.size().z > most_cells)
+        throw InputError("is spread over a box of more than the limit of 2^36 voxels");
+    if (cells.magnitude() * cell_side > farthest_voxel)
+        throw InputError("has voxels farther from its origin than the limit of 2^22");
+    if (!std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }))
+        throw InputError("has a value that is not finite");
+    if (!std::isnormal(raw.own_from_index.determinant()) || !is_finite(raw.own_from_index.translation))
+        throw InputError("has a transform that is flat or not finite");
+}
+
+BrickGrid::BrickGrid(const RawGrid& raw, int channel) {
+    const Cells<std::uint32_t> blocks = block_of_each_cell(raw);
+    ranges_ = {blocks.first, blocks.size, {}};
+    box_ = ranges_.box();
+    bricks_.resize(blocks.items.size(), no_brick);
+    const auto value_in = [&](std::uint32_t number, int voxel) {
+        if (number == no_block) return 0.0F;
+        const RawGrid::Block& block = raw.blocks[number];
+        return raw.values[block.first + (block.is_even ? 0 : voxel * raw.channels) + channel];
+    };
+
+    std::vector<std::size_t> uneven;
+    for (std::size_t cell = 0; cell < bricks_.size(); ++cell) {
+        const float value = value_in(blocks.items[cell], 0);
+        bool is_even = true;
+        for_each_in_cube(2, [&, own = blocks.cell_of(cell)](const Vec3i& step) {
+            const std::uint32_t number = blocks.at(own + step, no_block);
+            is_even &= (number == no_block || raw.blocks[number].is_even) && value_in(number, 0) == value;
+        });
+        ranges_.items[cell] = {value, value};
+        if (is_even) continue;
+        bricks_[cell] = static_cast<std::uint32_t>(uneven.size());
+        uneven.push_back(cell);
+    }
+
+    values_.resize(uneven.size() * brick_values);
+    tbb::parallel_for(std::size_t{0}, uneven.size(), [&](std::size_t brick) {
+        const Vec3i cell = blocks.cell_of(uneven[brick]);
+        ValueRange& range = ranges_.items[uneven[brick]];
+        float* value = &values_[brick * brick_values];
+        for_each_in_cube(cell_side + 1, [&](const Vec3i& voxel) {
+            const Vec3i step = voxel / cell_side, own = voxel - step * cell_side;
+            *value = value_in(blocks.at(cell + step, no_block), (own.x * cell_side + own.y) * cell_side + own.z);
+            range = {min(range.low, *value), max(range.high, *value)};
+            ++value;
+        });
+    });
+}
+
+Cells<ValueRange> widened(const Cells<ValueRange>& ranges, const Vec3f& reach) {
+    Cells<ValueRange> result = ranges;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int cells = static_cast<int>(std::ceil(reach[axis] / cell_side));
+        Vec3i step;
+        step[axis] = 1;
+        Cells<ValueRange> wider(result.first - step * cells, result.size + step * (2 * cells), {infinity_f, 0});
+        tbb::parallel_for(std::size_t{0}, wider.items.size(), [&](std::size_t index) {
+            const Vec3i cell = wider.cell_of(index);
+            ValueRange& range = wider.items[index];
+            for (int back = 0; back <= 2 * cells; ++back) {
+                const ValueRange other = result.at(cell - step * back);
+                range = {min(range.low, other.low), max(range.high, other.high)};
+            }
+        });
+        result = std::move(wider);
+    }
+    return result;
+}
+
+}  // namespace smear

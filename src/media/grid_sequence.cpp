@@ -1,0 +1,73 @@
+#include "media/grid_sequence.hpp"
+
+namespace smear {
+namespace {
+
+/// A grid that would show for fewer seconds than this is there only by rounding, and is not loaded.
+constexpr double least_showing = 1e-9;
+/// Nothing flows farther from its place in the file than this many voxels, so that the bounds stay of a modest size.
+constexpr double farthest_flow = 256;
+
+/// The most that a time within `lags` is from the nearest multiple of `period`.
+double most_from_multiple(TimeSpan lags, double period) {
+    const double start = std::remainder(lags.start, period);
+    return min(max(abs(start), abs(start + lags.duration())), period / 2);
+}
+
+}  // namespace
+
+GridSequence::GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load)
+    : times_(std::move(times)), period_(period), grids_(std::move(load), 1) {
+    for (std::size_t number = 0; number < times_.size() && bounds_.empty(); ++number) {
+        bounds_ = grids_[number]->bounds();
+        flows_ = max_of(grids_[number]->fastest()) > 0;
+    }
+    if (bounds_.empty()) bounds_ = {{}, {}};
+}
+
+GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, TimeSpan shutter) const {
+    const std::shared_ptr<const DensityGrid> grid = grids_[number];
+    const double time = times_[number];
+    const TimeSpan lags = during.shifted(-time), inside{times_.front() - time, times_.back() - time};
+    double most_lag = 0;
+    if (max_of(grid->fastest()) > 0) {
+        if (lags.start < inside.start || lags.end > inside.end) most_lag = most_from_multiple(lags, period_);
+        for (const double lag : {lags.start, lags.end})
+            most_lag = max(most_lag, abs(std::clamp(lag, inside.start, inside.end)));
+        most_lag = min(most_lag, farthest_flow / max_of(grid->fastest()));
+    }
+    std::shared_ptr<const Cells<ValueRange>> ranges(grid, &grid->ranges());
+    if (most_lag > 0)
+        ranges =
+            std::make_shared<const Cells<ValueRange>>(widened(*ranges, grid->fastest() * static_cast<float>(most_lag)));
+
+    Affine centered_from_index = grid->own_from_index();
+    centered_from_index.translation -= bounds_.center();
+    Box3f box;
+    for (int corner = 0; corner < 8; ++corner)
+        box.grow(centered_from_index.apply(ranges->box().corner(corner).as<double>()).as<float>());
+    return {.until = during.end < shutter.end ? static_cast<float>((during.end - shutter.start) / shutter.duration())
+                                              : infinity_f,
+            .grid = grid,
+            .ranges = ranges,
+            .index_from_centered = FloatMap(centered_from_index.inverse()),
+            .box = box,
+            .shutter = shutter.shifted(-time),
+            .inside = inside,
+            .period = period_,
+            .most_lag = static_cast<float>(most_lag)};
+}
+
+std::vector<GridSequence::Showing> GridSequence::showings_within(TimeSpan shutter) const {
+    std::vector<Showing> showings;
+    for (auto [number, start] = std::pair(std::size_t{0}, shutter.start);; ++number) {
+        const double end = number + 1 < times_.size() ? (times_[number] + times_[number + 1]) / 2 : infinity;
+        if (end <= start + least_showing) continue;
+        const bool is_last = end >= shutter.end - least_showing;
+        showings.push_back(show(number, {start, is_last ? shutter.end : end}, shutter));
+        if (is_last) return showings;
+        start = end;
+    }
+}
+
+}  // namespace smear

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "animation/property.hpp"
+
+namespace smear {
+
+class GridSequence;
+
+/// A medium at one time.
+struct alignas(32) MediumRow {
+    Rgb sigma_a;
+    float g = 0;
+    Rgb sigma_s;
+    float density = 0;
+    Rgb emission;
+};
+
+/// What fills a space, as a scene describes it. Its coefficients and its emission are for each scene unit of length,
+/// and are multiplied by `density` and by the grid's value.
+struct Medium {
+    Drive sigma_a = Vec3d{};
+    Drive sigma_s = Vec3d{};
+    /// The mean cosine of a scattering.
+    Drive g = 0.0;
+    Drive emission = Vec3d{};
+    Drive density = 1.0;
+
+    /// Null if it is homogeneous.
+    std::shared_ptr<const GridSequence> grid;
+    /// These place the grid's centre in the space of the shape that it fills, in the order of `pose_fields`.
+    std::array<Drive, 3> pose{Vec3d{}, Vec3d{}, Vec3d::all(1)};
+};
+
+inline constexpr std::array<Property<Medium>, 5> medium_properties{{
+    {color_field("sigma_a"), &Medium::sigma_a, offsetof(MediumRow, sigma_a)},
+    {color_field("sigma_s"), &Medium::sigma_s, offsetof(MediumRow, sigma_s)},
+    {number_field("g", {-0.99, 0.99}), &Medium::g, offsetof(MediumRow, g)},
+    {color_field("emission"), &Medium::emission, offsetof(MediumRow, emission)},
+    {number_field("density_multiplier", NumberRange::not_negative()), &Medium::density, offsetof(MediumRow, density)},
+}};
+
+}  // namespace smear

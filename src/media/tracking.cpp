@@ -1,0 +1,186 @@
+#include "media/tracking.hpp"
+
+#include <utility>
+
+#include "sampling/sobol.hpp"
+
+namespace smear {
+namespace {
+
+/// A voxel that is thicker than this is opaque all the same. It limits the steps in a cell.
+constexpr float thickest_voxel = 128;
+/// An estimate of transmittance that is fainter than this goes on only by chance.
+constexpr float faintest_share = 0.1F;
+
+class RandomStream {
+public:
+    explicit RandomStream(std::uint32_t seed) : state_(seed) {}
+
+    /// In [0, 1).
+    float unit() { return static_cast<float>(mix_bits(state_ += 0x9E3779B9U) >> 8) * 0x1p-24F; }
+    float optical_depth() { return -std::log(1 - unit()); }
+
+private:
+    std::uint32_t state_;
+};
+
+/// Calls `visit(range, length, end)` for each cell that is not empty within `length` of the stretch's start, in order,
+/// for as long as it returns true (Amanatides and Woo 1987). Ranges are no higher than `most`.
+template <class Visit>
+SMEAR_INLINE void for_each_cell(const Stretch& stretch, float length, float most, Visit visit) {
+    const Cells<ValueRange>& cells = *stretch.ranges;
+    const Vec3f origin = stretch.origin * (1.0F / cell_side) - cells.first.as<float>();
+    const std::array<int, 3> strides{cells.size.y * cells.size.z, cells.size.z, 1};
+    std::array<float, 3> next{}, between{};
+    std::array<int, 3> steps{}, left{};
+    int index = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        const float speed = stretch.direction[axis] * (1.0F / cell_side);
+        const int last = cells.size[axis] - 1,
+                  cell = static_cast<int>(min(static_cast<float>(last), max(0.0F, origin[axis])));
+        index += cell * strides[axis];
+        steps[axis] = speed < 0 ? -strides[axis] : strides[axis];
+        left[axis] = speed < 0 ? cell : last - cell;
+        between[axis] = 1 / abs(speed);
+        next[axis] = speed != 0 ? (static_cast<float>(cell + (speed > 0 ? 1 : 0)) - origin[axis]) / speed : infinity_f;
+    }
+    for (float start = 0;;) {
+        const int nearer = next[1] < next[0] ? 1 : 0, axis = next[2] < next[nearer] ? 2 : nearer;
+        const float end = min(length, max(start, next[axis]));
+        const ValueRange range = cells.items[index];
+        if (range.high > 0 && !visit(ValueRange{min(range.low, most), min(range.high, most)}, end - start, end)) return;
+        if (end >= length || --left[axis] < 0) return;
+        start = end;
+        index += steps[axis];
+        next[axis] += between[axis];
+    }
+}
+
+float most_density(const Stretch& stretch) {
+    return thickest_voxel * length(stretch.direction) / max_of(stretch.sigma_t);
+}
+
+float density_within(const Stretch& stretch, float offset, ValueRange range) {
+    return std::clamp(stretch.grid->at(mul_add(stretch.direction, offset, stretch.origin), stretch.lag), range.low,
+                      range.high);
+}
+
+/// A flight through one stretch, as if there were no others.
+struct Leg {
+    /// Infinite if it got through.
+    float distance = infinity_f;
+    /// For each channel, the chance of the same flight without its last collision, over that of the channel that led.
+    Rgb likelihood = Rgb::all(1);
+};
+
+Leg fly_through_grid(const Stretch& stretch, int channel, float optical_depth, float length) {
+    const float sigma = max_of(stretch.sigma_t);
+    const Rgb shares = stretch.sigma_t / sigma;
+    const bool is_grey = stretch.is_grey();
+    RandomStream random(stretch.seed);
+    Leg flight;
+    for_each_cell(stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+        const float rate = range.high * sigma;
+        float room = rate * within;
+        for (; optical_depth < room; optical_depth = random.optical_depth()) {
+            room -= optical_depth;
+            const float offset = end - room / rate, needed = random.unit() * range.high;
+            const float density =
+                needed < range.low * shares[channel] ? range.low : density_within(stretch, offset, range);
+            if (needed < density * shares[channel]) {
+                flight.distance = stretch.start + max(offset, 0.0F);
+                return false;
+            }
+            if (is_grey) continue;
+            const Rgb missed = Rgb::all(range.high) - shares * density;
+            if (missed[channel] > 0) flight.likelihood = flight.likelihood * (missed / missed[channel]);
+        }
+        optical_depth -= room;
+        return true;
+    });
+    return flight;
+}
+
+void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
+    const float sigma = max_of(stretch.sigma_t), least_sigma = min_of(stretch.sigma_t);
+    const Rgb shares = stretch.sigma_t / sigma;
+    RandomStream random(~stretch.seed);
+    Rgb share = through.share;
+    const auto survives = [&] {
+        const float chance = max_of(share) * (1 / faintest_share);
+        if (chance < 1) share = random.unit() < chance ? share / chance : Rgb{};
+        return max_of(share) > 0;
+    };
+    // The even part of each cell needs no estimate.
+    float even = 0, optical_depth = random.optical_depth();
+    for_each_cell(stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+        const float rest = range.high - range.low, rate = rest * sigma;
+        float room = rate * within;
+        for (; optical_depth < room; optical_depth = random.optical_depth()) {
+            room -= optical_depth;
+            const float excess = (density_within(stretch, end - room / rate, range) - range.low) / rest;
+            share = share * (Rgb::all(1) - shares * excess);
+            if (!survives()) return false;
+        }
+        optical_depth -= room;
+        even += range.low * within;
+        if (even * least_sigma < 1) return true;
+        share = share * each_decay(stretch.sigma_t * std::exchange(even, 0));
+        return survives();
+    });
+    through = {share, mul_add(stretch.sigma_t, even, through.depth)};
+}
+
+/// `u` sets the first step. With a nearer limit, it flies the first part of the same flight.
+Leg fly_through(const Stretch& stretch, int channel, float u, float limit) {
+    const float length = min(stretch.end, limit) - stretch.start, optical_depth = -std::log(1 - u);
+    if (!(length > 0 && max_of(stretch.sigma_t) > 0)) return {};
+    if (stretch.grid != nullptr) return fly_through_grid(stretch, channel, optical_depth, length);
+    const float sigma = stretch.sigma_t[channel];
+    const bool collides = optical_depth < sigma * length;
+    const float flown = collides ? optical_depth / sigma : length;
+    return {collides ? stretch.start + flown : infinity_f,
+            stretch.is_grey() ? Rgb::all(1) : each_decay((stretch.sigma_t - Rgb::all(sigma)) * flown)};
+}
+
+}  // namespace
+
+Flight fly(std::span<const Stretch> stretches, const Rgb& throughput, Vec2f u) {
+    const Rgb chances = throughput / (throughput.x + throughput.y + throughput.z);
+    const int channel = u.y < chances.x ? 0 : u.y < chances.x + chances.y || chances.z == 0 ? 1 : 2;
+    const auto fly_to = [&](const Stretch& stretch, float limit) {
+        return fly_through(stretch, channel, &stretch == stretches.data() ? u.x : RandomStream(stretch.seed + 1).unit(),
+                           limit);
+    };
+    // Media add up, so each has a flight of its own, and the nearest collision counts (Kutz et al. 2017).
+    Flight flight;
+    Rgb likelihood = Rgb::all(1);
+    for (const Stretch& stretch : stretches) {
+        const Leg leg = fly_to(stretch, flight.distance);
+        if (!(leg.distance < flight.distance)) {
+            likelihood = likelihood * leg.likelihood;
+            continue;
+        }
+        flight = {&stretch, leg.distance};
+        likelihood = leg.likelihood;
+        for (const Stretch& earlier : std::span(stretches.data(), &stretch)) {
+            if (!earlier.is_grey()) likelihood = likelihood * fly_to(earlier, leg.distance).likelihood;
+        }
+    }
+    if (flight.stretch == nullptr && likelihood == Rgb::all(1)) return flight;
+    const bool collides = flight.stretch != nullptr;
+    const float density = dot(chances, collides ? likelihood * flight.stretch->sigma_t : likelihood);
+    flight.weight =
+        std::isnormal(density) ? (collides ? likelihood * flight.stretch->sigma_s : likelihood) / density : Rgb{};
+    return flight;
+}
+
+void dim(const Stretch& stretch, float limit, Transmittance& through) {
+    const float length = min(stretch.end, limit) - stretch.start;
+    if (!(length > 0 && max_of(stretch.sigma_t) > 0 && max_of(through.share) > 0)) return;
+    if (stretch.grid != nullptr) return dim_by_grid(stretch, length, through);
+    through.depth += stretch.sigma_t * length;
+}
+
+}  // namespace smear
