@@ -10,20 +10,43 @@ namespace {
 
 constexpr int highest_priority = 1'000'000;
 
+struct TextureKey {
+    std::string_view name;
+    Texture Material::*texture;
+};
+
+/// Any surface takes the first `common_textures`, and only a principled one the rest.
+constexpr std::size_t common_textures = 5;
+constexpr auto texture_keys = std::to_array<TextureKey>({
+    {"albedo_texture", &Material::albedo_texture},
+    {"emission_texture", &Material::emission_texture},
+    {"roughness_texture", &Material::roughness_texture},
+    {"normal_texture", &Material::normal_texture},
+    {"bump_texture", &Material::bump_texture},
+    {"metallic_texture", &Material::metallic_texture},
+    {"specular_texture", &Material::specular_texture},
+    {"transmission_texture", &Material::transmission_texture},
+    {"clearcoat_texture", &Material::clearcoat_texture},
+    {"clearcoat_roughness_texture", &Material::clearcoat_roughness_texture},
+    {"clearcoat_normal_texture", &Material::clearcoat_normal_texture},
+    {"sheen_texture", &Material::sheen_texture},
+    {"sheen_roughness_texture", &Material::sheen_roughness_texture},
+});
+
 std::vector<std::string_view> keys_of(MaterialKind kind) {
     std::vector<std::string_view> keys{"type", "albedo"};
     if (kind == MaterialKind::shadow_catcher) return keys;
-    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "albedo_texture", "emission_texture",
-                             "roughness_texture", "normal_texture", "bump_texture", "bump_height"});
+    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "bump_height"});
+    for (const TextureKey& key :
+         std::span(texture_keys).first(kind == MaterialKind::principled ? texture_keys.size() : common_textures))
+        keys.push_back(key.name);
     if (kind == MaterialKind::lambertian) return keys;
     keys.emplace_back("roughness");
     if (kind == MaterialKind::metal) return keys;
     keys.insert(keys.end(), {"ior", "thin", "clear_shadows", "attenuation_color", "attenuation_distance", "priority"});
     if (kind == MaterialKind::dielectric) return keys;
-    keys.insert(keys.end(), {"metallic", "metallic_texture", "specular", "transmission", "clearcoat",
-                             "clearcoat_roughness", "sheen", "sheen_roughness", "specular_texture",
-                             "transmission_texture", "clearcoat_texture", "clearcoat_roughness_texture",
-                             "clearcoat_normal_texture", "sheen_texture", "sheen_roughness_texture"});
+    keys.insert(keys.end(), {"metallic", "specular", "transmission", "clearcoat", "clearcoat_roughness", "sheen",
+                             "sheen_roughness"});
     return keys;
 }
 
@@ -68,19 +91,7 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     material.thin = json.boolean("thin", false);
     material.clear_shadows = json.boolean("clear_shadows", false);
     material.priority = json.integer("priority", 0, -highest_priority, highest_priority);
-    material.specular_texture = reading.texture(json, "specular_texture");
-    material.transmission_texture = reading.texture(json, "transmission_texture");
-    material.clearcoat_texture = reading.texture(json, "clearcoat_texture");
-    material.clearcoat_roughness_texture = reading.texture(json, "clearcoat_roughness_texture");
-    material.clearcoat_normal_texture = reading.texture(json, "clearcoat_normal_texture");
-    material.sheen_texture = reading.texture(json, "sheen_texture");
-    material.sheen_roughness_texture = reading.texture(json, "sheen_roughness_texture");
-    material.bump_texture = reading.texture(json, "bump_texture");
-    material.albedo_texture = reading.texture(json, "albedo_texture");
-    material.emission_texture = reading.texture(json, "emission_texture");
-    material.roughness_texture = reading.texture(json, "roughness_texture");
-    material.metallic_texture = reading.texture(json, "metallic_texture");
-    material.normal_texture = reading.texture(json, "normal_texture");
+    for (const TextureKey& key : texture_keys) material.*key.texture = reading.texture(json, key.name);
     if (material.emission_texture && !json.has("emission"))
         json.at("emission_texture").warn("multiplies emission, which is black; add \"emission\": [1, 1, 1]");
     return material;

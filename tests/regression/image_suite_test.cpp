@@ -128,7 +128,7 @@ TEST_F(ImageSuite, OfTheExamplesPasses) {
     // Each example becomes a small scene beside its stored reference. To renew those, see docs/testing.md.
     const ProcessResult result = shell(SMEAR_SOURCE_DIR "/scripts/example-suite suite && smear test suite");
     EXPECT_EQ(result.status, 0) << result.err;
-    EXPECT_TRUE(mentions(result.err, "16 passed") && !mentions(result.err, "warning")) << result.err;
+    EXPECT_TRUE(mentions(result.err, "17 passed") && !mentions(result.err, "warning")) << result.err;
 }
 
 TEST_F(ImageSuite, DiffJudgesByEqualityOrALimit) {
@@ -154,6 +154,14 @@ TEST_F(ImageSuite, FilesOfVersionOneStillOpen) {
     EXPECT_TRUE(mentions(resumed.err, "another version")) << resumed.err;
     output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "finished.exr"});
     output({"diff", "finished.exr", "1/scene.reference.0001.exr"});
+}
+
+TEST_F(ImageSuite, FilesOfReleaseOneTwoStillOpen) {
+    std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/1.2.0", folder / "stored");
+    output({"test", "stored"});
+    output({"merge", "stored/part-a.exr", "stored/part-b.exr", "-o", "merged.exr"});
+    EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
+    output({"diff", "merged.exr", "stored/scene.reference.0001.exr"});
 }
 
 }  // namespace
