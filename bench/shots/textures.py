@@ -58,4 +58,4 @@ def sky(folder: Path, sun_height: float) -> Any:
     cover = np.clip(4 * clouds(512, 1024, 9) - 1.8, 0, 1)
     colors = [(0.2, 1.0), (0.35, 0.9), (0.7, 0.7)]
     channels = [np.where(up > 0, blue + (0.9 - blue) * cover + sun * warm, 0.1) for blue, warm in colors]
-    return save(folder / "sky.exr", channels, True)
+    return save(folder / "sky.exr", channels, False)

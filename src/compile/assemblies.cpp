@@ -9,6 +9,8 @@ namespace {
 /// Copies of meshes that several objects share may have this many triangles in all. More would take too long to build,
 /// and fill the cache.
 constexpr std::size_t most_assembled_copies = 1 << 18;
+/// Fewer parts than this save too little posing to make up for the copies of their meshes.
+constexpr std::size_t least_parts_for_copies = 32;
 /// A part that is smaller than this, beside the whole, would show the rounding of the assembly's coordinates.
 constexpr double least_part_share = 1e-3;
 
@@ -85,16 +87,14 @@ public:
         std::size_t copies = 0;
         for (auto& [node, assembly] : groups) {
             assembly.node = node;
+            if (assembly.parts.size() < least_parts_for_copies) drop_copies(assembly);
             center(assembly);
-            if (assembly.parts.size() < 2) continue;
             for (const Assembly::Part& part : assembly.parts)
-                copies += facts_.at(&mesh_of(part.object)).objects > 1 ? mesh_of(part.object).triangles.size() : 0;
+                copies += is_copy(part) ? mesh_of(part.object).triangles.size() : 0;
             assemblies.push_back(std::move(assembly));
         }
-        if (copies <= most_assembled_copies) return assemblies;
         for (Assembly& assembly : assemblies) {
-            std::erase_if(assembly.parts,
-                          [&](const Assembly::Part& part) { return facts_.at(&mesh_of(part.object)).objects > 1; });
+            if (copies > most_assembled_copies) drop_copies(assembly);
         }
         std::erase_if(assemblies, [](const Assembly& assembly) { return assembly.parts.size() < 2; });
         return assemblies;
@@ -103,6 +103,13 @@ public:
 private:
     [[nodiscard]] const Mesh& mesh_of(std::uint32_t object) const {
         return *std::get<MeshPointer>(scene_.objects[object].shape);
+    }
+
+    [[nodiscard]] bool is_copy(const Assembly::Part& part) const {
+        return facts_.at(&mesh_of(part.object)).objects > 1;
+    }
+    void drop_copies(Assembly& assembly) const {
+        std::erase_if(assembly.parts, [&](const Assembly::Part& part) { return is_copy(part); });
     }
 
     [[nodiscard]] bool is_candidate(const Object& object) const {

@@ -8,7 +8,7 @@ namespace smear {
 namespace {
 
 /// Parts of random places on one moving parent. If `keyed`, each also moves by itself, but long after the picture.
-std::string machine(std::uint64_t seed, bool keyed) {
+std::string machine(std::uint64_t seed, bool keyed, int count = 33) {
     Random random(seed);
     const std::array shapes{R"("type": "obj", "file": "lump.obj")", R"("type": "box", "bevel": 0.2)",
                             R"("type": "cylinder")"};
@@ -20,11 +20,11 @@ std::string machine(std::uint64_t seed, bool keyed) {
                      : "{" + pose + "}";
     };
     std::string parts;
-    for (int i = 0; i < 9; ++i) {
+    for (int i = 0; i < count; ++i) {
         const std::string part = fmt::format(R"({{{}, "name": "part {}", "material": "{}", "transform": {}}})",
                                              shapes[i % 3], i, i % 2 == 0 ? "red" : "steel", posed());
         parts += i == 0 ? "" : ", ";
-        parts += i < 6 ? part : fmt::format(R"({{"transform": {}, "children": [{}]}})", posed(), part);
+        parts += i < 2 * count / 3 ? part : fmt::format(R"({{"transform": {}, "children": [{}]}})", posed(), part);
     }
     return fmt::format(
         R"({{"camera": {{"look_from": [0, 0, 12], "look_at": [0, 0, 0]}}, {}, "environment": {{"color": [1, 1, 1]}},
@@ -54,6 +54,13 @@ TEST(Assemblies, LookAsTheirPartsDoOneByOne) {
             EXPECT_LE(differing, 8) << seed << ' ' << channel.name;
         }
     }
+}
+
+TEST(Assemblies, DoNotCopySharedMeshesForAFewParts) {
+    const TempFolder folder;
+    folder.write("lump.obj", obj_text(make_lump(5)));
+    EXPECT_EQ(find_assemblies(load_scene(folder.write("own.json", machine(0, false, 3))).whole).size(), 1U);
+    EXPECT_TRUE(find_assemblies(load_scene(folder.write("shared.json", machine(0, false, 9))).whole).empty());
 }
 
 }  // namespace
