@@ -23,7 +23,9 @@ class Render:
 
 
 def read_exr(file: Path) -> Any:
-    return np.array(dict(mi.Bitmap(str(file)).split())["<root>"], dtype=float)[..., :3]
+    bitmap = mi.Bitmap(str(file))
+    names = [field.name for field in bitmap.struct_()]
+    return np.array(bitmap, dtype=float)[..., [names.index(name) for name in "RGB"]]
 
 
 def exported(folder: Path) -> dict[str, Any]:

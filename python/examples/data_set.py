@@ -24,7 +24,7 @@ def random_scene(random: np.random.Generator) -> smear.Scene:
             {"frame": 0, "translate": place, "rotate": angles},
             {"frame": 3, "translate": place + random.normal(0, 0.8, 3), "rotate": angles + random.normal(0, 40, 3)},
         ]
-        transform = {"scale": random.uniform(0.3, 0.7), "keyframes": keys}
+        transform = {"scale": random.uniform(0.3, 0.7), "rotation_path": "literal", "keyframes": keys}
         shape = random.choice(["sphere", "box", "cylinder"])
         graph.append({"name": name, "type": shape, "material": name, "transform": transform})
     path = [{"frame": frame, "look_from": random.normal([0, 3, 9], 0.15)} for frame in (0, 3)]

@@ -15,6 +15,8 @@ struct Bitmap {
     /// 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA. Alpha is straight, and floats are finite and not negative.
     int channels = 0;
     std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<float>> texels;
+    /// Its alpha is known to be 1 in every texel, as that of many a PNG is.
+    bool is_solid = false;
 };
 
 struct Texel {

@@ -140,6 +140,22 @@ Bitmap decode_with(Load load, Bitmap bitmap, std::string_view bytes, const std::
     return bitmap;
 }
 
+Bitmap decode_any_format(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings) {
+    if (is_exr(bytes)) {
+        std::vector<std::string> unheard;
+        return decode_exr_texture(bytes, name, warnings != nullptr ? *warnings : unheard);
+    }
+    if (is_webp(bytes)) return decode_webp(bytes, name);
+    const Bitmap shape = stb_shape(bytes, name);
+    if (is_png(bytes)) read_png_text(bytes, name);
+    const auto [data, size] = stb_bytes(bytes);
+    if (stbi_is_hdr_from_memory(data, size) != 0)
+        return decode_with<float>(stbi_loadf_from_callbacks, shape, bytes, name);
+    if (stbi_is_16_bit_from_memory(data, size) != 0)
+        return decode_with<std::uint16_t>(stbi_load_16_from_callbacks, shape, bytes, name);
+    return decode_with<std::uint8_t>(stbi_load_from_callbacks, shape, bytes, name);
+}
+
 void check_image(const Image& image, const std::string& name) {
     check_image_size(image.width, image.height, name);
     std::set<std::string> names;
@@ -169,19 +185,16 @@ std::size_t bitmap_value_count(std::string_view bytes, const std::string& name) 
 }
 
 Bitmap decode_bitmap(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings) {
-    if (is_exr(bytes)) {
-        std::vector<std::string> unheard;
-        return decode_exr_texture(bytes, name, warnings != nullptr ? *warnings : unheard);
-    }
-    if (is_webp(bytes)) return decode_webp(bytes, name);
-    const Bitmap shape = stb_shape(bytes, name);
-    if (is_png(bytes)) read_png_text(bytes, name);
-    const auto [data, size] = stb_bytes(bytes);
-    if (stbi_is_hdr_from_memory(data, size) != 0)
-        return decode_with<float>(stbi_loadf_from_callbacks, shape, bytes, name);
-    if (stbi_is_16_bit_from_memory(data, size) != 0)
-        return decode_with<std::uint16_t>(stbi_load_16_from_callbacks, shape, bytes, name);
-    return decode_with<std::uint8_t>(stbi_load_from_callbacks, shape, bytes, name);
+    Bitmap bitmap = decode_any_format(bytes, name, warnings);
+    const auto is_solid = [step =
+                               static_cast<std::size_t>(bitmap.channels)]<class Code>(const std::vector<Code>& codes) {
+        const Code full = std::is_integral_v<Code> ? std::numeric_limits<Code>::max() : 1;
+        std::size_t alpha = step - 1;
+        while (alpha < codes.size() && codes[alpha] == full) alpha += step;
+        return alpha >= codes.size();
+    };
+    bitmap.is_solid = bitmap.channels % 2 != 0 || std::visit(is_solid, bitmap.texels);
+    return bitmap;
 }
 
 Image decode_image(std::string_view bytes, const std::string& name) {

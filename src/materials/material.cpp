@@ -14,7 +14,7 @@ Rgb Material::emission_factor(const SurfaceCoordinates& at) const {
 
 float Material::opacity_factor(const SurfaceCoordinates& at) const {
     float mask = vertex_alphas ? at.alpha : 1;
-    if (albedo_texture.has_alpha()) mask *= albedo_texture.alpha_at(albedo_texture.uv_of(at));
+    if (albedo_texture.may_be_clear()) mask *= albedo_texture.alpha_at(albedo_texture.uv_of(at));
     if (opacity_texture) mask *= opacity_texture.data_at(opacity_texture.uv_of(at)).color.x;
     return min(mask, 1.0F);
 }

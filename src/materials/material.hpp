@@ -84,7 +84,7 @@ struct Material {
     [[nodiscard]] bool ever_shows() const;
 
     [[nodiscard]] bool has_cutouts() const {
-        return opacity_texture || albedo_texture.has_alpha() || vertex_alphas || alpha_cutoff > 0;
+        return opacity_texture || albedo_texture.may_be_clear() || vertex_alphas || alpha_cutoff > 0;
     }
     [[nodiscard]] bool has_layer_textures() const {
         return specular_texture || transmission_texture || clearcoat_texture || clearcoat_roughness_texture ||

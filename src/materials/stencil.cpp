@@ -4,7 +4,7 @@ namespace smear {
 
 std::optional<Stencil> Stencil::of(const Material& material) {
     Stencil stencil;
-    stencil.is_albedo_ = material.albedo_texture.has_alpha();
+    stencil.is_albedo_ = material.albedo_texture.may_be_clear();
     const Texture& texture = stencil.is_albedo_ ? material.albedo_texture : material.opacity_texture;
     if (!texture || (stencil.is_albedo_ && material.opacity_texture) || material.vertex_alphas || texture.on_second_uvs)
         return std::nullopt;

@@ -63,6 +63,7 @@ struct Texture {
 
     explicit operator bool() const { return bitmap != nullptr; }
     [[nodiscard]] bool has_alpha() const { return bitmap && !opaque && bitmap->channels % 2 == 0; }
+    [[nodiscard]] bool may_be_clear() const { return has_alpha() && !bitmap->is_solid; }
 
     [[nodiscard]] Vec2f uv_of(const SurfaceCoordinates& at) const { return on_second_uvs ? at.second_uv : at.uv; }
     /// Where `uv` lies on the bitmap, which spans 0 to 1.

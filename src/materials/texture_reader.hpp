@@ -13,7 +13,7 @@ public:
     TextureReader(const Vec2<Float8>& uv, const Vec2<Float8>& second_uv) : uv_(uv), second_uv_(second_uv) {}
 
     [[nodiscard]] Texel8 color_at(const Texture& texture) {
-        return read(texture, texture.has_alpha() ? Mixing::color_by_alpha : Mixing::color);
+        return read(texture, texture.may_be_clear() ? Mixing::color_by_alpha : Mixing::color);
     }
     [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, Mixing::data); }
     /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.

@@ -33,5 +33,15 @@ TEST(Cutouts, LookTheSameInTheBvhAsOutsideIt) {
     EXPECT_NEAR(mean_of(inside) / mean_of(outside), 1, 0.005);
 }
 
+TEST(Cutouts, AreNotLookedForWhereAlphaIsFullThroughout) {
+    const auto has_cutouts = [](const std::string& image) {
+        const std::string material =
+            R"("materials": {"m": {"albedo_texture": ")" SMEAR_SOURCE_DIR "/assets/" + image + "\"}}";
+        return load_scene_text(scene_with(material)).whole.materials.back().has_cutouts();
+    };
+    EXPECT_FALSE(has_cutouts("tiles.png"));
+    EXPECT_TRUE(has_cutouts("lattice.png"));
+}
+
 }  // namespace
 }  // namespace smear

@@ -35,7 +35,10 @@ inline Mesh make_lump(std::uint32_t rings) {
 
 inline std::string obj_text(const Mesh& mesh) {
     std::string text;
-    for (const Vec3f& p : mesh.positions) text += fmt::format("v {:.6f} {:.6f} {:.6f}\n", p.x, p.y, p.z);
+    for (const Vec3f& position : mesh.positions) {
+        const Vec3d p = position.as<double>() + mesh.origin;
+        text += fmt::format("v {:.6f} {:.6f} {:.6f}\n", p.x, p.y, p.z);
+    }
     for (const auto& [a, b, c] : mesh.triangles) text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
     return text;
 }
