@@ -39,6 +39,7 @@ RawGrid checked(RawGrid grid, int channels) {
 
 GridFile pick_grids(std::vector<RawGrid> grids, std::span<const std::string> wanted) {
     std::vector<std::string> quoted;
+    quoted.reserve(grids.size());
     for (const RawGrid& grid : grids) quoted.push_back('"' + grid.name + '"');
     const auto density = std::ranges::find(grids, wanted.front(), &RawGrid::name);
     if (density == grids.end()) {

@@ -10,7 +10,7 @@ if(NOT (OpenVDB_INCLUDE_DIR AND NanoVDB_INCLUDE_DIR AND Boost_INCLUDE_DIR AND Op
   return()
 endif()
 
-add_library(smear_grids MODULE entry.cpp nanovdb_file.cpp openvdb_file.cpp)
+add_library(smear_grids MODULE read_grids.cpp nanovdb_file.cpp openvdb_file.cpp)
 target_include_directories(smear_grids SYSTEM PRIVATE ${OpenVDB_INCLUDE_DIR} ${NanoVDB_INCLUDE_DIR} ${Boost_INCLUDE_DIR})
 target_link_libraries(smear_grids PRIVATE smear_options ${OpenVDB_LIBRARY} OpenEXR::OpenEXR TBB::tbb PkgConfig::blosc ZLIB::ZLIB)
 target_compile_options(smear_grids PRIVATE -O1)
