@@ -29,12 +29,15 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
     std::filesystem::permissions(folder.write("bin/scontrol", "#!/bin/sh\n"), std::filesystem::perms::owner_all);
     for (const char* name : {"scenes", "assets"})
         std::filesystem::create_directory_symlink(std::filesystem::path(SMEAR_SOURCE_DIR) / name, folder / name);
+    bool example_denoises = false;
     for (const std::string_view block : split(text, "```")) {
         if (block.starts_with("json\n")) {
             folder.write("example.json", block.substr(5));
+            example_denoises = mentions(block, "denoise");
+            if (example_denoises && !can_denoise()) continue;
             EXPECT_FALSE(mentions(
                 output({"render", "example.json", "--size", "8x8", "--spp", "1", "-o", "example.exr"}), "warning"));
-        } else if (block.starts_with("sh\n") && (can_denoise() || !mentions(block, "denoise"))) {
+        } else if (block.starts_with("sh\n") && (can_denoise() || !(example_denoises || mentions(block, "denoise")))) {
             const ProcessResult result = shell("PATH=$PWD/bin:$PATH\n" + tiny + std::string(block.substr(3)));
             EXPECT_EQ(result.status, 0) << block << result.err;
         }
