@@ -141,12 +141,15 @@ TEST_F(ImageSuite, DiffJudgesByEqualityOrALimit) {
 }
 
 /// What a release wrote must open in every later one, so these files are never renewed.
-TEST_F(ImageSuite, FilesOfVersionOneStillOpen) {
-    std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/1", folder / "1");
-    output({"test", "1"});
-    output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "merged.exr"});
-    EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
-    output({"diff", "merged.exr", "1/scene.reference.0001.exr"});
+TEST_F(ImageSuite, FilesOfEveryReleaseStillOpen) {
+    for (const std::string release : {"1", "1.2.0"}) {
+        SCOPED_TRACE(release);
+        std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/" + release, folder / release);
+        output({"test", release});
+        output({"merge", release + "/part-a.exr", release + "/part-b.exr", "-o", "merged.exr"});
+        EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
+        output({"diff", "merged.exr", release + "/scene.reference.0001.exr"});
+    }
 
     // A frame that an earlier release began can be finished, but is not taken for one of this release.
     const ProcessResult resumed =
@@ -154,14 +157,6 @@ TEST_F(ImageSuite, FilesOfVersionOneStillOpen) {
     EXPECT_TRUE(mentions(resumed.err, "another version")) << resumed.err;
     output({"merge", "1/part-a.exr", "1/part-b.exr", "-o", "finished.exr"});
     output({"diff", "finished.exr", "1/scene.reference.0001.exr"});
-}
-
-TEST_F(ImageSuite, FilesOfReleaseOneTwoStillOpen) {
-    std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/1.2.0", folder / "stored");
-    output({"test", "stored"});
-    output({"merge", "stored/part-a.exr", "stored/part-b.exr", "-o", "merged.exr"});
-    EXPECT_EQ(image("merged.exr").metadata.at("smear/sample_ranges"), "0..63");
-    output({"diff", "merged.exr", "stored/scene.reference.0001.exr"});
 }
 
 }  // namespace
