@@ -42,7 +42,7 @@ public:
     SlotCosts grow(BinaryNode& node, const Cluster& cluster, int depth) {
         node = {cluster.bounds.box(), static_cast<std::uint32_t>(cluster.items.data() - first_),
                 static_cast<std::uint32_t>(cluster.items.size())};
-        if (node.count <= leaf_size_ && (!fits_leaf_ || fits_leaf_(cluster.items))) return {};
+        if (fits_leaf_ ? fits_leaf_(cluster.items) : node.count <= leaf_size_) return {};
         const std::pair<Cluster, Cluster> parts =
             depth < deepest_heuristic_split ? divide(cluster, leaf_size_) : halve(cluster);
         std::array<BinaryNode, 2>& children = *pairs_.grow_by(1);

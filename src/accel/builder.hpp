@@ -18,11 +18,12 @@ struct Topology {
     Box3f bounds;
 };
 
-/// A further test of a few items, which any one item passes.
+/// Whether items fit in one leaf, as any one item does.
 using FitsLeaf = std::function<bool(std::span<const BuildItem>)>;
 
 /// Builds an eight-wide tree by the surface area heuristic, in parallel, and reorders `items` to match.
-/// The shape is the same for any number of threads. `leaf_size` is 1 or 8.
+/// The shape is the same for any number of threads. A leaf holds up to `leaf_size` items, a power of two. Given
+/// `fits_leaf`, that decides, and the size is only the usual one.
 Topology build_topology(std::span<BuildItem> items, std::uint32_t leaf_size, const FitsLeaf& fits_leaf = {});
 
 }  // namespace smear

@@ -10,14 +10,15 @@ constexpr std::size_t group_count = bundle_size / lane_count;
 /// No ray's direction differs from the first's by more than this share of it, on any axis.
 constexpr float widest_bundle = 0.3F;
 
-/// Calls `visit` with each group that has any of `rays`, and returns the rays for which it is true.
-template <class Visit>
+/// Calls `visit` with the first group of each vector that has any of `rays`, and returns the rays for which it is true.
+template <class Float = Float8, class Visit>
 SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
+    constexpr unsigned width = sizeof(Float) / sizeof(float);
     RayBits kept = 0;
     for (RayBits rest = rays; rest != 0;) {
-        const unsigned shift = static_cast<unsigned>(std::countr_zero(rest)) & ~7U;
+        const unsigned shift = static_cast<unsigned>(std::countr_zero(rest)) & ~(width - 1);
         kept |= RayBits{lanes_of(visit(shift / lane_count))} << shift;
-        rest &= ~(RayBits{all_lanes} << shift);
+        rest &= ~(RayBits{(1U << width) - 1} << shift);
     }
     return kept & rays;
 }
@@ -26,7 +27,6 @@ SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
 struct BundleSpace {
     struct Group {
         Vec3x8 origin;
-        Slabs8 slabs;
         ShearedRay sheared;
         Uint8 skipped;
         /// The octant, plus 8 times the axis that `sheared` starts with. Rays walk together only if this is the same.
@@ -34,6 +34,8 @@ struct BundleSpace {
     };
 
     std::array<Group, group_count> groups;
+    /// The vectors of each group's `Slabs8`, by axis and then side by side.
+    alignas(Float16) std::array<std::array<Float8, group_count>, 3> inverse, near_bias, far_bias;
     const std::byte* memory;
     std::uint32_t instance;
 
@@ -49,9 +51,25 @@ struct BundleSpace {
         const Uint8 first_axis = bits_of(rotated({float_from_bits(0U), float_from_bits(8U), float_from_bits(16U)}).x);
         const Uint8 signs =
             (bits_of(direction.x) >> 31) | (bits_of(direction.y) >> 31 << 1) | (bits_of(direction.z) >> 31 << 2);
-        groups[group] = {origin, Slabs8(origin, direction), ShearedRay::of(rotated(origin), rotated(direction)),
-                         skipped, first_axis | signs};
+        groups[group] = {origin, ShearedRay::of(rotated(origin), rotated(direction)), skipped, first_axis | signs};
+        const Slabs8 slabs(origin, direction);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            inverse[axis][group] = slabs.inverse[axis];
+            near_bias[axis][group] = slabs.near_bias[axis];
+            far_bias[axis][group] = slabs.far_bias[axis];
+        }
         return is_traceable(origin, direction);
+    }
+
+    /// Of one group, or of the two from there on.
+    template <class Float>
+    SMEAR_INLINE Slabs<Float> slabs(std::size_t group) const {
+        const auto vector = [&](const auto& axes_of_groups) __attribute__((always_inline)) {
+            return Vec3<Float>{Float::load(&axes_of_groups[0][group]), Float::load(&axes_of_groups[1][group]),
+                               Float::load(&axes_of_groups[2][group])};
+        };
+        return {vector(inverse), vector(near_bias), vector(far_bias)};
     }
 
     /// Picks those of `rays` that head as the first does, and bounds them.
@@ -65,8 +83,8 @@ struct BundleSpace {
         std::array<Vec3x8, 4> least{none, none, none, none};
         const RayBits picked = filter_groups(rays, [&](std::size_t g) {
             const Mask8 alike = equal(groups[g].heading, heading) & lanes_in(rays, g);
-            const Vec3x8 origin = groups[g].origin * mirror, inverse = groups[g].slabs.inverse * mirror;
-            const std::array<Vec3x8, 4> values{origin, -origin, inverse, -inverse};
+            const Vec3x8 origin = groups[g].origin * mirror, forward = slabs<Float8>(g).inverse * mirror;
+            const std::array<Vec3x8, 4> values{origin, -origin, forward, -forward};
             for (std::size_t k = 0; k < least.size(); ++k)
                 least[k] = min_each(least[k], select(alike, values[k], none));
             return alike;
@@ -124,7 +142,7 @@ private:
         if (tree.root() == no_ref) return;
         space.memory = tree.memory();
         rays = filter_groups(rays, [&](std::size_t g) {
-            return space.groups[g].slabs.meets(tree.bounds(), hits_.distance.load(at(g)));
+            return space.slabs<Float8>(g).meets(tree.bounds(), hits_.distance.load(at(g)));
         });
         while (rays != 0) {
             const RayBits picked = space.pick_heading(rays);
@@ -150,42 +168,38 @@ private:
         for (unsigned rest = lanes_of(permute(space.may_meet(node), order)); rest != 0; rest &= rest - 1) {
             const std::uint32_t child = order[std::countr_zero(rest)] % lane_count;
             const auto plane = [&](int axis, int side) { return node.planes[space.near_row(axis) ^ side][child]; };
-            const Vec3x8 near_planes{plane(0, 0), plane(1, 0), plane(2, 0)},
+            const Vec3x16 near_planes{plane(0, 0), plane(1, 0), plane(2, 0)},
                 far_planes{plane(0, 1), plane(1, 1), plane(2, 1)};
-            const RayBits meeting = filter_groups(
+            const RayBits meeting = filter_groups<Float16>(
                 rays, [&](std::size_t g) __attribute__((always_inline)) {
-                    return space.groups[g].slabs.meets(near_planes, far_planes, hits_.distance.load(at(g)));
+                    return space.slabs<Float16>(g).meets(near_planes, far_planes,
+                                                         Float16::load(&hits_.distance[at(g)]));
                 });
             if (meeting != 0) visit(node.children[child], space, meeting);
         }
     }
 
     void visit_block(const TriangleBlock& block, const BundleSpace& space, RayBits rays) {
-        const auto corner = [&](int i) {
-            return Vec3x8{Float8::load(&block.vertices[i][space.axes[0]]),
-                          Float8::load(&block.vertices[i][space.axes[1]]),
-                          Float8::load(&block.vertices[i][space.axes[2]])};
-        };
-        const Triangle8 triangles{corner(0), corner(1), corner(2)};
-        const Uint8 primitives = Uint8::load(&block.primitives);
-        const auto sheared = [&](int ray) __attribute__((always_inline)) {
+        const auto line = [&](int k) { return Float16::load(&block.vertices[space.axes[k]]); };
+        const Vec3x16 points{line(0), line(1), line(2)};
+        const auto sheared = [&]<class Float>(int ray, Float) __attribute__((always_inline)) {
             const ShearedRay& all = space.groups[ray / lane_count].sheared;
-            return ShearedRay{spread(lane_of(all.origin, ray % lane_count)),
-                              spread(lane_of(all.shear, ray % lane_count))};
+            const Vec3f origin = lane_of(all.origin, ray % lane_count), shear = lane_of(all.shear, ray % lane_count);
+            return Sheared<Float>{origin.as<Float>(), shear.as<Float>()};
         };
-        std::array<Mask8, bundle_size> crossed;
+        std::array<unsigned, bundle_size> crossed;
         RayBits crossing = 0;
         for (; rays != 0; rays &= rays - 1) {
             const int ray = std::countr_zero(rays);
-            crossed[ray] = crossed_triangles(sheared(ray), triangles, primitives,
-                                             space.groups[ray / lane_count].skipped[ray % lane_count]);
-            crossing |= RayBits{any(crossed[ray])} << ray;
+            crossed[ray] = block.crossed(sheared(ray, Float16{}), points,
+                                         space.groups[ray / lane_count].skipped[ray % lane_count]);
+            crossing |= RayBits{crossed[ray] != 0} << ray;
         }
         for (; crossing != 0; crossing &= crossing - 1) {
             const int ray = std::countr_zero(crossing);
             Hit hit = hits_[first_ + ray];
-            record_triangles<query>(world_.still().cutouts, sheared(ray), triangles, crossed[ray], space.instance,
-                                    primitives, {}, hit);
+            record_block<query>(world_.still().cutouts, sheared(ray, Float8{}), block, points, crossed[ray],
+                                space.instance, {}, hit);
             hits_.set(first_ + ray, hit);
         }
     }
@@ -199,7 +213,7 @@ private:
                 const auto plane = [&](int axis) { return planes[axis + 3 * ((outer.near_row(axis) ^ far) & 1)]; };
                 return Vec3x8{plane(0), plane(1), plane(2)};
             };
-            return outer.groups[g].slabs.meets(side(0), side(1), hits_.distance.load(at(g)));
+            return outer.slabs<Float8>(g).meets(side(0), side(1), hits_.distance.load(at(g)));
         });
     }
 
@@ -207,14 +221,10 @@ private:
         const Instance& instance = world_.instance(id);
         const bool moves = instance.mover != no_index;
         if (moves && world_.slices().size() > 1) rays = meeting_in_time(id, outer, rays);
-        for (RayBits rest = moves ? rays : 0; rest != 0; rest &= rest - 1) {
-            placements_[std::countr_zero(rest)] = world_.placement(id, rays_.time[first_ + std::countr_zero(rest)]);
-        }
         BundleSpace space;
         space.instance = id;
         rays = filter_groups(rays, [&](std::size_t g) {
-            const Transform8 transform =
-                moves ? gather_transforms(&placements_[g * lane_count]) : spread(transform_of(instance.placement));
+            const Transform8 transform = world_.transforms(id, rays_.time.load(at(g)));
             const auto entered =
                 EnteredRays::enter(id, transform, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
                                    rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g)));
@@ -239,8 +249,6 @@ private:
     std::size_t first_;
     HitBatch& hits_;
     RayBits unfinished_ = 0;
-    /// A lane that is not wanted keeps an earlier pose.
-    std::array<Placement16, bundle_size> placements_{};
 };
 
 }  // namespace

@@ -12,8 +12,7 @@ inline constexpr std::size_t bundle_size = 64;
 using RayBits = std::uint64_t;
 
 SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
-    static constexpr std::array<std::uint32_t, lane_count> bits{1, 2, 4, 8, 16, 32, 64, 128};
-    return ~equal(Uint8::load(&bits) & static_cast<std::uint32_t>(rays >> group * lane_count), 0U);
+    return mask_of(static_cast<unsigned>(rays >> group * lane_count));
 }
 
 /// Walks the rays from `first` on, up to `bundle_size` of them, through the trees as one, and improves on their

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "accel/hull.hpp"
+#include "accel/posed_corners.hpp"
 #include "base/cancel.hpp"
 
 namespace smear {
@@ -27,7 +28,10 @@ std::vector<ChordPath> fit_all(const std::vector<std::unique_ptr<Signal>>& signa
 DeformingShape::DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t most_slices)
     : deformer_(std::move(deformer)),
       joints_(fit_all(deformer_.joints, shutter)),
-      weights_(fit_all(deformer_.weights, shutter)) {
+      weights_(fit_all(deformer_.weights, shutter)),
+      morphs_directions_(std::ranges::any_of(tree().mesh()->morphs, [](const MorphTarget& morph) {
+          return !morph.normals.empty() || !morph.tangents.empty();
+      })) {
     std::vector<TimeSlice> poses = slice_shutter(tree(), joints_, weights_, most_slices);
     rebuild_if_loose(poses[poses.size() / 2]);
     slices_.resize(poses.size());
@@ -49,13 +53,13 @@ void DeformingShape::rebuild_if_loose(const TimeSlice& slice) {
     std::vector<Vec3f> positions(mesh.positions.size());
     for (const std::uint32_t line : tree().blocks()) {
         const SkinBlock& block = tree().block_at(line);
-        const auto [a, b, c] = block.triangles(slice.vertices(block, 0));
-        if (any(~(max_of(abs_each(a) + abs_each(b) + abs_each(c)) < farthest_traced))) return;
-        for (int lane = 0; lane < lane_count; ++lane) {
-            const Corners& corners = mesh.triangles[block.primitives[lane]];
-            positions[corners[0]] = lane_of(a, lane);
-            positions[corners[1]] = lane_of(b, lane);
-            positions[corners[2]] = lane_of(c, lane);
+        const Vec3x16 vertices = slice.vertices(block, 0);
+        for (int triangle = 0; triangle < static_cast<int>(block.triangle_count); ++triangle) {
+            for (int k = 0; k < 3; ++k) {
+                const Vec3f position = lane_of(vertices, block.lanes_of_triangle(triangle)[k]);
+                if (!is_finite(position) || 3 * max_of(abs_each(position)) >= farthest_traced) return;
+                positions[mesh.triangles[block.primitives[triangle]][k]] = position;
+            }
         }
     }
     deformer_.tree = std::make_shared<const SkinTree>(tree().mesh(), tree().has_skin(), positions);
@@ -65,44 +69,28 @@ bool DeformingShape::is_still() const {
     return std::ranges::all_of(joints_, &ChordPath::is_still) && std::ranges::all_of(weights_, &ChordPath::is_still);
 }
 
-DeformedTriangle DeformingShape::triangle(std::uint32_t number, float time) const {
-    const auto [block, lane] = tree().find(number);
-    const PosedVertices posed = pose(block, time);
-    const std::array<int, 3> lanes = block.lanes_of_triangle(lane);
-    const auto& [x, y, z] = posed.axes;
-    const Basis8 cofactors{cross(y, z), cross(z, x), cross(x, y)};
-    const Float8 volume = dot(x, cofactors.tangent);
-    DeformedTriangle triangle{.mirrored = volume[lanes[0]] < 0};
-    for (int k = 0; k < 3; ++k) triangle.corners[k] = lane_of(posed.positions, lanes[k]);
-
+CornerDirections DeformingShape::direction_offsets(std::uint32_t triangle, float time) const {
     const Mesh& mesh = *tree().mesh();
-    const bool has_normals = !mesh.normal_corners.empty() && mesh.normal_corners[number][0] != no_index;
-    for (int k = 0; k < 3; ++k) {
-        if (has_normals) triangle.normals[k] = mesh.normals[mesh.normal_corners[number][k]];
-        if (!mesh.tangents.empty()) triangle.tangents[k] = mesh.tangents[mesh.triangles[number][k]].direction;
-    }
+    const bool has_normals = !mesh.normal_corners.empty() && mesh.normal_corners[triangle][0] != no_index;
+    CornerDirections offsets;
     for (std::size_t i = 0; i < weights_.size(); ++i) {
         const MorphTarget& morph = mesh.morphs[i];
         const float weight = morph.normals.empty() && morph.tangents.empty() ? 0 : weights_[i].at(time)[0][0];
         for (int k = 0; weight != 0 && k < 3; ++k) {
             if (has_normals && !morph.normals.empty())
-                triangle.normals[k] += morph.normals[mesh.normal_corners[number][k]] * weight;
-            if (!morph.tangents.empty()) triangle.tangents[k] += morph.tangents[mesh.triangles[number][k]] * weight;
+                offsets.normals[k] += morph.normals[mesh.normal_corners[triangle][k]] * weight;
+            if (!morph.tangents.empty()) offsets.tangents[k] += morph.tangents[mesh.triangles[triangle][k]] * weight;
         }
     }
-    // Two corners share a lane only in a triangle that has no area.
-    const auto is_corner = [&](int k) { return equal(lane_numbers(), static_cast<std::uint32_t>(lanes[k])); };
-    const auto carry = [&](const Basis8& map, Float8 sign, std::array<Vec3f, 3>& vectors)
-        __attribute__((always_inline)) {
-        const Vec3x8 own =
-            select(is_corner(0), spread(vectors[0]), select(is_corner(1), spread(vectors[1]), spread(vectors[2])));
-        const Vec3x8 unit = safe_normalize(map.to_world(own) * sign);
-        const Vec3x8 kept = select(is_finite(unit.x + unit.y + unit.z), unit, Vec3x8::all(0.0F));
-        for (int k = 0; k < 3; ++k) vectors[k] = lane_of(kept, lanes[k]);
-    };
-    if (has_normals) carry(cofactors, flip_sign(1.0F, volume), triangle.normals);
-    if (!mesh.tangents.empty()) carry(posed.axes, 1.0F, triangle.tangents);
-    return triangle;
+    return offsets;
+}
+
+DeformedTriangle DeformingShape::triangle(std::uint32_t number, float time) const {
+    std::array<VertexPose, 3> poses;
+    pose_corners(number, time, poses.data());
+    const PosedCorners posed([&](int i) { return &poses[i % 3]; });
+    return {{lane_of(posed.position(), 0), lane_of(posed.position(), 1), lane_of(posed.position(), 2)},
+            (lanes_of(posed.mirrored()) & 1) != 0};
 }
 
 Box3f DeformingShape::bounds(float start, float end) const {
@@ -117,13 +105,14 @@ DeformingShape::TriangleBounds DeformingShape::bounds(std::uint32_t triangle, fl
     TriangleBounds bounds;
     for (const Slice& slice : slices_between(start, end)) {
         if (slice.tree.root() == no_ref) continue;
-        const Float8 pad = slice.pose.strays(block);
+        const Rows16 pads = slice.pose.strays(block);
         for (const int side : {0, 1}) {
-            const Vec3x8 vertices = slice.pose.vertices(block, side);
+            const Vec3x16 vertices = slice.pose.vertices(block, side);
             std::array<Vec3f, 3> corners;
             for (int k = 0; k < 3; ++k) {
                 corners[k] = lane_of(vertices, lanes[k]);
-                bounds.box.grow(Box3f{corners[k], corners[k]}.padded(pad[lanes[k]]));
+                bounds.box.grow(
+                    Box3f{corners[k], corners[k]}.padded(pads[lanes[k] / lane_count][lanes[k] % lane_count]));
             }
             bounds.area = max(bounds.area, length(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2);
         }

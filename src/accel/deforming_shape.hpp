@@ -18,12 +18,14 @@ struct Deformer {
     std::vector<std::unique_ptr<Signal>> weights;
 };
 
+struct CornerDirections {
+    std::array<Vec3f, 3> normals;
+    std::array<Vec3f, 3> tangents;
+};
+
 /// One triangle of a deforming mesh at one time, in world space.
 struct DeformedTriangle {
     std::array<Vec3f, 3> corners;
-    /// Of unit length, or zero where the mesh has none.
-    std::array<Vec3f, 3> normals;
-    std::array<Vec3f, 3> tangents;
     bool mirrored = false;
 };
 
@@ -50,11 +52,18 @@ public:
             index += static_cast<std::size_t>(std::popcount(lanes_of(starts <= time)));
         return slices_[index];
     }
-    SMEAR_INLINE PosedVertices pose(const SkinBlock& block, float time) const {
-        return block.pose(
-            [&](std::uint32_t i) __attribute__((always_inline)) { return joints_[i].at(time); },
-            [&](std::uint32_t i) __attribute__((always_inline)) { return weights_[i].at(time)[0][0]; });
+    SMEAR_INLINE Vec3x16 pose(const SkinBlock& block, float time) const {
+        return block.pose(JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time});
     }
+    /// Sets three `poses`.
+    SMEAR_INLINE void pose_corners(std::uint32_t triangle, float time, VertexPose* poses) const {
+        const auto [block, lane] = tree().find(triangle);
+        block.pose_corners(lane, JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time}, poses);
+    }
+    /// Whether any morph has normals or tangents, and what they all add to those at a triangle's corners.
+    [[nodiscard]] bool morphs_directions() const { return morphs_directions_; }
+    [[nodiscard]] CornerDirections direction_offsets(std::uint32_t triangle, float time) const;
+
     /// Its corners are the very floats that rays meet.
     [[nodiscard]] DeformedTriangle triangle(std::uint32_t number, float time) const;
 
@@ -69,6 +78,17 @@ public:
     [[nodiscard]] TriangleBounds bounds(std::uint32_t triangle, float start, float end) const;
 
 private:
+    struct JointsAt {
+        const ChordPath* paths;
+        float time;
+        SMEAR_INLINE Float16 operator()(std::uint32_t i) const { return paths[i].values_at(time); }
+    };
+    struct WeightsAt {
+        const ChordPath* paths;
+        float time;
+        SMEAR_INLINE float operator()(std::uint32_t i) const { return paths[i].at(time)[0][0]; }
+    };
+
     [[nodiscard]] std::span<const Slice> slices_between(float start, float end) const {
         return {&slice_at(start), &slice_at(end) + 1};
     }
@@ -78,6 +98,7 @@ private:
     Deformer deformer_;
     std::vector<ChordPath> joints_;
     std::vector<ChordPath> weights_;
+    bool morphs_directions_ = false;
     std::vector<Slice> slices_;
     /// The first times of all slices but the first, padded with infinity.
     std::vector<Float8> later_starts_;

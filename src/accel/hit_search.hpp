@@ -85,12 +85,6 @@ SMEAR_INLINE void record_hit(bool found, const Place8& places, const Vec2<Float8
     }
 }
 
-/// Which triangles of a block one ray's line passes through. Their axes are rotated as the ray's are.
-SMEAR_INLINE Mask8 crossed_triangles(const ShearedRay& ray, const Triangle8& triangles, Uint8 primitives,
-                                     std::uint32_t skipped) {
-    return EdgeAreas::of(ray, triangles).crossed() & ~equal(primitives, skipped);
-}
-
 /// Makes the nearest of the `ahead` places that is not cut away the ray's hit, and says whether there is one.
 template <Query query>
 [[gnu::noinline]] bool record_uncut(const Cutouts& cutouts, const Place8& places, const Vec2<Float8>& weights,
@@ -125,6 +119,22 @@ SMEAR_INLINE bool record_triangles(const Cutouts* cutouts, const ShearedRay& ray
     record_hit<query>(any(best), places, EdgeAreas::of(ray, triangles).barycentrics(),
                       std::countr_zero(lanes_of(best) | 1U << lane_count) % lane_count, hit);
     return any(best);
+}
+
+/// The same for a block, of which at least one is `crossed`. The axes of `points` are rotated as the ray's are.
+template <Query query>
+SMEAR_INLINE bool record_block(const Cutouts* cutouts, const ShearedRay& ray, const SharedCorners& block,
+                               const Vec3x16& points, unsigned crossed, std::uint32_t instance, const Place8& start,
+                               Hit& hit) {
+    for (bool found = false;;) {
+        const Uint8 chosen = wide_packing_order(crossed);
+        const auto count = static_cast<std::size_t>(std::popcount(crossed));
+        found |= record_triangles<query>(cutouts, ray, block.triangles(points, chosen), first_lanes(count), instance,
+                                         block.primitives_in(chosen), start, hit);
+        if (count <= lane_count) [[likely]]
+            return found;
+        crossed &= ~1U << chosen[lane_count - 1];
+    }
 }
 
 }  // namespace smear

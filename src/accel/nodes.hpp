@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "accel/triangle_block.hpp"
 #include "geometry/mesh.hpp"
 #include "math/box.hpp"
 #include "math/wide.hpp"
@@ -42,9 +43,8 @@ inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padde
 /// No tree has more levels, which bounds a ray's stack.
 inline constexpr int max_tree_depth = 32;
 
-/// The children of a node and the triangles of a block. One ray meets all of either in one SIMD step.
-inline constexpr int node_width = 8, block_width = 8;
-static_assert(node_width == lane_count && block_width == lane_count);
+/// The children of a node, all of which one ray meets in one SIMD step.
+inline constexpr int node_width = lane_count;
 
 /// An unused child has an empty box.
 struct alignas(64) Node {
@@ -76,13 +76,6 @@ struct alignas(64) SweptNode {
     Node at_start;
     /// How far each plane has gone by the end.
     std::array<std::array<float, node_width>, 6> shifts;
-};
-
-/// Up to eight triangles, in order of their numbers. Spare lanes repeat the last.
-struct alignas(64) TriangleBlock {
-    /// By corner, then by axis.
-    std::array<std::array<std::array<float, block_width>, 3>, 3> vertices;
-    std::array<std::uint32_t, block_width> primitives;
 };
 
 static_assert(sizeof(Node) % ref_unit_bytes == 0 && sizeof(TriangleBlock) % ref_unit_bytes == 0);

@@ -24,6 +24,9 @@ public:
     PosePath(const Mover& mover, TimeSpan shutter, Fit when = Fit::at_once) : FittedPath(mover, shutter, when) {}
 
     SMEAR_INLINE Placement16 at(float time) const { return {FittedPath::at(time)}; }
+    SMEAR_INLINE Transform8 at(Float8 time) const {
+        return is_still() ? spread(transform_of(at(0))) : transforms_of(columns_at<16>(time));
+    }
 
     /// Holds the shape at every time from `start` to `end`.
     [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;

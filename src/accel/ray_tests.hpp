@@ -12,14 +12,16 @@ SMEAR_INLINE Mask8 is_traceable(const Vec3x8& origin, const Vec3x8& direction) {
     return is_finite(origin.x + origin.y + origin.z + size.x + size.y + size.z) & (max_of(size) > 0.0F);
 }
 
-/// A slab test for eight rays, made to err toward a hit.
-struct Slabs8 {
-    Vec3x8 inverse;
-    Vec3x8 near_bias;
-    Vec3x8 far_bias;
+/// A slab test for a vector of rays, made to err toward a hit.
+template <class Float>
+struct Slabs {
+    Vec3<Float> inverse;
+    Vec3<Float> near_bias;
+    Vec3<Float> far_bias;
 
-    Slabs8() = default;
-    SMEAR_INLINE Slabs8(const Vec3x8& origin, const Vec3x8& direction) {
+    SMEAR_INLINE Slabs(const Vec3<Float>& per_step, const Vec3<Float>& near, const Vec3<Float>& far)
+        : inverse(per_step), near_bias(near), far_bias(far) {}
+    SMEAR_INLINE Slabs(const Vec3x8& origin, const Vec3x8& direction) {
         // A component that is any smaller is as good as zero, and its inverse must stay finite.
         const Float8 least = max_of(abs_each(direction)) * 1e-12F, slack = max_of(abs_each(origin)) * box_slack;
 #pragma GCC unroll 3
@@ -32,12 +34,14 @@ struct Slabs8 {
     }
 
     /// From the planes of a box that each ray meets first and last.
-    SMEAR_INLINE Mask8 meets(const Vec3x8& near_planes, const Vec3x8& far_planes, Float8 farthest) const {
-        const auto distances = [this](const Vec3x8& planes, const Vec3x8& bias) __attribute__((always_inline)) {
-            return Vec3x8{mul_add(planes.x, inverse.x, bias.x), mul_add(planes.y, inverse.y, bias.y),
-                          mul_add(planes.z, inverse.z, bias.z)};
+    SMEAR_INLINE auto meets(const Vec3<Float>& near_planes, const Vec3<Float>& far_planes,
+                            const Float& farthest) const {
+        const auto distances = [this](const Vec3<Float>& planes, const Vec3<Float>& bias)
+            __attribute__((always_inline)) {
+            return Vec3<Float>{mul_add(planes.x, inverse.x, bias.x), mul_add(planes.y, inverse.y, bias.y),
+                               mul_add(planes.z, inverse.z, bias.z)};
         };
-        return max(max_of(distances(near_planes, near_bias)), 0.0F) <=
+        return max(max_of(distances(near_planes, near_bias)), Float(0.0F)) <=
                min(min_of(distances(far_planes, far_bias)), farthest);
     }
 
@@ -55,5 +59,7 @@ struct Slabs8 {
         return meets_each(spread(box.low), spread(box.high), farthest);
     }
 };
+
+using Slabs8 = Slabs<Float8>;
 
 }  // namespace smear

@@ -4,91 +4,106 @@
 #include <bit>
 #include <span>
 
-#include "geometry/intersect.hpp"
-#include "math/wide.hpp"
+#include "accel/triangle_block.hpp"
 
 namespace smear {
 
-/// A joint's matrix is its three columns and then its translation, in the first twelve of `Rows16`.
+/// A joint's matrix is its three columns and then its translation, in the first twelve of sixteen floats.
 inline constexpr int joint_values = 12;
 
-/// Eight vertices at one time, and the linear maps that took them there.
-struct PosedVertices {
-    Vec3x8 positions;
-    Basis8 axes;
+/// Where matrices put points. Rays and shading both use this, and so find the very same floats.
+template <class Float>
+SMEAR_INLINE Vec3<Float> placed_by(const Float* m, const Vec3<Float>& point) {
+    return Basis<Float>{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}.to_world(point) +
+           Vec3<Float>{m[9], m[10], m[11]};
+}
+
+/// One vertex at one time: the mix of its joints' matrices, and then the point that its morphs make of it.
+struct alignas(64) VertexPose {
+    std::array<float, 16> values;
 };
 
-/// A leaf of a deforming mesh: up to eight triangles on up to eight vertices, at rest, and what moves them.
+/// A leaf of a deforming mesh: its vertices at rest, and what moves them. Spare lanes repeat the last vertex.
 ///
-/// In memory, the numbers of its joints and of its morphs follow, ascending and padded to a whole row. Then come a row
-/// of weights for each joint, and three rows of offsets for each morph.
-struct alignas(32) SkinBlock {
-    /// Spare lanes of vertices and of triangles repeat the last.
-    Vec3x8 rest;
-    /// In order.
-    Uint8 primitives;
-    /// Each triangle's three vertices, at three bits each.
-    Uint8 corners;
+/// In memory, the numbers of its joints and of its morphs follow, ascending and padded to a whole cache line. Then come
+/// a line of weights for each joint, and three lines of offsets for each morph.
+struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
     std::uint32_t joint_count;
     std::uint32_t morph_count;
 
-    /// Where the numbers start, in words, and how many rows come before the weights.
-    static constexpr std::size_t numbers_at = 5 * lane_count + 2;
-    static constexpr std::size_t head_rows(std::size_t terms) {
-        return (numbers_at + terms + lane_count - 1) / lane_count;
-    }
+    /// Where the numbers start, in words, and how many lines come before the weights.
+    static constexpr std::size_t numbers_at = sizeof(SharedCorners) / sizeof(std::uint32_t) + 2;
+    static constexpr std::size_t head_lines(std::size_t terms) { return (numbers_at + terms + width - 1) / width; }
 
-    /// The cache lines of a block with four joints.
-    static constexpr std::size_t usual_lines = 5;
+    /// The cache lines of a block with three joints.
+    static constexpr std::size_t usual_lines = 8;
 
     SMEAR_INLINE void prefetch() const {
-        for (std::size_t line = 0; line < usual_lines; ++line)
-            __builtin_prefetch(reinterpret_cast<const std::byte*>(this) + line * cache_line_bytes);
+        for (std::size_t i = 0; i < usual_lines; ++i) prefetch_line(reinterpret_cast<const Line*>(this) + i);
     }
     SMEAR_INLINE std::span<const std::uint32_t> joints() const {
         return {reinterpret_cast<const std::uint32_t*>(this) + numbers_at, joint_count};
     }
     SMEAR_INLINE std::span<const std::uint32_t> morphs() const { return {joints().data() + joint_count, morph_count}; }
-    SMEAR_INLINE Float8 weights(std::size_t term) const {
-        return Float8::load(reinterpret_cast<const std::byte*>(this) +
-                            (head_rows(joint_count + morph_count) + term) * row_bytes);
+    SMEAR_INLINE const Line* weights() const {
+        return reinterpret_cast<const Line*>(this) + head_lines(joint_count + morph_count);
     }
-    SMEAR_INLINE Vec3x8 offsets(std::size_t term) const {
-        const std::size_t row = joint_count + 3 * term;
-        return {weights(row), weights(row + 1), weights(row + 2)};
-    }
+    SMEAR_INLINE Vec3x16 offsets(std::size_t term) const { return vectors_at(weights() + joint_count + 3 * term); }
 
-    /// `joint(number)` gives a matrix and `weight(number)` a morph's weight. A term that a vertex lacks adds exactly 0,
-    /// so a vertex lands on the same floats in every block that has it, and the mesh stays watertight.
-    template <class Joint, class Weight>
-    SMEAR_INLINE PosedVertices pose(const Joint& joint, const Weight& weight) const {
-        Vec3x8 point = rest;
+    /// `weight(number)` gives a morph's weight.
+    template <class Weight>
+    SMEAR_INLINE Vec3x16 morphed(const Weight& weight) const {
+        Vec3x16 point = vectors_at(vertices.data());
         for (std::size_t i = 0; i < morph_count; ++i) {
             if (const float amount = weight(morphs()[i]); amount != 0) point = mul_add(offsets(i), amount, point);
         }
-        std::array<Float8, joint_values> m;
-        m.fill(0.0F);
+        return point;
+    }
+
+    /// `joint(number)` gives a matrix. A term that a vertex lacks adds exactly 0, so a vertex lands on the same floats
+    /// in every block that has it, and the mesh stays watertight.
+    template <class Joint, class Weight>
+    SMEAR_INLINE Vec3x16 pose(const Joint& joint, const Weight& weight) const {
+        const Vec3x16 point = morphed(weight);
+        std::array<Float16, joint_values> m;
+#pragma GCC unroll 12
+        for (Float16& value : m) value = 0.0F;
+        const Line* shares = weights();
         for (std::size_t i = 0; i < joint_count; ++i) {
-            const auto matrix = std::bit_cast<std::array<float, 16>>(joint(joints()[i]));
-            const Float8 share = weights(i);
+            const Scalars16 matrix(joint(joints()[i]));
+            const Float16 share = Float16::load(&shares[i]);
 #pragma GCC unroll 12
             for (int k = 0; k < joint_values; ++k) m[k] = mul_add(share, matrix[k], m[k]);
         }
-        const Basis8 axes{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
-        return {axes.to_world(point) + Vec3x8{m[9], m[10], m[11]}, axes};
+        return placed_by(m.data(), point);
     }
 
-    SMEAR_INLINE std::array<int, 3> lanes_of_triangle(int lane) const {
-        const auto bits = static_cast<int>(corners[lane]);
-        return {bits & 7, bits >> 3 & 7, bits >> 6 & 7};
+    /// The same for the corners of one triangle, short of the last step.
+    template <class Joint, class Weight>
+    SMEAR_INLINE void pose_corners(int triangle, const Joint& joint, const Weight& weight, VertexPose* poses) const {
+        const std::array<int, 3> lanes = lanes_of_triangle(triangle);
+        const Vec3x16 point = morphed(weight);
+        const Scalars16 x(point.x), y(point.y), z(point.z);
+        std::array<Float16, 3> m{0.0F, 0.0F, 0.0F};
+        const Line* shares = weights();
+        for (std::size_t i = 0; i < joint_count; ++i) {
+            const Float16 matrix = joint(joints()[i]);
+#pragma GCC unroll 3
+            for (int k = 0; k < 3; ++k) m[k] = mul_add(shares[i][lanes[k]], matrix, m[k]);
+        }
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; ++k) {
+            m[k].store(&poses[k]);
+            poses[k].values[joint_values] = x[lanes[k]];
+            poses[k].values[joint_values + 1] = y[lanes[k]];
+            poses[k].values[joint_values + 2] = z[lanes[k]];
+        }
     }
-    SMEAR_INLINE Triangle8 triangles(const Vec3x8& vertices) const {
-        const auto corner = [&](Uint8 order) __attribute__((always_inline)) {
-            return Vec3x8{permute(vertices.x, order), permute(vertices.y, order), permute(vertices.z, order)};
-        };
-        return {corner(corners), corner(corners >> 3), corner(corners >> 6)};
+
+private:
+    SMEAR_INLINE static Vec3x16 vectors_at(const Line* lines) {
+        return {Float16::load(lines), Float16::load(lines + 1), Float16::load(lines + 2)};
     }
 };
-static_assert(offsetof(SkinBlock, morph_count) == (SkinBlock::numbers_at - 1) * sizeof(std::uint32_t));
 
 }  // namespace smear

@@ -38,7 +38,7 @@ std::vector<std::uint32_t> weld(const Mesh& mesh) {
 
 /// The distinct vertices of a few triangles.
 struct BlockVertices {
-    std::array<std::uint32_t, 3 * block_width> numbers{};
+    std::array<std::uint32_t, 3 * SkinBlock::width> numbers{};
     std::uint32_t count = 0;
 
     std::uint32_t lane_of(std::uint32_t vertex) {
@@ -71,11 +71,12 @@ public:
     }
 
     [[nodiscard]] bool fits(std::span<const BuildItem> items) const {
+        if (items.size() > SkinBlock::width) return false;
         BlockVertices vertices;
         for (const BuildItem& item : items) {
             for (const std::uint32_t corner : mesh_.triangles[item.id()]) vertices.lane_of(welded_[corner]);
         }
-        return vertices.count <= lane_count;
+        return vertices.count <= SkinBlock::width;
     }
 
     /// Returns the block's box at rest.
@@ -84,20 +85,16 @@ public:
         const auto line = static_cast<std::uint32_t>(tree_.lines_.size());
         if (line > max_ref_payload) throw std::bad_alloc();
         tree_.blocks_.push_back(line);
-        SkinBlock block{{}, 0U, 0U, 0, 0};
+        SkinBlock block{};
         BlockVertices vertices;
-        for (int lane = lane_count - 1; lane >= 0; --lane) {
-            const std::uint32_t triangle = items[min<std::size_t>(lane, items.size() - 1)].id();
-            std::uint32_t corners = 0;
-            for (unsigned k = 0; k < 3; ++k)
-                corners |= vertices.lane_of(welded_[mesh_.triangles[triangle][k]]) << 3 * k;
-            block.primitives.set(lane, triangle);
-            block.corners.set(lane, corners);
-            tree_.places_[triangle] = line * lane_count + lane;
+        for (const BuildItem& item : items) {
+            const auto lane_of = [&](int k) { return vertices.lane_of(welded_[mesh_.triangles[item.id()][k]]); };
+            tree_.places_[item.id()] = line * SkinBlock::width + block.triangle_count;
+            block.add_triangle(item.id(), {lane_of(0), lane_of(1), lane_of(2)});
         }
         Box3f box;
-        for (int lane = 0; lane < lane_count; ++lane) {
-            set_lane(block.rest, lane, mesh_.positions[vertices[lane]]);
+        for (int lane = 0; lane < SkinBlock::width; ++lane) {
+            for (int axis = 0; axis < 3; ++axis) block.vertices[axis][lane] = mesh_.positions[vertices[lane]][axis];
             box.grow(mesh_.positions[vertices[lane]]);
         }
         gather_joints(vertices);
@@ -105,13 +102,12 @@ public:
         gather_morphs(vertices);
         block.morph_count = static_cast<std::uint32_t>(numbers_.size()) - block.joint_count;
 
-        const std::size_t head_bytes = SkinBlock::head_rows(numbers_.size()) * row_bytes,
-                          tail_bytes = rows_.size() * row_bytes;
-        tree_.lines_.resize(line + (head_bytes + tail_bytes + sizeof(Line) - 1) / sizeof(Line));
+        const std::size_t head_lines = SkinBlock::head_lines(numbers_.size());
+        tree_.lines_.resize(line + head_lines + rows_.size());
         auto* bytes = reinterpret_cast<std::byte*>(&tree_.lines_[line]);
         new (bytes) SkinBlock(block);
         std::ranges::copy(std::as_bytes(std::span(numbers_)), bytes + SkinBlock::numbers_at * sizeof(std::uint32_t));
-        std::ranges::copy(std::as_bytes(std::span(rows_)), bytes + head_bytes);
+        std::ranges::copy(std::as_bytes(std::span(rows_)), bytes + head_lines * sizeof(Line));
         return box;
     }
 
@@ -124,27 +120,29 @@ private:
     void gather_joints(const BlockVertices& vertices) {
         numbers_.clear();
         rows_.clear();
-        for (int lane = 0; lane < lane_count; ++lane) {
+        for (int lane = 0; lane < SkinBlock::width; ++lane) {
             for (const auto& [joint, weight] : influences_on(vertices[lane])) {
                 if (weight == 0) continue;
                 const auto term = std::ranges::lower_bound(numbers_, used_number_[joint]) - numbers_.begin();
                 if (term == std::ssize(numbers_) || numbers_[term] != used_number_[joint]) {
                     numbers_.insert(numbers_.begin() + term, used_number_[joint]);
-                    rows_.insert(rows_.begin() + term, Float8(0.0F));
+                    rows_.insert(rows_.begin() + term, SkinBlock::Line{});
                 }
-                rows_[term].set(lane, rows_[term][lane] + weight);
+                rows_[term][lane] += weight;
             }
         }
     }
 
     void gather_morphs(const BlockVertices& vertices) {
         for (std::uint32_t morph = 0; morph < mesh_.morphs.size(); ++morph) {
-            Vec3x8 offsets{};
-            for (int lane = 0; lane < lane_count; ++lane)
-                set_lane(offsets, lane, offset_in(mesh_.morphs[morph], vertices[lane]));
-            if (!any(max_of(abs_each(offsets)) > 0.0F)) continue;
+            std::array<SkinBlock::Line, 3> offsets{};
+            for (int lane = 0; lane < SkinBlock::width; ++lane) {
+                const Vec3f offset = offset_in(mesh_.morphs[morph], vertices[lane]);
+                for (int axis = 0; axis < 3; ++axis) offsets[axis][lane] = offset[axis];
+            }
+            if (offsets == decltype(offsets){}) continue;
             numbers_.push_back(morph);
-            rows_.insert(rows_.end(), {offsets.x, offsets.y, offsets.z});
+            rows_.insert(rows_.end(), offsets.begin(), offsets.end());
         }
     }
 
@@ -155,7 +153,7 @@ private:
     std::vector<std::uint32_t> used_number_;
     /// What follows the block that is being made.
     std::vector<std::uint32_t> numbers_;
-    std::vector<Float8> rows_;
+    std::vector<SkinBlock::Line> rows_;
 };
 
 SkinTree::SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions)
@@ -173,8 +171,8 @@ SkinTree::SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<co
         triangle_area += box.half_area();
     }
     BlockWriter writer(*this);
-    const Topology topology =
-        build_topology(items, block_width, [&](std::span<const BuildItem> few) { return writer.fits(few); });
+    const Topology topology = build_topology(items, SkinBlock::usual_triangles,
+                                             [&](std::span<const BuildItem> few) { return writer.fits(few); });
 
     // Blocks are written as their nodes name them, so that neighbours in space are neighbours in memory.
     const auto adopt = [&](Ref ref) {

@@ -34,13 +34,15 @@ public:
     [[nodiscard]] Ref root() const { return root_; }
     /// Where each block starts, in cache lines.
     [[nodiscard]] std::span<const std::uint32_t> blocks() const { return blocks_; }
+    [[nodiscard]] const std::byte* memory() const { return reinterpret_cast<const std::byte*>(lines_.data()); }
     SMEAR_INLINE const SkinBlock& block_at(std::uint32_t line) const {
         return *reinterpret_cast<const SkinBlock*>(&lines_[line]);
     }
     /// The block that has a triangle, and its lane there.
     SMEAR_INLINE std::pair<const SkinBlock&, int> find(std::uint32_t triangle) const {
-        return {block_at(places_[triangle] / lane_count), static_cast<int>(places_[triangle] % lane_count)};
+        return {block_at(places_[triangle] / SkinBlock::width), static_cast<int>(places_[triangle] % SkinBlock::width)};
     }
+    SMEAR_INLINE void prefetch_place(std::uint32_t triangle) const { prefetch_line(&places_[triangle]); }
 
     /// The mean diagonal of a block at rest.
     [[nodiscard]] float block_size() const { return block_size_; }

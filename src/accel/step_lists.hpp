@@ -57,9 +57,10 @@ public:
 #pragma GCC unroll 8
             for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
                 if (!has(static_cast<RefKind>(kind))) continue;
-                const Packing pack(equal(kinds, kind), lists_[kind].size);
-                pack(lists_[kind].walkers, walkers);
-                pack(lists_[kind].refs, refs);
+                const Chosen chosen = Chosen::alike(kinds, kind);
+                const std::size_t at = std::exchange(lists_[kind].size, lists_[kind].size + chosen.count());
+                lists_[kind].walkers.store(at, chosen(walkers));
+                lists_[kind].refs.store(at, chosen(refs));
             }
         }
     }

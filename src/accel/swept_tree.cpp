@@ -17,9 +17,11 @@ SMEAR_INLINE BoxRow least_row(const std::array<Float8, lane_count>& rows) {
     return min(min(min(rows[0], rows[1]), min(rows[2], rows[3])), min(min(rows[4], rows[5]), min(rows[6], rows[7])));
 }
 
-SMEAR_INLINE BoxRow row_around(const Vec3x8& points, Float8 pad) {
-    return least_row(transpose({points.x - pad, -points.x - pad, points.y - pad, -points.y - pad, points.z - pad,
-                                -points.z - pad, 0.0F, 0.0F}));
+SMEAR_INLINE BoxRow row_around(const Vec3x16& points, const Rows16& pads) {
+    const Vec3x16 pad = Vec3x16::all(Float16::load(&pads)), low = points - pad, high = points + pad;
+    const Vec3x8 least = min_each(half_of(low, 0), half_of(low, 1)),
+                 most = max_each(half_of(high, 0), half_of(high, 1));
+    return least_row(transpose({least.x, -most.x, least.y, -most.y, least.z, -most.z, 0.0F, 0.0F}));
 }
 
 Box3f box_of_row(BoxRow row) { return {{row[0], row[2], row[4]}, {-row[1], -row[3], -row[5]}}; }
@@ -48,13 +50,13 @@ public:
 SweptTree::SweptTree(const SkinTree& tree, const TimeSlice& slice) {
     if (!(slice.stretch > 0) && std::ranges::all_of(slice.joint_strays, [](float stray) { return stray == 0; })) return;
     FittedRows rows(tree);
-    constexpr std::size_t grain = 1024;
+    constexpr std::size_t grain = 512;
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, rows.blocks.size(), grain),
         [&](const tbb::blocked_range<std::size_t>& range) {
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
                 const SkinBlock& block = tree.block_at(tree.blocks()[i]);
-                const Float8 pad = slice.strays(block);
+                const Rows16 pad = slice.strays(block);
                 rows.blocks[i] = {row_around(slice.vertices(block, 0), pad), row_around(slice.vertices(block, 1), pad)};
             }
         });
@@ -90,14 +92,13 @@ float looseness_at_start(const SkinTree& tree, const TimeSlice& slice) {
     double triangle_area = 0, box_area = 0;
     for (std::size_t i = 0; i < rows.blocks.size(); ++i) {
         const SkinBlock& block = tree.block_at(tree.blocks()[i]);
-        const Vec3x8 vertices = slice.vertices(block, 0);
-        rows.blocks[i][0] = row_around(vertices, 0.0F);
-        const auto [a, b, c] = block.triangles(vertices);
-        const Vec3x8 size = max_each(a, max_each(b, c)) - min_each(a, min_each(b, c));
-        const Mask8 repeated =
-            equal(block.primitives, permute(block.primitives, lane_numbers() + 1U)) & first_lanes(lane_count - 1);
-        triangle_area +=
-            running_sum(select(repeated, 0.0F, size.x * (size.y + size.z) + size.y * size.z))[lane_count - 1];
+        const Vec3x16 vertices = slice.vertices(block, 0);
+        rows.blocks[i][0] = row_around(vertices, {0.0F, 0.0F});
+        for (const Uint8 chosen : {lane_numbers(), lane_numbers() + lane_count}) {
+            const auto [a, b, c] = block.triangles(vertices, chosen);
+            const Vec3x8 size = max_each(a, max_each(b, c)) - min_each(a, min_each(b, c));
+            triangle_area += running_sum(size.x * (size.y + size.z) + size.y * size.z)[lane_count - 1];
+        }
     }
     for (std::size_t i = rows.nodes.size(); i-- > 0;) {
         const std::array<Float8, lane_count> children = rows.of(tree.nodes()[i], 0);

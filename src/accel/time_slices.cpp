@@ -95,17 +95,21 @@ private:
 
 // With a joint M = L + D and a morphed point q = l + d, each a straight line and what strays from it, the vertex is
 // D q + L d + L l. The last is a parabola, which leaves its chord by a quarter of the product of the two changes.
-Float8 TimeSlice::strays(const SkinBlock& block) const {
-    Float8 by_morphs = 0.0F, sum = 0.0F;
-    for (std::size_t i = 0; i < block.morph_count; ++i) {
-        const std::uint32_t morph = block.morphs()[i];
-        const float amount =
-            stretch * weight_strays[morph] + stretch_of_change * abs(weights[1][morph] - weights[0][morph]) / 4;
-        if (amount > 0) by_morphs = mul_add(length(block.offsets(i)), amount, by_morphs);
-    }
-    for (std::size_t i = 0; i < block.joint_count; ++i)
-        sum = mul_add(abs(block.weights(i)), by_morphs + joint_strays[block.joints()[i]], sum);
-    return sum;
+Rows16 TimeSlice::strays(const SkinBlock& block) const {
+    const auto of_half = [&](int half) {
+        Float8 by_morphs = 0.0F, sum = 0.0F;
+        for (std::size_t i = 0; i < block.morph_count; ++i) {
+            const std::uint32_t morph = block.morphs()[i];
+            const float amount =
+                stretch * weight_strays[morph] + stretch_of_change * abs(weights[1][morph] - weights[0][morph]) / 4;
+            if (amount > 0) by_morphs = mul_add(length(half_of(block.offsets(i), half)), amount, by_morphs);
+        }
+        for (std::size_t i = 0; i < block.joint_count; ++i)
+            sum = mul_add(abs(Float16::load(&block.weights()[i]).half(half)),
+                          by_morphs + joint_strays[block.joints()[i]], sum);
+        return sum;
+    };
+    return {of_half(0), of_half(1)};
 }
 
 std::vector<TimeSlice> slice_shutter(const SkinTree& tree, std::span<const ChordPath> joints,

@@ -24,14 +24,12 @@ struct TimeSlice {
     float stretch_of_change = 0;
 
     /// At the start for an `end` of 0, and at the end for 1.
-    SMEAR_INLINE Vec3x8 vertices(const SkinBlock& block, int end) const {
-        return block
-            .pose([&](std::uint32_t i) -> const Rows16& { return joints[end][i]; },
-                  [&](std::uint32_t i) { return weights[end][i]; })
-            .positions;
+    SMEAR_INLINE Vec3x16 vertices(const SkinBlock& block, int end) const {
+        return block.pose([&](std::uint32_t i) { return Float16::load(&joints[end][i]); },
+                          [&](std::uint32_t i) { return weights[end][i]; });
     }
     /// No vertex of the block, as rays find it, is ever farther than this from its straight line.
-    [[nodiscard]] Float8 strays(const SkinBlock& block) const;
+    [[nodiscard]] Rows16 strays(const SkinBlock& block) const;
 };
 
 /// Cuts the shutter into at most `most` slices, in order, until vertices stray by little beside the size of a block.

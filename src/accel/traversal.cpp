@@ -18,7 +18,7 @@ struct Traversal::Scratch {
     StepLists lists;
     Entering entering;
     /// The vertices of the skin blocks that a list has reached.
-    std::array<Vec3x8, walker_count> posed;
+    std::array<Vec3x16, walker_count> posed;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
     RayBatch waiting;
     UintColumn places;
@@ -141,36 +141,34 @@ private:
         all.advance(steps);
     }
 
-    /// Most rays cross none of a block's triangles, so only those that do go on to `meet(i, crossed)`.
-    template <class Crosses, class Meet>
-    SMEAR_INLINE void meet_blocks(StepList& steps, const Crosses& crosses, const Meet& meet) {
-        const std::size_t size = steps.size;
-        std::array<Mask8, walker_count> crossed;
-        for (std::size_t i = 0; i < size; ++i) crossed[i] = crosses(i);
-        std::array<std::uint32_t, walker_count + 1> chosen;
+    /// Most rays cross none of a block's triangles, so only those that do go on to meet them. The vertices of
+    /// `blocks[i]` are at `points(i)`.
+    template <class Blocks, class Points>
+    SMEAR_INLINE void meet_blocks(StepList& steps, const Blocks& blocks, const Points& points) {
+        StepLists& all = lists();
+        std::array<std::uint32_t, walker_count + 1> chosen, crossed;
         std::size_t count = 0;
-        for (std::uint32_t i = 0; i < size; ++i) {
+        for (std::uint32_t i = 0, size = steps.size; i < size; ++i)
+            crossed[i] = all.walker(steps, i).crosses(steps.refs[i], *blocks[i], points(i));
+        for (std::uint32_t i = 0, size = steps.size; i < size; ++i) {
             chosen[count] = i;
-            count += any(crossed[i]) ? 1 : 0;
+            count += crossed[i] != 0 ? 1 : 0;
         }
-        for (const std::uint32_t i : std::span(chosen).first(count)) meet(i, crossed[i]);
-        for (std::size_t k = 0; query != Query::any && k < count; ++k) lists().walker(steps, chosen[k]).cull();
-        lists().advance(steps);
+        for (const std::uint32_t i : std::span(chosen).first(count))
+            all.walker(steps, i).template meet_block<query>(cutouts_, steps.refs[i], *blocks[i], points(i), crossed[i]);
+        for (std::size_t k = 0; query != Query::any && k < count; ++k) all.walker(steps, chosen[k]).cull();
+        all.advance(steps);
     }
 
     void visit_triangles() {
-        StepLists& all = lists();
-        StepList& steps = all[RefKind::triangles];
-        const std::size_t size = steps.size;
+        StepList& steps = lists()[RefKind::triangles];
+        std::array<const TriangleBlock*, walker_count> blocks;
         // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
-        for (std::size_t i = 0; i < size; ++i)
-            prefetch(all.walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]));
-        meet_blocks(
-            steps,
-            [&](std::size_t i) __attribute__((always_inline)) { return all.walker(steps, i).crosses(steps.refs[i]); },
-            [&](std::size_t i, Mask8 crossed) __attribute__((always_inline)) {
-                all.walker(steps, i).template meet_triangles<query>(cutouts_, steps.refs[i], crossed);
-            });
+        for (std::size_t i = 0, size = steps.size; i < size; ++i) {
+            blocks[i] = &lists().walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]);
+            prefetch(*blocks[i]);
+        }
+        meet_blocks(steps, blocks, [&](std::size_t i) { return &blocks[i]->vertices; });
     }
 
     [[gnu::noinline]] void enter_deforming() {
@@ -189,18 +187,12 @@ private:
             blocks[i] = &all.walker(steps, i).skin_block(steps.refs[i]);
             blocks[i]->prefetch();
         }
-        std::array<Vec3x8, walker_count>& posed = scratch_.posed;
+        std::array<Vec3x16, walker_count>& posed = scratch_.posed;
         for (std::size_t i = 0; i < size; ++i) {
             const Walker& walker = all.walker(steps, i);
-            posed[i] = walker.shape->pose(*blocks[i], walker.time).positions;
+            posed[i] = walker.shape->pose(*blocks[i], walker.time);
         }
-        meet_blocks(
-            steps,
-            [&](std::size_t i)
-                __attribute__((always_inline)) { return all.walker(steps, i).crosses_skin(*blocks[i], posed[i]); },
-            [&](std::size_t i, Mask8 crossed) __attribute__((always_inline)) {
-                all.walker(steps, i).template meet_skin<query>(cutouts_, *blocks[i], posed[i], crossed);
-            });
+        meet_blocks(steps, blocks, [&](std::size_t i) { return &posed[i]; });
     }
 
     /// Poses instances at each ray's own time, and takes the rays into their spaces eight at a time.

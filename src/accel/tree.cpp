@@ -36,21 +36,36 @@ std::byte* allocate_tree(std::size_t bytes) {
     return static_cast<std::byte*>(memory);
 }
 
-TriangleBlock make_block(std::span<const BuildItem> items, const Tree::TriangleAt& triangle) {
-    TriangleBlock block;
-    block.primitives.fill(no_index);
-    std::ranges::transform(items, block.primitives.begin(), &BuildItem::id);
-    std::ranges::sort(block.primitives);
-    std::array<Vec3f, 3> corners;
-    for (std::size_t lane = 0; lane < block_width; ++lane) {
-        if (lane < items.size()) corners = triangle(block.primitives[lane]);
-        block.primitives[lane] = block.primitives[min(lane, items.size() - 1)];
-        for (int corner = 0; corner < 3; ++corner) {
-            for (int axis = 0; axis < 3; ++axis) block.vertices[corner][axis][lane] = corners[corner][axis];
+/// Gathers triangles into a block, in which those that touch share their vertices.
+class BlockMaker {
+public:
+    /// Takes up to a block's width of them, and says whether their vertices fit.
+    bool add(std::span<const BuildItem> items, const Tree::TriangleAt& triangle) {
+        for (const BuildItem& item : items) {
+            const auto [a, b, c] = triangle(item.id());
+            const std::array lanes{lane_for(a), lane_for(b), lane_for(c)};
+            if (vertex_count_ > TriangleBlock::width) return false;
+            block_.add_triangle(item.id(), lanes);
         }
+        return true;
     }
-    return block;
-}
+    [[nodiscard]] const TriangleBlock& block() const { return block_; }
+
+private:
+    std::uint32_t lane_for(const Vec3f& vertex) {
+        const std::uint32_t lane = min<std::uint32_t>(
+            vertex_count_, std::countr_zero(places(vertex, 0) & places(vertex, 1) & places(vertex, 2)));
+        if (lane < vertex_count_) return lane;
+        for (int axis = 0; lane < TriangleBlock::width && axis < 3; ++axis) block_.vertices[axis][lane] = vertex[axis];
+        return vertex_count_++;
+    }
+    SMEAR_INLINE unsigned places(const Vec3f& vertex, int axis) const {
+        return places_of(std::bit_cast<std::uint32_t>(vertex[axis]), &block_.vertices[axis]);
+    }
+
+    TriangleBlock block_{};
+    std::uint32_t vertex_count_ = 0;
+};
 
 }  // namespace
 
@@ -77,7 +92,10 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
         items[i] = {box, static_cast<std::uint32_t>(i)};
     });
     for (std::size_t i = left_out.size(); i-- > 0; items.pop_back()) items[left_out[i]] = items.back();
-    Topology topology = build_topology(items, block_width);
+    Topology topology = build_topology(items, TriangleBlock::usual_triangles, [&](std::span<const BuildItem> few) {
+        return few.size() * 3 <= TriangleBlock::width ||
+               (few.size() <= TriangleBlock::width && BlockMaker().add(few, triangle));
+    });
     const auto offset_of = [nodes = topology.nodes.size()](std::size_t leaf) {
         return nodes * sizeof(Node) + leaf * sizeof(TriangleBlock);
     };
@@ -86,8 +104,11 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
     topology.nodes = {};
     for_each_index(topology.leaves.size(), [&](std::size_t leaf) {
         const auto [first, size] = topology.leaves[leaf];
-        new (tree.memory_.get() + offset_of(leaf))
-            TriangleBlock(make_block(std::span(items).subspan(first, size), triangle));
+        const std::span<BuildItem> own = std::span(items).subspan(first, size);
+        std::ranges::sort(own, {}, &BuildItem::id);
+        BlockMaker maker;
+        maker.add(own, triangle);
+        new (tree.memory_.get() + offset_of(leaf)) TriangleBlock(maker.block());
     });
     return tree;
 }

@@ -26,19 +26,20 @@ struct alignas(32) PreparedRay {
     std::uint32_t skipped_primitive;
     float shear_z;
 
-    /// In the rotated axes of `ShearedRay`, and the byte offsets of those axes in a corner of a `TriangleBlock`.
+    /// In the rotated axes of `ShearedRay`, and the byte offsets of those axes in a `Vec3x16`.
     std::array<float, 3> origin;
     std::array<std::uint32_t, 3> axis;
     float shear_x;
     float shear_y;
 
-    SMEAR_INLINE ShearedRay sheared() const { return {{origin[0], origin[1], origin[2]}, {shear_x, shear_y, shear_z}}; }
-    SMEAR_INLINE Triangle8 triangles(const TriangleBlock& block) const {
-        const auto corner = [&](int i) __attribute__((always_inline)) {
-            const auto* rows = reinterpret_cast<const std::byte*>(&block.vertices[i]);
-            return Vec3x8{Float8::load(rows + axis[0]), Float8::load(rows + axis[1]), Float8::load(rows + axis[2])};
-        };
-        return {corner(0), corner(1), corner(2)};
+    template <class Float = Float8>
+    SMEAR_INLINE Sheared<Float> sheared() const {
+        return {{origin[0], origin[1], origin[2]}, {shear_x, shear_y, shear_z}};
+    }
+    /// From sixteen points that are stored by axis.
+    SMEAR_INLINE Vec3x16 rotated(const void* points) const {
+        const auto* lines = static_cast<const std::byte*>(points);
+        return {Float16::load(lines + axis[0]), Float16::load(lines + axis[1]), Float16::load(lines + axis[2])};
     }
 };
 
@@ -64,7 +65,7 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
     const Slabs8 slabs(origin, direction);
     const AxisRotation rotated(direction);
     const auto [o, shear] = ShearedRay::of(rotated(origin), rotated(direction));
-    const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(row_bytes), float_from_bits(2 * row_bytes)});
+    const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(2 * row_bytes), float_from_bits(4 * row_bytes)});
 
     write_row(0, {slabs.inverse.x, slabs.inverse.y, slabs.inverse.z, slabs.near_bias.x, slabs.near_bias.y,
                   slabs.near_bias.z, float_from_bits(octant * 3U), float_from_bits(instance)});
@@ -90,9 +91,10 @@ struct alignas(64) Walker {
     float time;
     float least;
     std::uint32_t ray;
-    /// If that instance deforms: how far the time is through its slice of the shutter, and its shape.
+    /// If that instance deforms: how far the time is through its slice of the shutter, its shape, and its leaves.
     float slice_share;
     const DeformingShape* shape;
+    const std::byte* skin_blocks;
 
     /// For each level, its tree and the ray in that tree's space.
     alignas(64) std::array<const std::byte*, 4> memory;
@@ -139,34 +141,40 @@ struct alignas(64) Walker {
         const auto far_on = [&](int axis) __attribute__((always_inline)) {
             return mul_add(planes_at(r.near_plane[axis] ^ sizeof(Float8)), r.inverse[axis], r.far_bias[axis]);
         };
-        const Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2)));
-        const Mask8 meets = near <= min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
-        const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
-        const unsigned met = lanes_of(query == Query::any ? meets : permute(meets, order));
-        const Uint8 packed = query == Query::any ? packing_order(met) : permute(order, packing_order(met));
-        const std::size_t at = std::exchange(top, top + static_cast<unsigned>(std::popcount(met)));
-        permute(Uint8::load(&node.children), packed).store(&refs[at]);
-        if constexpr (query != Query::any) permute(near, packed).store(&distances[at]);
+        Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2))),
+               far = min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
+        Uint8 children = Uint8::load(&node.children);
+        if constexpr (query != Query::any) {
+            const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
+            near = permute(near, order);
+            far = permute(far, order);
+            children = permute(children, order);
+        }
+        const Chosen met = Chosen::at_most(near, far);
+        const std::size_t at = std::exchange(top, top + met.count());
+        met(children).store(&refs[at]);
+        if constexpr (query != Query::any) met(near).store(&distances[at]);
     }
 
-    SMEAR_INLINE Mask8 crosses(Ref ref) const {
-        const auto& block = target_of<TriangleBlock>(ref);
+    /// A bit for each triangle of a block, whose vertices are at `points`.
+    SMEAR_INLINE unsigned crosses(Ref ref, const SharedCorners& block, const void* points) const {
         const PreparedRay& r = space_of(ref);
-        return crossed_triangles(r.sheared(), r.triangles(block), Uint8::load(&block.primitives), r.skipped_primitive);
+        return block.crossed(r.sheared<Float16>(), r.rotated(points), r.skipped_primitive);
     }
 
     template <Query query>
-    SMEAR_INLINE void meet_triangles(const Cutouts* cutouts, Ref ref, Mask8 crossed) {
-        const auto& block = target_of<TriangleBlock>(ref);
+    SMEAR_INLINE void meet_block(const Cutouts* cutouts, Ref ref, const SharedCorners& block, const void* points,
+                                 unsigned crossed) {
         const PreparedRay& r = space_of(ref);
-        end_if<query>(record_triangles<query>(cutouts, r.sheared(), r.triangles(block), crossed, r.instance,
-                                              Uint8::load(&block.primitives), start(), hit));
+        end_if<query>(
+            record_block<query>(cutouts, r.sheared(), block, r.rotated(points), crossed, r.instance, start(), hit));
     }
 
     /// A deforming mesh is in world space already.
     SMEAR_INLINE void enter(const DeformingShape& entered) {
         const DeformingShape::Slice& slice = entered.slice_at(time);
         shape = &entered;
+        skin_blocks = entered.tree().memory();
         slice_share = (time - slice.pose.first) * slice.share_per_time;
         in_mesh = in_world;
         in_mesh.instance = entered.instance();
@@ -175,28 +183,8 @@ struct alignas(64) Walker {
         push(slice.tree.root(), slice.tree.root() != no_ref);
     }
 
-    SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const { return shape->tree().block_at(payload_of(ref)); }
-
-    /// A block's posed vertices, with their axes rotated as the ray's are.
-    SMEAR_INLINE Vec3x8 rotated(const Vec3x8& vertices) const {
-        const auto* rows = reinterpret_cast<const std::byte*>(&vertices);
-        return {Float8::load(rows + in_mesh.axis[0]), Float8::load(rows + in_mesh.axis[1]),
-                Float8::load(rows + in_mesh.axis[2])};
-    }
-
-    SMEAR_INLINE Mask8 crosses_skin(const SkinBlock& block, const Vec3x8& vertices) const {
-        const Vec2<Float8> seen = in_mesh.sheared().project(rotated(vertices));
-        const auto corner = [&](Uint8 order) __attribute__((always_inline)) {
-            return Vec2<Float8>{permute(seen.x, order), permute(seen.y, order)};
-        };
-        return EdgeAreas::of(corner(block.corners), corner(block.corners >> 3), corner(block.corners >> 6)).crossed() &
-               ~equal(block.primitives, in_mesh.skipped_primitive);
-    }
-
-    template <Query query>
-    SMEAR_INLINE void meet_skin(const Cutouts* cutouts, const SkinBlock& block, const Vec3x8& vertices, Mask8 crossed) {
-        end_if<query>(record_triangles<query>(cutouts, in_mesh.sheared(), block.triangles(rotated(vertices)), crossed,
-                                              in_mesh.instance, block.primitives, start(), hit));
+    SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const {
+        return *reinterpret_cast<const SkinBlock*>(skin_blocks + payload_of(ref) * ref_unit_bytes);
     }
 
     /// `lane` is this ray's among `places`.
@@ -211,10 +199,10 @@ struct alignas(64) Walker {
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);
-        const unsigned kept = lanes_of(entries <= hit.distance);
-        top = first + static_cast<std::uint32_t>(std::popcount(kept));
-        permute(Uint8::load(&refs[first]), packing_order(kept)).store(&refs[first]);
-        permute(entries, packing_order(kept)).store(&distances[first]);
+        const Chosen kept = Chosen::at_most(entries, hit.distance);
+        top = first + kept.count();
+        kept(Uint8::load(&refs[first])).store(&refs[first]);
+        kept(entries).store(&distances[first]);
     }
 
 private:

@@ -93,7 +93,16 @@ public:
     SMEAR_INLINE Transform8 transforms(Id id, Time time) const {
         std::array<Placement16, lane_count> placements;
         for (int i = 0; i < lane_count; ++i) placements[i] = placement(id(i), time(i));
-        return gather_transforms(placements.data());
+        return transforms_of(gather_wide_columns([&](int i) { return &placements[i]; }));
+    }
+    /// The same, where all are often of one instance.
+    SMEAR_INLINE Transform8 transforms(Uint8 ids, Float8 time) const {
+        if (!any(~equal(ids, ids[0]))) return transforms(ids[0], time);
+        return transforms([&](int i) { return ids[i]; }, [&](int i) { return time[i]; });
+    }
+    SMEAR_INLINE Transform8 transforms(std::uint32_t id, Float8 time) const {
+        const Instance& placed = instances_[id];
+        return placed.mover == no_index ? spread(transform_of(placed.placement)) : paths_[placed.mover].at(time);
     }
 
     /// Starts to fetch the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers,

@@ -140,11 +140,18 @@ Rows16 FittedPath::fit_or_ask(const Piece& piece, float time) const {
         piece.terms = own.terms;
         form.store(fits ? Form::fitted : Form::exact, std::memory_order_release);
     }
-    return fits ? evaluate(own, time) : ask_signal(piece, time);
+    return fits ? rows_of(evaluate(own, time)) : ask_signal(piece, time);
+}
+
+std::array<Float8, 16> FittedPath::columns_lane_by_lane(Float8 time) const {
+    std::array<Rows16, lane_count> rows;
+    for (int lane = 0; lane < lane_count; ++lane) rows[lane] = at(time[lane]);
+    return gather_wide_columns([&](int lane) { return &rows[lane]; });
 }
 
 Rows16 FittedPath::peek(const Piece& piece, float time) const {
-    return when_ == Fit::at_once && piece.form == Form::fitted ? evaluate(piece, time) : ask_signal(piece, time);
+    return when_ == Fit::at_once && piece.form == Form::fitted ? rows_of(evaluate(piece, time))
+                                                               : ask_signal(piece, time);
 }
 
 Rows16 FittedPath::ask_signal(const Piece& piece, float time) const {

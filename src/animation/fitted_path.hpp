@@ -43,9 +43,27 @@ public:
     /// `signal` must outlive the path.
     FittedPath(const Signal& signal, TimeSpan shutter, Fit when = Fit::at_once);
 
-    SMEAR_INLINE Rows16 at(float time) const {
+    SMEAR_INLINE Float16 values_at(float time) const {
         const Piece& piece = piece_at(time);
-        return piece.form_now() == Form::fitted ? evaluate(piece, time) : fit_or_ask(piece, time);
+        if (piece.form_now() == Form::fitted) [[likely]]
+            return evaluate(piece, time);
+        return Float16::load(fit_or_ask(piece, time).data());
+    }
+    SMEAR_INLINE Rows16 at(float time) const { return rows_of(values_at(time)); }
+    /// The very same values at eight times, each of the first `count` as a vector.
+    template <std::size_t count>
+    SMEAR_INLINE std::array<Float8, count> columns_at(Float8 time) const {
+        const Piece& piece = piece_at(least_lane(time)[0]);
+        std::array<Float8, count> columns;
+        if (&piece != &piece_at(-least_lane(-time)[0]) || piece.form_now() != Form::fitted) {
+            std::copy_n(columns_lane_by_lane(time).begin(), count, columns.begin());
+            return columns;
+        }
+        const Float8 x = (time - piece.middle) * piece.x_per_time;
+#pragma GCC unroll 16
+        for (std::size_t i = 0; i < count; ++i)
+            columns[i] = polynomial(x, [&](int k) { return piece.terms[k][i / lane_count][i % lane_count]; });
+        return columns;
     }
     SMEAR_INLINE void prefetch_at(float time) const { prefetch(piece_at(time)); }
     /// Whether the values are the same throughout.
@@ -93,14 +111,18 @@ private:
     [[nodiscard]] Rows16 fit_or_ask(const Piece& piece, float time) const;
     [[nodiscard]] Rows16 ask_signal(const Piece& piece, float time) const;
 
-    SMEAR_INLINE static Rows16 evaluate(const Piece& piece, float time) {
-        const Float8 x = (time - piece.middle) * piece.x_per_time;
-        Rows16 rows = piece.terms[degree];
+    [[nodiscard]] std::array<Float8, 16> columns_lane_by_lane(Float8 time) const;
+
+    template <class Float, class Term>
+    SMEAR_INLINE static Float polynomial(const Float& x, const Term& term) {
+        Float value = term(degree);
 #pragma GCC unroll 8
-        for (int k = degree - 1; k >= 0; --k) {
-            rows = {mul_add(rows[0], x, piece.terms[k][0]), mul_add(rows[1], x, piece.terms[k][1])};
-        }
-        return rows;
+        for (int k = degree - 1; k >= 0; --k) value = mul_add(value, x, Float(term(k)));
+        return value;
+    }
+    SMEAR_INLINE static Float16 evaluate(const Piece& piece, float time) {
+        return polynomial(Float16((time - piece.middle) * piece.x_per_time),
+                          [&](int k) { return Float16::load(&piece.terms[k]); });
     }
 
     /// The starts of all pieces but the first, padded with infinity. Most paths need only these eight, which are kept

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "image/exr.hpp"
+#include "render/arena.hpp"
 
 namespace smear {
 namespace {
@@ -39,6 +41,8 @@ int run_render(const RenderOptions& options) {
     const LoadedScene loaded = open_scene(options.scene, &options.job);
     const double load_seconds = clock.seconds();
     if (!options.stats.empty()) check_writable(options.stats);
+    constexpr int most_exr_threads = 8;
+    set_exr_threads(min(usable_threads(options.job.threads.value_or(loaded.whole.settings.threads)), most_exr_threads));
     Console console(options.quiet);
     const JobResult result = run_job(loaded, options.job, console);
     if (!options.stats.empty()) write_file(options.stats, stats_json(result, load_seconds, clock.seconds()));

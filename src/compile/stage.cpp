@@ -106,6 +106,8 @@ Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
     if (object.uses_material_slots && !body.mesh->material_slots.empty())
         body.material_slots = body.mesh->material_slots.data();
     body.normals = body.mesh->normals.data();
+    constexpr std::size_t few_triangles = 16;
+    if (body.mesh->triangles.size() > few_triangles) body.flags |= Body::is_large;
     if (!body.mesh->normal_corners.empty()) body.flags |= Body::has_normals;
     if (!body.mesh->tangents.empty()) body.flags |= Body::has_tangents;
     if (!body.mesh->second_uvs.empty()) body.flags |= Body::has_second_uvs;

@@ -9,23 +9,26 @@ struct Triangle8 {
 };
 
 /// A ray with its axes rotated so that it runs mostly along z, as the triangle test needs it.
-struct ShearedRay {
-    Vec3x8 origin;
+template <class Float>
+struct Sheared {
+    Vec3<Float> origin;
     /// The direction's -x / z, -y / z and 1 / z.
-    Vec3x8 shear;
+    Vec3<Float> shear;
 
     /// Where a point with rotated axes lies, as seen along the ray.
-    SMEAR_INLINE Vec2<Float8> project(const Vec3x8& point) const {
-        const Vec3x8 v = point - origin;
+    SMEAR_INLINE Vec2<Float> project(const Vec3<Float>& point) const {
+        const Vec3<Float> v = point - origin;
         return {mul_add(shear.x, v.z, v.x), mul_add(shear.y, v.z, v.y)};
     }
 
     /// From a ray whose axes are already rotated.
-    SMEAR_INLINE static ShearedRay of(const Vec3x8& origin, const Vec3x8& direction) {
-        const Float8 per_z = 1.0F / direction.z;
+    SMEAR_INLINE static Sheared of(const Vec3<Float>& origin, const Vec3<Float>& direction) {
+        const Float per_z = 1.0F / direction.z;
         return {origin, {-direction.x * per_z, -direction.y * per_z, per_z}};
     }
 };
+
+using ShearedRay = Sheared<Float8>;
 
 /// For each of eight rays, the rotation of axes that `ShearedRay` wants.
 class AxisRotation {
@@ -43,32 +46,35 @@ private:
     Mask8 along_y_;
 };
 
-/// Twice the signed areas that a ray's line makes with the edges of eight triangles, each named by the corner opposite.
+/// Twice the signed areas that a ray's line makes with the edges of triangles, each named by the corner opposite.
 ///
 /// These are the edge tests of Woop, Benthin and Wald (2013): neighbours work out the same value for the edge that they
 /// share, so no ray passes between them.
-struct EdgeAreas {
-    Float8 a, b, c;
+template <class Float>
+struct Areas {
+    Float a, b, c;
 
     /// From corners that the ray has projected.
-    SMEAR_INLINE static EdgeAreas of(const Vec2<Float8>& p, const Vec2<Float8>& q, const Vec2<Float8>& r) {
+    SMEAR_INLINE static Areas of(const Vec2<Float>& p, const Vec2<Float>& q, const Vec2<Float>& r) {
         return {r.x * q.y - r.y * q.x, p.x * r.y - p.y * r.x, q.x * p.y - q.y * p.x};
     }
 
     /// The triangles' axes are rotated as the ray's are.
-    SMEAR_INLINE static EdgeAreas of(const ShearedRay& ray, const Triangle8& triangles) {
+    SMEAR_INLINE static Areas of(const ShearedRay& ray, const Triangle8& triangles) {
         return of(ray.project(triangles.a), ray.project(triangles.b), ray.project(triangles.c));
     }
 
     /// Where the line passes through. Both sides hold for a triangle that is seen edge on, which is then a miss.
-    SMEAR_INLINE Mask8 crossed() const { return (min(a, min(b, c)) >= 0.0F) ^ (max(a, max(b, c)) <= 0.0F); }
+    SMEAR_INLINE auto crossed() const { return (min(a, min(b, c)) >= 0.0F) ^ (max(a, max(b, c)) <= 0.0F); }
 
     /// The weights of the second and third corners where it does.
-    SMEAR_INLINE Vec2<Float8> barycentrics() const {
-        const Float8 per_whole = 1.0F / (a + b + c);
+    SMEAR_INLINE Vec2<Float> barycentrics() const {
+        const Float per_whole = 1.0F / (a + b + c);
         return {b * per_whole, c * per_whole};
     }
 };
+
+using EdgeAreas = Areas<Float8>;
 
 /// From the triangles' planes, which unlike a weighted mean of their corners is exact for a vast floor.
 SMEAR_INLINE Float8 triangle_distances(const ShearedRay& ray, const Triangle8& triangles) {

@@ -101,13 +101,14 @@ SMEAR_INLINE Transform8 spread(const Transform1& one) {
             one.origin_level};
 }
 
-static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "`gather_transforms` names each place");
+static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "`transforms_of` names each place");
 
-/// Lane i gets `placements[i]`.
-SMEAR_INLINE Transform8 gather_transforms(const Placement16* placements) {
-    const auto a = gather_columns([placements](int i) { return &placements[i].rows[0]; });
-    const auto b = gather_columns([placements](int i) { return &placements[i].rows[1]; });
-    return {{{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {a[6], a[7], b[0]}}, {b[1], b[2], b[3]}, {b[4], b[5], b[6]}, b[7]};
+/// From the numbers of eight placements.
+SMEAR_INLINE Transform8 transforms_of(const std::array<Float8, 16>& c) {
+    return {{{c[0], c[1], c[2]}, {c[3], c[4], c[5]}, {c[6], c[7], c[8]}},
+            {c[9], c[10], c[11]},
+            {c[12], c[13], c[14]},
+            c[15]};
 }
 
 }  // namespace smear

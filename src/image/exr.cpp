@@ -9,6 +9,7 @@
 #include <ImfPartType.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <ImfThreading.h>
 
 #include <algorithm>
 #include <array>
@@ -42,6 +43,8 @@ struct DeepChannel {
 };
 
 }  // namespace
+
+void set_exr_threads(int count) { Imf::setGlobalThreadCount(count > 1 ? count : 0); }
 
 bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2F\x31\x01"); }
 

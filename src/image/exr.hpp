@@ -8,6 +8,9 @@
 
 namespace smear {
 
+/// Has OpenEXR compress on that many threads. It holds for the whole process, so only a program may call it.
+void set_exr_threads(int count);
+
 bool is_exr(std::string_view bytes);
 /// Throws an `InputError` that starts with `name`.
 Image decode_exr(std::string_view bytes, const std::string& name);

@@ -91,6 +91,10 @@ void fill_display_window(Image& image) {
 
 /// Returns how many texels had a value that is not finite. Infinity is mostly a sun that overflowed 16 bits.
 std::size_t replace_non_finite(Image& image, const ColorSource& source) {
+    const auto is_finite = [](float value) { return std::isfinite(value); };
+    if (std::ranges::all_of(image.channels,
+                            [&](const Channel& channel) { return std::ranges::all_of(channel.values, is_finite); }))
+        return 0;
     const std::size_t colors = image.channels.size() < 3 ? 1 : 3, lights = source.is_chroma ? 1 : colors;
     float brightest = 0;
     for (std::size_t c = 0; c < lights; ++c) {
@@ -162,6 +166,7 @@ Imath::V3f rgb_from_chroma(const Imath::V3f& stored, const Imath::V3f& weights) 
 }
 
 void convert_to_rec709(Image& image, bool is_chroma, const ColorSpace& space) {
+    if (!is_chroma && !space.to_rec709) return;
     std::vector<float>&r = image.channels[0].values, &g = image.channels[1].values, &b = image.channels[2].values;
     for (std::size_t i = 0; i < r.size(); ++i) {
         Imath::V3f color(r[i], g[i], b[i]);
@@ -174,13 +179,12 @@ void convert_to_rec709(Image& image, bool is_chroma, const ColorSpace& space) {
 Bitmap straight_bitmap(const Image& image) {
     const std::size_t channels = image.channels.size(), colors = channels < 3 ? 1 : 3;
     const auto usable = [](float value) { return value > 0 ? min(value, brightest_texel) : 0; };
-    std::vector<float> texels;
-    texels.reserve(image.pixel_count() * channels);
-    for (std::size_t i = 0; i < image.pixel_count(); ++i) {
+    std::vector<float> texels(image.pixel_count() * channels);
+    for (std::size_t i = 0, count = image.pixel_count(); i < count; ++i) {
         const float cover = channels > colors ? usable(image.channels[colors].values[i]) : 1;
+        if (channels > colors) texels[i * channels + colors] = cover;
         for (std::size_t c = 0; c < colors; ++c)
-            texels.push_back(usable(image.channels[c].values[i] / (cover > 0 ? cover : 1)));
-        if (channels > colors) texels.push_back(cover);
+            texels[i * channels + c] = usable(image.channels[c].values[i] / (cover > 0 ? cover : 1));
     }
     return {image.width, image.height, static_cast<int>(channels), std::move(texels)};
 }

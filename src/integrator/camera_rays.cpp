@@ -14,22 +14,13 @@ std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
     return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
 }
 
-Transform8 camera_at(const PosePath& camera, Float8 time) {
-    if (camera.is_still()) return spread(transform_of(camera.at(0)));
-    std::array<Placement16, lane_count> placements;
-    for (int i = 0; i < lane_count; ++i) placements[i] = camera.at(time[i]);
-    return gather_transforms(placements.data());
-}
-
 /// Half height, aperture radius and focus distance.
 Vec3x8 lens_at(const FittedPath& lens, Float8 time) {
     if (lens.is_still()) {
         const Float8 row = lens.at(0)[0];
         return {row[0], row[1], row[2]};
     }
-    std::array<Float8, lane_count> rows;
-    for (int i = 0; i < lane_count; ++i) rows[i] = lens.at(time[i])[0];
-    const auto columns = transpose(rows);
+    const auto columns = lens.columns_at<3>(time);
     return {columns[0], columns[1], columns[2]};
 }
 
@@ -77,7 +68,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
                                const Point8* lens, std::size_t first, PathBatch& paths,
                                std::span<FirstHit> first_hits) {
     const auto height = static_cast<float>(settings.height);
-    const Transform8 camera = camera_at(frame.camera(), time);
+    const Transform8 camera = frame.camera().at(time);
     const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
     Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;

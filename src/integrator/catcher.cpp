@@ -12,7 +12,7 @@ Rgb8 plain_dome(const Wave& wave, std::size_t first) {
     const Sky& sky = wave.frame.sky();
     const RayBatch& rays = wave.paths.rays;
     return sky.has_map() ? Rgb8::all(0.0F)
-                         : sky.dome_toward(rays.direction.load(first), {}, rays.time.load(first)).radiance;
+                         : sky.dome_toward(rays.direction.load(first), {}, {}, rays.time.load(first)).radiance;
 }
 
 }  // namespace

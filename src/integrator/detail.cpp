@@ -21,9 +21,7 @@ SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) 
 
 SMEAR_INLINE Vec2<Float8> uv_of(const Surface8& surface, bool second) {
     const Vec3x8& local = surface.local;
-    const auto [a, b, c] = corner_uvs(surface, second);
-    const Float8 rest = 1.0F - local.x - local.y;
-    const Vec2<Float8> uv{a.x * rest + b.x * local.x + c.x * local.y, a.y * rest + b.y * local.x + c.y * local.y};
+    const Vec2<Float8> uv = surface.corners->uv_at(surface.first, surface.flags, second, {local.x, local.y});
     const Mask8 sphere = has_bits(surface.flags, Body::is_sphere);
     if (!any(sphere)) return uv;
     const Float8 ring = sqrt(square(local.x) + square(local.z));
@@ -53,12 +51,12 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
                 Surface8& surface) {
     const Vec2<Float8> uv = uv_of(surface, false),
                        second_uv = any(has_bits(surface.flags, Body::has_second_uvs)) ? uv_of(surface, true) : uv;
-    TextureReader reader(uv, second_uv);
-    const Relief8 relief{surface, placement, outward, reader};
     Vec3x8 normals = outward, coat_normals = outward;
     Mask8 mapped{};
     for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {
         const Material& material = frame.materials()[number];
+        TextureReader reader(uv, second_uv, lanes);
+        const Relief8 relief{surface, placement, outward, reader};
         apply_textures(material, reader, lanes, surface.finish);
         if (material.vertex_colors) apply_vertex_colors(frame, lanes, surface);
         if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
@@ -84,13 +82,28 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
 
 }  // namespace
 
+void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active) {
+    const Uint8 flags = surfaces.flags(first);
+    active = active & has_bits(flags, MaterialRow::textured) & ~has_bits(flags, Body::is_sphere);
+    if (!any(active)) return;
+    const Vec2<Float8> uv = surfaces.uv(first, false),
+                       second_uv = any(has_bits(flags, Body::has_second_uvs)) ? surfaces.uv(first, true) : uv;
+    for_each_distinct(surfaces.materials(first), active, [&](std::uint32_t number, Mask8 lanes) {
+        const Material& material = frame.materials()[number];
+        TextureReader reader(uv, second_uv, lanes);
+        for (const Texture* texture : {&material.albedo_texture, &material.roughness_texture,
+                                       &material.metallic_texture, &material.normal_texture, &material.bump_texture}) {
+            if (*texture) reader.prefetch(*texture);
+        }
+    });
+}
+
 void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface) {
     if (!any(active & has_bits(surface.flags, MaterialRow::textured | Body::has_normals))) return;
     Transform8 transforms;
     const Transform8* placement = nullptr;
     if (any(active & ~equal(surface.from_instance, baked_instance) & ~has_bits(surface.flags, Body::deforms))) {
-        transforms =
-            frame.world().transforms([&](int i) { return surface.from_instance[i]; }, [&](int i) { return time[i]; });
+        transforms = frame.world().transforms(surface.from_instance, time);
         placement = &transforms;
     }
     Facing8& facing = surface.facing;

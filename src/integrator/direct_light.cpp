@@ -1,5 +1,7 @@
 #include "integrator/direct_light.hpp"
 
+#include <utility>
+
 namespace smear {
 namespace {
 
@@ -19,30 +21,33 @@ SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8&
     const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
     if (any(query.one_way)) active = active & (~query.one_way | (dot(light.direction, query.side) > 0.0F));
     const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
-    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F))};
+    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F)), light.left_out};
 }
 
-/// The candidates lie on a lattice, which the hit's own numbers shift.
-SMEAR_INLINE LightQuery candidate_query(LightQuery query, Uint8 candidate) {
-    const auto shift = [](Float8 u, Uint8 quarters) {
+/// The candidates of the `glossy` hits lie on a lattice, which their own numbers shift. They come in order of the
+/// number that matters most, so that stratified picks keep stratified samples (Ciklabakkal et al. 2022).
+SMEAR_INLINE LightQuery candidate_query(const Source& source, LightQuery query, Uint8 candidate, Mask8 glossy) {
+    const auto shifted = [](Float8 u, Uint8 quarters) {
         const Float8 sum = mul_add(to_float(quarters), 0.25F, u);
         return select(sum < 1.0F, sum, sum - 1.0F);
     };
-    query.u = {shift(query.u.x, candidate), shift(query.u.y, (candidate << 1 & 2U) + (candidate >> 1))};
-    query.choice = shift(query.choice, candidate);
+    const auto in_turn = [&](Float8 u) { return select(glossy, min((u + to_float(candidate)) * 0.25F, below_one), u); };
+    const bool chooses = source.which == LightSource::lamps;
+    query.u = {chooses ? shifted(query.u.x, candidate) : in_turn(query.u.x),
+               shifted(query.u.y, (candidate << 1 & 2U) + (candidate >> 1))};
+    query.choice = chooses ? in_turn(query.choice) : shifted(query.choice, candidate);
     return query;
 }
 
-SMEAR_INLINE Float8 worth_of(const DirectLight& light) { return light.color.x + light.color.y + light.color.z; }
-
 SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLight& b) {
-    return {select(mask, a.direction, b.direction), select(mask, a.target, b.target), select(mask, a.color, b.color)};
+    return {select(mask, a.direction, b.direction), select(mask, a.target, b.target), select(mask, a.color, b.color),
+            select(mask, a.left_out, b.left_out)};
 }
 
 /// The candidate that was kept, weighted to stand for them all.
 SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kept) {
-    const Float8 worth = worth_of(kept), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
-    return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates))};
+    const Float8 worth = kept.worth(), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
+    return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out};
 }
 
 /// A pass for each candidate, in which every hit stays in its lane. The first serves the hits that are not glossy too.
@@ -52,8 +57,8 @@ DirectLight resample_many(const Source& source, const Bsdf8& bsdf, const LightQu
     std::array<DirectLight, glossy_candidates> offers;
     std::array<Float8, glossy_candidates> sums;
     for (std::uint32_t k = 0; k < offers.size(); ++k) {
-        offers[k] = one_of(count, source, bsdf, candidate_query(query, k), k == 0 ? active : glossy);
-        sums[k] = worth_of(offers[k]) + (k > 0 ? sums[k - 1] : 0.0F);
+        offers[k] = one_of(count, source, bsdf, candidate_query(source, query, k, glossy), k == 0 ? active : glossy);
+        sums[k] = offers[k].worth() + (k > 0 ? sums[k - 1] : 0.0F);
     }
     DirectLight kept = offers[0];
     for (std::size_t k = 1; k < offers.size(); ++k) kept = select(sums[k - 1] <= pick * sums.back(), offers[k], kept);
@@ -68,11 +73,12 @@ void resample_few(const Source& source, const Bsdf8& bsdf, const LightQuery& que
     const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
     for (std::uint32_t first = 0; first < count; first += 2) {
         const Uint8 turn = (lane_numbers() >> 2) + first, order = permute(hits, turn);
-        const DirectLight offers = one_of(glossy_candidates, source, permute_each(bsdf, order),
-                                          candidate_query(permute_each(query, order), candidate), turn < count);
+        const DirectLight offers =
+            one_of(glossy_candidates, source, permute_each(bsdf, order),
+                   candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
 
         // Every lane works out the choice among its own four.
-        const Float8 worths = worth_of(offers);
+        const Float8 worths = offers.worth();
         const Uint8 start = lane_numbers() & 4U;
         std::array<Float8, glossy_candidates> sums;
         for (std::uint32_t k = 0; k < sums.size(); ++k)
@@ -92,11 +98,16 @@ void resample_few(const Source& source, const Bsdf8& bsdf, const LightQuery& que
 }  // namespace
 
 DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
-                                const LightQuery& query, Float8 pick, Mask8 active, Mask8 glossy) {
+                                LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
     const Source from{lights, source, weights};
     // All of the sun is in much the same direction, so there is nothing to choose among.
     if (source == LightSource::sun)
         return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
+    // The second number only places a sample within its tile, so the pick is the better partner for the first.
+    if (source == LightSource::sky_map) {
+        const Float8 second = std::exchange(pick, query.u.y);
+        query.u.y = select(glossy, second, query.u.y);
+    }
     constexpr int most_spread_out = 4;
     if (std::popcount(lanes_of(glossy)) > most_spread_out)
         return resample_many(from, bsdf, query, pick, active, glossy);

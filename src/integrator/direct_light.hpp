@@ -12,6 +12,11 @@ struct DirectLight {
     Vec3x8 target;
     /// Weighted, and black for none.
     Rgb8 color;
+    /// As in `LightSample`.
+    Float8 left_out;
+
+    /// About how much it gives.
+    SMEAR_INLINE Float8 worth() const { return (color.x + color.y + color.z) * left_out; }
 };
 
 /// Eight hits that look for light, and their random numbers.
@@ -33,6 +38,6 @@ inline constexpr int glossy_candidates = 4;
 /// One sample of a source for each of the `active` lanes. Those that are `glossy` weigh `glossy_candidates`, among
 /// which `pick` chooses.
 DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
-                                const LightQuery& query, Float8 pick, Mask8 active, Mask8 glossy);
+                                LightQuery query, Float8 pick, Mask8 active, Mask8 glossy);
 
 }  // namespace smear

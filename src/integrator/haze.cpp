@@ -195,7 +195,7 @@ void Haze::add(Wave& wave, const Stretches& stretches) {
     for (std::uint32_t source = 0; !picks_.empty() && source < wave.shadows.size(); ++source) {
         for (std::size_t first = 0; first < picks_.size(); first += lane_count)
             queue_light(wave, stretches, source, first);
-        deliver_unshadowed(wave, wave.shadows[source], interiors_);
+        deliver_unshadowed(wave, source, interiors_);
         note_gains(wave, 1 + source);
     }
 }

@@ -6,15 +6,20 @@
 namespace smear {
 namespace {
 
+SMEAR_INLINE SkyPlace find_in_dome(const Wave& wave, std::size_t first, Mask8 wanted) {
+    const RayBatch& rays = wave.paths.rays;
+    return wave.frame.sky().find_in_dome(rays.direction.load(first), rays.time.load(first), wanted);
+}
+
 /// Weighted against the light samples that could have found it too.
-SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first) {
+SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, const SkyPlace& place) {
     const Sky& sky = wave.frame.sky();
     const Float8 time = wave.paths.rays.time.load(first);
     const Vec3x8 direction = wave.paths.rays.direction.load(first);
     const auto weighted = [&](const SkyLight& light) {
         return light.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), light.pdf);
     };
-    const Rgb8 dome = weighted(sky.dome_toward(direction, wave.paths.normal.load(first), time));
+    const Rgb8 dome = weighted(sky.dome_toward(direction, place, wave.paths.normal.load(first), time));
     return sky.has_sun() ? dome + weighted(sky.sun_at(time).toward(direction)) : dome;
 }
 
@@ -42,28 +47,36 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 }  // namespace
 
 Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes) {
-    return background(wave, first, lanes, sky_radiance(wave, first));
+    return background(wave, first, lanes, sky_radiance(wave, first, find_in_dome(wave, first, lanes)));
 }
 
 void end_misses(Wave& wave, HitBatch& hits) {
     PathBatch& paths = wave.paths;
     const std::size_t count = std::exchange(paths.rays.size, 0);
-    for (std::size_t first = 0; first < count; first += lane_count) {
-        const Mask8 active = first_lanes(count - first), missed = active & equal(hits.instance.load(first), no_index);
+    const auto missed_from = [&](std::size_t first) {
+        return first_lanes(count - first) & equal(hits.instance.load(first), no_index);
+    };
+    const auto find = [&](std::size_t first) {
+        const Mask8 missed = missed_from(first);
+        return any(missed) ? find_in_dome(wave, first, missed) : SkyPlace{};
+    };
+    look_ahead(count, find, [&](std::size_t first, const SkyPlace& place) {
+        const Mask8 missed = missed_from(first);
         // Until the first miss, paths stay where they are.
         if (paths.rays.size == first && !any(missed)) {
             paths.rays.size = min(first + lane_count, count);
-            continue;
+            return;
         }
         if (any(missed)) {
-            const Rgb8 sky = wave.depth == 0 ? backdrop(wave, first, missed) : sky_radiance(wave, first);
+            Rgb8 sky = sky_radiance(wave, first, place);
+            if (wave.depth == 0) sky = background(wave, first, missed, sky);
             if (wave.follows_guides()) guide_at_sky(wave, sky, first, missed);
             const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
             pack(wave.light.color, sky * paths.throughput.load(first));
             pack(wave.light.slot, paths.slot.load(first));
         }
-        wave.keep_paths(hits, first, active & ~missed);
-    }
+        wave.keep_paths(hits, first, first_lanes(count - first) & ~missed);
+    });
 }
 
 }  // namespace smear

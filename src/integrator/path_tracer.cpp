@@ -75,11 +75,16 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
 
         const std::size_t count = std::exchange(rays.size, 0);
         scratch.surfaces.fetch(wave.frame, rays, count);
-        for (std::size_t first = 0; first < count; first += lane_count)
+        const bool reads_maps =
+            wave.depth < wave.settings.max_depth && (wave.frame.flags() & MaterialRow::textured) != 0;
+        for (std::size_t first = 0; first < count; first += lane_count) {
+            if (const std::size_t next = first + lane_count; reads_maps && next < count)
+                prefetch_maps(wave.frame, scratch.surfaces, next, first_lanes(count - next));
             shade(wave, scratch, first, first_lanes(count - first));
+        }
         if (wave.media != nullptr) wave.media->scatter_collided(wave);
 
-        for (ShadowBatch& shadows : wave.shadows) deliver_unshadowed(wave, shadows);
+        for (std::size_t source = 0; source < wave.shadows.size(); ++source) deliver_unshadowed(wave, source);
         rays.side_by_side = false;
     }
     if (wave.catches_shadows()) finish_catching(wave);

@@ -17,7 +17,7 @@ SMEAR_INLINE Vec3x8 in_world(const Relief8& points, const Vec3x8& own) {
 SMEAR_INLINE UvSteps steps_of(const Relief8& points, const Texture& texture) {
     const Surface8& surface = points.surface;
     const auto [a, b, c] = surface.corners->triangles(surface.first);
-    const auto [start, first, second] = corner_uvs(surface, texture.on_second_uvs);
+    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, texture.on_second_uvs);
     const Vec2<Float8> p{first.x - start.x, first.y - start.y}, q{second.x - start.x, second.y - start.y};
     const Float8 area = p.x * q.y - p.y * q.x, sign = select(area < 0.0F, Float8(-1.0F), 1.0F);
     UvSteps steps{((b - a) * q.y - (c - a) * p.y) * sign, ((c - a) * p.x - (b - a) * q.x) * sign, abs(area)};

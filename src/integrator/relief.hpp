@@ -21,17 +21,4 @@ struct Relief8 {
     [[nodiscard]] Vec3x8 bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const;
 };
 
-/// The UVs of the corners of eight hits' triangles, from the second set where that is asked for and they have one.
-SMEAR_INLINE std::array<Vec2<Float8>, 3> corner_uvs(const Surface8& surface, bool second) {
-    const auto corner = [&](int k) __attribute__((always_inline)) {
-        const Vec2<FloatColumn>&first_set = surface.corners->uvs[k], &second_set = surface.corners->second_uvs[k];
-        const Vec2<Float8> uv{first_set.x.load(surface.first), first_set.y.load(surface.first)};
-        if (!second) return uv;
-        const Mask8 has = has_bits(surface.flags, Body::has_second_uvs);
-        return Vec2<Float8>{select(has, second_set.x.load(surface.first), uv.x),
-                            select(has, second_set.y.load(surface.first), uv.y)};
-    };
-    return {corner(0), corner(1), corner(2)};
-}
-
 }  // namespace smear

@@ -53,11 +53,11 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
 
     std::array<DirectLight, light_source_count> found;
     Float8 total = 0.0F;
-    for (std::size_t i = 0; i < sources.size(); ++i) total = total + mean_of((found[i] = sample(i)).color);
+    for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
     const Float8 u = wave.paths.sampler(first).single(decision_number(Decision::shadow, wave.depth));
     const Float8 certain = total * (wave.depth == 0 ? first_certain_share : later_certain_share);
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        const Float8 chance = select(query.alone, 1.0F, min(mean_of(found[i].color) / certain, 1.0F));
+        const Float8 chance = select(query.alone, 1.0F, min(found[i].worth() / certain, 1.0F));
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
         queue_shadow(wave, i, surface, ~bsdf.transmits(), query.at.time, first, found[i]);
     }
@@ -67,20 +67,25 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
 
 void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught) {
     PathBatch& paths = wave.paths;
-    const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     const Sampler sampler = paths.sampler(first);
     const auto random = [&](Decision decision) __attribute__((always_inline)) {
         return sampler.pair(decision_number(decision, wave.depth));
     };
     // Asked for together, so that their long chains of products overlap.
-    const Point8 heading = random(Decision::direction);
+    const Point8 heading = random(Decision::direction), light_point = random(Decision::light_point);
     const auto [light_choice, survival] = random(Decision::light_and_roulette);
     const Float8 time = paths.rays.time.load(first);
 
+    const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
     const auto [side, pick] = any(bsdf.transmits() | glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
+
+    if (const Sky& sky = wave.frame.sky(); sky.has_map())
+        sky.map().prefetch_sample(select(glossy, light_point.x * (1.0F / glossy_candidates), light_point.x), lit_side,
+                                  sky.turn_at(time));
+    const BsdfSample bounce = bsdf.sample(heading, side);
 
     const Vec3x8& normal = surface.facing.geometric_normal;
     // The light samples of an earlier hit went straight through these, and stand in for what they refract.
@@ -91,14 +96,13 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light())) {
         const LightQuery query{{surface.departure(normal), lit_side, time},
                                light_choice,
-                               random(Decision::light_point),
+                               light_point,
                                caught,
                                stood_in,
                                select(surface.facing.outside, normal, Vec3x8::all(0.0F))};
         queue_light(wave, surface, bsdf, query, pick, first, glossy);
     }
 
-    const BsdfSample bounce = bsdf.sample(heading, side);
     const Rgb8 carried = paths.throughput.load(first) * bounce.weight;
     const Float8 worth = select(caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
     const Float8 chance = survival_chance(worth, wave.depth);

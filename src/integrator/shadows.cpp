@@ -3,13 +3,33 @@
 #include "integrator/visibility.hpp"
 
 namespace smear {
+namespace {
 
-void deliver_unshadowed(Wave& wave, ShadowBatch& shadows, std::span<const Interior> starts) {
+/// Multiplies samples of the sky map by the texels that they left out.
+void read_sky_map(const Sky& sky, ShadowBatch& shadows) {
+    LightBatch& light = shadows.light;
+    look_ahead(
+        light.size,
+        [&](std::size_t first) {
+            return sky.map().find(safe_normalize(shadows.rays.direction.load(first)),
+                                  sky.turn_at(shadows.rays.time.load(first)), first_lanes(light.size - first));
+        },
+        [&](std::size_t first, const SkyPlace& place) {
+            light.color.store(first, light.color.load(first) * sky.map().radiance(place));
+        });
+}
+
+}  // namespace
+
+void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior> starts) {
+    ShadowBatch& shadows = wave.shadows[source];
     LightBatch& light = shadows.light;
     if (light.size == 0) return;
     shadows.rays.side_by_side = wave.paths.rays.side_by_side;
     wave.counts.shadow += shadows.rays.size = light.size;
     const bool catches = wave.depth == 0 && wave.catches_shadows();
+    bool lacks_texels = wave.frame.lights().sources()[source] == LightSource::sky_map;
+    if (catches && std::exchange(lacks_texels, false)) read_sky_map(wave.frame.sky(), shadows);
     if (catches) count_open_light(wave, light);
     const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, wave.settings, shadows, starts);
     if (catches) discount_catchers_shadows(wave, light, blockers);
@@ -19,8 +39,9 @@ void deliver_unshadowed(Wave& wave, ShadowBatch& shadows, std::span<const Interi
         const Packing pack(first_lanes(count - first) & equal(blockers.instance.load(first), no_index), light.size);
         pack(light.color, light.color.load(first));
         pack(light.slot, light.slot.load(first));
-        if (wave.media != nullptr) pack_rays(pack, shadows.rays, first, shadows.rays);
+        if (wave.media != nullptr || lacks_texels) pack_rays(pack, shadows.rays, first, shadows.rays);
     }
+    if (lacks_texels) read_sky_map(wave.frame.sky(), shadows);
     if (wave.media != nullptr) wave.media->dim_shadows(wave, shadows);
     wave.deliver_light(light, wave.depth + 1);
 }

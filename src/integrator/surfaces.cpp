@@ -1,5 +1,6 @@
 #include "integrator/surfaces.hpp"
 
+#include "accel/posed_corners.hpp"
 #include "geometry/vast_sphere.hpp"
 
 namespace smear {
@@ -27,89 +28,167 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
 }  // namespace
 
 void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
-    const Stage& stage = frame.stage();
-    const Body* bodies = stage.bodies().data();
     // The last eight are filled up with copies.
     const std::size_t filled = (count + lane_count - 1) / lane_count * lane_count;
     for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
-    for (std::size_t i = 0; i < filled; ++i) {
+    identify(frame, filled);
+    // Each step runs this far ahead of the next. Rays that run side by side meet what is in cache already.
+    constexpr std::size_t lead = 2 * lane_count;
+    for (std::size_t next = 0; next < filled + 2 * lead; next += lane_count) {
+        if (!rays.side_by_side && next < filled) prefetch_triangles(frame, next);
+        if (!rays.side_by_side && next - lead < filled) prefetch_corners(frame, next - lead);
+        if (next < 2 * lead) continue;
+        const std::size_t first = next - 2 * lead;
+        fetch_corners(frame, first);
+        if (const Mask8 lanes = has_bits(flags(first), Body::deforms); any(lanes)) deform(frame, rays, first, lanes);
+    }
+}
+
+SMEAR_INLINE void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
+    const Stage& stage = frame.stage();
+    const Body* bodies = stage.bodies().data();
+    for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t id = stage.body_of(hits.instance[i], hits.primitive[i]);
         const Body& body = bodies[id];
         const std::uint32_t triangle = hits.primitive[i] - body.first_primitive, material = body.material_of(triangle);
-        __builtin_prefetch(&body.triangles[triangle]);
         body_[i] = id;
         triangle_[i] = triangle;
         material_[i] = material;
         flags_[i] = body.flags | frame.materials().flags(material);
     }
-    for (std::size_t i = 0; i < filled; ++i) {
-        const Body& body = bodies[body_[i]];
-        for (const std::uint32_t corner : body.triangles[triangle_[i]]) __builtin_prefetch(&body.positions[corner]);
-    }
-    for (std::size_t i = 0; i < filled; ++i) {
-        const std::array<Vec3f, 3> corners = bodies[body_[i]].corners_of(triangle_[i]);
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < corners.size(); ++k) corners_.positions[k].set(i, corners[k]);
-    }
-    fetch_details(frame, count);
-    deform(frame, rays, count);
 }
 
 template <class Visit>
-SMEAR_INLINE void SurfaceBatch::for_each_with(std::uint32_t flags, const Frame& frame, std::size_t count,
-                                              const Visit& visit) {
-    if ((frame.flags() & flags) == 0) return;
+SMEAR_INLINE void SurfaceBatch::for_each_in(const Frame& frame, std::size_t first, Mask8 lanes,
+                                            const Visit& visit) const {
     const Body* bodies = frame.stage().bodies().data();
-    for (std::size_t first = 0; first < count; first += lane_count) {
-        for_each_lane(
-            first_lanes(count - first) & has_bits(flags_.load(first), flags), [&](int lane) __attribute__((
-                                                                                  always_inline)) {
-                visit(first + lane, bodies[body_[first + lane]]);
-            });
-    }
+    for_each_lane(
+        lanes, [&](int lane) __attribute__((always_inline)) {
+            visit(first + lane, bodies[body_[first + lane]], triangle_[first + lane]);
+        });
 }
 
-void SurfaceBatch::fetch_details(const Frame& frame, std::size_t count) {
-    for_each_with(Body::has_normals, frame, count, [&](std::size_t i, const Body& body) {
-        const Corners corners = body.mesh->normal_corners[triangle_[i]];
+void SurfaceBatch::prefetch_triangles(const Frame& frame, std::size_t first) const {
+    const Mask8 large = has_bits(flags(first), Body::is_large);
+    if (!any(large)) return;
+    const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
+    for_each_in(frame, first, large & ~with(Body::deforms), [](std::size_t, const Body& body, std::uint32_t triangle) {
+        prefetch_line(&body.triangles[triangle]);
+    });
+    for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
+        frame.world().deforming(body_[i])->tree().prefetch_place(triangle);
+    });
+    for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
+                [](std::size_t, const Body& body, std::uint32_t triangle) {
+                    for (const auto* list : {&body.mesh->normal_corners, &body.mesh->uv_corners}) {
+                        if (!list->empty()) prefetch_line(&(*list)[triangle]);
+                    }
+                });
+}
+
+void SurfaceBatch::prefetch_corners(const Frame& frame, std::size_t first) const {
+    const Mask8 large = has_bits(flags(first), Body::is_large);
+    if (!any(large)) return;
+    const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
+    const auto prefetch_three = [](const Corners& corners, const auto* values) __attribute__((always_inline)) {
+        if (corners[0] == no_index) return;
+        for (const std::uint32_t corner : corners) prefetch_line(&values[corner]);
+    };
+    for_each_in(frame, first, large & ~with(Body::deforms), [&](std::size_t, const Body& body, std::uint32_t triangle) {
+        prefetch_three(body.triangles[triangle], body.positions);
+    });
+    for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
+        frame.world().deforming(body_[i])->tree().find(triangle).first.prefetch();
+    });
+    for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
+                [&](std::size_t, const Body& body, std::uint32_t triangle) {
+                    const Mesh& mesh = *body.mesh;
+                    if (!mesh.normal_corners.empty()) prefetch_three(mesh.normal_corners[triangle], body.normals);
+                    if (!mesh.uv_corners.empty()) prefetch_three(mesh.uv_corners[triangle], mesh.uvs.data());
+                });
+}
+
+template <class Put>
+SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t first, Mask8 lanes, const Put& put) {
+    const auto with = [&](std::uint32_t bits) { return lanes & has_bits(flags(first), bits); };
+    const auto put_vectors = [&](std::array<VectorColumn, 3> & columns, std::size_t i, const auto& vector_at)
+        __attribute__((always_inline)) {
 #pragma GCC unroll 3
-        for (std::size_t k = 0; k < corners.size(); ++k)
-            corners_.normals[k].set(i, corners[0] != no_index ? body.normals[corners[k]] : Vec3f{});
+        for (std::size_t k = 0; k < columns.size(); ++k) {
+            const Vec3f vector = vector_at(k);
+            put(columns[k].x, i, vector.x);
+            put(columns[k].y, i, vector.y);
+            put(columns[k].z, i, vector.z);
+        }
+    };
+    for_each_in(frame, first, lanes & ~with(Body::deforms),
+                [&](std::size_t i, const Body& body, std::uint32_t triangle) {
+                    const Corners corners = body.triangles[triangle];
+                    put_vectors(corners_.positions, i,
+                                [&, positions = body.positions](std::size_t k) { return positions[corners[k]]; });
+                });
+    if (!any(with(Body::has_normals | Body::has_tangents | MaterialRow::textured))) return;
+    for_each_in(frame, first, with(Body::has_normals), [&](std::size_t i, const Body& body, std::uint32_t triangle) {
+        const Corners corners = body.mesh->normal_corners[triangle];
+        put_vectors(corners_.normals, i,
+                    [&](std::size_t k) { return corners[0] != no_index ? body.normals[corners[k]] : Vec3f{}; });
     });
-    for_each_with(Body::has_tangents, frame, count, [&](std::size_t i, const Body& body) {
+    for_each_in(frame, first, with(Body::has_tangents), [&](std::size_t i, const Body& body, std::uint32_t triangle) {
         const Tangent* tangents = frame.stage().tangents_of(body_[i]);
-        const Corners corners = body.triangles[triangle_[i]];
-        for (std::size_t k = 0; k < corners.size(); ++k) corners_.tangents[k].set(i, tangents[corners[k]].direction);
-        corners_.tangent_sign[i] = tangents[corners[0]].sign;
+        const Corners corners = body.triangles[triangle];
+        put_vectors(corners_.tangents, i, [&](std::size_t k) { return tangents[corners[k]].direction; });
+        put(corners_.tangent_sign, i, tangents[corners[0]].sign);
     });
-    const auto fetch_uvs = [&](auto list, std::array<Vec2<FloatColumn>, 3>& columns) {
-        return [&, list](std::size_t i, const Body& body) {
-            const std::array<Vec2f, 3> uvs = body.uvs_of(triangle_[i], list);
+    const auto put_uvs = [&](auto list, std::array<Vec2<FloatColumn>, 3>& columns) {
+        return [&, list ](std::size_t i, const Body& body, std::uint32_t triangle) __attribute__((always_inline)) {
+            const std::array<Vec2f, 3> uvs = body.uvs_of(triangle, list);
 #pragma GCC unroll 3
             for (std::size_t k = 0; k < uvs.size(); ++k) {
-                columns[k].x[i] = uvs[k].x;
-                columns[k].y[i] = uvs[k].y;
+                put(columns[k].x, i, uvs[k].x);
+                put(columns[k].y, i, uvs[k].y);
             }
         };
     };
-    for_each_with(MaterialRow::textured, frame, count, fetch_uvs(&Mesh::uvs, corners_.uvs));
-    for_each_with(Body::has_second_uvs, frame, count, fetch_uvs(&Mesh::second_uvs, corners_.second_uvs));
+    for_each_in(frame, first, with(MaterialRow::textured), put_uvs(&Mesh::uvs, corners_.uvs));
+    for_each_in(frame, first, with(Body::has_second_uvs), put_uvs(&Mesh::second_uvs, corners_.second_uvs));
 }
 
-void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t count) {
-    for_each_with(Body::deforms, frame, count, [&](std::size_t i, const Body& /*body*/) {
-        frame.world().deforming(body_[i])->tree().find(triangle_[i]).first.prefetch();
-    });
-    for_each_with(Body::deforms, frame, count, [&](std::size_t i, const Body& /*body*/) {
-        const DeformedTriangle triangle = frame.world().deforming(body_[i])->triangle(triangle_[i], rays.time[i]);
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < triangle.corners.size(); ++k) {
-            corners_.positions[k].set(i, triangle.corners[k]);
-            corners_.normals[k].set(i, triangle.normals[k]);
-            corners_.tangents[k].set(i, triangle.tangents[k]);
-        }
-        if (triangle.mirrored) flags_[i] |= Body::inside_out;
-    });
+SMEAR_INLINE void SurfaceBatch::fetch_corners(const Frame& frame, std::size_t first) {
+    // All of a pixel's samples often meet one triangle.
+    if (any(~equal(body_.load(first), body_[first]) | ~equal(triangle_.load(first), triangle_[first]))) {
+        copy_corners(frame, first, ~Mask8{},
+                     [](FloatColumn& column, std::size_t i, float value) { column[i] = value; });
+    } else {
+        copy_corners(frame, first, first_lanes(1),
+                     [](FloatColumn& column, std::size_t i, float value) { column.store(i, value); });
+    }
+}
+
+void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t first, Mask8 lanes) {
+    for_each_lane(
+        lanes, [&](int lane) __attribute__((always_inline)) {
+            const std::size_t i = first + lane;
+            const DeformingShape& shape = *frame.world().deforming(body_[i]);
+            shape.pose_corners(triangle_[i], rays.time[i], poses_[lane].data());
+            if (!shape.morphs_directions()) return;
+            const CornerDirections offsets = shape.direction_offsets(triangle_[i], rays.time[i]);
+            for (std::size_t k = 0; k < offsets.normals.size(); ++k) {
+                corners_.normals[k].set(i, corners_.normals[k][i] + offsets.normals[k]);
+                corners_.tangents[k].set(i, corners_.tangents[k][i] + offsets.tangents[k]);
+            }
+        });
+    const auto put = [&](VectorColumn & column, const Vec3x8& posed) __attribute__((always_inline)) {
+        column.store(first, select(lanes, posed, column.load(first)));
+    };
+    const bool has_normals = any(lanes & has_bits(flags(first), Body::has_normals)),
+               has_tangents = any(lanes & has_bits(flags(first), Body::has_tangents));
+    for (std::size_t k = 0; k < corners_.positions.size(); ++k) {
+        const PosedCorners posed([&](int lane) { return &poses_[lane][k]; });
+        put(corners_.positions[k], posed.position());
+        if (has_normals) put(corners_.normals[k], posed.normal(corners_.normals[k].load(first)));
+        if (has_tangents) put(corners_.tangents[k], posed.tangent(corners_.tangents[k].load(first)));
+        if (k == 0) flags_.store(first, flags(first) | (bits_of(lanes & posed.mirrored()) & Body::inside_out));
+    }
 }
 
 Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::size_t first) const {
@@ -124,8 +203,7 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
     if (!any(placed)) {
         hit = on_triangles(point, triangles, weights);
     } else {
-        const Transform8 placement = frame.world().transforms([&](int i) { return hits.instance[first + i]; },
-                                                              [&](int i) { return rays.time[first + i]; });
+        const Transform8 placement = frame.world().transforms(instance, rays.time.load(first));
         const InverseTransform<Float8> pose = placement.inverse();
         const Vec3x8 own = pose.object_point(point);
         // The sizes that took part in finding `own`.

@@ -20,6 +20,23 @@ struct CornerColumns {
     SMEAR_INLINE Triangle8 triangles(std::size_t first) const {
         return {positions[0].load(first), positions[1].load(first), positions[2].load(first)};
     }
+    /// From the second set where that is asked for, and the `flags` of the hits say that they have one.
+    SMEAR_INLINE std::array<Vec2<Float8>, 3> uvs_of(std::size_t first, Uint8 flags, bool second) const {
+        const auto corner = [&](int k) __attribute__((always_inline)) {
+            const Vec2<Float8> uv{uvs[k].x.load(first), uvs[k].y.load(first)};
+            if (!second) return uv;
+            const Mask8 has = has_bits(flags, Body::has_second_uvs);
+            return Vec2<Float8>{select(has, second_uvs[k].x.load(first), uv.x),
+                                select(has, second_uvs[k].y.load(first), uv.y)};
+        };
+        return {corner(0), corner(1), corner(2)};
+    }
+    /// Likewise. `weights` are those of the second and third corners.
+    SMEAR_INLINE Vec2<Float8> uv_at(std::size_t first, Uint8 flags, bool second, const Vec2<Float8>& weights) const {
+        const auto [a, b, c] = uvs_of(first, flags, second);
+        const Float8 rest = 1.0F - weights.x - weights.y;
+        return {a.x * rest + b.x * weights.x + c.x * weights.y, a.y * rest + b.y * weights.x + c.y * weights.y};
+    }
 };
 
 /// Eight hits, worked out in full.
@@ -76,20 +93,34 @@ public:
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
     [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
+    [[nodiscard]] Uint8 materials(std::size_t first) const { return material_.load(first); }
+    /// Of the hits that are on triangles.
+    SMEAR_INLINE Vec2<Float8> uv(std::size_t first, bool second) const {
+        return corners_.uv_at(first, flags(first), second, {hits.u.load(first), hits.v.load(first)});
+    }
     /// Entries `first` and on, met by those of `rays`. It applies neither textures nor vertex normals.
     [[nodiscard]] Surface8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
 
     HitBatch hits;
 
 private:
-    /// Calls `visit(i, body)` for those of the first `count` hits that have any of `flags`.
+    void identify(const Frame& frame, std::size_t count);
+    /// These two start to fetch what the eight hits from `first` on need: their triangles, and then their corners.
+    void prefetch_triangles(const Frame& frame, std::size_t first) const;
+    void prefetch_corners(const Frame& frame, std::size_t first) const;
+    /// Calls `visit(i, body, triangle)` for those of them.
     template <class Visit>
-    void for_each_with(std::uint32_t flags, const Frame& frame, std::size_t count, const Visit& visit);
-    void fetch_details(const Frame& frame, std::size_t count);
-    void deform(const Frame& frame, const RayBatch& rays, std::size_t count);
+    void for_each_in(const Frame& frame, std::size_t first, Mask8 lanes, const Visit& visit) const;
+    /// `put(column, i, value)` takes each number of each hit.
+    template <class Put>
+    void copy_corners(const Frame& frame, std::size_t first, Mask8 lanes, const Put& put);
+    void fetch_corners(const Frame& frame, std::size_t first);
+    void deform(const Frame& frame, const RayBatch& rays, std::size_t first, Mask8 lanes);
 
     CornerColumns corners_;
     UintColumn body_, triangle_, material_, flags_;
+    /// By lane and then by corner. A lane that does not deform keeps an earlier pose.
+    std::array<std::array<VertexPose, 3>, lane_count> poses_{};
 };
 
 }  // namespace smear

@@ -76,8 +76,9 @@ void cross_lights(Wave& wave, const HitBatch& hits);
 /// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
 void end_misses(Wave& wave, HitBatch& hits);
 
-/// Casts a batch of shadow rays, and adds the light that gets through. `starts` are as for `Visibility::cast_shadows`.
-void deliver_unshadowed(Wave& wave, ShadowBatch& shadows, std::span<const Interior> starts = {});
+/// Casts the shadow rays to one source, and adds the light that gets through. `starts` are as for
+/// `Visibility::cast_shadows`.
+void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior> starts = {});
 
 /// What those of the eight camera rays from `first` on would show if they met nothing. It sets their alpha so too.
 Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes);

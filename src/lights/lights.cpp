@@ -84,7 +84,7 @@ LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choic
     if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
     const SkyLight sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.normal, at.time);
-    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf};
+    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf, {}, sky.left_out};
 }
 
 Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const {

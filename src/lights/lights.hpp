@@ -22,6 +22,8 @@ struct LightSample {
     Float8 pdf;
     /// Where no ray could find it by chance, and only the ratio of those two means anything.
     Mask8 is_point{};
+    /// As in `SkyLight`.
+    Float8 left_out = 1.0F;
 };
 
 /// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better

@@ -19,7 +19,7 @@ PosedLamps::PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>>
 SMEAR_INLINE const Transform8* PosedLamps::place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows,
                                                  const World& world, Uint8 numbers, Float8 time) {
     if (!is_placed_) return nullptr;
-    pose_ = world.transforms([&](int i) { return emitters_.placed_by[i]; }, [&](int i) { return time[i]; });
+    pose_ = world.transforms(emitters_.placed_by, time);
     // At scale 0 an emitter is absent, even if it is flat and has kept its area.
     absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
     if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);

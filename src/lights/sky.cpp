@@ -22,17 +22,21 @@ SunDisc Sky::posed_sun(Float8 time) const {
     return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6]};
 }
 
-SkyLight Sky::dome_toward(const Vec3x8& direction, const Vec3x8& normal, Float8 time) const {
+SkyPlace Sky::find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) const {
+    return map_ == nullptr ? SkyPlace{} : map_->find(direction, turn_at(time), wanted);
+}
+
+SkyLight Sky::dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
     if (map_ == nullptr) return {direction, dome.factor, 0.0F};
-    const SkyLight light = map_->toward(direction, normal, dome.turn);
-    return {direction, light.radiance * dome.factor, light.pdf};
+    return {direction, map_->radiance(place) * dome.factor, map_->pdf(place, normal, dome.turn)};
 }
 
 SkyLight Sky::sample_map(Point8 u, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
-    const SkyLight light = map_->sample(u, normal, dome.turn);
-    return {light.direction, light.radiance * dome.factor, light.pdf};
+    SkyLight light = map_->sample(u, normal, dome.turn);
+    light.radiance = dome.factor;
+    return light;
 }
 
 }  // namespace smear

@@ -19,9 +19,14 @@ public:
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
 
-    /// `normal` is the side that takes light, or zero if both do.
-    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, const Vec3x8& normal, Float8 time) const;
+    /// These are as `SkyMap`'s, but for the dome's own colour and turn. The first starts to fetch all that the second
+    /// reads, and both serve a plain dome too.
+    [[nodiscard]] SkyPlace find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) const;
+    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal,
+                                       Float8 time) const;
     [[nodiscard]] SkyLight sample_map(Point8 u, const Vec3x8& normal, Float8 time) const;
+    [[nodiscard]] const SkyMap& map() const { return *map_; }
+    SMEAR_INLINE SkyTurn turn_at(Float8 time) const { return dome_at(time).turn; }
     SMEAR_INLINE SunDisc sun_at(Float8 time) const { return sun_row_.varies() ? posed_sun(time) : still_sun_; }
 
 private:

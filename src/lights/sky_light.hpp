@@ -9,6 +9,9 @@ struct SkyLight {
     Vec3x8 direction;
     Rgb8 radiance;
     Float8 pdf;
+    /// A sample of a sky map leaves its texels out of `radiance`, since most samples are dropped or shadowed. This is
+    /// about how bright they are.
+    Float8 left_out = 1.0F;
 };
 
 }  // namespace smear

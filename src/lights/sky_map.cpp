@@ -5,12 +5,12 @@
 #include <numeric>
 
 #include "lights/sky_tiles.hpp"
-#include "materials/footprint.hpp"
 
 namespace smear {
 namespace {
 
-constexpr std::uint32_t most_tiles = 1024, slot_count = 4096;
+constexpr std::uint32_t tile_bits = 10, slot_bits = 11, most_tiles = 1U << tile_bits, slot_count = 1U << slot_bits;
+static_assert(tile_bits + 2 * slot_bits <= 32, "a slot is one word");
 /// Normals are rounded to a grid on an unfolded octahedron, which has the six axes among its points. One more table
 /// serves surfaces that take light from all sides.
 constexpr std::uint32_t normal_steps = 8, all_sides = square(normal_steps + 1), table_count = all_sides + 1;
@@ -18,6 +18,8 @@ constexpr std::uint32_t normal_steps = 8, all_sides = square(normal_steps + 1), 
 constexpr float horizon_margin = 0.5F;
 /// The mean radiance is left to bounces, but for this share of a tile's own.
 constexpr double least_kept = 0.05;
+/// A tile gets a slot if bounces would find it with this much variance for each sample, times the number of slots.
+constexpr double worth_a_slot = 0.05;
 
 SMEAR_INLINE Uint8 table_for(const Vec3x8& normal, const SkyTurn& turn) {
     const auto [sine, cosine] = turn.angle;
@@ -42,23 +44,26 @@ float facing_share(const Vec3f& normal, const SkyTiles::Tile& tile) {
     return cosine > margin ? cosine : square(max(cosine + margin, 0.0F)) / (4 * margin);
 }
 
-SMEAR_INLINE Float8 side_of(Uint8 tile) { return float_from_bits(((tile >> 24) + 127U) << 23); }
+/// Slots that are whole quarters of a table apart lie side by side, since a glossy hit's candidates take such slots.
+template <class Number>
+SMEAR_INLINE Number stored_at(Number table, Number slot) {
+    return (table << slot_bits) + ((slot << 2 | slot >> (slot_bits - 2)) & (slot_count - 1));
+}
+
+SMEAR_INLINE Float8 slot_at(Float8 u) { return min(max(u, 0.0F), below_one) * static_cast<float>(slot_count); }
 
 }  // namespace
 
 SkyMap::SkyMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help) : bitmap_(std::move(bitmap)) {
     const SkyTiles sky(*bitmap_, most_tiles);
     grid_height_ = sky.height;
-    tile_of_cell_.resize(std::size_t{2} * sky.height * sky.height + 1);
+    index_ = TileIndex(sky);
     for (const SkyTiles::Tile& tile : sky.tiles) {
-        for (std::ptrdiff_t y = tile.y; y < tile.y + tile.side; ++y)
-            std::fill_n(&tile_of_cell_[y * 2 * sky.height + tile.x], tile.side,
-                        static_cast<std::uint16_t>(tiles_.size()));
-        tiles_.push_back(static_cast<std::uint32_t>(tile.x | tile.y << 12 |
-                                                    std::countr_zero(static_cast<unsigned>(tile.side)) << 24));
+        tiles_.push_back({static_cast<float>(tile.x), static_cast<float>(tile.y), static_cast<float>(tile.side),
+                          static_cast<float>(tile.root_mean_square)});
     }
-    tile_of_slot_.resize(table_count * slot_count + 1);
-    first_slots_.resize(table_count * (most_tiles + 1));
+    slots_.resize(std::size_t{table_count} * slot_count);
+    slot_counts_.resize(table_count * most_tiles + 1);
     tbb::parallel_for(0U, table_count, [&](std::uint32_t table) { fill_table(table, sky, bounces_help); });
 }
 
@@ -77,60 +82,78 @@ void SkyMap::fill_table(std::uint32_t table, const SkyTiles& sky, bool bounces_h
         weights[i] *= max(radiance - even, least_kept * radiance);
     }
 
-    // Without help, every tile that gives any light must have a slot.
-    const double least_slots = bounces_help ? 0 : 1;
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0),
-                 shared = slot_count -
-                          least_slots * static_cast<double>(std::ssize(weights) - std::ranges::count(weights, 0.0));
-    std::uint16_t *firsts = &first_slots_[std::size_t{table} * (most_tiles + 1)],
-                  *slots = &tile_of_slot_[std::size_t{table} * slot_count];
+    // Without help, every tile that gives any light must have a slot. So must a speck that would make fireflies.
+    const double whole = std::accumulate(weights.begin(), weights.end(), 0.0);
+    const auto least_slots = [&](std::size_t tile) {
+        const double variance = square(weights[tile] / whole) * pi / sky.tiles[tile].solid_angle;
+        return weights[tile] > 0 && (!bounces_help || variance * slot_count > worth_a_slot) ? 1 : 0;
+    };
+    const auto still_wanted = [&](std::size_t tile) {
+        return max(weights[tile] / whole * slot_count - least_slots(tile), 0.0);
+    };
+    double shared = slot_count, rest = 0;
+    for (std::size_t tile = 0; tile < weights.size(); ++tile) {
+        shared -= least_slots(tile);
+        rest += still_wanted(tile);
+    }
     double sum = 0, given = 0;
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        sum += weights[i];
-        given += weights[i] > 0 ? least_slots : 0;
-        firsts[i + 1] = static_cast<std::uint16_t>(given + std::round(sum / total * shared));
-        std::fill(slots + firsts[i], slots + firsts[i + 1], static_cast<std::uint16_t>(i));
+    for (std::uint32_t tile = 0, first = 0; tile < weights.size(); ++tile) {
+        sum += still_wanted(tile);
+        given += least_slots(tile);
+        const std::uint32_t count = static_cast<std::uint32_t>(given + std::round(sum / rest * shared)) - first;
+        slot_counts_[table * most_tiles + tile] = static_cast<std::uint16_t>(count);
+        for (std::uint32_t k = 0; k < count; ++k)
+            slots_[stored_at(table, first++)] = tile | k << tile_bits | (count - 1) << (tile_bits + slot_bits);
     }
 }
 
-SMEAR_INLINE SkyLight SkyMap::light_at(const Vec3x8& direction, Point8 place, Float8 sine, Float8 slots,
-                                       Float8 side) const {
+SMEAR_INLINE Float8 SkyMap::density(Float8 slots, Float8 side, Float8 sine) const {
+    const Float8 solid_angle = square(side * (pi_f / static_cast<float>(grid_height_))) * sine;
+    return select(sine > 0.0F, slots / (solid_angle * static_cast<float>(slot_count)), 0.0F);
+}
+
+SkyPlace SkyMap::find(const Vec3x8& direction, const SkyTurn& turn, Mask8 wanted) const {
+    const Float8 sine = sqrt(mul_add(direction.x, direction.x, direction.z * direction.z));
+    const Float8 heading = mul_add(arc_tangent(direction.x, -direction.z), 1 / (2 * pi_f), 0.5F + turn.turns);
+    const auto within = [&](Float8 share) { return select(wanted, min(max(share, 0.0F), below_one), 0.0F); };
+    const Point8 place{within(heading - floor(heading)), within(arc_tangent(sine, direction.y) * (1 / pi_f))};
     const Footprint8 footprint(
         *bitmap_, {place.x * static_cast<float>(bitmap_->width), place.y * static_cast<float>(bitmap_->height)},
         {true, false});
-    const Float8 solid_angle = square(side * (pi_f / static_cast<float>(grid_height_))) * sine;
-    return {direction, filter_texels(*bitmap_, footprint, Mixing::color).color,
-            select(sine > 0.0F, slots / (solid_angle * static_cast<float>(slot_count)), 0.0F)};
+    prefetch_texels(*bitmap_, footprint);
+    return {footprint, place, sine};
 }
 
-SkyLight SkyMap::toward(const Vec3x8& direction, const Vec3x8& normal, const SkyTurn& turn) const {
-    const Float8 sine = sqrt(mul_add(direction.x, direction.x, direction.z * direction.z));
-    const Float8 heading = mul_add(arc_tangent(direction.x, -direction.z), 1 / (2 * pi_f), 0.5F + turn.turns);
-    const auto within = [](Float8 share) { return min(max(share, 0.0F), below_one); };
-    const Point8 place{within(heading - floor(heading)), within(arc_tangent(sine, direction.y) * (1 / pi_f))};
+Rgb8 SkyMap::radiance(const SkyPlace& place) const {
+    return filter_texels(*bitmap_, place.footprint, Mixing::color).color;
+}
 
-    const auto height = static_cast<float>(grid_height_);
-    const Uint8 cell = to_whole(mul_add(floor(place.y * height), 2 * height, floor(place.x * (2 * height)))),
-                tile = gather_words<2>(tile_of_cell_.data(), cell) & 0xFFFFU,
-                ends = gather_words<2>(first_slots_.data(), table_for(normal, turn) * (most_tiles + 1) + tile);
-    return light_at(direction, place, sine, to_float((ends >> 16) - (ends & 0xFFFFU)),
-                    side_of(gather_words<4>(tiles_.data(), tile)));
+Float8 SkyMap::pdf(const SkyPlace& place, const Vec3x8& normal, const SkyTurn& turn) const {
+    const Uint8 tile = index_.at(place.share),
+                slots = gather_words<2>(slot_counts_.data(), (table_for(normal, turn) << tile_bits) + tile) & 0xFFFFU;
+    return density(to_float(slots), gather(&tiles_[0][2], tile << 2), place.sine);
 }
 
 SkyLight SkyMap::sample(Point8 u, const Vec3x8& normal, const SkyTurn& turn) const {
-    const Float8 slot = min(max(u.x, 0.0F), below_one) * static_cast<float>(slot_count);
-    const Uint8 table = table_for(normal, turn),
-                tile = gather_words<2>(tile_of_slot_.data(), table * slot_count + to_whole(slot)) & 0xFFFFU,
-                ends = gather_words<2>(first_slots_.data(), table * (most_tiles + 1) + tile),
-                square = gather_words<4>(tiles_.data(), tile);
-    const Float8 first = to_float(ends & 0xFFFFU), slots = to_float(ends >> 16) - first, side = side_of(square);
+    const Float8 slot = slot_at(u.x);
+    const Uint8 entry = gather_words<4>(slots_.data(), stored_at(table_for(normal, turn), to_whole(slot)));
+    const auto [left, top, side, brightness] = gather_fours(tiles_[0].data(), (entry & (most_tiles - 1)) << 2);
+    const Float8 among = to_float(entry >> tile_bits & (slot_count - 1)) + (slot - floor(slot)),
+                 slots = to_float(entry >> (tile_bits + slot_bits)) + 1.0F;
     const float per_height = 1 / static_cast<float>(grid_height_);
-    const Point8 place{mul_add((slot - first) / slots, side, to_float(square & 0xFFFU)) * (per_height / 2),
-                       mul_add(max(u.y, 0.0F), side, to_float(square >> 12 & 0xFFFU)) * per_height};
-    const SineCosine heading = sine_cosine_of_turns(place.x - 0.5F - turn.turns),
-                     descent = sine_cosine_of_turns(place.y * 0.5F);
-    return light_at({descent.sine * heading.sine, descent.cosine, -descent.sine * heading.cosine}, place, descent.sine,
-                    slots, side);
+    const SineCosine heading = sine_cosine_of_turns(mul_add(among / slots, side, left) * (per_height / 2) - 0.5F -
+                                                    turn.turns),
+                     descent = sine_cosine_of_turns(mul_add(max(u.y, 0.0F), side, top) * (per_height / 2));
+    return {{descent.sine * heading.sine, descent.cosine, -descent.sine * heading.cosine},
+            Rgb8::all(1.0F),
+            density(slots, side, descent.sine),
+            brightness};
+}
+
+void SkyMap::prefetch_sample(Float8 u, const Vec3x8& normal, const SkyTurn& turn) const {
+    const Uint8 index = stored_at(table_for(normal, turn), to_whole(slot_at(u)));
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lane_count; ++lane) prefetch_line(&slots_[index[lane]]);
 }
 
 }  // namespace smear

@@ -5,11 +5,11 @@
 
 #include "image/bitmap.hpp"
 #include "lights/sky_light.hpp"
+#include "lights/tile_index.hpp"
+#include "materials/footprint.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
-
-struct SkyTiles;
 
 /// How far a sky map is turned about +Y.
 struct SkyTurn {
@@ -17,6 +17,15 @@ struct SkyTurn {
     SineCosine angle{0.0F, 1.0F};
 
     static SkyTurn of(Float8 turns) { return {turns, sine_cosine_of_turns(turns)}; }
+};
+
+/// Where eight directions lie on a sky map.
+struct SkyPlace {
+    Footprint8 footprint;
+    /// From 0 to 1, across the map and down it.
+    Point8 share;
+    /// Of the angle from the zenith.
+    Float8 sine;
 };
 
 /// An environment's map, ready to be sampled by the light that it gives a surface.
@@ -28,26 +37,33 @@ public:
     /// If `bounces_help`, it leaves the even part of the sky to them (MIS compensation, Karlík et al. 2019).
     explicit SkyMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help = true);
 
+    /// It starts to fetch the texels of the `wanted` lanes, which the first two below read.
+    [[nodiscard]] SkyPlace find(const Vec3x8& direction, const SkyTurn& turn, Mask8 wanted) const;
+    [[nodiscard]] Rgb8 radiance(const SkyPlace& place) const;
     /// `normal` is the side that takes light, or zero if both do.
-    [[nodiscard]] SkyLight toward(const Vec3x8& direction, const Vec3x8& normal, const SkyTurn& turn) const;
+    [[nodiscard]] Float8 pdf(const SkyPlace& place, const Vec3x8& normal, const SkyTurn& turn) const;
+    /// Its radiance is 1, and is still to be multiplied by that of the map.
     [[nodiscard]] SkyLight sample(Point8 u, const Vec3x8& normal, const SkyTurn& turn) const;
 
+    /// Starts to fetch what `sample` reads for that `u.x`, or for any whole quarters from it.
+    void prefetch_sample(Float8 u, const Vec3x8& normal, const SkyTurn& turn) const;
+
 private:
+    /// Its left, top and side in cells, and the root mean square of its radiance.
+    using Tile = std::array<float, 4>;
+
     void fill_table(std::uint32_t table, const SkyTiles& sky, bool bounces_help);
-    /// `place` runs from 0 to 1 across the map and down it.
-    [[nodiscard]] SkyLight light_at(const Vec3x8& direction, Point8 place, Float8 sine, Float8 slots,
-                                    Float8 side) const;
+    [[nodiscard]] Float8 density(Float8 slots, Float8 side, Float8 sine) const;
 
     std::shared_ptr<const Bitmap> bitmap_;
     /// Of the grid that tiles are measured on.
     int grid_height_ = 0;
-    /// Each tile's x, y and the logarithm of its side, at 12, 12 and 8 bits.
-    std::vector<std::uint32_t> tiles_;
-    /// These lists end in a spare entry, since they are read two entries at a time.
-    std::vector<std::uint16_t> tile_of_cell_;
-    /// By table: the tile in each slot, and the first slot of each tile and the end of the last.
-    std::vector<std::uint16_t> tile_of_slot_;
-    std::vector<std::uint16_t> first_slots_;
+    std::vector<Tile> tiles_;
+    /// By table: each slot's tile, its place among that tile's slots, and their number less one.
+    std::vector<std::uint32_t> slots_;
+    /// By table, and then by tile. It ends in a spare entry, since it is read two entries at a time.
+    std::vector<std::uint16_t> slot_counts_;
+    TileIndex index_;
 };
 
 }  // namespace smear

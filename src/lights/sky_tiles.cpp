@@ -11,6 +11,9 @@ namespace smear {
 namespace {
 
 constexpr int least_grid_height = 64, most_grid_height = 1024;
+/// A sun may lie in one texel, across which the picture is far from even. So tiles may be cut this often past that
+/// grid.
+constexpr int finer_levels = 2;
 /// An even tile is still worth cutting, since a surface takes more light from one side of it than from the other.
 constexpr double width_weight = 0.1;
 
@@ -20,10 +23,11 @@ struct Moments {
     double power = 0;
     double squares = 0;
 
-    void add(const Moments& other, double weight) {
-        area += other.area * weight;
-        power += other.power * weight;
-        squares += other.squares * weight;
+    static Moments even(double area, double radiance) { return {area, area * radiance, area * square(radiance)}; }
+    void add(const Moments& other) {
+        area += other.area;
+        power += other.power;
+        squares += other.squares;
     }
 };
 
@@ -32,51 +36,45 @@ struct Tap {
     double weight;
 };
 
-/// For each cell along one axis, how much each texel adds to the mean of the bilinear picture over it.
-std::vector<std::vector<Tap>> taps_along(int texels, int cells, bool repeats) {
+/// Along one axis, how much each texel adds to the mean of the bilinear picture over one of `cells`.
+std::vector<Tap> taps_of(int cell, int cells, int texels, bool repeats) {
     const auto tent_below = [](double x) {
         x = std::clamp(x, -1.0, 1.0);
         return 0.5 + x - x * abs(x) / 2;
     };
-    const double width = double{1} * texels / cells;
-    std::vector<std::vector<Tap>> taps(cells);
-    for (int cell = 0; cell < cells; ++cell) {
-        const double start = cell * width - 0.5, end = start + width;
-        for (auto i = static_cast<int>(std::floor(start)); i < end + 1; ++i) {
-            taps[cell].push_back({repeats ? (i + texels) % texels : std::clamp(i, 0, texels - 1),
-                                  (tent_below(end - i) - tent_below(start - i)) / width});
-        }
+    const double width = double{1} * texels / cells, start = cell * width - 0.5, end = start + width;
+    std::vector<Tap> taps;
+    for (auto i = static_cast<int>(std::floor(start)); i < end + 1; ++i) {
+        taps.push_back({repeats ? (i + texels) % texels : std::clamp(i, 0, texels - 1),
+                        (tent_below(end - i) - tent_below(start - i)) / width});
     }
     return taps;
 }
 
-/// The moments of every cell, and of every square of 2x2 of those, and so on.
+/// The moments of every cell of a grid, of every square of 2x2 of those and so on, and of their parts.
 class Pyramid {
 public:
-    Pyramid(const Bitmap& bitmap, int height) : height_(height) {
-        const auto across = taps_along(bitmap.width, 2 * height, true), down = taps_along(bitmap.height, height, false);
+    Pyramid(const Bitmap& bitmap, int height) : bitmap_(bitmap), height_(height) {
+        std::vector<std::vector<Tap>> across;
+        for (int x = 0; x < 2 * height; ++x) across.push_back(taps_of(x, 2 * height, bitmap.width, true));
         cells_.resize(std::size_t{2} * height * height);
         tbb::parallel_for(0, height, [&](int y) {
             throw_if_cancelled();
-            std::vector<Vec2<double>> columns(bitmap.width);
+            std::vector<double> columns(bitmap.width);
             const auto add_rows = [&](const auto& codes) {
                 const TexelReader texel(bitmap, codes, true);
-                for (const auto& [row, weight] : down[y]) {
-                    for (int x = 0; x < bitmap.width; ++x) {
-                        const double radiance = mean_of(texel(x, row).color.template as<double>());
-                        columns[x] = {columns[x].x + weight * radiance, columns[x].y + weight * square(radiance)};
-                    }
+                for (const auto& [row, weight] : taps_of(y, height, bitmap.height, false)) {
+                    for (int x = 0; x < bitmap.width; ++x) columns[x] += weight * radiance_of(texel(x, row));
                 }
             };
             std::visit(add_rows, bitmap.texels);
             for (int x = 0; x < 2 * height; ++x) {
-                Vec2<double> sum;
-                for (const auto& [column, weight] : across[x])
-                    sum = {sum.x + weight * columns[column].x, sum.y + weight * columns[column].y};
-                cells_[index(x, y, 0)] = {static_cast<float>(sum.x), static_cast<float>(sqrt(max(sum.y, 0.0)))};
+                double sum = 0;
+                for (const auto& [column, weight] : across[x]) sum += weight * columns[column];
+                cells_[index(x, y, 0)] = static_cast<float>(sum);
             }
         });
-        for (int y = 0; y < height; ++y) areas_.push_back(square(pi / height) * std::sin(pi * (y + 0.5) / height));
+        for (int y = 0; y < height; ++y) areas_.push_back(area_in_row(y, height));
         for (int level = first_stored; height >> level > 0; ++level) {
             std::vector<Moments> squares(std::size_t{2} * square(height >> level));
             tbb::parallel_for(0, height >> level, [&](int y) {
@@ -86,29 +84,44 @@ public:
         }
     }
 
-    /// A square at that level is 2^level cells wide.
+    /// A square at that level, which may be negative, is 2^level cells wide.
     [[nodiscard]] Moments at(int x, int y, int level) const {
-        if (level >= first_stored) return levels_[level - first_stored][index(x, y, level)];
-        if (level > 0) return of_quarters(x, y, level);
-        const Vec2f cell = cells_[index(x, y, 0)];
-        return {areas_[y], areas_[y] * cell.x, areas_[y] * square(double{cell.y})};
+        return level >= first_stored ? levels_[level - first_stored][index(x, y, level)] : of_quarters(x, y, level);
     }
 
 private:
     static constexpr int first_stored = 2;
+
+    static double radiance_of(const Texel& texel) { return mean_of(texel.color.as<double>()); }
+    static double area_in_row(int y, int rows) { return square(pi / rows) * std::sin(pi * (y + 0.5) / rows); }
 
     [[nodiscard]] std::size_t index(int x, int y, int level) const {
         return static_cast<std::size_t>(y) * (2 * height_ >> level) + x;
     }
     [[nodiscard]] Moments of_quarters(int x, int y, int level) const {
         Moments sum;
-        for (int k = 0; k < 4; ++k) sum.add(at(2 * x + k % 2, 2 * y + k / 2, level - 1), 1);
+        for (int k = 0; k < 4; ++k) {
+            const int column = 2 * x + k % 2, row = 2 * y + k / 2;
+            if (level > 1) sum.add(at(column, row, level - 1));
+            if (level == 1) sum.add(Moments::even(areas_[row], cells_[index(column, row, 0)]));
+            if (level < 1) sum.add(of_part(column, row, height_ << (1 - level)));
+        }
         return sum;
     }
+    /// Of a cell of a finer grid, taken as even.
+    [[nodiscard]] Moments of_part(int x, int y, int rows) const {
+        double mean = 0;
+        for (const auto& [column, across] : taps_of(x, 2 * rows, bitmap_.width, true)) {
+            for (const auto& [row, down] : taps_of(y, rows, bitmap_.height, false))
+                mean += across * down * radiance_of(texel_of(bitmap_, column, row, true));
+        }
+        return Moments::even(area_in_row(y, rows), mean);
+    }
 
+    const Bitmap& bitmap_;
     int height_;
-    /// The mean and the root mean square of each, and the solid angle of one in each row.
-    std::vector<Vec2f> cells_;
+    /// The mean of each, and the solid angle of one in each row.
+    std::vector<float> cells_;
     std::vector<double> areas_;
     std::vector<std::vector<Moments>> levels_;
 };
@@ -134,13 +147,14 @@ std::uint32_t hilbert_place(int x, int y, int height) {
 
 SkyTiles::SkyTiles(const Bitmap& bitmap, std::size_t tile_limit)
     : height(std::clamp(static_cast<int>(std::bit_ceil(static_cast<unsigned>(max(bitmap.height, bitmap.width / 2)))),
-                        least_grid_height, most_grid_height)) {
-    const Pyramid pyramid(bitmap, height);
+                        least_grid_height, most_grid_height)
+             << finer_levels) {
+    const Pyramid pyramid(bitmap, height >> finer_levels);
     // What cutting it could gain, and then its level, x and y.
     using Square = std::tuple<double, int, int, int>;
     std::priority_queue<Square> squares;
     const auto offer = [&](int x, int y, int level) {
-        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level);
+        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level - finer_levels);
         const double gain = sqrt(area * sum_of_squares) - power + width_weight * power * (pi / height * (1 << level));
         squares.emplace(level > 0 ? max(gain, 0.0) : -1, level, x, y);
     };
@@ -155,7 +169,7 @@ SkyTiles::SkyTiles(const Bitmap& bitmap, std::size_t tile_limit)
 
     for (; !squares.empty(); squares.pop()) {
         const auto [gain, level, x, y] = squares.top();
-        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level);
+        const auto [area, power, sum_of_squares] = pyramid.at(x, y, level - finer_levels);
         const double width = pi / height * (1 << level), heading = (x + 0.5) * width - pi, descent = (y + 0.5) * width;
         const Vec3d direction{std::sin(descent) * std::sin(heading), std::cos(descent),
                               -std::sin(descent) * std::cos(heading)};

@@ -22,7 +22,8 @@ struct SkyTiles {
         double root_mean_square = 0;
     };
 
-    /// Of the grid of cells, which is twice as wide. It is a power of two.
+    /// Of the grid of cells, which is twice as wide. It is a power of two, and cells are smaller than most maps'
+    /// texels.
     int height = 0;
     /// Neighbours in the list are mostly neighbours in the sky.
     std::vector<Tile> tiles;

@@ -10,6 +10,8 @@ struct alignas(64) Body {
     /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
     static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18,
                                    deforms = 1U << 19, has_tangents = 1U << 20, has_second_uvs = 1U << 21;
+    /// Its mesh fills more than a few cache lines.
+    static constexpr std::uint32_t is_large = 1U << 22;
 
     /// A sphere's two primitives have these, so that fetching corners takes no branch.
     static constexpr std::array<Corners, 2> no_triangles{};

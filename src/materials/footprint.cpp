@@ -78,9 +78,8 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
         const Uint8 last = static_cast<std::uint32_t>(codes.size() - 3);
         if (channels == 3 &&
             !any(equal(starts[0], last) | equal(starts[1], last) | equal(starts[2], last) | equal(starts[3], last))) {
-            const auto t = at_corners([&](int k) __attribute__((always_inline)) {
-                return gather_triples(codes.data(), starts[k]);
-            });
+            const auto t =
+                at_corners([&](int k) __attribute__((always_inline)) { return gather_fours(codes.data(), starts[k]); });
             const auto mixed = [&](int c) __attribute__((always_inline)) {
                 return shares({t[0][c], t[1][c], t[2][c], t[3][c]});
             };
@@ -101,7 +100,29 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
     return {channels < 3 ? Rgb8::all(red) : Rgb8{red, color(1), color(2)}, alpha};
 }
 
+template <class Code>
+SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t channels, const Footprint8& footprint) {
+    for (const Uint8 left : {footprint.texels[0], footprint.texels[2]}) {
+        std::array<std::uint32_t, lane_count> starts;
+        (left * channels).store(&starts);
+#pragma GCC unroll 8
+        for (const std::uint32_t start : starts) {
+            prefetch_line(codes.data() + start);
+            // Two texels of floats often span two cache lines.
+            if constexpr (!std::is_integral_v<Code>)
+                prefetch_line(codes.data() + min<std::size_t>(start + 2 * channels, codes.size()));
+        }
+    }
+}
+
 }  // namespace
+
+void prefetch_texels(const Bitmap& bitmap, const Footprint8& footprint) {
+    const auto channels = static_cast<std::uint32_t>(bitmap.channels);
+    if (const auto* bytes = std::get_if<0>(&bitmap.texels)) prefetch_codes(*bytes, channels, footprint);
+    if (const auto* words = std::get_if<1>(&bitmap.texels)) prefetch_codes(*words, channels, footprint);
+    if (const auto* floats = std::get_if<2>(&bitmap.texels)) prefetch_codes(*floats, channels, footprint);
+}
 
 Texel8 filter_texels(const Bitmap& bitmap, const Footprint8& footprint, Mixing mixing) {
     const auto channels = static_cast<std::uint32_t>(bitmap.channels);

@@ -41,4 +41,7 @@ enum class Mixing { data, color, color_by_alpha };
 
 Texel8 filter_texels(const Bitmap& bitmap, const Footprint8& footprint, Mixing mixing);
 
+/// Asks for those texels to be brought into cache, and does not wait.
+void prefetch_texels(const Bitmap& bitmap, const Footprint8& footprint);
+
 }  // namespace smear

@@ -38,9 +38,19 @@ Vec2<Float8> TextureReader::place_on(const Texture& texture) const {
     return texture.place_of(texture.on_second_uvs ? second_uv_ : uv_);
 }
 
-Texel8 TextureReader::read(const Texture& texture, Mixing mixing) {
+SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
     const bool is_alike = last_ != nullptr && lie_alike(*last_, texture);
     if (!is_alike) footprint_ = footprint_on(texture, place_on(texture));
+    return is_alike;
+}
+
+void TextureReader::prefetch(const Texture& texture) {
+    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(*texture.bitmap, footprint_);
+    last_ = &texture;
+}
+
+Texel8 TextureReader::read(const Texture& texture, Mixing mixing) {
+    const bool is_alike = move_to(texture);
     if (!is_alike || last_->bitmap != texture.bitmap || mixing_ != mixing)
         texel_ = filter_texels(*texture.bitmap, footprint_, mixing);
     last_ = &texture;

@@ -9,8 +9,10 @@ namespace smear {
 /// their addresses, and maps in one bitmap their texels.
 class TextureReader {
 public:
-    /// Both must outlive the reader.
-    TextureReader(const Vec2<Float8>& uv, const Vec2<Float8>& second_uv) : uv_(uv), second_uv_(second_uv) {}
+    /// The other lanes read one corner of each map, which stays in cache.
+    SMEAR_INLINE TextureReader(const Vec2<Float8>& uv, const Vec2<Float8>& second_uv, Mask8 lanes)
+        : uv_{select(lanes, uv.x, 0.0F), select(lanes, uv.y, 0.0F)},
+          second_uv_{select(lanes, second_uv.x, 0.0F), select(lanes, second_uv.y, 0.0F)} {}
 
     [[nodiscard]] Texel8 color_at(const Texture& texture) {
         return read(texture, texture.may_be_clear() ? Mixing::color_by_alpha : Mixing::color);
@@ -18,13 +20,17 @@ public:
     [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, Mixing::data); }
     /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
     [[nodiscard]] Vec2<Float8> slope_at(const Texture& texture) const;
+    /// Starts to fetch the texels that another reader will want.
+    void prefetch(const Texture& texture);
 
 private:
+    /// Sets `footprint_`, and says whether it was that of the last texture already.
+    bool move_to(const Texture& texture);
     [[nodiscard]] Texel8 read(const Texture& texture, Mixing mixing);
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
 
-    const Vec2<Float8>& uv_;
-    const Vec2<Float8>& second_uv_;
+    Vec2<Float8> uv_;
+    Vec2<Float8> second_uv_;
     /// The last texture that was read, how, where, and what its bitmap gave.
     const Texture* last_ = nullptr;
     Mixing mixing_ = Mixing::data;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Eight lanes of floats or integers. This is the only file with intrinsics: each has a portable twin beside it.
+// Eight lanes of floats or integers. Each intrinsic has a portable twin beside it.
 
 #include <algorithm>
 #include <array>
@@ -15,6 +15,10 @@
 
 #if defined(__AVX2__) && defined(__FMA__)
 #define SMEAR_AVX2
+#endif
+
+#if defined(SMEAR_AVX2) && defined(__AVX512VL__) && defined(__AVX512DQ__)
+#define SMEAR_AVX512
 #endif
 
 #define SMEAR_INLINE [[gnu::always_inline]] inline
@@ -193,15 +197,17 @@ SMEAR_INLINE Float8 min(Float8 a, Float8 b) { return lanes::wrap(_mm256_min_ps(r
 SMEAR_INLINE Float8 max(Float8 a, Float8 b) { return lanes::wrap(_mm256_max_ps(raw(a), raw(b))); }
 SMEAR_INLINE Float8 sqrt(Float8 a) { return lanes::wrap(_mm256_sqrt_ps(raw(a))); }
 SMEAR_INLINE Float8 floor(Float8 a) { return lanes::wrap(_mm256_floor_ps(raw(a))); }
-/// Lane i of the three results is the three floats from `table[index[i]]` on. A fourth must be readable.
-SMEAR_INLINE std::array<Float8, 3> gather_triples(const float* table, Uint8 index) {
+/// Lane i of the four results is the four floats from `table[index[i]]` on.
+SMEAR_INLINE std::array<Float8, 4> gather_fours(const float* table, Uint8 index) {
     const auto pair = [&](int i) __attribute__((always_inline)) {
         return _mm256_loadu2_m128(table + index[i + 4], table + index[i]);
     };
-    const __m256 a = pair(0), b = pair(1), c = pair(2), d = pair(3), first = _mm256_unpacklo_ps(a, b),
-                 second = _mm256_unpacklo_ps(c, d);
-    return {lanes::wrap(_mm256_shuffle_ps(first, second, 0x44)), lanes::wrap(_mm256_shuffle_ps(first, second, 0xEE)),
-            lanes::wrap(_mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44))};
+    const __m256 a = pair(0), b = pair(1), c = pair(2), d = pair(3), low_ab = _mm256_unpacklo_ps(a, b),
+                 low_cd = _mm256_unpacklo_ps(c, d), high_ab = _mm256_unpackhi_ps(a, b),
+                 high_cd = _mm256_unpackhi_ps(c, d);
+    return {lanes::wrap(_mm256_shuffle_ps(low_ab, low_cd, 0x44)), lanes::wrap(_mm256_shuffle_ps(low_ab, low_cd, 0xEE)),
+            lanes::wrap(_mm256_shuffle_ps(high_ab, high_cd, 0x44)),
+            lanes::wrap(_mm256_shuffle_ps(high_ab, high_cd, 0xEE))};
 }
 /// a * b + c.
 SMEAR_INLINE Float8 mul_add(Float8 a, Float8 b, Float8 c) {
@@ -216,9 +222,9 @@ SMEAR_INLINE unsigned lanes_of(Mask8 mask) { return static_cast<unsigned>(_mm256
 SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
     return lanes::wrap(_mm256_permutevar8x32_epi32(raw(a), raw(order)));
 }
-/// The order that moves the lanes in `set` to the front.
-SMEAR_INLINE Uint8 packing_order(unsigned set) {
-    return lanes::wrap(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes::packed_numbers[set])));
+/// The lowest byte is the first.
+SMEAR_INLINE Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
+    return lanes::wrap(_mm256_cvtepu8_epi32(_mm_loadu_si64(&bytes)));
 }
 
 /// Each lane gets the least of them all.
@@ -286,15 +292,15 @@ inline Float8 sqrt(Float8 a) {
 inline Float8 floor(Float8 a) {
     return lane_by_lane<Float8>([&](int i) { return std::floor(a[i]); });
 }
-inline std::array<Float8, 3> gather_triples(const float* table, Uint8 index) {
+inline std::array<Float8, 4> gather_fours(const float* table, Uint8 index) {
     const auto column = [&](int k) { return lane_by_lane<Float8>([&](int i) { return table[index[i] + k]; }); };
-    return {column(0), column(1), column(2)};
+    return {column(0), column(1), column(2), column(3)};
 }
 inline Uint8 permute(Uint8 a, Uint8 order) {
     return lane_by_lane<Uint8>([&](int i) { return a[order[i] % lane_count]; });
 }
-inline Uint8 packing_order(unsigned set) {
-    return lane_by_lane<Uint8>([&](int i) { return std::uint32_t(lanes::packed_numbers[set] >> 8 * i & 7); });
+inline Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
+    return lane_by_lane<Uint8>([&](int i) { return std::uint32_t(bytes >> 8 * i & 0xFF); });
 }
 
 inline unsigned lanes_of(Mask8 mask) {
@@ -331,6 +337,35 @@ inline std::array<Float8, 8> transpose(const std::array<Float8, 8>& rows) {
 }
 
 #endif
+
+/// The order that moves the lanes in `set` to the front.
+SMEAR_INLINE Uint8 packing_order(unsigned set) { return lanes_from_bytes(lanes::packed_numbers[set]); }
+
+/// The lanes in which a comparison holds. It moves them to the front of any vector, and the rest mean nothing.
+class Chosen {
+public:
+#ifdef SMEAR_AVX512
+    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) {
+        return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
+    }
+    SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
+    // With the other lanes zeroed, Zen 4 and 5 would wait for the register's last value.
+    SMEAR_INLINE Uint8 operator()(Uint8 a) const {
+        return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a)));
+    }
+#else
+    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(lanes_of(a <= b)); }
+    SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(lanes_of(equal(a, b))); }
+    SMEAR_INLINE Uint8 operator()(Uint8 a) const { return permute(a, packing_order(set_)); }
+#endif
+    SMEAR_INLINE Float8 operator()(Float8 a) const { return float_from_bits((*this)(bits_of(a))); }
+    SMEAR_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(unsigned{set_})); }
+
+private:
+    SMEAR_INLINE explicit Chosen(unsigned set) : set_(static_cast<std::uint8_t>(set)) {}
+
+    std::uint8_t set_;
+};
 
 /// Has this thread treat denormal floats as zero while it lives: they can be a hundred times slower.
 class FlushDenormals {

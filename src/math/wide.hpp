@@ -1,15 +1,16 @@
 #pragma once
 
-// What is built from the operations of simd.hpp alone.
+// What is built from the operations of simd.hpp and simd16.hpp alone.
 
 #include <cstddef>
 
-#include "math/simd.hpp"
+#include "math/simd16.hpp"
 #include "math/vec.hpp"
 
 namespace smear {
 
 using Vec3x8 = Vec3<Float8>;
+using Vec3x16 = Vec3<Float16>;
 using Rgb8 = Vec3<Float8>;
 
 /// The size of a row: eight 32-bit values of one struct, which `gather_columns` reads in one load.
@@ -44,6 +45,12 @@ SMEAR_INLINE Uint8 lane_numbers() {
     return Uint8::load(numbers.data());
 }
 
+/// The lanes that the low eight bits name.
+SMEAR_INLINE Mask8 mask_of(unsigned set) {
+    static constexpr std::array<std::uint32_t, lane_count> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    return ~equal(Uint8::load(&bits) & set, 0U);
+}
+
 /// `permute` for each member of a struct that holds nothing but vectors of eight.
 template <class Vectors>
 SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
@@ -72,6 +79,22 @@ SMEAR_INLINE void set_lane(Vec3x8& a, int lane, const Vec3f& value) {
     a.z.set(lane, value.z);
 }
 
+SMEAR_INLINE Vec3x8 half_of(const Vec3x16& a, int which) { return {a.x.half(which), a.y.half(which), a.z.half(which)}; }
+inline Vec3f lane_of(const Vec3x16& a, int lane) { return lane_of(half_of(a, lane / lane_count), lane % lane_count); }
+
+/// The lanes of a vector, kept in memory, from where one can be spread far sooner than from a register.
+class alignas(Float16) Scalars16 {
+public:
+    SMEAR_INLINE explicit Scalars16(const Float16& lanes) {
+        lanes.store(&values_);
+        asm("" : "+m"(values_));
+    }
+    SMEAR_INLINE float operator[](int lane) const { return values_[lane]; }
+
+private:
+    std::array<float, wide_lane_count> values_;
+};
+
 template <class Visit>
 SMEAR_INLINE void for_each_lane(Mask8 mask, Visit visit) {
     for (unsigned set = lanes_of(mask); set != 0; set &= set - 1) visit(std::countr_zero(set));
@@ -90,13 +113,33 @@ SMEAR_INLINE void for_each_distinct(Uint8 keys, Mask8 mask, Visit visit) {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
-/// Asks for all of `value` to be brought into cache, and does not wait.
+/// Asks for a cache line to be fetched, and does not wait.
+SMEAR_INLINE void prefetch_line(const void* address) {
+    __builtin_prefetch(address);
+    // GCC drops the calls to a function that does nothing but prefetch.
+    asm volatile("");
+}
+
+/// The same, for all of `value`.
 template <class T>
 SMEAR_INLINE void prefetch(const T& value) {
     static_assert(alignof(T) == cache_line_bytes);
 #pragma GCC unroll 8
     for (std::size_t offset = 0; offset < sizeof(T); offset += cache_line_bytes)
-        __builtin_prefetch(reinterpret_cast<const std::byte*>(&value) + offset);
+        prefetch_line(reinterpret_cast<const std::byte*>(&value) + offset);
+}
+
+/// For each group of eight among `count`, calls `use(first, find(first))`. Every `find` runs a few groups before its
+/// `use`, so that what it prefetches has arrived by then.
+template <class Find, class Use>
+SMEAR_INLINE void look_ahead(std::size_t count, const Find& find, const Use& use) {
+    constexpr std::size_t groups = 4, lead = groups * lane_count;
+    std::array<decltype(find(std::size_t{0})), groups> found;
+    for (std::size_t next = 0; next < count + lead; next += lane_count) {
+        auto& turn = found[next / lane_count % groups];
+        if (next >= lead) use(next - lead, turn);
+        if (next < count) turn = find(next);
+    }
 }
 
 /// The columns of eight rows of eight 32-bit values; `row(i)` is the address of the i-th.
@@ -106,8 +149,18 @@ SMEAR_INLINE std::array<Float8, 8> gather_columns(Row row) {
                       Float8::load(row(4)), Float8::load(row(5)), Float8::load(row(6)), Float8::load(row(7))});
 }
 
+/// The same for rows of sixteen.
+template <class Row>
+SMEAR_INLINE std::array<Float8, 16> gather_wide_columns(Row row) {
+    const auto a = gather_columns(row);
+    const auto b = gather_columns([&](int i) { return reinterpret_cast<const std::byte*>(row(i)) + row_bytes; });
+    return {a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]};
+}
+
 /// Sixteen floats, such as a placement.
 using Rows16 = std::array<Float8, 2>;
+
+SMEAR_INLINE Rows16 rows_of(const Float16& values) { return {values.half(0), values.half(1)}; }
 
 inline Rows16 rounded_rows(const std::array<double, 16>& values) {
     std::array<float, 16> rounded{};

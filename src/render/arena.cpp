@@ -63,10 +63,12 @@ int thread_count(int wanted, int cores, std::optional<int> quota) {
     return std::min(wanted > 0 ? wanted : quota.value_or(cores), cores);
 }
 
-Arena::Arena(int threads) {
+int usable_threads(int wanted) {
     static const std::optional<int> quota = cpu_quota();
-    threads_ = std::make_unique<Threads>(thread_count(threads, tbb::info::default_concurrency(), quota), token_);
+    return thread_count(wanted, tbb::info::default_concurrency(), quota);
 }
+
+Arena::Arena(int threads) : threads_(std::make_unique<Threads>(usable_threads(threads), token_)) {}
 
 Arena::~Arena() = default;
 

@@ -10,6 +10,8 @@ namespace smear {
 
 /// As many as are `wanted`, or as the quota has time for if that is 0, and never more than there are cores.
 int thread_count(int wanted, int cores, std::optional<int> quota);
+/// The same, for this process.
+int usable_threads(int wanted);
 
 /// A set of threads with one stop token. Any work, such as loading a scene, can be run here to make it stoppable.
 class Arena {

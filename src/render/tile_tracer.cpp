@@ -13,8 +13,14 @@ template <class Visit>
 void queue_tile(Worker& worker, const PixelRect& tile, Visit visit) {
     worker.pixels.clear();
     worker.queued = 0;
-    for (int y = tile.y; y < tile.y + tile.height; ++y) {
-        for (int x = tile.x; x < tile.x + tile.width; ++x) visit(x, y);
+    // Paths that start close together share more of the cache, so a batch takes a patch of pixels and not a row.
+    constexpr int strip = 4;
+    for (int top = tile.y; top < tile.y + tile.height; top += strip) {
+        const bool backward = (top - tile.y) / strip % 2 != 0;
+        for (int column = 0; column < tile.width; ++column) {
+            const int x = tile.x + (backward ? tile.width - 1 - column : column);
+            for (int y = top; y < min(top + strip, tile.y + tile.height); ++y) visit(x, y);
+        }
     }
 }
 

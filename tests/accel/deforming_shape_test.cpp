@@ -18,8 +18,8 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
     const DeformingShape::Slice& slice = shape.slice_at(time);
     int escaped = 0;
     if (kind_of(ref) == RefKind::skin_block) {
-        const Vec3x8 vertices = shape.pose(shape.tree().block_at(payload_of(ref)), time).positions;
-        for (int lane = 0; lane < lane_count; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
+        const Vec3x16 vertices = shape.pose(shape.tree().block_at(payload_of(ref)), time);
+        for (int lane = 0; lane < SkinBlock::width; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
     }
     if (kind_of(ref) != RefKind::swept_node) return escaped;
     const auto& node = *reinterpret_cast<const SweptNode*>(slice.tree.memory() + payload_of(ref) * ref_unit_bytes);
@@ -63,6 +63,9 @@ TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
                           2e-5 * (2 + length(expected)) + length(soon.positions[vertex] - expected))
                     << trial;
                 ASSERT_TRUE(shape.bounds(number, 0, 1).box.contains(triangle.corners[k])) << trial;
+                const auto [block, lane] = shape.tree().find(number);
+                ASSERT_EQ(lane_of(shape.pose(block, time), block.lanes_of_triangle(lane)[k]), triangle.corners[k])
+                    << trial;
             }
         }
     }

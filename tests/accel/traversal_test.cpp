@@ -222,6 +222,32 @@ TEST(Traversal, FindsTheVerySameHitsInBundles) {
     }
 }
 
+TEST(Traversal, MeetsEachOfManyTrianglesThatCrossOneRayInOneLeaf) {
+    // They lean on one edge, as the pages of an open book do, in no order.
+    constexpr std::uint32_t pages = 14;
+    const auto depth_of = [](std::uint32_t page) { return static_cast<float>(page * 5 % pages); };
+    StillWorld still;
+    still.baked = Tree::over_triangles(
+        pages,
+        [&](std::uint32_t i) {
+            return std::array<Vec3f, 3>{{{-1, -1, 1}, {1, -1, 1}, {0, 1, 1 + 2 * depth_of(i)}}};
+        },
+        Level::baked);
+    still.finish();
+    ASSERT_EQ(kind_of(still.baked.root()), RefKind::triangles);
+    const World world(still, {}, {}, 1);
+    Tracing tracing;
+    tracing.add({}, {0, 0, 1}, 0);
+    for (std::uint32_t met = 0; met <= pages; ++met) {
+        tracing.traversal.trace(world, Query::next, *tracing.rays, infinity_f, *tracing.hits);
+        ASSERT_NEAR(tracing.distance(0), met < pages ? 1.0 + met : -1, 1e-5);
+        const Hit hit = (*tracing.hits)[0];
+        tracing.rays->least[0] = hit.distance;
+        tracing.rays->from_instance[0] = hit.instance;
+        tracing.rays->from_primitive[0] = hit.primitive;
+    }
+}
+
 TEST(Traversal, CopesWithBoxesThatTheHeuristicCannotPart) {
     // Sizes that grow by powers make a tree as deep as it may be, and equal triangles have no split at all.
     const auto triangle = [](std::uint32_t i) {

@@ -70,6 +70,25 @@ TEST(Sweep, BoundsAnyClipsNestedUnderEachOther) {
     EXPECT_GT(smooth_spans, 300);
 }
 
+TEST(PosePath, GivesTheVerySameFloatsAtEightTimesAsAtEach) {
+    Random random(61);
+    for (int trial = 0; trial < 100; ++trial) {
+        const LoadedScene loaded = random_scene(random);
+        if (!loaded.whole.rig->is_animated(find_node(*loaded.whole.rig, "n"))) continue;
+        const Stage stage(loaded.whole, {});
+        const PosePath path(*stage.movers()[0], random_shutter(random));
+        for (const float width : {1.0F, 0.01F}) {
+            const float start = random.unit() * (1 - width);
+            const auto time = lane_by_lane<Float8>([&](int) { return start + random.unit() * width; });
+            const auto columns = path.columns_at<16>(time);
+            for (int lane = 0; lane < lane_count; ++lane) {
+                const Rows16 rows = path.at(time[lane]).rows;
+                for (int i = 0; i < 16; ++i) ASSERT_EQ(columns[i][lane], rows[i / lane_count][i % lane_count]) << trial;
+            }
+        }
+    }
+}
+
 TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
     Random random(6);
     for (int trial = 0; trial < 250; ++trial) {

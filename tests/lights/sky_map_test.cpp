@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "lights/sky_tiles.hpp"
 #include "support/chi_square.hpp"
 
 namespace smear {
@@ -14,6 +15,11 @@ std::shared_ptr<const Bitmap> patchy_sky(Random& random, int width, int height) 
     return std::make_shared<const Bitmap>(Bitmap{width, height, 1, texels});
 }
 
+SkyLight toward(const SkyMap& map, const Vec3x8& direction, const Vec3x8& normal, const SkyTurn& turn) {
+    const SkyPlace place = map.find(direction, turn, ~Mask8{});
+    return {direction, map.radiance(place), map.pdf(place, normal, turn)};
+}
+
 TEST(SkyMap, PassesChiSquareForAnyNormalSizeAndTurn) {
     Random random(10);
     for (const auto& [width, height] : {std::pair{16, 8}, {37, 11}, {1, 1}}) {
@@ -24,7 +30,7 @@ TEST(SkyMap, PassesChiSquareForAnyNormalSizeAndTurn) {
             const auto sample = [&](Random& r) {
                 return map.sample({random_lanes(r), random_lanes(r)}, normal, turn).direction;
             };
-            EXPECT_LT(direction_chi_square(sample, [&](const Vec3x8& d) { return map.toward(d, normal, turn).pdf; }),
+            EXPECT_LT(direction_chi_square(sample, [&](const Vec3x8& d) { return toward(map, d, normal, turn).pdf; }),
                       chi_square_limit)
                 << width << ' ' << bounces_help;
         }
@@ -36,15 +42,54 @@ TEST(SkyMap, WithoutBouncesReachesAllLightAboveTheHorizon) {
     const SkyMap map(patchy_sky(random, 128, 64), false);
     for (int i = 0; i < 20'000; ++i) {
         const Vec3f normal = random.direction().as<float>(), direction = random.direction().as<float>();
-        const SkyLight light = map.toward(spread(direction), spread(normal), SkyTurn::of(random.unit()));
+        const SkyLight light = toward(map, spread(direction), spread(normal), SkyTurn::of(random.unit()));
         ASSERT_TRUE(light.pdf[0] > 0 || dot(normal, direction) < 0 || light.radiance.x[0] == 0);
+    }
+}
+
+TEST(SkyMap, FollowsASunThatLiesInOneTexel) {
+    Random random(13);
+    for (const auto& [width, height] : {std::pair{256, 128}, {300, 150}, {2048, 1024}}) {
+        std::vector<float> texels(static_cast<std::size_t>(width) * height);
+        texels[width * (height / 4 + random.below(height / 2)) + random.below(width)] = 1e4;
+        const SkyMap map(std::make_shared<const Bitmap>(Bitmap{width, height, 1, texels}));
+        constexpr int count = 4000;
+        double sum = 0, squares = 0;
+        for (int i = 0; i < count; ++i) {
+            const SkyLight light = map.sample({random.unit(), random.unit()}, {}, {});
+            const double estimate = toward(map, light.direction, {}, {}).radiance.x[0] / light.pdf[0];
+            sum += estimate;
+            squares += square(estimate);
+        }
+        // With tiles no smaller than texels, this variance is about 0.5.
+        EXPECT_LT(squares * count / square(sum) - 1, 0.1) << width;
+    }
+}
+
+TEST(TileIndex, FindsTheTileThatHoldsAPlace) {
+    Random random(14);
+    for (const auto& [width, height] : {std::pair{1, 1}, {37, 11}, {512, 256}, {4096, 3}}) {
+        std::vector<float> texels(static_cast<std::size_t>(width) * height, 0.1F);
+        for (int spot = 0; spot < 5; ++spot) texels[random.below(width * height)] = 1e5;
+        const SkyTiles sky(Bitmap{width, height, 1, texels}, 1024);
+        const TileIndex index(sky);
+        for (std::uint32_t number = 0; number < sky.tiles.size(); ++number) {
+            const SkyTiles::Tile& tile = sky.tiles[number];
+            const auto within = [&](int start, int cells) {
+                return (random_lanes(random) * (0.99F * static_cast<float>(tile.side)) + static_cast<float>(start)) /
+                       static_cast<float>(cells);
+            };
+            ASSERT_EQ(lanes_of(equal(index.at({within(tile.x, 2 * sky.height), within(tile.y, sky.height)}), number)),
+                      all_lanes)
+                << width;
+        }
     }
 }
 
 TEST(SkyMap, HasItsCentreAlongMinusZWithPlusXToTheRight) {
     const SkyMap map(std::make_shared<Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}));
     const auto seen = [&](float rotate, const Vec3f& direction) {
-        return map.toward(spread(direction), {}, SkyTurn::of(rotate / 360)).radiance.x[0];
+        return toward(map, spread(direction), {}, SkyTurn::of(rotate / 360)).radiance.x[0];
     };
     EXPECT_NEAR(seen(0, {0, 0, -1}), 1.5, 1e-5);
     EXPECT_NEAR(seen(0, {1, 0, 0}), 2.5, 1e-5);

@@ -202,7 +202,7 @@ TEST(Finish, TakesLayersFromTheChannelsOfGltf) {
                 .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
         Finish8 finish = white_finish(MaterialKind::principled, 0);
         const Vec2<Float8> uv{0.0F, 0.0F};
-        TextureReader reader(uv, uv);
+        TextureReader reader(uv, uv, ~Mask8{});
         apply_textures(m, reader, first_lanes(1), finish);
         const Layers8& l = finish.layers;
         return std::array{l.specular[0], l.transmission[0],   l.clearcoat[0], l.clearcoat_roughness[0],

@@ -54,7 +54,7 @@ TEST(Texture, SlopeFollowsItsScaleAndMirror) {
                           .wrap = {Wrap::mirror, Wrap::repeat}};
     const auto slope_at = [&](float u) {
         const Vec2<Float8> uv{u, 0.0F};
-        const Vec2<Float8> slope = TextureReader(uv, uv).slope_at(texture);
+        const Vec2<Float8> slope = TextureReader(uv, uv, ~Mask8{}).slope_at(texture);
         return Vec2f{slope.x[0], slope.y[0]};
     };
     EXPECT_FLOAT_EQ(slope_at(0.25F).x, 8);
@@ -102,7 +102,7 @@ TEST(TextureReader, ReadsEachLaneAsThePlainTextureDoes) {
         textures[1].channel = textures[2].channel;
         textures[3] = textures[2];
         textures[3].bitmap = textures[0].bitmap;
-        TextureReader reader(uv, second_uv);
+        TextureReader reader(uv, second_uv, ~Mask8{});
         for (const Texture& texture : textures) {
             const bool is_color = random.below(2) == 0;
             const Texel8 found = is_color ? reader.color_at(texture) : reader.data_at(texture);
