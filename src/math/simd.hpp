@@ -296,11 +296,26 @@ inline std::array<Float8, 4> gather_fours(const float* table, Uint8 index) {
     const auto column = [&](int k) { return lane_by_lane<Float8>([&](int i) { return table[index[i] + k]; }); };
     return {column(0), column(1), column(2), column(3)};
 }
-inline Uint8 permute(Uint8 a, Uint8 order) {
+SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
+#ifdef __SSE4_1__
+    const auto chosen_by = [&](lanes::Unsigned four) __attribute__((always_inline)) {
+        const __m128i firsts = _mm_setr_epi8(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+        const __m128i bytes = _mm_shuffle_epi8(__m128i((four & 3U) << 2), firsts) | _mm_set1_epi32(0x03020100);
+        const auto from = [&](int half) { return __m128(_mm_shuffle_epi8(__m128i(a.parts[half]), bytes)); };
+        return lanes::Unsigned(_mm_blendv_ps(from(0), from(1), __m128(four << 29)));
+    };
+    return Uint8::from_parts(chosen_by(order.parts[0]), chosen_by(order.parts[1]));
+#else
     return lane_by_lane<Uint8>([&](int i) { return a[order[i] % lane_count]; });
+#endif
 }
-inline Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
+SMEAR_INLINE Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
+#ifdef __SSE4_1__
+    const __m128i all = _mm_loadu_si64(&bytes);
+    return Uint8::from_parts(lanes::Unsigned(_mm_cvtepu8_epi32(all)), lanes::Unsigned(_mm_cvtepu8_epi32(_mm_srli_si128(all, 4))));
+#else
     return lane_by_lane<Uint8>([&](int i) { return std::uint32_t(bytes >> 8 * i & 0xFF); });
+#endif
 }
 
 inline unsigned lanes_of(Mask8 mask) {
@@ -345,18 +360,14 @@ SMEAR_INLINE Uint8 packing_order(unsigned set) { return lanes_from_bytes(lanes::
 class Chosen {
 public:
 #ifdef SMEAR_AVX512
-    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) {
-        return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
-    }
+    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ)); }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
     // With the other lanes zeroed, Zen 4 and 5 would wait for the register's last value.
-    SMEAR_INLINE Uint8 operator()(Uint8 a) const {
-        return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a)));
-    }
+    SMEAR_INLINE Uint8 operator()(Uint8 a) const { return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a))); }
 #else
     SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(lanes_of(a <= b)); }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(lanes_of(equal(a, b))); }
-    SMEAR_INLINE Uint8 operator()(Uint8 a) const { return permute(a, packing_order(set_)); }
+    SMEAR_INLINE Uint8 operator()(Uint8 a) const { return permute(a, order_); }
 #endif
     SMEAR_INLINE Float8 operator()(Float8 a) const { return float_from_bits((*this)(bits_of(a))); }
     SMEAR_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(unsigned{set_})); }
@@ -365,6 +376,9 @@ private:
     SMEAR_INLINE explicit Chosen(unsigned set) : set_(static_cast<std::uint8_t>(set)) {}
 
     std::uint8_t set_;
+#ifndef SMEAR_AVX512
+    Uint8 order_ = packing_order(set_);
+#endif
 };
 
 /// Has this thread treat denormal floats as zero while it lives: they can be a hundred times slower.
