@@ -44,4 +44,4 @@ endfunction()
 
 set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 smear_kernel(avx2 ${avx2})
-smear_kernel(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256)
+smear_kernel(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256 -mtune=icelake-server)

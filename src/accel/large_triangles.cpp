@@ -84,7 +84,8 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
             } else {
                 met = met & (distance > least_distance);
             }
-            if (!any(met)) continue;
+            // Once any has been met, most are, and a branch would often be guessed wrong.
+            if (!is_projected && !any(met)) continue;
             if (!std::exchange(is_projected, true)) {
                 const AxisRotation rotated(direction);
                 const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));

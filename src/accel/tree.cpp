@@ -22,7 +22,8 @@ void for_each_index(std::size_t count, Visit visit) {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), run);
 }
 
-/// Rays jump all over a large tree, and huge pages spare them most misses in the TLB. A small tree does not repay the time that it takes to clear them.
+/// Rays jump all over a large tree, and huge pages spare them most misses in the TLB. A small tree does not repay the
+/// time that it takes to clear them.
 std::byte* allocate_tree(std::size_t bytes) {
     constexpr std::size_t huge_page = std::size_t{2} << 20, least_huge_pages = 8;
     if (bytes / ref_unit_bytes > max_ref_payload) throw std::bad_alloc();

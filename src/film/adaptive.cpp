@@ -76,7 +76,7 @@ double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int ta
 }
 
 // The least samples come in two batches, so that there is a spread to judge them by. After that their number doubles,
-// since Sobol points are at their most even in powers of two.
+// since the points are at their most even in powers of two.
 int AdaptiveBlocks::next_check() const {
     const int least = settings_.min_samples, step = settings_.adaptive_step;
     const int wanted = taken_ == 0 ? (least + 1) / 2 : taken_ < least ? least : taken_ + max(taken_ / step, 1) * step;

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "base/text.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {

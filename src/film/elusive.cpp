@@ -2,7 +2,7 @@
 
 #include "animation/motion_bounds.hpp"
 #include "lights/lamp_bounds.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 #include "scene/view.hpp"
 
 namespace smear {

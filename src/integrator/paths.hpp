@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "accel/rays.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 

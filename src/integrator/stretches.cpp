@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "accel/members_met.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 

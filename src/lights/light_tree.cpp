@@ -139,25 +139,36 @@ LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) c
 template <class Weigh>
 LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
     if (clusters_.empty()) return only_ == no_index ? LightChoice{0U, 0.0F} : LightChoice{only_, 1.0F};
-    // The lanes descend in step, so that each hides the others' latency.
-    std::array<std::uint32_t, lane_count> at{};
-    std::array<float, lane_count> probability{}, random{};
-    u.store(random.data());
-    Float8(1.0F).store(probability.data());
-    for (unsigned descending = lanes_of(active); descending != 0;) {
-        for (unsigned rest = descending; rest != 0; rest &= rest - 1) {
-            const int lane = std::countr_zero(rest);
-            const Cluster& cluster = clusters_[at[lane]];
-            const Float8 weights = weigh(cluster, lane), sums = running_sum(weights);
-            const float total = sums[lane_count - 1], target = random[lane] * total;
-            const int child = std::popcount(lanes_of(sums <= target) & (all_lanes >> 1));
-            random[lane] = min(below_one, 1 - (sums[child] - target) / weights[child]);
-            probability[lane] *= weights[child] / total;
-            at[lane] = cluster.children[child];
-            descending &= ~(at[lane] / leaf_bit << lane);
+    // Each lane weighs its own cluster's children, and then all choose together.
+    std::array<Float8, lane_count> rows;
+    rows.fill(1.0F);
+    Uint8 at = 0U;
+    Float8 probability = 1.0F;
+    for (Mask8 descending = active; any(descending); descending = descending & ~has_bits(at, leaf_bit)) {
+        for_each_lane(
+            descending, [&](int lane)
+                            __attribute__((always_inline)) { rows[lane] = weigh(clusters_[at[lane]], lane); });
+        const std::array<Float8, lane_count> weights = transpose(rows);
+        std::array<Float8, lane_count> sums = weights;
+#pragma GCC unroll 8
+        for (int k = 1; k < lane_count; ++k) sums[k] = sums[k - 1] + weights[k];
+        const Float8 target = u * sums.back();
+        Float8 sum = sums[0], weight = weights[0];
+        Uint8 child = 0U;
+#pragma GCC unroll 8
+        for (int k = 1; k < lane_count; ++k) {
+            const Mask8 passed = sums[k - 1] <= target;
+            sum = select(passed, sums[k], sum);
+            weight = select(passed, weights[k], weight);
+            child = child - bits_of(passed);
         }
+        u = min(1.0F - (sum - target) / weight, below_one);
+        probability = select(descending, probability * (weight / sums.back()), probability);
+        const Uint8 clusters = at & bits_of(descending);
+        at = select(descending,
+                    lane_by_lane<Uint8>([&](int lane) { return clusters_[clusters[lane]].children[child[lane]]; }), at);
     }
-    return {Uint8::load(at.data()) & ~leaf_bit, max(Float8::load(probability.data()), 0.0F)};
+    return {at & ~leaf_bit, max(probability, 0.0F)};
 }
 
 float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const {

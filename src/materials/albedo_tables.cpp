@@ -4,7 +4,7 @@
 
 #include "materials/glass_lobe.hpp"
 #include "materials/sheen_lobe.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {
@@ -67,8 +67,10 @@ private:
         const Vec3x8 view{sqrt(1 - cosine * cosine), 0.0F, cosine};
         AlbedoPair sums{0.0F, 0.0F};
         for (std::uint32_t first = 0; first < samples; first += lane_count) {
-            const AlbedoPair values = integrand(view, squared_step(i / side), i / (side * side),
-                                                Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U));
+            // Hammersley's points, each in the middle of its strata.
+            const Uint8 index = lane_numbers() + first;
+            const Point8 u{(to_float(index) + 0.5F) / samples, unit_from(reverse_bits(index)) + 0.5F / samples};
+            const AlbedoPair values = integrand(view, squared_step(i / side), i / (side * side), u);
             sums = {sums[0] + values[0], sums[1] + values[1]};
         }
         const auto mean = [](Float8 sum) { return running_sum(sum)[lane_count - 1] / samples; };

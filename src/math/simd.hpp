@@ -312,7 +312,8 @@ SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
 SMEAR_INLINE Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
 #ifdef __SSE4_1__
     const __m128i all = _mm_loadu_si64(&bytes);
-    return Uint8::from_parts(lanes::Unsigned(_mm_cvtepu8_epi32(all)), lanes::Unsigned(_mm_cvtepu8_epi32(_mm_srli_si128(all, 4))));
+    return Uint8::from_parts(lanes::Unsigned(_mm_cvtepu8_epi32(all)),
+                             lanes::Unsigned(_mm_cvtepu8_epi32(_mm_srli_si128(all, 4))));
 #else
     return lane_by_lane<Uint8>([&](int i) { return std::uint32_t(bytes >> 8 * i & 0xFF); });
 #endif
@@ -360,10 +361,14 @@ SMEAR_INLINE Uint8 packing_order(unsigned set) { return lanes_from_bytes(lanes::
 class Chosen {
 public:
 #ifdef SMEAR_AVX512
-    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ)); }
+    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) {
+        return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
+    }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
     // With the other lanes zeroed, Zen 4 and 5 would wait for the register's last value.
-    SMEAR_INLINE Uint8 operator()(Uint8 a) const { return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a))); }
+    SMEAR_INLINE Uint8 operator()(Uint8 a) const {
+        return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a)));
+    }
 #else
     SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(lanes_of(a <= b)); }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(lanes_of(equal(a, b))); }

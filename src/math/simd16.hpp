@@ -109,7 +109,8 @@ SMEAR_INLINE Float16 permute(const Float16& a, const std::uint16_t* orders, unsi
 
 SMEAR_INLINE Float8 permute(const Float16& a, Uint8 order) {
 #ifdef __SSE4_1__
-    return select(equal(order & 8U, 0U), float_from_bits(permute(bits_of(a.low), order)), float_from_bits(permute(bits_of(a.high), order)));
+    return select(equal(order & 8U, 0U), float_from_bits(permute(bits_of(a.low), order)),
+                  float_from_bits(permute(bits_of(a.high), order)));
 #else
     return float_from_bits(gather_words<sizeof(float)>(&a, order & (wide_lane_count - 1)));
 #endif

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Sobol samples are not independent, so noise is measured across this many renders with different seeds.
+/// Stratified samples are not independent, so noise is measured across this many renders with different seeds.
 inline constexpr int noise_batches = 16;
 
 /// R, G, B and A, and the variance of each, from `max_samples` rounded up to whole batches.

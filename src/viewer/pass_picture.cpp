@@ -1,7 +1,7 @@
 #include "viewer/pass_picture.hpp"
 
 #include "integrator/path_tracer.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {

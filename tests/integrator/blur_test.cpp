@@ -198,14 +198,24 @@ TEST(Blur, IsNoneWhereCameraAndObjectMoveTogether) {
 }
 
 TEST(Adaptive, KeepsAThinFastStreakAndSkipsWhatIsEmpty) {
-    const Image image = render_text(fmt::format(
-        R"({{{}, "shutter_close": 1}}, {}, "materials": {{"glow": {{"emission": 1}}}}, "graph": [{{{}, "material": "glow",
+    Scene scene =
+        load_scene_text(
+            fmt::format(
+                R"({{{}, "shutter_close": 1}}, {}, "materials": {{"glow": {{"emission": 1}}}}, "graph": [{{{}, "material": "glow",
         "transform": {{"scale": [0.004, 0.2, 1], {}}}}}]}})",
-        flat_camera, render_block(32, 4096, R"("noise_threshold": 0.05, "passes": ["samples"])"), unit_card,
-        crossing(R"("linear")")));
-    EXPECT_NEAR(mean_of(image) / (0.004 * 0.2), 1, 0.01);
-    EXPECT_EQ(pixel_of(image, 0, 0, "samples"), 16);
-    EXPECT_EQ(pixel_of(image, 16, 16, "samples"), 4096);
+                flat_camera, render_block(32, 4096, R"("noise_threshold": 0.05, "passes": ["samples"])"), unit_card,
+                crossing(R"("linear")")))
+            .whole;
+    // The mean of one picture scatters by nearly 1%.
+    constexpr int seeds = 8;
+    double sum = 0;
+    for (scene.settings.seed = 0; scene.settings.seed < seeds; ++scene.settings.seed) {
+        const Image image = render_scene(scene);
+        sum += mean_of(image);
+        EXPECT_EQ(pixel_of(image, 0, 0, "samples"), 16);
+        EXPECT_EQ(pixel_of(image, 16, 16, "samples"), 4096);
+    }
+    EXPECT_NEAR(sum / seeds / (0.004 * 0.2), 1, 0.01);
 }
 
 }  // namespace

@@ -89,6 +89,8 @@ TEST(DeformedSurface, LampsOfAnyRigAreFoundAlikeByLightSamplesAndByChance) {
         scene.settings = {.width = 4, .height = 4, .max_samples = 8192, .max_depth = 1};
         const double both = mean_of(render_scene(scene));
         scene.settings.light_strategy = LightStrategy::bsdf_only;
+        // Few paths find so small a lamp by chance.
+        scene.settings.max_samples *= 16;
         EXPECT_NEAR(mean_of(render_scene(scene)) / both, 1, 0.1) << trial;
     }
 }

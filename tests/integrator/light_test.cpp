@@ -28,9 +28,11 @@ TEST(Furnace, ShowsNothingOfWhatLosesNoLight) {
           R"({"type": "principled", "roughness": 0.4})", R"({"opacity": [0.2, 0.5, 1]})"}) {
         for (const std::string shape : {R"("type": "sphere")", R"("type": "obj", "file": "lump.obj")"}) {
             const LoadedScene loaded = load_scene(folder.write(
-                "scene.json", fmt::format(R"({{{}}}, {}, {} "materials": {{"m": {}}},
+                "scene.json",
+                fmt::format(R"({{{}}}, {}, {} "materials": {{"m": {}}},
                 "graph": [{{{}, "material": "m", "transform": {{"scale": [0.6, 0.5, -0.4]}}}}]}})",
-                                          flat_camera, render_block(12, 256), white_sky, material, shape)));
+                            flat_camera, render_block(12, material.find("opacity") == std::string::npos ? 256 : 4096),
+                            white_sky, material, shape)));
             EXPECT_NEAR(mean_of(render_scene(loaded.whole)), 1, 0.004) << material << shape;
         }
     }
@@ -145,8 +147,8 @@ TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
                           {{{}, "material": "lamp", "transform": {{{}}}}}, {{{}, "material": "lamp", "transform": {{"translate": [-2, 1, 0], "scale": 0.4}}}}]}})",
                             render_block(12, 2048, R"("max_depth": 3)"), finish, unit_card, lamp, moving, lamp)))
                     .whole;
-            // Chance finds the bright half of a ball least often: its mean scatters by 0.7% at 2048 samples.
-            if (lamp.ends_with(R"("sphere")") && finish.find("texture") != std::string::npos)
+            // Chance finds the bright half of a ball or a card least often: its mean scatters by 0.7% at 2048 samples.
+            if (lamp.find("obj") == std::string::npos && finish.find("texture") != std::string::npos)
                 scene.settings.max_samples *= 4;
             const double both = mean_of(render_scene(scene));
             for (const LightStrategy strategy : {LightStrategy::lights_only, LightStrategy::bsdf_only}) {

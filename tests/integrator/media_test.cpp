@@ -45,7 +45,7 @@ TEST(Media, FollowBeersLawInEachChannelThroughAnyShape) {
         {filled_ball + "," + filled(R"("type": "sphere", "radius": 0.5, "center": [0, 0, 1])"), 3},
         {filled(R"("type": "sphere", "radius": 1, "visible": false)"), 0}};
     for (const auto& [nodes, length] : cases) {
-        const Image image = MediumShot{coloured_ink, nodes}.image();
+        const Image image = MediumShot{.medium = coloured_ink, .nodes = nodes, .samples = 8192}.image();
         for (int c = 0; c < 3; ++c)
             EXPECT_NEAR(mean_of(image, rgb[c]), std::exp(-ink_sigmas[c] * length), 0.004) << nodes;
     }

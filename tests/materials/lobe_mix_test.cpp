@@ -6,7 +6,7 @@
 #include "materials/bsdf.hpp"
 #include "materials/material.hpp"
 #include "materials/texture_reader.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 #include "support/chi_square.hpp"
 
 namespace smear {

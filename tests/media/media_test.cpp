@@ -3,7 +3,7 @@
 #include "media/distances.hpp"
 #include "media/phase.hpp"
 #include "media/tracking.hpp"
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 #include "support/chi_square.hpp"
 #include "support/grids.hpp"
 

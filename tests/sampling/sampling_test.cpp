@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 #include "sampling/spherical_rectangle.hpp"
 #include "sampling/warps.hpp"
 #include "support/chi_square.hpp"
@@ -23,12 +23,36 @@ std::size_t filled_cells(int columns, int rows, const std::function<Point8(Uint8
     return cells.size();
 }
 
-TEST(Sobol, PutsOnePointInEveryCellOfEveryGrid) {
+TEST(Sampler, SpacesEveryAlignedRunEvenlyAlongEachAxisAndInThePlane) {
+    Random random(3);
+    for (std::uint32_t count = lane_count; count <= 1024; count *= 2) {
+        for (std::uint32_t seed = 0; seed < 4; ++seed) {
+            std::vector<Vec2f> points;
+            for (const std::uint32_t first = count * random.below(1000); points.size() < count;) {
+                const Uint8 index = lane_numbers() + (first + static_cast<std::uint32_t>(points.size()));
+                const Point8 p = Sampler(mix_bits(seed), reverse_bits(index)).pair(seed);
+                for (int i = 0; i < lane_count; ++i) points.push_back({p.x[i], p.y[i]});
+            }
+            double least_x = 1, least_y = 1, least = 1;
+            for (std::size_t i = 0; i < count; ++i) {
+                for (std::size_t j = 0; j < i; ++j) {
+                    const double x = abs(std::remainder(points[i].x - points[j].x, 1.0)),
+                                 y = abs(std::remainder(points[i].y - points[j].y, 1.0));
+                    least_x = min(least_x, x);
+                    least_y = min(least_y, y);
+                    least = min(least, x * x + y * y);
+                }
+            }
+            EXPECT_EQ(least_x * count, 1) << count;
+            EXPECT_EQ(least_y * count, 1) << count;
+            EXPECT_GT(least * count, square(0.7)) << count;
+        }
+    }
+}
+
+TEST(CameraSample, PutsOnePointInEveryCellOfEveryGrid) {
     for (std::uint32_t seed = 0; seed < 20; ++seed) {
         for (int columns = 1; columns <= 64; columns *= 2) {
-            EXPECT_EQ(filled_cells(columns, 64 / columns,
-                                   [&](Uint8 i) { return Sampler(seed, reverse_bits(i)).pair(seed % 5); }),
-                      64U);
             EXPECT_EQ(filled_cells(columns, 64 / columns, [&](Uint8 i) { return camera_sample(seed, i).pixel; }), 64U);
         }
         const auto time_and = [&](auto other) {
@@ -55,7 +79,7 @@ double unit_chi_square(const std::function<Float8(Random&, Uint8)>& sample,
     return chi_square_excess(counts, expected);
 }
 
-TEST(Sobol, DecisionsOfOneSampleAreIndependentAcrossPixels) {
+TEST(Sampler, DecisionsOfOneSampleAreIndependentAcrossPixels) {
     // The product of two independent uniform numbers.
     const auto product = [](double x) { return x > 0 ? x - x * std::log(x) : 0; };
     for (const std::uint32_t index : {0U, 5U}) {

@@ -1,4 +1,4 @@
-#include "sampling/sobol.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {
@@ -22,6 +22,15 @@ constexpr std::array<std::uint32_t, index_bits> directions(int degree, std::uint
 constexpr std::array later_dimensions{directions(2, 1, {1, 3}), directions(3, 1, {1, 3, 1}),
                                       directions(3, 2, {1, 1, 1})};
 
+/// The bit-reversed second coordinate of point `index`. The first is the index itself.
+SMEAR_INLINE Uint8 second_sobol_coordinate(Uint8 index) {
+    index = index ^ ((index >> 1) & 0x55555555U);
+    index = index ^ ((index >> 2) & 0x33333333U);
+    index = index ^ ((index >> 4) & 0x0F0F0F0FU);
+    index = index ^ ((index >> 8) & 0x00FF00FFU);
+    return index ^ (index >> 16);
+}
+
 }  // namespace
 
 CameraSample camera_sample(Uint8 pixel_seed, Uint8 index) {
@@ -32,7 +41,7 @@ CameraSample camera_sample(Uint8 pixel_seed, Uint8 index) {
         for (std::size_t i = 0; i < later.size(); ++i) later[i] = later[i] ^ (chosen & later_dimensions[i][bit]);
     }
     const auto unit = [&](Uint8 reversed, std::uint32_t salt) {
-        return scrambled_unit(reversed, mix_bits(pixel_seed ^ salt));
+        return unit_from(reverse_bits(reversed) ^ mix_bits(pixel_seed ^ salt));
     };
     return {{unit(index, 0x68BC21EBU), unit(second_sobol_coordinate(index), 0x02E5BE93U)},
             unit(later[0], 0x967A889BU),

@@ -1,6 +1,7 @@
 #pragma once
 
-// Owen-scrambled Sobol points from hashes, after Burley, "Practical Hash-based Owen Scrambling" (2020).
+// Evenly spaced points, shifted as a whole for each pixel. Points that also jitter on their own, as Owen's scrambling
+// makes them, leave more noise at edges and in streaks.
 
 #include "math/wide.hpp"
 
@@ -23,21 +24,11 @@ SMEAR_INLINE Uint8 scramble_upward(Uint8 x, Uint8 seed) {
     return x ^ (x * 0x53A22864U);
 }
 
-/// A number in [0, 1) from the bit-reversed coordinate of a Sobol point.
-SMEAR_INLINE Float8 scrambled_unit(Uint8 reversed, Uint8 seed) {
-    return to_float(reverse_bits(scramble_upward(reversed, seed)) >> 8) * 0x1p-24F;
-}
+/// The number in [0, 1) that has those binary digits.
+SMEAR_INLINE Float8 unit_from(Uint8 digits) { return to_float(digits >> 8) * 0x1p-24F; }
 
-/// The bit-reversed second coordinate of point `index`. The first is the index itself.
-SMEAR_INLINE Uint8 second_sobol_coordinate(Uint8 index) {
-    index = index ^ ((index >> 1) & 0x55555555U);
-    index = index ^ ((index >> 2) & 0x33333333U);
-    index = index ^ ((index >> 4) & 0x0F0F0F0FU);
-    index = index ^ ((index >> 8) & 0x00FF00FFU);
-    return index ^ (index >> 16);
-}
-
-/// The random numbers of eight samples. Each `decision` has a point set of its own, in an order of its own.
+/// The random numbers of eight samples. Each `decision` takes the points of a lattice that doubles with every power of
+/// two (Hickernell et al. 2000), with a shift of its own and in an order of its own (Burley 2020).
 class Sampler {
 public:
     /// `pixel_seed` differs from pixel to pixel; `reversed_index` is the sample's number with its bits reversed.
@@ -45,23 +36,23 @@ public:
 
     SMEAR_INLINE Vec2<Float8> pair(Uint8 decision) const {
         const Uint8 seed = mix_bits(seed_ + decision * golden_ratio);
-        const Uint8 index = reverse_bits(scramble_upward(reversed_index_, seed));
-        const Uint8 second_seed = next_seed(seed);
-        return {scrambled_unit(index, second_seed),
-                scrambled_unit(second_sobol_coordinate(index), next_seed(second_seed))};
+        const Uint8 along = scramble_upward(reversed_index_, seed), shift = next_seed(seed);
+        return {unit_from(along + shift), unit_from(along * lattice_slope + next_seed(shift))};
     }
 
     SMEAR_INLINE Float8 single(Uint8 decision) const { return pair(decision).x; }
 
 private:
     static constexpr std::uint32_t golden_ratio = 0x9E3779B9U;
+    /// With this, no two of N points are nearer than 0.7 / sqrt(N), for every power of two up to 2^24.
+    static constexpr std::uint32_t lattice_slope = 2115091;
     SMEAR_INLINE static Uint8 next_seed(Uint8 seed) { return (seed ^ (seed >> 15)) * 0x2C1B3C6DU + golden_ratio; }
 
     Uint8 seed_;
     Uint8 reversed_index_;
 };
 
-/// One point of a five-dimensional set, so that position, time and lens are stratified together.
+/// One of Sobol's points in five dimensions, so that position, time and lens are stratified together.
 struct CameraSample {
     Vec2<Float8> pixel;
     Float8 time;
