@@ -55,8 +55,8 @@ std::vector<Tap> taps_of(int cell, int cells, int texels, bool repeats) {
 class Pyramid {
 public:
     Pyramid(const Bitmap& bitmap, int height) : bitmap_(bitmap), height_(height) {
-        std::vector<std::vector<Tap>> across;
-        for (int x = 0; x < 2 * height; ++x) across.push_back(taps_of(x, 2 * height, bitmap.width, true));
+        std::vector<std::vector<Tap>> across(std::size_t{2} * height);
+        for (int x = 0; x < 2 * height; ++x) across[x] = taps_of(x, 2 * height, bitmap.width, true);
         cells_.resize(std::size_t{2} * height * height);
         tbb::parallel_for(0, height, [&](int y) {
             throw_if_cancelled();
