@@ -182,25 +182,29 @@ private:
     void visit_block(const TriangleBlock& block, const BundleSpace& space, RayBits rays) {
         const auto line = [&](int k) { return Float16::load(&block.vertices[space.axes[k]]); };
         const Vec3x16 points{line(0), line(1), line(2)};
-        const auto sheared = [&]<class Float>(int ray, Float) __attribute__((always_inline)) {
-            const ShearedRay& all = space.groups[ray / lane_count].sheared;
-            const Vec3f origin = lane_of(all.origin, ray % lane_count), shear = lane_of(all.shear, ray % lane_count);
-            return Sheared<Float>{origin.as<Float>(), shear.as<Float>()};
-        };
-        std::array<unsigned, bundle_size> crossed;
-        RayBits crossing = 0;
-        for (; rays != 0; rays &= rays - 1) {
-            const int ray = std::countr_zero(rays);
-            crossed[ray] = block.crossed(sheared(ray, Float16{}), points,
-                                         space.groups[ray / lane_count].skipped[ray % lane_count]);
-            crossing |= RayBits{crossed[ray] != 0} << ray;
+        std::array<unsigned, group_count> candidates{};
+        for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
+            const unsigned ray = std::countr_zero(rest), lane = ray % lane_count;
+            const BundleSpace::Group& group = space.groups[ray / lane_count];
+            const Vec3f origin = lane_of(group.sheared.origin, lane), shear = lane_of(group.sheared.shear, lane);
+            candidates[ray / lane_count] |=
+                block.candidates({origin.as<Float16>(), shear.as<Float16>()}, points, group.skipped[lane]);
         }
-        for (; crossing != 0; crossing &= crossing - 1) {
-            const int ray = std::countr_zero(crossing);
-            Hit hit = hits_[first_ + ray];
-            record_block<query>(world_.still().cutouts, sheared(ray, Float8{}), block, points, crossed[ray],
-                                space.instance, {}, hit);
-            hits_.set(first_ + ray, hit);
+        // Rays that run side by side share most of their candidates, so a whole group meets each.
+        for (unsigned half = 0; half < group_count; half += 4) {
+            std::uint64_t pairs = 0;
+            for (unsigned g = 0; g < 4; ++g) pairs |= std::uint64_t{candidates[half + g]} << g * block.width;
+            for (; pairs != 0; pairs &= pairs - 1) {
+                const unsigned g = half + std::countr_zero(pairs) / block.width,
+                               triangle = std::countr_zero(pairs) % block.width;
+                const BundleSpace::Group& group = space.groups[g];
+                const auto [a, b, c] =
+                    block.triangle(triangle, [&](int k) { return block.vertices[space.axes[k]].data(); });
+                const Uint8 primitive = block.primitives[triangle];
+                offer(g, lanes_in(rays, g) & ~equal(group.skipped, primitive),
+                      Hit8::on(group.sheared, {spread(a), spread(b), spread(c)}, space.instance, primitive),
+                      world_.still().cutouts);
+            }
         }
     }
 
@@ -229,19 +233,33 @@ private:
                 EnteredRays::enter(id, transform, rays_.origin.load(at(g)), rays_.direction.load(at(g)),
                                    rays_.from_instance.load(at(g)), rays_.from_primitive.load(at(g)));
             if (instance.mesh != nullptr) return space.prepare(g, entered.origin, entered.direction, entered.skipped);
-            meet_sphere(g, lanes_in(rays, g), SpherePlaces(entered).nearest());
+            offer(g, lanes_in(rays, g), {SpherePlaces(entered).nearest()}, nullptr);
             return Mask8{};
         });
         if (instance.mesh != nullptr) walk_tree(instance.mesh->tree, space, rays);
     }
 
-    SMEAR_INLINE void meet_sphere(std::size_t g, Mask8 active, const Place8& places) {
-        const Place8 so_far{hits_.distance.load(at(g)), hits_.instance.load(at(g)), hits_.primitive.load(at(g))};
-        for_each_lane(active & is_ahead<query>(places, {}, so_far), [&](int lane) {
-            Hit hit{};
-            record_hit<query>(true, places, {}, lane, hit);
-            hits_.set(at(g) + lane, hit);
-        });
+    /// As `Walker::offer`, for a group.
+    SMEAR_INLINE void offer(std::size_t g, Mask8 active, const Hit8& offered, const Cutouts* cutouts) {
+        const std::size_t first = at(g);
+        const Place8 so_far{hits_.distance.load(first), hits_.instance.load(first), hits_.primitive.load(first)};
+        Mask8 found = active & is_ahead<query>(offered.place, {}, so_far);
+        if (cutouts != nullptr) [[unlikely]] {
+            unsigned kept = 0;
+            for_each_lane(found, [&, copy = offered](int lane) {
+                kept |= (is_cut_away(*cutouts, copy[lane]) ? 0U : 1U) << lane;
+            });
+            found = mask_of(kept);
+        }
+        const auto put = [&](auto& column, auto lanes) {
+            column.store(first, select(found, lanes, column.load(first)));
+        };
+        put(hits_.distance, query == Query::any ? Float8(-1.0F) : offered.place.distance);
+        put(hits_.instance, offered.place.instance);
+        put(hits_.primitive, offered.place.primitive);
+        if (query == Query::any && cutouts == nullptr) return;
+        put(hits_.u, offered.weights.x);
+        put(hits_.v, offered.weights.y);
     }
 
     const World& world_;

@@ -56,13 +56,35 @@ struct SpherePlaces {
 };
 
 /// Whether a place lies between where a ray has got to, which only `Query::next` reads, and its hit so far.
-template <Query query>
-SMEAR_INLINE Mask8 is_ahead(const Place8& place, const Place8& start, const Place8& hit) {
-    const Mask8 beyond_start = query == Query::next ? precedes(start, place) : place.distance > least_distance;
-    return beyond_start & (query == Query::any ? place.distance < hit.distance : precedes(place, hit));
+template <Query query, class Places>
+SMEAR_INLINE auto is_ahead(const Places& place, const Places& start, const Places& hit) {
+    const auto beyond_start = query == Query::next ? precedes(start, place) : place.distance > least_distance;
+    const auto before_hit = query == Query::any ? place.distance < hit.distance : precedes(place, hit);
+    return beyond_start & before_hit;
 }
 
-SMEAR_INLINE Place8 place_of(const Hit& hit) { return {hit.distance, hit.instance, hit.primitive}; }
+SMEAR_INLINE RayPlace place_of(const Hit& hit) { return {hit.distance, hit.instance, hit.primitive}; }
+
+/// Where eight rays meet a primitive each.
+struct Hit8 {
+    Place8 place;
+    Vec2<Float8> weights{0.0F, 0.0F};
+
+    SMEAR_INLINE Hit operator[](int lane) const {
+        return {place.distance[lane], place.instance[lane], place.primitive[lane], weights.x[lane], weights.y[lane]};
+    }
+
+    /// The distance is NaN where a ray's line passes its triangle by. Their axes are rotated as the rays' are.
+    SMEAR_INLINE static Hit8 on(const ShearedRay& rays, const Triangle8& triangles, Uint8 instance, Uint8 primitive) {
+        const EdgeAreas areas = EdgeAreas::of(rays, triangles);
+        const Uint8 distance = bits_of(triangle_distances(rays, triangles)) | bits_of(~areas.crossed());
+        return {{float_from_bits(distance), instance, primitive}, areas.barycentrics()};
+    }
+};
+
+inline bool is_cut_away(const Cutouts& cutouts, const Hit& hit) {
+    return cutouts.at(hit.instance, hit.primitive, hit.u, hit.v) == Cover::none;
+}
 
 /// `a` if `first`, else `b`. Compilers turn a plain conditional store back into a branch.
 template <class T>
@@ -72,69 +94,13 @@ SMEAR_INLINE T without_branch(bool first, T a, T b) {
     return std::bit_cast<T>(static_cast<Bits>(y ^ ((x ^ y) & (Bits{0} - Bits{first}))));
 }
 
-/// Makes one lane of `places` the ray's hit, if `found`. A blocked shadow ray gets a negative length, and so meets
-/// nothing more.
+/// Makes `offered` the ray's hit, if `found`. A blocked shadow ray gets a negative length, and so meets nothing more.
 template <Query query>
-SMEAR_INLINE void record_hit(bool found, const Place8& places, const Vec2<Float8>& weights, int lane, Hit& hit) {
-    hit.distance = without_branch(found, query == Query::any ? -1.0F : places.distance[lane], hit.distance);
-    hit.instance = without_branch(found, places.instance[lane], hit.instance);
-    hit.primitive = without_branch(found, places.primitive[lane], hit.primitive);
-    if constexpr (query != Query::any) {
-        hit.u = without_branch(found, weights.x[lane], hit.u);
-        hit.v = without_branch(found, weights.y[lane], hit.v);
-    }
-}
-
-/// Makes the nearest of the `ahead` places that is not cut away the ray's hit, and says whether there is one.
-template <Query query>
-[[gnu::noinline]] bool record_uncut(const Cutouts& cutouts, const Place8& places, const Vec2<Float8>& weights,
-                                    Mask8 ahead, Hit& hit) {
-    while (any(ahead)) {
-        const Mask8 nearest = ahead & equal(places.distance, least_lane(select(ahead, places.distance, infinity_f)));
-        const int lane = std::countr_zero(lanes_of(nearest));
-        if (cutouts.at(places.instance[lane], places.primitive[lane], weights.x[lane], weights.y[lane]) !=
-            Cover::none) {
-            hit = {query == Query::any ? -1.0F : places.distance[lane], places.instance[lane], places.primitive[lane],
-                   weights.x[lane], weights.y[lane]};
-            return true;
-        }
-        ahead = ahead & ~equal(places.primitive, places.primitive[lane]);
-    }
-    return false;
-}
-
-/// Improves one ray's hit by the nearest of the `crossed` triangles, and says whether it did. `cutouts` may be null.
-template <Query query>
-SMEAR_INLINE bool record_triangles(const Cutouts* cutouts, const ShearedRay& ray, const Triangle8& triangles,
-                                   Mask8 crossed, std::uint32_t instance, Uint8 primitives, const Place8& start,
-                                   Hit& hit) {
-    const Place8 places{triangle_distances(ray, triangles), instance, primitives};
-    Mask8 best = crossed & is_ahead<query>(places, start, place_of(hit));
-    if (cutouts != nullptr) [[unlikely]] {
-        return any(best) &&
-               record_uncut<query>(*cutouts, Place8(places), EdgeAreas::of(ray, triangles).barycentrics(), best, hit);
-    }
-    if constexpr (query != Query::any)
-        best = best & equal(places.distance, least_lane(select(best, places.distance, infinity_f)));
-    record_hit<query>(any(best), places, EdgeAreas::of(ray, triangles).barycentrics(),
-                      std::countr_zero(lanes_of(best) | 1U << lane_count) % lane_count, hit);
-    return any(best);
-}
-
-/// The same for a block, of which at least one is `crossed`. The axes of `points` are rotated as the ray's are.
-template <Query query>
-SMEAR_INLINE bool record_block(const Cutouts* cutouts, const ShearedRay& ray, const SharedCorners& block,
-                               const Vec3x16& points, unsigned crossed, std::uint32_t instance, const Place8& start,
-                               Hit& hit) {
-    for (bool found = false;;) {
-        const Uint8 chosen = wide_packing_order(crossed);
-        const auto count = static_cast<std::size_t>(std::popcount(crossed));
-        found |= record_triangles<query>(cutouts, ray, block.triangles(points, chosen), first_lanes(count), instance,
-                                         block.primitives_in(chosen), start, hit);
-        if (count <= lane_count) [[likely]]
-            return found;
-        crossed &= ~1U << chosen[lane_count - 1];
-    }
+SMEAR_INLINE void record_hit(bool found, const Hit& offered, Hit& hit) {
+    Hit spare;
+    Hit* target = without_branch(found, &hit, &spare);
+    *target = offered;
+    if constexpr (query == Query::any) target->distance = -1.0F;
 }
 
 }  // namespace smear

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "accel/nodes.hpp"
 
@@ -80,7 +81,19 @@ struct HitBatch {
 /// In a hit, the instance of a triangle that is baked into world space.
 inline constexpr std::uint32_t baked_instance = 0;
 
-/// Eight places along rays, which are in order even where surfaces coincide.
+/// A place along a ray. Places are in order even where surfaces coincide.
+struct RayPlace {
+    float distance;
+    std::uint32_t instance;
+    std::uint32_t primitive;
+};
+
+SMEAR_INLINE bool precedes(const RayPlace& a, const RayPlace& b) {
+    if (a.distance == b.distance) [[unlikely]]
+        return a.distance < infinity_f && std::pair(a.instance, a.primitive) < std::pair(b.instance, b.primitive);
+    return a.distance < b.distance;
+}
+
 struct Place8 {
     Float8 distance;
     Uint8 instance;

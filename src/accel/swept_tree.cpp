@@ -94,10 +94,10 @@ float looseness_at_start(const SkinTree& tree, const TimeSlice& slice) {
         const SkinBlock& block = tree.block_at(tree.blocks()[i]);
         const Vec3x16 vertices = slice.vertices(block, 0);
         rows.blocks[i][0] = row_around(vertices, {0.0F, 0.0F});
-        for (const Uint8 chosen : {lane_numbers(), lane_numbers() + lane_count}) {
-            const auto [a, b, c] = block.triangles(vertices, chosen);
-            const Vec3x8 size = max_each(a, max_each(b, c)) - min_each(a, min_each(b, c));
-            triangle_area += running_sum(size.x * (size.y + size.z) + size.y * size.z)[lane_count - 1];
+        const auto lines = std::bit_cast<std::array<SkinBlock::Line, 3>>(vertices);
+        for (int number = 0; number < static_cast<int>(block.triangle_count); ++number) {
+            const auto [a, b, c] = block.triangle(number, [&](int k) { return lines[k].data(); });
+            triangle_area += Box3f{min_each(a, min_each(b, c)), max_each(a, max_each(b, c))}.half_area();
         }
     }
     for (std::size_t i = rows.nodes.size(); i-- > 0;) {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "accel/bundle.hpp"
-#include "accel/step_lists.hpp"
+#include "accel/candidates.hpp"
 
 namespace smear {
 
@@ -17,6 +17,7 @@ struct Entering {
 struct Traversal::Scratch {
     StepLists lists;
     Entering entering;
+    Candidates candidates;
     /// The vertices of the skin blocks that a list has reached.
     std::array<Vec3x16, walker_count> posed;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
@@ -146,17 +147,25 @@ private:
     template <class Blocks, class Points>
     SMEAR_INLINE void meet_blocks(StepList& steps, const Blocks& blocks, const Points& points) {
         StepLists& all = lists();
-        std::array<std::uint32_t, walker_count + 1> chosen, crossed;
+        // A walker's place on the list, above a bit for each of its candidates that is left.
+        constexpr unsigned width = SharedCorners::width, set_bits = (1U << width) - 1;
+        std::array<std::uint32_t, Candidates::capacity + 1> queue;
         std::size_t count = 0;
-        for (std::uint32_t i = 0, size = steps.size; i < size; ++i)
-            crossed[i] = all.walker(steps, i).crosses(steps.refs[i], *blocks[i], points(i));
-        for (std::uint32_t i = 0, size = steps.size; i < size; ++i) {
-            chosen[count] = i;
-            count += crossed[i] != 0 ? 1 : 0;
+        const auto enqueue = [&](std::uint32_t entry) {
+            queue[count] = entry;
+            count += (entry & set_bits) != 0 ? 1 : 0;
+        };
+        const std::size_t size = steps.size;
+        for (std::uint32_t i = 0; i < size; ++i)
+            queue[i] = i << width | all.walker(steps, i).candidates(steps.refs[i], *blocks[i], points(i));
+        for (std::size_t i = 0; i < size; ++i) enqueue(queue[i]);
+        for (std::size_t k = 0; k < count; ++k) {
+            const std::uint32_t entry = queue[k], i = entry >> width;
+            enqueue(entry & (entry - 1));
+            scratch_.candidates.set(k, all.walker(steps, i), steps.refs[i], *blocks[i], points(i),
+                                    std::countr_zero(entry));
         }
-        for (const std::uint32_t i : std::span(chosen).first(count))
-            all.walker(steps, i).template meet_block<query>(cutouts_, steps.refs[i], *blocks[i], points(i), crossed[i]);
-        for (std::size_t k = 0; query != Query::any && k < count; ++k) all.walker(steps, chosen[k]).cull();
+        scratch_.candidates.template meet<query>(count, cutouts_);
         all.advance(steps);
     }
 
@@ -257,7 +266,7 @@ private:
 
     SMEAR_INLINE void meet_spheres(std::span<Walker* const> walkers, const SpherePlaces& sphere) {
         const auto offer = [walkers](const Place8& places) {
-            for (int i = 0; i < std::ssize(walkers); ++i) walkers[i]->meet_sphere<query>(places, i);
+            for (int i = 0; i < std::ssize(walkers); ++i) walkers[i]->offer<query>(Hit8{places}[i], nullptr);
         };
         if constexpr (query == Query::next) offer(sphere.exit);
         offer(query == Query::next ? sphere.entry : sphere.nearest());

@@ -19,38 +19,48 @@ struct SharedCorners {
     std::array<Line, 3> vertices;
     /// In order.
     std::array<std::uint32_t, width> primitives;
-    /// Each triangle's three vertices, at four bits each. A spare one is a point, which no ray crosses.
-    std::array<std::uint16_t, width> corners;
+    /// Each triangle's first two vertices, at four bits each, and its third. A spare one is a point, which no ray
+    /// crosses.
+    std::array<std::uint8_t, width> first_corners, third_corners;
     std::uint32_t triangle_count;
 
     void add_triangle(std::uint32_t primitive, const std::array<std::uint32_t, 3>& lanes) {
         primitives[triangle_count] = primitive;
-        corners[triangle_count++] = static_cast<std::uint16_t>(lanes[0] | lanes[1] << 4 | lanes[2] << 8);
+        first_corners[triangle_count] = static_cast<std::uint8_t>(lanes[0] | lanes[1] << 4);
+        third_corners[triangle_count++] = static_cast<std::uint8_t>(lanes[2]);
+    }
+    SMEAR_INLINE std::array<Order16, 3> corners() const {
+        return {{{first_corners.data(), 0}, {first_corners.data(), 4}, {third_corners.data(), 0}}};
     }
     SMEAR_INLINE std::array<int, 3> lanes_of_triangle(int triangle) const {
-        const int bits = corners[triangle];
-        return {bits & 15, bits >> 4 & 15, bits >> 8 & 15};
+        return {first_corners[triangle] & 15, first_corners[triangle] >> 4, third_corners[triangle]};
     }
 
-    /// Those in the lanes that `chosen` names, with their vertices at `points`.
-    SMEAR_INLINE Triangle8 triangles(const Vec3x16& points, Uint8 chosen) const {
-        const Uint8 bits = permute(Uint8::load(&corners), chosen >> 1) >> ((chosen & 1U) << 4);
-        const auto corner = [&](Uint8 order) __attribute__((always_inline)) {
-            return Vec3x8{permute(points.x, order), permute(points.y, order), permute(points.z, order)};
+    /// `axis(k)` gives the k-th coordinates of the sixteen vertices.
+    template <class Axis>
+    SMEAR_INLINE std::array<Vec3f, 3> triangle(int number, const Axis& axis) const {
+        const auto corner = [&](int lane) __attribute__((always_inline)) {
+            return Vec3f{axis(0)[lane], axis(1)[lane], axis(2)[lane]};
         };
-        return {corner(bits), corner(bits >> 4), corner(bits >> 8)};
-    }
-    SMEAR_INLINE Uint8 primitives_in(Uint8 chosen) const {
-        return bits_of(permute(Float16::load(&primitives), chosen));
+        const auto [a, b, c] = lanes_of_triangle(number);
+        return {corner(a), corner(b), corner(c)};
     }
 
-    /// A bit for each triangle that one ray's line passes through. The axes of `points` are rotated as the ray's are.
-    SMEAR_INLINE unsigned crossed(const Sheared<Float16>& ray, const Vec3x16& points, std::uint32_t skipped) const {
+    /// A bit for each triangle that one ray's line passes through, and for some that it passes near. The axes of
+    /// `points` are rotated as the ray's are.
+    SMEAR_INLINE unsigned candidates(const Sheared<Float16>& ray, const Vec3x16& points, std::uint32_t skipped) const {
         const Vec2<Float16> seen = ray.project(points);
-        const auto corner = [&](unsigned k) __attribute__((always_inline)) {
-            return Vec2<Float16>{permute(seen.x, corners.data(), 4 * k), permute(seen.y, corners.data(), 4 * k)};
+#ifdef SMEAR_AVX512
+        const auto corner = [&](int k) __attribute__((always_inline)) {
+            return Vec2<Float16>{permute(seen.x, corners()[k]), permute(seen.y, corners()[k])};
         };
-        return Areas<Float16>::of(corner(0), corner(1), corner(2)).crossed() & ~places_of(skipped, primitives.data());
+        const unsigned near = Areas<Float16>::of(corner(0), corner(1), corner(2)).crossed();
+#else
+        // Without a register for all sixteen, signs are far quicker to hand out to the corners than floats.
+        const unsigned near =
+            boxes_origin(seen.x, seen.y, corners()) & boxes_origin(seen.x + seen.y, seen.x - seen.y, corners());
+#endif
+        return near & ~places_of(skipped, primitives.data());
     }
 };
 

@@ -17,25 +17,20 @@ struct alignas(32) PreparedRay {
     std::array<float, 3> inverse;
     std::array<float, 3> near_bias;
     std::uint32_t order_shift;
-    std::uint32_t instance;
-
+    /// The byte offsets in a `Vec3x16` of the rotated axes of `ShearedRay`.
+    std::array<std::uint32_t, 3> axis;
     std::array<float, 3> far_bias;
     /// The byte offsets in a node of the planes that it meets first.
     std::array<std::uint32_t, 3> near_plane;
+
+    /// In those rotated axes.
+    Vec3f origin;
+    Vec3f shear;
+    std::uint32_t instance;
     /// `no_index`, unless the ray leaves this instance.
     std::uint32_t skipped_primitive;
-    float shear_z;
 
-    /// In the rotated axes of `ShearedRay`, and the byte offsets of those axes in a `Vec3x16`.
-    std::array<float, 3> origin;
-    std::array<std::uint32_t, 3> axis;
-    float shear_x;
-    float shear_y;
-
-    template <class Float = Float8>
-    SMEAR_INLINE Sheared<Float> sheared() const {
-        return {{origin[0], origin[1], origin[2]}, {shear_x, shear_y, shear_z}};
-    }
+    SMEAR_INLINE Sheared<Float16> sheared() const { return {origin.as<Float16>(), shear.as<Float16>()}; }
     /// From sixteen points that are stored by axis.
     SMEAR_INLINE Vec3x16 rotated(const void* points) const {
         const auto* lines = static_cast<const std::byte*>(points);
@@ -43,8 +38,7 @@ struct alignas(32) PreparedRay {
     }
 };
 
-static_assert(offsetof(PreparedRay, far_bias) == row_bytes && offsetof(PreparedRay, origin) == 2 * row_bytes &&
-                  sizeof(PreparedRay) == 3 * row_bytes,
+static_assert(offsetof(PreparedRay, origin) == 2 * row_bytes && sizeof(PreparedRay) == 3 * row_bytes,
               "`prepare_rays` writes whole rows");
 
 /// Fills the `PreparedRay` at `target(i)` for each of eight rays.
@@ -68,10 +62,11 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
     const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(2 * row_bytes), float_from_bits(4 * row_bytes)});
 
     write_row(0, {slabs.inverse.x, slabs.inverse.y, slabs.inverse.z, slabs.near_bias.x, slabs.near_bias.y,
-                  slabs.near_bias.z, float_from_bits(octant * 3U), float_from_bits(instance)});
-    write_row(1, {slabs.far_bias.x, slabs.far_bias.y, slabs.far_bias.z, near_plane(0), near_plane(1), near_plane(2),
-                  float_from_bits(skipped_primitive), shear.z});
-    write_row(2, {o.x, o.y, o.z, axes.x, axes.y, axes.z, shear.x, shear.y});
+                  slabs.near_bias.z, float_from_bits(octant * 3U), axes.x});
+    write_row(1, {axes.y, axes.z, slabs.far_bias.x, slabs.far_bias.y, slabs.far_bias.z, near_plane(0), near_plane(1),
+                  near_plane(2)});
+    write_row(
+        2, {o.x, o.y, o.z, shear.x, shear.y, shear.z, float_from_bits(instance), float_from_bits(skipped_primitive)});
 }
 
 struct alignas(64) Walker {
@@ -126,7 +121,7 @@ struct alignas(64) Walker {
     SMEAR_INLINE Ref pop() { return refs[--top]; }
 
     /// Pushes the children that the ray meets, nearest on top.
-    template <Query query, RefKind kind = RefKind::node>
+    template <Query query, RefKind kind>
     SMEAR_INLINE void visit_node(Ref ref) {
         const Node& node = target_of<Node>(ref);
         const PreparedRay& r = space_of(ref);
@@ -141,33 +136,38 @@ struct alignas(64) Walker {
         const auto far_on = [&](int axis) __attribute__((always_inline)) {
             return mul_add(planes_at(r.near_plane[axis] ^ sizeof(Float8)), r.inverse[axis], r.far_bias[axis]);
         };
-        Float8 near = max(max(near_on(0), 0.0F), max(near_on(1), near_on(2))),
-               far = min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
-        Uint8 children = Uint8::load(&node.children);
-        if constexpr (query != Query::any) {
-            const Uint8 order = Uint8::load(&node.order) >> r.order_shift;
-            near = permute(near, order);
-            far = permute(far, order);
-            children = permute(children, order);
+        const Float8 near = max(max(near_on(1), near_on(2)), max(near_on(0), 0.0F)),
+                     far = min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
+        const Uint8 children = Uint8::load(&node.children);
+        if constexpr (query == Query::any) {
+            const Chosen met = Chosen::at_most(near, far);
+            met(children).store(&refs[std::exchange(top, top + met.count())]);
+        } else {
+            // No distance is negative, so its sign can say whether the child is met, and one shuffle orders both.
+            const Uint8 order = Uint8::load(&node.order) >> Uint8(r.order_shift);
+            const Float8 marked = permute(float_from_bits(bits_of(near) | bits_of(near <= far) << 31), order);
+            const Chosen met = Chosen::negative(marked);
+            const std::size_t at = std::exchange(top, top + met.count());
+            met(permute(children, order)).store(&refs[at]);
+            met(abs(marked)).store(&distances[at]);
         }
-        const Chosen met = Chosen::at_most(near, far);
-        const std::size_t at = std::exchange(top, top + met.count());
-        met(children).store(&refs[at]);
-        if constexpr (query != Query::any) met(near).store(&distances[at]);
     }
 
-    /// A bit for each triangle of a block, whose vertices are at `points`.
-    SMEAR_INLINE unsigned crosses(Ref ref, const SharedCorners& block, const void* points) const {
+    /// A bit for each triangle of a block that the ray may cross. Its vertices are at `points`.
+    SMEAR_INLINE unsigned candidates(Ref ref, const SharedCorners& block, const void* points) const {
         const PreparedRay& r = space_of(ref);
-        return block.crossed(r.sheared<Float16>(), r.rotated(points), r.skipped_primitive);
+        return block.candidates(r.sheared(), r.rotated(points), r.skipped_primitive);
     }
 
+    /// Takes `offered` as its hit if that lies ahead, and is not cut away. `cutouts` may be null.
     template <Query query>
-    SMEAR_INLINE void meet_block(const Cutouts* cutouts, Ref ref, const SharedCorners& block, const void* points,
-                                 unsigned crossed) {
-        const PreparedRay& r = space_of(ref);
-        end_if<query>(
-            record_block<query>(cutouts, r.sheared(), block, r.rotated(points), crossed, r.instance, start(), hit));
+    SMEAR_INLINE void offer(const Hit& offered, const Cutouts* cutouts) {
+        bool found = is_ahead<query>(place_of(offered), RayPlace{least, from_instance, from_primitive}, place_of(hit));
+        if (cutouts != nullptr) [[unlikely]]
+            found = found && !is_cut_away(*cutouts, offered);
+        record_hit<query>(found, offered, hit);
+        // A shadow ray's walk ends at its first hit.
+        if constexpr (query == Query::any) top = without_branch<std::size_t>(found, stack_floor, top);
     }
 
     /// A deforming mesh is in world space already.
@@ -187,14 +187,6 @@ struct alignas(64) Walker {
         return *reinterpret_cast<const SkinBlock*>(skin_blocks + payload_of(ref) * ref_unit_bytes);
     }
 
-    /// `lane` is this ray's among `places`.
-    template <Query query>
-    SMEAR_INLINE void meet_sphere(const Place8& places, int lane) {
-        const bool found = (lanes_of(is_ahead<query>(places, start(), place_of(hit))) >> lane & 1) != 0;
-        record_hit<query>(found, places, {}, lane, hit);
-        end_if<query>(found);
-    }
-
     /// Drops the top entries of the stack that lie beyond the hit.
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
@@ -203,15 +195,6 @@ struct alignas(64) Walker {
         top = first + kept.count();
         kept(Uint8::load(&refs[first])).store(&refs[first]);
         kept(entries).store(&distances[first]);
-    }
-
-private:
-    SMEAR_INLINE Place8 start() const { return {least, from_instance, from_primitive}; }
-
-    /// A shadow ray's walk ends at its first hit.
-    template <Query query>
-    SMEAR_INLINE void end_if(bool found) {
-        if constexpr (query == Query::any) top = without_branch<std::size_t>(found, stack_floor, top);
     }
 };
 

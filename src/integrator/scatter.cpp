@@ -68,19 +68,22 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
 void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught) {
     PathBatch& paths = wave.paths;
     const Sampler sampler = paths.sampler(first);
-    const auto random = [&](Decision decision) __attribute__((always_inline)) {
-        return sampler.pair(decision_number(decision, wave.depth));
+    const auto random = [&](Decision decision, Slopes at_first_hit) __attribute__((always_inline)) {
+        const Uint8 number = decision_number(decision, wave.depth);
+        return wave.depth == 0 ? sampler.joint_pair(number, at_first_hit) : sampler.pair(number);
     };
     // Asked for together, so that their long chains of products overlap.
-    const Point8 heading = random(Decision::direction), light_point = random(Decision::light_point);
-    const auto [light_choice, survival] = random(Decision::light_and_roulette);
+    const Point8 heading = random(Decision::direction, slopes::first_way),
+                 light_point = random(Decision::light_point, slopes::first_way);
+    const auto [light_choice, survival] = random(Decision::light_and_roulette, slopes::first_choice);
     const Float8 time = paths.rays.time.load(first);
 
     const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
-    const auto [side, pick] = any(bsdf.transmits() | glossy) ? random(Decision::lobe) : Point8{0.0F, 0.0F};
+    const auto [side, pick] =
+        any(bsdf.transmits() | glossy) ? sampler.pair(decision_number(Decision::lobe, wave.depth)) : Point8{0.0F, 0.0F};
 
     if (const Sky& sky = wave.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(glossy, light_point.x * (1.0F / glossy_candidates), light_point.x), lit_side,

@@ -216,7 +216,7 @@ SMEAR_INLINE Float8 mul_add(Float8 a, Float8 b, Float8 c) {
 SMEAR_INLINE Float8 select(Mask8 mask, Float8 a, Float8 b) {
     return lanes::wrap(_mm256_blendv_ps(raw(b), raw(a), __m256(mask.parts[0])));
 }
-/// Bit i is lane i.
+/// Bit i is the top bit of lane i.
 SMEAR_INLINE unsigned lanes_of(Mask8 mask) { return static_cast<unsigned>(_mm256_movemask_ps(__m256(mask.parts[0]))); }
 /// Lane i of the result is the lane of `a` that the low three bits of `order[i]` name.
 SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
@@ -324,7 +324,7 @@ inline unsigned lanes_of(Mask8 mask) {
     return static_cast<unsigned>(_mm_movemask_ps(__m128(mask.parts[0])) | _mm_movemask_ps(__m128(mask.parts[1])) << 4);
 #else
     const lanes::Signed bits =
-        (mask.parts[0] & lanes::Signed{1, 2, 4, 8}) | (mask.parts[1] & lanes::Signed{16, 32, 64, 128});
+        (mask.parts[0] >> 31 & lanes::Signed{1, 2, 4, 8}) | (mask.parts[1] >> 31 & lanes::Signed{16, 32, 64, 128});
     return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
 }
@@ -365,22 +365,24 @@ public:
         return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
     }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
+    SMEAR_INLINE static Chosen negative(Float8 a) { return Chosen(_mm256_movepi32_mask(raw(bits_of(a)))); }
     // With the other lanes zeroed, Zen 4 and 5 would wait for the register's last value.
     SMEAR_INLINE Uint8 operator()(Uint8 a) const {
-        return lanes::wrap(_mm256_mask_compress_epi32(raw(a), set_, raw(a)));
+        return lanes::wrap(_mm256_mask_compress_epi32(raw(a), static_cast<__mmask8>(set_), raw(a)));
     }
 #else
     SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(lanes_of(a <= b)); }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(lanes_of(equal(a, b))); }
+    SMEAR_INLINE static Chosen negative(Float8 a) { return Chosen(lanes_of(mask_from_bits(bits_of(a)))); }
     SMEAR_INLINE Uint8 operator()(Uint8 a) const { return permute(a, order_); }
 #endif
     SMEAR_INLINE Float8 operator()(Float8 a) const { return float_from_bits((*this)(bits_of(a))); }
-    SMEAR_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(unsigned{set_})); }
+    SMEAR_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(set_)); }
 
 private:
-    SMEAR_INLINE explicit Chosen(unsigned set) : set_(static_cast<std::uint8_t>(set)) {}
+    SMEAR_INLINE explicit Chosen(unsigned set) : set_(set) {}
 
-    std::uint8_t set_;
+    unsigned set_;
 #ifndef SMEAR_AVX512
     Uint8 order_ = packing_order(set_);
 #endif

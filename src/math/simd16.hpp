@@ -8,6 +8,20 @@ namespace smear {
 
 inline constexpr int wide_lane_count = 2 * lane_count;
 
+/// Sixteen numbers of lanes. Only the four bits from `shift` up count, so that a byte can hold two.
+struct Order16 {
+    const std::uint8_t* bytes;
+    unsigned shift;
+
+#ifdef __SSE4_1__
+    SMEAR_INLINE __m128i raw() const {
+        return _mm_srli_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)), static_cast<int>(shift)) &
+               _mm_set1_epi8(15);
+    }
+#endif
+    SMEAR_INLINE std::uint32_t operator[](std::uint32_t lane) const { return bytes[lane] >> shift & 15U; }
+};
+
 #ifdef SMEAR_AVX512
 
 struct alignas(64) Float16 {
@@ -42,16 +56,10 @@ SMEAR_INLINE unsigned places_of(std::uint32_t wanted, const void* numbers) {
     return _mm512_cmpeq_epi32_mask(_mm512_set1_epi32(static_cast<int>(wanted)), _mm512_loadu_si512(numbers));
 }
 
-/// Lane i of the result is the lane of `a` that the low four bits of `order[i]` name.
-SMEAR_INLINE Float8 permute(Float16 a, Uint8 order) {
-    return Float16(_mm512_maskz_permutexvar_ps(all_wide_lanes, _mm512_castsi256_si512(raw(order)), a.all)).half(0);
-}
-
-/// The same for sixteen `orders`, from their bit `shift` up.
-SMEAR_INLINE Float16 permute(Float16 a, const std::uint16_t* orders, unsigned shift) {
-    const __m512i whole = _mm512_maskz_cvtepu16_epi32(all_wide_lanes, raw(Uint8::load(orders)));
-    return Float16(
-        _mm512_maskz_permutexvar_ps(all_wide_lanes, _mm512_maskz_srli_epi32(all_wide_lanes, whole, shift), a.all));
+/// Lane i of the result is lane `order[i]` of `a`.
+SMEAR_INLINE Float16 permute(Float16 a, const Order16& order) {
+    const __m512i lanes = _mm512_maskz_cvtepu8_epi32(all_wide_lanes, order.raw());
+    return Float16(_mm512_maskz_permutexvar_ps(all_wide_lanes, lanes, a.all));
 }
 
 #else
@@ -91,36 +99,48 @@ SMEAR_INLINE unsigned places_of(std::uint32_t wanted, const void* numbers) {
 
 #ifdef SMEAR_AVX2
 
-SMEAR_INLINE Float8 permute(const Float16& a, Uint8 order) {
-    const auto from = [&](Float8 lanes) { return float_from_bits(permute(bits_of(lanes), order)); };
-    // This `select` reads only the top bit of a mask.
-    return select(mask_from_bits(order << 28), from(a.high), from(a.low));
-}
-
-SMEAR_INLINE Float16 permute(const Float16& a, const std::uint16_t* orders, unsigned shift) {
-    const auto half = [&](const void* eight) __attribute__((always_inline)) {
-        return permute(
-            a, lanes::wrap(_mm256_cvtepu16_epi32(_mm_loadu_si128(static_cast<const __m128i*>(eight)))) >> shift);
+/// A bit for each of sixteen triangles, whose corners are among sixteen points, if its box holds the origin.
+SMEAR_INLINE unsigned boxes_origin(const Float16& x, const Float16& y, const std::array<Order16, 3>& corners) {
+    // Packing saturates, so each byte keeps the sign of its float. One half gets those of x, and the other those of y.
+    const auto halves = [](const Float16& a) __attribute__((always_inline)) {
+        return _mm256_packs_epi32(raw(bits_of(a.low)), raw(bits_of(a.high)));
     };
-    return {half(orders), half(orders + lane_count)};
+    const __m256i signs = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(halves(x), halves(y)),
+                                                      _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    const auto corner = [&](const Order16& order) __attribute__((always_inline)) {
+        const __m256i both =
+            _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(order.bytes)));
+        return _mm256_shuffle_epi8(signs,
+                                   _mm256_srli_epi16(both, static_cast<int>(order.shift)) & _mm256_set1_epi8(15));
+    };
+    const __m256i a = corner(corners[0]), b = corner(corners[1]), c = corner(corners[2]);
+    const __m256i above = _mm256_cmpgt_epi8(_mm256_min_epi8(a, _mm256_min_epi8(b, c)), _mm256_setzero_si256());
+    const auto beside = static_cast<unsigned>(_mm256_movemask_epi8(above | (a & b & c)));
+    return ~(beside | beside >> wide_lane_count) & 0xFFFFU;
 }
 
 #else
 
-SMEAR_INLINE Float8 permute(const Float16& a, Uint8 order) {
+SMEAR_INLINE unsigned boxes_origin(const Float16& x, const Float16& y, const std::array<Order16, 3>& corners) {
+    const auto beside = [&](const Float16& axis) __attribute__((always_inline)) {
 #ifdef __SSE4_1__
-    return select(equal(order & 8U, 0U), float_from_bits(permute(bits_of(a.low), order)),
-                  float_from_bits(permute(bits_of(a.high), order)));
+        const auto packed = [](Float8 half) { return _mm_packs_epi32(__m128i(half.parts[0]), __m128i(half.parts[1])); };
+        const __m128i signs = _mm_packs_epi16(packed(axis.low), packed(axis.high));
+        const auto corner = [&](int k) { return _mm_shuffle_epi8(signs, corners[k].raw()); };
+        const __m128i a = corner(0), b = corner(1), c = corner(2);
+        const __m128i above = _mm_cmpgt_epi8(_mm_min_epi8(a, _mm_min_epi8(b, c)), _mm_setzero_si128());
+        return static_cast<unsigned>(_mm_movemask_epi8(above | (a & b & c)));
 #else
-    return float_from_bits(gather_words<sizeof(float)>(&a, order & (wide_lane_count - 1)));
+        const unsigned not_above = axis <= 0.0F, not_below = Float16(0.0F) <= axis;
+        unsigned set = 0;
+        for (std::uint32_t i = 0; i < wide_lane_count; ++i) {
+            const unsigned own = 1U << corners[0][i] | 1U << corners[1][i] | 1U << corners[2][i];
+            set |= ((own & not_above) == 0 || (own & not_below) == 0 ? 1U : 0U) << i;
+        }
+        return set;
 #endif
-}
-
-SMEAR_INLINE Float16 permute(const Float16& a, const std::uint16_t* orders, unsigned shift) {
-    const auto half = [&](int first) {
-        return permute(a, lane_by_lane<Uint8>([&](int i) { return std::uint32_t{orders[first + i]}; }) >> shift);
     };
-    return {half(0), half(lane_count)};
+    return ~(beside(x) | beside(y)) & 0xFFFFU;
 }
 
 #endif
@@ -129,13 +149,5 @@ SMEAR_INLINE Float16 permute(const Float16& a, const std::uint16_t* orders, unsi
 /// These comparisons give their lanes as bits already.
 SMEAR_INLINE unsigned lanes_of(unsigned set) { return set; }
 SMEAR_INLINE unsigned operator>=(const Float16& a, const Float16& b) { return b <= a; }
-
-/// The order that moves the first eight of the sixteen lanes in `set` to the front.
-SMEAR_INLINE Uint8 wide_packing_order(unsigned set) {
-    // In two steps, since it may be by all 64 bits.
-    const int half_shift = 4 * std::popcount(set & all_lanes);
-    const std::uint64_t later = lanes::packed_numbers[set >> lane_count] + 0x0808080808080808U;
-    return lanes_from_bytes(lanes::packed_numbers[set & all_lanes] | later << half_shift << half_shift);
-}
 
 }  // namespace smear

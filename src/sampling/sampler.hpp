@@ -27,15 +27,38 @@ SMEAR_INLINE Uint8 scramble_upward(Uint8 x, Uint8 seed) {
 /// The number in [0, 1) that has those binary digits.
 SMEAR_INLINE Float8 unit_from(Uint8 digits) { return to_float(digits >> 8) * 0x1p-24F; }
 
+/// The factors that turn a sample's reversed number into two coordinates of a lattice's point.
+struct Slopes {
+    std::uint32_t x, y;
+};
+
+/// The choices that make most of a picture's noise are the axes of one lattice, so that they are evenly spaced jointly.
+/// Time has a slope of 1. The others were searched bit by bit, for the least variance across random straight edges.
+/// With each pair, no two of N points are nearer than 0.7 / sqrt(N), for every power of two from 16 to 2^24.
+namespace slopes {
+inline constexpr Slopes pixel{58019, 1302325}, lens{1715, 2630763};
+/// A first hit's bounce and its point on a light, since no path depends on both.
+inline constexpr Slopes first_way{1791559, 1509201};
+inline constexpr Slopes first_choice{283461, 9872915};
+}  // namespace slopes
+
 /// The random numbers of eight samples. Each `decision` takes the points of a lattice that doubles with every power of
-/// two (Hickernell et al. 2000), with a shift of its own and in an order of its own (Burley 2020).
+/// two (Hickernell et al. 2000), with a shift of its own.
 class Sampler {
 public:
     /// `pixel_seed` differs from pixel to pixel; `reversed_index` is the sample's number with its bits reversed.
     SMEAR_INLINE Sampler(Uint8 pixel_seed, Uint8 reversed_index) : seed_(pixel_seed), reversed_index_(reversed_index) {}
 
+    /// Two axes of the lattice that the camera and the first hit share.
+    SMEAR_INLINE Vec2<Float8> joint_pair(Uint8 decision, Slopes slopes) const {
+        const Uint8 shift = seed_of(decision);
+        return {unit_from(reversed_index_ * slopes.x + shift),
+                unit_from(reversed_index_ * slopes.y + next_seed(shift))};
+    }
+
+    /// In an order of the decision's own (Burley 2020), and so unrelated to any other's.
     SMEAR_INLINE Vec2<Float8> pair(Uint8 decision) const {
-        const Uint8 seed = mix_bits(seed_ + decision * golden_ratio);
+        const Uint8 seed = seed_of(decision);
         const Uint8 along = scramble_upward(reversed_index_, seed), shift = next_seed(seed);
         return {unit_from(along + shift), unit_from(along * lattice_slope + next_seed(shift))};
     }
@@ -46,13 +69,13 @@ private:
     static constexpr std::uint32_t golden_ratio = 0x9E3779B9U;
     /// With this, no two of N points are nearer than 0.7 / sqrt(N), for every power of two up to 2^24.
     static constexpr std::uint32_t lattice_slope = 2115091;
+    SMEAR_INLINE Uint8 seed_of(Uint8 decision) const { return mix_bits(seed_ + decision * golden_ratio); }
     SMEAR_INLINE static Uint8 next_seed(Uint8 seed) { return (seed ^ (seed >> 15)) * 0x2C1B3C6DU + golden_ratio; }
 
     Uint8 seed_;
     Uint8 reversed_index_;
 };
 
-/// One of Sobol's points in five dimensions, so that position, time and lens are stratified together.
 struct CameraSample {
     Vec2<Float8> pixel;
     Float8 time;
@@ -60,6 +83,12 @@ struct CameraSample {
 };
 
 /// `index` is below 2^24.
-CameraSample camera_sample(Uint8 pixel_seed, Uint8 index);
+SMEAR_INLINE CameraSample camera_sample(Uint8 pixel_seed, Uint8 index) {
+    // From the top down, since those of a path count up from 0.
+    constexpr std::uint32_t last_decision = ~0U;
+    const Sampler sampler(pixel_seed, reverse_bits(index));
+    return {sampler.joint_pair(last_decision, slopes::pixel), sampler.joint_pair(last_decision - 1, {1, 1}).x,
+            sampler.joint_pair(last_decision - 2, slopes::lens)};
+}
 
 }  // namespace smear

@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "sampling/sampler.hpp"
 #include "sampling/spherical_rectangle.hpp"
 #include "sampling/warps.hpp"
@@ -12,25 +10,15 @@ namespace {
 
 Point8 random_point(Random& random) { return {random_lanes(random), random_lanes(random)}; }
 
-/// How many cells of a grid the first 64 points fall into.
-std::size_t filled_cells(int columns, int rows, const std::function<Point8(Uint8)>& point) {
-    std::set<std::pair<int, int>> cells;
-    for (std::uint32_t first = 0; first < 64; first += lane_count) {
-        const Point8 p = point(lane_numbers() + first);
-        for (int i = 0; i < lane_count; ++i)
-            cells.emplace(p.x[i] * static_cast<float>(columns), p.y[i] * static_cast<float>(rows));
-    }
-    return cells.size();
-}
-
-TEST(Sampler, SpacesEveryAlignedRunEvenlyAlongEachAxisAndInThePlane) {
+/// Checks that every aligned run of a pixel's points is evenly spaced along each axis, and in the plane.
+void expect_even_spacing(const std::function<Point8(Uint8 seed, Uint8 index)>& point) {
     Random random(3);
-    for (std::uint32_t count = lane_count; count <= 1024; count *= 2) {
+    for (std::uint32_t count = 16; count <= 1024; count *= 2) {
         for (std::uint32_t seed = 0; seed < 4; ++seed) {
             std::vector<Vec2f> points;
             for (const std::uint32_t first = count * random.below(1000); points.size() < count;) {
-                const Uint8 index = lane_numbers() + (first + static_cast<std::uint32_t>(points.size()));
-                const Point8 p = Sampler(mix_bits(seed), reverse_bits(index)).pair(seed);
+                const Point8 p =
+                    point(mix_bits(seed), lane_numbers() + (first + static_cast<std::uint32_t>(points.size())));
                 for (int i = 0; i < lane_count; ++i) points.push_back({p.x[i], p.y[i]});
             }
             double least_x = 1, least_y = 1, least = 1;
@@ -50,17 +38,38 @@ TEST(Sampler, SpacesEveryAlignedRunEvenlyAlongEachAxisAndInThePlane) {
     }
 }
 
-TEST(CameraSample, PutsOnePointInEveryCellOfEveryGrid) {
-    for (std::uint32_t seed = 0; seed < 20; ++seed) {
-        for (int columns = 1; columns <= 64; columns *= 2) {
-            EXPECT_EQ(filled_cells(columns, 64 / columns, [&](Uint8 i) { return camera_sample(seed, i).pixel; }), 64U);
+TEST(Sampler, SpacesEveryAlignedRunEvenlyAlongEachAxisAndInThePlane) {
+    expect_even_spacing([](Uint8 seed, Uint8 i) { return Sampler(seed, reverse_bits(i)).pair(seed); });
+    for (const Slopes of : {slopes::first_way, slopes::first_choice})
+        expect_even_spacing([=](Uint8 seed, Uint8 i) { return Sampler(seed, reverse_bits(i)).joint_pair(seed, of); });
+    expect_even_spacing([](Uint8 seed, Uint8 i) { return camera_sample(seed, i).pixel; });
+    expect_even_spacing([](Uint8 seed, Uint8 i) { return camera_sample(seed, i).lens; });
+}
+
+TEST(Sampler, MeasuresWhatAnEdgeCutsOffInAllItsJointAxesBetterThanChanceDoes) {
+    // A plane through the centre of the unit cube cuts off half of it, with a variance of 1 / 4N by chance.
+    Random random(4);
+    for (std::uint32_t count = 16; count <= 4096; count *= 4) {
+        constexpr int planes = 300;
+        double variance = 0;
+        for (std::uint32_t seed = 0; seed < planes; ++seed) {
+            std::array<float, 9> normal;
+            std::ranges::generate(normal, [&] { return static_cast<float>(std::pow(random.between(-1, 1), 3)); });
+            int above = 0;
+            for (std::uint32_t first = 0; first < count; first += lane_count) {
+                const Uint8 index = lane_numbers() + first;
+                const Sampler sampler(mix_bits(seed), reverse_bits(index));
+                const auto [pixel, time, lens] = camera_sample(mix_bits(seed), index);
+                const Point8 way = sampler.joint_pair(0U, slopes::first_way),
+                             choice = sampler.joint_pair(1U, slopes::first_choice);
+                const std::array point{pixel.x, pixel.y, time, lens.x, lens.y, way.x, way.y, choice.x, choice.y};
+                Float8 height = 0.0F;
+                for (std::size_t k = 0; k < point.size(); ++k) height = mul_add(point[k] - 0.5F, normal[k], height);
+                above += std::popcount(lanes_of(height > 0.0F));
+            }
+            variance += square(static_cast<double>(above) / count - 0.5) / planes;
         }
-        const auto time_and = [&](auto other) {
-            return [=](Uint8 i) { return Point8{camera_sample(seed, i).time, other(camera_sample(seed, i))}; };
-        };
-        EXPECT_EQ(filled_cells(64, 1, time_and([](const CameraSample& s) { return s.pixel.x; })), 64U);
-        EXPECT_EQ(filled_cells(8, 4, time_and([](const CameraSample& s) { return s.pixel.x; })), 32U);
-        EXPECT_EQ(filled_cells(4, 4, time_and([](const CameraSample& s) { return s.lens.y; })), 16U);
+        EXPECT_LT(variance, 0.5 / (4 * count)) << count;
     }
 }
 
@@ -90,9 +99,15 @@ TEST(Sampler, DecisionsOfOneSampleAreIndependentAcrossPixels) {
         EXPECT_LT(
             unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(1U).x; }, product),
             chi_square_limit);
+        const auto way = [&](Uint8 p, std::uint32_t decision) {
+            return sampler(p).joint_pair(decision, slopes::first_way);
+        };
+        EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return way(p, 0).x * way(p, 0).y; }, product),
+                  chi_square_limit);
+        EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return way(p, 0).x * way(p, 1).x; }, product),
+                  chi_square_limit);
         EXPECT_LT(unit_chi_square(
-                      [&](Random&, Uint8 p) { return sampler(p).pair(0U).x * camera_sample(mix_bits(p), index).time; },
-                      product),
+                      [&](Random&, Uint8 p) { return way(p, 0).x * camera_sample(mix_bits(p), index).time; }, product),
                   chi_square_limit);
     }
 }
