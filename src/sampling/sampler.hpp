@@ -34,12 +34,13 @@ struct Slopes {
 
 /// The choices that make most of a picture's noise are the axes of one lattice, so that they are evenly spaced jointly.
 /// Time has a slope of 1. The others were searched bit by bit, for the least variance across random straight edges.
-/// With each pair, no two of N points are nearer than 0.7 / sqrt(N), for every power of two from 16 to 2^24.
+/// With each pair, no two of N points are nearer than 0.7 / sqrt(N) for N = 8, 16 ... 4096, or 0.6 / sqrt(N) up to
+/// 2^24.
 namespace slopes {
-inline constexpr Slopes pixel{58019, 1302325}, lens{1715, 2630763};
+inline constexpr Slopes pixel{713, 54549}, lens{15029, 1099409};
 /// A first hit's bounce and its point on a light, since no path depends on both.
-inline constexpr Slopes first_way{1791559, 1509201};
-inline constexpr Slopes first_choice{283461, 9872915};
+inline constexpr Slopes first_way{20377, 468701};
+inline constexpr Slopes first_choice{42921, 497781};
 }  // namespace slopes
 
 /// The random numbers of eight samples. Each `decision` takes the points of a lattice that doubles with every power of

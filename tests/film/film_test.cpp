@@ -61,16 +61,22 @@ TEST(Adaptive, MeetsItsThresholdWithLessErrorThanAsManyEvenSamples) {
             sum += square(values_of(image)[i] - values_of(reference)[i]) / (square(values_of(reference)[i]) + 0.01);
         return sqrt(sum / static_cast<double>(image.pixel_count()));
     };
-    scene.settings.seed = 1;
-    scene.settings.noise_threshold = 0.03;
-    const Image adaptive = render_scene(scene);
-    for (const float samples : values_of(adaptive, "samples"))
-        ASSERT_TRUE(std::has_single_bit(static_cast<unsigned>(samples)));
-    EXPECT_LT(error_of(adaptive), scene.settings.noise_threshold);
-    EXPECT_NEAR(mean_of(adaptive) / mean_of(reference), 1, 0.005);
-    scene.settings.noise_threshold = 0;
-    scene.settings.max_samples = static_cast<int>(mean_of(adaptive, "samples"));
-    EXPECT_LT(error_of(adaptive), 0.7 * error_of(render_scene(scene)));
+    // Now and then a block's first samples all miss a sliver of the lamp, so the gain is that of the median seed.
+    std::vector<double> shares;
+    for (scene.settings.seed = 1; scene.settings.seed <= 7; ++scene.settings.seed) {
+        scene.settings.noise_threshold = 0.03;
+        scene.settings.max_samples = 4096;
+        const Image adaptive = render_scene(scene);
+        for (const float samples : values_of(adaptive, "samples"))
+            ASSERT_TRUE(std::has_single_bit(static_cast<unsigned>(samples)));
+        EXPECT_LT(error_of(adaptive), scene.settings.noise_threshold);
+        EXPECT_NEAR(mean_of(adaptive) / mean_of(reference), 1, 0.005);
+        scene.settings.noise_threshold = 0;
+        scene.settings.max_samples = static_cast<int>(mean_of(adaptive, "samples"));
+        shares.push_back(error_of(adaptive) / error_of(render_scene(scene)));
+    }
+    std::ranges::sort(shares);
+    EXPECT_LT(shares[shares.size() / 2], 0.7);
 }
 
 TEST(Pixels, UnderATimeLimitAreThoseOfTheSamplesTaken) {

@@ -13,7 +13,7 @@ Point8 random_point(Random& random) { return {random_lanes(random), random_lanes
 /// Checks that every aligned run of a pixel's points is evenly spaced along each axis, and in the plane.
 void expect_even_spacing(const std::function<Point8(Uint8 seed, Uint8 index)>& point) {
     Random random(3);
-    for (std::uint32_t count = 16; count <= 1024; count *= 2) {
+    for (std::uint32_t count = lane_count; count <= 1024; count *= 2) {
         for (std::uint32_t seed = 0; seed < 4; ++seed) {
             std::vector<Vec2f> points;
             for (const std::uint32_t first = count * random.below(1000); points.size() < count;) {
