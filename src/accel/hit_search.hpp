@@ -89,9 +89,8 @@ inline bool is_cut_away(const Cutouts& cutouts, const Hit& hit) {
 /// `a` if `first`, else `b`. Compilers turn a plain conditional store back into a branch.
 template <class T>
 SMEAR_INLINE T without_branch(bool first, T a, T b) {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    const Bits x = std::bit_cast<Bits>(a), y = std::bit_cast<Bits>(b);
-    return std::bit_cast<T>(static_cast<Bits>(y ^ ((x ^ y) & (Bits{0} - Bits{first}))));
+    const auto x = std::bit_cast<std::uintptr_t>(a), y = std::bit_cast<std::uintptr_t>(b);
+    return std::bit_cast<T>(y ^ ((x ^ y) & -std::uintptr_t{first}));
 }
 
 /// Makes `offered` the ray's hit, if `found`. A blocked shadow ray gets a negative length, and so meets nothing more.
