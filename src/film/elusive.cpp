@@ -115,7 +115,8 @@ private:
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
             const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
-            if (sky.has_map()) note(sky.sample_map(u, {}, 0.0F));
+            if (sky.has_map()) note(sky.sample_map(SkyPart::dome, u, {}, 0.0F));
+            if (sky.has_sun_in_map()) note(sky.sample_map(SkyPart::sun, u, {}, 0.0F));
             if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
         }
     }

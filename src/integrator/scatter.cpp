@@ -81,7 +81,8 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
     Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
-    const Mask8 glossy = wave.depth <= deepest_resampling ? bsdf.is_glossy() : Mask8{};
+    const Mask8 glossy =
+        wave.depth <= deepest_resampling && wave.frame.lights().are_patchy() ? bsdf.is_glossy() : Mask8{};
     const auto [side, pick] =
         any(bsdf.transmits() | glossy) ? sampler.pair(decision_number(Decision::lobe, wave.depth)) : Point8{0.0F, 0.0F};
 

@@ -28,7 +28,8 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
     shadows.rays.side_by_side = wave.paths.rays.side_by_side;
     wave.counts.shadow += shadows.rays.size = light.size;
     const bool catches = wave.depth == 0 && wave.catches_shadows();
-    bool lacks_texels = wave.frame.lights().sources()[source] == LightSource::sky_map;
+    const LightSource kind = wave.frame.lights().sources()[source];
+    bool lacks_texels = kind == LightSource::sky_map || kind == LightSource::sun_in_map;
     if (catches && std::exchange(lacks_texels, false)) read_sky_map(wave.frame.sky(), shadows);
     if (catches) count_open_light(wave, light);
     const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, wave.settings, shadows, starts);

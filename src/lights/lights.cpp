@@ -32,7 +32,9 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const Mat
 
     if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
     if (sky.has_map()) sources_.push_back(LightSource::sky_map);
+    if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
+    are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().is_patchy());
     Box3f everything = world.moving_bounds();
     everything.grow(world.still_bounds());
     everything.grow(also_lit);
@@ -82,8 +84,9 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
 
 LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
     if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
+    const SkyPart part = source == LightSource::sun_in_map ? SkyPart::sun : SkyPart::dome;
     const SkyLight sky =
-        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(u, at.normal, at.time);
+        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
     return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf, {}, sky.left_out};
 }
 

@@ -28,8 +28,8 @@ struct LightSample {
 
 /// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
 /// way.
-enum class LightSource { lamps, sky_map, sun };
-inline constexpr std::size_t light_source_count = 3;
+enum class LightSource { lamps, sky_map, sun_in_map, sun };
+inline constexpr std::size_t light_source_count = 4;
 
 /// Changes the unit direction and the distance of a point from `origin` to those from `point`, where the two differ.
 SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
@@ -48,6 +48,8 @@ public:
 
     /// Those that shine at any time of the shutter.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
+    /// Whether samples of one source can differ enough in worth to repay choosing among several.
+    [[nodiscard]] bool are_patchy() const { return are_patchy_; }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 
@@ -86,6 +88,7 @@ private:
     Tree crossable_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
+    bool are_patchy_ = false;
     /// Farther than anything in the scene is from anything else.
     float beyond_ = 0;
 };

@@ -32,9 +32,9 @@ SkyLight Sky::dome_toward(const Vec3x8& direction, const SkyPlace& place, const 
     return {direction, map_->radiance(place) * dome.factor, map_->pdf(place, normal, dome.turn)};
 }
 
-SkyLight Sky::sample_map(Point8 u, const Vec3x8& normal, Float8 time) const {
+SkyLight Sky::sample_map(SkyPart part, Point8 u, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
-    SkyLight light = map_->sample(u, normal, dome.turn);
+    SkyLight light = map_->sample(part, u, normal, dome.turn);
     light.radiance = dome.factor;
     return light;
 }

@@ -15,6 +15,7 @@ public:
 
     /// A plain dome is never sampled: finding it by chance is the better way.
     [[nodiscard]] bool has_map() const { return map_ != nullptr; }
+    [[nodiscard]] bool has_sun_in_map() const { return map_ != nullptr && map_->shows_sun(); }
     [[nodiscard]] bool has_sun() const { return has_sun_; }
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
@@ -24,7 +25,7 @@ public:
     [[nodiscard]] SkyPlace find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) const;
     [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal,
                                        Float8 time) const;
-    [[nodiscard]] SkyLight sample_map(Point8 u, const Vec3x8& normal, Float8 time) const;
+    [[nodiscard]] SkyLight sample_map(SkyPart part, Point8 u, const Vec3x8& normal, Float8 time) const;
     [[nodiscard]] const SkyMap& map() const { return *map_; }
     SMEAR_INLINE SkyTurn turn_at(Float8 time) const { return dome_at(time).turn; }
     SMEAR_INLINE SunDisc sun_at(Float8 time) const { return sun_row_.varies() ? posed_sun(time) : still_sun_; }

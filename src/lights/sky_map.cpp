@@ -12,8 +12,9 @@ namespace {
 constexpr std::uint32_t tile_bits = 10, slot_bits = 11, most_tiles = 1U << tile_bits, slot_count = 1U << slot_bits;
 static_assert(tile_bits + 2 * slot_bits <= 32, "a slot is one word");
 /// Normals are rounded to a grid on an unfolded octahedron, which has the six axes among its points. One more table
-/// serves surfaces that take light from all sides.
-constexpr std::uint32_t normal_steps = 8, all_sides = square(normal_steps + 1), table_count = all_sides + 1;
+/// serves surfaces that take light from all sides, and the last holds the sun for all surfaces.
+constexpr std::uint32_t normal_steps = 8, all_sides = square(normal_steps + 1), sun_table = all_sides + 1,
+                        table_count = sun_table + 1;
 /// How far below the horizon of its table's normal a surface may still take light, as a sine.
 constexpr float horizon_margin = 0.5F;
 /// The mean radiance is left to bounces, but for this share of a tile's own.
@@ -52,6 +53,16 @@ SMEAR_INLINE Number stored_at(Number table, Number slot) {
 
 SMEAR_INLINE Float8 slot_at(Float8 u) { return min(max(u, 0.0F), below_one) * static_cast<float>(slot_count); }
 
+/// The dome's mean square radiance, over the square of the whole map's mean. It is 2 for an even sky over black ground.
+double contrast_of_dome(const SkyTiles& sky) {
+    double power = 0, squares = 0;
+    for (const SkyTiles::Tile& tile : sky.tiles) {
+        power += tile.solid_angle * tile.mean;
+        squares += tile.of_sun ? 0 : tile.solid_angle * square(tile.root_mean_square);
+    }
+    return power > 0 ? 4 * pi * squares / square(power) : 0;
+}
+
 }  // namespace
 
 SkyMap::SkyMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help) : bitmap_(std::move(bitmap)) {
@@ -64,7 +75,11 @@ SkyMap::SkyMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help) : bitmap
     }
     slots_.resize(std::size_t{table_count} * slot_count);
     slot_counts_.resize(table_count * most_tiles + 1);
-    tbb::parallel_for(0U, table_count, [&](std::uint32_t table) { fill_table(table, sky, bounces_help); });
+    shows_sun_ = std::ranges::any_of(sky.tiles, &SkyTiles::Tile::of_sun);
+    constexpr double least_patchy_contrast = 3;
+    is_patchy_ = contrast_of_dome(sky) > least_patchy_contrast;
+    if (shows_sun_) fill_table(sun_table, sky, bounces_help);
+    tbb::parallel_for(0U, sun_table, [&](std::uint32_t table) { fill_table(table, sky, bounces_help); });
 }
 
 void SkyMap::fill_table(std::uint32_t table, const SkyTiles& sky, bool bounces_help) {
@@ -72,11 +87,12 @@ void SkyMap::fill_table(std::uint32_t table, const SkyTiles& sky, bool bounces_h
     std::vector<double> weights;
     double light = 0, extent = 0;
     for (const SkyTiles::Tile& tile : sky.tiles) {
-        weights.push_back(tile.solid_angle * (table == all_sides ? 1 : facing_share(normal, tile)));
+        const bool belongs = tile.of_sun == (table == sun_table);
+        weights.push_back(belongs ? tile.solid_angle * (table >= all_sides ? 1 : facing_share(normal, tile)) : 0);
         light += weights.back() * tile.mean;
         extent += weights.back();
     }
-    const double even = bounces_help ? light / extent : 0;
+    const double even = bounces_help && table != sun_table ? light / extent : 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const double radiance = light > 0 ? sky.tiles[i].root_mean_square : 1;
         weights[i] *= max(radiance - even, least_kept * radiance);
@@ -101,7 +117,9 @@ void SkyMap::fill_table(std::uint32_t table, const SkyTiles& sky, bool bounces_h
         sum += still_wanted(tile);
         given += least_slots(tile);
         const std::uint32_t count = static_cast<std::uint32_t>(given + std::round(sum / rest * shared)) - first;
-        slot_counts_[table * most_tiles + tile] = static_cast<std::uint16_t>(count);
+        const bool is_apart = sky.tiles[tile].of_sun && table != sun_table;
+        slot_counts_[table * most_tiles + tile] =
+            is_apart ? slot_counts_[sun_table * most_tiles + tile] : static_cast<std::uint16_t>(count);
         for (std::uint32_t k = 0; k < count; ++k)
             slots_[stored_at(table, first++)] = tile | k << tile_bits | (count - 1) << (tile_bits + slot_bits);
     }
@@ -134,9 +152,10 @@ Float8 SkyMap::pdf(const SkyPlace& place, const Vec3x8& normal, const SkyTurn& t
     return density(to_float(slots), gather(&tiles_[0][2], tile << 2), place.sine);
 }
 
-SkyLight SkyMap::sample(Point8 u, const Vec3x8& normal, const SkyTurn& turn) const {
+SkyLight SkyMap::sample(SkyPart part, Point8 u, const Vec3x8& normal, const SkyTurn& turn) const {
+    const Uint8 table = part == SkyPart::sun ? sun_table : table_for(normal, turn);
     const Float8 slot = slot_at(u.x);
-    const Uint8 entry = gather_words<4>(slots_.data(), stored_at(table_for(normal, turn), to_whole(slot)));
+    const Uint8 entry = gather_words<4>(slots_.data(), stored_at(table, to_whole(slot)));
     const auto [left, top, side, brightness] = gather_fours(tiles_[0].data(), (entry & (most_tiles - 1)) << 2);
     const Float8 among = to_float(entry >> tile_bits & (slot_count - 1)) + (slot - floor(slot)),
                  slots = to_float(entry >> (tile_bits + slot_bits)) + 1.0F;

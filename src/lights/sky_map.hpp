@@ -28,6 +28,9 @@ struct SkyPlace {
     Float8 sine;
 };
 
+/// A map that shows a sun is sampled in two parts, which share no direction. Any other is all dome.
+enum class SkyPart { dome, sun };
+
 /// An environment's map, ready to be sampled by the light that it gives a surface.
 ///
 /// The map is cut into tiles. For each of a few dozen ways that a surface can face, a table has slots that name tiles,
@@ -37,15 +40,19 @@ public:
     /// If `bounces_help`, it leaves the even part of the sky to them (MIS compensation, Karlík et al. 2019).
     explicit SkyMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help = true);
 
+    [[nodiscard]] bool shows_sun() const { return shows_sun_; }
+    /// Whether the dome has parts that are far brighter than the rest, and that count beside the sun.
+    [[nodiscard]] bool is_patchy() const { return is_patchy_; }
+
     /// It starts to fetch the texels of the `wanted` lanes, which the first two below read.
     [[nodiscard]] SkyPlace find(const Vec3x8& direction, const SkyTurn& turn, Mask8 wanted) const;
     [[nodiscard]] Rgb8 radiance(const SkyPlace& place) const;
-    /// `normal` is the side that takes light, or zero if both do.
+    /// That of the part that holds the place. `normal` is the side that takes light, or zero if both do.
     [[nodiscard]] Float8 pdf(const SkyPlace& place, const Vec3x8& normal, const SkyTurn& turn) const;
     /// Its radiance is 1, and is still to be multiplied by that of the map.
-    [[nodiscard]] SkyLight sample(Point8 u, const Vec3x8& normal, const SkyTurn& turn) const;
+    [[nodiscard]] SkyLight sample(SkyPart part, Point8 u, const Vec3x8& normal, const SkyTurn& turn) const;
 
-    /// Starts to fetch what `sample` reads for that `u.x`, or for any whole quarters from it.
+    /// Starts to fetch what a sample of the dome reads for that `u.x`, or for any whole quarters from it.
     void prefetch_sample(Float8 u, const Vec3x8& normal, const SkyTurn& turn) const;
 
 private:
@@ -58,6 +65,8 @@ private:
     std::shared_ptr<const Bitmap> bitmap_;
     /// Of the grid that tiles are measured on.
     int grid_height_ = 0;
+    bool shows_sun_ = false;
+    bool is_patchy_ = false;
     std::vector<Tile> tiles_;
     /// By table: each slot's tile, its place among that tile's slots, and their number less one.
     std::vector<std::uint32_t> slots_;

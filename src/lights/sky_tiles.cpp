@@ -143,6 +143,20 @@ std::uint32_t hilbert_place(int x, int y, int height) {
     return place;
 }
 
+void mark_sun(std::vector<SkyTiles::Tile>& tiles) {
+    constexpr double widest_radius = radians(2.5), least_share = 0.125;
+    const Vec3f middle = std::ranges::max_element(tiles, {}, &SkyTiles::Tile::mean)->direction;
+    const auto is_near = [&](const SkyTiles::Tile& tile) {
+        return length(tile.direction - middle) + tile.radius < widest_radius;
+    };
+    double near = 0, all = 0;
+    for (const SkyTiles::Tile& tile : tiles) {
+        all += tile.mean * tile.solid_angle;
+        near += is_near(tile) ? tile.mean * tile.solid_angle : 0;
+    }
+    for (SkyTiles::Tile& tile : tiles) tile.of_sun = near > least_share * all && is_near(tile);
+}
+
 }  // namespace
 
 SkyTiles::SkyTiles(const Bitmap& bitmap, std::size_t tile_limit)
@@ -178,6 +192,7 @@ SkyTiles::SkyTiles(const Bitmap& bitmap, std::size_t tile_limit)
                          sqrt(sum_of_squares / area)});
     }
     std::ranges::sort(tiles, {}, [this](const Tile& tile) { return hilbert_place(tile.x, tile.y, height); });
+    mark_sun(tiles);
 }
 
 }  // namespace smear

@@ -20,6 +20,8 @@ struct SkyTiles {
         /// Of its radiance.
         double mean = 0;
         double root_mean_square = 0;
+        /// Whether it is part of a spot that is only a few degrees wide, and yet gives much of all the light.
+        bool of_sun = false;
     };
 
     /// Of the grid of cells, which is twice as wide. It is a power of two, and cells are smaller than most maps'

@@ -9,13 +9,15 @@ namespace smear {
 namespace {
 
 /// A narrow view straight down on the plane z = 0, which is a card of material "m".
-double card_radiance(const std::string& material, const std::string& more, const std::string& nodes = "",
-                     const std::string& settings = "") {
-    return mean_of(render_text(fmt::format(
+std::string card_scene(const std::string& material, const std::string& more, const std::string& nodes = "",
+                       const std::string& settings = "") {
+    return fmt::format(
         R"({{"camera": {{"look_from": [0, 0, 0.5], "look_at": [0, 0, 0], "vfov": 0.1}}, {}, {} "materials": {{"m": {}}},
         "graph": [{{{}, "material": "m", "transform": {{"scale": 100}}}}{}]}})",
-        render_block(4, 4096, settings), more, material, unit_card, nodes)));
+        render_block(4, 4096, settings), more, material, unit_card, nodes);
 }
+
+double card_radiance(const auto&... parts) { return mean_of(render_text(card_scene(parts...))); }
 
 const std::string white_sky = R"("environment": {"color": 1},)";
 const std::string scattering_once = R"("energy_compensation": false)";
@@ -106,6 +108,34 @@ TEST(Light, OfAOneTexelSunIsThatOfItsTexel) {
                               fmt::format(R"("environment": {{"file": "{}"}},)", (folder / "sky.exr").string())) /
                     (irradiance / pi),
                 1, 0.01);
+}
+
+TEST(Light, OfAMapWithASunIsTheSumOverItsTexels) {
+    const TempFolder folder;
+    constexpr int width = 512, height = 256;
+    // A second bright spot makes the dome patchy, so that glossy surfaces choose among its samples.
+    for (const float second_spot : {0.0F, 4000.0F}) {
+        Image sky{width, height, {{"Y", {}}}};
+        double irradiance = 0;
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x) {
+                const double descent = (y + 0.5) / height * pi, heading = ((x + 0.5) / width - 0.5) * 2 * pi;
+                const float spots = y / 2 != 50 ? 0 : (x / 2 == 10 ? 2e4F : 0) + (x / 2 == 240 ? second_spot : 0);
+                const float radiance = sky.channels[0].values.emplace_back(spots + static_cast<float>(descent / pi));
+                irradiance += radiance * square(pi / height * std::sin(descent)) * max(-std::cos(heading), 0.0);
+            }
+        }
+        write_image(folder / "sky.exr", sky);
+        const std::string environment =
+            fmt::format(R"("environment": {{"file": "{}"}},)", (folder / "sky.exr").string());
+        EXPECT_NEAR(card_radiance(R"({"albedo": 1})", environment) / (irradiance / pi), 1, 0.005) << second_spot;
+
+        Scene metal =
+            load_scene_text(card_scene(R"({"type": "metal", "albedo": 1, "roughness": 0.5})", environment)).whole;
+        const double both_ways = mean_of(render_scene(metal));
+        metal.settings.light_strategy = LightStrategy::lights_only;
+        EXPECT_NEAR(mean_of(render_scene(metal)) / both_ways, 1, 0.005) << second_spot;
+    }
 }
 
 TEST(Light, PassesPartlyOpaqueSurfacesEvenWhereTheyCoincide) {

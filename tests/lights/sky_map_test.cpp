@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "lights/sky_tiles.hpp"
 #include "support/chi_square.hpp"
 
@@ -28,7 +30,7 @@ TEST(SkyMap, PassesChiSquareForAnyNormalSizeAndTurn) {
             const Vec3x8 normal = spread(width == 16 && bounces_help ? Vec3f{} : random.direction().as<float>());
             const SkyTurn turn = SkyTurn::of(random.unit());
             const auto sample = [&](Random& r) {
-                return map.sample({random_lanes(r), random_lanes(r)}, normal, turn).direction;
+                return map.sample(SkyPart::dome, {random_lanes(r), random_lanes(r)}, normal, turn).direction;
             };
             EXPECT_LT(direction_chi_square(sample, [&](const Vec3x8& d) { return toward(map, d, normal, turn).pdf; }),
                       chi_square_limit)
@@ -56,13 +58,64 @@ TEST(SkyMap, FollowsASunThatLiesInOneTexel) {
         constexpr int count = 4000;
         double sum = 0, squares = 0;
         for (int i = 0; i < count; ++i) {
-            const SkyLight light = map.sample({random.unit(), random.unit()}, {}, {});
+            const SkyLight light = map.sample(SkyPart::sun, {random.unit(), random.unit()}, {}, {});
             const double estimate = toward(map, light.direction, {}, {}).radiance.x[0] / light.pdf[0];
             sum += estimate;
             squares += square(estimate);
         }
         // With tiles no smaller than texels, this variance is about 0.5.
         EXPECT_LT(squares * count / square(sum) - 1, 0.1) << width;
+    }
+}
+
+/// An even sky with spots of 2x2 texels, which give those `shares` of all its light.
+std::shared_ptr<const Bitmap> sky_with_spots(const std::vector<double>& shares) {
+    constexpr int width = 512, height = 256;
+    std::vector<float> texels(std::size_t{width} * height, 1);
+    const double even_share = 1 - std::accumulate(shares.begin(), shares.end(), 0.0);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        for (const int texel : {-width - 1, -width, -1, 0}) {
+            texels[width * height / 2 + 100 * (i + 1) + texel] +=
+                static_cast<float>(shares[i] / even_share * pi / square(pi / height));
+        }
+    }
+    return std::make_shared<const Bitmap>(Bitmap{width, height, 1, texels});
+}
+
+TEST(SkyMap, TellsASunFromASpeckAndAPatchyDomeFromAnEvenOne) {
+    const auto kind = [](const std::vector<double>& shares) {
+        const SkyMap map(sky_with_spots(shares));
+        return std::pair(map.shows_sun(), map.is_patchy());
+    };
+    EXPECT_EQ(kind({}), std::pair(false, false));
+    EXPECT_EQ(kind({0.05}), std::pair(false, true));
+    EXPECT_EQ(kind({0.5}), std::pair(true, false));
+    EXPECT_EQ(kind({0.1, 0.5}), std::pair(true, true));
+}
+
+TEST(SkyMap, GivesEachDirectionToOnePartWithTheDensityThatABounceFinds) {
+    Random random(15);
+    for (const bool bounces_help : {false, true}) {
+        const SkyMap map(sky_with_spots({0.2, 0.5}), bounces_help);
+        const double half_of_power = 0.5 / 0.3 * 4 * pi;
+        for (const SkyPart part : {SkyPart::sun, SkyPart::dome}) {
+            constexpr int count = 20'000;
+            int agreeing = 0;
+            double sum = 0;
+            for (int i = 0; i < count; ++i) {
+                const SkyTurn turn = SkyTurn::of(random.unit());
+                const Point8 u{(static_cast<float>(i) + random.unit()) / count, random.unit()};
+                const SkyLight light = map.sample(part, u, {}, turn);
+                sum += toward(map, light.direction, {}, turn).radiance.x[0] / light.pdf[0] / count;
+                const Vec3x8 normal = spread(random.direction().as<float>());
+                const SkyLight faced = map.sample(part, u, normal, turn);
+                agreeing += abs(toward(map, faced.direction, normal, turn).pdf[0] / faced.pdf[0] - 1) < 0.01F ? 1 : 0;
+            }
+            // A few round into the next tile.
+            EXPECT_GT(agreeing, 0.995 * count);
+            // With their help, faint tiles are left to bounces.
+            EXPECT_TRUE(bounces_help || abs(sum / half_of_power - 1) < 0.01) << sum / half_of_power;
+        }
     }
 }
 
