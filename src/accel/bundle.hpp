@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "accel/world.hpp"
 
 namespace smear {
@@ -16,9 +14,8 @@ SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
 }
 
 /// Walks the rays from `first` on, up to `bundle_size` of them, through the trees as one, and improves on their
-/// hits. Returns those that came near a deforming mesh, and must still walk the moving tree alone. Does nothing and
-/// returns nothing if they part too widely for a bundle to pay. Not for `Query::next`.
+/// hits. Does nothing and returns false if they part too widely for a bundle to pay. Not for `Query::next`.
 template <Query query>
-std::optional<RayBits> trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits);
+bool trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits);
 
 }  // namespace smear

@@ -35,8 +35,13 @@ public:
     struct Slice {
         TimeSlice pose;
         SweptTree tree;
-        /// Turns the time since its first into a share of the slice.
         float share_per_time = 0;
+
+        /// How far a time is through the slice.
+        template <class Float>
+        SMEAR_INLINE Float share_at(const Float& time) const {
+            return (time - Float(pose.first)) * Float(share_per_time);
+        }
     };
 
     DeformingShape() = default;

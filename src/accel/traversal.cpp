@@ -1,7 +1,5 @@
 #include "accel/traversal.hpp"
 
-#include <optional>
-
 #include "accel/bundle.hpp"
 #include "accel/candidates.hpp"
 
@@ -67,13 +65,13 @@ private:
                                           world_.moving_bounds()};
         RayBatch& waiting = scratch_.waiting;
         waiting.size = 0;
-        std::optional<RayBits> unfinished;
+        bool is_bundled = false;
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             if constexpr (query != Query::next) {
                 if (first % bundle_size == 0 && rays_.side_by_side)
-                    unfinished = trace_bundle<query>(world_, rays_, first, hits_);
+                    is_bundled = trace_bundle<query>(world_, rays_, first, hits_);
             }
-            if (unfinished && (*unfinished >> first % bundle_size & all_lanes) == 0) continue;
+            if (is_bundled) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
             const Slabs8 slabs(origin, direction);
             Uint8 levels = 0U;
@@ -81,9 +79,6 @@ private:
                 if (!bounds[level].empty())
                     levels = levels | (bits_of(slabs.meets(bounds[level], hits_.distance.load(first))) & 1U << level);
             }
-            if (unfinished)
-                levels = levels & bits_of(lanes_in(*unfinished, first % bundle_size / lane_count)) &
-                         1U << static_cast<unsigned>(Level::moving);
             Mask8 waits = first_lanes(rays_.size - first) & is_traceable(origin, direction) & ~equal(levels, 0U);
             if constexpr (query == Query::any) waits = waits & equal(hits_.instance.load(first), no_index);
             const Packing pack(waits, waiting.size);

@@ -175,7 +175,7 @@ struct alignas(64) Walker {
         const DeformingShape::Slice& slice = entered.slice_at(time);
         shape = &entered;
         skin_blocks = entered.tree().memory();
-        slice_share = (time - slice.pose.first) * slice.share_per_time;
+        slice_share = slice.share_at(time);
         in_mesh = in_world;
         in_mesh.instance = entered.instance();
         in_mesh.skipped_primitive = from_instance == entered.instance() ? from_primitive : no_index;

@@ -102,7 +102,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     UintColumn &places = paths.seed, &numbers = paths.reversed_index;
     RayBatch& rays = paths.rays;
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
-    const bool time_matters = frame.world().slices().size() > 1;
+    const bool time_matters = frame.world().slices().size() > 1 || !frame.world().deforming().empty();
     rays.size = 0;
     paths.are_sights = false;
     for (const PixelSamples& pixel : pixels) {

@@ -26,7 +26,7 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
     Node now = node.at_start;
     for (int child = 0; child < node_width; ++child) {
         for (int plane = 0; plane < 6; ++plane)
-            now.planes[plane][child] += node.shifts[plane][child] * ((time - slice.pose.first) * slice.share_per_time);
+            now.planes[plane][child] += node.shifts[plane][child] * slice.share_at(time);
         const Box3f box = now.box(child);
         escaped += escaped_vertices(shape, now.children[child], time,
                                     {max_each(box.low, within.low), min_each(box.high, within.high)});
@@ -128,6 +128,47 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
         }
     }
     EXPECT_GT(met, 1000);
+}
+
+TEST(DeformingShape, BundlesFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
+    Random random(24);
+    SkinTracing tracing;
+    RayBatch& rays = *tracing.rays;
+    const auto bundled = std::make_unique<HitBatch>();
+    int met = 0;
+    for (int trial = 0; trial < 60; ++trial) {
+        const Scene scene = random_skinned_scene(random, 12);
+        const Stage stage(scene, {});
+        const Frame frame(stage, {some_shutter(random)}, 1e6);
+        const DeformingShape& shape = frame.world().deforming()[0];
+        const Vec3f way = random.direction().as<float>();
+        for (rays.size = 0; rays.size < 150;) {
+            const float time = random.below(10) == 0 ? static_cast<float>(random.below(2)) : random.unit();
+            const std::uint32_t number = random.below(120);
+            const auto [a, b, c] = shape.triangle(number, time).corners;
+            const bool leaves = trial % 2 == 0;
+            tracing.add(leaves ? (a + b + c) / 3.0F : a - way * 20.0F,
+                        way + random.point(leaves ? 0.03 : 0).as<float>(), time);
+            rays.from_instance[rays.size - 1] = leaves ? shape.instance() : no_index;
+            rays.from_primitive[rays.size - 1] = number;
+        }
+        for (const Query query : {Query::closest, Query::any}) {
+            for (const bool hint : {true, false}) {
+                rays.side_by_side = hint;
+                tracing.traversal.trace(frame.world(), query, rays, infinity_f, hint ? *bundled : *tracing.hits);
+            }
+            for (std::size_t i = 0; i < rays.size; ++i) {
+                const Hit together = (*bundled)[i], alone = (*tracing.hits)[i];
+                ASSERT_EQ(together.instance, alone.instance) << trial;
+                if (query == Query::any || alone.instance == no_index) continue;
+                ASSERT_EQ(std::tie(together.distance, together.primitive, together.u, together.v),
+                          std::tie(alone.distance, alone.primitive, alone.u, alone.v))
+                    << trial;
+                ++met;
+            }
+        }
+    }
+    EXPECT_GT(met, 3000);
 }
 
 /// The mesh with three vertices of its own for each triangle, as a flat-shaded file has it.

@@ -1,0 +1,155 @@
+#pragma once
+
+// The rays of a bundle, as the tests of nodes and triangles read them.
+
+#include "accel/bundle.hpp"
+#include "accel/hit_search.hpp"
+#include "accel/ray_tests.hpp"
+
+namespace smear {
+
+inline constexpr std::size_t group_count = bundle_size / lane_count;
+
+/// Calls `visit` with the first group of each vector that has any of `rays`, and returns the rays for which it is true.
+template <class Float = Float8, class Visit>
+SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
+    constexpr unsigned width = sizeof(Float) / sizeof(float);
+    RayBits kept = 0;
+    for (RayBits rest = rays; rest != 0;) {
+        const unsigned shift = static_cast<unsigned>(std::countr_zero(rest)) & ~(width - 1);
+        kept |= RayBits{lanes_of(visit(shift / lane_count))} << shift;
+        rest &= ~(RayBits{(1U << width) - 1} << shift);
+    }
+    return kept & rays;
+}
+
+/// The rays in one space.
+struct BundleSpace {
+    struct Group {
+        Vec3x8 origin;
+        ShearedRay sheared;
+        Uint8 skipped;
+        /// The octant, plus 8 times the axis that `sheared` starts with. Rays walk together only if this is the same.
+        Uint8 heading;
+    };
+
+    std::array<Group, group_count> groups;
+    /// The vectors of each group's `Slabs8`, by axis and then side by side.
+    alignas(Float16) std::array<std::array<Float8, group_count>, 3> inverse, near_bias, far_bias;
+    const std::byte* memory;
+    std::uint32_t instance;
+
+    // These are for the rays of one heading.
+    std::uint32_t octant;
+    std::array<int, 3> axes;
+    /// Bounds on origins and inverse directions, mirrored so that the rays run forward on every axis.
+    Box3f origins;
+    Box3f inverses;
+
+    SMEAR_INLINE Mask8 prepare(std::size_t group, const Vec3x8& origin, const Vec3x8& direction, Uint8 skipped) {
+        const AxisRotation rotated(direction);
+        const Uint8 first_axis = bits_of(rotated({float_from_bits(0U), float_from_bits(8U), float_from_bits(16U)}).x);
+        const Uint8 signs =
+            (bits_of(direction.x) >> 31) | (bits_of(direction.y) >> 31 << 1) | (bits_of(direction.z) >> 31 << 2);
+        groups[group] = {origin, ShearedRay::of(rotated(origin), rotated(direction)), skipped, first_axis | signs};
+        const Slabs8 slabs(origin, direction);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            inverse[axis][group] = slabs.inverse[axis];
+            near_bias[axis][group] = slabs.near_bias[axis];
+            far_bias[axis][group] = slabs.far_bias[axis];
+        }
+        return is_traceable(origin, direction);
+    }
+
+    /// Of one group, or of the two from there on.
+    template <class Float>
+    SMEAR_INLINE Slabs<Float> slabs(std::size_t group) const {
+        const auto vector = [&](const auto& axes_of_groups) __attribute__((always_inline)) {
+            return Vec3<Float>{Float::load(&axes_of_groups[0][group]), Float::load(&axes_of_groups[1][group]),
+                               Float::load(&axes_of_groups[2][group])};
+        };
+        return {vector(inverse), vector(near_bias), vector(far_bias)};
+    }
+
+    /// Picks those of `rays` that head as the first does, and bounds them.
+    RayBits pick_heading(RayBits rays) {
+        const int leader = std::countr_zero(rays);
+        const std::uint32_t heading = groups[leader / lane_count].heading[leader % lane_count];
+        octant = heading & 7;
+        for (int k = 0; k < 3; ++k) axes[k] = (static_cast<int>(heading >> 3) + k) % 3;
+        const Vec3x8 mirror = spread(Vec3f{sign_of(0), sign_of(1), sign_of(2)}), none = Vec3x8::all(infinity_f);
+        // The least of each, and of each negated.
+        std::array<Vec3x8, 4> least{none, none, none, none};
+        const RayBits picked = filter_groups(rays, [&](std::size_t g) {
+            const Mask8 alike = equal(groups[g].heading, heading) & lanes_in(rays, g);
+            const Vec3x8 origin = groups[g].origin * mirror, forward = slabs<Float8>(g).inverse * mirror;
+            const std::array<Vec3x8, 4> values{origin, -origin, forward, -forward};
+            for (std::size_t k = 0; k < least.size(); ++k)
+                least[k] = min_each(least[k], select(alike, values[k], none));
+            return alike;
+        });
+        const auto bound = [&](int k) {
+            return Vec3f{least_lane(least[k].x)[0], least_lane(least[k].y)[0], least_lane(least[k].z)[0]};
+        };
+        origins = with_slack(with_slack({bound(0), -bound(1)}));
+        inverses = {bound(2), -bound(3)};
+        return picked;
+    }
+
+    [[nodiscard]] float sign_of(int axis) const { return (octant >> axis & 1) != 0 ? -1 : 1; }
+    [[nodiscard]] int near_row(int axis) const { return 2 * axis + static_cast<int>(octant >> axis & 1); }
+
+    /// The children that any ray within those bounds could meet, by interval arithmetic. `planes(row)` is as a node's.
+    template <class Planes>
+    SMEAR_INLINE Mask8 may_meet(const Planes& planes) const {
+        Float8 near = 0.0F, far = infinity_f;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float8 to_near = mul_add(planes(near_row(axis)), sign_of(axis), -origins.high[axis]);
+            const Float8 to_far = mul_add(planes(near_row(axis) ^ 1), sign_of(axis), -origins.low[axis]);
+            near = max(near, to_near * inverses.low[axis]);
+            far = min(far, to_far * inverses.high[axis]);
+        }
+        return near <= far;
+    }
+
+    /// Calls `visit` with the numbers of those children, from nearest to farthest.
+    template <class Planes, class Visit>
+    SMEAR_INLINE void for_each_near(const Node& node, const Planes& planes, const Visit& visit) const {
+        const Uint8 order = Uint8::load(&node.order) >> 3 * (7 - octant);
+        for (unsigned rest = lanes_of(permute(may_meet(planes), order)); rest != 0; rest &= rest - 1)
+            visit(order[std::countr_zero(rest)] % lane_count);
+    }
+
+    /// A bit for each triangle of a block that one ray may cross. The axes of `points` are rotated as the ray's are.
+    SMEAR_INLINE unsigned candidates(unsigned ray, const SharedCorners& block, const Vec3x16& points,
+                                     std::uint32_t skipped) const {
+        const ShearedRay& eight = groups[ray / lane_count].sheared;
+        const Vec3f origin = lane_of(eight.origin, ray % lane_count), shear = lane_of(eight.shear, ray % lane_count);
+        return block.candidates({origin.as<Float16>(), shear.as<Float16>()}, points, skipped);
+    }
+};
+
+/// As `Walker::offer`, for the eight hits from `first` on.
+template <Query query>
+SMEAR_INLINE void offer_group(const Hit8& offered, Mask8 active, const Cutouts* cutouts, std::size_t first,
+                              HitBatch& hits) {
+    const Place8 so_far{hits.distance.load(first), hits.instance.load(first), hits.primitive.load(first)};
+    Mask8 found = active & is_ahead<query>(offered.place, {}, so_far);
+    if (cutouts != nullptr) [[unlikely]] {
+        unsigned kept = 0;
+        for_each_lane(found,
+                      [&, copy = offered](int lane) { kept |= (is_cut_away(*cutouts, copy[lane]) ? 0U : 1U) << lane; });
+        found = mask_of(kept);
+    }
+    const auto put = [&](auto& column, auto lanes) { column.store(first, select(found, lanes, column.load(first))); };
+    put(hits.distance, query == Query::any ? Float8(-1.0F) : offered.place.distance);
+    put(hits.instance, offered.place.instance);
+    put(hits.primitive, offered.place.primitive);
+    if (query == Query::any && cutouts == nullptr) return;
+    put(hits.u, offered.weights.x);
+    put(hits.v, offered.weights.y);
+}
+
+}  // namespace smear
