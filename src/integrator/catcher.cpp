@@ -10,9 +10,7 @@ namespace {
 /// The light of a plain dome, which is the only one that a caught path finds by chance.
 Rgb8 plain_dome(const Wave& wave, std::size_t first) {
     const Sky& sky = wave.frame.sky();
-    const RayBatch& rays = wave.paths.rays;
-    return sky.has_map() ? Rgb8::all(0.0F)
-                         : sky.dome_toward(rays.direction.load(first), {}, {}, rays.time.load(first)).radiance;
+    return sky.has_map() ? Rgb8::all(0.0F) : sky.dome_radiance({}, wave.paths.rays.time.load(first));
 }
 
 }  // namespace

@@ -19,7 +19,10 @@ SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, const SkyPla
     const auto weighted = [&](const SkyLight& light) {
         return light.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), light.pdf);
     };
-    const Rgb8 dome = weighted(sky.dome_toward(direction, place, wave.paths.normal.load(first), time));
+    // No light sample shares what the camera sees.
+    const Rgb8 dome = wave.depth == 0
+                          ? sky.dome_radiance(place, time)
+                          : weighted(sky.dome_toward(direction, place, wave.paths.normal.load(first), time));
     return sky.has_sun() ? dome + weighted(sky.sun_at(time).toward(direction)) : dome;
 }
 

@@ -26,6 +26,10 @@ SkyPlace Sky::find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) c
     return map_ == nullptr ? SkyPlace{} : map_->find(direction, turn_at(time), wanted);
 }
 
+Rgb8 Sky::dome_radiance(const SkyPlace& place, Float8 time) const {
+    return map_ == nullptr ? dome_at(time).factor : map_->radiance(place) * dome_at(time).factor;
+}
+
 SkyLight Sky::dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal, Float8 time) const {
     const Dome dome = dome_at(time);
     if (map_ == nullptr) return {direction, dome.factor, 0.0F};

@@ -143,18 +143,17 @@ std::uint32_t hilbert_place(int x, int y, int height) {
     return place;
 }
 
+/// A sun is told by its core. It takes its glare with it, which would leave the dome patchy.
 void mark_sun(std::vector<SkyTiles::Tile>& tiles) {
-    constexpr double widest_radius = radians(2.5), least_share = 0.125;
+    constexpr double core_radius = radians(2.5), glare_radius = radians(7.0), least_share = 0.125;
     const Vec3f middle = std::ranges::max_element(tiles, {}, &SkyTiles::Tile::mean)->direction;
-    const auto is_near = [&](const SkyTiles::Tile& tile) {
-        return length(tile.direction - middle) + tile.radius < widest_radius;
-    };
-    double near = 0, all = 0;
+    const auto reach = [&](const SkyTiles::Tile& tile) { return length(tile.direction - middle) + tile.radius; };
+    double core = 0, all = 0;
     for (const SkyTiles::Tile& tile : tiles) {
         all += tile.mean * tile.solid_angle;
-        near += is_near(tile) ? tile.mean * tile.solid_angle : 0;
+        core += reach(tile) < core_radius ? tile.mean * tile.solid_angle : 0;
     }
-    for (SkyTiles::Tile& tile : tiles) tile.of_sun = near > least_share * all && is_near(tile);
+    for (SkyTiles::Tile& tile : tiles) tile.of_sun = core > least_share * all && reach(tile) < glare_radius;
 }
 
 }  // namespace

@@ -74,16 +74,18 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
 
     Shares8 shares{footprint.right, footprint.right, footprint.down};
     if constexpr (!std::is_integral_v<Code>) {
-        // A sky's texels are read whole, with the float that follows each, unless one is the last.
+        // A sky's texels are read whole. One of three floats is read with the float that follows, unless it is the
+        // last.
         const Uint8 last = static_cast<std::uint32_t>(codes.size() - 3);
-        if (channels == 3 &&
-            !any(equal(starts[0], last) | equal(starts[1], last) | equal(starts[2], last) | equal(starts[3], last))) {
+        if (channels == 4 ? mixing != Mixing::color_by_alpha
+                          : channels == 3 && !any(equal(starts[0], last) | equal(starts[1], last) |
+                                                  equal(starts[2], last) | equal(starts[3], last))) {
             const auto t =
                 at_corners([&](int k) __attribute__((always_inline)) { return gather_fours(codes.data(), starts[k]); });
             const auto mixed = [&](int c) __attribute__((always_inline)) {
                 return shares({t[0][c], t[1][c], t[2][c], t[3][c]});
             };
-            return {{mixed(0), mixed(1), mixed(2)}, 1.0F};
+            return {{mixed(0), mixed(1), mixed(2)}, channels == 4 ? mixed(3) : 1.0F};
         }
     }
     Float8 alpha = 1.0F;
