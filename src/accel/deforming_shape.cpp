@@ -69,20 +69,25 @@ bool DeformingShape::is_still() const {
     return std::ranges::all_of(joints_, &ChordPath::is_still) && std::ranges::all_of(weights_, &ChordPath::is_still);
 }
 
-CornerDirections DeformingShape::direction_offsets(std::uint32_t triangle, float time) const {
+CornerDirections DeformingShape::directions(std::uint32_t triangle, float time) const {
     const Mesh& mesh = *tree().mesh();
     const bool has_normals = !mesh.normal_corners.empty() && mesh.normal_corners[triangle][0] != no_index;
-    CornerDirections offsets;
+    const Corners& tangent_corners = mesh.tangent_corners_of(triangle);
+    CornerDirections found;
+    for (int k = 0; k < 3; ++k) {
+        if (has_normals) found.normals[k] = mesh.normals[mesh.normal_corners[triangle][k]];
+        if (!mesh.tangents.empty()) found.tangents[k] = mesh.tangents[tangent_corners[k]].direction;
+    }
     for (std::size_t i = 0; i < weights_.size(); ++i) {
         const MorphTarget& morph = mesh.morphs[i];
         const float weight = morph.normals.empty() && morph.tangents.empty() ? 0 : weights_[i].at(time)[0][0];
         for (int k = 0; weight != 0 && k < 3; ++k) {
             if (has_normals && !morph.normals.empty())
-                offsets.normals[k] += morph.normals[mesh.normal_corners[triangle][k]] * weight;
-            if (!morph.tangents.empty()) offsets.tangents[k] += morph.tangents[mesh.triangles[triangle][k]] * weight;
+                found.normals[k] += morph.normals[mesh.normal_corners[triangle][k]] * weight;
+            if (!morph.tangents.empty()) found.tangents[k] += morph.tangents[tangent_corners[k]] * weight;
         }
     }
-    return offsets;
+    return found;
 }
 
 DeformedTriangle DeformingShape::triangle(std::uint32_t number, float time) const {

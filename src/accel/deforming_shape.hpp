@@ -16,6 +16,8 @@ struct Deformer {
     std::vector<std::unique_ptr<Signal>> joints;
     /// For each morph, its weight alone.
     std::vector<std::unique_ptr<Signal>> weights;
+    /// The tree's mesh is a later shape of the body's, with normals and tangents of its own.
+    bool replaces_mesh = false;
 };
 
 struct CornerDirections {
@@ -65,9 +67,10 @@ public:
         const auto [block, lane] = tree().find(triangle);
         block.pose_corners(lane, JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time}, poses);
     }
-    /// Whether any morph has normals or tangents, and what they all add to those at a triangle's corners.
-    [[nodiscard]] bool morphs_directions() const { return morphs_directions_; }
-    [[nodiscard]] CornerDirections direction_offsets(std::uint32_t triangle, float time) const;
+    /// Whether normals or tangents differ from the body's before any skin, and what they then are at a triangle's
+    /// corners. They are zero where it has none.
+    [[nodiscard]] bool changes_directions() const { return morphs_directions_ || deformer_.replaces_mesh; }
+    [[nodiscard]] CornerDirections directions(std::uint32_t triangle, float time) const;
 
     /// Its corners are the very floats that rays meet.
     [[nodiscard]] DeformedTriangle triangle(std::uint32_t number, float time) const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "animation/motion.hpp"
+#include "compile/mapped_meshes.hpp"
 
 namespace smear {
 namespace {
@@ -98,13 +99,15 @@ private:
     Drive drive_;
 };
 
-Deformer make_deformer(const DeformingBody& body, const Rig& rig, const Origin& origin, TimeSpan shutter) {
+Deformer make_deformer(const DeformingBody& body, const Scene& scene, const Origin& origin, TimeSpan shutter) {
     const Deformation& deformation = *body.object->deformation;
     Deformer deformer{body.instance, body.tree};
     std::span<const Drive> weights = deformation.weights;
     MeshSequence::Blend blend;
     if (deformation.sequence) {
         blend = deformation.sequence->blend(body.run, shutter.shifted(-deformation.delay));
+        blend.mesh = with_needed_tangents(scene, *body.object, blend.mesh);
+        deformer.replaces_mesh = true;
         deformer.tree = std::make_shared<const SkinTree>(blend.mesh, false, blend.mesh->positions);
         weights = blend.weights;
     }
@@ -118,7 +121,7 @@ Deformer make_deformer(const DeformingBody& body, const Rig& rig, const Origin& 
     Box3d box;
     for (const SkinTree::UsedJoint& joint : tree.joints())
         box.grow(Box3d{joint.box.low.as<double>(), joint.box.high.as<double>()}.padded(morph_reach));
-    const Showing showing{&rig, body.object->node, body.run.during.shifted(deformation.delay)};
+    const Showing showing{scene.rig.get(), body.object->node, body.run.during.shifted(deformation.delay)};
     for (const SkinTree::UsedJoint& joint : tree.joints()) {
         deformer.joints.push_back(std::make_unique<JointSignal>(
             showing, tree.has_skin() ? deformation.joints[joint.number] : Joint{showing.node}, tree.mesh()->origin, box,
@@ -135,11 +138,11 @@ std::vector<MeshSequence::Run> runs_within(const Object& object, TimeSpan span) 
                                 : std::vector<MeshSequence::Run>(1);
 }
 
-std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Rig& rig, const Origin& origin,
+std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Scene& scene, const Origin& origin,
                                      TimeSpan shutter) {
     std::vector<Deformer> deformers(bodies.size());
     tbb::parallel_for(std::size_t{0}, bodies.size(),
-                      [&](std::size_t i) { deformers[i] = make_deformer(bodies[i], rig, origin, shutter); });
+                      [&](std::size_t i) { deformers[i] = make_deformer(bodies[i], scene, origin, shutter); });
     return deformers;
 }
 

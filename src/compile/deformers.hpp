@@ -23,8 +23,8 @@ struct DeformingBody {
 /// The runs of an object's sequence that show within `span`, or one for all time if it has no sequence.
 std::vector<MeshSequence::Run> runs_within(const Object& object, TimeSpan span);
 
-/// One for each body, in order. `rig` must outlive them.
-std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Rig& rig, const Origin& origin,
+/// One for each body, in order. `scene` must outlive them.
+std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Scene& scene, const Origin& origin,
                                      TimeSpan shutter);
 
 }  // namespace smear

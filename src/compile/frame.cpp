@@ -30,7 +30,7 @@ Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
       camera_(camera_mover_, shutter.span()),
       lens_(lens_signal_, shutter.span()),
       world_(stage.still_world(), stage.movers(), shutter.span(), paths,
-             make_deformers(stage.deforming(), *stage.scene().rig, stage.origin(), shutter.span())),
+             make_deformers(stage.deforming(), stage.scene(), stage.origin(), shutter.span())),
       materials_(stage.scene().materials, shutter.span()),
       sky_(stage.scene().environment, stage.sky_map() ? &*stage.sky_map() : nullptr, shutter.span()),
       volumes_(stage.volumes() != nullptr ? std::make_unique<const Volumes>(stage, shutter, paths) : nullptr),

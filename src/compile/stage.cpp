@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "compile/mapped_meshes.hpp"
 #include "compile/volumes.hpp"
 
 namespace smear {
@@ -73,7 +74,11 @@ bool is_present(const Placement16& placement, float extent) {
 }  // namespace
 
 Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
-    : scene_(scene), origin_(origin), used_materials_(scene.materials.size()), runs_(runs_of(span)) {
+    : scene_(scene),
+      origin_(origin),
+      used_materials_(scene.materials.size()),
+      mapped_meshes_(mapped_meshes(scene)),
+      runs_(runs_of(span)) {
     const std::vector<Assembly> assemblies = find_assemblies(scene);
     const std::vector<Baking::Part> still_parts = add_objects(assemblies);
     add_deforming(span);
@@ -91,9 +96,14 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
 
 Stage::~Stage() = default;
 
-Body Stage::make_body(std::uint32_t object_number, const Mesh* mesh) const {
+const MeshPointer* Stage::shaded_mesh(std::uint32_t object_number) const {
+    if (!mapped_meshes_.empty() && mapped_meshes_[object_number]) return &mapped_meshes_[object_number];
+    return std::get_if<MeshPointer>(&scene_.objects[object_number].shape);
+}
+
+Body Stage::make_body(std::uint32_t object_number, const MeshPointer* mesh) const {
     const Object& object = scene_.objects[object_number];
-    Body body{.mesh = mesh,
+    Body body{.mesh = mesh != nullptr ? mesh->get() : nullptr,
               .material = object.material,
               .flags = object.visible ? 0 : MaterialRow::hidden,
               .object = object_number};
@@ -147,7 +157,7 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
     for (const Assembly& assembly : assemblies) {
         BakedAssembly& baked = assemblies_.emplace_back();
         for (const auto& [number, matrix] : assembly.parts) {
-            const Body body = make_body(number, mesh_of(scene_.objects[number]));
+            const Body body = make_body(number, shaded_mesh(number));
             assembled[number] = true;
             assembly_of_[static_cast<std::uint32_t>(bodies_.size())] =
                 static_cast<std::uint32_t>(assemblies_.size() - 1);
@@ -162,10 +172,10 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
         if (assembled[number] || object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
-        const Body body = make_body(number, mesh_of(object));
+        const Body body = make_body(number, shaded_mesh(number));
         if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
         if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
-        const MeshUse use = body.mesh != nullptr ? uses.at(body.mesh) : MeshUse{.extent = 1};
+        const MeshUse use = body.mesh != nullptr ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
 
         Instance instance{.mesh = use.tree != nullptr ? &**use.tree : nullptr,
                           .baked = body.mesh != nullptr && use.tree == nullptr};
@@ -208,10 +218,10 @@ void Stage::add_deforming(TimeSpan span) {
         if (!object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
         if (!object.uses_material_slots && !scene_.materials[object.material].ever_shows()) continue;
         for (const MeshSequence::Run& run : runs_within(object, span)) {
-            const MeshPointer mesh =
-                run.first == 0 ? std::get<MeshPointer>(object.shape) : object.deformation->sequence->mesh(run.first);
+            MeshPointer mesh = run.first == 0 ? *shaded_mesh(number) : object.deformation->sequence->mesh(run.first);
+            if (object.deformation->sequence) mesh = with_needed_tangents(scene_, object, mesh);
             if (mesh->triangles.empty()) continue;
-            Body body = make_body(number, mesh.get());
+            Body body = make_body(number, &mesh);
             body.flags |= Body::deforms;
             builder_of.push_back(
                 builders.try_emplace({mesh.get(), !object.deformation->joints.empty()}, deforming_.size())

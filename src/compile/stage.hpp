@@ -75,12 +75,16 @@ private:
     std::vector<std::uint32_t> add_lights();
     /// False if it is still and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
-    [[nodiscard]] Body make_body(std::uint32_t object_number, const Mesh* mesh) const;
+    /// The mesh that an object is shaded by; null for a sphere.
+    [[nodiscard]] const MeshPointer* shaded_mesh(std::uint32_t object_number) const;
+    [[nodiscard]] Body make_body(std::uint32_t object_number, const MeshPointer* mesh) const;
     void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies);
 
     const Scene& scene_;
     Origin origin_;
     std::vector<bool> used_materials_;
+    /// From `mapped_meshes`.
+    std::vector<MeshPointer> mapped_meshes_;
     std::vector<std::optional<MeshTree>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;

@@ -60,12 +60,19 @@ struct Mesh {
     std::vector<float> alphas;
     /// Empty, or one for each of `uvs`, for the textures that ask for them.
     std::vector<Vec2f> second_uvs;
-    /// Empty, or one for each position. Without them, normal maps take their directions from the UVs.
+    /// Empty, or one for each position. A stage makes those that normal maps need and are missing or zero.
     std::vector<Tangent> tangents;
 
     /// Empty, or the same number for each position in turn. A position's weights sum to 1.
     std::vector<Influence> influences;
     std::vector<MorphTarget> morphs;
+
+    /// Empty but in what `with_tangents` makes, whose tangents go by these and not by the positions.
+    std::vector<Corners> tangent_corners;
+
+    [[nodiscard]] const Corners& tangent_corners_of(std::size_t triangle) const {
+        return (tangent_corners.empty() ? triangles : tangent_corners)[triangle];
+    }
 
     [[nodiscard]] std::span<const Influence> influences_on(std::size_t position) const {
         const std::size_t count = influences.size() / positions.size();

@@ -135,7 +135,7 @@ SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t fir
     });
     for_each_in(frame, first, with(Body::has_tangents), [&](std::size_t i, const Body& body, std::uint32_t triangle) {
         const Tangent* tangents = frame.stage().tangents_of(body_[i]);
-        const Corners corners = body.triangles[triangle];
+        const Corners corners = body.mesh->tangent_corners_of(triangle);
         put_vectors(corners_.tangents, i, [&](std::size_t k) { return tangents[corners[k]].direction; });
         put(corners_.tangent_sign, i, tangents[corners[0]].sign);
     });
@@ -170,11 +170,11 @@ void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t 
             const std::size_t i = first + lane;
             const DeformingShape& shape = *frame.world().deforming(body_[i]);
             shape.pose_corners(triangle_[i], rays.time[i], poses_[lane].data());
-            if (!shape.morphs_directions()) return;
-            const CornerDirections offsets = shape.direction_offsets(triangle_[i], rays.time[i]);
-            for (std::size_t k = 0; k < offsets.normals.size(); ++k) {
-                corners_.normals[k].set(i, corners_.normals[k][i] + offsets.normals[k]);
-                corners_.tangents[k].set(i, corners_.tangents[k][i] + offsets.tangents[k]);
+            if (!shape.changes_directions()) return;
+            const CornerDirections directions = shape.directions(triangle_[i], rays.time[i]);
+            for (std::size_t k = 0; k < directions.normals.size(); ++k) {
+                corners_.normals[k].set(i, directions.normals[k]);
+                corners_.tangents[k].set(i, directions.tangents[k]);
             }
         });
     const auto put = [&](VectorColumn & column, const Vec3x8& posed) __attribute__((always_inline)) {
