@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/cancel.hpp"
+#include "gltf/checked_json.hpp"
 #include "gltf/document.hpp"
 
 namespace smear::gltf {
@@ -14,6 +15,11 @@ std::size_t width_of(const tinygltf::Accessor& accessor) { return tinygltf::GetN
 std::size_t bytes_of_component(int type) { return tinygltf::GetComponentSizeInBytes(type); }
 std::size_t element_bytes(const tinygltf::Accessor& accessor) {
     return width_of(accessor) * bytes_of_component(accessor.componentType);
+}
+
+bool has_width(const tinygltf::Accessor& accessor, Widths widths) {
+    const std::size_t width = width_of(accessor);
+    return width >= widths.least && width <= widths.most && accessor.type != TINYGLTF_TYPE_MAT2;
 }
 
 bool is_unsigned(int type) {
@@ -92,15 +98,40 @@ std::string type_name(std::size_t width) {
 
 }  // namespace
 
+bool Elements::mend(float value) {
+    bool has_any = false;
+    for (float& number : numbers) {
+        if (!std::isnan(number)) continue;
+        number = value;
+        has_any = true;
+    }
+    return has_any;
+}
+
 Accessors::Accessors(Document& document) : document_(document), views_(document) {
     const tinygltf::Model& model = document.parsed();
-    for (std::size_t i = 0; i < model.accessors.size(); ++i)
-        check_accessor(model, model.accessors[i], document.list("accessors")[i]);
+    faults_.resize(model.accessors.size());
+    for (std::size_t i = 0; i < model.accessors.size(); ++i) {
+        const JsonCursor json = document.list("accessors")[i];
+        try {
+            check_accessor(model, model.accessors[i], json);
+        } catch (const InputError& error) {
+            faults_[i] = error.what();
+            document.warn_once(json, "accessors that do not fit their buffer views are left out");
+        }
+    }
+}
+
+bool Accessors::is_readable(const JsonCursor& use, Widths widths) const {
+    if (!is_index(use, faults_.size())) return false;
+    const std::size_t index = document_.index(use, "accessors");
+    return faults_[index].empty() && has_width(document_.parsed().accessors[index], widths);
 }
 
 template <class T>
 std::vector<T> Accessors::stored(std::size_t index) {
     throw_if_cancelled();
+    if (!faults_[index].empty()) throw InputError(faults_[index]);
     const tinygltf::Model& model = document_.parsed();
     const tinygltf::Accessor& accessor = model.accessors[index];
     const JsonCursor json = document_.list("accessors")[index];
@@ -131,14 +162,15 @@ std::vector<T> Accessors::stored(std::size_t index) {
 }
 
 std::size_t Accessors::count(const JsonCursor& use) const {
-    return document_.parsed().accessors[document_.index(use, "accessors")].count;
+    const std::size_t index = document_.index(use, "accessors");
+    if (!faults_[index].empty()) throw InputError(faults_[index]);
+    return document_.parsed().accessors[index].count;
 }
 
 std::size_t Accessors::width(const JsonCursor& use, Widths widths) const {
     const std::size_t index = document_.index(use, "accessors");
     const tinygltf::Accessor& accessor = document_.parsed().accessors[index];
-    const std::size_t width = width_of(accessor);
-    if (width >= widths.least && width <= widths.most && accessor.type != TINYGLTF_TYPE_MAT2) return width;
+    if (has_width(accessor, widths)) return width_of(accessor);
     use.fail(fmt::format("accessor {} is of type {}, but must be {}{}", index,
                          document_.list("accessors")[index].at("type").string(), type_name(widths.least),
                          widths.most > widths.least ? " to " + type_name(widths.most) : ""));
@@ -153,11 +185,8 @@ void Accessors::finish(const JsonCursor& use, Elements& elements, bool were_inte
             for (float& number : elements.numbers) number = max(number / top, -1.0F);
         });
     }
-    const auto bad = std::ranges::find_if_not(elements.numbers, [](float x) { return abs(x) <= max_magnitude; });
-    if (bad == elements.numbers.end()) return;
-    document_.list("accessors")[index].fail(
-        fmt::format("element {} holds {}, but numbers must be finite and within the limit of 1e15",
-                    (bad - elements.numbers.begin()) / elements.width, *bad));
+    std::ranges::replace_if(
+        elements.numbers, [](float x) { return abs(x) > max_magnitude; }, std::nanf(""));
 }
 
 Elements Accessors::elements(const JsonCursor& use, Widths widths) {

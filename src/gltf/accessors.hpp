@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "gltf/buffer_views.hpp"
@@ -9,7 +12,7 @@
 
 namespace smear::gltf {
 
-/// The elements of an accessor, one after another. Each number is within `max_magnitude`.
+/// The elements of an accessor, one after another. Each number is within `max_magnitude`, or else it is NaN.
 struct Elements {
     /// The numbers in one element.
     std::size_t width = 1;
@@ -17,6 +20,11 @@ struct Elements {
 
     [[nodiscard]] std::size_t count() const { return numbers.size() / width; }
     [[nodiscard]] const float* operator[](std::size_t element) const { return &numbers[element * width]; }
+    [[nodiscard]] bool is_sound(std::size_t element) const {
+        return std::none_of((*this)[element], (*this)[element] + width, [](float x) { return std::isnan(x); });
+    }
+    /// Puts `value` in place of each NaN, and tells whether there was any.
+    bool mend(float value);
     [[nodiscard]] Vec3f vec3(std::size_t element) const {
         const float* first = (*this)[element];
         return {first[0], first[1], first[2]};
@@ -31,12 +39,13 @@ struct Widths {
 
 class Accessors {
 public:
-    /// Checks that every accessor lies within its views.
+    /// Warns of any accessor that does not lie within its views. To read one is an error.
     explicit Accessors(Document& document);
 
     BufferViews& views() { return views_; }
 
-    /// `use` is the value that names the accessor.
+    /// `use` is the value that names the accessor. This tells whether there is one, within its views and widths.
+    [[nodiscard]] bool is_readable(const JsonCursor& use, Widths widths) const;
     Elements elements(const JsonCursor& use, Widths widths);
     std::vector<std::uint32_t> indices(const JsonCursor& use);
     [[nodiscard]] std::size_t count(const JsonCursor& use) const;
@@ -52,6 +61,8 @@ private:
 
     Document& document_;
     BufferViews views_;
+    /// For each accessor, why it cannot be read, or nothing.
+    std::vector<std::string> faults_;
 };
 
 }  // namespace smear::gltf

@@ -197,6 +197,8 @@ private:
             case Kind::named_indices:
                 text_ += '{';
                 for (const JsonCursor& member : value.members()) {
+                    // A primitive may be able to do without it.
+                    if (!same_word(member.key(), "POSITION") && !is_index(member, size_of("accessors"))) continue;
                     text_.append(json_quote(member.key())).append(":");
                     copy(member, rules::index("", "accessors"));
                 }
@@ -215,6 +217,11 @@ private:
 };
 
 }  // namespace
+
+bool is_index(const JsonCursor& value, std::size_t count) {
+    const double number = value.is_number() ? value.number(NumberRange::any()) : -1;
+    return number >= 0 && number < static_cast<double>(count) && number == std::floor(number);
+}
 
 std::string checked_json(const JsonCursor& root) { return CheckedCopy(root).text(); }
 

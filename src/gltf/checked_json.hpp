@@ -13,4 +13,7 @@ namespace smear::gltf {
 /// buffer view gets an empty one that follows the file's own.
 std::string checked_json(const JsonCursor& root);
 
+/// Whether it is a whole number from 0 to below `count`.
+bool is_index(const JsonCursor& value, std::size_t count);
+
 }  // namespace smear::gltf

@@ -15,23 +15,37 @@ Primitive::Primitive(Document& document, Accessors& accessors, const JsonCursor&
     vertex_count_ = draco_ ? draco_->vertex_count() : accessors.count(attributes_.at("POSITION"));
 }
 
-Elements Primitive::for_each_vertex(const JsonCursor& use, Widths widths) {
-    if (const std::size_t count = accessors_.count(use); count != vertex_count_)
-        use.fail(fmt::format("its accessor has {} elements, but the primitive has {} vertices", count, vertex_count_));
-    return accessors_.elements(use, widths);
+std::optional<Elements> Primitive::for_each_vertex(const JsonCursor& use, Widths widths, Role role,
+                                                   bool may_be_packed) {
+    const Widths usable{widths.least, 4};
+    if (role == Role::dispensable && !accessors_.is_readable(use, usable)) {
+        document_.warn_once(
+            use, fmt::format("a {:.80} whose accessor is damaged or of the wrong type is left out", use.key()));
+        return std::nullopt;
+    }
+    // An error names the widths that glTF allows.
+    const Widths read = accessors_.is_readable(use, usable) ? usable : widths;
+    std::optional<Elements> found = draco_ && may_be_packed ? draco_->attribute(use, read) : std::nullopt;
+    if (!found) found = accessors_.elements(use, read);
+    if (found->count() == vertex_count_ && found->width <= widths.most) return found;
+
+    document_.warn_once(use, fmt::format("a {:.80} with the wrong count or type is read as far as it fits", use.key()));
+    Elements fitted{min(found->width, widths.most)};
+    document_.memory.spend(vertex_count_, fitted.width * sizeof(float), use);
+    fitted.numbers.resize(vertex_count_ * fitted.width, std::nanf(""));
+    for (std::size_t i = 0; i < min(vertex_count_, found->count()); ++i)
+        std::copy_n((*found)[i], fitted.width, &fitted.numbers[i * fitted.width]);
+    return fitted;
 }
 
-std::optional<Elements> Primitive::attribute(std::string_view name, Widths widths) {
+std::optional<Elements> Primitive::attribute(std::string_view name, Widths widths, Role role) {
     const std::optional<JsonCursor> use = attributes_.find(name);
-    if (!use) return std::nullopt;
-    if (std::optional<Elements> unpacked = draco_ ? draco_->attribute(*use, widths) : std::nullopt) return unpacked;
-    return for_each_vertex(*use, widths);
+    return use ? for_each_vertex(*use, widths, role, true) : std::nullopt;
 }
 
-std::optional<Elements> Primitive::displacement(const JsonCursor& target, std::string_view name) {
+std::optional<Elements> Primitive::displacement(const JsonCursor& target, std::string_view name, Role role) {
     const std::optional<JsonCursor> use = target.find(name);
-    if (!use) return std::nullopt;
-    return for_each_vertex(*use, {3});
+    return use ? for_each_vertex(*use, {3}, role, false) : std::nullopt;
 }
 
 std::vector<std::uint32_t> Primitive::indices() {

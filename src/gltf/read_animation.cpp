@@ -2,14 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "base/text.hpp"
 #include "gltf/document.hpp"
 
 namespace smear::gltf {
 namespace {
 
-std::shared_ptr<const GltfSampler> read_sampler(Accessors& accessors, const tinygltf::AnimationSampler& parsed,
-                                                const JsonCursor& json) {
+/// Leaves out the keys whose time or value is NaN, and makes such tangents flat. Returns whether there were any.
+bool mend_keys(GltfSampler& sampler) {
+    const std::size_t parts = sampler.interpolation == GltfSampler::Interpolation::cubic_spline ? 3 : 1;
+    const auto is_nan = [](float number) { return std::isnan(number); };
+    if (std::ranges::none_of(sampler.times, is_nan) && std::ranges::none_of(sampler.values, is_nan)) return false;
+    std::vector<float> times, values;
+    for (std::size_t key = 0; key < sampler.times.size(); ++key) {
+        const auto own = std::span(sampler.values).subspan(key * parts * sampler.width, parts * sampler.width);
+        if (is_nan(sampler.times[key]) ||
+            std::ranges::any_of(own.subspan(parts / 2 * sampler.width, sampler.width), is_nan))
+            continue;
+        times.push_back(sampler.times[key]);
+        std::ranges::replace_copy_if(own, std::back_inserter(values), is_nan, 0.0F);
+    }
+    sampler.times = std::move(times);
+    sampler.values = std::move(values);
+    return true;
+}
+
+/// It may have no keys.
+std::shared_ptr<const GltfSampler> read_sampler(Document& document, Accessors& accessors,
+                                                const tinygltf::AnimationSampler& parsed, const JsonCursor& json) {
     using enum GltfSampler::Interpolation;
     GltfSampler sampler;
     sampler.interpolation = parsed.interpolation == "STEP"          ? step
@@ -17,9 +39,7 @@ std::shared_ptr<const GltfSampler> read_sampler(Accessors& accessors, const tiny
                                                                     : linear;
     const JsonCursor input = json.at("input"), output = json.at("output");
     sampler.times = accessors.elements(input, {1}).numbers;
-    if (sampler.times.empty()) input.fail("its accessor holds no times");
-    if (const auto late = std::ranges::is_sorted_until(sampler.times); late != sampler.times.end())
-        input.fail(fmt::format("its times must be in order, but {} follows {}", *late, *(late - 1)));
+    if (sampler.times.empty()) return std::make_shared<const GltfSampler>();
 
     Elements values = accessors.elements(output, {1, 4});
     const std::size_t needed = sampler.times.size() * (sampler.interpolation == cubic_spline ? 3 : 1);
@@ -30,6 +50,10 @@ std::shared_ptr<const GltfSampler> read_sampler(Accessors& accessors, const tiny
     }
     sampler.width = values.numbers.size() / needed;
     sampler.values = std::move(values.numbers);
+    if (mend_keys(sampler))
+        document.warn_once(json, "keys that are not finite are left out, and such tangents are taken to be 0");
+    if (const auto late = std::ranges::is_sorted_until(sampler.times); late != sampler.times.end())
+        input.fail(fmt::format("its times must be in order, but {} follows {}", *late, *(late - 1)));
     return std::make_shared<const GltfSampler>(std::move(sampler));
 }
 
@@ -60,7 +84,12 @@ GltfAnimation read_animation(Document& document, Accessors& accessors, std::size
                                "translation, rotation, scale or weights");
             continue;
         }
-        if (!read[sampler]) read[sampler] = read_sampler(accessors, parsed.samplers[sampler], samplers[sampler]);
+        if (!read[sampler])
+            read[sampler] = read_sampler(document, accessors, parsed.samplers[sampler], samplers[sampler]);
+        if (read[sampler]->times.empty()) {
+            document.warn_once(samplers[sampler], "channels without any key are left out");
+            continue;
+        }
         animation.channels.push_back({std::move(pointer), read[sampler]});
     }
     return animation;

@@ -18,12 +18,15 @@ namespace {
 struct Uses {
     std::vector<bool> meshes;
     std::vector<bool> materials;
+    std::vector<bool> skinned_meshes;
 };
 
 Uses uses_in(Document& document) {
     const tinygltf::Model& parsed = document.parsed();
     Uses uses{std::vector<bool>(parsed.meshes.size()), std::vector<bool>(document.list("materials").size())};
+    uses.skinned_meshes.resize(parsed.meshes.size());
     for (const tinygltf::Node& node : parsed.nodes) {
+        if (node.mesh >= 0 && node.skin >= 0) uses.skinned_meshes[node.mesh] = true;
         if (node.mesh < 0 || uses.meshes[node.mesh]) continue;
         uses.meshes[node.mesh] = true;
         for (const tinygltf::Primitive& primitive : parsed.meshes[node.mesh].primitives) {
@@ -50,7 +53,8 @@ GltfModel read_model(Document& document) {
 
     model.meshes.resize(uses.meshes.size());
     for (std::size_t i = 0; i < model.meshes.size(); ++i) {
-        if (uses.meshes[i]) model.meshes[i] = read_mesh(document, accessors, i, model.materials);
+        if (uses.meshes[i])
+            model.meshes[i] = read_mesh(document, accessors, i, uses.skinned_meshes[i], model.materials);
     }
     model.skins = read_skins(document, accessors);
     model.cameras = read_cameras(document);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "gltf/document.hpp"
 #include "gltf/skin_weights.hpp"
@@ -11,10 +12,6 @@ namespace smear::gltf {
 namespace {
 
 constexpr std::size_t most_triangles = std::size_t{1} << 31;
-
-Vec3f unit_or_zero(const Vec3f& direction) {
-    return direction == Vec3f{} ? direction : normalize(direction.as<double>()).as<float>();
-}
 
 /// The vertices of one or more primitives, within the joined mesh.
 struct VertexRun {
@@ -28,8 +25,11 @@ struct VertexRun {
 /// Every list of the mesh that is not empty ends up with one entry for each vertex.
 class MeshJoiner {
 public:
-    MeshJoiner(Document& document, std::size_t index)
-        : document_(document), json_(document.list("meshes")[index]), skin_weights_(document) {
+    MeshJoiner(Document& document, std::size_t index, Role role_of_uvs, Role role_of_joints)
+        : document_(document),
+          json_(document.list("meshes")[index]),
+          role_of_uvs_(role_of_uvs),
+          skin_weights_(document, role_of_joints) {
         mesh_.morphs.resize(morph_count(document, index));
     }
 
@@ -41,7 +41,17 @@ public:
         if (!primitive.is_compressed()) runs_.emplace(key, run);
 
         for (Corners corners : primitive.triangles(parsed.mode)) {
-            for (std::uint32_t& corner : corners) corner += run.first;
+            for (std::uint32_t& corner : corners) {
+                if (is_nowhere_[run.first + corner]) {
+                    primitive.json()
+                        .at("attributes")
+                        .at("POSITION")
+                        .fail(fmt::format("vertex {} of a triangle has no position: numbers must be finite and within "
+                                          "the limit of 1e15",
+                                          corner));
+                }
+                corner += run.first;
+            }
             faces_.push_back({corners, slot, run.has_normals, run.has_uvs});
         }
         if (faces_.size() > most_triangles) json_.fail("its triangles are beyond the limit of 2^31 in a mesh");
@@ -67,6 +77,7 @@ public:
         }
         set_positions(mesh_, positions_);
         fill_out();
+        rebuild_normals();
         return std::make_shared<const Mesh>(std::move(mesh_));
     }
 
@@ -99,14 +110,9 @@ private:
         first_ = positions_.size();
         if (first_ + primitive.vertex_count() >= no_index) json_.fail("its vertices are beyond the limit of 2^32");
         VertexRun run{static_cast<std::uint32_t>(first_)};
-        put(positions_, primitive.attribute("POSITION", {3}), [](const float* x) { return as_vector(x).as<double>(); });
-        run.has_normals = put(mesh_.normals, primitive.attribute("NORMAL", {3}),
-                              [](const float* x) { return unit_or_zero(as_vector(x)); });
-        // glTF's bitangent points up the picture, as smear's v does, so its sign carries over.
-        const bool has_tangents =
-            run.has_normals && put(mesh_.tangents, primitive.attribute("TANGENT", {4}), [](const float* x) {
-                return Tangent{unit_or_zero(as_vector(x)), x[3] < 0 ? -1.0F : 1.0F};
-            });
+        add_positions(primitive);
+        run.has_normals = add_normals(primitive);
+        const bool has_tangents = run.has_normals && add_tangents(primitive);
         run.has_uvs = add_uvs(primitive);
         add_colors(primitive, run);
         skin_weights_.append(primitive);
@@ -124,18 +130,87 @@ private:
         return std::ranges::any_of(names, [&](std::string_view other) { return same_word(name, other); });
     }
 
+    /// Gives `value` to the numbers that are not sound, in the attribute of that name among `attributes`.
+    std::optional<Elements> mended(std::optional<Elements> elements, const JsonCursor& attributes,
+                                   std::string_view name, float value) {
+        if (elements && elements->mend(value)) {
+            document_.warn_once(attributes.at(name),
+                                fmt::format("numbers of {} that are not finite are taken to be {}", name, value));
+        }
+        return elements;
+    }
+
+    void add_positions(Primitive& primitive) {
+        std::optional<Elements> positions = primitive.attribute("POSITION", {3}, Role::essential);
+        for (std::size_t i = 0; positions && i < positions->count(); ++i)
+            is_nowhere_.push_back(!positions->is_sound(i));
+        put(positions_, mended(std::move(positions), primitive.json().at("attributes"), "POSITION", 0),
+            [](const float* x) { return as_vector(x).as<double>(); });
+    }
+
+    /// Zero, with a warning, if the vector has no direction.
+    Vec3f direction_of(const float* x, const JsonCursor& attributes, std::string_view name, bool& has_warned) {
+        const Vec3f vector = as_vector(x);
+        if (is_finite(vector) && vector != Vec3f{}) return normalize(vector.as<double>()).as<float>();
+        if (!std::exchange(has_warned, true))
+            document_.warn_once(attributes.at(name),
+                                fmt::format("each {} that is zero or not finite is rebuilt", name));
+        return {};
+    }
+
+    bool add_normals(Primitive& primitive) {
+        const JsonCursor attributes = primitive.json().at("attributes");
+        bool has_warned = false;
+        return put(mesh_.normals, primitive.attribute("NORMAL", {3}, Role::dispensable),
+                   [&](const float* x) { return direction_of(x, attributes, "NORMAL", has_warned); });
+    }
+
+    /// glTF's bitangent points up the picture, as smear's v does, so its sign carries over.
+    bool add_tangents(Primitive& primitive) {
+        const JsonCursor attributes = primitive.json().at("attributes");
+        bool has_warned = false;
+        return put(mesh_.tangents, primitive.attribute("TANGENT", {4}, Role::dispensable), [&](const float* x) {
+            static constexpr std::array<float, 3> none{};
+            const bool has_sign = x[3] < 0 || x[3] > 0;
+            return Tangent{direction_of(has_sign ? x : none.data(), attributes, "TANGENT", has_warned),
+                           x[3] < 0 ? -1.0F : 1.0F};
+        });
+    }
+
+    /// A normal of zero becomes the mean of its triangles' own, each weighted by its angle at the vertex.
+    void rebuild_normals() {
+        std::map<std::uint32_t, Vec3d> sums;
+        for (const Face& face : faces_) {
+            for (int k = 0; face.has_normals && k < 3; ++k) {
+                const std::uint32_t vertex = face.corners[k];
+                if (mesh_.normals[vertex] != Vec3f{}) continue;
+                const Vec3d a = positions_[face.corners[(k + 1) % 3]] - positions_[vertex],
+                            b = positions_[face.corners[(k + 2) % 3]] - positions_[vertex];
+                if (const double area = length(cross(a, b)); area > 0)
+                    sums[vertex] += cross(a, b) * (std::atan2(area, dot(a, b)) / area);
+            }
+        }
+        for (const auto& [vertex, sum] : sums) {
+            if (length(sum) > 0) mesh_.normals[vertex] = normalize(sum).as<float>();
+        }
+    }
+
     /// A primitive with one set has it for both.
     bool add_uvs(Primitive& primitive) {
         const auto upright = [](const float* x) { return Vec2f{x[0], 1 - x[1]}; };
-        const std::optional<Elements> first = primitive.attribute("TEXCOORD_0", {2});
-        const std::optional<Elements> second = primitive.attribute("TEXCOORD_1", {2});
+        const auto read = [&](std::string_view name, Role role) {
+            return mended(primitive.attribute(name, {2}, role), primitive.json().at("attributes"), name, 0);
+        };
+        const std::optional<Elements> first = read("TEXCOORD_0", role_of_uvs_);
+        const std::optional<Elements> second = read("TEXCOORD_1", Role::dispensable);
         if (second && mesh_.second_uvs.empty()) mesh_.second_uvs = mesh_.uvs;
         if (second || !mesh_.second_uvs.empty()) put(mesh_.second_uvs, second ? second : first, upright);
         return put(mesh_.uvs, first ? first : second, upright);
     }
 
     void add_colors(Primitive& primitive, VertexRun& run) {
-        const std::optional<Elements> colors = primitive.attribute("COLOR_0", {3, 4});
+        const std::optional<Elements> colors = mended(primitive.attribute("COLOR_0", {3, 4}, Role::dispensable),
+                                                      primitive.json().at("attributes"), "COLOR_0", 1);
         if (!colors) return;
         const auto clamped = [](const float* x) { return min_each(max_each(as_vector(x), {}), Rgb::all(1)); };
         run.has_colors = put(mesh_.colors, colors, clamped, Rgb::all(1));
@@ -148,9 +223,12 @@ private:
         const std::vector<JsonCursor> targets = items_of(primitive.json(), "targets");
         for (std::size_t i = 0; i < targets.size(); ++i) {
             MorphTarget& morph = mesh_.morphs[i];
-            put(morph.positions, primitive.displacement(targets[i], "POSITION"), as_vector);
-            if (has_normals) put(morph.normals, primitive.displacement(targets[i], "NORMAL"), as_vector);
-            if (has_tangents) put(morph.tangents, primitive.displacement(targets[i], "TANGENT"), as_vector);
+            const auto read = [&](std::string_view name, Role role) {
+                return mended(primitive.displacement(targets[i], name, role), targets[i], name, 0);
+            };
+            put(morph.positions, read("POSITION", Role::essential), as_vector);
+            if (has_normals) put(morph.normals, read("NORMAL", Role::dispensable), as_vector);
+            if (has_tangents) put(morph.tangents, read("TANGENT", Role::dispensable), as_vector);
             for (const JsonCursor& attribute : targets[i].members()) {
                 if (!is_one_of(attribute.key(), {"POSITION", "NORMAL", "TANGENT"}))
                     document_.warn_once(attribute, fmt::format("morphs of {:.80} are left out", attribute.key()));
@@ -177,8 +255,11 @@ private:
 
     Document& document_;
     JsonCursor json_;
+    Role role_of_uvs_;
     Mesh mesh_;
     std::vector<Vec3d> positions_;
+    /// For each of those, whether the file has no sound number for it.
+    std::vector<bool> is_nowhere_;
     std::vector<Face> faces_;
     SkinWeights skin_weights_;
     /// The first of the newest vertices.
@@ -195,9 +276,14 @@ std::size_t morph_count(const Document& document, std::size_t mesh) {
     return count;
 }
 
-GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, std::vector<GltfMaterial>& materials) {
+GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, bool is_skinned,
+                   std::vector<GltfMaterial>& materials) {
     const std::vector<JsonCursor> primitives = document.list("meshes")[index].at("primitives").items();
-    MeshJoiner joiner(document, index);
+    Role role_of_uvs = Role::dispensable;
+    for (const tinygltf::Primitive& parsed : document.parsed().meshes[index].primitives) {
+        if (parsed.material >= 0 && materials[parsed.material].material.has_textures()) role_of_uvs = Role::essential;
+    }
+    MeshJoiner joiner(document, index, role_of_uvs, is_skinned ? Role::essential : Role::dispensable);
     GltfMesh made;
     std::map<std::size_t, std::uint32_t> slots;
     for (std::size_t i = 0; i < primitives.size(); ++i) {

@@ -11,6 +11,7 @@ namespace smear::gltf {
 std::size_t morph_count(const Document& document, std::size_t mesh);
 
 /// Joins the triangles of a mesh's primitives, and tells their `materials` of any vertex colours.
-GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, std::vector<GltfMaterial>& materials);
+GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, bool is_skinned,
+                   std::vector<GltfMaterial>& materials);
 
 }  // namespace smear::gltf

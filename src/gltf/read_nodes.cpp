@@ -10,13 +10,14 @@ namespace smear::gltf {
 namespace {
 
 template <class T>
-Quat rotation_of(const T* xyzw, const JsonCursor& where) {
+Quat rotation_of(Document& document, const T* xyzw, const JsonCursor& where) {
     const Vec3d v{xyzw[0], xyzw[1], xyzw[2]};
     const double w = xyzw[3], size = sqrt(dot(v, v) + w * w);
     // Below this its squares lose their digits.
     constexpr double least_size = 1e-100;
-    if (size < least_size) where.fail("a rotation must not be all zeros; none at all is [0, 0, 0, 1]");
-    return {w / size, v / size};
+    if (size >= least_size) return {w / size, v / size};
+    document.warn_once(where, "a rotation that is all zeros or not finite is left out");
+    return {};
 }
 
 class NodeReader {
@@ -63,7 +64,8 @@ private:
         }
         if (const std::vector<double>& t = parsed.translation; !t.empty()) node.pose.translation = {t[0], t[1], t[2]};
         if (const std::vector<double>& s = parsed.scale; !s.empty()) node.pose.scale = {s[0], s[1], s[2]};
-        if (!parsed.rotation.empty()) node.pose.rotation = rotation_of(parsed.rotation.data(), json.at("rotation"));
+        if (!parsed.rotation.empty())
+            node.pose.rotation = rotation_of(document_, parsed.rotation.data(), json.at("rotation"));
     }
 
     void read_weights(const tinygltf::Node& parsed, const JsonCursor& json, GltfNode& node) {
@@ -72,9 +74,8 @@ private:
         const bool has_own = !parsed.weights.empty();
         node.weights = has_own ? parsed.weights : document_.parsed().meshes[node.mesh].weights;
         if (!node.weights.empty() && node.weights.size() != count) {
-            (has_own ? json : document_.list("meshes")[node.mesh])
-                .at("weights")
-                .fail_expecting(fmt::format("one weight for each of the {} morph targets", count));
+            document_.warn_once((has_own ? json : document_.list("meshes")[node.mesh]).at("weights"),
+                                "there is not one weight for each morph target; any that are missing are 0");
         }
         node.weights.resize(count);
     }
@@ -93,7 +94,15 @@ private:
     }
 
     void read_instances(const JsonCursor& attributes, GltfNode& node) {
-        const std::vector<JsonCursor> uses = attributes.members();
+        std::vector<JsonCursor> uses;
+        for (const JsonCursor& use : attributes.members()) {
+            if (same_word(use.key(), "TRANSLATION") || same_word(use.key(), "ROTATION") ||
+                same_word(use.key(), "SCALE")) {
+                uses.push_back(use);
+            } else {
+                document_.warn_once(use, fmt::format("the attribute {:.80} is left out", use.key()));
+            }
+        }
         if (uses.empty()) return;
         const std::size_t count = accessors_.count(uses[0]);
         if (count == 0) uses[0].fail("its accessor has no elements");
@@ -108,19 +117,23 @@ private:
                 translations = accessors_.elements(use, {3});
             } else if (same_word(use.key(), "ROTATION")) {
                 rotations = accessors_.elements(use, {4});
-            } else if (same_word(use.key(), "SCALE")) {
-                scales = accessors_.elements(use, {3});
             } else {
-                document_.warn_once(use, fmt::format("the attribute {:.80} is left out", use.key()));
+                scales = accessors_.elements(use, {3});
             }
         }
         document_.memory.spend(count, sizeof(Pose), attributes);
-        node.instances.resize(count);
+        node.instances.reserve(count);
         for (std::size_t i = 0; i < count; ++i) {
-            if (translations) node.instances[i].translation = translations->vec3(i).as<double>();
-            if (rotations) node.instances[i].rotation = rotation_of((*rotations)[i], attributes);
-            if (scales) node.instances[i].scale = scales->vec3(i).as<double>();
+            if ((translations && !translations->is_sound(i)) || (scales && !scales->is_sound(i))) {
+                document_.warn_once(attributes, "instances whose place or scale is not finite are left out");
+                continue;
+            }
+            Pose& pose = node.instances.emplace_back();
+            if (translations) pose.translation = translations->vec3(i).as<double>();
+            if (rotations) pose.rotation = rotation_of(document_, (*rotations)[i], attributes);
+            if (scales) pose.scale = scales->vec3(i).as<double>();
         }
+        if (node.instances.empty()) node.mesh = node.skin = no_index;
     }
 
     Document& document_;

@@ -20,6 +20,11 @@ GltfSkin read_skin(Document& document, Accessors& accessors, const tinygltf::Ski
     if (matrices.count() < count)
         use->fail(fmt::format("its accessor has {} matrices, but the skin has {} joints", matrices.count(), count));
     for (std::size_t i = 0; i < count; ++i) {
+        // Exporters write these for joints that are scaled to nothing.
+        if (!matrices.is_sound(i)) {
+            document.warn_once(*use, "inverse bind matrices that are not finite are taken to be the identity");
+            continue;
+        }
         std::array<double, 16> numbers{};
         std::copy_n(matrices[i], numbers.size(), numbers.begin());
         skin.joint_from_mesh[i] = affine_of(document, numbers.data(), *use);

@@ -16,29 +16,37 @@ void SkinWeights::append(Primitive& primitive) {
     for (;;) {
         // Each set costs a search of the attributes.
         document_.memory.spend(sets.size(), 256, primitive.json());
-        std::optional<Elements> joints = primitive.attribute(fmt::format("JOINTS_{}", sets.size()), {per_set});
-        std::optional<Elements> weights = primitive.attribute(fmt::format("WEIGHTS_{}", sets.size()), {per_set});
+        std::optional<Elements> joints = primitive.attribute(fmt::format("JOINTS_{}", sets.size()), {per_set}, role_);
+        std::optional<Elements> weights = primitive.attribute(fmt::format("WEIGHTS_{}", sets.size()), {per_set}, role_);
         if (!joints && !weights) break;
-        if (!joints || !weights)
-            primitive.json().fail(fmt::format("it needs both JOINTS_{0} and WEIGHTS_{0}, or neither", sets.size()));
+        if (!joints || !weights) {
+            document_.warn_once(
+                primitive.json(),
+                fmt::format("one of JOINTS_{0} and WEIGHTS_{0} without the other is left out", sets.size()));
+            break;
+        }
         sets.emplace_back(std::move(*joints), std::move(*weights));
     }
     has_joints_ |= !sets.empty();
-    bool has_negative = false;
+    bool has_negative = false, has_unsound = false;
     for (std::size_t vertex = 0; vertex < primitive.vertex_count(); ++vertex) {
         for (const auto& [joints, weights] : sets) {
             for (std::size_t k = 0; k < per_set; ++k) {
                 const float joint = joints[vertex][k], weight = weights[vertex][k];
                 has_negative |= weight < 0;
                 if (weight <= 0) continue;
-                if (joint < 0 || joint > last_joint || joint != std::floor(joint))
-                    primitive.json().fail(fmt::format("vertex {} has {} for the index of a joint", vertex, joint));
+                if (std::isnan(weight) || joint < 0 || joint > last_joint || joint != std::floor(joint)) {
+                    has_unsound = true;
+                    continue;
+                }
                 weighted_.push_back({static_cast<std::uint32_t>(joint), weight});
             }
         }
         ends_.push_back(weighted_.size());
     }
     if (has_negative) document_.warn_once(primitive.json(), "negative joint weights are left out");
+    if (has_unsound)
+        document_.warn_once(primitive.json(), "joint weights that are not finite or name no joint are left out");
 }
 
 std::vector<Influence> SkinWeights::influences(const JsonCursor& mesh) {

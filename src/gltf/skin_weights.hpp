@@ -9,7 +9,7 @@ namespace smear::gltf {
 /// Gathers the joints and weights of a mesh's vertices, one primitive after another.
 class SkinWeights {
 public:
-    explicit SkinWeights(Document& document) : document_(document) {}
+    SkinWeights(Document& document, Role role) : document_(document), role_(role) {}
 
     void append(Primitive& primitive);
     /// As `Mesh::influences`, with the heaviest first. A vertex without any weight follows joint 0.
@@ -17,6 +17,7 @@ public:
 
 private:
     Document& document_;
+    Role role_;
     bool has_joints_ = false;
     /// Those with any weight, and where each vertex's end.
     std::vector<Influence> weighted_;

@@ -62,6 +62,22 @@ Clip::Interpolation clip_interpolation(GltfSampler::Interpolation written) {
                                                          : Clip::Interpolation::cubic_spline;
 }
 
+/// The time of the earliest key, if that is before 0 by more than rounding, and else 0.
+double start_of(const GltfModel& model, std::span<const std::uint32_t> animations) {
+    constexpr double rounding_seconds = 1e-5;
+    double start = 0;
+    for (const std::uint32_t index : animations) {
+        for (const GltfChannel& channel : model.animations[index].channels)
+            start = min(start, meant_time(channel.sampler->times.front()));
+    }
+    return start < -rounding_seconds ? start : 0;
+}
+
+std::shared_ptr<const GltfSampler> counted_from(double start, GltfSampler sampler) {
+    for (float& time : sampler.times) time = static_cast<float>(meant_time(time) - start);
+    return std::make_shared<const GltfSampler>(std::move(sampler));
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> usual_animations(const GltfLayout& layout, const Warn& warn) {
@@ -90,10 +106,19 @@ GltfPlayer::GltfPlayer(const GltfLayout& layout, std::span<const std::uint32_t> 
                        const Warn& warn)
     : playback_{0, speed, loop} {
     const GltfModel& model = *layout.model;
+    const double start = start_of(model, animations);
+    if (start < 0) {
+        warn(fmt::format("{}: its keys start before time 0, so they are all played {:g} seconds later",
+                         layout.file.string(), -start));
+    }
+    // Channels may share a sampler.
+    std::map<const GltfSampler*, std::shared_ptr<const GltfSampler>> played;
     for (const std::uint32_t index : animations) {
         const std::string place = fmt::format("{}: /animations/{}", layout.file.string(), index);
         std::vector<std::string_view> taken, unknown;
-        for (const auto& [pointer, sampler] : model.animations[index].channels) {
+        for (const auto& [pointer, written] : model.animations[index].channels) {
+            std::shared_ptr<const GltfSampler>& sampler = played[written.get()];
+            if (!sampler) sampler = start < 0 ? counted_from(start, *written) : written;
             playback_.length = max(playback_.length, meant_time(sampler->times.back()));
             const std::size_t width = property_width(model, pointer);
             if (width == 0) {

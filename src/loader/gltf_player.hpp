@@ -18,6 +18,7 @@ class GltfPlayer {
 public:
     /// Where two animations drive one property, the earlier in the list does. `warn` is told of that, and of what
     /// cannot be driven. Throws `InputError` for keys of the wrong width.
+    /// If any key is before time 0, all are played later by as much, which `warn` is told too.
     GltfPlayer(const GltfLayout& layout, std::span<const std::uint32_t> animations, double speed, Loop loop,
                const Warn& warn);
 

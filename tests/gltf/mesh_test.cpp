@@ -37,7 +37,7 @@ TEST_F(GltfMeshes, ReadStridedAndNormalizedNumbers) {
     EXPECT_EQ(made.positions, (std::vector<Vec3f>{{-1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 1, 0}}));
     EXPECT_EQ(made.second_uvs, (std::vector<Vec2f>{{0, 1}, {1, 1}, {0, 0}, {0, 1}}));
     EXPECT_TRUE(mentions(error_with("/accessors/3/byteOffset", 2), "/accessors/3: it claims more than its bytes"));
-    EXPECT_TRUE(mentions(error_with("/bufferViews/0/byteStride", 8), "its elements have 12 bytes"));
+    EXPECT_TRUE(mentions(error_with("/accessors/3/componentType", 5126), "its elements have 12 bytes"));
     EXPECT_TRUE(mentions(error_with("/bufferViews/0/byteStride", 14), "a multiple of 4"));
 }
 
@@ -102,7 +102,8 @@ TEST_F(GltfMeshes, NormalizeWeightsOverAllJointSets) {
     std::vector<float> weights(16);
     weights[2] = 4;
     set_attribute("JOINTS_1", file.add_accessor<std::uint16_t>("VEC4", joints));
-    EXPECT_TRUE(mentions(error(), "needs both JOINTS_1 and WEIGHTS_1"));
+    EXPECT_EQ(mesh().influences_on(0).size(), 4);
+    EXPECT_TRUE(mentions(warnings.at(0), "one of JOINTS_1 and WEIGHTS_1 without the other is left out"));
     set_attribute("WEIGHTS_1", file.add_accessor("VEC4", weights));
     const Mesh made = mesh();
     const auto shares = [&](std::size_t vertex) {
@@ -137,13 +138,14 @@ TEST_F(GltfMeshes, RefuseDataThatDoesNotFit) {
     EXPECT_TRUE(mentions(error_with(at + "/indices", far), "/indices: index 4 is out of range: there are 4 vertices"));
     const int reals = file.add_accessor("SCALAR", {0, 1, 2});
     EXPECT_TRUE(mentions(error_with(at + "/indices", reals), "must hold unsigned integers"));
-    EXPECT_TRUE(mentions(error_with(at + "/attributes/NORMAL", 2), "is of type VEC2, but must be VEC3"));
-    const int few = file.add_accessor("VEC3", {0, 0, 1});
-    EXPECT_TRUE(mentions(error_with(at + "/attributes/NORMAL", few), "has 1 elements, but the primitive has 4"));
+    EXPECT_TRUE(mentions(error_with(at + "/attributes/POSITION", 2), "is of type VEC2, but must be VEC3"));
     for (const float bad : {infinity_f, std::nanf(""), 1e20F}) {
-        const int accessor = file.add_accessor("VEC2", {0, 0, 0, 0, 0, bad, 0, 0});
-        EXPECT_TRUE(mentions(error_with(at + "/attributes/TEXCOORD_0", accessor), "element 2 holds"));
+        const int accessor = file.add_accessor("VEC3", {0, 0, 0, 1, 0, 0, 1, bad, 0, 0, 1, 0});
+        EXPECT_TRUE(mentions(error_with(at + "/attributes/POSITION", accessor), "/POSITION: vertex 2 of a triangle"));
     }
+    file.add_texture(png(1, 1, {9, 9, 9, 255}));
+    material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
+    EXPECT_TRUE(mentions(error_with("/accessors/2/count", 5), "/accessors/2: it claims more than its bytes"));
 }
 
 TEST_F(GltfMeshes, CannotClaimHugeMemoryWithFewBytes) {

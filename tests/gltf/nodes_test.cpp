@@ -16,7 +16,6 @@ TEST_F(GltfNodes, HaveAPoseOrAMatrix) {
     EXPECT_EQ(model.nodes[1].name, "a \"b\"");
     EXPECT_TRUE(is_near(model.nodes[1].pose.apply({1, 0, 0}), {1, 4, 3}));
     EXPECT_TRUE(is_near(model.nodes[2].matrix.value_or(Affine{}).apply({0, 2, 0}), {8, 10, 9}));
-    EXPECT_TRUE(mentions(error_with("/nodes/1/rotation", {0, 0, 0, 0}), "/nodes/1/rotation: a rotation must not"));
     EXPECT_TRUE(mentions(error_with("/nodes/1/scale", {1, 1}), "/nodes/1/scale: expected a list of 3"));
 }
 
@@ -45,7 +44,6 @@ TEST_F(GltfNodes, TakeWeightsFromTheirMeshUnlessTheyHaveTheirOwn) {
     const GltfModel model = read();
     EXPECT_EQ(model.nodes[0].weights, (std::vector{0.25, 0.5}));
     EXPECT_EQ(model.nodes[1].weights, (std::vector{1.0, 0.0}));
-    EXPECT_TRUE(mentions(error_with("/nodes/1/weights", {1}), "one weight for each of the 2 morph targets"));
 }
 
 TEST_F(GltfNodes, SkinsHaveAMatrixForEachJoint) {
@@ -118,7 +116,6 @@ TEST_F(GltfAnimations, RefuseKeysThatDoNotAddUp) {
         mentions(error_with(at + "/input", backwards), at + "/input: its times must be in order, but 0.5 follows 1"));
     EXPECT_TRUE(mentions(error_with(at + "/interpolation", "CUBICSPLINE"), "has 2 elements, but 2 times need 6"));
     EXPECT_TRUE(mentions(error_with(at + "/interpolation", "SMOOTH"), at + "/interpolation: unknown value"));
-    EXPECT_TRUE(mentions(error_with("/accessors/3/count", 0), "holds no times"));
 }
 
 }  // namespace
