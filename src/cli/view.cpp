@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "viewer/launch_page.hpp"
 #include "viewer/live_render.hpp"
 #include "viewer/server.hpp"
 
@@ -22,10 +23,17 @@ int run_view(const ViewOptions& options) {
     print_result(server.address() + "\n");
     flush_results();
     std::optional<Process> browser;
-    // The browser must outlive this program, and not fill a pipe that nobody reads.
-    if (options.opens && find_program("xdg-open"))
-        browser.emplace(
-            std::vector<std::string>{"sh", "-c", R"(setsid xdg-open "$0" >/dev/null 2>&1 &)", server.address()});
+    std::optional<LaunchPage> page;
+    try {
+        if (options.opens && find_program("xdg-open")) {
+            page.emplace(server.address());
+            // The browser must outlive this program, and not fill a pipe that nobody reads.
+            browser.emplace(std::vector<std::string>{"sh", "-c", R"(setsid xdg-open "$0" >/dev/null 2>&1 &)",
+                                                     page->path().string()});
+        }
+    } catch (const OutputError& error) {
+        Console().warn(std::string(error.what()) + "; open the address yourself");
+    }
     for (; !cancel_requested; std::this_thread::sleep_for(std::chrono::milliseconds(20))) live.look_for_changes();
     throw Cancelled();
 }

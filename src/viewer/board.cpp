@@ -22,7 +22,9 @@ Board::News Board::news() {
 
 void Board::wish_for(const Wish& wish) {
     const std::scoped_lock lock(mutex_);
+    const int number = max(wish.number, wish_.number);
     wish_ = wish;
+    wish_.number = number;
     is_disturbed_ = true;
     changed_.notify_all();
 }

@@ -17,7 +17,8 @@ namespace smear {
 
 /// What the page asks to see.
 struct Wish {
-    /// The page counts them, to know which one a picture answers.
+    /// A page counts on from the highest that it has seen, to know when a picture answers its wish. The board never
+    /// lets them fall, so the answer to one page's wish also ends the wait for any that it replaced.
     int number = 0;
     /// Not set for the first.
     std::optional<int> frame;

@@ -21,10 +21,13 @@ std::string shown_json(const Shown& shown) {
     const Timeline& timeline = shown.timeline;
     return fmt::format(
         R"({{"wish": {}, "frame": {}, "first": {}, "last": {}, "fps": {}, "time": {}, "width": {}, "height": {}, )"
-        R"("coarse": {}, "samples": {}, "most_samples": {}, "denoised": {}, "seconds": {}, "pivot": {}, "camera": {}}})",
+        R"("coarse": {}, "samples": {}, "most_samples": {}, "denoised": {}, "seconds": {}, "pivot": {}, )"
+        R"("pass": {}, "denoises": {}, "orbits": {}, "camera": {}}})",
         shown.wish.number, shown.frame, timeline.first_frame, timeline.last_frame(), timeline.fps,
         timeline.is_sequence ? timeline.frame_start(shown.frame) : timeline.still.start, shown.width, shown.height,
         shown.ids.width < shown.width, shown.samples, shown.most_samples, shown.is_denoised, shown.seconds, shown.pivot,
+        json_quote(shown.wish.pass ? pass_table[*shown.wish.pass].name : ""), shown.wish.denoises,
+        shown.wish.orbit.has_value(),
         fmt::format(R"({{"look_from": [{}, {}, {}], "look_at": [{}, {}, {}], "{}": {}}})", shown.camera.look_from.x,
                     shown.camera.look_from.y, shown.camera.look_from.z, shown.camera.look_at.x, shown.camera.look_at.y,
                     shown.camera.look_at.z, shown.camera.ortho_height ? "ortho_height" : "vfov",

@@ -66,6 +66,7 @@ async function showPicture(latest) {
   shown = latest;
   Object.assign(slider, {min: shown.first, max: shown.last, disabled: shown.first === shown.last});
   element("play").disabled = slider.disabled;
+  if (slider.disabled) setPlaying(false);
   element("time").textContent = `frame ${shown.frame}, ${shown.time.toFixed(3)} s`;
   element("status").textContent = shown.coarse ? "preview" :
     `${shown.samples} of ${shown.most_samples} samples${shown.denoised ? ", denoised" : ""}, ${shown.seconds.toFixed(1)} s`;
@@ -73,16 +74,34 @@ async function showPicture(latest) {
   element("camera").textContent = `"camera": ${JSON.stringify(shown.camera, rounded).replace(/[,:]/g, "$& ")}`;
 }
 
+// All tabs share one view, and an edit may take a frame away, so the controls follow the picture.
+function adoptView() {
+  wishes = shown.wish;
+  slider.value = frame = shown.frame;
+  orbit = shown.orbits ? {look_from: shown.camera.look_from, look_at: shown.camera.look_at} : null;
+  element("reset").disabled = !orbit;
+  element("pass").value = shown.pass;
+  element("denoise").checked = shown.denoises && !element("denoise").disabled;
+}
+
+// A browser has only a few connections for all its tabs, so a hidden one does not hold any while it waits.
+async function newsAfter(version) {
+  if (document.hidden) await pause(250);
+  return (await fetch(document.hidden ? "news" : `news?after=${version}`)).json();
+}
+
 async function listen() {
   for (let version = 0; ; ) {
     try {
-      const news = await (await fetch(`news?after=${version}`)).json();
+      const news = await newsAfter(version);
       showNews(news);
       if (news.shown && news.version !== version) await showPicture(news.shown);
       version = news.version;
-      if (!news.error && !(news.shown?.wish >= wishes)) continue;
+      const isAnswered = shown?.wish >= wishes;
+      if (!news.error && !isAnswered) continue;
       isAwaiting = false;
       if (isOutdated) wish();
+      else if (isAnswered) adoptView();
     } catch {
       showError("smear view has stopped.");
       await pause(1000);
@@ -170,5 +189,4 @@ document.onkeydown = (event) => {
   action();
 };
 
-wish();
 listen();

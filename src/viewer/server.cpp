@@ -25,6 +25,12 @@ bool is_local(std::string_view host) {
     return name == loopback || name == "localhost";
 }
 
+/// A browser names the page that a request comes from, unless that is a plain visit. Another port is another page.
+bool is_from_own_page(const httplib::Request& request) {
+    return !request.has_header("Origin") ||
+           lower_case(request.get_header_value("Origin")) == "http://" + lower_case(request.get_header_value("Host"));
+}
+
 /// In a time that does not tell how much of it is right.
 bool starts_with_secret(std::string_view text, std::string_view secret) {
     unsigned difference = text.size() < secret.size() ? 1 : 0;
@@ -71,13 +77,15 @@ private:
         server_.set_keep_alive_max_count(1);
         server_.set_default_headers(
             {{"Cache-Control", "no-store"},
-             {"Referrer-Policy", "no-referrer"},
+             // With no-referrer, a browser may give the page's own requests an Origin of null.
+             {"Referrer-Policy", "same-origin"},
              {"X-Content-Type-Options", "nosniff"},
              {"Content-Security-Policy",
               "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; "
               "connect-src 'self'; frame-ancestors 'none'"}});
         server_.set_pre_routing_handler([this](Request request, Response response) {
-            if (is_local(request.get_header_value("Host")) && starts_with_secret(request.path, root_))
+            if (is_local(request.get_header_value("Host")) && is_from_own_page(request) &&
+                starts_with_secret(request.path, root_))
                 return httplib::Server::HandlerResponse::Unhandled;
             response.status = 403;
             response.set_content("Use the whole address that smear view printed.\n", "text/plain");

@@ -10,7 +10,8 @@ class Board;
 
 extern const std::string_view viewer_page;
 
-/// Serves the page and a board on 127.0.0.1, to requests that have its random token and a local `Host`.
+/// Serves the page and a board on 127.0.0.1, to requests that have its random token, a local `Host`, and no
+/// `Origin` but its own.
 class ViewerServer {
 public:
     /// `port` may be 0 for any. Throws `OutputError` if it is taken. `board` must outlive the server, and is closed at

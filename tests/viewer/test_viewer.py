@@ -122,6 +122,36 @@ def test_it_shows_scrubs_orbits_and_follows_edits(page, tmp_path):
     page.until_centre_is([0, 0, 0])
 
 
+def test_tabs_share_one_view_and_none_freezes(page, address):
+    page.until(lambda: page["time"].text.startswith("frame 0"))
+    first = page.browser.current_window_handle
+    for frame in range(1, 6):
+        page["frame"].send_keys(webdriver.Keys.RIGHT)
+        page.until(lambda frame=frame: page["time"].text.startswith(f"frame {frame}"))
+    page.browser.switch_to.new_window("tab")
+    page.browser.get(address)
+    page.until(lambda: page["frame"].get_property("value") == "5")
+    page["frame"].send_keys(webdriver.Keys.END)
+    Select(page["pass"]).select_by_visible_text("normal")
+    page.until(lambda: page["time"].text.startswith("frame 9"))
+
+    page.browser.switch_to.window(first)
+    page.until(lambda: page["frame"].get_property("value") == "9" and page["pass"].get_property("value") == "normal")
+    for frame in (8, 7):
+        page["frame"].send_keys(webdriver.Keys.LEFT)
+        page.until(lambda frame=frame: page["time"].text.startswith(f"frame {frame}"))
+
+
+def test_the_slider_follows_a_shot_that_changes_its_length(page, tmp_path):
+    page.until(lambda: page["time"].text.startswith("frame 0"))
+    page["frame"].send_keys(webdriver.Keys.END)
+    page.until(lambda: page["time"].text.startswith("frame 9"))
+    for end, last in ((0.5, 4), (2, 19)):
+        (tmp_path / "s.json").write_text(scene_text([1, 0, 0]).replace('"end": 1', f'"end": {end}'))
+        page.until(lambda last=last: page["frame"].get_property("max") == str(last))
+        page.until(lambda: page["time"].text.startswith(f"frame {page['frame'].get_property('value')},"))
+
+
 def ask(address, data=None, **headers):
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
@@ -146,6 +176,46 @@ def test_it_answers_only_to_its_token_and_a_local_host(address):
         [PROGRAM, "view", SOURCE / "scenes/door.json", "--no-open", "--port", origin.split(":")[2]], check=False
     )
     assert taken.returncode == 3
+
+
+def test_it_refuses_a_request_from_another_page(address):
+    origin = address.rstrip("/").rsplit("/", 1)[0]
+    assert ask(address + "wish", b"{}", Origin=origin)[0] == 200
+    assert ask(address + "wish", b"{}", Origin="http://localhost:8000", Host="localhost:8000")[0] == 200
+    for other in ("http://viewer.invalid", "null", "http://127.0.0.1:1", origin + "0", origin.replace("http", "https")):
+        assert ask(address + "wish", b"{}", Origin=other)[0] == ask(address + "picture", Origin=other)[0] == 403
+
+
+def test_a_wish_that_replaces_a_later_numbered_one_answers_it_too(address):
+    ask(address + "wish", b'{"number": 7, "frame": 1}')
+    ask(address + "wish", b'{"number": 2, "frame": 3}')
+    news = {"version": 0, "shown": None}
+    while not news["shown"] or news["shown"]["frame"] != 3:
+        news = json.loads(ask(f"{address}news?after={news['version']}")[1])
+    assert news["shown"]["wish"] == 7
+
+
+def test_the_browser_is_opened_on_a_private_file_and_not_on_the_address(page, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a folder")
+    opener = folder / "xdg-open"
+    opener.write_text('#!/bin/sh\nprintf %s "$*" >"$0.part" && mv "$0.part" "$0.arguments"\n')
+    opener.chmod(0o755)
+    environment = {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}", "TMPDIR": str(folder)}
+    (folder / "opened.json").write_text('{"graph": [{"type": "sphere"}], "render": {"max_samples": 1}}')
+    with subprocess.Popen([PROGRAM, "view", folder / "opened.json"], env=environment, stdout=subprocess.PIPE) as viewer:
+        try:
+            address = viewer.stdout.readline().decode().strip()
+            page.until((folder / "xdg-open.arguments").exists)
+            given = (folder / "xdg-open.arguments").read_text()
+            assert address.split("/")[-2] not in given
+            assert Path(given).stat().st_mode & 0o077 == 0
+            page.browser.get(Path(given).as_uri())
+            page.until(lambda: page.browser.title == "opened.json")
+            assert page.browser.current_url == address
+            page.browser.get("about:blank")
+        finally:
+            viewer.send_signal(signal.SIGINT)
+    assert not Path(given).exists()
 
 
 def test_a_mesh_that_looks_unchanged_is_not_read_again(address, tmp_path):
