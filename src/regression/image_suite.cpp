@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/frame_list.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "image/image_file.hpp"
@@ -66,6 +67,7 @@ public:
         : options_(options), reporter_(reporter), scenes_(find_scenes(options.folder, options.edits)) {
         std::size_t references = 0;
         for (const fs::path& scene : scenes_) references += referenced_frames(scene).size();
+        has_references_ = references > 0;
         false_alarm_rate_ = suite_false_alarm_rate / static_cast<double>(max<std::size_t>(references, 1));
     }
 
@@ -89,6 +91,10 @@ public:
                 record({file.stem().string(), Verdict::error, error.what()});
             }
         }
+        if (cases_.empty()) {
+            throw InputError(fmt::format("{}: no scene has any of the frames {}", options_.folder.string(),
+                                         format_frame_list(options_.frames)));
+        }
         return std::move(cases_);
     }
 
@@ -111,7 +117,9 @@ private:
             std::vector<int> frames = options_.frames;
             std::erase_if(frames,
                           [&](int frame) { return frame < timeline.first_frame || frame > timeline.last_frame(); });
-            if (frames.empty()) check_frame(loaded, options_.frames.front());
+            // An update may be meant for another scene, and this one then keeps what it has.
+            if (frames.empty() && (!options_.update || referenced_frames(loaded.file).empty()))
+                check_frame(loaded, options_.frames.front());
             return frames;
         }
         if (std::vector<int> stored = referenced_frames(loaded.file); !options_.update && !stored.empty())
@@ -145,7 +153,8 @@ private:
             result.seconds = clock.seconds();
             record(std::move(result));
         }
-        for (const int frame : options_.update ? referenced_frames(loaded.file) : std::vector<int>{}) {
+        if (!options_.update || !options_.frames.empty()) return;
+        for (const int frame : referenced_frames(loaded.file)) {
             if (std::ranges::binary_search(frames, frame)) continue;
             fs::remove(reference_path(loaded.file, frame));
             reporter_.note(fmt::format("removed {}, whose frame is no longer chosen",
@@ -160,10 +169,19 @@ private:
         return beside_scene(loaded.file, "heat", frame, ".png");
     }
 
-    /// The command that makes the references that this run looks for.
-    [[nodiscard]] std::string update_command() const {
+    /// The command that makes the references that this run lacks or cannot read, such as that of `frame`, and removes
+    /// none.
+    [[nodiscard]] std::string update_command(const LoadedScene& loaded, int frame) const {
         std::string command = fmt::format("smear test {} --update", shell_quote(options_.folder.string()));
-        if (options_.all_frames) command += " --frames all";
+        if (options_.all_frames && !has_references_) {
+            command += " --frames all";
+        } else if (!options_.frames.empty() || has_references_) {
+            std::vector<int> frames = frames_of(loaded);
+            std::erase_if(frames,
+                          [&](int other) { return other != frame && fs::exists(reference_path(loaded.file, other)); });
+            command += " --frames " + format_frame_list(has_references_ ? frames : options_.frames);
+        }
+        if (options_.dialect) command += options_.dialect == Dialect::skewer ? " --dialect skewer" : " --dialect smear";
         if (options_.size) command += fmt::format(" --size {}x{}", options_.size->width, options_.size->height);
         for (const JsonEdit& edit : options_.edits) command += " --set " + shell_quote(edit.text());
         return command;
@@ -172,17 +190,23 @@ private:
     void check(const LoadedScene& loaded, Renderer& renderer, RenderSettings settings, int frame,
                SuiteCase& result) const {
         const fs::path file = reference_path(loaded.file, frame);
-        const std::string remedy = "run: " + update_command();
+        const auto remedy = [&] { return "run: " + update_command(loaded, frame); };
         result.verdict = Verdict::failed;
-        result.message = fmt::format("there is no reference {}; to make it, {}", file.string(), remedy);
-        if (!fs::exists(file)) return;
+        if (!fs::exists(file)) {
+            result.message = fmt::format("there is no reference {}; to make it, {}", file.string(), remedy());
+            return;
+        }
         Reference reference;
+        bool has_frame = false;
         try {
             check_frame(loaded, frame);
+            has_frame = true;
             reference = decode_reference(read_file(file), file.string());
         } catch (const InputError& error) {
             result.verdict = Verdict::error;
-            result.message = fmt::format("{}; restore the reference, or {}", error.what(), remedy);
+            result.message = has_frame ? fmt::format("{}; restore the reference, or {}", error.what(), remedy())
+                                       : fmt::format("{}; restore the frame, or run: rm -- {}", error.what(),
+                                                     shell_quote(file.string()));
             return;
         }
         // With equal samples, the two are alike in every way but chance, even where the noise is far from normal.
@@ -217,6 +241,7 @@ private:
     const SuiteOptions& options_;
     Reporter& reporter_;
     std::vector<fs::path> scenes_;
+    bool has_references_ = false;
     double false_alarm_rate_ = 0;
     std::vector<SuiteCase> cases_;
 };

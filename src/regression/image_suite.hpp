@@ -14,7 +14,7 @@ struct SuiteOptions {
     std::vector<JsonEdit> edits;
     /// Write the references, and check nothing.
     bool update = false;
-    /// Ascending. Each animated scene takes those that it has.
+    /// Ascending. Each animated scene takes those that it has. An update with these removes no reference.
     std::vector<int> frames;
     /// Every frame of each scene, in place of `frames`.
     bool all_frames = false;

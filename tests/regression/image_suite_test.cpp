@@ -22,8 +22,34 @@ TEST_F(ImageSuite, StoresTheChosenFramesAndSkipsLayers) {
     EXPECT_EQ(shell("echo *.exr").out,
               "black.reference.0000.exr s.reference.0000.exr s.reference.0003.exr s.reference.0005.exr\n");
     output({"test", ".", "--update", "--frames", "2"});
-    EXPECT_EQ(shell("echo *.exr").out, "black.reference.0000.exr s.reference.0002.exr\n");
-    EXPECT_TRUE(mentions(output({"test", "."}), "2 passed"));
+    EXPECT_EQ(shell("echo s.*.exr").out,
+              "s.reference.0000.exr s.reference.0002.exr s.reference.0003.exr s.reference.0005.exr\n");
+    EXPECT_TRUE(mentions(output({"test", "."}), "5 passed"));
+    output({"test", ".", "--update"});
+    EXPECT_EQ(shell("echo s.*.exr").out, "s.reference.0000.exr s.reference.0003.exr s.reference.0005.exr\n");
+}
+
+TEST_F(ImageSuite, AdvisesACommandThatMendsTheFaultAndLosesNoOtherReference) {
+    const auto follow_advice = [&](const Names& arguments, int status) {
+        const std::string text = output(arguments, status);
+        const std::size_t start = text.find("run: ") + 5;
+        const ProcessResult result = shell(text.substr(start, text.find('\n', start) - start));
+        EXPECT_EQ(result.status, 0) << text << result.err;
+        output(arguments);
+        return shell("echo s.*.exr | tr -cd '0-9 '").out;
+    };
+    EXPECT_EQ(follow_advice({"test", ".", "--frames", "1,4"}, 1), "0001 0004");
+    EXPECT_EQ(follow_advice({"test", ".", "--frames", "1-2"}, 1), "0001 0002 0004");
+    folder.write("brief.json", sequence_scene(2));
+    EXPECT_EQ(follow_advice({"test", "."}, 1), "0000 0001 0002 0004");
+    folder.write("s.reference.0004.exr", "damaged");
+    EXPECT_EQ(follow_advice({"test", "."}, 2), "0000 0001 0002 0004");
+    EXPECT_TRUE(mentions(output({"test", ".", "--update", "--frames", "9"}, 2), "no scene has any of the frames 9"));
+
+    std::filesystem::rename(folder / "s.reference.0004.exr", folder / "s.reference.0009.exr");
+    EXPECT_EQ(follow_advice({"test", "."}, 2), "0000 0001 0002");
+    EXPECT_TRUE(
+        mentions(output({"test", ".", "--frames", "3", "--dialect", "smear"}, 2), "--frames 3 --dialect smear"));
 }
 
 TEST_F(ImageSuite, PassesHarmlessChangesAndShowsRealOnes) {
