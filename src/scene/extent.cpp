@@ -13,6 +13,10 @@ constexpr double fewest_looks = 24, most_looks = 2048, looks_per_frame = 4, most
 /// Posing a node costs about as much as this many vertices.
 constexpr double vertices_per_node = 50;
 
+bool changes_in_time(const Scene& scene, const Object& object) {
+    return scene.rig->changes(object.node) || (object.deformation && object.deformation->varies(*scene.rig));
+}
+
 class Reacher {
 public:
     Reacher(const Scene& scene, std::span<const Vec3d> directions)
@@ -75,6 +79,7 @@ private:
     }
 
     void add_deformed(const Object& object, double time) {
+        throw_if_cancelled();
         const PosedMesh posed = pose_mesh(rig_, object, time);
         for (const std::uint32_t vertex : used_vertices(*posed.mesh)) {
             for (std::size_t i = 0; i < directions_.size(); ++i)
@@ -94,20 +99,25 @@ bool only_catches_shadows(const Scene& scene, const Object& object) {
     return !object.uses_material_slots && scene.materials[object.material].kind == MaterialKind::shadow_catcher;
 }
 
-std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions) {
+std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions,
+                                std::size_t* visits) {
     Reacher reacher(scene, directions);
     const std::vector<Object>& objects = scene.objects;
     // A thin choice comes first. It reaches nearly as far as all do, and so spares most of them a look at each vertex.
     constexpr std::size_t thin_choice = 61;
+    std::vector<const Object*> chosen;
     for (std::size_t first = 0; first < thin_choice; ++first) {
-        for (std::size_t i = 0; i < times.size(); ++i) {
-            for (std::size_t number = first; number < objects.size(); number += thin_choice) {
-                throw_if_cancelled();
-                const Object& object = objects[number];
-                if (i > 0 && !object.deformation && !scene.rig->changes(object.node)) continue;
-                if (scene.rig->is_present(object.node, times[i]) && !only_catches_shadows(scene, object))
-                    reacher.add(object, times[i]);
+        chosen.clear();
+        for (std::size_t number = first; number < objects.size(); number += thin_choice)
+            chosen.push_back(&objects[number]);
+        for (const double time : times) {
+            throw_if_cancelled();
+            if (visits != nullptr) *visits += chosen.size();
+            for (const Object* object : chosen) {
+                if (scene.rig->is_present(object->node, time) && !only_catches_shadows(scene, *object))
+                    reacher.add(*object, time);
             }
+            std::erase_if(chosen, [&](const Object* object) { return !changes_in_time(scene, *object); });
         }
     }
     return reacher.reach();
@@ -125,7 +135,7 @@ std::vector<double> times_over_shot(const Scene& scene) {
                         timeline.shutter(timeline.last_frame()).span().end};
     double cost = 0;
     for (const Object& object : scene.objects) {
-        if (!object.deformation && !scene.rig->changes(object.node)) continue;
+        if (!changes_in_time(scene, object)) continue;
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         cost += vertices_per_node + (mesh != nullptr ? static_cast<double>((*mesh)->positions.size()) : 0);
     }

@@ -12,7 +12,9 @@ namespace smear {
 bool only_catches_shadows(const Scene& scene, const Object& object);
 
 /// For each direction, its greatest dot product with any point at any of the times; minus infinity if there is none.
-std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions);
+/// It visits what changes at each of the times and all else once, and adds the count to `visits` if that is given.
+std::vector<double> reach_along(const Scene& scene, std::span<const double> times, std::span<const Vec3d> directions,
+                                std::size_t* visits = nullptr);
 
 Box3d bounds_at(const Scene& scene, std::span<const double> times);
 inline Box3d bounds_at(const Scene& scene, double time) { return bounds_at(scene, std::span(&time, 1)); }
