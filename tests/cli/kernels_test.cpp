@@ -9,6 +9,7 @@ using Kernels = ProgramTest;
 
 TEST_F(Kernels, TheSlowerOnesPassTheStoredReferencesToo) {
     const std::vector<Kernel> kernels = usable_kernels();
+    if (kernels.size() < 2) GTEST_SKIP() << "only one kernel runs here";
     for (const Kernel& kernel : std::span(kernels).subspan(1)) {
         const ProcessResult result = shell(
             fmt::format(SMEAR_SOURCE_DIR "/scripts/example-suite {0} && SMEAR_KERNEL={0} smear test {0}", kernel.name));
@@ -17,6 +18,7 @@ TEST_F(Kernels, TheSlowerOnesPassTheStoredReferencesToo) {
 }
 
 TEST_F(Kernels, AllDrawASkinnedModelAlikeButForRounding) {
+    if (usable_kernels().size() < 2) GTEST_SKIP() << "only one kernel runs here";
     std::filesystem::copy(SMEAR_SOURCE_DIR "/assets/character.glb", folder.path());
     for (const Kernel& kernel : usable_kernels()) {
         ASSERT_EQ(shell(fmt::format("SMEAR_KERNEL={0} smear render character.glb --frame 3 --size 32x18 --spp 32 "
