@@ -14,12 +14,15 @@ constexpr double darkest_judged = 0.1;
 constexpr int ample_samples = 1024;
 /// Each batch counts for this share of the next: small batches are poorly stratified, and overstate the error.
 constexpr double earlier_weight = 0.4;
+/// N evenly spaced samples all miss a share p of a pixel with a chance of 1 - pN. For a contrast C, the expected
+/// squared error (pC)^2 (1 - pN) is then at most this times (C / N)^2.
+constexpr double worst_sliver = 4.0 / 27;
 
 }  // namespace
 
 PixelRect AdaptiveBlocks::covering(const PixelRect& area, const RenderSettings& settings) {
-    const auto down = [](int at) { return at / block_size * block_size; };
-    const auto up = [&](int at, int limit) { return min(down(at + block_size - 1), limit); };
+    const auto down = [](int at) { return max(at / block_size - 1, 0) * block_size; };
+    const auto up = [](int at, int limit) { return min(((at + block_size - 1) / block_size + 1) * block_size, limit); };
     return {down(area.x), down(area.y), up(area.x + area.width, settings.width) - down(area.x),
             up(area.y + area.height, settings.height) - down(area.y)};
 }
@@ -30,6 +33,7 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       columns_((area.width + block_size - 1) / block_size),
       rows_((area.height + block_size - 1) / block_size),
       states_(static_cast<std::size_t>(columns_) * rows_),
+      contrasts_(states_.size()),
       spreads_(static_cast<std::size_t>(area.width) * area.height) {
     mark_elusive(frame);
 }
@@ -75,6 +79,38 @@ double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int ta
     return weight_ > 0 ? total / (pixels * taken * weight_) : infinity;
 }
 
+double AdaptiveBlocks::measure_contrast(const Film& film, int left, int top, int taken) const {
+    // Beyond the image, the nearest pixel stands in.
+    constexpr int side = block_size + 2;
+    std::array<std::array<std::array<double, 4>, side>, side> sums{};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            sums[y][x] = film.sums_at(std::clamp(left + x - 1, 0, settings_.width - 1),
+                                      std::clamp(top + y - 1, 0, settings_.height - 1));
+        }
+    }
+    const int width = min(block_size, settings_.width - left), height = min(block_size, settings_.height - top);
+    double total = 0;
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            const std::array<double, 4>& own = sums[y + 1][x + 1];
+            double worst = 0;
+            for (std::size_t c = 0; c < own.size(); ++c) {
+                double step = 0;
+                for (int i = 0; i < 9; ++i) step = max(step, abs(sums[y + i / 3][x + i % 3][c] - own[c]));
+                worst = max(worst, square(step) / (square(own[c]) + square(darkest_judged * taken)));
+            }
+            total += worst;
+        }
+    }
+    return total / (width * height);
+}
+
+bool AdaptiveBlocks::is_margin(int column, int row) const {
+    return (column == 0 && area_.x > 0) || (column == columns_ - 1 && area_.x + area_.width < settings_.width) ||
+           (row == 0 && area_.y > 0) || (row == rows_ - 1 && area_.y + area_.height < settings_.height);
+}
+
 // The least samples come in two batches, so that there is a spread to judge them by. After that their number doubles,
 // since the points are at their most even in powers of two.
 int AdaptiveBlocks::next_check() const {
@@ -88,14 +124,18 @@ double AdaptiveBlocks::update(const Film& film) {
     weight_ = taken_ > 0 ? weight_ * earlier_weight + 1 : 0;
     const double allowed = square(settings_.noise_threshold) *
                            min(1.0, static_cast<double>(taken) / min(ample_samples, settings_.max_samples));
-    const auto is_settled = [&](int left, int top) {
-        return measure_block(film, left, top, taken) <= allowed && taken >= settings_.min_samples;
-    };
+    const bool may_stop = taken >= settings_.min_samples;
+    const bool is_first_chance = may_stop && taken_ < settings_.min_samples;
     tbb::parallel_for(0, rows_, [&](int row) {
         for (int column = 0; column < columns_; ++column) {
-            State& state = states_[static_cast<std::size_t>(row) * columns_ + column];
-            if (state == State::sampling && is_settled(area_.x + column * block_size, area_.y + row * block_size))
-                state = State::stopped;
+            const std::size_t block = static_cast<std::size_t>(row) * columns_ + column;
+            if (may_stop && is_margin(column, row)) states_[block] = State::stopped;
+            if (states_[block] != State::sampling) continue;
+            const int left = area_.x + column * block_size, top = area_.y + row * block_size;
+            if (is_first_chance) contrasts_[block] = measure_contrast(film, left, top, taken);
+            const double error =
+                max(measure_block(film, left, top, taken), worst_sliver * contrasts_[block] / taken / taken);
+            if (may_stop && error <= allowed) states_[block] = State::stopped;
         }
     });
     taken_ = taken;

@@ -11,14 +11,16 @@ namespace smear {
 /// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
 ///
 /// Samples that all missed a fast or tiny object look settled. So no block stops in the `elusive_areas`.
+/// So do samples that all missed the sliver of an edge that reaches into a block. So the contrast between its pixels
+/// and their neighbours, at `min_samples`, sets a floor under its error.
 class AdaptiveBlocks {
 public:
     static constexpr int block_size = 4;
 
-    /// The whole blocks around `area`, within the image.
+    /// The whole blocks around `area` and a margin of one more, within the image. The margin only serves as neighbours.
     static PixelRect covering(const PixelRect& area, const RenderSettings& settings);
 
-    /// `area` is made of whole blocks.
+    /// `area` comes from `covering`.
     AdaptiveBlocks(const Frame& frame, const RenderSettings& settings, const PixelRect& area);
 
     [[nodiscard]] bool is_active(int x, int y) const {
@@ -45,12 +47,18 @@ private:
     void mark_elusive(const Frame& frame);
     /// The mean over a block's pixels of the squared relative error in the worst channel.
     double measure_block(const Film& film, int left, int top, int taken);
+    /// The same for the difference between a pixel and the most different of its eight neighbours. All have `taken`
+    /// samples.
+    [[nodiscard]] double measure_contrast(const Film& film, int left, int top, int taken) const;
+    [[nodiscard]] bool is_margin(int column, int row) const;
 
     const RenderSettings& settings_;
     PixelRect area_;
     int columns_;
     int rows_;
     std::vector<State> states_;
+    /// For each block, from `min_samples` on.
+    std::vector<double> contrasts_;
     std::vector<std::array<Spread, 4>> spreads_;
     /// The sum of the weights in each `Spread`.
     double weight_ = 0;

@@ -17,9 +17,12 @@ TEST(Adaptive, MeetsItsThresholdWithLessErrorThanAsManyEvenSamples) {
             sum += square(values_of(image)[i] - values_of(reference)[i]) / (square(values_of(reference)[i]) + 0.01);
         return sqrt(sum / static_cast<double>(image.pixel_count()));
     };
-    // Now and then a block's first samples all miss a sliver of the lamp, so the gain is that of the median seed.
-    std::vector<double> shares;
-    for (scene.settings.seed = 1; scene.settings.seed <= 7; ++scene.settings.seed) {
+    // The lamp's rim covers a twentieth of one pixel in a block of plain sky, where 16 samples often miss it. Seeds 14
+    // and 18 are such cases.
+    std::vector<double> errors;
+    double even_squares = 0;
+    for (scene.settings.seed = 1; scene.settings.seed <= 20; ++scene.settings.seed) {
+        SCOPED_TRACE(scene.settings.seed);
         scene.settings.noise_threshold = 0.03;
         scene.settings.max_samples = 4096;
         const Image adaptive = render_scene(scene);
@@ -29,10 +32,29 @@ TEST(Adaptive, MeetsItsThresholdWithLessErrorThanAsManyEvenSamples) {
         EXPECT_NEAR(mean_of(adaptive) / mean_of(reference), 1, 0.005);
         scene.settings.noise_threshold = 0;
         scene.settings.max_samples = static_cast<int>(mean_of(adaptive, "samples"));
-        shares.push_back(error_of(adaptive) / error_of(render_scene(scene)));
+        errors.push_back(error_of(adaptive));
+        even_squares += square(error_of(render_scene(scene)));
     }
-    std::ranges::sort(shares);
-    EXPECT_LT(shares[shares.size() / 2], 0.7);
+    // Every seed must beat the expected error of even samples. The shares have a mean of 0.43 and a standard deviation
+    // of 0.054, so the bound is five of those away.
+    const double even_error = sqrt(even_squares / static_cast<double>(errors.size()));
+    for (const double error : errors) EXPECT_LT(error / even_error, 0.7);
+}
+
+TEST(Adaptive, FindsTheSliverOfAnEdgeThatReachesIntoABlockEvenInACrop) {
+    // The card covers the upper 8 rows, and a fiftieth of the next.
+    Scene scene =
+        load_scene_text(fmt::format(R"({{{}}}, {}, "materials": {{"glow": {{"albedo": 0, "emission": 50}}}},
+        "graph": [{{{}, "material": "glow", "transform": {{"scale": [2, 1, 1], "translate": [0, 0.9975, 0]}}}}]}})",
+                                    flat_camera, render_block(16, 1024, R"("noise_threshold": 0.02)"), unit_card))
+            .whole;
+    for (scene.settings.seed = 0; scene.settings.seed < 16; ++scene.settings.seed) {
+        const Image whole = render_scene(scene);
+        const Image part = Renderer(scene, 0).render({scene.settings, 0, PixelRect{8, 8, 4, 1}}).image;
+        // Evenly spaced samples count the share to within one or two of 1,024.
+        for (int x = 0; x < 16; ++x) ASSERT_NEAR(pixel_of(whole, x, 8), 1, 0.1) << scene.settings.seed;
+        for (int x = 0; x < 4; ++x) ASSERT_EQ(pixel_of(part, x, 0), pixel_of(whole, 8 + x, 8));
+    }
 }
 
 }  // namespace
