@@ -55,6 +55,8 @@ class Render(bpy.types.Operator):  # type: ignore[misc]
         addon = context.preferences.addons.get(__package__)
         program = bpy.path.abspath(addon.preferences.program) if addon else "smear"
         options = [] if self.animation else [f"--frame={frame}"]
+        if self.animation and context.scene.render.use_overwrite:
+            options.append("--overwrite")
         if not self.animation and context.scene.cycles.use_denoising:
             options.append("--denoise=frame")
         if not export_and_report(self, scene):

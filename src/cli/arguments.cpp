@@ -124,6 +124,7 @@ std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
             command,
             "Clean each frame and steady it against its neighbours; =frame only cleans, and =off overrides the scene",
             job.denoise),
+        command.add_flag("--overwrite", job.overwrite, "Replace a video even if it then has fewer of its frames"),
         command.add_flag("--deep", job.deep, "Write deep EXR files"),
         command.add_flag("--half", job.half, "Store EXR colour in 16 bits"),
         add_value(command, "--time-limit", "S", "Seconds for each frame",
@@ -285,6 +286,8 @@ private:
                   [&](const std::string& text) { request.chunk = parse_whole(text, 1, any_int); });
         add_value(command, "--at-once", "N", "The most tasks that run together (default: any number)",
                   [&](const std::string& text) { request.at_once = parse_whole(text, 1, any_int); });
+        command.add_flag("--resume", request.job.resume,
+                         "Let a video lose the frames that the shot no longer has; tasks always resume");
         command.add_flag("--wait", farm_.wait, "Wait for the frames, and name any that are missing");
         command.add_flag("--dry-run", farm_.dry_run, "Print the scripts, and submit nothing");
         command.footer("Whatever follows -- goes to sbatch.");

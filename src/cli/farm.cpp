@@ -14,6 +14,7 @@ int run_farm(const FarmOptions& options) {
     Console console;
     Farm farm(loaded, request, console);
     if (options.dry_run) {
+        farm.check_videos();
         for (const std::string& script : farm.scripts()) print_result(script);
         if (farm.scripts().empty()) console.note("all frames are already done");
         return exit_done;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <tuple>
 
 #include "base/cancel.hpp"
 #include "base/frame_list.hpp"
@@ -125,19 +124,25 @@ std::vector<std::string> Farm::options_after(const SlurmJobs& earlier, bool enco
     return options;
 }
 
+// The encoding job resumes. A patch that it would refuse is refused now, before any task replaces a kept frame.
+void Farm::check_videos() const {
+    JobOptions resumed = request_.job;
+    resumed.resume = true;
+    for (const Shot& shot : shots_) {
+        for (const Target& target : shot.targets) {
+            if (target.video.empty()) continue;
+            const Reel reel = plan_reel(loaded_, shot, target, resumed, reporter_);
+            if (!request_.job.resume && !request_.job.overwrite) refuse_shorter_video(target.video, reel);
+        }
+    }
+}
+
 SlurmJobs Farm::submit() {
     if (!find_program("sbatch"))
         throw InputError(
             "farm needs Slurm's sbatch program, which is not on the PATH; run this on the cluster, or add --dry-run");
     check_outputs(shots_, reporter_);
-    // The encoding job resumes. A patch that it would refuse is refused now, before any task replaces a kept frame.
-    JobOptions resumed = request_.job;
-    resumed.resume = true;
-    for (const Shot& shot : shots_) {
-        for (const Target& target : shot.targets) {
-            if (!target.video.empty()) std::ignore = plan_reel(loaded_, shot, target, resumed, reporter_);
-        }
-    }
+    check_videos();
     SlurmJobs jobs;
     std::set<std::string> remarks;
     for (const std::string& script : scripts_) {

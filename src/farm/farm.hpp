@@ -25,6 +25,8 @@ public:
 
     /// One for each job array, and then one that encodes the videos if there are any.
     [[nodiscard]] const std::vector<std::string>& scripts() const { return scripts_; }
+    /// Throws `InputError` if a video would lose frames, as `render` does. `submit` calls it too.
+    void check_videos() const;
     /// Submits all the scripts. If one is refused, it cancels the jobs before it and throws `OutputError`.
     SlurmJobs submit();
     /// Waits for the jobs to leave the queue. Throws an `OutputError` that names whatever is then missing.

@@ -41,6 +41,8 @@ struct JobOptions {
 
     /// Keep the files that are whole and up to date.
     bool resume = false;
+    /// Replace a video even if it then has fewer of its frames.
+    bool overwrite = false;
 };
 
 }  // namespace smear

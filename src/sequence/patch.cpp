@@ -73,31 +73,52 @@ KeptFrames find_kept(const LoadedScene& loaded, const Shot& shot, const Target& 
 [[noreturn]] void refuse_patch(const Target& target, const std::string& loss, const std::string& remedy) {
     throw InputError(fmt::format(
         "{}: cannot be patched, since {} lacks {}, or has them damaged or at another size; {} to render them too, or "
-        "leave out --resume to replace the video",
+        "give --overwrite to replace the video",
         target.video.string(), target.path(0).parent_path().string(), loss, remedy));
 }
 
+/// What is known of a video that may exist.
+struct OldVideo {
+    std::optional<Reel> reel;
+    /// Of a video with no comment, such as one from version 1.1.0, only the length is known.
+    std::size_t unlisted = 0;
+
+    explicit OldVideo(const std::filesystem::path& video) {
+        if (std::error_code ignored; !std::filesystem::is_regular_file(video, ignored)) return;
+        reel = read_reel(video);
+        if (!reel) unlisted = count_video_frames(video);
+    }
+};
+
 }  // namespace
+
+void refuse_shorter_video(const std::filesystem::path& video, const Reel& reel) {
+    const OldVideo old(video);
+    const FrameSet lost = old.reel ? frames_without(old.reel->frames, reel.frames) : FrameSet{};
+    if (lost.empty() && old.unlisted <= reel.frames.size()) return;
+    throw InputError(fmt::format(
+        "{}: would lose {}, since the new video has only {}; give --overwrite to replace it, --resume to patch it, or "
+        "another name",
+        video.string(), lost.empty() ? fmt::format("some of its {} frames", old.unlisted) : describe_frames(lost),
+        describe_frames(reel.frames)));
+}
 
 Reel plan_reel(const LoadedScene& loaded, const Shot& shot, const Target& target, const JobOptions& options,
                Reporter& reporter) {
     const Timeline& timeline = loaded.whole.timeline;
     const FrameSet all = frames_for(loaded, {}), asked = frames_for(loaded, options);
-    if (asked == all) return make_reel(all, timeline);
+    if (!options.resume) {
+        Reel reel = make_reel(asked, timeline);
+        if (!options.overwrite) refuse_shorter_video(target.video, reel);
+        return reel;
+    }
 
     const std::string name = target.video.string();
-    std::error_code ignored;
-    const bool exists = std::filesystem::is_regular_file(target.video, ignored);
-    const std::optional<Reel> old = exists ? read_reel(target.video) : std::nullopt;
+    const OldVideo found(target.video);
+    const std::optional<Reel>& old = found.reel;
     const FrameSet past_the_shot = old ? frames_without(old->frames, all) : FrameSet{};
     const FrameSet had = old ? frames_without(old->frames, past_the_shot) : FrameSet{};
-    // Of a video with no comment, such as one from version 1.1.0, only the length is known.
-    const std::size_t unlisted = exists && !old ? std::min(count_video_frames(target.video), all.size()) : 0;
-    if (!options.resume) {
-        if (!frames_without(had, asked).empty() || unlisted > asked.size())
-            reporter.warn(fmt::format("{} is replaced by a video of only {}", name, describe_frames(asked)));
-        return make_reel(asked, timeline);
-    }
+    const std::size_t unlisted = std::min(found.unlisted, all.size());
 
     // The one picture of a still layer serves for whatever frames its video had.
     const KeptFrames kept = shot.still ? KeptFrames{.current = unlisted > asked.size() ? all : had}
@@ -105,12 +126,13 @@ Reel plan_reel(const LoadedScene& loaded, const Shot& shot, const Target& target
     const FrameSet strays = unlisted > 0 ? FrameSet{} : frames_without(kept.stale, had);
     const FrameSet stale = frames_without(kept.stale, strays);
     Reel reel = make_reel(frames_in_either(frames_in_either(asked, kept.current), stale), timeline);
-    if (const FrameSet lost = frames_without(had, reel.frames); !lost.empty())
+    if (const FrameSet lost = frames_without(had, reel.frames); !lost.empty() && !options.overwrite)
         refuse_patch(target, "its " + describe_frames(lost),
                      "give --frames " + format_frame_list(frames_in_either(asked, lost)));
-    if (unlisted > reel.frames.size())
+    if (unlisted > reel.frames.size() && !options.overwrite)
         refuse_patch(target, fmt::format("some of its {} frames", unlisted), "leave out --frames");
-    if (old) reel.last = std::max(reel.last, std::min(old->last, timeline.last_frame()));
+    if (old && frames_without(had, reel.frames).empty())
+        reel.last = std::max(reel.last, std::min(old->last, timeline.last_frame()));
 
     if (!stale.empty()) {
         reporter.warn(

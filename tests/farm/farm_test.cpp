@@ -57,6 +57,21 @@ TEST_F(MockFarm, SubmitsNoPatchThatWouldShortenAFilm) {
     EXPECT_FALSE(mentions(calls(), "sbatch"));
 }
 
+TEST_F(MockFarm, ShortensAFilmOnlyWhenAskedTo) {
+    if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    output({"render", "s.json", "-o", "a.mp4"});
+    const std::string shorter = "--set /animation/end=0.125 -o a.mp4";
+    for (const std::string& words : {shorter, shorter + " --dry-run"})
+        EXPECT_TRUE(mentions(farm(words, 2), "would lose 3 frames (3-5)"));
+    EXPECT_FALSE(mentions(calls(), "sbatch"));
+    farm(shorter + " --resume");
+
+    const std::string scripts = farm("--frames 2-3 --overwrite --dry-run -o a.mp4");
+    folder.write("encode.sh", scripts.substr(scripts.rfind("#!/bin/bash")));
+    const ProcessResult encoded = shell("bash encode.sh && ffprobe -v error -count_frames -show_streams a.mp4");
+    EXPECT_TRUE(mentions(encoded.out, "nb_read_frames=2\n")) << encoded.err;
+}
+
 TEST_F(MockFarm, RefusesEverySpellingOfWhatReplacesItsJobs) {
     for (const std::string words : {"--array=0-1", "--array 0-1", "--ar=1", "--arra 1", "-a1", "-a 1", "-Ha1", "-vOa 1",
                                     "--hold -a1", "-k -a1", "--nice --array=1", "--of-a-plugin --array=1", "-t 5 -a1"})

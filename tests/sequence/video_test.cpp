@@ -148,7 +148,28 @@ TEST_F(Video, APatchThatWouldLoseFramesIsRefused) {
     EXPECT_TRUE(mentions(render("--resume --frames 0 --crop 0,0,8,4 -o v.gif", 2), "5 frames (1-5)"));
     folder.write("v.gif.frames/frame.0003.png", "damaged");
     EXPECT_TRUE(mentions(render("--resume --frames 0 -o v.gif", 2), "1 frame (3)"));
-    EXPECT_TRUE(mentions(render("--frames 0 -o v.gif"), "replaced by a video of only 1 frame"));
+    render("--resume --overwrite --frames 0 -o v.gif");
+    EXPECT_EQ(shown("v.gif"), (Frames{0, 1, 2, 2, 4, 5}));
+}
+
+TEST_F(Video, IsNotReplacedByFewerOfItsFramesUnlessAskedTo) {
+    write_counter(6);
+    render("--frames 0-3 -o v.mp4");
+    const std::string before = folder.read("v.mp4");
+    for (const std::string fewer : {"--frame 2", "--frames 0-3x2", "--frames 1-5", "--set /animation/end=0.08"}) {
+        EXPECT_TRUE(mentions(render(fewer + " -o v.mp4 -o f.png", 2), "--overwrite")) << fewer;
+        EXPECT_EQ(folder.read("v.mp4"), before);
+        EXPECT_EQ(folder.list(), (Names{"m.obj", "s.json", "v.json", "v.mp4"}));
+    }
+    render("--frames 0-3 --seed 1 -o v.mp4");
+    render("-o v.mp4");
+    EXPECT_TRUE(mentions(render("--resume --set /animation/end=0.16 -o v.mp4"), "loses 2 frames (4-5)"));
+    render("--overwrite --frames 1-2 -o v.mp4");
+    EXPECT_EQ(shown("v.mp4"), (Frames{1, 2}));
+
+    // Of another program's video only the length is known.
+    ASSERT_EQ(shell("ffmpeg -v error -f lavfi -i color=size=64x4 -frames:v 9 other.mp4").status, 0);
+    EXPECT_TRUE(mentions(render("-o other.mp4", 2), "some of its 9 frames"));
 }
 
 TEST_F(Video, RemembersALongListOfFrames) {
@@ -191,7 +212,7 @@ TEST_F(Video, HoldsFramesOverStepsAndGaps) {
     const std::vector<std::pair<std::string, Frames>> cases{
         {"0-7x2", {0, 0, 2, 2, 4, 4, 6, 6}}, {"0-7x3", {0, 0, 0, 3, 3, 3, 6, 6}}, {"1,2,5", {1, 2, 2, 2, 5}}};
     for (const auto& [list, frames] : cases) {
-        render("-o v.mp4 --frames " + list);
+        render("-o v.mp4 --overwrite --frames " + list);
         EXPECT_EQ(shown("v.mp4"), frames) << list;
     }
 }
