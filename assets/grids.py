@@ -1,5 +1,6 @@
-"""Writes smoke.vdb here, and the tests' ramp.vdb. It needs Debian's python3-openvdb."""
+"""Writes smoke.vdb here, and the tests' grids. It needs Debian's python3-openvdb."""
 
+import gzip
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,37 @@ def grid_of(vdb: Any, name: str, values: NDArray[Any], voxel: float, corner: tup
     return grid
 
 
+def write_flows(vdb: Any, folder: Path) -> None:
+    """A cube of smoke with a side of 1, whose velocity of (6, 3, 0) covers it alone, as each exporter stores that."""
+    cube, flow = np.ones((8, 8, 8)), (6, 3, 0)
+    density = grid_of(vdb, "density", cube, 1 / 8)
+    vdb.write(str(folder / "flow-v.vdb"), [density, grid_of(vdb, "v", cube[..., None] * flow, 1 / 8)])
+    parts = [grid_of(vdb, f"vel.{'xyz'[axis]}", cube * flow[axis], 1 / 8) for axis in range(3)]
+    # Houdini's lie on the faces of the voxels.
+    for axis, part in enumerate(parts):
+        part.transform.translate(tuple(-np.eye(3)[axis] / 16))
+    vdb.write(str(folder / "flow-split.vdb"), [density, *parts])
+    wind = vdb.Vec3SGrid(flow)
+    wind.name = "velocity"
+    # A haze of 0.25, but for two voxels at opposite corners of that cube.
+    haze = vdb.FloatGrid(0.25)
+    haze.name, haze.transform = "haze", density.transform
+    for corner in 0, 7:
+        haze.getAccessor().setValueOn((corner,) * 3, 1)
+    vdb.write(str(folder / "flow-background.vdb"), [density, wind, haze])
+
+
+def write_scattered(vdb: Any, file: Path) -> None:
+    """Each voxel has nodes of its own, so OpenVDB needs over 500 MB for this."""
+    scattered = vdb.Vec3SGrid()
+    scattered.name = "scattered"
+    for place in np.ndindex(10, 10, 10):
+        scattered.getAccessor().setValueOn(tuple(4096 * index for index in place), (1, 1, 1))
+    vdb.write(str(file), [grid_of(vdb, "density", np.ones((8, 8, 8)), 1 / 8), scattered])
+    file.with_suffix(".vdb.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+    file.unlink()
+
+
 def main(folder: Path) -> None:
     import pyopenvdb as vdb
 
@@ -44,6 +76,8 @@ def main(folder: Path) -> None:
     shell = vdb.createLevelSetSphere(2)
     shell.name = "shell"
     vdb.write(str(folder.parent / "tests/formats/ramp.vdb"), [ramp, velocity, shell])
+    write_flows(vdb, folder.parent / "tests/formats")
+    write_scattered(vdb, folder.parent / "tests/formats/scattered.vdb")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "base/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -32,6 +33,11 @@ std::string read_captured(const Descriptor& file) {
     std::string text(static_cast<std::size_t>(std::max<off_t>(0, ::lseek(file.get(), 0, SEEK_END))), '\0');
     text.resize(static_cast<std::size_t>(std::max<ssize_t>(0, ::pread(file.get(), text.data(), text.size(), 0))));
     return text;
+}
+
+bool is_program(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(file, ignored) && ::access(file.c_str(), X_OK) == 0;
 }
 
 }  // namespace
@@ -91,6 +97,18 @@ bool Process::write(std::string_view bytes) {
     return true;
 }
 
+bool Process::read(std::span<char> bytes) {
+    while (!bytes.empty()) {
+        throw_if_cancelled();
+        pollfd ready{.fd = in_.get(), .events = POLLIN};
+        ::poll(&ready, 1, static_cast<int>(longest_pause.count()));
+        const ssize_t got = ::recv(in_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+        if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR)) return false;
+        if (got > 0) bytes = bytes.subspan(static_cast<std::size_t>(got));
+    }
+    return true;
+}
+
 void Process::signal(int number) const {
     if (id_ != 0) ::kill(id_, number);
 }
@@ -120,10 +138,24 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
     const char* search_path = std::getenv("PATH");
     for (const std::string_view folder : split(search_path != nullptr ? search_path : "/bin:/usr/bin", ":")) {
         std::filesystem::path candidate = std::filesystem::path(folder) / name;
-        std::error_code ignored;
-        if (std::filesystem::is_regular_file(candidate, ignored) && ::access(candidate.c_str(), X_OK) == 0) {
-            return candidate;
-        }
+        if (is_program(candidate)) return candidate;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::filesystem::path> find_helper_program(std::string_view name) {
+    Dl_info symbol{};
+    void* self = nullptr;
+    Dl_serinfo size{};
+    if (::dladdr1(&longest_pause, &symbol, &self, RTLD_DL_LINKMAP) == 0 ||
+        ::dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0)
+        return std::nullopt;
+    std::vector<Dl_serinfo> list(size.dls_size / sizeof size + 1, size);
+    if (::dlinfo(self, RTLD_DI_SERINFO, list.data()) != 0) return std::nullopt;
+    for (const Dl_serpath& folder : std::span(&list.front().dls_serpath[0], size.dls_cnt)) {
+        std::filesystem::path candidate = std::filesystem::path(folder.dls_name) / name;
+        // An empty entry of a run path means the working directory, where anything may lie.
+        if (candidate.is_absolute() && is_program(candidate)) return candidate;
     }
     return std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,8 @@ public:
 
     /// Sends to its standard input. False if it has stopped reading. Throws `Cancelled`, as `wait` does.
     bool write(std::string_view bytes);
+    /// Fills `bytes` with what it writes back to its standard input, which is a socket. False if it ends before that.
+    bool read(std::span<char> bytes);
     void signal(int number) const;
     /// Closes its standard input and waits for it to end. Call it once.
     ProcessResult wait();
@@ -44,5 +47,9 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 
 /// Where PATH has a program of that name.
 std::optional<std::filesystem::path> find_program(std::string_view name);
+
+/// Where one of smear's own programs is. It is looked for as a library would be, by the run path of the program,
+/// library or Python module that holds this code, which the build and each kind of package set for their layout.
+std::optional<std::filesystem::path> find_helper_program(std::string_view name);
 
 }  // namespace smear

@@ -13,22 +13,6 @@ double enclosed_by(const Mesh& mesh) {
     return sum;
 }
 
-/// Narrows a stretch to where its ray is within a box. False if nothing is left.
-SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, Stretch& stretch) {
-    float start = stretch.start, end = stretch.end;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; ++axis) {
-        // A ray that runs within a face gives NaN, which these ignore.
-        const float inverse = 1 / direction[axis], one = (box.low[axis] - origin[axis]) * inverse,
-                    other = (box.high[axis] - origin[axis]) * inverse;
-        start = std::max(start, std::min(one, other));
-        end = std::min(end, std::max(one, other));
-    }
-    stretch.start = start;
-    stretch.end = end;
-    return stretch.start < stretch.end;
-}
-
 }  // namespace
 
 VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span)
@@ -114,9 +98,15 @@ bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, Stretch& str
     const InverseTransform<float> pose = place.fixed ? *place.fixed : transform_of(place.path.at(ray.time)).inverse();
     const Vec3f origin = showing.index_from_centered.apply(pose.object_point(ray.origin));
     stretch.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
-    if (!is_finite(origin + stretch.direction) || showing.ranges->items.empty() ||
-        !clip(showing.ranges->box(), origin, stretch.direction, stretch))
-        return false;
+    if (!is_finite(origin + stretch.direction)) return false;
+    // A background has no end, so it fills the shape, or else the box of the voxels in use.
+    if (showing.grid->background() == 0) {
+        if (showing.ranges->items.empty() || !clip(showing.ranges->box(), origin, stretch.direction, stretch))
+            return false;
+    } else if (scene_.volumes[stretch.volume].extent != Volume::Extent::objects) {
+        if (showing.grid->used().empty() || !clip(showing.grid->used(), origin, stretch.direction, stretch))
+            return false;
+    }
     stretch.origin = mul_add(stretch.direction, stretch.start, origin);
     stretch.grid = showing.grid.get();
     stretch.ranges = showing.ranges.get();

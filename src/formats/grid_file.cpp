@@ -1,27 +1,29 @@
 #include "formats/grid_file.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "formats/grid_plugin.hpp"
+#include "formats/grid_process.hpp"
+#include "formats/grid_protocol.hpp"
 #include "media/brick_grid.hpp"
+#include "media/grid_editor.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-std::vector<RawGrid> read_by_plugin(std::string bytes, std::span<const std::string> wanted) {
-    void* library = dlopen("libsmear_grids.so", RTLD_NOW);
-    void* entry = library != nullptr ? dlsym(library, "smear_read_grids") : nullptr;
-    if (entry == nullptr) {
-        throw InputError(
-            fmt::format("cannot be read, since this smear has no reader of grids ({}); install OpenVDB and "
-                        "NanoVDB, and build smear again",
-                        dlerror()));
+/// Blender's name for it, and Houdini's two.
+constexpr std::array<std::string_view, 3> velocity_names{"velocity", "vel", "v"};
+
+/// The ways to name the scalar grids of a velocity that is split by axis.
+std::vector<std::array<std::string, 3>> split_velocity_names() {
+    std::vector<std::array<std::string, 3>> all;
+    for (const std::string_view name : velocity_names) {
+        for (const std::string_view mark : {".", "_", ""}) {
+            const std::string stem = std::string(name).append(mark);
+            for (const char* axes : {"xyz", "XYZ"}) all.push_back({stem + axes[0], stem + axes[1], stem + axes[2]});
+        }
     }
-    std::vector<RawGrid> grids;
-    reinterpret_cast<decltype(&smear_read_grids)>(entry)(std::move(bytes), wanted, grids);
-    return grids;
+    return all;
 }
 
 RawGrid checked(RawGrid grid, int channels) {
@@ -37,21 +39,74 @@ RawGrid checked(RawGrid grid, int channels) {
     return grid;
 }
 
-GridFile pick_grids(std::vector<RawGrid> grids, std::span<const std::string> wanted) {
-    std::vector<std::string> quoted;
-    quoted.reserve(grids.size());
-    for (const RawGrid& grid : grids) quoted.push_back('"' + grid.name + '"');
-    const auto density = std::ranges::find(grids, wanted.front(), &RawGrid::name);
-    if (density == grids.end()) {
-        throw InputError(fmt::format(R"(has no grid named "{}"; {})", wanted.front(),
+/// Those of a staggered grid lie on the faces of the same voxels, and so are up to half a voxel apart.
+bool share_voxels(const RawGrid& a, const RawGrid& b) {
+    constexpr double rounding = 1e-5;
+    const Affine a_from_b = a.own_from_index.inverse() * b.own_from_index;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!(length(a_from_b.columns[axis] - Affine{}.columns[axis]) < rounding)) return false;
+    }
+    return max_of(abs_each(a_from_b.translation)) < 1 - rounding;
+}
+
+RawGrid joined_velocity(const std::array<RawGrid, 3>& parts) {
+    RawGrid joined{.name = parts[0].name, .channels = 3, .own_from_index = parts[0].own_from_index};
+    // It has all their blocks, so that the limits are checked before the memory is taken.
+    RawGrid outline = joined;
+    for (int axis = 0; axis < 3; ++axis) {
+        const RawGrid& part = parts[axis];
+        if (!share_voxels(parts[0], part)) {
+            throw InputError(fmt::format(R"(the grids "{}" and "{}" must have the same voxels; resample one of them)",
+                                         parts[0].name, part.name));
+        }
+        joined.background[axis] = part.background.x;
+        outline.blocks.insert(outline.blocks.end(), part.blocks.begin(), part.blocks.end());
+    }
+    check_grid_spread(outline);
+    GridEditor editor(joined, cells_reached(outline));
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const RawGrid::Block& block : parts[axis].blocks) {
+            std::size_t next = block.first;
+            for_each_in_cube(block.side, [&](const Vec3i& step) {
+                Vec3f value = editor.at(block.corner + step);
+                value[axis] = parts[axis].values[block.is_even ? next : next++];
+                editor.set(block.corner + step, value);
+            });
+        }
+    }
+    return joined;
+}
+
+std::optional<RawGrid> pick_velocity(std::vector<RawGrid>& grids) {
+    const auto find = [&](std::string_view name) { return std::ranges::find(grids, name, &RawGrid::name); };
+    for (const std::string_view name : velocity_names) {
+        // A scalar may well be named "v".
+        if (const auto grid = find(name); grid != grids.end() && (name != "v" || grid->channels == 3))
+            return checked(std::move(*grid), 3);
+    }
+    for (const std::array<std::string, 3>& names : split_velocity_names()) {
+        if (std::ranges::any_of(names, [&](const std::string& name) { return find(name) == grids.end(); })) continue;
+        std::array<RawGrid, 3> parts;
+        for (int axis = 0; axis < 3; ++axis) parts[axis] = checked(std::move(*find(names[axis])), 1);
+        return joined_velocity(parts);
+    }
+    return std::nullopt;
+}
+
+RawGrid take_density(std::vector<RawGrid>& grids, const std::string& name) {
+    const auto found = std::ranges::find(grids, name, &RawGrid::name);
+    if (found == grids.end()) {
+        std::vector<std::string> quoted;
+        quoted.reserve(grids.size());
+        for (const RawGrid& grid : grids) quoted.push_back('"' + grid.name + '"');
+        throw InputError(fmt::format(R"(has no grid named "{}"; {})", name,
                                      grids.empty()
                                          ? "it has no grids at all"
                                          : fmt::format(R"(set "grid" to one of {})", fmt::join(quoted, ", "))));
     }
-    GridFile found{checked(std::move(*density), 1)};
-    const auto velocity = std::ranges::find_first_of(grids, wanted.subspan(1), {}, &RawGrid::name);
-    if (velocity != grids.end()) found.velocity = checked(std::move(*velocity), 3);
-    return found;
+    RawGrid density = checked(std::move(*found), 1);
+    grids.erase(found);
+    return density;
 }
 
 }  // namespace
@@ -66,14 +121,23 @@ GridFile read_grid_file(std::string bytes, const std::filesystem::path& file, co
                         bool wants_velocity) {
     check_grid_file_start(bytes, file);
     std::vector<std::string> wanted{name};
-    // Blender's name for it, and Houdini's.
-    if (wants_velocity) wanted.insert(wanted.end(), {"velocity", "vel"});
+    if (wants_velocity) {
+        wanted.insert(wanted.end(), velocity_names.begin(), velocity_names.end());
+        for (const auto& names : split_velocity_names()) wanted.insert(wanted.end(), names.begin(), names.end());
+    }
     try {
-        return pick_grids(read_by_plugin(std::move(bytes), wanted), wanted);
+        std::vector<RawGrid> grids = read_grids_in_child(std::move(bytes), std::move(wanted));
+        GridFile found{take_density(grids, name)};
+        if (wants_velocity) found.velocity = pick_velocity(grids);
+        return found;
     } catch (const std::bad_alloc&) {
-        throw InputError(file.string() + ": is damaged, or too large for the memory");
-    } catch (const std::exception& error) {
+        throw OutputError(file.string() + ": out of memory while reading its grids");
+    } catch (const std::length_error&) {
+        throw InputError(file.string() + ": " + grid_is_cut_off);
+    } catch (const InputError& error) {
         throw InputError(file.string() + ": " + error.what());
+    } catch (const OutputError& error) {
+        throw OutputError(file.string() + ": " + error.what());
     }
 }
 

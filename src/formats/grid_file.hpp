@@ -16,7 +16,8 @@ struct GridFile {
     std::optional<RawGrid> velocity;
 };
 
-/// The checked grid of that name, and the velocity if `wants_velocity` and there is one. Errors name `file`.
+/// The checked grid of that name, and the velocity if `wants_velocity` and there is one. Errors name `file`:
+/// an `InputError` if it is at fault, and an `OutputError` if the memory runs out.
 GridFile read_grid_file(std::string bytes, const std::filesystem::path& file, const std::string& name,
                         bool wants_velocity);
 

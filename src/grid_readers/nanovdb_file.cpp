@@ -77,7 +77,8 @@ private:
 Vec3i vector_of(const nanovdb::Coord& coord) { return {coord[0], coord[1], coord[2]}; }
 
 template <class Node>
-void copy_node(GridMemory& memory, std::uint64_t offset, const Vec3i& corner, RawGrid& raw) {
+void copy_node(GridMemory& memory, std::uint64_t offset, const Vec3i& corner,
+               const typename Node::ValueType& background, RawGrid& raw) {
     const auto& node = memory.at<typename Node::DataType>(offset);
     if constexpr (Node::LEVEL == 0) {
         if constexpr (!Node::DataType::FIXED_SIZE) {
@@ -87,13 +88,13 @@ void copy_node(GridMemory& memory, std::uint64_t offset, const Vec3i& corner, Ra
         }
         raw.add_block(corner, cell_side, false);
         for (std::uint32_t i = 0; i < cell_voxels; ++i)
-            raw.add_value(node.mValueMask.isOn(i) ? node.getValue(i) : typename Node::ValueType(0));
+            raw.add_value(node.mValueMask.isOn(i) ? node.getValue(i) : background);
     } else {
         using Child = typename Node::ChildNodeType;
         for (std::uint32_t i = 0; i < Node::SIZE; ++i) {
             const Vec3i own = corner + vector_of(Node::OffsetToLocalCoord(i)) * static_cast<int>(Child::DIM);
             if (node.mChildMask.isOn(i)) {
-                copy_node<Child>(memory, offset + node.mTable[i].child, own, raw);
+                copy_node<Child>(memory, offset + node.mTable[i].child, own, background, raw);
             } else if (node.mValueMask.isOn(i)) {
                 raw.add_block(own, Child::DIM, true);
                 raw.add_value(node.mTable[i].value);
@@ -110,13 +111,14 @@ void copy_tree(GridMemory& memory, int channels, RawGrid& raw) {
     const std::uint64_t offset = tree + memory.at<typename nanovdb::NanoTree<Value>::DataType>(tree).mNodeOffset[3];
     const auto& root = memory.at<Root>(offset);
     raw.channels = channels;
+    raw.set_background(root.mBackground);
     if (!root.mBBox.empty())
         raw.used = {vector_of(root.mBBox.min()).template as<double>(),
                     vector_of(root.mBBox.max()).template as<double>()};
     for (std::uint64_t i = 0; i < root.mTableSize; ++i) {
         const auto& tile = memory.at<typename Root::Tile>(offset + sizeof(Root) + i * sizeof(typename Root::Tile));
         if (tile.isChild()) {
-            copy_node<Upper>(memory, offset + tile.child, vector_of(tile.origin()), raw);
+            copy_node<Upper>(memory, offset + tile.child, vector_of(tile.origin()), root.mBackground, raw);
         } else if (tile.isActive()) {
             raw.add_block(vector_of(tile.origin()), Upper::DIM, true);
             raw.add_value(tile.value);
@@ -138,13 +140,17 @@ void copy_grid(GridMemory memory, RawGrid& raw) {
         case nanovdb::GridType::Fp16: return copy_tree<nanovdb::Fp16>(memory, 1, raw);
         case nanovdb::GridType::FpN: return copy_tree<nanovdb::FpN>(memory, 1, raw);
         case nanovdb::GridType::Vec3f: return copy_tree<nanovdb::Vec3f>(memory, 3, raw);
+        case nanovdb::GridType::Vec3d: return copy_tree<nanovdb::Vec3d>(memory, 3, raw);
         default: return;
     }
 }
 
 }  // namespace
 
-void read_nanovdb(std::string_view bytes, std::span<const std::string> wanted, std::vector<RawGrid>& grids) {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): taking the bytes frees them before the grids are sent.
+std::vector<RawGrid> read_format(std::string file, std::span<const std::string> wanted) {
+    std::string_view bytes = file;
+    std::vector<RawGrid> grids;
     // A file is a run of segments, each with a list of grids and then their contents.
     while (!bytes.empty()) {
         require(bytes.starts_with(nanovdb_magic));
@@ -167,6 +173,7 @@ void read_nanovdb(std::string_view bytes, std::span<const std::string> wanted, s
                 copy_grid({stored, listed[i].gridSize, header.codec}, grids[first + i]);
         }
     }
+    return grids;
 }
 
 }  // namespace smear

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "formats/grid_plugin.hpp"
+#include "formats/grid_protocol.hpp"
 
 namespace smear {
 
-inline constexpr const char* grid_is_cut_off = "is cut off or damaged; copy or export it again";
-
-// Both are as `smear_read_grids`.
-void read_openvdb(std::string bytes, std::span<const std::string> wanted, std::vector<RawGrid>& grids);
-void read_nanovdb(std::string_view bytes, std::span<const std::string> wanted, std::vector<RawGrid>& grids);
+/// All of a file's grids, of which only the `wanted` ones have their voxels. Throws a `std::exception` with the cause.
+/// Each program defines it for its own format.
+std::vector<RawGrid> read_format(std::string file, std::span<const std::string> wanted);
 
 }  // namespace smear

@@ -45,6 +45,8 @@ public:
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
     /// The same for a scene's JSON, whose meaning `note_structure` is then told.
     std::string read_json(const std::filesystem::path& file);
+    /// The same for a grid, which is no part of the structure, since only some frames may show it.
+    std::string read_grid(const std::filesystem::path& file) { return read_bytes(file, SIZE_MAX); }
     [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }

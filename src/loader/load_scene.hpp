@@ -44,7 +44,7 @@ struct LoadedScene {
     std::vector<Layer> layers;
     /// Of the bytes of every file that was read, and not of their names, and of any edits.
     std::uint64_t fingerprint = 0;
-    /// The same, but blind to comments, layout, keyframes, and the settings that change no pixel.
+    /// The same, but blind to comments, layout, keyframes, grids, and the settings that change no pixel.
     std::uint64_t structure = 0;
     /// Each names its file and place.
     std::vector<std::string> warnings;

@@ -25,16 +25,19 @@ std::shared_ptr<const GridSequence> read_grids(const JsonCursor& json, const Rea
         std::vector<std::uint64_t> digests;
         for (const std::filesystem::path& path : files.paths) {
             throw_if_cancelled();
-            const std::string bytes = reading.assets.read(path);
+            const std::string bytes = reading.assets.read_grid(path);
             check_grid_file_start(bytes, path);
             digests.push_back(digest_of(bytes));
         }
+        const double most_lag = GridSequence::longest_lag(files.times, period);
         return std::make_shared<const GridSequence>(
-            std::move(files.times), period, [=, paths = std::move(files.paths)](std::size_t number) {
+            std::move(files.times), period,
+            [=, paths = std::move(files.paths)](std::size_t number) {
                 GridFile grids = read_grid_file(read_again(paths[number], digests[number]), paths[number], name,
                                                 velocity_scale != 0);
-                return DensityGrid(std::move(grids.density), std::move(grids.velocity), velocity_scale);
-            });
+                return DensityGrid(std::move(grids.density), std::move(grids.velocity), velocity_scale, most_lag);
+            },
+            digests);
     });
 }
 

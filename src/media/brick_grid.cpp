@@ -2,69 +2,54 @@
 
 #include <tbb/parallel_for.h>
 
+#include "media/grid_editor.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-constexpr std::uint32_t no_block = ~0U;
-
-/// In cells. The cell before a block has values too, since they are mixed with the block's first.
-Box3d cells_reached(const RawGrid& raw) {
-    Box3d box;
-    for (const RawGrid::Block& block : raw.blocks) {
-        const Vec3d corner = block.corner.as<double>() / cell_side;
-        box.grow({corner - Vec3d::all(1), corner + Vec3d::all(block.side) / cell_side});
-    }
-    return box.empty() ? Box3d{{}, {}} : box;
-}
-
-template <class Visit>
-void for_each_in_cube(int side, Visit visit) {
-    for (int x = 0; x < side; ++x) {
-        for (int y = 0; y < side; ++y) {
-            for (int z = 0; z < side; ++z) visit(Vec3i{x, y, z});
-        }
-    }
-}
-
-Cells<std::uint32_t> block_of_each_cell(const RawGrid& raw) {
-    const Box3d box = cells_reached(raw);
-    Cells<std::uint32_t> blocks(box.low.as<int>(), box.size().as<int>(), no_block);
-    for (std::uint32_t number = 0; number < raw.blocks.size(); ++number) {
-        const Vec3i corner = raw.blocks[number].corner / cell_side - blocks.first;
-        for_each_in_cube(raw.blocks[number].side / cell_side,
-                         [&](const Vec3i& step) { blocks.items[blocks.index_of(corner + step)] = number; });
-    }
-    return blocks;
+bool is_well_formed(const RawGrid::Block& block, const RawGrid& raw) {
+    const std::size_t count = static_cast<std::size_t>(raw.channels) * (block.is_even ? 1 : cell_voxels);
+    return block.corner / cell_side * cell_side == block.corner && block.side > 0 && block.side % cell_side == 0 &&
+           (block.is_even || block.side == cell_side) && block.first <= raw.values.size() &&
+           count <= raw.values.size() - block.first;
 }
 
 }  // namespace
 
-void check_grid(const RawGrid& raw) {
+void check_grid_spread(const RawGrid& raw) {
     // Floats tell voxels apart up to here.
-    constexpr double most_voxels = 0x1p31, most_cells = 0x1p27, farthest_voxel = 0x1p22;
-    double voxels = 0;
-    for (const RawGrid::Block& block : raw.blocks) voxels += square<double>(block.side) * block.side;
-    if (voxels > most_voxels) throw InputError("has more than the limit of 2^31 voxels in use");
+    constexpr double most_cells = 0x1p27, farthest_voxel = 0x1p22;
     const Box3d cells = cells_reached(raw);
     if (cells.size().x * cells.size().y * cells.size().z > most_cells)
         throw InputError("is spread over a box of more than the limit of 2^36 voxels");
     if (cells.magnitude() * cell_side > farthest_voxel)
         throw InputError("has voxels farther from its origin than the limit of 2^22");
-    if (!std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }))
+}
+
+void check_grid(const RawGrid& raw) {
+    if (!std::ranges::all_of(raw.blocks, [&](const RawGrid::Block& block) { return is_well_formed(block, raw); }) ||
+        raw.values.size() % raw.channels != 0)
+        throw InputError("is damaged; copy or export it again");
+    constexpr double most_voxels = 0x1p31;
+    double voxels = 0;
+    for (const RawGrid::Block& block : raw.blocks) voxels += square<double>(block.side) * block.side;
+    if (voxels > most_voxels) throw InputError("has more than the limit of 2^31 voxels in use");
+    check_grid_spread(raw);
+    if (!is_finite(raw.background) ||
+        !std::ranges::all_of(raw.values, [](float value) { return std::isfinite(value); }))
         throw InputError("has a value that is not finite");
     if (!std::isnormal(raw.own_from_index.determinant()) || !is_finite(raw.own_from_index.translation))
         throw InputError("has a transform that is flat or not finite");
 }
 
-BrickGrid::BrickGrid(const RawGrid& raw, int channel) {
-    const Cells<std::uint32_t> blocks = block_of_each_cell(raw);
+BrickGrid::BrickGrid(const RawGrid& raw, int channel) : background_(raw.background[channel]) {
+    const Cells<std::uint32_t> blocks = block_of_each_cell(raw, cells_reached(raw));
     ranges_ = {blocks.first, blocks.size, {}};
     box_ = ranges_.box();
     bricks_.resize(blocks.items.size(), no_brick);
     const auto value_in = [&](std::uint32_t number, int voxel) {
-        if (number == no_block) return 0.0F;
+        if (number == no_block) return background_;
         const RawGrid::Block& block = raw.blocks[number];
         return raw.values[block.first + (block.is_even ? 0 : voxel * raw.channels) + channel];
     };
@@ -97,7 +82,7 @@ BrickGrid::BrickGrid(const RawGrid& raw, int channel) {
     });
 }
 
-Cells<ValueRange> widened(const Cells<ValueRange>& ranges, const Vec3f& reach) {
+Cells<ValueRange> widened(const Cells<ValueRange>& ranges, const Vec3f& reach, float background) {
     Cells<ValueRange> result = ranges;
     for (int axis = 0; axis < 3; ++axis) {
         const int cells = static_cast<int>(std::ceil(reach[axis] / cell_side));
@@ -108,7 +93,7 @@ Cells<ValueRange> widened(const Cells<ValueRange>& ranges, const Vec3f& reach) {
             const Vec3i cell = wider.cell_of(index);
             ValueRange& range = wider.items[index];
             for (int back = 0; back <= 2 * cells; ++back) {
-                const ValueRange other = result.at(cell - step * back);
+                const ValueRange other = result.at(cell - step * back, {background, background});
                 range = {min(range.low, other.low), max(range.high, other.high)};
             }
         });

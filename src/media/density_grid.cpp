@@ -1,27 +1,54 @@
 #include "media/density_grid.hpp"
 
-namespace smear {
+#include "media/velocity_extrapolation.hpp"
 
-DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale)
+namespace smear {
+namespace {
+
+/// Smoke that has no velocity stands still, unless it is fainter than this share of the densest. Then it is the fringe
+/// that an exporter left out when it trimmed the velocities.
+constexpr float fringe_share = 0.05F;
+
+}  // namespace
+
+DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale, double most_lag)
     : own_from_index_(density.own_from_index) {
-    for (int corner = 0; corner < 8 && !density.used.empty(); ++corner)
-        bounds_.grow(own_from_index_.apply(density.used.padded(0.5).corner(corner)));
+    if (!density.used.empty()) {
+        const Box3d used = density.used.padded(0.5);
+        used_ = {used.low.as<float>(), used.high.as<float>()};
+        for (int corner = 0; corner < 8; ++corner) bounds_.grow(own_from_index_.apply(used.corner(corner)));
+    }
     // Simulations undershoot a little.
-    for (float& value : density.values) value = max(value, 0.0F);
+    float densest = density.background.x = max(density.background.x, 0.0F);
+    for (float& value : density.values) {
+        value = max(value, 0.0F);
+        densest = max(densest, value);
+    }
     density_ = {density, 0};
     if (!velocity || velocity_scale == 0) return;
 
-    constexpr double most_speed = 1e30;
     const Affine index_from_own = own_from_index_.inverse();
-    velocity_from_index_ = FloatMap(velocity->own_from_index.inverse() * own_from_index_);
-    for (std::size_t first = 0; first < velocity->values.size(); first += 3) {
-        float* value = &velocity->values[first];
-        const Vec3d own = index_from_own.apply_linear({value[0], value[1], value[2]}) * velocity_scale;
-        for (int axis = 0; axis < 3; ++axis) {
-            value[axis] = static_cast<float>(std::clamp(own[axis], -most_speed, most_speed));
-            fastest_[axis] = max(fastest_[axis], abs(value[axis]));
-        }
-    }
+    const auto to_voxels = [&](float& x, float& y, float& z) {
+        constexpr double most_speed = 1e30;
+        const Vec3d own = index_from_own.apply_linear({x, y, z}) * velocity_scale;
+        const Vec3f kept = min_each(max_each(own, Vec3d::all(-most_speed)), Vec3d::all(most_speed)).as<float>();
+        std::tie(x, y, z) = std::tuple(kept.x, kept.y, kept.z);
+        fastest_ = max_each(fastest_, abs_each(kept));
+    };
+    std::vector<float>& values = velocity->values;
+    for (std::size_t first = 0; first < values.size(); first += 3)
+        to_voxels(values[first], values[first + 1], values[first + 2]);
+    to_voxels(velocity->background.x, velocity->background.y, velocity->background.z);
+    if (max_of(fastest_) == 0) return;
+
+    const Affine velocity_from_index = velocity->own_from_index.inverse() * own_from_index_;
+    velocity_from_index_ = FloatMap(velocity_from_index);
+    const FloatMap index_from_velocity(velocity_from_index.inverse());
+    extrapolate_velocity(*velocity, velocity_from_index, min(most_lag, farthest_flow / max_of(fastest_)),
+                         [&](const Vec3i& voxel) {
+                             const float there = density_.at(index_from_velocity.apply(voxel.as<float>()));
+                             return abs(there - background()) > fringe_share * densest;
+                         });
     for (int axis = 0; axis < 3; ++axis) velocity_[axis] = {*velocity, axis};
 }
 

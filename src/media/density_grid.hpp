@@ -19,15 +19,22 @@ struct FloatMap {
     [[nodiscard]] Vec3f apply(const Vec3f& point) const { return axes.to_world(point) + translation; }
 };
 
+/// Nothing flows farther from its place in the file than this many voxels, so that the bounds stay of a modest size.
+inline constexpr double farthest_flow = 256;
+
 /// The density of one file, and how it flows. Points are in the voxels of the density.
 class DensityGrid {
 public:
-    /// `velocity` is in the file's units for each second, once it is multiplied by `velocity_scale`.
-    DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale);
+    /// `velocity` is in the file's units for each second, once it is multiplied by `velocity_scale`. The
+    /// smoke is followed for up to `most_lag` seconds either way.
+    DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale, double most_lag = infinity);
 
     [[nodiscard]] const Affine& own_from_index() const { return own_from_index_; }
     /// Of the voxels in use, in the file's space.
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
+    /// The same in voxels.
+    [[nodiscard]] const Box3f& used() const { return used_; }
+    [[nodiscard]] float background() const { return density_.background(); }
     [[nodiscard]] const Cells<ValueRange>& ranges() const { return density_.ranges(); }
     /// Along each axis, in voxels a second.
     [[nodiscard]] const Vec3f& fastest() const { return fastest_; }
@@ -42,6 +49,7 @@ public:
 private:
     Affine own_from_index_;
     Box3d bounds_;
+    Box3f used_;
     BrickGrid density_;
     std::array<BrickGrid, 3> velocity_;
     FloatMap velocity_from_index_{Affine{}};

@@ -5,8 +5,6 @@ namespace {
 
 /// A grid that would show for fewer seconds than this is there only by rounding, and is not loaded.
 constexpr double least_showing = 1e-9;
-/// Nothing flows farther from its place in the file than this many voxels, so that the bounds stay of a modest size.
-constexpr double farthest_flow = 256;
 
 /// The most that a time within `lags` is from the nearest multiple of `period`.
 double most_from_multiple(TimeSpan lags, double period) {
@@ -16,13 +14,20 @@ double most_from_multiple(TimeSpan lags, double period) {
 
 }  // namespace
 
-GridSequence::GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load)
-    : times_(std::move(times)), period_(period), grids_(std::move(load), 1) {
+GridSequence::GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load,
+                           std::vector<std::uint64_t> digests)
+    : times_(std::move(times)), period_(period), digests_(std::move(digests)), grids_(std::move(load), 1) {
     for (std::size_t number = 0; number < times_.size() && bounds_.empty(); ++number) {
         bounds_ = grids_[number]->bounds();
         flows_ = max_of(grids_[number]->fastest()) > 0;
     }
     if (bounds_.empty()) bounds_ = {{}, {}};
+}
+
+double GridSequence::longest_lag(const std::vector<double>& times, double period) {
+    double gap = period;
+    for (std::size_t number = 1; number < times.size(); ++number) gap = max(gap, times[number] - times[number - 1]);
+    return gap / 2;
 }
 
 GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, TimeSpan shutter) const {
@@ -38,8 +43,8 @@ GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, Ti
     }
     std::shared_ptr<const Cells<ValueRange>> ranges(grid, &grid->ranges());
     if (most_lag > 0)
-        ranges =
-            std::make_shared<const Cells<ValueRange>>(widened(*ranges, grid->fastest() * static_cast<float>(most_lag)));
+        ranges = std::make_shared<const Cells<ValueRange>>(
+            widened(*ranges, grid->fastest() * static_cast<float>(most_lag), grid->background()));
 
     Affine centered_from_index = grid->own_from_index();
     centered_from_index.translation -= bounds_.center();
@@ -58,16 +63,30 @@ GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, Ti
             .most_lag = static_cast<float>(most_lag)};
 }
 
-std::vector<GridSequence::Showing> GridSequence::showings_within(TimeSpan shutter) const {
-    std::vector<Showing> showings;
+std::vector<std::pair<std::size_t, TimeSpan>> GridSequence::turns_within(TimeSpan shutter) const {
+    std::vector<std::pair<std::size_t, TimeSpan>> turns;
     for (auto [number, start] = std::pair(std::size_t{0}, shutter.start);; ++number) {
         const double end = number + 1 < times_.size() ? (times_[number] + times_[number + 1]) / 2 : infinity;
         if (end <= start + least_showing) continue;
         const bool is_last = end >= shutter.end - least_showing;
-        showings.push_back(show(number, {start, is_last ? shutter.end : end}, shutter));
-        if (is_last) return showings;
+        turns.emplace_back(number, TimeSpan{start, is_last ? shutter.end : end});
+        if (is_last) return turns;
         start = end;
     }
+}
+
+std::vector<GridSequence::Showing> GridSequence::showings_within(TimeSpan shutter) const {
+    std::vector<Showing> showings;
+    for (const auto& [number, during] : turns_within(shutter)) showings.push_back(show(number, during, shutter));
+    return showings;
+}
+
+std::vector<std::uint64_t> GridSequence::digests_within(TimeSpan shutter) const {
+    std::vector<std::uint64_t> digests;
+    for (const auto& [number, during] : turns_within(shutter)) {
+        if (number < digests_.size()) digests.push_back(digests_[number]);
+    }
+    return digests;
 }
 
 }  // namespace smear

@@ -10,8 +10,12 @@ namespace smear {
 class GridSequence {
 public:
     /// `times` ascend. Before the first and after the last, a grid stands anew every `period` seconds, which may be
-    /// infinite.
-    GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load);
+    /// infinite. `digests` are those of the grids' files, if they have any.
+    GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load,
+                 std::vector<std::uint64_t> digests = {});
+
+    /// The most seconds that any grid of such a sequence is shown away from its own time.
+    [[nodiscard]] static double longest_lag(const std::vector<double>& times, double period);
 
     /// Of the first that is not empty, in the files' space.
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
@@ -46,12 +50,17 @@ public:
     };
     /// In order. There is at least one.
     [[nodiscard]] std::vector<Showing> showings_within(TimeSpan shutter) const;
+    /// Of the files that those show. It loads none.
+    [[nodiscard]] std::vector<std::uint64_t> digests_within(TimeSpan shutter) const;
 
 private:
+    /// The number of each grid that shows, and when.
+    [[nodiscard]] std::vector<std::pair<std::size_t, TimeSpan>> turns_within(TimeSpan shutter) const;
     [[nodiscard]] Showing show(std::size_t number, TimeSpan during, TimeSpan shutter) const;
 
     std::vector<double> times_;
     double period_;
+    std::vector<std::uint64_t> digests_;
     Box3d bounds_;
     bool flows_ = false;
     RecentFiles<DensityGrid> grids_;

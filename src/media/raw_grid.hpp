@@ -15,7 +15,8 @@ using Vec3i = Vec3<int>;
 inline constexpr int cell_side = 8;
 inline constexpr int cell_voxels = cell_side * cell_side * cell_side;
 
-/// A grid as a file holds it. A voxel's value lies at its whole coordinates, and is 0 outside all blocks.
+/// A grid as a file holds it. A voxel's value lies at its whole coordinates, and is the background outside all
+/// blocks. Where blocks overlap, the last counts.
 struct RawGrid {
     /// A cube of whole cells.
     struct Block {
@@ -35,6 +36,8 @@ struct RawGrid {
     Affine own_from_index;
     /// Of the coordinates of the voxels in use.
     Box3d used;
+    /// A number for each channel.
+    Vec3f background;
     std::vector<Block> blocks;
     std::vector<float> values;
 
@@ -49,6 +52,16 @@ struct RawGrid {
             values.push_back(static_cast<float>(value));
         } else {
             for (int i = 0; i < 3; ++i) values.push_back(static_cast<float>(value[i]));
+        }
+    }
+
+    /// Likewise.
+    template <class Value>
+    void set_background(const Value& value) {
+        if constexpr (std::is_arithmetic_v<Value>) {
+            background.x = static_cast<float>(value);
+        } else {
+            for (int i = 0; i < 3; ++i) background[i] = static_cast<float>(value[i]);
         }
     }
 };

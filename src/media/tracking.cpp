@@ -57,6 +57,31 @@ SMEAR_INLINE void for_each_cell(const Stretch& stretch, float length, float most
     }
 }
 
+/// The same, and if the grid has a background, what lies before and after its cells counts as an even cell each.
+template <bool HasBackground, class Visit>
+SMEAR_INLINE void for_each_segment(const Stretch& stretch, float length, float most, Visit visit) {
+    if constexpr (!HasBackground) {
+        for_each_cell(stretch, length, most, visit);
+    } else {
+        const float density = min(stretch.grid->background(), most);
+        const ValueRange even{density, density};
+        Stretch within = stretch;
+        within.start = 0;
+        within.end = length;
+        if (stretch.ranges->items.empty() || !clip(stretch.ranges->box(), stretch.origin, stretch.direction, within)) {
+            visit(even, length, length);
+            return;
+        }
+        bool goes_on = visit(even, within.start, within.start);
+        if (!goes_on) return;
+        within.origin = mul_add(stretch.direction, within.start, stretch.origin);
+        for_each_cell(within, within.end - within.start, most, [&](ValueRange range, float across, float end) {
+            return goes_on = visit(range, across, within.start + end);
+        });
+        if (goes_on) visit(even, length - within.end, length);
+    }
+}
+
 float most_density(const Stretch& stretch) {
     return thickest_voxel * length(stretch.direction) / max_of(stretch.sigma_t);
 }
@@ -74,34 +99,37 @@ struct Leg {
     Rgb likelihood = Rgb::all(1);
 };
 
+template <bool HasBackground>
 Leg fly_through_grid(const Stretch& stretch, int channel, float optical_depth, float length) {
     const float sigma = max_of(stretch.sigma_t);
     const Rgb shares = stretch.sigma_t / sigma;
     const bool is_grey = stretch.is_grey();
     RandomStream random(stretch.seed);
     Leg flight;
-    for_each_cell(stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
-        const float rate = range.high * sigma;
-        float room = rate * within;
-        for (; optical_depth < room; optical_depth = random.optical_depth()) {
-            room -= optical_depth;
-            const float offset = end - room / rate, needed = random.unit() * range.high;
-            const float density =
-                needed < range.low * shares[channel] ? range.low : density_within(stretch, offset, range);
-            if (needed < density * shares[channel]) {
-                flight.distance = stretch.start + max(offset, 0.0F);
-                return false;
+    for_each_segment<HasBackground>(
+        stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+            const float rate = range.high * sigma;
+            float room = rate * within;
+            for (; optical_depth < room; optical_depth = random.optical_depth()) {
+                room -= optical_depth;
+                const float offset = end - room / rate, needed = random.unit() * range.high;
+                const float density =
+                    needed < range.low * shares[channel] ? range.low : density_within(stretch, offset, range);
+                if (needed < density * shares[channel]) {
+                    flight.distance = stretch.start + max(offset, 0.0F);
+                    return false;
+                }
+                if (is_grey) continue;
+                const Rgb missed = Rgb::all(range.high) - shares * density;
+                if (missed[channel] > 0) flight.likelihood = flight.likelihood * (missed / missed[channel]);
             }
-            if (is_grey) continue;
-            const Rgb missed = Rgb::all(range.high) - shares * density;
-            if (missed[channel] > 0) flight.likelihood = flight.likelihood * (missed / missed[channel]);
-        }
-        optical_depth -= room;
-        return true;
-    });
+            optical_depth -= room;
+            return true;
+        });
     return flight;
 }
 
+template <bool HasBackground>
 void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
     const float sigma = max_of(stretch.sigma_t), least_sigma = min_of(stretch.sigma_t);
     const Rgb shares = stretch.sigma_t / sigma;
@@ -114,21 +142,22 @@ void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
     };
     // The even part of each cell needs no estimate.
     float even = 0, optical_depth = random.optical_depth();
-    for_each_cell(stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
-        const float rest = range.high - range.low, rate = rest * sigma;
-        float room = rate * within;
-        for (; optical_depth < room; optical_depth = random.optical_depth()) {
-            room -= optical_depth;
-            const float excess = (density_within(stretch, end - room / rate, range) - range.low) / rest;
-            share = share * (Rgb::all(1) - shares * excess);
-            if (!survives()) return false;
-        }
-        optical_depth -= room;
-        even += range.low * within;
-        if (even * least_sigma < 1) return true;
-        share = share * each_decay(stretch.sigma_t * std::exchange(even, 0));
-        return survives();
-    });
+    for_each_segment<HasBackground>(
+        stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+            const float rest = range.high - range.low, rate = rest * sigma;
+            float room = rate * within;
+            for (; optical_depth < room; optical_depth = random.optical_depth()) {
+                room -= optical_depth;
+                const float excess = (density_within(stretch, end - room / rate, range) - range.low) / rest;
+                share = share * (Rgb::all(1) - shares * excess);
+                if (!survives()) return false;
+            }
+            optical_depth -= room;
+            even += range.low * within;
+            if (even * least_sigma < 1) return true;
+            share = share * each_decay(stretch.sigma_t * std::exchange(even, 0));
+            return survives();
+        });
     through = {share, mul_add(stretch.sigma_t, even, through.depth)};
 }
 
@@ -136,7 +165,10 @@ void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
 Leg fly_through(const Stretch& stretch, int channel, float u, float limit) {
     const float length = min(stretch.end, limit) - stretch.start, optical_depth = -std::log(1 - u);
     if (!(length > 0 && max_of(stretch.sigma_t) > 0)) return {};
-    if (stretch.grid != nullptr) return fly_through_grid(stretch, channel, optical_depth, length);
+    if (stretch.grid != nullptr) {
+        return stretch.grid->background() > 0 ? fly_through_grid<true>(stretch, channel, optical_depth, length)
+                                              : fly_through_grid<false>(stretch, channel, optical_depth, length);
+    }
     const float sigma = stretch.sigma_t[channel];
     const bool collides = optical_depth < sigma * length;
     const float flown = collides ? optical_depth / sigma : length;
@@ -179,7 +211,10 @@ Flight fly(std::span<const Stretch> stretches, const Rgb& throughput, Vec2f u) {
 void dim(const Stretch& stretch, float limit, Transmittance& through) {
     const float length = min(stretch.end, limit) - stretch.start;
     if (!(length > 0 && max_of(stretch.sigma_t) > 0 && max_of(through.share) > 0)) return;
-    if (stretch.grid != nullptr) return dim_by_grid(stretch, length, through);
+    if (stretch.grid != nullptr) {
+        return stretch.grid->background() > 0 ? dim_by_grid<true>(stretch, length, through)
+                                              : dim_by_grid<false>(stretch, length, through);
+    }
     through.depth += stretch.sigma_t * length;
 }
 

@@ -36,6 +36,22 @@ struct Stretch {
     }
 };
 
+/// Narrows a stretch to where its ray is within a box. False if nothing is left.
+SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, Stretch& stretch) {
+    float start = stretch.start, end = stretch.end;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        // A ray that runs within a face gives NaN, which these ignore.
+        const float inverse = 1 / direction[axis], one = (box.low[axis] - origin[axis]) * inverse,
+                    other = (box.high[axis] - origin[axis]) * inverse;
+        start = std::max(start, std::min(one, other));
+        end = std::min(end, std::max(one, other));
+    }
+    stretch.start = start;
+    stretch.end = end;
+    return stretch.start < stretch.end;
+}
+
 /// Where light that flies along a ray first collides.
 struct Flight {
     /// Null if it gets through.

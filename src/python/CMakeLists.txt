@@ -13,8 +13,8 @@ set_target_properties(smear_python PROPERTIES OUTPUT_NAME _native INSTALL_RPATH 
 if(SKBUILD)
   set_target_properties(smear_cli PROPERTIES INSTALL_RPATH $ORIGIN/lib)
   install(TARGETS smear_python smear_cli DESTINATION . COMPONENT python)
-  if(TARGET smear_grids)
-    install(TARGETS smear_grids DESTINATION lib COMPONENT python)
+  if(SMEAR_GRID_READERS)
+    install(TARGETS ${SMEAR_GRID_READERS} DESTINATION lib COMPONENT python)
   endif()
   # A wheel cannot hold links, so it has each library only under the name that it is loaded by.
   list(FILTER denoiser_files EXCLUDE REGEX "libOpenImageDenoise\\.so\\.[0-9]+\\.")

@@ -5,6 +5,7 @@
 #include "base/fingerprint.hpp"
 #include "compile/movers.hpp"
 #include "denoise/steady.hpp"
+#include "media/grid_sequence.hpp"
 #include "scene/cuts.hpp"
 
 namespace smear {
@@ -64,6 +65,12 @@ public:
                            const CameraState camera = rig.camera(piece.at(0.5));
                            add(camera.look_from, camera.look_at);
                        });
+    }
+
+    /// The bounds come from one file, and place them all.
+    void add_grids(const GridSequence& grids, TimeSpan shutter) {
+        add(grids.bounds().low, grids.bounds().high);
+        for (const std::uint64_t file : grids.digests_within(shutter)) digest_.add_word(file);
     }
 
     [[nodiscard]] std::optional<std::uint64_t> value() const {
@@ -141,8 +148,16 @@ std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChoos
 
     add_lasting_choices(scene, digest);
     const int traced = settings.denoise == Denoise::film ? steadying_reach : 0;
-    for (int other = frame - traced; other <= frame + traced; ++other)
-        add_origin(scene, origins.at(shutter_within_shot(scene, other).span().start), digest);
+    for (int other = frame - traced; other <= frame + traced; ++other) {
+        const TimeSpan exposed = shutter_within_shot(scene, other).span();
+        add_origin(scene, origins.at(exposed.start), digest);
+        for (const Medium& medium : scene.media) {
+            if (!medium.grid) continue;
+            digest.add_grids(*medium.grid, exposed);
+            // The sharp pass and sharp labels are taken at the frame's own time, which the shutter may not hold.
+            digest.add_grids(*medium.grid, closed_shutter(scene, other).span());
+        }
+    }
     return digest.value();
 }
 

@@ -7,8 +7,8 @@
 
 namespace smear {
 
-/// A digest of all that keyframes give one frame. Scenes of one `LoadedScene::structure` have the same pixels in that
-/// frame if these are equal too.
+/// A digest of all that keyframes and grids give one frame. Scenes of one `LoadedScene::structure` have the same pixels
+/// in that frame if these are equal too.
 ///
 /// Between two breaks a motion is one smooth formula, so its values at a few times there, and its bounds, tell it from
 /// any other. There is no digest if the breaks are too many to look at.

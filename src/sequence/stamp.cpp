@@ -58,8 +58,9 @@ std::string picture_difference(const Stamp& found, const Stamp& stamp) {
     if (!is_same_shot(found, stamp)) return "from a different scene, or one whose files have changed";
     if (differs("smear/frame")) return "of a different frame";
     if (differs("smear/picture")) return "rendered with a different size, crop, seed, passes or denoising";
-    return differs("smear/scene") && differs("smear/motion") ? "from a different scene, whose keyframes differ there"
-                                                             : "";
+    return differs("smear/scene") && differs("smear/motion")
+               ? "from a different scene, whose grids or keyframes differ there"
+               : "";
 }
 
 std::string why_stale(std::string_view bytes, const Stamp& stamp) {

@@ -14,7 +14,7 @@ inline constexpr int stamp_format = 1;
 
 Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const JobOptions& options);
 
-/// Whether two frames are of one layer of one scene, whatever its keyframes.
+/// Whether two frames are of one layer of one scene, whatever its keyframes and grids.
 bool is_same_shot(const Stamp& a, const Stamp& b);
 
 /// How a file's metadata says that it is another picture than `stamp`, or nothing. Its samples, and the version that

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "denoise/frame_filter.hpp"
+#include "support/grids.hpp"
 #include "support/program.hpp"
 
 namespace smear {
@@ -34,7 +35,7 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
         if (block.starts_with("json\n")) {
             folder.write("example.json", block.substr(5));
             example_denoises = mentions(block, "denoise");
-            if (example_denoises && !can_denoise()) continue;
+            if ((example_denoises && !can_denoise()) || (mentions(block, ".vdb") && !reads_grids())) continue;
             EXPECT_FALSE(mentions(
                 output({"render", "example.json", "--size", "8x8", "--spp", "1", "-o", "example.exr"}), "warning"));
         } else if (block.starts_with("sh\n") && (can_denoise() || !(example_denoises || mentions(block, "denoise")))) {

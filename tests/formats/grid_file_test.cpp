@@ -4,6 +4,7 @@
 
 #include "base/process.hpp"
 #include "media/density_grid.hpp"
+#include "support/grids.hpp"
 #include "support/messages.hpp"
 #include "support/random.hpp"
 #include "support/scene_text.hpp"
@@ -15,8 +16,7 @@ namespace {
 class GridFiles : public testing::Test {
 protected:
     void SetUp() override {
-        if (mentions(error_from([&] { read_grid_file(vdb, "g", "density", false); }), "no reader of grids"))
-            GTEST_SKIP() << "built without OpenVDB";
+        if (!reads_grids()) GTEST_SKIP() << "built without OpenVDB";
     }
 
     /// The file as a .nvdb. Empty if NanoVDB's tool is not installed.
@@ -84,8 +84,9 @@ TEST_F(GridFiles, OfNanoVdbAreNeverReadOutOfBounds) {
     for (std::size_t place = 8; place < 1100; place += 4) {
         std::string damaged = whole;
         damaged[place + 2] = '\x7F';
-        refused +=
-            mentions(error_from([&] { read_grid_file(damaged, "bad.nvdb", "density", true); }), "bad.nvdb: ") ? 1 : 0;
+        const std::string error = error_from([&] { read_grid_file(damaged, "bad.nvdb", "density", true); });
+        EXPECT_FALSE(mentions(error, "crashed")) << place;
+        refused += mentions(error, "bad.nvdb: ") ? 1 : 0;
     }
     EXPECT_GT(refused, 5);
 }

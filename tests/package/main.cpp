@@ -17,6 +17,9 @@ bool shows_a_triangle() {
     return image.find("id")->values[40] == 1 && scene.camera(0).intrinsics[0][0] > 0;
 }
 
+/// The library finds the program that reads grids.
+bool reads_a_grid() { return smear::SceneFile("/usr/share/smear/scenes/smoke.json").frame_count() > 1; }
+
 int main() try {
     smear::SceneFile scene("scene.json");
     const smear::Image image = scene.render(3, {.width = 64, .height = 36, .seed = 1, .measure_noise = true});
@@ -31,7 +34,10 @@ int main() try {
     try {
         (void)scene.pose("no such node", 0);
     } catch (const smear::InputError&) {
-        return result.passed && moves && shows_a_triangle() && smear::heat_map(image, again).width == 64 ? 0 : 1;
+        return result.passed && moves && shows_a_triangle() && reads_a_grid() &&
+                       smear::heat_map(image, again).width == 64
+                   ? 0
+                   : 1;
     }
     return 1;
 } catch (const std::exception& error) {

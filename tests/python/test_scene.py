@@ -63,6 +63,29 @@ def test_files_are_found_from_base_and_warnings_are_pythons(source):
     assert len(smear.load(source / "scenes/door.json", set={"/animation/end": 0.5, "/animation/fps": 4}).frames) == 2
 
 
+def test_a_model_reads_other_folders_only_if_allowed(tmp_path):
+    for name in "model", "shared":
+        (tmp_path / name).mkdir()
+    (tmp_path / "shared/m.mtl").write_text("newmtl m\nKd 1 0 0\n")
+    model = tmp_path / "model/m.obj"
+    model.write_text("mtllib ../shared/m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    description = {"graph": [{"type": "obj", "file": "m.obj"}]}
+    with pytest.raises(smear.InputError, match="--allow-files"):
+        smear.Scene(description, base=model.parent)
+    assert smear.Scene(description, base=model.parent, allow_files=[tmp_path / "shared"]).frames == range(1)
+    assert smear.load(model, allow_files=[tmp_path / "shared"]).frames == range(1)
+
+
+def test_the_package_reads_grids_and_survives_a_damaged_one(source, tmp_path):
+    whole = (source / "tests/formats/flow-v.vdb").read_bytes()
+    description = {"media": {"m": {"file": "g.vdb", "sigma_a": 1}}, "graph": [{"type": "sphere", "inside_medium": "m"}]}
+    (tmp_path / "g.vdb").write_bytes(whole)
+    assert smear.Scene(description, base=tmp_path).frames == range(1)
+    (tmp_path / "g.vdb").write_bytes(whole[:-9])
+    with pytest.raises(smear.InputError, match="g.vdb: is cut off or damaged"):
+        smear.Scene(description, base=tmp_path)
+
+
 def test_the_example_writes_a_data_set(source, run, tmp_path):
     assert run("python", source / "python/examples/data_set.py", "set", 1).returncode == 0
     assert np.load(tmp_path / "set/00000.npz")["occlusion"].mean() > 0

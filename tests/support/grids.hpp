@@ -2,9 +2,13 @@
 
 #include <functional>
 
+#include "base/process.hpp"
 #include "media/grid_sequence.hpp"
 
 namespace smear {
+
+/// Whether this build reads files of grids. Tests that need one skip without.
+inline bool reads_grids() { return find_helper_program("smear-read-vdb").has_value(); }
 
 /// A grid of `cells` cells along each axis from voxel 0, whose voxels are `voxel` wide and have these values.
 template <class ValueAt>
