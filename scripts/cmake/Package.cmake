@@ -2,7 +2,12 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS smear_cli)
+# An install stops at the first file that is missing. So building the program builds all that is installed, and the
+# program is copied only after what it needs to start. The wheel has no use for the library.
+if(NOT SKBUILD)
+  add_dependencies(smear_cli smear)
+endif()
+
 install(TARGETS smear EXPORT smear)
 install(DIRECTORY include/smear TYPE INCLUDE)
 install(EXPORT smear NAMESPACE smear:: FILE smearConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
