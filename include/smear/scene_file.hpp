@@ -50,6 +50,8 @@ struct LoadOptions {
     std::vector<std::string> set = {};
     /// If this becomes true, as it may in another thread or a signal handler, the call soon throws `Cancelled`.
     const std::atomic<bool>* stop = nullptr;
+    /// Folders below which models may read, besides their own and the scene's, as for `--allow-files`.
+    std::vector<std::filesystem::path> allow_files = {};
 };
 
 /// Whatever is not set comes from the scene.

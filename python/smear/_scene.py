@@ -28,14 +28,24 @@ def _entries(name: str, value: object) -> list[tuple[str, Any]]:
     return [(_arguments.text(f"a key of {name}", key), item) for key, item in (value or {}).items()]
 
 
+def _folders(value: object) -> list[str]:
+    folders = [] if value is None else _arguments.items("allow_files", value, "a list of folders")
+    return [_arguments.path("allow_files", folder) for folder in folders]
+
+
 class Scene:
     """A scene from a dict with the keys of a scene file.
 
     Its paths start from the folder `base`. A node `{"type": "mesh", "mesh": "flag"}` uses `meshes["flag"]`.
+    `allow_files` is as for `load`.
     """
 
     def __init__(
-        self, description: Mapping[str, Any], base: _arguments.Path = ".", meshes: Mapping[str, Mesh] | None = None
+        self,
+        description: Mapping[str, Any],
+        base: _arguments.Path = ".",
+        meshes: Mapping[str, Mesh] | None = None,
+        allow_files: Sequence[_arguments.Path] | None = None,
     ) -> None:
         if not isinstance(description, Mapping):
             _arguments.refuse("the scene", "a dict (smear.load opens a file)", description)
@@ -44,7 +54,8 @@ class Scene:
             if not isinstance(mesh, Mesh):
                 _arguments.refuse(f"meshes/{name}", "a smear.Mesh", mesh)
             shapes[name] = mesh._native
-        self._adopt(_native.Scene(_arguments.json_of(description), _arguments.path("base", base), shapes))
+        text = _arguments.json_of(description)
+        self._adopt(_native.Scene(text, _arguments.path("base", base), shapes, _folders(allow_files)))
 
     def _adopt(self, native: _native.Scene) -> None:
         self._native = native
@@ -95,12 +106,15 @@ class Scene:
         return Frame(groups, metadata, self._native.display())
 
 
-def load(file: _arguments.Path, set: Mapping[str, Any] | None = None) -> Scene:
-    """Opens a scene file, or a `.glb`, `.gltf` or `.obj` model as a scene.
+def load(
+    file: _arguments.Path, set: Mapping[str, Any] | None = None, allow_files: Sequence[_arguments.Path] | None = None
+) -> Scene:
+    """Opens a scene file, or a `.glb`, `.gltf`, `.vrm` or `.obj` model as a scene.
 
     `set` changes it first, as `--set` does: `set={"/render/labels": "sharp"}`.
+    Models may read below the folders in `allow_files` too, as with `--allow-files`.
     """
     edits = [f"{pointer}={_arguments.json_of(value, pointer)}" for pointer, value in _entries("set", set)]
     scene = Scene.__new__(Scene)
-    scene._adopt(_native.Scene(_arguments.path("file", file), edits))
+    scene._adopt(_native.Scene(_arguments.path("file", file), edits, _folders(allow_files)))
     return scene

@@ -59,7 +59,7 @@ SceneFile::SceneFile(const std::filesystem::path& file) : SceneFile(file, {}) {}
 
 SceneFile::SceneFile(const std::filesystem::path& file, const LoadOptions& options) {
     const std::vector<JsonEdit> edits = edits_of(options);
-    const auto load = [&] { return load_scene(file, std::nullopt, edits); };
+    const auto load = [&] { return load_scene(file, std::nullopt, edits, {.allow_files = options.allow_files}); };
     state_ = std::make_unique<State>(load_within_threads(file, std::nullopt, load, edits, options.stop));
 }
 
@@ -67,6 +67,7 @@ SceneFile SceneFile::from_text(const SceneText& text, const LoadOptions& options
     const std::filesystem::path file = (text.base / "<scene>").lexically_normal();
     const std::vector<JsonEdit> edits = edits_of(options);
     Assets assets(text.meshes);
+    for (const std::filesystem::path& folder : options.allow_files) assets.allow_files(folder);
     const auto load = [&] { return load_scene_json(file, text.json, std::nullopt, edits, assets); };
     SceneFile scene;
     scene.state_ = std::make_unique<State>(

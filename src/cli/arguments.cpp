@@ -63,19 +63,31 @@ CLI::Option* add_edits(CLI::App& command, std::vector<JsonEdit>& edits) {
                                 [&](const std::string& text) { edits.push_back(JsonEdit::parse(text)); }));
 }
 
-std::array<CLI::Option*, 2> add_model_options(CLI::App& command, ModelOptions& model) {
+CLI::Option* add_allowed_folders(CLI::App& command, const Take& take) {
+    return repeatable(add_value(command, "--allow-files", "DIR",
+                                "Let models read files below this folder too. May be repeated",
+                                [take](const std::string& text) {
+                                    if (std::error_code ignored; !std::filesystem::is_directory(text, ignored))
+                                        throw InputError(text + ": there is no such folder");
+                                    take(text);
+                                }));
+}
+
+std::array<CLI::Option*, 3> add_model_options(CLI::App& command, ModelOptions& model) {
     using Text = const std::string&;
     return {add_value(command, "--fps", "N", "For a model: frames a second (default: 24)",
                       [&](Text text) { model.fps = parse_real(text, limits::fps.low, limits::fps.high); }),
             add_value(command, "--turntable", "S", "For a model: turn it once in this many seconds",
-                      [&](Text text) { model.turntable_seconds = parse_real(text, 1e-6, max_magnitude); })};
+                      [&](Text text) { model.turntable_seconds = parse_real(text, 1e-6, max_magnitude); }),
+            add_allowed_folders(command, [&](Text text) { model.allow_files.emplace_back(text); })};
 }
 
 /// Returns the options that say how to read it.
-std::array<CLI::Option*, 4> add_scene(CLI::App& command, SceneArgument& scene) {
-    add_path(command, "SCENE", "", "The scene's JSON file, or a .glb, .gltf or .obj model", scene.file)->required();
-    const auto [fps, turntable] = add_model_options(command, scene.model);
-    return {fps, turntable, add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
+std::array<CLI::Option*, 5> add_scene(CLI::App& command, SceneArgument& scene) {
+    add_path(command, "SCENE", "", "The scene's JSON file, or a .glb, .gltf, .vrm or .obj model", scene.file)
+        ->required();
+    const auto [fps, turntable, allow_files] = add_model_options(command, scene.model);
+    return {fps, turntable, allow_files, add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
 }
 
 /// Returns the group of options, of which one must be given.
@@ -238,6 +250,9 @@ private:
         add_path(test, "FOLDER", "", "Holds the scenes and their references", suite.folder)->required();
         add_dialect(test, suite.dialect);
         add_edits(test, suite.edits);
+        add_allowed_folders(test, [&](const std::string& text) {
+            suite.edits.push_back({"/allow_files/-", json_quote(std::filesystem::absolute(text).string())});
+        });
         test.add_flag("--update", suite.update, "Write the references");
         add_value(test, "--frames", "LIST", "The frames of animated scenes to store or check, or all",
                   [&](const std::string& text) {
@@ -270,15 +285,15 @@ private:
     void add_init() {
         CLI::App& command = add_command("init", "Write a small animated scene to start from", run_init, init_);
         add_path(command, "SCENE", "", "The file to make (default: scene.json)", init_.scene);
-        CLI::Option* from =
-            add_path(command, "--from", "MODEL", "Write the scene that this .glb, .gltf or .obj makes", init_.from);
+        CLI::Option* from = add_path(command, "--from", "MODEL",
+                                     "Write the scene that this .glb, .gltf, .vrm or .obj makes", init_.from);
         for (CLI::Option* option : add_model_options(command, init_.model)) option->needs(from);
     }
 
     void add_farm() {
         FarmRequest& request = farm_.request;
         CLI::App& command = add_command("farm", "Render a sequence as a Slurm job array", run_farm, farm_);
-        const std::array<CLI::Option*, 4> of_scene = add_scene(command, farm_.scene);
+        const std::array<CLI::Option*, 5> of_scene = add_scene(command, farm_.scene);
         std::vector<CLI::Option*> handed_on = add_job(command, request.job);
         handed_on.insert(handed_on.end(), of_scene.begin(), of_scene.end());
         command.get_option("--output")->required();

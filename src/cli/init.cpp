@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -48,19 +48,36 @@ std::string schema_line() {
                                                     : "";
 }
 
-/// The scene names the model by its path from the scene's own folder, so that the two can move together.
-std::string members_from_model(const InitOptions& options) {
+/// The scene names folders by their paths from its own, so that they can move together.
+std::filesystem::path seen_from_scene(const std::filesystem::path& folder, const InitOptions& options) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::path folder =
-        fs::proximate(fs::absolute(options.from).parent_path(), fs::absolute(options.scene).parent_path(), error);
-    const fs::path spelling = error ? fs::absolute(options.from) : folder / options.from.filename();
+    const fs::path way = fs::proximate(fs::absolute(folder), fs::absolute(options.scene).parent_path(), error);
+    return error ? fs::absolute(folder) : way;
+}
+
+std::string allow_files_line(const InitOptions& options) {
+    std::vector<std::string> folders;
+    folders.reserve(options.model.allow_files.size());
+    for (const std::filesystem::path& folder : options.model.allow_files)
+        folders.push_back(json_quote(seen_from_scene(folder, options).string()));
+    return folders.empty() ? "" : fmt::format("  \"allow_files\": [{}],\n", fmt::join(folders, ", "));
+}
+
+std::string members_from_model(const InitOptions& options) {
+    namespace fs = std::filesystem;
+    const fs::path spelling =
+        seen_from_scene(fs::absolute(options.from).parent_path(), options) / options.from.filename();
+    // The model may read here what it may read in the finished scene.
+    ModelOptions model = options.model;
+    const fs::path scene_folder = fs::absolute(options.scene).parent_path();
+    if (std::error_code ignored; fs::is_directory(scene_folder, ignored)) model.allow_files.push_back(scene_folder);
     std::vector<std::string> warnings;
-    std::string members =
-        model_scene_members(options.from, spelling.lexically_normal().string(), options.model, warnings);
+    const std::string members =
+        model_scene_members(options.from, spelling.lexically_normal().string(), model, warnings);
     Console console;
     for (const std::string& warning : warnings) console.warn(warning);
-    return members;
+    return allow_files_line(options) + members;
 }
 
 }  // namespace

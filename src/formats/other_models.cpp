@@ -27,7 +27,7 @@ constexpr auto other_models = std::to_array<OtherModel>({
     {"PLY", ".ply ", "ply", "format"},
     {"FBX", ".fbx ", "kaydara fbx"},
     {"FBX", "", "; fbx"},
-    {"glTF", ".glb ", "gltf"},
+    {"glTF", ".glb .vrm ", "gltf"},
     {"glTF", ".gltf ", "{", "\"asset\""},
     {"USD", ".usd .usda .usdz ", "#usda"},
     {"USD", ".usdc ", "pxr-usdc"},
@@ -83,10 +83,10 @@ std::string_view other_format_of(std::string_view bytes, const std::filesystem::
 }
 
 [[noreturn]] void refuse_format(std::string_view format, const std::filesystem::path& file) {
-    throw InputError(
-        fmt::format("{}: {} files are not supported as a model; only Wavefront OBJ (.obj) and glTF 2.0 (.glb, .gltf) "
-                    "load, so export it as one of those",
-                    file.string(), format));
+    throw InputError(fmt::format(
+        "{}: {} files are not supported as a model; only Wavefront OBJ (.obj) and glTF 2.0 (.glb, .gltf, .vrm) "
+        "load, so export it as one of those",
+        file.string(), format));
 }
 
 }  // namespace

@@ -47,9 +47,11 @@ void Allowance::spend(std::size_t count, std::size_t bytes_each, const JsonCurso
                     std::ceil(spent_ / 0x1p20), std::floor(total_ / 0x1p20)));
 }
 
-Document::Document(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn)
+Document::Document(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn,
+                   const CheckAccess& check)
     : read_(read),
       warn_(warn),
+      check_(check),
       container_(open_container(bytes, file.string())),
       json_(file, within_limit(container_.json, file), unused_warnings_) {
     memory.earn(bytes.size());
@@ -92,12 +94,13 @@ const std::vector<JsonCursor>& Document::list(std::string_view name) {
     return found != lists_.end() ? found->second : lists_[name] = items_of(root(), name);
 }
 
-std::optional<std::string_view> Document::fetch(const JsonCursor& uri, std::string& why_not) {
+std::optional<std::string_view> Document::fetch(const JsonCursor& uri, std::string& why_not, bool is_image) {
     if (is_data_uri(uri.string())) {
         const std::vector<unsigned char>& bytes = decoded_uris_.emplace_back(decode_data_uri(uri));
         return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     }
     const std::filesystem::path path = path_of_uri(uri), key = path.lexically_normal();
+    if (check_) uri.blaming([&] { check_(path, is_image); });
     if (const auto found = files_.find(key); found != files_.end()) return found->second;
     try {
         const std::string& bytes = files_.emplace(key, read_(path)).first->second;

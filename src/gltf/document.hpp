@@ -38,7 +38,8 @@ private:
 class Document {
 public:
     /// The arguments must outlive it.
-    Document(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn);
+    Document(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn,
+             const CheckAccess& check);
 
     [[nodiscard]] JsonCursor root() const { return json_.root(); }
     /// One of the lists at the top, such as "nodes". `name` must outlive the document.
@@ -53,8 +54,8 @@ public:
     [[nodiscard]] bool has_pointer_animation() const { return has_pointer_animation_; }
 
     /// The bytes of a data URI or file, which last as long as the document. Nothing if it is a file that cannot be
-    /// read, and then `why_not` has the reason.
-    std::optional<std::string_view> fetch(const JsonCursor& uri, std::string& why_not);
+    /// read, and then `why_not` has the reason. Throws `InputError` for a file that the model may not read.
+    std::optional<std::string_view> fetch(const JsonCursor& uri, std::string& why_not, bool is_image = false);
 
     /// Names only the first place that has this cause.
     void warn_once(const JsonCursor& where, const std::string& cause);
@@ -69,6 +70,7 @@ private:
 
     const ReadFile& read_;
     const Warn& warn_;
+    const CheckAccess& check_;
     Container container_;
     std::vector<std::string> unused_warnings_;
     JsonDocument json_;

@@ -90,9 +90,10 @@ bool is_gltf(std::string_view bytes) {
     }
 }
 
-GltfModel read_gltf(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn) {
+GltfModel read_gltf(std::string_view bytes, const std::filesystem::path& file, const ReadFile& read, const Warn& warn,
+                    const CheckAccess& check) {
     try {
-        gltf::Document document(bytes, file, read, warn);
+        gltf::Document document(bytes, file, read, warn, check);
         return gltf::read_model(document);
     } catch (const std::bad_alloc&) {
         throw InputError(fmt::format("{}: there is not enough memory for what this file holds", file.string()));

@@ -46,7 +46,7 @@ std::shared_ptr<const Bitmap> Textures::bitmap(const JsonCursor& source) {
     if (!is_new) return image.bitmap;
     if (const std::optional<JsonCursor> uri = image.json.find("uri")) {
         std::string why_not;
-        const std::optional<std::string_view> bytes = document_.fetch(*uri, why_not);
+        const std::optional<std::string_view> bytes = document_.fetch(*uri, why_not, true);
         if (!bytes) {
             document_.warn_once(*uri, why_not + "; this texture is left out");
             return nullptr;

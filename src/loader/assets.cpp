@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/place.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "formats/other_models.hpp"
@@ -45,6 +46,13 @@ std::string Assets::read(const fs::path& file, std::size_t max_bytes) {
 
 std::string Assets::read_json(const fs::path& file) { return read_bytes(file, JsonDocument::max_bytes); }
 
+void Assets::check_access(const fs::path& file, bool is_image, const std::vector<fs::path>& owners) {
+    versions_.note(file);
+    // Exporters leave paths from their own machines, and such an image is merely missing here.
+    if (std::error_code ignored; is_image && !fs::exists(file, ignored)) return;
+    access_.check(file, is_image, owners);
+}
+
 void Assets::note_wiring(std::string_view text) {
     fingerprint_.add(text);
     structure_.add(text);
@@ -62,6 +70,7 @@ void Assets::begin_again() {
     }
     models_by_spelling_.clear();
     gltfs_by_spelling_.clear();
+    access_ = {};
     companions_ = {};
     files_read_.clear();
     tracks_.clear();
@@ -167,7 +176,8 @@ const GltfLayout& Assets::gltf_at(const fs::path& file) {
         if (!is_gltf(bytes)) refuse_as_gltf(bytes, file);
         std::vector<fs::path>& parts = gltf_parts_[identity] = {};
         const ReadFile read_part = [&](const fs::path& part) { return read(parts.emplace_back(part)); };
-        gltfs_.try_emplace(identity, file, read_gltf(bytes, file, read_part, warner()));
+        const CheckAccess check = [&](const fs::path& part, bool is_image) { check_access(part, is_image, {file}); };
+        gltfs_.try_emplace(identity, file, read_gltf(bytes, file, read_part, warner(), check));
     }
     return *(layout = &gltfs_.at(identity));
 }
@@ -176,8 +186,10 @@ void Assets::read_library(const Model& model, const fs::path& file, std::map<std
     std::set<std::string_view> wanted;
     for (const ObjSlot& slot : model.slots) wanted.insert(without_comment(slot.material));
     const auto find_bitmap = [&](const std::string& written) -> std::shared_ptr<const Bitmap> {
-        if (const std::optional<fs::path> found = companions_.find(file.parent_path(), written))
+        if (const std::optional<fs::path> found = companions_.find(file.parent_path(), written)) {
+            Place(file.string()).blaming("", [&] { check_access(*found, true, {model.file, file}); });
             return bitmap_at(*found);
+        }
         warn_once(fmt::format("{}: the texture {} is missing, and is left out", file.string(), written));
         ++missed_textures_;
         return nullptr;
@@ -196,6 +208,7 @@ bool Assets::read_libraries(const Model& model, std::map<std::string, MtlMateria
         if (companions_.find(folder, written) || !std::ranges::all_of(names, is_library)) names = {written};
         for (const std::string_view name : names) {
             if (const std::optional<fs::path> file = companions_.find(folder, name)) {
+                Place(model.file.string()).blaming("", [&] { check_access(*file, false, {model.file}); });
                 read_library(model, *file, known);
             } else if (!name.empty()) {
                 warn_once(fmt::format("{}: the material library {} is missing, so its materials are grey",

@@ -12,6 +12,7 @@
 #include "json/json_cursor.hpp"
 #include "loader/array_mesh.hpp"
 #include "loader/companions.hpp"
+#include "loader/file_access.hpp"
 #include "loader/gltf_layout.hpp"
 #include "loader/written_track.hpp"
 #include "scene/scene.hpp"
@@ -41,6 +42,9 @@ public:
     [[nodiscard]] Warn warner() {
         return [this](const std::string& warning) { warn_once(warning); };
     }
+
+    /// As `FileAccess::allow`, until `begin_again`.
+    void allow_files(const std::filesystem::path& folder) { access_.allow(folder); }
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
     /// The same for a scene's JSON, whose meaning `note_structure` is then told.
@@ -91,6 +95,8 @@ private:
     };
 
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
+    void check_access(const std::filesystem::path& file, bool is_image,
+                      const std::vector<std::filesystem::path>& owners);
     void note_wiring(std::string_view text);
     std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     void read_library(const Model& model, const std::filesystem::path& file, std::map<std::string, MtlMaterial>& known);
@@ -108,6 +114,7 @@ private:
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
     std::vector<WrittenTrack> tracks_;
+    FileAccess access_;
     Companions companions_;
     std::map<std::filesystem::path, KnownBitmap> bitmaps_;
     std::map<std::filesystem::path, Model> models_;

@@ -37,6 +37,7 @@ LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect>
 
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
                        std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets) {
+    for (const std::filesystem::path& folder : model.allow_files) assets.allow_files(folder);
     if (is_model_name(file)) return load_model(file, dialect, edits, model, assets);
     std::string text;
     try {
@@ -48,7 +49,8 @@ LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect>
         return load_scene_json(file, text, dialect, edits, assets);
     } catch (const InputError&) {
         // A scene loads under any other name, so only now is it asked what else the file may be.
-        if (is_gltf(text)) throw InputError(file.string() + ": this is a glTF file; name it .glb or .gltf");
+        if (is_gltf(text))
+            throw InputError(file.string() + ": this is a glTF file; name it .glb or .gltf, or .vrm if it is one");
         if (std::error_code ignored; exists(file, ignored) && extension_of(file) != ".json")
             refuse_other_models(text, file);
         throw;
@@ -59,9 +61,10 @@ std::string model_scene_members(const std::filesystem::path& file, const std::st
                                 const ModelOptions& options, std::vector<std::string>& warnings) {
     if (!is_model_name(file)) {
         refuse_other_models(read_file(file), file);
-        throw InputError(file.string() + ": a model's name must end in .glb, .gltf or .obj");
+        throw InputError(file.string() + ": a model's name must end in .glb, .gltf, .vrm or .obj");
     }
     Assets assets;
+    for (const std::filesystem::path& folder : options.allow_files) assets.allow_files(folder);
     ModelShot shot = stage_model(file, options, {}, assets);
     warnings = assets.unique_warnings();
     warn_unless_denoised(shot, warnings);

@@ -58,7 +58,7 @@ struct LoadedScene {
     std::vector<std::filesystem::path> model_files;
 };
 
-/// For a model that stands in for a scene. A scene refuses the first two.
+/// How to read models. All but the last are for a model that stands in for a scene, and a scene refuses the first two.
 struct ModelOptions {
     std::optional<double> fps;
     std::optional<double> turntable_seconds;
@@ -66,9 +66,11 @@ struct ModelOptions {
     std::optional<std::pair<int, int>> size;
     /// Whether to find its exposure, which takes a few tiny renders.
     bool meters = true;
+    /// Folders below which any model may read, besides its own and the scene's.
+    std::vector<std::filesystem::path> allow_files;
 };
 
-/// Reads a scene and all that it names, or makes one of a .glb, .gltf or .obj file, or throws `InputError`. `dialect`
+/// Reads a scene and all that it names, or makes one of a glTF or OBJ file, or throws `InputError`. `dialect`
 /// overrides the scene's own, and `edits` change its main file first.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt,
                        std::span<const JsonEdit> edits = {}, const ModelOptions& model = {});

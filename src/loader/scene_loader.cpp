@@ -34,9 +34,9 @@ std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view k
 /// What `motion_digest` answers for frame by frame, and what changes no pixel.
 bool is_no_structure(const JsonCursor& member) {
     const std::string_view key = member.key();
-    if (member.is_array()) return same_word(key, "keyframes") || same_word(key, "toggles");
     const JsonCursor owner = *member.parent();
-    if (!owner.parent()) return same_word(key, "output_dir");
+    if (!owner.parent()) return same_word(key, "output_dir") || same_word(key, "allow_files");
+    if (member.is_array()) return same_word(key, "keyframes") || same_word(key, "toggles");
     if (owner.parent()->parent()) return false;
     return (same_word(owner.key(), "animation") && same_word(key, "end")) ||
            (same_word(owner.key(), "render") && (same_word(key, "threads") || same_word(key, "tile_size")));
@@ -73,7 +73,14 @@ public:
         : loaded_{file}, assets_(assets), root_(open(file, text, edits)) {
         for (const JsonEdit& edit : edits) assets_.note_input(edit.text());
         root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
-                          "output_dir", "layers", "context", "skybox", "media", "atmosphere"});
+                          "output_dir", "layers", "context", "skybox", "media", "atmosphere", "allow_files"});
+        // The folder of a scene that is in no file need not exist.
+        if (std::error_code ignored; is_directory(file.parent_path() / ".", ignored))
+            assets_.allow_files(file.parent_path());
+        for (const JsonCursor& listed : listed_files(root_, "allow_files")) {
+            const std::filesystem::path folder = listed.path();
+            listed.blaming([&] { assets_.allow_files(folder); });
+        }
         loaded_.dialect = dialect.value_or(
             root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
     }

@@ -29,6 +29,7 @@ using Numbers = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
 using Plane = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using Size = std::optional<std::array<int, 2>>;
 using Words = std::vector<std::string>;
+using Folders = std::vector<std::filesystem::path>;
 /// A `Display` as plain values, so that a frame can be pickled.
 using DisplayValues = std::tuple<double, int, std::optional<std::array<float, 3>>, bool>;
 
@@ -53,8 +54,10 @@ nb::object array_of(ChannelGroup& group, const Image& image) {
 
 class BoundScene {
 public:
-    explicit BoundScene(const std::function<SceneFile(const LoadOptions&)>& load, Words edits = {}) {
-        guarded_call([&](const std::atomic<bool>* stop) { scene_ = std::make_unique<SceneFile>(load({edits, stop})); });
+    BoundScene(const std::function<SceneFile(const LoadOptions&)>& load, const Words& edits, const Folders& allowed) {
+        guarded_call([&](const std::atomic<bool>* stop) {
+            scene_ = std::make_unique<SceneFile>(load({edits, stop, allowed}));
+        });
     }
     BoundScene(const BoundScene&) = delete;
     BoundScene& operator=(const BoundScene&) = delete;
@@ -118,15 +121,16 @@ void write_planes(const std::filesystem::path& file, const std::vector<std::pair
 void bind_scene(nb::module_& module) {
     nb::class_<BoundScene>(module, "Scene")
         .def("__init__",
-             [](BoundScene* self, const std::filesystem::path& file, Words edits) {
+             [](BoundScene* self, const std::filesystem::path& file, const Words& edits, const Folders& allowed) {
                  new (self)
-                     BoundScene([&](const LoadOptions& options) { return SceneFile(file, options); }, std::move(edits));
+                     BoundScene([&](const LoadOptions& options) { return SceneFile(file, options); }, edits, allowed);
              })
         .def("__init__",
-             [](BoundScene* self, std::string json, std::filesystem::path base,
-                std::map<std::string, ArrayMesh> meshes) {
+             [](BoundScene* self, std::string json, std::filesystem::path base, std::map<std::string, ArrayMesh> meshes,
+                const Folders& allowed) {
                  const SceneText text{std::move(json), std::move(base), std::move(meshes)};
-                 new (self) BoundScene([&](const LoadOptions& options) { return SceneFile::from_text(text, options); });
+                 new (self) BoundScene([&](const LoadOptions& options) { return SceneFile::from_text(text, options); },
+                                       {}, allowed);
              })
         .def("warnings",
              [](const BoundScene& scene) {
