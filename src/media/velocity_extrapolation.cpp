@@ -23,6 +23,7 @@ public:
         for (int axis = 0; axis < 3; ++axis) {
             Vec3i step;
             step[axis] = 1;
+            // NOLINTNEXTLINE(modernize-loop-convert): the rim grows meanwhile.
             for (std::size_t i = 0, count = rim_.size(); i < count; ++i) {
                 const Vec3i voxel = rim_[i];
                 for (const Vec3i& next : {voxel - step, voxel + step}) fill(next, voxel, enters_smoke);
