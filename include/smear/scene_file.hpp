@@ -81,6 +81,7 @@ public:
     SceneFile& operator=(SceneFile&&) noexcept;
     ~SceneFile();
 
+    /// Those of loading it. A frame that had samples scrubbed for NaN adds one.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
     /// A still has the one frame 0.
     [[nodiscard]] int first_frame() const;

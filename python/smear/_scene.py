@@ -59,8 +59,14 @@ class Scene:
 
     def _adopt(self, native: _native.Scene) -> None:
         self._native = native
-        for warning in native.warnings():
-            warnings.warn(warning, stacklevel=3)
+        self._warned = 0
+        self._warn(stacklevel=4)
+
+    def _warn(self, stacklevel: int) -> None:
+        fresh = self._native.warnings()[self._warned :]
+        self._warned += len(fresh)
+        for warning in fresh:
+            warnings.warn(warning, stacklevel=stacklevel)
 
     @property
     def frames(self) -> range:
@@ -103,6 +109,7 @@ class Scene:
             None if names is None else [_arguments.text("passes", name) for name in names],
             _denoising(denoise),
         )
+        self._warn(stacklevel=3)
         return Frame(groups, metadata, self._native.display())
 
 

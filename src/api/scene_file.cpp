@@ -10,6 +10,7 @@
 #include "loader/read_links.hpp"
 #include "loader/scene_loader.hpp"
 #include "regression/noisy_render.hpp"
+#include "render/record.hpp"
 #include "render/renderer.hpp"
 #include "sequence/plan.hpp"
 
@@ -52,6 +53,11 @@ struct SceneFile::State {
     std::optional<DenoisedShot> denoised;
 
     explicit State(LoadedScene scene) : loaded(std::move(scene)) {}
+
+    Image take(RenderedFrame rendered, int frame) {
+        if (auto warning = scrubbing_warning(rendered.stats, frame)) loaded.warnings.push_back(std::move(*warning));
+        return std::move(rendered.image);
+    }
 };
 
 SceneFile::SceneFile() = default;
@@ -113,14 +119,14 @@ Image SceneFile::render(int frame, const FrameOptions& options) {
         throw InputError("samples_per_pixel must be from 1 to the limit of 2^24");
     const WatchScope watch(state_->renderer.stop_token(), options.stop);
     if (options.measure_noise) return render_with_noise(state_->renderer, settings, frame, 0);
-    if (settings.denoise == Denoise::off) return state_->renderer.render({settings, frame}).image;
+    if (settings.denoise == Denoise::off) return state_->take(state_->renderer.render({settings, frame}), frame);
     const State::Choices choices{settings.width, settings.height, settings.max_samples,
                                  settings.seed,  settings.passes, settings.denoise};
     if (!state_->denoised || state_->choices != choices) {
         state_->denoised.emplace(state_->renderer, FrameRequest{settings}, std::vector<int>{}, true);
         state_->choices = choices;
     }
-    return state_->denoised->render(frame).image;
+    return state_->take(state_->denoised->render(frame), frame);
 }
 
 }  // namespace smear

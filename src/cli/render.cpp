@@ -18,11 +18,11 @@ std::string stats_json(const JobResult& result, double load_seconds, double tota
         frames += fmt::format(
             R"({}  {{"frame": {}, "layer": {}, "setup_seconds": {}, "trace_seconds": {}, "write_seconds": {}, )"
             R"("rays": {}, "shadow_rays": {}, "samples": {}, "samples_per_pixel": {}, "peak_memory_bytes": {}, )"
-            R"("denoise_seconds": {}, "steady_seconds": {}}})",
+            R"("denoise_seconds": {}, "steady_seconds": {}, "scrubbed_samples": {}}})",
             frames.empty() ? "\n" : ",\n", record.frame, record.layer.empty() ? "null" : json_quote(record.layer),
             stats.setup_seconds, stats.trace_seconds, record.write_seconds, stats.rays + stats.shadow_rays,
             stats.shadow_rays, stats.samples, stats.samples_per_pixel, record.peak_memory_bytes, stats.denoise_seconds,
-            stats.steady_seconds);
+            stats.steady_seconds, stats.scrubbed_samples);
     }
     return fmt::format(
         R"({{"load_seconds": {}, "encode_seconds": {}, "total_seconds": {}, "kept_frames": {}, "frames": [{}]}})"

@@ -27,4 +27,10 @@ void record_render(const Scene& scene, const FrameRequest& request, bool is_even
         camera.focus_distance);
 }
 
+std::optional<std::string> scrubbing_warning(const FrameStats& stats, int frame) {
+    if (stats.scrubbed_samples == 0) return std::nullopt;
+    return fmt::format("frame {}: {} of {} samples were NaN or negative and were made black, which is a fault in smear",
+                       frame, stats.scrubbed_samples, stats.samples);
+}
+
 }  // namespace smear

@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "denoise/denoised_shot.hpp"
 #include "image/exr.hpp"
+#include "render/record.hpp"
 #include "render/renderer.hpp"
 #include "sequence/display_record.hpp"
 #include "sequence/stamp.hpp"
@@ -103,6 +104,7 @@ private:
             doing = fmt::format("{}frame {}", shot.layer.empty() ? "" : shot.layer + " ", frame);
             request.frame = frame;
             RenderedFrame rendered = denoised ? denoised->render(frame) : renderer.render(request);
+            if (const auto warning = scrubbing_warning(rendered.stats, frame)) reporter_.warn(*warning);
             ++started_;
             finish_writing();
             writing =

@@ -159,13 +159,8 @@ TEST(Stopping, ReachesEveryThreadOfAnArenaAndNoneAfterIt) {
 
 TEST(Renderer, CountsTheSamplesThatItMadeBlack) {
     Scene scene =
-        load_scene_text(
-            fmt::format(
-                R"({{{}}}, {}, "materials": {{"m": {{"emission": 1}}}}, "graph": [{{{}, "material": "m", "transform": {{"scale": 2}}}}]}})",
-                flat_camera, render_block(4, 3), unit_card))
-            .whole;
-    scene.materials[scene.objects[0].material].emission_texture = {
-        std::make_shared<Bitmap>(Bitmap{1, 1, 3, std::vector<float>{3, -1, 3}})};
+        load_scene_text(scene_with(render_block(4, 3) + R"(, "environment": {"color": 1}, "graph": [])")).whole;
+    scene.environment.map = std::make_shared<Bitmap>(Bitmap{1, 1, 3, std::vector<float>{3, -1, 3}});
     EXPECT_EQ(Renderer(scene, 0).render({scene.settings}).stats.scrubbed_samples, 4 * 4 * 3U);
 }
 
