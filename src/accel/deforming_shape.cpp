@@ -23,15 +23,24 @@ std::vector<ChordPath> fit_all(const std::vector<std::unique_ptr<Signal>>& signa
     return paths;
 }
 
+bool joint_mirrors(const ChordPath& joint) {
+    return std::ranges::any_of(std::array{0.0F, 0.5F, 1.0F}, [&](float time) {
+        const Scalars16 m(joint.values_at(time));
+        const auto axis = [&](int first) { return Vec3f{m[first], m[first + 1], m[first + 2]}.as<double>(); };
+        return dot(axis(0), cross(axis(3), axis(6))) < 0;
+    });
+}
+
 }  // namespace
 
 DeformingShape::DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t most_slices)
     : deformer_(std::move(deformer)),
       joints_(fit_all(deformer_.joints, shutter)),
       weights_(fit_all(deformer_.weights, shutter)),
-      morphs_directions_(std::ranges::any_of(tree().mesh()->morphs, [](const MorphTarget& morph) {
-          return !morph.normals.empty() || !morph.tangents.empty();
-      })) {
+      morphs_directions_(std::ranges::any_of(
+          tree().mesh()->morphs,
+          [](const MorphTarget& morph) { return !morph.normals.empty() || !morph.tangents.empty(); })),
+      may_mirror_(std::ranges::any_of(joints_, joint_mirrors)) {
     std::vector<TimeSlice> poses = slice_shutter(tree(), joints_, weights_, most_slices);
     rebuild_if_loose(poses[poses.size() / 2]);
     slices_.resize(poses.size());

@@ -52,6 +52,8 @@ public:
     [[nodiscard]] std::uint32_t instance() const { return deformer_.instance; }
     [[nodiscard]] const SkinTree& tree() const { return *deformer_.tree; }
     [[nodiscard]] bool is_still() const;
+    /// Whether any joint mirrors the mesh at either end of the shutter or in its middle.
+    [[nodiscard]] bool may_mirror() const { return may_mirror_; }
 
     SMEAR_INLINE const Slice& slice_at(float time) const {
         std::size_t index = 0;
@@ -107,6 +109,7 @@ private:
     std::vector<ChordPath> joints_;
     std::vector<ChordPath> weights_;
     bool morphs_directions_ = false;
+    bool may_mirror_ = false;
     std::vector<Slice> slices_;
     /// The first times of all slices but the first, padded with infinity.
     std::vector<Float8> later_starts_;

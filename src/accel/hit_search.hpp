@@ -78,7 +78,8 @@ struct Hit8 {
     SMEAR_INLINE static Hit8 on(const ShearedRay& rays, const Triangle8& triangles, Uint8 instance, Uint8 primitive) {
         const EdgeAreas areas = EdgeAreas::of(rays, triangles);
         const Uint8 distance = bits_of(triangle_distances(rays, triangles)) | bits_of(~areas.crossed());
-        return {{float_from_bits(distance), instance, primitive}, areas.barycentrics()};
+        const auto [u, v] = areas.barycentrics();
+        return {{float_from_bits(distance), instance, primitive}, {with_winding(u, areas.winding(rays.shear.z)), v}};
     }
 };
 

@@ -71,7 +71,7 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
         Float8 nearest = farthest;
         Uint8 primitive = no_index;
         EdgeAreas within{1.0F, 0.0F, 0.0F};
-        Float8 distance = 0.0F;
+        Float8 distance = 0.0F, per_z = 1.0F;
         for (const Triangle& large : triangles_) {
             if (!large.shares_plane) {
                 const Vec3x8 a = spread(vertices_[large.corners[0]]), normal = spread(large.normal);
@@ -89,6 +89,7 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
             if (!std::exchange(is_projected, true)) {
                 const AxisRotation rotated(direction);
                 const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
+                per_z = sheared.shear.z;
                 for (std::size_t i = 0; i < vertices_.size(); ++i) {
                     const auto [x, y] = sheared.project(rotated(spread(vertices_[i])));
                     seen_x[i] = x;
@@ -107,7 +108,7 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
         hits.primitive.store(first, primitive);
         if constexpr (query != Query::any) {
             const auto [u, v] = within.barycentrics();
-            hits.u.store(first, u);
+            hits.u.store(first, with_winding(u, within.winding(per_z)));
             hits.v.store(first, v);
         }
     }

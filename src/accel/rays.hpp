@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -54,6 +55,13 @@ struct Hit {
     float u;
     float v;
 };
+
+/// The last bit of a hit's `u` tells which side of its triangle the ray met, in the space that it met it in. So back
+/// faces are known without fetching any corners, and no walk carries another word.
+SMEAR_INLINE Float8 with_winding(Float8 u, Float8 winding) {
+    return float_from_bits((bits_of(u) & ~1U) | bits_of(winding) >> 31);
+}
+inline bool is_clockwise(float u) { return (std::bit_cast<std::uint32_t>(u) & 1) != 0; }
 
 struct HitBatch {
     FloatColumn distance;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view starter_scene = R"(  "version": 1,
   "camera": {"look_from": [0, 3.5, 9], "look_at": [0, 0.8, 0], "vfov": 32},
   "animation": {"start": 0, "end": 1, "fps": 24, "shutter_angle": 180},
-  "render": {"max_samples": 32, "max_depth": 6, "tonemap": "neutral", "image": {"width": 480, "height": 270}},
+  "render": {"max_samples": 32, "tonemap": "neutral", "image": {"width": 480, "height": 270}},
   "environment": {"color": [0.3, 0.38, 0.5], "sun": {"direction": [-2, 4, 3], "irradiance": [2.6, 2.4, 2], "angle": 4}},
   "materials": {
     "floor": {"type": "lambertian", "albedo": [0.5, 0.5, 0.5]},

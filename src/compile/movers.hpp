@@ -54,7 +54,7 @@ private:
     Vec3d origin_;
 };
 
-/// The camera's lens: the `View`'s half height, aperture radius and focus distance.
+/// The camera's lens: the `View`'s half height, aperture radius, focus distance and near plane.
 class LensSignal final : public Signal {
 public:
     explicit LensSignal(const Rig& rig) : rig_(&rig) {}

@@ -72,6 +72,9 @@ struct Areas {
         const Float per_whole = 1.0F / (a + b + c);
         return {b * per_whole, c * per_whole};
     }
+
+    /// Negative where the ray meets the side from which the corners run clockwise. `per_z` is its `shear.z`.
+    SMEAR_INLINE Float winding(Float per_z) const { return flip_sign(a + b + c, per_z); }
 };
 
 using EdgeAreas = Areas<Float8>;

@@ -46,6 +46,7 @@ struct GltfCamera {
     double ymag = 0;
     /// Width over height, or 0 if the file does not say.
     double aspect_ratio = 0;
+    double znear = 0;
 };
 
 /// It shines along its node's -Z.
@@ -111,6 +112,10 @@ struct GltfModel {
     std::vector<GltfCamera> cameras;
     std::vector<GltfLight> lights;
     std::vector<GltfAnimation> animations;
+    /// Blender's exporter wrote it, which turns the watts of lights into lumens, but leaves glow as it is.
+    bool is_from_blender = false;
+    /// It is an avatar of VRM before version 1, which faces -Z.
+    bool is_vrm_0 = false;
 };
 
 }  // namespace smear

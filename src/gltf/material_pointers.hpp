@@ -19,7 +19,7 @@ struct MaterialPointer {
     Drive Material::*property = nullptr;
 };
 
-inline constexpr std::array<MaterialPointer, 14> material_pointers{{
+inline constexpr std::array<MaterialPointer, 15> material_pointers{{
     {"pbrMetallicRoughness/baseColorFactor", 4, &Material::albedo},
     {"pbrMetallicRoughness/metallicFactor", 1, &Material::metallic},
     {"pbrMetallicRoughness/roughnessFactor", 1, &Material::roughness},
@@ -27,6 +27,7 @@ inline constexpr std::array<MaterialPointer, 14> material_pointers{{
     {"extensions/KHR_materials_emissive_strength/emissiveStrength", 1, &Material::emission},
     {"extensions/KHR_materials_ior/ior", 1, &Material::ior},
     {"extensions/KHR_materials_specular/specularFactor", 1, &Material::specular},
+    {"extensions/KHR_materials_specular/specularColorFactor", 3, &Material::specular_color},
     {"extensions/KHR_materials_transmission/transmissionFactor", 1, &Material::transmission},
     {"extensions/KHR_materials_volume/attenuationColor", 3, &Material::attenuation_color},
     {"extensions/KHR_materials_volume/attenuationDistance", 1, &Material::attenuation_distance},

@@ -9,6 +9,7 @@
 #include "gltf/read_mesh.hpp"
 #include "gltf/read_nodes.hpp"
 #include "gltf/read_parts.hpp"
+#include "gltf/sidedness.hpp"
 
 namespace smear {
 namespace gltf {
@@ -69,6 +70,11 @@ GltfModel read_model(Document& document) {
         if (const std::optional<SpecularGlossiness>& old = to_convert[i])
             convert_to_metallic(document, *old, model.materials[i].material);
     }
+    settle_sidedness(model);
+    const std::optional<JsonCursor> generator = document.root().at("asset").find("generator");
+    model.is_from_blender =
+        generator && generator->is_string() && generator->string().find("Blender") != std::string_view::npos;
+    model.is_vrm_0 = std::ranges::count(document.list("extensionsUsed"), "VRM", &JsonCursor::string) > 0;
     return model;
 }
 

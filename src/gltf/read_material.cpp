@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gltf/document.hpp"
+#include "gltf/sidedness.hpp"
 
 namespace smear::gltf {
 namespace {
@@ -15,6 +16,7 @@ public:
     GltfMaterial read(std::optional<SpecularGlossiness>& to_convert) && {
         if (json_.has("name")) made_.name = json_.at("name").string();
         read_alpha_mode();
+        set_one_sided(material_, !json_.boolean("doubleSided", false));
         material_.unlit = extension("unlit").has_value();
         const std::optional<JsonCursor> old = material_.unlit ? std::nullopt : extension("pbrSpecularGlossiness");
         if (old) {
@@ -123,12 +125,9 @@ private:
         if (const std::optional<JsonCursor> json = extension("specular")) {
             m.specular = share(*json, "specularFactor", 1);
             m.specular_texture = factor_texture(*json, "specularTexture", m.specular, TextureChannel::alpha);
-            // Blender writes its specular level as a grey here.
-            const Vec3d tint = color(*json, "specularColorFactor", 1, max_magnitude);
-            m.specular = min(m.specular.fixed.x * mean_of(tint), 1.0);
-            if (min_of(tint) != max_of(tint) || max_of(tint) > 1)
-                leave_out(*json, "specularColorFactor", "a specular colour is taken as a grey, and at most white");
-            leave_out(*json, "specularColorTexture", "specular colour textures are left out");
+            m.specular_color = color(*json, "specularColorFactor", 1, max_magnitude);
+            m.specular_color_texture =
+                factor_texture(*json, "specularColorTexture", m.specular_color, TextureChannel::color);
         }
         if (const std::optional<JsonCursor> json = extension("clearcoat")) {
             m.clearcoat = share(*json, "clearcoatFactor", 0);
@@ -149,14 +148,16 @@ private:
 
     void read_glass() {
         Material& m = material_;
-        constexpr double least_ior = 0.01, most_ior = 100;
         // An index of 0 stands for an infinite one.
         if (const std::optional<JsonCursor> json = extension("ior"); json && json->has("ior"))
-            m.ior = json->number("ior", 0) == 0 ? most_ior : clamped(json->at("ior"), least_ior, most_ior);
+            m.ior =
+                json->number("ior", 0) == 0 ? ior_range.high : clamped(json->at("ior"), ior_range.low, ior_range.high);
         const std::optional<JsonCursor> json = extension("transmission"), volume = extension("volume");
         if (!json) return;
         m.transmission = share(*json, "transmissionFactor", 0);
         m.transmission_texture = factor_texture(*json, "transmissionTexture", m.transmission, TextureChannel::red);
+        // Light that enters by one face leaves by the back of another.
+        if (m.transmission.fixed.x > 0 || document_.has_pointer_animation()) set_one_sided(m, false);
         m.clear_shadows = true;
         m.thin = !volume || volume->number("thicknessFactor", 0, NumberRange::not_negative()) == 0;
         if (!volume || m.thin) return;
@@ -180,6 +181,7 @@ GltfMaterial default_material() {
     made.material.kind = MaterialKind::principled;
     made.material.metallic = made.material.roughness = 1.0;
     made.material.textures_multiply = true;
+    set_one_sided(made.material, true);
     return made;
 }
 

@@ -33,14 +33,17 @@ GltfSkin read_skin(Document& document, Accessors& accessors, const tinygltf::Ski
 }
 
 GltfCamera read_camera(const tinygltf::Camera& parsed, const JsonCursor& json) {
-    if (parsed.type == "perspective") {
-        const JsonCursor lens = json.at("perspective");
+    const bool is_perspective = parsed.type == "perspective";
+    const JsonCursor lens = json.at(is_perspective ? "perspective" : "orthographic");
+    const double znear = max(lens.number("znear", 0), 0.0);
+    if (is_perspective) {
         return {.yfov = lens.at("yfov").number({0, pi, true, true}),
-                .aspect_ratio = lens.number("aspectRatio", 0, NumberRange::not_negative())};
+                .aspect_ratio = lens.number("aspectRatio", 0, NumberRange::not_negative()),
+                .znear = znear};
     }
     const double ymag = abs(parsed.orthographic.ymag);
-    if (ymag < 1 / max_magnitude) json.at("orthographic").at("ymag").fail("must not be 0");
-    return {.ymag = ymag, .aspect_ratio = abs(parsed.orthographic.xmag) / ymag};
+    if (ymag < 1 / max_magnitude) lens.at("ymag").fail("must not be 0");
+    return {.ymag = ymag, .aspect_ratio = abs(parsed.orthographic.xmag) / ymag, .znear = znear};
 }
 
 GltfLight read_light(Document& document, const JsonCursor& json) {

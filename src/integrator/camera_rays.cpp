@@ -14,14 +14,14 @@ std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
     return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
 }
 
-/// Half height, aperture radius and focus distance.
-Vec3x8 lens_at(const FittedPath& lens, Float8 time) {
+/// The values of `LensSignal`.
+std::array<Float8, 4> lens_at(const FittedPath& lens, Float8 time) {
     if (lens.is_still()) {
         const Float8 row = lens.at(0)[0];
-        return {row[0], row[1], row[2]};
+        return {row[0], row[1], row[2], row[3]};
     }
-    const auto columns = lens.columns_at<3>(time);
-    return {columns[0], columns[1], columns[2]};
+    const auto columns = lens.columns_at<4>(time);
+    return {columns[0], columns[1], columns[2], columns[3]};
 }
 
 /// `height` runs from 0 at the top of the image to 1 at the bottom.
@@ -69,7 +69,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
                                std::span<FirstHit> first_hits) {
     const auto height = static_cast<float>(settings.height);
     const Transform8 camera = frame.camera().at(time);
-    const auto [half_height, aperture_radius, focus_distance] = lens_at(frame.lens(), time);
+    const auto [half_height, aperture_radius, focus_distance, clip_start] = lens_at(frame.lens(), time);
     Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;
     if (frame.stage().scene().rig->camera_setup().orthographic) {
@@ -82,12 +82,16 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
         sight = select(has_lens, sight * focus_distance - on_lens, sight);
         origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
     }
+    const Vec3x8 direction = camera.axes.to_world(sight);
+    if (const Mask8 clips = (clip_start > 0.0F) & (sight.z > 0.0F); any(clips))
+        origin = select(clips, mul_add(direction, clip_start / sight.z, origin), origin);
     paths.rays.origin.store(first, origin);
-    paths.rays.direction.store(first, safe_normalize(camera.axes.to_world(sight)));
+    paths.rays.direction.store(first, safe_normalize(direction));
     paths.rays.time.store(first, time);
     paths.rays.from_instance.store(first, no_index);
     paths.throughput.store(first, Rgb8::all(1.0F));
     paths.pdf.store(first, infinity_f);
+    paths.least_pdf.store(first, infinity_f);
     if (first_hits.empty()) return;
     for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
         first_hits[paths.slot[first + lane]] = {{.time = frame.shutter().span().at(time[lane])}};

@@ -100,8 +100,8 @@ void resample_few(const Source& source, const Bsdf8& bsdf, const LightQuery& que
 DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
                                 LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
     const Source from{lights, source, weights};
-    // All of the sun is in much the same direction, so there is nothing to choose among.
-    if (source == LightSource::sun || source == LightSource::sun_in_map)
+    // All of a sun is in much the same direction, so there is nothing to choose among.
+    if (source != LightSource::lamps && source != LightSource::sky_map)
         return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
     // The second number only places a sample within its tile, so the pick is the better partner for the first.
     if (source == LightSource::sky_map) {

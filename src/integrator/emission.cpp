@@ -34,9 +34,9 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
     const Receiver8 from = wave.last_receiver(first);
     const Float8 pdf = wave.paths.pdf.load(first);
     Float8 weight = 1.0F;
-    if (const Mask8 shared = glowing & is_finite(pdf); any(shared)) {
+    if (const Mask8 shared = glowing & is_finite(pdf) & ~has_bits(surface.flags, MaterialRow::outline); any(shared)) {
         Vec3x8 direction = -surface.facing.view;
-        if (wave.has_clear_solids()) aim_from(from.point, wave.paths.rays.origin.load(first), direction, distance);
+        if (wave.has_clear_glass()) aim_from(from.point, wave.paths.rays.origin.load(first), direction, distance);
         weight = wave.weights.by_chance(pdf, frame.lights().surface_pdf(from, direction, distance, surface.body,
                                                                         surface.triangle, surface.local, shared));
     }

@@ -51,6 +51,7 @@ bool MediaStage::fly_path(Wave& wave, std::size_t ray, Vec2f u) {
     collided_.rays.direction.set(i, paths.rays.direction[ray]);
     collided_.rays.time[i] = paths.rays.time[ray];
     collided_.throughput.set(i, throughput);
+    collided_.least_pdf[i] = paths.least_pdf[ray];
     collided_.slot[i] = paths.slot[ray];
     collided_.seed[i] = paths.seed[ray];
     collided_.reversed_index[i] = paths.reversed_index[ray];
@@ -100,7 +101,9 @@ void MediaStage::scatter_collided(Wave& wave) {
         const Packing pack(active & (survival < chance), paths.rays.size);
         leave_medium(pack, at, direction, paths.rays);
         pack(paths.throughput, throughput * (1.0F / chance));
-        pack(paths.pdf, phase.toward(direction));
+        const Float8 pdf = phase.toward(direction);
+        pack(paths.pdf, pdf);
+        pack(paths.least_pdf, min(collided_.least_pdf.load(first), pdf));
         pack(paths.normal, at.normal);
         pack(paths.lit_point, at.point);
         paths.pack_identity(pack, collided_, first);

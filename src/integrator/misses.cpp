@@ -23,7 +23,11 @@ SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, const SkyPla
     const Rgb8 dome = wave.depth == 0
                           ? sky.dome_radiance(place, time)
                           : weighted(sky.dome_toward(direction, place, wave.paths.normal.load(first), time));
-    return sky.has_sun() ? dome + weighted(sky.sun_at(time).toward(direction)) : dome;
+    if (!sky.has_sun()) return dome;
+    SkyLight sun = sky.sun_at(time).toward(direction);
+    // Light samples find a sun without shadows where no bounce can, and so they take all of it.
+    if (!sky.sun_casts_shadows()) sun.pdf = infinity_f;
+    return dome + weighted(sun);
 }
 
 /// What camera rays that miss show in place of `sky`.

@@ -36,6 +36,17 @@ void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 
     for_each_lane(active, [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(color, lane), 0); });
 }
 
+/// Path regularisation, by the formula of Cycles' Filter Glossy: after a rough bounce, sharp lobes are widened, which
+/// spreads the light of their glints and keeps it. Glass is left alone, since it would pass less light if it were
+/// rough.
+void filter_glossy(const Wave& wave, std::size_t first, Finish8& finish) {
+    const Float8 sharpness = wave.paths.least_pdf.load(first) * static_cast<float>(1 / wave.settings.filter_glossy);
+    const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
+                 least = select(has_bits(finish.flags, MaterialRow::solid | MaterialRow::thin), 0.0F, sqrt(alpha));
+    finish.roughness = max(finish.roughness, least);
+    finish.layers.clearcoat_roughness = max(finish.layers.clearcoat_roughness, least);
+}
+
 void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
     const SurfaceBatch& surfaces = scratch.surfaces;
     if (wave.depth == 1 && wave.catches_shadows())
@@ -58,7 +69,9 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     if (!is_lit) return show_normals(wave, surface, first, active);
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
     if (any(unlit)) add_unlit(wave, surface, first, unlit);
-    if (!is_last) scatter(wave, surface, first, active & ~unlit, caught);
+    if (is_last) return;
+    if (wave.depth > 0 && wave.settings.filter_glossy > 0) filter_glossy(wave, first, surface.finish);
+    scatter(wave, surface, first, active & ~unlit, caught);
 }
 
 RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {

@@ -17,11 +17,16 @@ constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint3
 
 /// The chance that a path which has scattered `depth` times goes on. `worth` is 1 or more for one that should.
 SMEAR_INLINE Float8 survival_chance(Float8 worth, int depth) {
-    // Past this depth even a bright path is ended now and then, so that none between mirrors goes on for ever.
+    // Past this depth d even a bright path is ended now and then, so that none between mirrors goes on for ever. It
+    // reaches depth n with a chance of (d / n)², so it takes 2 d bounces on average and its weight grows but slowly.
     constexpr int deepest_certain_bounce = 64;
-    constexpr float deep_survival = 0.98F;
-    return min(depth < deepest_certain_bounce ? 1.0F : deep_survival, worth);
+    const auto bounces = static_cast<float>(depth);
+    return min(depth < deepest_certain_bounce ? 1.0F : square(bounces / (bounces + 1)), worth);
 }
+
+/// A path that has never scattered with less than this density, which is the peak of a GGX lobe of roughness 0.3,
+/// still shows a picture to the camera.
+inline constexpr float least_sharp_pdf = 10;
 
 /// A path goes on for certain while its throughput is above this, and otherwise in proportion to it.
 inline constexpr float roulette_threshold = 0.25F;
@@ -34,7 +39,9 @@ struct PathBatch {
     /// Of the direction that the path took from where it last sampled the lights, over the number of those samples.
     /// Negative while it has been turned back within a clear solid, since those samples do not stand in for such light.
     FloatColumn pdf;
-    /// The normal that those lights were chosen by, and in a frame with clear solids the point.
+    /// The least density of any direction that it has taken. Infinite while it has met only mirrors and smooth glass.
+    FloatColumn least_pdf;
+    /// The normal that those lights were chosen by, and in a frame with clear glass the point.
     VectorColumn normal;
     VectorColumn lit_point;
     /// Which sample of the call this is, and what its `Sampler` is made of.

@@ -4,9 +4,8 @@
 namespace smear {
 namespace {
 
-/// A source that gives this share of a hit's light gets its shadow ray for certain. The share is small where the camera
-/// sees the hit, since the brighter source may be the one that is hidden.
-constexpr float first_certain_share = 0.03F, later_certain_share = 0.25F;
+/// A source that gives this share of a hit's light gets its shadow ray for certain.
+constexpr float certain_share = 0.25F;
 /// Deeper than this, a glint is too faint to repay more than one light sample.
 constexpr int deepest_resampling = 1;
 
@@ -40,8 +39,19 @@ SMEAR_INLINE void queue_shadow(Wave& wave, std::size_t source, const Surface8& s
     pack(shadows.light.slot, wave.paths.slot.load(first));
 }
 
+/// The light that eight paths have brought to their samples so far, as a share of their throughput.
+SMEAR_INLINE Float8 light_so_far(const Wave& wave, std::size_t first, Mask8 active) {
+    const Uint8 slot = wave.paths.slot.load(first) & bits_of(active);
+    const auto found = lane_by_lane<Float8>([&](int lane) {
+        const Rgb& color = wave.colors[slot[lane]].color;
+        return color.x + color.y + color.z;
+    });
+    return found / max_of(wave.paths.throughput.load(first));
+}
+
 /// Samples every source, and casts a shadow ray for each with a chance by what it would give. So a faint one costs few
-/// rays, and takes none from a bright one.
+/// rays, and takes none from a bright one. The bright one may be hidden, as a sun is from a closed room, so a source
+/// counts as faint only beside light that the path has really found.
 SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& bsdf, const LightQuery& query,
                               Float8 pick, std::size_t first, Mask8 glossy) {
     const std::span<const LightSource> sources = wave.frame.lights().sources();
@@ -49,15 +59,19 @@ SMEAR_INLINE void queue_light(Wave& wave, const Surface8& surface, const Bsdf8& 
         return sample_direct_light(wave.frame.lights(), sources[i], wave.weights, bsdf, query, pick, bsdf.takes_light(),
                                    glossy);
     };
-    if (sources.size() == 1) return queue_shadow(wave, 0, surface, ~bsdf.transmits(), query.at.time, first, sample(0));
+    if (sources.size() == 1 || wave.depth == 0) {
+        for (std::size_t i = 0; i < sources.size(); ++i)
+            queue_shadow(wave, i, surface, ~bsdf.transmits(), query.at.time, first, sample(i));
+        return;
+    }
 
     std::array<DirectLight, light_source_count> found;
     Float8 total = 0.0F;
     for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
     const Float8 u = wave.paths.sampler(first).single(decision_number(Decision::shadow, wave.depth));
-    const Float8 certain = total * (wave.depth == 0 ? first_certain_share : later_certain_share);
+    const Float8 certain = min(total, light_so_far(wave, first, bsdf.takes_light())) * certain_share;
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        const Float8 chance = select(query.alone, 1.0F, min(found[i].worth() / certain, 1.0F));
+        const Float8 chance = select(found[i].worth() < certain, found[i].worth() / certain, 1.0F);
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
         queue_shadow(wave, i, surface, ~bsdf.transmits(), query.at.time, first, found[i]);
     }
@@ -93,17 +107,15 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
 
     const Vec3x8& normal = surface.facing.geometric_normal;
     // The light samples of an earlier hit went straight through these, and stand in for what they refract.
-    const Mask8 stood_in = wave.has_clear_solids()
+    const Mask8 stood_in = wave.has_clear_glass()
                                ? has_bits(surface.flags, MaterialRow::clear) & is_finite(paths.pdf.load(first))
                                : Mask8{};
+    // Both sides of a sheet are outside it.
+    const Mask8 outside = surface.facing.outside | has_bits(surface.flags, MaterialRow::thin);
 
     if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light())) {
-        const LightQuery query{{surface.departure(normal), lit_side, time},
-                               light_choice,
-                               light_point,
-                               caught,
-                               stood_in,
-                               select(surface.facing.outside, normal, Vec3x8::all(0.0F))};
+        const LightQuery query{{surface.departure(normal), lit_side, time}, light_choice, light_point, caught, stood_in,
+                               select(outside, normal, Vec3x8::all(0.0F))};
         queue_light(wave, surface, bsdf, query, pick, first, glossy);
     }
 
@@ -116,9 +128,9 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const Departure8 start = depart(wave.frame, surface, bounce.direction, time, goes_on & ~bsdf.transmits());
     const Packing pack(goes_on, paths.rays.size);
     leave(surface, start, time, pack, paths.rays);
-    if (wave.has_clear_solids()) {
+    if (wave.has_clear_glass()) {
         const Mask8 reflected = ~bsdf.transmits() | (dot(bounce.direction, normal) > 0.0F),
-                    kept = stood_in & ~(surface.facing.outside & reflected);
+                    kept = stood_in & ~(outside & reflected);
         pdf = select(kept, select(reflected, -paths.pdf.load(first), paths.pdf.load(first)), pdf);
         lit_side = select(kept, paths.normal.load(first), lit_side);
         pack(paths.lit_point, select(kept, paths.lit_point.load(first), start.origin));
@@ -126,6 +138,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     pack(paths.rays.direction, bounce.direction);
     pack(paths.throughput, carried * (1.0F / chance));
     pack(paths.pdf, pdf);
+    pack(paths.least_pdf, min(paths.least_pdf.load(first), bounce.pdf));
     pack(paths.normal, lit_side);
     paths.pack_identity(pack, paths, first);
 }

@@ -32,6 +32,8 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
     bool lacks_texels = kind == LightSource::sky_map || kind == LightSource::sun_in_map;
     if (catches && std::exchange(lacks_texels, false)) read_sky_map(wave.frame.sky(), shadows);
     if (catches) count_open_light(wave, light);
+    if (kind == LightSource::sun && !wave.frame.sky().sun_casts_shadows())
+        return wave.deliver_light(light, wave.depth + 1);
     const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, wave.settings, shadows, starts);
     if (catches) discount_catchers_shadows(wave, light, blockers);
 

@@ -21,9 +21,17 @@ Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 
     return opacity;
 }
 
+/// Whether a hit on a body with those flags may be on its back.
+bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
+    if ((flags & Body::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
+    if ((flags & Body::deforms) != 0 && frame.world().deforming(hits.instance[i])->may_mirror()) return true;
+    return is_clockwise(hits.u[i]) != ((flags & Body::inside_out) != 0);
+}
+
 /// Whether light may get past a hit, if surfaces with those flags can let it.
 bool may_be_passed(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t passable) {
-    const std::uint32_t flags = flags_at(frame, hits, i) & passable;
+    const std::uint32_t all = flags_at(frame, hits, i), flags = all & passable & ~MaterialRow::culls_backfaces;
+    if ((all & passable & MaterialRow::culls_backfaces) != 0 && may_be_backface(frame, hits, i, all)) return true;
     const Cutouts* cutouts = frame.world().still().cutouts;
     if (flags != MaterialRow::see_through || cutouts == nullptr) return flags != 0;
     return cutouts->at(hits.instance[i], hits.primitive[i], hits.u[i], hits.v[i]) != Cover::all;
@@ -43,7 +51,8 @@ void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch&
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
-        if (!may_be_passed(frame, hits, source, way.passable)) continue;
+        const bool culls = way.least_pdf != nullptr && (*way.least_pdf)[source] >= least_sharp_pdf;
+        if (!may_be_passed(frame, hits, source, way.passable | (culls ? MaterialRow::culls_backfaces : 0))) continue;
         sources_[rays_.size] = source;
         surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
@@ -149,9 +158,9 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
     log_.clear();
     traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
-    const std::uint32_t passable =
-        hidden | MaterialRow::see_through | MaterialRow::thin | (frame.tracks_solids() ? MaterialRow::solid : 0);
-    if ((frame.flags() & passable) == 0) return;
+    const std::uint32_t passable = hidden | MaterialRow::see_through | MaterialRow::sheer | MaterialRow::outline |
+                                   (frame.tracks_solids() ? MaterialRow::solid : 0);
+    if ((frame.flags() & (passable | MaterialRow::culls_backfaces)) == 0) return;
 
     if (frame.tracks_solids() && !touching_) {
         touching_ = std::make_unique<TouchingFaces>();
@@ -164,13 +173,23 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
         if (depth == 0) passage.inside.clear();
     }
 
-    for (rays_.size = 0; rays_.size < rays.size; ++rays_.size)
-        sources_[rays_.size] = static_cast<std::uint32_t>(rays_.size);
-    const Way way{infinity_f, passable, MaterialRow::thin, settings.energy_compensation, paths.slot, path_passages_};
+    const Mask8 all_may_pass = mask_of((frame.flags() & passable) != 0 ? ~0U : 0U);
+    rays_.size = 0;
+    for (std::uint32_t first = 0; first < rays.size; first += lane_count) {
+        const Mask8 may_pass = all_may_pass | (paths.least_pdf.load(first) >= least_sharp_pdf);
+        Packing(first_lanes(rays.size - first) & may_pass, rays_.size)(sources_, lane_numbers() + first);
+    }
+    const Way way{infinity_f, passable,       MaterialRow::sheer, settings.energy_compensation,
+                  paths.slot, path_passages_, &paths.least_pdf};
     follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
         // A sheet that passes all light may still glow.
         constexpr float least_stopping_share = 0.02F;
-        const Rgb8 opacity = select(has_bits(obstacle.surface.flags, hidden), Rgb8::all(0.0F), obstacle.opacity);
+        const Uint8 flags = obstacle.surface.flags, sources = obstacle.source & bits_of(obstacle.active);
+        const Mask8 sharp = gather(paths.least_pdf.values.data(), sources) >= least_sharp_pdf,
+                    culled = has_bits(flags, MaterialRow::culls_backfaces) & ~obstacle.surface.facing.outside;
+        const Mask8 absent =
+            has_bits(flags, hidden) | (sharp & culled) | (~sharp & has_bits(flags, MaterialRow::outline));
+        const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
         const Float8 chance =
             select(obstacle.seamless, 0.0F,
@@ -221,8 +240,8 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSetting
     LightBatch& light = shadows.light;
     traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);
     constexpr std::uint32_t transmitting = MaterialRow::thin | MaterialRow::clear;
-    const std::uint32_t passable =
-        transmitting | MaterialRow::see_through | (frame.tracks_solids() ? MaterialRow::solid : 0);
+    const std::uint32_t passable = transmitting | MaterialRow::see_through | MaterialRow::outline |
+                                   (frame.tracks_solids() ? MaterialRow::solid : 0);
     if ((frame.flags() & passable) == 0) return shadow_hits_;
 
     // Whatever stopped at a surface that light may pass is traced again, from one surface to the next.
@@ -246,7 +265,9 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSetting
 
     const Way way{1, passable, transmitting, settings.energy_compensation, light.slot, shadow_passages_};
     follow(frame, way, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
-        const Rgb8 through = Rgb8::all(1.0F) - obstacle.opacity * (Rgb8::all(1.0F) - obstacle.straight);
+        const Rgb8 opacity =
+            select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);
+        const Rgb8 through = Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight);
         for_each_lane(obstacle.active, [&](int lane) {
             light.color.set(obstacle.source[lane], light.color[obstacle.source[lane]] * lane_of(through, lane));
         });

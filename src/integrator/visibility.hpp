@@ -10,9 +10,9 @@
 
 namespace smear {
 
-/// Traces rays through what does not stop them: hidden and partly opaque surfaces, thin and clear glass, and faces that
-/// lie within other solids. A ray that passes a surface is sent on from there, so a scene without such surfaces pays
-/// nothing.
+/// Traces rays through what does not stop them: hidden and partly opaque surfaces, culled back faces, thin and clear
+/// glass, and faces that lie within other solids. A ray that passes a surface is sent on from there, so a scene without
+/// such surfaces pays nothing.
 class Visibility {
 public:
     /// Finds where each path's ray stops, and weights its throughput for what it went through.
@@ -55,6 +55,8 @@ private:
         /// For each ray of the caller's batch.
         const UintColumn& passage_numbers;
         std::span<Passage> passages;
+        /// Of paths, which pass back faces while they are sharp. Null for shadow rays.
+        const FloatColumn* least_pdf = nullptr;
     };
 
     /// Sends the rays listed in `sources_` on from hit to hit. `passes` is given eight obstacles and their layer, and

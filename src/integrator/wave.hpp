@@ -52,8 +52,9 @@ struct Wave {
         pack_rays(pack, paths.rays, first, paths.rays);
         pack(paths.throughput, paths.throughput.load(first));
         pack(paths.pdf, paths.pdf.load(first));
+        pack(paths.least_pdf, paths.least_pdf.load(first));
         pack(paths.normal, paths.normal.load(first));
-        if (has_clear_solids()) pack(paths.lit_point, paths.lit_point.load(first));
+        if (has_clear_glass()) pack(paths.lit_point, paths.lit_point.load(first));
         paths.pack_identity(pack, paths, first);
     }
 
@@ -61,11 +62,11 @@ struct Wave {
         return (frame.flags() & MaterialRow::catches_shadows) != 0 && !first_hits.empty();
     }
     [[nodiscard]] bool follows_guides() const { return !first_hits.empty() && settings.passes.has(guides_row); }
-    [[nodiscard]] bool has_clear_solids() const { return (frame.flags() & MaterialRow::clear) != 0; }
+    [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
     /// Where lights were last sampled for eight paths.
     SMEAR_INLINE Receiver8 last_receiver(std::size_t first) const {
-        return {(has_clear_solids() ? paths.lit_point : paths.rays.origin).load(first), paths.normal.load(first),
+        return {(has_clear_glass() ? paths.lit_point : paths.rays.origin).load(first), paths.normal.load(first),
                 paths.rays.time.load(first)};
     }
 };

@@ -16,6 +16,8 @@ struct Sun {
     Drive irradiance = Vec3d{};
     /// Its diameter, in degrees.
     Drive angle = 0.53;
+    /// If not, it shines through everything.
+    bool shadows = true;
 };
 
 struct alignas(32) SunRow {

@@ -25,12 +25,15 @@ bool swells(const PosePath& path) {
 }
 
 /// The times within the shutter at which any lamp's power jumps or kinks, or even steps if they are too many.
-std::vector<float> power_breaks(const Lamps& lamps, const World& world, TimeSpan shutter) {
-    const std::size_t most = std::clamp<std::size_t>(most_sliced_lamps / lamps.emitters.size(), 1, most_lamp_slices);
+std::vector<float> power_breaks(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter) {
+    const std::span<const Emitter> emitters = lamps.emitters_up_to(group);
+    const std::size_t most =
+        std::clamp<std::size_t>(most_sliced_lamps / max<std::size_t>(emitters.size(), 1), 1, most_lamp_slices);
     std::set<float> breaks;
     std::set<const Drive*> drives;
     std::uint32_t last_placer = no_index;
-    for (const Emitter& emitter : lamps.emitters) {
+    for (const Emitter& emitter : emitters) {
+        if (lamps.group_of(emitter) != group) continue;
         if (emitter.shaded_by != no_index)
             drives.insert({&lamps.material_of(emitter).emission, &lamps.material_of(emitter).opacity});
         if ((emitter.flags & Emitter::is_light) != 0)
@@ -52,27 +55,29 @@ std::vector<float> power_breaks(const Lamps& lamps, const World& world, TimeSpan
     return even;
 }
 
-LightTree tree_between(const Lamps& lamps, const World& world, TimeSpan shutter, float start, float end) {
+LightTree tree_between(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter, float start,
+                       float end) {
     // A slice's ends are rounded times of breaks, and what lies beyond them is another slice's.
     const float margin = min(2 * float_rounding, (end - start) / 2);
     const TimeSpan seconds{shutter.at(double{start} + margin), shutter.at(double{end} - margin)};
-    std::vector<LightBounds> lights(lamps.emitters.size());
+    std::vector<LightBounds> lights(lamps.emitters_up_to(group).size());
     tbb::parallel_for(std::size_t{0}, lights.size(), [&](std::size_t i) {
-        lights[i] = LampAtMost(lamps, lamps.emitters[i], seconds).bounds(world, start, end);
+        if (lamps.group_of(lamps.emitters[i]) == group)
+            lights[i] = LampAtMost(lamps, lamps.emitters[i], seconds).bounds(world, start, end);
     });
     return LightTree(lights);
 }
 
 }  // namespace
 
-LampChoice::LampChoice(const Lamps& lamps, const World& world, TimeSpan shutter) {
-    if (lamps.still_tree) {
+LampChoice::LampChoice(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter) {
+    if (lamps.still_tree && group == LampGroup::near) {
         trees_ = {&*lamps.still_tree, 1};
     } else {
-        cuts_ = power_breaks(lamps, world, shutter);
+        cuts_ = power_breaks(lamps, group, world, shutter);
         for (std::size_t i = 0; i <= cuts_.size(); ++i)
-            own_trees_.push_back(
-                tree_between(lamps, world, shutter, i == 0 ? 0 : cuts_[i - 1], i == cuts_.size() ? 1 : cuts_[i]));
+            own_trees_.push_back(tree_between(lamps, group, world, shutter, i == 0 ? 0 : cuts_[i - 1],
+                                              i == cuts_.size() ? 1 : cuts_[i]));
         trees_ = own_trees_;
     }
     any_shines_ = !std::ranges::all_of(trees_, &LightTree::empty);

@@ -15,12 +15,12 @@ struct Receiver8 {
     Float8 time;
 };
 
-/// The choice among lamps over one shutter. Where a lamp flashes, the shutter is cut into slices with a tree each, so
-/// that the flash takes the samples while it lasts and leaves them to the others after.
+/// The choice among a group of lamps over one shutter. Where a lamp flashes, the shutter is cut into slices with a tree
+/// each, so that the flash takes the samples while it lasts and leaves them to the others after.
 class LampChoice {
 public:
     /// `lamps` must outlive the choice.
-    LampChoice(const Lamps& lamps, const World& world, TimeSpan shutter);
+    LampChoice(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter);
 
     [[nodiscard]] bool any_shines() const { return any_shines_; }
     [[nodiscard]] LightChoice choose(const Receiver8& at, Float8 u, Mask8 active) const;

@@ -168,9 +168,11 @@ Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> 
     lamps.patches.resize(lamps.emitters.size());
     std::vector<LightBounds> bounds;
     for (const Emitter& emitter : lamps.emitters) {
+        LightBounds& own = bounds.emplace_back();
+        if (lamps.group_of(emitter) == LampGroup::distant) continue;
         const Instance& instance = world.instances[emitter.placed_by];
         if (any_changes || instance.mover != no_index || instance.deformer != no_index) return lamps;
-        bounds.push_back(LampAtMost(lamps, emitter, {}).bounds(instance.placement));
+        own = LampAtMost(lamps, emitter, {}).bounds(instance.placement);
     }
     lamps.still_tree.emplace(bounds);
     return lamps;

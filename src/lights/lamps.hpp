@@ -14,6 +14,9 @@
 
 namespace smear {
 
+/// Each group has a light tree of its own.
+enum class LampGroup { near, distant };
+
 /// All of a scene that glows at any time: its lights, and the pieces of its glowing surfaces.
 struct Lamps {
     std::span<const Material> materials;
@@ -28,11 +31,20 @@ struct Lamps {
     /// Each triangle's root in `trees`, or `no_index`.
     std::vector<std::uint32_t> of_triangle;
     PatchTrees trees;
-    /// Set if none of them moves or changes, so that one tree serves every frame.
+    /// Of the near ones. Set if none of them moves or changes, so that one tree serves every frame.
     std::optional<LightTree> still_tree;
 
     /// The emitter at a hit, whose `local` is as for `Body::coordinates_at`.
     [[nodiscard]] std::uint32_t emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const;
+
+    [[nodiscard]] LampGroup group_of(const Emitter& emitter) const {
+        const bool is_distant = (emitter.flags & Emitter::is_light) != 0 && lights[emitter.triangle].is_distant;
+        return is_distant ? LampGroup::distant : LampGroup::near;
+    }
+    /// The first emitters, among which are all of that group.
+    [[nodiscard]] std::span<const Emitter> emitters_up_to(LampGroup group) const {
+        return std::span(emitters).first(group == LampGroup::distant ? light_count : emitters.size());
+    }
 
     /// Of an emitter that has `shaded_by`.
     [[nodiscard]] const Material& material_of(const Emitter& emitter) const {

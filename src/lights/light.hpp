@@ -22,6 +22,8 @@ struct Light {
     Drive outer_angle = 45.0;
     /// Of an area, along X and Y.
     Drive size = Vec3d{1, 1, 0};
+    /// It is a point so far off that it stands for a directional light.
+    bool is_distant = false;
 };
 
 struct alignas(32) LightRow {

@@ -14,7 +14,12 @@ constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding
 
 Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter,
                const Box3f& also_lit)
-    : lamps_(lamps), sky_(sky), world_(world), materials_(materials), choice_(lamps, world, shutter) {
+    : lamps_(lamps),
+      sky_(sky),
+      world_(world),
+      materials_(materials),
+      choice_(lamps, LampGroup::near, world, shutter),
+      distant_choice_(lamps, LampGroup::distant, world, shutter) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights)
         vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies();
@@ -31,6 +36,7 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const Mat
     crossable_ = Tree::over_members(sized, Level::still);
 
     if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
+    if (distant_choice_.any_shines()) sources_.push_back(LightSource::distant_lights);
     if (sky.has_map()) sources_.push_back(LightSource::sky_map);
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
@@ -84,10 +90,13 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
 
 LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
     if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
+    if (source == LightSource::distant_lights)
+        return sample_lamp(distant_choice_.choose(at, choice, active), at, u, active);
     const SkyPart part = source == LightSource::sun_in_map ? SkyPart::sun : SkyPart::dome;
     const SkyLight sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
-    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf, {}, sky.left_out};
+    const Mask8 unshared = source == LightSource::sun && !sky_.sun_casts_shadows() ? active : Mask8{};
+    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf, unshared, sky.left_out};
 }
 
 Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const {

@@ -20,16 +20,16 @@ struct LightSample {
     Rgb8 radiance;
     /// For each unit of solid angle, with the choice of lamp; 0 for no sample.
     Float8 pdf;
-    /// Where no ray could find it by chance, and only the ratio of those two means anything.
+    /// Where no bounce takes a share of it, and only the ratio of those two means anything.
     Mask8 is_point{};
     /// As in `SkyLight`.
     Float8 left_out = 1.0F;
 };
 
 /// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
-/// way.
-enum class LightSource { lamps, sky_map, sun_in_map, sun };
-inline constexpr std::size_t light_source_count = 4;
+/// way. Distant lights are apart from the lamps, whose samples they would all take even where they cannot reach.
+enum class LightSource { lamps, distant_lights, sky_map, sun_in_map, sun };
+inline constexpr std::size_t light_source_count = 5;
 
 /// Changes the unit direction and the distance of a point from `origin` to those from `point`, where the two differ.
 SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
@@ -83,6 +83,7 @@ private:
     const World& world_;
     const MaterialTable& materials_;
     LampChoice choice_;
+    LampChoice distant_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
     /// Over the lights that have a size. Its members' numbers are those of their emitters.
     Tree crossable_;

@@ -3,7 +3,10 @@
 namespace smear {
 
 Sky::Sky(const Environment& environment, const SkyMap* map, TimeSpan shutter)
-    : dome_row_(environment, environment_properties, shutter), map_(map), has_sun_(environment.sun.has_value()) {
+    : dome_row_(environment, environment_properties, shutter),
+      map_(map),
+      has_sun_(environment.sun.has_value()),
+      sun_casts_shadows_(!environment.sun || environment.sun->shadows) {
     if (environment.sun) sun_row_ = {*environment.sun, sun_properties, shutter};
     still_dome_ = posed_dome(0.0F);
     still_sun_ = posed_sun(0.0F);

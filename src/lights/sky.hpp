@@ -17,6 +17,7 @@ public:
     [[nodiscard]] bool has_map() const { return map_ != nullptr; }
     [[nodiscard]] bool has_sun_in_map() const { return map_ != nullptr && map_->shows_sun(); }
     [[nodiscard]] bool has_sun() const { return has_sun_; }
+    [[nodiscard]] bool sun_casts_shadows() const { return sun_casts_shadows_; }
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
 
@@ -47,6 +48,7 @@ private:
     VaryingRow<SunRow> sun_row_;
     const SkyMap* map_;
     bool has_sun_;
+    bool sun_casts_shadows_;
 };
 
 }  // namespace smear

@@ -4,6 +4,7 @@
 
 #include "animation/product.hpp"
 #include "animation/turns.hpp"
+#include "base/files.hpp"
 #include "gltf/material_pointers.hpp"
 #include "math/affine_parts.hpp"
 #include "scene/extent.hpp"
@@ -17,10 +18,15 @@ public:
                 const Warn& warn)
         : layout_(layout), model_(*layout.model), player_(player), light_scale_(light_scale), warn_(warn) {
         prefab_.owner = layout.model;
-        if (!fit) return;
-        prefab_.nodes.push_back({.translate = fit->translation, .scale = fit->scale, .from_model = true});
+        const bool faces_backward = model_.is_vrm_0 && extension_of(layout.file) == ".vrm";
+        if (!fit && !faces_backward) return;
+        const Pose pose = fit.value_or(Pose{});
+        prefab_.nodes.push_back({.translate = pose.translation,
+                                 .rotate = Vec3d{0, faces_backward ? 180.0 : 0, 0},
+                                 .scale = pose.scale,
+                                 .from_model = true});
         root_ = 0;
-        size_ = fit->scale.x;
+        size_ = pose.scale.x;
     }
 
     Prefab make() {
@@ -122,7 +128,8 @@ private:
         const Drive extent = orthographic
                                  ? product(player_.drive(at + "orthographic/ymag", written.ymag, 1), 2 * size_)
                                  : product(player_.drive(at + "perspective/yfov", written.yfov, 1), degrees(1));
-        prefab_.cameras.push_back({node, orthographic, extent, written.aspect_ratio});
+        prefab_.cameras.push_back(
+            {node, orthographic, extent, written.aspect_ratio, min(written.znear * size_, max_magnitude)});
     }
 
     const GltfLayout& layout_;
@@ -131,7 +138,7 @@ private:
     double light_scale_;
     const Warn& warn_;
     Prefab prefab_;
-    /// The node that fits it, and its scale.
+    /// The node that fits it or turns it round, and its scale.
     NodeId root_ = no_node;
     double size_ = 1;
 };

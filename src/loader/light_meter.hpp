@@ -4,8 +4,16 @@
 
 namespace smear {
 
-/// The exposure, in stops, that brings the lit objects of a few tiny renders to a middle tone without burning out the
-/// brighter ones. It is 0 if none is lit.
-double metered_stops(const Scene& scene);
+/// What a few tiny renders of a scene show of its objects.
+struct Metering {
+    /// The exposure, in stops, that brings the lit ones to a middle tone without burning out the brighter ones. It is 0
+    /// if none is lit.
+    double stops = 0;
+    /// For each frame that shows any, the radiance that three quarters of them lie below, and the highest.
+    std::vector<float> upper_quartiles;
+    float brightest = 0;
+};
+
+Metering meter_light(const Scene& scene);
 
 }  // namespace smear

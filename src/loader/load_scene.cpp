@@ -12,7 +12,7 @@ namespace smear {
 namespace {
 
 void warn_unless_denoised(const ModelShot& shot, std::vector<std::string>& warnings) {
-    if (shot.is_denoised) return;
+    if (shot.is_denoised || shot.lighting == Lighting::unlit) return;
     warnings.emplace_back("this smear was built without Open Image Denoise, so a model takes more samples instead");
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/files.hpp"
 #include "base/frame_list.hpp"
 #include "denoise/frame_filter.hpp"
@@ -21,6 +23,10 @@ namespace {
 constexpr double studio_latitude = 1.75;
 /// Beyond that it brightens a model by no more than this, unless the model's own camera may be indoors.
 constexpr double most_studio_stops = 1.5;
+/// Any surface that the studio's light reaches is brighter than this, even a black one.
+constexpr float darkest_in_studio = 0.004F;
+/// A model keeps the studio's light out if it would be this many times brighter without shadows.
+constexpr float enclosed_dimming = 64;
 /// A picture is never more than this many times wider than it is high, or higher than it is wide.
 constexpr double widest_aspect = 4;
 
@@ -31,11 +37,27 @@ bool shapes_the_shot(const JsonEdit& edit) {
            (same_word(steps[0], "graph") && steps.size() > 1 && steps[1] == "0");
 }
 
+/// Whether an edit may light the model, which trial scenes do not show.
+bool may_add_light(const JsonEdit& edit) {
+    const std::string first = pointer_steps(edit.pointer)[0];
+    return same_word(first, "environment") || (same_word(first, "graph") && !shapes_the_shot(edit));
+}
+
+bool is_wholly_unlit(const Scene& scene) {
+    std::set<std::pair<const Mesh*, std::uint32_t>> seen;
+    return std::ranges::all_of(scene.objects, [&](const Object& object) {
+        const auto is_unlit = [&](std::uint32_t slot) { return scene.materials[object.material + slot].unlit; };
+        if (!object.uses_material_slots) return is_unlit(0);
+        const Mesh& mesh = *std::get<MeshPointer>(object.shape);
+        return !seen.emplace(&mesh, object.material).second || std::ranges::all_of(mesh.material_slots, is_unlit);
+    });
+}
+
 class Stager {
 public:
     Stager(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
            Assets& assets)
-        : file_(file), options_(options), assets_(assets) {
+        : file_(file), options_(options), assets_(assets), user_adds_light_(std::ranges::any_of(edits, may_add_light)) {
         std::ranges::copy_if(edits, std::back_inserter(edits_), shapes_the_shot);
         shot_.file = file.filename().string();
         shot_.is_gltf = extension_of(file) != ".obj";
@@ -54,6 +76,13 @@ public:
         choose_frames_and_size();
         LoadedScene trial = load_trial();
         choose_camera(trial);
+        if (is_wholly_unlit(trial.whole)) {
+            shot_.lighting = Lighting::unlit;
+            shot_.is_denoised = false;
+            return shot_;
+        }
+        const View view = make_view(trial.whole.rig->camera(0));
+        shot_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
         if (trial.whole.lights.empty()) light_studio(trial);
         if (options_.meters) choose_exposure(!trial.cameras.empty());
         return shot_;
@@ -123,19 +152,38 @@ private:
 
     void light_studio(const LoadedScene& trial) {
         const Rig& rig = *trial.whole.rig;
-        const View view = make_view(rig.camera(0));
-        shot_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
+        shot_.lighting = Lighting::studio;
         const auto is_above = [&](double time) {
             return rig.camera(shot_.turntable_seconds ? 0 : time).look_from.y > shot_.box.low.y;
         };
         shot_.has_ground = !shot_.box.empty() && std::ranges::all_of(times_over_shot(trial.whole), is_above);
     }
 
+    /// What the model would look like `indoors`, if its present light leaves it in the dark and that does not.
+    std::optional<Metering> meter_indoors(const Metering& present) {
+        const std::vector<float>& levels = present.upper_quartiles;
+        // A model's own lights may mean it to be dark, as long as they reach anything at all.
+        if (user_adds_light_ || levels.empty() ||
+            (shot_.lighting == Lighting::own ? present.brightest > 0 : std::ranges::min(levels) > darkest_in_studio))
+            return std::nullopt;
+        const Lighting before = std::exchange(shot_.lighting, Lighting::indoors);
+        Metering indoors = meter_light(load_trial().whole);
+        shot_.lighting = before;
+        for (std::size_t i = 0; i < min(levels.size(), indoors.upper_quartiles.size()); ++i) {
+            if (indoors.upper_quartiles[i] > enclosed_dimming * levels[i]) return indoors;
+        }
+        return std::nullopt;
+    }
+
     void choose_exposure(bool has_own_camera) {
         const bool has_ground = std::exchange(shot_.has_ground, false);
-        double stops = metered_stops(load_trial().whole);
-        shot_.has_ground = has_ground;
-        if (shot_.studio_heading) {
+        const Metering metering = meter_light(load_trial().whole);
+        double stops = metering.stops;
+        if (const std::optional<Metering> indoors = meter_indoors(metering)) {
+            shot_.lighting = Lighting::indoors;
+            stops = indoors->stops;
+        } else if (shot_.lighting == Lighting::studio) {
+            shot_.has_ground = has_ground;
             stops -= std::clamp(stops, -studio_latitude, studio_latitude);
             if (!has_own_camera) stops = min(stops, most_studio_stops);
         }
@@ -145,6 +193,7 @@ private:
     const std::filesystem::path& file_;
     const ModelOptions& options_;
     Assets& assets_;
+    bool user_adds_light_;
     std::vector<JsonEdit> edits_;
     ModelShot shot_;
 };
@@ -153,7 +202,7 @@ private:
 
 bool is_model_name(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
-    return extension == ".glb" || extension == ".gltf" || extension == ".obj";
+    return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".obj";
 }
 
 ModelShot stage_model(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,

@@ -10,8 +10,6 @@ namespace {
 
 /// The ground reaches this many diagonals of the model's box from its middle, and lies this share of one below it.
 constexpr double ground_reach = 30, ground_gap = 2e-4;
-/// Bounced light is limited to this many times white, which spares the picture its fireflies.
-constexpr double brightest_bounce = 5;
 /// A still is looked at for longer than a frame of a film, and there is only one to wait for.
 constexpr int still_samples = 64, film_samples = 16;
 constexpr int raw_still_samples = 128, raw_film_samples = 64;
@@ -65,14 +63,15 @@ private:
     [[nodiscard]] std::string camera() const {
         if (shot_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*shot_.camera_name));
         if (!shot_.camera) return "";
-        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height] = *shot_.camera;
+        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start] = *shot_.camera;
         // The point that it looks at is far enough off that rounding does not turn it.
         const Vec3d ahead = normalize(at - from) * max(length(at - from), size_ / 4);
         return fmt::format(
-            R"("camera": {{"look_from": {}, "look_at": {}, {}"{}": {:.6g}, "focus_distance": {:.6g}}})", point(from),
+            R"("camera": {{"look_from": {}, "look_at": {}, {}"{}": {:.6g}, "focus_distance": {:.6g}{}}})", point(from),
             point(from + ahead),
             up == Vec3d{0, 1, 0} ? "" : fmt::format(R"("vup": [{:.6g}, {:.6g}, {:.6g}], )", up.x, up.y, up.z),
-            ortho_height ? "ortho_height" : "vfov", ortho_height.value_or(vfov), length(ahead));
+            ortho_height ? "ortho_height" : "vfov", ortho_height.value_or(vfov), length(ahead),
+            clip_start > 0 ? fmt::format(R"(, "clip_start": {:.6g})", clip_start) : "");
     }
 
     [[nodiscard]] std::string animation() const {
@@ -89,24 +88,26 @@ private:
     [[nodiscard]] std::string render() const {
         return fmt::format(R"("render": {{
     "image": {{"width": {}, "height": {}}},
-    "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "max_depth": 8, "clamp_indirect": {:.3g},
-    "exposure": {}, "tonemap": "neutral", "background": "{}", "denoise": {}
+    "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "filter_glossy": 1,
+    "exposure": {}, "tonemap": "{}", "background": "{}", "denoise": {}
   }})",
-                           shot_.width, shot_.height, samples(),
-                           min(brightest_bounce * std::exp2(-shot_.exposure_stops), max_magnitude),
-                           shot_.exposure_stops + 0.0, shot_.studio_heading ? "#d4d7dc" : "#17181b", shot_.is_denoised);
+                           shot_.width, shot_.height, samples(), shot_.exposure_stops + 0.0,
+                           shot_.lighting == Lighting::unlit ? "none" : "neutral",
+                           shot_.lighting == Lighting::own ? "#17181b" : "#d4d7dc", shot_.is_denoised);
     }
 
     [[nodiscard]] std::string environment() const {
-        if (!shot_.studio_heading) return "";
+        if (shot_.lighting != Lighting::studio && shot_.lighting != Lighting::indoors) return "";
         const Vec3d sun = toward(key_light);
         return fmt::format(R"("environment": {{"color": 0.2, "sun": {{"direction": [{:.3f}, {:.3f}, {:.3f}], )"
-                           R"("irradiance": [2.8, 2.72, 2.6], "angle": 36}}}})",
-                           sun.x, sun.y, sun.z);
+                           R"({}}}}})",
+                           sun.x, sun.y, sun.z,
+                           shot_.lighting == Lighting::studio ? R"("irradiance": [2.8, 2.72, 2.6], "angle": 36)"
+                                                              : R"("irradiance": 2.7, "shadows": false)");
     }
 
     [[nodiscard]] double heading_of(const Bearing& bearing) const {
-        return std::round(shot_.studio_heading.value_or(0)) + bearing.heading;
+        return std::round(shot_.studio_heading) + bearing.heading;
     }
     [[nodiscard]] Vec3d toward(const Bearing& bearing) const {
         return Quat::from_euler({-bearing.height, heading_of(bearing), 0}).rotate({0, 0, 1});
@@ -159,7 +160,8 @@ private:
      "vertices": [{}, {}, {}, {}]}})",
                                  corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1));
         }
-        for (const Softbox& box : softboxes) nodes += shot_.studio_heading ? ",\n    " + softbox(box) : "";
+        for (const Softbox& box : softboxes)
+            nodes += shot_.lighting == Lighting::studio ? ",\n    " + softbox(box) : "";
         return fmt::format("\"graph\": [\n    {}\n  ]", nodes);
     }
 

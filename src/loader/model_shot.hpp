@@ -7,6 +7,16 @@
 
 namespace smear {
 
+enum class Lighting {
+    /// The model's own lights.
+    own,
+    studio,
+    /// The studio's key light, through the walls of a model that would keep it out.
+    indoors,
+    /// None, for a model that shows its own colours.
+    unlit
+};
+
 /// The choices that make a scene of a model file.
 struct ModelShot {
     /// As the scene spells it.
@@ -30,8 +40,9 @@ struct ModelShot {
     std::optional<std::string> camera_name;
     std::optional<CameraState> camera;
 
-    /// The studio's light, turned by this many degrees; none for a model that has its own.
-    std::optional<double> studio_heading;
+    Lighting lighting = Lighting::own;
+    /// The degrees by which the studio's light is turned.
+    double studio_heading = 0;
     bool has_ground = false;
     double exposure_stops = 0;
     /// If not, it takes more samples.

@@ -24,7 +24,8 @@ bool gives_field(const JsonCursor& json, std::string_view field) {
 
 void read_used_camera(const JsonCursor& json, CameraSetup lens, SceneBuilder& builder) {
     const JsonCursor use = json.at("use");
-    for (const std::string_view key : {"look_from", "look_at", "vup", "vfov", "ortho_height", "follow", "parent"}) {
+    for (const std::string_view key :
+         {"look_from", "look_at", "vup", "vfov", "ortho_height", "clip_start", "follow", "parent"}) {
         if (gives_field(json, key))
             json.find(key).value_or(use).fail(
                 fmt::format("use and {} exclude each other, since the file's camera has its own place and view", key));

@@ -8,8 +8,23 @@
 namespace smear {
 namespace {
 
-/// Blender exports a watt as this many lumens.
 constexpr double lumens_per_watt = 683;
+
+bool keys_glow(const GltfModel& model) {
+    return std::ranges::any_of(model.animations, [](const GltfAnimation& animation) {
+        return std::ranges::any_of(animation.channels, [](const GltfChannel& channel) {
+            return channel.pointer.ends_with("/emissiveFactor");
+        });
+    });
+}
+
+/// glTF has lights and glow in the same units. Without glow there is no ratio to keep, and lumens become watts.
+double usual_light_scale(const GltfModel& model) {
+    const auto glows = [](const GltfMaterial& own) { return own.material.unlit || max_of(own.emissive_factor) > 0; };
+    return !model.is_from_blender && (std::ranges::any_of(model.materials, glows) || keys_glow(model))
+               ? 1
+               : 1 / lumens_per_watt;
+}
 
 /// What a file's `items` are called, for one that is not among them.
 template <class Item>
@@ -70,7 +85,9 @@ std::vector<std::uint32_t> read_stand_ins(const JsonCursor& node, const GltfLayo
 
 Prefab& GltfNodeReader::read(const JsonCursor& node, const FindMaterial& find_material) {
     const GltfLayout& layout = assets_.gltf(node.at("file"));
-    if (seen_.insert(&layout).second) {
+    const auto [known, is_new] = usual_light_scales_.try_emplace(&layout);
+    if (is_new) {
+        known->second = usual_light_scale(*layout.model);
         for (const GltfAnimation& animation : layout.model->animations) animation_names_.push_back(animation.name);
     }
     const std::optional<JsonCursor> animation = node.find("animation");
@@ -81,9 +98,9 @@ Prefab& GltfNodeReader::read(const JsonCursor& node, const FindMaterial& find_ma
         node.choice("loop", Loop::clamp,
                     {{"clamp", Loop::clamp}, {"repeat", Loop::repeat}, {"ping-pong", Loop::ping_pong}}),
         node.boolean("auto_fit", false),
-        node.number("light_scale", 1 / lumens_per_watt, NumberRange::not_negative()),
+        node.number("light_scale", known->second, NumberRange::not_negative()),
         read_stand_ins(node, layout, find_material)};
-    if (const auto known = prefabs_.find(request); known != prefabs_.end()) return known->second;
+    if (const auto made = prefabs_.find(request); made != prefabs_.end()) return made->second;
     return prefabs_[request] = node.blaming([&] { return make(request, layout.file.string()); });
 }
 

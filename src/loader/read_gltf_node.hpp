@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "loader/gltf_player.hpp"
@@ -55,7 +54,8 @@ private:
     std::map<Request, Prefab> prefabs_;
     /// Where each row that no animation drives starts among the scene's materials.
     std::map<Row, std::uint32_t> still_rows_;
-    std::set<const GltfLayout*> seen_;
+    /// For each file so far.
+    std::map<const GltfLayout*, double> usual_light_scales_;
     std::vector<std::string> animation_names_;
     double longest_seconds_ = 0;
 };

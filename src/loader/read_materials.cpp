@@ -25,6 +25,7 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
     {"bump_texture", &Material::bump_texture},
     {"metallic_texture", &Material::metallic_texture},
     {"specular_texture", &Material::specular_texture},
+    {"specular_color_texture", &Material::specular_color_texture},
     {"transmission_texture", &Material::transmission_texture},
     {"clearcoat_texture", &Material::clearcoat_texture},
     {"clearcoat_roughness_texture", &Material::clearcoat_roughness_texture},
@@ -36,7 +37,7 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
 std::vector<std::string_view> keys_of(MaterialKind kind) {
     std::vector<std::string_view> keys{"type", "albedo"};
     if (kind == MaterialKind::shadow_catcher) return keys;
-    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "bump_height"});
+    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "backface_culling", "bump_height"});
     for (const TextureKey& key :
          std::span(texture_keys).first(kind == MaterialKind::principled ? texture_keys.size() : common_textures))
         keys.push_back(key.name);
@@ -45,8 +46,8 @@ std::vector<std::string_view> keys_of(MaterialKind kind) {
     if (kind == MaterialKind::metal) return keys;
     keys.insert(keys.end(), {"ior", "thin", "clear_shadows", "attenuation_color", "attenuation_distance", "priority"});
     if (kind == MaterialKind::dielectric) return keys;
-    keys.insert(keys.end(), {"metallic", "specular", "transmission", "clearcoat", "clearcoat_roughness", "sheen",
-                             "sheen_roughness"});
+    keys.insert(keys.end(), {"metallic", "specular", "specular_color", "transmission", "clearcoat",
+                             "clearcoat_roughness", "sheen", "sheen_roughness"});
     return keys;
 }
 
@@ -59,7 +60,7 @@ void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
 }
 
 Sun read_sun(const JsonCursor& json, const Reading& reading) {
-    json.allow_keys({"direction", "irradiance", "angle"});
+    json.allow_keys({"direction", "irradiance", "angle", "shadows"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
     Sun sun;
@@ -68,6 +69,7 @@ Sun read_sun(const JsonCursor& json, const Reading& reading) {
         if (!is_finite(normalize(value.vec3()))) value.fail("must point toward the sun, but is zero");
     }
     if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
+    sun.shadows = json.boolean("shadows", true);
     return sun;
 }
 
@@ -88,6 +90,7 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     if (const std::optional<JsonCursor> albedo = json.find("albedo")) warn_of_albedo(*albedo, reading.dialect);
     material.visible = json.boolean("visible", true);
     material.one_sided = json.boolean("one_sided", false);
+    material.backface_culling = json.boolean("backface_culling", false);
     material.thin = json.boolean("thin", false);
     material.clear_shadows = json.boolean("clear_shadows", false);
     material.priority = json.integer("priority", 0, -highest_priority, highest_priority);

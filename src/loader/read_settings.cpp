@@ -81,6 +81,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
                      "tonemap",
                      "dither",
                      "clamp_indirect",
+                     "filter_glossy",
                      "energy_compensation",
                      "integrator",
                      "passes",
@@ -105,6 +106,7 @@ void read_settings(const JsonCursor& json, const Reading& reading, RenderSetting
                                     {"neutral", ToneMap::neutral},
                                     {"agx", ToneMap::agx}});
     settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
+    settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     settings.energy_compensation = json.boolean("energy_compensation", settings.energy_compensation);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});

@@ -111,8 +111,8 @@ AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point
     const Vec3x8 half = sample_ggx_normal(view, alpha, u);
     const Float8 cosine = dot(view, half), up = ggx_unshadowed(max(mirror(view, half).z, 0.0F), alpha),
                  down = ggx_unshadowed(min(refract(view, half, eta).z, 0.0F), alpha);
-    return {between(down, up, weakened_reflectance(cosine, eta, 0.0F)),
-            between(down, up, weakened_reflectance(cosine, eta, 1.0F))};
+    const Float8 reflectance = fresnel_reflectance(cosine, eta);
+    return {between(down, up, weakened_reflectance(reflectance, 0.0F)), between(down, up, reflectance)};
 }
 
 AlbedoPair sheen_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {

@@ -39,6 +39,7 @@ void apply_textures(const Material& material, TextureReader& reader, Mask8 lanes
     if (!material.has_layer_textures()) return;
     Layers8& layers = finish.layers;
     apply.share(material.specular_texture, alpha, layers.specular);
+    apply.color(material.specular_color_texture, infinity_f, finish.specular_color);
     apply.share(material.transmission_texture, red, layers.transmission);
     apply.share(material.clearcoat_texture, red, layers.clearcoat);
     apply.share(material.clearcoat_roughness_texture, green, layers.clearcoat_roughness);

@@ -33,6 +33,9 @@ struct Finish8 {
     Uint8 flags = 0U;
     /// Any that differ from the defaults need the flag `MaterialRow::layered`.
     Layers8 layers{};
+    /// Multiplies what a surface that is not metal reflects head on. Any but white needs the flag
+    /// `MaterialRow::tinted`.
+    Rgb8 specular_color = Rgb8::all(1.0F);
 
     /// `row(i)` is the address of lane i's `MaterialRow`.
     template <class Row>
@@ -45,6 +48,12 @@ struct Finish8 {
                           offsetof(MaterialRow, specular) + 7 * sizeof(float));
             const auto b = gather_columns([&](int i) { return &row(i)->specular; });
             finish.layers = {b[0], b[1], b[2], b[3], {b[4], b[5], b[6]}, b[7]};
+        }
+        if (const Mask8 tinted = has_bits(finish.flags, MaterialRow::tinted); any(tinted)) {
+            static_assert(offsetof(MaterialRow, specular_color) ==
+                          offsetof(MaterialRow, attenuation_color) + 4 * sizeof(float));
+            const auto c = gather_columns([&](int i) { return &row(i)->attenuation_color; });
+            finish.specular_color = select(tinted, Rgb8{c[4], c[5], c[6]}, finish.specular_color);
         }
         return finish;
     }

@@ -5,10 +5,14 @@
 
 namespace smear {
 
-/// Fresnel's reflectance times `specular`, except that total reflection stays total: its light has nowhere else to go.
-SMEAR_INLINE Float8 weakened_reflectance(Float8 cosine, Float8 eta, Float8 specular) {
-    const Float8 reflectance = fresnel_reflectance(cosine, eta);
+/// A reflectance times `specular`, except that total reflection stays total: its light has nowhere else to go.
+SMEAR_INLINE Float8 weakened_reflectance(Float8 reflectance, Float8 specular) {
     return select(reflectance < 1.0F, reflectance * specular, reflectance);
+}
+
+/// A specular colour moves Fresnel's reflectance R to R + shift (1 - R), which leaves it 1 at grazing angles.
+SMEAR_INLINE Float8 shifted_reflectance(Float8 reflectance, Float8 shift) {
+    return max(mul_add(shift, 1.0F - reflectance, reflectance), 0.0F);
 }
 
 /// Reflection and refraction at the GGX facets of a clear solid (Walter et al. 2007).
@@ -24,6 +28,23 @@ struct GlassLobe {
     Mask8 is_smooth;
     /// Of the surface's light, what meets the glass.
     Float8 share;
+    /// As for `shifted_reflectance`.
+    Rgb8 shift{};
+
+    struct Reflectance {
+        /// Of the brightest channel. What that leaves is refracted, as in glTF.
+        Float8 most;
+        /// Each channel's, over that.
+        Rgb8 hue;
+    };
+    SMEAR_INLINE Reflectance reflectance_at(Float8 cosine) const {
+        const Float8 plain = fresnel_reflectance(cosine, eta);
+        if (!any(max_of(abs_each(shift)) > 0.0F)) return {weakened_reflectance(plain, specular), Rgb8::all(1.0F)};
+        const Rgb8 each{shifted_reflectance(plain, shift.x), shifted_reflectance(plain, shift.y),
+                        shifted_reflectance(plain, shift.z)};
+        const Float8 most = max_of(each);
+        return {select(plain < 1.0F, most * specular, most), select(most > 0.0F, each / most, Rgb8::all(1.0F))};
+    }
 
     SMEAR_INLINE Mask8 sharp() const { return is_smooth; }
     SMEAR_INLINE Float8 albedo() const { return share; }
@@ -33,20 +54,21 @@ struct GlassLobe {
         Vec3x8 half = mul_add(light, select(reflected, 1.0F, eta), view);
         half = half * flip_sign(1.0F / length(half), half.z);
         const Float8 view_cosine = dot(view, half), light_cosine = dot(light, half);
-        const Float8 reflectance = weakened_reflectance(view_cosine, eta, specular);
+        const auto [reflectance, hue] = reflectance_at(view_cosine);
         const Float8 refraction = view_cosine * -light_cosine * square(eta / mul_add(eta, light_cosine, view_cosine));
         const Float8 pdf = ggx_visible_density(view, half, alpha) *
                            select(reflected, reflectance * 0.25F, (1.0F - reflectance) * refraction);
         return only_where((reflected | (light_cosine < 0.0F)) & (view_cosine > 0.0F),
-                          {select(reflected, Rgb8::all(weight), tint) * (pdf * ggx_unshadowed(light.z, alpha)), pdf});
+                          {select(reflected, hue * weight, tint) * (pdf * ggx_unshadowed(light.z, alpha)), pdf});
     }
 
     SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const {
         const Vec3x8 half = sample_facet(view, alpha, is_smooth, u);
-        const Mask8 through = pick >= weakened_reflectance(dot(view, half), eta, specular);
+        const auto [reflectance, hue] = reflectance_at(dot(view, half));
+        const Mask8 through = pick >= reflectance;
         const Vec3x8 light = select(through, refract(view, half, eta), mirror(view, half));
         return {light, (through & (light.z < 0.0F)) | (~through & (light.z > 0.0F)),
-                select(through, tint, Rgb8::all(weight))};
+                select(through, tint, hue * weight)};
     }
 };
 

@@ -30,10 +30,27 @@ struct Facets {
     }
 };
 
+/// What a surface that is not metal reflects head on.
+SMEAR_INLINE Float8 untinted_f0(const Finish8& finish) { return square((finish.ior - 1.0F) / (finish.ior + 1.0F)); }
+SMEAR_INLINE Rgb8 tinted_f0(const Finish8& finish) {
+    return min_each(finish.specular_color * untinted_f0(finish), Rgb8::all(1.0F));
+}
+
+/// As for `shifted_reflectance`.
+Rgb8 reflectance_shift(const Finish8& finish) {
+    const Float8 f0 = untinted_f0(finish);
+    return select(has_bits(finish.flags, MaterialRow::tinted), (tinted_f0(finish) - Rgb8::all(f0)) / (1.0F - f0),
+                  Rgb8::all(0.0F));
+}
+
 /// What both faces of a pane reflect, with all that goes to and fro between them.
-Float8 pane_reflectance(Float8 cosine, Float8 ior) {
-    const Float8 face = fresnel_reflectance(cosine, max(ior, 1.0F / ior));
-    return 2.0F * face / (1.0F + face);
+Rgb8 pane_reflectance(const Finish8& finish, Float8 cosine) {
+    const Float8 plain = fresnel_reflectance(cosine, max(finish.ior, 1.0F / finish.ior));
+    const auto both = [](Float8 face) { return 2.0F * face / (1.0F + face); };
+    if (!any(has_bits(finish.flags, MaterialRow::tinted))) return Rgb8::all(both(plain));
+    const Rgb8 shift = reflectance_shift(finish);
+    return {both(shifted_reflectance(plain, shift.x)), both(shifted_reflectance(plain, shift.y)),
+            both(shifted_reflectance(plain, shift.z))};
 }
 
 ClearcoatLobe clearcoat_of(const Layers8& layers, const Vec3x8& normal, Float8 cosine, Mask8 lanes, bool compensated) {
@@ -83,15 +100,13 @@ Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lane
 SMEAR_INLINE void add_opaque_base(const Finish8& finish, const Facets& facets, Float8 share, Float8 opaque, Mask8 lanes,
                                   LobeMix& mix) {
     SpecularLobe& specular = mix.specular.lobe;
-    const Float8 film = square((finish.ior - 1.0F) / (finish.ior + 1.0F)),
-                 strength = finish.layers.specular * facets.gain(film);
+    const Rgb8 film = tinted_f0(finish), strength = facets.gain(film) * finish.layers.specular;
     const Rgb8 metal = facets.gain(finish.albedo);
     specular.head_on =
-        select(lanes, lerp(Rgb8::all(film * strength * opaque), finish.albedo * metal, finish.metallic) * share,
-               specular.head_on);
-    specular.grazing =
-        select(lanes, lerp(Rgb8::all(strength * opaque), metal, finish.metallic) * share, specular.grazing);
-    const Float8 left = (1.0F - finish.metallic) * max(1.0F - strength * facets.albedo(film, 1.0F), 0.0F);
+        select(lanes, lerp(film * strength * opaque, finish.albedo * metal, finish.metallic) * share, specular.head_on);
+    specular.grazing = select(lanes, lerp(strength * opaque, metal, finish.metallic) * share, specular.grazing);
+    const Float8 left =
+        (1.0F - finish.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
     mix.diffuse.lobe.color = select(lanes, finish.albedo * (left * share * opaque), mix.diffuse.lobe.color);
 }
 
@@ -101,10 +116,14 @@ void add_glass(const Finish8& finish, const Outlook8& outlook, const Facets& fac
     const Float8 cosine = outlook.view.z;
     const Mask8 thin = lanes & has_bits(finish.flags, MaterialRow::thin);
     if (any(thin)) {
-        const Rgb8 sheet =
-            Rgb8::all(select(thin, share * specular * pane_reflectance(cosine, finish.ior) * facets.gain(1.0F), 0.0F));
-        mix.specular.lobe.head_on = mix.specular.lobe.head_on + sheet;
-        mix.specular.lobe.grazing = mix.specular.lobe.grazing + sheet;
+        const Rgb8 pane = pane_reflectance(finish, cosine) * specular;
+        const Float8 gain = share * facets.gain(1.0F);
+        const Rgb8 reflected = select(thin, pane * gain, Rgb8::all(0.0F));
+        mix.specular.lobe.head_on = mix.specular.lobe.head_on + reflected;
+        mix.specular.lobe.grazing = mix.specular.lobe.grazing + reflected;
+        mix.sheet = {thin & has_bits(finish.flags, MaterialRow::clear),
+                     1.0F,
+                     {finish.albedo * ((1.0F - max_of(pane)) * gain), mix.specular.lobe.alpha}};
     }
     const Mask8 solid = lanes & ~thin;
     if (!any(solid)) return;
@@ -114,6 +133,7 @@ void add_glass(const Finish8& finish, const Outlook8& outlook, const Facets& fac
     if (const Mask8 rough = solid & ~smooth; compensated && any(rough))
         weight = select(rough, share / glass_albedo(cosine, finish.roughness, eta, specular, rough), share);
     mix.glass = {solid, 1.0F, {finish.albedo * weight, weight, specular, alpha, eta, smooth, share}};
+    if (any(has_bits(finish.flags, MaterialRow::tinted))) mix.glass.lobe.shift = reflectance_shift(finish);
 }
 
 }  // namespace
@@ -128,12 +148,14 @@ LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, b
     const Mask8 metal = is(MaterialKind::metal), dielectric = is(MaterialKind::dielectric),
                 plain = metal | (dielectric & has_bits(finish.flags, MaterialRow::thin));
     const Float8 alpha = ggx_alpha(finish.roughness);
+    // Any other surface has one lobe.
+    const Mask8 several = principled | (plain & has_bits(finish.flags, MaterialRow::clear));
     const Mask8 mirrors = plain & (alpha <= least_alpha),
-                faceted = compensated ? principled | (plain & ~mirrors) : principled;
+                faceted = compensated ? several | (plain & ~mirrors) : several;
     const Facets facets = any(faceted) ? Facets(outlook.view.z, finish.roughness, faceted, compensated) : Facets();
     const Rgb8 color = select(metal, finish.albedo * facets.gain(finish.albedo), Rgb8::all(0.0F));
     specular = {plain | principled, 1.0F, {color, color, alpha, mirrors, 1.0F}};
-    if (!any(principled)) {
+    if (!any(several)) {
         if (any(dielectric)) add_glass(finish, outlook, facets, 1.0F, 1.0F, dielectric, compensated, *this);
         return;
     }
@@ -154,7 +176,7 @@ LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, b
     Float8 total = 0.0F;
     for_each(*this, [&](auto& mixed) { total = total + select(mixed.lanes, mixed.lobe.albedo(), 0.0F); });
     total = max(total, std::numeric_limits<float>::min());
-    for_each(*this, [&](auto& mixed) { mixed.chance = select(principled, mixed.lobe.albedo() / total, 1.0F); });
+    for_each(*this, [&](auto& mixed) { mixed.chance = select(several, mixed.lobe.albedo() / total, 1.0F); });
 }
 
 Mask8 LobeMix::is_glossy() const {
@@ -179,7 +201,7 @@ Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool compensated) {
         share = share * max(1.0F - clearcoat_of(layers, {}, cosine, coated, compensated).reflected, 0.0F);
     if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
         share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
-    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * pane_reflectance(cosine, finish.ior);
+    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(pane_reflectance(finish, cosine));
     return finish.albedo *
            select(passes, share * select(has_bits(finish.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
 }

@@ -5,6 +5,7 @@
 #include "materials/finish.hpp"
 #include "materials/glass_lobe.hpp"
 #include "materials/sheen_lobe.hpp"
+#include "materials/sheet_lobe.hpp"
 #include "materials/specular_lobe.hpp"
 
 namespace smear {
@@ -31,6 +32,7 @@ struct LobeMix {
     Mixed<DiffuseLobe> diffuse;
     Mixed<SpecularLobe> specular;
     Mixed<GlassLobe> glass;
+    Mixed<SheetLobe> sheet;
     Mixed<SheenLobe> sheen;
     Mixed<ClearcoatLobe> clearcoat;
 
@@ -39,9 +41,9 @@ struct LobeMix {
     LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, bool compensated);
 
     /// Where there is any lobe but the diffuse one.
-    [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes | top_layers(); }
-    [[nodiscard]] Mask8 top_layers() const { return sheen.lanes | clearcoat.lanes; }
-    [[nodiscard]] Mask8 transmits() const { return glass.lanes; }
+    [[nodiscard]] Mask8 beyond_diffuse() const { return specular.lanes | glass.lanes | rare_lobes(); }
+    [[nodiscard]] Mask8 rare_lobes() const { return sheet.lanes | sheen.lanes | clearcoat.lanes; }
+    [[nodiscard]] Mask8 transmits() const { return glass.lanes | sheet.lanes; }
     /// Where much of the light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
 
@@ -51,15 +53,16 @@ struct LobeMix {
         if (any(mix.diffuse.lanes)) visit(mix.diffuse);
         if (any(mix.specular.lanes)) visit(mix.specular);
         if (any(mix.glass.lanes)) visit(mix.glass);
-        if (!any(mix.top_layers())) return;
+        if (!any(mix.rare_lobes())) return;
+        if (any(mix.sheet.lanes)) visit(mix.sheet);
         if (any(mix.sheen.lanes)) visit(mix.sheen);
         if (any(mix.clearcoat.lanes)) visit(mix.clearcoat);
     }
 };
 
 /// The share of light that goes straight through a face, at that cosine to its normal, and 0 for one that is neither
-/// thin nor clear. For a thin one it is all that its lobes leave out. For a clear solid it stands in for its
-/// refraction, from either side: two parallel faces pass what a pane does.
+/// thin nor clear. For a sheer one it is all that its lobes leave out. For a clear one it stands in for what the lobes
+/// transmit, from either side: two parallel faces of a solid pass what a pane does.
 Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool compensated);
 
 }  // namespace smear

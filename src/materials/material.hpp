@@ -23,9 +23,14 @@ struct Material {
     bool visible = true;
     /// It emits from its counter-clockwise side alone.
     bool one_sided = false;
+    /// The camera sees through its clockwise side, directly and in mirrors and glass. Both sides stop light.
+    bool backface_culling = false;
+    /// It is an inverted hull, which only the camera sees: it gives no light and stops none.
+    bool is_outline = false;
 
     // For `principled`, with glTF's meanings.
     Drive specular = 1.0;
+    Drive specular_color = Vec3d::all(1);
     Drive transmission = 0.0;
     Drive clearcoat = 0.0;
     Drive clearcoat_roughness = 0.0;
@@ -33,6 +38,7 @@ struct Material {
     Drive sheen_roughness = 0.5;
     /// These replace their values, and are read from the channels that glTF uses unless they name one.
     Texture specular_texture;
+    Texture specular_color_texture;
     Texture transmission_texture;
     Texture clearcoat_texture;
     Texture clearcoat_roughness_texture;
@@ -79,7 +85,7 @@ struct Material {
     /// It shows its albedo whatever the light, and reflects nothing.
     bool unlit = false;
 
-    /// Whether there is any time at which it may glow, or may be met by a ray.
+    /// Whether there is any time at which it may light other surfaces, or may be met by a ray.
     [[nodiscard]] bool ever_emits() const;
     [[nodiscard]] bool ever_shows() const;
 
@@ -87,8 +93,8 @@ struct Material {
         return opacity_texture || albedo_texture.may_be_clear() || vertex_alphas || alpha_cutoff > 0;
     }
     [[nodiscard]] bool has_layer_textures() const {
-        return specular_texture || transmission_texture || clearcoat_texture || clearcoat_roughness_texture ||
-               clearcoat_normal_texture || sheen_texture || sheen_roughness_texture;
+        return specular_texture || specular_color_texture || transmission_texture || clearcoat_texture ||
+               clearcoat_roughness_texture || clearcoat_normal_texture || sheen_texture || sheen_roughness_texture;
     }
     [[nodiscard]] bool has_textures() const {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
@@ -107,17 +113,21 @@ struct Material {
     }
 };
 
-inline constexpr std::array<Property<Material>, 15> material_properties{{
+/// At the highest, a surface reflects all but 0.0004 of the light head on, so it stands for glTF's infinite index.
+inline constexpr NumberRange ior_range{0.01, 10'000};
+
+inline constexpr std::array<Property<Material>, 16> material_properties{{
     {color_field("albedo"), &Material::albedo, offsetof(MaterialRow, albedo)},
     {share_field("roughness"), &Material::roughness, offsetof(MaterialRow, roughness)},
     {share_field("metallic"), &Material::metallic, offsetof(MaterialRow, metallic)},
-    {number_field("ior", {0.01, 100}), &Material::ior, offsetof(MaterialRow, ior)},
+    {number_field("ior", ior_range), &Material::ior, offsetof(MaterialRow, ior)},
     {color_field("emission"), &Material::emission, offsetof(MaterialRow, emission)},
     {{.name = "opacity", .form = Field::Form::triple_or_number, .range = {0, 1}, .follows_spline = true},
      &Material::opacity,
      offsetof(MaterialRow, opacity)},
     {number_field("bump_height", {}), &Material::bump_height, offsetof(MaterialRow, bump_height)},
     {share_field("specular"), &Material::specular, offsetof(MaterialRow, specular)},
+    {color_field("specular_color"), &Material::specular_color, offsetof(MaterialRow, specular_color)},
     {share_field("transmission"), &Material::transmission, offsetof(MaterialRow, transmission)},
     {share_field("clearcoat"), &Material::clearcoat, offsetof(MaterialRow, clearcoat)},
     {share_field("clearcoat_roughness"), &Material::clearcoat_roughness, offsetof(MaterialRow, clearcoat_roughness)},

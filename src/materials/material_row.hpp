@@ -12,12 +12,16 @@ enum class MaterialKind : std::uint32_t { lambertian, metal, dielectric, princip
 /// A material at one time, without its textures, as the shading of a hit reads it.
 struct alignas(64) MaterialRow {
     static constexpr std::uint32_t emits = 1, textured = 2, see_through = 4, hidden = 8, varies = 16;
-    /// The face of a solid that light can enter, a sheet that light passes straight through, and a solid that lights
-    /// are sampled through.
-    static constexpr std::uint32_t solid = 32, thin = 64, clear = 128;
-    /// Its third row differs from the defaults.
-    static constexpr std::uint32_t layered = 256;
+    /// The face of a solid that light can enter, and a sheet of glass.
+    static constexpr std::uint32_t solid = 32, thin = 64;
+    /// Glass that scatters paths, while lights are sampled straight through it: a solid with `clear_shadows`, or a
+    /// rough sheet. Every other sheet is `sheer`, and all rays pass straight through it.
+    static constexpr std::uint32_t clear = 128, sheer = 2048;
+    /// Its third row differs from the defaults, and its specular colour does.
+    static constexpr std::uint32_t layered = 256, tinted = 4096;
     static constexpr std::uint32_t catches_shadows = 512, unlit = 1024;
+    /// As `Material::backface_culling` and `Material::is_outline`.
+    static constexpr std::uint32_t culls_backfaces = 8192, outline = 16384;
 
     // The first row is all that most hits need.
     Rgb albedo;
@@ -42,6 +46,7 @@ struct alignas(64) MaterialRow {
 
     Rgb attenuation_color;
     float attenuation_distance = 0;
+    Rgb specular_color;
 };
 
 }  // namespace smear

@@ -1,6 +1,12 @@
 #include "materials/material_table.hpp"
 
 namespace smear {
+namespace {
+
+/// A sheet up to this rough would blur by less than a third of a degree.
+constexpr float roughest_sheer = 0.05F;
+
+}  // namespace
 
 MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutter) : materials_(materials) {
     varying_.reserve(materials.size());
@@ -14,6 +20,12 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         const bool transmits = material.kind == MaterialKind::dielectric ||
                                (principled && (row.most.transmission > 0 ||
                                                (material.transmission_texture && !material.textures_multiply)));
+        const bool is_sheet = transmits && material.thin,
+                   is_rough = row.most.roughness > roughest_sheer ||
+                              (material.roughness_texture && !material.textures_multiply),
+                   is_tinted =
+                       principled && (row.least.specular_color != Rgb::all(1) ||
+                                      row.most.specular_color != Rgb::all(1) || material.specular_color_texture);
         const bool has_layers = row.least.specular < 1 || row.most.transmission > 0 || row.most.clearcoat > 0 ||
                                 max_of(row.most.sheen) > 0 || material.has_layer_textures();
         row.middle.flags = flag(max_of(row.most.emission * row.most.opacity) > 0, MaterialRow::emits) |
@@ -21,8 +33,10 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
                            flag(min_of(row.least.opacity) < 1 || material.has_cutouts(), MaterialRow::see_through) |
                            flag(!material.visible, MaterialRow::hidden) | flag(row.varies(), MaterialRow::varies) |
                            flag(transmits, material.thin ? MaterialRow::thin : MaterialRow::solid) |
-                           flag(transmits && !material.thin && material.clear_shadows, MaterialRow::clear) |
-                           flag(material.unlit, MaterialRow::unlit) |
+                           flag(is_sheet ? is_rough : transmits && material.clear_shadows, MaterialRow::clear) |
+                           flag(is_sheet && !is_rough, MaterialRow::sheer) | flag(is_tinted, MaterialRow::tinted) |
+                           flag(material.backface_culling, MaterialRow::culls_backfaces) |
+                           flag(material.is_outline, MaterialRow::outline) | flag(material.unlit, MaterialRow::unlit) |
                            flag(principled && has_layers, MaterialRow::layered) |
                            flag(material.kind == MaterialKind::shadow_catcher, MaterialRow::catches_shadows);
         rows_.push_back(row.middle);

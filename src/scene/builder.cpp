@@ -87,6 +87,7 @@ void SceneBuilder::look_through(const NodeCamera& camera) {
     camera_.look_at = Vec3d{0, 0, -1};
     camera_.orthographic = camera.orthographic;
     (camera.orthographic ? camera_.ortho_height : camera_.vfov) = camera.extent;
+    camera_.clip_start = camera.clip_start;
 }
 
 void SceneBuilder::look_through_parent(const std::string& name) {

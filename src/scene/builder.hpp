@@ -21,6 +21,7 @@ struct NodeCamera {
     Drive extent;
     /// The width over the height of the picture that it is meant for, or 0.
     double aspect = 0;
+    Drive clip_start = 0.0;
 };
 
 /// The way to make a `Scene` that the renderer can trust, from a file or from code.

@@ -15,6 +15,7 @@ void check_settings(const RenderSettings& settings, const Place& place) {
     place.check_integer("tile_size", settings.tile_size, limits::image_side);
     place.check("noise_threshold", settings.noise_threshold, limits::noise_threshold);
     place.check("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
+    place.check("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     place.check("exposure", settings.display.exposure_stops, limits::exposure);
     for (const float value : settings.display.background.value_or(std::array<float, 3>{}))
         place.check("background", value, NumberRange::not_negative());

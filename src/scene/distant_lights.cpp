@@ -38,6 +38,7 @@ bool move_lights_far_away(std::span<const std::size_t> lights, Scene& scene, Rig
         // Its motion is fitted to a share of its scale, which has to be on a par with its distance.
         const double own = distance / stretch.high;
         rig.place_leaf(light.node, {0, 0, own}, Vec3d::all(own));
+        light.is_distant = true;
         light.color = product(light.color, square(distance));
     }
     return accurate;

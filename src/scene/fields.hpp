@@ -16,7 +16,7 @@ inline constexpr Field vfov_field{.name = "vfov", .form = Field::Form::number, .
 inline constexpr Field ortho_height_field{
     .name = "ortho_height", .form = Field::Form::number, .range = NumberRange::positive()};
 
-inline constexpr std::array<Field, 7> camera_fields{{
+inline constexpr std::array<Field, 8> camera_fields{{
     {.name = "look_from", .follows_spline = true, .accumulates = true},
     {.name = "look_at", .follows_spline = true, .accumulates = true},
     {.name = "vup"},
@@ -24,6 +24,7 @@ inline constexpr std::array<Field, 7> camera_fields{{
     {.name = "aperture_radius", .form = Field::Form::number, .range = NumberRange::not_negative()},
     {.name = "focus_distance", .form = Field::Form::number, .range = NumberRange::positive()},
     ortho_height_field,
+    {.name = "clip_start", .form = Field::Form::number, .range = NumberRange::not_negative()},
 }};
 
 }  // namespace smear

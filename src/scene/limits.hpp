@@ -15,6 +15,7 @@ inline constexpr IntegerRange max_depth{0, 100'000};
 inline constexpr IntegerRange threads{0, max_threads};
 inline constexpr NumberRange noise_threshold = NumberRange::not_negative();
 inline constexpr NumberRange clamp_indirect = NumberRange::not_negative();
+inline constexpr NumberRange filter_glossy = NumberRange::not_negative();
 inline constexpr NumberRange exposure{-100, 100};
 
 inline constexpr IntegerRange frame_count{1, max_listed_frames};

@@ -94,8 +94,9 @@ void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::u
     for (const Light& light : prefab.distant_lights)
         builder.add_distant_light(copy_light(light, first + light.node, within.delay), place);
     for (const NodeCamera& camera : prefab.cameras)
-        builder.add_node_camera(
-            {first + camera.node, camera.orthographic, delayed(camera.extent, within.delay), camera.aspect}, place);
+        builder.add_node_camera({first + camera.node, camera.orthographic, delayed(camera.extent, within.delay),
+                                 camera.aspect, delayed(camera.clip_start, within.delay)},
+                                place);
 }
 
 }  // namespace smear

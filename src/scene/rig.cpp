@@ -219,7 +219,8 @@ CameraState Rig::unlinked_camera(double time) const {
             camera_.vfov.at(time).x,
             camera_.aperture_radius.at(time).x,
             camera_.focus_distance.at(time).x,
-            camera_.orthographic ? std::optional(camera_.ortho_height.at(time).x) : std::nullopt};
+            camera_.orthographic ? std::optional(camera_.ortho_height.at(time).x) : std::nullopt,
+            camera_.clip_start.at(time).x};
 }
 
 CameraState Rig::camera(double time) const {

@@ -88,13 +88,15 @@ struct CameraSetup {
     /// Its rays are parallel, and `ortho_height` takes the place of `vfov`.
     bool orthographic = false;
     Drive ortho_height = 2;
+    /// The depth of the near plane.
+    Drive clip_start = 0.0;
 
     /// In the order of `camera_fields`.
-    [[nodiscard]] std::array<Drive*, 7> drives() {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height};
+    [[nodiscard]] std::array<Drive*, 8> drives() {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
     }
-    [[nodiscard]] std::array<const Drive*, 7> drives() const {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height};
+    [[nodiscard]] std::array<const Drive*, 8> drives() const {
+        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
     }
 };
 
@@ -108,6 +110,7 @@ struct CameraState {
     double focus_distance = 1;
     /// Set for an orthographic camera.
     std::optional<double> ortho_height;
+    double clip_start = 0;
 };
 
 /// The graph of transforms and the camera, as pure functions of time. Safe to share among threads.

@@ -22,7 +22,8 @@ struct RenderSettings {
     int width = 800;
     int height = 450;
     int max_samples = 200;
-    int max_depth = 50;
+    /// So deep that Russian roulette ends paths, and not this.
+    int max_depth = 1024;
     double noise_threshold = 0;
     int min_samples = 16;
     int adaptive_step = 16;
@@ -35,6 +36,8 @@ struct RenderSettings {
     Display display;
     /// 0 is off.
     double clamp_indirect = 0;
+    /// A path that has scattered with less than this density sees rougher surfaces. 0 is off.
+    double filter_glossy = 0;
     /// Without it, rough surfaces lose the light that scatters more than once among their facets.
     bool energy_compensation = true;
     Integrator integrator = Integrator::path_trace;

@@ -28,6 +28,7 @@ View make_view(const CameraState& camera) {
                                                : std::tan(radians(std::clamp(camera.vfov, least_vfov, most_vfov)) / 2),
             .aperture_radius = max(camera.aperture_radius, 0.0),
             .focus_distance = max(camera.focus_distance, 0.0),
+            .clip_start = max(camera.clip_start, 0.0),
             .orthographic = camera.ortho_height.has_value()};
 }
 

@@ -14,6 +14,7 @@ struct View {
     double half_height = 1;
     double aperture_radius = 0;
     double focus_distance = 1;
+    double clip_start = 0;
     bool orthographic = false;
 
     friend bool operator==(const View&, const View&) = default;

@@ -98,8 +98,6 @@ TEST_F(GltfMaterials, WarnOfWhatIsChangedOrLeftOut) {
     EXPECT_TRUE(warned_only("/materials/0/pbrMetallicRoughness/metallicFactor: factors outside 0 to 1"));
     material(R"({"occlusionTexture": {"index": 0}})");
     EXPECT_TRUE(warned_only("occlusion textures are left out"));
-    material(R"({"extensions": {"KHR_materials_specular": {"specularColorFactor": [1, 0, 0]}}})");
-    EXPECT_TRUE(warned_only("a specular colour is taken as a grey"));
     file.primitive(0)["attributes"].erase("TEXCOORD_0");
     albedo_texture();
     EXPECT_TRUE(warned_only("/meshes/0/primitives/0: it has textures but no UVs"));

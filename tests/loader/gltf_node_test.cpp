@@ -142,7 +142,7 @@ TEST_F(PlacedGltf, MorphAndSkinEachCopyByItsOwnJointsAndClock) {
 /// Two triangles in one mesh, which glow red on the left and green on the right.
 GltfFile glowing_pair() {
     GltfFile file;
-    for (const float x : {-1.0F, 1.0F}) file.add_mesh({0, -9, 0, 0, 9, 0, 9 * x, 0, 0});
+    for (const float x : {-1.0F, 1.0F}) file.add_mesh({0, 9 * x, 0, 0, -9 * x, 0, 9 * x, 0, 0});
     file.primitive(1)["material"] = 0;
     file.primitive(0)["material"] = 1;
     file.json["meshes"][0]["primitives"].push_back(file.primitive(1));

@@ -55,7 +55,9 @@ struct LevelHit {
         for (const auto& [u, pick] : even_draws()) sums = sums + scattering.sample(u, pick).weight;
         Rgb sum;
         for (int lane = 0; lane < lane_count; ++lane) sum += lane_of(sums, lane);
-        return sum / static_cast<float>(draw_count) + lane_of(straight_through(finish, cosine, compensated), 0);
+        const bool is_sheer = (finish.flags[0] & MaterialRow::clear) == 0;
+        return sum / static_cast<float>(draw_count) +
+               (is_sheer ? lane_of(straight_through(finish, cosine, compensated), 0) : Rgb{});
     }
 
     [[nodiscard]] std::string text() const {
@@ -102,6 +104,28 @@ TEST(LobeMix, OfAnyWhiteSurfaceKeepsAllLight) {
     }
 }
 
+TEST(LobeMix, OfARoughWhiteSheetKeepsAllLight) {
+    Random random(17);
+    for (const MaterialKind kind : {MaterialKind::dielectric, MaterialKind::principled}) {
+        for (int i = 0; i < 40; ++i) {
+            LevelHit hit = any_white_hit(kind, random);
+            hit.finish.flags = hit.finish.flags | MaterialRow::thin | MaterialRow::clear;
+            EXPECT_NEAR(hit.albedo().x, 1, furnace_tolerance) << hit.text();
+        }
+    }
+}
+
+TEST(LobeMix, OfAnySpecularColourGainsNoLight) {
+    Random random(18);
+    for (int i = 0; i < 60; ++i) {
+        LevelHit hit = any_white_hit(MaterialKind::principled, random);
+        hit.finish.flags = hit.finish.flags | MaterialRow::tinted;
+        hit.finish.specular_color = spread(Vec3f{any_share(random), 3 * random.unit(), any_share(random)});
+        const Rgb albedo = hit.albedo();
+        EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text() << max_of(albedo);
+    }
+}
+
 TEST(LobeMix, KeepsAllLightAtTheEndsOfItsRanges) {
     for (const float ior : {1e-4F, 0.01F, 0.998F, 1.0F, 1.002F, 100.0F, 1e4F}) {
         for (const float roughness : {0.0F, 0.02F, 1.0F}) {
@@ -140,6 +164,7 @@ TEST(LobeMix, SamplesPassChiSquare) {
                           {{0.5F, 1.0F, 0.0F, 0.0F, none, 0.5F}},
                           {{0.5F, 1.0F, 0.0F, 0.0F, none, 0.5F}, 0, false},
                           {{1.0F, 0.7F, 0.0F, 0.0F, none, 0.5F}, MaterialRow::thin},
+                          {{1.0F, 0.7F, 0.0F, 0.0F, none, 0.5F}, MaterialRow::thin | MaterialRow::clear},
                           {{0.7F, 0.5F, 0.8F, 0.4F, white, 0.3F}}}) {
         LevelHit hit{white_finish(MaterialKind::principled, 0.6F, 1.5F, c.flags | MaterialRow::layered), 0.4F,
                      c.outside, c.coat_normal};
