@@ -35,7 +35,7 @@ set_target_properties(smear PROPERTIES INSTALL_RPATH $ORIGIN/smear)
 install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/smear)
 install(DIRECTORY scenes assets DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN *.?pp EXCLUDE PATTERN *.py EXCLUDE)
 install(DIRECTORY blender/smear_blender DESTINATION ${CMAKE_INSTALL_DATADIR}/smear PATTERN __pycache__ EXCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 # Where Debian looks for the licence.
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
