@@ -8,7 +8,7 @@ namespace smear {
 namespace {
 
 /// A film takes several times the memory of its picture, so a large frame is traced in bands of about this many pixels.
-constexpr int band_pixels = 1 << 20;
+constexpr int band_pixels = 1 << 19;
 
 /// Copies a part of one image to the rows from `top` on of another, which is as wide as that and has the same channels.
 void copy_pixels(const Image& from, const PixelRect& part, Image& to, int top) {

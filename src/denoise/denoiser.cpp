@@ -1,8 +1,10 @@
 #include "denoise/denoiser.hpp"
 
+#include <list>
 #include <stdexcept>
 
 #include "base/stopwatch.hpp"
+#include "denoise/own_light.hpp"
 
 namespace smear {
 
@@ -30,19 +32,25 @@ Denoiser::Result Denoiser::denoise(int frame) {
     Result result = *std::exchange(own->waiting, std::nullopt);
 
     Neighbourhood neighbours;
+    std::list<CleanFrame> rescaled;
     for (const int side : {1, 0}) {
         const CleanFrame* last = &own->clean;
         for (int step = 1; step <= reach && last->leads_to(side); ++step) {
             const int other = side == 0 ? frame + step : frame - step;
             const Entry* entry = entry_for(other, side == 0 && setup_.is_wanted(other));
             if (entry == nullptr) break;
-            neighbours[side].push_back(last = &entry->clean);
+            last = &entry->clean;
+            if (last->scale.gain != own->clean.scale.gain)
+                last = &rescaled.emplace_back(last->on_scale(own->clean.scale));
+            neighbours[side].push_back(last);
         }
     }
     const Stopwatch clock;
-    const Grid<Float4> tones = steadied(own->clean, neighbours);
+    Grid<Float4> tones = steadied(own->clean, neighbours);
+    if (reach > 0) window_.erase(frame - reach);
+    keep_own_light(own->clean, tones);
+    replace_color(result.image, setup_.display, own->clean, tones);
     window_.erase(frame - reach);
-    replace_color(result.image, setup_.display, tones);
     result.steady_seconds = clock.seconds();
     result.image.metadata["smear/denoise"] = setup_.mode == Denoise::film ? "film" : "frame";
     return result;

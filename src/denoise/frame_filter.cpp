@@ -6,6 +6,7 @@
 
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include "base/cancel.hpp"
 #include "smear/error.hpp"
@@ -23,8 +24,45 @@ FrameFilter::~FrameFilter() = default;
 
 #ifdef SMEAR_HAS_DENOISER
 
+namespace {
+
+/// The network takes what lies beyond a picture for black, and tints its corners. So it is shown this much more.
+constexpr int mirrored_margin = 8;
+
+template <class T>
+Grid<T> with_mirrored_margin(const Grid<T>& grid) {
+    const auto mirrored = [](int at, int size) {
+        const int place = (at + mirrored_margin * (2 * size - 1)) % (2 * size);
+        return min(place, 2 * size - 1 - place);
+    };
+    Grid<T> wider(grid.width + 2 * mirrored_margin, grid.height + 2 * mirrored_margin);
+    for_each_pixel(wider, [&](int x, int y) { wider(x, y) = grid(mirrored(x, grid.width), mirrored(y, grid.height)); });
+    return wider;
+}
+
+}  // namespace
+
 struct FrameFilter::Device {
     oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
+    /// For light and for mattes. One is slow to set up, and quick to give another picture of the same size.
+    std::array<oidn::FilterRef, 2> filters;
+
+    oidn::FilterRef new_filter(bool is_matte) {
+        // Beyond this it works in tiles, which depend on the picture's size alone.
+        constexpr int most_megabytes = 256;
+        oidn::FilterRef filter = device.newFilter("RT");
+        filter.set("hdr", !is_matte);
+        filter.set("srgb", is_matte);
+        // Blur and glass leave noise in the guides, and to clean those first would take three times as long.
+        filter.set("cleanAux", false);
+#if OIDN_VERSION >= 20300
+        // A matte is simple enough for the small network.
+        if (is_matte) filter.set("quality", oidn::Quality::Fast);
+#endif
+        filter.set("maxMemoryMB", most_megabytes);
+        filter.setProgressMonitorFunction([](void* /*user*/, double /*done*/) { return !is_cancelled(); });
+        return filter;
+    }
 
     void check() {
         const char* message = nullptr;
@@ -47,28 +85,28 @@ FrameFilter::FrameFilter(int threads) : device_(std::make_unique<Device>()) {
     device_->check();
 }
 
-void FrameFilter::clean(const Picture& picture) {
-    // Beyond this it works in tiles, which depend on the picture's size alone.
-    constexpr int most_megabytes = 256;
-    oidn::FilterRef filter = device_->device.newFilter("RT");
-    const auto set = [&](const char* name, const void* pixels, oidn::Format format) {
-        filter.setImage(name, const_cast<void*>(pixels), format, picture.width, picture.height);
-    };
-    set("color", picture.color.data(), oidn::Format::Float3);
-    set("output", picture.color.data(), oidn::Format::Float3);
-    set("albedo", picture.albedo.data(), oidn::Format::Half3);
-    set("normal", picture.normal.data(), oidn::Format::Half3);
-    filter.set("hdr", !picture.is_matte);
-    filter.set("srgb", picture.is_matte);
-#if OIDN_VERSION >= 20300
-    // A matte is simple enough for the small network.
-    if (picture.is_matte) filter.set("quality", oidn::Quality::Fast);
-#endif
-    filter.set("maxMemoryMB", most_megabytes);
-    filter.setProgressMonitorFunction([](void* /*user*/, double /*done*/) { return !is_cancelled(); });
-    filter.commit();
-    filter.execute();
-    device_->check();
+Grid<Rgb> FrameFilter::cleaned(const Picture& picture) {
+    Grid<Rgb> color = with_mirrored_margin(picture.color);
+    {
+        Grid<Half3> albedo = with_mirrored_margin(picture.albedo), normal = with_mirrored_margin(picture.normal);
+        oidn::FilterRef& kept = device_->filters[picture.key ? 0 : 1];
+        oidn::FilterRef filter = kept ? std::exchange(kept, {}) : device_->new_filter(!picture.key);
+        filter.setImage("color", color.values.data(), oidn::Format::Float3, color.width, color.height);
+        filter.setImage("output", color.values.data(), oidn::Format::Float3, color.width, color.height);
+        filter.setImage("albedo", albedo.values.data(), oidn::Format::Half3, color.width, color.height);
+        filter.setImage("normal", normal.values.data(), oidn::Format::Half3, color.width, color.height);
+        // Its own metering takes very dim light for none.
+        if (picture.key) filter.set("inputScale", middle_grey / *picture.key);
+        filter.commit();
+        filter.execute();
+        device_->check();
+        // A large picture hardly notices the set-up, and needs the filter's memory for tracing.
+        constexpr std::size_t most_kept_pixels = 1 << 22;
+        if (color.values.size() <= most_kept_pixels) kept = std::move(filter);
+    }
+    Grid<Rgb> clean(picture.color.width, picture.color.height);
+    for_each_pixel(clean, [&](int x, int y) { clean(x, y) = color(x + mirrored_margin, y + mirrored_margin); });
+    return clean;
 }
 
 #else
@@ -79,7 +117,10 @@ bool can_denoise() { return false; }
 
 FrameFilter::FrameFilter(int /*threads*/) { require_denoiser(); }
 
-void FrameFilter::clean(const Picture& /*picture*/) { require_denoiser(); }
+Grid<Rgb> FrameFilter::cleaned(const Picture& picture) {
+    require_denoiser();
+    return picture.color;
+}
 
 #endif
 

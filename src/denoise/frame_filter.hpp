@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "math/vec.hpp"
+#include "denoise/grid.hpp"
 
 namespace smear {
 
@@ -16,6 +16,9 @@ void require_denoiser();
 
 using Half3 = std::array<Imath::half, 3>;
 
+/// The usual brightness of a picture that is well exposed.
+inline constexpr float middle_grey = 0.18F;
+
 /// Open Image Denoise, for one picture at a time.
 class FrameFilter {
 public:
@@ -24,17 +27,14 @@ public:
     ~FrameFilter();
 
     struct Picture {
-        int width = 0;
-        int height = 0;
-        /// Row by row, as are the guides. It is cleaned in place.
-        std::span<Rgb> color;
-        std::span<const Half3> albedo;
-        std::span<const Half3> normal;
-        /// Its values are shares from 0 to 1, and no light.
-        bool is_matte = false;
+        const Grid<Rgb>& color;
+        const Grid<Half3>& albedo;
+        const Grid<Half3>& normal;
+        /// The usual brightness of its light. It has none if its values are a matte's, from 0 to 1.
+        std::optional<float> key;
     };
     /// Throws `Cancelled` if a stop is requested meanwhile.
-    void clean(const Picture& picture);
+    [[nodiscard]] Grid<Rgb> cleaned(const Picture& picture);
 
 private:
     struct Device;

@@ -3,12 +3,21 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "base/cancel.hpp"
 #include "math/vec.hpp"
 
 namespace smear {
+
+/// Within the range, and its low end for NaN.
+inline float within(float value, float low = 0, float high = std::numeric_limits<float>::max()) {
+    return value > low ? min(value, high) : low;
+}
+
+/// From 0 at `low` to 1 at `high`, and 1 for NaN.
+inline float ramp(float value, float low, float high) { return 1 - within((high - value) / (high - low), 0, 1); }
 
 /// Calls `visit(y)` for each row of a picture, in parallel.
 template <class Visit>
@@ -47,6 +56,36 @@ struct Grid {
         return (*this)(std::clamp(x, 0, width - 1), std::clamp(y, 0, height - 1));
     }
 };
+
+/// Calls `visit(x, y)` for each pixel of a grid, in parallel.
+template <class T, class Visit>
+void for_each_pixel(const Grid<T>& grid, const Visit& visit) {
+    for_each_row(grid.height, [&](int y) {
+        for (int x = 0; x < grid.width; ++x) visit(x, y);
+    });
+}
+
+/// Calls `visit(i)` for the grid's pixels in the square within `radius` of one.
+template <class T, class Visit>
+void for_each_around(const Grid<T>& grid, int x, int y, int radius, const Visit& visit) {
+    for (int row = max(y - radius, 0); row <= min(y + radius, grid.height - 1); ++row) {
+        for (int column = max(x - radius, 0); column <= min(x + radius, grid.width - 1); ++column)
+            visit(grid.index(column, row));
+    }
+}
+
+/// What `find(x, y)` gives for those pixels of a grid for which it gives anything, in their order.
+template <class Found, class T, class Find>
+std::vector<Found> collect(const Grid<T>& grid, const Find& find) {
+    std::vector<std::vector<Found>> rows(grid.height);
+    for_each_pixel(grid, [&](int x, int y) {
+        if (const std::optional<Found> found = find(x, y)) rows[y].push_back(*found);
+    });
+    std::vector<Found> all;
+    for (const std::vector<Found>& row : rows) all.insert(all.end(), row.begin(), row.end());
+    all.shrink_to_fit();
+    return all;
+}
 
 /// Each pixel gets the values of the square within `radius` of it, joined two at a time.
 template <class T, class Join>

@@ -9,7 +9,7 @@ namespace smear {
 namespace {
 
 /// One pixel of a pass, in the order of its channels.
-using PassValues = std::array<double, 14>;
+using PassValues = std::array<double, 21>;
 
 static_assert(std::ranges::all_of(pass_table, [](const Pass& pass) {
     const auto channels = static_cast<std::size_t>(std::ranges::count(pass.channels, ' ')) + 1;
@@ -76,13 +76,30 @@ struct Film::Developer {
 
     [[nodiscard]] PassValues guides() {
         const GuideSums& sums = film.guides_[pixel];
-        const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor();
+        const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor(), glow = sums.glow / divisor();
         const std::optional<Label>& central = film.centrals_[pixel];
         const auto [next, previous] = central ? guide_motion.of(*central) : std::array<Vec3d, 2>{};
-        return {color.x,    color.y,   color.z,         facing.x,
-                facing.y,   facing.z,  sums.variance(), central.value_or(Label{}).z(),
-                next.x,     next.y,    next.z,          previous.x,
-                previous.y, previous.z};
+        return {color.x,
+                color.y,
+                color.z,
+                facing.x,
+                facing.y,
+                facing.z,
+                sums.variance(),
+                central.value_or(Label{}).z(),
+                next.x,
+                next.y,
+                next.z,
+                previous.x,
+                previous.y,
+                previous.z,
+                glow.x,
+                glow.y,
+                glow.z,
+                sqrt(sums.rough_squares) / divisor(),
+                sqrt(sums.glint_squares) / divisor(),
+                sums.luminances[0] / divisor(),
+                sums.luminances[1] / divisor()};
     }
 
     /// For each row of `pass_table`.

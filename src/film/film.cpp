@@ -41,7 +41,7 @@ void Film::add(const PixelSamples& pixel, std::span<const SampleColor> colors, s
         squares_[index] += square(colors[i].color.as<double>());
     for (std::size_t i = 0; i < hits.size(); ++i) add_first_hit(index, colors[i], hits[i]);
     for (std::uint32_t i = 0; !guides_.empty() && i < pixel.count; ++i)
-        guides_[index].add(pixel.first + i, colors[i], hits[i].guide);
+        guides_[index].add(pixel.first + i, colors[i], hits[i]);
 }
 
 void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit) {

@@ -16,8 +16,8 @@ void lay_over(Image& image, const Rgb& background) {
 Rgb lift_off(const Rgb& color, float foreground_alpha, const Rgb& background) {
     // What rounding leaves of the background must not be exposed as if it were light.
     constexpr float rounding = 4 * std::numeric_limits<float>::epsilon();
-    const Rgb rest = color - background * (1 - foreground_alpha);
-    const auto kept = [&](int c) { return rest[c] > rounding * background[c] ? rest[c] : 0; };
+    const Rgb behind = background * (1 - foreground_alpha), rest = color - behind;
+    const auto kept = [&](int c) { return rest[c] > rounding * behind[c] ? rest[c] : 0; };
     return {kept(0), kept(1), kept(2)};
 }
 

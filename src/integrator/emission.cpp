@@ -25,6 +25,9 @@ void cross_lights(Wave& wave, const HitBatch& hits) {
 
 void add_unlit(Wave& wave, const Surface8& surface, std::size_t first, Mask8 unlit) {
     const Rgb8 light = surface.finish.albedo * wave.paths.throughput.load(first);
+    if (wave.follows_guides())
+        for_each_lane(unlit,
+                      [&](int lane) { guide_at_glow(wave, wave.paths.slot[first + lane], lane_of(light, lane)); });
     for_each_lane(unlit,
                   [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(light, lane), wave.depth); });
 }
@@ -50,9 +53,9 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
             radiance = radiance * material.emission_factor(
                                       body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)));
         }
-        if (wave.follows_guides()) guide_at_lamp(wave, wave.paths.slot[first + lane], radiance);
-        wave.add_light(wave.paths.slot[first + lane], radiance * weight[lane] * wave.paths.throughput[first + lane],
-                       wave.depth);
+        const Rgb light = radiance * weight[lane] * wave.paths.throughput[first + lane];
+        if (wave.follows_guides()) guide_at_lamp(wave, wave.paths.slot[first + lane], radiance, light);
+        wave.add_light(wave.paths.slot[first + lane], light, wave.depth);
     });
 }
 

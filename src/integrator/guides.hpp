@@ -12,7 +12,9 @@ void guide_at_surfaces(Wave& wave, const Surface8& surface, std::size_t first, M
 void guide_at_sky(Wave& wave, const Rgb8& sky, std::size_t first, Mask8 missed);
 /// At a point of a medium that one sample's path has collided with.
 void guide_in_medium(Wave& wave, std::uint32_t slot, const Rgb& albedo);
-/// Adds the glow of the surface that one sample's path has just met.
-void guide_at_lamp(Wave& wave, std::uint32_t slot, const Rgb& radiance);
+/// At the glowing surface that one sample's path has just met, of whose `radiance` the sample gains `light`.
+void guide_at_lamp(Wave& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light);
+/// Likewise at a surface whose albedo already tells of that light, as an unlit one's does.
+void guide_at_glow(Wave& wave, std::uint32_t slot, const Rgb& light);
 
 }  // namespace smear

@@ -73,6 +73,21 @@ struct FirstHit : Label {
     };
     Guide guide;
 
+    /// For the denoiser: the parts of the sample's colour that came by no rough surface, and so are no fireflies.
+    struct Glow {
+        /// From glowing and unlit surfaces, unless a curved surface reflected it.
+        Rgb color;
+        /// Luminances from any source: by flat mirrors and glass alone, and by any mirrors and glass.
+        float undistorted = 0;
+        float specular = 0;
+        /// How many of the path's first scatterings were at surfaces of those two kinds.
+        int flat_bounces = 0;
+        int specular_bounces = 0;
+        bool is_last_curved = false;
+        bool is_glint = false;
+    };
+    Glow glow;
+
     /// The part of the sample's colour that media added along its camera ray, wherever that stopped.
     struct Haze {
         Rgb color;

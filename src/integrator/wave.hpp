@@ -13,6 +13,9 @@ namespace smear {
 class MediaStage;
 class Visibility;
 
+/// Notes light that a sample gains, if only mirrors and glass scattered it.
+void guide_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings);
+
 /// All the paths of one call, which go through the stages below one scattering at a time.
 struct Wave {
     const Frame& frame;
@@ -38,6 +41,7 @@ struct Wave {
         if (settings.clamp_indirect > 0 && scatterings > 1)
             color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
         colors[slot].color += color;
+        if (follows_guides()) guide_at_light(first_hits[slot].glow, color, scatterings);
     }
 
     void deliver_light(LightBatch& found, int scatterings) {

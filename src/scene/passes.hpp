@@ -20,7 +20,7 @@ enum class PassSource {
     label,
     /// How many samples saw each object.
     mattes,
-    /// The central sample, the sums of the first rough surfaces' albedos and normals, and the colour in two batches.
+    /// The central sample, the sums of the first rough surfaces' albedos and normals, and what tells noise from light.
     denoising,
     /// Another film, with the shutter closed.
     sharp
@@ -66,7 +66,8 @@ inline constexpr std::array pass_table{
     Pass{"guides",
          "guide.albedo.R guide.albedo.G guide.albedo.B guide.normal.X guide.normal.Y guide.normal.Z guide.variance "
          "guide.Z "
-         "guide.next.u guide.next.v guide.next.Z guide.previous.u guide.previous.v guide.previous.Z",
+         "guide.next.u guide.next.v guide.next.Z guide.previous.u guide.previous.v guide.previous.Z "
+         "guide.glow.R guide.glow.G guide.glow.B guide.peak guide.glint guide.batch.0 guide.batch.1",
          PassSource::denoising, MergeRule::mean},
     Pass{"motion_back", "motion_back.u motion_back.v", PassSource::label, MergeRule::same},
     Pass{"occlusion", "occlusion", PassSource::label, MergeRule::same},
@@ -80,8 +81,12 @@ consteval std::size_t row_of_pass(std::string_view name) {
 }
 
 inline constexpr std::size_t guides_row = row_of_pass("guides");
-/// The one channel of the guides that is no mean, but the variance of one.
-inline constexpr std::string_view guide_variance_channel = "guide.variance";
+/// The channels of the guides that are no means. The first is the variance of one, and the others are the roots of sums
+/// of squares, over the number of samples.
+inline constexpr std::string_view guide_variance_channel = "guide.variance", guide_peak_channel = "guide.peak",
+                                  guide_glint_channel = "guide.glint";
+/// What each batch of samples adds to the pixel's luminance.
+inline constexpr std::array<std::string_view, 2> guide_batch_channels{"guide.batch.0", "guide.batch.1"};
 
 /// The name in each row.
 std::vector<std::string_view> pass_names();

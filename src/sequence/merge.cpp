@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "film/cryptomatte.hpp"
+#include "film/guide_sums.hpp"
 #include "image/significance.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/error.hpp"
@@ -112,6 +113,35 @@ void merge_ranks(std::span<const Weighted> parts, double total, const Pass& pass
     }
 }
 
+/// Gives the guides that are no means what one render of all the samples would have. `merged` already has the means.
+void merge_guide_noise(std::span<const Weighted> parts, std::span<const OwnedRange> ranges, double total,
+                       Image& merged) {
+    std::array<std::uint32_t, 2> counts{};
+    for (const OwnedRange& owned : ranges) {
+        for (int sample = owned.range.first; sample <= owned.range.last; ++sample) ++counts[guide_batch_of(sample)];
+    }
+    const Channel *first = merged.find(guide_batch_channels[0]), *second = merged.find(guide_batch_channels[1]);
+    for (Channel& channel : merged.channels) {
+        if (channel.name == guide_peak_channel || channel.name == guide_glint_channel) {
+            sum_channel(parts, channel, total, [](const Weighted& part, const auto& values, auto& roots) {
+                for (std::size_t i = 0; i < roots.size(); ++i)
+                    roots[i] = std::hypot(roots[i], values[i] * part.samples);
+            });
+        } else if (channel.name == guide_variance_channel && first != nullptr && second != nullptr) {
+            for (std::size_t i = 0; i < channel.values.size(); ++i) {
+                const double variance =
+                    variance_of_batches({first->values[i] * total, second->values[i] * total}, counts);
+                channel.values[i] = static_cast<float>(min<double>(variance, std::numeric_limits<float>::max()));
+            }
+        } else if (channel.name == guide_variance_channel) {
+            // Parts from version 1.2.0 do not have their batches.
+            sum_channel(parts, channel, square(total), [](const Weighted& part, const auto& values, auto& sums) {
+                for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * square(part.samples);
+            });
+        }
+    }
+}
+
 /// Colour and alpha belong to no pass, and are means.
 MergeRule rule_of(const Channel& channel) {
     for (const Pass& pass : pass_table) {
@@ -128,12 +158,6 @@ void merge_channels(std::span<const Weighted> parts, double total, Image& merged
         const bool is_mean = rule == MergeRule::mean;
         sum_channel(parts, channel, is_mean ? total : 1, [&](const Weighted& part, const auto& values, auto& sums) {
             for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * (is_mean ? part.samples : 1);
-        });
-    }
-    if (const auto variance = std::ranges::find(merged.channels, guide_variance_channel, &Channel::name);
-        variance != merged.channels.end()) {
-        sum_channel(parts, *variance, square(total), [](const Weighted& part, const auto& values, auto& sums) {
-            for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i] * square(part.samples);
         });
     }
     for (Channel& channel : merged.channels) {
@@ -162,6 +186,7 @@ Image merge_renders(std::span<const PartialRender> parts) {
     // The earliest, since in a part from version 1.1.0 depth and motion are of that part's own first samples.
     Image merged = ranges.front().part->image;
     merge_channels(weighted, total, merged);
+    merge_guide_noise(weighted, ranges, total, merged);
     merged.metadata["smear/samples"] = std::to_string(static_cast<int>(total));
     merged.metadata["smear/sample_ranges"] = format_ranges(ranges);
     merged.metadata["smear/quality"] = "merged";

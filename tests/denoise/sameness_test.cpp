@@ -53,6 +53,32 @@ TEST_F(DenoisedFrame, IsTheSameWhenItIsDenoisedLater) {
     EXPECT_TRUE(mentions(output({"denoise", "raw/02.exr", "-o", "one.exr"}), "the frames near 1,3"));
 }
 
+TEST_F(DenoisedFrame, IsTheSameFromMergedParts) {
+    succeed(R"(smear render shot.json --frame 1 --spp 20 -o now.exr
+        for part in 0..2 3..10 11..19; do
+            smear render shot.json --frames 0-3 --denoise=off --spp 20 --samples $part --passes guides -o "$part/##.exr"
+        done
+        for frame in 00 01 02 03; do smear merge *..*/$frame.exr -o merged/$frame.exr; done
+        smear denoise merged/* -o 'later/##.exr')");
+    // The parts' sums were rounded to floats, which now and then moves a tone to the next half.
+    for (const char* channel : {"R", "A"})
+        EXPECT_LT(rms_between(image("now.exr"), image("later/01.exr"), channel), 2e-5) << channel;
+}
+
+TEST_F(DenoisedFrame, NeedsOnlyTheGuidesThatWereFirstStored) {
+    folder.write("shot.json", NoisyShot().text());
+    succeed(R"(smear render shot.json --frame 0 --denoise=off --spp 8 --passes guides -o raw.exr
+        smear render shot.json --frame 0 --denoise=off --spp 1024 -o converged.exr)");
+    Image raw = image("raw.exr");
+    std::erase_if(raw.channels, [](const Channel& channel) {
+        return std::ranges::any_of(Names{"guide.glow", "guide.peak", "guide.glint", "guide.batch"},
+                                   [&](const std::string& name) { return channel.name.starts_with(name); });
+    });
+    write_image(folder / "fewer.exr", raw, {});
+    succeed("smear denoise fewer.exr --alone -o clean.exr");
+    EXPECT_LT(rms_between(image("clean.exr"), image("converged.exr")), 0.9 * rms_between(raw, image("converged.exr")));
+}
+
 TEST_F(DenoisedFrame, IsCutFromTheWholeByACrop) {
     succeed(R"(smear render shot.json --frame 0 -o whole.exr
         smear render shot.json --frame 0 --crop 9,12,7,5 -o part.exr)");

@@ -26,6 +26,25 @@ TEST(Guides, GiveTheSkyItsColour) {
     EXPECT_NEAR(mean_of(image, "guide.albedo.B"), 0.25, 1e-5);
 }
 
+TEST(Guides, TellGlowFromGlintsAndFromScatteredLight) {
+    const auto seen_by = [](const std::string& node) {
+        return guides_of(fmt::format(
+            R"("environment": {{"color": 0}}, "materials": {{"mirror": {{"type": "metal", "albedo": 1}}, "matte": {{}},
+            "lamp": {{"albedo": 0, "emission": 2}}}}, "graph": [{{"type": "sphere", "radius": 50, "material": "lamp"}}, {}])",
+            node));
+    };
+    const Image flat = seen_by(fmt::format(R"({{{}, "material": "mirror"}})", unit_card)),
+                curved = seen_by(R"({"type": "sphere", "radius": 0.9, "material": "mirror"})"),
+                matte = seen_by(fmt::format(R"({{{}, "material": "matte"}})", unit_card));
+    EXPECT_NEAR(mean_of(flat, "guide.glow.G"), 2, 1e-3);
+    EXPECT_NEAR(mean_of(flat, "guide.glint") + mean_of(flat, "guide.peak"), 0, 1e-3);
+    // Sixteen samples of 2 each.
+    EXPECT_NEAR(mean_of(curved, "guide.glint"), 0.5, 1e-3);
+    EXPECT_NEAR(mean_of(curved, "guide.glow.G") + mean_of(curved, "guide.peak"), 0, 1e-3);
+    EXPECT_GE(mean_of(matte, "guide.peak"), 0.99 * mean_of(matte) / 4);
+    EXPECT_NEAR(mean_of(matte, "guide.glow.G") + mean_of(matte, "guide.glint"), 0, 1e-3);
+}
+
 TEST(Guides, AreBlurredAsTheColourIsAndMoveBothWays) {
     const Image image = guides_of(
         fmt::format(

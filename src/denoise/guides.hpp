@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "denoise/frame_filter.hpp"
+#include "denoise/grid.hpp"
+#include "smear/image.hpp"
+
+namespace smear {
+
+/// The `guides` pass of a frame, with every value in its range. docs/denoising.md says what each channel holds.
+struct Guides {
+    Grid<Half3> albedo;
+    Grid<Half3> normal;
+    /// As in a `CleanFrame`.
+    Grid<Imath::half> depths;
+    std::array<Grid<Half3>, 2> motions;
+    Grid<Rgb> glow;
+    Grid<float> peak;
+    Grid<float> glint;
+    Grid<float> variance;
+    /// A variance of 0 means that there is no noise, and not that there were too few samples to tell.
+    bool is_variance_measured = false;
+
+    /// The pixel shows something that takes light, and not only the sky or a glow.
+    [[nodiscard]] bool is_lit(std::size_t pixel) const;
+};
+
+inline Rgb rgb_of(const Half3& color) { return {color[0], color[1], color[2]}; }
+
+/// Throws an `InputError` if the image has no such channel.
+std::vector<float>& channel_of(Image& image, std::string_view name);
+
+/// Throws an `InputError` unless the image has a colour, an alpha and the `guides` pass.
+void require_guides(const Image& image);
+
+/// It takes their channels out of such an image unless it `keeps` them.
+Guides read_guides(Image& image, bool keeps);
+
+}  // namespace smear
