@@ -6,8 +6,8 @@
 #include "compile/frame.hpp"
 #include "embree_scene.hpp"
 #include "harness.hpp"
-#include "loader/load_scene.hpp"
 #include "scenes.hpp"
+#include "studio/load_scene.hpp"
 #include "support/shapes.hpp"
 
 namespace smear {

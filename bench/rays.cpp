@@ -9,8 +9,8 @@
 #include "harness.hpp"
 #include "integrator/camera_rays.hpp"
 #include "integrator/surfaces.hpp"
-#include "loader/load_scene.hpp"
 #include "scenes.hpp"
+#include "studio/load_scene.hpp"
 #include "support/random.hpp"
 
 namespace smear {

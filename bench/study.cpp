@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "harness.hpp"
-#include "loader/load_scene.hpp"
 #include "regression/noisy_render.hpp"
 #include "smear/compare.hpp"
+#include "studio/load_scene.hpp"
 
 namespace smear {
 namespace {

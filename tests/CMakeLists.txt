@@ -13,7 +13,7 @@ foreach(source IN LISTS sources)
     set(folder motion)
   elseif(folder MATCHES "^(integrator|film|render)$")
     set(folder pictures)
-  elseif(folder MATCHES "^(json|formats|gltf|loader)$")
+  elseif(folder MATCHES "^(json|formats|gltf|gltf_import|assets|loader|studio)$")
     set(folder reading)
   else()
     set(folder commands)
@@ -38,7 +38,7 @@ add_test(NAME Layers.IncludesFollowTheOrder COMMAND ${PROJECT_SOURCE_DIR}/script
 
 # The few tests that ThreadSanitizer runs, alone so that they build quickly.
 add_executable(smear_thread_tests EXCLUDE_FROM_ALL render/threads_test.cpp)
-target_link_libraries(smear_thread_tests PRIVATE smear_loader GTest::gtest_main)
+target_link_libraries(smear_thread_tests PRIVATE smear_studio GTest::gtest_main)
 target_include_directories(smear_thread_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 
 if(SMEAR_FUZZ)

@@ -42,9 +42,10 @@ set(SMEAR_LAYERS "")
 set(SMEAR_OBJECTS "")
 set(SMEAR_DEPENDENCIES "")
 
-# Makes smear_<name> from src/<name>/, on top of the layers made before it.
+# Makes smear_<name> from src/<name>/, on top of the layers made before it. Later layers may include the headers of
+# its LINKS, but not those of its PRIVATE_LINKS.
 function(smear_layer name)
-  cmake_parse_arguments(ARG "" "" "LINKS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "LINKS;PRIVATE_LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM SMEAR_LAYERS PREPEND smear_ OUTPUT_VARIABLE below)
   list(FILTER sources EXCLUDE REGEX "processor_check.cpp$")
@@ -53,7 +54,8 @@ function(smear_layer name)
     target_link_libraries(smear_${name} INTERFACE ${below})
   else()
     add_library(smear_${name} STATIC ${sources})
-    target_link_libraries(smear_${name} PUBLIC smear_options smear_instructions ${below} ${ARG_LINKS})
+    target_link_libraries(smear_${name} PUBLIC smear_options smear_instructions ${below} ${ARG_LINKS}
+                          PRIVATE ${ARG_PRIVATE_LINKS})
     # The same objects make the shared library.
     set_target_properties(smear_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(smear_${name} PRIVATE -fno-semantic-interposition)
@@ -62,5 +64,5 @@ function(smear_layer name)
     set(SMEAR_OBJECTS ${SMEAR_OBJECTS} $<TARGET_OBJECTS:smear_${name}> PARENT_SCOPE)
   endif()
   set(SMEAR_LAYERS ${SMEAR_LAYERS} ${name} PARENT_SCOPE)
-  set(SMEAR_DEPENDENCIES ${SMEAR_DEPENDENCIES} ${ARG_LINKS} PARENT_SCOPE)
+  set(SMEAR_DEPENDENCIES ${SMEAR_DEPENDENCIES} ${ARG_LINKS} ${ARG_PRIVATE_LINKS} PARENT_SCOPE)
 endfunction()

@@ -6,13 +6,13 @@
 #include "denoise/denoised_shot.hpp"
 #include "image/image_file.hpp"
 #include "inspect/survey.hpp"
-#include "loader/load_within_threads.hpp"
 #include "loader/read_links.hpp"
 #include "loader/scene_loader.hpp"
 #include "regression/noisy_render.hpp"
 #include "render/record.hpp"
 #include "render/renderer.hpp"
 #include "sequence/plan.hpp"
+#include "studio/load_within_threads.hpp"
 
 namespace smear {
 

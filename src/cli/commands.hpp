@@ -8,6 +8,7 @@
 #include "farm/farm.hpp"
 #include "regression/image_suite.hpp"
 #include "sequence/denoise_files.hpp"
+#include "studio/load_scene.hpp"
 
 namespace smear {
 

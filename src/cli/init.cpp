@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "loader/model_scene.hpp"
 #include "smear/error.hpp"
+#include "studio/model_scene.hpp"
 
 namespace smear {
 namespace {

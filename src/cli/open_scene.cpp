@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "loader/load_within_threads.hpp"
+#include "studio/load_within_threads.hpp"
 
 namespace smear {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "loader/gltf_prefab.hpp"
+#include "gltf_import/gltf_prefab.hpp"
 
 namespace smear {
 namespace {

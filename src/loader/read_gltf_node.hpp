@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "loader/gltf_player.hpp"
+#include "gltf_import/gltf_player.hpp"
 #include "loader/reading.hpp"
 #include "scene/prefab.hpp"
 

@@ -185,7 +185,7 @@ Drive read_track(const FieldMember& track, const Field& field, const Reading& re
     const std::optional<JsonCursor> own_path = json.find("rotation_path");
     const std::vector<Drive> drives = MotionReader(json, fields, no_start, own_path ? own_path : path, reading).read();
     if (drives.empty()) json.fail(R"(expected a value, or a track with "keyframes" or a "gate")");
-    reading.assets.note_track(json, field, drives.front());
+    reading.tracks.push_back(written_track(json, field, drives.front()));
     return drives.front();
 }
 

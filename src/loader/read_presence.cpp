@@ -23,7 +23,7 @@ Drive read_presence(const JsonCursor& json, const Reading& reading) {
                                    {"accumulate", Loop::accumulate}});
     constexpr Field field{.name = "present", .form = Field::Form::number, .range = {0, 1}};
     Drive drive = drive_by_keys(field, std::move(keys), {loop}, json.place());
-    reading.assets.note_track(json, field, drive);
+    reading.tracks.push_back(written_track(json, field, drive));
     return drive;
 }
 

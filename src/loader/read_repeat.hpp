@@ -1,7 +1,7 @@
 #pragma once
 
+#include "assets/assets.hpp"
 #include "json/json_cursor.hpp"
-#include "loader/assets.hpp"
 #include "scene/pattern.hpp"
 
 namespace smear {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "loader/assets.hpp"
-#include "loader/load_scene.hpp"
+#include "assets/assets.hpp"
+#include "loader/loaded_scene.hpp"
 
 namespace smear {
 
@@ -10,6 +10,8 @@ struct Reading {
     Dialect dialect;
     Timeline timeline;
     Assets& assets;
+    /// Collects the tracks that are read, so that they can be found by their pointers.
+    std::vector<WrittenTrack>& tracks;
 
     /// None if the key is absent, null or empty.
     [[nodiscard]] Texture texture(const JsonCursor& object, std::string_view key) const {

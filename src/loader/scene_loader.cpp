@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "base/files.hpp"
 #include "json/paths.hpp"
 #include "loader/read_camera.hpp"
 #include "loader/read_graph.hpp"
@@ -86,7 +87,7 @@ public:
     }
 
     LoadedScene load() {
-        const Reading reading{loaded_.dialect, read_timeline(root_), assets_};
+        const Reading reading{loaded_.dialect, read_timeline(root_), assets_, loaded_.tracks};
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
@@ -115,7 +116,6 @@ public:
         for (const JsonDocument& document : documents_)
             assets_.note_structure(document.root().canonical_text(is_no_structure));
         loaded_.structure = assets_.structure();
-        loaded_.tracks = assets_.take_tracks();
         for (WrittenTrack& track : loaded_.tracks) {
             if (track.file == loaded_.file) track.file.clear();
         }
@@ -235,6 +235,18 @@ private:
 LoadedScene load_scene_json(const std::filesystem::path& file, std::string_view text, std::optional<Dialect> dialect,
                             std::span<const JsonEdit> edits, Assets& assets) {
     return SceneLoader(file, text, dialect, edits, assets).load();
+}
+
+std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits) {
+    std::vector<std::string> warnings;
+    JsonDocument document(file, read_file(file, JsonDocument::max_bytes), warnings);
+    edit_scene(document, edits);
+    std::vector<std::filesystem::path> files;
+    for (const std::string_view key : {"layers", "context"}) {
+        if (!document.root().has(key)) continue;
+        for (const JsonCursor& listed : document.root().at(key).items()) files.push_back(listed.path());
+    }
+    return files;
 }
 
 }  // namespace smear

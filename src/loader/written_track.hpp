@@ -9,6 +9,8 @@
 
 namespace smear {
 
+class JsonCursor;
+
 /// A track, and where a scene's files have it.
 struct WrittenTrack {
     /// Of a layer or the context; empty for the main file.
@@ -23,6 +25,9 @@ struct WrittenTrack {
     /// As `find_track` takes it.
     [[nodiscard]] std::string name() const { return file.empty() ? pointer : file.filename().string() + "#" + pointer; }
 };
+
+/// The track that `json` holds.
+WrittenTrack written_track(const JsonCursor& json, const Field& field, const Drive& drive);
 
 /// `name` is a JSON pointer into the main file, or "FILE#POINTER" for another, whose path may leave out folders.
 /// Throws an `InputError` that says which tracks there are.

@@ -11,12 +11,13 @@
 #include "base/text.hpp"
 #include "image/image_file.hpp"
 #include "image/png.hpp"
-#include "loader/load_within_threads.hpp"
+#include "loader/scene_loader.hpp"
 #include "regression/noisy_render.hpp"
 #include "regression/reference.hpp"
 #include "smear/compare.hpp"
 #include "smear/error.hpp"
 #include "smear/image_file.hpp"
+#include "studio/load_within_threads.hpp"
 
 namespace smear {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "json/json_pointer.hpp"
 #include "sequence/job.hpp"
 
 namespace smear {

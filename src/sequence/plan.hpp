@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compile/origin.hpp"
-#include "loader/load_scene.hpp"
+#include "loader/loaded_scene.hpp"
 #include "sequence/job_options.hpp"
 
 namespace smear {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
+#include "assets/assets.hpp"
 #include "base/stopwatch.hpp"
-#include "loader/assets.hpp"
-#include "loader/load_scene.hpp"
+#include "loader/loaded_scene.hpp"
 #include "render/renderer.hpp"
 #include "viewer/board.hpp"
 

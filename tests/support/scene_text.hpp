@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "loader/load_scene.hpp"
 #include "loader/read_links.hpp"
+#include "studio/load_scene.hpp"
 #include "support/temp_folder.hpp"
 
 namespace smear {

@@ -1,4 +1,4 @@
-#include "loader/gltf_prefab.hpp"
+#include "gltf_import/gltf_prefab.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "loader/file_access.hpp"
+#include "assets/file_access.hpp"
 
 #include <fmt/core.h>
 

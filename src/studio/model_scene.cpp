@@ -1,4 +1,4 @@
-#include "loader/model_scene.hpp"
+#include "studio/model_scene.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,6 @@
 #include "base/files.hpp"
 #include "base/frame_list.hpp"
 #include "denoise/frame_filter.hpp"
-#include "loader/light_meter.hpp"
 #include "loader/scene_loader.hpp"
 #include "scene/builder.hpp"
 #include "scene/cuts.hpp"
@@ -15,6 +14,7 @@
 #include "scene/framing.hpp"
 #include "scene/limits.hpp"
 #include "scene/view.hpp"
+#include "studio/light_meter.hpp"
 
 namespace smear {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "loader/load_scene.hpp"
+#include "studio/load_scene.hpp"
 
 namespace smear {
 

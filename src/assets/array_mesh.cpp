@@ -1,4 +1,4 @@
-#include "loader/array_mesh.hpp"
+#include "assets/array_mesh.hpp"
 
 #include <fmt/core.h>
 

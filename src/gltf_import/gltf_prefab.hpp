@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/gltf_player.hpp"
+#include "gltf_import/gltf_player.hpp"
 #include "scene/prefab.hpp"
 
 namespace smear {

@@ -6,7 +6,7 @@
 
 #include "animation/clip.hpp"
 #include "formats/statements.hpp"
-#include "loader/gltf_layout.hpp"
+#include "gltf_import/gltf_layout.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "loader/gltf_player.hpp"
+#include "gltf_import/gltf_player.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "loader/light_meter.hpp"
+#include "studio/light_meter.hpp"
 
 #include <tbb/task_arena.h>
 

@@ -1,4 +1,4 @@
-#include "loader/assets.hpp"
+#include "assets/assets.hpp"
 
 #include <fmt/core.h>
 
@@ -73,18 +73,8 @@ void Assets::begin_again() {
     access_ = {};
     companions_ = {};
     files_read_.clear();
-    tracks_.clear();
     warnings_.clear();
     warned_.clear();
-}
-
-void Assets::note_track(const JsonCursor& json, const Field& field, const Drive& drive) {
-    double delay = 0;
-    for (std::optional<JsonCursor> above = json.parent(); above; above = above->parent()) {
-        const std::optional<JsonCursor> own = above->is_object() ? above->find("delay") : std::nullopt;
-        if (own && own->is_number()) delay += own->number();
-    }
-    tracks_.push_back({json.file(), json.pointer(), field, drive, delay});
 }
 
 std::vector<std::string> Assets::unique_warnings() const {

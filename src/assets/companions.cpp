@@ -1,4 +1,4 @@
-#include "loader/companions.hpp"
+#include "assets/companions.hpp"
 
 #include "base/text.hpp"
 #include "json/paths.hpp"

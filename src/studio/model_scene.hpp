@@ -1,8 +1,8 @@
 #pragma once
 
-#include "loader/assets.hpp"
-#include "loader/load_scene.hpp"
-#include "loader/model_shot.hpp"
+#include "assets/assets.hpp"
+#include "studio/load_scene.hpp"
+#include "studio/model_shot.hpp"
 
 namespace smear {
 

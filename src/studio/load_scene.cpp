@@ -1,12 +1,10 @@
-#include "loader/load_scene.hpp"
+#include "studio/load_scene.hpp"
 
 #include "base/files.hpp"
 #include "formats/other_models.hpp"
 #include "gltf/read_gltf.hpp"
-#include "json/json_cursor.hpp"
-#include "loader/model_scene.hpp"
-#include "loader/scene_edits.hpp"
 #include "loader/scene_loader.hpp"
+#include "studio/model_scene.hpp"
 
 namespace smear {
 namespace {
@@ -70,18 +68,6 @@ std::string model_scene_members(const std::filesystem::path& file, const std::st
     warn_unless_denoised(shot, warnings);
     shot.file = spelling;
     return scene_members(shot);
-}
-
-std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits) {
-    std::vector<std::string> warnings;
-    JsonDocument document(file, read_file(file, JsonDocument::max_bytes), warnings);
-    edit_scene(document, edits);
-    std::vector<std::filesystem::path> files;
-    for (const std::string_view key : {"layers", "context"}) {
-        if (!document.root().has(key)) continue;
-        for (const JsonCursor& listed : document.root().at(key).items()) files.push_back(listed.path());
-    }
-    return files;
 }
 
 }  // namespace smear

@@ -1,4 +1,4 @@
-#include "loader/model_shot.hpp"
+#include "studio/model_shot.hpp"
 
 #include <fmt/format.h>
 

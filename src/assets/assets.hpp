@@ -5,16 +5,15 @@
 #include <set>
 #include <utility>
 
+#include "assets/array_mesh.hpp"
+#include "assets/companions.hpp"
+#include "assets/file_access.hpp"
 #include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
 #include "formats/mtl.hpp"
 #include "formats/obj.hpp"
+#include "gltf_import/gltf_layout.hpp"
 #include "json/json_cursor.hpp"
-#include "loader/array_mesh.hpp"
-#include "loader/companions.hpp"
-#include "loader/file_access.hpp"
-#include "loader/gltf_layout.hpp"
-#include "loader/written_track.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -67,10 +66,6 @@ public:
     /// Makes the fingerprint depend on something that is in no file.
     void note_input(std::string_view text) { fingerprint_.add(text); }
 
-    /// Remembers a track, so that it can be found by its pointer.
-    void note_track(const JsonCursor& json, const Field& field, const Drive& drive);
-    [[nodiscard]] std::vector<WrittenTrack> take_tracks() { return std::exchange(tracks_, {}); }
-
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
     /// Its mesh for that `auto_fit` is set.
@@ -113,7 +108,6 @@ private:
     std::vector<std::filesystem::path> files_read_;
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
-    std::vector<WrittenTrack> tracks_;
     FileAccess access_;
     Companions companions_;
     std::map<std::filesystem::path, KnownBitmap> bitmaps_;

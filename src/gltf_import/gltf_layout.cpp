@@ -1,4 +1,4 @@
-#include "loader/gltf_layout.hpp"
+#include "gltf_import/gltf_layout.hpp"
 
 namespace smear {
 

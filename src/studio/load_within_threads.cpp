@@ -1,12 +1,12 @@
-#include "loader/load_within_threads.hpp"
+#include "studio/load_within_threads.hpp"
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "json/json_cursor.hpp"
-#include "loader/model_scene.hpp"
 #include "loader/scene_edits.hpp"
 #include "render/arena.hpp"
 #include "scene/limits.hpp"
+#include "studio/model_scene.hpp"
 
 namespace smear {
 namespace {
