@@ -65,8 +65,10 @@ SceneFile::SceneFile(const std::filesystem::path& file) : SceneFile(file, {}) {}
 
 SceneFile::SceneFile(const std::filesystem::path& file, const LoadOptions& options) {
     const std::vector<JsonEdit> edits = edits_of(options);
-    const auto load = [&] { return load_scene(file, std::nullopt, edits, {.allow_files = options.allow_files}); };
-    state_ = std::make_unique<State>(load_within_threads(file, std::nullopt, load, edits, options.stop));
+    const auto load = [&](const ThreadRunner& run) {
+        return load_scene(file, std::nullopt, edits, {.allow_files = options.allow_files}, run);
+    };
+    state_ = std::make_unique<State>(load_within_threads(std::nullopt, load, options.stop));
 }
 
 SceneFile SceneFile::from_text(const SceneText& text, const LoadOptions& options) {
@@ -74,10 +76,11 @@ SceneFile SceneFile::from_text(const SceneText& text, const LoadOptions& options
     const std::vector<JsonEdit> edits = edits_of(options);
     Assets assets(text.meshes);
     for (const std::filesystem::path& folder : options.allow_files) assets.allow_files(folder);
-    const auto load = [&] { return load_scene_json(file, text.json, std::nullopt, edits, assets); };
+    const auto load = [&](const ThreadRunner& run) {
+        return load_scene_json(file, text.json, std::nullopt, edits, assets, run);
+    };
     SceneFile scene;
-    scene.state_ = std::make_unique<State>(
-        load_within_threads(file, threads_of_text(file, text.json, edits), load, edits, options.stop));
+    scene.state_ = std::make_unique<State>(load_within_threads(std::nullopt, load, options.stop));
     return scene;
 }
 

@@ -8,9 +8,10 @@ LoadedScene open_scene(const SceneArgument& scene, const JobOptions* job) {
     ModelOptions model = scene.model;
     model.meters = job != nullptr;
     if (job != nullptr && job->size) model.size = {job->size->width, job->size->height};
-    LoadedScene loaded = load_within_threads(
-        scene.file, job != nullptr ? job->threads : std::nullopt,
-        [&] { return load_scene(scene.file, scene.dialect, scene.edits, model); }, scene.edits);
+    const auto load = [&](const ThreadRunner& run) {
+        return load_scene(scene.file, scene.dialect, scene.edits, model, run);
+    };
+    LoadedScene loaded = load_within_threads(job != nullptr ? job->threads : std::nullopt, load);
     Console console;
     for (const std::string& warning : loaded.warnings) console.warn(warning);
     return loaded;

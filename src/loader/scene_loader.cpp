@@ -13,6 +13,7 @@
 #include "loader/read_settings.hpp"
 #include "loader/scene_edits.hpp"
 #include "scene/checks.hpp"
+#include "scene/limits.hpp"
 #include "scene/node_names.hpp"
 
 namespace smear {
@@ -86,13 +87,25 @@ public:
             root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
     }
 
-    LoadedScene load() {
+    LoadedScene load(const ThreadRunner& run) {
         const Reading reading{loaded_.dialect, read_timeline(root_), assets_, loaded_.tracks};
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
-        builder.set_settings(main_settings(reading, false), root_.place().at("render"));
+        const RenderSettings settings = main_settings(reading, false);
+        builder.set_settings(settings, root_.place().at("render"));
         std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
+        // As for the whole picture's other settings, a layer overrides the main file and the layers before it.
+        int threads = settings.threads;
+        for (const Part& part : layers) {
+            if (part.root.has("render")) threads = part.root.at("render").integer("threads", threads, limits::threads);
+        }
+        run(threads, [&] { build(reading, builder, context, layers); });
+        return std::move(loaded_);
+    }
+
+private:
+    void build(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
         make_room(builder, context, layers);
         if (root_.has("camera")) read_camera(root_.at("camera"), reading, builder);
         read_graphs(reading, builder, context, layers);
@@ -119,10 +132,8 @@ public:
         for (WrittenTrack& track : loaded_.tracks) {
             if (track.file == loaded_.file) track.file.clear();
         }
-        return std::move(loaded_);
     }
 
-private:
     JsonCursor open(const std::filesystem::path& file, std::string_view text, std::span<const JsonEdit> edits = {}) {
         edit_scene(documents_.emplace_back(file, text, assets_.warnings()), edits);
         const JsonCursor root = documents_.back().root();
@@ -233,8 +244,8 @@ private:
 }  // namespace
 
 LoadedScene load_scene_json(const std::filesystem::path& file, std::string_view text, std::optional<Dialect> dialect,
-                            std::span<const JsonEdit> edits, Assets& assets) {
-    return SceneLoader(file, text, dialect, edits, assets).load();
+                            std::span<const JsonEdit> edits, Assets& assets, const ThreadRunner& run) {
+    return SceneLoader(file, text, dialect, edits, assets).load(run);
 }
 
 std::vector<std::filesystem::path> layer_files(const std::filesystem::path& file, std::span<const JsonEdit> edits) {

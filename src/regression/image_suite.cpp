@@ -85,9 +85,9 @@ public:
             reporter_.progress(static_cast<double>(&file - scenes_.data()) / static_cast<double>(scenes_.size()),
                                file.filename().string());
             try {
-                run_scene(load_within_threads(
-                    file, options_.threads, [&] { return load_scene(file, options_.dialect, options_.edits); },
-                    options_.edits));
+                run_scene(load_within_threads(options_.threads, [&](const ThreadRunner& run) {
+                    return load_scene(file, options_.dialect, options_.edits, {}, run);
+                }));
             } catch (const InputError& error) {
                 record({file.stem().string(), Verdict::error, error.what()});
             }

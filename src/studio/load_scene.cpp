@@ -3,7 +3,8 @@
 #include "base/files.hpp"
 #include "formats/other_models.hpp"
 #include "gltf/read_gltf.hpp"
-#include "loader/scene_loader.hpp"
+#include "loader/scene_edits.hpp"
+#include "scene/limits.hpp"
 #include "studio/model_scene.hpp"
 
 namespace smear {
@@ -12,6 +13,20 @@ namespace {
 void warn_unless_denoised(const ModelShot& shot, std::vector<std::string>& warnings) {
     if (shot.is_denoised || shot.lighting == Lighting::unlit) return;
     warnings.emplace_back("this smear was built without Open Image Denoise, so a model takes more samples instead");
+}
+
+/// A model has no settings of its own, so only `edits` can give it a `render.threads`.
+int threads_set_by(const std::filesystem::path& file, std::span<const JsonEdit> edits) try {
+    std::vector<std::string> warnings;
+    JsonDocument document(file, "{}", warnings);
+    for (const JsonEdit& edit : edits) {
+        if (same_word(pointer_steps(edit.pointer)[0], "render")) document.set(edit, names_scene_key);
+    }
+    const std::optional<JsonCursor> render = document.root().find("render");
+    return render ? render->integer("threads", 0, limits::threads) : 0;
+} catch (const InputError&) {
+    // Loading reports it, if the edit is wrong for the model's whole scene too.
+    return 0;
 }
 
 LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
@@ -28,15 +43,20 @@ LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect>
 }  // namespace
 
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
-                       std::span<const JsonEdit> edits, const ModelOptions& model) {
+                       std::span<const JsonEdit> edits, const ModelOptions& model, const ThreadRunner& run) {
     Assets assets;
-    return load_scene(file, dialect, edits, model, assets);
+    return load_scene(file, dialect, edits, model, assets, run);
 }
 
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
-                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets) {
+                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets,
+                       const ThreadRunner& run) {
     for (const std::filesystem::path& folder : model.allow_files) assets.allow_files(folder);
-    if (is_model_name(file)) return load_model(file, dialect, edits, model, assets);
+    if (is_model_name(file)) {
+        LoadedScene loaded;
+        run(threads_set_by(file, edits), [&] { loaded = load_model(file, dialect, edits, model, assets); });
+        return loaded;
+    }
     std::string text;
     try {
         text = assets.read_json(file);
@@ -44,7 +64,7 @@ LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect>
             throw InputError(file.string() +
                              ": --fps and --turntable are for a model; change a scene with --set, as in --set "
                              "/animation/fps=30");
-        return load_scene_json(file, text, dialect, edits, assets);
+        return load_scene_json(file, text, dialect, edits, assets, run);
     } catch (const InputError&) {
         // A scene loads under any other name, so only now is it asked what else the file may be.
         if (is_gltf(text))

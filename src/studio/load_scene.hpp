@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "json/json_pointer.hpp"
-#include "loader/loaded_scene.hpp"
+#include "loader/scene_loader.hpp"
 
 namespace smear {
-
-class Assets;
 
 /// How to read models. All but the last are for a model that stands in for a scene, and a scene refuses the first two.
 struct ModelOptions {
@@ -26,13 +24,15 @@ struct ModelOptions {
 };
 
 /// Reads a scene and all that it names, or makes one of a glTF or OBJ file, or throws `InputError`. `dialect`
-/// overrides the scene's own, and `edits` change its main file first.
+/// overrides the scene's own, and `edits` change its main file first. `run` is as for `load_scene_json`.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt,
-                       std::span<const JsonEdit> edits = {}, const ModelOptions& model = {});
+                       std::span<const JsonEdit> edits = {}, const ModelOptions& model = {},
+                       const ThreadRunner& run = run_on_current_threads);
 
 /// The same, with files that `assets` may have decoded already.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect,
-                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets);
+                       std::span<const JsonEdit> edits, const ModelOptions& model, Assets& assets,
+                       const ThreadRunner& run = run_on_current_threads);
 
 /// The members of the JSON object of the scene that a model makes, which names it as `spelling`.
 std::string model_scene_members(const std::filesystem::path& file, const std::string& spelling,

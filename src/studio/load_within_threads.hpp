@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <functional>
 #include <optional>
 
@@ -9,13 +8,9 @@
 
 namespace smear {
 
-/// Calls `load`, which loads the scene `file`, on at most `threads` threads, or else on as many as the scene's own
-/// `render.threads` after `edits`. A scene that comes through a pipe cannot be asked beforehand, and gets the default.
-LoadedScene load_within_threads(const std::filesystem::path& file, std::optional<int> threads,
-                                const std::function<LoadedScene()>& load, std::span<const JsonEdit> edits = {},
+/// Calls `load` with a runner that has at most `threads` threads, or else as many as the scene asks for. It throws
+/// `Cancelled` soon after `stop` is set.
+LoadedScene load_within_threads(std::optional<int> threads, const std::function<LoadedScene(const ThreadRunner&)>& load,
                                 const std::atomic<bool>* stop = nullptr);
-
-/// The `render.threads` of a scene that is `text` and stands in for `file`, or 0 if it cannot be read.
-int threads_of_text(const std::filesystem::path& file, const std::string& text, std::span<const JsonEdit> edits);
 
 }  // namespace smear
