@@ -2,7 +2,7 @@
 
 // The values of options, from their text. Each throws an `InputError` that says what to write.
 
-#include "loader/loaded_scene.hpp"
+#include "loader/dialect.hpp"
 #include "sequence/job_options.hpp"
 
 namespace smear {

@@ -9,8 +9,6 @@
 
 namespace smear {
 
-enum class Dialect { smear, skewer };
-
 /// One file of `layers`, with the context and the main file's own graph.
 struct Layer {
     /// The file's name, less its folder and extension.
@@ -32,7 +30,6 @@ struct LoadedScene {
     std::filesystem::path file;
     /// Relative to the working directory; may be empty.
     std::filesystem::path output_dir;
-    Dialect dialect = Dialect::smear;
     /// All layers in one picture.
     Scene whole;
     /// Empty for a scene without `layers`. They share meshes and textures with `whole`.
@@ -41,6 +38,8 @@ struct LoadedScene {
     std::uint64_t fingerprint = 0;
     /// The same, but blind to comments, layout, keyframes, grids, and the settings that change no pixel.
     std::uint64_t structure = 0;
+    /// To be hashed with either digest: it differs where the same files were interpreted in another way.
+    std::string digest_salt;
     /// Each names its file and place.
     std::vector<std::string> warnings;
     std::vector<WrittenTrack> tracks;

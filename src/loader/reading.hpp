@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/assets.hpp"
+#include "loader/dialect.hpp"
 #include "loader/loaded_scene.hpp"
 
 namespace smear {

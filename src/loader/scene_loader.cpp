@@ -83,12 +83,13 @@ public:
             const std::filesystem::path folder = listed.path();
             listed.blaming([&] { assets_.allow_files(folder); });
         }
-        loaded_.dialect = dialect.value_or(
+        dialect_ = dialect.value_or(
             root_.choice("dialect", Dialect::smear, {{"smear", Dialect::smear}, {"skewer", Dialect::skewer}}));
+        loaded_.digest_salt = std::to_string(static_cast<int>(dialect_));
     }
 
     LoadedScene load(const ThreadRunner& run) {
-        const Reading reading{loaded_.dialect, read_timeline(root_), assets_, loaded_.tracks};
+        const Reading reading{dialect_, read_timeline(root_), assets_, loaded_.tracks};
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
@@ -154,7 +155,7 @@ private:
 
     [[nodiscard]] RenderSettings main_settings(const Reading& reading, bool transparent) const {
         RenderSettings settings;
-        if (loaded_.dialect == Dialect::skewer) {
+        if (dialect_ == Dialect::skewer) {
             settings.filter = PixelFilter::box;
             settings.energy_compensation = false;
             settings.display.tone_map = ToneMap::reinhard;
@@ -239,6 +240,7 @@ private:
     Assets& assets_;
     std::deque<JsonDocument> documents_;
     JsonCursor root_;
+    Dialect dialect_ = Dialect::smear;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "assets/assets.hpp"
 #include "json/json_pointer.hpp"
+#include "loader/dialect.hpp"
 #include "loader/loaded_scene.hpp"
 
 namespace smear {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "json/json_pointer.hpp"
+#include "loader/dialect.hpp"
 #include "sequence/job.hpp"
 
 namespace smear {

@@ -21,7 +21,7 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
     const RenderSettings& settings = shot.settings;
     const auto of_this_shot = [&](std::uint64_t digest) {
         Fingerprint own;
-        own.add(fmt::format("{} {} {}", digest, static_cast<int>(loaded.dialect), shot.layer));
+        own.add(fmt::format("{} {} {}", digest, loaded.digest_salt, shot.layer));
         return fmt::format("{:016x}", own.value());
     };
     const std::uint64_t motion =
