@@ -243,22 +243,22 @@ std::map<std::string, MtlMaterial> parse_mtl(std::string_view text, const std::s
                                              const std::function<bool(const std::string&)>& is_wanted,
                                              const BitmapFinder& find_bitmap, const Warn& warn) {
     const Warn warn_of_file = [&](const std::string& warning) { warn(name + ": " + warning); };
-    std::map<std::string, MtlDescription> descriptions;
-    MtlDescription* description = nullptr;
+    std::map<std::string, MtlMaterialParser> parsers;
+    MtlMaterialParser* parser = nullptr;
     for (Statements statements(text, name); statements.next();) {
         if (statements.keyword() == "newmtl") {
             const std::string material(statements.rest_as_name());
-            const bool is_repeated = descriptions.contains(material);
+            const bool is_repeated = parsers.contains(material);
             if (is_repeated) warn_of_file(fmt::format(R"("{}" is defined again; the first is used)", material));
-            description = is_wanted(material) && !is_repeated ? &descriptions[material] : nullptr;
-        } else if (description != nullptr) {
-            read_mtl_statement(statements, *description, warn_of_file);
+            parser = is_wanted(material) && !is_repeated ? &parsers[material] : nullptr;
+        } else if (parser != nullptr) {
+            parser->add(statements, warn_of_file);
         }
     }
     const MtlWriter writer = writer_of(text);
     std::map<std::string, MtlMaterial> materials;
-    for (const auto& [material, source] : descriptions)
-        materials[material] = MtlConverter(source, writer, find_bitmap, warn_of_file).convert(material);
+    for (const auto& [material, own] : parsers)
+        materials[material] = MtlConverter(own.parse(), writer, find_bitmap, warn_of_file).convert(material);
     return materials;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -29,7 +30,18 @@ struct MtlDescription {
     std::optional<MtlMap> shininess_map, reflection_map;
 };
 
-/// Adds the current statement to `description`, or warns that it is left out. Warnings do not name the file.
-void read_mtl_statement(Statements& statements, MtlDescription& description, const Warn& warn);
+/// Gathers one material's statements, and has tinyobjloader parse them.
+class MtlMaterialParser {
+public:
+    /// Adds the current statement, or warns that it is left out. Warnings do not name the file.
+    void add(Statements& statements, const Warn& warn);
+    [[nodiscard]] MtlDescription parse() const;
+
+private:
+    /// By keyword, the arguments of its last statement, in a form that the library reads rightly.
+    std::map<std::string_view, std::string> arguments_;
+    /// Ps, Tr and illum. The library has no colour for the first, folds the second into d, and truncates the third.
+    MtlDescription own_;
+};
 
 }  // namespace smear

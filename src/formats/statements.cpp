@@ -97,8 +97,8 @@ void Statements::refuse_number(std::string_view subject, std::string_view word) 
                      has_comma ? "has a comma; write decimals with a point" : "is not a finite number"));
 }
 
-void Statements::fail_at(std::size_t line, std::string_view cause) const {
-    throw InputError(fmt::format("{}: line {}: {}", name_, line, cause));
+void fail_at_line(const std::string& name, std::size_t line, std::string_view cause) {
+    throw InputError(fmt::format("{}: line {}: {}", name, line, cause));
 }
 
 }  // namespace smear

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -18,11 +17,8 @@ std::optional<double> parse_decimal(std::string_view word);
 /// A material's name, less what may be a comment after it. A # before a digit numbers it, as in "Material #25".
 std::string_view without_comment(std::string_view name);
 
-/// The first few numbers of a statement, and the count of all.
-struct Numbers {
-    std::array<double, 7> values{};
-    std::size_t count = 0;
-};
+/// Throws an `InputError` that names the file and the line.
+[[noreturn]] void fail_at_line(const std::string& name, std::size_t line, std::string_view cause);
 
 /// Walks the statements of an OBJ or MTL file. It sees past a byte-order mark, any kind of line end, comments, blank
 /// lines, and a backslash that continues a line.
@@ -41,25 +37,13 @@ public:
     [[nodiscard]] std::string_view rest_as_name() const;
     /// Empty at the end of the statement.
     std::string_view take_word();
-    /// Takes all the remaining words, and refuses any that is not a plain decimal number.
-    /// `describe` gives the subject of a message, such as "vertex 2".
-    template <class Describe>
-    Numbers take_numbers(Describe describe) {
-        Numbers numbers;
-        for (std::string_view word = take_word(); !word.empty(); word = take_word(), ++numbers.count) {
-            const std::optional<double> value = parse_decimal(word);
-            if (!value) refuse_number(describe(), word);
-            if (numbers.count < numbers.values.size()) numbers.values[numbers.count] = *value;
-        }
-        return numbers;
-    }
 
     [[nodiscard]] std::size_t line() const { return line_; }
-    [[noreturn]] void fail(std::string_view cause) const { fail_at(line_, cause); }
-    [[noreturn]] void fail_at(std::size_t line, std::string_view cause) const;
+    [[noreturn]] void fail(std::string_view cause) const { fail_at_line(name_, line_, cause); }
+    /// Fails for a `word` that `parse_decimal` does not take.
+    [[noreturn]] void refuse_number(std::string_view subject, std::string_view word) const;
 
 private:
-    [[noreturn]] void refuse_number(std::string_view subject, std::string_view word) const;
     std::string_view take_line();
 
     std::string_view text_;

@@ -1,3 +1,4 @@
+#include "formats/obj_elements.hpp"
 #include "inspect/survey.hpp"
 #include "smear/image_file.hpp"
 #include "support/messages.hpp"
@@ -26,6 +27,28 @@ TEST_F(Obj, HasTheRightTrianglesHoweverItIsWritten) {
         const Survey survey = survey_scene(load(text).whole);
         EXPECT_EQ(survey.triangles, triangles) << text;
         EXPECT_NEAR(survey.area, area, 1e-6) << text;
+    }
+}
+
+TEST_F(Obj, HasTheNearestDoubleToEachNumberHoweverItIsSpelt) {
+    Random random(7);
+    std::string text;
+    std::vector<double> expected;
+    // Enough lines for several batches.
+    for (int line = 0; line < 6000; ++line) {
+        const double value = (random.unit() - 0.5) * std::pow(10.0, line % 13 - 4);
+        const std::array<std::string, 3> words{fmt::format("{:.{}f}", value, line % 17), fmt::format("{}", value),
+                                               fmt::format("{:+.{}e}", value, line % 9)};
+        text += fmt::format("vn 0 0 1\nv {} {} {}\nf -1/ 1// 2//-1\n", words[0], words[1], words[2]);
+        for (const std::string& word : words) expected.push_back(std::strtod(word.c_str(), nullptr));
+    }
+    const ObjElements obj = parse_obj_elements(text, "m.obj", {});
+    ASSERT_EQ(obj.positions.size() * 3, expected.size());
+    ASSERT_EQ(obj.corners.size(), expected.size());
+    const std::array<ObjCorner, 3> face{{{-1, 0, 0}, {1, 0, 0}, {2, 0, -1}}};
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        ASSERT_EQ(obj.positions[i / 3][static_cast<int>(i % 3)], expected[i]) << i;
+        ASSERT_EQ(obj.corners[i], face[i % 3]) << i;
     }
 }
 
