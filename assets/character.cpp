@@ -220,7 +220,7 @@ std::string paint(const Fox& fox) {
             for (int i = 0; i < 3; ++i) image.channels[i].values.push_back(static_cast<float>(color[i]));
         }
     }
-    return encode_png(image);
+    return encode_tagged_png(image);
 }
 
 /// glTF wants the range of positions and of key times.

@@ -23,6 +23,8 @@ constexpr std::string_view listed_formats = "PNG, JPEG, WebP, TGA, BMP, HDR or E
 /// A file in memory that notes a read past its end, which stb_image lets pass.
 struct ByteSource {
     std::string_view rest;
+    /// Where the first read went. stb_image knows nothing of the file by then, so that is where it reads ahead.
+    const char* read_ahead = nullptr;
     bool ran_out = false;
 };
 
@@ -31,8 +33,9 @@ constexpr stbi_io_callbacks byte_source_callbacks{
         auto& source = *static_cast<ByteSource*>(self);
         const std::size_t count = source.rest.copy(to, size);
         source.rest.remove_prefix(count);
-        // It reads ahead 128 bytes at a time, and any other request is for bytes that it needs.
-        source.ran_out |= count == 0 || (size != 128 && count < static_cast<std::size_t>(size));
+        if (source.read_ahead == nullptr) source.read_ahead = to;
+        // Reading ahead may fall short, but any other request is for bytes that it needs.
+        source.ran_out |= count == 0 || (to != source.read_ahead && count < static_cast<std::size_t>(size));
         if (count > 0) return static_cast<int>(count);
         // Its Radiance decoder never finishes on the zeros that it would make up, and does on ones.
         std::fill_n(to, size, '\1');
@@ -221,7 +224,7 @@ void write_image(const std::filesystem::path& file, const Image& image, const Wr
     if (image.find("R") == nullptr || image.find("G") == nullptr || image.find("B") == nullptr) {
         throw InputError(file.string() + ": a PNG needs the channels R, G and B");
     }
-    write_file(file, encode_png(image, options.display));
+    write_file(file, encode_tagged_png(image, options.display));
 }
 
 }  // namespace smear

@@ -1,7 +1,7 @@
 #include "image/png.hpp"
 
+#include <png.h>
 #include <stb_image_write.h>
-#include <zlib.h>
 
 #include <new>
 
@@ -11,42 +11,63 @@
 namespace smear {
 namespace {
 
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
-/// A chunk is its length, its type, its data and a checksum of the type and data.
-constexpr std::size_t word_bytes = 4, chunk_overhead = 3 * word_bytes, header_chunk_bytes = chunk_overhead + 13;
+constexpr int png_channels = 4;
 
-std::string big_endian(std::size_t value) {
-    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-            static_cast<char>(value)};
-}
+png_const_bytep png_bytes(const char* text) { return reinterpret_cast<png_const_bytep>(text); }
 
-std::string checksum(std::string_view bytes) {
-    return big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
+void ignore_png_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 
-std::string make_chunk(const std::string& type, const std::string& data) {
-    return big_endian(data.size()) + type + data + checksum(type + data);
-}
+/// Owns libpng's state for one file. An error handler must not return, and ours throw.
+struct PngState {
+    using Destroy = void (*)(png_structpp, png_infopp);
+
+    png_structp png;
+    png_infop info = png_create_info_struct(png);
+    Destroy destroy;
+
+    PngState(png_structp created, Destroy destroy_both) : png(created), destroy(destroy_both) {
+        if (info != nullptr) return;
+        destroy(&png, &info);
+        throw std::bad_alloc();
+    }
+    PngState(const PngState&) = delete;
+    PngState& operator=(const PngState&) = delete;
+    ~PngState() { destroy(&png, &info); }
+};
 
 }  // namespace
 
-bool is_png(std::string_view bytes) { return bytes.starts_with(png_signature); }
+bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
 
 std::map<std::string, std::string> read_png_text(std::string_view bytes, const std::string& name) {
+    InputError damaged(name + ": a damaged or cut-off PNG file");
+    const auto fail = [](png_structp png, png_const_charp) {
+        throw InputError(*static_cast<InputError*>(png_get_error_ptr(png)));
+    };
+    const PngState state(png_create_read_struct(PNG_LIBPNG_VER_STRING, &damaged, fail, ignore_png_warning),
+                         [](png_structpp png, png_infopp info) { png_destroy_read_struct(png, info, nullptr); });
+    png_set_read_fn(state.png, &bytes, [](png_structp png, png_bytep to, std::size_t size) {
+        auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+        if (rest.size() < size) png_error(png, "cut off");
+        rest.remove_prefix(rest.copy(reinterpret_cast<char*>(to), size));
+    });
+    png_set_crc_action(state.png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_chunk_malloc_max(state.png, bytes.size());
+    // All chunks but the first and last go to the callback as they are, so they are checked but no pixel is inflated.
+    png_set_keep_unknown_chunks(state.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_keep_unknown_chunks(state.png, PNG_HANDLE_CHUNK_NEVER, png_bytes("IDAT\0PLTE\0tRNS"), 3);
     std::map<std::string, std::string> text;
-    for (bytes.remove_prefix(png_signature.size()); bytes.size() >= chunk_overhead;) {
-        std::size_t size = 0;
-        for (const char byte : bytes.substr(0, word_bytes)) size = size << 8 | static_cast<unsigned char>(byte);
-        if (size > bytes.size() - chunk_overhead) break;
-        const std::string_view chunk = bytes.substr(word_bytes, word_bytes + size), data = chunk.substr(word_bytes);
-        if (checksum(chunk) != bytes.substr(word_bytes + chunk.size(), word_bytes)) break;
-        if (chunk.starts_with("IEND")) return text;
-        if (const std::size_t end = data.find('\0'); chunk.starts_with("tEXt") && end != std::string_view::npos) {
-            text[std::string(data.substr(0, end))] = data.substr(end + 1);
-        }
-        bytes.remove_prefix(chunk_overhead + size);
-    }
-    throw InputError(name + ": a damaged or cut-off PNG file");
+    png_set_read_user_chunk_fn(state.png, &text, [](png_structp png, png_unknown_chunkp chunk) {
+        if (std::string_view(reinterpret_cast<const char*>(chunk->name)) != "tEXt") return 1;
+        const std::string_view data(reinterpret_cast<const char*>(chunk->data), chunk->size);
+        auto& found = *static_cast<decltype(text)*>(png_get_user_chunk_ptr(png));
+        if (const std::size_t end = data.find('\0'); end != std::string_view::npos)
+            found[std::string(data.substr(0, end))] = data.substr(end + 1);
+        return 1;
+    });
+    png_read_info(state.png, state.info);
+    png_read_end(state.png, state.info);
+    return text;
 }
 
 std::string encode_png(const Image& image, const Display& display) {
@@ -54,12 +75,36 @@ std::string encode_png(const Image& image, const Display& display) {
     const auto append = [](void* to, void* data, int size) {
         static_cast<std::string*>(to)->append(static_cast<char*>(data), size);
     };
-    if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 4, display_codes(image, display).data(), 0) ==
-        0)
+    const std::vector<std::uint8_t> codes = display_codes(image, display);
+    if (stbi_write_png_to_func(append, &bytes, image.width, image.height, png_channels, codes.data(), 0) == 0)
         throw std::bad_alloc();
-    std::string chunks = make_chunk("sRGB", std::string(1, '\0'));
-    for (const auto& [key, text] : image.metadata) chunks += make_chunk("tEXt", (key + '\0').append(text));
-    return bytes.insert(png_signature.size() + header_chunk_bytes, chunks);
+    return bytes;
+}
+
+std::string encode_tagged_png(const Image& image, const Display& display) {
+    // The size has been checked and the bytes go to memory, so nothing else can fail.
+    const auto fail = [](png_structp, png_const_charp) { throw std::bad_alloc(); };
+    const PngState state(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_png_warning),
+                         png_destroy_write_struct);
+    std::string bytes;
+    const auto append = [](png_structp png, png_bytep data, std::size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);
+    };
+    png_set_write_fn(state.png, &bytes, append, [](png_structp) {});
+    png_set_IHDR(state.png, state.info, image.width, image.height, 8, PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(state.png, state.info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_write_info(state.png, state.info);
+    // png_set_text would shorten or respell a user's key that is long or not Latin-1.
+    for (const auto& [key, text] : image.metadata) {
+        const std::string data = (key + '\0').append(text);
+        png_write_chunk(state.png, png_bytes("tEXt"), png_bytes(data.data()), data.size());
+    }
+    const std::vector<std::uint8_t> codes = display_codes(image, display);
+    for (int y = 0; y < image.height; ++y)
+        png_write_row(state.png, &codes[std::size_t{png_channels} * image.width * y]);
+    png_write_end(state.png, nullptr);
+    return bytes;
 }
 
 }  // namespace smear

@@ -91,7 +91,7 @@ void read_metadata(std::string_view bytes) {
         }
     }
     const Image& first = parts.front().image;
-    why_stale(encode_png(first), parts.back().image.metadata);
+    why_stale(encode_tagged_png(first), parts.back().image.metadata);
     compare_images(first, parts.back().image);
     if (first.metadata.contains("smear/reference_format")) decode_reference(encode_exr(first, false), "reference");
     if (parts.size() > 1) merge_renders(parts);

@@ -52,6 +52,33 @@ TEST(ImageFile, CutOffAnywhereIsRefusedInEveryFormat) {
     }
 }
 
+TEST(ImageFile, ATgaThatEndsWithinItsLastRowIsRefusedAtAnyWidth) {
+    for (char width = 1; width < 70; ++width) {
+        // Uncompressed, with 8 rows of 32 bits.
+        std::string tga("\0\0\2\0\0\0\0\0\0\0\0\0?\0\x08\0\x20\x08", 18);
+        tga[12] = width;
+        tga.append(std::size_t{4} * 8 * width, 'x');
+        EXPECT_EQ(decode_bitmap(tga, "a.tga").width, width);
+        tga.resize(tga.size() - 2);
+        EXPECT_TRUE(mentions(error_from([&] { decode_bitmap(tga, "a.tga"); }), "cut-off")) << int{width};
+    }
+}
+
+TEST(ImageFile, APngKeepsAnyMetadataAndIsRefusedIfAnyByteIsDamagedOrMissing) {
+    const TempFolder folder;
+    Image image = random_image(3, 4);
+    image.metadata = {{std::string(100, 'k'), ""}, {" 鍵 ", std::string("a\0b", 3)}};
+    write_image(folder / "a.png", image);
+    const std::string bytes = folder.read("a.png");
+    EXPECT_EQ(decode_image(bytes, "a.png").metadata, image.metadata);
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        std::string damaged = bytes;
+        damaged[at] ^= 0x10;
+        EXPECT_TRUE(mentions(error_from([&] { decode_image(damaged, "a.png"); }), "a.png: ")) << at;
+        EXPECT_TRUE(mentions(error_from([&] { decode_image(bytes.substr(0, at), "a.png"); }), "a.png: ")) << at;
+    }
+}
+
 TEST(ImageFile, TooLargeNamesTheLimit) {
     EXPECT_TRUE(
         mentions(error_from([] { decode_bitmap("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 40000\n", "sky"); }),
