@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "base/cancel.hpp"
-#include "gltf/checked_json.hpp"
 #include "gltf/document.hpp"
 
 namespace smear::gltf {
@@ -27,12 +26,10 @@ bool is_unsigned(int type) {
            type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
 }
 
-bool has_view(const tinygltf::Model& model, const tinygltf::Accessor& accessor) {
-    return static_cast<std::size_t>(accessor.bufferView) + 1 < model.bufferViews.size();
-}
+bool has_view(const tinygltf::Accessor& accessor) { return accessor.bufferView >= 0; }
 
 std::size_t stride_of(const tinygltf::Model& model, const tinygltf::Accessor& accessor) {
-    const std::size_t stride = model.bufferViews[accessor.bufferView].byteStride;
+    const std::size_t stride = has_view(accessor) ? model.bufferViews[accessor.bufferView].byteStride : 0;
     return stride != 0 ? stride : element_bytes(accessor);
 }
 
@@ -76,7 +73,7 @@ void check_accessor(const tinygltf::Model& model, const tinygltf::Accessor& acce
         json.fail(fmt::format("{} elements of {} bytes are beyond the limit of 4 GiB", accessor.count, size));
     if (stride < size)
         json.fail(fmt::format("its elements have {} bytes, but the byteStride of its view is {}", size, stride));
-    if (has_view(model, accessor))
+    if (has_view(accessor))
         check_end(json, accessor.bufferView,
                   accessor.byteOffset + (accessor.count == 0 ? 0 : (accessor.count - 1) * stride + size));
     if (!accessor.sparse.isSparse) return;
@@ -137,10 +134,10 @@ std::vector<T> Accessors::stored(std::size_t index) {
     const JsonCursor json = document_.list("accessors")[index];
     const std::size_t width = width_of(accessor);
     // The view comes first, since its file adds to the allowance.
-    const std::string_view bytes = has_view(model, accessor) ? views_.bytes(accessor.bufferView) : std::string_view();
+    const std::string_view bytes = has_view(accessor) ? views_.bytes(accessor.bufferView) : std::string_view();
     document_.memory.spend(accessor.count, width * sizeof(T), json);
     std::vector<T> numbers(accessor.count * width);
-    if (has_view(model, accessor))
+    if (has_view(accessor))
         unpack(bytes.substr(accessor.byteOffset), accessor.componentType, width, stride_of(model, accessor), numbers);
     if (!accessor.sparse.isSparse) return numbers;
 

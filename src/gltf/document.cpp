@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gltf/checked_json.hpp"
+#include "gltf/read_structure.hpp"
 #include "gltf/uri.hpp"
 
 namespace smear::gltf {
@@ -22,7 +22,7 @@ bool is_known(std::string_view extension) {
     return std::ranges::find(known_extensions, extension) != known_extensions.end();
 }
 
-/// Both parsers count its bytes in 32 bits.
+/// `JsonDocument` counts its bytes in 32 bits.
 std::string_view within_limit(std::string_view json, const std::filesystem::path& file) {
     if (json.size() < std::size_t{1} << 30) return json;
     throw InputError(file.string() + ": its JSON is beyond the limit of 1 GiB; export it as a .glb");
@@ -82,11 +82,7 @@ void Document::check_extensions() {
 void Document::parse() {
     if (const std::optional<JsonCursor> nodes = root().find("nodes"); nodes && nodes->size() > most_gltf_nodes)
         nodes->fail(fmt::format("{} nodes are beyond the limit of 10^7", nodes->size()));
-    const std::string text = checked_json(root());
-    std::string error, warning;
-    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&parsed_, &error, &warning, text.data(),
-                                                  static_cast<unsigned>(text.size()), ""))
-        root().fail(error.substr(0, error.find('\n')));
+    parsed_ = read_structure(*this);
 }
 
 const std::vector<JsonCursor>& Document::list(std::string_view name) {

@@ -48,7 +48,7 @@ public:
     std::uint32_t index(const JsonCursor& value, std::string_view name) {
         return index_in(value, list(name).size(), name);
     }
-    /// As `checked_json` describes it.
+    /// As `read_structure` describes it.
     [[nodiscard]] const tinygltf::Model& parsed() const { return parsed_; }
     [[nodiscard]] const std::optional<std::string_view>& binary_chunk() const { return container_.binary; }
     [[nodiscard]] bool has_pointer_animation() const { return has_pointer_animation_; }

@@ -23,6 +23,11 @@ std::uint32_t index_in(const JsonCursor& value, std::size_t count, std::string_v
     return index;
 }
 
+bool is_index(const JsonCursor& value, std::size_t count) {
+    const double number = value.is_number() ? value.number(NumberRange::any()) : -1;
+    return number >= 0 && number < static_cast<double>(count) && number == std::floor(number);
+}
+
 std::size_t size_in(const JsonCursor& value) {
     const double size = value.number(NumberRange::not_negative());
     if (size != std::floor(size)) value.fail_expecting("a whole number");

@@ -19,6 +19,9 @@ std::optional<JsonCursor> extension_of(const JsonCursor& object, std::string_vie
 /// An index into `list`, which has `count` items.
 std::uint32_t index_in(const JsonCursor& value, std::size_t count, std::string_view list);
 
+/// Whether it is a whole number from 0 to below `count`.
+bool is_index(const JsonCursor& value, std::size_t count);
+
 /// A count, length or offset, small enough that its product with any stride cannot overflow.
 std::size_t size_in(const JsonCursor& value);
 
