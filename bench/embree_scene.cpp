@@ -1,7 +1,7 @@
 #include "embree_scene.hpp"
 
 #include "animation/blend.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 
 namespace smear {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/words.hpp"
 #include "denoise/denoised_shot.hpp"
 #include "image/image_file.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "loader/read_links.hpp"
 #include "loader/scene_loader.hpp"
 #include "regression/noisy_render.hpp"

@@ -53,7 +53,7 @@ void Assets::check_access(const fs::path& file, bool is_image, const std::vector
     access_.check(file, is_image, owners);
 }
 
-void Assets::note_wiring(std::string_view text) {
+void Assets::hash_binding(std::string_view text) {
     fingerprint_.add(text);
     structure_.add(text);
 }
@@ -71,7 +71,7 @@ void Assets::begin_again() {
     models_by_spelling_.clear();
     gltfs_by_spelling_.clear();
     access_ = {};
-    companions_ = {};
+    path_resolver_ = {};
     files_read_.clear();
     warnings_.clear();
     warned_.clear();
@@ -93,11 +93,11 @@ void Assets::warn_once(const std::string& warning) {
 std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
     // The same bytes make another picture when they fill another slot. Only a gap or a link can bring that about, so
     // other scenes keep the fingerprint that their stored renders have.
-    if (missed_textures_ > 0) note_wiring(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
+    if (missed_textures_ > 0) hash_binding(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
     KnownBitmap& known =
         bitmaps_.try_emplace(identity_of(file), KnownBitmap{nullptr, file.lexically_normal(), bitmaps_.size()})
             .first->second;
-    if (known.file != file.lexically_normal()) note_wiring(fmt::format("bitmap {}", known.number));
+    if (known.file != file.lexically_normal()) hash_binding(fmt::format("bitmap {}", known.number));
     if (!known.bitmap)
         known.bitmap = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
     return known.bitmap;
@@ -176,7 +176,7 @@ void Assets::read_library(const Model& model, const fs::path& file, std::map<std
     std::set<std::string_view> wanted;
     for (const ObjSlot& slot : model.slots) wanted.insert(without_comment(slot.material));
     const auto find_bitmap = [&](const std::string& written) -> std::shared_ptr<const Bitmap> {
-        if (const std::optional<fs::path> found = companions_.find(file.parent_path(), written)) {
+        if (const std::optional<fs::path> found = path_resolver_.find(file.parent_path(), written)) {
             Place(file.string()).blaming("", [&] { check_access(*found, true, {model.file, file}); });
             return bitmap_at(*found);
         }
@@ -195,9 +195,9 @@ bool Assets::read_libraries(const Model& model, std::map<std::string, MtlMateria
     for (const std::string& written : model.libraries) {
         std::vector<std::string_view> names = split(without_comment(written), " ");
         const auto is_library = [](std::string_view name) { return name.empty() || extension_of(name) == ".mtl"; };
-        if (companions_.find(folder, written) || !std::ranges::all_of(names, is_library)) names = {written};
+        if (path_resolver_.find(folder, written) || !std::ranges::all_of(names, is_library)) names = {written};
         for (const std::string_view name : names) {
-            if (const std::optional<fs::path> file = companions_.find(folder, name)) {
+            if (const std::optional<fs::path> file = path_resolver_.find(folder, name)) {
                 Place(model.file.string()).blaming("", [&] { check_access(*file, false, {model.file}); });
                 read_library(model, *file, known);
             } else if (!name.empty()) {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "assets/array_mesh.hpp"
-#include "assets/companions.hpp"
 #include "assets/file_access.hpp"
+#include "assets/path_resolver.hpp"
 #include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
 #include "formats/mtl.hpp"
@@ -46,7 +46,7 @@ public:
     void allow_files(const std::filesystem::path& folder) { access_.allow(folder); }
 
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
-    /// The same for a scene's JSON, whose meaning `note_structure` is then told.
+    /// The same for a scene's JSON, whose meaning `hash_structure` is then told.
     std::string read_json(const std::filesystem::path& file);
     /// The same for a grid, which is no part of the structure, since only some frames may show it.
     std::string read_grid(const std::filesystem::path& file) { return read_bytes(file, SIZE_MAX); }
@@ -54,9 +54,9 @@ public:
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
 
-    /// The same, but that it has only what `note_structure` was told of JSON files.
+    /// The same, but that it has only what `hash_structure` was told of JSON files.
     [[nodiscard]] std::uint64_t structure() const { return structure_.value(); }
-    void note_structure(std::string_view text) { structure_.add(text); }
+    void hash_structure(std::string_view text) { structure_.add(text); }
 
     /// Each file that was asked for, even in vain, as it was then.
     [[nodiscard]] const FileVersions& versions() const { return versions_; }
@@ -64,7 +64,7 @@ public:
     void begin_again();
 
     /// Makes the fingerprint depend on something that is in no file.
-    void note_input(std::string_view text) { fingerprint_.add(text); }
+    void hash_input(std::string_view text) { fingerprint_.add(text); }
 
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
@@ -92,7 +92,7 @@ private:
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
     void check_access(const std::filesystem::path& file, bool is_image,
                       const std::vector<std::filesystem::path>& owners);
-    void note_wiring(std::string_view text);
+    void hash_binding(std::string_view text);
     std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     void read_library(const Model& model, const std::filesystem::path& file, std::map<std::string, MtlMaterial>& known);
     /// False if any is missing.
@@ -109,7 +109,7 @@ private:
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
     FileAccess access_;
-    Companions companions_;
+    PathResolver path_resolver_;
     std::map<std::filesystem::path, KnownBitmap> bitmaps_;
     std::map<std::filesystem::path, Model> models_;
     /// By the path as written, since resolving it asks the file system.

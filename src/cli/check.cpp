@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 
 namespace smear {
 
@@ -21,7 +21,7 @@ std::string json_box(const Box3d& box) {
 int run_check(const CheckOptions& options) {
     const LoadedScene loaded = open_scene(options.scene);
     const Scene& scene = loaded.whole;
-    const Survey survey = survey_scene(scene);
+    const SceneStats survey = scene_stats(scene);
     if (!options.json) {
         print_result(fmt::format("{}: {} of {}x{}, {} ({} animated), {}, area {:.6g}\n", loaded.file.string(),
                                  count_of(scene.timeline.frame_count, "frame"), scene.settings.width,

@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "smear/error.hpp"
-#include "studio/model_scene.hpp"
+#include "studio/plan_studio.hpp"
 
 namespace smear {
 namespace {

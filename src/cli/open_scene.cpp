@@ -6,7 +6,7 @@ namespace smear {
 
 LoadedScene open_scene(const SceneArgument& scene, const JobOptions* job) {
     ModelOptions model = scene.model;
-    model.meters = job != nullptr;
+    model.auto_exposure = job != nullptr;
     if (job != nullptr && job->size) model.size = {job->size->width, job->size->height};
     const auto load = [&](const ThreadRunner& run) {
         return load_scene(scene.file, scene.dialect, scene.edits, model, run);

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "smear/error.hpp"
 
 namespace smear {

@@ -22,7 +22,7 @@ std::filesystem::file_time_type written_at(const std::filesystem::path& file) {
 }
 
 /// Cancels the jobs of a submission that failed part way, and says what became of them.
-std::string withdraw(const SlurmJobs& jobs) {
+std::string cancel_submission(const SlurmJobs& jobs) {
     const std::string names = fmt::format("job{} {}", jobs.ids.size() > 1 ? "s" : "", fmt::join(jobs.ids, " "));
     try {
         cancel_jobs(jobs);
@@ -131,8 +131,8 @@ void Farm::check_videos() const {
     for (const Shot& shot : shots_) {
         for (const Target& target : shot.targets) {
             if (target.video.empty()) continue;
-            const Reel reel = plan_reel(loaded_, shot, target, resumed, reporter_);
-            if (!request_.job.resume && !request_.job.overwrite) refuse_shorter_video(target.video, reel);
+            const FrameSchedule schedule = plan_schedule(loaded_, shot, target, resumed, reporter_);
+            if (!request_.job.resume && !request_.job.overwrite) refuse_shorter_video(target.video, schedule);
         }
     }
 }
@@ -153,7 +153,7 @@ SlurmJobs Farm::submit() {
             }
         } catch (const OutputError& error) {
             if (jobs.ids.empty()) throw;
-            throw OutputError(fmt::format("{}\n{}", error.what(), withdraw(jobs)));
+            throw OutputError(fmt::format("{}\n{}", error.what(), cancel_submission(jobs)));
         }
         reporter_.note(fmt::format("submitted job {}{}{}", jobs.ids.back(),
                                    jobs.cluster.empty() ? "" : " on cluster " + jobs.cluster,

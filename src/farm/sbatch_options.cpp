@@ -101,7 +101,7 @@ private:
     }
 
     /// Takes note of an option, and says whether sbatch is to get it.
-    bool hands_on(const KnownOption& option, const std::string& word, const std::string& value) {
+    bool forwards(const KnownOption& option, const std::string& word, const std::string& value) {
         if (option.effect == Effect::refused)
             throw InputError(fmt::format("{}: sbatch's --{} {}", word, option.name, option.refusal));
         if (option.effect == Effect::waits) options_.waits = true;
@@ -113,7 +113,7 @@ private:
 
     /// An option at the end would otherwise take one of the farm's own for its value.
     void read_value_after(const std::string& kept, const KnownOption& option, const std::string& word) {
-        hands_on(option, word, rest_.empty() ? "" : rest_.front());
+        forwards(option, word, rest_.empty() ? "" : rest_.front());
         if (rest_.empty()) throw InputError(word + ": this option of sbatch lacks its value");
         options_.words.insert(options_.words.end(), {kept, next_word()});
     }
@@ -126,10 +126,10 @@ private:
         const auto abbreviates = [&](std::string_view full) { return full.starts_with(name); };
         const bool has_value = equals != std::string::npos;
         if (has_value || std::ranges::any_of(split(lone_names, " "), abbreviates)) {
-            if (hands_on(option, word, has_value ? word.substr(equals + 1) : "")) options_.words.push_back(word);
+            if (forwards(option, word, has_value ? word.substr(equals + 1) : "")) options_.words.push_back(word);
         } else if (rest_.empty() || (option.effect == Effect::none && rest_.front().starts_with("--"))) {
             // A site's plugins and later versions add options that stand alone.
-            if (hands_on(option, word, "")) options_.words.push_back(word);
+            if (forwards(option, word, "")) options_.words.push_back(word);
         } else {
             read_value_after(word, option, word);
         }
@@ -144,7 +144,7 @@ private:
             if (!is_lone && i + 1 == word.size()) return read_value_after(kept + letter, option, word);
             // The value of -k is optional.
             const std::string value = is_lone && letter != 'k' ? "" : word.substr(i + 1);
-            if (hands_on(option, word, value)) kept += letter + value;
+            if (forwards(option, word, value)) kept += letter + value;
             i += value.size();
         }
         if (kept != "-") options_.words.push_back(kept);

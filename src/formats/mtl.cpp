@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "formats/albedo_doubt.hpp"
+#include "formats/albedo_warning.hpp"
 #include "formats/mtl_description.hpp"
 
 namespace smear {
@@ -63,8 +63,8 @@ public:
             source_.diffuse || material_.kind == MaterialKind::metal || material_.kind == MaterialKind::dielectric;
         add_layers();
         add_maps();
-        add_relief();
-        if (const std::string doubt = doubt_about_albedo(material_.albedo.fixed, false); !doubt.empty())
+        add_normal_and_bump_maps();
+        if (const std::string doubt = albedo_warning(material_.albedo.fixed, false); !doubt.empty())
             warn_(fmt::format(R"(the colour of "{}" {})", name, doubt));
         if (const std::string_view cause = why_invisible(); !cause.empty())
             warn_(fmt::format(R"(the material "{}" is wholly invisible, since {})", name, cause));
@@ -199,7 +199,7 @@ private:
         material_.normal_strength = strength;
     }
 
-    void add_relief() {
+    void add_normal_and_bump_maps() {
         const std::optional<MtlMap>&normals = source_.normal_map, &bump = source_.bump_map;
         if (normals) set_normal_map(texture_of(normals), normals->bump_multiplier);
         if (!bump || (normals && normals->file == bump->file)) return;

@@ -18,11 +18,12 @@ using Triple = std::array<std::uint32_t, 3>;
 /// Whether a triangle is wider than the rounding of its coordinates could make a line.
 bool has_area(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
     const Vec3d u = b - a, v = c - a, sides = abs_each(u) + abs_each(v);
-    const Vec3d blur =
+    const Vec3d rounding_error =
         max_each(max_each(abs_each(a), abs_each(b)), abs_each(c)) * std::numeric_limits<double>::epsilon();
     const Vec3d normal = abs_each(cross(u, v));
-    return normal.x > sides.y * blur.z + sides.z * blur.y || normal.y > sides.z * blur.x + sides.x * blur.z ||
-           normal.z > sides.x * blur.y + sides.y * blur.x;
+    return normal.x > sides.y * rounding_error.z + sides.z * rounding_error.y ||
+           normal.y > sides.z * rounding_error.x + sides.x * rounding_error.z ||
+           normal.z > sides.x * rounding_error.y + sides.y * rounding_error.x;
 }
 
 class ObjMeshBuilder {
@@ -45,9 +46,9 @@ public:
         return std::move(file_);
     }
 
-    ObjShape read_shape(const ObjCuts& like) {
-        like_ = &like;
-        ObjShape shape{read(), 0, std::move(cuts_)};
+    ObjShape read_shape(const ObjTriangulation& reference) {
+        reference_ = &reference;
+        ObjShape shape{read(), 0, std::move(triangulation_)};
         shape.topology = topology_of(shape.file.mesh);
         separate_normals(shape.file.mesh);
         return shape;
@@ -124,27 +125,28 @@ private:
         const std::uint32_t slot = slot_of(face.material, has_colors);
         pieces_.clear();
         if (polygon_.size() == 3) pieces_.push_back({0, 1, 2});
-        if (polygon_.size() > 3) cut_polygon(face);
+        if (polygon_.size() > 3) triangulate_face(face);
         for (const Corners& piece : pieces_) {
-            if (like_ != nullptr || has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]]))
+            if (reference_ != nullptr || has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]]))
                 add_triangle(face, slot, piece);
         }
     }
 
-    void cut_polygon(const ObjFace& face) {
+    void triangulate_face(const ObjFace& face) {
         const auto count = static_cast<std::uint32_t>(polygon_.size() - 2);
-        if (like_ != nullptr && !like_->empty()) {
-            std::ranges::copy(std::span(*like_).subspan(cuts_.size(), count), std::back_inserter(pieces_));
+        if (reference_ != nullptr && !reference_->empty()) {
+            std::ranges::copy(std::span(*reference_).subspan(triangulation_.size(), count),
+                              std::back_inserter(pieces_));
         } else if (!triangulate(outline_, pieces_)) {
             warn_(fmt::format("{}: line {}: this face crosses itself, and may be filled wrongly", name_, face.line));
         }
-        if (like_ == nullptr) return;
+        if (reference_ == nullptr) return;
         // What has no area now may open out in a later file.
         if (pieces_.size() != count) {
             pieces_.clear();
             for (std::uint32_t i = 1; i <= count; ++i) pieces_.push_back({0, i, i + 1});
         }
-        cuts_.insert(cuts_.end(), pieces_.begin(), pieces_.end());
+        triangulation_.insert(triangulation_.end(), pieces_.begin(), pieces_.end());
     }
 
     void add_triangle(const ObjFace& face, std::uint32_t slot, const Corners& of_polygon) {
@@ -173,8 +175,8 @@ private:
     std::vector<Corners> pieces_;
     std::vector<std::uint32_t> groups_;
     /// Set for a file of a sequence.
-    const ObjCuts* like_ = nullptr;
-    ObjCuts cuts_;
+    const ObjTriangulation* reference_ = nullptr;
+    ObjTriangulation triangulation_;
 };
 
 }  // namespace
@@ -183,8 +185,9 @@ ObjFile parse_obj(std::string_view text, const std::string& name, const Warn& wa
     return ObjMeshBuilder(text, name, warn).read();
 }
 
-ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn, const ObjCuts& like) {
-    return ObjMeshBuilder(text, name, warn).read_shape(like);
+ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn,
+                         const ObjTriangulation& reference) {
+    return ObjMeshBuilder(text, name, warn).read_shape(reference);
 }
 
 }  // namespace smear

@@ -27,7 +27,7 @@ struct ObjFile {
 ObjFile parse_obj(std::string_view text, const std::string& name, const Warn& warn);
 
 /// How the faces of more than three corners are cut into triangles, in order. These count within each face.
-using ObjCuts = std::vector<Corners>;
+using ObjTriangulation = std::vector<Corners>;
 
 /// One file of a mesh sequence. Its faces keep all their triangles, even those of no area, and each corner of those has
 /// a normal of its own.
@@ -35,10 +35,12 @@ struct ObjShape {
     ObjFile file;
     /// A digest of which vertices the faces join, and of which faces are smooth.
     std::uint64_t topology = 0;
-    ObjCuts cuts;
+    ObjTriangulation triangulation;
 };
 
-/// `like`, unless it is empty, holds the cuts of a file of the same topology. The two then have the same triangles.
-ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn, const ObjCuts& like = {});
+/// `reference`, unless it is empty, holds the cuts of a file of the same topology. The two then have the same
+/// triangles.
+ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn,
+                         const ObjTriangulation& reference = {});
 
 }  // namespace smear

@@ -95,7 +95,7 @@ std::string type_name(std::size_t width) {
 
 }  // namespace
 
-bool Elements::mend(float value) {
+bool Elements::replace_nans(float value) {
     bool has_any = false;
     for (float& number : numbers) {
         if (!std::isnan(number)) continue;

@@ -20,11 +20,11 @@ struct Elements {
 
     [[nodiscard]] std::size_t count() const { return numbers.size() / width; }
     [[nodiscard]] const float* operator[](std::size_t element) const { return &numbers[element * width]; }
-    [[nodiscard]] bool is_sound(std::size_t element) const {
+    [[nodiscard]] bool is_finite(std::size_t element) const {
         return std::none_of((*this)[element], (*this)[element] + width, [](float x) { return std::isnan(x); });
     }
     /// Puts `value` in place of each NaN, and tells whether there was any.
-    bool mend(float value);
+    bool replace_nans(float value);
     [[nodiscard]] Vec3f vec3(std::size_t element) const {
         const float* first = (*this)[element];
         return {first[0], first[1], first[2]};

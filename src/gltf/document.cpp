@@ -38,7 +38,7 @@ void check_gltf_version(const JsonCursor& asset) {
 
 }  // namespace
 
-void Allowance::spend(std::size_t count, std::size_t bytes_each, const JsonCursor& where) {
+void MemoryBudget::spend(std::size_t count, std::size_t bytes_each, const JsonCursor& where) {
     spent_ += static_cast<double>(count) * static_cast<double>(bytes_each);
     if (spent_ <= total_) return;
     where.fail(
@@ -54,8 +54,8 @@ Document::Document(std::string_view bytes, const std::filesystem::path& file, co
       check_(check),
       container_(open_container(bytes, file.string())),
       json_(file, within_limit(container_.json, file), unused_warnings_) {
-    memory.earn(bytes.size());
-    image_memory.earn(bytes.size());
+    memory.grant_for(bytes.size());
+    image_memory.grant_for(bytes.size());
     check_gltf_version(root().at("asset"));
     check_extensions();
     for (const std::string_view name : {"buffers", "images"}) {
@@ -100,8 +100,8 @@ std::optional<std::string_view> Document::fetch(const JsonCursor& uri, std::stri
     if (const auto found = files_.find(key); found != files_.end()) return found->second;
     try {
         const std::string& bytes = files_.emplace(key, read_(path)).first->second;
-        memory.earn(bytes.size());
-        image_memory.earn(bytes.size());
+        memory.grant_for(bytes.size());
+        image_memory.grant_for(bytes.size());
         return bytes;
     } catch (const InputError& error) {
         why_not = error.what();

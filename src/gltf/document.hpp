@@ -20,11 +20,11 @@ inline constexpr std::size_t most_gltf_nodes = 10'000'000;
 
 /// The memory that a file may claim, which grows with its size. Sharing, compression and sparse accessors would
 /// otherwise let a few bytes ask for any amount of it, and of time.
-class Allowance {
+class MemoryBudget {
 public:
-    Allowance(double free_mebibytes, double per_byte) : total_(free_mebibytes * 0x1p20), per_byte_(per_byte) {}
+    MemoryBudget(double free_mebibytes, double per_byte) : total_(free_mebibytes * 0x1p20), per_byte_(per_byte) {}
 
-    void earn(std::size_t file_bytes) { total_ += per_byte_ * static_cast<double>(file_bytes); }
+    void grant_for(std::size_t file_bytes) { total_ += per_byte_ * static_cast<double>(file_bytes); }
     /// Call it before making `count` things of that size.
     void spend(std::size_t count, std::size_t bytes_each, const JsonCursor& where);
 
@@ -61,8 +61,8 @@ public:
     void warn_once(const JsonCursor& where, const std::string& cause);
 
     /// Plain pictures pack far better than any geometry.
-    Allowance memory{256, 512};
-    Allowance image_memory{1024, 2048};
+    MemoryBudget memory{256, 512};
+    MemoryBudget image_memory{1024, 2048};
 
 private:
     void check_extensions();

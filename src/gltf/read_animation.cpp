@@ -11,7 +11,7 @@ namespace smear::gltf {
 namespace {
 
 /// Leaves out the keys whose time or value is NaN, and makes such tangents flat. Returns whether there were any.
-bool mend_keys(GltfSampler& sampler) {
+bool drop_non_finite_keys(GltfSampler& sampler) {
     const std::size_t parts = sampler.interpolation == GltfSampler::Interpolation::cubic_spline ? 3 : 1;
     const auto is_nan = [](float number) { return std::isnan(number); };
     if (std::ranges::none_of(sampler.times, is_nan) && std::ranges::none_of(sampler.values, is_nan)) return false;
@@ -50,7 +50,7 @@ std::shared_ptr<const GltfSampler> read_sampler(Document& document, Accessors& a
     }
     sampler.width = values.numbers.size() / needed;
     sampler.values = std::move(values.numbers);
-    if (mend_keys(sampler))
+    if (drop_non_finite_keys(sampler))
         document.warn_once(json, "keys that are not finite are left out, and such tangents are taken to be 0");
     if (const auto late = std::ranges::is_sorted_until(sampler.times); late != sampler.times.end())
         input.fail(fmt::format("its times must be in order, but {} follows {}", *late, *(late - 1)));

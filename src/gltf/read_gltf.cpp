@@ -70,7 +70,7 @@ GltfModel read_model(Document& document) {
         if (const std::optional<SpecularGlossiness>& old = to_convert[i])
             convert_to_metallic(document, *old, model.materials[i].material);
     }
-    settle_sidedness(model);
+    resolve_sidedness(model);
     const std::optional<JsonCursor> generator = document.root().at("asset").find("generator");
     model.is_from_blender =
         generator && generator->is_string() && generator->string().find("Blender") != std::string_view::npos;

@@ -25,14 +25,14 @@ public:
                           texture(*old, "specularGlossinessTexture")};
         } else if (const std::optional<JsonCursor> pbr = json_.find("pbrMetallicRoughness")) {
             read_base(*pbr, "baseColorFactor", "baseColorTexture");
-            if (!material_.unlit) read_finish(*pbr);
+            if (!material_.unlit) read_metallic_roughness(*pbr);
         }
         if (material_.unlit) return std::move(made_);
 
         read_normals(json_, "normalTexture", material_.normal_texture, material_.normal_strength);
         read_emission();
         read_layers();
-        read_glass();
+        read_transmission();
         leave_out(json_, "occlusionTexture", "occlusion textures are left out, since shadows are traced");
         return std::move(made_);
     }
@@ -97,7 +97,7 @@ private:
         material_.albedo_texture.opaque = !made_.uses_alpha;
     }
 
-    void read_finish(const JsonCursor& pbr) {
+    void read_metallic_roughness(const JsonCursor& pbr) {
         constexpr std::string_view both = "metallicRoughnessTexture";
         material_.metallic = share(pbr, "metallicFactor", 1);
         material_.roughness = share(pbr, "roughnessFactor", 1);
@@ -146,7 +146,7 @@ private:
         }
     }
 
-    void read_glass() {
+    void read_transmission() {
         Material& m = material_;
         // An index of 0 stands for an infinite one.
         if (const std::optional<JsonCursor> json = extension("ior"); json && json->has("ior"))

@@ -131,9 +131,9 @@ private:
     }
 
     /// Gives `value` to the numbers that are not sound, in the attribute of that name among `attributes`.
-    std::optional<Elements> mended(std::optional<Elements> elements, const JsonCursor& attributes,
-                                   std::string_view name, float value) {
-        if (elements && elements->mend(value)) {
+    std::optional<Elements> with_nans_replaced(std::optional<Elements> elements, const JsonCursor& attributes,
+                                               std::string_view name, float value) {
+        if (elements && elements->replace_nans(value)) {
             document_.warn_once(attributes.at(name),
                                 fmt::format("numbers of {} that are not finite are taken to be {}", name, value));
         }
@@ -143,8 +143,8 @@ private:
     void add_positions(Primitive& primitive) {
         std::optional<Elements> positions = primitive.attribute("POSITION", {3}, Role::essential);
         for (std::size_t i = 0; positions && i < positions->count(); ++i)
-            is_nowhere_.push_back(!positions->is_sound(i));
-        put(positions_, mended(std::move(positions), primitive.json().at("attributes"), "POSITION", 0),
+            is_nowhere_.push_back(!positions->is_finite(i));
+        put(positions_, with_nans_replaced(std::move(positions), primitive.json().at("attributes"), "POSITION", 0),
             [](const float* x) { return as_vector(x).as<double>(); });
     }
 
@@ -199,7 +199,7 @@ private:
     bool add_uvs(Primitive& primitive) {
         const auto upright = [](const float* x) { return Vec2f{x[0], 1 - x[1]}; };
         const auto read = [&](std::string_view name, Role role) {
-            return mended(primitive.attribute(name, {2}, role), primitive.json().at("attributes"), name, 0);
+            return with_nans_replaced(primitive.attribute(name, {2}, role), primitive.json().at("attributes"), name, 0);
         };
         const std::optional<Elements> first = read("TEXCOORD_0", role_of_uvs_);
         const std::optional<Elements> second = read("TEXCOORD_1", Role::dispensable);
@@ -209,8 +209,8 @@ private:
     }
 
     void add_colors(Primitive& primitive, VertexRun& run) {
-        const std::optional<Elements> colors = mended(primitive.attribute("COLOR_0", {3, 4}, Role::dispensable),
-                                                      primitive.json().at("attributes"), "COLOR_0", 1);
+        const std::optional<Elements> colors = with_nans_replaced(
+            primitive.attribute("COLOR_0", {3, 4}, Role::dispensable), primitive.json().at("attributes"), "COLOR_0", 1);
         if (!colors) return;
         const auto clamped = [](const float* x) { return min_each(max_each(as_vector(x), {}), Rgb::all(1)); };
         run.has_colors = put(mesh_.colors, colors, clamped, Rgb::all(1));
@@ -224,7 +224,7 @@ private:
         for (std::size_t i = 0; i < targets.size(); ++i) {
             MorphTarget& morph = mesh_.morphs[i];
             const auto read = [&](std::string_view name, Role role) {
-                return mended(primitive.displacement(targets[i], name, role), targets[i], name, 0);
+                return with_nans_replaced(primitive.displacement(targets[i], name, role), targets[i], name, 0);
             };
             put(morph.positions, read("POSITION", Role::essential), as_vector);
             if (has_normals) put(morph.normals, read("NORMAL", Role::dispensable), as_vector);

@@ -124,7 +124,7 @@ private:
         document_.memory.spend(count, sizeof(Pose), attributes);
         node.instances.reserve(count);
         for (std::size_t i = 0; i < count; ++i) {
-            if ((translations && !translations->is_sound(i)) || (scales && !scales->is_sound(i))) {
+            if ((translations && !translations->is_finite(i)) || (scales && !scales->is_finite(i))) {
                 document_.warn_once(attributes, "instances whose place or scale is not finite are left out");
                 continue;
             }

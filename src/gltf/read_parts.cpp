@@ -21,7 +21,7 @@ GltfSkin read_skin(Document& document, Accessors& accessors, const tinygltf::Ski
         use->fail(fmt::format("its accessor has {} matrices, but the skin has {} joints", matrices.count(), count));
     for (std::size_t i = 0; i < count; ++i) {
         // Exporters write these for joints that are scaled to nothing.
-        if (!matrices.is_sound(i)) {
+        if (!matrices.is_finite(i)) {
             document.warn_once(*use, "inverse bind matrices that are not finite are taken to be the identity");
             continue;
         }

@@ -20,34 +20,34 @@ std::vector<RestPose::Primitive> primitives_of(const GltfMesh& own) {
     return runs;
 }
 
-bool segment_meets(const Box3d& box, const Vec3d& origin, const Vec3d& way) {
-    const Vec3d a = (box.low - origin) / way, b = (box.high - origin) / way;
+bool segment_meets(const Box3d& box, const Vec3d& origin, const Vec3d& direction) {
+    const Vec3d a = (box.low - origin) / direction, b = (box.high - origin) / direction;
     return !(max(max_of(min_each(a, b)), 0.0) > min(min_of(max_each(a, b)), 1.0));
 }
 
 /// Up to eight probes, by the test of Möller and Trumbore (1997). Returns how many triangles that took.
 std::size_t probe_primitive(const RestPose::Primitive& primitive, const Affine& mesh_from_world,
-                            std::span<RestPose::Probe> probes) {
-    Vec3x8 origin{}, way{};
+                            std::span<RestPose::ProbeRay> probes) {
+    Vec3x8 origin{}, direction{};
     Float8 nearest = 0.0F;
     for (int lane = 0; lane < std::ssize(probes); ++lane) {
         const Vec3d from = mesh_from_world.apply(probes[lane].origin),
-                    along = mesh_from_world.apply_linear(probes[lane].way);
+                    along = mesh_from_world.apply_linear(probes[lane].direction);
         set_lane(origin, lane, from.as<float>());
-        set_lane(way, lane, along.as<float>());
-        if (segment_meets(primitive.box, from, along)) nearest.set(lane, probes[lane].share);
+        set_lane(direction, lane, along.as<float>());
+        if (segment_meets(primitive.box, from, along)) nearest.set(lane, probes[lane].t);
     }
     if (!any(nearest > 0.0F)) return 0;
     for (std::size_t i = primitive.first; i < primitive.end; ++i) {
         const auto [a, b, c] = primitive.mesh->vertices(i);
         const Vec3x8 first = spread(b - a), second = spread(c - a), offset = origin - spread(a),
-                     across = cross(way, second), turned = cross(offset, first);
+                     across = cross(direction, second), turned = cross(offset, first);
         const Float8 per_volume = 1.0F / dot(across, first), u = dot(across, offset) * per_volume,
-                     v = dot(turned, way) * per_volume, share = dot(turned, second) * per_volume;
-        const Mask8 met = (min(u, v) >= 0.0F) & (u + v <= 1.0F) & (share > least_probe_share) & (share < nearest);
-        nearest = select(met, share, nearest);
+                     v = dot(turned, direction) * per_volume, t = dot(turned, second) * per_volume;
+        const Mask8 met = (min(u, v) >= 0.0F) & (u + v <= 1.0F) & (t > least_probe_share) & (t < nearest);
+        nearest = select(met, t, nearest);
         for_each_lane(met, [&](int lane) {
-            probes[lane].share = share[lane];
+            probes[lane].t = t[lane];
             probes[lane].material = primitive.material;
             probes[lane].is_backface = per_volume[lane] < 0;
         });
@@ -83,7 +83,7 @@ RestPose::RestPose(const GltfModel& model) {
     }
 }
 
-std::size_t RestPose::trace(std::span<Probe> probes) const {
+std::size_t RestPose::trace(std::span<ProbeRay> probes) const {
     std::size_t tests = 0;
     for (const auto& [primitive, world_from_mesh] : parts_) {
         const Affine mesh_from_world = world_from_mesh.inverse();

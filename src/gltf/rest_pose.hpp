@@ -24,13 +24,13 @@ public:
         Affine world_from_mesh;
     };
 
-    /// It reaches from `origin` to `origin` + `way`.
-    struct Probe {
+    /// It reaches from `origin` to `origin` + `direction`.
+    struct ProbeRay {
         Vec3d origin;
-        Vec3d way;
+        Vec3d direction;
 
         // What it met first.
-        float share = 1;
+        float t = 1;
         std::uint32_t material = no_index;
         bool is_backface = false;
     };
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
 
     /// Returns how many boxes and triangles it tested, eight probes at a time.
-    std::size_t trace(std::span<Probe> probes) const;
+    std::size_t trace(std::span<ProbeRay> probes) const;
 
 private:
     /// For each mesh.

@@ -8,7 +8,7 @@
 namespace smear::gltf {
 namespace {
 
-using Probe = RestPose::Probe;
+using ProbeRay = RestPose::ProbeRay;
 
 constexpr int probe_count = 32;
 /// A finding needs this many probes, which is well over the half that one wall can take.
@@ -34,16 +34,16 @@ Vec3d probe_direction(int i) {
 }
 
 /// Returns its cost, as `RestPose::trace` does.
-std::size_t show_room_around(const Vec3d& camera, const RestPose& pose, GltfModel& model) {
+std::size_t make_room_two_sided(const Vec3d& camera, const RestPose& pose, GltfModel& model) {
     const double diagonal = length(pose.bounds().size());
-    std::vector<Probe> probes(probe_count);
+    std::vector<ProbeRay> probes(probe_count);
     for (int i = 0; i < probe_count; ++i) probes[i] = {camera, probe_direction(i) * diagonal};
     const std::size_t cost = pose.trace(probes);
-    std::erase_if(probes, [](const Probe& probe) { return !probe.is_backface; });
+    std::erase_if(probes, [](const ProbeRay& probe) { return !probe.is_backface; });
     if (probes.size() < enough_probes) return cost;
-    std::ranges::sort(probes, {}, &Probe::share);
-    if (probes[probes.size() / 2].share < min(least_room_share, least_room_metres / diagonal)) return cost;
-    for (const Probe& probe : probes) set_one_sided(model.materials[probe.material].material, false);
+    std::ranges::sort(probes, {}, &ProbeRay::t);
+    if (probes[probes.size() / 2].t < min(least_room_share, least_room_metres / diagonal)) return cost;
+    for (const ProbeRay& probe : probes) set_one_sided(model.materials[probe.material].material, false);
     return cost;
 }
 
@@ -74,9 +74,9 @@ Shell measure_shell(const RestPose::Primitive& primitive) {
 }
 
 /// From points spread evenly over a part, `reach` along its normals. That length is in the space of its mesh.
-std::vector<Probe> probes_off(const RestPose::Part& part, double area, double reach) {
+std::vector<ProbeRay> rays_along_normals(const RestPose::Part& part, double area, double reach) {
     const RestPose::Primitive& primitive = *part.primitive;
-    std::vector<Probe> probes;
+    std::vector<ProbeRay> probes;
     double passed = 0;
     for (std::size_t i = primitive.first; i < primitive.end; ++i) {
         const std::array<Vec3f, 3> corners = primitive.mesh->vertices(i);
@@ -90,12 +90,12 @@ std::vector<Probe> probes_off(const RestPose::Part& part, double area, double re
     return probes;
 }
 
-bool reflects_little(const Material& material) {
+bool is_dark_or_unlit(const Material& material) {
     return material.unlit || max_of(material.albedo.fixed) < darkest_lit_albedo;
 }
 
 /// A one-sided material's primitives, each counted once.
-struct Sheets {
+struct MaterialFaces {
     double area = 0;
     double inward_area = 0;
     /// The largest of those that face inward.
@@ -112,13 +112,13 @@ struct Sheets {
 };
 
 /// Returns its cost, as `RestPose::trace` does.
-std::size_t find_outline(const Sheets& sheets, const RestPose& pose, Material& material) {
-    const RestPose::Primitive& primitive = *sheets.part->primitive;
-    const double reach = max(widest_hull_gap * sheets.shell.thickness(),
-                             reflects_little(material) ? widest_dark_hull_gap * length(primitive.box.size()) : 0);
-    std::vector<Probe> probes = probes_off(*sheets.part, sheets.shell.area, reach);
+std::size_t detect_inverted_hull(const MaterialFaces& faces, const RestPose& pose, Material& material) {
+    const RestPose::Primitive& primitive = *faces.part->primitive;
+    const double reach = max(widest_hull_gap * faces.shell.thickness(),
+                             is_dark_or_unlit(material) ? widest_dark_hull_gap * length(primitive.box.size()) : 0);
+    std::vector<ProbeRay> probes = rays_along_normals(*faces.part, faces.shell.area, reach);
     const std::size_t cost = pose.trace(probes);
-    const auto finds_wrapped = [&](const Probe& probe) {
+    const auto finds_wrapped = [&](const ProbeRay& probe) {
         return probe.material != no_index && probe.material != primitive.material && !probe.is_backface;
     };
     material.is_outline = std::ranges::count_if(probes, finds_wrapped) >= enough_probes;
@@ -127,7 +127,7 @@ std::size_t find_outline(const Sheets& sheets, const RestPose& pose, Material& m
 
 }  // namespace
 
-void settle_sidedness(GltfModel& model) {
+void resolve_sidedness(GltfModel& model) {
     const RestPose pose(model);
     std::size_t items = pose.parts().size();
     for (const GltfMesh& mesh : model.meshes) items += mesh.mesh ? mesh.mesh->triangles.size() : 0;
@@ -135,10 +135,10 @@ void settle_sidedness(GltfModel& model) {
 
     std::size_t tests = 0;
     for (const Vec3d& camera : pose.cameras()) {
-        if (tests < most_tests && pose.bounds().contains(camera)) tests += show_room_around(camera, pose, model);
+        if (tests < most_tests && pose.bounds().contains(camera)) tests += make_room_two_sided(camera, pose, model);
     }
 
-    std::map<std::uint32_t, Sheets> by_material;
+    std::map<std::uint32_t, MaterialFaces> by_material;
     std::unordered_set<const RestPose::Primitive*> counted;
     for (const RestPose::Part& part : pose.parts()) {
         const std::uint32_t material = part.primitive->material;
@@ -146,9 +146,9 @@ void settle_sidedness(GltfModel& model) {
             by_material[material].add(part);
     }
     tests = 0;
-    for (const auto& [material, sheets] : by_material) {
-        if (tests < most_tests && sheets.inward_area > least_inward_share * sheets.area)
-            tests += find_outline(sheets, pose, model.materials[material].material);
+    for (const auto& [material, faces] : by_material) {
+        if (tests < most_tests && faces.inward_area > least_inward_share * faces.area)
+            tests += detect_inverted_hull(faces, pose, model.materials[material].material);
     }
 }
 

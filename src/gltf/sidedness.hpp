@@ -12,6 +12,6 @@ inline void set_one_sided(Material& material, bool is_one_sided) {
 /// glTF's one-sided faces are made for rasterisers, whose lights pass through walls. This finds the two uses of them
 /// that a path tracer would get wrong. A room whose walls face outward, around a camera of the file, gets two sides. An
 /// inverted hull, which draws the outline of what it wraps, becomes `Material::is_outline`.
-void settle_sidedness(GltfModel& model);
+void resolve_sidedness(GltfModel& model);
 
 }  // namespace smear::gltf

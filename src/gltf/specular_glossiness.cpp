@@ -29,7 +29,7 @@ MetallicColor metallic_color(const Vec3d& diffuse, const Vec3d& specular) {
     return {min_each(max_each(lerp(from_diffuse, from_specular, square(metallic)), {}), Vec3d::all(1)), metallic};
 }
 
-bool lie_alike(const Texture& a, const Texture& b) {
+bool have_same_mapping(const Texture& a, const Texture& b) {
     return a.scale == b.scale && a.offset == b.offset && a.skew == b.skew && a.on_second_uvs == b.on_second_uvs;
 }
 
@@ -49,14 +49,14 @@ std::uint8_t linear_code(double share) { return static_cast<std::uint8_t>(std::l
 void convert_textures(Document& document, const SpecularGlossiness& from, Material& material) {
     const Texture diffuse = material.albedo_texture, layout = diffuse ? diffuse : from.texture;
     const Bitmap& other = *(from.texture ? from.texture : diffuse).bitmap;
-    if (from.texture && !lie_alike(layout, from.texture))
+    if (from.texture && !have_same_mapping(layout, from.texture))
         document.warn_once(from.json, "the specular texture is given the UVs and transform of the diffuse one");
     const int width = max(layout.bitmap->width, other.width), height = max(layout.bitmap->height, other.height);
     const int channels = diffuse.has_alpha() ? 4 : 3;
     const std::size_t count = std::size_t{1} * width * height;
     // More than a texel takes, to stand for its time too.
     document.image_memory.spend(count, 32, from.json);
-    std::vector<std::uint8_t> colors(count * channels), finishes(count * 2);
+    std::vector<std::uint8_t> colors(count * channels), metallic_roughness(count * 2);
     tbb::parallel_for(0, height, [&](int y) {
         throw_if_cancelled();
         for (int x = 0; x < width; ++x) {
@@ -67,15 +67,16 @@ void convert_textures(Document& document, const SpecularGlossiness& from, Materi
             const std::size_t at = std::size_t{1} * y * width + x;
             for (int c = 0; c < 3; ++c) colors[at * channels + c] = srgb_code(static_cast<float>(base[c]));
             if (channels == 4) colors[at * channels + 3] = linear_code(matte.alpha);
-            finishes[at * 2] = linear_code(metallic);
-            finishes[at * 2 + 1] = linear_code(max(1 - from.glossiness * shiny.alpha, 0.0));
+            metallic_roughness[at * 2] = linear_code(metallic);
+            metallic_roughness[at * 2 + 1] = linear_code(max(1 - from.glossiness * shiny.alpha, 0.0));
         }
     });
     material.albedo = Vec3d::all(1);
     material.metallic = material.roughness = 1.0;
     material.albedo_texture = material.metallic_texture = layout;
     material.albedo_texture.bitmap = std::make_shared<Bitmap>(Bitmap{width, height, channels, std::move(colors)});
-    material.metallic_texture.bitmap = std::make_shared<Bitmap>(Bitmap{width, height, 2, std::move(finishes)});
+    material.metallic_texture.bitmap =
+        std::make_shared<Bitmap>(Bitmap{width, height, 2, std::move(metallic_roughness)});
     material.metallic_texture.opaque = false;
     material.roughness_texture = material.metallic_texture;
     material.metallic_texture.channel = TextureChannel::red;

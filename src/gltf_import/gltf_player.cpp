@@ -80,7 +80,7 @@ std::shared_ptr<const GltfSampler> counted_from(double start, GltfSampler sample
 
 }  // namespace
 
-std::vector<std::uint32_t> usual_animations(const GltfLayout& layout, const Warn& warn) {
+std::vector<std::uint32_t> default_animations(const GltfLayout& layout, const Warn& warn) {
     const GltfModel& model = *layout.model;
     std::set<std::string_view> driven;
     std::vector<std::uint32_t> played;

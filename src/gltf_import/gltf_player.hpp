@@ -11,7 +11,7 @@
 namespace smear {
 
 /// Each animation in file order, less those that drive what an earlier one drives, which `warn` is told of.
-std::vector<std::uint32_t> usual_animations(const GltfLayout& layout, const Warn& warn);
+std::vector<std::uint32_t> default_animations(const GltfLayout& layout, const Warn& warn);
 
 /// Plays some of a file's animations together, as the drives of its properties.
 class GltfPlayer {

@@ -163,17 +163,17 @@ Pose fit_of(Prefab prefab, const Place& place) {
     return {box.center() * -scale, {}, Vec3d::all(scale)};
 }
 
-Material played_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player) {
+Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player) {
     const GltfMaterial& written = model.materials[index];
     Material material = written.material;
-    Drive glow = written.emissive_factor, strength = written.emissive_strength;
+    Drive emissive_factor = written.emissive_factor, strength = written.emissive_strength;
     for (const auto& [path, width, property] : material_pointers) {
         const std::string pointer = fmt::format("/materials/{}/{}", index, path);
         if (!player.drives(pointer)) continue;
         const Drive drive = player.drive(pointer, {}, min(static_cast<int>(width), 3));
         if (property == &Material::emission) {
-            (width == 1 ? strength : glow) = drive;
-            material.emission = product(glow, strength);
+            (width == 1 ? strength : emissive_factor) = drive;
+            material.emission = product(emissive_factor, strength);
         } else {
             material.*property = drive;
         }

@@ -14,6 +14,6 @@ Prefab make_gltf_prefab(const GltfLayout& layout, GltfPlayer& player, double lig
 Pose fit_of(Prefab prefab, const Place& place);
 
 /// The file's material of that index, with whatever drives it.
-Material played_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player);
+Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player);
 
 }  // namespace smear

@@ -15,14 +15,14 @@ constexpr double relative_rounding = 2e-4, absolute_rounding = 1e-7;
 constexpr double degrees_of_freedom = 15;
 
 /// Sums over a square of pixels. Pixels are independent, so their variances add.
-struct Evidence {
+struct DifferenceSums {
     double image = 0;
     double reference = 0;
     double variance = 0;
     double squared_variances = 0;
     double rounding = 0;
 
-    void operator+=(const Evidence& other) {
+    void operator+=(const DifferenceSums& other) {
         *this = {image + other.image, reference + other.reference, variance + other.variance,
                  squared_variances + other.squared_variances, rounding + other.rounding};
     }
@@ -46,13 +46,13 @@ double recorded_samples(const Image& image) {
     return entry == image.metadata.end() ? 0 : parse_number<int>(entry->second).value_or(0);
 }
 
-std::vector<Evidence> pixel_evidence(const Image& image, const Image& reference, const std::string& channel) {
+std::vector<DifferenceSums> pixel_difference(const Image& image, const Image& reference, const std::string& channel) {
     const std::vector<float>&values = image.find(channel)->values, &expected = reference.find(channel)->values;
     const std::string variance_name = std::string(variance_prefix) + channel;
     const Channel *own = image.find(variance_name), *theirs = reference.find(variance_name);
     const double samples = recorded_samples(image), reference_samples = recorded_samples(reference);
     const double noisier = samples > 0 && reference_samples > 0 ? reference_samples / samples : 1;
-    std::vector<Evidence> pixels(values.size());
+    std::vector<DifferenceSums> pixels(values.size());
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         const auto stored = [i](const Channel* variance) {
             return variance != nullptr ? max<double>(variance->values[i], 0) : 0;
@@ -68,9 +68,9 @@ std::vector<Evidence> pixel_evidence(const Image& image, const Image& reference,
     return pixels;
 }
 
-std::vector<Evidence> merge_squares(const std::vector<Evidence>& squares, int columns) {
+std::vector<DifferenceSums> merge_squares(const std::vector<DifferenceSums>& squares, int columns) {
     const int rows = static_cast<int>(squares.size() / columns), fewer_columns = (columns + 1) / 2;
-    std::vector<Evidence> merged(static_cast<std::size_t>(fewer_columns) * ((rows + 1) / 2));
+    std::vector<DifferenceSums> merged(static_cast<std::size_t>(fewer_columns) * ((rows + 1) / 2));
     for (std::size_t i = 0; i < squares.size(); ++i)
         merged[i / columns / 2 * fewer_columns + i % columns / 2] += squares[i];
     return merged;
@@ -88,10 +88,10 @@ Discrepancy worst_discrepancy(const Image& image, const Image& reference, const 
     const int sizes = static_cast<int>(std::bit_width(static_cast<unsigned>(max(image.width, image.height) - 1))) + 1;
     Discrepancy worst{.chance = infinity};
     for (const std::string& channel : channels) {
-        std::vector<Evidence> squares = pixel_evidence(image, reference, channel);
+        std::vector<DifferenceSums> squares = pixel_difference(image, reference, channel);
         for (int size = 1; size < 1 << sizes; size *= 2) {
             const int columns = (image.width + size - 1) / size;
-            const auto rarest = std::ranges::max_element(squares, {}, &Evidence::normal_deviate);
+            const auto rarest = std::ranges::max_element(squares, {}, &DifferenceSums::normal_deviate);
             const double tests = static_cast<double>(squares.size() * channels.size()) * sizes;
             const double chance = std::erfc(rarest->normal_deviate() / std::numbers::sqrt2) * tests;
             if (chance < worst.chance || (chance == worst.chance && size > max(worst.width, worst.height))) {
@@ -116,7 +116,7 @@ Discrepancy worst_discrepancy(const Image& image, const Image& reference, const 
 
 std::vector<float> pixel_standard_errors(const Image& image, const Image& reference, const std::string& channel) {
     std::vector<float> errors;
-    for (const Evidence& pixel : pixel_evidence(image, reference, channel))
+    for (const DifferenceSums& pixel : pixel_difference(image, reference, channel))
         errors.push_back(static_cast<float>(pixel.standard_errors()));
     return errors;
 }

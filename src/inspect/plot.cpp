@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 3> axis_colors{"#d33", "#2a2", "#36e"};
 constexpr int most_drawn_shutters = 280;
 
 /// A linear map from values to pixels.
-struct Ruler {
+struct AxisScale {
     Interval values;
     double start = 0;
     double end = 0;
@@ -59,7 +59,7 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
                        color, escape_markup(text));
 }
 
-std::string frame_with_ticks(const Ruler& across, const Ruler& up, std::string_view title) {
+std::string frame_with_ticks(const AxisScale& across, const AxisScale& up, std::string_view title) {
     const double high = min(up.start, up.end), low = max(up.start, up.end);
     std::string svg = label(across.start, high - 6, "start", title);
     for (const double tick : across.ticks())
@@ -95,7 +95,7 @@ std::string curve_with_keys(const MotionSamples& motion, std::size_t count, std:
                        dots);
 }
 
-std::string shutter_bands(const Timeline& timeline, const Ruler& time, double y) {
+std::string shutter_bands(const Timeline& timeline, const AxisScale& time, double y) {
     std::string path;
     for (int i = 0; i < timeline.frame_count; i += 1 + timeline.frame_count / most_drawn_shutters) {
         const TimeSpan open = timeline.shutter(timeline.first_frame + i).span();
@@ -110,7 +110,7 @@ std::string field_chart(const MotionSamples& motion, const PlotField& field, con
     Interval range = range_of(field.values, 0);
     for (int axis = 1; axis < axes; ++axis)
         range = {min(range.low, range_of(field.values, axis).low), max(range.high, range_of(field.values, axis).high)};
-    const Ruler time{{motion.span.start, motion.span.end}, left, left + chart_width},
+    const AxisScale time{{motion.span.start, motion.span.end}, left, left + chart_width},
         value{widened(range, range.high - range.low), y + chart_height, y};
     std::string svg = shutter_bands(timeline, time, y) + frame_with_ticks(time, value, field.title);
     for (int axis = axes - 1; axis >= 0; --axis) {
@@ -127,7 +127,8 @@ std::string path_from_above(const MotionSamples& motion) {
     const std::vector<Vec3d>& points = motion.fields.front().values;
     const Interval x = range_of(points, 0), z = range_of(points, 2);
     const double size = max(x.high - x.low, z.high - z.low);
-    const Ruler across{widened(x, size), map_left, map_left + map_size}, down{widened(z, size), top, top + map_size};
+    const AxisScale across{widened(x, size), map_left, map_left + map_size},
+        down{widened(z, size), top, top + map_size};
     const auto place = [&](std::size_t i) { return std::pair{across.at(points[i].x), down.at(points[i].z)}; };
     return frame_with_ticks(across, down, "path from above: x to the right, z downward") +
            curve_with_keys(motion, points.size(), "#333", place) +

@@ -11,7 +11,7 @@
 namespace smear {
 namespace {
 
-bool is_remark(std::string_view key) { return same_word(key, "comment") || same_word(key, "$schema"); }
+bool is_comment_key(std::string_view key) { return same_word(key, "comment") || same_word(key, "$schema"); }
 
 }  // namespace
 
@@ -50,7 +50,7 @@ void JsonCursor::allow_keys(std::span<const std::string_view> keys, std::span<co
             seen |= std::uint64_t{1} << i;
             return;
         }
-        if (is_remark(name)) return;
+        if (is_comment_key(name)) return;
         std::vector<std::string_view> known(keys.begin(), keys.end());
         known.insert(known.end(), more.begin(), more.end());
         member.fail("unknown key; " + (known.empty() ? "remove it" : suggest(name, known)));
@@ -76,7 +76,7 @@ std::vector<JsonCursor> JsonCursor::members() const {
     std::vector<JsonCursor> result;
     std::unordered_set<std::string_view> names;
     for_each_child([&](const JsonCursor& member) {
-        if (is_remark(member.key())) return;
+        if (is_comment_key(member.key())) return;
         if (!names.insert(member.key()).second) member.fail("duplicate key; rename or remove one of the two");
         result.push_back(member);
     });

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-NumberedFiles list_numbered_files(const JsonCursor& object, const Reading& reading) {
+NumberedFiles list_numbered_files(const JsonCursor& object, const ReadContext& reading) {
     const JsonCursor list = object.at("frames"), file = object.at("file");
     const std::string_view text = list.string();
     const std::vector<int> frames = list.blaming([&] { return parse_frame_list(text); });

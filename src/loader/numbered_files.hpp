@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 
 namespace smear {
 
@@ -12,7 +12,7 @@ struct NumberedFiles {
     std::vector<std::filesystem::path> paths;
     std::vector<double> times;
 };
-NumberedFiles list_numbered_files(const JsonCursor& object, const Reading& reading);
+NumberedFiles list_numbered_files(const JsonCursor& object, const ReadContext& reading);
 
 std::uint64_t digest_of(std::string_view bytes);
 

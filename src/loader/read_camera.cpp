@@ -35,7 +35,7 @@ void read_used_camera(const JsonCursor& json, CameraSetup lens, SceneBuilder& bu
 
 }  // namespace
 
-void read_camera(const JsonCursor& json, const Reading& reading, SceneBuilder& builder) {
+void read_camera(const JsonCursor& json, const ReadContext& reading, SceneBuilder& builder) {
     allow_fields(json,
                  {"shutter_open", "shutter_close", "keyframes", "loop", "bounce", "spring", "gate", "follow", "parent",
                   "focus_on", "use"},

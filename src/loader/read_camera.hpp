@@ -1,10 +1,10 @@
 #pragma once
 
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 #include "scene/builder.hpp"
 
 namespace smear {
 
-void read_camera(const JsonCursor& json, const Reading& reading, SceneBuilder& builder);
+void read_camera(const JsonCursor& json, const ReadContext& reading, SceneBuilder& builder);
 
 }  // namespace smear

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double lumens_per_watt = 683;
 
-bool keys_glow(const GltfModel& model) {
+bool animates_emission(const GltfModel& model) {
     return std::ranges::any_of(model.animations, [](const GltfAnimation& animation) {
         return std::ranges::any_of(animation.channels, [](const GltfChannel& channel) {
             return channel.pointer.ends_with("/emissiveFactor");
@@ -19,9 +19,9 @@ bool keys_glow(const GltfModel& model) {
 }
 
 /// glTF has lights and glow in the same units. Without glow there is no ratio to keep, and lumens become watts.
-double usual_light_scale(const GltfModel& model) {
-    const auto glows = [](const GltfMaterial& own) { return own.material.unlit || max_of(own.emissive_factor) > 0; };
-    return !model.is_from_blender && (std::ranges::any_of(model.materials, glows) || keys_glow(model))
+double default_light_scale(const GltfModel& model) {
+    const auto emits = [](const GltfMaterial& own) { return own.material.unlit || max_of(own.emissive_factor) > 0; };
+    return !model.is_from_blender && (std::ranges::any_of(model.materials, emits) || animates_emission(model))
                ? 1
                : 1 / lumens_per_watt;
 }
@@ -63,43 +63,43 @@ std::vector<std::uint32_t> read_animations(const JsonCursor& json, const GltfLay
     return chosen;
 }
 
-std::vector<std::uint32_t> read_stand_ins(const JsonCursor& node, const GltfLayout& layout,
-                                          const GltfNodeReader::FindMaterial& find_material) {
+std::vector<std::uint32_t> read_material_overrides(const JsonCursor& node, const GltfLayout& layout,
+                                                   const GltfNodeReader::FindMaterial& find_material) {
     const std::vector<GltfMaterial>& all = layout.model->materials;
-    std::vector<std::uint32_t> stand_ins(
+    std::vector<std::uint32_t> material_overrides(
         all.size(), node.has("material") ? find_material(node.at("material")).value_or(no_index) : no_index);
-    if (!node.has("materials")) return stand_ins;
+    if (!node.has("materials")) return material_overrides;
     for (const JsonCursor& member : node.at("materials").members()) {
-        const std::uint32_t stand_in = find_material(member).value_or(no_index);
+        const std::uint32_t replacement = find_material(member).value_or(no_index);
         if (std::ranges::count(all, member.key(), &GltfMaterial::name) == 0)
             member.fail(fmt::format(R"({} has no material named "{}"; {})", layout.file.string(), member.key(),
                                     known_names(member.key(), all)));
         for (std::size_t i = 0; i < all.size(); ++i) {
-            if (all[i].name == member.key()) stand_ins[i] = stand_in;
+            if (all[i].name == member.key()) material_overrides[i] = replacement;
         }
     }
-    return stand_ins;
+    return material_overrides;
 }
 
 }  // namespace
 
 Prefab& GltfNodeReader::read(const JsonCursor& node, const FindMaterial& find_material) {
     const GltfLayout& layout = assets_.gltf(node.at("file"));
-    const auto [known, is_new] = usual_light_scales_.try_emplace(&layout);
+    const auto [known, is_new] = default_light_scales_.try_emplace(&layout);
     if (is_new) {
-        known->second = usual_light_scale(*layout.model);
+        known->second = default_light_scale(*layout.model);
         for (const GltfAnimation& animation : layout.model->animations) animation_names_.push_back(animation.name);
     }
     const std::optional<JsonCursor> animation = node.find("animation");
     const Request request{
         &layout,
-        animation ? read_animations(*animation, layout) : usual_animations(layout, assets_.warner()),
+        animation ? read_animations(*animation, layout) : default_animations(layout, assets_.warner()),
         node.number("speed", 1),
         node.choice("loop", Loop::clamp,
                     {{"clamp", Loop::clamp}, {"repeat", Loop::repeat}, {"ping-pong", Loop::ping_pong}}),
         node.boolean("auto_fit", false),
         node.number("light_scale", known->second, NumberRange::not_negative()),
-        read_stand_ins(node, layout, find_material)};
+        read_material_overrides(node, layout, find_material)};
     if (const auto made = prefabs_.find(request); made != prefabs_.end()) return made->second;
     return prefabs_[request] = node.blaming([&] { return make(request, layout.file.string()); });
 }
@@ -117,20 +117,22 @@ Prefab GltfNodeReader::make(const Request& request, const Place& place) {
     Prefab prefab = make_gltf_prefab(layout, player, request.light_scale, fit, warn);
     if (prefab.parts.empty() && prefab.cameras.empty() && prefab.lights.empty() && prefab.distant_lights.empty())
         warn(layout.file.string() + ": its default scene has no triangles, so nothing of it will show");
-    give_materials(request, player, prefab, place);
+    assign_materials(request, player, prefab, place);
     return prefab;
 }
 
-void GltfNodeReader::give_materials(const Request& request, GltfPlayer& player, Prefab& prefab, const Place& place) {
+void GltfNodeReader::assign_materials(const Request& request, GltfPlayer& player, Prefab& prefab, const Place& place) {
     const GltfModel& model = *request.layout->model;
-    std::map<Row, std::uint32_t> keyed_rows;
+    std::map<SlotMaterials, std::uint32_t> keyed_rows;
     for (Prefab::Part& part : prefab.parts) {
         Object& object = part.object;
-        Row row;
+        SlotMaterials row;
         for (const std::uint32_t own : model.meshes[object.material].materials) {
-            const std::uint32_t stand_in = request.stand_ins[own];
-            row.emplace_back(stand_in == no_index ? request.layout : nullptr, stand_in == no_index ? own : stand_in);
-            part.has_keyed_materials |= stand_in == no_index && player.drives_below(fmt::format("/materials/{}/", own));
+            const std::uint32_t replacement = request.material_overrides[own];
+            row.emplace_back(replacement == no_index ? request.layout : nullptr,
+                             replacement == no_index ? own : replacement);
+            part.has_keyed_materials |=
+                replacement == no_index && player.drives_below(fmt::format("/materials/{}/", own));
         }
         if (std::ranges::count(row, row.front()) == std::ssize(row)) row.resize(1);
         object.uses_material_slots = row.size() > 1;
@@ -141,7 +143,7 @@ void GltfNodeReader::give_materials(const Request& request, GltfPlayer& player, 
         const auto [entry, is_new] = (part.has_keyed_materials ? keyed_rows : still_rows_).try_emplace(row, no_index);
         for (std::size_t slot = 0; is_new && slot < row.size(); ++slot) {
             const auto [file, index] = row[slot];
-            Material material = file != nullptr ? played_material(model, index, player) : builder_.material(index);
+            Material material = file != nullptr ? animated_material(model, index, player) : builder_.material(index);
             if (part.has_keyed_materials) {
                 entry->second = min(entry->second, static_cast<std::uint32_t>(prefab.keyed_materials.size()));
                 prefab.keyed_materials.push_back({std::move(material), file != nullptr});

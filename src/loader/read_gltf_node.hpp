@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "gltf_import/gltf_player.hpp"
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 #include "scene/prefab.hpp"
 
 namespace smear {
@@ -36,26 +36,26 @@ private:
         bool auto_fit = false;
         double light_scale = 1;
         /// For each of the file's materials, the scene's that takes its place, or `no_index`.
-        std::vector<std::uint32_t> stand_ins;
+        std::vector<std::uint32_t> material_overrides;
 
         [[nodiscard]] auto parts() const {
-            return std::tie(layout, animations, speed, loop, auto_fit, light_scale, stand_ins);
+            return std::tie(layout, animations, speed, loop, auto_fit, light_scale, material_overrides);
         }
         bool operator<(const Request& other) const { return parts() < other.parts(); }
     };
     /// The materials of a mesh's slots: each is the file's of that index, or if there is no file the scene's.
-    using Row = std::vector<std::pair<const GltfLayout*, std::uint32_t>>;
+    using SlotMaterials = std::vector<std::pair<const GltfLayout*, std::uint32_t>>;
 
     [[nodiscard]] Prefab make(const Request& request, const Place& place);
-    void give_materials(const Request& request, GltfPlayer& player, Prefab& prefab, const Place& place);
+    void assign_materials(const Request& request, GltfPlayer& player, Prefab& prefab, const Place& place);
 
     Assets& assets_;
     SceneBuilder& builder_;
     std::map<Request, Prefab> prefabs_;
     /// Where each row that no animation drives starts among the scene's materials.
-    std::map<Row, std::uint32_t> still_rows_;
+    std::map<SlotMaterials, std::uint32_t> still_rows_;
     /// For each file so far.
-    std::map<const GltfLayout*, double> usual_light_scales_;
+    std::map<const GltfLayout*, double> default_light_scales_;
     std::vector<std::string> animation_names_;
     double longest_seconds_ = 0;
 };

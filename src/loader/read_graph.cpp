@@ -93,7 +93,7 @@ MeshPointer read_quad(const JsonCursor& json) {
 
 }  // namespace
 
-GraphReader::GraphReader(const Reading& reading, SceneBuilder& builder)
+GraphReader::GraphReader(const ReadContext& reading, SceneBuilder& builder)
     : reading_(reading), builder_(builder), models_(reading.assets, builder) {
     builder_.add_material(default_material);
     builder_.add_material({.opacity = {}});

@@ -3,9 +3,9 @@
 #include <map>
 #include <tuple>
 
+#include "loader/read_context.hpp"
 #include "loader/read_gltf_node.hpp"
 #include "loader/read_sequence.hpp"
-#include "loader/reading.hpp"
 #include "scene/pattern.hpp"
 
 namespace smear {
@@ -26,7 +26,7 @@ struct SceneNames {
 /// Gives the builder the materials, nodes and objects of all of a scene's files.
 class GraphReader {
 public:
-    GraphReader(const Reading& reading, SceneBuilder& builder);
+    GraphReader(const ReadContext& reading, SceneBuilder& builder);
 
     /// Reads the file's `materials` and `media`.
     SceneNames add_named(const JsonCursor& file);
@@ -49,7 +49,7 @@ private:
     [[nodiscard]] MeshPointer read_box(const JsonCursor& json);
     [[nodiscard]] MeshPointer read_cylinder(const JsonCursor& json);
 
-    const Reading& reading_;
+    const ReadContext& reading_;
     SceneBuilder& builder_;
     GltfNodeReader models_;
     /// Where the own materials of each OBJ file start among the scene's, once they are read.

@@ -47,7 +47,7 @@ void check_turn(const JsonCursor& json, const Vec3d& from, const Vec3d& to, bool
 
 std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const FieldKeys> fields,
                                         std::span<const std::optional<FieldValue>> start, bool warns_of_headings,
-                                        const Reading& reading) {
+                                        const ReadContext& reading) {
     struct Written {
         double time;
         std::size_t index;

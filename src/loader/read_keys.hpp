@@ -13,7 +13,7 @@ Curve read_curve(const JsonCursor& json);
 /// `warns_of_headings` is for a rotation path that is automatic without being written out.
 std::vector<std::vector<Key>> read_keys(const JsonCursor& json, std::span<const FieldKeys> fields,
                                         std::span<const std::optional<FieldValue>> start, bool warns_of_headings,
-                                        const Reading& reading);
+                                        const ReadContext& reading);
 
 /// Checks the turn from one set of angles to the next, which `json` gives.
 void check_turn(const JsonCursor& json, const Vec3d& from, const Vec3d& to, bool warns_of_headings);

@@ -5,7 +5,7 @@
 namespace smear {
 namespace {
 
-std::unique_ptr<Link> read_link(const JsonCursor& json, bool has_own_start, const Reading& reading) {
+std::unique_ptr<Link> read_link(const JsonCursor& json, bool has_own_start, const ReadContext& reading) {
     auto link = std::make_unique<Link>(Link{.target_name = std::string(json.at("target").string()),
                                             .offset = json.vec3("offset", {}),
                                             .chase = {.start = json.number("start", reading.timeline.start),
@@ -22,12 +22,12 @@ std::unique_ptr<Link> read_link(const JsonCursor& json, bool has_own_start, cons
 
 }  // namespace
 
-std::unique_ptr<Link> read_follow(const JsonCursor& json, bool has_own_start, const Reading& reading) {
+std::unique_ptr<Link> read_follow(const JsonCursor& json, bool has_own_start, const ReadContext& reading) {
     json.allow_keys({"target", "offset", "half_life", "spring", "start", "snap"});
     return read_link(json, has_own_start, reading);
 }
 
-std::unique_ptr<Link> read_aim(const JsonCursor& json, bool has_own_start, const Reading& reading) {
+std::unique_ptr<Link> read_aim(const JsonCursor& json, bool has_own_start, const ReadContext& reading) {
     json.allow_keys({"target", "half_life", "start"});
     return read_link(json, has_own_start, reading);
 }

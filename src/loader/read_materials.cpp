@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "formats/albedo_doubt.hpp"
+#include "formats/albedo_warning.hpp"
 #include "loader/read_properties.hpp"
 
 namespace smear {
@@ -54,12 +54,12 @@ std::vector<std::string_view> keys_of(MaterialKind kind) {
 void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
     for (const JsonCursor& value : written_values(albedo)) {
         const std::string doubt =
-            value.is_string() ? "" : doubt_about_albedo(value.number_or_vec3(), dialect == Dialect::skewer);
+            value.is_string() ? "" : albedo_warning(value.number_or_vec3(), dialect == Dialect::skewer);
         if (!doubt.empty()) return value.warn(doubt);
     }
 }
 
-Sun read_sun(const JsonCursor& json, const Reading& reading) {
+Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
     json.allow_keys({"direction", "irradiance", "angle", "shadows"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
@@ -75,7 +75,7 @@ Sun read_sun(const JsonCursor& json, const Reading& reading) {
 
 }  // namespace
 
-Material read_material(const JsonCursor& json, const Reading& reading) {
+Material read_material(const JsonCursor& json, const ReadContext& reading) {
     Material material;
     material.kind = json.choice("type", material.kind,
                                 {{"lambertian", MaterialKind::lambertian},
@@ -100,7 +100,7 @@ Material read_material(const JsonCursor& json, const Reading& reading) {
     return material;
 }
 
-Environment read_environment(const JsonCursor& json, const Reading& reading) {
+Environment read_environment(const JsonCursor& json, const ReadContext& reading) {
     json.allow_keys({"color", "file", "intensity", "rotate", "sun"});
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
@@ -114,7 +114,7 @@ Environment read_environment(const JsonCursor& json, const Reading& reading) {
     return environment;
 }
 
-Skybox read_skybox(const JsonCursor& json, const Reading& reading) {
+Skybox read_skybox(const JsonCursor& json, const ReadContext& reading) {
     static constexpr std::array<std::string_view, 6> face_names{"+x", "-x", "+y", "-y", "+z", "-z"};
     json.allow_keys({"center", "size", "min", "max", "faces"});
     Skybox skybox;

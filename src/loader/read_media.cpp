@@ -10,7 +10,7 @@
 namespace smear {
 namespace {
 
-std::shared_ptr<const GridSequence> read_grids(const JsonCursor& json, const Reading& reading) {
+std::shared_ptr<const GridSequence> read_grids(const JsonCursor& json, const ReadContext& reading) {
     const JsonCursor file = json.at("file");
     if (!json.has("frames") && file.string().find("##") != std::string_view::npos)
         file.fail(R"(names a sequence, which needs "frames" too, such as "1-48")");
@@ -43,7 +43,7 @@ std::shared_ptr<const GridSequence> read_grids(const JsonCursor& json, const Rea
 
 }  // namespace
 
-Medium read_medium(const JsonCursor& json, const Reading& reading) {
+Medium read_medium(const JsonCursor& json, const ReadContext& reading) {
     static constexpr std::array<std::string_view, 6> keys{"type", "sigma_a",  "sigma_s",
                                                           "g",    "emission", "density_multiplier"};
     const bool has_grid =

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 
 namespace smear {
 
-Medium read_medium(const JsonCursor& json, const Reading& reading);
+Medium read_medium(const JsonCursor& json, const ReadContext& reading);
 
 /// A member that names a medium. Skewer writes null or "" for none.
 std::optional<JsonCursor> find_medium_name(const JsonCursor& object, std::string_view key);

@@ -57,7 +57,7 @@ public:
     /// A track has one field and no `start`, and its gate and its spring give bare values. `path` is a `rotation_path`.
     MotionReader(const JsonCursor& json, std::span<const FieldKeys> fields,
                  std::span<const std::optional<FieldValue>> start, const std::optional<JsonCursor>& path,
-                 const Reading& reading)
+                 const ReadContext& reading)
         : json_(json), fields_(fields), start_(start), written_path_(path), reading_(reading) {
         keying_.loop = json.choice("loop", Loop::clamp,
                                    {{"clamp", Loop::clamp},
@@ -154,7 +154,7 @@ private:
     std::span<const FieldKeys> fields_;
     std::span<const std::optional<FieldValue>> start_;
     std::optional<JsonCursor> written_path_;
-    const Reading& reading_;
+    const ReadContext& reading_;
     Keying keying_;
     bool warns_of_headings_ = false;
 };
@@ -174,7 +174,7 @@ void refuse_second_motion(const JsonCursor& json, const FieldKeys& keys) {
 
 }  // namespace
 
-Drive read_track(const FieldMember& track, const Field& field, const Reading& reading,
+Drive read_track(const FieldMember& track, const Field& field, const ReadContext& reading,
                  const std::optional<JsonCursor>& path) {
     static constexpr std::array<std::string_view, 6> keys{"keyframes", "loop", "bounce",
                                                           "spring",    "gate", "rotation_path"};
@@ -190,7 +190,7 @@ Drive read_track(const FieldMember& track, const Field& field, const Reading& re
 }
 
 void read_drives(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives,
-                 const Reading& reading) {
+                 const ReadContext& reading) {
     const std::optional<JsonCursor> path = json.find("rotation_path");
     std::vector<FieldKeys> keys(fields.size());
     std::vector<std::optional<FieldValue>> start(fields.size());

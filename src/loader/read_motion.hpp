@@ -8,10 +8,10 @@ namespace smear {
 /// Reads the fields of `json`, and whatever motion it gives them, over the defaults that `drives` hold.
 /// Each field may be a track of its own. The caller checks its keys.
 void read_drives(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives,
-                 const Reading& reading);
+                 const ReadContext& reading);
 
 /// An object that stands in place of a field's value. `path` is for one that turns and has no `rotation_path`.
-Drive read_track(const FieldMember& track, const Field& field, const Reading& reading,
+Drive read_track(const FieldMember& track, const Field& field, const ReadContext& reading,
                  const std::optional<JsonCursor>& path = std::nullopt);
 
 /// Whether `json` sets that field anywhere: itself, on a key or on a gate.

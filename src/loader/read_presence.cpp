@@ -4,7 +4,7 @@
 
 namespace smear {
 
-Drive read_presence(const JsonCursor& json, const Reading& reading) {
+Drive read_presence(const JsonCursor& json, const ReadContext& reading) {
     if (!json.is_object()) return json.boolean() ? 1.0 : 0.0;
     json.allow_keys({"keyframes", "loop"});
     std::vector<Key> keys;

@@ -18,7 +18,7 @@ struct SequenceFile {
     std::filesystem::path path;
     std::uint64_t digest = 0;
     /// Those of its run; null for the first of a run.
-    std::shared_ptr<const ObjCuts> cuts;
+    std::shared_ptr<const ObjTriangulation> triangulation;
     /// Where each of its own slots is among those of the whole sequence.
     std::vector<std::uint32_t> slots;
 };
@@ -33,17 +33,18 @@ Mesh finished_mesh(Mesh mesh, const SequenceFile& file, const std::optional<Box3
 
 Mesh reload(const SequenceFile& file, const std::optional<Box3d>& fitted) {
     const std::string bytes = read_again(file.path, file.digest);
-    const ObjCuts own;
-    return finished_mesh(parse_obj_shape(
-                             bytes, file.path.string(), [](const std::string&) {}, file.cuts ? *file.cuts : own)
-                             .file.mesh,
-                         file, fitted);
+    const ObjTriangulation own;
+    return finished_mesh(
+        parse_obj_shape(
+            bytes, file.path.string(), [](const std::string&) {}, file.triangulation ? *file.triangulation : own)
+            .file.mesh,
+        file, fitted);
 }
 
 /// Goes through a sequence's files in order, a few at a time.
-class SequenceSurvey {
+class SequenceScanner {
 public:
-    SequenceSurvey(const JsonCursor& name, std::vector<SequenceFile>& files, Assets& assets)
+    SequenceScanner(const JsonCursor& name, std::vector<SequenceFile>& files, Assets& assets)
         : name_(name), files_(files), assets_(assets) {
         model.file = files.front().path;
         const auto batch = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
@@ -99,7 +100,7 @@ private:
         }
         if (number > 0 && parsed.shape.topology == topology_) {
             run_starts.push_back(run_starts.back());
-            file.cuts = cuts_;
+            file.triangulation = triangulation_;
             return;
         }
         if (number > 0 && run_starts.back() == 0)
@@ -109,7 +110,7 @@ private:
         if (number == 0) first_mesh = std::move(obj.mesh);
         run_starts.push_back(number);
         topology_ = parsed.shape.topology;
-        cuts_ = std::make_shared<const ObjCuts>(std::move(parsed.shape.cuts));
+        triangulation_ = std::make_shared<const ObjTriangulation>(std::move(parsed.shape.triangulation));
     }
 
     JsonCursor name_;
@@ -118,16 +119,16 @@ private:
     std::set<std::string> causes_;
     /// Of the latest run.
     std::uint64_t topology_ = 0;
-    std::shared_ptr<const ObjCuts> cuts_;
+    std::shared_ptr<const ObjTriangulation> triangulation_;
 };
 
 }  // namespace
 
-SequenceModel read_mesh_sequence(const JsonCursor& node, bool auto_fit, const Reading& reading) {
+SequenceModel read_mesh_sequence(const JsonCursor& node, bool auto_fit, const ReadContext& reading) {
     auto [paths, times] = list_numbered_files(node, reading);
     std::vector<SequenceFile> files(paths.size());
     for (std::size_t i = 0; i < paths.size(); ++i) files[i].path = paths[i];
-    SequenceSurvey survey(node.at("file"), files, reading.assets);
+    SequenceScanner survey(node.at("file"), files, reading.assets);
 
     const std::optional<Box3d> fitted = auto_fit ? std::optional(bounds_of(survey.first_mesh)) : std::nullopt;
     survey.model.meshes[auto_fit ? 1 : 0] =

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 #include "scene/deformation.hpp"
 
 namespace smear {
@@ -17,6 +17,6 @@ struct SequenceModel {
 };
 
 /// Reads and checks every file of the node's sequence, and keeps only the first.
-SequenceModel read_mesh_sequence(const JsonCursor& node, bool auto_fit, const Reading& reading);
+SequenceModel read_mesh_sequence(const JsonCursor& node, bool auto_fit, const ReadContext& reading);
 
 }  // namespace smear

@@ -49,7 +49,7 @@ Denoise read_denoise(const JsonCursor& json) {
 }
 
 /// Either key overrides what an earlier block said with the other.
-void read_background(const JsonCursor& json, const Reading& reading, RenderSettings& settings) {
+void read_background(const JsonCursor& json, const ReadContext& reading, RenderSettings& settings) {
     const std::optional<JsonCursor> background = json.find("background");
     settings.transparent_background =
         json.boolean("transparent_background", settings.transparent_background && !background);
@@ -62,7 +62,7 @@ void read_background(const JsonCursor& json, const Reading& reading, RenderSetti
 
 }  // namespace
 
-void read_settings(const JsonCursor& json, const Reading& reading, RenderSettings& settings) {
+void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSettings& settings) {
     json.allow_keys({"image",
                      "max_samples",
                      "samples_per_pixel",

@@ -66,7 +66,7 @@ std::optional<FieldMember> find_field(const JsonCursor& json, const FieldKeys& k
     return std::nullopt;
 }
 
-FieldValue read_value(const FieldMember& member, const Field& field, const Reading& reading) {
+FieldValue read_value(const FieldMember& member, const Field& field, const ReadContext& reading) {
     const JsonCursor& json = member.json;
     if (member.is_quaternion) return {angles_of(read_quaternion(json)), true};
     switch (field.form) {

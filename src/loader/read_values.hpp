@@ -1,7 +1,7 @@
 #pragma once
 
 #include "animation/field.hpp"
-#include "loader/reading.hpp"
+#include "loader/read_context.hpp"
 
 namespace smear {
 
@@ -44,6 +44,6 @@ void allow_fields(const JsonCursor& json, std::initializer_list<std::string_view
 std::optional<FieldMember> find_field(const JsonCursor& json, const FieldKeys& keys);
 
 /// A value that is no track.
-FieldValue read_value(const FieldMember& member, const Field& field, const Reading& reading);
+FieldValue read_value(const FieldMember& member, const Field& field, const ReadContext& reading);
 
 }  // namespace smear

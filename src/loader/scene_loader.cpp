@@ -73,7 +73,7 @@ public:
     SceneLoader(const std::filesystem::path& file, std::string_view text, std::optional<Dialect> dialect,
                 std::span<const JsonEdit> edits, Assets& assets)
         : loaded_{file}, assets_(assets), root_(open(file, text, edits)) {
-        for (const JsonEdit& edit : edits) assets_.note_input(edit.text());
+        for (const JsonEdit& edit : edits) assets_.hash_input(edit.text());
         root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
                           "output_dir", "layers", "context", "skybox", "media", "atmosphere", "allow_files"});
         // The folder of a scene that is in no file need not exist.
@@ -89,7 +89,7 @@ public:
     }
 
     LoadedScene load(const ThreadRunner& run) {
-        const Reading reading{dialect_, read_timeline(root_), assets_, loaded_.tracks};
+        const ReadContext reading{dialect_, read_timeline(root_), assets_, loaded_.tracks};
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
@@ -106,7 +106,7 @@ public:
     }
 
 private:
-    void build(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
+    void build(const ReadContext& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
         make_room(builder, context, layers);
         if (root_.has("camera")) read_camera(root_.at("camera"), reading, builder);
         read_graphs(reading, builder, context, layers);
@@ -128,7 +128,7 @@ private:
         loaded_.warnings = assets_.unique_warnings();
         loaded_.fingerprint = assets_.fingerprint();
         for (const JsonDocument& document : documents_)
-            assets_.note_structure(document.root().canonical_text(is_no_structure));
+            assets_.hash_structure(document.root().canonical_text(is_no_structure));
         loaded_.structure = assets_.structure();
         for (WrittenTrack& track : loaded_.tracks) {
             if (track.file == loaded_.file) track.file.clear();
@@ -153,7 +153,7 @@ private:
         return parts;
     }
 
-    [[nodiscard]] RenderSettings main_settings(const Reading& reading, bool transparent) const {
+    [[nodiscard]] RenderSettings main_settings(const ReadContext& reading, bool transparent) const {
         RenderSettings settings;
         if (dialect_ == Dialect::skewer) {
             settings.filter = PixelFilter::box;
@@ -181,7 +181,8 @@ private:
     }
 
     /// The objects and lights that all layers share come first.
-    void read_graphs(const Reading& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
+    void read_graphs(const ReadContext& reading, SceneBuilder& builder, std::span<Part> context,
+                     std::span<Part> layers) {
         GraphReader graph(reading, builder);
         SceneNames own = graph.add_named(root_), shared;
         for (Part& part : context) {
@@ -221,7 +222,7 @@ private:
             loaded_.cameras.push_back({names.telling_name(camera.node), camera.aspect});
     }
 
-    void add_layer(const Reading& reading, const Part& part, GraphMark shared, bool one_of_several) {
+    void add_layer(const ReadContext& reading, const Part& part, GraphMark shared, bool one_of_several) {
         Layer layer{part.listed.path().stem().string(), loaded_.whole};
         if (std::ranges::count(loaded_.layers, layer.name, &Layer::name) > 0) {
             part.listed.fail(fmt::format(

@@ -12,7 +12,7 @@ namespace smear {
 namespace {
 
 /// Shares of a piece, with no pattern that a ringing could hide in.
-constexpr std::array probes{0.0, 0.19, 0.47, 0.83, 0.999};
+constexpr std::array sample_fractions{0.0, 0.19, 0.47, 0.83, 0.999};
 /// A motion with more breaks than this in one frame is left to `doubts`.
 constexpr int most_pieces = 20'000;
 
@@ -31,7 +31,7 @@ public:
         const Motion& motion = *drive.motion;
         for_each_piece([&](double time) { return motion.next_break(time); },
                        [&](TimeSpan piece) {
-                           for (const double probe : probes) add(motion.at(piece.at(probe)));
+                           for (const double fraction : sample_fractions) add(motion.at(piece.at(fraction)));
                            const Quat rotation = motion.rotation_at(piece.at(0.5));
                            const MotionBounds bounds = motion.bounds(piece);
                            add(rotation.w, rotation.v, bounds.frequency);
@@ -74,7 +74,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::uint64_t> value() const {
-        return doubts_ ? std::nullopt : std::optional(digest_.value());
+        return has_too_many_pieces_ ? std::nullopt : std::optional(digest_.value());
     }
 
 private:
@@ -84,7 +84,7 @@ private:
     template <class NextBreak, class Visit>
     void for_each_piece(NextBreak next_break, Visit visit) {
         int count = 0;
-        for (double start = span_.start; start <= span_.end && !(doubts_ |= ++count > most_pieces);) {
+        for (double start = span_.start; start <= span_.end && !(has_too_many_pieces_ |= ++count > most_pieces);) {
             const double end = max(next_break(start), std::nextafter(start, infinity));
             add(start);
             visit({start, min(std::nextafter(end, -infinity), span_.end)});
@@ -94,11 +94,11 @@ private:
 
     TimeSpan span_;
     Fingerprint digest_;
-    bool doubts_ = false;
+    bool has_too_many_pieces_ = false;
 };
 
 /// How many frames on either side a frame looks at.
-int frames_watched(const RenderSettings& settings) {
+int neighbor_frames(const RenderSettings& settings) {
     if (settings.denoise == Denoise::film) return steadying_reach + 1;
     const Passes& passes = settings.passes;
     return settings.denoise == Denoise::frame || passes.has(guides_row) || passes.has(row_of_pass("motion")) ||
@@ -108,7 +108,7 @@ int frames_watched(const RenderSettings& settings) {
 }
 
 /// What a `Stage` decides from the whole of time. It changes which rays are traced, and how they round.
-void add_lasting_choices(const Scene& scene, MotionDigest& digest) {
+void add_whole_shot_choices(const Scene& scene, MotionDigest& digest) {
     for (const Material& material : scene.materials) {
         digest.add(material.ever_emits(), material.ever_shows(), min_of(material.opacity.range(all_time).low) < 1,
                    material.transmission.range(all_time).high.x > 0,
@@ -131,7 +131,7 @@ void add_origin(const Scene& scene, const Origin& origin, MotionDigest& digest) 
 std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChooser& origins,
                                            const RenderSettings& settings, int frame) {
     const Timeline& timeline = scene.timeline;
-    const int reach = frames_watched(settings);
+    const int reach = neighbor_frames(settings);
     // A cut just outside a shutter shortens it.
     const double margin = (reach + 2 * cut_slack_frames) / timeline.fps;
     const TimeSpan shutter = timeline.shutter(frame).span();
@@ -146,7 +146,7 @@ std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChoos
     digest.add_properties(scene.environment, environment_properties);
     if (scene.environment.sun) digest.add_properties(*scene.environment.sun, sun_properties);
 
-    add_lasting_choices(scene, digest);
+    add_whole_shot_choices(scene, digest);
     const int traced = settings.denoise == Denoise::film ? steadying_reach : 0;
     for (int other = frame - traced; other <= frame + traced; ++other) {
         const TimeSpan exposed = shutter_within_shot(scene, other).span();

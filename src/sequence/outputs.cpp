@@ -60,7 +60,7 @@ Outputs::Outputs(const LoadedScene& loaded, std::span<const Shot> shots, const J
             std::vector<fs::path> files = files_of(shot.frames, target);
             if (!target.video.empty()) {
                 locks_.emplace_back(folder, target.video);
-                reels_[target.video] = plan_reel(loaded, shot, target, options, reporter);
+                schedules_[target.video] = plan_schedule(loaded, shot, target, options, reporter);
                 files.push_back(target.video);
             }
             folders_.try_emplace(folder, folder);
@@ -84,11 +84,11 @@ void Outputs::make_video(const Shot& shot, const Target& target) const {
         if (!reason.empty())
             throw OutputError(fmt::format("{}: it was changed during the run, and is now {}", file.string(), reason));
     }
-    const Reel& reel = reels_.at(target.video);
-    const std::vector<fs::path> frames = files_of(reel.shown(), target);
+    const FrameSchedule& schedule = schedules_.at(target.video);
+    const std::vector<fs::path> frames = files_of(schedule.shown(), target);
     encode_video(
         target.video,
-        {frames, shot.size, shot.scene->timeline.fps, reel_comment(reel), shot.settings.transparent_background},
+        {frames, shot.size, shot.scene->timeline.fps, schedule_comment(schedule), shot.settings.transparent_background},
         reporter_);
     reporter_.note("wrote " + target.video.string());
     if (options_.resume) return;

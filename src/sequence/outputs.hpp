@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/folders.hpp"
+#include "sequence/frame_schedule.hpp"
 #include "sequence/plan.hpp"
-#include "sequence/reel.hpp"
 #include "sequence/reporter.hpp"
 
 namespace smear {
@@ -30,7 +30,7 @@ private:
     Reporter& reporter_;
     std::list<FolderLock> locks_;
     std::map<std::filesystem::path, FolderWatch> folders_;
-    std::map<std::filesystem::path, Reel> reels_;
+    std::map<std::filesystem::path, FrameSchedule> schedules_;
 };
 
 }  // namespace smear

@@ -79,43 +79,43 @@ KeptFrames find_kept(const LoadedScene& loaded, const Shot& shot, const Target& 
 
 /// What is known of a video that may exist.
 struct OldVideo {
-    std::optional<Reel> reel;
+    std::optional<FrameSchedule> schedule;
     /// Of a video with no comment, such as one from version 1.1.0, only the length is known.
     std::size_t unlisted = 0;
 
     explicit OldVideo(const std::filesystem::path& video) {
         if (std::error_code ignored; !std::filesystem::is_regular_file(video, ignored)) return;
-        reel = read_reel(video);
-        if (!reel) unlisted = count_video_frames(video);
+        schedule = read_schedule(video);
+        if (!schedule) unlisted = count_video_frames(video);
     }
 };
 
 }  // namespace
 
-void refuse_shorter_video(const std::filesystem::path& video, const Reel& reel) {
+void refuse_shorter_video(const std::filesystem::path& video, const FrameSchedule& schedule) {
     const OldVideo old(video);
-    const FrameSet lost = old.reel ? frames_without(old.reel->frames, reel.frames) : FrameSet{};
-    if (lost.empty() && old.unlisted <= reel.frames.size()) return;
+    const FrameSet lost = old.schedule ? frames_without(old.schedule->frames, schedule.frames) : FrameSet{};
+    if (lost.empty() && old.unlisted <= schedule.frames.size()) return;
     throw InputError(fmt::format(
         "{}: would lose {}, since the new video has only {}; give --overwrite to replace it, --resume to patch it, or "
         "another name",
         video.string(), lost.empty() ? fmt::format("some of its {} frames", old.unlisted) : describe_frames(lost),
-        describe_frames(reel.frames)));
+        describe_frames(schedule.frames)));
 }
 
-Reel plan_reel(const LoadedScene& loaded, const Shot& shot, const Target& target, const JobOptions& options,
-               Reporter& reporter) {
+FrameSchedule plan_schedule(const LoadedScene& loaded, const Shot& shot, const Target& target,
+                            const JobOptions& options, Reporter& reporter) {
     const Timeline& timeline = loaded.whole.timeline;
     const FrameSet all = frames_for(loaded, {}), asked = frames_for(loaded, options);
     if (!options.resume) {
-        Reel reel = make_reel(asked, timeline);
-        if (!options.overwrite) refuse_shorter_video(target.video, reel);
-        return reel;
+        FrameSchedule schedule = make_schedule(asked, timeline);
+        if (!options.overwrite) refuse_shorter_video(target.video, schedule);
+        return schedule;
     }
 
     const std::string name = target.video.string();
     const OldVideo found(target.video);
-    const std::optional<Reel>& old = found.reel;
+    const std::optional<FrameSchedule>& old = found.schedule;
     const FrameSet past_the_shot = old ? frames_without(old->frames, all) : FrameSet{};
     const FrameSet had = old ? frames_without(old->frames, past_the_shot) : FrameSet{};
     const std::size_t unlisted = std::min(found.unlisted, all.size());
@@ -125,14 +125,14 @@ Reel plan_reel(const LoadedScene& loaded, const Shot& shot, const Target& target
                                        : find_kept(loaded, shot, target, options, frames_without(all, asked));
     const FrameSet strays = unlisted > 0 ? FrameSet{} : frames_without(kept.stale, had);
     const FrameSet stale = frames_without(kept.stale, strays);
-    Reel reel = make_reel(frames_in_either(frames_in_either(asked, kept.current), stale), timeline);
-    if (const FrameSet lost = frames_without(had, reel.frames); !lost.empty() && !options.overwrite)
+    FrameSchedule schedule = make_schedule(frames_in_either(frames_in_either(asked, kept.current), stale), timeline);
+    if (const FrameSet lost = frames_without(had, schedule.frames); !lost.empty() && !options.overwrite)
         refuse_patch(target, "its " + describe_frames(lost),
                      "give --frames " + format_frame_list(frames_in_either(asked, lost)));
-    if (unlisted > reel.frames.size() && !options.overwrite)
+    if (unlisted > schedule.frames.size() && !options.overwrite)
         refuse_patch(target, fmt::format("some of its {} frames", unlisted), "leave out --frames");
-    if (old && frames_without(had, reel.frames).empty())
-        reel.last = std::max(reel.last, std::min(old->last, timeline.last_frame()));
+    if (old && frames_without(had, schedule.frames).empty())
+        schedule.last = std::max(schedule.last, std::min(old->last, timeline.last_frame()));
 
     if (!stale.empty()) {
         reporter.warn(
@@ -143,7 +143,7 @@ Reel plan_reel(const LoadedScene& loaded, const Shot& shot, const Target& target
         reporter.warn(fmt::format("{} leaves out {}, kept but out of date", name, describe_frames(unused)));
     if (!past_the_shot.empty())
         reporter.warn(fmt::format("{} loses {} that the shot no longer has", name, describe_frames(past_the_shot)));
-    return reel;
+    return schedule;
 }
 
 }  // namespace smear

@@ -140,25 +140,25 @@ void check_encoder(const std::filesystem::path& video, ImageSize size, double fp
         fmt::format("{}: ffmpeg failed with status {}: {}", video.string(), trial.status, trim(trial.err)));
 }
 
-void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter) {
+void encode_video(const std::filesystem::path& video, const VideoSource& source, Reporter& reporter) {
     const Container& container = *find_container(video);
-    const RawFormat raw = raw_format(container, footage.size, footage.transparent);
-    const double share_shown = min(1.0, container.highest_fps / footage.fps);
+    const RawFormat raw = raw_format(container, source.size, source.transparent);
+    const double share_shown = min(1.0, container.highest_fps / source.fps);
     const auto count =
-        static_cast<std::size_t>(max(1.0, std::round(static_cast<double>(footage.frames.size()) * share_shown)));
+        static_cast<std::size_t>(max(1.0, std::round(static_cast<double>(source.frames.size()) * share_shown)));
     PendingFile pending(video);
-    std::vector<std::string> command = encoder_command(container, raw, footage.fps, container.muxer_options);
-    command.insert(command.end(), {"-metadata", "comment=" + footage.comment, "file:" + pending.path().string()});
+    std::vector<std::string> command = encoder_command(container, raw, source.fps, container.muxer_options);
+    command.insert(command.end(), {"-metadata", "comment=" + source.comment, "file:" + pending.path().string()});
 
     Process ffmpeg(command);
-    const bool took_all = send_frames(ffmpeg, footage.frames, count, raw);
+    const bool took_all = send_frames(ffmpeg, source.frames, count, raw);
     const ProcessResult result = ffmpeg.wait();
     const std::string_view messages = trim(result.err);
     if (!took_all || result.status != 0 || !is_whole_despite(messages, pending.path(), count)) {
         throw OutputError(fmt::format("{}: ffmpeg failed with status {}: {}\nThe frames are kept in {}", video.string(),
-                                      result.status, messages, footage.frames.front().parent_path().string()));
+                                      result.status, messages, source.frames.front().parent_path().string()));
     }
-    if (container.add_comment != nullptr) container.add_comment(pending.path(), footage.comment);
+    if (container.add_comment != nullptr) container.add_comment(pending.path(), source.comment);
     pending.commit();
     if (!messages.empty()) reporter.warn(fmt::format("{} is whole, but ffmpeg said: {}", video.string(), messages));
 }

@@ -15,7 +15,7 @@ namespace smear {
 void check_encoder(const std::filesystem::path& video, ImageSize size, double fps, bool transparent);
 
 /// What a video is made from.
-struct Footage {
+struct VideoSource {
     /// A PNG file for each 1 / `fps` seconds, all of `size`. One that is held is named again.
     std::span<const std::filesystem::path> frames;
     ImageSize size;
@@ -28,7 +28,7 @@ struct Footage {
 
 /// Encodes over black, unless the footage is transparent and the container keeps alpha.
 /// Throws an `OutputError` that holds ffmpeg's own message, and then leaves an old file as it was.
-void encode_video(const std::filesystem::path& video, const Footage& footage, Reporter& reporter);
+void encode_video(const std::filesystem::path& video, const VideoSource& source, Reporter& reporter);
 
 /// How many frames ffmpeg can find in a file, without decoding them.
 std::size_t count_video_frames(const std::filesystem::path& file);

@@ -5,13 +5,13 @@
 #include "gltf/read_gltf.hpp"
 #include "loader/scene_edits.hpp"
 #include "scene/limits.hpp"
-#include "studio/model_scene.hpp"
+#include "studio/plan_studio.hpp"
 
 namespace smear {
 namespace {
 
-void warn_unless_denoised(const ModelShot& shot, std::vector<std::string>& warnings) {
-    if (shot.is_denoised || shot.lighting == Lighting::unlit) return;
+void warn_unless_denoised(const StudioSetup& setup, std::vector<std::string>& warnings) {
+    if (setup.is_denoised || setup.lighting == Lighting::unlit) return;
     warnings.emplace_back("this smear was built without Open Image Denoise, so a model takes more samples instead");
 }
 
@@ -31,12 +31,12 @@ int threads_set_by(const std::filesystem::path& file, std::span<const JsonEdit> 
 
 LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
                        std::span<const JsonEdit> edits, const ModelOptions& options, Assets& assets) {
-    const ModelShot shot = stage_model(file, options, edits, assets);
-    const std::string text = "{" + scene_members(shot) + "}";
-    assets.note_input(text);
+    const StudioSetup setup = plan_studio(file, options, edits, assets);
+    const std::string text = "{" + scene_members(setup) + "}";
+    assets.hash_input(text);
     LoadedScene loaded = load_scene_json(file, text, dialect, edits, assets);
     loaded.model_files = assets.files_read();
-    if (options.meters) warn_unless_denoised(shot, loaded.warnings);
+    if (options.auto_exposure) warn_unless_denoised(setup, loaded.warnings);
     return loaded;
 }
 
@@ -83,11 +83,11 @@ std::string model_scene_members(const std::filesystem::path& file, const std::st
     }
     Assets assets;
     for (const std::filesystem::path& folder : options.allow_files) assets.allow_files(folder);
-    ModelShot shot = stage_model(file, options, {}, assets);
+    StudioSetup setup = plan_studio(file, options, {}, assets);
     warnings = assets.unique_warnings();
-    warn_unless_denoised(shot, warnings);
-    shot.file = spelling;
-    return scene_members(shot);
+    warn_unless_denoised(setup, warnings);
+    setup.file = spelling;
+    return scene_members(setup);
 }
 
 }  // namespace smear

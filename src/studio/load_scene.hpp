@@ -18,7 +18,7 @@ struct ModelOptions {
     /// The width and height that it will be rendered at, if not its own.
     std::optional<std::pair<int, int>> size;
     /// Whether to find its exposure, which takes a few tiny renders.
-    bool meters = true;
+    bool auto_exposure = true;
     /// Folders below which any model may read, besides its own and the scene's.
     std::vector<std::filesystem::path> allow_files;
 };

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "compile/frame.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "support/messages.hpp"
 #include "support/pictures.hpp"
 #include "support/random_motion.hpp"
@@ -125,8 +125,8 @@ TEST(Presence, IsCountedAndMakesASceneVary) {
     };
     const Scene never = load(R"("present": false)"), later = load(R"("delay": 0.25, )" + blinking(0.5, 1, "repeat"));
     EXPECT_TRUE(!never.varies() && later.varies());
-    EXPECT_EQ(survey_scene(never).instances, 1U);
-    const Survey survey = survey_scene(later);
+    EXPECT_EQ(scene_stats(never).instances, 1U);
+    const SceneStats survey = scene_stats(later);
     EXPECT_TRUE(survey.instances == 2 && survey.animated_instances == 1);
     EXPECT_NEAR(survey.area, 6, 1e-9);
 }

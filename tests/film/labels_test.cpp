@@ -1,4 +1,4 @@
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "support/pictures.hpp"
 #include "support/random_motion.hpp"
 

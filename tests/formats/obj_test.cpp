@@ -1,5 +1,5 @@
 #include "formats/obj_elements.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "smear/image_file.hpp"
 #include "support/messages.hpp"
 #include "support/models.hpp"
@@ -24,7 +24,7 @@ TEST_F(Obj, HasTheRightTrianglesHoweverItIsWritten) {
          "3 4 5 6",
          4, 5}};
     for (const auto& [text, triangles, area] : cases) {
-        const Survey survey = survey_scene(load(text).whole);
+        const SceneStats survey = scene_stats(load(text).whole);
         EXPECT_EQ(survey.triangles, triangles) << text;
         EXPECT_NEAR(survey.area, area, 1e-6) << text;
     }
@@ -129,10 +129,10 @@ TEST_F(Obj, KeepsItsShapeFarFromTheOrigin) {
             text += fmt::format("v {:.7f} {:.7f} {:.7f}\n", std::round(place.x) + x * 0.1,
                                 std::round(place.y) + y * 0.1, place.z);
         text += "f 3 4 5 6 1 2\nf 1 4 7\n";
-        const Survey survey = survey_scene(load(text).whole);
+        const SceneStats survey = scene_stats(load(text).whole);
         EXPECT_EQ(survey.triangles, 4U);
         EXPECT_NEAR(survey.area, 0.05, 1e-6);
-        EXPECT_NEAR(survey_scene(load(text, true).whole).area, 0.05 * square(2 / 0.3), 1e-5);
+        EXPECT_NEAR(scene_stats(load(text, true).whole).area, 0.05 * square(2 / 0.3), 1e-5);
     }
 }
 
@@ -189,7 +189,7 @@ TEST_F(Obj, RefusesOtherFormatsByName) {
     }
     for (const char* gltf : {"\xEF\xBB\xBF{\n \"asset\": {}}", "glTF\2"})
         EXPECT_TRUE(mentions(error_from([&] { load(gltf); }), R"(place it with "type": "gltf")"));
-    EXPECT_EQ(survey_scene(load(corners + "f 1 2 3", false, "misnamed.stl").whole).triangles, 1U);
+    EXPECT_EQ(scene_stats(load(corners + "f 1 2 3", false, "misnamed.stl").whole).triangles, 1U);
 }
 
 }  // namespace

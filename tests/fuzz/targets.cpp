@@ -5,7 +5,7 @@
 #include "gltf/read_gltf.hpp"
 #include "image/exr.hpp"
 #include "image/png.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "regression/reference.hpp"
 #include "render/renderer.hpp"
 #include "sequence/merge.hpp"
@@ -34,7 +34,7 @@ const TempFolder& fuzz_folder() {
 
 void render_tiny(std::string_view json) {
     const LoadedScene loaded = load_scene(fuzz_folder().write("scene.json", json));
-    survey_scene(loaded.whole);
+    scene_stats(loaded.whole);
     RenderSettings settings = loaded.whole.settings;
     settings.width = settings.height = 5;
     settings.max_samples = min(settings.max_samples, 3);

@@ -1,5 +1,5 @@
 #include "film/cryptomatte.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "support/gltf_scenes.hpp"
 #include "support/messages.hpp"
 #include "support/near.hpp"
@@ -102,7 +102,7 @@ TEST_F(PlacedGltf, AnswerToPathsAmongCopiesThatShareAll) {
 
 TEST_F(PlacedGltf, FitThePoseAtTheFilesTimeZero) {
     add_gltf_node(file, R"({"mesh": 0, "translation": [0, 6, 0]})");
-    const Box3d box = survey_scene(load(R"("auto_fit": true, "speed": 2)").whole).bounds;
+    const Box3d box = scene_stats(load(R"("auto_fit": true, "speed": 2)").whole).bounds;
     EXPECT_TRUE(is_near(box.low, {-0.25, -1, 0}));
     EXPECT_TRUE(is_near(box.high, {0.25, 1, 0}));
     EXPECT_TRUE(is_near(matrix(load(R"("auto_fit": true, "delay": -1)"), 0).translation, {1, -0.75, 0}));
@@ -111,7 +111,7 @@ TEST_F(PlacedGltf, FitThePoseAtTheFilesTimeZero) {
 TEST_F(PlacedGltf, StandAtEachInstanceAndCountThemTowardTheLimit) {
     const int places = file.add_accessor("VEC3", {0, 0, 1, 0, 0, 2, 0, 5, 3});
     file.json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = places;
-    const Survey survey = survey_scene(load(R"("delay": -1)").whole);
+    const SceneStats survey = scene_stats(load(R"("delay": -1)").whole);
     EXPECT_EQ(survey.instances, 3U);
     EXPECT_TRUE(is_near(survey.bounds.low, {2, -2, 2}));
     EXPECT_TRUE(is_near(survey.bounds.high, {6, 12, 6}));
@@ -131,8 +131,8 @@ TEST_F(PlacedGltf, MorphAndSkinEachCopyByItsOwnJointsAndClock) {
     file.add("skins", {{"joints", {0}}});
     const int body = add_gltf_node(file, R"({"mesh": 1, "skin": 0, "translation": [50, 0, 0]})");
     file.add_channel({{"node", body}, {"path", "weights"}}, {0, 1}, "SCALAR", {0, 0, 0, 1});
-    const Survey survey =
-        survey_scene(load(R"("animation": 0, "repeat": {"count": 2, "delay": -0.5, "translate": [0, 0, 3]})").whole);
+    const SceneStats survey =
+        scene_stats(load(R"("animation": 0, "repeat": {"count": 2, "delay": -0.5, "translate": [0, 0, 3]})").whole);
     EXPECT_EQ(survey.animated_instances, 2U);
     EXPECT_NEAR(survey.area, 4 + 6, 1e-9);
     EXPECT_TRUE(is_near(survey.bounds.low, {-1, -1, 0}));
@@ -246,7 +246,7 @@ TEST(SequenceNodes, RunLateInEachCopyAndNeedTheirFrames) {
             {{"type": "obj", "file": "m.##.obj", "auto_fit": false, "repeat": {{"count": 2, "delay": -1}}{}}}]}})",
                                                              more)));
     };
-    const Survey survey = survey_scene(load(R"(, "frames": "0,2")").whole);
+    const SceneStats survey = scene_stats(load(R"(, "frames": "0,2")").whole);
     EXPECT_NEAR(survey.area, 1 + 3, 1e-6);
     EXPECT_EQ(survey.animated_instances, 2U);
     EXPECT_TRUE(mentions(error_from([&] { load(""); }), R"(needs its numbers too, as in "frames")"));

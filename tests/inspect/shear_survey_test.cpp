@@ -3,7 +3,7 @@
 #include "animation/keying.hpp"
 #include "film/motion_vector.hpp"
 #include "inspect/motion_samples.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 #include "scene/builder.hpp"
 #include "scene/fields.hpp"
 #include "support/near.hpp"
@@ -26,12 +26,12 @@ Scene spinning_under_a_stretch(std::variant<Sphere, MeshPointer> shape, double t
 TEST(ShearedNode, HasTheAreaOfItsTrueShape) {
     const auto card = std::make_shared<const Mesh>(make_quad({{{0, 0, 0}, {1, 1, 0}, {1, 1, 1}, {0, 0, 1}}}));
     // Its foot, of length sqrt(2), points along Y and then along -X.
-    EXPECT_NEAR(survey_scene(spinning_under_a_stretch(card, 0.125)).area, sqrt(2), 1e-12);
-    EXPECT_NEAR(survey_scene(spinning_under_a_stretch(card, 0.375)).area, 2 * sqrt(2), 1e-12);
+    EXPECT_NEAR(scene_stats(spinning_under_a_stretch(card, 0.125)).area, sqrt(2), 1e-12);
+    EXPECT_NEAR(scene_stats(spinning_under_a_stretch(card, 0.375)).area, 2 * sqrt(2), 1e-12);
     // The sphere is the same prolate spheroid however it turns.
     const double eccentricity = sqrt(0.75), area = 2 * pi * (1 + 2 * std::asin(eccentricity) / eccentricity);
     for (const double time : {0.0, 0.1, 0.375})
-        EXPECT_NEAR(survey_scene(spinning_under_a_stretch(Sphere{.radius = 3}, time)).area / 9, area, 1e-4);
+        EXPECT_NEAR(scene_stats(spinning_under_a_stretch(Sphere{.radius = 3}, time)).area / 9, area, 1e-4);
 }
 
 TEST(ShearedNode, PlotsTheLengthsOfItsAxes) {

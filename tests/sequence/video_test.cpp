@@ -3,7 +3,7 @@
 #include "base/frame_list.hpp"
 #include "base/text.hpp"
 #include "image/color.hpp"
-#include "sequence/reel.hpp"
+#include "sequence/frame_schedule.hpp"
 #include "support/program.hpp"
 
 namespace smear {
@@ -179,7 +179,7 @@ TEST_F(Video, RemembersALongListOfFrames) {
         frames.push_back(frame);
     for (const std::string name : {"v.mp4", "v.mov", "v.webm", "v.gif"}) {
         render(fmt::format("--frames {} -o {}", format_frame_list(frames), name));
-        EXPECT_EQ(read_reel(folder / name).value_or(Reel{}).frames, frames) << name;
+        EXPECT_EQ(read_schedule(folder / name).value_or(FrameSchedule{}).frames, frames) << name;
     }
     EXPECT_EQ(shown("v.gif").size(), static_cast<std::size_t>(frames.back() - frames.front() + 1));
 }

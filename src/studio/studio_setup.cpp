@@ -1,4 +1,4 @@
-#include "studio/model_shot.hpp"
+#include "studio/studio_setup.hpp"
 
 #include <fmt/format.h>
 
@@ -15,14 +15,14 @@ constexpr int still_samples = 64, film_samples = 16;
 constexpr int raw_still_samples = 128, raw_film_samples = 64;
 
 /// Where a light stands, in degrees: round from the camera toward its right, and up.
-struct Bearing {
-    double heading;
-    double height;
+struct SphericalDirection {
+    double azimuth;
+    double elevation;
 };
 
 struct Softbox {
     std::string_view role;
-    Bearing bearing;
+    SphericalDirection direction;
     /// As shares of its distance.
     Vec2<double> size;
     double radiance;
@@ -30,19 +30,19 @@ struct Softbox {
 
 // A wide sun is the key light and a plain dome the room, since these two leave the least noise. The soft boxes are for
 // polished surfaces to reflect, and hardly cast a shadow. Together they show a matte surface in about its own colour.
-constexpr Bearing key_light{-42, 44};
+constexpr SphericalDirection key_light{-42, 44};
 constexpr std::array<Softbox, 3> softboxes{{{"The fill light.", {75, 22}, {0.6, 0.7}, 1},
                                             {"The rim light.", {150, 28}, {0.24, 0.8}, 2.2},
                                             {"The top light.", {-150, 66}, {1, 0.5}, 1}}};
 /// In diagonals of the model's box.
 constexpr double softbox_distance = 4;
 
-class ShotWriter {
+class StudioWriter {
 public:
-    explicit ShotWriter(const ModelShot& shot)
-        : shot_(shot),
-          size_(!shot.box.empty() && max_of(shot.box.size()) > 0 ? length(shot.box.size()) : 1),
-          middle_(shot.box.empty() ? Vec3d{} : shot.box.center()) {}
+    explicit StudioWriter(const StudioSetup& setup)
+        : setup_(setup),
+          size_(!setup.box.empty() && max_of(setup.box.size()) > 0 ? length(setup.box.size()) : 1),
+          middle_(setup.box.empty() ? Vec3d{} : setup.box.center()) {}
 
     [[nodiscard]] std::string members() const {
         std::vector<std::string> lines{R"("version": 1)", camera(),    animation(), render(),
@@ -61,9 +61,9 @@ private:
     }
 
     [[nodiscard]] std::string camera() const {
-        if (shot_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*shot_.camera_name));
-        if (!shot_.camera) return "";
-        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start] = *shot_.camera;
+        if (setup_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*setup_.camera_name));
+        if (!setup_.camera) return "";
+        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start] = *setup_.camera;
         // The point that it looks at is far enough off that rounding does not turn it.
         const Vec3d ahead = normalize(at - from) * max(length(at - from), size_ / 4);
         return fmt::format(
@@ -75,14 +75,14 @@ private:
     }
 
     [[nodiscard]] std::string animation() const {
-        if (shot_.frames == 0) return "";
+        if (setup_.frames == 0) return "";
         return fmt::format(R"("animation": {{"start": 0, "end": {:.10g}, "fps": {}, "shutter_angle": 180}})",
-                           shot_.frames / shot_.fps, shot_.fps);
+                           setup_.frames / setup_.fps, setup_.fps);
     }
 
     [[nodiscard]] int samples() const {
-        if (shot_.is_denoised) return shot_.frames == 0 ? still_samples : film_samples;
-        return shot_.frames == 0 ? raw_still_samples : raw_film_samples;
+        if (setup_.is_denoised) return setup_.frames == 0 ? still_samples : film_samples;
+        return setup_.frames == 0 ? raw_still_samples : raw_film_samples;
     }
 
     [[nodiscard]] std::string render() const {
@@ -91,26 +91,26 @@ private:
     "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "filter_glossy": 1,
     "exposure": {}, "tonemap": "{}", "background": "{}", "denoise": {}
   }})",
-                           shot_.width, shot_.height, samples(), shot_.exposure_stops + 0.0,
-                           shot_.lighting == Lighting::unlit ? "none" : "neutral",
-                           shot_.lighting == Lighting::own ? "#17181b" : "#d4d7dc", shot_.is_denoised);
+                           setup_.width, setup_.height, samples(), setup_.exposure_stops + 0.0,
+                           setup_.lighting == Lighting::unlit ? "none" : "neutral",
+                           setup_.lighting == Lighting::own ? "#17181b" : "#d4d7dc", setup_.is_denoised);
     }
 
     [[nodiscard]] std::string environment() const {
-        if (shot_.lighting != Lighting::studio && shot_.lighting != Lighting::indoors) return "";
+        if (setup_.lighting != Lighting::studio && setup_.lighting != Lighting::indoors) return "";
         const Vec3d sun = toward(key_light);
         return fmt::format(R"("environment": {{"color": 0.2, "sun": {{"direction": [{:.3f}, {:.3f}, {:.3f}], )"
                            R"({}}}}})",
                            sun.x, sun.y, sun.z,
-                           shot_.lighting == Lighting::studio ? R"("irradiance": [2.8, 2.72, 2.6], "angle": 36)"
-                                                              : R"("irradiance": 2.7, "shadows": false)");
+                           setup_.lighting == Lighting::studio ? R"("irradiance": [2.8, 2.72, 2.6], "angle": 36)"
+                                                               : R"("irradiance": 2.7, "shadows": false)");
     }
 
-    [[nodiscard]] double heading_of(const Bearing& bearing) const {
-        return std::round(shot_.studio_heading) + bearing.heading;
+    [[nodiscard]] double azimuth_of(const SphericalDirection& direction) const {
+        return std::round(setup_.studio_heading) + direction.azimuth;
     }
-    [[nodiscard]] Vec3d toward(const Bearing& bearing) const {
-        return Quat::from_euler({-bearing.height, heading_of(bearing), 0}).rotate({0, 0, 1});
+    [[nodiscard]] Vec3d toward(const SphericalDirection& direction) const {
+        return Quat::from_euler({-direction.elevation, azimuth_of(direction), 0}).rotate({0, 0, 1});
     }
 
     [[nodiscard]] std::string softbox(const Softbox& box) const {
@@ -118,25 +118,25 @@ private:
         return fmt::format(R"({{"comment": "{}", "type": "area", "radiance": {}, "size": [{:.3g}, {:.3g}],
      "transform": {{"translate": {}, "rotate": [{}, {}, 0]}}}})",
                            box.role, box.radiance, box.size.x * far, box.size.y * far,
-                           point(middle_ + toward(box.bearing) * far), box.bearing.height,
-                           std::remainder(heading_of(box.bearing) + 180, 360));
+                           point(middle_ + toward(box.direction) * far), box.direction.elevation,
+                           std::remainder(azimuth_of(box.direction) + 180, 360));
     }
 
     [[nodiscard]] std::string materials() const {
         std::vector<std::string_view> lines;
-        if (shot_.is_bare)
+        if (setup_.is_bare)
             lines.emplace_back(R"("clay": {"type": "principled", "albedo": "#b98568", "roughness": 0.35})");
-        if (shot_.has_ground) lines.emplace_back(R"("ground": {"type": "shadow_catcher", "albedo": 0.45})");
+        if (setup_.has_ground) lines.emplace_back(R"("ground": {"type": "shadow_catcher", "albedo": 0.45})");
         return lines.empty() ? "" : fmt::format("\"materials\": {{\n    {}\n  }}", fmt::join(lines, ",\n    "));
     }
 
     /// The names here are ones that no node of the file is likely to have, since they would come first.
     [[nodiscard]] std::string model() const {
         const std::string own =
-            fmt::format(R"("type": "{}", "file": {}{}{}{})", shot_.is_gltf ? "gltf" : "obj", json_quote(shot_.file),
-                        shot_.is_gltf ? "" : R"(, "name": "model", "auto_fit": false)",
-                        shot_.is_bare ? R"(, "material": "clay")" : "", shot_.repeats ? R"(, "loop": "repeat")" : "");
-        if (!shot_.turntable_seconds) return "{" + own + "}";
+            fmt::format(R"("type": "{}", "file": {}{}{}{})", setup_.is_gltf ? "gltf" : "obj", json_quote(setup_.file),
+                        setup_.is_gltf ? "" : R"(, "name": "model", "auto_fit": false)",
+                        setup_.is_bare ? R"(, "material": "clay")" : "", setup_.repeats ? R"(, "loop": "repeat")" : "");
+        if (!setup_.turntable_seconds) return "{" + own + "}";
         const Vec3d pivot{middle_.x, 0, middle_.z};
         return fmt::format(R"({{
       "name": "studio turntable",
@@ -145,15 +145,15 @@ private:
       ]}},
       "children": [{{{}, "transform": {{"translate": {}}}}}]
     }})",
-                           point(pivot), *shot_.turntable_seconds, own, point(-pivot));
+                           point(pivot), *setup_.turntable_seconds, own, point(-pivot));
     }
 
     [[nodiscard]] std::string graph() const {
         std::string nodes = model();
-        if (shot_.has_ground) {
+        if (setup_.has_ground) {
             const auto corner = [&](double x, double z) {
                 const double reach = min(ground_reach * size_, max_magnitude / 2);
-                return point({middle_.x + x * reach, shot_.box.low.y - ground_gap * size_, middle_.z + z * reach});
+                return point({middle_.x + x * reach, setup_.box.low.y - ground_gap * size_, middle_.z + z * reach});
             };
             nodes += fmt::format(R"(,
     {{"type": "quad", "name": "studio ground", "material": "ground",
@@ -161,17 +161,17 @@ private:
                                  corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1));
         }
         for (const Softbox& box : softboxes)
-            nodes += shot_.lighting == Lighting::studio ? ",\n    " + softbox(box) : "";
+            nodes += setup_.lighting == Lighting::studio ? ",\n    " + softbox(box) : "";
         return fmt::format("\"graph\": [\n    {}\n  ]", nodes);
     }
 
-    const ModelShot& shot_;
+    const StudioSetup& setup_;
     double size_;
     Vec3d middle_;
 };
 
 }  // namespace
 
-std::string scene_members(const ModelShot& shot) { return ShotWriter(shot).members(); }
+std::string scene_members(const StudioSetup& setup) { return StudioWriter(setup).members(); }
 
 }  // namespace smear

@@ -1,4 +1,4 @@
-#include "inspect/survey.hpp"
+#include "inspect/scene_stats.hpp"
 
 #include <map>
 
@@ -87,9 +87,9 @@ bool is_animated_object(const Rig& rig, const Object& object) {
 
 }  // namespace
 
-Survey survey_scene(const Scene& scene) {
+SceneStats scene_stats(const Scene& scene) {
     const double time = scene.timeline.is_sequence ? scene.timeline.start : scene.timeline.still.start;
-    Survey survey{.bounds = bounds_at(scene, time)};
+    SceneStats survey{.bounds = bounds_at(scene, time)};
     // Instances that differ only in size share one sum.
     std::map<std::pair<const Mesh*, std::array<double, 6>>, double> areas;
     for (const Object& object : scene.objects) {

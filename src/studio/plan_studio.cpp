@@ -1,4 +1,4 @@
-#include "studio/model_scene.hpp"
+#include "studio/plan_studio.hpp"
 
 #include <fmt/core.h>
 
@@ -31,7 +31,7 @@ constexpr float enclosed_dimming = 64;
 constexpr double widest_aspect = 4;
 
 /// Whether an edit changes what a trial scene has to know.
-bool shapes_the_shot(const JsonEdit& edit) {
+bool affects_trial_scene(const JsonEdit& edit) {
     const std::vector<std::string> steps = pointer_steps(edit.pointer);
     return same_word(steps[0], "materials") || same_word(steps[0], "render") ||
            (same_word(steps[0], "graph") && steps.size() > 1 && steps[1] == "0");
@@ -40,7 +40,7 @@ bool shapes_the_shot(const JsonEdit& edit) {
 /// Whether an edit may light the model, which trial scenes do not show.
 bool may_add_light(const JsonEdit& edit) {
     const std::string first = pointer_steps(edit.pointer)[0];
-    return same_word(first, "environment") || (same_word(first, "graph") && !shapes_the_shot(edit));
+    return same_word(first, "environment") || (same_word(first, "graph") && !affects_trial_scene(edit));
 }
 
 bool is_wholly_unlit(const Scene& scene) {
@@ -53,96 +53,96 @@ bool is_wholly_unlit(const Scene& scene) {
     });
 }
 
-class Stager {
+class StudioPlanner {
 public:
-    Stager(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
-           Assets& assets)
+    StudioPlanner(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
+                  Assets& assets)
         : file_(file), options_(options), assets_(assets), user_adds_light_(std::ranges::any_of(edits, may_add_light)) {
-        std::ranges::copy_if(edits, std::back_inserter(edits_), shapes_the_shot);
-        shot_.file = file.filename().string();
-        shot_.is_gltf = extension_of(file) != ".obj";
-        shot_.is_denoised = can_denoise();
-        shot_.fps = options.fps.value_or(shot_.fps);
+        std::ranges::copy_if(edits, std::back_inserter(edits_), affects_trial_scene);
+        setup_.file = file.filename().string();
+        setup_.is_gltf = extension_of(file) != ".obj";
+        setup_.is_denoised = can_denoise();
+        setup_.fps = options.fps.value_or(setup_.fps);
         // Read here, a fault names no place in a scene that the user has never seen.
-        if (shot_.is_gltf) {
+        if (setup_.is_gltf) {
             assets.gltf_at(file);
         } else {
             const auto is_bare = [](const ObjSlot& slot) { return slot.material.empty() && !slot.has_colors; };
-            shot_.is_bare = std::ranges::all_of(assets.model_at(file, false).slots, is_bare);
+            setup_.is_bare = std::ranges::all_of(assets.model_at(file, false).slots, is_bare);
         }
     }
 
-    ModelShot stage() {
+    StudioSetup plan() {
         choose_frames_and_size();
         LoadedScene trial = load_trial();
         choose_camera(trial);
         if (is_wholly_unlit(trial.whole)) {
-            shot_.lighting = Lighting::unlit;
-            shot_.is_denoised = false;
-            return shot_;
+            setup_.lighting = Lighting::unlit;
+            setup_.is_denoised = false;
+            return setup_;
         }
         const View view = make_view(trial.whole.rig->camera(0));
-        shot_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
+        setup_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
         if (trial.whole.lights.empty()) light_studio(trial);
-        if (options_.meters) choose_exposure(!trial.cameras.empty());
-        return shot_;
+        if (options_.auto_exposure) choose_exposure(!trial.cameras.empty());
+        return setup_;
     }
 
 private:
     /// The scene so far.
     LoadedScene load_trial() {
         try {
-            return load_scene_json(file_, "{" + scene_members(shot_) + "}", std::nullopt, edits_, assets_);
+            return load_scene_json(file_, "{" + scene_members(setup_) + "}", std::nullopt, edits_, assets_);
         } catch (const NothingToFrame&) {
             throw InputError(file_.string() + ": there is nothing to render, since the model has no triangles");
         }
     }
 
     void cover(double seconds) {
-        shot_.frames = seconds > 0 ? max(1.0, std::ceil(seconds * shot_.fps - cut_slack_frames)) : 0;
-        if (shot_.frames > max_listed_frames)
+        setup_.frames = seconds > 0 ? max(1.0, std::ceil(seconds * setup_.fps - cut_slack_frames)) : 0;
+        if (setup_.frames > max_listed_frames)
             throw InputError(fmt::format("{}: {} seconds make {} frames, beyond the limit of {}; lower --fps",
-                                         file_.string(), seconds, shot_.frames, max_listed_frames));
+                                         file_.string(), seconds, setup_.frames, max_listed_frames));
     }
 
     void choose_frames_and_size() {
         // The turntable stands still for now, so that edits find the model where it will be.
-        if (options_.turntable_seconds) shot_.turntable_seconds = max_magnitude;
-        shot_.camera = CameraState{};
+        if (options_.turntable_seconds) setup_.turntable_seconds = max_magnitude;
+        setup_.camera = CameraState{};
         LoadedScene trial = load_trial();
         cover(trial.animation_seconds);
-        trial.whole.timeline = {.is_sequence = true, .fps = shot_.fps, .frame_count = max(1, int(shot_.frames))};
-        if (shot_.frames == 0) trial.whole.timeline = {};
-        shot_.box = bounds_at(trial.whole, times_over_shot(trial.whole));
-        shot_.camera.reset();
+        trial.whole.timeline = {.is_sequence = true, .fps = setup_.fps, .frame_count = max(1, int(setup_.frames))};
+        if (setup_.frames == 0) trial.whole.timeline = {};
+        setup_.box = bounds_at(trial.whole, times_over_shot(trial.whole));
+        setup_.camera.reset();
 
-        shot_.turntable_seconds = options_.turntable_seconds;
+        setup_.turntable_seconds = options_.turntable_seconds;
         if (const double seconds = options_.turntable_seconds.value_or(0); seconds > trial.animation_seconds) {
             cover(seconds);
-            shot_.repeats = trial.animation_seconds > 0;
+            setup_.repeats = trial.animation_seconds > 0;
         }
         if (!trial.cameras.empty() && trial.cameras.front().aspect > 0) {
             const double aspect = std::clamp(trial.cameras.front().aspect, 1 / widest_aspect, widest_aspect);
             // Video needs even sides.
-            shot_.width = 2 * static_cast<int>(std::lround(shot_.height * aspect / 2));
+            setup_.width = 2 * static_cast<int>(std::lround(setup_.height * aspect / 2));
         }
     }
 
     void choose_camera(LoadedScene& trial) {
         const Rig& rig = *trial.whole.rig;
         if (trial.cameras.empty()) {
-            shot_.camera = rig.camera(0);
+            setup_.camera = rig.camera(0);
             if (!options_.size) return;
             std::tie(trial.whole.settings.width, trial.whole.settings.height) = *options_.size;
             if (const std::optional<CameraSetup> camera = framing_camera(trial.whole)) {
-                shot_.camera->look_from = camera->look_from.fixed;
-                shot_.camera->look_at = camera->look_at.fixed;
+                setup_.camera->look_from = camera->look_from.fixed;
+                setup_.camera->look_at = camera->look_at.fixed;
             }
-        } else if (shot_.turntable_seconds) {
+        } else if (setup_.turntable_seconds) {
             // If it turned with the model, nothing would seem to move.
-            shot_.camera = rig.camera(0);
+            setup_.camera = rig.camera(0);
         } else if (const std::string& name = trial.cameras.front().name; names_one_node(rig, name)) {
-            shot_.camera_name = name;
+            setup_.camera_name = name;
         }
     }
 
@@ -152,11 +152,11 @@ private:
 
     void light_studio(const LoadedScene& trial) {
         const Rig& rig = *trial.whole.rig;
-        shot_.lighting = Lighting::studio;
+        setup_.lighting = Lighting::studio;
         const auto is_above = [&](double time) {
-            return rig.camera(shot_.turntable_seconds ? 0 : time).look_from.y > shot_.box.low.y;
+            return rig.camera(setup_.turntable_seconds ? 0 : time).look_from.y > setup_.box.low.y;
         };
-        shot_.has_ground = !shot_.box.empty() && std::ranges::all_of(times_over_shot(trial.whole), is_above);
+        setup_.has_ground = !setup_.box.empty() && std::ranges::all_of(times_over_shot(trial.whole), is_above);
     }
 
     /// What the model would look like `indoors`, if its present light leaves it in the dark and that does not.
@@ -164,11 +164,11 @@ private:
         const std::vector<float>& levels = present.upper_quartiles;
         // A model's own lights may mean it to be dark, as long as they reach anything at all.
         if (user_adds_light_ || levels.empty() ||
-            (shot_.lighting == Lighting::own ? present.brightest > 0 : std::ranges::min(levels) > darkest_in_studio))
+            (setup_.lighting == Lighting::own ? present.brightest > 0 : std::ranges::min(levels) > darkest_in_studio))
             return std::nullopt;
-        const Lighting before = std::exchange(shot_.lighting, Lighting::indoors);
+        const Lighting before = std::exchange(setup_.lighting, Lighting::indoors);
         Metering indoors = meter_light(load_trial().whole);
-        shot_.lighting = before;
+        setup_.lighting = before;
         for (std::size_t i = 0; i < min(levels.size(), indoors.upper_quartiles.size()); ++i) {
             if (indoors.upper_quartiles[i] > enclosed_dimming * levels[i]) return indoors;
         }
@@ -176,18 +176,18 @@ private:
     }
 
     void choose_exposure(bool has_own_camera) {
-        const bool has_ground = std::exchange(shot_.has_ground, false);
+        const bool has_ground = std::exchange(setup_.has_ground, false);
         const Metering metering = meter_light(load_trial().whole);
         double stops = metering.stops;
         if (const std::optional<Metering> indoors = meter_indoors(metering)) {
-            shot_.lighting = Lighting::indoors;
+            setup_.lighting = Lighting::indoors;
             stops = indoors->stops;
-        } else if (shot_.lighting == Lighting::studio) {
-            shot_.has_ground = has_ground;
+        } else if (setup_.lighting == Lighting::studio) {
+            setup_.has_ground = has_ground;
             stops -= std::clamp(stops, -studio_latitude, studio_latitude);
             if (!has_own_camera) stops = min(stops, most_studio_stops);
         }
-        shot_.exposure_stops = std::clamp(std::round(stops * 4) / 4, limits::exposure.low, limits::exposure.high);
+        setup_.exposure_stops = std::clamp(std::round(stops * 4) / 4, limits::exposure.low, limits::exposure.high);
     }
 
     const std::filesystem::path& file_;
@@ -195,7 +195,7 @@ private:
     Assets& assets_;
     bool user_adds_light_;
     std::vector<JsonEdit> edits_;
-    ModelShot shot_;
+    StudioSetup setup_;
 };
 
 }  // namespace
@@ -205,9 +205,9 @@ bool is_model_name(const std::filesystem::path& file) {
     return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".obj";
 }
 
-ModelShot stage_model(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
-                      Assets& assets) {
-    return Stager(file, options, edits, assets).stage();
+StudioSetup plan_studio(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
+                        Assets& assets) {
+    return StudioPlanner(file, options, edits, assets).plan();
 }
 
 }  // namespace smear

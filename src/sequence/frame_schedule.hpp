@@ -10,7 +10,7 @@
 namespace smear {
 
 /// Which frames of a shot a video shows. Each is held until the next.
-struct Reel {
+struct FrameSchedule {
     /// Ascending, and at least one.
     std::vector<int> frames;
     /// The last of them is held through this frame.
@@ -21,12 +21,12 @@ struct Reel {
 };
 
 /// If the frames are evenly spaced, the last is held as long as the others, but not past the end of the shot.
-Reel make_reel(std::vector<int> frames, const Timeline& timeline);
+FrameSchedule make_schedule(std::vector<int> frames, const Timeline& timeline);
 
 /// The comment by which a video tells a later run what it shows. It is empty if the list is too long for one.
-std::string reel_comment(const Reel& reel);
+std::string schedule_comment(const FrameSchedule& schedule);
 
 /// What the comment in a video says, if it has one.
-std::optional<Reel> read_reel(const std::filesystem::path& video);
+std::optional<FrameSchedule> read_schedule(const std::filesystem::path& video);
 
 }  // namespace smear

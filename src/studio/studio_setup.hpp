@@ -18,7 +18,7 @@ enum class Lighting {
 };
 
 /// The choices that make a scene of a model file.
-struct ModelShot {
+struct StudioSetup {
     /// As the scene spells it.
     std::string file;
     bool is_gltf = true;
@@ -50,6 +50,6 @@ struct ModelShot {
 };
 
 /// The members of the scene's JSON object, each on lines of its own. The model is always within /graph/0.
-std::string scene_members(const ModelShot& shot);
+std::string scene_members(const StudioSetup& setup);
 
 }  // namespace smear

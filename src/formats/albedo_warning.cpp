@@ -1,4 +1,4 @@
-#include "formats/albedo_doubt.hpp"
+#include "formats/albedo_warning.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 namespace smear {
 
-std::string doubt_about_albedo(const Vec3d& written, bool is_srgb) {
+std::string albedo_warning(const Vec3d& written, bool is_srgb) {
     if (max_of(written) <= 1) return {};
     std::string doubt = "is above 1, so it reflects more light than it gets";
     if (max_of(written) < 2 || max_of(written) > 255) return doubt + "; use numbers from 0 to 1";

@@ -7,7 +7,7 @@
 namespace smear {
 
 /// What all the readers of a scene's parts share.
-struct Reading {
+struct ReadContext {
     Dialect dialect;
     Timeline timeline;
     Assets& assets;

@@ -2,7 +2,7 @@
 
 #include "assets/assets.hpp"
 #include "studio/load_scene.hpp"
-#include "studio/model_shot.hpp"
+#include "studio/studio_setup.hpp"
 
 namespace smear {
 
@@ -11,7 +11,7 @@ bool is_model_name(const std::filesystem::path& file);
 
 /// Frames, lights and meters a model, by loading trial scenes through `assets`, which then holds its files. Those
 /// `edits` count that change the model's node or the picture's size.
-ModelShot stage_model(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
-                      Assets& assets);
+StudioSetup plan_studio(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
+                        Assets& assets);
 
 }  // namespace smear

@@ -1,12 +1,12 @@
-#include "assets/companions.hpp"
+#include "assets/path_resolver.hpp"
 
 #include "base/text.hpp"
 #include "json/paths.hpp"
 
 namespace smear {
 
-std::optional<std::filesystem::path> Companions::in_any_case(std::filesystem::path folder,
-                                                             const std::filesystem::path& path) {
+std::optional<std::filesystem::path> PathResolver::in_any_case(std::filesystem::path folder,
+                                                               const std::filesystem::path& path) {
     std::error_code ignored;
     for (const std::filesystem::path& part : path) {
         if (std::filesystem::exists(folder / part, ignored)) {
@@ -29,7 +29,7 @@ std::optional<std::filesystem::path> Companions::in_any_case(std::filesystem::pa
     return std::filesystem::is_regular_file(folder, ignored) ? std::optional(folder) : std::nullopt;
 }
 
-std::optional<std::filesystem::path> Companions::find(const std::filesystem::path& folder, std::string_view written) {
+std::optional<std::filesystem::path> PathResolver::find(const std::filesystem::path& folder, std::string_view written) {
     // The longest reading that names a file is the one that was meant.
     for (std::size_t end = written.size(); end != 0 && end != std::string_view::npos;
          end = written.rfind('#', end - 1)) {

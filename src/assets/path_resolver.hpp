@@ -9,7 +9,7 @@
 namespace smear {
 
 /// Finds the files that models name. Exporters write paths from their own machines, and in any letter case.
-class Companions {
+class PathResolver {
 public:
     /// The file that a model in `folder` means. `written` may be quoted, and may have a comment after it.
     std::optional<std::filesystem::path> find(const std::filesystem::path& folder, std::string_view written);

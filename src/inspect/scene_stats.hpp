@@ -6,7 +6,7 @@
 namespace smear {
 
 /// What a scene holds, less what is never present or only catches shadows.
-struct Survey {
+struct SceneStats {
     std::size_t instances = 0;
     std::size_t animated_instances = 0;
     std::uint64_t triangles = 0;
@@ -15,7 +15,7 @@ struct Survey {
     Box3d bounds;
 };
 
-Survey survey_scene(const Scene& scene);
+SceneStats scene_stats(const Scene& scene);
 
 Matrix matrix_of(const Affine& map);
 inline Matrix matrix_of(const Pose& pose) { return matrix_of(Affine::of(pose)); }
