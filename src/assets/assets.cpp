@@ -91,8 +91,9 @@ void Assets::warn_once(const std::string& warning) {
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
-    // The same bytes make another picture when they fill another slot. Only a gap or a link can bring that about, so
-    // other scenes keep the fingerprint that their stored renders have.
+    // The fingerprint hashes only bytes, in the order of reading. A missing texture or a symbolic link can bind the
+    // same bytes to other slots, so those two cases are hashed too. Hashing every binding would change the fingerprints
+    // of stored renders.
     if (missed_textures_ > 0) hash_binding(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
     KnownBitmap& known =
         bitmaps_.try_emplace(identity_of(file), KnownBitmap{nullptr, file.lexically_normal(), bitmaps_.size()})

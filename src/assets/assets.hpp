@@ -54,7 +54,7 @@ public:
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
 
-    /// The same, but that it has only what `hash_structure` was told of JSON files.
+    /// Like `fingerprint`, but without grids, and JSON files count only by the text given to `hash_structure`.
     [[nodiscard]] std::uint64_t structure() const { return structure_.value(); }
     void hash_structure(std::string_view text) { structure_.add(text); }
 

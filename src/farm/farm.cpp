@@ -76,7 +76,7 @@ std::string Farm::command_line(bool makes_videos) const {
 void Farm::write_scripts() {
     const std::vector<int> frames = missing_frames(false);
     const bool has_stills = std::ranges::any_of(shots_, &Shot::still);
-    // A task that steadies its frames also renders those around them, which a longer run of frames pays for.
+    // With temporal denoising a task also renders the neighbours of its frames. Longer chunks amortise that cost.
     constexpr std::size_t steadied_chunk = 16;
     const bool steadies =
         std::ranges::any_of(shots_, [](const Shot& shot) { return shot.settings.denoise == Denoise::film; });
@@ -96,7 +96,7 @@ void Farm::write_scripts() {
     const std::string throttle = request_.at_once > 0 ? fmt::format("%{}", request_.at_once) : "";
     for (std::size_t first = 0; first < tasks.size(); first += limit) {
         const std::span<const std::string> array = std::span(tasks).subspan(first, min(limit, tasks.size() - first));
-        // With no list of frames, a stray task would render them all.
+        // A task whose index has no list of frames must stop, because `render` without a list would render them all.
         scripts_.push_back(script_start(fmt::format("#SBATCH --array=0-{}{}\n#SBATCH --output=smear-%A_%a.log\n",
                                                     array.size() - 1, throttle)) +
                            fmt::format("tasks=(\n  {}\n)\n"
@@ -116,7 +116,8 @@ std::vector<std::string> Farm::options_after(const SlurmJobs& earlier, bool enco
     if (encodes) {
         options.push_back(fmt::format("--dependency=afterok:{}", fmt::join(earlier.ids, ":")));
     } else if (request_.at_once > 0) {
-        // Slurm's limit is for one array, so they take turns. It cannot join a condition to a list of alternatives.
+        // Slurm's limit on running tasks holds for one array, so each array waits for the one before. A dependency
+        // cannot mix "and" with "or".
         const std::string& own = request_.sbatch.dependency;
         const bool joins = !own.empty() && own.find('?') == std::string::npos;
         options.push_back(fmt::format("--dependency={}afterany:{}", joins ? own + "," : "", earlier.ids.back()));

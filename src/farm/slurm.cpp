@@ -65,7 +65,7 @@ std::size_t max_array_size(std::string_view clusters) {
     // Far within the 4 MB that Slurm allows a script, which lists its tasks' frames.
     constexpr std::size_t most_in_a_script = 50'000;
     std::size_t limit = most_in_a_script;
-    // scontrol asks one cluster at a time, so for "all" this one has to speak.
+    // scontrol asks one cluster at a time, so for "all" the local cluster's limit is used.
     for (const std::string_view cluster : split(clusters == "all" ? "" : clusters, ","))
         limit = std::min(limit, array_limit_of(cluster));
     return limit;

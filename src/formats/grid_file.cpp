@@ -11,10 +11,10 @@
 namespace smear {
 namespace {
 
-/// Blender's name for it, and Houdini's two.
+/// The names that Blender and Houdini give to a velocity grid.
 constexpr std::array<std::string_view, 3> velocity_names{"velocity", "vel", "v"};
 
-/// The ways to name the scalar grids of a velocity that is split by axis.
+/// The naming schemes for a velocity that is stored as three scalar grids, one for each axis.
 std::vector<std::array<std::string, 3>> split_velocity_names() {
     std::vector<std::array<std::string, 3>> all;
     for (const std::string_view name : velocity_names) {
@@ -51,7 +51,7 @@ bool share_voxels(const RawGrid& a, const RawGrid& b) {
 
 RawGrid joined_velocity(const std::array<RawGrid, 3>& parts) {
     RawGrid joined{.name = parts[0].name, .channels = 3, .own_from_index = parts[0].own_from_index};
-    // It has all their blocks, so that the limits are checked before the memory is taken.
+    // A grid with the blocks of all three parts and no voxels, to check the size limits before allocating.
     RawGrid outline = joined;
     for (int axis = 0; axis < 3; ++axis) {
         const RawGrid& part = parts[axis];

@@ -19,7 +19,7 @@ std::string last_message(const ProcessResult& result) { return valid_utf8(split(
     switch (result.status) {
         case grid_reader_refused: throw InputError(last_message(result));
         case grid_reader_out_of_memory:
-        // The kernel ends the largest process so when the machine or the control group has no memory left.
+        // Linux's OOM killer sends SIGKILL when the machine or the control group has no memory left.
         case for_signal_zero + SIGKILL: throw std::bad_alloc();
         case for_signal_zero + SIGHUP:
         case for_signal_zero + SIGINT:

@@ -106,7 +106,7 @@ private:
             transmission_ = is_grey(filter_) ? min(filter_.x, 1.0F) : 1;
 
         if (is_classic_glass()) {
-            // Here `d` says that it is glass, and not that it is partly absent.
+            // With these illumination models, `d` below 1 marks glass and is not an opacity.
             material_.kind = MaterialKind::dielectric;
             material_.opacity = Rgb::all(1);
             material_.albedo = filter_ != Rgb{} ? filter_ : diffuse_ != Rgb{} ? diffuse_ : Rgb::all(1);
@@ -187,7 +187,7 @@ private:
                                   (mask.bitmap == material_.albedo_texture.bitmap || !is_everywhere(alpha_of(mask), 1));
             mask.channel = by_alpha ? TextureChannel::alpha : TextureChannel::luminance;
         }
-        // The albedo's alpha already counts once.
+        // The albedo texture's alpha is applied anyway, so the same alpha as a mask would be applied twice.
         if (mask.channel == TextureChannel::alpha && mask.bitmap == material_.albedo_texture.bitmap &&
             mask.gain == Rgb::all(1) && mask.bias == Rgb{})
             mask = {};
@@ -233,7 +233,7 @@ private:
     float dissolve_ = source_.dissolve.value_or(1 - source_.transparency.value_or(0));
 
     Material material_;
-    /// Of what is not metal, the share that is glass.
+    /// The transmission weight, which applies to the non-metallic part.
     float transmission_ = 0;
 };
 

@@ -15,7 +15,8 @@ namespace {
 /// A corner's vertex, texture coordinate and normal, counted from 0.
 using Triple = std::array<std::uint32_t, 3>;
 
-/// Whether a triangle is wider than the rounding of its coordinates could make a line.
+/// False for a degenerate triangle: one whose cross product is within the error that rounding its coordinates to
+/// doubles could give three collinear points.
 bool has_area(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
     const Vec3d u = b - a, v = c - a, sides = abs_each(u) + abs_each(v);
     const Vec3d rounding_error =
@@ -141,7 +142,8 @@ private:
             warn_(fmt::format("{}: line {}: this face crosses itself, and may be filled wrongly", name_, face.line));
         }
         if (reference_ == nullptr) return;
-        // What has no area now may open out in a later file.
+        // A face that is degenerate here may have area in a later file of the sequence, so it keeps all its triangles,
+        // as a fan.
         if (pieces_.size() != count) {
             pieces_.clear();
             for (std::uint32_t i = 1; i <= count; ++i) pieces_.push_back({0, i, i + 1});

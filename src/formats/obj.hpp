@@ -26,7 +26,7 @@ struct ObjFile {
 /// Throws an `InputError` that starts with `name` and the line.
 ObjFile parse_obj(std::string_view text, const std::string& name, const Warn& warn);
 
-/// How the faces of more than three corners are cut into triangles, in order. These count within each face.
+/// The triangles of all faces with more than three corners, in order. Each index counts the corners of its own face.
 using ObjTriangulation = std::vector<Corners>;
 
 /// One file of a mesh sequence. Its faces keep all their triangles, even those of no area, and each corner of those has
@@ -38,8 +38,7 @@ struct ObjShape {
     ObjTriangulation triangulation;
 };
 
-/// `reference`, unless it is empty, holds the cuts of a file of the same topology. The two then have the same
-/// triangles.
+/// `reference`, unless it is empty, is the triangulation of a file with the same topology, and is reused for this one.
 ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn,
                          const ObjTriangulation& reference = {});
 

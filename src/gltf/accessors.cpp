@@ -133,7 +133,7 @@ std::vector<T> Accessors::stored(std::size_t index) {
     const tinygltf::Accessor& accessor = model.accessors[index];
     const JsonCursor json = document_.list("accessors")[index];
     const std::size_t width = width_of(accessor);
-    // The view comes first, since its file adds to the allowance.
+    // The view is fetched before memory is charged, since loading its file enlarges the budget.
     const std::string_view bytes = has_view(accessor) ? views_.bytes(accessor.bufferView) : std::string_view();
     document_.memory.spend(accessor.count, width * sizeof(T), json);
     std::vector<T> numbers(accessor.count * width);

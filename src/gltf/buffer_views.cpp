@@ -33,7 +33,7 @@ std::string unpack_meshopt(Document& document, const JsonCursor& json, std::stri
     if (mode == Mode::triangles && count % 3 != 0) json.at("count").fail_expecting("a multiple of 3");
     const std::size_t size = count * stride;
     if (size > most_unpacked_bytes) json.fail(fmt::format("{} bytes are beyond the limit of 4 GiB", size));
-    // Sixteen equal bytes take two bits, and nothing takes fewer.
+    // meshopt's best case is two bits for sixteen equal bytes, which bounds the unpacked size.
     constexpr std::size_t best_ratio = 64;
     if (size > best_ratio * packed.size())
         json.fail(fmt::format("it claims {} bytes, which is more than its {} can hold", size, packed.size()));

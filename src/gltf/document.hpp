@@ -15,7 +15,7 @@ namespace smear::gltf {
 /// The most that one accessor or compressed buffer may unpack to.
 inline constexpr std::size_t most_unpacked_bytes = std::size_t{4} << 30;
 
-/// With their instances.
+/// The limit on nodes, in which each EXT_mesh_gpu_instancing instance counts as one.
 inline constexpr std::size_t most_gltf_nodes = 10'000'000;
 
 /// The memory that a file may claim, which grows with its size. Sharing, compression and sparse accessors would
@@ -60,7 +60,7 @@ public:
     /// Names only the first place that has this cause.
     void warn_once(const JsonCursor& where, const std::string& cause);
 
-    /// Plain pictures pack far better than any geometry.
+    /// Images have a larger budget, since a flat image compresses far better than any geometry.
     MemoryBudget memory{256, 512};
     MemoryBudget image_memory{1024, 2048};
 

@@ -32,7 +32,7 @@ void check_draco_claim(Document& document, std::string_view bytes, const JsonCur
     if ((header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) ||
         !draco::DecodeVarint(&counts[0], &buffer) || !draco::DecodeVarint(&counts[1], &buffer))
         json.fail(damaged_draco);
-    // About what its tables take for a face or a point.
+    // An estimate of the bytes that Draco's decoder needs for each face or point.
     constexpr std::size_t bytes_each = 32;
     document.memory.spend(std::size_t{counts[0]} + counts[1], bytes_each, json);
 }
@@ -78,7 +78,7 @@ std::optional<Elements> DracoMesh::attribute(const JsonCursor& use, Widths width
         id->fail(fmt::format("the Draco data has {} numbers for each vertex, but the accessor has {}",
                              stored.num_components(), elements.width));
     }
-    // The accessor says whether it is.
+    // The glTF accessor decides on normalisation, so Draco must return the raw integers.
     stored.set_normalized(false);
     document_.memory.spend(vertex_count(), elements.width * sizeof(float), *id);
     elements.numbers.resize(vertex_count() * elements.width);

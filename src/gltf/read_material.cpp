@@ -148,7 +148,7 @@ private:
 
     void read_transmission() {
         Material& m = material_;
-        // An index of 0 stands for an infinite one.
+        // In KHR_materials_ior, an IOR of 0 stands for an infinite one.
         if (const std::optional<JsonCursor> json = extension("ior"); json && json->has("ior"))
             m.ior =
                 json->number("ior", 0) == 0 ? ior_range.high : clamped(json->at("ior"), ior_range.low, ior_range.high);
@@ -156,7 +156,7 @@ private:
         if (!json) return;
         m.transmission = share(*json, "transmissionFactor", 0);
         m.transmission_texture = factor_texture(*json, "transmissionTexture", m.transmission, TextureChannel::red);
-        // Light that enters by one face leaves by the back of another.
+        // Refracted rays leave through back faces, so those must not be culled.
         if (m.transmission.fixed.x > 0 || document_.has_pointer_animation()) set_one_sided(m, false);
         m.clear_shadows = true;
         m.thin = !volume || volume->number("thicknessFactor", 0, NumberRange::not_negative()) == 0;

@@ -60,7 +60,7 @@ public:
 
     std::shared_ptr<const Mesh> finish(bool has_slots) && {
         mesh_.influences = skin_weights_.influences(json_);
-        // A triangle without area at rest may gain some.
+        // A triangle that is degenerate in the rest pose may gain area when it is skinned or morphed.
         if (mesh_.influences.empty() && mesh_.morphs.empty()) {
             std::erase_if(faces_, [&](const Face& face) {
                 const Vec3d& start = positions_[face.corners[0]];
@@ -130,7 +130,7 @@ private:
         return std::ranges::any_of(names, [&](std::string_view other) { return same_word(name, other); });
     }
 
-    /// Gives `value` to the numbers that are not sound, in the attribute of that name among `attributes`.
+    /// Replaces the NaNs in `elements` by `value`, and warns at the attribute `name` of `attributes`.
     std::optional<Elements> with_nans_replaced(std::optional<Elements> elements, const JsonCursor& attributes,
                                                std::string_view name, float value) {
         if (elements && elements->replace_nans(value)) {
@@ -195,7 +195,7 @@ private:
         }
     }
 
-    /// A primitive with one set has it for both.
+    /// A primitive with only one UV set uses it for both.
     bool add_uvs(Primitive& primitive) {
         const auto upright = [](const float* x) { return Vec2f{x[0], 1 - x[1]}; };
         const auto read = [&](std::string_view name, Role role) {

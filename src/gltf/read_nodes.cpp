@@ -13,7 +13,7 @@ template <class T>
 Quat rotation_of(Document& document, const T* xyzw, const JsonCursor& where) {
     const Vec3d v{xyzw[0], xyzw[1], xyzw[2]};
     const double w = xyzw[3], size = sqrt(dot(v, v) + w * w);
-    // Below this its squares lose their digits.
+    // Below this length, squaring the components underflows, and it cannot be normalised.
     constexpr double least_size = 1e-100;
     if (size >= least_size) return {w / size, v / size};
     document.warn_once(where, "a rotation that is all zeros or not finite is left out");
@@ -159,7 +159,7 @@ std::vector<std::uint32_t> parents_of(Document& document, const std::vector<Gltf
             parents[child] = i;
         }
     }
-    // A climb that meets its own trail has gone round.
+    // A walk toward the root that meets a node which it has already marked has found a cycle.
     std::vector<std::uint32_t> climbed_from(nodes.size(), no_index);
     for (std::uint32_t start = 0; start < nodes.size(); ++start) {
         std::uint32_t at = start;

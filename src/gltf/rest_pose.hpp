@@ -24,12 +24,12 @@ public:
         Affine world_from_mesh;
     };
 
-    /// It reaches from `origin` to `origin` + `direction`.
+    /// The segment `origin` + t `direction`, for t from 0 to 1.
     struct ProbeRay {
         Vec3d origin;
         Vec3d direction;
 
-        // What it met first.
+        // The closest hit.
         float t = 1;
         std::uint32_t material = no_index;
         bool is_backface = false;

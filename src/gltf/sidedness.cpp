@@ -11,18 +11,18 @@ namespace {
 using ProbeRay = RestPose::ProbeRay;
 
 constexpr int probe_count = 32;
-/// A finding needs this many probes, which is well over the half that one wall can take.
+/// A room or a hull is detected only if this many probe rays agree. A single wall can be hit by at most half.
 constexpr int enough_probes = 20;
 /// The walls of a room are this many metres from its camera, or this share of the model's diagonal. What is nearer is
 /// the head or the vehicle that carries the camera, which it is meant to see out of.
 constexpr double least_room_metres = 0.75, least_room_share = 0.1;
-/// A hull lies within this share of its thickness of what it wraps. One that reflects nothing is known by less: this
-/// share of its diagonal.
+/// The largest gap between an inverted hull and the mesh that it wraps, as a fraction of the hull's thickness. A dark
+/// or unlit hull may instead have the second fraction of its diagonal.
 constexpr double widest_hull_gap = 0.3, widest_dark_hull_gap = 0.1;
 constexpr double darkest_lit_albedo = 0.05;
 /// A primitive that is thinner than this share of its diagonal is flat, and faces neither in nor out.
 constexpr double least_thickness = 1e-4;
-/// Of the area of a hull's material. One that also serves for the outside of things is no outline.
+/// At least this fraction of a material's area must face inward for it to be an outline.
 constexpr double least_inward_share = 0.8;
 /// The search ends after this many tests for each triangle and part, so that its cost follows the file's size.
 constexpr std::size_t tests_per_item = 64;
@@ -33,7 +33,7 @@ Vec3d probe_direction(int i) {
     return {sqrt(1 - y * y) * std::cos(angle), y, sqrt(1 - y * y) * std::sin(angle)};
 }
 
-/// Returns its cost, as `RestPose::trace` does.
+/// Turns off back-face culling for the materials that enclose `camera`. Returns the number of intersection tests.
 std::size_t make_room_two_sided(const Vec3d& camera, const RestPose& pose, GltfModel& model) {
     const double diagonal = length(pose.bounds().size());
     std::vector<ProbeRay> probes(probe_count);
@@ -50,14 +50,14 @@ std::size_t make_room_two_sided(const Vec3d& camera, const RestPose& pose, GltfM
 /// In the space of its mesh.
 struct Shell {
     double area = 0;
-    /// About its own centre: negative if its faces look inward, and 0 if it is flat.
+    /// The signed volume about its box's centre: negative if its faces point inward, and 0 if it is flat.
     double volume = 0;
 
-    /// The radius of a ball that faces inward, and half the side of such a cube.
+    /// -3 V / A, which is the radius of an inward-facing sphere, or half the side of such a cube.
     [[nodiscard]] double thickness() const { return -3 * volume / area; }
 };
 
-/// Twice as long as the triangle is large.
+/// The unnormalised geometric normal, whose length is twice the triangle's area.
 Vec3d triangle_normal(const std::array<Vec3f, 3>& corners) {
     return cross((corners[1] - corners[0]).as<double>(), (corners[2] - corners[0]).as<double>());
 }
@@ -111,7 +111,8 @@ struct MaterialFaces {
     }
 };
 
-/// Returns its cost, as `RestPose::trace` does.
+/// Sets `is_outline` if rays along the hull's normals soon hit the front of another material. Returns the number of
+/// intersection tests.
 std::size_t detect_inverted_hull(const MaterialFaces& faces, const RestPose& pose, Material& material) {
     const RestPose::Primitive& primitive = *faces.part->primitive;
     const double reach = max(widest_hull_gap * faces.shell.thickness(),

@@ -54,7 +54,7 @@ void convert_textures(Document& document, const SpecularGlossiness& from, Materi
     const int width = max(layout.bitmap->width, other.width), height = max(layout.bitmap->height, other.height);
     const int channels = diffuse.has_alpha() ? 4 : 3;
     const std::size_t count = std::size_t{1} * width * height;
-    // More than a texel takes, to stand for its time too.
+    // It charges 32 bytes a texel, more than is allocated, so that the budget bounds the time of the conversion too.
     document.image_memory.spend(count, 32, from.json);
     std::vector<std::uint8_t> colors(count * channels), metallic_roughness(count * 2);
     tbb::parallel_for(0, height, [&](int y) {
@@ -86,7 +86,7 @@ void convert_textures(Document& document, const SpecularGlossiness& from, Materi
 }  // namespace
 
 void convert_to_metallic(Document& document, const SpecularGlossiness& from, Material& material) {
-    // With no metal in it, the base colour is in step with the diffuse one.
+    // Without metal, the base colour is proportional to the diffuse colour.
     if (from.texture || (material.albedo_texture && perceived_brightness(from.specular) > dielectric_reflectance))
         return convert_textures(document, from, material);
     const auto [base, metallic] = metallic_color(material.albedo.fixed, from.specular);

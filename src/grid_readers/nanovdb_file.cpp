@@ -55,8 +55,8 @@ public:
         }
     }
 
-    /// Each part may be asked for once, so that a file cannot make much of little. `bytes` count all that belongs to
-    /// it.
+    /// Each part may be read only once, so that overlapping offsets cannot make a small file expand without bound.
+    /// `bytes` is its size with any trailing data.
     template <class Part>
     const Part& at(std::uint64_t offset, std::uint64_t bytes = sizeof(Part)) {
         require(offset % sizeof(Row) == 0 && offset <= size_ && bytes <= min(size_ - offset, unvisited_));

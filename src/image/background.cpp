@@ -14,7 +14,7 @@ void lay_over(Image& image, const Rgb& background) {
 }
 
 Rgb lift_off(const Rgb& color, float foreground_alpha, const Rgb& background) {
-    // What rounding leaves of the background must not be exposed as if it were light.
+    // Subtracting the background leaves a rounding error, which is zeroed so that exposure cannot amplify it.
     constexpr float rounding = 4 * std::numeric_limits<float>::epsilon();
     const Rgb behind = background * (1 - foreground_alpha), rest = color - behind;
     const auto kept = [&](int c) { return rest[c] > rounding * behind[c] ? rest[c] : 0; };

@@ -129,7 +129,8 @@ Comparison compare_images(const Image& image, const Image& reference, const Comp
 Image heat_map(const Image& image, const Image& reference) {
     if (const std::string fault = size_fault(image, reference); !fault.empty())
         throw InputError("no heat map: " + fault);
-    // What is white: this many standard errors if both know their noise, and otherwise this relative error.
+    // The heat map reaches white at this many standard errors if both images have variances, and otherwise at this
+    // relative error.
     constexpr float white_standard_errors = 9, white_relative_error = 0.3F;
     std::vector<float> heat(image.pixel_count());
     for (const std::string& name : shared_channels(image, reference)) {

@@ -34,7 +34,8 @@ private:
     Fingerprint of_frame_;
 };
 
-/// Rounds up with the chance that keeps the mean. A value that is a code already, as black and white are, stays it.
+/// Stochastic rounding: it rounds up with a probability equal to the fraction, which keeps the mean. An exact code,
+/// such as black or white, is unchanged.
 std::uint8_t dithered_code(float share, float noise) {
     constexpr float curve_error = 1e-3F;
     return static_cast<std::uint8_t>(share * 255 + std::clamp(noise, curve_error, 1 - curve_error));

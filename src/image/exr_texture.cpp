@@ -29,7 +29,7 @@ struct ColorSource {
     /// Grey, R, G and B, or Y, RY and BY. Then alpha, if there is one.
     std::vector<std::string> channels;
     bool is_chroma = false;
-    /// The lowest is taken.
+    /// The candidate with the lowest rank is chosen.
     int rank = 0;
 };
 

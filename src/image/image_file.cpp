@@ -37,7 +37,7 @@ constexpr stbi_io_callbacks byte_source_callbacks{
         // Reading ahead may fall short, but any other request is for bytes that it needs.
         source.ran_out |= count == 0 || (to != source.read_ahead && count < static_cast<std::size_t>(size));
         if (count > 0) return static_cast<int>(count);
-        // Its Radiance decoder never finishes on the zeros that it would make up, and does on ones.
+        // Past the end stb_image would supply zeros, on which its Radiance decoder loops forever. It stops on ones.
         std::fill_n(to, size, '\1');
         return size;
     },
@@ -114,7 +114,7 @@ Bitmap stb_shape(std::string_view bytes, const std::string& name) {
     return shape;
 }
 
-/// stb_image would make up all the texels that a header promises before it said that any were missing.
+/// Refuses a header that claims more texels than the file could hold, before stb_image allocates and fills them all.
 void check_claim(const Bitmap& shape, std::string_view bytes, const std::string& name) {
     // A JPEG spends at least a bit on 64 texels. No other format beats a 1-bit PNG that deflates 1032 to 1.
     const std::size_t most_texels_per_byte = bytes.starts_with("\xFF\xD8") ? 8 * 64 : 8 * 1032;

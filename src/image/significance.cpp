@@ -11,7 +11,7 @@ namespace {
 
 /// Builds round differently, and references are stored with fewer digits. A difference within these is none.
 constexpr double relative_rounding = 2e-4, absolute_rounding = 1e-7;
-/// Of a variance that is measured over 16 batches. One from a render's own samples has no fewer.
+/// A variance that is estimated from 16 batches has 15. One from a render's own samples has at least as many.
 constexpr double degrees_of_freedom = 15;
 
 /// Sums over a square of pixels. Pixels are independent, so their variances add.
@@ -83,7 +83,7 @@ bool has_variance(const Image& image) {
                                [](const Channel& channel) { return channel.name.starts_with(variance_prefix); });
 }
 
-// The chance of a false alarm is shared evenly among the channels and the sizes, and then among a size's squares.
+// Bonferroni correction: the false-alarm rate is divided among the channels and sizes, and then among a size's squares.
 Discrepancy worst_discrepancy(const Image& image, const Image& reference, const std::vector<std::string>& channels) {
     const int sizes = static_cast<int>(std::bit_width(static_cast<unsigned>(max(image.width, image.height) - 1))) + 1;
     Discrepancy worst{.chance = infinity};

@@ -31,7 +31,7 @@ Bitmap webp_shape(std::string_view bytes, const std::string& name) {
 
 Bitmap decode_webp(std::string_view bytes, const std::string& name) {
     Bitmap bitmap = webp_shape(bytes, name);
-    // The library makes the room, so that a file that is cut off fails before any of it is touched.
+    // libwebp allocates the output, so a cut-off file fails before those pages are touched.
     const auto decode = bitmap.channels == 4 ? WebPDecodeRGBA : WebPDecodeRGB;
     const std::unique_ptr<std::uint8_t, decltype(&WebPFree)> texels(
         decode(webp_data(bytes), bytes.size(), &bitmap.width, &bitmap.height), WebPFree);

@@ -33,7 +33,7 @@ AreaScale area_scale(const Rig& rig, NodeId node, double time) {
                            dot(a, b) / lengths.x / lengths.y}};
 }
 
-/// The same for scales that differ only by the rounding of a rotation.
+/// A quantised key, which is equal for scales that differ only by the rounding error of a rotation.
 std::array<double, 6> shape_key(const AreaScale& shape) {
     constexpr double steps = 0x1p32;
     std::array<double, 6> key{};

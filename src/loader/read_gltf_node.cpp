@@ -18,7 +18,8 @@ bool animates_emission(const GltfModel& model) {
     });
 }
 
-/// glTF has lights and glow in the same units. Without glow there is no ratio to keep, and lumens become watts.
+/// glTF's lights and emissive materials share photometric units, so a file that has both keeps their ratio with a scale
+/// of 1. Otherwise, or if Blender wrote it, lumens are converted to watts at 683 lm/W.
 double default_light_scale(const GltfModel& model) {
     const auto emits = [](const GltfMaterial& own) { return own.material.unlit || max_of(own.emissive_factor) > 0; };
     return !model.is_from_blender && (std::ranges::any_of(model.materials, emits) || animates_emission(model))

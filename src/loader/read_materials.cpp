@@ -108,7 +108,7 @@ Environment read_environment(const JsonCursor& json, const ReadContext& reading)
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
     if (environment.map) environment.color = Vec3d::all(1);
     read_properties(json, environment_properties, reading, environment);
-    // Whole turns would only cost a float its digits.
+    // The angle is reduced modulo a turn, since a large one would lose precision as a float.
     if (!environment.rotate.motion) environment.rotate = std::remainder(environment.rotate.fixed.x, 360);
     if (const std::optional<JsonCursor> sun = json.find("sun")) environment.sun = read_sun(*sun, reading);
     return environment;

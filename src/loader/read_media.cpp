@@ -19,7 +19,7 @@ std::shared_ptr<const GridSequence> read_grids(const JsonCursor& json, const Rea
                            : NumberedFiles{{file.path()}, {reading.timeline.frame_start(reading.timeline.first_frame)}};
     const std::string name(json.has("grid") ? json.at("grid").string() : "density");
     const double velocity_scale = json.number("velocity_scale", 1);
-    // A grid that holds is blurred by its velocity all the same.
+    // A grid that stays the same over several frames still gets motion blur from its velocities.
     const double period = reading.timeline.frame_start(1) - reading.timeline.frame_start(0);
     return file.blaming([&] {
         std::vector<std::uint64_t> digests;

@@ -82,7 +82,7 @@ private:
         const std::size_t number = run_starts.size();
         SequenceFile& file = files_[number];
         ObjFile& obj = parsed.shape.file;
-        // The files are alike, so the first to say a thing says it for all.
+        // The files of a sequence are alike, so each warning is given only for the first file that has it.
         for (const std::string& warning : parsed.warnings) {
             if (causes_.insert(warning.substr(warning.rfind(": "))).second) name_.warn(warning);
         }
@@ -93,7 +93,7 @@ private:
             file.slots.push_back(static_cast<std::uint32_t>(known - model.slots.begin()));
             if (known != model.slots.end()) continue;
             model.slots.push_back(slot);
-            // Exporters write a library for each file, and all say the same.
+            // Exporters write an MTL library for each frame, all with the same materials.
             for (const std::string& library : obj.libraries) {
                 if (std::ranges::count(model.libraries, library) == 0) model.libraries.push_back(library);
             }

@@ -33,7 +33,8 @@ std::vector<JsonCursor> listed_files(const JsonCursor& scene, std::string_view k
     return scene.has(key) ? scene.at(key).items() : std::vector<JsonCursor>{};
 }
 
-/// What `motion_digest` answers for frame by frame, and what changes no pixel.
+/// Whether a member is left out of `LoadedScene::structure`: keyframes and toggles, which `motion_digest` covers for
+/// each frame, and settings that change no pixel.
 bool is_no_structure(const JsonCursor& member) {
     const std::string_view key = member.key();
     const JsonCursor owner = *member.parent();

@@ -62,7 +62,8 @@ public:
     BoundScene(const BoundScene&) = delete;
     BoundScene& operator=(const BoundScene&) = delete;
     ~BoundScene() {
-        // Its renderer would wait for them.
+        // After a fork the worker threads are gone, and the renderer's destructor would wait for them forever. So it is
+        // leaked.
         if (has_lost_threads()) static_cast<void>(scene_.release());
     }
 

@@ -24,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A test never shares random numbers with its reference, so it cannot come to rest on equal seeds.
+/// A test uses another random stream than its reference, so that it cannot pass merely because the seeds are equal.
 constexpr std::uint64_t reference_stream = 1, test_stream = 2;
 
 std::vector<fs::path> find_scenes(const fs::path& folder, std::span<const JsonEdit> edits) {
@@ -210,7 +210,8 @@ private:
                                                      shell_quote(file.string()));
             return;
         }
-        // With equal samples, the two are alike in every way but chance, even where the noise is far from normal.
+        // With equal sample counts, test and reference have the same distribution, even where the noise is far from
+        // normal.
         settings.max_samples = reference.samples_per_pixel;
         const Image image = render_with_noise(renderer, settings, frame, test_stream);
         const Comparison comparison = compare_images(image, reference.image, {.false_alarm_rate = false_alarm_rate_});

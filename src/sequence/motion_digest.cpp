@@ -11,9 +11,9 @@
 namespace smear {
 namespace {
 
-/// Shares of a piece, with no pattern that a ringing could hide in.
+/// Where each smooth piece of a motion is sampled. The spacing is irregular, so that no oscillation can alias with it.
 constexpr std::array sample_fractions{0.0, 0.19, 0.47, 0.83, 0.999};
-/// A motion with more breaks than this in one frame is left to `doubts`.
+/// A motion with more pieces than this in one frame gives no digest, and the caller uses the whole scene's fingerprint.
 constexpr int most_pieces = 20'000;
 
 class MotionDigest {
@@ -45,7 +45,8 @@ public:
         for (const Property<Owner>& property : table) add_drive(owner.*property.drive);
     }
 
-    /// A link that lags depends on the past too, so nodes and cameras with links count by where they end up.
+    /// A follow or aim constraint with lag depends on earlier times, so constrained nodes and the camera also add their
+    /// resulting world positions.
     void add_rig(const Rig& rig) {
         for (NodeId node = 0; node < rig.size(); ++node) {
             throw_if_cancelled();
@@ -67,7 +68,7 @@ public:
                        });
     }
 
-    /// The bounds come from one file, and place them all.
+    /// The bounds are taken from one file but position every grid of the sequence, so each frame depends on them.
     void add_grids(const GridSequence& grids, TimeSpan shutter) {
         add(grids.bounds().low, grids.bounds().high);
         for (const std::uint64_t file : grids.digests_within(shutter)) digest_.add_word(file);
@@ -97,7 +98,7 @@ private:
     bool has_too_many_pieces_ = false;
 };
 
-/// How many frames on either side a frame looks at.
+/// How many frames on either side can affect a frame's pixels, through motion vectors or temporal denoising.
 int neighbor_frames(const RenderSettings& settings) {
     if (settings.denoise == Denoise::film) return steadying_reach + 1;
     const Passes& passes = settings.passes;

@@ -19,7 +19,7 @@
 namespace smear {
 namespace {
 
-/// The studio shows colours as they are, so it lets a model be this many stops darker or lighter than a middle tone.
+/// Auto-exposure has a dead zone of this many stops around middle grey, so that a dark or light model looks so.
 constexpr double studio_latitude = 1.75;
 /// Beyond that it brightens a model by no more than this, unless the model's own camera may be indoors.
 constexpr double most_studio_stops = 1.5;
@@ -30,7 +30,7 @@ constexpr float enclosed_dimming = 64;
 /// A picture is never more than this many times wider than it is high, or higher than it is wide.
 constexpr double widest_aspect = 4;
 
-/// Whether an edit changes what a trial scene has to know.
+/// Whether an edit changes the model's node, its materials or the render settings, and so applies to trial scenes too.
 bool affects_trial_scene(const JsonEdit& edit) {
     const std::vector<std::string> steps = pointer_steps(edit.pointer);
     return same_word(steps[0], "materials") || same_word(steps[0], "render") ||
@@ -63,7 +63,7 @@ public:
         setup_.is_gltf = extension_of(file) != ".obj";
         setup_.is_denoised = can_denoise();
         setup_.fps = options.fps.value_or(setup_.fps);
-        // Read here, a fault names no place in a scene that the user has never seen.
+        // The model is read here first, so that its errors do not cite JSON pointers of a generated scene.
         if (setup_.is_gltf) {
             assets.gltf_at(file);
         } else {
@@ -159,7 +159,8 @@ private:
         setup_.has_ground = !setup_.box.empty() && std::ranges::all_of(times_over_shot(trial.whole), is_above);
     }
 
-    /// What the model would look like `indoors`, if its present light leaves it in the dark and that does not.
+    /// The metering under `Lighting::indoors`, if the present lighting leaves the model dark and that lighting does
+    /// not.
     std::optional<Metering> meter_indoors(const Metering& present) {
         const std::vector<float>& levels = present.upper_quartiles;
         // A model's own lights may mean it to be dark, as long as they reach anything at all.

@@ -14,7 +14,7 @@ constexpr double ground_reach = 30, ground_gap = 2e-4;
 constexpr int still_samples = 64, film_samples = 16;
 constexpr int raw_still_samples = 128, raw_film_samples = 64;
 
-/// Where a light stands, in degrees: round from the camera toward its right, and up.
+/// In degrees. The azimuth runs from the camera toward its right.
 struct SphericalDirection {
     double azimuth;
     double elevation;
