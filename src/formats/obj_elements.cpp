@@ -4,6 +4,8 @@
 #include "formats/obj_elements.hpp"
 
 #include <fmt/core.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
@@ -25,7 +27,7 @@ constexpr std::array<std::string_view, 11> idle_statements{"o",    "g",      "mg
                                                            "parm", "cstype", "c_interp", "d_interp", "lod"};
 
 /// The library gets the screened text in batches of this size, so that the file is never in memory twice.
-constexpr std::size_t obj_batch_bytes = std::size_t{1} << 16;
+constexpr std::size_t obj_batch_bytes = std::size_t{1} << 18;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -72,25 +74,16 @@ struct NumberCorrection {
     [[nodiscard]] double apply(double parsed) const { return scale > 0 ? std::rint(parsed * scale) / scale : exact; }
 };
 
-class ObjParser {
+/// Screened statements, with corrections for each of their v, vt and vn.
+struct ObjBatch {
+    std::string text;
+    std::vector<std::array<NumberCorrection, 3>> corrections;
+};
+
+/// Collects what the library's callbacks give. It has cache lines of its own, since it runs beside the screen.
+class alignas(128) ObjBatchParser {
 public:
-    ObjParser(std::string_view text, const std::string& name, const Warn& warn)
-        : statements_(text, name), name_(name), warn_(warn) {}
-
-    ObjElements parse() {
-        while (statements_.next()) {
-            screen_statement();
-            if (batch_.size() >= obj_batch_bytes) parse_batch();
-        }
-        parse_batch();
-        obj_.counts = face_.counts_before;
-        return std::move(obj_);
-    }
-
-private:
-    static ObjParser& of(void* self) { return *static_cast<ObjParser*>(self); }
-
-    void parse_batch() {
+    void parse(const ObjBatch& batch) {
         tinyobj::callback_t callbacks;
         callbacks.vertex_cb = [](void* self, double x, double y, double z, double /*weight*/) {
             of(self).obj_.positions.push_back(of(self).corrected(x, y, z));
@@ -108,18 +101,60 @@ private:
                 obj.corners.push_back({corner.vertex_index, corner.texcoord_index, corner.normal_index});
             obj.face_starts.push_back(obj.corners.size());
         };
-        std::istringstream stream(batch_);
+        next_corrections_ = batch.corrections.data();
+        std::istringstream stream(batch.text);
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
-        batch_.clear();
-        corrections_.clear();
-        next_correction_ = 0;
     }
 
+    void move_lists_to(ObjElements& obj) {
+        obj.positions = std::move(obj_.positions);
+        obj.uvs = std::move(obj_.uvs);
+        obj.normals = std::move(obj_.normals);
+        obj.corners = std::move(obj_.corners);
+        obj.face_starts = std::move(obj_.face_starts);
+    }
+
+private:
+    static ObjBatchParser& of(void* self) { return *static_cast<ObjBatchParser*>(self); }
+
     Vec3d corrected(double x, double y, double z) {
-        const std::array<NumberCorrection, 3>& own = corrections_[next_correction_++];
+        const std::array<NumberCorrection, 3>& own = *next_corrections_++;
         return {own[0].apply(x), own[1].apply(y), own[2].apply(z)};
     }
 
+    ObjElements obj_;
+    const std::array<NumberCorrection, 3>* next_corrections_ = nullptr;
+};
+
+class ObjScreen {
+public:
+    ObjScreen(std::string_view text, const std::string& name, const Warn& warn)
+        : statements_(text, name), name_(name), warn_(warn) {}
+
+    /// The library parses each batch on another thread, if one is free, while the next is screened.
+    ObjElements parse() {
+        ObjBatchParser parser;
+        ObjBatch handed_over;
+        // Isolated, or a failure in a parallel loop around this one would cancel batches and leave the lists short.
+        tbb::task_group_context context(tbb::task_group_context::isolated);
+        tbb::task_group parsing(context);
+        while (statements_.next()) {
+            screen_statement();
+            if (batch_.text.size() < obj_batch_bytes) continue;
+            parsing.wait();
+            std::swap(batch_, handed_over);
+            parsing.run([&] { parser.parse(handed_over); });
+            batch_.text.clear();
+            batch_.corrections.clear();
+        }
+        parsing.wait();
+        parser.parse(batch_);
+        parser.move_lists_to(obj_);
+        obj_.counts = face_.counts_before;
+        return std::move(obj_);
+    }
+
+private:
     void screen_statement() {
         const std::string_view keyword = statements_.keyword();
         if (keyword == "v") {
@@ -157,13 +192,13 @@ private:
     std::size_t screen_element(int kind, std::size_t least_numbers) {
         const std::uint32_t number = ++face_.counts_before[kind];
         const auto subject = [&] { return fmt::format("{} {}", obj_element_names[kind], number); };
-        std::array<NumberCorrection, 3>& corrections = corrections_.emplace_back();
-        batch_ += statements_.keyword();
+        std::array<NumberCorrection, 3>& corrections = batch_.corrections.emplace_back();
+        batch_.text += statements_.keyword();
         std::size_t count = 0;
         bool is_too_large = false;
         for (std::string_view word = statements_.take_word(); !word.empty(); word = statements_.take_word(), ++count) {
             if (count < 3) {
-                (batch_ += ' ') += word;
+                (batch_.text += ' ') += word;
                 corrections[count].scale = decimal_scale(word);
                 if (corrections[count].scale > 0) continue;
             }
@@ -173,7 +208,7 @@ private:
             (count < 3 ? corrections[count].exact : extras_[count - 3]) = *value;
             is_too_large = is_too_large || abs(*value) > max_magnitude;
         }
-        batch_ += '\n';
+        batch_.text += '\n';
         if (count < least_numbers)
             statements_.fail(fmt::format("{} needs {}", subject(), count_of(least_numbers, "number")));
         if (is_too_large) statements_.fail(subject() + " is beyond the limit of 1e15");
@@ -194,14 +229,14 @@ private:
     void screen_face() {
         std::string_view word = statements_.take_word();
         if (word.empty()) return;
-        for (batch_ += 'f'; !word.empty(); word = statements_.take_word()) {
+        for (batch_.text += 'f'; !word.empty(); word = statements_.take_word()) {
             if (!is_obj_corner(word))
                 statements_.fail(fmt::format(R"("{}" is not an index of a face's corner)", word.substr(0, 40)));
             // After a last slash, the library would take the next corner's vertex for the missing index.
             while (word.ends_with('/')) word.remove_suffix(1);
-            (batch_ += ' ') += word;
+            (batch_.text += ' ') += word;
         }
-        batch_ += '\n';
+        batch_.text += '\n';
         face_.line = static_cast<std::uint32_t>(statements_.line());
         obj_.faces.push_back(face_);
     }
@@ -215,17 +250,16 @@ private:
     /// What holds for the next face.
     ObjFace face_;
     std::array<double, 4> extras_{};
-
-    std::string batch_;
-    /// For each v, vt and vn of the batch.
-    std::vector<std::array<NumberCorrection, 3>> corrections_;
-    std::size_t next_correction_ = 0;
+    ObjBatch batch_;
 };
 
 }  // namespace
 
 ObjElements parse_obj_elements(std::string_view text, const std::string& name, const Warn& warn) {
-    return ObjParser(text, name, warn).parse();
+    // While it waits, this thread must not take up other work, which might need a lock that the caller holds.
+    ObjElements obj;
+    tbb::this_task_arena::isolate([&] { obj = ObjScreen(text, name, warn).parse(); });
+    return obj;
 }
 
 }  // namespace smear

@@ -35,7 +35,7 @@ TEST_F(Obj, HasTheNearestDoubleToEachNumberHoweverItIsSpelt) {
     std::string text;
     std::vector<double> expected;
     // Enough lines for several batches.
-    for (int line = 0; line < 6000; ++line) {
+    for (int line = 0; line < 12000; ++line) {
         const double value = (random.unit() - 0.5) * std::pow(10.0, line % 13 - 4);
         const std::array<std::string, 3> words{fmt::format("{:.{}f}", value, line % 17), fmt::format("{}", value),
                                                fmt::format("{:+.{}e}", value, line % 9)};
