@@ -13,9 +13,11 @@ SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
     return mask_of(static_cast<unsigned>(rays >> group * lane_count));
 }
 
-/// Walks the rays from `first` on, up to `bundle_size` of them, through the trees as one, and improves on their
+struct PacketWalk;
+
+/// Walks up to `bundle_size` rays through the trees as one, and improves on their
 /// hits. Does nothing and returns false if they part too widely for a bundle to pay. Not for `Query::next`.
 template <Query query>
-bool trace_bundle(const World& world, const RayBatch& rays, std::size_t first, HitBatch& hits);
+bool trace_bundle(const PacketWalk& packet);
 
 }  // namespace smear

@@ -10,19 +10,18 @@
 
 namespace smear {
 
-/// What a child of a node is. A ray that reaches `done` has finished. The kinds after it are for what deforms.
+/// What a child of a node is. A ray that reaches `done` has finished. Each type in accel/leaves.hpp has a kind, and
+/// there is room for sixteen kinds in all.
 enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, swept_node, skin_block };
-inline constexpr std::uint32_t ref_kind_count = 8, ref_kind_bits = 7;
+inline constexpr std::uint32_t ref_kind_count = 8, ref_kind_bits = 15;
 constexpr std::uint32_t bit_of(RefKind kind) { return 1U << static_cast<std::uint32_t>(kind); }
 
 /// The trees that a ray walks. Those of meshes are in object space, and the rest in world space.
 enum class Level : std::uint32_t { baked, still, moving, mesh };
 
-/// A child: its kind, its level, and its offset in that level's memory or, for a whole shape, its number.
+/// A child: its kind, its level, and its place in that level's memory or, for a whole shape, its number.
 using Ref = std::uint32_t;
-inline constexpr unsigned ref_level_shift = 3, ref_payload_shift = 5;
-/// Offsets count cache lines.
-inline constexpr std::size_t ref_unit_bytes = cache_line_bytes;
+inline constexpr unsigned ref_level_shift = 4, ref_payload_shift = 6;
 inline constexpr std::size_t max_ref_payload = (std::size_t{1} << (32 - ref_payload_shift)) - 1;
 
 constexpr Ref make_ref(RefKind kind, Level level = Level::baked, std::size_t payload = 0) {
@@ -33,6 +32,12 @@ constexpr RefKind kind_of(Ref ref) { return static_cast<RefKind>(ref & ref_kind_
 constexpr std::uint32_t level_of(Ref ref) { return ref >> ref_level_shift & 3; }
 constexpr std::uint32_t payload_of(Ref ref) { return ref >> ref_payload_shift; }
 inline constexpr Ref no_ref = make_ref(RefKind::done);
+
+/// A place in memory counts in the size of what is there, so that 26 bits reach 16 GiB of nodes.
+template <class Target>
+SMEAR_INLINE const Target& target_in(const std::byte* memory, Ref ref) {
+    return *reinterpret_cast<const Target*>(memory + payload_of(ref) * sizeof(Target));
+}
 
 /// A box is widened by this share of its coordinates, and a ray's origin likewise, so that rounding in the box test
 /// never hides what the triangle test would find.
@@ -78,6 +83,7 @@ struct alignas(64) SweptNode {
     std::array<std::array<float, node_width>, 6> shifts;
 };
 
-static_assert(sizeof(Node) % ref_unit_bytes == 0 && sizeof(TriangleBlock) % ref_unit_bytes == 0);
+SMEAR_INLINE const Node& at_start(const Node& node) { return node; }
+SMEAR_INLINE const Node& at_start(const SweptNode& node) { return node.at_start; }
 
 }  // namespace smear

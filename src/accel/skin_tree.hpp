@@ -50,8 +50,8 @@ public:
     [[nodiscard]] float looseness() const { return looseness_; }
 
 private:
-    struct alignas(ref_unit_bytes) Line {
-        std::array<std::byte, ref_unit_bytes> bytes;
+    struct alignas(cache_line_bytes) Line {
+        std::array<std::byte, cache_line_bytes> bytes;
     };
     class BlockWriter;
 

@@ -38,11 +38,11 @@ public:
     /// The kind of work that most walkers wait for.
     SMEAR_INLINE RefKind longest() {
         RefKind best = RefKind::node;
-        for (const RefKind kind : {RefKind::triangles, RefKind::instance, RefKind::sphere})
-            best = (*this)[kind].size > (*this)[best].size ? kind : best;
-        if (!has(RefKind::deforming)) return best;
-        for (const RefKind kind : {RefKind::deforming, RefKind::swept_node, RefKind::skin_block})
-            best = (*this)[kind].size > (*this)[best].size ? kind : best;
+#pragma GCC unroll 16
+        for (std::uint32_t number = 1; number < ref_kind_count; ++number) {
+            const auto kind = static_cast<RefKind>(number);
+            if (kind != RefKind::done && has(kind)) best = (*this)[kind].size > (*this)[best].size ? kind : best;
+        }
         return best;
     }
 

@@ -64,8 +64,7 @@ SweptTree::SweptTree(const SkinTree& tree, const TimeSlice& slice) {
     const auto in_memory = [&](Ref ref) {
         if (ref == no_ref) return ref;
         return make_ref(kind_of(ref), Level::mesh,
-                        kind_of(ref) == RefKind::skin_block ? tree.blocks()[payload_of(ref)]
-                                                            : payload_of(ref) * (sizeof(SweptNode) / ref_unit_bytes));
+                        kind_of(ref) == RefKind::skin_block ? tree.blocks()[payload_of(ref)] : payload_of(ref));
     };
     nodes_ = std::make_unique_for_overwrite<SweptNode[]>(rows.nodes.size());
     for (std::size_t i = rows.nodes.size(); i-- > 0;) {

@@ -1,7 +1,6 @@
 #include "accel/traversal.hpp"
 
-#include "accel/bundle.hpp"
-#include "accel/candidates.hpp"
+#include "accel/leaves.hpp"
 
 namespace smear {
 
@@ -15,9 +14,7 @@ struct Entering {
 struct Traversal::Scratch {
     StepLists lists;
     Entering entering;
-    Candidates candidates;
-    /// The vertices of the skin blocks that a list has reached.
-    std::array<Vec3x16, walker_count> posed;
+    LeafScratch leaves;
     /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
     RayBatch waiting;
     UintColumn places;
@@ -35,8 +32,8 @@ public:
     void run() {
         // A large triangle may be cut away, and whoever looks into that needs the nearest.
         if (cutouts_ != nullptr)
-            world_.still().large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
-        if (cutouts_ == nullptr) world_.still().large.meet<query>(rays_, farthest_, hits_);
+            world_.still().baked->large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
+        if (cutouts_ == nullptr) world_.still().baked->large.meet<query>(rays_, farthest_, hits_);
         list_waiting_rays();
         const std::size_t count = scratch_.waiting.size;
         if (count == 0) return;
@@ -44,14 +41,12 @@ public:
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t next_ray = 0; next_ray < count || idle.size < walker_count;) {
             for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
-            switch (lists().longest()) {
-                case RefKind::triangles: visit_triangles(); break;
-                case RefKind::instance: visit_instances<RefKind::instance>(); break;
-                case RefKind::sphere: visit_instances<RefKind::sphere>(); break;
-                case RefKind::deforming: enter_deforming(); break;
+            switch (const RefKind kind = lists().longest()) {
+                case RefKind::node: visit_nodes<RefKind::node>(); break;
                 case RefKind::swept_node: visit_nodes<RefKind::swept_node>(); break;
-                case RefKind::skin_block: visit_skins(); break;
-                default: visit_nodes<RefKind::node>();
+                case RefKind::instance: enter_instances(); break;
+                case RefKind::deforming: enter_deforming(); break;
+                default: Leaves::meet<query>(kind, stream_, lists()[kind]);
             }
         }
         collect_hits();
@@ -61,7 +56,7 @@ private:
     SMEAR_INLINE StepLists& lists() const { return scratch_.lists; }
 
     void list_waiting_rays() {
-        const std::array<Box3f, 3> bounds{world_.still().baked.bounds(), world_.still().still.bounds(),
+        const std::array<Box3f, 3> bounds{world_.still().baked->tree.bounds(), world_.still().still.bounds(),
                                           world_.moving_bounds()};
         RayBatch& waiting = scratch_.waiting;
         waiting.size = 0;
@@ -69,7 +64,7 @@ private:
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             if constexpr (query != Query::next) {
                 if (first % bundle_size == 0 && rays_.side_by_side)
-                    is_bundled = trace_bundle<query>(world_, rays_, first, hits_);
+                    is_bundled = trace_bundle<query>({world_, rays_, first, hits_, scratch_.leaves});
             }
             if (is_bundled) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
@@ -119,11 +114,11 @@ private:
             if constexpr (query == Query::next) walker.least = rays_.least[place];
 
             const Tree& slice = world_.slices()[world_.slice_at(walker.time)];
-            walker.memory = {still.baked.memory(), still.still.memory(), slice.memory(), slice.memory()};
+            walker.memory = {still.baked->tree.memory(), still.still.memory(), slice.memory(), slice.memory()};
             walker.top = Walker::stack_floor;
             walker.push(slice.root(), (levels & 4) != 0 && slice.root() != no_ref);
             walker.push(still.still.root(), (levels & 2) != 0);
-            walker.push(still.baked.root(), (levels & 1) != 0);
+            walker.push(still.baked->tree.root(), (levels & 1) != 0);
         }
         lists().advance(idle, collected_);
     }
@@ -137,44 +132,6 @@ private:
         all.advance(steps);
     }
 
-    /// Most rays cross none of a block's triangles, so only those that do go on to meet them. The vertices of
-    /// `blocks[i]` are at `points(i)`.
-    template <class Blocks, class Points>
-    SMEAR_INLINE void meet_blocks(StepList& steps, const Blocks& blocks, const Points& points) {
-        StepLists& all = lists();
-        // A walker's place on the list, above a bit for each of its candidates that is left.
-        constexpr unsigned width = SharedCorners::width, set_bits = (1U << width) - 1;
-        std::array<std::uint32_t, Candidates::capacity + 1> queue;
-        std::size_t count = 0;
-        const auto enqueue = [&](std::uint32_t entry) {
-            queue[count] = entry;
-            count += (entry & set_bits) != 0 ? 1 : 0;
-        };
-        const std::size_t size = steps.size;
-        for (std::uint32_t i = 0; i < size; ++i)
-            queue[i] = i << width | all.walker(steps, i).candidates(steps.refs[i], *blocks[i], points(i));
-        for (std::size_t i = 0; i < size; ++i) enqueue(queue[i]);
-        for (std::size_t k = 0; k < count; ++k) {
-            const std::uint32_t entry = queue[k], i = entry >> width;
-            enqueue(entry & (entry - 1));
-            scratch_.candidates.set(k, all.walker(steps, i), steps.refs[i], *blocks[i], points(i),
-                                    std::countr_zero(entry));
-        }
-        scratch_.candidates.template meet<query>(count, cutouts_);
-        all.advance(steps);
-    }
-
-    void visit_triangles() {
-        StepList& steps = lists()[RefKind::triangles];
-        std::array<const TriangleBlock*, walker_count> blocks;
-        // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
-        for (std::size_t i = 0, size = steps.size; i < size; ++i) {
-            blocks[i] = &lists().walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]);
-            prefetch(*blocks[i]);
-        }
-        meet_blocks(steps, blocks, [&](std::size_t i) { return &blocks[i]->vertices; });
-    }
-
     [[gnu::noinline]] void enter_deforming() {
         StepList& steps = lists()[RefKind::deforming];
         for (std::size_t i = 0; i < steps.size; ++i)
@@ -182,57 +139,20 @@ private:
         lists().advance(steps);
     }
 
-    [[gnu::noinline]] void visit_skins() {
-        StepLists& all = lists();
-        StepList& steps = all[RefKind::skin_block];
-        const std::size_t size = steps.size;
-        std::array<const SkinBlock*, walker_count> blocks;
-        for (std::size_t i = 0; i < size; ++i) {
-            blocks[i] = &all.walker(steps, i).skin_block(steps.refs[i]);
-            blocks[i]->prefetch();
-        }
-        std::array<Vec3x16, walker_count>& posed = scratch_.posed;
-        for (std::size_t i = 0; i < size; ++i) {
-            const Walker& walker = all.walker(steps, i);
-            posed[i] = walker.shape->pose(*blocks[i], walker.time);
-        }
-        meet_blocks(steps, blocks, [&](std::size_t i) { return &posed[i]; });
-    }
-
-    /// Poses instances at each ray's own time, and takes the rays into their spaces eight at a time.
-    template <RefKind kind>
-    void visit_instances() {
-        StepList& steps = lists()[kind];
-        // Those that would not fill the lanes wait for more.
-        const std::size_t size = steps.size, left = size < lane_count ? 0 : size % lane_count;
-        steps.walkers.store(size, StepLists::spare_walker);
-        steps.refs.store(size, steps.refs[0]);
-        const auto id_at = [&](std::size_t i) { return payload_of(steps.refs[i]); };
-        world_.prefetch_placements(
-            size - left, [&](std::size_t i) { return id_at(left + i); },
-            [&](std::size_t i) { return lists().walker(steps, left + i).time; });
+    void enter_instances() {
+        StepList& steps = lists()[RefKind::instance];
         Entering& entering = scratch_.entering;
-        for (std::size_t first = left; first < size; first += lane_count) {
-            std::array<Walker*, lane_count> eight;
-            for (int i = 0; i < lane_count; ++i) eight[i] = &lists().walker(steps, first + i);
-            const Transform8 placed =
-                world_.transforms([&](int i) { return id_at(first + i); }, [&](int i) { return eight[i]->time; });
-            const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
-            const auto rays =
-                EnteredRays::enter(steps.refs.load(first) >> ref_payload_shift, placed, {ray[0], ray[1], ray[2]},
-                                   {ray[3], ray[4], ray[5]}, bits_of(ray[6]), bits_of(ray[7]));
-            if constexpr (kind == RefKind::sphere) {
-                meet_spheres({eight.data(), min<std::size_t>(lane_count, size - first)}, SpherePlaces(rays));
-            } else {
-                const Packing pack(first_lanes(size - first) & meets_meshes(rays), entering.size);
-                pack(entering.walkers, steps.walkers.load(first));
-                pack(entering.origin, rays.origin);
-                pack(entering.direction, rays.direction);
-                pack(entering.instance, rays.instance);
-                pack(entering.skipped, rays.skipped);
-            }
-        }
-        if constexpr (kind == RefKind::instance) enter_meshes(entering);
+        const std::size_t left = stream_.enter_instances(
+            steps, [&](std::size_t first, std::span<Walker* const> walkers, const EnteredRays& rays)
+                       __attribute__((always_inline)) {
+                           const Packing pack(first_lanes(walkers.size()) & meets_meshes(rays), entering.size);
+                           pack(entering.walkers, steps.walkers.load(first));
+                           pack(entering.origin, rays.origin);
+                           pack(entering.direction, rays.direction);
+                           pack(entering.instance, rays.instance);
+                           pack(entering.skipped, rays.skipped);
+                       });
+        enter_meshes(entering);
         lists().advance(steps, left);
     }
 
@@ -259,14 +179,6 @@ private:
         }
     }
 
-    SMEAR_INLINE void meet_spheres(std::span<Walker* const> walkers, const SpherePlaces& sphere) {
-        const auto offer = [walkers](const Place8& places) {
-            for (int i = 0; i < std::ssize(walkers); ++i) walkers[i]->offer<query>(Hit8{places}[i], nullptr);
-        };
-        if constexpr (query == Query::next) offer(sphere.exit);
-        offer(query == Query::next ? sphere.entry : sphere.nearest());
-    }
-
     void collect_hits() {
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t i = std::exchange(collected_, idle.size); i < idle.size; ++i) {
@@ -278,6 +190,7 @@ private:
     Traversal::Scratch& scratch_;
     const World& world_;
     const Cutouts* cutouts_ = world_.still().cutouts;
+    const StreamWalk stream_{world_, cutouts_, scratch_.lists, scratch_.leaves};
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;

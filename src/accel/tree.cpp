@@ -26,8 +26,8 @@ void for_each_index(std::size_t count, Visit visit) {
 /// time that it takes to clear them.
 std::byte* allocate_tree(std::size_t bytes) {
     constexpr std::size_t huge_page = std::size_t{2} << 20, least_huge_pages = 8;
-    if (bytes / ref_unit_bytes > max_ref_payload) throw std::bad_alloc();
-    const std::size_t alignment = bytes >= least_huge_pages * huge_page ? huge_page : ref_unit_bytes;
+    if (bytes / sizeof(Node) > max_ref_payload) throw std::bad_alloc();
+    const std::size_t alignment = bytes >= least_huge_pages * huge_page ? huge_page : cache_line_bytes;
     bytes = (bytes / alignment + 1) * alignment;
     void* memory = std::aligned_alloc(alignment, bytes);
     if (memory == nullptr) throw std::bad_alloc();
@@ -75,7 +75,7 @@ Tree::Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef l
     : memory_(allocate_tree(topology.nodes.size() * sizeof(Node) + leaf_bytes)), bounds_(topology.bounds) {
     const auto final_ref = [&](Ref ref) {
         if (kind_of(ref) == RefKind::triangles) return leaf_ref(payload_of(ref));
-        return ref == no_ref ? ref : make_ref(RefKind::node, level, payload_of(ref) * (sizeof(Node) / ref_unit_bytes));
+        return ref == no_ref ? ref : make_ref(RefKind::node, level, payload_of(ref));
     };
     root_ = final_ref(topology.root);
     for_each_index(topology.nodes.size(), [&](std::size_t i) {
@@ -97,11 +97,9 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
         return few.size() * 3 <= TriangleBlock::width ||
                (few.size() <= TriangleBlock::width && BlockMaker().add(few, triangle));
     });
-    const auto offset_of = [nodes = topology.nodes.size()](std::size_t leaf) {
-        return nodes * sizeof(Node) + leaf * sizeof(TriangleBlock);
-    };
-    Tree tree(topology, level, topology.leaves.size() * sizeof(TriangleBlock),
-              [&](std::size_t leaf) { return make_ref(RefKind::triangles, level, offset_of(leaf) / ref_unit_bytes); });
+    const std::size_t first_leaf = topology.nodes.size() * sizeof(Node) / sizeof(TriangleBlock) + 1;
+    Tree tree(topology, level, (topology.leaves.size() + 1) * sizeof(TriangleBlock),
+              [&](std::size_t leaf) { return make_ref(RefKind::triangles, level, first_leaf + leaf); });
     topology.nodes = {};
     for_each_index(topology.leaves.size(), [&](std::size_t leaf) {
         const auto [first, size] = topology.leaves[leaf];
@@ -109,7 +107,7 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
         std::ranges::sort(own, {}, &BuildItem::id);
         BlockMaker maker;
         maker.add(own, triangle);
-        new (tree.memory_.get() + offset_of(leaf)) TriangleBlock(maker.block());
+        new (tree.memory_.get() + (first_leaf + leaf) * sizeof(TriangleBlock)) TriangleBlock(maker.block());
     });
     return tree;
 }

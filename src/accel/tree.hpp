@@ -33,9 +33,7 @@ public:
     [[nodiscard]] const std::byte* memory() const { return memory_.get(); }
     [[nodiscard]] Ref root() const { return root_; }
     [[nodiscard]] const Box3f& bounds() const { return bounds_; }
-    [[nodiscard]] const Node& node(Ref ref) const {
-        return *reinterpret_cast<const Node*>(memory() + payload_of(ref) * ref_unit_bytes);
-    }
+    [[nodiscard]] const Node& node(Ref ref) const { return target_in<Node>(memory(), ref); }
 
 private:
     struct Free {

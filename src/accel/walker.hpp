@@ -108,7 +108,7 @@ struct alignas(64) Walker {
     SMEAR_INLINE const PreparedRay& space_of(Ref ref) const { return *spaces[level_of(ref)]; }
     template <class T>
     SMEAR_INLINE const T& target_of(Ref ref) const {
-        return *reinterpret_cast<const T*>(memory[level_of(ref)] + payload_of(ref) * ref_unit_bytes);
+        return target_in<T>(memory[level_of(ref)], ref);
     }
 
     /// Pushes `ref` only if `wanted`, without a branch.
@@ -123,7 +123,8 @@ struct alignas(64) Walker {
     /// Pushes the children that the ray meets, nearest on top.
     template <Query query, RefKind kind>
     SMEAR_INLINE void visit_node(Ref ref) {
-        const Node& node = target_of<Node>(ref);
+        using Stored = std::conditional_t<kind == RefKind::node, Node, SweptNode>;
+        const Node& node = at_start(target_of<Stored>(ref));
         const PreparedRay& r = space_of(ref);
         const auto planes_at = [&](std::size_t offset) __attribute__((always_inline)) {
             const std::byte* planes = reinterpret_cast<const std::byte*>(&node) + offset;
@@ -184,7 +185,7 @@ struct alignas(64) Walker {
     }
 
     SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const {
-        return *reinterpret_cast<const SkinBlock*>(skin_blocks + payload_of(ref) * ref_unit_bytes);
+        return *reinterpret_cast<const SkinBlock*>(skin_blocks + payload_of(ref) * cache_line_bytes);
     }
 
     /// Drops the top entries of the stack that lie beyond the hit.

@@ -24,23 +24,17 @@ const Hull& hull_of(const Instance& instance, bool fine) {
     return instance.mesh == nullptr ? sphere : fine ? instance.mesh->fine_hull : instance.mesh->coarse_hull;
 }
 
-Ref member_ref(const Instance& instance, std::size_t id) {
-    return make_ref(instance.mesh == nullptr ? RefKind::sphere : RefKind::instance, {}, id);
-}
-
 }  // namespace
 
 MeshTree::MeshTree(std::size_t count, const Tree::TriangleAt& triangle)
     : tree(Tree::over_triangles(count, triangle, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
 
+BakedTriangles::BakedTriangles(std::size_t count, const Tree::TriangleAt& triangle)
+    : large(count, triangle), tree(Tree::over_triangles(count, triangle, Level::baked, large.primitives())) {}
+
 StillWorld::StillWorld()
     : instances{{.placement = Placement16::from_values(placement_values(Pose{}))}},
-      baked(Tree::over_triangles(0, {}, Level::baked)) {}
-
-void StillWorld::bake(std::size_t count, const Tree::TriangleAt& triangle) {
-    large = LargeTriangles(count, triangle);
-    baked = Tree::over_triangles(count, triangle, Level::baked, large.primitives());
-}
+      baked(std::make_shared<const BakedTriangles>(0, nullptr)) {}
 
 void StillWorld::finish() {
     std::vector<Tree::Member> members;
@@ -52,7 +46,7 @@ void StillWorld::finish() {
             instance.memory = instance.mesh->tree.memory();
         }
         if (instance.mover == no_index && !instance.baked && instance.traced)
-            members.push_back({member_ref(instance, id), hull_of(instance, true).bounds(instance.placement)});
+            members.push_back({make_ref(instance.kind, {}, id), hull_of(instance, true).bounds(instance.placement)});
     }
     still = Tree::over_members(members, Level::still);
 }
@@ -63,9 +57,10 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
         const Instance& placed = instances_[id];
         if (placed.mover != no_index) moved_[placed.mover] = id;
-        if (id != baked_instance && placed.traced && !placed.baked) kinds_ |= bit_of(kind_of(member_ref(placed, id)));
+        if (id != baked_instance && placed.traced && !placed.baked) kinds_ |= bit_of(placed.kind);
     }
-    if (still.baked.root() != no_ref || (kinds_ & bit_of(RefKind::instance)) != 0) kinds_ |= bit_of(RefKind::triangles);
+    if (still.baked->tree.root() != no_ref || (kinds_ & bit_of(RefKind::instance)) != 0)
+        kinds_ |= bit_of(RefKind::triangles);
     if (!deformers.empty())
         kinds_ |= bit_of(RefKind::deforming) | bit_of(RefKind::swept_node) | bit_of(RefKind::skin_block);
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
@@ -126,7 +121,7 @@ void World::bound_slices() {
 Tree World::make_tree(std::size_t first, std::size_t count) const {
     std::vector<Tree::Member> members(paths_.size());
     for (std::size_t i = 0; i < members.size(); ++i) {
-        members[i].ref = member_ref(instances_[moved_[i]], moved_[i]);
+        members[i].ref = make_ref(instances_[moved_[i]].kind, {}, moved_[i]);
         for (const SliceBox& slice : std::span(boxes_).subspan(i * slices_.size() + first, count))
             members[i].box.grow(slice.box);
     }
@@ -139,8 +134,8 @@ Tree World::make_tree(std::size_t first, std::size_t count) const {
 }
 
 Box3f World::still_bounds() const {
-    Box3f bounds = still_->large.bounds();
-    bounds.grow(still_->baked.bounds());
+    Box3f bounds = still_->baked->large.bounds();
+    bounds.grow(still_->baked->tree.bounds());
     bounds.grow(still_->still.bounds());
     return bounds;
 }

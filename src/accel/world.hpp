@@ -28,8 +28,9 @@ struct alignas(64) Instance {
     /// Copies from `mesh->tree`, so that a ray finds all that it needs to enter in one cache line.
     Box3f bounds;
     Ref root = no_ref;
+    /// `instance` for a mesh, which has `mesh` unless it is baked or deforms. Otherwise the leaf that it is.
+    RefKind kind = RefKind::instance;
     const std::byte* memory = nullptr;
-    /// Null for a sphere.
     const MeshTree* mesh = nullptr;
     /// Which of the movers places it, or `no_index`.
     std::uint32_t mover = no_index;
@@ -45,20 +46,26 @@ struct alignas(64) Instance {
 
 static_assert(offsetof(Instance, bounds) == 0, "a row is read from its start");
 
-/// All that rays can hit and that is built once for a run.
+/// The still triangles that are copied into world space.
+struct BakedTriangles {
+    LargeTriangles large;
+    /// Over the others.
+    Tree tree;
+
+    BakedTriangles(std::size_t count, const Tree::TriangleAt& triangle);
+};
+
+/// All that rays can hit and that lasts from frame to frame.
 struct StillWorld {
     /// The first stands for all that is baked, and is placed where it is.
     std::vector<Instance> instances;
-    LargeTriangles large;
-    /// The other baked triangles.
-    Tree baked;
+    /// Never null.
+    std::shared_ptr<const BakedTriangles> baked;
     Tree still;
     /// Null if there are none.
     const Cutouts* cutouts = nullptr;
 
     StillWorld();
-    /// `triangle` gives them in world space.
-    void bake(std::size_t count, const Tree::TriangleAt& triangle);
     /// Builds `still`, and fills in each instance's copies, once all are in.
     void finish();
 };

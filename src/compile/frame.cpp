@@ -12,7 +12,7 @@ bool any_solid_needs_tracking(std::span<const Body> bodies, const MaterialTable&
     for (const Body& body : bodies.subspan(baked_instance + 1)) {
         for (std::uint32_t material = body.material; material <= body.material + body.last_slot; ++material) {
             if ((materials.flags(material) & MaterialRow::solid) == 0) continue;
-            if (body.mesh != nullptr || ++spheres > 1 ||
+            if (body.is_mesh() || ++spheres > 1 ||
                 min_of(materials[material].attenuation_color.range(all_time).low) < 1)
                 return true;
         }

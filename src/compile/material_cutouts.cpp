@@ -34,7 +34,7 @@ Cover MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float
     const Body& body = stage_.bodies()[stage_.body_of(instance, primitive)];
     const std::uint32_t triangle = primitive - body.first_primitive;
     const Cut* cut = cut_[body.material_of(triangle)].get();
-    if (cut == nullptr || body.mesh == nullptr) return Cover::some;
+    if (cut == nullptr || !body.is_mesh()) return Cover::some;
     if (cut->stencil) {
         if (const auto code = cut->stencil->code_at(body.uv_at(triangle, {u, v}, &Mesh::uvs)))
             return cut->covers[*code];

@@ -107,10 +107,8 @@ Body Stage::make_body(std::uint32_t object_number, const MeshPointer* mesh) cons
               .material = object.material,
               .flags = object.visible ? 0 : MaterialRow::hidden,
               .object = object_number};
-    if (body.mesh == nullptr) {
-        body.flags |= Body::is_sphere;
-        return body;
-    }
+    body.flags |= std::holds_alternative<Sphere>(object.shape) ? Body::is_sphere : Body::has_triangles;
+    if (!body.is_mesh()) return body;
     body.triangles = body.mesh->triangles.data();
     body.positions = body.mesh->positions.data();
     if (object.uses_material_slots && !body.mesh->material_slots.empty())
@@ -173,12 +171,13 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
         const Object& object = scene_.objects[number];
         if (assembled[number] || object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
         const Body body = make_body(number, shaded_mesh(number));
-        if (body.mesh != nullptr && body.mesh->triangles.empty()) continue;
+        if (body.is_mesh() && body.mesh->triangles.empty()) continue;
         if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
-        const MeshUse use = body.mesh != nullptr ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
+        const MeshUse use = body.is_mesh() ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
 
-        Instance instance{.mesh = use.tree != nullptr ? &**use.tree : nullptr,
-                          .baked = body.mesh != nullptr && use.tree == nullptr};
+        Instance instance{.kind = body.is_mesh() ? RefKind::instance : RefKind::sphere,
+                          .mesh = use.tree != nullptr ? &**use.tree : nullptr,
+                          .baked = body.is_mesh() && use.tree == nullptr};
         const ObjectMover mover(*scene_.rig, object, origin_,
                                 instance.mesh != nullptr ? instance.mesh->coarse_hull.radius() : 1);
         if (!place(mover, object.node, use.extent, instance)) continue;
@@ -246,7 +245,8 @@ void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> 
     for (std::size_t id = 0; (body_flags_ & Body::has_tangents) != 0 && id < bodies_.size(); ++id)
         tangents_.push_back(bodies_[id].mesh != nullptr ? bodies_[id].mesh->tangents.data() : nullptr);
     baking_ = Baking(parts, bodies_, tangents_);
-    world_.bake(baking_.triangle_count(), [&](std::uint32_t i) { return baking_.corners_of(i, bodies_); });
+    world_.baked = std::make_shared<const BakedTriangles>(
+        baking_.triangle_count(), [&](std::uint32_t i) { return baking_.corners_of(i, bodies_); });
 
     tbb::parallel_for(std::size_t{0}, assemblies_.size(), [&](std::size_t k) {
         const Baking& baking = assemblies_[k].baking =

@@ -16,7 +16,7 @@ bool starts_parallelogram(const Body& body, std::uint32_t triangle) {
     return a == same_a && c == same_c && length((b - a) - (c - d)) <= allowed_skew * min(length(b - a), length(d - a));
 }
 
-std::size_t triangle_count(const Body& body) { return body.mesh != nullptr ? body.mesh->triangles.size() : 1; }
+std::size_t triangle_count(const Body& body) { return body.is_mesh() ? body.mesh->triangles.size() : 1; }
 
 bool is_textured(const Material& material) { return material.emission_texture || material.has_cutouts(); }
 
@@ -39,7 +39,7 @@ PatchTrees::Effort effort_for_each(std::span<const Material> materials, std::spa
 /// About how many texels of its finest texture lie on a triangle or sphere.
 double texels_on(const Material& material, const Body& body, std::uint32_t triangle) {
     double area = 1, texels = 1;
-    if (body.mesh != nullptr) {
+    if (body.is_mesh()) {
         const auto uv_at = [&](const Vec3f& local) {
             return material.emission_texture.uv_of(body.coordinates_at(triangle, local));
         };
@@ -58,7 +58,7 @@ double texels_on(const Material& material, const Body& body, std::uint32_t trian
 std::uint32_t add_patches(const Emitter& whole, const Material& material, const Body& body, PatchTrees::Effort effort,
                           Lamps& lamps) {
     constexpr double reads_per_texel = 64;
-    const bool is_triangle = body.mesh != nullptr;
+    const bool is_triangle = body.is_mesh();
     effort.probing_cuts =
         min(effort.probing_cuts, max(1, cuts_within(reads_per_texel * texels_on(material, body, whole.triangle))));
     // A patch is sampled from either side, and the far side of such a sphere shows its dark back.
@@ -104,7 +104,7 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
         any_varies |= varies;
         Emitter emitter{
             .radiance = varies ? Rgb::all(1) : (material.emission.fixed * material.opacity.fixed).as<float>(),
-            .shape = body.mesh != nullptr ? EmitterShape::triangle : EmitterShape::sphere,
+            .shape = body.is_mesh() ? EmitterShape::triangle : EmitterShape::sphere,
             .flags = material.one_sided ? sides : std::uint16_t{0},
             // Any other takes its placement as rays do, so that both round alike.
             .placed_by = instance.baked ? baked_instance : id,
@@ -112,7 +112,7 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
             .triangle = triangle};
         if (deforms) emitter.flags |= Emitter::deforms;
         const auto number = static_cast<std::uint32_t>(lamps.emitters.size());
-        if (body.mesh != nullptr) {
+        if (body.is_mesh()) {
             std::array<Vec3f, 3> corners = body.corners_of(triangle);
             if (!deforms && !is_textured(material) && starts_parallelogram(body, triangle)) {
                 emitter.shape = EmitterShape::parallelogram;
@@ -145,7 +145,7 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
 
 std::uint32_t Lamps::emitter_at(std::uint32_t body, std::uint32_t triangle, const Vec3f& local) const {
     const std::uint32_t root = of_triangle[bodies[body].first_lamp + triangle];
-    if (bodies[body].mesh != nullptr) return trees.lamp_at(root, true, {local.x, local.y});
+    if (bodies[body].is_mesh()) return trees.lamp_at(root, true, {local.x, local.y});
     return trees.lamp_at(root, false, {bodies[body].coordinates_at(0, local).uv.x, (local.y + 1) / 2});
 }
 

@@ -73,7 +73,7 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
         const MaterialRow row = materials_.at(material, at.time[lane]);
         const Vec2f place = lamps_.patches[chosen.emitter[lane]].place_of({lamp.local.x[lane], lamp.local.y[lane]});
         const SurfaceCoordinates point = body.coordinates_at(
-            eight.triangle[lane], body.mesh != nullptr ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
+            eight.triangle[lane], body.is_mesh() ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
         set_lane(radiance, lane,
                  row.emission * materials_[material].opacity_at(point, row.opacity) *
                      materials_[material].emission_factor(point));

@@ -6,7 +6,7 @@
 namespace smear {
 
 SurfaceCoordinates Body::coordinates_at(std::uint32_t triangle, const Vec3f& local) const {
-    if (mesh == nullptr) {
+    if ((flags & is_sphere) != 0) {
         return Vec2f{(std::atan2(-local.z, local.x) + pi_f) / (2 * pi_f),
                      std::acos(std::clamp(-local.y, -1.0F, 1.0F)) / pi_f};
     }

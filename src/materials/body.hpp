@@ -7,17 +7,21 @@ namespace smear {
 
 /// What the instance of the same number is made of.
 struct alignas(64) Body {
-    /// These add to the flags of `MaterialRow`. A mirror turns the winding of what is baked inside out.
-    static constexpr std::uint32_t has_normals = 1U << 16, inside_out = 1U << 17, is_sphere = 1U << 18,
-                                   deforms = 1U << 19, has_tangents = 1U << 20, has_second_uvs = 1U << 21;
+    // These lie above the flags of `MaterialRow`, and add to them.
+    /// Its kind of primitive.
+    static constexpr std::uint32_t has_triangles = 1U << 22, is_sphere = 1U << 23;
+    static constexpr std::uint32_t has_normals = 1U << 24, has_tangents = 1U << 25, has_second_uvs = 1U << 26,
+                                   deforms = 1U << 27;
+    /// It is baked under a mirror, which reverses its winding.
+    static constexpr std::uint32_t inside_out = 1U << 28;
     /// Its mesh fills more than a few cache lines.
-    static constexpr std::uint32_t is_large = 1U << 22;
+    static constexpr std::uint32_t is_large = 1U << 29;
 
     /// A sphere's two primitives have these, so that fetching corners takes no branch.
     static constexpr std::array<Corners, 2> no_triangles{};
     static constexpr Vec3f no_position{};
 
-    /// Null for a sphere.
+    /// If it `is_mesh`.
     const Mesh* mesh = nullptr;
     const Corners* triangles = no_triangles.data();
     /// In the space that rays meet them in: the mesh's own, or that of the world or the assembly that it is baked into.
@@ -37,6 +41,8 @@ struct alignas(64) Body {
     /// Where its triangles start in `Lamps::of_triangle`, if any of them ever emits.
     std::uint32_t first_lamp = no_index;
 
+    [[nodiscard]] bool is_mesh() const { return (flags & has_triangles) != 0; }
+
     [[nodiscard]] std::uint32_t material_of(std::uint32_t triangle) const {
         return material + (material_slots != nullptr ? material_slots[triangle] : 0);
     }
@@ -49,7 +55,7 @@ struct alignas(64) Body {
 
     /// From one of the mesh's lists. A triangle that has none spans half of the unit square.
     [[nodiscard]] std::array<Vec2f, 3> uvs_of(std::uint32_t triangle, std::vector<Vec2f> Mesh::*list) const {
-        if (mesh == nullptr || mesh->uv_corners.empty() || mesh->uv_corners[triangle][0] == no_index)
+        if (!is_mesh() || mesh->uv_corners.empty() || mesh->uv_corners[triangle][0] == no_index)
             return {{{0, 0}, {1, 0}, {0, 1}}};
         const Corners& corners = mesh->uv_corners[triangle];
         return {(mesh->*list)[corners[0]], (mesh->*list)[corners[1]], (mesh->*list)[corners[2]]};

@@ -22,7 +22,7 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
         for (int lane = 0; lane < SkinBlock::width; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
     }
     if (kind_of(ref) != RefKind::swept_node) return escaped;
-    const auto& node = *reinterpret_cast<const SweptNode*>(slice.tree.memory() + payload_of(ref) * ref_unit_bytes);
+    const auto& node = target_in<SweptNode>(slice.tree.memory(), ref);
     Node now = node.at_start;
     for (int child = 0; child < node_width; ++child) {
         for (int plane = 0; plane < 6; ++plane)

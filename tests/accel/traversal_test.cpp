@@ -227,14 +227,16 @@ TEST(Traversal, MeetsEachOfManyTrianglesThatCrossOneRayInOneLeaf) {
     constexpr std::uint32_t pages = 14;
     const auto depth_of = [](std::uint32_t page) { return static_cast<float>(page * 5 % pages); };
     StillWorld still;
-    still.baked = Tree::over_triangles(
+    const auto baked = std::make_shared<BakedTriangles>(0, nullptr);
+    still.baked = baked;
+    baked->tree = Tree::over_triangles(
         pages,
         [&](std::uint32_t i) {
             return std::array<Vec3f, 3>{{{-1, -1, 1}, {1, -1, 1}, {0, 1, 1 + 2 * depth_of(i)}}};
         },
         Level::baked);
     still.finish();
-    ASSERT_EQ(kind_of(still.baked.root()), RefKind::triangles);
+    ASSERT_EQ(kind_of(baked->tree.root()), RefKind::triangles);
     const World world(still, {}, {}, 1);
     Tracing tracing;
     tracing.add({}, {0, 0, 1}, 0);
@@ -255,7 +257,9 @@ TEST(Traversal, CopesWithBoxesThatTheHeuristicCannotPart) {
         return std::array<Vec3f, 3>{{{-size, -size, size}, {size, -size, size}, {0, size, size}}};
     };
     StillWorld still;
-    still.baked = Tree::over_triangles(5000, triangle, Level::baked);
+    const auto baked = std::make_shared<BakedTriangles>(0, nullptr);
+    still.baked = baked;
+    baked->tree = Tree::over_triangles(5000, triangle, Level::baked);
     still.finish();
     Tracing tracing;
     tracing.add({}, {0, 0, 1}, 0);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "accel/skin_leaf.hpp"
+#include "accel/sphere_leaf.hpp"
+#include "accel/triangle_leaf.hpp"
+
+namespace smear {
+
+template <Leaf... Types>
+struct LeafTypes {
+    /// Calls `meet` of the type that has that kind, if there is one.
+    template <Query query, class... Arguments>
+    SMEAR_INLINE static void meet(RefKind kind, Arguments&... arguments) {
+        static_cast<void>(((kind == Types::kind && (Types::template meet<query>(arguments...), true)) || ...));
+    }
+};
+
+/// Every kind of primitive. Both traversals go by this list.
+using Leaves = LeafTypes<TriangleLeaf, SphereLeaf, SkinLeaf>;
+
+}  // namespace smear

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "accel/triangle_leaf.hpp"
+
+namespace smear {
+
+/// A `SkinBlock` of a deforming mesh, which each ray poses at its own time.
+struct SkinLeaf {
+    static constexpr RefKind kind = RefKind::skin_block;
+
+    template <Query query>
+    [[gnu::noinline]] static void meet(const StreamWalk& walk, StepList& steps) {
+        const std::size_t size = steps.size;
+        std::array<const SkinBlock*, walker_count> blocks;
+        for (std::size_t i = 0; i < size; ++i) {
+            blocks[i] = &walk.lists.walker(steps, i).skin_block(steps.refs[i]);
+            blocks[i]->prefetch();
+        }
+        auto& posed = walk.scratch.posed;
+        for (std::size_t i = 0; i < size; ++i) {
+            const Walker& walker = walk.lists.walker(steps, i);
+            posed[i] = walker.shape->pose(*blocks[i], walker.time);
+        }
+        meet_blocks<query>(walk, steps, blocks, [&](std::size_t i) { return &posed[i]; });
+    }
+
+    /// `space` is that of the world.
+    template <Query query>
+    [[gnu::noinline]] static void meet(const PacketWalk& walk, Ref ref, const BundleSpace& space, RayBits rays) {
+        const DeformingShape& shape = *walk.shape;
+        const SkinBlock& block = shape.tree().block_at(payload_of(ref));
+        LeafScratch& scratch = walk.scratch;
+        for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
+            const unsigned ray = std::countr_zero(rest);
+            scratch.posed[ray] = shape.pose(block, walk.rays.time[walk.first + ray]);
+        }
+        const auto line = [&](unsigned ray, int k) {
+            return reinterpret_cast<const float*>(&scratch.posed[ray]) + space.axes[k] * SkinBlock::width;
+        };
+        std::array<unsigned, bundle_size> candidates;
+        RayBits waiting = 0;
+        for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
+            const unsigned ray = std::countr_zero(rest);
+            const std::size_t i = walk.first + ray;
+            const Vec3x16 points{Float16::load(line(ray, 0)), Float16::load(line(ray, 1)), Float16::load(line(ray, 2))};
+            candidates[ray] = space.candidates(
+                ray, block, points,
+                walk.rays.from_instance[i] == shape.instance() ? walk.rays.from_primitive[i] : no_index);
+            waiting |= RayBits{candidates[ray] != 0} << ray;
+        }
+        // Each round takes one candidate of every ray that has any left.
+        while (waiting != 0) {
+            const RayBits round = std::exchange(waiting, 0);
+            for (RayBits rest = round; rest != 0; rest &= rest - 1) {
+                const unsigned ray = std::countr_zero(rest);
+                const int triangle = std::countr_zero(candidates[ray]);
+                const auto corners = block.triangle(triangle, [&](int k) { return line(ray, k); });
+                for (int k = 0; k < 3; ++k) scratch.corners[k].set(ray, corners[k]);
+                scratch.primitives[ray] = block.primitives[triangle];
+                candidates[ray] &= candidates[ray] - 1;
+                waiting |= RayBits{candidates[ray] != 0} << ray;
+            }
+            filter_groups(round, [&](std::size_t g) {
+                const std::size_t i = g * lane_count;
+                const auto& [a, b, c] = scratch.corners;
+                walk.offer<query>(Hit8::on(space.groups[g].sheared, {a.load(i), b.load(i), c.load(i)}, shape.instance(),
+                                           scratch.primitives.load(i)),
+                                  lanes_in(round, g), g);
+                return Mask8{};
+            });
+        }
+    }
+};
+
+}  // namespace smear
