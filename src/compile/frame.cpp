@@ -32,7 +32,7 @@ Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
       world_(stage.still_world(), stage.movers(), shutter.span(), paths,
              make_deformers(stage.deforming(), stage.scene(), stage.origin(), shutter.span())),
       materials_(stage.scene().materials, shutter.span()),
-      sky_(stage.scene().environment, stage.sky_map() ? &*stage.sky_map() : nullptr, shutter.span()),
+      sky_(stage.scene().environment, stage.sky_map(), shutter.span()),
       volumes_(stage.volumes() != nullptr ? std::make_unique<const Volumes>(stage, shutter, paths) : nullptr),
       lights_(stage.lamps(), sky_, world_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
       flags_(stage.body_flags()) {

@@ -1,12 +1,7 @@
 #include "compile/mapped_meshes.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <map>
 #include <tuple>
-
-#include "base/cancel.hpp"
-#include "geometry/tangents.hpp"
 
 namespace smear {
 namespace {
@@ -40,34 +35,29 @@ MeshPointer with_needed_tangents(const Scene& scene, const Object& object, const
     return copy ? copy : mesh;
 }
 
-std::vector<MeshPointer> mapped_meshes(const Scene& scene) {
-    if (std::ranges::all_of(scene.materials, [](const Material& own) { return normal_map_uvs(own) == UvSet::none; }))
-        return {};
-    using Copies = std::map<std::pair<const Mesh*, std::vector<UvSet>>, MeshPointer>;
-    Copies copies;
+std::vector<MeshPointer> mapped_meshes(const Scene& scene, BuildCache& cache) {
+    const bool any_maps =
+        std::ranges::any_of(scene.materials, [](const Material& own) { return normal_map_uvs(own) != UvSet::none; });
+    std::vector<std::pair<MeshPointer, std::vector<UvSet>>> wanted;
     // This spares each instance a look at its mesh's slots.
-    std::map<std::tuple<const Mesh*, std::uint32_t, bool>, const MeshPointer*> by_material;
-    std::vector<const MeshPointer*> of_object(scene.objects.size());
+    std::map<std::tuple<const Mesh*, std::uint32_t, bool>, std::size_t> by_material;
+    std::vector<std::optional<std::size_t>> of_object(any_maps ? scene.objects.size() : 0);
     for (std::size_t number = 0; number < of_object.size(); ++number) {
         const Object& object = scene.objects[number];
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         if (mesh == nullptr || (object.deformation && object.deformation->sequence) ||
             !scene.rig->is_ever_present(object.node))
             continue;
-        const MeshPointer*& copy = by_material[{mesh->get(), object.material, object.uses_material_slots}];
-        if (copy == nullptr) copy = &copies[{mesh->get(), normal_map_uvs(scene, object, **mesh)}];
-        of_object[number] = copy;
+        const auto [entry, is_new] =
+            by_material.try_emplace({mesh->get(), object.material, object.uses_material_slots}, wanted.size());
+        if (is_new) wanted.emplace_back(*mesh, normal_map_uvs(scene, object, **mesh));
+        of_object[number] = entry->second;
     }
-    std::vector<Copies::value_type*> tasks;
-    tasks.reserve(copies.size());
-    for (Copies::value_type& entry : copies) tasks.push_back(&entry);
-    tbb::parallel_for(std::size_t{0}, tasks.size(), [&](std::size_t i) {
-        throw_if_cancelled();
-        tasks[i]->second = copy_with_tangents(*tasks[i]->first.first, tasks[i]->first.second);
-    });
+    const std::vector<MeshPointer> copies = cache.meshes_with_tangents.keep_only(
+        wanted, [&](std::size_t i) { return copy_with_tangents(*wanted[i].first, wanted[i].second); });
     std::vector<MeshPointer> meshes(of_object.size());
     for (std::size_t number = 0; number < meshes.size(); ++number) {
-        if (of_object[number] != nullptr) meshes[number] = *of_object[number];
+        if (const std::optional<std::size_t>& copy = of_object[number]) meshes[number] = copies[*copy];
     }
     return meshes;
 }

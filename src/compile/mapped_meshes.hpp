@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "compile/build_cache.hpp"
 
 namespace smear {
 
@@ -11,6 +11,6 @@ MeshPointer with_needed_tangents(const Scene& scene, const Object& object, const
 
 /// The same for the mesh of each object, and null for one that needs nothing or is a sequence. Objects that would have
 /// equal copies share one. The list is empty if no material has a normal map.
-std::vector<MeshPointer> mapped_meshes(const Scene& scene);
+std::vector<MeshPointer> mapped_meshes(const Scene& scene, BuildCache& cache);
 
 }  // namespace smear

@@ -2,7 +2,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include <map>
 #include <unordered_map>
 
 #include "compile/mapped_meshes.hpp"
@@ -31,13 +30,15 @@ struct MeshUse {
     /// The largest magnitude of any coordinate, and the highest material slot.
     float extent = 0;
     std::uint32_t last_slot = 0;
+    const MeshPointer* owner = nullptr;
     /// Null if it is baked.
-    std::optional<MeshTree>* tree = nullptr;
+    const MeshTree* tree = nullptr;
 };
 
-/// Builds a tree for each mesh that needs one.
+/// Puts into `trees` one for each mesh that needs one.
 std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const std::vector<bool>& assembled,
-                                                       std::vector<std::optional<MeshTree>>& trees) {
+                                                       BuildCache& cache,
+                                                       std::vector<std::shared_ptr<const MeshTree>>& trees) {
     std::unordered_map<const Mesh*, MeshUse> uses;
     for (std::size_t number = 0; number < scene.objects.size(); ++number) {
         const Object& object = scene.objects[number];
@@ -45,22 +46,24 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const
         if (mesh == nullptr || assembled[number] || object.deformation || mesh->triangles.empty() ||
             !scene.rig->is_ever_present(object.node))
             continue;
-        ++uses[mesh].objects;
-        uses[mesh].moves |= scene.rig->changes(object.node);
+        MeshUse& use = uses[mesh];
+        ++use.objects;
+        use.moves |= scene.expects_moves || scene.rig->changes(object.node);
+        use.owner = &std::get<MeshPointer>(object.shape);
     }
     std::size_t copied = 0;
     for (const auto& [mesh, use] : uses)
         copied += !use.moves && is_small(*mesh) ? (use.objects - 1) * mesh->triangles.size() : 0;
-    std::vector<const Mesh*> instanced;
+    std::vector<MeshPointer> instanced;
     for (auto& [mesh, use] : uses) {
         for (const Vec3f& position : mesh->positions) use.extent = max(use.extent, max_of(abs_each(position)));
         for (const std::uint32_t slot : mesh->material_slots) use.last_slot = max(use.last_slot, slot);
         if (use.moves || (use.objects > 1 && (!is_small(*mesh) || copied > most_copied_triangles)))
-            instanced.push_back(mesh);
+            instanced.push_back(*use.owner);
     }
-    trees.resize(instanced.size());
-    for (std::size_t i = 0; i < instanced.size(); ++i) uses[instanced[i]].tree = &trees[i];
-    tbb::parallel_for(std::size_t{0}, instanced.size(), [&](std::size_t i) { trees[i].emplace(*instanced[i]); });
+    trees = cache.mesh_trees.keep_only(instanced,
+                                       [&](std::size_t i) { return std::make_shared<const MeshTree>(*instanced[i]); });
+    for (std::size_t i = 0; i < instanced.size(); ++i) uses[instanced[i].get()].tree = trees[i].get();
     return uses;
 }
 
@@ -74,24 +77,33 @@ bool is_present(const Placement16& placement, float extent) {
 }  // namespace
 
 Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
+    : Stage(scene, origin, span, *std::make_unique<BuildCache>()) {}
+
+Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
     : scene_(scene),
       origin_(origin),
       used_materials_(scene.materials.size()),
-      mapped_meshes_(mapped_meshes(scene)),
+      mapped_meshes_(mapped_meshes(scene, cache)),
       runs_(runs_of(span)) {
-    const std::vector<Assembly> assemblies = find_assemblies(scene);
-    const std::vector<Baking::Part> still_parts = add_objects(assemblies);
-    add_deforming(span);
-    bake(still_parts, assemblies);
+    const std::vector<Assembly> assemblies = scene.expects_moves ? std::vector<Assembly>{} : find_assemblies(scene);
+    const std::vector<Baking::Part> still_parts = add_objects(assemblies, cache);
+    add_deforming(span, cache);
+    bake(still_parts, assemblies, cache);
     const std::vector<std::uint32_t> light_instances = add_lights();
     world_.finish();
     if (cutouts_.emplace(*this).any()) world_.cutouts = &*cutouts_;
     lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, world_, bodies_);
-    if (!scene.volumes.empty()) volumes_ = std::make_unique<const VolumeStage>(scene, origin, span);
-    if (!scene.environment.map) return;
-    // A shadow catcher measures its light by samples alone.
-    sky_map_.emplace(scene.environment.map,
-                     std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0);
+    if (!scene.volumes.empty()) {
+        if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
+        volumes_ = std::make_unique<const VolumeStage>(scene, origin, span, *cache.of_volumes);
+    }
+    if (const std::shared_ptr<const Bitmap>& map = scene.environment.map) {
+        // A shadow catcher measures its light by samples alone.
+        const bool bounces_help =
+            std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
+        const auto build = [&](std::size_t) { return std::make_shared<const SkyMap>(map, bounces_help); };
+        sky_map_ = cache.sky_maps.keep_only({{map, bounces_help}}, build).front();
+    }
 }
 
 Stage::~Stage() = default;
@@ -148,7 +160,7 @@ std::vector<std::uint32_t> Stage::add_lights() {
     return ids;
 }
 
-std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies) {
+std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies, BuildCache& cache) {
     world_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
     bodies_.reserve(1 + scene_.objects.size());
     std::vector<bool> assembled(scene_.objects.size());
@@ -165,7 +177,7 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
         }
     }
 
-    const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, assembled, trees_);
+    const std::unordered_map<const Mesh*, MeshUse> uses = survey_meshes(scene_, assembled, cache, trees_);
     std::vector<Baking::Part> still_parts;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
@@ -176,7 +188,7 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
         const MeshUse use = body.is_mesh() ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
 
         Instance instance{.kind = body.is_mesh() ? RefKind::instance : RefKind::sphere,
-                          .mesh = use.tree != nullptr ? &**use.tree : nullptr,
+                          .mesh = use.tree,
                           .baked = body.is_mesh() && use.tree == nullptr};
         const ObjectMover mover(*scene_.rig, object, origin_,
                                 instance.mesh != nullptr ? instance.mesh->coarse_hull.radius() : 1);
@@ -208,10 +220,9 @@ std::vector<std::size_t> Stage::runs_of(TimeSpan span) const {
     return firsts;
 }
 
-void Stage::add_deforming(TimeSpan span) {
-    // The first body with each mesh builds the tree that the others share.
-    std::map<std::pair<const Mesh*, bool>, std::size_t> builders;
-    std::vector<std::size_t> builder_of;
+void Stage::add_deforming(TimeSpan span, BuildCache& cache) {
+    // A sequence has no tree that lasts.
+    std::vector<std::pair<MeshPointer, bool>> skins;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
         if (!object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
@@ -222,9 +233,7 @@ void Stage::add_deforming(TimeSpan span) {
             if (mesh->triangles.empty()) continue;
             Body body = make_body(number, &mesh);
             body.flags |= Body::deforms;
-            builder_of.push_back(
-                builders.try_emplace({mesh.get(), !object.deformation->joints.empty()}, deforming_.size())
-                    .first->second);
+            if (!object.deformation->sequence) skins.emplace_back(mesh, !object.deformation->joints.empty());
             const Instance instance{.deformer = static_cast<std::uint32_t>(deforming_.size()),
                                     .traced = false,
                                     .placement = world_.instances[baked_instance].placement};
@@ -232,31 +241,48 @@ void Stage::add_deforming(TimeSpan span) {
             add_body(instance, body, mesh->material_slots.empty() ? 0 : std::ranges::max(mesh->material_slots));
         }
     }
-    tbb::parallel_for(std::size_t{0}, deforming_.size(), [&](std::size_t i) {
-        DeformingBody& body = deforming_[i];
-        const Deformation& deformation = *body.object->deformation;
-        if (builder_of[i] == i && !deformation.sequence)
-            body.tree = std::make_shared<const SkinTree>(body.mesh, !deformation.joints.empty(), body.mesh->positions);
+    const auto trees = cache.skin_trees.keep_only(skins, [&](std::size_t i) {
+        return std::make_shared<const SkinTree>(skins[i].first, skins[i].second, skins[i].first->positions);
     });
-    for (std::size_t i = 0; i < deforming_.size(); ++i) deforming_[i].tree = deforming_[builder_of[i]].tree;
+    std::size_t next = 0;
+    for (DeformingBody& body : deforming_) {
+        if (!body.object->deformation->sequence) body.tree = trees[next++];
+    }
 }
 
-void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies) {
+void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache) {
+    const auto key_of = [&](std::span<const Baking::Part> some) {
+        BuildCache::BakedParts key;
+        for (const auto& [body, matrix] : some) {
+            key.emplace_back(std::get<MeshPointer>(scene_.objects[bodies_[body].object].shape),
+                             std::bit_cast<std::array<double, 12>>(matrix));
+        }
+        return key;
+    };
+    const auto triangles_of = [&](const Baking& baking) {
+        return [&](std::uint32_t i) { return baking.corners_of(i, bodies_); };
+    };
     for (std::size_t id = 0; (body_flags_ & Body::has_tangents) != 0 && id < bodies_.size(); ++id)
         tangents_.push_back(bodies_[id].mesh != nullptr ? bodies_[id].mesh->tangents.data() : nullptr);
     baking_ = Baking(parts, bodies_, tangents_);
-    world_.baked = std::make_shared<const BakedTriangles>(
-        baking_.triangle_count(), [&](std::uint32_t i) { return baking_.corners_of(i, bodies_); });
+    const auto build_baked = [&](std::size_t) {
+        return std::make_shared<const BakedTriangles>(baking_.triangle_count(), triangles_of(baking_));
+    };
+    std::vector<BuildCache::BakedParts> keys;
+    if (!parts.empty()) keys.push_back(key_of(parts));
+    for (const auto& baked : cache.baked_trees.keep_only(std::exchange(keys, {}), build_baked)) world_.baked = baked;
 
+    for (const BakedAssembly& assembly : assemblies_) keys.push_back(key_of(assembly.parts));
     tbb::parallel_for(std::size_t{0}, assemblies_.size(), [&](std::size_t k) {
-        const Baking& baking = assemblies_[k].baking =
-            Baking(std::exchange(assemblies_[k].parts, {}), bodies_, tangents_);
-        assemblies_[k].tree.emplace(baking.triangle_count(),
-                                    [&](std::uint32_t i) { return baking.corners_of(i, bodies_); });
+        assemblies_[k].baking = Baking(std::exchange(assemblies_[k].parts, {}), bodies_, tangents_);
+    });
+    const auto trees = cache.assembly_trees.keep_only(std::move(keys), [&](std::size_t k) {
+        const Baking& baking = assemblies_[k].baking;
+        return std::make_shared<const MeshTree>(baking.triangle_count(), triangles_of(baking));
     });
     if (!assemblies.empty()) first_assembly_ = static_cast<std::uint32_t>(world_.instances.size());
     for (std::size_t k = 0; k < assemblies.size(); ++k) {
-        const MeshTree& tree = *assemblies_[k].tree;
+        const MeshTree& tree = *trees_.emplace_back(trees[k]);
         const Assembly& assembly = assemblies[k];
         place({*scene_.rig, assembly.node, origin_, tree.coarse_hull.radius(), assembly.center}, assembly.node, 1,
               world_.instances.emplace_back(Instance{.mesh = &tree}));

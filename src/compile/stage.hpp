@@ -15,14 +15,16 @@
 
 namespace smear {
 
+struct BuildCache;
 struct VolumeStage;
 
-/// What never changes, and so is built once for a run: the BVH of each mesh, the still geometry, the list of what
-/// may glow, and the sky map's tables.
+/// What lasts from frame to frame: the BVH of each mesh, the still geometry, the list of what may glow, and the sky
+/// map's tables. It is made again when the scene is edited, its origin moves, or a mesh sequence changes its topology.
 class Stage {
 public:
     /// `scene` must outlive the stage. Of a mesh sequence whose topology changes, it holds only what shows within
-    /// `span`.
+    /// `span`. It takes what it can from `cache`, and leaves there what it has built.
+    Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
     Stage(const Scene& scene, const Origin& origin, TimeSpan span = {});
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
@@ -38,7 +40,8 @@ public:
     [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
 
     [[nodiscard]] const Lamps& lamps() const { return lamps_; }
-    [[nodiscard]] const std::optional<SkyMap>& sky_map() const { return sky_map_; }
+    /// Null if the environment has no image.
+    [[nodiscard]] const SkyMap* sky_map() const { return sky_map_.get(); }
     /// Null if the scene has none.
     [[nodiscard]] const VolumeStage* volumes() const { return volumes_.get(); }
     /// Of `Body`, those that any body has.
@@ -62,12 +65,11 @@ private:
     struct BakedAssembly {
         std::vector<Baking::Part> parts;
         Baking baking;
-        std::optional<MeshTree> tree;
     };
 
     /// Returns the still bodies that are to be baked.
-    std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies);
-    void add_deforming(TimeSpan span);
+    std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies, BuildCache& cache);
+    void add_deforming(TimeSpan span, BuildCache& cache);
     void add_body(const Instance& instance, Body body, std::uint32_t last_slot);
     /// The first mesh of each run that shows within `span`, object by object.
     [[nodiscard]] std::vector<std::size_t> runs_of(TimeSpan span) const;
@@ -78,14 +80,15 @@ private:
     /// The mesh that an object is shaded by; null for a sphere.
     [[nodiscard]] const MeshPointer* shaded_mesh(std::uint32_t object_number) const;
     [[nodiscard]] Body make_body(std::uint32_t object_number, const MeshPointer* mesh) const;
-    void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies);
+    void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache);
 
     const Scene& scene_;
     Origin origin_;
     std::vector<bool> used_materials_;
     /// From `mapped_meshes`.
     std::vector<MeshPointer> mapped_meshes_;
-    std::vector<std::optional<MeshTree>> trees_;
+    /// Of instanced meshes and of assemblies.
+    std::vector<std::shared_ptr<const MeshTree>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
     std::vector<DeformingBody> deforming_;
@@ -101,7 +104,7 @@ private:
     std::unordered_map<std::uint32_t, std::uint32_t> assembly_of_;
     std::optional<MaterialCutouts> cutouts_;
     Lamps lamps_;
-    std::optional<SkyMap> sky_map_;
+    std::shared_ptr<const SkyMap> sky_map_;
     std::unique_ptr<const VolumeStage> volumes_;
 
     std::uint32_t body_flags_ = 0;

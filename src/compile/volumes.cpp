@@ -15,8 +15,9 @@ double enclosed_by(const Mesh& mesh) {
 
 }  // namespace
 
-VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span)
-    : entries(scene.volumes.size()), boundary_scene{.rig = scene.rig, .materials = {Material{}}} {
+VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
+    : entries(scene.volumes.size()),
+      boundary_scene{.rig = scene.rig, .materials = {Material{}}, .expects_moves = scene.expects_moves} {
     std::unordered_map<const Mesh*, double> of_meshes;
     std::vector<double> enclosed(entries.size());
     for (std::uint32_t number = 0; number < scene.objects.size(); ++number) {
@@ -37,7 +38,7 @@ VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span
         if (const std::shared_ptr<const GridSequence>& grid = scene.media[volume.medium].grid)
             entries[number].grid_mover.emplace(*scene.rig, volume.grid_node, origin, length(grid->bounds().size()) / 2);
     }
-    if (!boundary_scene.objects.empty()) boundaries.emplace(boundary_scene, origin, span);
+    if (!boundary_scene.objects.empty()) boundaries.emplace(boundary_scene, origin, span, cache);
 }
 
 Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)

@@ -12,7 +12,7 @@ namespace smear {
 /// needs no memory of what it has entered, and an invisible boundary costs the rest of the scene nothing.
 struct VolumeStage {
     /// The arguments are those of a `Stage`.
-    VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span);
+    VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
 
     struct Entry {
         /// Its first object, or `no_index`.

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "compile/build_cache.hpp"
 #include "render/arena.hpp"
 #include "render/exposure.hpp"
 #include "scene/cuts.hpp"
@@ -11,6 +12,9 @@ namespace smear {
 struct Renderer::State {
     const Scene& scene;
     Arena arena;
+    BuildCache cache;
+    /// That of the scene, when all below were made from it.
+    std::uint64_t revision = 0;
     std::optional<OriginChooser> origins;
     std::optional<Stage> stage;
     Workers workers;
@@ -19,7 +23,7 @@ struct Renderer::State {
     State(const Scene& its_scene, int threads) : scene(its_scene), arena(threads) {}
 
     Exposure& current() {
-        if (!exposure) throw std::logic_error("no frame has been started");
+        if (!exposure || revision != scene.revision) throw std::logic_error("no frame of the scene has been started");
         return *exposure;
     }
 };
@@ -33,12 +37,17 @@ void Renderer::start(const FrameRequest& request) {
     state_->arena.run([&] {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
+        if (std::exchange(state_->revision, scene.revision) != scene.revision) {
+            state_->stage.reset();
+            state_->origins.reset();
+        }
         if (!state_->origins) state_->origins.emplace(scene);
         const Shutter own = shutter_within_shot(scene, request.frame);
         const TimeSpan shutter = own.span();
         const Origin origin = state_->origins->at(shutter.start);
         std::optional<Stage>& stage = state_->stage;
-        if (!stage || stage->origin() != origin || !stage->serves(shutter)) stage.emplace(scene, origin, shutter);
+        if (!stage || stage->origin() != origin || !stage->serves(shutter))
+            stage.emplace(scene, origin, shutter, state_->cache);
         state_->exposure.emplace(*stage, own, request, state_->workers, clock);
     });
 }
@@ -58,6 +67,8 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
     state_->exposure.reset();
     return result;
 }
+
+std::size_t Renderer::tree_builds() const { return state_->cache.tree_builds(); }
 
 Arena& Renderer::arena() { return state_->arena; }
 

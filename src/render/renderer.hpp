@@ -14,7 +14,8 @@ class Arena;
 /// with `step` and looked at with `snapshot`. Only the stop token may be used by another thread during a call.
 class Renderer {
 public:
-    /// `scene` must outlive the renderer. `threads` is as in `RenderSettings`, and holds for all its work.
+    /// `scene` must outlive the renderer. It may be that of a `SceneEditor`, whose edits end the current frame.
+    /// `threads` is as in `RenderSettings`, and holds for all its work.
     Renderer(const Scene& scene, int threads);
     ~Renderer();
 
@@ -32,6 +33,8 @@ public:
     /// Within a fraction of a second of a request to stop, and until that is cleared, `start`, `step` and `render`
     /// throw `Cancelled`. No samples are lost, and no other renderer is affected.
     [[nodiscard]] StopToken& stop_token();
+    /// How many BVHs over triangles it has built, not counting those that it refits for each frame.
+    [[nodiscard]] std::size_t tree_builds() const;
     /// Its threads, for other work on its frames.
     [[nodiscard]] Arena& arena();
 

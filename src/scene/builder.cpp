@@ -23,11 +23,25 @@ void check_index(std::size_t index, std::size_t count, std::string_view noun, co
         place.fail(part, fmt::format("there is no {} {}: there are {} so far, counted from 0", noun, index, count));
 }
 
+template <class Item>
+void move_last_to(std::vector<Item>& items, std::size_t index) {
+    items[index] = std::move(items.back());
+    items.pop_back();
+}
+
 }  // namespace
 
 SceneBuilder::SceneBuilder(const Timeline& timeline, const Place& place) {
     check_timeline(timeline, place);
     scene_.timeline = timeline;
+}
+
+SceneBuilder::SceneBuilder(const Scene& scene)
+    : scene_(scene), camera_(scene.rig->camera_setup().clone()), camera_place_("camera") {
+    for (const NodeSetup& node : scene.rig->nodes()) {
+        depths_.push_back(node.parent == no_node ? 0 : depths_[node.parent] + 1);
+        nodes_.push_back(node.clone());
+    }
 }
 
 void SceneBuilder::set_settings(const RenderSettings& settings, const Place& place) {
@@ -151,20 +165,23 @@ void SceneBuilder::add_distant_light(Light light, const Place& place) {
     if (!distant_light_place_) distant_light_place_ = place;
 }
 
-NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
-    check_node_count(static_cast<double>(nodes_.size() + 1), place);
-    if (node.parent != no_node) check_index(node.parent, nodes_.size(), "node", place, "parent");
-    const std::uint16_t depth = node.parent == no_node ? 0 : depths_[node.parent] + 1;
-    if (depth >= deepest_nesting)
-        place.fail("parent", fmt::format("nodes are nested deeper than the limit of {}", deepest_nesting));
+void SceneBuilder::admit_node(NodeSetup& node, const Place& place) {
     check_transform(node, place);
     if (node.aim && (node.aim->chase.spring || node.aim->chase.snap != 0))
         place.fail("aim", "only a follow can have a spring or a snap; use half_life");
     std::vector<OpenLink> links;
     if (node.follow) links.push_back(open_link(*node.follow, place.at("follow")));
     if (node.aim) links.push_back(open_link(*node.aim, place.at("aim")));
-
     std::ranges::move(links, std::back_inserter(node_links_));
+}
+
+NodeId SceneBuilder::add_node(NodeSetup node, const Place& place) {
+    check_node_count(static_cast<double>(nodes_.size() + 1), place);
+    if (node.parent != no_node) check_index(node.parent, nodes_.size(), "node", place, "parent");
+    const std::uint16_t depth = node.parent == no_node ? 0 : depths_[node.parent] + 1;
+    if (depth >= deepest_nesting)
+        place.fail("parent", fmt::format("nodes are nested deeper than the limit of {}", deepest_nesting));
+    admit_node(node, place);
     depths_.push_back(depth);
     nodes_.push_back(std::move(node));
     return static_cast<NodeId>(nodes_.size() - 1);
@@ -218,6 +235,38 @@ void SceneBuilder::add_object(Object object, const Place& place) {
     scene_.objects.push_back(std::move(object));
 }
 
+void SceneBuilder::set_material(std::uint32_t index, Material material, const Place& place) {
+    check_index(index, scene_.materials.size(), "material", place, "");
+    add_material(std::move(material), place);
+    move_last_to(scene_.materials, index);
+}
+
+void SceneBuilder::set_light(std::size_t index, Light light, const Place& place) {
+    check_index(index, scene_.lights.size(), "light", place, "");
+    add_light(std::move(light), place);
+    move_last_to(scene_.lights, index);
+    std::erase(distant_lights_, index);
+}
+
+void SceneBuilder::set_object(std::size_t index, Object object, const Place& place) {
+    check_index(index, scene_.objects.size(), "object", place, "");
+    add_object(std::move(object), place);
+    move_last_to(scene_.objects, index);
+}
+
+void SceneBuilder::set_node(NodeId id, NodeSetup node, const Place& place) {
+    check_index(id, nodes_.size(), "node", place, "");
+    NodeSetup& old = nodes_[id];
+    if (node.parent != old.parent) place.fail("parent", "must stay as it is; add a node to the new parent");
+    admit_node(node, place);
+    if (old.follow || old.aim) {
+        std::erase_if(node_links_, [&](const OpenLink& open) {
+            return open.link == old.follow.get() || open.link == old.aim.get();
+        });
+    }
+    old = std::move(node);
+}
+
 void SceneBuilder::find_targets() {
     // Most scenes name no node, and need no index of names.
     std::optional<NodeNames> names;
@@ -249,7 +298,7 @@ Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
         if (!camera) throw NothingToFrame("the scene has no camera, and nothing for one to frame; add one");
         rig->set_camera(std::move(*camera));
     }
-    // Distant lights are still at their nodes, and so do not stretch it.
+    // Distant lights do not stretch it: new ones are still at their nodes, and the others are left out.
     if (std::ranges::count(scene_.volumes, Volume::Extent::scene, &Volume::extent) > 0)
         scene_.atmosphere_bounds = bounds_of_everything(scene_);
     if (!move_lights_far_away(distant_lights_, scene_, *rig) && warnings != nullptr && distant_light_place_) {

@@ -30,7 +30,11 @@ struct NodeCamera {
 class SceneBuilder {
 public:
     explicit SceneBuilder(const Timeline& timeline = {}, const Place& place = "animation");
+    /// Opens a finished scene again. Its indices stay as they are, and so serve as handles from one edit to the next.
+    explicit SceneBuilder(const Scene& scene);
 
+    /// Sets `Scene::expects_moves`.
+    void expect_moves() { scene_.expects_moves = true; }
     void set_settings(const RenderSettings& settings, const Place& place = "render");
     void set_environment(Environment environment, const Place& place = "environment");
     void set_skybox(Skybox skybox, const Place& place = "skybox");
@@ -60,6 +64,15 @@ public:
     /// Its node has been added.
     void add_node_camera(NodeCamera camera, const Place& place = "camera");
 
+    // These replace what has that index, and check it as those above do. A node that is never present is as good as
+    // removed.
+    void set_material(std::uint32_t index, Material material, const Place& place = "material");
+    void set_light(std::size_t index, Light light, const Place& place = "light");
+    void set_object(std::size_t index, Object object, const Place& place = "object");
+    /// It keeps its parent.
+    void set_node(NodeId id, NodeSetup node, const Place& place = "node");
+
+    [[nodiscard]] const NodeSetup& node(NodeId id) const { return nodes_[id]; }
     [[nodiscard]] const Material& material(std::uint32_t index) const { return scene_.materials[index]; }
     [[nodiscard]] const Medium& medium(std::uint32_t index) const { return scene_.media[index]; }
     [[nodiscard]] const std::vector<NodeCamera>& node_cameras() const { return node_cameras_; }
@@ -85,6 +98,8 @@ private:
     };
 
     [[nodiscard]] OpenLink open_link(Link& link, Place place) const;
+    /// Checks all but its parent, and notes its links.
+    void admit_node(NodeSetup& node, const Place& place);
     [[nodiscard]] const MeshNeeds& needs_of(const MeshPointer& mesh, const Place& place);
     void check_deformation(const Object& object, const Place& place);
     void look_through(const NodeCamera& camera);

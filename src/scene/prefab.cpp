@@ -8,14 +8,6 @@
 namespace smear {
 namespace {
 
-std::unique_ptr<Link> copy_link(const std::unique_ptr<Link>& link, const Surroundings& within) {
-    if (!link) return nullptr;
-    auto copy = std::make_unique<Link>(*link);
-    copy->chase.start += within.delay;
-    copy->indices = within.indices;
-    return copy;
-}
-
 std::uint32_t place_keyed_materials(Prefab& prefab, double delay, const Place& place, SceneBuilder& builder) {
     if (prefab.keyed_materials.empty()) return 0;
     const auto [entry, is_new] = prefab.placed_materials.try_emplace(delay, no_index);
@@ -31,17 +23,17 @@ std::uint32_t place_keyed_materials(Prefab& prefab, double delay, const Place& p
 }  // namespace
 
 NodeSetup copy_node(const NodeSetup& node, const Surroundings& within) {
-    return {.name = node.name.empty() ? "" : name_in_copy(node.name, within.indices),
-            .parent = within.parent,
-            .composition = node.composition,
-            .translate = delayed(node.translate, within.delay),
-            .rotate = delayed(node.rotate, within.delay),
-            .scale = delayed(node.scale, within.delay),
-            .matrix = node.matrix,
-            .follow = copy_link(node.follow, within),
-            .aim = copy_link(node.aim, within),
-            .present = delayed(node.present, within.delay),
-            .from_model = node.from_model};
+    NodeSetup copy = node.clone();
+    if (!copy.name.empty()) copy.name = name_in_copy(node.name, within.indices);
+    copy.parent = within.parent;
+    for (Drive* drive : {&copy.translate, &copy.rotate, &copy.scale, &copy.present})
+        *drive = delayed(*drive, within.delay);
+    for (Link* link : {copy.follow.get(), copy.aim.get()}) {
+        if (link == nullptr) continue;
+        link->chase.start += within.delay;
+        link->indices = within.indices;
+    }
+    return copy;
 }
 
 Object copy_object(Object object, NodeId node, double delay, NodeId first_joint) {

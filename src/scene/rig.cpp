@@ -28,7 +28,31 @@ double first_break(std::span<const Drive* const> drives, double time) {
     return next;
 }
 
+std::unique_ptr<Link> clone_link(const std::unique_ptr<Link>& link) {
+    return link ? std::make_unique<Link>(*link) : nullptr;
+}
+
 }  // namespace
+
+NodeSetup NodeSetup::clone() const {
+    return {name,    parent, composition, translate, rotate, scale, matrix, clone_link(follow), clone_link(aim),
+            present, step,   copy,        from_model};
+}
+
+CameraSetup CameraSetup::clone() const {
+    return {parent,
+            look_from,
+            look_at,
+            vup,
+            vfov,
+            aperture_radius,
+            focus_distance,
+            {clone_link(follow[0]), clone_link(follow[1])},
+            clone_link(focus),
+            orthographic,
+            ortho_height,
+            clip_start};
+}
 
 Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
     : nodes_(std::move(nodes)), first_subject_(reserve_subjects(nodes_.size())), states_(nodes_.size()) {

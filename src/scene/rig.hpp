@@ -68,6 +68,7 @@ struct NodeSetup {
     /// A model file named it, and not the scene.
     bool from_model = false;
 
+    [[nodiscard]] NodeSetup clone() const;
     /// In the order of `pose_fields`.
     [[nodiscard]] std::array<Drive*, 3> drives() { return {&translate, &rotate, &scale}; }
     [[nodiscard]] std::array<const Drive*, 3> drives() const { return {&translate, &rotate, &scale}; }
@@ -91,6 +92,7 @@ struct CameraSetup {
     /// The depth of the near plane.
     Drive clip_start = 0.0;
 
+    [[nodiscard]] CameraSetup clone() const;
     /// In the order of `camera_fields`.
     [[nodiscard]] std::array<Drive*, 8> drives() {
         return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
@@ -125,7 +127,7 @@ public:
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
 
-    // For what depends on where the nodes are. These are called before the rig is shared.
+    // For what depends on where the nodes are. No other thread may be using the rig.
     void set_camera(CameraSetup camera);
     /// Nothing depends on that node, and it has no motion of its own.
     void place_leaf(NodeId node, const Vec3d& translate, const Vec3d& scale);

@@ -72,6 +72,10 @@ struct Scene {
     std::optional<Skybox> skybox;
     Timeline timeline;
     RenderSettings settings;
+    /// Edits will move its objects, so each mesh keeps a BVH of its own, and none is baked into a shared one.
+    bool expects_moves = false;
+    /// A `SceneEditor` counts its edits here, and a renderer then prepares the scene again.
+    std::uint64_t revision = 0;
 
     /// Whether anything but the camera changes in time.
     [[nodiscard]] bool varies() const;

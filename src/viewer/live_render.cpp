@@ -61,43 +61,48 @@ void LiveRender::run() {
 // A scene that fails to load leaves the last good one in place.
 void LiveRender::reload() {
     assets_.begin_again();
-    auto loaded = std::make_unique<LoadedScene>();
+    LoadedScene loaded;
     std::string failure;
     try {
-        Arena(threads_.value_or(0)).run([&] { *loaded = load_(assets_); });
+        Arena(threads_.value_or(0)).run([&] { loaded = load_(assets_); });
     } catch (const std::exception& error) {
         failure = error.what();
     }
     watch_files();
     board_.post([&](Board::News& news) {
         news.error = failure;
-        if (failure.empty()) news.warnings = loaded->warnings;
+        if (failure.empty()) news.warnings = loaded.warnings;
     });
     if (!failure.empty()) return;
-    renderer_ = std::make_unique<Renderer>(loaded->whole, threads_.value_or(loaded->whole.settings.threads));
-    renderer_->stop_token().watch(&board_.is_disturbed());
-    loaded_ = std::move(loaded);
+    const int threads = threads_.value_or(loaded.whole.settings.threads);
+    // The renderer keeps the trees of the meshes that are still the same.
+    const bool keeps_renderer = renderer_ && threads == threads_.value_or(editor_.scene().settings.threads);
+    editor_.replace(std::move(loaded.whole));
+    if (!keeps_renderer) {
+        renderer_ = std::make_unique<Renderer>(editor_.scene(), threads);
+        renderer_->stop_token().watch(&board_.is_disturbed());
+    }
     is_orbiting_ = false;
 }
 
-// Nothing that a renderer keeps between frames depends on the camera, so an orbit builds no tree again.
 void LiveRender::aim_camera(const Wish& wish) {
     if (!wish.orbit) return;
-    const Scene& scene = loaded_->whole;
+    const Scene& scene = editor_.scene();
     const CameraState own = scene.rig->camera(closed_shutter(scene, frame_for(wish, scene.timeline)).exposure.start);
     const auto& [look_from, look_at] = *wish.orbit;
-    std::const_pointer_cast<Rig>(scene.rig)->set_camera({.look_from = look_from,
-                                                         .look_at = look_at,
-                                                         .vfov = own.vfov,
-                                                         .aperture_radius = own.aperture_radius,
-                                                         .focus_distance = length(look_at - look_from),
-                                                         .orthographic = own.ortho_height.has_value(),
-                                                         .ortho_height = own.ortho_height.value_or(2)});
+    editor_.move_camera({.look_from = look_from,
+                         .look_at = look_at,
+                         .vfov = own.vfov,
+                         .aperture_radius = own.aperture_radius,
+                         .focus_distance = length(look_at - look_from),
+                         .orthographic = own.ortho_height.has_value(),
+                         .ortho_height = own.ortho_height.value_or(2),
+                         .clip_start = own.clip_start});
     is_orbiting_ = true;
 }
 
 void LiveRender::refine(const Wish& wish) {
-    const Scene& scene = loaded_->whole;
+    const Scene& scene = editor_.scene();
     FrameRequest request{scene.settings, frame_for(wish, scene.timeline)};
     RenderSettings& settings = request.settings;
     settings.deep = false;
@@ -132,7 +137,7 @@ void LiveRender::refine(const Wish& wish) {
 Image LiveRender::denoised(Image image) {
     Image clean;
     renderer_->arena().run([&] {
-        Denoiser denoiser({Denoise::frame, loaded_->whole.settings.display, [&](int) { return std::move(image); },
+        Denoiser denoiser({Denoise::frame, editor_.scene().settings.display, [&](int) { return std::move(image); },
                            [](int) { return true; }, false, false},
                           renderer_->arena().threads());
         clean = denoiser.denoise(0).image;
@@ -141,7 +146,7 @@ Image LiveRender::denoised(Image image) {
 }
 
 void LiveRender::show(const Wish& wish, const RenderedFrame& frame, bool is_denoised) {
-    const Scene& scene = loaded_->whole;
+    const Scene& scene = editor_.scene();
     const Image& image = frame.image;
     auto shown = std::make_shared<Shown>(Shown{.wish = wish,
                                                .ids = {image.width, image.height, {*image.find("id")}, image.metadata},

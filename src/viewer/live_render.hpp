@@ -6,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "loader/loaded_scene.hpp"
 #include "render/renderer.hpp"
+#include "scene/editor.hpp"
 #include "viewer/board.hpp"
 
 namespace smear {
@@ -37,7 +38,8 @@ private:
     std::optional<int> threads_;
     Board& board_;
     Assets assets_;
-    std::unique_ptr<LoadedScene> loaded_;
+    /// Its scene is empty until there is a renderer.
+    SceneEditor editor_{{}};
     std::unique_ptr<Renderer> renderer_;
     /// The scene's own camera has given way to the page's.
     bool is_orbiting_ = false;

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <tbb/parallel_for.h>
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "accel/world.hpp"
+#include "base/cancel.hpp"
+#include "geometry/tangents.hpp"
+#include "lights/sky_map.hpp"
+#include "scene/scene.hpp"
+
+namespace smear {
+
+/// Values that are slow to build, by what they are built from.
+template <class Key, class Value>
+class Memo {
+public:
+    /// A value for each of `keys`, which may repeat. It first forgets all others, and then builds those that are new in
+    /// parallel, by `build(i)` for a place i of the key.
+    template <class Build>
+    std::vector<Value> keep_only(std::vector<Key> keys, const Build& build) {
+        std::map<Key, std::optional<Value>> kept;
+        std::vector<std::optional<Value>*> slots;
+        std::vector<std::size_t> missing;
+        for (Key& key : keys) {
+            const auto [entry, is_first] = kept.try_emplace(std::move(key));
+            if (is_first) {
+                if (const auto known = values_.find(entry->first); known != values_.end())
+                    entry->second = known->second;
+                if (!entry->second) missing.push_back(slots.size());
+            }
+            slots.push_back(&entry->second);
+        }
+        values_ = std::move(kept);
+        builds_ += missing.size();
+        tbb::parallel_for(std::size_t{0}, missing.size(), [&](std::size_t i) {
+            throw_if_cancelled();
+            *slots[missing[i]] = build(missing[i]);
+        });
+        std::vector<Value> values(slots.size());
+        std::ranges::transform(slots, values.begin(), [](const std::optional<Value>* slot) { return **slot; });
+        return values;
+    }
+
+    /// How many it has built so far.
+    [[nodiscard]] std::size_t builds() const { return builds_; }
+
+private:
+    /// A value is missing if its build was stopped.
+    std::map<Key, std::optional<Value>> values_;
+    std::size_t builds_ = 0;
+};
+
+/// What one `Stage` leaves for the next, so that an edit of the scene builds again only what it has changed. Keys hold
+/// their meshes and bitmaps, so no address can come to mean another.
+struct BuildCache {
+    /// The meshes that are baked into one space, each with its matrix.
+    using BakedParts = std::vector<std::pair<MeshPointer, std::array<double, 12>>>;
+
+    Memo<MeshPointer, std::shared_ptr<const MeshTree>> mesh_trees;
+    Memo<BakedParts, std::shared_ptr<const BakedTriangles>> baked_trees;
+    Memo<BakedParts, std::shared_ptr<const MeshTree>> assembly_trees;
+    /// By the mesh, and whether joints move it.
+    Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinTree>> skin_trees;
+    /// Null where the mesh needs none.
+    Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
+    /// By the arguments of their constructor.
+    Memo<std::pair<std::shared_ptr<const Bitmap>, bool>, std::shared_ptr<const SkyMap>> sky_maps;
+    /// For the stage of the volumes' boundaries.
+    std::unique_ptr<BuildCache> of_volumes;
+
+    /// How many BVHs over triangles have been built so far.
+    [[nodiscard]] std::size_t tree_builds() const {
+        return mesh_trees.builds() + baked_trees.builds() + assembly_trees.builds() + skin_trees.builds() +
+               (of_volumes ? of_volumes->tree_builds() : 0);
+    }
+};
+
+}  // namespace smear
