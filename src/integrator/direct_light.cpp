@@ -50,31 +50,16 @@ SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kep
     return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out};
 }
 
-/// A pass for each candidate, in which every hit stays in its lane. The first serves the hits that are not glossy too.
-DirectLight resample_many(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
-                          Mask8 glossy) {
-    const Float8 count = select(glossy, Float8(glossy_candidates), 1.0F);
-    std::array<DirectLight, glossy_candidates> offers;
-    std::array<Float8, glossy_candidates> sums;
-    for (std::uint32_t k = 0; k < offers.size(); ++k) {
-        offers[k] = one_of(count, source, bsdf, candidate_query(source, query, k, glossy), k == 0 ? active : glossy);
-        sums[k] = offers[k].worth() + (k > 0 ? sums[k - 1] : 0.0F);
-    }
-    DirectLight kept = offers[0];
-    for (std::size_t k = 1; k < offers.size(); ++k) kept = select(sums[k - 1] <= pick * sums.back(), offers[k], kept);
-    return select(glossy, standing_for(sums.back(), kept), offers[0]);
-}
-
-/// The same result where few hits are glossy: each pass takes two of them and spreads their candidates over the lanes.
-void resample_few(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
-                  DirectLight& light) {
+/// Each pass takes two of the `active` hits, and spreads their candidates over the lanes.
+void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
+              DirectLight& light) {
     static_assert(glossy_candidates == 4);
     const Uint8 hits = packing_order(lanes_of(active)), candidate = lane_numbers() & 3U;
     const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
     for (std::uint32_t first = 0; first < count; first += 2) {
         const Uint8 turn = (lane_numbers() >> 2) + first, order = permute(hits, turn);
         const DirectLight offers =
-            one_of(glossy_candidates, source, permute_each(bsdf, order),
+            one_of(glossy_candidates, source, Bsdf8(bsdf, order),
                    candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
 
         // Every lane works out the choice among its own four.
@@ -108,11 +93,8 @@ DirectLight sample_direct_light(const Lights& lights, LightSource source, LightW
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);
     }
-    constexpr int most_spread_out = 4;
-    if (std::popcount(lanes_of(glossy)) > most_spread_out)
-        return resample_many(from, bsdf, query, pick, active, glossy);
     DirectLight light = any(active & ~glossy) ? one_of(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
-    if (any(glossy)) resample_few(from, bsdf, query, pick, glossy, light);
+    if (any(glossy)) resample(from, bsdf, query, pick, glossy, light);
     return light;
 }
 

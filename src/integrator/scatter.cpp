@@ -92,7 +92,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
     const auto [light_choice, survival] = random(Decision::light_and_roulette, slopes::first_choice);
     const Float8 time = paths.rays.time.load(first);
 
-    const Bsdf8 bsdf(surface.finish, surface.facing, active, wave.settings.energy_compensation);
+    const Bsdf8 bsdf(surface.finish, surface.facing, active);
     Vec3x8 lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon());
 
     const Mask8 glossy =

@@ -1,7 +1,7 @@
 #include "integrator/visibility.hpp"
 
 #include "integrator/detail.hpp"
-#include "materials/lobe_mix.hpp"
+#include "materials/principled.hpp"
 
 namespace smear {
 namespace {
@@ -109,7 +109,7 @@ Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Su
         add_detail(frame, time, glass, surface);
         surface.finish.ior = surface.finish.ior / other_ior;
         const Float8 cosine = abs(dot(surface.facing.view, surface.facing.shading_normal));
-        obstacle.straight = select(glass, straight_through(surface.finish, cosine, way.compensated), obstacle.straight);
+        obstacle.straight = select(glass, straight_through(surface.finish, cosine), obstacle.straight);
     }
     obstacle.straight = select(obstacle.seamless, Rgb8::all(1.0F), obstacle.straight);
     return obstacle;
@@ -179,8 +179,7 @@ void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, i
         const Mask8 may_pass = all_may_pass | (paths.least_pdf.load(first) >= least_sharp_pdf);
         Packing(first_lanes(rays.size - first) & may_pass, rays_.size)(sources_, lane_numbers() + first);
     }
-    const Way way{infinity_f, passable,       MaterialRow::sheer, settings.energy_compensation,
-                  paths.slot, path_passages_, &paths.least_pdf};
+    const Way way{infinity_f, passable, MaterialRow::sheer, paths.slot, path_passages_, &paths.least_pdf};
     follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
         // A sheet that passes all light may still glow.
         constexpr float least_stopping_share = 0.02F;
@@ -263,7 +262,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSetting
     traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
     for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
 
-    const Way way{1, passable, transmitting, settings.energy_compensation, light.slot, shadow_passages_};
+    const Way way{1, passable, transmitting, light.slot, shadow_passages_};
     follow(frame, way, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
         const Rgb8 opacity =
             select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);

@@ -51,7 +51,6 @@ private:
         /// The flags of surfaces that may let it through, and of those that `straight_through` is asked about.
         std::uint32_t passable;
         std::uint32_t transmitting;
-        bool compensated;
         /// For each ray of the caller's batch.
         const UintColumn& passage_numbers;
         std::span<Passage> passages;

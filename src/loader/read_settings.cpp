@@ -107,7 +107,6 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
                                     {"agx", ToneMap::agx}});
     settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
     settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
-    settings.energy_compensation = json.boolean("energy_compensation", settings.energy_compensation);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     if (const std::optional<JsonCursor> denoise = json.find("denoise")) settings.denoise = read_denoise(*denoise);

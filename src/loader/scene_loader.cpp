@@ -124,6 +124,7 @@ private:
         for (const Part& part : layers) {
             if (part.root.has("render")) read_settings(part.root.at("render"), reading, loaded_.whole.settings);
         }
+        set_multiscatter(layers, loaded_.whole);
         if (loaded_.whole.skybox && loaded_.whole.settings.display.background)
             root_.at("skybox").warn("is not seen, since render.background takes its place");
         loaded_.warnings = assets_.unique_warnings();
@@ -158,13 +159,23 @@ private:
         RenderSettings settings;
         if (dialect_ == Dialect::skewer) {
             settings.filter = PixelFilter::box;
-            settings.energy_compensation = false;
             settings.display.tone_map = ToneMap::reinhard;
         }
         const std::optional<JsonCursor> render = root_.find("render");
         if (render) read_settings(*render, reading, settings);
         if (!render || !render->has("transparent_background")) settings.transparent_background = transparent;
         return settings;
+    }
+
+    /// From `energy_compensation`, which each of `layers` may override in turn.
+    void set_multiscatter(std::span<const Part> layers, Scene& scene) const {
+        bool multiscatter = dialect_ != Dialect::skewer;
+        const auto read = [&](const JsonCursor& file) {
+            if (file.has("render")) multiscatter = file.at("render").boolean("energy_compensation", multiscatter);
+        };
+        read(root_);
+        for (const Part& part : layers) read(part.root);
+        for (Material& material : scene.materials) material.multiscatter = multiscatter;
     }
 
     /// Refuses too many nodes before any is built. It blames the file that passes the limit.
@@ -234,6 +245,7 @@ private:
         scene.lights = shared_and_own(scene.lights, shared.lights, part.first.lights, part.end.lights);
         scene.settings = main_settings(reading, one_of_several);
         if (part.root.has("render")) read_settings(part.root.at("render"), reading, scene.settings);
+        set_multiscatter({&part, 1}, scene);
         layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
         loaded_.layers.push_back(std::move(layer));
     }

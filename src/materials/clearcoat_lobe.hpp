@@ -6,6 +6,7 @@ namespace smear {
 
 /// A colourless varnish of index 1.5, which reflects about a normal of its own.
 struct ClearcoatLobe {
+    static constexpr std::uint32_t kinds = LobeKind::glossy;
     static constexpr float head_on = 0.04F;
 
     Vec3x8 normal;

@@ -6,6 +6,8 @@ namespace smear {
 
 /// Lambert's ideal matte surface.
 struct DiffuseLobe {
+    static constexpr std::uint32_t kinds = LobeKind::diffuse;
+
     Rgb8 color;
 
     SMEAR_INLINE static Mask8 sharp() { return {}; }

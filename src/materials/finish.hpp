@@ -37,6 +37,9 @@ struct Finish8 {
     /// `MaterialRow::tinted`.
     Rgb8 specular_color = Rgb8::all(1.0F);
 
+    /// Where rough lobes get back the light that scatters more than once among their facets.
+    SMEAR_INLINE Mask8 multiscatter() const { return ~has_bits(flags, MaterialRow::single_scatter); }
+
     /// `row(i)` is the address of lane i's `MaterialRow`.
     template <class Row>
     SMEAR_INLINE static Finish8 gather(Row row) {

@@ -17,6 +17,8 @@ SMEAR_INLINE Float8 shifted_reflectance(Float8 reflectance, Float8 shift) {
 
 /// Reflection and refraction at the GGX facets of a clear solid (Walter et al. 2007).
 struct GlassLobe {
+    static constexpr std::uint32_t kinds = LobeKind::glossy | LobeKind::transmission;
+
     /// What multiplies the light that passes through, and the light that is reflected.
     Rgb8 tint;
     Float8 weight;

@@ -6,6 +6,11 @@
 
 namespace smear {
 
+/// The ways in which a path can scatter, as bits.
+struct LobeKind {
+    static constexpr std::uint32_t diffuse = 1, glossy = 2, transmission = 4, volume = 8, all = 15;
+};
+
 struct BsdfValue {
     /// The cosine is included.
     Rgb8 value;
@@ -25,6 +30,8 @@ struct LobeSample {
 /// A lobe holds nothing but vectors of eight, and its colour is its weight in the mix.
 template <class Type>
 concept Lobe = requires(const Type lobe, Vec3x8 view, Vec3x8 light, Point8 u, Float8 pick) {
+    // Of `LobeKind`: how it reflects, if it does, and whether it transmits.
+    { Type::kinds } -> std::convertible_to<std::uint32_t>;
     // Where it is a mirror's or smooth glass's, and so has no value to evaluate.
     { lobe.sharp() } -> std::same_as<Mask8>;
     // About how much light it passes on, which is how often it is sampled.

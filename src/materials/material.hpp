@@ -27,6 +27,8 @@ struct Material {
     bool backface_culling = false;
     /// It is an inverted hull, which only the camera sees: it gives no light and stops none.
     bool is_outline = false;
+    /// Its rough lobes keep the light that scatters more than once among their facets.
+    bool multiscatter = true;
 
     // For `principled`, with glTF's meanings.
     Drive specular = 1.0;

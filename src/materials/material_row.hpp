@@ -22,6 +22,8 @@ struct alignas(64) MaterialRow {
     static constexpr std::uint32_t catches_shadows = 512, unlit = 1024;
     /// As `Material::backface_culling` and `Material::is_outline`.
     static constexpr std::uint32_t culls_backfaces = 8192, outline = 16384;
+    /// It lacks `Material::multiscatter`.
+    static constexpr std::uint32_t single_scatter = 1U << 15;
 
     // The first row is all that most hits need.
     Rgb albedo;

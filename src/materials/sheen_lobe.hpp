@@ -7,6 +7,8 @@ namespace smear {
 /// The glow of fibres at the rim of cloth: the distribution of Conty and Kulla 2017, as in glTF, with the visibility
 /// term of Neubelt and Pettineo 2013.
 struct SheenLobe {
+    static constexpr std::uint32_t kinds = LobeKind::diffuse;
+
     Rgb8 color;
     /// Of the sine of a fibre's normal.
     Float8 exponent;

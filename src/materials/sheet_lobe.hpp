@@ -6,6 +6,8 @@ namespace smear {
 
 /// Transmission through a rough thin sheet: a GGX reflection, mirrored to the far side (KHR_materials_transmission).
 struct SheetLobe {
+    static constexpr std::uint32_t kinds = LobeKind::transmission;
+
     Rgb8 color;
     Float8 alpha;
 

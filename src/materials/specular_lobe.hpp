@@ -7,6 +7,8 @@ namespace smear {
 
 /// Reflection from GGX facets, whose colour goes from `head_on` to `grazing` by Schlick's formula.
 struct SpecularLobe {
+    static constexpr std::uint32_t kinds = LobeKind::glossy;
+
     Rgb8 head_on;
     Rgb8 grazing;
     Float8 alpha;

@@ -38,8 +38,6 @@ struct RenderSettings {
     double clamp_indirect = 0;
     /// A path that has scattered with less than this density sees rougher surfaces. 0 is off.
     double filter_glossy = 0;
-    /// Without it, rough surfaces lose the light that scatters more than once among their facets.
-    bool energy_compensation = true;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;

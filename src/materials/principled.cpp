@@ -1,6 +1,4 @@
-#include "materials/lobe_mix.hpp"
-
-#include <limits>
+#include "materials/principled.hpp"
 
 #include "materials/albedo_tables.hpp"
 
@@ -10,17 +8,17 @@ namespace {
 /// Closer to 1 than this, an index bends no light and a rough boundary has no half vector.
 constexpr float least_index_step = 1e-3F;
 
-/// Gives GGX facets back the light that scatters more than once among them, by scaling what scatters once
-/// (Turquin 2019).
+/// Gives the GGX facets of a lobe that has `multiscatter` back the light that scatters more than once among them, by
+/// scaling what scatters once (Turquin 2019).
 struct Facets {
     SpecularAlbedo once{1.0F, 0.0F};
     /// What white facets lose, over what they keep.
     Float8 lost = 0.0F;
 
     Facets() = default;
-    SMEAR_INLINE Facets(Float8 cosine, Float8 roughness, Mask8 lanes, bool compensated)
+    SMEAR_INLINE Facets(Float8 cosine, Float8 roughness, Mask8 lanes, Mask8 multiscatter)
         : once(specular_albedo(cosine, roughness, lanes)),
-          lost(compensated ? select(lanes, 1.0F / (once.scale + once.bias) - 1.0F, 0.0F) : 0.0F) {}
+          lost(select(lanes & multiscatter, 1.0F / (once.scale + once.bias) - 1.0F, 0.0F)) {}
 
     /// The light that comes back has been tinted once more.
     SMEAR_INLINE Float8 gain(Float8 head_on) const { return mul_add(min(head_on, 1.0F), lost, 1.0F); }
@@ -53,9 +51,10 @@ Rgb8 pane_reflectance(const Finish8& finish, Float8 cosine) {
             both(shifted_reflectance(plain, shift.z))};
 }
 
-ClearcoatLobe clearcoat_of(const Layers8& layers, const Vec3x8& normal, Float8 cosine, Mask8 lanes, bool compensated) {
+ClearcoatLobe clearcoat_of(const Finish8& finish, const Vec3x8& normal, Float8 cosine, Mask8 lanes) {
+    const Layers8& layers = finish.layers;
     const Float8 alpha = ggx_alpha(layers.clearcoat_roughness);
-    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), compensated);
+    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), finish.multiscatter());
     const Float8 strength = layers.clearcoat * facets.gain(ClearcoatLobe::head_on), weight = schlick_weight(cosine),
                  albedo = select(alpha > least_alpha, facets.albedo(ClearcoatLobe::head_on, 1.0F),
                                  mul_add(1.0F - weight, ClearcoatLobe::head_on, weight));
@@ -71,26 +70,27 @@ SheenLobe sheen_of(const Layers8& layers, Float8 share, Float8 cosine, Mask8 lan
 }
 
 /// Lays the coat and then the sheen on `lanes`, and returns the share of the light that they leave for the base.
-Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lanes, bool compensated, LobeMix& mix) {
+Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lanes, Closures& closures) {
     const Layers8& layers = finish.layers;
     Float8 left = 1.0F;
     if (const Mask8 coated = lanes & (layers.clearcoat > 0.0F); any(coated)) {
         const Vec3x8& own = outlook.facing.coat_normal;
         const Mask8 tilted = coated & (dot(own, own) > 0.0F);
         const Vec3x8 normal = select(tilted, outlook.frame.to_local(own), Vec3x8{0.0F, 0.0F, 1.0F});
-        ClearcoatLobe coat = clearcoat_of(layers, normal, max(dot(normal, outlook.view), 0.0F), coated, compensated);
+        ClearcoatLobe coat = clearcoat_of(finish, normal, max(dot(normal, outlook.view), 0.0F), coated);
         if (const Mask8 sheets = tilted & has_bits(finish.flags, MaterialRow::thin); any(sheets)) {
             // The coat must take just what `straight_through`, which knows one normal, has left for it.
-            const Float8 level = clearcoat_of(layers, normal, outlook.view.z, sheets, compensated).reflected;
+            const Float8 level = clearcoat_of(finish, normal, outlook.view.z, sheets).reflected;
             coat.strength = select(sheets, coat.strength * level / coat.reflected, coat.strength);
             coat.reflected = select(sheets, level, coat.reflected);
         }
-        mix.clearcoat = {coated, 1.0F, coat};
+        closures.add(coated, coat);
         left = max(left - coat.reflected, 0.0F);
     }
     if (const Mask8 downy = lanes & (max_of(layers.sheen) > 0.0F); any(downy)) {
-        mix.sheen = {downy, 1.0F, sheen_of(layers, left, outlook.view.z, downy)};
-        left = max(left - mix.sheen.lobe.reflected, 0.0F);
+        const SheenLobe sheen = sheen_of(layers, left, outlook.view.z, downy);
+        closures.add(downy, sheen);
+        left = max(left - sheen.reflected, 0.0F);
     }
     return left;
 }
@@ -98,8 +98,7 @@ Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lane
 /// Makes the `lanes` metal, or else a glossy film over a diffuse base that gets what the film leaves. They get `share`
 /// of the light, and what is not metal gets `opaque` of that.
 SMEAR_INLINE void add_opaque_base(const Finish8& finish, const Facets& facets, Float8 share, Float8 opaque, Mask8 lanes,
-                                  LobeMix& mix) {
-    SpecularLobe& specular = mix.specular.lobe;
+                                  DiffuseLobe& diffuse, SpecularLobe& specular) {
     const Rgb8 film = tinted_f0(finish), strength = facets.gain(film) * finish.layers.specular;
     const Rgb8 metal = facets.gain(finish.albedo);
     specular.head_on =
@@ -107,42 +106,42 @@ SMEAR_INLINE void add_opaque_base(const Finish8& finish, const Facets& facets, F
     specular.grazing = select(lanes, lerp(strength * opaque, metal, finish.metallic) * share, specular.grazing);
     const Float8 left =
         (1.0F - finish.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
-    mix.diffuse.lobe.color = select(lanes, finish.albedo * (left * share * opaque), mix.diffuse.lobe.color);
+    diffuse.color = select(lanes, finish.albedo * (left * share * opaque), diffuse.color);
 }
 
 /// Makes `share` of the `lanes` glass. The reflection of a thin sheet joins the specular lobe.
 void add_glass(const Finish8& finish, const Outlook8& outlook, const Facets& facets, Float8 share, Float8 specular,
-               Mask8 lanes, bool compensated, LobeMix& mix) {
+               Mask8 lanes, SpecularLobe& reflection, Closures& closures) {
     const Float8 cosine = outlook.view.z;
     const Mask8 thin = lanes & has_bits(finish.flags, MaterialRow::thin);
     if (any(thin)) {
         const Rgb8 pane = pane_reflectance(finish, cosine) * specular;
         const Float8 gain = share * facets.gain(1.0F);
         const Rgb8 reflected = select(thin, pane * gain, Rgb8::all(0.0F));
-        mix.specular.lobe.head_on = mix.specular.lobe.head_on + reflected;
-        mix.specular.lobe.grazing = mix.specular.lobe.grazing + reflected;
-        mix.sheet = {thin & has_bits(finish.flags, MaterialRow::clear),
-                     1.0F,
-                     {finish.albedo * ((1.0F - max_of(pane)) * gain), mix.specular.lobe.alpha}};
+        reflection.head_on = reflection.head_on + reflected;
+        reflection.grazing = reflection.grazing + reflected;
+        if (const Mask8 rough = thin & has_bits(finish.flags, MaterialRow::clear); any(rough))
+            closures.add(rough, SheetLobe{finish.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
     }
     const Mask8 solid = lanes & ~thin;
     if (!any(solid)) return;
-    const Float8 alpha = mix.specular.lobe.alpha, eta = select(outlook.facing.outside, finish.ior, 1.0F / finish.ior);
+    const Float8 alpha = reflection.alpha, eta = select(outlook.facing.outside, finish.ior, 1.0F / finish.ior);
     const Mask8 smooth = (alpha <= least_alpha) | (abs(eta - 1.0F) < least_index_step);
     Float8 weight = share;
-    if (const Mask8 rough = solid & ~smooth; compensated && any(rough))
+    if (const Mask8 rough = solid & ~smooth & finish.multiscatter(); any(rough))
         weight = select(rough, share / glass_albedo(cosine, finish.roughness, eta, specular, rough), share);
-    mix.glass = {solid, 1.0F, {finish.albedo * weight, weight, specular, alpha, eta, smooth, share}};
-    if (any(has_bits(finish.flags, MaterialRow::tinted))) mix.glass.lobe.shift = reflectance_shift(finish);
+    GlassLobe& glass =
+        closures.add(solid, GlassLobe{finish.albedo * weight, weight, specular, alpha, eta, smooth, share}).lobe;
+    if (any(has_bits(finish.flags, MaterialRow::tinted))) glass.shift = reflectance_shift(finish);
 }
 
 }  // namespace
 
-LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, bool compensated) {
+void add_closures(const Finish8& finish, const Outlook8& outlook, Mask8 active, Closures& closures) {
     const auto is = [&](MaterialKind kind) { return active & equal(finish.kind, static_cast<std::uint32_t>(kind)); };
     const Mask8 principled = is(MaterialKind::principled);
     const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher);
-    diffuse = {matte | principled, 1.0F, {finish.albedo}};
+    Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{finish.albedo});
     if (!any(active & ~matte)) return;
 
     const Mask8 metal = is(MaterialKind::metal), dielectric = is(MaterialKind::dielectric),
@@ -151,54 +150,38 @@ LobeMix::LobeMix(const Finish8& finish, const Outlook8& outlook, Mask8 active, b
     // Any other surface has one lobe.
     const Mask8 several = principled | (plain & has_bits(finish.flags, MaterialRow::clear));
     const Mask8 mirrors = plain & (alpha <= least_alpha),
-                faceted = compensated ? several | (plain & ~mirrors) : several;
-    const Facets facets = any(faceted) ? Facets(outlook.view.z, finish.roughness, faceted, compensated) : Facets();
+                faceted = several | (plain & ~mirrors & finish.multiscatter());
+    const Facets facets =
+        any(faceted) ? Facets(outlook.view.z, finish.roughness, faceted, finish.multiscatter()) : Facets();
     const Rgb8 color = select(metal, finish.albedo * facets.gain(finish.albedo), Rgb8::all(0.0F));
-    specular = {plain | principled, 1.0F, {color, color, alpha, mirrors, 1.0F}};
+    Closure<SpecularLobe>& specular =
+        closures.add(plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F});
     if (!any(several)) {
-        if (any(dielectric)) add_glass(finish, outlook, facets, 1.0F, 1.0F, dielectric, compensated, *this);
+        if (any(dielectric)) add_glass(finish, outlook, facets, 1.0F, 1.0F, dielectric, specular.lobe, closures);
         return;
     }
 
     const Layers8& layers = finish.layers;
     const Mask8 layered = principled & has_bits(finish.flags, MaterialRow::layered);
-    const Float8 base = any(layered) ? add_top_layers(finish, outlook, layered, compensated, *this) : 1.0F;
-    add_opaque_base(finish, facets, base, 1.0F - layers.transmission, principled, *this);
+    const Float8 base = any(layered) ? add_top_layers(finish, outlook, layered, closures) : 1.0F;
+    add_opaque_base(finish, facets, base, 1.0F - layers.transmission, principled, diffuse.lobe, specular.lobe);
     const Float8 clear = select(principled, base * (1.0F - finish.metallic) * layers.transmission, 1.0F);
-    if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy)) {
-        add_glass(finish, outlook, facets, clear, select(principled, layers.specular, 1.0F), glassy, compensated,
-                  *this);
-    }
+    if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy))
+        add_glass(finish, outlook, facets, clear, select(principled, layers.specular, 1.0F), glassy, specular.lobe,
+                  closures);
     specular.lobe.reflected = facets.albedo(max_of(specular.lobe.head_on), max_of(specular.lobe.grazing));
     diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
     specular.lanes = specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F));
-
-    Float8 total = 0.0F;
-    for_each(*this, [&](auto& mixed) { total = total + select(mixed.lanes, mixed.lobe.albedo(), 0.0F); });
-    total = max(total, std::numeric_limits<float>::min());
-    for_each(*this, [&](auto& mixed) { mixed.chance = select(several, mixed.lobe.albedo() / total, 1.0F); });
+    closures.share_samples(several);
 }
 
-Mask8 LobeMix::is_glossy() const {
-    constexpr float least_roughness = 0.12F, most_roughness = 0.7F, least_chance = 0.2F;
-    Mask8 glossy{};
-    for_each(*this, [&](const auto& mixed) {
-        if constexpr (requires { mixed.lobe.alpha; }) {
-            glossy =
-                glossy | (mixed.lanes & ~mixed.lobe.sharp() & (mixed.chance > least_chance) &
-                          (mixed.lobe.alpha > square(least_roughness)) & (mixed.lobe.alpha < square(most_roughness)));
-        }
-    });
-    return glossy;
-}
-
-Rgb8 straight_through(const Finish8& finish, Float8 cosine, bool compensated) {
+Rgb8 straight_through(const Finish8& finish, Float8 cosine) {
     const Layers8& layers = finish.layers;
     const Mask8 passes = has_bits(finish.flags, MaterialRow::thin | MaterialRow::clear),
                 layered = passes & has_bits(finish.flags, MaterialRow::layered);
     Float8 share = select(layered, (1.0F - finish.metallic) * layers.transmission, 1.0F);
     if (const Mask8 coated = layered & (layers.clearcoat > 0.0F); any(coated))
-        share = share * max(1.0F - clearcoat_of(layers, {}, cosine, coated, compensated).reflected, 0.0F);
+        share = share * max(1.0F - clearcoat_of(finish, {}, cosine, coated).reflected, 0.0F);
     if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
         share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
     const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(pane_reflectance(finish, cosine));

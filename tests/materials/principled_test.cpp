@@ -37,7 +37,7 @@ struct LevelHit {
     bool outside = true;
     Vec3f coat_normal{};
 
-    [[nodiscard]] Bsdf8 bsdf(bool compensated = true) const {
+    [[nodiscard]] Bsdf8 bsdf() const {
         const Mask8 all = first_lanes(lane_count);
         Facing8 facing{};
         facing.view = spread(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
@@ -45,19 +45,18 @@ struct LevelHit {
         facing.outside = outside ? all : ~all;
         facing.coat_normal = spread(coat_normal);
         facing.bent = coat_normal != Vec3f{} ? all : ~all;
-        return {finish, facing, all, compensated};
+        return {finish, facing, all};
     }
 
     /// All that it scatters or lets straight through.
-    [[nodiscard]] Rgb albedo(bool compensated = true) const {
-        const Bsdf8 scattering = bsdf(compensated);
+    [[nodiscard]] Rgb albedo() const {
+        const Bsdf8 scattering = bsdf();
         Rgb8 sums = Rgb8::all(0.0F);
         for (const auto& [u, pick] : even_draws()) sums = sums + scattering.sample(u, pick).weight;
         Rgb sum;
         for (int lane = 0; lane < lane_count; ++lane) sum += lane_of(sums, lane);
         const bool is_sheer = (finish.flags[0] & MaterialRow::clear) == 0;
-        return sum / static_cast<float>(draw_count) +
-               (is_sheer ? lane_of(straight_through(finish, cosine, compensated), 0) : Rgb{});
+        return sum / static_cast<float>(draw_count) + (is_sheer ? lane_of(straight_through(finish, cosine), 0) : Rgb{});
     }
 
     [[nodiscard]] std::string text() const {
@@ -94,7 +93,7 @@ LevelHit any_white_hit(MaterialKind kind, Random& random) {
     return hit;
 }
 
-TEST(LobeMix, OfAnyWhiteSurfaceKeepsAllLight) {
+TEST(Closures, OfAnyWhiteSurfaceKeepsAllLight) {
     Random random(15);
     for (const MaterialKind kind : {MaterialKind::metal, MaterialKind::dielectric, MaterialKind::principled}) {
         for (int i = 0; i < 100; ++i) {
@@ -104,7 +103,7 @@ TEST(LobeMix, OfAnyWhiteSurfaceKeepsAllLight) {
     }
 }
 
-TEST(LobeMix, OfARoughWhiteSheetKeepsAllLight) {
+TEST(Closures, OfARoughWhiteSheetKeepsAllLight) {
     Random random(17);
     for (const MaterialKind kind : {MaterialKind::dielectric, MaterialKind::principled}) {
         for (int i = 0; i < 40; ++i) {
@@ -115,7 +114,7 @@ TEST(LobeMix, OfARoughWhiteSheetKeepsAllLight) {
     }
 }
 
-TEST(LobeMix, OfAnySpecularColourGainsNoLight) {
+TEST(Closures, OfAnySpecularColourGainsNoLight) {
     Random random(18);
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
@@ -126,7 +125,7 @@ TEST(LobeMix, OfAnySpecularColourGainsNoLight) {
     }
 }
 
-TEST(LobeMix, KeepsAllLightAtTheEndsOfItsRanges) {
+TEST(Closures, KeepsAllLightAtTheEndsOfItsRanges) {
     for (const float ior : {1e-4F, 0.01F, 0.998F, 1.0F, 1.002F, 100.0F, 1e4F}) {
         for (const float roughness : {0.0F, 0.02F, 1.0F}) {
             for (const float cosine : {0.01F, 1.0F}) {
@@ -139,18 +138,19 @@ TEST(LobeMix, KeepsAllLightAtTheEndsOfItsRanges) {
     }
 }
 
-TEST(LobeMix, OfAnyColoursGainsNoLight) {
+TEST(Closures, OfAnyColoursGainsNoLight) {
     Random random(16);
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
         hit.finish.albedo = spread(Vec3f{1, random.unit(), 0});
         hit.finish.layers.sheen = spread(Vec3f{any_share(random), any_share(random), any_share(random)});
-        const Rgb albedo = hit.albedo(i % 2 == 0);
+        if (i % 2 != 0) hit.finish.flags = hit.finish.flags | MaterialRow::single_scatter;
+        const Rgb albedo = hit.albedo();
         EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text();
     }
 }
 
-TEST(LobeMix, SamplesPassChiSquare) {
+TEST(Closures, SamplesPassChiSquare) {
     struct Case {
         Layers8 layers;
         std::uint32_t flags = 0;
@@ -180,7 +180,7 @@ TEST(LobeMix, SamplesPassChiSquare) {
     }
 }
 
-TEST(LobeMix, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
+TEST(Closures, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
     const auto reflected = [](const Layers8& layers, std::uint32_t flags = 0) {
         LevelHit hit{white_finish(MaterialKind::principled, 0, 2, flags | MaterialRow::layered)};
         hit.finish.albedo = Rgb8::all(0.0F);
@@ -195,14 +195,14 @@ TEST(LobeMix, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
     EXPECT_NEAR(reflected({.clearcoat = 0.5F}), 0.02 + 0.98 * face, 1e-3);
 }
 
-TEST(LobeMix, TiltsTheCoatAlone) {
+TEST(Closures, TiltsTheCoatAlone) {
     LevelHit hit{white_finish(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
     hit.finish.layers = {.specular = 0.0F, .clearcoat = 1.0F};
     EXPECT_NEAR(hit.bsdf().sample({0.99F, 0.5F}, 0.0F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
     EXPECT_NEAR(hit.bsdf().evaluate(spread(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
 }
 
-TEST(LobeMix, OfOneLaneDoesNotDependOnTheOthers) {
+TEST(Closures, OfOneLaneDoesNotDependOnTheOthers) {
     Random random(17);
     using Rows = std::array<Float8, sizeof(Finish8) / sizeof(Float8)>;
     for (int i = 0; i < 200; ++i) {

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cassert>
+#include <variant>
+
+#include "materials/clearcoat_lobe.hpp"
+#include "materials/diffuse_lobe.hpp"
+#include "materials/glass_lobe.hpp"
+#include "materials/sheen_lobe.hpp"
+#include "materials/sheet_lobe.hpp"
+#include "materials/specular_lobe.hpp"
+
+namespace smear {
+
+/// A lobe, and which of eight surfaces have it.
+template <Lobe Type>
+struct Closure {
+    using LobeType = Type;
+
+    Mask8 lanes;
+    Type lobe;
+    /// How often it is the one that is sampled.
+    Float8 chance = 1.0F;
+};
+
+/// What the materials of eight surfaces scatter by: any closures, of any of these types, whose values add up.
+template <Lobe... Types>
+class ClosuresOf {
+public:
+    static constexpr std::size_t capacity = 8;
+
+    /// The result stays where it is while others are added.
+    template <class Type>
+    SMEAR_INLINE Closure<Type>& add(Mask8 lanes, const Type& lobe) {
+        assert(size_ < capacity);
+        return items_[size_++].template emplace<Closure<Type>>(Closure<Type>{lanes, lobe});
+    }
+
+    /// Calls `visit` with each closure that any surface has.
+    template <class Visit>
+    SMEAR_INLINE void for_each(const Visit& visit) const {
+        for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
+    }
+    template <class Visit>
+    SMEAR_INLINE void for_each(const Visit& visit) {
+        for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
+    }
+
+    /// Has each closure of those surfaces sampled in proportion to its albedo. Any other surface has only one.
+    SMEAR_INLINE void share_samples(Mask8 lanes) {
+        Float8 total = 0.0F;
+        for_each([&](auto& closure) { total = total + select(closure.lanes, closure.lobe.albedo(), 0.0F); });
+        total = max(total, std::numeric_limits<float>::min());
+        for_each([&](auto& closure) { closure.chance = select(lanes, closure.lobe.albedo() / total, 1.0F); });
+    }
+
+    /// Adds those of `other`, with lane i taken from lane `order[i]`.
+    SMEAR_INLINE void add_permuted(const ClosuresOf& other, Uint8 order) {
+        other.for_each([&](const auto& closure) __attribute__((always_inline)) {
+            add(permute(closure.lanes, order), permute_each(closure.lobe, order)).chance =
+                permute(closure.chance, order);
+        });
+    }
+
+private:
+    template <class Type, class Item, class Visit>
+    SMEAR_INLINE static bool visit_as(Item& item, const Visit& visit) {
+        auto* closure = std::get_if<Closure<Type>>(&item);
+        if (closure != nullptr && any(closure->lanes)) visit(*closure);
+        return closure != nullptr;
+    }
+
+    /// The first alternative costs nothing to make.
+    std::array<std::variant<std::monostate, Closure<Types>...>, capacity> items_;
+    std::size_t size_ = 0;
+};
+
+using Closures = ClosuresOf<DiffuseLobe, SpecularLobe, GlassLobe, SheetLobe, SheenLobe, ClearcoatLobe>;
+
+}  // namespace smear
