@@ -4,15 +4,13 @@
 
 namespace smear {
 
-MaterialCutouts::Cut::Cut(const Material& of) : material(of) {
-    for (std::size_t code = 0; stencil && code < covers.size(); ++code)
-        covers[code] = cover_for(stencil->factor_of(static_cast<std::uint8_t>(code)));
-}
+namespace {
 
-Cover MaterialCutouts::Cut::cover_for(float factor) const {
-    const Rgb opacity = material.cut_off(material.opacity.fixed.as<float>() * factor);
+Cover cover_of(const Rgb& opacity) {
     return max_of(opacity) <= 0 ? Cover::none : min_of(opacity) >= 1 ? Cover::all : Cover::some;
 }
+
+}  // namespace
 
 MaterialCutouts::MaterialCutouts(const Stage& stage) : stage_(stage) {
     for (const Material& material : stage.scene().materials) {
@@ -35,11 +33,11 @@ Cover MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float
     const std::uint32_t triangle = primitive - body.first_primitive;
     const Cut* cut = cut_[body.material_of(triangle)].get();
     if (cut == nullptr || !body.is_mesh()) return Cover::some;
-    if (cut->stencil) {
-        if (const auto code = cut->stencil->code_at(body.uv_at(triangle, {u, v}, &Mesh::uvs)))
-            return cut->covers[*code];
-    }
-    return cut->cover_for(cut->material.opacity_factor(body.coordinates_at(triangle, {u, v, 0})));
+    if (cut->stencil)
+        return cover_of(
+            cut_off(cut->material, cut->opacity * cut->stencil->factor_at(body.uv_at(triangle, {u, v}, &Mesh::uvs))));
+    const ShadingPoints8 point = ShadingPoints8::all(body.coordinates_at(triangle, {u, v, 0}));
+    return cover_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(spread(cut->opacity)), 0));
 }
 
 }  // namespace smear

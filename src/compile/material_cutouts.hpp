@@ -24,11 +24,9 @@ private:
     struct Cut {
         const Material& material;
         std::optional<Stencil> stencil = Stencil::of(material);
-        /// For each of its codes.
-        std::array<Cover, 256> covers{};
+        Rgb opacity = material.opacity.fixed.as<float>();
 
-        explicit Cut(const Material& of);
-        [[nodiscard]] Cover cover_for(float factor) const;
+        explicit Cut(const Material& of) : material(of) {}
     };
 
     const Stage& stage_;

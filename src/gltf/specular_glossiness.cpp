@@ -5,6 +5,7 @@
 #include "base/cancel.hpp"
 #include "gltf/document.hpp"
 #include "image/color.hpp"
+#include "materials/footprint.hpp"
 
 namespace smear::gltf {
 namespace {
@@ -40,7 +41,7 @@ Texel resampled(const Texture& texture, int x, int y, int width, int height) {
     if (bitmap.width == width && bitmap.height == height) return texel_of(bitmap, x, y, true);
     const auto along = [](int at, int from, int to) { return static_cast<float>((at + 0.5) * to / from); };
     return bilinear_texel(bitmap, {along(x, width, bitmap.width), along(y, height, bitmap.height)},
-                          {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, true);
+                          {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat});
 }
 
 std::uint8_t linear_code(double share) { return static_cast<std::uint8_t>(std::lround(255 * min(share, 1.0))); }

@@ -9,12 +9,6 @@ namespace {
 /// A shading normal is leant toward the viewer until it faces them by this cosine, and so toward the horizon's.
 constexpr float least_facing = 0.01F;
 
-Rgb vertex_color(const Mesh& mesh, std::uint32_t triangle, const Vec3f& local) {
-    const auto [a, b, c] = mesh.triangles[triangle];
-    // A hit may lie a rounding error outside its triangle.
-    return max_each(mesh.colors[a] * (1 - local.x - local.y) + mesh.colors[b] * local.x + mesh.colors[c] * local.y, {});
-}
-
 SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) {
     return normalize(mul_add(direction, max(least_facing - dot(normal, direction), 0.0F), normal));
 }
@@ -29,14 +23,35 @@ SMEAR_INLINE Vec2<Float8> uv_of(const Surface8& surface, bool second) {
             select(sphere, arc_tangent(ring, -local.y) * (1 / pi_f), uv.y)};
 }
 
-void apply_vertex_colors(const Frame& frame, Mask8 lanes, Surface8& surface) {
-    for_each_lane(lanes, [&](int lane) {
-        const Mesh* mesh = frame.stage().bodies()[surface.body[lane]].mesh;
-        if (mesh == nullptr || mesh->colors.empty()) return;
-        set_lane(surface.finish.albedo, lane,
-                 lane_of(surface.finish.albedo, lane) *
-                     vertex_color(*mesh, surface.triangle[lane], lane_of(surface.local, lane)));
+void read_vertices(const Frame& frame, const Surface8& surface, Mask8 lanes, ShadingPoints8& points) {
+    for_each_lane(lanes & has_bits(surface.flags, Body::has_triangles), [&](int lane) {
+        const Body& body = frame.stage().bodies()[surface.body[lane]];
+        const Mesh& mesh = *body.mesh;
+        const Vec3f local = lane_of(surface.local, lane);
+        if (!mesh.alphas.empty()) points.alpha.set(lane, body.coordinates_at(surface.triangle[lane], local).alpha);
+        if (mesh.colors.empty()) return;
+        const auto [a, b, c] = mesh.triangles[surface.triangle[lane]];
+        // A hit may lie a rounding error outside its triangle.
+        set_lane(
+            points.color, lane,
+            max_each(mesh.colors[a] * (1 - local.x - local.y) + mesh.colors[b] * local.x + mesh.colors[c] * local.y,
+                     {}));
     });
+}
+
+/// The width in UV of a ray's cone: its own width, times the root of the UV area over the area that faces the ray
+/// (Akenine-Möller et al. 2019, "Texture Level of Detail Strategies for Real-Time Ray Tracing").
+SMEAR_INLINE Float8 width_in_uv(const Surface8& surface, const Transform8* placement) {
+    const auto [a, b, c] = surface.corners->triangles(surface.first);
+    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, false);
+    const auto in_world = [&](const Vec3x8& own) { return placement != nullptr ? placement->world_vector(own) : own; };
+    Float8 density = abs(((first.x - start.x) * (second.y - start.y) - (first.y - start.y) * (second.x - start.x)) /
+                         dot(cross(in_world(b - a), in_world(c - a)), surface.facing.view));
+    if (const Mask8 sphere = has_bits(surface.flags, Body::is_sphere); any(sphere) && placement != nullptr) {
+        const Float8 facing = dot(surface.facing.geometric_normal, surface.facing.view);
+        density = select(sphere, 1.0F / (4 * pi_f * square(mean_of(abs_each(placement->scale))) * facing), density);
+    }
+    return surface.cone_width * sqrt(density);
 }
 
 Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
@@ -49,16 +64,15 @@ Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
 /// `outward` is the normal that maps start from.
 void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
                 Surface8& surface) {
-    const Vec2<Float8> uv = uv_of(surface, false),
-                       second_uv = any(has_bits(surface.flags, Body::has_second_uvs)) ? uv_of(surface, true) : uv;
+    ShadingPoints8 points = shading_points(frame, surface, textured);
+    points.ray_width = width_in_uv(surface, placement);
     Vec3x8 normals = outward, coat_normals = outward;
     Mask8 mapped{};
     for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {
         const Material& material = frame.materials()[number];
-        TextureReader reader(uv, second_uv, lanes);
-        const Relief8 relief{surface, placement, outward, reader};
-        apply_textures(material, reader, lanes, surface.finish);
-        if (material.vertex_colors) apply_vertex_colors(frame, lanes, surface);
+        Shader shader(material, points, lanes);
+        shader.scattering(surface.finish);
+        const Relief8 relief{surface, placement, outward, shader.textures()};
         if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
         mapped = mapped | lanes;
         if (const Texture& map = material.clearcoat_normal_texture)
@@ -82,6 +96,18 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
 
 }  // namespace
 
+ShadingPoints8 shading_points(const Frame& frame, const Surface8& surface, Mask8 lanes) {
+    const Vec2<Float8> uv = uv_of(surface, false);
+    ShadingPoints8 points{{uv, any(has_bits(surface.flags, Body::has_second_uvs)) ? uv_of(surface, true) : uv}};
+    read_vertices(frame, surface, lanes & has_bits(surface.flags, MaterialRow::reads_vertices), points);
+    return points;
+}
+
+Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const Surface8& surface, Float8 time, Mask8 active) {
+    return evaluate_materials(frame.materials(), output, surface.material, time, active,
+                              [&](Mask8 lanes) { return shading_points(frame, surface, lanes); });
+}
+
 void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active) {
     const Uint8 flags = surfaces.flags(first);
     active = active & has_bits(flags, MaterialRow::textured) & ~has_bits(flags, Body::is_sphere);
@@ -90,7 +116,7 @@ void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t
                        second_uv = any(has_bits(flags, Body::has_second_uvs)) ? surfaces.uv(first, true) : uv;
     for_each_distinct(surfaces.materials(first), active, [&](std::uint32_t number, Mask8 lanes) {
         const Material& material = frame.materials()[number];
-        TextureReader reader(uv, second_uv, lanes);
+        TextureReader reader({uv, second_uv}, lanes);
         for (const Texture* texture : {&material.albedo_texture, &material.roughness_texture,
                                        &material.metallic_texture, &material.normal_texture, &material.bump_texture}) {
             if (*texture) reader.prefetch(*texture);

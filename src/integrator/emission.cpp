@@ -1,5 +1,6 @@
 #include "integrator/wave.hpp"
 
+#include "integrator/detail.hpp"
 #include "integrator/guides.hpp"
 #include "integrator/media_stage.hpp"
 #include "integrator/visibility.hpp"
@@ -44,15 +45,11 @@ void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::siz
                                                                         surface.triangle, surface.local, shared));
     }
 
+    const Rgb8 emission = evaluate_materials(frame, ShaderOutput::emission, surface, from.time, glowing);
     for_each_lane(glowing, [&](int lane) {
-        const Material& material = frame.materials()[surface.material[lane]];
-        if (material.one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0) return;
-        Rgb radiance = frame.materials().at(surface.material[lane], from.time[lane]).emission;
-        if (material.emission_texture) {
-            const Body& body = frame.stage().bodies()[surface.body[lane]];
-            radiance = radiance * material.emission_factor(
-                                      body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)));
-        }
+        if (frame.materials()[surface.material[lane]].one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0)
+            return;
+        const Rgb radiance = lane_of(emission, lane);
         const Rgb light = radiance * weight[lane] * wave.paths.throughput[first + lane];
         if (wave.follows_guides()) guide_at_lamp(wave, wave.paths.slot[first + lane], radiance, light);
         wave.add_light(wave.paths.slot[first + lane], light, wave.depth);

@@ -62,6 +62,8 @@ struct Surface8 {
     /// Where a smooth mesh stands for a surface that bulges toward the viewer, and the way from `position` up to it.
     Mask8 lifted{};
     Vec3x8 lift{};
+    /// Of the ray's cone, or 0 if that is not tracked.
+    Float8 cone_width = 0.0F;
 
     /// Where a ray in that direction starts, if it is not lifted.
     SMEAR_INLINE Vec3x8 departure(const Vec3x8& direction) const {

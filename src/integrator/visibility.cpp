@@ -6,21 +6,6 @@
 namespace smear {
 namespace {
 
-Rgb8 opacity_of(const Frame& frame, const Surface8& surface, Float8 time, Mask8 active) {
-    Rgb8 opacity = Rgb8::all(1.0F);
-    for_each_lane(active & has_bits(surface.flags, MaterialRow::see_through), [&](int lane) {
-        const Material& material = frame.materials()[surface.material[lane]];
-        const Body& body = frame.stage().bodies()[surface.body[lane]];
-        const Rgb value = frame.materials().at(surface.material[lane], time[lane]).opacity;
-        set_lane(
-            opacity, lane,
-            material.has_cutouts()
-                ? material.opacity_at(body.coordinates_at(surface.triangle[lane], lane_of(surface.local, lane)), value)
-                : value);
-    });
-    return opacity;
-}
-
 /// Whether a hit on a body with those flags may be on its back.
 bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
     if ((flags & Body::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
@@ -92,7 +77,9 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
 Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
                                           Mask8 active) const {
     const Float8 time = rays_.time.load(first);
-    Obstacle8 obstacle{surface, sources_.load(first), active, opacity_of(frame, surface, time, active),
+    Obstacle8 obstacle{surface, sources_.load(first), active,
+                       evaluate_materials(frame, ShaderOutput::opacity, surface, time,
+                                          active & has_bits(surface.flags, MaterialRow::see_through)),
                        Rgb8::all(0.0F)};
     if (frame.tracks_solids()) obstacle.solid = active & has_bits(surface.flags, MaterialRow::solid);
     Uint8 seamless = 0U;

@@ -1,6 +1,7 @@
 #include "lights/lamps.hpp"
 
 #include "lights/lamp_bounds.hpp"
+#include "materials/shader.hpp"
 
 namespace smear {
 namespace {
@@ -65,10 +66,16 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
     if (!is_triangle && material.one_sided &&
         (material.has_cutouts() || min_of(material.opacity.range(all_time).low) < 1))
         effort.cuts = 0;
-    const auto brightness = [&](Vec2f place) {
-        const SurfaceCoordinates at = is_triangle ? body.coordinates_at(whole.triangle, {place.x, place.y, 0})
-                                                  : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
-        return mean_of(material.emission_factor(at) * material.opacity_at(at, Rgb::all(1)));
+    const auto brightness = [&](const std::array<Vec2f, 4>& places) {
+        const Mask8 lanes = first_lanes(places.size());
+        const ShadingPoints8 points = ShadingPoints8::gather(lanes, [&](int lane) {
+            const Vec2f place = places[lane];
+            return is_triangle ? body.coordinates_at(whole.triangle, {place.x, place.y, 0})
+                               : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
+        });
+        Shader shader(material, points, lanes);
+        const Float8 factor = mean_of(shader.emission(Rgb8::all(1.0F)) * shader.opacity(Rgb8::all(1.0F)));
+        return std::array{factor[0], factor[1], factor[2], factor[3]};
     };
     return lamps.trees.add(is_triangle, effort, brightness, [&](const Patch& patch, float factor) {
         Emitter part = whole;

@@ -3,6 +3,7 @@
 #include "accel/members_met.hpp"
 #include "lights/lamp_bounds.hpp"
 #include "lights/posed_lamps.hpp"
+#include "materials/shader.hpp"
 
 namespace smear {
 namespace {
@@ -51,6 +52,20 @@ LampOutline Lights::outline_of(Uint8 emitters, const Receiver8& near) const {
     return PosedLamps(lamps_, rows_, world_, emitters, near).outline();
 }
 
+Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
+                             Mask8 active) const {
+    const auto body_at = [&](int lane) -> const Body& { return lamps_.bodies[emitters.shaded_by[lane]]; };
+    Uint8 materials = 0U;
+    for_each_lane(active, [&](int lane) { materials.set(lane, body_at(lane).material_of(emitters.triangle[lane])); });
+    const auto coordinates_at = [&](int lane) {
+        const Vec2f place = lamps_.patches[numbers[lane]].place_of({local.x[lane], local.y[lane]});
+        return body_at(lane).coordinates_at(
+            emitters.triangle[lane], body_at(lane).is_mesh() ? Vec3f{place.x, place.y, 0} : lane_of(local, lane));
+    };
+    return evaluate_materials(materials_, ShaderOutput::emission_times_opacity, materials, time, active,
+                              [&](Mask8 lanes) { return ShadingPoints8::gather(lanes, coordinates_at); });
+}
+
 LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const {
     const PosedLamps posed(lamps_, rows_, world_, chosen.emitter, at);
     const Emitter8& eight = posed.emitters();
@@ -66,18 +81,11 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
             select(equal(eight.placed_by, baked_instance), 0.0F, max_of(abs_each(lamp.position - pose->translation)));
     }
 
-    Rgb8 radiance = eight.radiance;
-    for_each_lane(active & ~equal(eight.shaded_by, no_index), [&](int lane) {
-        const Body& body = lamps_.bodies[eight.shaded_by[lane]];
-        const std::uint32_t material = body.material_of(eight.triangle[lane]);
-        const MaterialRow row = materials_.at(material, at.time[lane]);
-        const Vec2f place = lamps_.patches[chosen.emitter[lane]].place_of({lamp.local.x[lane], lamp.local.y[lane]});
-        const SurfaceCoordinates point = body.coordinates_at(
-            eight.triangle[lane], body.is_mesh() ? Vec3f{place.x, place.y, 0} : lane_of(lamp.local, lane));
-        set_lane(radiance, lane,
-                 row.emission * materials_[material].opacity_at(point, row.opacity) *
-                     materials_[material].emission_factor(point));
-    });
+    const Mask8 shaded = active & ~equal(eight.shaded_by, no_index);
+    const Rgb8 radiance =
+        any(shaded)
+            ? select(shaded, shaded_radiance(chosen.emitter, eight, lamp.local, at.time, shaded), eight.radiance)
+            : eight.radiance;
 
     const Vec3x8 gap = lamp.position - at.point, direction = normalize(gap);
     const Float8 clearance =

@@ -78,6 +78,10 @@ public:
                              Float8 pdf, LightWeights weights, Mask8 active, const ThroughputAt& throughput) const;
 
 private:
+    /// Of emitters whose materials vary, at points that are as `EmitterPoint::local`.
+    [[nodiscard]] Rgb8 shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
+                                       Mask8 active) const;
+
     const Lamps& lamps_;
     const Sky& sky_;
     const World& world_;

@@ -17,8 +17,7 @@ int Patch::quarter_at(Vec2f place, bool is_triangle) const {
 
 class PatchTrees::Builder {
 public:
-    Builder(PatchTrees& trees, bool is_triangle, Effort effort, const std::function<float(Vec2f)>& brightness,
-            const AddLamp& add_lamp)
+    Builder(PatchTrees& trees, bool is_triangle, Effort effort, const Brightness& brightness, const AddLamp& add_lamp)
         : trees_(trees),
           is_triangle_(is_triangle),
           effort_(effort),
@@ -27,7 +26,7 @@ public:
           moments_(((std::size_t{4} << 2 * effort.cuts) - 1) / 3) {}
 
     std::uint32_t build() {
-        measure({}, 0, 0);
+        moments_[0] = measure({}, 0, 0);
         return cut({}, 0, 0);
     }
 
@@ -39,17 +38,21 @@ private:
 
     /// Patches are numbered as in a heap: the quarters of `number` follow 4 * `number`.
     Moments measure(const Patch& patch, int depth, std::size_t number) {
-        Moments moments;
-        if (depth == effort_.probing_cuts) {
+        std::array<Moments, 4> parts;
+        if (depth + 1 < effort_.probing_cuts) {
+            for (int i = 0; i < 4; ++i)
+                parts[i] = measure(patch.quarter(i, is_triangle_), depth + 1, 4 * number + 1 + i);
+        } else {
             const float middle = is_triangle_ ? 1.0F / 3 : 0.5F;
-            moments.mean = brightness_(patch.place_of({middle, middle}));
-            moments.mean_square = square(moments.mean);
+            std::array<Vec2f, 4> places;
+            for (int i = 0; i < 4; ++i) places[i] = patch.quarter(i, is_triangle_).place_of({middle, middle});
+            const std::array<float, 4> values = brightness_(places);
+            for (int i = 0; i < 4; ++i) parts[i] = {values[i], square<double>(values[i])};
         }
-        for (int i = 0; depth < effort_.probing_cuts && i < 4; ++i) {
-            const Moments part = measure(patch.quarter(i, is_triangle_), depth + 1, 4 * number + 1 + i);
+        Moments moments;
+        for (const Moments& part : parts)
             moments = {moments.mean + part.mean / 4, moments.mean_square + part.mean_square / 4};
-        }
-        if (depth <= effort_.cuts) moments_[number] = moments;
+        if (depth < effort_.cuts) std::ranges::copy(parts, &moments_[4 * number + 1]);
         return moments;
     }
 
@@ -70,13 +73,12 @@ private:
     PatchTrees& trees_;
     bool is_triangle_;
     Effort effort_;
-    const std::function<float(Vec2f)>& brightness_;
+    const Brightness& brightness_;
     const AddLamp& add_lamp_;
     std::vector<Moments> moments_;
 };
 
-std::uint32_t PatchTrees::add(bool is_triangle, Effort effort, const std::function<float(Vec2f)>& brightness,
-                              const AddLamp& add_lamp) {
+std::uint32_t PatchTrees::add(bool is_triangle, Effort effort, const Brightness& brightness, const AddLamp& add_lamp) {
     throw_if_cancelled();
     effort.cuts = min(effort.cuts, effort.probing_cuts);
     return Builder(*this, is_triangle, effort, brightness, add_lamp).build();

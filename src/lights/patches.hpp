@@ -26,18 +26,19 @@ struct Patch {
 /// Trees of patches, which are cut in four wherever a texture makes their light uneven.
 class PatchTrees {
 public:
+    /// At four places.
+    using Brightness = std::function<std::array<float, 4>(const std::array<Vec2f, 4>&)>;
     /// Gives the number of a new lamp for a patch, from the root mean square of its brightness.
     using AddLamp = std::function<std::uint32_t(const Patch&, float)>;
 
     struct Effort {
         /// How often a shape may be cut, and how often it is cut to find the places at which its brightness is read.
         int cuts = 0;
-        int probing_cuts = 0;
+        int probing_cuts = 1;
     };
 
     /// Returns the root of a new tree.
-    std::uint32_t add(bool is_triangle, Effort effort, const std::function<float(Vec2f)>& brightness,
-                      const AddLamp& add_lamp);
+    std::uint32_t add(bool is_triangle, Effort effort, const Brightness& brightness, const AddLamp& add_lamp);
 
     /// The lamp at a place. A root that is no tree's is a lamp's number.
     [[nodiscard]] std::uint32_t lamp_at(std::uint32_t root, bool is_triangle, Vec2f place) const;

@@ -1,5 +1,7 @@
 #include "lights/skybox.hpp"
 
+#include "materials/footprint.hpp"
+
 namespace smear {
 
 Texel skybox_texel(const Skybox& skybox, const Vec3d& origin, const Vec3d& direction) {
@@ -22,7 +24,7 @@ Texel skybox_texel(const Skybox& skybox, const Vec3d& origin, const Vec3d& direc
     // Clamped, so that no seam shows where two faces meet.
     return {bilinear_texel(*bitmap,
                            {uv.x * static_cast<float>(bitmap->width), (1 - uv.y) * static_cast<float>(bitmap->height)},
-                           {false, false}, true)
+                           {false, false})
                 .color};
 }
 

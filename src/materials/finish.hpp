@@ -7,9 +7,6 @@
 
 namespace smear {
 
-struct Material;
-class TextureReader;
-
 /// What a principled material has beyond its base, at eight hits.
 struct Layers8 {
     Float8 specular = 1.0F;
@@ -61,9 +58,6 @@ struct Finish8 {
         return finish;
     }
 };
-
-/// Puts a material's textures into those lanes of `finish`.
-void apply_textures(const Material& material, TextureReader& reader, Mask8 lanes, Finish8& finish);
 
 /// How eight surfaces lie. The vectors are of unit length, and the normals are on the viewer's side.
 struct Facing8 {

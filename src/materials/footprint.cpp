@@ -119,6 +119,11 @@ SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t c
 
 }  // namespace
 
+Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats) {
+    const Texel8 texel = filter_texels(bitmap, {bitmap, {at.x, at.y}, repeats}, Mixing::color);
+    return {lane_of(texel.color, 0), texel.alpha[0]};
+}
+
 void prefetch_texels(const Bitmap& bitmap, const Footprint8& footprint) {
     const auto channels = static_cast<std::uint32_t>(bitmap.channels);
     if (const auto* bytes = std::get_if<0>(&bitmap.texels)) prefetch_codes(*bytes, channels, footprint);

@@ -102,17 +102,6 @@ struct Material {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
                normal_texture || bump_texture || has_layer_textures();
     }
-
-    /// What the textures multiply emission and opacity by.
-    [[nodiscard]] Rgb emission_factor(const SurfaceCoordinates& at) const;
-    [[nodiscard]] float opacity_factor(const SurfaceCoordinates& at) const;
-    /// What is left there of a value of `opacity`, after `alpha_cutoff` too.
-    [[nodiscard]] Rgb opacity_at(const SurfaceCoordinates& at, const Rgb& value) const {
-        return cut_off(value * opacity_factor(at));
-    }
-    [[nodiscard]] Rgb cut_off(const Rgb& left) const {
-        return alpha_cutoff > 0 ? Rgb::all(min_of(left) >= alpha_cutoff ? 1.0F : 0.0F) : left;
-    }
 };
 
 /// At the highest, a surface reflects all but 0.0004 of the light head on, so it stands for glTF's infinite index.

@@ -24,6 +24,8 @@ struct alignas(64) MaterialRow {
     static constexpr std::uint32_t culls_backfaces = 8192, outline = 16384;
     /// It lacks `Material::multiscatter`.
     static constexpr std::uint32_t single_scatter = 1U << 15;
+    /// It reads the colours or the alphas of vertices.
+    static constexpr std::uint32_t reads_vertices = 1U << 16;
 
     // The first row is all that most hits need.
     Rgb albedo;

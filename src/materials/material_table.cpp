@@ -36,7 +36,9 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
                            flag(is_sheet ? is_rough : transmits && material.clear_shadows, MaterialRow::clear) |
                            flag(is_sheet && !is_rough, MaterialRow::sheer) | flag(is_tinted, MaterialRow::tinted) |
                            flag(material.backface_culling, MaterialRow::culls_backfaces) |
-                           flag(material.is_outline, MaterialRow::outline) | flag(material.unlit, MaterialRow::unlit) |
+                           flag(material.is_outline, MaterialRow::outline) |
+                           flag(material.vertex_colors || material.vertex_alphas, MaterialRow::reads_vertices) |
+                           flag(material.unlit, MaterialRow::unlit) |
                            flag(!material.multiscatter, MaterialRow::single_scatter) |
                            flag(principled && has_layers, MaterialRow::layered) |
                            flag(material.kind == MaterialKind::shadow_catcher, MaterialRow::catches_shadows);

@@ -14,16 +14,8 @@ std::optional<Stencil> Stencil::of(const Material& material) {
                reads_first = bitmap.channels < 3 || texture.channel <= TextureChannel::red;
     if (codes == nullptr || !(reads_alpha ? texture.has_alpha() : reads_first)) return std::nullopt;
     stencil.texture_ = &texture;
-    stencil.size_ = {static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)};
-    stencil.codes_ = codes->data() + (reads_alpha ? bitmap.channels - 1 : 0);
-    stencil.right_ = bitmap.channels;
-    stencil.down_ = stencil.right_ * bitmap.width;
+    stencil.channel_ = reads_alpha ? bitmap.channels - 1 : 0;
     return stencil;
-}
-
-float Stencil::factor_of(std::uint8_t code) const {
-    const float value = static_cast<float>(code) / std::numeric_limits<std::uint8_t>::max();
-    return is_albedo_ ? value : min(texture_->adjusted({Rgb::all(value), value}).color.x, 1.0F);
 }
 
 }  // namespace smear

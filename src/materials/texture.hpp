@@ -7,9 +7,6 @@
 
 namespace smear {
 
-/// Between the four texels around (x, y), counted in texels from the top left corner. Each axis repeats or clamps.
-Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode);
-
 /// What lies beyond the edge of a texture: the same again, its edge, or its mirror image.
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
@@ -73,12 +70,6 @@ struct Texture {
     }
     /// A texel of the bitmap, after `channel`, `gain` and `bias`.
     [[nodiscard]] Texel adjusted(const Texel& texel) const;
-    /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
-    [[nodiscard]] Texel color_at(Vec2f uv) const;
-    /// Integer texels are linear.
-    [[nodiscard]] Texel data_at(Vec2f uv) const;
-    /// The alpha of either, if it `has_alpha`.
-    [[nodiscard]] float alpha_at(Vec2f uv) const;
 };
 
 }  // namespace smear

@@ -3,23 +3,6 @@
 namespace smear {
 namespace {
 
-/// Within [0, 1].
-SMEAR_INLINE Float8 wrapped_lanes(Float8 x, Wrap wrap) {
-    x = select(is_finite(x), x, 0.0F);
-    if (wrap == Wrap::repeat) return x - floor(x);
-    return wrap == Wrap::clamp ? min(max(x, 0.0F), 1.0F)
-                               : min(abs(mul_add(floor(mul_add(x, 0.5F, 0.5F)), -2.0F, x)), 1.0F);
-}
-
-SMEAR_INLINE Footprint8 footprint_on(const Texture& texture, const Vec2<Float8>& place) {
-    const Bitmap& bitmap = *texture.bitmap;
-    const auto width = static_cast<float>(bitmap.width), height = static_cast<float>(bitmap.height);
-    Vec2<Float8> at{wrapped_lanes(place.x, texture.wrap.x) * width,
-                    (1.0F - wrapped_lanes(place.y, texture.wrap.y)) * height};
-    if (texture.nearest) at = {min(floor(at.x), width - 1) + 0.5F, min(floor(at.y), height - 1) + 0.5F};
-    return {bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}};
-}
-
 bool lie_alike(const Texture& a, const Texture& b) {
     return a.bitmap->width == b.bitmap->width && a.bitmap->height == b.bitmap->height && a.scale == b.scale &&
            a.offset == b.offset && a.skew == b.skew && a.wrap == b.wrap && a.on_second_uvs == b.on_second_uvs &&
@@ -35,12 +18,18 @@ SMEAR_INLINE Texel8 adjusted_lanes(const Texture& texture, const Texel8& texel) 
 }  // namespace
 
 Vec2<Float8> TextureReader::place_on(const Texture& texture) const {
-    return texture.place_of(texture.on_second_uvs ? second_uv_ : uv_);
+    return texture.place_of(texture.on_second_uvs ? at_.second_uv : at_.uv);
+}
+
+Float8 TextureReader::texels_across(const Texture& texture) const {
+    const float stretch = abs(texture.scale.x * texture.scale.y - texture.skew.x * texture.skew.y);
+    return at_.ray_width *
+           sqrt(stretch * static_cast<float>(texture.bitmap->width) * static_cast<float>(texture.bitmap->height));
 }
 
 SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
     const bool is_alike = last_ != nullptr && lie_alike(*last_, texture);
-    if (!is_alike) footprint_ = footprint_on(texture, place_on(texture));
+    if (!is_alike) footprint_ = taps_on(texture, place_on(texture));
     return is_alike;
 }
 
@@ -61,7 +50,7 @@ Texel8 TextureReader::read(const Texture& texture, Mixing mixing) {
 Vec2<Float8> TextureReader::slope_at(const Texture& texture) const {
     const Vec2<Float8> place = place_on(texture);
     const auto height_at = [&](float across, float up) {
-        const Footprint8 footprint = footprint_on(texture, {place.x + across, place.y + up});
+        const Footprint8 footprint = taps_on<Float8>(texture, {place.x + across, place.y + up});
         return adjusted_lanes(texture, filter_texels(*texture.bitmap, footprint, Mixing::data)).color.x;
     };
     const auto width = static_cast<float>(texture.bitmap->width), height = static_cast<float>(texture.bitmap->height);

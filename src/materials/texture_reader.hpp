@@ -5,21 +5,55 @@
 
 namespace smear {
 
-/// Reads textures at eight points, as `Texture`'s functions of the same names do at one. Maps that lie alike share
-/// their addresses, and maps in one bitmap their texels.
+/// Within [0, 1].
+template <class Float>
+SMEAR_INLINE Float wrap_coordinate(Float x, Wrap wrap) {
+    const Float zero = 0.0F, one = 1.0F;
+    x = select(is_finite(x), x, zero);
+    if (wrap == Wrap::repeat) return x - floor(x);
+    return wrap == Wrap::clamp ? min(max(x, zero), one)
+                               : min(abs(mul_add(floor(mul_add(x, 0.5F, 0.5F)), -2.0F, x)), one);
+}
+
+/// `place` is from `Texture::place_of`.
+template <class Float>
+SMEAR_INLINE Taps<Float> taps_on(const Texture& texture, const Vec2<Float>& place) {
+    const Bitmap& bitmap = *texture.bitmap;
+    const Float width = static_cast<float>(bitmap.width), height = static_cast<float>(bitmap.height);
+    Vec2<Float> at{wrap_coordinate(place.x, texture.wrap.x) * width,
+                   (1.0F - wrap_coordinate(place.y, texture.wrap.y)) * height};
+    if (texture.nearest) at = {min(floor(at.x), width - 1.0F) + 0.5F, min(floor(at.y), height - 1.0F) + 0.5F};
+    return {bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}};
+}
+
+/// Where eight look-ups are made.
+struct TexturePoints8 {
+    Vec2<Float8> uv;
+    Vec2<Float8> second_uv;
+    /// The ray's footprint: the width in `uv` of its cone where that meets the surface. It is 0 for a point.
+    Float8 ray_width = 0.0F;
+};
+
+/// The texture look-up, at eight points. Maps that lie alike share their addresses, and maps in one bitmap their
+/// texels.
 class TextureReader {
 public:
     /// The other lanes read one corner of each map, which stays in cache.
-    SMEAR_INLINE TextureReader(const Vec2<Float8>& uv, const Vec2<Float8>& second_uv, Mask8 lanes)
-        : uv_{select(lanes, uv.x, 0.0F), select(lanes, uv.y, 0.0F)},
-          second_uv_{select(lanes, second_uv.x, 0.0F), select(lanes, second_uv.y, 0.0F)} {}
+    SMEAR_INLINE TextureReader(const TexturePoints8& at, Mask8 lanes)
+        : at_{{select(lanes, at.uv.x, 0.0F), select(lanes, at.uv.y, 0.0F)},
+              {select(lanes, at.second_uv.x, 0.0F), select(lanes, at.second_uv.y, 0.0F)},
+              at.ray_width} {}
 
+    /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
     [[nodiscard]] Texel8 color_at(const Texture& texture) {
         return read(texture, texture.may_be_clear() ? Mixing::color_by_alpha : Mixing::color);
     }
+    /// Integer texels are linear.
     [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, Mixing::data); }
     /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
     [[nodiscard]] Vec2<Float8> slope_at(const Texture& texture) const;
+    /// How many texels wide each footprint is. A bitmap has one level, which is read whatever this is.
+    [[nodiscard]] Float8 texels_across(const Texture& texture) const;
     /// Starts to fetch the texels that another reader will want.
     void prefetch(const Texture& texture);
 
@@ -29,8 +63,7 @@ private:
     [[nodiscard]] Texel8 read(const Texture& texture, Mixing mixing);
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
 
-    Vec2<Float8> uv_;
-    Vec2<Float8> second_uv_;
+    TexturePoints8 at_;
     /// The last texture that was read, how, where, and what its bitmap gave.
     const Texture* last_ = nullptr;
     Mixing mixing_ = Mixing::data;

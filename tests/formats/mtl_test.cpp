@@ -4,6 +4,7 @@
 #include "smear/image_file.hpp"
 #include "support/messages.hpp"
 #include "support/models.hpp"
+#include "support/textures.hpp"
 
 namespace smear {
 namespace {
@@ -108,17 +109,17 @@ TEST_F(Mtl, ClampsPicksChannelsAndScalesValues) {
     const auto map = [&](const std::string& options) {
         return material_of("map_Kd " + options + " a.png").albedo_texture;
     };
-    EXPECT_EQ(map("-clamp on").color_at({3.25F, 0.5F}).color, (Rgb{0, 0, 1}));
-    EXPECT_EQ(map("-clamp off").color_at({3.25F, 0.5F}).color, (Rgb{1, 0, 0}));
-    EXPECT_EQ(map("-imfchan b").data_at(right).color, Rgb::all(1));
-    EXPECT_EQ(map("-mm 0.25 0.5").data_at(left).color, (Rgb{0.75F, 0.25F, 0.25F}));
-    EXPECT_NEAR(material_of("map_d a.png").opacity_factor(left), 0.2126, 1e-4);
-    EXPECT_NEAR(material_of("map_d a.png").opacity_factor(right), 0.0722, 1e-4);
+    EXPECT_EQ(color_at(map("-clamp on"), {3.25F, 0.5F}).color, (Rgb{0, 0, 1}));
+    EXPECT_EQ(color_at(map("-clamp off"), {3.25F, 0.5F}).color, (Rgb{1, 0, 0}));
+    EXPECT_EQ(data_at(map("-imfchan b"), right).color, Rgb::all(1));
+    EXPECT_EQ(data_at(map("-mm 0.25 0.5"), left).color, (Rgb{0.75F, 0.25F, 0.25F}));
+    EXPECT_NEAR(opacity_at(material_of("map_d a.png"), left), 0.2126, 1e-4);
+    EXPECT_NEAR(opacity_at(material_of("map_d a.png"), right), 0.0722, 1e-4);
     write_map("a.exr");
-    EXPECT_NEAR(material_of("map_d a.exr").opacity_factor(left), 0.2126, 1e-4);
+    EXPECT_NEAR(opacity_at(material_of("map_d a.exr"), left), 0.2126, 1e-4);
     write_image(folder / "b.png", {1, 1, {{"R", {0}}, {"G", {0}}, {"B", {0}}, {"A", {0.2F}}}});
     for (const char* statements : {"map_d b.png", "map_Kd b.png\nmap_d b.png"})
-        EXPECT_NEAR(material_of(statements).opacity_factor(left), 0.2, 1e-4);
+        EXPECT_NEAR(opacity_at(material_of(statements), left), 0.2, 1e-4);
 }
 
 TEST_F(Mtl, TellsAHashInANameFromAComment) {

@@ -3,6 +3,7 @@
 #include "gltf/material_pointers.hpp"
 #include "gltf/reading_gltf.hpp"
 #include "image/color.hpp"
+#include "support/textures.hpp"
 
 namespace smear {
 namespace {
@@ -54,7 +55,7 @@ TEST_F(GltfMaterials, ReadEachTextureFromItsOwnChannelOfOneBitmap) {
                                          {made.sheen_roughness_texture, 0.6F},
                                          {made.clearcoat_texture, 1},
                                          {made.clearcoat_roughness_texture, 0.4F}}) {
-        EXPECT_FLOAT_EQ(texture.data_at({0.5, 0.5}).color.x, value);
+        EXPECT_FLOAT_EQ(data_at(texture, {0.5, 0.5}).color.x, value);
         EXPECT_EQ(texture.bitmap, made.normal_texture.bitmap);
     }
     EXPECT_EQ(made.normal_strength, 2);
@@ -124,12 +125,12 @@ TEST_F(GltfMaterials, SpecularGlossinessTexturesAreConvertedTexelByTexel) {
     const Material made = material(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
         {"diffuseTexture": {"index": 1}, "specularGlossinessTexture": {"index": 2}}}})");
     const Vec2f gold{0.25, 0.5}, chalk{0.75, 0.5};
-    EXPECT_TRUE(is_near(made.albedo_texture.color_at(gold).color, {1, linear_from_srgb(200 / 255.0F), 0.127}, 0.01));
-    EXPECT_TRUE(is_near(made.albedo_texture.color_at(chalk).color, Vec3d::all(0.578 / 0.96), 0.01));
-    EXPECT_EQ(made.metallic_texture.data_at(gold).color.x, 1);
-    EXPECT_EQ(made.metallic_texture.data_at(chalk).color.x, 0);
-    EXPECT_EQ(made.roughness_texture.data_at(gold).color.x, 0);
-    EXPECT_FLOAT_EQ(made.roughness_texture.data_at(chalk).color.x, 0.8F);
+    EXPECT_TRUE(is_near(color_at(made.albedo_texture, gold).color, {1, linear_from_srgb(200 / 255.0F), 0.127}, 0.01));
+    EXPECT_TRUE(is_near(color_at(made.albedo_texture, chalk).color, Vec3d::all(0.578 / 0.96), 0.01));
+    EXPECT_EQ(data_at(made.metallic_texture, gold).color.x, 1);
+    EXPECT_EQ(data_at(made.metallic_texture, chalk).color.x, 0);
+    EXPECT_EQ(data_at(made.roughness_texture, gold).color.x, 0);
+    EXPECT_FLOAT_EQ(data_at(made.roughness_texture, chalk).color.x, 0.8F);
 }
 
 TEST_F(GltfMaterials, TexturesFollowTheirSamplerAndTransform) {

@@ -7,6 +7,7 @@
 #include "lights/skybox.hpp"
 #include "support/chi_square.hpp"
 #include "support/near.hpp"
+#include "support/textures.hpp"
 
 namespace smear {
 namespace {
@@ -103,9 +104,9 @@ TEST(Skybox, LaysEachFaceOutAsDocumented) {
 
 TEST(Texture, RepeatsIsBilinearAndHasVUpward) {
     const Texture texture{std::make_shared<Bitmap>(Bitmap{1, 2, 2, std::vector<std::uint8_t>{188, 51, 0, 255}})};
-    EXPECT_NEAR(texture.color_at({0, 0.75F}).color.x, 0.5029, 1e-4);
-    EXPECT_NEAR(texture.data_at({7, -3.25F}).color.x, 188.0 / 255, 1e-6);
-    EXPECT_NEAR(texture.color_at({0, 0}).alpha, 0.6, 1e-6);
+    EXPECT_NEAR(color_at(texture, {0, 0.75F}).color.x, 0.5029, 1e-4);
+    EXPECT_NEAR(data_at(texture, {7, -3.25F}).color.x, 188.0 / 255, 1e-6);
+    EXPECT_NEAR(color_at(texture, {0, 0}).alpha, 0.6, 1e-6);
 }
 
 }  // namespace

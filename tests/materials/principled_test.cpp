@@ -5,7 +5,7 @@
 
 #include "materials/bsdf.hpp"
 #include "materials/material.hpp"
-#include "materials/texture_reader.hpp"
+#include "materials/shader.hpp"
 #include "sampling/sampler.hpp"
 #include "support/chi_square.hpp"
 
@@ -226,9 +226,7 @@ TEST(Finish, TakesLayersFromTheChannelsOfGltf) {
             m.sheen_texture = m.sheen_roughness_texture = {
                 .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
         Finish8 finish = white_finish(MaterialKind::principled, 0);
-        const Vec2<Float8> uv{0.0F, 0.0F};
-        TextureReader reader(uv, uv, ~Mask8{});
-        apply_textures(m, reader, first_lanes(1), finish);
+        Shader(m, ShadingPoints8::all({}), first_lanes(1)).scattering(finish);
         const Layers8& l = finish.layers;
         return std::array{l.specular[0], l.transmission[0],   l.clearcoat[0], l.clearcoat_roughness[0],
                           l.sheen.z[0],  l.sheen_roughness[0]};

@@ -5,6 +5,7 @@
 #include "materials/stencil.hpp"
 #include "materials/texture_reader.hpp"
 #include "support/chi_square.hpp"
+#include "support/textures.hpp"
 
 namespace smear {
 namespace {
@@ -20,7 +21,7 @@ TEST(Texture, WrapsEachAxisInItsOwnWay) {
             texture.wrap = {across, up};
             for (std::size_t i = 0; i < places.size(); ++i) {
                 for (std::size_t j = 0; j < places.size(); ++j)
-                    EXPECT_EQ(texture.data_at({places[i], places[j]}).color.x, columns[i] + 2 * rows[j]);
+                    EXPECT_EQ(data_at(texture, {places[i], places[j]}).color.x, columns[i] + 2 * rows[j]);
             }
         }
     }
@@ -31,8 +32,8 @@ TEST(Texture, TakesAChannelThenGainAndBias) {
                           .channel = TextureChannel::green,
                           .gain = {1, 2, -1},
                           .bias = Rgb::all(1)};
-    EXPECT_EQ(texture.color_at({}).color, (Rgb{3, 5, 0}));
-    EXPECT_EQ(texture.color_at({}).alpha, 0.5F);
+    EXPECT_EQ(color_at(texture, {}).color, (Rgb{3, 5, 0}));
+    EXPECT_EQ(color_at(texture, {}).alpha, 0.5F);
 }
 
 TEST(Texture, CountsColoursByTheirAlphaButNotData) {
@@ -40,12 +41,12 @@ TEST(Texture, CountsColoursByTheirAlphaButNotData) {
     const Texture texture{
         std::make_shared<const Bitmap>(Bitmap{2, 2, 2, std::vector<float>{1, 1, 0.25F, 0.5F, 0, 0, 0, 0}})};
     for (const float v : {0.26F, 0.5F, 0.75F}) {
-        EXPECT_FLOAT_EQ(texture.color_at({0.25F, v}).color.x, 1);
-        EXPECT_FLOAT_EQ(texture.color_at({0.5F, v}).color.x, (1 + 0.25F * 0.5F) / 1.5F);
+        EXPECT_FLOAT_EQ(color_at(texture, {0.25F, v}).color.x, 1);
+        EXPECT_FLOAT_EQ(color_at(texture, {0.5F, v}).color.x, (1 + 0.25F * 0.5F) / 1.5F);
     }
-    EXPECT_EQ(texture.color_at({0.5F, 0.25F}).color.x, 0);
-    EXPECT_EQ(texture.color_at({0.25F, 0.5F}).alpha, 0.5F);
-    EXPECT_EQ(texture.data_at({0.25F, 0.5F}).color.x, 0.5F);
+    EXPECT_EQ(color_at(texture, {0.5F, 0.25F}).color.x, 0);
+    EXPECT_EQ(color_at(texture, {0.25F, 0.5F}).alpha, 0.5F);
+    EXPECT_EQ(data_at(texture, {0.25F, 0.5F}).color.x, 0.5F);
 }
 
 TEST(Texture, SlopeFollowsItsScaleAndMirror) {
@@ -102,16 +103,16 @@ TEST(TextureReader, ReadsEachLaneAsThePlainTextureDoes) {
         textures[1].channel = textures[2].channel;
         textures[3] = textures[2];
         textures[3].bitmap = textures[0].bitmap;
-        TextureReader reader(uv, second_uv, ~Mask8{});
+        TextureReader reader({uv, second_uv}, ~Mask8{});
         for (const Texture& texture : textures) {
             const bool is_color = random.below(2) == 0;
             const Texel8 found = is_color ? reader.color_at(texture) : reader.data_at(texture);
             const Vec2<Float8>& at = texture.on_second_uvs ? second_uv : uv;
             for (int lane = 0; lane < lane_count; ++lane) {
                 const Vec2f place{at.x[lane], at.y[lane]};
-                const Texel plain = is_color ? texture.color_at(place) : texture.data_at(place);
-                ASSERT_LT(length(lane_of(found.color, lane) - plain.color), 1e-3) << trial;
-                ASSERT_NEAR(found.alpha[lane], plain.alpha, 1e-4) << trial;
+                const Texel expected = is_color ? plain::color_at(texture, place) : plain::data_at(texture, place);
+                ASSERT_LT(length(lane_of(found.color, lane) - expected.color), 1e-3) << trial;
+                ASSERT_NEAR(found.alpha[lane], expected.alpha, 1e-4) << trial;
             }
         }
     }
@@ -126,10 +127,8 @@ TEST(Stencil, AgreesWithTheMaterialWhereverItAnswers) {
         const std::optional<Stencil> stencil = Stencil::of(material);
         for (int i = 0; stencil && i < 50; ++i) {
             const Vec2f uv{random.unit(), random.unit()};
-            if (const auto code = stencil->code_at(uv)) {
-                ASSERT_NEAR(stencil->factor_of(*code), material.opacity_factor(uv), 1e-5) << trial;
-                ++answers;
-            }
+            ASSERT_NEAR(stencil->factor_at(uv), opacity_at(material, uv), 1e-5) << trial;
+            ++answers;
         }
     }
     EXPECT_GT(answers, 200);
