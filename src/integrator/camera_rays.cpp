@@ -72,7 +72,8 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
     const auto [half_height, aperture_radius, focus_distance, clip_start] = lens_at(frame.lens(), time);
     Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;
-    if (frame.stage().scene().rig->camera_setup().orthographic) {
+    const bool is_orthographic = frame.stage().scene().rig->camera_setup().orthographic;
+    if (is_orthographic) {
         origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
         sight = {0.0F, 0.0F, 1.0F};
     }
@@ -90,8 +91,11 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
     paths.rays.time.store(first, time);
     paths.rays.from_instance.store(first, no_index);
     paths.throughput.store(first, Rgb8::all(1.0F));
-    paths.pdf.store(first, infinity_f);
-    paths.least_pdf.store(first, infinity_f);
+    const auto store = [first](auto& column, const auto& lanes) { column.store(first, lanes); };
+    paths.put_state(store, {});
+    // A pixel's height, on the plane one unit ahead or on any.
+    const Float8 pixel = half_height * (2 / height);
+    paths.put_cone(store, is_orthographic ? RayCone8{pixel, 0.0F} : RayCone8{pixel * clip_start, pixel});
     if (first_hits.empty()) return;
     for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
         first_hits[paths.slot[first + lane]] = {{.time = frame.shutter().span().at(time[lane])}};

@@ -17,11 +17,11 @@ SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8&
     const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
     const BsdfValue response = bsdf.evaluate(light.direction);
     const Float8 weight =
-        select(light.is_point | query.alone, 1.0F, source.weights.on_purpose(light.pdf * count, response.pdf));
+        select(light.is_point | query.alone, 1.0F, source.weights.of_light_sample(light.pdf * count, response.pdf));
     const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
     if (any(query.one_way)) active = active & (~query.one_way | (dot(light.direction, query.side) > 0.0F));
     const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
-    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F)), light.left_out};
+    return {light.direction, light.target, select(found, color, Rgb8::all(0.0F)), light.left_out, light.emitter};
 }
 
 /// The candidates of the `glossy` hits lie on a lattice, which their own numbers shift. They come in order of the
@@ -41,13 +41,14 @@ SMEAR_INLINE LightQuery candidate_query(const Source& source, LightQuery query, 
 
 SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLight& b) {
     return {select(mask, a.direction, b.direction), select(mask, a.target, b.target), select(mask, a.color, b.color),
-            select(mask, a.left_out, b.left_out)};
+            select(mask, a.left_out, b.left_out), select(mask, a.emitter, b.emitter)};
 }
 
 /// The candidate that was kept, weighted to stand for them all.
 SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kept) {
     const Float8 worth = kept.worth(), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
-    return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out};
+    return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out,
+            kept.emitter};
 }
 
 /// Each pass takes two of the `active` hits, and spreads their candidates over the lanes.

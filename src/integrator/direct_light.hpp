@@ -14,6 +14,7 @@ struct DirectLight {
     Rgb8 color;
     /// As in `LightSample`.
     Float8 left_out;
+    Uint8 emitter;
 
     /// About how much it gives.
     SMEAR_INLINE Float8 worth() const { return (color.x + color.y + color.z) * left_out; }

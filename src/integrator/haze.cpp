@@ -79,7 +79,7 @@ void Haze::add_glow(Wave& wave, const Stretches& stretches) {
                 if (!(length > 0)) continue;
                 const Rgb light = wave.visibility.log().throughput_at(paths, ray, distance) *
                                   stretches.through(ray, distance).value() * stretch.emission * length;
-                wave.add_light(paths.slot[ray], light, wave.depth);
+                wave.add_found_light(ray, light, EmitterId::medium);
                 if (max_of(light) > brightest) distances_[ray] = distance;
                 brightest = max(brightest, max_of(light));
             }
@@ -149,7 +149,8 @@ void Haze::queue_light(Wave& wave, const Stretches& stretches, std::uint32_t sou
     MediumPoint8 point{{mul_add(direction, along.start, origin), Vec3x8::all(0.0F), of_rays(paths.rays.time)},
                        {direction, floats([](const Pick& each) { return each.stretch->g; })},
                        Rgb8::all(0.0F),
-                       numbers(paths.slot)};
+                       numbers(paths.slot),
+                       numbers(paths.flags)};
     DistanceSample sample;
     LightSample light;
     if (lights.sources()[source] == LightSource::lamps) {

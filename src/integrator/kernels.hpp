@@ -19,6 +19,7 @@ struct TraceJob {
     std::span<FirstHit> first_hits;
     /// If there are any, they take the place of `pixels`.
     std::span<const Sight> sights;
+    std::vector<Contribution>* contributions = nullptr;
 };
 
 /// With the instructions that the caller was compiled for.

@@ -51,7 +51,11 @@ bool MediaStage::fly_path(Wave& wave, std::size_t ray, Vec2f u) {
     collided_.rays.direction.set(i, paths.rays.direction[ray]);
     collided_.rays.time[i] = paths.rays.time[ray];
     collided_.throughput.set(i, throughput);
+    collided_.flags[i] = paths.flags[ray];
+    collided_.bounces[i] = paths.bounces[ray];
     collided_.least_pdf[i] = paths.least_pdf[ray];
+    collided_.cone_width[i] = mul_add(paths.cone_spread[ray], flight.distance, paths.cone_width[ray]);
+    collided_.cone_spread[i] = paths.cone_spread[ray];
     collided_.slot[i] = paths.slot[ray];
     collided_.seed[i] = paths.seed[ray];
     collided_.reversed_index[i] = paths.reversed_index[ray];
@@ -93,7 +97,9 @@ void MediaStage::scatter_collided(Wave& wave) {
         for (std::size_t i = 0; wave.weights.samples_lights() && any(lit) && i < wave.shadows.size(); ++i) {
             const LightSample light =
                 lights.sample(lights.sources()[i], at, light_choice, random(Decision::light_point), lit);
-            queue_from_medium(wave, wave.shadows[i], {at, phase, throughput, collided_.slot.load(first)}, light, lit);
+            queue_from_medium(wave, wave.shadows[i],
+                              {at, phase, throughput, collided_.slot.load(first), collided_.flags.load(first)}, light,
+                              lit);
         }
 
         const Float8 chance = survival_chance(max_of(throughput) * (1 / roulette_threshold), wave.depth);
@@ -102,8 +108,8 @@ void MediaStage::scatter_collided(Wave& wave) {
         leave_medium(pack, at, direction, paths.rays);
         pack(paths.throughput, throughput * (1.0F / chance));
         const Float8 pdf = phase.toward(direction);
-        pack(paths.pdf, pdf);
-        pack(paths.least_pdf, min(collided_.least_pdf.load(first), pdf));
+        paths.put_state(pack, collided_.state(first).scattered(wave.depth, LobeKind::volume, pdf));
+        paths.put_cone(pack, collided_.cone(first).scattered(pdf));
         pack(paths.normal, at.normal);
         pack(paths.lit_point, at.point);
         paths.pack_identity(pack, collided_, first);

@@ -11,6 +11,8 @@ struct MediumPoint8 {
     Phase8 phase;
     Rgb8 throughput;
     Uint8 slot;
+    /// Of `PathFlags`.
+    Uint8 path_flags;
 };
 
 /// Appends the chosen lanes' rays.
@@ -26,13 +28,12 @@ SMEAR_INLINE void leave_medium(const Packing& pack, const Receiver8& at, const V
 SMEAR_INLINE void queue_from_medium(const Wave& wave, ShadowBatch& shadows, const MediumPoint8& point,
                                     const LightSample& light, Mask8 active) {
     const Float8 share = point.phase.toward(light.direction);
-    const Float8 weight = select(light.is_point, 1.0F, wave.weights.on_purpose(light.pdf, share));
+    const Float8 weight = select(light.is_point, 1.0F, wave.weights.of_light_sample(light.pdf, share));
     const Rgb8 color = point.throughput * light.radiance * (share * weight / light.pdf);
     const Float8 sum = color.x + color.y + color.z;
     const Packing pack(active & (light.pdf > 0.0F) & (sum > 0.0F) & is_finite(sum), shadows.light.size);
     leave_medium(pack, point.at, light.target - point.at.point, shadows.rays);
-    pack(shadows.light.color, color);
-    pack(shadows.light.slot, point.slot);
+    wave.queue_light(pack, shadows.light, color, point.slot, light.emitter, point.path_flags, LobeKind::volume);
 }
 
 }  // namespace smear

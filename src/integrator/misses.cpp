@@ -11,23 +11,26 @@ SMEAR_INLINE SkyPlace find_in_dome(const Wave& wave, std::size_t first, Mask8 wa
     return wave.frame.sky().find_in_dome(rays.direction.load(first), rays.time.load(first), wanted);
 }
 
-/// Weighted against the light samples that could have found it too.
-SMEAR_INLINE Rgb8 sky_radiance(const Wave& wave, std::size_t first, const SkyPlace& place) {
+struct SkyRadiance8 {
+    Rgb8 dome;
+    Rgb8 sun{};
+};
+
+/// With the MIS weights of BSDF samples.
+SMEAR_INLINE SkyRadiance8 sky_radiance(const Wave& wave, std::size_t first, const SkyPlace& place) {
     const Sky& sky = wave.frame.sky();
     const Float8 time = wave.paths.rays.time.load(first);
-    const Vec3x8 direction = wave.paths.rays.direction.load(first);
-    const auto weighted = [&](const SkyLight& light) {
-        return light.radiance * wave.weights.by_chance(wave.paths.pdf.load(first), light.pdf);
-    };
-    // No light sample shares what the camera sees.
-    const Rgb8 dome = wave.depth == 0
-                          ? sky.dome_radiance(place, time)
-                          : weighted(sky.dome_toward(direction, place, wave.paths.normal.load(first), time));
-    if (!sky.has_sun()) return dome;
-    SkyLight sun = sky.sun_at(time).toward(direction);
+    const BsdfShare8 share = wave.paths.state(first).share();
+    SkyRadiance8 found{sky.dome_radiance(place, time)};
+    if (sky.has_map() && wave.depth > 0) {
+        const Float8 pdf = sky.map().pdf(place, wave.paths.normal.load(first), sky.turn_at(time));
+        found.dome = found.dome * wave.weights.of_bsdf_sample(share, pdf);
+    }
+    if (!sky.has_sun()) return found;
+    const SkyLight sun = sky.sun_at(time).toward(wave.paths.rays.direction.load(first));
     // Light samples find a sun without shadows where no bounce can, and so they take all of it.
-    if (!sky.sun_casts_shadows()) sun.pdf = infinity_f;
-    return dome + weighted(sun);
+    found.sun = sun.radiance * wave.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
+    return found;
 }
 
 /// What camera rays that miss show in place of `sky`.
@@ -51,10 +54,24 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
     return transparent || wave.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
 }
 
+/// All that the camera sees of the sky counts as the environment, its sun too.
+SMEAR_INLINE void add_sky(Wave& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
+    if (wave.depth == 0) sky = {background(wave, first, missed, sky.dome + sky.sun)};
+    if (wave.follows_guides()) guide_at_sky(wave, sky.dome + sky.sun, first, missed);
+    const PathBatch& paths = wave.paths;
+    const Rgb8 throughput = paths.throughput.load(first);
+    wave.queue_light(Packing(missed & (max_of(sky.dome) > 0.0F), wave.light.size), wave.light, sky.dome * throughput,
+                     paths.slot.load(first), EmitterId::environment, paths.flags.load(first), 0U);
+    for_each_lane(missed & (max_of(sky.sun) > 0.0F), [&](int lane) {
+        wave.add_found_light(first + lane, lane_of(sky.sun * throughput, lane), EmitterId::sun);
+    });
+}
+
 }  // namespace
 
 Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes) {
-    return background(wave, first, lanes, sky_radiance(wave, first, find_in_dome(wave, first, lanes)));
+    const auto [dome, sun] = sky_radiance(wave, first, find_in_dome(wave, first, lanes));
+    return background(wave, first, lanes, dome + sun);
 }
 
 void end_misses(Wave& wave, HitBatch& hits) {
@@ -75,12 +92,7 @@ void end_misses(Wave& wave, HitBatch& hits) {
             return;
         }
         if (any(missed)) {
-            Rgb8 sky = sky_radiance(wave, first, place);
-            if (wave.depth == 0) sky = background(wave, first, missed, sky);
-            if (wave.follows_guides()) guide_at_sky(wave, sky, first, missed);
-            const Packing pack(missed & (max_of(sky) > 0.0F), wave.light.size);
-            pack(wave.light.color, sky * paths.throughput.load(first));
-            pack(wave.light.slot, paths.slot.load(first));
+            add_sky(wave, first, missed, sky_radiance(wave, first, place));
         }
         wave.keep_paths(hits, first, first_lanes(count - first) & ~missed);
     });

@@ -33,7 +33,8 @@ constexpr float brightest_sample = 1e30F;
 /// The `normals` integrator, in place of emission and scattering.
 void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
     const Rgb8 color = mul_add(surface.facing.shading_normal, 0.5F, Rgb8::all(0.5F));
-    for_each_lane(active, [&](int lane) { wave.add_light(wave.paths.slot[first + lane], lane_of(color, lane), 0); });
+    for_each_lane(active,
+                  [&](int lane) { wave.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
 }
 
 /// Path regularisation, by the formula of Cycles' Filter Glossy: after a rough bounce, sharp lobes are widened, which
@@ -57,6 +58,7 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     if (is_last && wave.depth > 0 && !any(glowing | unlit)) return;
 
     Surface8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
+    if (wave.tracks_cones()) surface.cone_width = wave.paths.cone(first).at(surfaces.distance(first)).width;
     add_detail(wave.frame, wave.paths.rays.time.load(first), active, surface);
     scratch.visibility.adjust_solids(wave.frame, wave.paths.slot.load(first), active, surface);
     const bool is_lit = wave.settings.integrator != Integrator::normals;
@@ -79,7 +81,7 @@ RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
     HitBatch& hits = scratch.surfaces.hits;
     for (; rays.size > 0; ++wave.depth) {
         wave.counts.closest += rays.size;
-        wave.visibility.find_hits(wave.frame, wave.settings, wave.depth, wave.paths, hits);
+        wave.visibility.find_hits(wave.frame, wave.depth, wave.paths, hits);
         if (wave.media != nullptr) wave.media->find_stretches(wave, hits);
         if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, hits);
         if (wave.media != nullptr) wave.media->fly_through(wave, hits);
@@ -119,8 +121,9 @@ PathTracer::~PathTracer() = default;
 
 RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                             std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
-                            std::span<FirstHit> first_hits) {
-    return chosen_kernel().trace(*scratch_, {frame, settings, frame_number, pixels, colors, first_hits});
+                            std::span<FirstHit> first_hits, std::vector<Contribution>* contributions) {
+    return chosen_kernel().trace(*scratch_,
+                                 {frame, settings, frame_number, pixels, colors, first_hits, {}, contributions});
 }
 
 RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
@@ -138,10 +141,11 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    RayCounts counts = run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths,
-                                   scratch.light, std::span(scratch.shadows).first(job.frame.lights().sources().size()),
-                                   colors, job.first_hits, scratch.visibility, media_for(job, scratch)},
-                                  scratch);
+    RayCounts counts =
+        run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths, scratch.light,
+                    std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits,
+                    scratch.visibility, media_for(job, scratch), job.contributions},
+                   scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

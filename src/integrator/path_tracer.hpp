@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "compile/frame.hpp"
 
@@ -107,6 +108,25 @@ struct Sight {
     float time = 0;
 };
 
+/// Where some light came from, and by which way.
+struct LightTag {
+    /// As `EmitterId`.
+    std::uint32_t emitter = 0;
+    /// The bits of `LobeKind` that passed it on at the path's first vertex: one for a bounce, all that were evaluated
+    /// for a light sample there, and none for what the camera sees.
+    std::uint32_t first_lobes = 0;
+    /// More than 1 is indirect.
+    int scatterings = 0;
+};
+
+/// One term of a sample's colour.
+struct Contribution {
+    /// The sample's place in the call.
+    std::uint32_t slot = 0;
+    Rgb color;
+    LightTag tag;
+};
+
 struct RayCounts {
     std::uint64_t closest = 0;
     std::uint64_t shadow = 0;
@@ -126,9 +146,10 @@ public:
     /// Fills `colors`, and `first_hits` unless it is empty, with the samples of each of `pixels` in turn.
     /// A sample depends on the frame, the settings, its pixel and its number, and not on the others in the call.
     /// If `colors` is empty, the hits are for labels, and rays pass through media as if there were none.
+    /// If there are `contributions`, all the light that the samples gain is appended to them.
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
-                    std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
-                    std::span<FirstHit> first_hits);
+                    std::span<const PixelSamples> pixels, std::span<SampleColor> colors, std::span<FirstHit> first_hits,
+                    std::vector<Contribution>* contributions = nullptr);
 
     /// Finds where each of at most `capacity` sights stops. Nothing is left to chance: it passes a surface that lets
     /// more than half of the light straight through. `settings` have a `max_depth` of 0.

@@ -34,7 +34,7 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
     if (catches) count_open_light(wave, light);
     if (kind == LightSource::sun && !wave.frame.sky().sun_casts_shadows())
         return wave.deliver_light(light, wave.depth + 1);
-    const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, wave.settings, shadows, starts);
+    const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, shadows, starts);
     if (catches) discount_catchers_shadows(wave, light, blockers);
 
     const std::size_t count = std::exchange(light.size, 0);
@@ -42,6 +42,10 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
         const Packing pack(first_lanes(count - first) & equal(blockers.instance.load(first), no_index), light.size);
         pack(light.color, light.color.load(first));
         pack(light.slot, light.slot.load(first));
+        if (wave.tags_light()) {
+            pack(light.emitter, light.emitter.load(first));
+            pack(light.first_lobes, light.first_lobes.load(first));
+        }
         if (wave.media != nullptr || lacks_texels) pack_rays(pack, shadows.rays, first, shadows.rays);
     }
     if (lacks_texels) read_sky_map(wave.frame.sky(), shadows);

@@ -139,8 +139,7 @@ void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::ui
     log_.add(ray, {distance, paths.throughput[ray], passage.kept, passage.inside});
 }
 
-void Visibility::find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths,
-                           HitBatch& hits) {
+void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
     RayBatch& rays = paths.rays;
     log_.clear();
     traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
@@ -220,8 +219,7 @@ void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Sur
     });
 }
 
-const HitBatch& Visibility::cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows,
-                                         std::span<const Interior> starts) {
+const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const Interior> starts) {
     const RayBatch& rays = shadows.rays;
     LightBatch& light = shadows.light;
     traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);

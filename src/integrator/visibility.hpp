@@ -16,7 +16,7 @@ namespace smear {
 class Visibility {
 public:
     /// Finds where each path's ray stops, and weights its throughput for what it went through.
-    void find_hits(const Frame& frame, const RenderSettings& settings, int depth, PathBatch& paths, HitBatch& hits);
+    void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits);
     /// Of the rays of that call, if the frame has media or lights that they can cross.
     [[nodiscard]] const ThroughputLog& log() const { return log_; }
     /// Makes the next rays of a path, and its shadow rays, start within those solids. The frame tracks solids.
@@ -27,8 +27,7 @@ public:
 
     /// Dims each light by what lies on its ray, up to distance 1. Returns what stops each ray, if anything.
     /// `starts` has the solids that each slot's ray starts within, or is empty if they start where their paths are.
-    const HitBatch& cast_shadows(const Frame& frame, const RenderSettings& settings, ShadowBatch& shadows,
-                                 std::span<const Interior> starts);
+    const HitBatch& cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const Interior> starts);
 
 private:
     /// Eight hits on the way.

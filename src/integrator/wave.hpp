@@ -32,20 +32,42 @@ struct Wave {
     Visibility& visibility;
     /// Null unless the paths can meet a medium.
     MediaStage* media;
+    /// May be null.
+    std::vector<Contribution>* contributions;
     /// How often the paths have scattered.
     int depth = 0;
     RayCounts counts;
 
-    /// Light that has scattered more than once is indirect.
-    void add_light(std::uint32_t slot, Rgb color, int scatterings) {
-        if (settings.clamp_indirect > 0 && scatterings > 1)
+    /// The one place where a sample gains light.
+    void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
+        if (settings.clamp_indirect > 0 && tag.scatterings > 1)
             color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
         colors[slot].color += color;
-        if (follows_guides()) guide_at_light(first_hits[slot].glow, color, scatterings);
+        if (follows_guides()) guide_at_light(first_hits[slot].glow, color, tag.scatterings);
+        if (tags_light()) [[unlikely]]
+            contributions->push_back({slot, color, tag});
+    }
+
+    /// Light that a path's own ray has found.
+    void add_found_light(std::size_t path, const Rgb& color, std::uint32_t emitter) {
+        add_light(paths.slot[path], color,
+                  {emitter, paths.flags[path] >> PathFlags::first_lobe_shift & LobeKind::all, depth});
+    }
+
+    /// Appends light for `deliver_light`. `lobes` are those that pass it on where the paths are, if they scatter it
+    /// there.
+    SMEAR_INLINE void queue_light(const Packing& pack, LightBatch& batch, const Rgb8& color, Uint8 slot, Uint8 emitter,
+                                  Uint8 path_flags, Uint8 lobes) const {
+        pack(batch.color, color);
+        pack(batch.slot, slot);
+        if (!tags_light()) return;
+        pack(batch.emitter, emitter);
+        pack(batch.first_lobes, depth == 0 ? lobes : path_flags >> PathFlags::first_lobe_shift & LobeKind::all);
     }
 
     void deliver_light(LightBatch& found, int scatterings) {
-        for (std::size_t i = 0; i < found.size; ++i) add_light(found.slot[i], found.color[i], scatterings);
+        for (std::size_t i = 0; i < found.size; ++i)
+            add_light(found.slot[i], found.color[i], {found.emitter[i], found.first_lobes[i], scatterings});
         found.size = 0;
     }
 
@@ -55,8 +77,8 @@ struct Wave {
         hits.pack(pack, first);
         pack_rays(pack, paths.rays, first, paths.rays);
         pack(paths.throughput, paths.throughput.load(first));
-        pack(paths.pdf, paths.pdf.load(first));
-        pack(paths.least_pdf, paths.least_pdf.load(first));
+        paths.put_state(pack, paths.state(first));
+        if (tracks_cones()) paths.put_cone(pack, paths.cone(first));
         pack(paths.normal, paths.normal.load(first));
         if (has_clear_glass()) pack(paths.lit_point, paths.lit_point.load(first));
         paths.pack_identity(pack, paths, first);
@@ -66,6 +88,8 @@ struct Wave {
         return (frame.flags() & MaterialRow::catches_shadows) != 0 && !first_hits.empty();
     }
     [[nodiscard]] bool follows_guides() const { return !first_hits.empty() && settings.passes.has(guides_row); }
+    [[nodiscard]] bool tags_light() const { return contributions != nullptr; }
+    [[nodiscard]] bool tracks_cones() const { return (frame.flags() & MaterialRow::textured) != 0; }
     [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
     /// Where lights were last sampled for eight paths.

@@ -92,8 +92,13 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
         (dot(abs_each(lamp.normal), abs_each(lamp.position) + abs_each(at.point)) + size) * target_roundings;
     const Vec3x8 target = mul_add(lamp.normal, flip_sign(-clearance, dot(lamp.normal, gap)),
                                   mul_add(gap, -shadow_shortfall, lamp.position));
-    return {direction, target, radiance * posed.share_along(direction),
-            select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F), posed.is_point()};
+    return {direction,
+            target,
+            radiance * posed.share_along(direction),
+            select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F),
+            posed.is_point(),
+            1.0F,
+            chosen.emitter};
 }
 
 LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
@@ -104,7 +109,13 @@ LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choic
     const SkyLight sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
     const Mask8 unshared = source == LightSource::sun && !sky_.sun_casts_shadows() ? active : Mask8{};
-    return {sky.direction, mul_add(sky.direction, beyond_, at.point), sky.radiance, sky.pdf, unshared, sky.left_out};
+    return {sky.direction,
+            mul_add(sky.direction, beyond_, at.point),
+            sky.radiance,
+            sky.pdf,
+            unshared,
+            sky.left_out,
+            source == LightSource::sun ? EmitterId::sun : EmitterId::environment};
 }
 
 Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const {
@@ -113,19 +124,23 @@ Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const 
     return chance;
 }
 
-Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body, Uint8 triangle,
-                           const Vec3x8& local, Mask8 active) const {
+Uint8 Lights::emitters_at(Uint8 body, Uint8 triangle, const Vec3x8& local, Mask8 active) const {
     Uint8 numbers = 0U;
     for_each_lane(active, [&](int lane) {
         numbers.set(lane, lamps_.emitter_at(body[lane], triangle[lane], lane_of(local, lane)));
     });
-    return PosedLamps(lamps_, rows_, world_, numbers, at).view().pdf(direction, distance) *
-           chances(numbers, at, active);
+    return numbers;
 }
 
-Rgb8 Lights::along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance, Float8 pdf,
-                   LightWeights weights, Mask8 active, const ThroughputAt& throughput) const {
-    Rgb8 sum = Rgb8::all(0.0F);
+Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
+                           Mask8 active) const {
+    return PosedLamps(lamps_, rows_, world_, emitters, at).view().pdf(direction, distance) *
+           chances(emitters, at, active);
+}
+
+void Lights::for_each_crossed(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
+                              const BsdfShare8& share, LightWeights weights, Mask8 active,
+                              const AddCrossed& add) const {
     for_each_met(
         crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
         [&](std::uint32_t emitter, Mask8 near) {
@@ -142,13 +157,11 @@ Rgb8 Lights::along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& dire
                     select(bent, PosedLamps(lamps_, rows_, world_, emitter, at).view().pdf(straight, straight_distance),
                            density);
             }
-            const Float8 weight = weights.by_chance(pdf, density * chances(emitter, at, met));
+            const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
             const Rgb8 light = posed.emitters().radiance * (posed.share_along(direction) * weight);
-            for_each_lane(met, [&](int lane) {
-                set_lane(sum, lane, lane_of(sum, lane) + lane_of(light, lane) * throughput(lane, to_light[lane]));
-            });
+            for_each_lane(met & (max_of(light) > 0.0F),
+                          [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
         });
-    return sum;
 }
 
 }  // namespace smear

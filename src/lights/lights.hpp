@@ -11,6 +11,13 @@
 
 namespace smear {
 
+/// What light comes from: a number among `Lamps::emitters`, or else one of these.
+struct EmitterId {
+    /// The last is for unlit surfaces and outlines, which no light sample finds.
+    static constexpr std::uint32_t environment = no_index - 1, sun = no_index - 2, medium = no_index - 3,
+                                   unsampled = no_index - 4;
+};
+
 /// Light that would reach eight points, if nothing is in the way.
 struct LightSample {
     /// Of unit length.
@@ -24,6 +31,8 @@ struct LightSample {
     Mask8 is_point{};
     /// As in `SkyLight`.
     Float8 left_out = 1.0F;
+    /// As `EmitterId`.
+    Uint8 emitter = EmitterId::environment;
 };
 
 /// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
@@ -65,17 +74,19 @@ public:
     /// That `sample` would choose those emitters.
     [[nodiscard]] Float8 chances(Uint8 emitters, const Receiver8& at, Mask8 active) const;
 
-    /// The density with which `sample` finds the point of a glowing triangle or sphere that rays met.
-    [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 body,
-                                     Uint8 triangle, const Vec3x8& local, Mask8 active) const;
+    /// The emitters at hits on glowing triangles and spheres.
+    [[nodiscard]] Uint8 emitters_at(Uint8 body, Uint8 triangle, const Vec3x8& local, Mask8 active) const;
+    /// The density with which `sample` finds the points of those emitters that rays met.
+    [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
+                                     Mask8 active) const;
 
     /// Whether any light has a size, so that rays can pass through it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
-    using ThroughputAt = std::function<Rgb(int lane, float distance)>;
-    /// The weighted radiance of the lights that rays pass within `distance`, each times the throughput there. Their
-    /// directions are of unit length, and `pdf` is that with which their paths left `at`.
-    [[nodiscard]] Rgb8 along(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                             Float8 pdf, LightWeights weights, Mask8 active, const ThroughputAt& throughput) const;
+    using AddCrossed = std::function<void(int lane, std::uint32_t emitter, float distance, const Rgb& radiance)>;
+    /// Calls `add` with the MIS-weighted radiance of each light that a ray passes within `distance`. The rays'
+    /// directions are of unit length, and their paths last sampled the lights `at` those points.
+    void for_each_crossed(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
+                          const BsdfShare8& share, LightWeights weights, Mask8 active, const AddCrossed& add) const;
 
 private:
     /// Of emitters whose materials vary, at points that are as `EmitterPoint::local`.

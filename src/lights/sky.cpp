@@ -30,13 +30,8 @@ SkyPlace Sky::find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) c
 }
 
 Rgb8 Sky::dome_radiance(const SkyPlace& place, Float8 time) const {
-    return map_ == nullptr ? dome_at(time).factor : map_->radiance(place) * dome_at(time).factor;
-}
-
-SkyLight Sky::dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal, Float8 time) const {
-    const Dome dome = dome_at(time);
-    if (map_ == nullptr) return {direction, dome.factor, 0.0F};
-    return {direction, map_->radiance(place) * dome.factor, map_->pdf(place, normal, dome.turn)};
+    const Rgb8 factor = dome_at(time).factor;
+    return map_ == nullptr ? factor : map_->radiance(place) * factor;
 }
 
 SkyLight Sky::sample_map(SkyPart part, Point8 u, const Vec3x8& normal, Float8 time) const {

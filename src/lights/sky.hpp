@@ -21,12 +21,10 @@ public:
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
 
-    /// These are as `SkyMap`'s, but for the dome's own colour and turn. The first starts to fetch all that the next two
-    /// read, and all three serve a plain dome too.
+    /// These are as `SkyMap`'s, but for the dome's own colour and turn. The first starts to fetch all that the second
+    /// reads, and both serve a plain dome too.
     [[nodiscard]] SkyPlace find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) const;
     [[nodiscard]] Rgb8 dome_radiance(const SkyPlace& place, Float8 time) const;
-    [[nodiscard]] SkyLight dome_toward(const Vec3x8& direction, const SkyPlace& place, const Vec3x8& normal,
-                                       Float8 time) const;
     [[nodiscard]] SkyLight sample_map(SkyPart part, Point8 u, const Vec3x8& normal, Float8 time) const;
     [[nodiscard]] const SkyMap& map() const { return *map_; }
     SMEAR_INLINE SkyTurn turn_at(Float8 time) const { return dome_at(time).turn; }

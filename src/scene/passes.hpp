@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -96,15 +97,14 @@ class Passes {
 public:
     static Passes all();
 
-    void add(std::size_t row) { rows_ |= 1U << row; }
-    [[nodiscard]] bool has(std::size_t row) const { return (rows_ >> row & 1U) != 0; }
-    [[nodiscard]] bool empty() const { return rows_ == 0; }
+    void add(std::size_t row) { rows_.set(row); }
+    [[nodiscard]] bool has(std::size_t row) const { return rows_[row]; }
+    [[nodiscard]] bool empty() const { return rows_.none(); }
     [[nodiscard]] bool need(PassSource source) const;
     friend bool operator==(const Passes&, const Passes&) = default;
 
 private:
-    static_assert(pass_table.size() <= 32);
-    std::uint32_t rows_ = 0;
+    std::bitset<pass_table.size()> rows_;
 };
 
 }  // namespace smear

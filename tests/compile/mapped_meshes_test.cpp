@@ -91,8 +91,11 @@ TEST_F(MappedMeshes, AGltfsTangentsFollowItsMorphAndItsSkin) {
 
 TEST_F(MappedMeshes, AreMadeOnceAndOnlyForANormalMap) {
     write_square("0.obj");
-    const std::vector<MeshPointer> meshes = mapped_meshes(scene_of(
-        fmt::format(R"({{{0}}}, {{{0}}}, {{"type": "obj", "file": "0.obj", "material": "plain"}})", square_node)));
+    BuildCache cache;
+    const std::vector<MeshPointer> meshes =
+        mapped_meshes(scene_of(fmt::format(
+                          R"({{{0}}}, {{{0}}}, {{"type": "obj", "file": "0.obj", "material": "plain"}})", square_node)),
+                      cache);
     ASSERT_EQ(meshes.size(), 3);
     EXPECT_TRUE(meshes[0] != nullptr && meshes[0] == meshes[1] && meshes[2] == nullptr);
 }

@@ -19,11 +19,11 @@ struct BsdfCase {
 /// Without energy compensation, so that light scatters once.
 Bsdf8 make_bsdf(const BsdfCase& c, float view_cosine) {
     const Mask8 all = first_lanes(lane_count);
-    return {{Rgb8::all(1.0F), c.roughness, c.metallic, 1.5F, static_cast<std::uint32_t>(c.kind)},
+    return {{Rgb8::all(1.0F), c.roughness, c.metallic, 1.5F, static_cast<std::uint32_t>(c.kind),
+             MaterialRow::single_scatter},
             {spread(Vec3f{sqrt(1 - square(view_cosine)), 0, view_cosine}), spread(Vec3f{0, 0, 1}),
              spread(normalize(Vec3f{c.lean, 0, 1})), c.lean != 0 ? all : ~all, c.outside ? all : ~all},
-            all,
-            false};
+            all};
 }
 
 BsdfSample draw(const Bsdf8& bsdf, Random& random) {

@@ -55,7 +55,7 @@ TEST(Texture, SlopeFollowsItsScaleAndMirror) {
                           .wrap = {Wrap::mirror, Wrap::repeat}};
     const auto slope_at = [&](float u) {
         const Vec2<Float8> uv{u, 0.0F};
-        const Vec2<Float8> slope = TextureReader(uv, uv, ~Mask8{}).slope_at(texture);
+        const Vec2<Float8> slope = TextureReader({uv, uv}, ~Mask8{}).slope_at(texture);
         return Vec2f{slope.x[0], slope.y[0]};
     };
     EXPECT_FLOAT_EQ(slope_at(0.25F).x, 8);

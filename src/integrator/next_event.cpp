@@ -1,0 +1,77 @@
+#include "integrator/vertex.hpp"
+
+namespace smear {
+namespace {
+
+/// A source that gives this share of a hit's light gets its shadow ray for certain.
+constexpr float certain_share = 0.25F;
+
+SMEAR_INLINE void queue_shadow(Wave& wave, std::size_t source, const Vertex8& vertex, const DirectLight& light) {
+    const Surface8& surface = vertex.surface;
+    const Mask8 opaque = ~vertex.bsdf.transmits();
+    const Rgb8 color = wave.paths.throughput.load(vertex.first) * light.color;
+    Mask8 lit = color.x + color.y + color.z > 0.0F;
+    const Departure8 start = depart(wave.frame, surface, light.direction, vertex.time, lit & opaque);
+    Vec3x8 way = light.target - start.origin;
+    if (const Mask8 lifted = opaque & surface.lifted; any(lifted)) {
+        // The sky lies in one direction from everywhere.
+        if (wave.frame.lights().sources()[source] != LightSource::lamps)
+            way = select(lifted, light.target - surface.departure(surface.facing.geometric_normal), way);
+        // What lies below the horizon of a lifted ray, such as the next facet of a glowing mesh, no bounce could find.
+        lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
+    }
+    ShadowBatch& shadows = wave.shadows[source];
+    const Packing pack(lit, shadows.light.size);
+    vertex.leave(start, pack, shadows.rays);
+    pack(shadows.rays.direction, way);
+    wave.queue_light(pack, shadows.light, color, wave.paths.slot.load(vertex.first), light.emitter,
+                     wave.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
+}
+
+/// The light that eight paths have brought to their samples so far, as a share of their throughput.
+SMEAR_INLINE Float8 light_so_far(const Wave& wave, std::size_t first, Mask8 active) {
+    const Uint8 slot = wave.paths.slot.load(first) & bits_of(active);
+    const auto found = lane_by_lane<Float8>([&](int lane) {
+        const Rgb& color = wave.colors[slot[lane]].color;
+        return color.x + color.y + color.z;
+    });
+    return found / max_of(wave.paths.throughput.load(first));
+}
+
+}  // namespace
+
+// After the first vertex, shadow rays play Russian roulette by what they would give, so a faint source costs few rays.
+// The bright one may be hidden, as a sun is from a closed room, so a source counts as faint only beside light that the
+// path has really found.
+void estimate_next_event(Wave& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
+    const Vec3x8& normal = vertex.surface.facing.geometric_normal;
+    const LightQuery query{{vertex.surface.departure(normal), vertex.lit_side, vertex.time},
+                           choice,
+                           point,
+                           vertex.caught,
+                           vertex.stood_in,
+                           select(vertex.is_outside(), normal, Vec3x8::all(0.0F))};
+    const Mask8 active = vertex.bsdf.takes_light();
+    const std::span<const LightSource> sources = wave.frame.lights().sources();
+    const auto sample = [&](std::size_t i) {
+        return sample_direct_light(wave.frame.lights(), sources[i], wave.weights, vertex.bsdf, query, pick, active,
+                                   vertex.glossy);
+    };
+    if (sources.size() == 1 || wave.depth == 0) {
+        for (std::size_t i = 0; i < sources.size(); ++i) queue_shadow(wave, i, vertex, sample(i));
+        return;
+    }
+
+    std::array<DirectLight, light_source_count> found;
+    Float8 total = 0.0F;
+    for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
+    const Float8 u = wave.paths.sampler(vertex.first).single(decision_number(Decision::shadow, wave.depth));
+    const Float8 certain = min(total, light_so_far(wave, vertex.first, active)) * certain_share;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const Float8 chance = select(found[i].worth() < certain, found[i].worth() / certain, 1.0F);
+        found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
+        queue_shadow(wave, i, vertex, found[i]);
+    }
+}
+
+}  // namespace smear
