@@ -8,7 +8,7 @@
 namespace smear {
 namespace {
 
-/// Files from version 1.2.0 lack this guide and all that follow it.
+/// A file has all the optional guides or none, and this is the first.
 constexpr std::string_view first_glow_channel = "guide.glow.R";
 
 [[noreturn]] void refuse_for_lack_of(std::string_view channel) {
@@ -65,8 +65,7 @@ std::vector<float>& channel_of(Image& image, std::string_view name) {
 
 void require_guides(const Image& image) {
     std::vector<std::string_view> names = pass_table[guides_row].channel_names();
-    if (image.find(first_glow_channel) == nullptr)
-        names.erase(std::ranges::find(names, first_glow_channel), names.end());
+    if (image.find(first_glow_channel) == nullptr) std::erase_if(names, is_optional_guide);
     names.insert(names.end(), {"R", "G", "B", "A"});
     for (const std::string_view name : names) {
         if (image.find(name) == nullptr) refuse_for_lack_of(name);

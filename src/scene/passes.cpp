@@ -6,6 +6,11 @@ namespace smear {
 
 std::vector<std::string_view> Pass::channel_names() const { return split(channels, " "); }
 
+bool is_optional_guide(std::string_view channel) {
+    const std::vector<std::string_view> names = pass_table[guides_row].channel_names();
+    return std::find(std::ranges::find(names, "guide.glow.R"), names.end(), channel) != names.end();
+}
+
 std::vector<std::string_view> pass_names() {
     std::vector<std::string_view> names;
     names.reserve(pass_table.size());

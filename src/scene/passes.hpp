@@ -89,6 +89,9 @@ inline constexpr std::string_view guide_variance_channel = "guide.variance", gui
 /// What each batch of samples adds to the pixel's luminance.
 inline constexpr std::array<std::string_view, 2> guide_batch_channels{"guide.batch.0", "guide.batch.1"};
 
+/// Whether a channel is among the last of the guides, from `guide.glow.R` on, which a file of version 1.2.0 lacks.
+bool is_optional_guide(std::string_view channel);
+
 /// The name in each row.
 std::vector<std::string_view> pass_names();
 

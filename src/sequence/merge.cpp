@@ -17,6 +17,14 @@ struct OwnedRange {
     const PartialRender* part;
 };
 
+std::vector<std::string_view> essential_channels(const Image& image) {
+    std::vector<std::string_view> names;
+    for (const Channel& channel : image.channels) {
+        if (!is_optional_guide(channel.name)) names.emplace_back(channel.name);
+    }
+    return names;
+}
+
 void check_part(const PartialRender& part, const PartialRender& first) {
     const auto refuse = [&](const std::string& cause) {
         throw InputError(fmt::format("{}: cannot be merged: {}", part.name, cause));
@@ -33,7 +41,7 @@ void check_part(const PartialRender& part, const PartialRender& first) {
     if (const std::string difference = picture_difference(stamp, model.metadata); !difference.empty())
         refuse(fmt::format("beside {}, it is {}", first.name, difference));
     if (image.width != model.width || image.height != model.height ||
-        !std::ranges::equal(image.channels, model.channels, {}, &Channel::name, &Channel::name)) {
+        essential_channels(image) != essential_channels(model)) {
         refuse("its size or channels are not those of " + first.name);
     }
 }
@@ -101,10 +109,15 @@ void merge_ranks(std::span<const Weighted> parts, double total, const Pass& pass
         if (merged.find(name) == nullptr) return;
         places.push_back(static_cast<std::size_t>(merged.find(name) - merged.channels.data()));
     }
+    std::vector<const Channel*> of_parts;
+    for (const Weighted& part : parts) {
+        for (const std::size_t place : places) of_parts.push_back(part.image->find(merged.channels[place].name));
+    }
     for (std::size_t i = 0; i < merged.pixel_count(); ++i) {
         MatteCoverage coverage;
         for (const Weighted& part : parts) {
-            const auto value = [&](std::size_t k) { return part.image->channels[places[k]].values[i]; };
+            const Channel* const* own = &of_parts[(&part - parts.data()) * places.size()];
+            const auto value = [&](std::size_t k) { return own[k]->values[i]; };
             for (std::size_t k = 0; k < places.size() && value(k + 1) > 0; k += 2)
                 coverage.add(value(k), std::round(value(k + 1) * part.samples));
         }
@@ -185,6 +198,10 @@ Image merge_renders(std::span<const PartialRender> parts) {
 
     // The earliest, since in a part from version 1.1.0 depth and motion are of that part's own first samples.
     Image merged = ranges.front().part->image;
+    std::erase_if(merged.channels, [&](const Channel& channel) {
+        return std::ranges::any_of(parts,
+                                   [&](const PartialRender& part) { return part.image.find(channel.name) == nullptr; });
+    });
     merge_channels(weighted, total, merged);
     merge_guide_noise(weighted, ranges, total, merged);
     merged.metadata["smear/samples"] = std::to_string(static_cast<int>(total));
