@@ -40,7 +40,7 @@ void bench_large_mesh() {
     }
     RTCDevice device = rtcNewDevice(nullptr);
     const std::vector<double> seconds =
-        best_seconds({[&] { const MeshTree tree(mesh); },
+        best_seconds({[&] { const Blas tree(mesh); },
                       [&] { rtcReleaseScene(embree_mesh(device, mesh, RTC_BUILD_QUALITY_MEDIUM)); }});
     rtcReleaseDevice(device);
     report("5 million triangles: build time over Embree's", seconds[0] / seconds[1],

@@ -54,7 +54,7 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
         for (std::uint32_t i = 0; i < 16; ++i) pixels[i] = {patch % 20 * 16 + i % 4, patch / 20 * 9 + i / 4, 0, 64};
         start_paths(frame, settings, 0, pixels, *paths, {});
         const RayBatch& rays = sets[0].batches.emplace_back(paths->rays);
-        traversal.trace(frame.world(), Query::closest, rays, infinity_f, *hits);
+        traversal.trace(frame.tlas(), Query::closest, rays, infinity_f, *hits);
         // Hits stay in their places, and a miss borrows the last of them.
         UintColumn which;
         for (std::uint32_t i = 0, last = no_index; i < 2 * rays.size; ++i)
@@ -80,11 +80,11 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
 }
 
 /// Each of these three appends, for every ray, its distance or 0 for a shadow, and infinity for a miss.
-void trace_ours(const World& world, const RaySet& set, std::vector<float>& results) {
+void trace_ours(const Tlas& tlas, const RaySet& set, std::vector<float>& results) {
     static Traversal traversal;
     static HitBatch hits;
     for (const RayBatch& rays : set.batches) {
-        traversal.trace(world, set.query, rays, set.farthest(), hits);
+        traversal.trace(tlas, set.query, rays, set.farthest(), hits);
         for (std::size_t i = 0; i < rays.size; ++i)
             results.push_back(hits.instance[i] == no_index ? infinity_f
                               : set.query == Query::any    ? 0
@@ -152,7 +152,7 @@ double race_rays(const std::string& name, const std::string& json) {
         std::vector<float> ours, theirs;
         const auto fresh = [](std::vector<float>& results) -> std::vector<float>& { return results.clear(), results; };
         const std::vector<double> seconds = best_seconds(
-            {[&] { trace_ours(frame.world(), set, fresh(ours)); },
+            {[&] { trace_ours(frame.tlas(), set, fresh(ours)); },
              [&] { trace_embree_singly(embree.get(), set, fresh(theirs)); },
              [&] { trace_embree_packets(embree.get(), set, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT, fresh(theirs)); },
              [&] {

@@ -5,7 +5,8 @@
 
 set(includes "")
 foreach(layer math sampling animation geometry accel materials lights media compile integrator)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/${layer}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+       ${PROJECT_SOURCE_DIR}/src/${layer}/*.cpp)
   list(REMOVE_ITEM sources integrator/kernels.cpp)
   foreach(source IN LISTS sources)
     string(APPEND includes "#include \"${source}\"\n")

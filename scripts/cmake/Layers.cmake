@@ -46,7 +46,7 @@ set(SMEAR_DEPENDENCIES "")
 # its LINKS, but not those of its PRIVATE_LINKS.
 function(smear_layer name)
   cmake_parse_arguments(ARG "" "" "LINKS;PRIVATE_LINKS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM SMEAR_LAYERS PREPEND smear_ OUTPUT_VARIABLE below)
   list(FILTER sources EXCLUDE REGEX "processor_check.cpp$")
   if(NOT sources)

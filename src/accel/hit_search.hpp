@@ -84,7 +84,7 @@ struct Hit8 {
 };
 
 inline bool is_cut_away(const Cutouts& cutouts, const Hit& hit) {
-    return cutouts.at(hit.instance, hit.primitive, hit.u, hit.v) == Cover::none;
+    return cutouts.at(hit.instance, hit.primitive, hit.u, hit.v) == Coverage::none;
 }
 
 /// `a` if `first`, else `b`. Compilers turn a plain conditional store back into a branch.

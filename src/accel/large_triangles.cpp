@@ -14,7 +14,7 @@ constexpr float large_share = 1.0F / 16;
 
 }  // namespace
 
-LargeTriangles::LargeTriangles(std::size_t count, const Tree::TriangleAt& triangle) {
+LargeTriangles::LargeTriangles(std::size_t count, const Bvh::TriangleAt& triangle) {
     const auto box_of = [&](std::uint32_t i) {
         Box3f box;
         for (const Vec3f& corner : triangle(i)) box.grow(corner);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "accel/bvh.hpp"
 #include "accel/rays.hpp"
-#include "accel/tree.hpp"
 
 namespace smear {
 
@@ -12,7 +12,7 @@ namespace smear {
 class LargeTriangles {
 public:
     LargeTriangles() = default;
-    LargeTriangles(std::size_t count, const Tree::TriangleAt& triangle);
+    LargeTriangles(std::size_t count, const Bvh::TriangleAt& triangle);
 
     /// Those that it took, in order.
     [[nodiscard]] std::vector<std::uint32_t> primitives() const;

@@ -2,8 +2,8 @@
 
 // What the two traversals hand to a leaf.
 
-#include "accel/bundle_space.hpp"
 #include "accel/candidates.hpp"
+#include "accel/packet_space.hpp"
 
 namespace smear {
 
@@ -11,15 +11,15 @@ namespace smear {
 struct LeafScratch {
     Candidates candidates;
     /// For each ray, a block's vertices at its time.
-    std::array<Vec3x16, max(walker_count, bundle_size)> posed;
-    /// For each ray of a bundle, the triangle that it is to meet next.
-    std::array<Vec3Column<bundle_size>, 3> corners;
-    Column<Uint8, bundle_size> primitives;
+    std::array<Vec3x16, max(walker_count, packet_size)> posed;
+    /// For each ray of a packet, the triangle that it is to meet next.
+    std::array<Vec3Column<packet_size>, 3> corners;
+    Column<Uint8, packet_size> primitives;
 };
 
 /// Rays that each walk on their own, and are listed by their next step.
-struct StreamWalk {
-    const World& world;
+struct StreamContext {
+    const Tlas& tlas;
     /// May be null.
     const Cutouts* cutouts;
     StepLists& lists;
@@ -34,14 +34,14 @@ struct StreamWalk {
         steps.walkers.store(size, StepLists::spare_walker);
         steps.refs.store(size, steps.refs[0]);
         const auto id_at = [&](std::size_t i) { return payload_of(steps.refs[i]); };
-        world.prefetch_placements(
+        tlas.prefetch_placements(
             size - left, [&](std::size_t i) { return id_at(left + i); },
             [&](std::size_t i) { return lists.walker(steps, left + i).time; });
         for (std::size_t first = left; first < size; first += lane_count) {
             std::array<Walker*, lane_count> eight;
             for (int i = 0; i < lane_count; ++i) eight[i] = &lists.walker(steps, first + i);
             const Transform8 placed =
-                world.transforms([&](int i) { return id_at(first + i); }, [&](int i) { return eight[i]->time; });
+                tlas.transforms([&](int i) { return id_at(first + i); }, [&](int i) { return eight[i]->time; });
             const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
             visit(first, std::span(eight).first(min<std::size_t>(lane_count, size - first)),
                   EnteredRays::enter(steps.refs.load(first) >> ref_payload_shift, placed, {ray[0], ray[1], ray[2]},
@@ -51,9 +51,9 @@ struct StreamWalk {
     }
 };
 
-/// The rays from `first` on of a batch, which share one walk as a bundle.
-struct PacketWalk {
-    const World& world;
+/// The rays from `first` on of a batch, which share one walk as a packet.
+struct PacketContext {
+    const Tlas& tlas;
     const RayBatch& rays;
     std::size_t first;
     HitBatch& hits;
@@ -67,15 +67,15 @@ struct PacketWalk {
 
     template <Query query>
     SMEAR_INLINE void offer(const Hit8& offered, Mask8 active, std::size_t group) const {
-        offer_group<query>(offered, active, world.still().cutouts, at(group), hits);
+        offer_group<query>(offered, active, tlas.still().cutouts, at(group), hits);
     }
 
     /// Of those that meet an instance's box over the whole shutter, the ones that meet it in their own slices.
-    [[nodiscard]] RayBits meeting_in_time(std::uint32_t id, const BundleSpace& outer, RayBits active) const {
-        if (world.instance(id).mover == no_index || world.slices().size() == 1) return active;
-        const SliceBox* boxes = world.slice_boxes(id);
+    [[nodiscard]] RayBits meeting_in_time(std::uint32_t id, const PacketSpace& outer, RayBits active) const {
+        if (tlas.instance(id).mover == no_index || tlas.slices().size() == 1) return active;
+        const SliceBox* boxes = tlas.slice_boxes(id);
         return filter_groups(active, [&](std::size_t g) {
-            const auto planes = gather_columns([&](int i) { return &boxes[world.slice_at(rays.time[at(g) + i])]; });
+            const auto planes = gather_columns([&](int i) { return &boxes[tlas.slice_at(rays.time[at(g) + i])]; });
             const auto side = [&](int far) {
                 const auto plane = [&](int axis) { return planes[axis + 3 * ((outer.near_row(axis) ^ far) & 1)]; };
                 return Vec3x8{plane(0), plane(1), plane(2)};
@@ -87,7 +87,7 @@ struct PacketWalk {
     /// A group's rays in the space of an instance, which is posed at each one's time.
     SMEAR_INLINE EnteredRays enter_instance(std::uint32_t id, std::size_t group) const {
         const std::size_t i = at(group);
-        return EnteredRays::enter(id, world.transforms(id, rays.time.load(i)), rays.origin.load(i),
+        return EnteredRays::enter(id, tlas.transforms(id, rays.time.load(i)), rays.origin.load(i),
                                   rays.direction.load(i), rays.from_instance.load(i), rays.from_primitive.load(i));
     }
 };
@@ -95,8 +95,8 @@ struct PacketWalk {
 /// A kind of primitive, as the traversals see it. It offers its hits to the rays that have reached it, and must find
 /// the very same floats in both, since a ray's hit may not depend on its neighbours.
 template <class Type>
-concept Leaf = requires(const StreamWalk& stream, StepList& steps, const PacketWalk& packet, Ref ref,
-                        const BundleSpace& space, RayBits rays) {
+concept Leaf = requires(const StreamContext& stream, StepList& steps, const PacketContext& packet, Ref ref,
+                        const PacketSpace& space, RayBits rays) {
     { Type::kind } -> std::convertible_to<RefKind>;
     // Each walker of `steps` is at a leaf of its own. Those that it has served go on by `StepLists::advance`.
     Type::template meet<Query::closest>(stream, steps);

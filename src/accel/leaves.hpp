@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accel/skin_leaf.hpp"
+#include "accel/deformation/skin_leaf.hpp"
 #include "accel/sphere_leaf.hpp"
 #include "accel/triangle_leaf.hpp"
 

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "accel/bvh.hpp"
 #include "accel/ray_tests.hpp"
-#include "accel/tree.hpp"
 
 namespace smear {
 
 /// For a tree over members: calls `visit` with each one's number, and those of eight rays that meet its box within
 /// `distance`.
 template <class Visit>
-void for_each_met(const Tree& tree, Ref ref, const Box3f& box, const Slabs8& rays, Float8 distance, Mask8 active,
+void for_each_met(const Bvh& tree, Ref ref, const Box3f& box, const Slabs8& rays, Float8 distance, Mask8 active,
                   const Visit& visit) {
     active = active & rays.meets(box, distance);
     if (!any(active)) return;

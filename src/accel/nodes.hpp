@@ -12,7 +12,7 @@ namespace smear {
 
 /// What a child of a node is. A ray that reaches `done` has finished. Each type in accel/leaves.hpp has a kind, and
 /// there is room for sixteen kinds in all.
-enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, swept_node, skin_block };
+enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, motion_node, skin_block };
 inline constexpr std::uint32_t ref_kind_count = 8, ref_kind_bits = 15;
 constexpr std::uint32_t bit_of(RefKind kind) { return 1U << static_cast<std::uint32_t>(kind); }
 
@@ -46,7 +46,7 @@ inline constexpr float box_slack = 8 * float_rounding;
 inline Box3f with_slack(const Box3f& box) { return box.empty() ? box : box.padded(box_slack * box.magnitude()); }
 
 /// No tree has more levels, which bounds a ray's stack.
-inline constexpr int max_tree_depth = 32;
+inline constexpr int max_bvh_depth = 32;
 
 /// The children of a node, all of which one ray meets in one SIMD step.
 inline constexpr int node_width = lane_count;
@@ -77,13 +77,13 @@ struct alignas(64) Node {
 static_assert(offsetof(Node, planes) == 0, "a ray finds its planes by their offsets in bytes");
 
 /// A node whose planes move evenly through a slice of the shutter.
-struct alignas(64) SweptNode {
+struct alignas(64) MotionNode {
     Node at_start;
     /// How far each plane has gone by the end.
     std::array<std::array<float, node_width>, 6> shifts;
 };
 
 SMEAR_INLINE const Node& at_start(const Node& node) { return node; }
-SMEAR_INLINE const Node& at_start(const SweptNode& node) { return node.at_start; }
+SMEAR_INLINE const Node& at_start(const MotionNode& node) { return node.at_start; }
 
 }  // namespace smear

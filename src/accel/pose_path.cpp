@@ -29,7 +29,7 @@ SignalValues Mover::allowed_errors(const SignalValues& magnitudes) const {
 }
 
 // Over a step of length h, a point whose acceleration is at most A stays within A h^2 / 8 of its chord.
-Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
+Box3f PosePath::bounds(const BoxHull& hull, float start, float end) const {
     Box3f bounds;
     for (const Piece *piece = &piece_at(start), *last = &piece_at(end); piece <= last; ++piece) {
         const float from = max(start, piece->start), duration = max(min(end, piece->end) - from, 0.0F);
@@ -52,7 +52,7 @@ Box3f PosePath::bounds(const Hull& hull, float start, float end) const {
     return bounds.magnitude() < infinity_f ? bounds : Box3f{};
 }
 
-float PosePath::travel(const Hull& hull) const {
+float PosePath::travel(const BoxHull& hull) const {
     float travel = 0;
     for (const Piece& piece : pieces()) {
         const float radius =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accel/hull.hpp"
+#include "accel/box_hull.hpp"
 #include "animation/fitted_path.hpp"
 
 namespace smear {
@@ -29,9 +29,9 @@ public:
     }
 
     /// Holds the shape at every time from `start` to `end`.
-    [[nodiscard]] Box3f bounds(const Hull& hull, float start, float end) const;
+    [[nodiscard]] Box3f bounds(const BoxHull& hull, float start, float end) const;
     /// Roughly how far the shape goes, in its own radii.
-    [[nodiscard]] float travel(const Hull& hull) const;
+    [[nodiscard]] float travel(const BoxHull& hull) const;
     /// No normal turns by more than this, in radians, from where it points midway between `start` and `end`.
     [[nodiscard]] double tilt(float start, float end) const;
     /// The times at which its smooth pieces start, in order. Where it has too many breaks to be cut at them, these

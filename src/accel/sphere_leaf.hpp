@@ -9,7 +9,7 @@ struct SphereLeaf {
     static constexpr RefKind kind = RefKind::sphere;
 
     template <Query query>
-    static void meet(const StreamWalk& walk, StepList& steps) {
+    static void meet(const StreamContext& walk, StepList& steps) {
         const auto offer =
             [](std::size_t, std::span<Walker* const> walkers, const EnteredRays& rays) __attribute__((always_inline)) {
             const auto offer_places = [walkers](const Place8& places) {
@@ -23,7 +23,7 @@ struct SphereLeaf {
     }
 
     template <Query query>
-    static void meet(const PacketWalk& walk, Ref ref, const BundleSpace& space, RayBits rays) {
+    static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
         const std::uint32_t id = payload_of(ref);
         rays = walk.meeting_in_time(id, space, rays);
         filter_groups(rays, [&](std::size_t g) {

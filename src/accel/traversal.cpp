@@ -24,26 +24,26 @@ struct Traversal::Scratch {
 namespace {
 
 template <Query query>
-class Walk {
+class StreamTraversal {
 public:
-    Walk(Traversal::Scratch& scratch, const World& world, const RayBatch& rays, float farthest, HitBatch& hits)
-        : scratch_(scratch), world_(world), rays_(rays), farthest_(farthest), hits_(hits) {}
+    StreamTraversal(Traversal::Scratch& scratch, const Tlas& tlas, const RayBatch& rays, float farthest, HitBatch& hits)
+        : scratch_(scratch), tlas_(tlas), rays_(rays), farthest_(farthest), hits_(hits) {}
 
     void run() {
         // A large triangle may be cut away, and whoever looks into that needs the nearest.
         if (cutouts_ != nullptr)
-            world_.still().baked->large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
-        if (cutouts_ == nullptr) world_.still().baked->large.meet<query>(rays_, farthest_, hits_);
+            tlas_.still().baked->large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
+        if (cutouts_ == nullptr) tlas_.still().baked->large.meet<query>(rays_, farthest_, hits_);
         list_waiting_rays();
         const std::size_t count = scratch_.waiting.size;
         if (count == 0) return;
-        lists().reset(world_.kinds());
+        lists().reset(tlas_.kinds());
         const StepList& idle = lists()[RefKind::done];
         for (std::size_t next_ray = 0; next_ray < count || idle.size < walker_count;) {
             for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
             switch (const RefKind kind = lists().longest()) {
                 case RefKind::node: visit_nodes<RefKind::node>(); break;
-                case RefKind::swept_node: visit_nodes<RefKind::swept_node>(); break;
+                case RefKind::motion_node: visit_nodes<RefKind::motion_node>(); break;
                 case RefKind::instance: enter_instances(); break;
                 case RefKind::deforming: enter_deforming(); break;
                 default: Leaves::meet<query>(kind, stream_, lists()[kind]);
@@ -56,17 +56,17 @@ private:
     SMEAR_INLINE StepLists& lists() const { return scratch_.lists; }
 
     void list_waiting_rays() {
-        const std::array<Box3f, 3> bounds{world_.still().baked->tree.bounds(), world_.still().still.bounds(),
-                                          world_.moving_bounds()};
+        const std::array<Box3f, 3> bounds{tlas_.still().baked->tree.bounds(), tlas_.still().still.bounds(),
+                                          tlas_.moving_bounds()};
         RayBatch& waiting = scratch_.waiting;
         waiting.size = 0;
-        bool is_bundled = false;
+        bool is_packet = false;
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             if constexpr (query != Query::next) {
-                if (first % bundle_size == 0 && rays_.side_by_side)
-                    is_bundled = trace_bundle<query>({world_, rays_, first, hits_, scratch_.leaves});
+                if (first % packet_size == 0 && rays_.side_by_side)
+                    is_packet = trace_packet<query>({tlas_, rays_, first, hits_, scratch_.leaves});
             }
-            if (is_bundled) continue;
+            if (is_packet) continue;
             const Vec3x8 origin = rays_.origin.load(first), direction = rays_.direction.load(first);
             const Slabs8 slabs(origin, direction);
             Uint8 levels = 0U;
@@ -103,7 +103,7 @@ private:
         const auto geometry = transpose({origin.x, origin.y, origin.z, direction.x, direction.y, direction.z,
                                          float_from_bits(from_instance), float_from_bits(from_primitive)});
 
-        const StillWorld& still = world_.still();
+        const StaticTlas& still = tlas_.still();
         for (std::size_t i = 0; i < count; ++i) {
             Walker& walker = *walkers[i];
             const std::uint32_t place = scratch_.places[first + i], levels = scratch_.levels[first + i];
@@ -113,7 +113,7 @@ private:
             walker.hit = hits_[place];
             if constexpr (query == Query::next) walker.least = rays_.least[place];
 
-            const Tree& slice = world_.slices()[world_.slice_at(walker.time)];
+            const Bvh& slice = tlas_.slices()[tlas_.slice_at(walker.time)];
             walker.memory = {still.baked->tree.memory(), still.still.memory(), slice.memory(), slice.memory()};
             walker.top = Walker::stack_floor;
             walker.push(slice.root(), (levels & 4) != 0 && slice.root() != no_ref);
@@ -135,7 +135,7 @@ private:
     [[gnu::noinline]] void enter_deforming() {
         StepList& steps = lists()[RefKind::deforming];
         for (std::size_t i = 0; i < steps.size; ++i)
-            lists().walker(steps, i).enter(world_.deforming()[payload_of(steps.refs[i])]);
+            lists().walker(steps, i).enter(tlas_.deforming()[payload_of(steps.refs[i])]);
         lists().advance(steps);
     }
 
@@ -159,7 +159,7 @@ private:
     /// A mesh's own box is tighter than its box in the world, and many rays miss it.
     SMEAR_INLINE Mask8 meets_meshes(const EnteredRays& rays) const {
         const Vec3x8 &origin = rays.origin, &direction = rays.direction;
-        const auto box = gather_columns([&](int i) { return &world_.instance(rays.instance[i]).bounds; });
+        const auto box = gather_columns([&](int i) { return &tlas_.instance(rays.instance[i]).bounds; });
         return is_traceable(origin, direction) &
                Slabs8(origin, direction).meets_each({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, infinity_f);
     }
@@ -173,7 +173,7 @@ private:
         }
         for (std::size_t i = 0, count = std::exchange(entering.size, 0); i < count; ++i) {
             Walker& walker = lists().walker_at(entering.walkers[i]);
-            const Instance& instance = world_.instance(entering.instance[i]);
+            const Instance& instance = tlas_.instance(entering.instance[i]);
             walker.memory[static_cast<std::size_t>(Level::mesh)] = instance.memory;
             walker.push(instance.root, true);
         }
@@ -188,9 +188,9 @@ private:
     }
 
     Traversal::Scratch& scratch_;
-    const World& world_;
-    const Cutouts* cutouts_ = world_.still().cutouts;
-    const StreamWalk stream_{world_, cutouts_, scratch_.lists, scratch_.leaves};
+    const Tlas& tlas_;
+    const Cutouts* cutouts_ = tlas_.still().cutouts;
+    const StreamContext stream_{tlas_, cutouts_, scratch_.lists, scratch_.leaves};
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;
@@ -203,11 +203,11 @@ private:
 Traversal::Traversal() : scratch_(std::make_unique<Scratch>()) {}
 Traversal::~Traversal() = default;
 
-void Traversal::trace(const World& world, Query query, const RayBatch& rays, float farthest, HitBatch& hits) {
+void Traversal::trace(const Tlas& tlas, Query query, const RayBatch& rays, float farthest, HitBatch& hits) {
     switch (query) {
-        case Query::closest: return Walk<Query::closest>(*scratch_, world, rays, farthest, hits).run();
-        case Query::next: return Walk<Query::next>(*scratch_, world, rays, farthest, hits).run();
-        case Query::any: return Walk<Query::any>(*scratch_, world, rays, farthest, hits).run();
+        case Query::closest: return StreamTraversal<Query::closest>(*scratch_, tlas, rays, farthest, hits).run();
+        case Query::next: return StreamTraversal<Query::next>(*scratch_, tlas, rays, farthest, hits).run();
+        case Query::any: return StreamTraversal<Query::any>(*scratch_, tlas, rays, farthest, hits).run();
     }
 }
 

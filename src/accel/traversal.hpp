@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "accel/rays.hpp"
-#include "accel/world.hpp"
+#include "accel/tlas.hpp"
 
 namespace smear {
 
@@ -18,7 +18,7 @@ public:
     ~Traversal();
 
     /// Finds hits nearer than `farthest`.
-    void trace(const World& world, Query query, const RayBatch& rays, float farthest, HitBatch& hits);
+    void trace(const Tlas& tlas, Query query, const RayBatch& rays, float farthest, HitBatch& hits);
 
     struct Scratch;
 

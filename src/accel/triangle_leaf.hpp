@@ -7,7 +7,7 @@ namespace smear {
 /// Most rays cross none of a block's triangles, so only those that do go on to the exact test. The vertices of
 /// `blocks[i]` are at `points(i)`.
 template <Query query, class Blocks, class Points>
-SMEAR_INLINE void meet_blocks(const StreamWalk& walk, StepList& steps, const Blocks& blocks, const Points& points) {
+SMEAR_INLINE void meet_blocks(const StreamContext& walk, StepList& steps, const Blocks& blocks, const Points& points) {
     StepLists& all = walk.lists;
     // A walker's place on the list, above a bit for each of its candidates that is left.
     constexpr unsigned width = SharedCorners::width, set_bits = (1U << width) - 1;
@@ -36,7 +36,7 @@ struct TriangleLeaf {
     static constexpr RefKind kind = RefKind::triangles;
 
     template <Query query>
-    static void meet(const StreamWalk& walk, StepList& steps) {
+    static void meet(const StreamContext& walk, StepList& steps) {
         std::array<const TriangleBlock*, walker_count> blocks;
         // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
         for (std::size_t i = 0, size = steps.size; i < size; ++i) {
@@ -47,7 +47,7 @@ struct TriangleLeaf {
     }
 
     template <Query query>
-    static void meet(const PacketWalk& walk, Ref ref, const BundleSpace& space, RayBits rays) {
+    static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
         const auto& block = target_in<TriangleBlock>(space.memory, ref);
         const auto line = [&](int k) { return Float16::load(&block.vertices[space.axes[k]]); };
         const Vec3x16 points{line(0), line(1), line(2)};
@@ -63,7 +63,7 @@ struct TriangleLeaf {
             for (; pairs != 0; pairs &= pairs - 1) {
                 const unsigned g = half + std::countr_zero(pairs) / block.width,
                                triangle = std::countr_zero(pairs) % block.width;
-                const BundleSpace::Group& group = space.groups[g];
+                const PacketSpace::Group& group = space.groups[g];
                 const auto [a, b, c] =
                     block.triangle(triangle, [&](int k) { return block.vertices[space.axes[k]].data(); });
                 const Uint8 primitive = block.primitives[triangle];

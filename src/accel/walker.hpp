@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "accel/deforming_shape.hpp"
+#include "accel/deformation/deforming_shape.hpp"
 #include "accel/hit_search.hpp"
 #include "accel/ray_tests.hpp"
 
@@ -72,7 +72,7 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
 struct alignas(64) Walker {
     /// The stack starts on a row of `no_ref`, so that its top eight entries can always be read.
     static constexpr std::uint32_t stack_floor = lane_count;
-    static constexpr std::size_t stack_capacity = stack_floor + 2 * (node_width - 1) * max_tree_depth + 2 * lane_count;
+    static constexpr std::size_t stack_capacity = stack_floor + 2 * (node_width - 1) * max_bvh_depth + 2 * lane_count;
 
     PreparedRay in_world;
     // One SIMD row.
@@ -123,13 +123,13 @@ struct alignas(64) Walker {
     /// Pushes the children that the ray meets, nearest on top.
     template <Query query, RefKind kind>
     SMEAR_INLINE void visit_node(Ref ref) {
-        using Stored = std::conditional_t<kind == RefKind::node, Node, SweptNode>;
+        using Stored = std::conditional_t<kind == RefKind::node, Node, MotionNode>;
         const Node& node = at_start(target_of<Stored>(ref));
         const PreparedRay& r = space_of(ref);
         const auto planes_at = [&](std::size_t offset) __attribute__((always_inline)) {
             const std::byte* planes = reinterpret_cast<const std::byte*>(&node) + offset;
             if constexpr (kind == RefKind::node) return Float8::load(planes);
-            return mul_add(Float8::load(planes + offsetof(SweptNode, shifts)), slice_share, Float8::load(planes));
+            return mul_add(Float8::load(planes + offsetof(MotionNode, shifts)), slice_share, Float8::load(planes));
         };
         const auto near_on = [&](int axis) __attribute__((always_inline)) {
             return mul_add(planes_at(r.near_plane[axis]), r.inverse[axis], r.near_bias[axis]);

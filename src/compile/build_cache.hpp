@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "accel/world.hpp"
+#include "accel/tlas.hpp"
 #include "base/cancel.hpp"
 #include "geometry/tangents.hpp"
 #include "lights/sky_map.hpp"
@@ -60,11 +60,11 @@ struct BuildCache {
     /// The meshes that are baked into one space, each with its matrix.
     using BakedParts = std::vector<std::pair<MeshPointer, std::array<double, 12>>>;
 
-    Memo<MeshPointer, std::shared_ptr<const MeshTree>> mesh_trees;
-    Memo<BakedParts, std::shared_ptr<const BakedTriangles>> baked_trees;
-    Memo<BakedParts, std::shared_ptr<const MeshTree>> assembly_trees;
+    Memo<MeshPointer, std::shared_ptr<const Blas>> blases;
+    Memo<BakedParts, std::shared_ptr<const BakedTriangles>> baked_bvhs;
+    Memo<BakedParts, std::shared_ptr<const Blas>> assembly_blases;
     /// By the mesh, and whether joints move it.
-    Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinTree>> skin_trees;
+    Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinBvh>> skin_bvhs;
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
     /// By the arguments of their constructor.
@@ -73,9 +73,9 @@ struct BuildCache {
     std::unique_ptr<BuildCache> of_volumes;
 
     /// How many BVHs over triangles have been built so far.
-    [[nodiscard]] std::size_t tree_builds() const {
-        return mesh_trees.builds() + baked_trees.builds() + assembly_trees.builds() + skin_trees.builds() +
-               (of_volumes ? of_volumes->tree_builds() : 0);
+    [[nodiscard]] std::size_t bvh_builds() const {
+        return blases.builds() + baked_bvhs.builds() + assembly_blases.builds() + skin_bvhs.builds() +
+               (of_volumes ? of_volumes->bvh_builds() : 0);
     }
 };
 

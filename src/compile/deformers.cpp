@@ -108,10 +108,10 @@ Deformer make_deformer(const DeformingBody& body, const Scene& scene, const Orig
         blend = deformation.sequence->blend(body.run, shutter.shifted(-deformation.delay));
         blend.mesh = with_needed_tangents(scene, *body.object, blend.mesh);
         deformer.replaces_mesh = true;
-        deformer.tree = std::make_shared<const SkinTree>(blend.mesh, false, blend.mesh->positions);
+        deformer.tree = std::make_shared<const SkinBvh>(blend.mesh, false, blend.mesh->positions);
         weights = blend.weights;
     }
-    const SkinTree& tree = *deformer.tree;
+    const SkinBvh& tree = *deformer.tree;
     double morph_reach = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const Drive weight = delayed(weights[i], deformation.delay);
@@ -119,10 +119,10 @@ Deformer make_deformer(const DeformingBody& body, const Scene& scene, const Orig
         deformer.weights.push_back(std::make_unique<WeightSignal>(weight));
     }
     Box3d box;
-    for (const SkinTree::UsedJoint& joint : tree.joints())
+    for (const SkinBvh::UsedJoint& joint : tree.joints())
         box.grow(Box3d{joint.box.low.as<double>(), joint.box.high.as<double>()}.padded(morph_reach));
     const Showing showing{scene.rig.get(), body.object->node, body.run.during.shifted(deformation.delay)};
-    for (const SkinTree::UsedJoint& joint : tree.joints()) {
+    for (const SkinBvh::UsedJoint& joint : tree.joints()) {
         deformer.joints.push_back(std::make_unique<JointSignal>(
             showing, tree.has_skin() ? deformation.joints[joint.number] : Joint{showing.node}, tree.mesh()->origin, box,
             origin));

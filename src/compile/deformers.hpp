@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "accel/deforming_shape.hpp"
+#include "accel/deformation/deforming_shape.hpp"
 #include "compile/origin.hpp"
 #include "scene/mesh_sequence.hpp"
 
@@ -16,7 +16,7 @@ struct DeformingBody {
     /// That of its `Body`: for a sequence, the first of the run.
     MeshPointer mesh;
     /// Null for a sequence, whose vertices are new in each frame.
-    std::shared_ptr<const SkinTree> tree;
+    std::shared_ptr<const SkinBvh> tree;
     MeshSequence::Run run;
 };
 

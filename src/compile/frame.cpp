@@ -29,12 +29,12 @@ Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
       lens_signal_(*stage.scene().rig),
       camera_(camera_mover_, shutter.span()),
       lens_(lens_signal_, shutter.span()),
-      world_(stage.still_world(), stage.movers(), shutter.span(), paths,
-             make_deformers(stage.deforming(), stage.scene(), stage.origin(), shutter.span())),
+      tlas_(stage.static_tlas(), stage.movers(), shutter.span(), paths,
+            make_deformers(stage.deforming(), stage.scene(), stage.origin(), shutter.span())),
       materials_(stage.scene().materials, shutter.span()),
       sky_(stage.scene().environment, stage.sky_map(), shutter.span()),
       volumes_(stage.volumes() != nullptr ? std::make_unique<const Volumes>(stage, shutter, paths) : nullptr),
-      lights_(stage.lamps(), sky_, world_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
+      lights_(stage.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
       flags_(stage.body_flags()) {
     for (std::uint32_t material = 0; material < stage.scene().materials.size(); ++material)
         flags_ |= stage.uses_material(material) ? materials_.flags(material) : 0;

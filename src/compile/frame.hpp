@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] const Stage& stage() const { return stage_; }
     [[nodiscard]] const Shutter& shutter() const { return shutter_; }
-    [[nodiscard]] const World& world() const { return world_; }
+    [[nodiscard]] const Tlas& tlas() const { return tlas_; }
     /// Their values are those of `CameraMover` and `LensSignal`.
     [[nodiscard]] const PosePath& camera() const { return camera_; }
     [[nodiscard]] const FittedPath& lens() const { return lens_; }
@@ -40,7 +40,7 @@ private:
     LensSignal lens_signal_;
     PosePath camera_;
     FittedPath lens_;
-    World world_;
+    Tlas tlas_;
     MaterialTable materials_;
     Sky sky_;
     std::unique_ptr<const Volumes> volumes_;

@@ -6,8 +6,8 @@ namespace smear {
 
 namespace {
 
-Cover cover_of(const Rgb& opacity) {
-    return max_of(opacity) <= 0 ? Cover::none : min_of(opacity) >= 1 ? Cover::all : Cover::some;
+Coverage coverage_of(const Rgb& opacity) {
+    return max_of(opacity) <= 0 ? Coverage::none : min_of(opacity) >= 1 ? Coverage::all : Coverage::some;
 }
 
 }  // namespace
@@ -28,16 +28,16 @@ bool MaterialCutouts::any() const {
     return std::ranges::any_of(cut_, [](const auto& cut) { return cut != nullptr; });
 }
 
-Cover MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
+Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
     const Body& body = stage_.bodies()[stage_.body_of(instance, primitive)];
     const std::uint32_t triangle = primitive - body.first_primitive;
     const Cut* cut = cut_[body.material_of(triangle)].get();
-    if (cut == nullptr || !body.is_mesh()) return Cover::some;
+    if (cut == nullptr || !body.is_mesh()) return Coverage::some;
     if (cut->stencil)
-        return cover_of(
+        return coverage_of(
             cut_off(cut->material, cut->opacity * cut->stencil->factor_at(body.uv_at(triangle, {u, v}, &Mesh::uvs))));
     const ShadingPoints8 point = ShadingPoints8::all(body.coordinates_at(triangle, {u, v, 0}));
-    return cover_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(spread(cut->opacity)), 0));
+    return coverage_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(spread(cut->opacity)), 0));
 }
 
 }  // namespace smear

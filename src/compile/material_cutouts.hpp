@@ -18,7 +18,7 @@ public:
 
     /// Whether it knows of any place that is cut away.
     [[nodiscard]] bool any() const;
-    [[nodiscard]] Cover at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const override;
+    [[nodiscard]] Coverage at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const override;
 
 private:
     struct Cut {

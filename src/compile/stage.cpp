@@ -32,13 +32,13 @@ struct MeshUse {
     std::uint32_t last_slot = 0;
     const MeshPointer* owner = nullptr;
     /// Null if it is baked.
-    const MeshTree* tree = nullptr;
+    const Blas* tree = nullptr;
 };
 
 /// Puts into `trees` one for each mesh that needs one.
 std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const std::vector<bool>& assembled,
                                                        BuildCache& cache,
-                                                       std::vector<std::shared_ptr<const MeshTree>>& trees) {
+                                                       std::vector<std::shared_ptr<const Blas>>& trees) {
     std::unordered_map<const Mesh*, MeshUse> uses;
     for (std::size_t number = 0; number < scene.objects.size(); ++number) {
         const Object& object = scene.objects[number];
@@ -61,8 +61,8 @@ std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const
         if (use.moves || (use.objects > 1 && (!is_small(*mesh) || copied > most_copied_triangles)))
             instanced.push_back(*use.owner);
     }
-    trees = cache.mesh_trees.keep_only(instanced,
-                                       [&](std::size_t i) { return std::make_shared<const MeshTree>(*instanced[i]); });
+    trees =
+        cache.blases.keep_only(instanced, [&](std::size_t i) { return std::make_shared<const Blas>(*instanced[i]); });
     for (std::size_t i = 0; i < instanced.size(); ++i) uses[instanced[i].get()].tree = trees[i].get();
     return uses;
 }
@@ -90,9 +90,9 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache
     add_deforming(span, cache);
     bake(still_parts, assemblies, cache);
     const std::vector<std::uint32_t> light_instances = add_lights();
-    world_.finish();
-    if (cutouts_.emplace(*this).any()) world_.cutouts = &*cutouts_;
-    lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, world_, bodies_);
+    tlas_.finish();
+    if (cutouts_.emplace(*this).any()) tlas_.cutouts = &*cutouts_;
+    lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, tlas_, bodies_);
     if (!scene.volumes.empty()) {
         if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
         volumes_ = std::make_unique<const VolumeStage>(scene, origin, span, *cache.of_volumes);
@@ -154,14 +154,14 @@ std::vector<std::uint32_t> Stage::add_lights() {
         ids.push_back(no_index);
         // A point is fitted as closely as a thing of unit size.
         if (!place({*scene_.rig, light.node, origin_, reach > 0 ? reach : 1}, light.node, 1, instance)) continue;
-        ids.back() = static_cast<std::uint32_t>(world_.instances.size());
-        world_.instances.push_back(instance);
+        ids.back() = static_cast<std::uint32_t>(tlas_.instances.size());
+        tlas_.instances.push_back(instance);
     }
     return ids;
 }
 
 std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies, BuildCache& cache) {
-    world_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
+    tlas_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
     bodies_.reserve(1 + scene_.objects.size());
     std::vector<bool> assembled(scene_.objects.size());
     for (const Assembly& assembly : assemblies) {
@@ -206,7 +206,7 @@ void Stage::add_body(const Instance& instance, Body body, std::uint32_t last_slo
         if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
     }
     body_flags_ |= body.flags;
-    world_.instances.push_back(instance);
+    tlas_.instances.push_back(instance);
     bodies_.push_back(body);
 }
 
@@ -236,13 +236,13 @@ void Stage::add_deforming(TimeSpan span, BuildCache& cache) {
             if (!object.deformation->sequence) skins.emplace_back(mesh, !object.deformation->joints.empty());
             const Instance instance{.deformer = static_cast<std::uint32_t>(deforming_.size()),
                                     .traced = false,
-                                    .placement = world_.instances[baked_instance].placement};
+                                    .placement = tlas_.instances[baked_instance].placement};
             deforming_.push_back({static_cast<std::uint32_t>(bodies_.size()), &object, mesh, nullptr, run});
             add_body(instance, body, mesh->material_slots.empty() ? 0 : std::ranges::max(mesh->material_slots));
         }
     }
-    const auto trees = cache.skin_trees.keep_only(skins, [&](std::size_t i) {
-        return std::make_shared<const SkinTree>(skins[i].first, skins[i].second, skins[i].first->positions);
+    const auto trees = cache.skin_bvhs.keep_only(skins, [&](std::size_t i) {
+        return std::make_shared<const SkinBvh>(skins[i].first, skins[i].second, skins[i].first->positions);
     });
     std::size_t next = 0;
     for (DeformingBody& body : deforming_) {
@@ -270,35 +270,36 @@ void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> 
     };
     std::vector<BuildCache::BakedParts> keys;
     if (!parts.empty()) keys.push_back(key_of(parts));
-    for (const auto& baked : cache.baked_trees.keep_only(std::exchange(keys, {}), build_baked)) world_.baked = baked;
+    for (const auto& baked : cache.baked_bvhs.keep_only(std::exchange(keys, {}), build_baked)) tlas_.baked = baked;
 
     for (const BakedAssembly& assembly : assemblies_) keys.push_back(key_of(assembly.parts));
     tbb::parallel_for(std::size_t{0}, assemblies_.size(), [&](std::size_t k) {
         assemblies_[k].baking = Baking(std::exchange(assemblies_[k].parts, {}), bodies_, tangents_);
     });
-    const auto trees = cache.assembly_trees.keep_only(std::move(keys), [&](std::size_t k) {
+    const auto trees = cache.assembly_blases.keep_only(std::move(keys), [&](std::size_t k) {
         const Baking& baking = assemblies_[k].baking;
-        return std::make_shared<const MeshTree>(baking.triangle_count(), triangles_of(baking));
+        return std::make_shared<const Blas>(baking.triangle_count(), triangles_of(baking));
     });
-    if (!assemblies.empty()) first_assembly_ = static_cast<std::uint32_t>(world_.instances.size());
+    if (!assemblies.empty()) first_assembly_ = static_cast<std::uint32_t>(tlas_.instances.size());
     for (std::size_t k = 0; k < assemblies.size(); ++k) {
-        const MeshTree& tree = *trees_.emplace_back(trees[k]);
+        const Blas& tree = *trees_.emplace_back(trees[k]);
         const Assembly& assembly = assemblies[k];
         place({*scene_.rig, assembly.node, origin_, tree.coarse_hull.radius(), assembly.center}, assembly.node, 1,
-              world_.instances.emplace_back(Instance{.mesh = &tree}));
+              tlas_.instances.emplace_back(Instance{.mesh = &tree}));
     }
 }
 
-Box3f Stage::bounds_of(std::uint32_t body, const World& world) const {
-    const Instance& instance = world_.instances[body];
-    if (!instance.baked) return world.bounds(body, instance.mesh != nullptr ? instance.mesh->coarse_hull : Hull());
+Box3f Stage::bounds_of(std::uint32_t body, const Tlas& tlas) const {
+    const Instance& instance = tlas_.instances[body];
+    if (!instance.baked) return tlas.bounds(body, instance.mesh != nullptr ? instance.mesh->coarse_hull : BoxHull());
     Box3f box;
     for (std::uint32_t triangle = 0; triangle < bodies_[body].mesh->triangles.size(); ++triangle) {
         for (const Vec3f& corner : bodies_[body].corners_of(triangle)) box.grow(corner);
     }
     const auto assembly = assembly_of_.find(body);
-    return assembly == assembly_of_.end() ? box
-                                          : world.bounds(first_assembly_ + assembly->second, Hull(std::span(&box, 1)));
+    return assembly == assembly_of_.end()
+               ? box
+               : tlas.bounds(first_assembly_ + assembly->second, BoxHull(std::span(&box, 1)));
 }
 
 }  // namespace smear

@@ -3,7 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "accel/world.hpp"
+#include "accel/tlas.hpp"
 #include "compile/assemblies.hpp"
 #include "compile/baking.hpp"
 #include "compile/deformers.hpp"
@@ -35,7 +35,7 @@ public:
     /// Whether a stage made for that span would be the same.
     [[nodiscard]] bool serves(TimeSpan span) const { return runs_of(span) == runs_; }
     [[nodiscard]] std::span<const DeformingBody> deforming() const { return deforming_; }
-    [[nodiscard]] const StillWorld& still_world() const { return world_; }
+    [[nodiscard]] const StaticTlas& static_tlas() const { return tlas_; }
     [[nodiscard]] std::span<const Mover* const> movers() const { return mover_list_; }
     [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
 
@@ -57,8 +57,8 @@ public:
     /// Of a body that has them, in the space of its positions.
     [[nodiscard]] const Tangent* tangents_of(std::uint32_t body) const { return tangents_[body]; }
 
-    /// Holds a body over the shutter of `world`.
-    [[nodiscard]] Box3f bounds_of(std::uint32_t body, const World& world) const;
+    /// Holds a body over the shutter of `tlas`.
+    [[nodiscard]] Box3f bounds_of(std::uint32_t body, const Tlas& tlas) const;
 
 private:
     /// An assembly's instance comes after those of all bodies.
@@ -88,12 +88,12 @@ private:
     /// From `mapped_meshes`.
     std::vector<MeshPointer> mapped_meshes_;
     /// Of instanced meshes and of assemblies.
-    std::vector<std::shared_ptr<const MeshTree>> trees_;
+    std::vector<std::shared_ptr<const Blas>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
     std::vector<DeformingBody> deforming_;
     std::vector<std::size_t> runs_;
-    StillWorld world_;
+    StaticTlas tlas_;
     std::vector<Body> bodies_{1};
     /// Empty, or an entry for each body.
     std::vector<const Tangent*> tangents_;

@@ -49,12 +49,12 @@ Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
       media_(scene_.media.size()),
       grid_places_(scene_.volumes.size()) {
     if (stage_.boundaries) {
-        const World& world = boundaries_.emplace(*stage_.boundaries, shutter, paths).world();
-        box_of_boundaries_ = world.still_bounds();
-        box_of_boundaries_.grow(world.moving_bounds());
+        const Tlas& tlas = boundaries_.emplace(*stage_.boundaries, shutter, paths).tlas();
+        box_of_boundaries_ = tlas.still_bounds();
+        box_of_boundaries_.grow(tlas.moving_bounds());
         if (box_of_boundaries_.empty()) boundaries_.reset();
     }
-    std::vector<Tree::Member> members;
+    std::vector<Bvh::Member> members;
     for (std::uint32_t number = 0; number < scene_.volumes.size(); ++number) {
         const Volume& volume = scene_.volumes[number];
         const VolumeStage::Entry& entry = stage_.entries[number];
@@ -77,13 +77,13 @@ Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
             Box3f own;
             for (const GridSequence::Showing& showing : shown->showings) own.grow(showing.box);
             // The mover bounds only what lies within its radius, which a later file may outgrow.
-            const Hull hull(std::span(&own, 1));
+            const BoxHull hull(std::span(&own, 1));
             const ObjectMover wider(*scene_.rig, volume.grid_node, stage.origin(), hull.radius());
             box = PosePath(wider, shutter.span()).bounds(hull, 0, 1);
         }
         if (!box.empty()) members.push_back({make_ref(RefKind::instance, {}, number), with_slack(box)});
     }
-    unbounded_ = Tree::over_members(members, Level::still);
+    unbounded_ = Bvh::over_members(members, Level::still);
 }
 
 Box3f Volumes::bounds() const {

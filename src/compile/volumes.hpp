@@ -41,7 +41,7 @@ public:
     [[nodiscard]] const Frame* boundaries() const { return boundaries_ ? &*boundaries_ : nullptr; }
     [[nodiscard]] const Box3f& box_of_boundaries() const { return box_of_boundaries_; }
     /// Over all the other volumes, by their numbers.
-    [[nodiscard]] const Tree& unbounded() const { return unbounded_; }
+    [[nodiscard]] const Bvh& unbounded() const { return unbounded_; }
     /// Holds them all.
     [[nodiscard]] Box3f bounds() const;
     [[nodiscard]] bool any_glows() const { return any_glows_; }
@@ -74,7 +74,7 @@ private:
     std::optional<Frame> boundaries_;
     Box3f box_of_boundaries_;
     Box3f atmosphere_;
-    Tree unbounded_;
+    Bvh unbounded_;
     /// Only those that are in use are set.
     std::vector<std::optional<ShownMedium>> media_;
     std::vector<GridPlace> grid_places_;

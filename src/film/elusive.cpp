@@ -62,7 +62,7 @@ public:
     }
 
     std::vector<Box3d> run() {
-        const World& world = frame_.world();
+        const Tlas& tlas = frame_.tlas();
         const Sky& sky = frame_.sky();
         // A light that changes may flash on anything, and a medium may have a faint wisp or a thin beam anywhere.
         if (frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 || sky.varies() ||
@@ -71,14 +71,14 @@ public:
         if (views_.size() > 1) {
             // To a moving camera, everything moves.
             if (sky.has_map() || sky.has_sun() || stage_.scene().skybox) return {whole_screen};
-            for (const Box3f& box : {world.moving_bounds(), world.still_bounds()}) add(box);
+            for (const Box3f& box : {tlas.moving_bounds(), tlas.still_bounds()}) add(box);
             return areas_;
         }
         // Every pixel of an orthographic camera sees the same patch of sky, which its lens may widen to a hot spot.
         if (const View& view = views_.front();
             view.orthographic && view.aperture_radius > 0 && (sky.has_map() || sky.has_sun()))
             return {whole_screen};
-        for (const Box3f& box : world.swept_boxes()) add(box);
+        for (const Box3f& box : tlas.swept_boxes()) add(box);
         add_hot_spots_of_sky();
         add_small_lamps();
         add_specks_and_mirrors();
@@ -126,8 +126,8 @@ private:
         // The camera does not see lights, but mirrors do.
         has_small_light_ |= frame_.lights().can_be_crossed();
         for (const Emitter& emitter : std::span(lamps.emitters).subspan(lamps.light_count)) {
-            const Box3f box = LampAtMost(lamps, emitter, frame_.shutter().span()).bounds(frame_.world(), 0, 1).box;
-            const Transform1 pose = transform_of(frame_.world().placement(emitter.placed_by, 0));
+            const Box3f box = LampAtMost(lamps, emitter, frame_.shutter().span()).bounds(frame_.tlas(), 0, 1).box;
+            const Transform1 pose = transform_of(frame_.tlas().placement(emitter.placed_by, 0));
             double width = 2 * min_of(abs_each(pose.scale));
             if (emitter.shape != EmitterShape::sphere) {
                 // As it is seen, since a wide one is thin from the side.
@@ -148,7 +148,7 @@ private:
 
     void add_specks_and_mirrors() {
         for (std::uint32_t id = baked_instance + 1; id < stage_.bodies().size(); ++id) {
-            const Box3f box = stage_.bounds_of(id, frame_.world());
+            const Box3f box = stage_.bounds_of(id, frame_.tlas());
             const Vec3f size = box.size();
             const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
             if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(stage_.bodies()[id]))) add(box);

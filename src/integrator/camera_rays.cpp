@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "accel/bundle.hpp"
+#include "accel/packet.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
@@ -41,10 +41,10 @@ SMEAR_INLINE Point8 pixel_offset(PixelFilter filter, Point8 u) {
                                       : Point8{sample_blackman_harris(u.x), sample_blackman_harris(u.y)};
 }
 
-/// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a bundle see nearly the same
+/// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a packet see nearly the same
 /// poses.
 void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn& numbers, UintColumn& slots) {
-    std::array<std::uint32_t, bundle_size> old_numbers, eighths;
+    std::array<std::uint32_t, packet_size> old_numbers, eighths;
     for (std::size_t i = 0; i < count; i += lane_count) {
         const Uint8 eight = select(first_lanes(count - i), numbers.load(first + i), 0U);
         eight.store(&old_numbers[i]);
@@ -110,7 +110,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     UintColumn &places = paths.seed, &numbers = paths.reversed_index;
     RayBatch& rays = paths.rays;
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
-    const bool time_matters = frame.world().slices().size() > 1 || !frame.world().deforming().empty();
+    const bool time_matters = frame.tlas().slices().size() > 1 || !frame.tlas().deforming().empty();
     rays.size = 0;
     paths.are_sights = false;
     for (const PixelSamples& pixel : pixels) {
@@ -119,15 +119,15 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
             numbers.store(rays.size + i, lane_numbers() + (pixel.first + i));
             paths.slot.store(rays.size + i, lane_numbers() + static_cast<std::uint32_t>(rays.size + i));
         }
-        for (std::size_t i = 0; time_matters && i + lane_count < pixel.count; i += bundle_size) {
+        for (std::size_t i = 0; time_matters && i + lane_count < pixel.count; i += packet_size) {
             order_by_time(pixel_seed(places[rays.size], seed_of_frame), rays.size + i,
-                          min(bundle_size, pixel.count - i), numbers, paths.slot);
+                          min(packet_size, pixel.count - i), numbers, paths.slot);
         }
         rays.size += pixel.count;
     }
 
-    constexpr std::size_t least_samples_for_bundles = 8;
-    rays.side_by_side = rays.size >= least_samples_for_bundles * pixels.size();
+    constexpr std::size_t least_samples_for_packets = 8;
+    rays.side_by_side = rays.size >= least_samples_for_packets * pixels.size();
 
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {

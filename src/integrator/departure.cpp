@@ -29,7 +29,7 @@ Mask8 obstructed(const Frame& frame, const Surface8& surface, const Vec3x8& orig
     pack(rays.time, time);
     pack(rays.from_instance, surface.from_instance);
     pack(rays.from_primitive, surface.from_primitive);
-    probe->traversal.trace(frame.world(), Query::any, rays, lift_headroom, probe->hits);
+    probe->traversal.trace(frame.tlas(), Query::any, rays, lift_headroom, probe->hits);
 
     Uint8 met = 0U;
     std::size_t ray = 0;

@@ -129,7 +129,7 @@ void add_detail(const Frame& frame, Float8 time, Mask8 active, Surface8& surface
     Transform8 transforms;
     const Transform8* placement = nullptr;
     if (any(active & ~equal(surface.from_instance, baked_instance) & ~has_bits(surface.flags, Body::deforms))) {
-        transforms = frame.world().transforms(surface.from_instance, time);
+        transforms = frame.tlas().transforms(surface.from_instance, time);
         placement = &transforms;
     }
     Facing8& facing = surface.facing;

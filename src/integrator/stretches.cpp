@@ -23,7 +23,7 @@ void Stretches::cross_boundaries(const Volumes& volumes, const Rays& given) {
     }
 
     for (Query query = Query::closest; rays_.size > 0; query = Query::next) {
-        traversal_.trace(frame.world(), query, rays_, infinity_f, hits);
+        traversal_.trace(frame.tlas(), query, rays_, infinity_f, hits);
         rays_.side_by_side = false;
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
@@ -50,7 +50,7 @@ void Stretches::cross_boundaries(const Volumes& volumes, const Rays& given) {
 }
 
 void Stretches::cross_unbounded(const Volumes& volumes, const Rays& given) {
-    const Tree& tree = volumes.unbounded();
+    const Bvh& tree = volumes.unbounded();
     for (std::uint32_t first = 0; first < given.rays.size; first += lane_count) {
         const Slabs8 slabs(given.rays.origin.load(first), given.rays.direction.load(first));
         for_each_met(

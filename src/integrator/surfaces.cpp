@@ -1,6 +1,6 @@
 #include "integrator/surfaces.hpp"
 
-#include "accel/posed_corners.hpp"
+#include "accel/deformation/posed_corners.hpp"
 #include "geometry/vast_sphere.hpp"
 
 namespace smear {
@@ -76,7 +76,7 @@ void SurfaceBatch::prefetch_triangles(const Frame& frame, std::size_t first) con
         prefetch_line(&body.triangles[triangle]);
     });
     for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
-        frame.world().deforming(body_[i])->tree().prefetch_place(triangle);
+        frame.tlas().deforming(body_[i])->tree().prefetch_place(triangle);
     });
     for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
                 [](std::size_t, const Body& body, std::uint32_t triangle) {
@@ -98,7 +98,7 @@ void SurfaceBatch::prefetch_corners(const Frame& frame, std::size_t first) const
         prefetch_three(body.triangles[triangle], body.positions);
     });
     for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
-        frame.world().deforming(body_[i])->tree().find(triangle).first.prefetch();
+        frame.tlas().deforming(body_[i])->tree().find(triangle).first.prefetch();
     });
     for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
                 [&](std::size_t, const Body& body, std::uint32_t triangle) {
@@ -168,7 +168,7 @@ void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t 
     for_each_lane(
         lanes, [&](int lane) __attribute__((always_inline)) {
             const std::size_t i = first + lane;
-            const DeformingShape& shape = *frame.world().deforming(body_[i]);
+            const DeformingShape& shape = *frame.tlas().deforming(body_[i]);
             shape.pose_corners(triangle_[i], rays.time[i], poses_[lane].data());
             if (!shape.changes_directions()) return;
             const CornerDirections directions = shape.directions(triangle_[i], rays.time[i]);
@@ -203,7 +203,7 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
     if (!any(placed)) {
         hit = on_triangles(point, triangles, weights);
     } else {
-        const Transform8 placement = frame.world().transforms(instance, rays.time.load(first));
+        const Transform8 placement = frame.tlas().transforms(instance, rays.time.load(first));
         const InverseTransform<Float8> pose = placement.inverse();
         const Vec3x8 own = pose.object_point(point);
         // The sizes that took part in finding `own`.

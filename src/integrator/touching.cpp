@@ -36,7 +36,7 @@ void TouchingFaces::search(const Frame& frame, const RayBatch& rays, const Surfa
         pack(places_, lane_numbers() + static_cast<std::uint32_t>(first));
     }
 
-    traversal.trace(frame.world(), Query::closest, probes_, 1, others_.hits);
+    traversal.trace(frame.tlas(), Query::closest, probes_, 1, others_.hits);
     const std::size_t probes = std::exchange(probes_.size, 0);
     for (std::size_t first = 0; first < probes; first += lane_count) {
         const Packing pack(first_lanes(probes - first) & ~equal(others_.hits.instance.load(first), no_index),

@@ -9,7 +9,7 @@ namespace {
 /// Whether a hit on a body with those flags may be on its back.
 bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
     if ((flags & Body::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
-    if ((flags & Body::deforms) != 0 && frame.world().deforming(hits.instance[i])->may_mirror()) return true;
+    if ((flags & Body::deforms) != 0 && frame.tlas().deforming(hits.instance[i])->may_mirror()) return true;
     return is_clockwise(hits.u[i]) != ((flags & Body::inside_out) != 0);
 }
 
@@ -17,9 +17,9 @@ bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, st
 bool may_be_passed(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t passable) {
     const std::uint32_t all = flags_at(frame, hits, i), flags = all & passable & ~MaterialRow::culls_backfaces;
     if ((all & passable & MaterialRow::culls_backfaces) != 0 && may_be_backface(frame, hits, i, all)) return true;
-    const Cutouts* cutouts = frame.world().still().cutouts;
+    const Cutouts* cutouts = frame.tlas().still().cutouts;
     if (flags != MaterialRow::see_through || cutouts == nullptr) return flags != 0;
-    return cutouts->at(hits.instance[i], hits.primitive[i], hits.u[i], hits.v[i]) != Cover::all;
+    return cutouts->at(hits.instance[i], hits.primitive[i], hits.u[i], hits.v[i]) != Coverage::all;
 }
 
 void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) {
@@ -125,7 +125,7 @@ void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays
             pack(rays_.from_primitive, rays_.from_primitive.load(first));
             pack(sources_, obstacle.source);
         }
-        traversal_.trace(frame.world(), Query::next, rays_, way.farthest, hits_);
+        traversal_.trace(frame.tlas(), Query::next, rays_, way.farthest, hits_);
         for (std::size_t i = 0; i < rays_.size; ++i) hits.set(sources_[i], hits_[i]);
     }
 }
@@ -142,7 +142,7 @@ void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::ui
 void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
     RayBatch& rays = paths.rays;
     log_.clear();
-    traversal_.trace(frame.world(), Query::closest, rays, infinity_f, hits);
+    traversal_.trace(frame.tlas(), Query::closest, rays, infinity_f, hits);
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
     const std::uint32_t passable = hidden | MaterialRow::see_through | MaterialRow::sheer | MaterialRow::outline |
                                    (frame.tracks_solids() ? MaterialRow::solid : 0);
@@ -222,7 +222,7 @@ void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Sur
 const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const Interior> starts) {
     const RayBatch& rays = shadows.rays;
     LightBatch& light = shadows.light;
-    traversal_.trace(frame.world(), Query::any, rays, 1, shadow_hits_);
+    traversal_.trace(frame.tlas(), Query::any, rays, 1, shadow_hits_);
     constexpr std::uint32_t transmitting = MaterialRow::thin | MaterialRow::clear;
     const std::uint32_t passable = transmitting | MaterialRow::see_through | MaterialRow::outline |
                                    (frame.tracks_solids() ? MaterialRow::solid : 0);
@@ -244,7 +244,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
         sources_[rays_.size] = i;
         copy_ray(rays, i, rays_, rays_.size++);
     }
-    traversal_.trace(frame.world(), Query::closest, rays_, 1, hits_);
+    traversal_.trace(frame.tlas(), Query::closest, rays_, 1, hits_);
     for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
 
     const Way way{1, passable, transmitting, light.slot, shadow_passages_};

@@ -28,7 +28,7 @@ LampAtMost::LampAtMost(const Lamps& lamps, const Emitter& emitter, TimeSpan span
     if (light.kind == LightKind::spot) beam_ = most_of(light.outer_angle, span, 180).x * (pi_f / 180);
 }
 
-Hull LampAtMost::hull() const {
+BoxHull LampAtMost::hull() const {
     Box3f box;
     if (emitter_.shape == EmitterShape::sphere) {
         if ((emitter_.flags & Emitter::is_light) == 0) return {};
@@ -48,7 +48,7 @@ Hull LampAtMost::hull() const {
         if (emitter_.shape == EmitterShape::parallelogram)
             box.grow(emitter_.corner + emitter_.first_edge + emitter_.second_edge);
     }
-    return Hull(std::array{box});
+    return BoxHull(std::array{box});
 }
 
 float LampAtMost::brightness() const { return (luminance(emitter_.radiance) + max_of(emitter_.radiance)) / 2; }
@@ -89,13 +89,13 @@ LightBounds LampAtMost::bounds(const Placement16& placement) const {
     return light;
 }
 
-LightBounds LampAtMost::bounds(const World& world, float start, float end) const {
-    if (const DeformingShape* shape = world.deforming(emitter_.placed_by)) {
+LightBounds LampAtMost::bounds(const Tlas& tlas, float start, float end) const {
+    if (const DeformingShape* shape = tlas.deforming(emitter_.placed_by)) {
         const auto [box, area] = shape->bounds(emitter_.triangle, start, end);
         return {.box = box, .power = brightness() * area * share_};
     }
-    const PosePath* path = world.path(emitter_.placed_by);
-    if (path == nullptr) return bounds(world.instance(emitter_.placed_by).placement);
+    const PosePath* path = tlas.path(emitter_.placed_by);
+    if (path == nullptr) return bounds(tlas.instance(emitter_.placed_by).placement);
     LightBounds light = posed(path->at((start + end) / 2));
     light.spread += static_cast<float>(min(path->tilt(start, end), pi));
     // A smooth piece holds no more than one swing, so one that swells and shrinks again is caught near its height.

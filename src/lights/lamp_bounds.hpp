@@ -12,13 +12,13 @@ public:
 
     [[nodiscard]] LightBounds bounds(const Placement16& placement) const;
     /// Between two fractions of the world's shutter.
-    [[nodiscard]] LightBounds bounds(const World& world, float start, float end) const;
+    [[nodiscard]] LightBounds bounds(const Tlas& tlas, float start, float end) const;
 
 private:
     /// All but the box.
     [[nodiscard]] LightBounds posed(const Placement16& placement) const;
     [[nodiscard]] float brightness() const;
-    [[nodiscard]] Hull hull() const;
+    [[nodiscard]] BoxHull hull() const;
 
     Emitter emitter_;
     /// The share of its triangle that it is.

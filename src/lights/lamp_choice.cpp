@@ -25,7 +25,7 @@ bool swells(const PosePath& path) {
 }
 
 /// The times within the shutter at which any lamp's power jumps or kinks, or even steps if they are too many.
-std::vector<float> power_breaks(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter) {
+std::vector<float> power_breaks(const Lamps& lamps, LampGroup group, const Tlas& tlas, TimeSpan shutter) {
     const std::span<const Emitter> emitters = lamps.emitters_up_to(group);
     const std::size_t most =
         std::clamp<std::size_t>(most_sliced_lamps / max<std::size_t>(emitters.size(), 1), 1, most_lamp_slices);
@@ -38,7 +38,7 @@ std::vector<float> power_breaks(const Lamps& lamps, LampGroup group, const World
             drives.insert({&lamps.material_of(emitter).emission, &lamps.material_of(emitter).opacity});
         if ((emitter.flags & Emitter::is_light) != 0)
             drives.insert({&lamps.lights[emitter.triangle].color, &lamps.lights[emitter.triangle].size});
-        const PosePath* path = world.path(emitter.placed_by);
+        const PosePath* path = tlas.path(emitter.placed_by);
         if (std::exchange(last_placer, emitter.placed_by) == emitter.placed_by || path == nullptr || !swells(*path))
             continue;
         std::ranges::copy(path->piece_starts(), std::inserter(breaks, breaks.end()));
@@ -55,7 +55,7 @@ std::vector<float> power_breaks(const Lamps& lamps, LampGroup group, const World
     return even;
 }
 
-LightTree tree_between(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter, float start,
+LightTree tree_between(const Lamps& lamps, LampGroup group, const Tlas& tlas, TimeSpan shutter, float start,
                        float end) {
     // A slice's ends are rounded times of breaks, and what lies beyond them is another slice's.
     const float margin = min(2 * float_rounding, (end - start) / 2);
@@ -63,21 +63,21 @@ LightTree tree_between(const Lamps& lamps, LampGroup group, const World& world, 
     std::vector<LightBounds> lights(lamps.emitters_up_to(group).size());
     tbb::parallel_for(std::size_t{0}, lights.size(), [&](std::size_t i) {
         if (lamps.group_of(lamps.emitters[i]) == group)
-            lights[i] = LampAtMost(lamps, lamps.emitters[i], seconds).bounds(world, start, end);
+            lights[i] = LampAtMost(lamps, lamps.emitters[i], seconds).bounds(tlas, start, end);
     });
     return LightTree(lights);
 }
 
 }  // namespace
 
-LampChoice::LampChoice(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter) {
+LampChoice::LampChoice(const Lamps& lamps, LampGroup group, const Tlas& tlas, TimeSpan shutter) {
     if (lamps.still_tree && group == LampGroup::near) {
         trees_ = {&*lamps.still_tree, 1};
     } else {
-        cuts_ = power_breaks(lamps, group, world, shutter);
+        cuts_ = power_breaks(lamps, group, tlas, shutter);
         for (std::size_t i = 0; i <= cuts_.size(); ++i)
-            own_trees_.push_back(tree_between(lamps, group, world, shutter, i == 0 ? 0 : cuts_[i - 1],
-                                              i == cuts_.size() ? 1 : cuts_[i]));
+            own_trees_.push_back(
+                tree_between(lamps, group, tlas, shutter, i == 0 ? 0 : cuts_[i - 1], i == cuts_.size() ? 1 : cuts_[i]));
         trees_ = own_trees_;
     }
     any_shines_ = !std::ranges::all_of(trees_, &LightTree::empty);

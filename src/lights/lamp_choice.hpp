@@ -20,7 +20,7 @@ struct Receiver8 {
 class LampChoice {
 public:
     /// `lamps` must outlive the choice.
-    LampChoice(const Lamps& lamps, LampGroup group, const World& world, TimeSpan shutter);
+    LampChoice(const Lamps& lamps, LampGroup group, const Tlas& tlas, TimeSpan shutter);
 
     [[nodiscard]] bool any_shines() const { return any_shines_; }
     [[nodiscard]] LightChoice choose(const Receiver8& at, Float8 u, Mask8 active) const;

@@ -157,7 +157,7 @@ std::uint32_t Lamps::emitter_at(std::uint32_t body, std::uint32_t triangle, cons
 }
 
 Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
-                    std::span<const std::uint32_t> light_instances, const StillWorld& world, std::span<Body> bodies) {
+                    std::span<const std::uint32_t> light_instances, const StaticTlas& tlas, std::span<Body> bodies) {
     Lamps lamps{materials, lights, bodies};
     bool any_changes = false;
     for (std::uint32_t number = 0; number < lights.size(); ++number) {
@@ -170,14 +170,14 @@ Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> 
     for (std::uint32_t id = 0; id < bodies.size(); ++id) {
         if (bodies[id].first_lamp == no_index) continue;
         bodies[id].first_lamp = static_cast<std::uint32_t>(lamps.of_triangle.size());
-        any_changes |= add_emitters(world.instances[id], id, effort, lamps);
+        any_changes |= add_emitters(tlas.instances[id], id, effort, lamps);
     }
     lamps.patches.resize(lamps.emitters.size());
     std::vector<LightBounds> bounds;
     for (const Emitter& emitter : lamps.emitters) {
         LightBounds& own = bounds.emplace_back();
         if (lamps.group_of(emitter) == LampGroup::distant) continue;
-        const Instance& instance = world.instances[emitter.placed_by];
+        const Instance& instance = tlas.instances[emitter.placed_by];
         if (any_changes || instance.mover != no_index || instance.deformer != no_index) return lamps;
         own = LampAtMost(lamps, emitter, {}).bounds(instance.placement);
     }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "accel/world.hpp"
+#include "accel/tlas.hpp"
 #include "lights/emitter.hpp"
 #include "lights/light.hpp"
 #include "lights/light_tree.hpp"
@@ -55,6 +55,6 @@ struct Lamps {
 /// Makes emitters of the lights that have an instance, and of the bodies whose `first_lamp` is set, which it gives its
 /// value. The result points into the materials, the lights and the bodies.
 Lamps collect_lamps(std::span<const Material> materials, std::span<const Light> lights,
-                    std::span<const std::uint32_t> light_instances, const StillWorld& world, std::span<Body> bodies);
+                    std::span<const std::uint32_t> light_instances, const StaticTlas& tlas, std::span<Body> bodies);
 
 }  // namespace smear

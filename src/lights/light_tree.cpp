@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "accel/builder.hpp"
+#include "accel/sah_builder.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {

@@ -13,28 +13,28 @@ constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding
 
 }  // namespace
 
-Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter,
+Lights::Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const MaterialTable& materials, TimeSpan shutter,
                const Box3f& also_lit)
     : lamps_(lamps),
       sky_(sky),
-      world_(world),
+      tlas_(tlas),
       materials_(materials),
-      choice_(lamps, LampGroup::near, world, shutter),
-      distant_choice_(lamps, LampGroup::distant, world, shutter) {
+      choice_(lamps, LampGroup::near, tlas, shutter),
+      distant_choice_(lamps, LampGroup::distant, tlas, shutter) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights)
         vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies();
 
-    std::vector<Tree::Member> sized;
+    std::vector<Bvh::Member> sized;
     for (std::uint32_t i = 0; i < lamps.light_count; ++i) {
         const Emitter& emitter = lamps.emitters[i];
-        const PosePath* path = world.path(emitter.placed_by);
+        const PosePath* path = tlas.path(emitter.placed_by);
         vary_ |= path != nullptr && !path->is_still();
         if (emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0) continue;
-        const LightBounds bounds = LampAtMost(lamps, emitter, shutter).bounds(world, 0, 1);
+        const LightBounds bounds = LampAtMost(lamps, emitter, shutter).bounds(tlas, 0, 1);
         if (bounds.power > 0) sized.push_back({make_ref(RefKind::instance, {}, i), with_slack(bounds.box)});
     }
-    crossable_ = Tree::over_members(sized, Level::still);
+    crossable_ = Bvh::over_members(sized, Level::still);
 
     if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
     if (distant_choice_.any_shines()) sources_.push_back(LightSource::distant_lights);
@@ -42,14 +42,14 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const World& world, const Mat
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
     are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().is_patchy());
-    Box3f everything = world.moving_bounds();
-    everything.grow(world.still_bounds());
+    Box3f everything = tlas.moving_bounds();
+    everything.grow(tlas.still_bounds());
     everything.grow(also_lit);
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
 LampOutline Lights::outline_of(Uint8 emitters, const Receiver8& near) const {
-    return PosedLamps(lamps_, rows_, world_, emitters, near).outline();
+    return PosedLamps(lamps_, rows_, tlas_, emitters, near).outline();
 }
 
 Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
@@ -67,7 +67,7 @@ Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3
 }
 
 LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const {
-    const PosedLamps posed(lamps_, rows_, world_, chosen.emitter, at);
+    const PosedLamps posed(lamps_, rows_, tlas_, chosen.emitter, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
     Float8 size = 0.0F;
@@ -134,7 +134,7 @@ Uint8 Lights::emitters_at(Uint8 body, Uint8 triangle, const Vec3x8& local, Mask8
 
 Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
                            Mask8 active) const {
-    return PosedLamps(lamps_, rows_, world_, emitters, at).view().pdf(direction, distance) *
+    return PosedLamps(lamps_, rows_, tlas_, emitters, at).view().pdf(direction, distance) *
            chances(emitters, at, active);
 }
 
@@ -144,7 +144,7 @@ void Lights::for_each_crossed(const Receiver8& at, const Vec3x8& origin, const V
     for_each_met(
         crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
         [&](std::uint32_t emitter, Mask8 near) {
-            const PosedLamps posed(lamps_, rows_, world_, emitter, {origin, at.normal, at.time});
+            const PosedLamps posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
             const Float8 to_light = posed.view().distance_along(direction);
             const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
             if (!any(met)) return;
@@ -154,7 +154,7 @@ void Lights::for_each_crossed(const Receiver8& at, const Vec3x8& origin, const V
                 Float8 straight_distance = to_light;
                 aim_from(at.point, origin, straight, straight_distance);
                 density =
-                    select(bent, PosedLamps(lamps_, rows_, world_, emitter, at).view().pdf(straight, straight_distance),
+                    select(bent, PosedLamps(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
                            density);
             }
             const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));

@@ -52,7 +52,7 @@ SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& di
 class Lights {
 public:
     /// All of these must outlive the lights. `also_lit` holds whatever takes light and is not in the world.
-    Lights(const Lamps& lamps, const Sky& sky, const World& world, const MaterialTable& materials, TimeSpan shutter,
+    Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const MaterialTable& materials, TimeSpan shutter,
            const Box3f& also_lit = {});
 
     /// Those that shine at any time of the shutter.
@@ -95,13 +95,13 @@ private:
 
     const Lamps& lamps_;
     const Sky& sky_;
-    const World& world_;
+    const Tlas& tlas_;
     const MaterialTable& materials_;
     LampChoice choice_;
     LampChoice distant_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
     /// Over the lights that have a size. Its members' numbers are those of their emitters.
-    Tree crossable_;
+    Bvh crossable_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
     bool are_patchy_ = false;

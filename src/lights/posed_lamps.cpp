@@ -10,27 +10,27 @@ SMEAR_INLINE Float8 drop_of(Float8 angle_degrees) {
 
 }  // namespace
 
-PosedLamps::PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const World& world,
-                       Uint8 numbers, const Receiver8& at)
+PosedLamps::PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas, Uint8 numbers,
+                       const Receiver8& at)
     : emitters_(Emitter8::gather([&](int i) -> const Emitter& { return lamps.emitters[numbers[i]]; })),
       is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
-      view_(emitters_, place(lamps, rows, world, numbers, at.time), at.point) {}
+      view_(emitters_, place(lamps, rows, tlas, numbers, at.time), at.point) {}
 
 SMEAR_INLINE const Transform8* PosedLamps::place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows,
-                                                 const World& world, Uint8 numbers, Float8 time) {
+                                                 const Tlas& tlas, Uint8 numbers, Float8 time) {
     if (!is_placed_) return nullptr;
-    pose_ = world.transforms(emitters_.placed_by, time);
+    pose_ = tlas.transforms(emitters_.placed_by, time);
     // At scale 0 an emitter is absent, even if it is flat and has kept its area.
     absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
     if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);
-    if (any(emitters_.has(Emitter::deforms))) deform(lamps, world, numbers, time);
+    if (any(emitters_.has(Emitter::deforms))) deform(lamps, tlas, numbers, time);
     return &pose_;
 }
 
-void PosedLamps::deform(const Lamps& lamps, const World& world, Uint8 numbers, Float8 time) {
+void PosedLamps::deform(const Lamps& lamps, const Tlas& tlas, Uint8 numbers, Float8 time) {
     for_each_lane(emitters_.has(Emitter::deforms), [&](int lane) {
         const DeformedTriangle triangle =
-            world.deforming(emitters_.placed_by[lane])->triangle(emitters_.triangle[lane], time[lane]);
+            tlas.deforming(emitters_.placed_by[lane])->triangle(emitters_.triangle[lane], time[lane]);
         const auto& [a, b, c] = triangle.corners;
         const Patch& patch = lamps.patches[numbers[lane]];
         set_lane(emitters_.corner, lane, a + (b - a) * patch.corner.x + (c - a) * patch.corner.y);

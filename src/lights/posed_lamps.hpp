@@ -10,7 +10,7 @@ namespace smear {
 class PosedLamps {
 public:
     /// `rows` are those of `lamps.lights`.
-    PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const World& world, Uint8 numbers,
+    PosedLamps(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas, Uint8 numbers,
                const Receiver8& at);
     PosedLamps(const PosedLamps&) = delete;
     PosedLamps& operator=(const PosedLamps&) = delete;
@@ -28,9 +28,9 @@ public:
 
 private:
     /// Fills in all but `view_`, and returns `pose()`.
-    const Transform8* place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const World& world,
+    const Transform8* place(const Lamps& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
                             Uint8 numbers, Float8 time);
-    void deform(const Lamps& lamps, const World& world, Uint8 numbers, Float8 time);
+    void deform(const Lamps& lamps, const Tlas& tlas, Uint8 numbers, Float8 time);
     void shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time);
 
     struct Beam {

@@ -68,7 +68,7 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
     return result;
 }
 
-std::size_t Renderer::tree_builds() const { return state_->cache.tree_builds(); }
+std::size_t Renderer::bvh_builds() const { return state_->cache.bvh_builds(); }
 
 Arena& Renderer::arena() { return state_->arena; }
 

@@ -34,7 +34,7 @@ public:
     /// throw `Cancelled`. No samples are lost, and no other renderer is affected.
     [[nodiscard]] StopToken& stop_token();
     /// How many BVHs over triangles it has built, not counting those that it refits for each frame.
-    [[nodiscard]] std::size_t tree_builds() const;
+    [[nodiscard]] std::size_t bvh_builds() const;
     /// Its threads, for other work on its frames.
     [[nodiscard]] Arena& arena();
 

@@ -21,8 +21,8 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
         const Vec3x16 vertices = shape.pose(shape.tree().block_at(payload_of(ref)), time);
         for (int lane = 0; lane < SkinBlock::width; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
     }
-    if (kind_of(ref) != RefKind::swept_node) return escaped;
-    const auto& node = target_in<SweptNode>(slice.tree.memory(), ref);
+    if (kind_of(ref) != RefKind::motion_node) return escaped;
+    const auto& node = target_in<MotionNode>(slice.tree.memory(), ref);
     Node now = node.at_start;
     for (int child = 0; child < node_width; ++child) {
         for (int plane = 0; plane < 6; ++plane)
@@ -43,11 +43,11 @@ TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
         const Stage stage(scene, {});
         // With few paths there are few slices, and jumps fall within them.
         const Frame frame(stage, {span}, trial % 2 == 0 ? 1 : 1e4);
-        const DeformingShape& shape = frame.world().deforming()[0];
+        const DeformingShape& shape = frame.tlas().deforming()[0];
         sliced += &shape.slice_at(0) != &shape.slice_at(1) ? 1 : 0;
         for (int i = 0; i < 24; ++i) {
             const float time = i == 0 ? 0 : random.unit();
-            const Box3f& whole = frame.world().slices()[frame.world().slice_at(time)].bounds();
+            const Box3f& whole = frame.tlas().slices()[frame.tlas().slice_at(time)].bounds();
             ASSERT_NE(shape.slice_at(time).tree.root(), no_ref);
             ASSERT_EQ(escaped_vertices(shape, shape.slice_at(time).tree.root(), time, whole), 0) << trial;
 
@@ -98,7 +98,7 @@ double nearest_by_brute_force(const DeformingShape& shape, const Vec3d& from, co
     return nearest;
 }
 
-TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
+TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInPackets) {
     Random random(22);
     SkinTracing tracing;
     int met = 0;
@@ -106,7 +106,7 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
         const Scene scene = random_skinned_scene(random, 6);
         const Stage stage(scene, {});
         const Frame frame(stage, {some_shutter(random)}, 1e4);
-        const DeformingShape& shape = frame.world().deforming()[0];
+        const DeformingShape& shape = frame.tlas().deforming()[0];
         const Vec3f eye = (random.direction() * 60.0).as<float>();
         tracing.rays->size = 0;
         std::vector<double> expected;
@@ -118,7 +118,7 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
         }
         tracing.rays->side_by_side = trial % 2 == 0;
         for (const Query query : {Query::any, Query::closest}) {
-            tracing.traversal.trace(frame.world(), query, *tracing.rays, infinity_f, *tracing.hits);
+            tracing.traversal.trace(frame.tlas(), query, *tracing.rays, infinity_f, *tracing.hits);
             for (std::size_t i = 0; i < expected.size(); ++i) {
                 ASSERT_EQ(tracing.hits->instance[i] != no_index, expected[i] < infinity) << trial;
                 if (query == Query::any || expected[i] == infinity) continue;
@@ -130,17 +130,17 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInBundles) {
     EXPECT_GT(met, 1000);
 }
 
-TEST(DeformingShape, BundlesFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
+TEST(DeformingShape, PacketsFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
     Random random(24);
     SkinTracing tracing;
     RayBatch& rays = *tracing.rays;
-    const auto bundled = std::make_unique<HitBatch>();
+    const auto as_packet = std::make_unique<HitBatch>();
     int met = 0;
     for (int trial = 0; trial < 60; ++trial) {
         const Scene scene = random_skinned_scene(random, 12);
         const Stage stage(scene, {});
         const Frame frame(stage, {some_shutter(random)}, 1e6);
-        const DeformingShape& shape = frame.world().deforming()[0];
+        const DeformingShape& shape = frame.tlas().deforming()[0];
         const Vec3f way = random.direction().as<float>();
         for (rays.size = 0; rays.size < 150;) {
             const float time = random.below(10) == 0 ? static_cast<float>(random.below(2)) : random.unit();
@@ -155,10 +155,10 @@ TEST(DeformingShape, BundlesFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
         for (const Query query : {Query::closest, Query::any}) {
             for (const bool hint : {true, false}) {
                 rays.side_by_side = hint;
-                tracing.traversal.trace(frame.world(), query, rays, infinity_f, hint ? *bundled : *tracing.hits);
+                tracing.traversal.trace(frame.tlas(), query, rays, infinity_f, hint ? *as_packet : *tracing.hits);
             }
             for (std::size_t i = 0; i < rays.size; ++i) {
-                const Hit together = (*bundled)[i], alone = (*tracing.hits)[i];
+                const Hit together = (*as_packet)[i], alone = (*tracing.hits)[i];
                 ASSERT_EQ(together.instance, alone.instance) << trial;
                 if (query == Query::any || alone.instance == no_index) continue;
                 ASSERT_EQ(std::tie(together.distance, together.primitive, together.u, together.v),
@@ -198,7 +198,7 @@ TEST(DeformingShape, AClosedMeshLeaksNoRay) {
         if (trial % 2 == 0) scene.objects[0].shape = std::make_shared<const Mesh>(split_apart(*whole));
         const Stage stage(scene, {});
         const Frame frame(stage, {some_shutter(random)}, 1e4);
-        const DeformingShape& shape = frame.world().deforming()[0];
+        const DeformingShape& shape = frame.tlas().deforming()[0];
         tracing.rays->size = 0;
         for (int moment = 0; moment < 4; ++moment) {
             const float time = random.unit();
@@ -219,7 +219,7 @@ TEST(DeformingShape, AClosedMeshLeaksNoRay) {
                 tracing.add(middle, lerp(triangles[i][0], triangles[i][1], i % 2 == 0 ? 0 : random.unit()) - middle,
                             time);
         }
-        tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+        tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
         for (std::size_t i = 0; i < tracing.rays->size; ++i, ++aimed)
             ASSERT_NE(tracing.hits->instance[i], no_index) << trial;
     }
@@ -241,10 +241,10 @@ TEST(DeformingShape, KeepsItsTreeUnlessThePoseNoLongerSuitsIt) {
     scene.objects.push_back({.shape = std::make_shared<const Mesh>(mesh),
                              .deformation = std::make_shared<const Deformation>(Deformation{.weights = {weight}})});
     const Stage stage(scene, {});
-    const SkinTree* first = stage.deforming()[0].tree.get();
-    EXPECT_EQ(&Frame(stage, {{0.01, 0.02}}).world().deforming()[0].tree(), first);
+    const SkinBvh* first = stage.deforming()[0].tree.get();
+    EXPECT_EQ(&Frame(stage, {{0.01, 0.02}}).tlas().deforming()[0].tree(), first);
     const Frame late(stage, {{0.98, 0.99}});
-    const DeformingShape& shape = late.world().deforming()[0];
+    const DeformingShape& shape = late.tlas().deforming()[0];
     EXPECT_NE(&shape.tree(), first);
     EXPECT_LT(looseness_at_start(shape.tree(), shape.slice_at(0).pose), 1.5 * first->looseness());
 }

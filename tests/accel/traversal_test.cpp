@@ -90,14 +90,14 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
                     abs(tracing.distance(i) - (rank < expected[i].size() ? expected[i][rank] : -1)) > 1e-3 ? 1 : 0;
             }
         };
-        tracing.traversal.trace(frame.world(), Query::any, *tracing.rays, 0.7F, *tracing.hits);
+        tracing.traversal.trace(frame.tlas(), Query::any, *tracing.rays, 0.7F, *tracing.hits);
         for (std::size_t i = 0; i < expected.size(); ++i)
             disagreements +=
                 (tracing.hits->instance[i] != no_index) != (!expected[i].empty() && expected[i][0] < 0.7) ? 1 : 0;
-        tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+        tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
         compare(0);
         for (std::size_t rank = 0; rank < 3; ++rank) {
-            tracing.traversal.trace(frame.world(), Query::next, *tracing.rays, infinity_f, *tracing.hits);
+            tracing.traversal.trace(frame.tlas(), Query::next, *tracing.rays, infinity_f, *tracing.hits);
             compare(rank);
             tracing.rays->least = tracing.hits->distance;
             tracing.rays->from_instance = tracing.hits->instance;
@@ -126,7 +126,7 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
         tracing.rays->side_by_side = trial % 2 == 0;
         for (tracing.rays->size = 0; tracing.rays->size < 64;)
             tracing.add(from, to - from + random.point(0.2), random.unit());
-        tracing.traversal.trace(frame.world(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+        tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
         for (std::size_t i = 0; i < tracing.rays->size; ++i) {
             const Hit hit = (*tracing.hits)[i];
             if (hit.instance == no_index) continue;
@@ -173,7 +173,7 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
                             time);
             }
             for (const Query query : {Query::closest, Query::any}) {
-                tracing.traversal.trace(frame.world(), query, *tracing.rays, infinity_f, *tracing.hits);
+                tracing.traversal.trace(frame.tlas(), query, *tracing.rays, infinity_f, *tracing.hits);
                 ASSERT_EQ(std::count(&tracing.hits->instance[0], &tracing.hits->instance[batch_capacity], no_index), 0)
                     << transform;
             }
@@ -181,7 +181,7 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
     }
 }
 
-TEST(Traversal, FindsTheVerySameHitsInBundles) {
+TEST(Traversal, FindsTheVerySameHitsInPackets) {
     const TempFolder folder;
     folder.write("lump.obj", obj_text(make_lump(12)));
     folder.write("once.obj", obj_text(make_lump(20)));
@@ -199,7 +199,7 @@ TEST(Traversal, FindsTheVerySameHitsInBundles) {
     const Stage stage(loaded.whole, {});
     const Frame frame(stage, {{0, 1}});
     Tracing tracing;
-    const auto bundled = std::make_unique<HitBatch>();
+    const auto as_packet = std::make_unique<HitBatch>();
     for (int trial = 0; trial < 100; ++trial) {
         const Vec3d from = trial % 4 == 0 ? Vec3d{0, 0, 6} : random.point(6),
                     to = trial % 4 == 0 ? Vec3d{} : random.point(2);
@@ -208,8 +208,8 @@ TEST(Traversal, FindsTheVerySameHitsInBundles) {
         for (const Query query : {Query::closest, Query::any}) {
             for (const bool hint : {true, false}) {
                 tracing.rays->side_by_side = hint;
-                tracing.traversal.trace(frame.world(), query, *tracing.rays, query == Query::any ? 0.7F : infinity_f,
-                                        hint ? *bundled : *tracing.hits);
+                tracing.traversal.trace(frame.tlas(), query, *tracing.rays, query == Query::any ? 0.7F : infinity_f,
+                                        hint ? *as_packet : *tracing.hits);
             }
             const auto found = [&](const HitBatch& hits, std::size_t i) {
                 return query == Query::any || hits.instance[i] == no_index
@@ -217,7 +217,7 @@ TEST(Traversal, FindsTheVerySameHitsInBundles) {
                            : std::tuple(hits.distance[i], hits.instance[i], hits.primitive[i]);
             };
             for (std::size_t i = 0; i < tracing.rays->size; ++i)
-                ASSERT_EQ(found(*bundled, i), found(*tracing.hits, i)) << trial;
+                ASSERT_EQ(found(*as_packet, i), found(*tracing.hits, i)) << trial;
         }
     }
 }
@@ -226,10 +226,10 @@ TEST(Traversal, MeetsEachOfManyTrianglesThatCrossOneRayInOneLeaf) {
     // They lean on one edge, as the pages of an open book do, in no order.
     constexpr std::uint32_t pages = 14;
     const auto depth_of = [](std::uint32_t page) { return static_cast<float>(page * 5 % pages); };
-    StillWorld still;
+    StaticTlas still;
     const auto baked = std::make_shared<BakedTriangles>(0, nullptr);
     still.baked = baked;
-    baked->tree = Tree::over_triangles(
+    baked->tree = Bvh::over_triangles(
         pages,
         [&](std::uint32_t i) {
             return std::array<Vec3f, 3>{{{-1, -1, 1}, {1, -1, 1}, {0, 1, 1 + 2 * depth_of(i)}}};
@@ -237,11 +237,11 @@ TEST(Traversal, MeetsEachOfManyTrianglesThatCrossOneRayInOneLeaf) {
         Level::baked);
     still.finish();
     ASSERT_EQ(kind_of(baked->tree.root()), RefKind::triangles);
-    const World world(still, {}, {}, 1);
+    const Tlas tlas(still, {}, {}, 1);
     Tracing tracing;
     tracing.add({}, {0, 0, 1}, 0);
     for (std::uint32_t met = 0; met <= pages; ++met) {
-        tracing.traversal.trace(world, Query::next, *tracing.rays, infinity_f, *tracing.hits);
+        tracing.traversal.trace(tlas, Query::next, *tracing.rays, infinity_f, *tracing.hits);
         ASSERT_NEAR(tracing.distance(0), met < pages ? 1.0 + met : -1, 1e-5);
         const Hit hit = (*tracing.hits)[0];
         tracing.rays->least[0] = hit.distance;
@@ -256,14 +256,14 @@ TEST(Traversal, CopesWithBoxesThatTheHeuristicCannotPart) {
         const float size = i < 2000 ? std::pow(1.01F, static_cast<float>(i)) : 1;
         return std::array<Vec3f, 3>{{{-size, -size, size}, {size, -size, size}, {0, size, size}}};
     };
-    StillWorld still;
+    StaticTlas still;
     const auto baked = std::make_shared<BakedTriangles>(0, nullptr);
     still.baked = baked;
-    baked->tree = Tree::over_triangles(5000, triangle, Level::baked);
+    baked->tree = Bvh::over_triangles(5000, triangle, Level::baked);
     still.finish();
     Tracing tracing;
     tracing.add({}, {0, 0, 1}, 0);
-    tracing.traversal.trace(World(still, {}, {}, 1), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
+    tracing.traversal.trace(Tlas(still, {}, {}, 1), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
     EXPECT_EQ(tracing.distance(0), 1);
 }
 

@@ -98,13 +98,13 @@ TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
         const Stage stage(loaded.whole, {});
         const Frame frame(stage, {span});
         const PosePath on_demand(*stage.movers()[0], span, PosePath::Fit::on_demand);
-        const Box3f whole_path = on_demand.bounds(stage.still_world().instances[1].mesh->coarse_hull, 0, 1);
+        const Box3f whole_path = on_demand.bounds(stage.static_tlas().instances[1].mesh->coarse_hull, 0, 1);
         for (int i = 0; i < 100; ++i) {
             const float time = random.unit();
-            const Transform1 placed = transform_of(i % 2 == 0 ? frame.world().placement(1, time) : on_demand.at(time));
+            const Transform1 placed = transform_of(i % 2 == 0 ? frame.tlas().placement(1, time) : on_demand.at(time));
             // A float time stands for a few nanoseconds, in which the pose moves too.
             const Pose exact = pose_of(loaded, span.at(time)), soon = pose_of(loaded, span.at(time + 2e-7));
-            const Box3f& box = i % 2 == 0 ? frame.world().slices()[frame.world().slice_at(time)].bounds() : whole_path;
+            const Box3f& box = i % 2 == 0 ? frame.tlas().slices()[frame.tlas().slice_at(time)].bounds() : whole_path;
             for (const Vec3f& corner : stage.bodies()[1].mesh->positions) {
                 const Vec3d expected = exact.apply(corner.as<double>());
                 const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) +

@@ -81,10 +81,10 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
             const float time = random.unit();
             const double phase = std::fmod((span.at(time) - delay) / period, 1);
             if (abs(std::remainder(phase, 0.5)) < 0.01) continue;
-            const Transform1 placed = transform_of(frame.world().placement(1, time));
+            const Transform1 placed = transform_of(frame.tlas().placement(1, time));
             ASSERT_EQ(placed.scale != Vec3f{}, phase < 0.5) << trial;
             if (phase > 0.5) continue;
-            const Box3f& box = frame.world().slices()[frame.world().slice_at(time)].bounds();
+            const Box3f& box = frame.tlas().slices()[frame.tlas().slice_at(time)].bounds();
             for (const Vec3f& corner : stage.bodies()[1].mesh->positions)
                 ASSERT_TRUE(box.contains(placed.world_point(corner))) << trial;
         }

@@ -44,11 +44,11 @@ TEST(Editing, AMaterialALightOrATransformAmongAMillionTrianglesBuildsNoTree) {
     SceneEditor editor(two_sheets(500, true));
     Renderer renderer(editor.scene(), 0);
     Image before = renderer.render({editor.scene().settings}).image;
-    ASSERT_EQ(renderer.tree_builds(), 2U);
+    ASSERT_EQ(renderer.bvh_builds(), 2U);
     for (const Edit& edit : {paint, brighten, lift}) {
         editor.edit(edit);
         Image after = renderer.render({editor.scene().settings}).image;
-        EXPECT_EQ(renderer.tree_builds(), 2U);
+        EXPECT_EQ(renderer.bvh_builds(), 2U);
         EXPECT_FALSE(same_pixels(after, before));
         before = std::move(after);
     }
@@ -65,10 +65,10 @@ TEST(Editing, GivesThePixelsOfAFreshRendererAndBuildsOnlyWhatChanged) {
         const std::size_t if_baked = expects_moves ? 0 : 1;
         for (const auto& [edit, builds] :
              {std::pair<Edit, std::size_t>{paint, 0}, {brighten, 0}, {lift, if_baked}, {remesh, 1}, {hide, if_baked}}) {
-            const std::size_t before = renderer.tree_builds();
+            const std::size_t before = renderer.bvh_builds();
             editor.edit(edit);
             EXPECT_TRUE(same_pixels(renderer.render({editor.scene().settings}).image, render_scene(editor.scene())));
-            EXPECT_EQ(renderer.tree_builds() - before, builds);
+            EXPECT_EQ(renderer.bvh_builds() - before, builds);
         }
     }
 }
@@ -82,7 +82,7 @@ TEST(Editing, MovesTheCameraOfItsOwnSceneAlone) {
         EXPECT_EQ(editor.scene().rig->camera(0).look_from.x, x);
         EXPECT_TRUE(same_pixels(renderer.render({original.settings}).image, render_scene(editor.scene())));
     }
-    EXPECT_EQ(renderer.tree_builds(), 1U);
+    EXPECT_EQ(renderer.bvh_builds(), 1U);
     EXPECT_EQ(original.rig->camera(0).look_from.x, 0);
 }
 

@@ -4,18 +4,18 @@
 #include <span>
 #include <vector>
 
+#include "accel/deformation/skin_block.hpp"
 #include "accel/nodes.hpp"
-#include "accel/skin_block.hpp"
 #include "geometry/mesh.hpp"
 
 namespace smear {
 
 /// What a deforming mesh's BVH keeps from frame to frame: the shape of its tree, and its leaves at rest. A mesh with no
 /// skin hangs wholly on one joint.
-class SkinTree {
+class SkinBvh {
 public:
     /// The tree suits the mesh with its vertices at `positions`.
-    SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions);
+    SkinBvh(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions);
 
     [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return mesh_; }
     [[nodiscard]] bool has_skin() const { return has_skin_; }

@@ -1,4 +1,4 @@
-#include "accel/bundle.hpp"
+#include "accel/packet.hpp"
 
 #include "accel/leaves.hpp"
 
@@ -6,15 +6,15 @@ namespace smear {
 namespace {
 
 /// No ray's direction differs from the first's by more than this share of it, on any axis.
-constexpr float widest_bundle = 0.3F;
+constexpr float widest_packet = 0.3F;
 
 template <Query query>
-class BundleWalk : PacketWalk {
+class PacketTraversal : PacketContext {
 public:
-    explicit BundleWalk(const PacketWalk& packet) : PacketWalk(packet) {}
+    explicit PacketTraversal(const PacketContext& packet) : PacketContext(packet) {}
 
     void run(RayBits active) {
-        BundleSpace space;
+        PacketSpace space;
         space.instance = baked_instance;
         active = filter_groups(active, [&](std::size_t g) {
             const Mask8 traceable = space.prepare(
@@ -22,12 +22,12 @@ public:
                 skipped_on(baked_instance, rays.from_instance.load(at(g)), rays.from_primitive.load(at(g))));
             return query == Query::any ? traceable & equal(hits.instance.load(at(g)), no_index) : traceable;
         });
-        for (const Tree* tree : {&world.still().baked->tree, &world.still().still, &world.all_slices()})
+        for (const Bvh* tree : {&tlas.still().baked->tree, &tlas.still().still, &tlas.all_slices()})
             walk_tree(*tree, space, active);
     }
 
 private:
-    void walk_tree(const Tree& tree, BundleSpace& space, RayBits active) {
+    void walk_tree(const Bvh& tree, PacketSpace& space, RayBits active) {
         if (tree.root() == no_ref) return;
         space.memory = tree.memory();
         active = filter_groups(active, [&](std::size_t g) {
@@ -40,19 +40,19 @@ private:
         }
     }
 
-    void visit(Ref ref, const BundleSpace& space, RayBits active) {
+    void visit(Ref ref, const PacketSpace& space, RayBits active) {
         const RefKind kind = kind_of(ref);
         if (kind == RefKind::node) return visit_node(target_in<Node>(space.memory, ref), space, active);
-        if (kind == RefKind::swept_node)
-            return visit_node(target_in<SweptNode>(slice->tree.memory(), ref), space, active);
+        if (kind == RefKind::motion_node)
+            return visit_node(target_in<MotionNode>(slice->tree.memory(), ref), space, active);
         if (kind == RefKind::instance) return enter_mesh(payload_of(ref), space, active);
         if (kind == RefKind::deforming) return enter_deforming(payload_of(ref), space, active);
-        Leaves::meet<query>(kind, static_cast<const PacketWalk&>(*this), ref, space, active);
+        Leaves::meet<query>(kind, static_cast<const PacketContext&>(*this), ref, space, active);
     }
 
     // A row of a node's planes as far out as they are for any ray, and one plane for the sixteen rays from a group on.
     SMEAR_INLINE static Float8 outermost(const Node& node, int row) { return Float8::load(&node.planes[row]); }
-    SMEAR_INLINE Float8 outermost(const SweptNode& node, int row) const {
+    SMEAR_INLINE Float8 outermost(const MotionNode& node, int row) const {
         const Float8 start = outermost(node.at_start, row),
                      end = mul_add(Float8::load(&node.shifts[row]), slice->share_at(slice->pose.last), start);
         return row % 2 == 0 ? min(start, end) : max(start, end);
@@ -60,13 +60,13 @@ private:
     SMEAR_INLINE static Float16 plane(const Node& node, int row, std::uint32_t child, std::size_t /*group*/) {
         return node.planes[row][child];
     }
-    SMEAR_INLINE Float16 plane(const SweptNode& node, int row, std::uint32_t child, std::size_t group) const {
+    SMEAR_INLINE Float16 plane(const MotionNode& node, int row, std::uint32_t child, std::size_t group) const {
         return mul_add(Float16(node.shifts[row][child]), slice->share_at(Float16::load(&rays.time.values[at(group)])),
                        plane(node.at_start, row, child, group));
     }
 
     template <class AnyNode>
-    void visit_node(const AnyNode& node, const BundleSpace& space, RayBits active) {
+    void visit_node(const AnyNode& node, const PacketSpace& space, RayBits active) {
         const auto planes = [&](int row) __attribute__((always_inline)) { return outermost(node, row); };
         space.for_each_near(
             at_start(node), planes, [&](std::uint32_t child) __attribute__((always_inline)) {
@@ -84,8 +84,8 @@ private:
     }
 
     /// A deforming mesh is in world space already, and has a tree for each slice of the shutter.
-    [[gnu::noinline]] void enter_deforming(std::uint32_t number, const BundleSpace& space, RayBits active) {
-        shape = &world.deforming()[number];
+    [[gnu::noinline]] void enter_deforming(std::uint32_t number, const PacketSpace& space, RayBits active) {
+        shape = &tlas.deforming()[number];
         while (active != 0) {
             const int leader = std::countr_zero(active);
             slice = &shape->slice_at(rays.time[first + leader]);
@@ -98,35 +98,35 @@ private:
         }
     }
 
-    void enter_mesh(std::uint32_t id, const BundleSpace& outer, RayBits active) {
-        BundleSpace space;
+    void enter_mesh(std::uint32_t id, const PacketSpace& outer, RayBits active) {
+        PacketSpace space;
         space.instance = id;
         active = filter_groups(meeting_in_time(id, outer, active), [&](std::size_t g) {
             const EnteredRays entered = enter_instance(id, g);
             return space.prepare(g, entered.origin, entered.direction, entered.skipped);
         });
-        walk_tree(world.instance(id).mesh->tree, space, active);
+        walk_tree(tlas.instance(id).mesh->tree, space, active);
     }
 };
 
 }  // namespace
 
 template <Query query>
-bool trace_bundle(const PacketWalk& packet) {
+bool trace_packet(const PacketContext& packet) {
     const RayBatch& rays = packet.rays;
     const std::size_t first = packet.first;
-    const RayBits all = ~RayBits{0} >> (bundle_size - min(bundle_size, rays.size - first));
+    const RayBits all = ~RayBits{0} >> (packet_size - min(packet_size, rays.size - first));
     const Vec3f leader = rays.direction[first];
     const RayBits astray = filter_groups(all, [&](std::size_t g) {
         return max_of(abs_each(rays.direction.load(first + g * lane_count) - spread(leader))) >
-               widest_bundle * max_of(abs_each(leader));
+               widest_packet * max_of(abs_each(leader));
     });
     if (astray != 0) return false;
-    BundleWalk<query>(packet).run(all);
+    PacketTraversal<query>(packet).run(all);
     return true;
 }
 
-template bool trace_bundle<Query::closest>(const PacketWalk&);
-template bool trace_bundle<Query::any>(const PacketWalk&);
+template bool trace_packet<Query::closest>(const PacketContext&);
+template bool trace_packet<Query::any>(const PacketContext&);
 
 }  // namespace smear

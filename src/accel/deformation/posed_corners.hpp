@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accel/skin_block.hpp"
+#include "accel/deformation/skin_block.hpp"
 
 namespace smear {
 

@@ -1,4 +1,4 @@
-#include "accel/time_slices.hpp"
+#include "accel/deformation/time_slices.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -34,7 +34,7 @@ ChordPath::Norm norm_over(const Box3f& box) {
 
 class Slicer {
 public:
-    Slicer(const SkinTree& tree, std::span<const ChordPath> joints, std::span<const ChordPath> weights)
+    Slicer(const SkinBvh& tree, std::span<const ChordPath> joints, std::span<const ChordPath> weights)
         : tree_(tree), joints_(joints), weights_(weights) {}
 
     struct Measured {
@@ -86,7 +86,7 @@ public:
     }
 
 private:
-    const SkinTree& tree_;
+    const SkinBvh& tree_;
     std::span<const ChordPath> joints_;
     std::span<const ChordPath> weights_;
 };
@@ -112,7 +112,7 @@ Rows16 TimeSlice::strays(const SkinBlock& block) const {
     return {of_half(0), of_half(1)};
 }
 
-std::vector<TimeSlice> slice_shutter(const SkinTree& tree, std::span<const ChordPath> joints,
+std::vector<TimeSlice> slice_shutter(const SkinBvh& tree, std::span<const ChordPath> joints,
                                      std::span<const ChordPath> weights, std::size_t most) {
     const Slicer slicer(tree, joints, weights);
     std::vector<Slicer::Measured> parts{slicer.measure(0, 1)};

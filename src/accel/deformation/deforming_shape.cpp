@@ -1,11 +1,11 @@
-#include "accel/deforming_shape.hpp"
+#include "accel/deformation/deforming_shape.hpp"
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 
-#include "accel/hull.hpp"
-#include "accel/posed_corners.hpp"
+#include "accel/box_hull.hpp"
+#include "accel/deformation/posed_corners.hpp"
 #include "base/cancel.hpp"
 
 namespace smear {
@@ -47,7 +47,7 @@ DeformingShape::DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t 
     tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t i) {
         throw_if_cancelled();
         const float length = poses[i].last - poses[i].first;
-        slices_[i].tree = SweptTree(tree(), poses[i]);
+        slices_[i].tree = MotionBvh(tree(), poses[i]);
         slices_[i].pose = std::move(poses[i]);
         slices_[i].share_per_time = length >= std::numeric_limits<float>::min() ? 1 / length : 0;
     });
@@ -71,7 +71,7 @@ void DeformingShape::rebuild_if_loose(const TimeSlice& slice) {
             }
         }
     }
-    deformer_.tree = std::make_shared<const SkinTree>(tree().mesh(), tree().has_skin(), positions);
+    deformer_.tree = std::make_shared<const SkinBvh>(tree().mesh(), tree().has_skin(), positions);
 }
 
 bool DeformingShape::is_still() const {

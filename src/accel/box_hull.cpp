@@ -1,16 +1,16 @@
-#include "accel/hull.hpp"
+#include "accel/box_hull.hpp"
 
 namespace smear {
 namespace {
 
-void collect_boxes(const Tree& tree, Ref ref, const Box3f& box, int depth, std::vector<Box3f>& boxes) {
+void collect_boxes(const Bvh& tree, Ref ref, const Box3f& box, int depth, std::vector<Box3f>& boxes) {
     if (ref == no_ref) return;
     if (depth == 0 || kind_of(ref) != RefKind::node) return boxes.push_back(box);
     const Node& node = tree.node(ref);
     for (int i = 0; i < node_width; ++i) collect_boxes(tree, node.children[i], node.box(i), depth - 1, boxes);
 }
 
-std::vector<Box3f> boxes_at_depth(const Tree& tree, int depth) {
+std::vector<Box3f> boxes_at_depth(const Bvh& tree, int depth) {
     std::vector<Box3f> boxes;
     collect_boxes(tree, tree.root(), tree.bounds(), depth, boxes);
     return boxes;
@@ -18,9 +18,9 @@ std::vector<Box3f> boxes_at_depth(const Tree& tree, int depth) {
 
 }  // namespace
 
-Hull::Hull(const Tree& tree, int depth) : Hull(boxes_at_depth(tree, depth)) {}
+BoxHull::BoxHull(const Bvh& tree, int depth) : BoxHull(boxes_at_depth(tree, depth)) {}
 
-Hull::Hull(std::span<const Box3f> boxes) : radius_(0) {
+BoxHull::BoxHull(std::span<const Box3f> boxes) : radius_(0) {
     boxes_.resize((boxes.size() + lane_count - 1) / lane_count);
     for (std::size_t i = 0; i < boxes_.size() * lane_count; ++i) {
         const Box3f& box = boxes[min(i, boxes.size() - 1)];
@@ -30,7 +30,7 @@ Hull::Hull(std::span<const Box3f> boxes) : radius_(0) {
     }
 }
 
-Box3f Hull::bounds(const Placement16& placement) const {
+Box3f BoxHull::bounds(const Placement16& placement) const {
     const Transform1 pose = transform_of(placement);
     const Vec3f x = pose.axes.tangent * pose.scale.x, y = pose.axes.bitangent * pose.scale.y,
                 z = pose.axes.normal * pose.scale.z;

@@ -1,4 +1,4 @@
-#include "accel/chord_path.hpp"
+#include "accel/deformation/chord_path.hpp"
 
 #include <algorithm>
 

@@ -13,7 +13,7 @@
 namespace smear {
 
 /// A finished eight-wide BVH: its nodes and leaves in one block of memory.
-class Tree {
+class Bvh {
 public:
     using TriangleAt = std::function<std::array<Vec3f, 3>(std::uint32_t)>;
     struct Member {
@@ -23,11 +23,11 @@ public:
         Box3f box;
     };
 
-    Tree() = default;
+    Bvh() = default;
     /// `left_out` is in order.
-    static Tree over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
-                               std::span<const std::uint32_t> left_out = {});
-    static Tree over_members(std::span<const Member> members, Level level);
+    static Bvh over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
+                              std::span<const std::uint32_t> left_out = {});
+    static Bvh over_members(std::span<const Member> members, Level level);
 
     /// Never null for a tree that was built, even an empty one.
     [[nodiscard]] const std::byte* memory() const { return memory_.get(); }
@@ -41,7 +41,7 @@ private:
     };
 
     template <class Shape, class LeafRef>
-    Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref);
+    Bvh(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref);
 
     std::unique_ptr<std::byte, Free> memory_;
     Ref root_ = no_ref;

@@ -1,11 +1,11 @@
-#include "accel/skin_tree.hpp"
+#include "accel/deformation/skin_bvh.hpp"
 
 #include <algorithm>
 #include <new>
 #include <numeric>
 #include <tuple>
 
-#include "accel/builder.hpp"
+#include "accel/sah_builder.hpp"
 #include "base/cancel.hpp"
 
 namespace smear {
@@ -53,9 +53,9 @@ struct BlockVertices {
 }  // namespace
 
 /// Appends blocks to a tree.
-class SkinTree::BlockWriter {
+class SkinBvh::BlockWriter {
 public:
-    explicit BlockWriter(SkinTree& tree) : tree_(tree), mesh_(*tree.mesh_), welded_(weld(mesh_)) {
+    explicit BlockWriter(SkinBvh& tree) : tree_(tree), mesh_(*tree.mesh_), welded_(weld(mesh_)) {
         std::vector<Box3f> boxes;
         for (std::uint32_t vertex = 0; vertex < mesh_.positions.size(); ++vertex) {
             for (const auto& [joint, weight] : influences_on(vertex)) {
@@ -146,7 +146,7 @@ private:
         }
     }
 
-    SkinTree& tree_;
+    SkinBvh& tree_;
     const Mesh& mesh_;
     std::vector<std::uint32_t> welded_;
     /// Each joint's place among those that are used.
@@ -156,7 +156,7 @@ private:
     std::vector<SkinBlock::Line> rows_;
 };
 
-SkinTree::SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions)
+SkinBvh::SkinBvh(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions)
     : mesh_(std::move(mesh)), has_skin_(has_skin), places_(mesh_->triangles.size()) {
     for (const MorphTarget& morph : mesh_->morphs) {
         float& reach = morph_reach_.emplace_back();
@@ -177,7 +177,7 @@ SkinTree::SkinTree(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<co
     // Blocks are written as their nodes name them, so that neighbours in space are neighbours in memory.
     const auto adopt = [&](Ref ref) {
         if (ref == no_ref) return ref;
-        if (kind_of(ref) == RefKind::node) return make_ref(RefKind::swept_node, Level::mesh, payload_of(ref));
+        if (kind_of(ref) == RefKind::node) return make_ref(RefKind::motion_node, Level::mesh, payload_of(ref));
         const auto [first, count] = topology.leaves[payload_of(ref)];
         diagonals += length(writer.add(std::span(items).subspan(first, count)).size());
         return make_ref(RefKind::skin_block, Level::mesh, blocks_.size() - 1);

@@ -2,15 +2,15 @@
 
 #include <memory>
 
-#include "accel/time_slices.hpp"
+#include "accel/deformation/time_slices.hpp"
 
 namespace smear {
 
-/// A `SkinTree` fitted to one slice of the shutter.
-class SweptTree {
+/// A `SkinBvh` fitted to one slice of the shutter.
+class MotionBvh {
 public:
-    SweptTree() = default;
-    SweptTree(const SkinTree& tree, const TimeSlice& slice);
+    MotionBvh() = default;
+    MotionBvh(const SkinBvh& tree, const TimeSlice& slice);
 
     [[nodiscard]] const std::byte* memory() const { return reinterpret_cast<const std::byte*>(nodes_.get()); }
     /// `no_ref` while the mesh is scaled to nothing, or beyond what floats can trace.
@@ -19,12 +19,12 @@ public:
     [[nodiscard]] const Box3f& bounds() const { return bounds_; }
 
 private:
-    std::unique_ptr<SweptNode[]> nodes_;
+    std::unique_ptr<MotionNode[]> nodes_;
     Ref root_ = no_ref;
     Box3f bounds_;
 };
 
-/// As `SkinTree::looseness`, in the pose at the start of a slice.
-float looseness_at_start(const SkinTree& tree, const TimeSlice& slice);
+/// As `SkinBvh::looseness`, in the pose at the start of a slice.
+float looseness_at_start(const SkinBvh& tree, const TimeSlice& slice);
 
 }  // namespace smear

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "accel/chord_path.hpp"
-#include "accel/skin_tree.hpp"
+#include "accel/deformation/chord_path.hpp"
+#include "accel/deformation/skin_bvh.hpp"
 
 namespace smear {
 
@@ -33,7 +33,7 @@ struct TimeSlice {
 };
 
 /// Cuts the shutter into at most `most` slices, in order, until vertices stray by little beside the size of a block.
-std::vector<TimeSlice> slice_shutter(const SkinTree& tree, std::span<const ChordPath> joints,
+std::vector<TimeSlice> slice_shutter(const SkinBvh& tree, std::span<const ChordPath> joints,
                                      std::span<const ChordPath> weights, std::size_t most);
 
 }  // namespace smear

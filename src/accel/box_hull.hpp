@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "accel/tree.hpp"
+#include "accel/bvh.hpp"
 
 namespace smear {
 
@@ -10,13 +10,13 @@ namespace smear {
 inline constexpr float farthest_traced = 1e18F;
 
 /// Boxes that between them hold a shape, so that its bounds stay tight however it is turned.
-class Hull {
+class BoxHull {
 public:
     /// The unit sphere.
-    Hull() = default;
-    explicit Hull(std::span<const Box3f> boxes);
+    BoxHull() = default;
+    explicit BoxHull(std::span<const Box3f> boxes);
     /// The boxes that lie `depth` levels below the root of a mesh's tree.
-    Hull(const Tree& tree, int depth);
+    BoxHull(const Bvh& tree, int depth);
 
     /// How far the shape reaches from its own origin.
     [[nodiscard]] float radius() const { return radius_; }

@@ -9,7 +9,7 @@ struct SkinLeaf {
     static constexpr RefKind kind = RefKind::skin_block;
 
     template <Query query>
-    [[gnu::noinline]] static void meet(const StreamWalk& walk, StepList& steps) {
+    [[gnu::noinline]] static void meet(const StreamContext& walk, StepList& steps) {
         const std::size_t size = steps.size;
         std::array<const SkinBlock*, walker_count> blocks;
         for (std::size_t i = 0; i < size; ++i) {
@@ -26,7 +26,7 @@ struct SkinLeaf {
 
     /// `space` is that of the world.
     template <Query query>
-    [[gnu::noinline]] static void meet(const PacketWalk& walk, Ref ref, const BundleSpace& space, RayBits rays) {
+    [[gnu::noinline]] static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
         const DeformingShape& shape = *walk.shape;
         const SkinBlock& block = shape.tree().block_at(payload_of(ref));
         LeafScratch& scratch = walk.scratch;
@@ -37,7 +37,7 @@ struct SkinLeaf {
         const auto line = [&](unsigned ray, int k) {
             return reinterpret_cast<const float*>(&scratch.posed[ray]) + space.axes[k] * SkinBlock::width;
         };
-        std::array<unsigned, bundle_size> candidates;
+        std::array<unsigned, packet_size> candidates;
         RayBits waiting = 0;
         for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
             const unsigned ray = std::countr_zero(rest);

@@ -1,7 +1,7 @@
 // A binary tree is built first, and then collapsed into the eight-wide tree whose nodes have the least total area
 // (Ylitie, Karras and Laine 2017). A ray visits nodes in proportion to that.
 
-#include "accel/builder.hpp"
+#include "accel/sah_builder.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
@@ -19,7 +19,7 @@ constexpr std::size_t parallel_subtree_items = 1024;
 constexpr int deepest_heuristic_split = 36;
 /// Below this depth, each wide node takes three whole binary levels, so no wide tree is deeper than 15 + 48 / 3.
 constexpr int deepest_free_collapse = 15;
-static_assert(deepest_free_collapse + 16 <= max_tree_depth);
+static_assert(deepest_free_collapse + 16 <= max_bvh_depth);
 
 struct BinaryNode {
     Box3f box;

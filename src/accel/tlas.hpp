@@ -5,22 +5,22 @@
 #include <vector>
 
 #include "accel/cutouts.hpp"
-#include "accel/deforming_shape.hpp"
+#include "accel/deformation/deforming_shape.hpp"
 #include "accel/large_triangles.hpp"
 #include "accel/pose_path.hpp"
 
 namespace smear {
 
 /// A mesh's tree, which all its instances share.
-struct MeshTree {
-    Tree tree;
+struct Blas {
+    Bvh tree;
     /// Eight boxes for what is bounded many times a frame, and up to 64 for the rest.
-    Hull coarse_hull;
-    Hull fine_hull;
+    BoxHull coarse_hull;
+    BoxHull fine_hull;
 
-    MeshTree(std::size_t count, const Tree::TriangleAt& triangle);
-    explicit MeshTree(const Mesh& mesh)
-        : MeshTree(mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }) {}
+    Blas(std::size_t count, const Bvh::TriangleAt& triangle);
+    explicit Blas(const Mesh& mesh)
+        : Blas(mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }) {}
 };
 
 /// A mesh or the unit sphere, placed in the world.
@@ -31,7 +31,7 @@ struct alignas(64) Instance {
     /// `instance` for a mesh, which has `mesh` unless it is baked or deforms. Otherwise the leaf that it is.
     RefKind kind = RefKind::instance;
     const std::byte* memory = nullptr;
-    const MeshTree* mesh = nullptr;
+    const Blas* mesh = nullptr;
     /// Which of the movers places it, or `no_index`.
     std::uint32_t mover = no_index;
     /// Which of the deformers shapes it, or `no_index`. It is then in world space, and in no tree of the still world.
@@ -50,22 +50,22 @@ static_assert(offsetof(Instance, bounds) == 0, "a row is read from its start");
 struct BakedTriangles {
     LargeTriangles large;
     /// Over the others.
-    Tree tree;
+    Bvh tree;
 
-    BakedTriangles(std::size_t count, const Tree::TriangleAt& triangle);
+    BakedTriangles(std::size_t count, const Bvh::TriangleAt& triangle);
 };
 
 /// All that rays can hit and that lasts from frame to frame.
-struct StillWorld {
+struct StaticTlas {
     /// The first stands for all that is baked, and is placed where it is.
     std::vector<Instance> instances;
     /// Never null.
     std::shared_ptr<const BakedTriangles> baked;
-    Tree still;
+    Bvh still;
     /// Null if there are none.
     const Cutouts* cutouts = nullptr;
 
-    StillWorld();
+    StaticTlas();
     /// Builds `still`, and fills in each instance's copies, once all are in.
     void finish();
 };
@@ -80,14 +80,14 @@ static_assert(sizeof(SliceBox) == row_bytes);
 /// The two-level BVH for one shutter. A ray's time is a fraction of that shutter.
 ///
 /// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
-class World {
+class Tlas {
 public:
     /// `still` and the movers must outlive the world. The more `paths` will be traced, the more slices are worth
     /// making.
-    World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
-          std::vector<Deformer> deformers = {});
+    Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
+         std::vector<Deformer> deformers = {});
 
-    [[nodiscard]] const StillWorld& still() const { return *still_; }
+    [[nodiscard]] const StaticTlas& still() const { return *still_; }
     /// The `bit_of` each kind of child, other than a node, that its trees may have.
     [[nodiscard]] std::uint32_t kinds() const { return kinds_; }
     [[nodiscard]] const Instance& instance(std::uint32_t id) const { return instances_[id]; }
@@ -133,13 +133,13 @@ public:
         return instances_[id].deformer == no_index ? nullptr : &deforming_[instances_[id].deformer];
     }
 
-    [[nodiscard]] std::span<const Tree> slices() const { return slices_; }
+    [[nodiscard]] std::span<const Bvh> slices() const { return slices_; }
     [[nodiscard]] std::size_t slice_at(float time) const {
         return min<std::size_t>(static_cast<std::uint32_t>(time * static_cast<float>(std::ssize(slices_))),
                                 slices_.size() - 1);
     }
     /// All slices in one tree, for rays of mixed times.
-    [[nodiscard]] const Tree& all_slices() const { return slices_.size() == 1 ? slices_[0] : all_slices_; }
+    [[nodiscard]] const Bvh& all_slices() const { return slices_.size() == 1 ? slices_[0] : all_slices_; }
     [[nodiscard]] const Box3f& moving_bounds() const { return all_slices().bounds(); }
     /// A moving instance's box in each slice.
     [[nodiscard]] const SliceBox* slice_boxes(std::uint32_t id) const {
@@ -150,7 +150,7 @@ public:
     /// One box for each instance that moves during this shutter, in each slice.
     [[nodiscard]] std::vector<Box3f> swept_boxes() const;
     /// Holds that much of an instance for the whole shutter.
-    [[nodiscard]] Box3f bounds(std::uint32_t id, const Hull& hull) const;
+    [[nodiscard]] Box3f bounds(std::uint32_t id, const BoxHull& hull) const;
 
     /// Null if the instance is still.
     [[nodiscard]] const PosePath* path(std::uint32_t id) const {
@@ -161,18 +161,18 @@ private:
     void deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths);
     void bound_slices();
     /// Over `count` slices from `first` on.
-    [[nodiscard]] Tree make_tree(std::size_t first, std::size_t count) const;
+    [[nodiscard]] Bvh make_tree(std::size_t first, std::size_t count) const;
     [[nodiscard]] std::size_t choose_slice_count(std::size_t member_budget) const;
 
-    const StillWorld* still_;
+    const StaticTlas* still_;
     const Instance* instances_;
     std::uint32_t kinds_ = 0;
     std::vector<PosePath> paths_;
     /// The instance of each path.
     std::vector<std::uint32_t> moved_;
     std::vector<DeformingShape> deforming_;
-    std::vector<Tree> slices_;
-    Tree all_slices_;
+    std::vector<Bvh> slices_;
+    Bvh all_slices_;
     /// By path, and then by slice.
     std::vector<SliceBox> boxes_;
 };

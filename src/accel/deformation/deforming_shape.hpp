@@ -3,14 +3,14 @@
 #include <memory>
 #include <vector>
 
-#include "accel/swept_tree.hpp"
+#include "accel/deformation/motion_bvh.hpp"
 
 namespace smear {
 
 /// All that the BVH knows of what deforms a mesh during one shutter.
 struct Deformer {
     std::uint32_t instance = 0;
-    std::shared_ptr<const SkinTree> tree;
+    std::shared_ptr<const SkinBvh> tree;
     /// For each of the tree's joints, a matrix from the mesh's positions to the world, which is 0 while the mesh is
     /// absent. Its sweep holds for all of the mesh.
     std::vector<std::unique_ptr<Signal>> joints;
@@ -36,7 +36,7 @@ class DeformingShape {
 public:
     struct Slice {
         TimeSlice pose;
-        SweptTree tree;
+        MotionBvh tree;
         float share_per_time = 0;
 
         /// How far a time is through the slice.
@@ -50,7 +50,7 @@ public:
     DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t most_slices);
 
     [[nodiscard]] std::uint32_t instance() const { return deformer_.instance; }
-    [[nodiscard]] const SkinTree& tree() const { return *deformer_.tree; }
+    [[nodiscard]] const SkinBvh& tree() const { return *deformer_.tree; }
     [[nodiscard]] bool is_still() const;
     /// Whether any joint mirrors the mesh at either end of the shutter or in its middle.
     [[nodiscard]] bool may_mirror() const { return may_mirror_; }

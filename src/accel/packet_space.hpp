@@ -1,14 +1,14 @@
 #pragma once
 
-// The rays of a bundle, as the tests of nodes and triangles read them.
+// The rays of a packet, as the tests of nodes and triangles read them.
 
-#include "accel/bundle.hpp"
 #include "accel/hit_search.hpp"
+#include "accel/packet.hpp"
 #include "accel/ray_tests.hpp"
 
 namespace smear {
 
-inline constexpr std::size_t group_count = bundle_size / lane_count;
+inline constexpr std::size_t group_count = packet_size / lane_count;
 
 /// Calls `visit` with the first group of each vector that has any of `rays`, and returns the rays for which it is true.
 template <class Float = Float8, class Visit>
@@ -24,7 +24,7 @@ SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
 }
 
 /// The rays in one space.
-struct BundleSpace {
+struct PacketSpace {
     struct Group {
         Vec3x8 origin;
         ShearedRay sheared;

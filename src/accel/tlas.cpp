@@ -1,4 +1,4 @@
-#include "accel/world.hpp"
+#include "accel/tlas.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -19,25 +19,25 @@ constexpr double paths_per_fitted_block = 8, most_fitted_blocks = 1 << 21, least
 /// Among more than these, each is met by so few rays that a fit beforehand and a fine hull do not repay their making.
 constexpr std::size_t many_movers = 32768;
 
-const Hull& hull_of(const Instance& instance, bool fine) {
-    static const Hull sphere;
+const BoxHull& hull_of(const Instance& instance, bool fine) {
+    static const BoxHull sphere;
     return instance.mesh == nullptr ? sphere : fine ? instance.mesh->fine_hull : instance.mesh->coarse_hull;
 }
 
 }  // namespace
 
-MeshTree::MeshTree(std::size_t count, const Tree::TriangleAt& triangle)
-    : tree(Tree::over_triangles(count, triangle, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
+Blas::Blas(std::size_t count, const Bvh::TriangleAt& triangle)
+    : tree(Bvh::over_triangles(count, triangle, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
 
-BakedTriangles::BakedTriangles(std::size_t count, const Tree::TriangleAt& triangle)
-    : large(count, triangle), tree(Tree::over_triangles(count, triangle, Level::baked, large.primitives())) {}
+BakedTriangles::BakedTriangles(std::size_t count, const Bvh::TriangleAt& triangle)
+    : large(count, triangle), tree(Bvh::over_triangles(count, triangle, Level::baked, large.primitives())) {}
 
-StillWorld::StillWorld()
+StaticTlas::StaticTlas()
     : instances{{.placement = Placement16::from_values(placement_values(Pose{}))}},
       baked(std::make_shared<const BakedTriangles>(0, nullptr)) {}
 
-void StillWorld::finish() {
-    std::vector<Tree::Member> members;
+void StaticTlas::finish() {
+    std::vector<Bvh::Member> members;
     for (std::size_t id = baked_instance + 1; id < instances.size(); ++id) {
         Instance& instance = instances[id];
         if (instance.mesh != nullptr) {
@@ -48,11 +48,11 @@ void StillWorld::finish() {
         if (instance.mover == no_index && !instance.baked && instance.traced)
             members.push_back({make_ref(instance.kind, {}, id), hull_of(instance, true).bounds(instance.placement)});
     }
-    still = Tree::over_members(members, Level::still);
+    still = Bvh::over_members(members, Level::still);
 }
 
-World::World(const StillWorld& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
-             std::vector<Deformer> deformers)
+Tlas::Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
+           std::vector<Deformer> deformers)
     : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
         const Instance& placed = instances_[id];
@@ -62,7 +62,7 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
     if (still.baked->tree.root() != no_ref || (kinds_ & bit_of(RefKind::instance)) != 0)
         kinds_ |= bit_of(RefKind::triangles);
     if (!deformers.empty())
-        kinds_ |= bit_of(RefKind::deforming) | bit_of(RefKind::swept_node) | bit_of(RefKind::skin_block);
+        kinds_ |= bit_of(RefKind::deforming) | bit_of(RefKind::motion_node) | bit_of(RefKind::skin_block);
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
         throw_if_cancelled();
         paths_[i] = PosePath(*movers[i], shutter,
@@ -81,7 +81,7 @@ World::World(const StillWorld& still, std::span<const Mover* const> movers, Time
     });
 }
 
-void World::deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths) {
+void Tlas::deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths) {
     double blocks = 1;
     for (const Deformer& deformer : deformers) blocks += static_cast<double>(deformer.tree->blocks().size());
     const auto slices =
@@ -93,7 +93,7 @@ void World::deform(std::vector<Deformer> deformers, TimeSpan shutter, double pat
 }
 
 // A power of two, so that the slices' ends are exact.
-std::size_t World::choose_slice_count(std::size_t member_budget) const {
+std::size_t Tlas::choose_slice_count(std::size_t member_budget) const {
     const std::size_t count = paths_.size();
     if (count == 0 || 2 * count > member_budget) return 1;
     double wanted = 0;
@@ -105,12 +105,12 @@ std::size_t World::choose_slice_count(std::size_t member_budget) const {
     return min(std::bit_ceil(mean), std::bit_floor(member_budget / count));
 }
 
-void World::bound_slices() {
+void Tlas::bound_slices() {
     const float length = 1.0F / static_cast<float>(slices_.size());
     boxes_.resize(paths_.size() * slices_.size());
     tbb::parallel_for(std::size_t{0}, paths_.size(), [&](std::size_t i) {
         if (!instances_[moved_[i]].traced) return;
-        const Hull& hull = hull_of(instances_[moved_[i]], paths_.size() <= many_movers);
+        const BoxHull& hull = hull_of(instances_[moved_[i]], paths_.size() <= many_movers);
         for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
             const float start = static_cast<float>(slice) * length;
             boxes_[i * slices_.size() + slice].box = with_slack(paths_[i].bounds(hull, start, start + length));
@@ -118,8 +118,8 @@ void World::bound_slices() {
     });
 }
 
-Tree World::make_tree(std::size_t first, std::size_t count) const {
-    std::vector<Tree::Member> members(paths_.size());
+Bvh Tlas::make_tree(std::size_t first, std::size_t count) const {
+    std::vector<Bvh::Member> members(paths_.size());
     for (std::size_t i = 0; i < members.size(); ++i) {
         members[i].ref = make_ref(instances_[moved_[i]].kind, {}, moved_[i]);
         for (const SliceBox& slice : std::span(boxes_).subspan(i * slices_.size() + first, count))
@@ -130,17 +130,17 @@ Tree World::make_tree(std::size_t first, std::size_t count) const {
         members.push_back(
             {make_ref(RefKind::deforming, {}, i),
              deforming_[i].bounds(static_cast<float>(first) * length, static_cast<float>(first + count) * length)});
-    return Tree::over_members(members, Level::moving);
+    return Bvh::over_members(members, Level::moving);
 }
 
-Box3f World::still_bounds() const {
+Box3f Tlas::still_bounds() const {
     Box3f bounds = still_->baked->large.bounds();
     bounds.grow(still_->baked->tree.bounds());
     bounds.grow(still_->still.bounds());
     return bounds;
 }
 
-std::vector<Box3f> World::swept_boxes() const {
+std::vector<Box3f> Tlas::swept_boxes() const {
     std::vector<Box3f> boxes;
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
         if (!paths_[i / slices_.size()].is_still() && !boxes_[i].box.empty()) boxes.push_back(boxes_[i].box);
@@ -151,7 +151,7 @@ std::vector<Box3f> World::swept_boxes() const {
     return boxes;
 }
 
-Box3f World::bounds(std::uint32_t id, const Hull& hull) const {
+Box3f Tlas::bounds(std::uint32_t id, const BoxHull& hull) const {
     if (const DeformingShape* shape = deforming(id)) return shape->bounds(0, 1);
     const Instance& placed = instances_[id];
     return placed.mover == no_index ? hull.bounds(placed.placement) : paths_[placed.mover].bounds(hull, 0, 1);

@@ -1,4 +1,4 @@
-#include "accel/tree.hpp"
+#include "accel/bvh.hpp"
 
 #include <sys/mman.h>
 #include <tbb/parallel_for.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <new>
 
-#include "accel/builder.hpp"
+#include "accel/sah_builder.hpp"
 
 namespace smear {
 namespace {
@@ -24,7 +24,7 @@ void for_each_index(std::size_t count, Visit visit) {
 
 /// Rays jump all over a large tree, and huge pages spare them most misses in the TLB. A small tree does not repay the
 /// time that it takes to clear them.
-std::byte* allocate_tree(std::size_t bytes) {
+std::byte* allocate_bvh(std::size_t bytes) {
     constexpr std::size_t huge_page = std::size_t{2} << 20, least_huge_pages = 8;
     if (bytes / sizeof(Node) > max_ref_payload) throw std::bad_alloc();
     const std::size_t alignment = bytes >= least_huge_pages * huge_page ? huge_page : cache_line_bytes;
@@ -41,7 +41,7 @@ std::byte* allocate_tree(std::size_t bytes) {
 class BlockMaker {
 public:
     /// Takes up to a block's width of them, and says whether their vertices fit.
-    bool add(std::span<const BuildItem> items, const Tree::TriangleAt& triangle) {
+    bool add(std::span<const BuildItem> items, const Bvh::TriangleAt& triangle) {
         for (const BuildItem& item : items) {
             const auto [a, b, c] = triangle(item.id());
             const std::array lanes{lane_for(a), lane_for(b), lane_for(c)};
@@ -71,8 +71,8 @@ private:
 }  // namespace
 
 template <class Shape, class LeafRef>
-Tree::Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref)
-    : memory_(allocate_tree(topology.nodes.size() * sizeof(Node) + leaf_bytes)), bounds_(topology.bounds) {
+Bvh::Bvh(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef leaf_ref)
+    : memory_(allocate_bvh(topology.nodes.size() * sizeof(Node) + leaf_bytes)), bounds_(topology.bounds) {
     const auto final_ref = [&](Ref ref) {
         if (kind_of(ref) == RefKind::triangles) return leaf_ref(payload_of(ref));
         return ref == no_ref ? ref : make_ref(RefKind::node, level, payload_of(ref));
@@ -84,8 +84,8 @@ Tree::Tree(const Shape& topology, Level level, std::size_t leaf_bytes, LeafRef l
     });
 }
 
-Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
-                          std::span<const std::uint32_t> left_out) {
+Bvh Bvh::over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
+                        std::span<const std::uint32_t> left_out) {
     std::vector<BuildItem> items(count);
     for_each_index(count, [&](std::size_t i) {
         Box3f box;
@@ -98,8 +98,8 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
                (few.size() <= TriangleBlock::width && BlockMaker().add(few, triangle));
     });
     const std::size_t first_leaf = topology.nodes.size() * sizeof(Node) / sizeof(TriangleBlock) + 1;
-    Tree tree(topology, level, (topology.leaves.size() + 1) * sizeof(TriangleBlock),
-              [&](std::size_t leaf) { return make_ref(RefKind::triangles, level, first_leaf + leaf); });
+    Bvh tree(topology, level, (topology.leaves.size() + 1) * sizeof(TriangleBlock),
+             [&](std::size_t leaf) { return make_ref(RefKind::triangles, level, first_leaf + leaf); });
     topology.nodes = {};
     for_each_index(topology.leaves.size(), [&](std::size_t leaf) {
         const auto [first, size] = topology.leaves[leaf];
@@ -112,7 +112,7 @@ Tree Tree::over_triangles(std::size_t count, const TriangleAt& triangle, Level l
     return tree;
 }
 
-Tree Tree::over_members(std::span<const Member> members, Level level) {
+Bvh Bvh::over_members(std::span<const Member> members, Level level) {
     std::vector<BuildItem> items;
     items.reserve(members.size());
     for (const Member& member : members) {

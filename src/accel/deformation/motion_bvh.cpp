@@ -1,9 +1,9 @@
-#include "accel/swept_tree.hpp"
+#include "accel/deformation/motion_bvh.hpp"
 
 #include <tbb/parallel_for.h>
 #include <algorithm>
 
-#include "accel/hull.hpp"
+#include "accel/box_hull.hpp"
 
 namespace smear {
 namespace {
@@ -29,7 +29,7 @@ Box3f box_of_row(BoxRow row) { return {{row[0], row[2], row[4]}, {-row[1], -row[
 /// The rows of a tree's blocks and of its nodes.
 class FittedRows {
 public:
-    explicit FittedRows(const SkinTree& tree) : blocks(tree.blocks().size()), nodes(tree.nodes().size()) {}
+    explicit FittedRows(const SkinBvh& tree) : blocks(tree.blocks().size()), nodes(tree.nodes().size()) {}
 
     [[nodiscard]] const BoxRows& of(Ref ref) const {
         static const BoxRows none{infinity_f, infinity_f};
@@ -47,7 +47,7 @@ public:
 
 }  // namespace
 
-SweptTree::SweptTree(const SkinTree& tree, const TimeSlice& slice) {
+MotionBvh::MotionBvh(const SkinBvh& tree, const TimeSlice& slice) {
     if (!(slice.stretch > 0) && std::ranges::all_of(slice.joint_strays, [](float stray) { return stray == 0; })) return;
     FittedRows rows(tree);
     constexpr std::size_t grain = 512;
@@ -66,11 +66,11 @@ SweptTree::SweptTree(const SkinTree& tree, const TimeSlice& slice) {
         return make_ref(kind_of(ref), Level::mesh,
                         kind_of(ref) == RefKind::skin_block ? tree.blocks()[payload_of(ref)] : payload_of(ref));
     };
-    nodes_ = std::make_unique_for_overwrite<SweptNode[]>(rows.nodes.size());
+    nodes_ = std::make_unique_for_overwrite<MotionNode[]>(rows.nodes.size());
     for (std::size_t i = rows.nodes.size(); i-- > 0;) {
         const std::array<Float8, lane_count> first = rows.of(tree.nodes()[i], 0), last = rows.of(tree.nodes()[i], 1);
         rows.nodes[i] = {least_row(first), least_row(last)};
-        SweptNode& node = nodes_[i];
+        MotionNode& node = nodes_[i];
         const std::array<Float8, lane_count> starts = transpose(first), ends = transpose(last);
         for (std::size_t plane = 0; plane < node.shifts.size(); ++plane) {
             const float sign = plane % 2 == 0 ? 1 : -1;
@@ -86,7 +86,7 @@ SweptTree::SweptTree(const SkinTree& tree, const TimeSlice& slice) {
     root_ = in_memory(tree.root());
 }
 
-float looseness_at_start(const SkinTree& tree, const TimeSlice& slice) {
+float looseness_at_start(const SkinBvh& tree, const TimeSlice& slice) {
     FittedRows rows(tree);
     double triangle_area = 0, box_area = 0;
     for (std::size_t i = 0; i < rows.blocks.size(); ++i) {
