@@ -63,7 +63,7 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
         for (std::size_t i = 0; i < rays.size; ++i) surfaces->hits.set(i, (*hits)[which[i]]);
         surfaces->fetch(frame, rays, rays.size);
         for (std::size_t first = 0; first < rays.size; first += lane_count) {
-            const Surface8 surface = surfaces->locate(frame, rays, first);
+            const SurfaceInteraction8 surface = surfaces->locate(frame, rays, first);
             for_each_lane(~equal(hits->instance.load(first), no_index), [&](int lane) {
                 // Far enough off the surface to clear Embree's approximation of a moving one.
                 const Vec3f normal = lane_of(surface.facing.geometric_normal, lane),

@@ -2,10 +2,11 @@
 
 namespace smear {
 
-Baking::Baking(std::span<const Part> parts, std::span<Body> bodies, std::span<const Tangent*> tangents) {
+Baking::Baking(std::span<const Part> parts, std::span<InstanceGeometry> geometries,
+               std::span<const Tangent*> tangents) {
     const auto reserve = [&](auto& copies, auto list) {
         std::size_t size = 1;
-        for (const Part& part : parts) size += (bodies[part.body].mesh->*list).size();
+        for (const Part& part : parts) size += (geometries[part.geometry].mesh->*list).size();
         copies.clear();
         copies.reserve(size);
     };
@@ -14,21 +15,21 @@ Baking::Baking(std::span<const Part> parts, std::span<Body> bodies, std::span<co
     reserve(normals_, &Mesh::normals);
     reserve(tangents_, &Mesh::tangents);
     for (const auto& [id, matrix] : parts) {
-        Body& body = bodies[id];
-        const Mesh& mesh = *body.mesh;
-        if (matrix.determinant() < 0) body.flags |= Body::inside_out;
-        body.first_primitive = static_cast<std::uint32_t>(owners_.size());
+        InstanceGeometry& geometry = geometries[id];
+        const Mesh& mesh = *geometry.mesh;
+        if (matrix.determinant() < 0) geometry.flags |= InstanceGeometry::inside_out;
+        geometry.first_primitive = static_cast<std::uint32_t>(owners_.size());
         owners_.resize(owners_.size() + mesh.triangles.size(), id);
 
         // In double precision, so that a vertex is rounded once, where it ends up.
-        body.positions = positions_.data() + positions_.size();
+        geometry.positions = positions_.data() + positions_.size();
         for (const Vec3f& position : mesh.positions)
             positions_.push_back(matrix.apply(position.as<double>()).as<float>());
 
         const auto& [x, y, z] = matrix.columns;
         const Affine cofactors{{cross(y, z), cross(z, x), cross(x, y)}};
         const double per_volume = 1 / matrix.determinant();
-        body.normals = normals_.data() + normals_.size();
+        geometry.normals = normals_.data() + normals_.size();
         for (const Vec3f& normal : mesh.normals)
             normals_.push_back((cofactors.apply_linear(normal.as<double>()) * per_volume).as<float>());
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "materials/body.hpp"
+#include "materials/instance_geometry.hpp"
 #include "math/affine.hpp"
 
 namespace smear {
@@ -11,23 +11,24 @@ namespace smear {
 class Baking {
 public:
     struct Part {
-        std::uint32_t body = 0;
+        std::uint32_t geometry = 0;
         /// From its mesh's space.
         Affine matrix;
     };
 
     Baking() = default;
     /// Points each part's body, and its entry in `tangents` if it has any, to copies that last as long as this does.
-    Baking(std::span<const Part> parts, std::span<Body> bodies, std::span<const Tangent*> tangents);
+    Baking(std::span<const Part> parts, std::span<InstanceGeometry> geometries, std::span<const Tangent*> tangents);
     Baking(Baking&&) = default;
     Baking& operator=(Baking&&) = default;
 
     [[nodiscard]] std::size_t triangle_count() const { return owners_.size() - 1; }
     /// The body of a triangle. Any baking has an answer for the first.
     [[nodiscard]] std::uint32_t owner(std::uint32_t primitive) const { return owners_[primitive]; }
-    [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t primitive, std::span<const Body> bodies) const {
-        const Body& body = bodies[owners_[primitive]];
-        return body.corners_of(primitive - body.first_primitive);
+    [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t primitive,
+                                                  std::span<const InstanceGeometry> geometries) const {
+        const InstanceGeometry& geometry = geometries[owners_[primitive]];
+        return geometry.corners_of(primitive - geometry.first_primitive);
     }
 
 private:

@@ -9,7 +9,7 @@
 #include "accel/tlas.hpp"
 #include "base/cancel.hpp"
 #include "geometry/tangents.hpp"
-#include "lights/sky_map.hpp"
+#include "lights/environment_map.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -68,7 +68,7 @@ struct BuildCache {
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
     /// By the arguments of their constructor.
-    Memo<std::pair<std::shared_ptr<const Bitmap>, bool>, std::shared_ptr<const SkyMap>> sky_maps;
+    Memo<std::pair<std::shared_ptr<const Bitmap>, bool>, std::shared_ptr<const EnvironmentMap>> environment_maps;
     /// For the stage of the volumes' boundaries.
     std::unique_ptr<BuildCache> of_volumes;
 

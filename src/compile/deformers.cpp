@@ -99,14 +99,14 @@ private:
     Drive drive_;
 };
 
-Deformer make_deformer(const DeformingBody& body, const Scene& scene, const Origin& origin, TimeSpan shutter) {
-    const Deformation& deformation = *body.object->deformation;
-    Deformer deformer{body.instance, body.tree};
+Deformer make_deformer(const DeformingGeometry& geometry, const Scene& scene, const Origin& origin, TimeSpan shutter) {
+    const Deformation& deformation = *geometry.object->deformation;
+    Deformer deformer{geometry.instance, geometry.tree};
     std::span<const Drive> weights = deformation.weights;
     MeshSequence::Blend blend;
     if (deformation.sequence) {
-        blend = deformation.sequence->blend(body.run, shutter.shifted(-deformation.delay));
-        blend.mesh = with_needed_tangents(scene, *body.object, blend.mesh);
+        blend = deformation.sequence->blend(geometry.run, shutter.shifted(-deformation.delay));
+        blend.mesh = with_needed_tangents(scene, *geometry.object, blend.mesh);
         deformer.replaces_mesh = true;
         deformer.tree = std::make_shared<const SkinBvh>(blend.mesh, false, blend.mesh->positions);
         weights = blend.weights;
@@ -121,7 +121,7 @@ Deformer make_deformer(const DeformingBody& body, const Scene& scene, const Orig
     Box3d box;
     for (const SkinBvh::UsedJoint& joint : tree.joints())
         box.grow(Box3d{joint.box.low.as<double>(), joint.box.high.as<double>()}.padded(morph_reach));
-    const Showing showing{scene.rig.get(), body.object->node, body.run.during.shifted(deformation.delay)};
+    const Showing showing{scene.rig.get(), geometry.object->node, geometry.run.during.shifted(deformation.delay)};
     for (const SkinBvh::UsedJoint& joint : tree.joints()) {
         deformer.joints.push_back(std::make_unique<JointSignal>(
             showing, tree.has_skin() ? deformation.joints[joint.number] : Joint{showing.node}, tree.mesh()->origin, box,
@@ -138,11 +138,11 @@ std::vector<MeshSequence::Run> runs_within(const Object& object, TimeSpan span) 
                                 : std::vector<MeshSequence::Run>(1);
 }
 
-std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Scene& scene, const Origin& origin,
-                                     TimeSpan shutter) {
-    std::vector<Deformer> deformers(bodies.size());
-    tbb::parallel_for(std::size_t{0}, bodies.size(),
-                      [&](std::size_t i) { deformers[i] = make_deformer(bodies[i], scene, origin, shutter); });
+std::vector<Deformer> make_deformers(std::span<const DeformingGeometry> geometries, const Scene& scene,
+                                     const Origin& origin, TimeSpan shutter) {
+    std::vector<Deformer> deformers(geometries.size());
+    tbb::parallel_for(std::size_t{0}, geometries.size(),
+                      [&](std::size_t i) { deformers[i] = make_deformer(geometries[i], scene, origin, shutter); });
     return deformers;
 }
 

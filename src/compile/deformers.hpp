@@ -10,10 +10,10 @@
 namespace smear {
 
 /// What a stage keeps of an object that deforms, or of one run of its sequence.
-struct DeformingBody {
+struct DeformingGeometry {
     std::uint32_t instance = 0;
     const Object* object = nullptr;
-    /// That of its `Body`: for a sequence, the first of the run.
+    /// That of its `InstanceGeometry`: for a sequence, the first of the run.
     MeshPointer mesh;
     /// Null for a sequence, whose vertices are new in each frame.
     std::shared_ptr<const SkinBvh> tree;
@@ -24,7 +24,7 @@ struct DeformingBody {
 std::vector<MeshSequence::Run> runs_within(const Object& object, TimeSpan span);
 
 /// One for each body, in order. `scene` must outlive them.
-std::vector<Deformer> make_deformers(std::span<const DeformingBody> bodies, const Scene& scene, const Origin& origin,
-                                     TimeSpan shutter);
+std::vector<Deformer> make_deformers(std::span<const DeformingGeometry> geometries, const Scene& scene,
+                                     const Origin& origin, TimeSpan shutter);
 
 }  // namespace smear

@@ -23,11 +23,11 @@ public:
     [[nodiscard]] const PosePath& camera() const { return camera_; }
     [[nodiscard]] const FittedPath& lens() const { return lens_; }
     [[nodiscard]] const MaterialTable& materials() const { return materials_; }
-    [[nodiscard]] const Sky& sky() const { return sky_; }
+    [[nodiscard]] const EnvironmentLight& sky() const { return sky_; }
     [[nodiscard]] const Lights& lights() const { return lights_; }
     /// Null if the scene has none.
     [[nodiscard]] const Volumes* volumes() const { return volumes_.get(); }
-    /// The flags of `MaterialRow` and `Body` that any surface has.
+    /// The flags of `MaterialRow` and `InstanceGeometry` that any surface has.
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
     /// Whether rays must know which solids they are within.
@@ -42,7 +42,7 @@ private:
     FittedPath lens_;
     Tlas tlas_;
     MaterialTable materials_;
-    Sky sky_;
+    EnvironmentLight sky_;
     std::unique_ptr<const Volumes> volumes_;
     Lights lights_;
     std::uint32_t flags_;

@@ -29,14 +29,14 @@ bool MaterialCutouts::any() const {
 }
 
 Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
-    const Body& body = stage_.bodies()[stage_.body_of(instance, primitive)];
-    const std::uint32_t triangle = primitive - body.first_primitive;
-    const Cut* cut = cut_[body.material_of(triangle)].get();
-    if (cut == nullptr || !body.is_mesh()) return Coverage::some;
-    if (cut->stencil)
-        return coverage_of(
-            cut_off(cut->material, cut->opacity * cut->stencil->factor_at(body.uv_at(triangle, {u, v}, &Mesh::uvs))));
-    const ShadingPoints8 point = ShadingPoints8::all(body.coordinates_at(triangle, {u, v, 0}));
+    const InstanceGeometry& geometry = stage_.geometries()[stage_.geometry_of(instance, primitive)];
+    const std::uint32_t triangle = primitive - geometry.first_primitive;
+    const Cut* cut = cut_[geometry.material_of(triangle)].get();
+    if (cut == nullptr || !geometry.is_mesh()) return Coverage::some;
+    if (cut->alpha_mask)
+        return coverage_of(cut_off(
+            cut->material, cut->opacity * cut->alpha_mask->factor_at(geometry.uv_at(triangle, {u, v}, &Mesh::uvs))));
+    const ShadingPoints8 point = ShadingPoints8::all(geometry.coordinates_at(triangle, {u, v, 0}));
     return coverage_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(spread(cut->opacity)), 0));
 }
 

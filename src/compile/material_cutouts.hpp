@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "accel/cutouts.hpp"
-#include "materials/stencil.hpp"
+#include "materials/alpha_mask.hpp"
 
 namespace smear {
 
@@ -23,7 +23,7 @@ public:
 private:
     struct Cut {
         const Material& material;
-        std::optional<Stencil> stencil = Stencil::of(material);
+        std::optional<AlphaMask> alpha_mask = AlphaMask::of(material);
         Rgb opacity = material.opacity.fixed.as<float>();
 
         explicit Cut(const Material& of) : material(of) {}

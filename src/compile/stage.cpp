@@ -92,7 +92,7 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache
     const std::vector<std::uint32_t> light_instances = add_lights();
     tlas_.finish();
     if (cutouts_.emplace(*this).any()) tlas_.cutouts = &*cutouts_;
-    lamps_ = collect_lamps(scene.materials, scene.lights, light_instances, tlas_, bodies_);
+    lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_);
     if (!scene.volumes.empty()) {
         if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
         volumes_ = std::make_unique<const VolumeStage>(scene, origin, span, *cache.of_volumes);
@@ -101,8 +101,8 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache
         // A shadow catcher measures its light by samples alone.
         const bool bounces_help =
             std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
-        const auto build = [&](std::size_t) { return std::make_shared<const SkyMap>(map, bounces_help); };
-        sky_map_ = cache.sky_maps.keep_only({{map, bounces_help}}, build).front();
+        const auto build = [&](std::size_t) { return std::make_shared<const EnvironmentMap>(map, bounces_help); };
+        environment_map_ = cache.environment_maps.keep_only({{map, bounces_help}}, build).front();
     }
 }
 
@@ -113,25 +113,26 @@ const MeshPointer* Stage::shaded_mesh(std::uint32_t object_number) const {
     return std::get_if<MeshPointer>(&scene_.objects[object_number].shape);
 }
 
-Body Stage::make_body(std::uint32_t object_number, const MeshPointer* mesh) const {
+InstanceGeometry Stage::make_geometry(std::uint32_t object_number, const MeshPointer* mesh) const {
     const Object& object = scene_.objects[object_number];
-    Body body{.mesh = mesh != nullptr ? mesh->get() : nullptr,
-              .material = object.material,
-              .flags = object.visible ? 0 : MaterialRow::hidden,
-              .object = object_number};
-    body.flags |= std::holds_alternative<Sphere>(object.shape) ? Body::is_sphere : Body::has_triangles;
-    if (!body.is_mesh()) return body;
-    body.triangles = body.mesh->triangles.data();
-    body.positions = body.mesh->positions.data();
-    if (object.uses_material_slots && !body.mesh->material_slots.empty())
-        body.material_slots = body.mesh->material_slots.data();
-    body.normals = body.mesh->normals.data();
+    InstanceGeometry geometry{.mesh = mesh != nullptr ? mesh->get() : nullptr,
+                              .material = object.material,
+                              .flags = object.visible ? 0 : MaterialRow::hidden,
+                              .object = object_number};
+    geometry.flags |=
+        std::holds_alternative<Sphere>(object.shape) ? InstanceGeometry::is_sphere : InstanceGeometry::has_triangles;
+    if (!geometry.is_mesh()) return geometry;
+    geometry.triangles = geometry.mesh->triangles.data();
+    geometry.positions = geometry.mesh->positions.data();
+    if (object.uses_material_slots && !geometry.mesh->material_slots.empty())
+        geometry.material_slots = geometry.mesh->material_slots.data();
+    geometry.normals = geometry.mesh->normals.data();
     constexpr std::size_t few_triangles = 16;
-    if (body.mesh->triangles.size() > few_triangles) body.flags |= Body::is_large;
-    if (!body.mesh->normal_corners.empty()) body.flags |= Body::has_normals;
-    if (!body.mesh->tangents.empty()) body.flags |= Body::has_tangents;
-    if (!body.mesh->second_uvs.empty()) body.flags |= Body::has_second_uvs;
-    return body;
+    if (geometry.mesh->triangles.size() > few_triangles) geometry.flags |= InstanceGeometry::is_large;
+    if (!geometry.mesh->normal_corners.empty()) geometry.flags |= InstanceGeometry::has_normals;
+    if (!geometry.mesh->tangents.empty()) geometry.flags |= InstanceGeometry::has_tangents;
+    if (!geometry.mesh->second_uvs.empty()) geometry.flags |= InstanceGeometry::has_second_uvs;
+    return geometry;
 }
 
 bool Stage::place(const ObjectMover& mover, NodeId node, float extent, Instance& instance) {
@@ -162,18 +163,18 @@ std::vector<std::uint32_t> Stage::add_lights() {
 
 std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies, BuildCache& cache) {
     tlas_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
-    bodies_.reserve(1 + scene_.objects.size());
+    geometries_.reserve(1 + scene_.objects.size());
     std::vector<bool> assembled(scene_.objects.size());
     for (const Assembly& assembly : assemblies) {
         BakedAssembly& baked = assemblies_.emplace_back();
         for (const auto& [number, matrix] : assembly.parts) {
-            const Body body = make_body(number, shaded_mesh(number));
+            const InstanceGeometry geometry = make_geometry(number, shaded_mesh(number));
             assembled[number] = true;
-            assembly_of_[static_cast<std::uint32_t>(bodies_.size())] =
+            assembly_of_[static_cast<std::uint32_t>(geometries_.size())] =
                 static_cast<std::uint32_t>(assemblies_.size() - 1);
-            baked.parts.push_back({static_cast<std::uint32_t>(bodies_.size()), matrix});
-            add_body({.baked = true}, body,
-                     body.material_slots != nullptr ? std::ranges::max(body.mesh->material_slots) : 0);
+            baked.parts.push_back({static_cast<std::uint32_t>(geometries_.size()), matrix});
+            add_geometry({.baked = true}, geometry,
+                         geometry.material_slots != nullptr ? std::ranges::max(geometry.mesh->material_slots) : 0);
         }
     }
 
@@ -182,32 +183,32 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
         if (assembled[number] || object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
-        const Body body = make_body(number, shaded_mesh(number));
-        if (body.is_mesh() && body.mesh->triangles.empty()) continue;
-        if (body.material_slots == nullptr && !scene_.materials[body.material].ever_shows()) continue;
-        const MeshUse use = body.is_mesh() ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
+        const InstanceGeometry geometry = make_geometry(number, shaded_mesh(number));
+        if (geometry.is_mesh() && geometry.mesh->triangles.empty()) continue;
+        if (geometry.material_slots == nullptr && !scene_.materials[geometry.material].ever_shows()) continue;
+        const MeshUse use = geometry.is_mesh() ? uses.at(mesh_of(object)) : MeshUse{.extent = 1};
 
-        Instance instance{.kind = body.is_mesh() ? RefKind::instance : RefKind::sphere,
+        Instance instance{.kind = geometry.is_mesh() ? RefKind::instance : RefKind::sphere,
                           .mesh = use.tree,
-                          .baked = body.is_mesh() && use.tree == nullptr};
+                          .baked = geometry.is_mesh() && use.tree == nullptr};
         const ObjectMover mover(*scene_.rig, object, origin_,
                                 instance.mesh != nullptr ? instance.mesh->coarse_hull.radius() : 1);
         if (!place(mover, object.node, use.extent, instance)) continue;
-        if (instance.baked) still_parts.push_back({static_cast<std::uint32_t>(bodies_.size()), mover.matrix(0)});
-        add_body(instance, body, use.last_slot);
+        if (instance.baked) still_parts.push_back({static_cast<std::uint32_t>(geometries_.size()), mover.matrix(0)});
+        add_geometry(instance, geometry, use.last_slot);
     }
     return still_parts;
 }
 
-void Stage::add_body(const Instance& instance, Body body, std::uint32_t last_slot) {
-    if (body.material_slots != nullptr) body.last_slot = last_slot;
-    for (std::uint32_t slot = 0; slot <= body.last_slot; ++slot) {
-        used_materials_[body.material + slot] = true;
-        if (scene_.materials[body.material + slot].ever_emits()) body.first_lamp = 0;
+void Stage::add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot) {
+    if (geometry.material_slots != nullptr) geometry.last_slot = last_slot;
+    for (std::uint32_t slot = 0; slot <= geometry.last_slot; ++slot) {
+        used_materials_[geometry.material + slot] = true;
+        if (scene_.materials[geometry.material + slot].ever_emits()) geometry.first_lamp = 0;
     }
-    body_flags_ |= body.flags;
+    geometry_flags_ |= geometry.flags;
     tlas_.instances.push_back(instance);
-    bodies_.push_back(body);
+    geometries_.push_back(geometry);
 }
 
 std::vector<std::size_t> Stage::runs_of(TimeSpan span) const {
@@ -231,40 +232,40 @@ void Stage::add_deforming(TimeSpan span, BuildCache& cache) {
             MeshPointer mesh = run.first == 0 ? *shaded_mesh(number) : object.deformation->sequence->mesh(run.first);
             if (object.deformation->sequence) mesh = with_needed_tangents(scene_, object, mesh);
             if (mesh->triangles.empty()) continue;
-            Body body = make_body(number, &mesh);
-            body.flags |= Body::deforms;
+            InstanceGeometry geometry = make_geometry(number, &mesh);
+            geometry.flags |= InstanceGeometry::deforms;
             if (!object.deformation->sequence) skins.emplace_back(mesh, !object.deformation->joints.empty());
             const Instance instance{.deformer = static_cast<std::uint32_t>(deforming_.size()),
                                     .traced = false,
                                     .placement = tlas_.instances[baked_instance].placement};
-            deforming_.push_back({static_cast<std::uint32_t>(bodies_.size()), &object, mesh, nullptr, run});
-            add_body(instance, body, mesh->material_slots.empty() ? 0 : std::ranges::max(mesh->material_slots));
+            deforming_.push_back({static_cast<std::uint32_t>(geometries_.size()), &object, mesh, nullptr, run});
+            add_geometry(instance, geometry, mesh->material_slots.empty() ? 0 : std::ranges::max(mesh->material_slots));
         }
     }
     const auto trees = cache.skin_bvhs.keep_only(skins, [&](std::size_t i) {
         return std::make_shared<const SkinBvh>(skins[i].first, skins[i].second, skins[i].first->positions);
     });
     std::size_t next = 0;
-    for (DeformingBody& body : deforming_) {
-        if (!body.object->deformation->sequence) body.tree = trees[next++];
+    for (DeformingGeometry& geometry : deforming_) {
+        if (!geometry.object->deformation->sequence) geometry.tree = trees[next++];
     }
 }
 
 void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache) {
     const auto key_of = [&](std::span<const Baking::Part> some) {
         BuildCache::BakedParts key;
-        for (const auto& [body, matrix] : some) {
-            key.emplace_back(std::get<MeshPointer>(scene_.objects[bodies_[body].object].shape),
+        for (const auto& [geometry, matrix] : some) {
+            key.emplace_back(std::get<MeshPointer>(scene_.objects[geometries_[geometry].object].shape),
                              std::bit_cast<std::array<double, 12>>(matrix));
         }
         return key;
     };
     const auto triangles_of = [&](const Baking& baking) {
-        return [&](std::uint32_t i) { return baking.corners_of(i, bodies_); };
+        return [&](std::uint32_t i) { return baking.corners_of(i, geometries_); };
     };
-    for (std::size_t id = 0; (body_flags_ & Body::has_tangents) != 0 && id < bodies_.size(); ++id)
-        tangents_.push_back(bodies_[id].mesh != nullptr ? bodies_[id].mesh->tangents.data() : nullptr);
-    baking_ = Baking(parts, bodies_, tangents_);
+    for (std::size_t id = 0; (geometry_flags_ & InstanceGeometry::has_tangents) != 0 && id < geometries_.size(); ++id)
+        tangents_.push_back(geometries_[id].mesh != nullptr ? geometries_[id].mesh->tangents.data() : nullptr);
+    baking_ = Baking(parts, geometries_, tangents_);
     const auto build_baked = [&](std::size_t) {
         return std::make_shared<const BakedTriangles>(baking_.triangle_count(), triangles_of(baking_));
     };
@@ -274,7 +275,7 @@ void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> 
 
     for (const BakedAssembly& assembly : assemblies_) keys.push_back(key_of(assembly.parts));
     tbb::parallel_for(std::size_t{0}, assemblies_.size(), [&](std::size_t k) {
-        assemblies_[k].baking = Baking(std::exchange(assemblies_[k].parts, {}), bodies_, tangents_);
+        assemblies_[k].baking = Baking(std::exchange(assemblies_[k].parts, {}), geometries_, tangents_);
     });
     const auto trees = cache.assembly_blases.keep_only(std::move(keys), [&](std::size_t k) {
         const Baking& baking = assemblies_[k].baking;
@@ -289,14 +290,15 @@ void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> 
     }
 }
 
-Box3f Stage::bounds_of(std::uint32_t body, const Tlas& tlas) const {
-    const Instance& instance = tlas_.instances[body];
-    if (!instance.baked) return tlas.bounds(body, instance.mesh != nullptr ? instance.mesh->coarse_hull : BoxHull());
+Box3f Stage::bounds_of(std::uint32_t geometry, const Tlas& tlas) const {
+    const Instance& instance = tlas_.instances[geometry];
+    if (!instance.baked)
+        return tlas.bounds(geometry, instance.mesh != nullptr ? instance.mesh->coarse_hull : BoxHull());
     Box3f box;
-    for (std::uint32_t triangle = 0; triangle < bodies_[body].mesh->triangles.size(); ++triangle) {
-        for (const Vec3f& corner : bodies_[body].corners_of(triangle)) box.grow(corner);
+    for (std::uint32_t triangle = 0; triangle < geometries_[geometry].mesh->triangles.size(); ++triangle) {
+        for (const Vec3f& corner : geometries_[geometry].corners_of(triangle)) box.grow(corner);
     }
-    const auto assembly = assembly_of_.find(body);
+    const auto assembly = assembly_of_.find(geometry);
     return assembly == assembly_of_.end()
                ? box
                : tlas.bounds(first_assembly_ + assembly->second, BoxHull(std::span(&box, 1)));

@@ -10,8 +10,8 @@
 #include "compile/material_cutouts.hpp"
 #include "compile/movers.hpp"
 #include "compile/origin.hpp"
-#include "lights/lamps.hpp"
-#include "lights/sky_map.hpp"
+#include "lights/emitter_table.hpp"
+#include "lights/environment_map.hpp"
 
 namespace smear {
 
@@ -34,31 +34,31 @@ public:
     [[nodiscard]] const Origin& origin() const { return origin_; }
     /// Whether a stage made for that span would be the same.
     [[nodiscard]] bool serves(TimeSpan span) const { return runs_of(span) == runs_; }
-    [[nodiscard]] std::span<const DeformingBody> deforming() const { return deforming_; }
+    [[nodiscard]] std::span<const DeformingGeometry> deforming() const { return deforming_; }
     [[nodiscard]] const StaticTlas& static_tlas() const { return tlas_; }
     [[nodiscard]] std::span<const Mover* const> movers() const { return mover_list_; }
-    [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
+    [[nodiscard]] std::span<const InstanceGeometry> geometries() const { return geometries_; }
 
-    [[nodiscard]] const Lamps& lamps() const { return lamps_; }
+    [[nodiscard]] const EmitterTable& lamps() const { return lamps_; }
     /// Null if the environment has no image.
-    [[nodiscard]] const SkyMap* sky_map() const { return sky_map_.get(); }
+    [[nodiscard]] const EnvironmentMap* environment_map() const { return environment_map_.get(); }
     /// Null if the scene has none.
     [[nodiscard]] const VolumeStage* volumes() const { return volumes_.get(); }
-    /// Of `Body`, those that any body has.
-    [[nodiscard]] std::uint32_t body_flags() const { return body_flags_; }
+    /// Of `InstanceGeometry`, those that any body has.
+    [[nodiscard]] std::uint32_t geometry_flags() const { return geometry_flags_; }
     [[nodiscard]] bool uses_material(std::uint32_t material) const { return used_materials_[material]; }
 
     /// The body that a hit is on.
-    [[nodiscard]] std::uint32_t body_of(std::uint32_t instance, std::uint32_t primitive) const {
+    [[nodiscard]] std::uint32_t geometry_of(std::uint32_t instance, std::uint32_t primitive) const {
         if (instance >= first_assembly_) return assemblies_[instance - first_assembly_].baking.owner(primitive);
         const std::uint32_t if_baked = 0U - static_cast<std::uint32_t>(instance == baked_instance);
         return instance | (baking_.owner(primitive & if_baked) & if_baked);
     }
     /// Of a body that has them, in the space of its positions.
-    [[nodiscard]] const Tangent* tangents_of(std::uint32_t body) const { return tangents_[body]; }
+    [[nodiscard]] const Tangent* tangents_of(std::uint32_t geometry) const { return tangents_[geometry]; }
 
     /// Holds a body over the shutter of `tlas`.
-    [[nodiscard]] Box3f bounds_of(std::uint32_t body, const Tlas& tlas) const;
+    [[nodiscard]] Box3f bounds_of(std::uint32_t geometry, const Tlas& tlas) const;
 
 private:
     /// An assembly's instance comes after those of all bodies.
@@ -70,7 +70,7 @@ private:
     /// Returns the still bodies that are to be baked.
     std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies, BuildCache& cache);
     void add_deforming(TimeSpan span, BuildCache& cache);
-    void add_body(const Instance& instance, Body body, std::uint32_t last_slot);
+    void add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot);
     /// The first mesh of each run that shows within `span`, object by object.
     [[nodiscard]] std::vector<std::size_t> runs_of(TimeSpan span) const;
     /// Returns the instance of each.
@@ -79,7 +79,7 @@ private:
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
     /// The mesh that an object is shaded by; null for a sphere.
     [[nodiscard]] const MeshPointer* shaded_mesh(std::uint32_t object_number) const;
-    [[nodiscard]] Body make_body(std::uint32_t object_number, const MeshPointer* mesh) const;
+    [[nodiscard]] InstanceGeometry make_geometry(std::uint32_t object_number, const MeshPointer* mesh) const;
     void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache);
 
     const Scene& scene_;
@@ -91,10 +91,10 @@ private:
     std::vector<std::shared_ptr<const Blas>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
-    std::vector<DeformingBody> deforming_;
+    std::vector<DeformingGeometry> deforming_;
     std::vector<std::size_t> runs_;
     StaticTlas tlas_;
-    std::vector<Body> bodies_{1};
+    std::vector<InstanceGeometry> geometries_{1};
     /// Empty, or an entry for each body.
     std::vector<const Tangent*> tangents_;
     Baking baking_;
@@ -103,11 +103,11 @@ private:
     /// For each body that is a part of an assembly, that one's number.
     std::unordered_map<std::uint32_t, std::uint32_t> assembly_of_;
     std::optional<MaterialCutouts> cutouts_;
-    Lamps lamps_;
-    std::shared_ptr<const SkyMap> sky_map_;
+    EmitterTable lamps_;
+    std::shared_ptr<const EnvironmentMap> environment_map_;
     std::unique_ptr<const VolumeStage> volumes_;
 
-    std::uint32_t body_flags_ = 0;
+    std::uint32_t geometry_flags_ = 0;
 };
 
 }  // namespace smear

@@ -92,43 +92,43 @@ Box3f Volumes::bounds() const {
     return box;
 }
 
-bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, Stretch& stretch) const {
+bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegment& segment) const {
     const GridSequence::Showing& showing =
         *std::ranges::upper_bound(medium.showings, ray.time, {}, &GridSequence::Showing::until);
-    const GridPlace& place = grid_places_[stretch.volume];
+    const GridPlace& place = grid_places_[segment.volume];
     const InverseTransform<float> pose = place.fixed ? *place.fixed : transform_of(place.path.at(ray.time)).inverse();
     const Vec3f origin = showing.index_from_centered.apply(pose.object_point(ray.origin));
-    stretch.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
-    if (!is_finite(origin + stretch.direction)) return false;
+    segment.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
+    if (!is_finite(origin + segment.direction)) return false;
     // A background has no end, so it fills the shape, or else the box of the voxels in use.
     if (showing.grid->background() == 0) {
-        if (showing.ranges->items.empty() || !clip(showing.ranges->box(), origin, stretch.direction, stretch))
+        if (showing.ranges->items.empty() || !clip(showing.ranges->box(), origin, segment.direction, segment))
             return false;
-    } else if (scene_.volumes[stretch.volume].extent != Volume::Extent::objects) {
-        if (showing.grid->used().empty() || !clip(showing.grid->used(), origin, stretch.direction, stretch))
+    } else if (scene_.volumes[segment.volume].extent != Volume::Extent::objects) {
+        if (showing.grid->used().empty() || !clip(showing.grid->used(), origin, segment.direction, segment))
             return false;
     }
-    stretch.origin = mul_add(stretch.direction, stretch.start, origin);
-    stretch.grid = showing.grid.get();
-    stretch.ranges = showing.ranges.get();
-    stretch.lag = showing.lag_at(ray.time);
+    segment.origin = mul_add(segment.direction, segment.start, origin);
+    segment.grid = showing.grid.get();
+    segment.ranges = showing.ranges.get();
+    segment.lag = showing.lag_at(ray.time);
     return true;
 }
 
-bool Volumes::describe(const Ray& ray, Stretch& stretch) const {
-    const Volume& volume = scene_.volumes[stretch.volume];
+bool Volumes::describe(const Ray& ray, MediumSegment& segment) const {
+    const Volume& volume = scene_.volumes[segment.volume];
     const ShownMedium& medium = *media_[volume.medium];
     if (!medium.showings.empty()) {
-        if (!enter_grid(ray, medium, stretch)) return false;
-    } else if (volume.extent == Volume::Extent::scene && !clip(atmosphere_, ray.origin, ray.direction, stretch)) {
+        if (!enter_grid(ray, medium, segment)) return false;
+    } else if (volume.extent == Volume::Extent::scene && !clip(atmosphere_, ray.origin, ray.direction, segment)) {
         return false;
     }
     const MediumRow row = medium.row.at(ray.time);
-    stretch.sigma_s = row.sigma_s * row.density;
-    stretch.sigma_t = (row.sigma_a + row.sigma_s) * row.density;
-    stretch.emission = row.emission * row.density;
-    stretch.g = row.g;
-    return stretch.start < stretch.end && stretch.end < infinity_f;
+    segment.sigma_s = row.sigma_s * row.density;
+    segment.sigma_t = (row.sigma_a + row.sigma_s) * row.density;
+    segment.emission = row.emission * row.density;
+    segment.g = row.g;
+    return segment.start < segment.end && segment.end < infinity_f;
 }
 
 }  // namespace smear

@@ -53,7 +53,7 @@ public:
         float time;
     };
     /// Fills in a stretch from its volume, and narrows it to where there may be anything. False if that is nowhere.
-    bool describe(const Ray& ray, Stretch& stretch) const;
+    bool describe(const Ray& ray, MediumSegment& segment) const;
 
 private:
     struct ShownMedium {
@@ -67,7 +67,7 @@ private:
         std::optional<InverseTransform<float>> fixed;
     };
 
-    bool enter_grid(const Ray& ray, const ShownMedium& medium, Stretch& stretch) const;
+    bool enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegment& segment) const;
 
     const Scene& scene_;
     const VolumeStage& stage_;

@@ -1,7 +1,7 @@
 #include "film/elusive.hpp"
 
 #include "animation/motion_bounds.hpp"
-#include "lights/lamp_bounds.hpp"
+#include "lights/emitter_bounds.hpp"
 #include "sampling/sampler.hpp"
 #include "scene/view.hpp"
 
@@ -63,7 +63,7 @@ public:
 
     std::vector<Box3d> run() {
         const Tlas& tlas = frame_.tlas();
-        const Sky& sky = frame_.sky();
+        const EnvironmentLight& sky = frame_.sky();
         // A light that changes may flash on anything, and a medium may have a faint wisp or a thin beam anywhere.
         if (frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 || sky.varies() ||
             frame_.lights().vary())
@@ -103,9 +103,9 @@ private:
     }
 
     void add_hot_spots_of_sky() {
-        const Sky& sky = frame_.sky();
+        const EnvironmentLight& sky = frame_.sky();
         const View& view = views_.front();
-        const auto note = [&](const SkyLight& light) {
+        const auto note = [&](const EnvironmentSample& light) {
             for_each_lane((light.pdf > hot_density) & (max_of(light.radiance) > 0.0F), [&](int lane) {
                 has_small_light_ = true;
                 const Vec3d seen = view.project(lane_of(light.direction, lane).as<double>());
@@ -115,18 +115,19 @@ private:
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
             const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
-            if (sky.has_map()) note(sky.sample_map(SkyPart::dome, u, {}, 0.0F));
-            if (sky.has_sun_in_map()) note(sky.sample_map(SkyPart::sun, u, {}, 0.0F));
+            if (sky.has_map()) note(sky.sample_map(EnvironmentPart::dome, u, {}, 0.0F));
+            if (sky.has_sun_in_map()) note(sky.sample_map(EnvironmentPart::sun, u, {}, 0.0F));
             if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
         }
     }
 
     void add_small_lamps() {
-        const Lamps& lamps = stage_.lamps();
+        const EmitterTable& lamps = stage_.lamps();
         // The camera does not see lights, but mirrors do.
         has_small_light_ |= frame_.lights().can_be_crossed();
         for (const Emitter& emitter : std::span(lamps.emitters).subspan(lamps.light_count)) {
-            const Box3f box = LampAtMost(lamps, emitter, frame_.shutter().span()).bounds(frame_.tlas(), 0, 1).box;
+            const Box3f box =
+                EmitterUpperBound(lamps, emitter, frame_.shutter().span()).bounds(frame_.tlas(), 0, 1).box;
             const Transform1 pose = transform_of(frame_.tlas().placement(emitter.placed_by, 0));
             double width = 2 * min_of(abs_each(pose.scale));
             if (emitter.shape != EmitterShape::sphere) {
@@ -147,16 +148,17 @@ private:
     }
 
     void add_specks_and_mirrors() {
-        for (std::uint32_t id = baked_instance + 1; id < stage_.bodies().size(); ++id) {
+        for (std::uint32_t id = baked_instance + 1; id < stage_.geometries().size(); ++id) {
             const Box3f box = stage_.bounds_of(id, frame_.tlas());
             const Vec3f size = box.size();
             const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
-            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(stage_.bodies()[id]))) add(box);
+            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(stage_.geometries()[id]))) add(box);
         }
     }
 
-    [[nodiscard]] bool has_mirror(const Body& body) const {
-        for (std::uint32_t material = body.material; material <= body.material + body.last_slot; ++material) {
+    [[nodiscard]] bool has_mirror(const InstanceGeometry& geometry) const {
+        for (std::uint32_t material = geometry.material; material <= geometry.material + geometry.last_slot;
+             ++material) {
             const MaterialRow row = frame_.materials().at(material, 0);
             if (row.kind != MaterialKind::lambertian && row.roughness < roughest_mirror) return true;
         }

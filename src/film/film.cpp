@@ -52,9 +52,9 @@ void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const Firs
     if (!mattes_.empty() && hit.object != no_index) mattes_[pixel].add(matte_names_->id_of(hit.object), 1);
     if (hit.caught) shadows_[pixel].add(hit, *hit.caught);
     if (deep_.empty()) return;
-    if (max_of(hit.haze.color) > 0) deep_[pixel].add(hit.haze.depth, hit.haze.color, 0);
+    if (max_of(hit.in_scatter.color) > 0) deep_[pixel].add(hit.in_scatter.depth, hit.in_scatter.color, 0);
     if (!hit.caught && color.alpha > 0)
-        deep_[pixel].add(hit.in_medium ? hit.depth : hit.z(), max_each(color.color - hit.haze.color, {}));
+        deep_[pixel].add(hit.in_medium ? hit.depth : hit.z(), max_each(color.color - hit.in_scatter.color, {}));
 }
 
 std::array<double, 4> Film::sums_of(std::size_t pixel) const {

@@ -5,7 +5,7 @@
 #include "base/cancel.hpp"
 #include "gltf/document.hpp"
 #include "image/color.hpp"
-#include "materials/footprint.hpp"
+#include "materials/bilinear.hpp"
 
 namespace smear::gltf {
 namespace {

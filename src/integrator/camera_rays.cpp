@@ -63,7 +63,7 @@ void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn&
     }
 }
 
-/// Starts the eight paths from `first` on. `place` is as in a `Sight`, and `lens` is null for the lens's centre.
+/// Starts the eight paths from `first` on. `place` is as in a `PinholeRay`, and `lens` is null for the lens's centre.
 SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& settings, Point8 place, Float8 time,
                                const Point8* lens, std::size_t first, PathBatch& paths,
                                std::span<FirstHit> first_hits) {
@@ -112,7 +112,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);
     const bool time_matters = frame.tlas().slices().size() > 1 || !frame.tlas().deforming().empty();
     rays.size = 0;
-    paths.are_sights = false;
+    paths.are_pinhole_rays = false;
     for (const PixelSamples& pixel : pixels) {
         for (std::uint32_t i = 0; i < pixel.count; i += lane_count) {
             places.store(rays.size + i, pixel.y << 16 | pixel.x);
@@ -147,20 +147,21 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     }
 }
 
-void start_sights(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights, PathBatch& paths,
-                  std::span<FirstHit> first_hits) {
-    paths.rays.size = sights.size();
+void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
+                        PathBatch& paths, std::span<FirstHit> first_hits) {
+    paths.rays.size = pinhole_rays.size();
     paths.rays.side_by_side = false;
-    paths.are_sights = true;
-    for (std::size_t first = 0; first < sights.size(); first += lane_count) {
-        const auto column = [&](float Sight::*member) {
-            return lane_by_lane<Float8>([&](int lane) { return sights[min(first + lane, sights.size() - 1)].*member; });
+    paths.are_pinhole_rays = true;
+    for (std::size_t first = 0; first < pinhole_rays.size(); first += lane_count) {
+        const auto column = [&](float PinholeRay::*member) {
+            return lane_by_lane<Float8>(
+                [&](int lane) { return pinhole_rays[min(first + lane, pinhole_rays.size() - 1)].*member; });
         };
         paths.slot.store(first, lane_numbers() + static_cast<std::uint32_t>(first));
         paths.seed.store(first, 0U);
         paths.reversed_index.store(first, 0U);
-        leave_camera(frame, settings, {column(&Sight::x), column(&Sight::y)}, column(&Sight::time), nullptr, first,
-                     paths, first_hits);
+        leave_camera(frame, settings, {column(&PinholeRay::x), column(&PinholeRay::y)}, column(&PinholeRay::time),
+                     nullptr, first, paths, first_hits);
     }
 }
 

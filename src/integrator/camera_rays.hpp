@@ -9,9 +9,9 @@ namespace smear {
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits);
 
-/// The same for each of `sights`.
-void start_sights(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights, PathBatch& paths,
-                  std::span<FirstHit> first_hits);
+/// The same for each of `pinhole_rays`.
+void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
+                        PathBatch& paths, std::span<FirstHit> first_hits);
 
 /// The number of the sample that stands for a pixel where a mean would be of no surface at all: of the first 16, the
 /// nearest to its centre.

@@ -8,19 +8,19 @@ namespace smear {
 namespace {
 
 /// The light of a plain dome, which is the only one that a caught path finds by chance.
-Rgb8 plain_dome(const Wave& wave, std::size_t first) {
-    const Sky& sky = wave.frame.sky();
+Rgb8 plain_dome(const Wavefront& wave, std::size_t first) {
+    const EnvironmentLight& sky = wave.frame.sky();
     return sky.has_map() ? Rgb8::all(0.0F) : sky.dome_radiance({}, wave.paths.rays.time.load(first));
 }
 
 }  // namespace
 
-Mask8 start_catching(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
+Mask8 start_catching(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
     const Mask8 caught = active & has_bits(surface.flags, MaterialRow::catches_shadows);
     if (!any(caught)) return caught;
     const Rgb8 throughput = wave.paths.throughput.load(first);
     const Rgb8 behind = backdrop(wave, first, caught) * throughput,
-               open = plain_dome(wave, first) * surface.finish.albedo * throughput;
+               open = plain_dome(wave, first) * surface.params.albedo * throughput;
     for_each_lane(caught, [&](int lane) {
         wave.first_hits[wave.paths.slot[first + lane]].caught = {
             0, wave.settings.max_depth > 0 ? luminance(lane_of(open, lane)) : 0, lane_of(behind, lane)};
@@ -28,13 +28,13 @@ Mask8 start_catching(Wave& wave, const Surface8& surface, std::size_t first, Mas
     return caught;
 }
 
-void count_open_light(Wave& wave, const LightBatch& light) {
+void count_open_light(Wavefront& wave, const LightBatch& light) {
     for (std::size_t i = 0; i < light.size; ++i) {
         if (auto& caught = wave.first_hits[light.slot[i]].caught) caught->open += luminance(light.color[i]);
     }
 }
 
-void discount_catchers_shadows(Wave& wave, const LightBatch& light, const HitBatch& blockers) {
+void discount_catchers_shadows(Wavefront& wave, const LightBatch& light, const HitBatch& blockers) {
     for (std::size_t i = 0; i < light.size; ++i) {
         auto& caught = wave.first_hits[light.slot[i]].caught;
         if (caught && hit_has(wave.frame, blockers, i, MaterialRow::catches_shadows))
@@ -42,7 +42,7 @@ void discount_catchers_shadows(Wave& wave, const LightBatch& light, const HitBat
     }
 }
 
-Mask8 end_between_catchers(Wave& wave, Uint8 flags, std::size_t first, Mask8 active) {
+Mask8 end_between_catchers(Wavefront& wave, Uint8 flags, std::size_t first, Mask8 active) {
     Uint8 ended = 0U;
     for_each_lane(active & has_bits(flags, MaterialRow::catches_shadows), [&](int lane) {
         auto& caught = wave.first_hits[wave.paths.slot[first + lane]].caught;
@@ -53,11 +53,12 @@ Mask8 end_between_catchers(Wave& wave, Uint8 flags, std::size_t first, Mask8 act
     return mask_from_bits(ended);
 }
 
-void finish_catching(Wave& wave) {
+void finish_catching(Wavefront& wave) {
     for (std::size_t slot = 0; slot < wave.colors.size(); ++slot) {
-        const Rgb haze = wave.first_hits[slot].haze.color;
+        const Rgb in_scatter = wave.first_hits[slot].in_scatter.color;
         if (auto& caught = wave.first_hits[slot].caught)
-            caught->reached = luminance(std::exchange(wave.colors[slot].color, caught->behind + haze) - haze);
+            caught->reached =
+                luminance(std::exchange(wave.colors[slot].color, caught->behind + in_scatter) - in_scatter);
     }
 }
 

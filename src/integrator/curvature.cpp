@@ -2,7 +2,7 @@
 
 namespace smear {
 
-Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, Surface8& surface) {
+Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, SurfaceInteraction8& surface) {
     const Triangle8 triangles = surface.corners->triangles(surface.first);
     const auto normal_at = [&](int k) __attribute__((always_inline)) {
         return select(smooth, surface.corners->normals[k].load(surface.first), Vec3x8::all(0.0F));
@@ -13,7 +13,7 @@ Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, Surface8
     const Vec3x8 stretched = placement != nullptr ? placement->inverse().world_normal(own) : own,
                  unit = safe_normalize(stretched);
 
-    Facing8& facing = surface.facing;
+    ShadingFrame8& facing = surface.facing;
     const Float8 side = dot(unit, facing.geometric_normal), cosine = abs(side);
     const Vec3x8 normal = unit * flip_sign(1.0F, side);
     const Mask8 found = is_finite(side);

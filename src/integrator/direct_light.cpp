@@ -8,7 +8,7 @@ namespace {
 struct Source {
     const Lights& lights;
     LightSource which;
-    LightWeights weights;
+    MisWeights weights;
 };
 
 /// One sample of the light, weighted as one of `count` that share it with the bounce.
@@ -83,14 +83,14 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
 
 }  // namespace
 
-DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
+DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
                                 LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
     const Source from{lights, source, weights};
     // All of a sun is in much the same direction, so there is nothing to choose among.
-    if (source != LightSource::lamps && source != LightSource::sky_map)
+    if (source != LightSource::lamps && source != LightSource::environment_map)
         return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
     // The second number only places a sample within its tile, so the pick is the better partner for the first.
-    if (source == LightSource::sky_map) {
+    if (source == LightSource::environment_map) {
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);
     }

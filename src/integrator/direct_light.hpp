@@ -22,7 +22,7 @@ struct DirectLight {
 
 /// Eight hits that look for light, and their random numbers.
 struct LightQuery {
-    Receiver8 at;
+    LightSampleContext8 at;
     Float8 choice;
     Point8 u;
     /// Where the bounce takes no share of the light that can be sampled.
@@ -38,7 +38,7 @@ inline constexpr int glossy_candidates = 4;
 
 /// One sample of a source for each of the `active` lanes. Those that are `glossy` weigh `glossy_candidates`, among
 /// which `pick` chooses.
-DirectLight sample_direct_light(const Lights& lights, LightSource source, LightWeights weights, const Bsdf8& bsdf,
+DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
                                 LightQuery query, Float8 pick, Mask8 active, Mask8 glossy);
 
 }  // namespace smear

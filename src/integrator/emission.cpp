@@ -1,43 +1,44 @@
-#include "integrator/wave.hpp"
+#include "integrator/wavefront.hpp"
 
-#include "integrator/detail.hpp"
 #include "integrator/guides.hpp"
-#include "integrator/media_stage.hpp"
+#include "integrator/media/media_stage.hpp"
+#include "integrator/shading.hpp"
 #include "integrator/visibility.hpp"
 
 namespace smear {
 
-void cross_lights(Wave& wave, const HitBatch& hits) {
+void cross_lights(Wavefront& wave, const HitBatch& hits) {
     const PathBatch& paths = wave.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
         const auto add = [&wave, first](int lane, std::uint32_t emitter, float distance, const Rgb& radiance) {
             Rgb throughput = wave.visibility.log().throughput_at(wave.paths, first + lane, distance);
             if (wave.media != nullptr)
-                throughput = throughput * wave.media->stretches().through(first + lane, distance).value();
+                throughput = throughput * wave.media->segments().through(first + lane, distance).value();
             if (max_of(radiance * throughput) > 0) wave.add_found_light(first + lane, radiance * throughput, emitter);
         };
-        wave.frame.lights().for_each_crossed(wave.last_receiver(first), paths.rays.origin.load(first),
+        wave.frame.lights().for_each_crossed(wave.last_light_context(first), paths.rays.origin.load(first),
                                              paths.rays.direction.load(first), hits.distance.load(first),
                                              paths.state(first).share(), wave.weights,
                                              first_lanes(paths.rays.size - first), add);
     }
 }
 
-void add_unlit(Wave& wave, const Surface8& surface, std::size_t first, Mask8 unlit) {
-    const Rgb8 light = surface.finish.albedo * wave.paths.throughput.load(first);
+void add_unlit(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit) {
+    const Rgb8 light = surface.params.albedo * wave.paths.throughput.load(first);
     for_each_lane(unlit, [&](int lane) {
         if (wave.follows_guides()) guide_at_glow(wave, wave.paths.slot[first + lane], lane_of(light, lane));
         wave.add_found_light(first + lane, lane_of(light, lane), EmitterId::unsampled);
     });
 }
 
-void add_emission(Wave& wave, const Surface8& surface, Float8 distance, std::size_t first, Mask8 glowing) {
+void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
+                  Mask8 glowing) {
     const Frame& frame = wave.frame;
-    const Receiver8 from = wave.last_receiver(first);
+    const LightSampleContext8 from = wave.last_light_context(first);
     const BsdfShare8 share = wave.paths.state(first).share();
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline), shared = is_lamp & share.is_shared;
-    const Uint8 emitters =
-        frame.lights().emitters_at(surface.body, surface.triangle, surface.local, wave.tags_light() ? is_lamp : shared);
+    const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
+                                                      wave.tags_light() ? is_lamp : shared);
     Float8 weight = 1.0F;
     if (any(shared)) {
         Vec3x8 direction = -surface.facing.view;

@@ -10,23 +10,23 @@ SMEAR_INLINE float depth_of(const Frame& frame, const Vec3f& point, float time) 
 
 }  // namespace
 
-float depth_along(const Wave& wave, std::size_t ray, float distance) {
+float depth_along(const Wavefront& wave, std::size_t ray, float distance) {
     const RayBatch& rays = wave.paths.rays;
     return depth_of(wave.frame, mul_add(rays.direction[ray], distance, rays.origin[ray]), rays.time[ray]);
 }
 
-void note_first_hits(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
+void note_first_hits(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
     const Frame& frame = wave.frame;
     for_each_lane(active, [&](int lane) {
         const Vec3f position = lane_of(surface.position, lane);
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
-        hit.object = frame.stage().bodies()[surface.body[lane]].object;
+        hit.object = frame.stage().geometries()[surface.geometry[lane]].object;
         hit.depth = depth_of(frame, position, wave.paths.rays.time[first + lane]);
         hit.position = position.as<double>() + frame.stage().origin().point;
         hit.triangle = surface.triangle[lane];
         hit.local = lane_of(surface.local, lane);
         hit.normal = lane_of(surface.facing.shading_normal, lane);
-        hit.albedo = lane_of(surface.finish.albedo, lane);
+        hit.albedo = lane_of(surface.params.albedo, lane);
     });
 }
 

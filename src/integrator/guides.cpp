@@ -12,25 +12,25 @@ constexpr float roughest_followed = 0.1F, most_diffuse_followed = 0.25F;
 Rgb as_albedo(const Rgb& light) { return light / max(max_of(light), 1.0F); }
 
 /// The same at any scale of light that the exposure makes up for.
-Rgb light_as_albedo(const Wave& wave, const Rgb& light) {
+Rgb light_as_albedo(const Wavefront& wave, const Rgb& light) {
     const double stops = wave.settings.display.exposure_stops;
     return as_albedo(stops == 0 ? light : light * std::exp2(std::clamp(static_cast<float>(stops), -60.0F, 60.0F)));
 }
 
 /// On a sphere, between vertex normals that differ, or where a map tilts the normal.
-bool is_curved(const Surface8& surface, int lane) {
+bool is_curved(const SurfaceInteraction8& surface, int lane) {
     // About a third of a degree, which is more than files lose by rounding a flat face's normals.
     constexpr float flat_cosine = 0.99998F;
     const auto differ = [](const Vec3f& a, const Vec3f& b) { return dot(a, b) < flat_cosine * length(a) * length(b); };
     const auto corner = [&](int k) { return surface.corners->normals[k][surface.first + lane]; };
-    return (surface.flags[lane] & Body::is_sphere) != 0 ||
+    return (surface.flags[lane] & InstanceGeometry::is_sphere) != 0 ||
            differ(lane_of(surface.facing.shading_normal, lane), lane_of(surface.facing.geometric_normal, lane)) ||
-           ((surface.flags[lane] & Body::has_normals) != 0 &&
+           ((surface.flags[lane] & InstanceGeometry::has_normals) != 0 &&
             (differ(corner(0), corner(1)) || differ(corner(0), corner(2))));
 }
 
 /// At the next surface of a path that has met only mirrors and glass. The guide still has the last one's normal.
-void follow_glow(FirstHit& hit, const Surface8& surface, int lane, int depth, bool goes_on) {
+void follow_glow(FirstHit& hit, const SurfaceInteraction8& surface, int lane, int depth, bool goes_on) {
     FirstHit::Glow& glow = hit.glow;
     if (glow.is_last_curved && dot(lane_of(surface.facing.view, lane), hit.guide.normal) < 0) glow.is_glint = true;
     if (!goes_on) return;
@@ -39,17 +39,18 @@ void follow_glow(FirstHit& hit, const Surface8& surface, int lane, int depth, bo
     ++glow.specular_bounces;
 }
 
-Mask8 shows_others(const Finish8& finish) {
-    const auto is = [&](MaterialKind kind) { return equal(finish.kind, static_cast<std::uint32_t>(kind)); };
-    const Mask8 not_diffuse = (1.0F - finish.metallic) * (1.0F - finish.layers.transmission) <= most_diffuse_followed;
-    return (finish.roughness <= roughest_followed) &
+Mask8 shows_others(const BsdfParams8& params) {
+    const auto is = [&](MaterialKind kind) { return equal(params.kind, static_cast<std::uint32_t>(kind)); };
+    const Mask8 not_diffuse = (1.0F - params.metallic) * (1.0F - params.layers.transmission) <= most_diffuse_followed;
+    return (params.roughness <= roughest_followed) &
            (is(MaterialKind::metal) | is(MaterialKind::dielectric) | (is(MaterialKind::principled) & not_diffuse));
 }
 
 }  // namespace
 
-void guide_at_surfaces(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught) {
-    const unsigned sharp = lanes_of(shows_others(surface.finish));
+void guide_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
+                       Mask8 caught) {
+    const unsigned sharp = lanes_of(shows_others(surface.params));
     for_each_lane(active, [&](int lane) {
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
         if (!hit.guide.goes_on) return;
@@ -58,13 +59,13 @@ void guide_at_surfaces(Wave& wave, const Surface8& surface, std::size_t first, M
         } else {
             const bool goes_on = (sharp >> lane & 1) != 0;
             follow_glow(hit, surface, lane, wave.depth, goes_on);
-            hit.guide = {hit.guide.albedo * as_albedo(lane_of(surface.finish.albedo, lane)),
+            hit.guide = {hit.guide.albedo * as_albedo(lane_of(surface.params.albedo, lane)),
                          lane_of(surface.facing.shading_normal, lane), wave.depth, goes_on};
         }
     });
 }
 
-void guide_at_sky(Wave& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
+void guide_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
     for_each_lane(missed, [&](int lane) {
         FirstHit::Guide& guide = wave.first_hits[wave.paths.slot[first + lane]].guide;
         // It keeps the normal of a mirror that shows the sky.
@@ -73,19 +74,19 @@ void guide_at_sky(Wave& wave, const Rgb8& sky, std::size_t first, Mask8 missed) 
     });
 }
 
-void guide_in_medium(Wave& wave, std::uint32_t slot, const Rgb& albedo) {
+void guide_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo) {
     FirstHit::Guide& guide = wave.first_hits[slot].guide;
     // It keeps the normal of the glass that it is under.
     if (guide.goes_on) guide = {guide.albedo * albedo, guide.normal, wave.depth, false};
 }
 
-void guide_at_lamp(Wave& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
+void guide_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
     FirstHit::Guide& guide = wave.first_hits[slot].guide;
     if (guide.depth == wave.depth) guide.albedo = as_albedo(guide.albedo + light_as_albedo(wave, radiance));
     guide_at_glow(wave, slot, light);
 }
 
-void guide_at_glow(Wave& wave, std::uint32_t slot, const Rgb& light) {
+void guide_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light) {
     FirstHit::Glow& glow = wave.first_hits[slot].glow;
     if (wave.depth <= glow.specular_bounces && !glow.is_glint) glow.color += light;
 }

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "integrator/wave.hpp"
+#include "integrator/wavefront.hpp"
 
 namespace smear {
 
 // What the eight paths from `first` on show the denoiser. These are called only if the wave `follows_guides`.
 
 /// At surfaces. Those that are `caught` show what lies behind them.
-void guide_at_surfaces(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught);
+void guide_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
+                       Mask8 caught);
 /// At the sky, or what the camera sees in its place.
-void guide_at_sky(Wave& wave, const Rgb8& sky, std::size_t first, Mask8 missed);
+void guide_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed);
 /// At a point of a medium that one sample's path has collided with.
-void guide_in_medium(Wave& wave, std::uint32_t slot, const Rgb& albedo);
+void guide_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo);
 /// At the glowing surface that one sample's path has just met, of whose `radiance` the sample gains `light`.
-void guide_at_lamp(Wave& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light);
+void guide_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light);
 /// Likewise at a surface whose albedo already tells of that light, as an unlit one's does.
-void guide_at_glow(Wave& wave, std::uint32_t slot, const Rgb& light);
+void guide_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light);
 
 }  // namespace smear

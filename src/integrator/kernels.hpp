@@ -18,7 +18,7 @@ struct TraceJob {
     std::span<SampleColor> colors;
     std::span<FirstHit> first_hits;
     /// If there are any, they take the place of `pixels`.
-    std::span<const Sight> sights;
+    std::span<const PinholeRay> pinhole_rays;
     std::vector<Contribution>* contributions = nullptr;
 };
 

@@ -1,12 +1,12 @@
 #include <utility>
 
 #include "integrator/guides.hpp"
-#include "integrator/wave.hpp"
+#include "integrator/wavefront.hpp"
 
 namespace smear {
 namespace {
 
-SMEAR_INLINE SkyPlace find_in_dome(const Wave& wave, std::size_t first, Mask8 wanted) {
+SMEAR_INLINE EnvironmentLookup find_in_dome(const Wavefront& wave, std::size_t first, Mask8 wanted) {
     const RayBatch& rays = wave.paths.rays;
     return wave.frame.sky().find_in_dome(rays.direction.load(first), rays.time.load(first), wanted);
 }
@@ -17,8 +17,8 @@ struct SkyRadiance8 {
 };
 
 /// With the MIS weights of BSDF samples.
-SMEAR_INLINE SkyRadiance8 sky_radiance(const Wave& wave, std::size_t first, const SkyPlace& place) {
-    const Sky& sky = wave.frame.sky();
+SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wave, std::size_t first, const EnvironmentLookup& place) {
+    const EnvironmentLight& sky = wave.frame.sky();
     const Float8 time = wave.paths.rays.time.load(first);
     const BsdfShare8 share = wave.paths.state(first).share();
     SkyRadiance8 found{sky.dome_radiance(place, time)};
@@ -27,14 +27,14 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wave& wave, std::size_t first, cons
         found.dome = found.dome * wave.weights.of_bsdf_sample(share, pdf);
     }
     if (!sky.has_sun()) return found;
-    const SkyLight sun = sky.sun_at(time).toward(wave.paths.rays.direction.load(first));
+    const EnvironmentSample sun = sky.sun_at(time).toward(wave.paths.rays.direction.load(first));
     // Light samples find a sun without shadows where no bounce can, and so they take all of it.
     found.sun = sun.radiance * wave.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
     return found;
 }
 
 /// What camera rays that miss show in place of `sky`.
-Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
+Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
     const Stage& stage = wave.frame.stage();
     const RayBatch& rays = wave.paths.rays;
     const std::optional<Skybox>& skybox = stage.scene().skybox;
@@ -55,7 +55,7 @@ Rgb8 background(Wave& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 }
 
 /// All that the camera sees of the sky counts as the environment, its sun too.
-SMEAR_INLINE void add_sky(Wave& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
+SMEAR_INLINE void add_sky(Wavefront& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
     if (wave.depth == 0) sky = {background(wave, first, missed, sky.dome + sky.sun)};
     if (wave.follows_guides()) guide_at_sky(wave, sky.dome + sky.sun, first, missed);
     const PathBatch& paths = wave.paths;
@@ -69,12 +69,12 @@ SMEAR_INLINE void add_sky(Wave& wave, std::size_t first, Mask8 missed, SkyRadian
 
 }  // namespace
 
-Rgb8 backdrop(Wave& wave, std::size_t first, Mask8 lanes) {
+Rgb8 backdrop(Wavefront& wave, std::size_t first, Mask8 lanes) {
     const auto [dome, sun] = sky_radiance(wave, first, find_in_dome(wave, first, lanes));
     return background(wave, first, lanes, dome + sun);
 }
 
-void end_misses(Wave& wave, HitBatch& hits) {
+void end_misses(Wavefront& wave, HitBatch& hits) {
     PathBatch& paths = wave.paths;
     const std::size_t count = std::exchange(paths.rays.size, 0);
     const auto missed_from = [&](std::size_t first) {
@@ -82,9 +82,9 @@ void end_misses(Wave& wave, HitBatch& hits) {
     };
     const auto find = [&](std::size_t first) {
         const Mask8 missed = missed_from(first);
-        return any(missed) ? find_in_dome(wave, first, missed) : SkyPlace{};
+        return any(missed) ? find_in_dome(wave, first, missed) : EnvironmentLookup{};
     };
-    look_ahead(count, find, [&](std::size_t first, const SkyPlace& place) {
+    look_ahead(count, find, [&](std::size_t first, const EnvironmentLookup& place) {
         const Mask8 missed = missed_from(first);
         // Until the first miss, paths stay where they are.
         if (paths.rays.size == first && !any(missed)) {

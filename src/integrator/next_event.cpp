@@ -6,17 +6,17 @@ namespace {
 /// A source that gives this share of a hit's light gets its shadow ray for certain.
 constexpr float certain_share = 0.25F;
 
-SMEAR_INLINE void queue_shadow(Wave& wave, std::size_t source, const Vertex8& vertex, const DirectLight& light) {
-    const Surface8& surface = vertex.surface;
+SMEAR_INLINE void queue_shadow(Wavefront& wave, std::size_t source, const Vertex8& vertex, const DirectLight& light) {
+    const SurfaceInteraction8& surface = vertex.surface;
     const Mask8 opaque = ~vertex.bsdf.transmits();
     const Rgb8 color = wave.paths.throughput.load(vertex.first) * light.color;
     Mask8 lit = color.x + color.y + color.z > 0.0F;
-    const Departure8 start = depart(wave.frame, surface, light.direction, vertex.time, lit & opaque);
+    const SpawnedRay8 start = spawn_ray(wave.frame, surface, light.direction, vertex.time, lit & opaque);
     Vec3x8 way = light.target - start.origin;
     if (const Mask8 lifted = opaque & surface.lifted; any(lifted)) {
         // The sky lies in one direction from everywhere.
         if (wave.frame.lights().sources()[source] != LightSource::lamps)
-            way = select(lifted, light.target - surface.departure(surface.facing.geometric_normal), way);
+            way = select(lifted, light.target - surface.offset_origin(surface.facing.geometric_normal), way);
         // What lies below the horizon of a lifted ray, such as the next facet of a glowing mesh, no bounce could find.
         lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
     }
@@ -29,7 +29,7 @@ SMEAR_INLINE void queue_shadow(Wave& wave, std::size_t source, const Vertex8& ve
 }
 
 /// The light that eight paths have brought to their samples so far, as a share of their throughput.
-SMEAR_INLINE Float8 light_so_far(const Wave& wave, std::size_t first, Mask8 active) {
+SMEAR_INLINE Float8 light_so_far(const Wavefront& wave, std::size_t first, Mask8 active) {
     const Uint8 slot = wave.paths.slot.load(first) & bits_of(active);
     const auto found = lane_by_lane<Float8>([&](int lane) {
         const Rgb& color = wave.colors[slot[lane]].color;
@@ -43,9 +43,9 @@ SMEAR_INLINE Float8 light_so_far(const Wave& wave, std::size_t first, Mask8 acti
 // After the first vertex, shadow rays play Russian roulette by what they would give, so a faint source costs few rays.
 // The bright one may be hidden, as a sun is from a closed room, so a source counts as faint only beside light that the
 // path has really found.
-void estimate_next_event(Wave& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
+void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
     const Vec3x8& normal = vertex.surface.facing.geometric_normal;
-    const LightQuery query{{vertex.surface.departure(normal), vertex.lit_side, vertex.time},
+    const LightQuery query{{vertex.surface.offset_origin(normal), vertex.lit_side, vertex.time},
                            choice,
                            point,
                            vertex.caught,

@@ -2,13 +2,13 @@
 
 #include "integrator/camera_rays.hpp"
 #include "integrator/catcher.hpp"
-#include "integrator/detail.hpp"
 #include "integrator/first_hits.hpp"
 #include "integrator/guides.hpp"
 #include "integrator/kernels.hpp"
-#include "integrator/media_stage.hpp"
+#include "integrator/media/media_stage.hpp"
+#include "integrator/shading.hpp"
 #include "integrator/visibility.hpp"
-#include "integrator/wave.hpp"
+#include "integrator/wavefront.hpp"
 
 namespace smear {
 
@@ -31,7 +31,7 @@ namespace {
 constexpr float brightest_sample = 1e30F;
 
 /// The `normals` integrator, in place of emission and scattering.
-void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active) {
+void show_normals(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
     const Rgb8 color = mul_add(surface.facing.shading_normal, 0.5F, Rgb8::all(0.5F));
     for_each_lane(active,
                   [&](int lane) { wave.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
@@ -40,15 +40,15 @@ void show_normals(Wave& wave, const Surface8& surface, std::size_t first, Mask8 
 /// Path regularisation, by the formula of Cycles' Filter Glossy: after a rough bounce, sharp lobes are widened, which
 /// spreads the light of their glints and keeps it. Glass is left alone, since it would pass less light if it were
 /// rough.
-void filter_glossy(const Wave& wave, std::size_t first, Finish8& finish) {
+void filter_glossy(const Wavefront& wave, std::size_t first, BsdfParams8& params) {
     const Float8 sharpness = wave.paths.least_pdf.load(first) * static_cast<float>(1 / wave.settings.filter_glossy);
     const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
-                 least = select(has_bits(finish.flags, MaterialRow::solid | MaterialRow::thin), 0.0F, sqrt(alpha));
-    finish.roughness = max(finish.roughness, least);
-    finish.layers.clearcoat_roughness = max(finish.layers.clearcoat_roughness, least);
+                 least = select(has_bits(params.flags, MaterialRow::solid | MaterialRow::thin), 0.0F, sqrt(alpha));
+    params.roughness = max(params.roughness, least);
+    params.layers.clearcoat_roughness = max(params.layers.clearcoat_roughness, least);
 }
 
-void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
+void shade(Wavefront& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
     const SurfaceBatch& surfaces = scratch.surfaces;
     if (wave.depth == 1 && wave.catches_shadows())
         active = active & ~end_between_catchers(wave, surfaces.flags(first), first, active);
@@ -57,9 +57,9 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     const Mask8 unlit = active & has_bits(surfaces.flags(first), MaterialRow::unlit);
     if (is_last && wave.depth > 0 && !any(glowing | unlit)) return;
 
-    Surface8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
+    SurfaceInteraction8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
     if (wave.tracks_cones()) surface.cone_width = wave.paths.cone(first).at(surfaces.distance(first)).width;
-    add_detail(wave.frame, wave.paths.rays.time.load(first), active, surface);
+    evaluate_surface(wave.frame, wave.paths.rays.time.load(first), active, surface);
     scratch.visibility.adjust_solids(wave.frame, wave.paths.slot.load(first), active, surface);
     const bool is_lit = wave.settings.integrator != Integrator::normals;
     const Mask8 caught =
@@ -72,17 +72,17 @@ void shade(Wave& wave, const PathTracer::Scratch& scratch, std::size_t first, Ma
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
     if (any(unlit)) add_unlit(wave, surface, first, unlit);
     if (is_last) return;
-    if (wave.depth > 0 && wave.settings.filter_glossy > 0) filter_glossy(wave, first, surface.finish);
+    if (wave.depth > 0 && wave.settings.filter_glossy > 0) filter_glossy(wave, first, surface.params);
     scatter(wave, surface, first, active & ~unlit, caught);
 }
 
-RayCounts run_stages(Wave wave, PathTracer::Scratch& scratch) {
+RayCounts run_stages(Wavefront wave, PathTracer::Scratch& scratch) {
     RayBatch& rays = wave.paths.rays;
     HitBatch& hits = scratch.surfaces.hits;
     for (; rays.size > 0; ++wave.depth) {
         wave.counts.closest += rays.size;
         wave.visibility.find_hits(wave.frame, wave.depth, wave.paths, hits);
-        if (wave.media != nullptr) wave.media->find_stretches(wave, hits);
+        if (wave.media != nullptr) wave.media->find_segments(wave, hits);
         if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, hits);
         if (wave.media != nullptr) wave.media->fly_through(wave, hits);
         end_misses(wave, hits);
@@ -126,23 +126,23 @@ RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, 
                                  {frame, settings, frame_number, pixels, colors, first_hits, {}, contributions});
 }
 
-RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
+RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                            std::span<FirstHit> hits) {
-    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, {}, hits, sights});
+    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, {}, hits, pinhole_rays});
 }
 
 RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     [[maybe_unused]] const FlushDenormals flush;
-    if (job.sights.empty()) {
+    if (job.pinhole_rays.empty()) {
         start_paths(job.frame, job.settings, job.frame_number, job.pixels, scratch.paths, job.first_hits);
     } else {
-        start_sights(job.frame, job.settings, job.sights, scratch.paths, job.first_hits);
+        start_pinhole_rays(job.frame, job.settings, job.pinhole_rays, scratch.paths, job.first_hits);
     }
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
     RayCounts counts =
-        run_stages({job.frame, job.settings, LightWeights(job.settings.light_strategy), scratch.paths, scratch.light,
+        run_stages({job.frame, job.settings, MisWeights(job.settings.light_strategy), scratch.paths, scratch.light,
                     std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits,
                     scratch.visibility, media_for(job, scratch), job.contributions},
                    scratch);

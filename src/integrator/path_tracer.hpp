@@ -35,7 +35,7 @@ struct Label {
     double time = 0;
     /// In world space; for a miss, the ray's unit direction.
     Vec3d position;
-    /// As for `Body::coordinates_at`.
+    /// As for `InstanceGeometry::coordinates_at`.
     std::uint32_t triangle = 0;
     Vec3f local;
 
@@ -90,17 +90,17 @@ struct FirstHit : Label {
     Glow glow;
 
     /// The part of the sample's colour that media added along its camera ray, wherever that stopped.
-    struct Haze {
+    struct InScatter {
         Rgb color;
         float depth = 0;
     };
-    Haze haze;
+    InScatter in_scatter;
     /// It stopped in a medium, whose object it has if there is one. Only its depth and albedo are set besides.
     bool in_medium = false;
 };
 
 /// A ray from the centre of the lens.
-struct Sight {
+struct PinholeRay {
     /// In pixels from the centre of the image, right and down.
     float x = 0;
     float y = 0;
@@ -153,7 +153,7 @@ public:
 
     /// Finds where each of at most `capacity` sights stops. Nothing is left to chance: it passes a surface that lets
     /// more than half of the light straight through. `settings` have a `max_depth` of 0.
-    RayCounts look(const Frame& frame, const RenderSettings& settings, std::span<const Sight> sights,
+    RayCounts look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                    std::span<FirstHit> hits);
 
     struct Scratch;

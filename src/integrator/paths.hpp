@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "accel/rays.hpp"
-#include "lights/light_weights.hpp"
+#include "lights/mis_weights.hpp"
 #include "materials/lobe.hpp"
 #include "sampling/sampler.hpp"
 
@@ -11,7 +11,16 @@ namespace smear {
 
 /// The sample dimensions: the random choices at each vertex of a path, which each have a point set of their own. There
 /// is room for 120.
-enum class Decision : std::uint32_t { direction, light_point, light_and_roulette, lobe, opacity, shadow, flight, haze };
+enum class Decision : std::uint32_t {
+    direction,
+    light_point,
+    light_and_roulette,
+    lobe,
+    opacity,
+    shadow,
+    flight,
+    in_scatter
+};
 
 /// From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of the layer and 4 more of the decision.
 /// `layer` counts the surfaces that a ray has passed through.
@@ -22,7 +31,7 @@ constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint3
 
 /// Russian roulette: the chance that a path which has scattered `depth` times goes on. `worth` is 1 or more for one
 /// that should.
-SMEAR_INLINE Float8 survival_chance(Float8 worth, int depth) {
+SMEAR_INLINE Float8 roulette_survival(Float8 worth, int depth) {
     // Past this depth d even a bright path is ended now and then, so that none between mirrors goes on for ever. It
     // reaches depth n with a chance of (d / n)², so it takes 2 d bounces on average and its weight grows but slowly.
     constexpr int deepest_certain_bounce = 64;
@@ -114,8 +123,9 @@ struct PathBatch {
     UintColumn slot;
     UintColumn seed;
     UintColumn reversed_index;
-    /// They are a `Sight`'s, which nothing is left to chance for: each passes a surface that is more than half clear.
-    bool are_sights = false;
+    /// They are a `PinholeRay`'s, which nothing is left to chance for: each passes a surface that is more than half
+    /// clear.
+    bool are_pinhole_rays = false;
 
     [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
     SMEAR_INLINE PathState8 state(std::size_t first) const {

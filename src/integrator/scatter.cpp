@@ -6,7 +6,7 @@ namespace {
 /// Deeper than this, a glint is too faint to repay more than one light sample.
 constexpr int deepest_resampling = 1;
 
-SMEAR_INLINE PathState8 state_after(const Wave& wave, const Vertex8& vertex, const BsdfSample& bounce) {
+SMEAR_INLINE PathState8 state_after(const Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce) {
     PathState8 state = wave.paths.state(vertex.first).scattered(wave.depth, bounce.kind, bounce.pdf);
     state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
     state.flags = state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher);
@@ -15,8 +15,8 @@ SMEAR_INLINE PathState8 state_after(const Wave& wave, const Vertex8& vertex, con
 
 /// A path that clear glass has passed on, or reflected within, still shares its light with the samples of the vertex
 /// before that glass. This gives it back their state, and appends where they were taken.
-SMEAR_INLINE void keep_light_samples(Wave& wave, const Vertex8& vertex, const BsdfSample& bounce, const Vec3x8& origin,
-                                     const Packing& pack, PathState8& state) {
+SMEAR_INLINE void keep_light_samples(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce,
+                                     const Vec3x8& origin, const Packing& pack, PathState8& state) {
     PathBatch& paths = wave.paths;
     const PathState8 before = paths.state(vertex.first);
     const Mask8 reflected =
@@ -30,17 +30,17 @@ SMEAR_INLINE void keep_light_samples(Wave& wave, const Vertex8& vertex, const Bs
 }
 
 /// Plays Russian roulette by `survival`, and appends the paths that go on.
-SMEAR_INLINE void continue_paths(Wave& wave, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
+SMEAR_INLINE void continue_paths(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
                                  Mask8 active) {
     PathBatch& paths = wave.paths;
     const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight;
     // A catcher's shadow is measured against its open light, which no roulette thins.
     const Float8 worth =
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    const Float8 chance = survival_chance(worth, wave.depth);
+    const Float8 chance = roulette_survival(worth, wave.depth);
     const Mask8 goes_on = active & (survival < chance);
-    const Departure8 start =
-        depart(wave.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
+    const SpawnedRay8 start =
+        spawn_ray(wave.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
 
     PathState8 state = state_after(wave, vertex, bounce);
     const Packing pack(goes_on, paths.rays.size);
@@ -61,7 +61,7 @@ SMEAR_INLINE void continue_paths(Wave& wave, const Vertex8& vertex, const BsdfSa
 
 }  // namespace
 
-void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 active, Mask8 caught) {
+void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught) {
     const PathBatch& paths = wave.paths;
     const Sampler sampler = paths.sampler(first);
     const auto random = [&](Decision decision, Slopes at_first_hit) __attribute__((always_inline)) {
@@ -73,7 +73,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
                  light_point = random(Decision::light_point, slopes::first_way);
     const auto [light_choice, survival] = random(Decision::light_and_roulette, slopes::first_choice);
 
-    const Bsdf8 bsdf(surface.finish, surface.facing, active);
+    const Bsdf8 bsdf(surface.params, surface.facing, active);
     const Vertex8 vertex{
         .surface = surface,
         .bsdf = bsdf,
@@ -88,7 +88,7 @@ void scatter(Wave& wave, const Surface8& surface, std::size_t first, Mask8 activ
                                   : Point8{0.0F, 0.0F};
 
     // The table's entry arrives while the BSDF is sampled.
-    if (const Sky& sky = wave.frame.sky(); sky.has_map())
+    if (const EnvironmentLight& sky = wave.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
     const BsdfSample bounce = bsdf.sample(heading, side);

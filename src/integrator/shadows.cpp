@@ -1,12 +1,12 @@
 #include "integrator/catcher.hpp"
-#include "integrator/media_stage.hpp"
+#include "integrator/media/media_stage.hpp"
 #include "integrator/visibility.hpp"
 
 namespace smear {
 namespace {
 
 /// Multiplies samples of the sky map by the texels that they left out.
-void read_sky_map(const Sky& sky, ShadowBatch& shadows) {
+void read_environment_map(const EnvironmentLight& sky, ShadowBatch& shadows) {
     LightBatch& light = shadows.light;
     look_ahead(
         light.size,
@@ -14,14 +14,14 @@ void read_sky_map(const Sky& sky, ShadowBatch& shadows) {
             return sky.map().find(safe_normalize(shadows.rays.direction.load(first)),
                                   sky.turn_at(shadows.rays.time.load(first)), first_lanes(light.size - first));
         },
-        [&](std::size_t first, const SkyPlace& place) {
+        [&](std::size_t first, const EnvironmentLookup& place) {
             light.color.store(first, light.color.load(first) * sky.map().radiance(place));
         });
 }
 
 }  // namespace
 
-void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior> starts) {
+void deliver_unshadowed(Wavefront& wave, std::size_t source, std::span<const DielectricStack> starts) {
     ShadowBatch& shadows = wave.shadows[source];
     LightBatch& light = shadows.light;
     if (light.size == 0) return;
@@ -29,8 +29,8 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
     wave.counts.shadow += shadows.rays.size = light.size;
     const bool catches = wave.depth == 0 && wave.catches_shadows();
     const LightSource kind = wave.frame.lights().sources()[source];
-    bool lacks_texels = kind == LightSource::sky_map || kind == LightSource::sun_in_map;
-    if (catches && std::exchange(lacks_texels, false)) read_sky_map(wave.frame.sky(), shadows);
+    bool lacks_texels = kind == LightSource::environment_map || kind == LightSource::sun_in_map;
+    if (catches && std::exchange(lacks_texels, false)) read_environment_map(wave.frame.sky(), shadows);
     if (catches) count_open_light(wave, light);
     if (kind == LightSource::sun && !wave.frame.sky().sun_casts_shadows())
         return wave.deliver_light(light, wave.depth + 1);
@@ -48,7 +48,7 @@ void deliver_unshadowed(Wave& wave, std::size_t source, std::span<const Interior
         }
         if (wave.media != nullptr || lacks_texels) pack_rays(pack, shadows.rays, first, shadows.rays);
     }
-    if (lacks_texels) read_sky_map(wave.frame.sky(), shadows);
+    if (lacks_texels) read_environment_map(wave.frame.sky(), shadows);
     if (wave.media != nullptr) wave.media->dim_shadows(wave, shadows);
     wave.deliver_light(light, wave.depth + 1);
 }

@@ -40,70 +40,76 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
         if (next < 2 * lead) continue;
         const std::size_t first = next - 2 * lead;
         fetch_corners(frame, first);
-        if (const Mask8 lanes = has_bits(flags(first), Body::deforms); any(lanes)) deform(frame, rays, first, lanes);
+        if (const Mask8 lanes = has_bits(flags(first), InstanceGeometry::deforms); any(lanes))
+            deform(frame, rays, first, lanes);
     }
 }
 
 SMEAR_INLINE void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
     const Stage& stage = frame.stage();
-    const Body* bodies = stage.bodies().data();
+    const InstanceGeometry* geometries = stage.geometries().data();
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t id = stage.body_of(hits.instance[i], hits.primitive[i]);
-        const Body& body = bodies[id];
-        const std::uint32_t triangle = hits.primitive[i] - body.first_primitive, material = body.material_of(triangle);
-        body_[i] = id;
+        const std::uint32_t id = stage.geometry_of(hits.instance[i], hits.primitive[i]);
+        const InstanceGeometry& geometry = geometries[id];
+        const std::uint32_t triangle = hits.primitive[i] - geometry.first_primitive,
+                            material = geometry.material_of(triangle);
+        geometry_[i] = id;
         triangle_[i] = triangle;
         material_[i] = material;
-        flags_[i] = body.flags | frame.materials().flags(material);
+        flags_[i] = geometry.flags | frame.materials().flags(material);
     }
 }
 
 template <class Visit>
 SMEAR_INLINE void SurfaceBatch::for_each_in(const Frame& frame, std::size_t first, Mask8 lanes,
                                             const Visit& visit) const {
-    const Body* bodies = frame.stage().bodies().data();
+    const InstanceGeometry* geometries = frame.stage().geometries().data();
     for_each_lane(
         lanes, [&](int lane) __attribute__((always_inline)) {
-            visit(first + lane, bodies[body_[first + lane]], triangle_[first + lane]);
+            visit(first + lane, geometries[geometry_[first + lane]], triangle_[first + lane]);
         });
 }
 
 void SurfaceBatch::prefetch_triangles(const Frame& frame, std::size_t first) const {
-    const Mask8 large = has_bits(flags(first), Body::is_large);
+    const Mask8 large = has_bits(flags(first), InstanceGeometry::is_large);
     if (!any(large)) return;
     const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
-    for_each_in(frame, first, large & ~with(Body::deforms), [](std::size_t, const Body& body, std::uint32_t triangle) {
-        prefetch_line(&body.triangles[triangle]);
-    });
-    for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
-        frame.tlas().deforming(body_[i])->tree().prefetch_place(triangle);
-    });
-    for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
-                [](std::size_t, const Body& body, std::uint32_t triangle) {
-                    for (const auto* list : {&body.mesh->normal_corners, &body.mesh->uv_corners}) {
+    for_each_in(frame, first, large & ~with(InstanceGeometry::deforms),
+                [](std::size_t, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    prefetch_line(&geometry.triangles[triangle]);
+                });
+    for_each_in(frame, first, with(InstanceGeometry::deforms),
+                [&](std::size_t i, const InstanceGeometry&, std::uint32_t triangle) {
+                    frame.tlas().deforming(geometry_[i])->tree().prefetch_place(triangle);
+                });
+    for_each_in(frame, first, with(InstanceGeometry::has_normals | MaterialRow::textured),
+                [](std::size_t, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    for (const auto* list : {&geometry.mesh->normal_corners, &geometry.mesh->uv_corners}) {
                         if (!list->empty()) prefetch_line(&(*list)[triangle]);
                     }
                 });
 }
 
 void SurfaceBatch::prefetch_corners(const Frame& frame, std::size_t first) const {
-    const Mask8 large = has_bits(flags(first), Body::is_large);
+    const Mask8 large = has_bits(flags(first), InstanceGeometry::is_large);
     if (!any(large)) return;
     const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
     const auto prefetch_three = [](const Corners& corners, const auto* values) __attribute__((always_inline)) {
         if (corners[0] == no_index) return;
         for (const std::uint32_t corner : corners) prefetch_line(&values[corner]);
     };
-    for_each_in(frame, first, large & ~with(Body::deforms), [&](std::size_t, const Body& body, std::uint32_t triangle) {
-        prefetch_three(body.triangles[triangle], body.positions);
-    });
-    for_each_in(frame, first, with(Body::deforms), [&](std::size_t i, const Body&, std::uint32_t triangle) {
-        frame.tlas().deforming(body_[i])->tree().find(triangle).first.prefetch();
-    });
-    for_each_in(frame, first, with(Body::has_normals | MaterialRow::textured),
-                [&](std::size_t, const Body& body, std::uint32_t triangle) {
-                    const Mesh& mesh = *body.mesh;
-                    if (!mesh.normal_corners.empty()) prefetch_three(mesh.normal_corners[triangle], body.normals);
+    for_each_in(frame, first, large & ~with(InstanceGeometry::deforms),
+                [&](std::size_t, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    prefetch_three(geometry.triangles[triangle], geometry.positions);
+                });
+    for_each_in(frame, first, with(InstanceGeometry::deforms),
+                [&](std::size_t i, const InstanceGeometry&, std::uint32_t triangle) {
+                    frame.tlas().deforming(geometry_[i])->tree().find(triangle).first.prefetch();
+                });
+    for_each_in(frame, first, with(InstanceGeometry::has_normals | MaterialRow::textured),
+                [&](std::size_t, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    const Mesh& mesh = *geometry.mesh;
+                    if (!mesh.normal_corners.empty()) prefetch_three(mesh.normal_corners[triangle], geometry.normals);
                     if (!mesh.uv_corners.empty()) prefetch_three(mesh.uv_corners[triangle], mesh.uvs.data());
                 });
 }
@@ -121,27 +127,31 @@ SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t fir
             put(columns[k].z, i, vector.z);
         }
     };
-    for_each_in(frame, first, lanes & ~with(Body::deforms),
-                [&](std::size_t i, const Body& body, std::uint32_t triangle) {
-                    const Corners corners = body.triangles[triangle];
+    for_each_in(frame, first, lanes & ~with(InstanceGeometry::deforms),
+                [&](std::size_t i, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    const Corners corners = geometry.triangles[triangle];
                     put_vectors(corners_.positions, i,
-                                [&, positions = body.positions](std::size_t k) { return positions[corners[k]]; });
+                                [&, positions = geometry.positions](std::size_t k) { return positions[corners[k]]; });
                 });
-    if (!any(with(Body::has_normals | Body::has_tangents | MaterialRow::textured))) return;
-    for_each_in(frame, first, with(Body::has_normals), [&](std::size_t i, const Body& body, std::uint32_t triangle) {
-        const Corners corners = body.mesh->normal_corners[triangle];
-        put_vectors(corners_.normals, i,
-                    [&](std::size_t k) { return corners[0] != no_index ? body.normals[corners[k]] : Vec3f{}; });
-    });
-    for_each_in(frame, first, with(Body::has_tangents), [&](std::size_t i, const Body& body, std::uint32_t triangle) {
-        const Tangent* tangents = frame.stage().tangents_of(body_[i]);
-        const Corners corners = body.mesh->tangent_corners_of(triangle);
-        put_vectors(corners_.tangents, i, [&](std::size_t k) { return tangents[corners[k]].direction; });
-        put(corners_.tangent_sign, i, tangents[corners[0]].sign);
-    });
+    if (!any(with(InstanceGeometry::has_normals | InstanceGeometry::has_tangents | MaterialRow::textured))) return;
+    for_each_in(frame, first, with(InstanceGeometry::has_normals),
+                [&](std::size_t i, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    const Corners corners = geometry.mesh->normal_corners[triangle];
+                    put_vectors(corners_.normals, i, [&](std::size_t k) {
+                        return corners[0] != no_index ? geometry.normals[corners[k]] : Vec3f{};
+                    });
+                });
+    for_each_in(frame, first, with(InstanceGeometry::has_tangents),
+                [&](std::size_t i, const InstanceGeometry& geometry, std::uint32_t triangle) {
+                    const Tangent* tangents = frame.stage().tangents_of(geometry_[i]);
+                    const Corners corners = geometry.mesh->tangent_corners_of(triangle);
+                    put_vectors(corners_.tangents, i, [&](std::size_t k) { return tangents[corners[k]].direction; });
+                    put(corners_.tangent_sign, i, tangents[corners[0]].sign);
+                });
     const auto put_uvs = [&](auto list, std::array<Vec2<FloatColumn>, 3>& columns) {
-        return [&, list ](std::size_t i, const Body& body, std::uint32_t triangle) __attribute__((always_inline)) {
-            const std::array<Vec2f, 3> uvs = body.uvs_of(triangle, list);
+        return [&, list ](std::size_t i, const InstanceGeometry& geometry, std::uint32_t triangle)
+            __attribute__((always_inline)) {
+            const std::array<Vec2f, 3> uvs = geometry.uvs_of(triangle, list);
 #pragma GCC unroll 3
             for (std::size_t k = 0; k < uvs.size(); ++k) {
                 put(columns[k].x, i, uvs[k].x);
@@ -150,12 +160,12 @@ SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t fir
         };
     };
     for_each_in(frame, first, with(MaterialRow::textured), put_uvs(&Mesh::uvs, corners_.uvs));
-    for_each_in(frame, first, with(Body::has_second_uvs), put_uvs(&Mesh::second_uvs, corners_.second_uvs));
+    for_each_in(frame, first, with(InstanceGeometry::has_second_uvs), put_uvs(&Mesh::second_uvs, corners_.second_uvs));
 }
 
 SMEAR_INLINE void SurfaceBatch::fetch_corners(const Frame& frame, std::size_t first) {
     // All of a pixel's samples often meet one triangle.
-    if (any(~equal(body_.load(first), body_[first]) | ~equal(triangle_.load(first), triangle_[first]))) {
+    if (any(~equal(geometry_.load(first), geometry_[first]) | ~equal(triangle_.load(first), triangle_[first]))) {
         copy_corners(frame, first, ~Mask8{},
                      [](FloatColumn& column, std::size_t i, float value) { column[i] = value; });
     } else {
@@ -168,7 +178,7 @@ void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t 
     for_each_lane(
         lanes, [&](int lane) __attribute__((always_inline)) {
             const std::size_t i = first + lane;
-            const DeformingShape& shape = *frame.tlas().deforming(body_[i]);
+            const DeformingShape& shape = *frame.tlas().deforming(geometry_[i]);
             shape.pose_corners(triangle_[i], rays.time[i], poses_[lane].data());
             if (!shape.changes_directions()) return;
             const CornerDirections directions = shape.directions(triangle_[i], rays.time[i]);
@@ -180,22 +190,23 @@ void SurfaceBatch::deform(const Frame& frame, const RayBatch& rays, std::size_t 
     const auto put = [&](VectorColumn & column, const Vec3x8& posed) __attribute__((always_inline)) {
         column.store(first, select(lanes, posed, column.load(first)));
     };
-    const bool has_normals = any(lanes & has_bits(flags(first), Body::has_normals)),
-               has_tangents = any(lanes & has_bits(flags(first), Body::has_tangents));
+    const bool has_normals = any(lanes & has_bits(flags(first), InstanceGeometry::has_normals)),
+               has_tangents = any(lanes & has_bits(flags(first), InstanceGeometry::has_tangents));
     for (std::size_t k = 0; k < corners_.positions.size(); ++k) {
         const PosedCorners posed([&](int lane) { return &poses_[lane][k]; });
         put(corners_.positions[k], posed.position());
         if (has_normals) put(corners_.normals[k], posed.normal(corners_.normals[k].load(first)));
         if (has_tangents) put(corners_.tangents[k], posed.tangent(corners_.tangents[k].load(first)));
-        if (k == 0) flags_.store(first, flags(first) | (bits_of(lanes & posed.mirrored()) & Body::inside_out));
+        if (k == 0)
+            flags_.store(first, flags(first) | (bits_of(lanes & posed.mirrored()) & InstanceGeometry::inside_out));
     }
 }
 
-Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::size_t first) const {
+SurfaceInteraction8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::size_t first) const {
     const Vec3x8 direction = rays.direction.load(first);
     const Vec3x8 point = mul_add(direction, hits.distance.load(first), rays.origin.load(first));
     const Uint8 flags = flags_.load(first), instance = hits.instance.load(first);
-    const Mask8 placed = ~equal(instance, baked_instance), sphere = has_bits(flags, Body::is_sphere);
+    const Mask8 placed = ~equal(instance, baked_instance), sphere = has_bits(flags, InstanceGeometry::is_sphere);
     const Triangle8 triangles = corners_.triangles(first);
     const Vec3x8 weights{hits.u.load(first), hits.v.load(first), 0.0F};
 
@@ -221,8 +232,8 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
         // A length along the normal shrinks in world space by as much as the normal itself grows.
         const Vec3x8 normal = pose.world_normal(hit.normal);
         const Float8 shrink = select(placed, 1.0F / length(normal), 1.0F);
-        const Basis8 mixing{abs_each(pose.rows.tangent), abs_each(pose.rows.bitangent), abs_each(pose.rows.normal)};
-        const Float8 turned = dot(abs_each(hit.normal * pose.factors), mixing.to_local(lever));
+        const Basis8 filter{abs_each(pose.rows.tangent), abs_each(pose.rows.bitangent), abs_each(pose.rows.normal)};
+        const Float8 turned = dot(abs_each(hit.normal * pose.factors), filter.to_local(lever));
         hit = {normal * shrink, hit.local, hit.height * shrink,
                (hit.magnitude + select(placed, turned, 0.0F)) * shrink};
     }
@@ -231,11 +242,12 @@ Surface8 SurfaceBatch::locate(const Frame& frame, const RayBatch& rays, std::siz
     const Vec3x8 normal = select(approach > 0.0F, -hit.normal, hit.normal);
     return {.position = mul_add(hit.normal, -hit.height, point),
             .clearance = (dot(abs_each(normal), abs_each(point)) + hit.magnitude) * clearance_roundings,
-            .facing = {-direction, normal, normal, Mask8{}, (approach > 0.0F) ^ ~has_bits(flags, Body::inside_out)},
+            .facing = {-direction, normal, normal, Mask8{},
+                       (approach > 0.0F) ^ ~has_bits(flags, InstanceGeometry::inside_out)},
             .local = hit.local,
-            .finish = frame.materials().finishes(&material_.values[first], flags, rays.time.load(first)),
+            .params = frame.materials().params_at(&material_.values[first], flags, rays.time.load(first)),
             .flags = flags,
-            .body = body_.load(first),
+            .geometry = geometry_.load(first),
             .triangle = select(sphere, 0U, triangle_.load(first)),
             .material = material_.load(first),
             .from_instance = instance,

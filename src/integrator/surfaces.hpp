@@ -2,7 +2,7 @@
 
 #include "accel/rays.hpp"
 #include "compile/frame.hpp"
-#include "materials/finish.hpp"
+#include "materials/bsdf_params.hpp"
 
 namespace smear {
 
@@ -25,7 +25,7 @@ struct CornerColumns {
         const auto corner = [&](int k) __attribute__((always_inline)) {
             const Vec2<Float8> uv{uvs[k].x.load(first), uvs[k].y.load(first)};
             if (!second) return uv;
-            const Mask8 has = has_bits(flags, Body::has_second_uvs);
+            const Mask8 has = has_bits(flags, InstanceGeometry::has_second_uvs);
             return Vec2<Float8>{select(has, second_uvs[k].x.load(first), uv.x),
                                 select(has, second_uvs[k].y.load(first), uv.y)};
         };
@@ -40,17 +40,17 @@ struct CornerColumns {
 };
 
 /// Eight hits, worked out in full.
-struct Surface8 {
+struct SurfaceInteraction8 {
     Vec3x8 position;
     /// How far along the normal a ray must start from `position` to be clear of the surface, by the error bounds.
     Float8 clearance;
-    Facing8 facing;
-    /// As for `Body::coordinates_at`.
+    ShadingFrame8 facing;
+    /// As for `InstanceGeometry::coordinates_at`.
     Vec3x8 local;
-    Finish8 finish;
-    /// Of `MaterialRow` and `Body`.
+    BsdfParams8 params;
+    /// Of `MaterialRow` and `InstanceGeometry`.
     Uint8 flags;
-    Uint8 body;
+    Uint8 geometry;
     Uint8 triangle;
     Uint8 material;
     /// What a ray that starts here is from.
@@ -66,7 +66,7 @@ struct Surface8 {
     Float8 cone_width = 0.0F;
 
     /// Where a ray in that direction starts, if it is not lifted.
-    SMEAR_INLINE Vec3x8 departure(const Vec3x8& direction) const {
+    SMEAR_INLINE Vec3x8 offset_origin(const Vec3x8& direction) const {
         return mul_add(facing.geometric_normal, flip_sign(clearance, dot(facing.geometric_normal, direction)),
                        position);
     }
@@ -78,8 +78,8 @@ struct Surface8 {
 inline std::uint32_t flags_at(const Frame& frame, const HitBatch& hits, std::size_t i) {
     if (hits.instance[i] == no_index) return 0;
     const Stage& stage = frame.stage();
-    const Body& body = stage.bodies()[stage.body_of(hits.instance[i], hits.primitive[i])];
-    return body.flags | frame.materials().flags(body.material_of(hits.primitive[i] - body.first_primitive));
+    const InstanceGeometry& geometry = stage.geometries()[stage.geometry_of(hits.instance[i], hits.primitive[i])];
+    return geometry.flags | frame.materials().flags(geometry.material_of(hits.primitive[i] - geometry.first_primitive));
 }
 
 inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
@@ -101,7 +101,7 @@ public:
         return corners_.uv_at(first, flags(first), second, {hits.u.load(first), hits.v.load(first)});
     }
     /// Entries `first` and on, met by those of `rays`. It applies neither textures nor vertex normals.
-    [[nodiscard]] Surface8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
+    [[nodiscard]] SurfaceInteraction8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
 
     HitBatch hits;
 
@@ -110,7 +110,7 @@ private:
     /// These two start to fetch what the eight hits from `first` on need: their triangles, and then their corners.
     void prefetch_triangles(const Frame& frame, std::size_t first) const;
     void prefetch_corners(const Frame& frame, std::size_t first) const;
-    /// Calls `visit(i, body, triangle)` for those of them.
+    /// Calls `visit(i, geometry, triangle)` for those of them.
     template <class Visit>
     void for_each_in(const Frame& frame, std::size_t first, Mask8 lanes, const Visit& visit) const;
     /// `put(column, i, value)` takes each number of each hit.
@@ -120,7 +120,7 @@ private:
     void deform(const Frame& frame, const RayBatch& rays, std::size_t first, Mask8 lanes);
 
     CornerColumns corners_;
-    UintColumn body_, triangle_, material_, flags_;
+    UintColumn geometry_, triangle_, material_, flags_;
     /// By lane and then by corner. A lane that does not deform keeps an earlier pose.
     std::array<std::array<VertexPose, 3>, lane_count> poses_{};
 };

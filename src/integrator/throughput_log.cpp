@@ -17,9 +17,9 @@ const ThroughputLog::Entry* ThroughputLog::next_entry(std::size_t ray, float dis
     return next;
 }
 
-Interior ThroughputLog::interior_at(std::size_t ray, float distance) const {
+DielectricStack ThroughputLog::interior_at(std::size_t ray, float distance) const {
     const Entry* next = next_entry(ray, distance);
-    return next != nullptr ? next->mark.within : Interior{};
+    return next != nullptr ? next->mark.within : DielectricStack{};
 }
 
 Rgb ThroughputLog::from_marks(std::size_t ray, float distance, const Rgb& at_hit) const {

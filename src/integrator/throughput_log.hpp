@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "integrator/interior.hpp"
+#include "integrator/dielectric_stack.hpp"
 #include "integrator/paths.hpp"
 
 namespace smear {
@@ -17,7 +17,7 @@ public:
         Rgb throughput;
         Rgb kept;
         /// The solids that it has been within since its last mark.
-        Interior within;
+        DielectricStack within;
     };
 
     void clear() { entries_.clear(); }
@@ -28,7 +28,7 @@ public:
     [[nodiscard]] Rgb throughput_at(const PathBatch& paths, std::size_t ray, float distance) const {
         return entries_.empty() ? paths.throughput[ray] : from_marks(ray, distance, paths.throughput[ray]);
     }
-    [[nodiscard]] Interior interior_at(std::size_t ray, float distance) const;
+    [[nodiscard]] DielectricStack interior_at(std::size_t ray, float distance) const;
 
 private:
     struct Entry {

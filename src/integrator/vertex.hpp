@@ -1,17 +1,17 @@
 #pragma once
 
-#include "integrator/departure.hpp"
-#include "integrator/wave.hpp"
+#include "integrator/spawn_ray.hpp"
+#include "integrator/wavefront.hpp"
 
 namespace smear {
 
 /// The eight paths from `first` on, where they are about to scatter at surfaces.
 struct Vertex8 {
-    const Surface8& surface;
+    const SurfaceInteraction8& surface;
     const Bsdf8& bsdf;
     std::size_t first;
     Float8 time;
-    /// As `Receiver8::normal`.
+    /// As `LightSampleContext8::normal`.
     Vec3x8 lit_side;
     /// Where light samples are resampled from `glossy_candidates`.
     Mask8 glossy;
@@ -27,7 +27,7 @@ struct Vertex8 {
     }
 
     /// Appends the chosen lanes' rays, but for their directions.
-    SMEAR_INLINE void leave(const Departure8& start, const Packing& pack, RayBatch& rays) const {
+    SMEAR_INLINE void leave(const SpawnedRay8& start, const Packing& pack, RayBatch& rays) const {
         pack(rays.origin, start.origin);
         pack(rays.time, time);
         pack(rays.from_instance, start.from_instance);
@@ -37,6 +37,6 @@ struct Vertex8 {
 
 /// Next-event estimation: samples each source of light, and queues its shadow ray. `choice` picks a lamp, `point` a
 /// place on it, and `pick` one of a glossy vertex's candidates.
-void estimate_next_event(Wave& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick);
+void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick);
 
 }  // namespace smear

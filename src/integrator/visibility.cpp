@@ -1,6 +1,6 @@
 #include "integrator/visibility.hpp"
 
-#include "integrator/detail.hpp"
+#include "integrator/shading.hpp"
 #include "materials/principled.hpp"
 
 namespace smear {
@@ -8,9 +8,9 @@ namespace {
 
 /// Whether a hit on a body with those flags may be on its back.
 bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
-    if ((flags & Body::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
-    if ((flags & Body::deforms) != 0 && frame.tlas().deforming(hits.instance[i])->may_mirror()) return true;
-    return is_clockwise(hits.u[i]) != ((flags & Body::inside_out) != 0);
+    if ((flags & InstanceGeometry::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
+    if ((flags & InstanceGeometry::deforms) != 0 && frame.tlas().deforming(hits.instance[i])->may_mirror()) return true;
+    return is_clockwise(hits.u[i]) != ((flags & InstanceGeometry::inside_out) != 0);
 }
 
 /// Whether light may get past a hit, if surfaces with those flags can let it.
@@ -50,19 +50,19 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
     bool any_changed = false;
     for (std::size_t i = 0; i < rays_.size; ++i) {
         if (!hit_has(frame, surfaces_.hits, i, MaterialRow::solid)) continue;
-        const TouchingFaces::Found& found = (*touching_)[i];
-        Passage& passage = way.passages[way.passage_numbers[sources_[i]]];
+        const CoincidentFaces::Found& found = (*touching_)[i];
+        NestedDielectrics& nesting = way.nestings[way.nesting_numbers[sources_[i]]];
         const float distance = surfaces_.hits.distance[i];
         // An opaque face that touches a solid, such as the table under a glass, is met in its place.
         bool takes_other = found.other && (found.flags & way.passable) == 0;
         if (!takes_other) {
             const bool touches_solid = found.other && (found.flags & MaterialRow::solid) != 0;
-            takes_other = passage.arrive(frame.materials(), rays_.time[i], distance, found.own,
+            takes_other = nesting.arrive(frame.materials(), rays_.time[i], distance, found.own,
                                          touches_solid ? found.other : std::nullopt);
-            passage.normal = found.normal;
-            passage.clearance = touches_solid ? 2 * found.reach : 0;
+            nesting.normal = found.normal;
+            nesting.clearance = touches_solid ? 2 * found.reach : 0;
             if (touches_solid)
-                passage.merged_until = distance + passage.clearance / abs(dot(rays_.direction[i], found.normal));
+                nesting.merged_until = distance + nesting.clearance / abs(dot(rays_.direction[i], found.normal));
         }
         if (!takes_other) continue;
         Hit hit = found.hit;
@@ -74,8 +74,8 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
     if (any_changed) surfaces_.fetch(frame, rays_, rays_.size);
 }
 
-Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
-                                          Mask8 active) const {
+Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, SurfaceInteraction8& surface,
+                                          std::size_t first, Mask8 active) const {
     const Float8 time = rays_.time.load(first);
     Obstacle8 obstacle{surface, sources_.load(first), active,
                        evaluate_materials(frame, ShaderOutput::opacity, surface, time,
@@ -85,18 +85,18 @@ Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, Su
     Uint8 seamless = 0U;
     Float8 other_ior = 1.0F;
     for_each_lane(obstacle.solid, [&](int lane) {
-        const Passage& passage = way.passages[way.passage_numbers[obstacle.source[lane]]];
-        seamless.set(lane, passage.is_seamless ? ~0U : 0U);
-        other_ior.set(lane, passage.other_ior);
+        const NestedDielectrics& nesting = way.nestings[way.nesting_numbers[obstacle.source[lane]]];
+        seamless.set(lane, nesting.is_seamless ? ~0U : 0U);
+        other_ior.set(lane, nesting.other_ior);
     });
     obstacle.seamless = mask_from_bits(seamless);
 
     if (const Mask8 glass = active & ~obstacle.seamless & has_bits(surface.flags, way.transmitting); any(glass)) {
         surface.facing.view = safe_normalize(surface.facing.view);
-        add_detail(frame, time, glass, surface);
-        surface.finish.ior = surface.finish.ior / other_ior;
+        evaluate_surface(frame, time, glass, surface);
+        surface.params.ior = surface.params.ior / other_ior;
         const Float8 cosine = abs(dot(surface.facing.view, surface.facing.shading_normal));
-        obstacle.straight = select(glass, straight_through(surface.finish, cosine), obstacle.straight);
+        obstacle.straight = select(glass, straight_transmittance(surface.params, cosine), obstacle.straight);
     }
     obstacle.straight = select(obstacle.seamless, Rgb8::all(1.0F), obstacle.straight);
     return obstacle;
@@ -116,7 +116,7 @@ void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays
 
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
-            Surface8 surface = surfaces_.locate(frame, rays_, first);
+            SurfaceInteraction8 surface = surfaces_.locate(frame, rays_, first);
             const Obstacle8 obstacle = examine(frame, way, surface, first, first_lanes(count - first));
             const Packing pack(obstacle.active & passes(obstacle, layer), rays_.size);
             pack_rays(pack, rays_, first, rays_);
@@ -134,9 +134,9 @@ void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::ui
     if (frame.volumes() == nullptr && !frame.lights().can_be_crossed()) return;
     if (!frame.tracks_solids()) return log_.add(ray, {distance, paths.throughput[ray], Rgb::all(1)});
     // A copy, since a solid that the ray turns out to be within counts from the last boundary.
-    Passage passage = path_passages_[paths.slot[ray]];
-    passage.advance(frame.materials(), paths.rays.time[ray], distance);
-    log_.add(ray, {distance, paths.throughput[ray], passage.kept, passage.inside});
+    NestedDielectrics nesting = path_nestings_[paths.slot[ray]];
+    nesting.advance(frame.materials(), paths.rays.time[ray], distance);
+    log_.add(ray, {distance, paths.throughput[ray], nesting.kept, nesting.inside});
 }
 
 void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
@@ -149,14 +149,14 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
     if ((frame.flags() & (passable | MaterialRow::culls_backfaces)) == 0) return;
 
     if (frame.tracks_solids() && !touching_) {
-        touching_ = std::make_unique<TouchingFaces>();
-        path_passages_.resize(batch_capacity);
-        shadow_passages_.resize(batch_capacity);
+        touching_ = std::make_unique<CoincidentFaces>();
+        path_nestings_.resize(batch_capacity);
+        shadow_nestings_.resize(batch_capacity);
     }
     for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
-        Passage& passage = path_passages_[paths.slot[i]];
-        passage.start(passage.toward(rays.direction[i]), 1);
-        if (depth == 0) passage.inside.clear();
+        NestedDielectrics& nesting = path_nestings_[paths.slot[i]];
+        nesting.start(nesting.toward(rays.direction[i]), 1);
+        if (depth == 0) nesting.inside.clear();
     }
 
     const Mask8 all_may_pass = mask_of((frame.flags() & passable) != 0 ? ~0U : 0U);
@@ -165,7 +165,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Mask8 may_pass = all_may_pass | (paths.least_pdf.load(first) >= least_sharp_pdf);
         Packing(first_lanes(rays.size - first) & may_pass, rays_.size)(sources_, lane_numbers() + first);
     }
-    const Way way{infinity_f, passable, MaterialRow::sheer, paths.slot, path_passages_, &paths.least_pdf};
+    const Way way{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, &paths.least_pdf};
     follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
         // A sheet that passes all light may still glow.
         constexpr float least_stopping_share = 0.02F;
@@ -186,7 +186,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
             reversed_index.set(lane, paths.reversed_index[obstacle.source[lane]]);
         });
         const Mask8 passes =
-            paths.are_sights
+            paths.are_pinhole_rays
                 ? chance < 0.5F
                 : Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
         const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
@@ -197,29 +197,30 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         });
         const unsigned crossing = lanes_of(obstacle.seamless & (max_of(opacity) > 0.0F));
         for_each_lane(obstacle.solid & passes, [&](int lane) {
-            path_passages_[paths.slot[obstacle.source[lane]]].leave((crossing >> lane & 1) != 0);
+            path_nestings_[paths.slot[obstacle.source[lane]]].leave((crossing >> lane & 1) != 0);
         });
         return passes;
     });
 
     for (std::uint32_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
-        Passage& passage = path_passages_[paths.slot[i]];
-        passage.advance(frame.materials(), rays.time[i], hits.distance[i]);
-        if (!passage.inside.empty()) log_arrival(frame, paths, i, hits.distance[i]);
-        paths.throughput.set(i, paths.throughput[i] * passage.kept);
+        NestedDielectrics& nesting = path_nestings_[paths.slot[i]];
+        nesting.advance(frame.materials(), rays.time[i], hits.distance[i]);
+        if (!nesting.inside.empty()) log_arrival(frame, paths, i, hits.distance[i]);
+        paths.throughput.set(i, paths.throughput[i] * nesting.kept);
     }
 }
 
-void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Surface8& surface) const {
+void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, SurfaceInteraction8& surface) const {
     if (!frame.tracks_solids()) return;
     for_each_lane(active & has_bits(surface.flags, MaterialRow::solid), [&](int lane) {
-        const Passage& passage = path_passages_[slot[lane]];
-        surface.finish.ior.set(lane, surface.finish.ior[lane] / passage.other_ior);
-        surface.clearance.set(lane, max(surface.clearance[lane], passage.clearance));
+        const NestedDielectrics& nesting = path_nestings_[slot[lane]];
+        surface.params.ior.set(lane, surface.params.ior[lane] / nesting.other_ior);
+        surface.clearance.set(lane, max(surface.clearance[lane], nesting.clearance));
     });
 }
 
-const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const Interior> starts) {
+const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadows,
+                                         std::span<const DielectricStack> starts) {
     const RayBatch& rays = shadows.rays;
     LightBatch& light = shadows.light;
     traversal_.trace(frame.tlas(), Query::any, rays, 1, shadow_hits_);
@@ -233,12 +234,12 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     for (std::uint32_t i = 0; i < rays.size; ++i) {
         std::uint32_t may_pass = passable;
         if (frame.tracks_solids()) {
-            Passage& passage = shadow_passages_[light.slot[i]];
-            passage.start(
-                starts.empty() ? path_passages_[light.slot[i]].toward(rays.direction[i]) : starts[light.slot[i]],
+            NestedDielectrics& nesting = shadow_nestings_[light.slot[i]];
+            nesting.start(
+                starts.empty() ? path_nestings_[light.slot[i]].toward(rays.direction[i]) : starts[light.slot[i]],
                 length(rays.direction[i]));
             // From outside all solids, the first that it would enter stops it unless that is clear.
-            if (passage.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
+            if (nesting.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }
         if (!may_be_passed(frame, shadow_hits_, i, may_pass)) continue;
         sources_[rays_.size] = i;
@@ -247,7 +248,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     traversal_.trace(frame.tlas(), Query::closest, rays_, 1, hits_);
     for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
 
-    const Way way{1, passable, transmitting, light.slot, shadow_passages_};
+    const Way way{1, passable, transmitting, light.slot, shadow_nestings_};
     follow(frame, way, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
         const Rgb8 opacity =
             select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);
@@ -257,7 +258,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
         });
         for_each_lane(obstacle.solid, [&](int lane) {
             const std::uint32_t source = obstacle.source[lane];
-            shadow_passages_[light.slot[source]].pass_straight(frame.materials(), rays.time[source],
+            shadow_nestings_[light.slot[source]].pass_straight(frame.materials(), rays.time[source],
                                                                rays.direction[source],
                                                                max_of(lane_of(obstacle.straight, lane)) > 0);
         });
@@ -265,9 +266,9 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     });
 
     for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
-        Passage& passage = shadow_passages_[light.slot[i]];
-        passage.advance(frame.materials(), rays.time[i], 1);
-        light.color.set(i, light.color[i] * passage.kept);
+        NestedDielectrics& nesting = shadow_nestings_[light.slot[i]];
+        nesting.advance(frame.materials(), rays.time[i], 1);
+        light.color.set(i, light.color[i] * nesting.kept);
     }
     return shadow_hits_;
 }

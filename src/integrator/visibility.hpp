@@ -3,10 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "integrator/passage.hpp"
+#include "integrator/coincident_faces.hpp"
+#include "integrator/nested_dielectrics.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/throughput_log.hpp"
-#include "integrator/touching.hpp"
 
 namespace smear {
 
@@ -20,19 +20,19 @@ public:
     /// Of the rays of that call, if the frame has media or lights that they can cross.
     [[nodiscard]] const ThroughputLog& log() const { return log_; }
     /// Makes the next rays of a path, and its shadow rays, start within those solids. The frame tracks solids.
-    void start_within(std::uint32_t slot, const Interior& solids) { path_passages_[slot].start(solids, 1); }
+    void start_within(std::uint32_t slot, const DielectricStack& solids) { path_nestings_[slot].start(solids, 1); }
 
     /// Gives those of eight such hits that are on solids the ratio of the indices that meet there, and room to leave.
-    void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Surface8& surface) const;
+    void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, SurfaceInteraction8& surface) const;
 
     /// Dims each light by what lies on its ray, up to distance 1. Returns what stops each ray, if anything.
     /// `starts` has the solids that each slot's ray starts within, or is empty if they start where their paths are.
-    const HitBatch& cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const Interior> starts);
+    const HitBatch& cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const DielectricStack> starts);
 
 private:
     /// Eight hits on the way.
     struct Obstacle8 {
-        const Surface8& surface;
+        const SurfaceInteraction8& surface;
         /// Their rays' places in the caller's batch.
         Uint8 source;
         Mask8 active;
@@ -47,12 +47,12 @@ private:
     /// What a kind of ray passes.
     struct Way {
         float farthest;
-        /// The flags of surfaces that may let it through, and of those that `straight_through` is asked about.
+        /// The flags of surfaces that may let it through, and of those that `straight_transmittance` is asked about.
         std::uint32_t passable;
         std::uint32_t transmitting;
         /// For each ray of the caller's batch.
-        const UintColumn& passage_numbers;
-        std::span<Passage> passages;
+        const UintColumn& nesting_numbers;
+        std::span<NestedDielectrics> nestings;
         /// Of paths, which pass back faces while they are sharp. Null for shadow rays.
         const FloatColumn* least_pdf = nullptr;
     };
@@ -66,7 +66,7 @@ private:
     /// Brings the passages of `rays_` up to the solids that they have hit, and changes a hit to a face that touches it
     /// where that is the one to shade.
     void arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits);
-    [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, Surface8& surface, std::size_t first,
+    [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, SurfaceInteraction8& surface, std::size_t first,
                                     Mask8 active) const;
     void log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance);
 
@@ -79,9 +79,9 @@ private:
     /// For each of `rays_`, its place in the caller's batch.
     UintColumn sources_;
     /// These are made when a frame first tracks solids. A path's passage is that of its slot, as is its shadow ray's.
-    std::unique_ptr<TouchingFaces> touching_;
-    std::vector<Passage> path_passages_;
-    std::vector<Passage> shadow_passages_;
+    std::unique_ptr<CoincidentFaces> touching_;
+    std::vector<NestedDielectrics> path_nestings_;
+    std::vector<NestedDielectrics> shadow_nestings_;
 };
 
 }  // namespace smear

@@ -1,8 +1,8 @@
 #include "lights/lights.hpp"
 
 #include "accel/members_met.hpp"
-#include "lights/lamp_bounds.hpp"
-#include "lights/posed_lamps.hpp"
+#include "lights/emitter_bounds.hpp"
+#include "lights/posed_emitters.hpp"
 #include "materials/shader.hpp"
 
 namespace smear {
@@ -13,14 +13,14 @@ constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding
 
 }  // namespace
 
-Lights::Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const MaterialTable& materials, TimeSpan shutter,
-               const Box3f& also_lit)
+Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
+               TimeSpan shutter, const Box3f& also_lit)
     : lamps_(lamps),
       sky_(sky),
       tlas_(tlas),
       materials_(materials),
-      choice_(lamps, LampGroup::near, tlas, shutter),
-      distant_choice_(lamps, LampGroup::distant, tlas, shutter) {
+      choice_(lamps, EmitterGroup::near, tlas, shutter),
+      distant_choice_(lamps, EmitterGroup::distant, tlas, shutter) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights)
         vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies();
@@ -31,14 +31,14 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const Mater
         const PosePath* path = tlas.path(emitter.placed_by);
         vary_ |= path != nullptr && !path->is_still();
         if (emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0) continue;
-        const LightBounds bounds = LampAtMost(lamps, emitter, shutter).bounds(tlas, 0, 1);
+        const LightBounds bounds = EmitterUpperBound(lamps, emitter, shutter).bounds(tlas, 0, 1);
         if (bounds.power > 0) sized.push_back({make_ref(RefKind::instance, {}, i), with_slack(bounds.box)});
     }
     crossable_ = Bvh::over_members(sized, Level::still);
 
     if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
     if (distant_choice_.any_shines()) sources_.push_back(LightSource::distant_lights);
-    if (sky.has_map()) sources_.push_back(LightSource::sky_map);
+    if (sky.has_map()) sources_.push_back(LightSource::environment_map);
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
     are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().is_patchy());
@@ -48,26 +48,30 @@ Lights::Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const Mater
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
-LampOutline Lights::outline_of(Uint8 emitters, const Receiver8& near) const {
-    return PosedLamps(lamps_, rows_, tlas_, emitters, near).outline();
+EmitterOutline Lights::outline_of(Uint8 emitters, const LightSampleContext8& near) const {
+    return PosedEmitters(lamps_, rows_, tlas_, emitters, near).outline();
 }
 
 Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
                              Mask8 active) const {
-    const auto body_at = [&](int lane) -> const Body& { return lamps_.bodies[emitters.shaded_by[lane]]; };
+    const auto geometry_at = [&](int lane) -> const InstanceGeometry& {
+        return lamps_.geometries[emitters.shaded_by[lane]];
+    };
     Uint8 materials = 0U;
-    for_each_lane(active, [&](int lane) { materials.set(lane, body_at(lane).material_of(emitters.triangle[lane])); });
+    for_each_lane(active,
+                  [&](int lane) { materials.set(lane, geometry_at(lane).material_of(emitters.triangle[lane])); });
     const auto coordinates_at = [&](int lane) {
         const Vec2f place = lamps_.patches[numbers[lane]].place_of({local.x[lane], local.y[lane]});
-        return body_at(lane).coordinates_at(
-            emitters.triangle[lane], body_at(lane).is_mesh() ? Vec3f{place.x, place.y, 0} : lane_of(local, lane));
+        return geometry_at(lane).coordinates_at(
+            emitters.triangle[lane], geometry_at(lane).is_mesh() ? Vec3f{place.x, place.y, 0} : lane_of(local, lane));
     };
     return evaluate_materials(materials_, ShaderOutput::emission_times_opacity, materials, time, active,
                               [&](Mask8 lanes) { return ShadingPoints8::gather(lanes, coordinates_at); });
 }
 
-LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const {
-    const PosedLamps posed(lamps_, rows_, tlas_, chosen.emitter, at);
+LightSample Lights::sample_lamp(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
+                                Mask8 active) const {
+    const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
     Float8 size = 0.0F;
@@ -101,12 +105,13 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const Receiver8& at, 
             chosen.emitter};
 }
 
-LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u, Mask8 active) const {
+LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
+                           Mask8 active) const {
     if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
     if (source == LightSource::distant_lights)
         return sample_lamp(distant_choice_.choose(at, choice, active), at, u, active);
-    const SkyPart part = source == LightSource::sun_in_map ? SkyPart::sun : SkyPart::dome;
-    const SkyLight sky =
+    const EnvironmentPart part = source == LightSource::sun_in_map ? EnvironmentPart::sun : EnvironmentPart::dome;
+    const EnvironmentSample sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
     const Mask8 unshared = source == LightSource::sun && !sky_.sun_casts_shadows() ? active : Mask8{};
     return {sky.direction,
@@ -118,50 +123,50 @@ LightSample Lights::sample(LightSource source, const Receiver8& at, Float8 choic
             source == LightSource::sun ? EmitterId::sun : EmitterId::environment};
 }
 
-Float8 Lights::chances(Uint8 emitters, const Receiver8& at, Mask8 active) const {
+Float8 Lights::chances(Uint8 emitters, const LightSampleContext8& at, Mask8 active) const {
     Float8 chance = 0.0F;
     for_each_lane(active, [&](int lane) { chance.set(lane, choice_.probability(emitters[lane], at, lane)); });
     return chance;
 }
 
-Uint8 Lights::emitters_at(Uint8 body, Uint8 triangle, const Vec3x8& local, Mask8 active) const {
+Uint8 Lights::emitters_at(Uint8 geometry, Uint8 triangle, const Vec3x8& local, Mask8 active) const {
     Uint8 numbers = 0U;
     for_each_lane(active, [&](int lane) {
-        numbers.set(lane, lamps_.emitter_at(body[lane], triangle[lane], lane_of(local, lane)));
+        numbers.set(lane, lamps_.emitter_at(geometry[lane], triangle[lane], lane_of(local, lane)));
     });
     return numbers;
 }
 
-Float8 Lights::surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
+Float8 Lights::surface_pdf(const LightSampleContext8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
                            Mask8 active) const {
-    return PosedLamps(lamps_, rows_, tlas_, emitters, at).view().pdf(direction, distance) *
+    return PosedEmitters(lamps_, rows_, tlas_, emitters, at).view().pdf(direction, distance) *
            chances(emitters, at, active);
 }
 
-void Lights::for_each_crossed(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                              const BsdfShare8& share, LightWeights weights, Mask8 active,
+void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
+                              Float8 distance, const BsdfShare8& share, MisWeights weights, Mask8 active,
                               const AddCrossed& add) const {
-    for_each_met(
-        crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
-        [&](std::uint32_t emitter, Mask8 near) {
-            const PosedLamps posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
-            const Float8 to_light = posed.view().distance_along(direction);
-            const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
-            if (!any(met)) return;
-            Float8 density = posed.view().pdf(direction, to_light);
-            if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
-                Vec3x8 straight = direction;
-                Float8 straight_distance = to_light;
-                aim_from(at.point, origin, straight, straight_distance);
-                density =
-                    select(bent, PosedLamps(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
-                           density);
-            }
-            const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
-            const Rgb8 light = posed.emitters().radiance * (posed.share_along(direction) * weight);
-            for_each_lane(met & (max_of(light) > 0.0F),
-                          [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
-        });
+    for_each_met(crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
+                 [&](std::uint32_t emitter, Mask8 near) {
+                     const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
+                     const Float8 to_light = posed.view().distance_along(direction);
+                     const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
+                     if (!any(met)) return;
+                     Float8 density = posed.view().pdf(direction, to_light);
+                     if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
+                         Vec3x8 straight = direction;
+                         Float8 straight_distance = to_light;
+                         aim_from(at.point, origin, straight, straight_distance);
+                         density = select(
+                             bent,
+                             PosedEmitters(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
+                             density);
+                     }
+                     const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
+                     const Rgb8 light = posed.emitters().radiance * (posed.share_along(direction) * weight);
+                     for_each_lane(met & (max_of(light) > 0.0F),
+                                   [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
+                 });
 }
 
 }  // namespace smear

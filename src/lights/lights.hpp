@@ -3,15 +3,15 @@
 #include <functional>
 
 #include "animation/varying_row.hpp"
-#include "lights/lamp_choice.hpp"
-#include "lights/lamp_outline.hpp"
-#include "lights/light_weights.hpp"
-#include "lights/sky.hpp"
+#include "lights/emitter_outline.hpp"
+#include "lights/environment_light.hpp"
+#include "lights/light_sampler.hpp"
+#include "lights/mis_weights.hpp"
 #include "materials/material_table.hpp"
 
 namespace smear {
 
-/// What light comes from: a number among `Lamps::emitters`, or else one of these.
+/// What light comes from: a number among `EmitterTable::emitters`, or else one of these.
 struct EmitterId {
     /// The last is for unlit surfaces and outlines, which no light sample finds.
     static constexpr std::uint32_t environment = no_index - 1, sun = no_index - 2, medium = no_index - 3,
@@ -29,7 +29,7 @@ struct LightSample {
     Float8 pdf;
     /// Where no bounce takes a share of it, and only the ratio of those two means anything.
     Mask8 is_point{};
-    /// As in `SkyLight`.
+    /// As in `EnvironmentSample`.
     Float8 left_out = 1.0F;
     /// As `EmitterId`.
     Uint8 emitter = EmitterId::environment;
@@ -37,7 +37,7 @@ struct LightSample {
 
 /// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
 /// way. Distant lights are apart from the lamps, whose samples they would all take even where they cannot reach.
-enum class LightSource { lamps, distant_lights, sky_map, sun_in_map, sun };
+enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun };
 inline constexpr std::size_t light_source_count = 5;
 
 /// Changes the unit direction and the distance of a point from `origin` to those from `point`, where the two differ.
@@ -52,8 +52,8 @@ SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& di
 class Lights {
 public:
     /// All of these must outlive the lights. `also_lit` holds whatever takes light and is not in the world.
-    Lights(const Lamps& lamps, const Sky& sky, const Tlas& tlas, const MaterialTable& materials, TimeSpan shutter,
-           const Box3f& also_lit = {});
+    Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
+           TimeSpan shutter, const Box3f& also_lit = {});
 
     /// Those that shine at any time of the shutter.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
@@ -62,43 +62,44 @@ public:
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 
-    [[nodiscard]] LightSample sample(LightSource source, const Receiver8& at, Float8 choice, Point8 u,
+    [[nodiscard]] LightSample sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
                                      Mask8 active) const;
 
     // The steps of a sample of the lamps, for a point that is chosen after its lamp.
     [[nodiscard]] LightChoice choose_along(const Segment8& segment, Float8 choice, Mask8 active) const {
         return choice_.choose(segment, choice, active);
     }
-    [[nodiscard]] LampOutline outline_of(Uint8 emitters, const Receiver8& near) const;
-    [[nodiscard]] LightSample sample_lamp(const LightChoice& chosen, const Receiver8& at, Point8 u, Mask8 active) const;
+    [[nodiscard]] EmitterOutline outline_of(Uint8 emitters, const LightSampleContext8& near) const;
+    [[nodiscard]] LightSample sample_lamp(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
+                                          Mask8 active) const;
     /// That `sample` would choose those emitters.
-    [[nodiscard]] Float8 chances(Uint8 emitters, const Receiver8& at, Mask8 active) const;
+    [[nodiscard]] Float8 chances(Uint8 emitters, const LightSampleContext8& at, Mask8 active) const;
 
     /// The emitters at hits on glowing triangles and spheres.
-    [[nodiscard]] Uint8 emitters_at(Uint8 body, Uint8 triangle, const Vec3x8& local, Mask8 active) const;
+    [[nodiscard]] Uint8 emitters_at(Uint8 geometry, Uint8 triangle, const Vec3x8& local, Mask8 active) const;
     /// The density with which `sample` finds the points of those emitters that rays met.
-    [[nodiscard]] Float8 surface_pdf(const Receiver8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
-                                     Mask8 active) const;
+    [[nodiscard]] Float8 surface_pdf(const LightSampleContext8& at, const Vec3x8& direction, Float8 distance,
+                                     Uint8 emitters, Mask8 active) const;
 
     /// Whether any light has a size, so that rays can pass through it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
     using AddCrossed = std::function<void(int lane, std::uint32_t emitter, float distance, const Rgb& radiance)>;
     /// Calls `add` with the MIS-weighted radiance of each light that a ray passes within `distance`. The rays'
     /// directions are of unit length, and their paths last sampled the lights `at` those points.
-    void for_each_crossed(const Receiver8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                          const BsdfShare8& share, LightWeights weights, Mask8 active, const AddCrossed& add) const;
+    void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
+                          const BsdfShare8& share, MisWeights weights, Mask8 active, const AddCrossed& add) const;
 
 private:
     /// Of emitters whose materials vary, at points that are as `EmitterPoint::local`.
     [[nodiscard]] Rgb8 shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
                                        Mask8 active) const;
 
-    const Lamps& lamps_;
-    const Sky& sky_;
+    const EmitterTable& lamps_;
+    const EnvironmentLight& sky_;
     const Tlas& tlas_;
     const MaterialTable& materials_;
-    LampChoice choice_;
-    LampChoice distant_choice_;
+    LightSampler choice_;
+    LightSampler distant_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
     /// Over the lights that have a size. Its members' numbers are those of their emitters.
     Bvh crossable_;

@@ -1,6 +1,6 @@
 #include "lights/skybox.hpp"
 
-#include "materials/footprint.hpp"
+#include "materials/bilinear.hpp"
 
 namespace smear {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lights/sky_light.hpp"
+#include "lights/environment_sample.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
@@ -21,13 +21,13 @@ public:
         height_ = 2.0F * square(half_radius.sine);
     }
 
-    SMEAR_INLINE SkyLight toward(const Vec3x8& direction) const {
+    SMEAR_INLINE EnvironmentSample toward(const Vec3x8& direction) const {
         const Vec3x8 gap = direction - direction_;
         const Float8 within = select(dot(gap, gap) <= 2.0F * height_, Float8(1.0F), 0.0F);
         return {direction, radiance_ * within, within * pdf()};
     }
 
-    SMEAR_INLINE SkyLight sample(Point8 u) const {
+    SMEAR_INLINE EnvironmentSample sample(Point8 u) const {
         return {basis_around(direction_).to_world(sample_cap(u, height_)), radiance_, pdf()};
     }
 

@@ -1,14 +1,14 @@
 #include "lights/tile_index.hpp"
 
-#include "lights/sky_tiles.hpp"
+#include "lights/environment_tiles.hpp"
 
 namespace smear {
 
-TileIndex::TileIndex(const SkyTiles& sky) : entries_(std::size_t{2} * rows * rows) {
+TileIndex::TileIndex(const EnvironmentTiles& sky) : entries_(std::size_t{2} * rows * rows) {
     constexpr std::size_t block_side = 4, block_size = block_side * block_side;
     const std::size_t scale = (rows << most_shift) / sky.height;
     for (std::size_t number = 0; number < sky.tiles.size(); ++number) {
-        const SkyTiles::Tile& tile = sky.tiles[number];
+        const EnvironmentTiles::Tile& tile = sky.tiles[number];
         // The grid or block that it goes in, and its corner there.
         std::size_t start = 0, width = std::size_t{2} * rows, shift = most_shift, x = tile.x * scale,
                     y = tile.y * scale;

@@ -6,7 +6,7 @@
 
 namespace smear {
 
-struct SkyTiles;
+struct EnvironmentTiles;
 
 /// Finds the tile at a place on a sky map, from a table that is small enough to stay in cache.
 ///
@@ -14,7 +14,7 @@ struct SkyTiles;
 class TileIndex {
 public:
     TileIndex() = default;
-    explicit TileIndex(const SkyTiles& sky);
+    explicit TileIndex(const EnvironmentTiles& sky);
 
     /// `share` is within [0, 1), across the map and down it.
     SMEAR_INLINE Uint8 at(Point8 share) const {
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    /// Of the coarse grid, and how often a tile of `SkyTiles` may have been halved past that.
+    /// Of the coarse grid, and how often a tile of `EnvironmentTiles` may have been halved past that.
     static constexpr std::uint32_t rows = 64, most_shift = 6;
     static constexpr std::uint32_t is_block = 0x8000;
 

@@ -11,10 +11,10 @@ constexpr bool is_diffuse_closure = std::is_same_v<LobeOf<Type>, DiffuseLobe>;
 
 }  // namespace
 
-Bsdf8::Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active)
+Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active)
     : shared_{basis_around(facing.shading_normal), facing.horizon, facing.coat_normal} {
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
-    add_closures(finish, {facing, shared_.frame, shared_.view}, active, closures_);
+    add_closures(params, {facing, shared_.frame, shared_.view}, active, closures_);
     Mask8 seen{};
     closures_.for_each([&](const auto& closure) __attribute__((always_inline)) {
         constexpr std::uint32_t kinds = LobeOf<decltype(closure)>::kinds;

@@ -21,7 +21,7 @@ struct BsdfSample {
 /// smooth shading and normal maps lose no energy, and leave no dark rims.
 class Bsdf8 {
 public:
-    Bsdf8(const Finish8& finish, const Facing8& facing, Mask8 active);
+    Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active);
     /// Lane i is lane `order[i]` of `other`.
     Bsdf8(const Bsdf8& other, Uint8 order);
 

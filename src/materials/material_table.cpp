@@ -46,10 +46,10 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
     }
 }
 
-Finish8 MaterialTable::varying_finishes(const std::uint32_t* materials, Float8 time) const {
+BsdfParams8 MaterialTable::varying_params(const std::uint32_t* materials, Float8 time) const {
     std::array<MaterialRow, lane_count> rows;
     for (int i = 0; i < lane_count; ++i) rows[i] = at(materials[i], time[i]);
-    return Finish8::gather([&](int i) { return &rows[i]; });
+    return BsdfParams8::gather([&](int i) { return &rows[i]; });
 }
 
 }  // namespace smear

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "animation/varying_row.hpp"
-#include "materials/finish.hpp"
+#include "materials/bsdf_params.hpp"
 #include "materials/material.hpp"
 
 namespace smear {
@@ -23,13 +23,13 @@ public:
     }
 
     /// `materials` points to eight numbers, and `flags` holds at least their flags.
-    SMEAR_INLINE Finish8 finishes(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
-        if (any(has_bits(flags, MaterialRow::varies))) return varying_finishes(materials, time);
-        return Finish8::gather([&](int i) { return &rows_[materials[i]]; });
+    SMEAR_INLINE BsdfParams8 params_at(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
+        if (any(has_bits(flags, MaterialRow::varies))) return varying_params(materials, time);
+        return BsdfParams8::gather([&](int i) { return &rows_[materials[i]]; });
     }
 
 private:
-    [[nodiscard]] Finish8 varying_finishes(const std::uint32_t* materials, Float8 time) const;
+    [[nodiscard]] BsdfParams8 varying_params(const std::uint32_t* materials, Float8 time) const;
 
     std::span<const Material> materials_;
     std::vector<VaryingRow<MaterialRow>> varying_;

@@ -29,32 +29,32 @@ struct Facets {
 };
 
 /// What a surface that is not metal reflects head on.
-SMEAR_INLINE Float8 untinted_f0(const Finish8& finish) { return square((finish.ior - 1.0F) / (finish.ior + 1.0F)); }
-SMEAR_INLINE Rgb8 tinted_f0(const Finish8& finish) {
-    return min_each(finish.specular_color * untinted_f0(finish), Rgb8::all(1.0F));
+SMEAR_INLINE Float8 untinted_f0(const BsdfParams8& params) { return square((params.ior - 1.0F) / (params.ior + 1.0F)); }
+SMEAR_INLINE Rgb8 tinted_f0(const BsdfParams8& params) {
+    return min_each(params.specular_color * untinted_f0(params), Rgb8::all(1.0F));
 }
 
 /// As for `shifted_reflectance`.
-Rgb8 reflectance_shift(const Finish8& finish) {
-    const Float8 f0 = untinted_f0(finish);
-    return select(has_bits(finish.flags, MaterialRow::tinted), (tinted_f0(finish) - Rgb8::all(f0)) / (1.0F - f0),
+Rgb8 reflectance_shift(const BsdfParams8& params) {
+    const Float8 f0 = untinted_f0(params);
+    return select(has_bits(params.flags, MaterialRow::tinted), (tinted_f0(params) - Rgb8::all(f0)) / (1.0F - f0),
                   Rgb8::all(0.0F));
 }
 
 /// What both faces of a pane reflect, with all that goes to and fro between them.
-Rgb8 pane_reflectance(const Finish8& finish, Float8 cosine) {
-    const Float8 plain = fresnel_reflectance(cosine, max(finish.ior, 1.0F / finish.ior));
+Rgb8 pane_reflectance(const BsdfParams8& params, Float8 cosine) {
+    const Float8 plain = fresnel_reflectance(cosine, max(params.ior, 1.0F / params.ior));
     const auto both = [](Float8 face) { return 2.0F * face / (1.0F + face); };
-    if (!any(has_bits(finish.flags, MaterialRow::tinted))) return Rgb8::all(both(plain));
-    const Rgb8 shift = reflectance_shift(finish);
+    if (!any(has_bits(params.flags, MaterialRow::tinted))) return Rgb8::all(both(plain));
+    const Rgb8 shift = reflectance_shift(params);
     return {both(shifted_reflectance(plain, shift.x)), both(shifted_reflectance(plain, shift.y)),
             both(shifted_reflectance(plain, shift.z))};
 }
 
-ClearcoatLobe clearcoat_of(const Finish8& finish, const Vec3x8& normal, Float8 cosine, Mask8 lanes) {
-    const Layers8& layers = finish.layers;
+ClearcoatLobe clearcoat_of(const BsdfParams8& params, const Vec3x8& normal, Float8 cosine, Mask8 lanes) {
+    const Layers8& layers = params.layers;
     const Float8 alpha = ggx_alpha(layers.clearcoat_roughness);
-    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), finish.multiscatter());
+    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), params.multiscatter());
     const Float8 strength = layers.clearcoat * facets.gain(ClearcoatLobe::head_on), weight = schlick_weight(cosine),
                  albedo = select(alpha > least_alpha, facets.albedo(ClearcoatLobe::head_on, 1.0F),
                                  mul_add(1.0F - weight, ClearcoatLobe::head_on, weight));
@@ -70,17 +70,17 @@ SheenLobe sheen_of(const Layers8& layers, Float8 share, Float8 cosine, Mask8 lan
 }
 
 /// Lays the coat and then the sheen on `lanes`, and returns the share of the light that they leave for the base.
-Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lanes, Closures& closures) {
-    const Layers8& layers = finish.layers;
+Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 lanes, Closures& closures) {
+    const Layers8& layers = params.layers;
     Float8 left = 1.0F;
     if (const Mask8 coated = lanes & (layers.clearcoat > 0.0F); any(coated)) {
-        const Vec3x8& own = outlook.facing.coat_normal;
+        const Vec3x8& own = local.facing.coat_normal;
         const Mask8 tilted = coated & (dot(own, own) > 0.0F);
-        const Vec3x8 normal = select(tilted, outlook.frame.to_local(own), Vec3x8{0.0F, 0.0F, 1.0F});
-        ClearcoatLobe coat = clearcoat_of(finish, normal, max(dot(normal, outlook.view), 0.0F), coated);
-        if (const Mask8 sheets = tilted & has_bits(finish.flags, MaterialRow::thin); any(sheets)) {
-            // The coat must take just what `straight_through`, which knows one normal, has left for it.
-            const Float8 level = clearcoat_of(finish, normal, outlook.view.z, sheets).reflected;
+        const Vec3x8 normal = select(tilted, local.frame.to_local(own), Vec3x8{0.0F, 0.0F, 1.0F});
+        ClearcoatLobe coat = clearcoat_of(params, normal, max(dot(normal, local.view), 0.0F), coated);
+        if (const Mask8 sheets = tilted & has_bits(params.flags, MaterialRow::thin); any(sheets)) {
+            // The coat must take just what `straight_transmittance`, which knows one normal, has left for it.
+            const Float8 level = clearcoat_of(params, normal, local.view.z, sheets).reflected;
             coat.strength = select(sheets, coat.strength * level / coat.reflected, coat.strength);
             coat.reflected = select(sheets, level, coat.reflected);
         }
@@ -88,7 +88,7 @@ Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lane
         left = max(left - coat.reflected, 0.0F);
     }
     if (const Mask8 downy = lanes & (max_of(layers.sheen) > 0.0F); any(downy)) {
-        const SheenLobe sheen = sheen_of(layers, left, outlook.view.z, downy);
+        const SheenLobe sheen = sheen_of(layers, left, local.view.z, downy);
         closures.add(downy, sheen);
         left = max(left - sheen.reflected, 0.0F);
     }
@@ -97,77 +97,77 @@ Float8 add_top_layers(const Finish8& finish, const Outlook8& outlook, Mask8 lane
 
 /// Makes the `lanes` metal, or else a glossy film over a diffuse base that gets what the film leaves. They get `share`
 /// of the light, and what is not metal gets `opaque` of that.
-SMEAR_INLINE void add_opaque_base(const Finish8& finish, const Facets& facets, Float8 share, Float8 opaque, Mask8 lanes,
-                                  DiffuseLobe& diffuse, SpecularLobe& specular) {
-    const Rgb8 film = tinted_f0(finish), strength = facets.gain(film) * finish.layers.specular;
-    const Rgb8 metal = facets.gain(finish.albedo);
+SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const Facets& facets, Float8 share, Float8 opaque,
+                                  Mask8 lanes, DiffuseLobe& diffuse, SpecularLobe& specular) {
+    const Rgb8 film = tinted_f0(params), strength = facets.gain(film) * params.layers.specular;
+    const Rgb8 metal = facets.gain(params.albedo);
     specular.head_on =
-        select(lanes, lerp(film * strength * opaque, finish.albedo * metal, finish.metallic) * share, specular.head_on);
-    specular.grazing = select(lanes, lerp(strength * opaque, metal, finish.metallic) * share, specular.grazing);
+        select(lanes, lerp(film * strength * opaque, params.albedo * metal, params.metallic) * share, specular.head_on);
+    specular.grazing = select(lanes, lerp(strength * opaque, metal, params.metallic) * share, specular.grazing);
     const Float8 left =
-        (1.0F - finish.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
-    diffuse.color = select(lanes, finish.albedo * (left * share * opaque), diffuse.color);
+        (1.0F - params.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
+    diffuse.color = select(lanes, params.albedo * (left * share * opaque), diffuse.color);
 }
 
 /// Makes `share` of the `lanes` glass. The reflection of a thin sheet joins the specular lobe.
-void add_glass(const Finish8& finish, const Outlook8& outlook, const Facets& facets, Float8 share, Float8 specular,
+void add_glass(const BsdfParams8& params, const LocalView8& local, const Facets& facets, Float8 share, Float8 specular,
                Mask8 lanes, SpecularLobe& reflection, Closures& closures) {
-    const Float8 cosine = outlook.view.z;
-    const Mask8 thin = lanes & has_bits(finish.flags, MaterialRow::thin);
+    const Float8 cosine = local.view.z;
+    const Mask8 thin = lanes & has_bits(params.flags, MaterialRow::thin);
     if (any(thin)) {
-        const Rgb8 pane = pane_reflectance(finish, cosine) * specular;
+        const Rgb8 pane = pane_reflectance(params, cosine) * specular;
         const Float8 gain = share * facets.gain(1.0F);
         const Rgb8 reflected = select(thin, pane * gain, Rgb8::all(0.0F));
         reflection.head_on = reflection.head_on + reflected;
         reflection.grazing = reflection.grazing + reflected;
-        if (const Mask8 rough = thin & has_bits(finish.flags, MaterialRow::clear); any(rough))
-            closures.add(rough, SheetLobe{finish.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
+        if (const Mask8 rough = thin & has_bits(params.flags, MaterialRow::clear); any(rough))
+            closures.add(rough, SheetLobe{params.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
     }
     const Mask8 solid = lanes & ~thin;
     if (!any(solid)) return;
-    const Float8 alpha = reflection.alpha, eta = select(outlook.facing.outside, finish.ior, 1.0F / finish.ior);
+    const Float8 alpha = reflection.alpha, eta = select(local.facing.outside, params.ior, 1.0F / params.ior);
     const Mask8 smooth = (alpha <= least_alpha) | (abs(eta - 1.0F) < least_index_step);
     Float8 weight = share;
-    if (const Mask8 rough = solid & ~smooth & finish.multiscatter(); any(rough))
-        weight = select(rough, share / glass_albedo(cosine, finish.roughness, eta, specular, rough), share);
+    if (const Mask8 rough = solid & ~smooth & params.multiscatter(); any(rough))
+        weight = select(rough, share / glass_albedo(cosine, params.roughness, eta, specular, rough), share);
     GlassLobe& glass =
-        closures.add(solid, GlassLobe{finish.albedo * weight, weight, specular, alpha, eta, smooth, share}).lobe;
-    if (any(has_bits(finish.flags, MaterialRow::tinted))) glass.shift = reflectance_shift(finish);
+        closures.add(solid, GlassLobe{params.albedo * weight, weight, specular, alpha, eta, smooth, share}).lobe;
+    if (any(has_bits(params.flags, MaterialRow::tinted))) glass.shift = reflectance_shift(params);
 }
 
 }  // namespace
 
-void add_closures(const Finish8& finish, const Outlook8& outlook, Mask8 active, Closures& closures) {
-    const auto is = [&](MaterialKind kind) { return active & equal(finish.kind, static_cast<std::uint32_t>(kind)); };
+void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 active, Closures& closures) {
+    const auto is = [&](MaterialKind kind) { return active & equal(params.kind, static_cast<std::uint32_t>(kind)); };
     const Mask8 principled = is(MaterialKind::principled);
     const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher);
-    Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{finish.albedo});
+    Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{params.albedo});
     if (!any(active & ~matte)) return;
 
     const Mask8 metal = is(MaterialKind::metal), dielectric = is(MaterialKind::dielectric),
-                plain = metal | (dielectric & has_bits(finish.flags, MaterialRow::thin));
-    const Float8 alpha = ggx_alpha(finish.roughness);
+                plain = metal | (dielectric & has_bits(params.flags, MaterialRow::thin));
+    const Float8 alpha = ggx_alpha(params.roughness);
     // Any other surface has one lobe.
-    const Mask8 several = principled | (plain & has_bits(finish.flags, MaterialRow::clear));
+    const Mask8 several = principled | (plain & has_bits(params.flags, MaterialRow::clear));
     const Mask8 mirrors = plain & (alpha <= least_alpha),
-                faceted = several | (plain & ~mirrors & finish.multiscatter());
+                faceted = several | (plain & ~mirrors & params.multiscatter());
     const Facets facets =
-        any(faceted) ? Facets(outlook.view.z, finish.roughness, faceted, finish.multiscatter()) : Facets();
-    const Rgb8 color = select(metal, finish.albedo * facets.gain(finish.albedo), Rgb8::all(0.0F));
+        any(faceted) ? Facets(local.view.z, params.roughness, faceted, params.multiscatter()) : Facets();
+    const Rgb8 color = select(metal, params.albedo * facets.gain(params.albedo), Rgb8::all(0.0F));
     Closure<SpecularLobe>& specular =
         closures.add(plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F});
     if (!any(several)) {
-        if (any(dielectric)) add_glass(finish, outlook, facets, 1.0F, 1.0F, dielectric, specular.lobe, closures);
+        if (any(dielectric)) add_glass(params, local, facets, 1.0F, 1.0F, dielectric, specular.lobe, closures);
         return;
     }
 
-    const Layers8& layers = finish.layers;
-    const Mask8 layered = principled & has_bits(finish.flags, MaterialRow::layered);
-    const Float8 base = any(layered) ? add_top_layers(finish, outlook, layered, closures) : 1.0F;
-    add_opaque_base(finish, facets, base, 1.0F - layers.transmission, principled, diffuse.lobe, specular.lobe);
-    const Float8 clear = select(principled, base * (1.0F - finish.metallic) * layers.transmission, 1.0F);
+    const Layers8& layers = params.layers;
+    const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered);
+    const Float8 base = any(layered) ? add_top_layers(params, local, layered, closures) : 1.0F;
+    add_opaque_base(params, facets, base, 1.0F - layers.transmission, principled, diffuse.lobe, specular.lobe);
+    const Float8 clear = select(principled, base * (1.0F - params.metallic) * layers.transmission, 1.0F);
     if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy))
-        add_glass(finish, outlook, facets, clear, select(principled, layers.specular, 1.0F), glassy, specular.lobe,
+        add_glass(params, local, facets, clear, select(principled, layers.specular, 1.0F), glassy, specular.lobe,
                   closures);
     specular.lobe.reflected = facets.albedo(max_of(specular.lobe.head_on), max_of(specular.lobe.grazing));
     diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
@@ -175,18 +175,18 @@ void add_closures(const Finish8& finish, const Outlook8& outlook, Mask8 active, 
     closures.share_samples(several);
 }
 
-Rgb8 straight_through(const Finish8& finish, Float8 cosine) {
-    const Layers8& layers = finish.layers;
-    const Mask8 passes = has_bits(finish.flags, MaterialRow::thin | MaterialRow::clear),
-                layered = passes & has_bits(finish.flags, MaterialRow::layered);
-    Float8 share = select(layered, (1.0F - finish.metallic) * layers.transmission, 1.0F);
+Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine) {
+    const Layers8& layers = params.layers;
+    const Mask8 passes = has_bits(params.flags, MaterialRow::thin | MaterialRow::clear),
+                layered = passes & has_bits(params.flags, MaterialRow::layered);
+    Float8 share = select(layered, (1.0F - params.metallic) * layers.transmission, 1.0F);
     if (const Mask8 coated = layered & (layers.clearcoat > 0.0F); any(coated))
-        share = share * max(1.0F - clearcoat_of(finish, {}, cosine, coated).reflected, 0.0F);
+        share = share * max(1.0F - clearcoat_of(params, {}, cosine, coated).reflected, 0.0F);
     if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
         share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
-    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(pane_reflectance(finish, cosine));
-    return finish.albedo *
-           select(passes, share * select(has_bits(finish.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
+    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(pane_reflectance(params, cosine));
+    return params.albedo *
+           select(passes, share * select(has_bits(params.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
 }
 
 }  // namespace smear

@@ -17,16 +17,16 @@ SMEAR_INLINE void Shader::map_color(const Texture& texture, float most, Rgb8& va
     values = select(lanes_, min_each(material_.textures_multiply ? value * values : value, Rgb8::all(most)), values);
 }
 
-void Shader::scattering(Finish8& finish) {
+void Shader::scattering(BsdfParams8& params) {
     using enum TextureChannel;
-    map_color(material_.albedo_texture, infinity_f, finish.albedo);
-    if (material_.vertex_colors) finish.albedo = select(lanes_, finish.albedo * points_.color, finish.albedo);
-    map_share(material_.roughness_texture, red, finish.roughness);
-    map_share(material_.metallic_texture, red, finish.metallic);
+    map_color(material_.albedo_texture, infinity_f, params.albedo);
+    if (material_.vertex_colors) params.albedo = select(lanes_, params.albedo * points_.color, params.albedo);
+    map_share(material_.roughness_texture, red, params.roughness);
+    map_share(material_.metallic_texture, red, params.metallic);
     if (!material_.has_layer_textures()) return;
-    Layers8& layers = finish.layers;
+    Layers8& layers = params.layers;
     map_share(material_.specular_texture, alpha, layers.specular);
-    map_color(material_.specular_color_texture, infinity_f, finish.specular_color);
+    map_color(material_.specular_color_texture, infinity_f, params.specular_color);
     map_share(material_.transmission_texture, red, layers.transmission);
     map_share(material_.clearcoat_texture, red, layers.clearcoat);
     map_share(material_.clearcoat_roughness_texture, green, layers.clearcoat_roughness);

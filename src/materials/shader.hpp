@@ -41,7 +41,7 @@ public:
         : material_(material), points_(points), lanes_(lanes), textures_(points, lanes) {}
 
     /// The parameters from which `add_closures` makes the closures.
-    void scattering(Finish8& finish);
+    void scattering(BsdfParams8& params);
     [[nodiscard]] Rgb8 emission(const Rgb8& value);
     [[nodiscard]] Rgb8 opacity(const Rgb8& value);
     /// For the maps that tilt normals, which need the surface's tangents.

@@ -29,29 +29,29 @@ Float8 TextureReader::texels_across(const Texture& texture) const {
 
 SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
     const bool is_alike = last_ != nullptr && lie_alike(*last_, texture);
-    if (!is_alike) footprint_ = taps_on(texture, place_on(texture));
+    if (!is_alike) taps_ = taps_on(texture, place_on(texture));
     return is_alike;
 }
 
 void TextureReader::prefetch(const Texture& texture) {
-    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(*texture.bitmap, footprint_);
+    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(*texture.bitmap, taps_);
     last_ = &texture;
 }
 
-Texel8 TextureReader::read(const Texture& texture, Mixing mixing) {
+Texel8 TextureReader::read(const Texture& texture, TexelFilter filter) {
     const bool is_alike = move_to(texture);
-    if (!is_alike || last_->bitmap != texture.bitmap || mixing_ != mixing)
-        texel_ = filter_texels(*texture.bitmap, footprint_, mixing);
+    if (!is_alike || last_->bitmap != texture.bitmap || filter_ != filter)
+        texel_ = filter_texels(*texture.bitmap, taps_, filter);
     last_ = &texture;
-    mixing_ = mixing;
+    filter_ = filter;
     return adjusted_lanes(texture, texel_);
 }
 
 Vec2<Float8> TextureReader::slope_at(const Texture& texture) const {
     const Vec2<Float8> place = place_on(texture);
     const auto height_at = [&](float across, float up) {
-        const Footprint8 footprint = taps_on<Float8>(texture, {place.x + across, place.y + up});
-        return adjusted_lanes(texture, filter_texels(*texture.bitmap, footprint, Mixing::data)).color.x;
+        const BilinearTaps8 taps = taps_on<Float8>(texture, {place.x + across, place.y + up});
+        return adjusted_lanes(texture, filter_texels(*texture.bitmap, taps, TexelFilter::data)).color.x;
     };
     const auto width = static_cast<float>(texture.bitmap->width), height = static_cast<float>(texture.bitmap->height);
     const Float8 across = (height_at(0.5F / width, 0) - height_at(-0.5F / width, 0)) * width,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "materials/footprint.hpp"
+#include "materials/bilinear.hpp"
 #include "materials/texture.hpp"
 
 namespace smear {
@@ -17,7 +17,7 @@ SMEAR_INLINE Float wrap_coordinate(Float x, Wrap wrap) {
 
 /// `place` is from `Texture::place_of`.
 template <class Float>
-SMEAR_INLINE Taps<Float> taps_on(const Texture& texture, const Vec2<Float>& place) {
+SMEAR_INLINE BilinearTaps<Float> taps_on(const Texture& texture, const Vec2<Float>& place) {
     const Bitmap& bitmap = *texture.bitmap;
     const Float width = static_cast<float>(bitmap.width), height = static_cast<float>(bitmap.height);
     Vec2<Float> at{wrap_coordinate(place.x, texture.wrap.x) * width,
@@ -46,10 +46,10 @@ public:
 
     /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
     [[nodiscard]] Texel8 color_at(const Texture& texture) {
-        return read(texture, texture.may_be_clear() ? Mixing::color_by_alpha : Mixing::color);
+        return read(texture, texture.may_be_clear() ? TexelFilter::color_by_alpha : TexelFilter::color);
     }
     /// Integer texels are linear.
-    [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, Mixing::data); }
+    [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, TexelFilter::data); }
     /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
     [[nodiscard]] Vec2<Float8> slope_at(const Texture& texture) const;
     /// How many texels wide each footprint is. A bitmap has one level, which is read whatever this is.
@@ -58,16 +58,16 @@ public:
     void prefetch(const Texture& texture);
 
 private:
-    /// Sets `footprint_`, and says whether it was that of the last texture already.
+    /// Sets `taps_`, and says whether it was that of the last texture already.
     bool move_to(const Texture& texture);
-    [[nodiscard]] Texel8 read(const Texture& texture, Mixing mixing);
+    [[nodiscard]] Texel8 read(const Texture& texture, TexelFilter filter);
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
 
     TexturePoints8 at_;
     /// The last texture that was read, how, where, and what its bitmap gave.
     const Texture* last_ = nullptr;
-    Mixing mixing_ = Mixing::data;
-    Footprint8 footprint_;
+    TexelFilter filter_ = TexelFilter::data;
+    BilinearTaps8 taps_;
     Texel8 texel_;
 };
 

@@ -27,16 +27,16 @@ private:
 /// Calls `visit(range, length, end)` for each cell that is not empty within `length` of the stretch's start, in order,
 /// for as long as it returns true (Amanatides and Woo 1987). Ranges are no higher than `most`.
 template <class Visit>
-SMEAR_INLINE void for_each_cell(const Stretch& stretch, float length, float most, Visit visit) {
-    const Cells<ValueRange>& cells = *stretch.ranges;
-    const Vec3f origin = stretch.origin * (1.0F / cell_side) - cells.first.as<float>();
+SMEAR_INLINE void for_each_cell(const MediumSegment& segment, float length, float most, Visit visit) {
+    const Cells<ValueRange>& cells = *segment.ranges;
+    const Vec3f origin = segment.origin * (1.0F / cell_side) - cells.first.as<float>();
     const std::array<int, 3> strides{cells.size.y * cells.size.z, cells.size.z, 1};
     std::array<float, 3> next{}, between{};
     std::array<int, 3> steps{}, left{};
     int index = 0;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
-        const float speed = stretch.direction[axis] * (1.0F / cell_side);
+        const float speed = segment.direction[axis] * (1.0F / cell_side);
         const int last = cells.size[axis] - 1,
                   cell = static_cast<int>(min(static_cast<float>(last), max(0.0F, origin[axis])));
         index += cell * strides[axis];
@@ -59,22 +59,22 @@ SMEAR_INLINE void for_each_cell(const Stretch& stretch, float length, float most
 
 /// The same, and if the grid has a background, what lies before and after its cells counts as an even cell each.
 template <bool HasBackground, class Visit>
-SMEAR_INLINE void for_each_segment(const Stretch& stretch, float length, float most, Visit visit) {
+SMEAR_INLINE void for_each_segment(const MediumSegment& segment, float length, float most, Visit visit) {
     if constexpr (!HasBackground) {
-        for_each_cell(stretch, length, most, visit);
+        for_each_cell(segment, length, most, visit);
     } else {
-        const float density = min(stretch.grid->background(), most);
+        const float density = min(segment.grid->background(), most);
         const ValueRange even{density, density};
-        Stretch within = stretch;
+        MediumSegment within = segment;
         within.start = 0;
         within.end = length;
-        if (stretch.ranges->items.empty() || !clip(stretch.ranges->box(), stretch.origin, stretch.direction, within)) {
+        if (segment.ranges->items.empty() || !clip(segment.ranges->box(), segment.origin, segment.direction, within)) {
             visit(even, length, length);
             return;
         }
         bool goes_on = visit(even, within.start, within.start);
         if (!goes_on) return;
-        within.origin = mul_add(stretch.direction, within.start, stretch.origin);
+        within.origin = mul_add(segment.direction, within.start, segment.origin);
         for_each_cell(within, within.end - within.start, most, [&](ValueRange range, float across, float end) {
             return goes_on = visit(range, across, within.start + end);
         });
@@ -82,12 +82,12 @@ SMEAR_INLINE void for_each_segment(const Stretch& stretch, float length, float m
     }
 }
 
-float most_density(const Stretch& stretch) {
-    return thickest_voxel * length(stretch.direction) / max_of(stretch.sigma_t);
+float most_density(const MediumSegment& segment) {
+    return thickest_voxel * length(segment.direction) / max_of(segment.sigma_t);
 }
 
-float density_within(const Stretch& stretch, float offset, ValueRange range) {
-    return std::clamp(stretch.grid->at(mul_add(stretch.direction, offset, stretch.origin), stretch.lag), range.low,
+float density_within(const MediumSegment& segment, float offset, ValueRange range) {
+    return std::clamp(segment.grid->at(mul_add(segment.direction, offset, segment.origin), segment.lag), range.low,
                       range.high);
 }
 
@@ -100,23 +100,23 @@ struct Leg {
 };
 
 template <bool HasBackground>
-Leg fly_through_grid(const Stretch& stretch, int channel, float optical_depth, float length) {
-    const float sigma = max_of(stretch.sigma_t);
-    const Rgb shares = stretch.sigma_t / sigma;
-    const bool is_grey = stretch.is_grey();
-    RandomStream random(stretch.seed);
+Leg fly_through_grid(const MediumSegment& segment, int channel, float optical_depth, float length) {
+    const float sigma = max_of(segment.sigma_t);
+    const Rgb shares = segment.sigma_t / sigma;
+    const bool is_grey = segment.is_grey();
+    RandomStream random(segment.seed);
     Leg flight;
     for_each_segment<HasBackground>(
-        stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+        segment, length, most_density(segment), [&](ValueRange range, float within, float end) {
             const float rate = range.high * sigma;
             float room = rate * within;
             for (; optical_depth < room; optical_depth = random.optical_depth()) {
                 room -= optical_depth;
                 const float offset = end - room / rate, needed = random.unit() * range.high;
                 const float density =
-                    needed < range.low * shares[channel] ? range.low : density_within(stretch, offset, range);
+                    needed < range.low * shares[channel] ? range.low : density_within(segment, offset, range);
                 if (needed < density * shares[channel]) {
-                    flight.distance = stretch.start + max(offset, 0.0F);
+                    flight.distance = segment.start + max(offset, 0.0F);
                     return false;
                 }
                 if (is_grey) continue;
@@ -130,10 +130,10 @@ Leg fly_through_grid(const Stretch& stretch, int channel, float optical_depth, f
 }
 
 template <bool HasBackground>
-void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
-    const float sigma = max_of(stretch.sigma_t), least_sigma = min_of(stretch.sigma_t);
-    const Rgb shares = stretch.sigma_t / sigma;
-    RandomStream random(~stretch.seed);
+void dim_by_grid(const MediumSegment& segment, float length, Transmittance& through) {
+    const float sigma = max_of(segment.sigma_t), least_sigma = min_of(segment.sigma_t);
+    const Rgb shares = segment.sigma_t / sigma;
+    RandomStream random(~segment.seed);
     Rgb share = through.share;
     const auto survives = [&] {
         const float chance = max_of(share) * (1 / faintest_share);
@@ -143,79 +143,79 @@ void dim_by_grid(const Stretch& stretch, float length, Transmittance& through) {
     // The even part of each cell needs no estimate.
     float even = 0, optical_depth = random.optical_depth();
     for_each_segment<HasBackground>(
-        stretch, length, most_density(stretch), [&](ValueRange range, float within, float end) {
+        segment, length, most_density(segment), [&](ValueRange range, float within, float end) {
             const float rest = range.high - range.low, rate = rest * sigma;
             float room = rate * within;
             for (; optical_depth < room; optical_depth = random.optical_depth()) {
                 room -= optical_depth;
-                const float excess = (density_within(stretch, end - room / rate, range) - range.low) / rest;
+                const float excess = (density_within(segment, end - room / rate, range) - range.low) / rest;
                 share = share * (Rgb::all(1) - shares * excess);
                 if (!survives()) return false;
             }
             optical_depth -= room;
             even += range.low * within;
             if (even * least_sigma < 1) return true;
-            share = share * each_decay(stretch.sigma_t * std::exchange(even, 0));
+            share = share * each_decay(segment.sigma_t * std::exchange(even, 0));
             return survives();
         });
-    through = {share, mul_add(stretch.sigma_t, even, through.depth)};
+    through = {share, mul_add(segment.sigma_t, even, through.depth)};
 }
 
 /// `u` sets the first step. With a nearer limit, it flies the first part of the same flight.
-Leg fly_through(const Stretch& stretch, int channel, float u, float limit) {
-    const float length = min(stretch.end, limit) - stretch.start, optical_depth = -std::log(1 - u);
-    if (!(length > 0 && max_of(stretch.sigma_t) > 0)) return {};
-    if (stretch.grid != nullptr) {
-        return stretch.grid->background() > 0 ? fly_through_grid<true>(stretch, channel, optical_depth, length)
-                                              : fly_through_grid<false>(stretch, channel, optical_depth, length);
+Leg fly_through(const MediumSegment& segment, int channel, float u, float limit) {
+    const float length = min(segment.end, limit) - segment.start, optical_depth = -std::log(1 - u);
+    if (!(length > 0 && max_of(segment.sigma_t) > 0)) return {};
+    if (segment.grid != nullptr) {
+        return segment.grid->background() > 0 ? fly_through_grid<true>(segment, channel, optical_depth, length)
+                                              : fly_through_grid<false>(segment, channel, optical_depth, length);
     }
-    const float sigma = stretch.sigma_t[channel];
+    const float sigma = segment.sigma_t[channel];
     const bool collides = optical_depth < sigma * length;
     const float flown = collides ? optical_depth / sigma : length;
-    return {collides ? stretch.start + flown : infinity_f,
-            stretch.is_grey() ? Rgb::all(1) : each_decay((stretch.sigma_t - Rgb::all(sigma)) * flown)};
+    return {collides ? segment.start + flown : infinity_f,
+            segment.is_grey() ? Rgb::all(1) : each_decay((segment.sigma_t - Rgb::all(sigma)) * flown)};
 }
 
 }  // namespace
 
-Flight fly(std::span<const Stretch> stretches, const Rgb& throughput, Vec2f u) {
+Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u) {
     const Rgb chances = throughput / (throughput.x + throughput.y + throughput.z);
     const int channel = u.y < chances.x ? 0 : u.y < chances.x + chances.y || chances.z == 0 ? 1 : 2;
-    const auto fly_to = [&](const Stretch& stretch, float limit) {
-        return fly_through(stretch, channel, &stretch == stretches.data() ? u.x : RandomStream(stretch.seed + 1).unit(),
+    const auto fly_to = [&](const MediumSegment& segment, float limit) {
+        return fly_through(segment, channel, &segment == segments.data() ? u.x : RandomStream(segment.seed + 1).unit(),
                            limit);
     };
     // Media add up, so each has a flight of its own, and the nearest collision counts (Kutz et al. 2017).
     Flight flight;
     Rgb likelihood = Rgb::all(1);
-    for (const Stretch& stretch : stretches) {
-        const Leg leg = fly_to(stretch, flight.distance);
+    for (const MediumSegment& segment : segments) {
+        const Leg leg = fly_to(segment, flight.distance);
         if (!(leg.distance < flight.distance)) {
             likelihood = likelihood * leg.likelihood;
             continue;
         }
-        flight = {&stretch, leg.distance};
+        flight = {&segment, leg.distance};
         likelihood = leg.likelihood;
-        for (const Stretch& earlier : std::span(stretches.data(), &stretch)) {
+        for (const MediumSegment& earlier : std::span(segments.data(), &segment)) {
             if (!earlier.is_grey()) likelihood = likelihood * fly_to(earlier, leg.distance).likelihood;
         }
     }
-    if (flight.stretch == nullptr && likelihood == Rgb::all(1)) return flight;
-    const bool collides = flight.stretch != nullptr;
-    const float density = dot(chances, collides ? likelihood * flight.stretch->sigma_t : likelihood);
+    if (flight.segment == nullptr && likelihood == Rgb::all(1)) return flight;
+    const bool collides = flight.segment != nullptr;
+    const float density = dot(chances, collides ? likelihood * flight.segment->sigma_t : likelihood);
     flight.weight =
-        std::isnormal(density) ? (collides ? likelihood * flight.stretch->sigma_s : likelihood) / density : Rgb{};
+        std::isnormal(density) ? (collides ? likelihood * flight.segment->sigma_s : likelihood) / density : Rgb{};
     return flight;
 }
 
-void dim(const Stretch& stretch, float limit, Transmittance& through) {
-    const float length = min(stretch.end, limit) - stretch.start;
-    if (!(length > 0 && max_of(stretch.sigma_t) > 0 && max_of(through.share) > 0)) return;
-    if (stretch.grid != nullptr) {
-        return stretch.grid->background() > 0 ? dim_by_grid<true>(stretch, length, through)
-                                              : dim_by_grid<false>(stretch, length, through);
+void dim(const MediumSegment& segment, float limit, Transmittance& through) {
+    const float length = min(segment.end, limit) - segment.start;
+    if (!(length > 0 && max_of(segment.sigma_t) > 0 && max_of(through.share) > 0)) return;
+    if (segment.grid != nullptr) {
+        return segment.grid->background() > 0 ? dim_by_grid<true>(segment, length, through)
+                                              : dim_by_grid<false>(segment, length, through);
     }
-    through.depth += stretch.sigma_t * length;
+    through.depth += segment.sigma_t * length;
 }
 
 }  // namespace smear

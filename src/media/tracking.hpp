@@ -7,8 +7,8 @@
 namespace smear {
 
 /// A part of one ray that lies within one medium. Distances are in scene units from the ray's origin.
-struct Stretch {
-    Stretch(float from, float to, std::uint32_t volume_number, std::uint32_t own_seed)
+struct MediumSegment {
+    MediumSegment(float from, float to, std::uint32_t volume_number, std::uint32_t own_seed)
         : start(from), end(to), volume(volume_number), seed(own_seed) {}
 
     float start;
@@ -37,8 +37,8 @@ struct Stretch {
 };
 
 /// Narrows a stretch to where its ray is within a box. False if nothing is left.
-SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, Stretch& stretch) {
-    float start = stretch.start, end = stretch.end;
+SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, MediumSegment& segment) {
+    float start = segment.start, end = segment.end;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
         // A ray that runs within a face gives NaN, which these ignore.
@@ -47,15 +47,15 @@ SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direc
         start = std::max(start, std::min(one, other));
         end = std::min(end, std::max(one, other));
     }
-    stretch.start = start;
-    stretch.end = end;
-    return stretch.start < stretch.end;
+    segment.start = start;
+    segment.end = end;
+    return segment.start < segment.end;
 }
 
 /// Where light that flies along a ray first collides.
 struct Flight {
     /// Null if it gets through.
-    const Stretch* stretch = nullptr;
+    const MediumSegment* segment = nullptr;
     float distance = infinity_f;
     /// For its throughput, with the albedo of a collision.
     Rgb weight = Rgb::all(1);
@@ -63,7 +63,7 @@ struct Flight {
 
 /// Flies through all the stretches of a ray by delta tracking (Woodcock et al. 1965). One channel leads, which is
 /// chosen by `throughput`, and the balance heuristic weights them all. Both of `u` are in [0, 1).
-Flight fly(std::span<const Stretch> stretches, const Rgb& throughput, Vec2f u);
+Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u);
 
 inline Rgb each_decay(const Rgb& depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
 
@@ -78,6 +78,6 @@ struct Transmittance {
 };
 
 /// Dims it by a stretch up to `limit`. For a grid it is an estimate, by residual ratio tracking (Novák et al. 2014).
-void dim(const Stretch& stretch, float limit, Transmittance& through);
+void dim(const MediumSegment& segment, float limit, Transmittance& through);
 
 }  // namespace smear

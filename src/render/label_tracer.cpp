@@ -32,15 +32,15 @@ void LabelTracer::trace(Worker& worker, const PixelRect& tile) {
     }
 }
 
-Sight LabelTracer::centre_of(Vec2<int> pixel) const {
+PinholeRay LabelTracer::centre_of(Vec2<int> pixel) const {
     return {static_cast<float>(2 * pixel.x + 1 - settings_.width) / 2,
             static_cast<float>(2 * pixel.y + 1 - settings_.height) / 2};
 }
 
 void LabelTracer::add_sharp_labels(Worker& worker, std::span<const Vec2<int>> pixels) {
-    std::vector<Sight> sights(pixels.size());
-    std::ranges::transform(pixels, sights.begin(), [this](Vec2<int> pixel) { return centre_of(pixel); });
-    worker.tracer.look(*now_, settings_, sights, worker.hits);
+    std::vector<PinholeRay> pinhole_rays(pixels.size());
+    std::ranges::transform(pixels, pinhole_rays.begin(), [this](Vec2<int> pixel) { return centre_of(pixel); });
+    worker.tracer.look(*now_, settings_, pinhole_rays, worker.hits);
     for (std::size_t i = 0; i < pixels.size(); ++i) film_.set_sharp_label(pixels[i].x, pixels[i].y, worker.hits[i]);
 }
 
@@ -56,7 +56,7 @@ bool LabelTracer::hides(const Label& found, const Label& point, double depth) co
 void LabelTracer::add_occlusion(Worker& worker, std::span<const Vec2<int>> pixels) {
     MotionVectors& vectors = vectors_.local();
     const TimeSpan span = vectors.arrivals();
-    std::vector<Sight> sights;
+    std::vector<PinholeRay> pinhole_rays;
     std::vector<std::pair<Vec2<int>, double>> pixels_and_depths;
     for (const Vec2<int> pixel : pixels) {
         const Label& point = *film_.label_at(pixel.x, pixel.y);
@@ -64,14 +64,14 @@ void LabelTracer::add_occlusion(Worker& worker, std::span<const Vec2<int>> pixel
         film_.set_occluded(pixel.x, pixel.y, true);
         if (!arrival || abs(arrival->place.x) > settings_.width / 2.0 || abs(arrival->place.y) > settings_.height / 2.0)
             continue;
-        Sight sight{static_cast<float>(arrival->place.x), static_cast<float>(arrival->place.y)};
+        PinholeRay sight{static_cast<float>(arrival->place.x), static_cast<float>(arrival->place.y)};
         if (point.object == no_index && scene_.rig->camera_setup().orthographic) sight = centre_of(pixel);
         if (span.duration() > 0) sight.time = static_cast<float>((arrival->time - span.start) / span.duration());
-        sights.push_back(sight);
+        pinhole_rays.push_back(sight);
         pixels_and_depths.emplace_back(pixel, arrival->depth);
     }
-    if (!sights.empty()) worker.tracer.look(*later_, settings_, sights, worker.hits);
-    for (std::size_t i = 0; i < sights.size(); ++i) {
+    if (!pinhole_rays.empty()) worker.tracer.look(*later_, settings_, pinhole_rays, worker.hits);
+    for (std::size_t i = 0; i < pinhole_rays.size(); ++i) {
         const auto [pixel, depth] = pixels_and_depths[i];
         film_.set_occluded(pixel.x, pixel.y, hides(worker.hits[i], *film_.label_at(pixel.x, pixel.y), depth));
     }

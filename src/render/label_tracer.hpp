@@ -18,7 +18,7 @@ public:
     void trace(Worker& worker, const PixelRect& tile);
 
 private:
-    [[nodiscard]] Sight centre_of(Vec2<int> pixel) const;
+    [[nodiscard]] PinholeRay centre_of(Vec2<int> pixel) const;
     void add_sharp_labels(Worker& worker, std::span<const Vec2<int>> pixels);
     void add_occlusion(Worker& worker, std::span<const Vec2<int>> pixels);
     [[nodiscard]] bool hides(const Label& found, const Label& point, double depth) const;

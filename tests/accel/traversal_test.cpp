@@ -130,11 +130,12 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
         for (std::size_t i = 0; i < tracing.rays->size; ++i) {
             const Hit hit = (*tracing.hits)[i];
             if (hit.instance == no_index) continue;
-            const Body& body = stage.bodies()[stage.body_of(hit.instance, hit.primitive)];
-            const Object& object = loaded.whole.objects[body.object];
-            const auto [a, b, c] = body.mesh->vertices(hit.primitive - body.first_primitive);
-            const Vec3d point = loaded.whole.rig->world_pose(object.node, tracing.rays->time[i])
-                                    .apply(body.mesh->origin + (a + (b - a) * hit.u + (c - a) * hit.v).as<double>());
+            const InstanceGeometry& geometry = stage.geometries()[stage.geometry_of(hit.instance, hit.primitive)];
+            const Object& object = loaded.whole.objects[geometry.object];
+            const auto [a, b, c] = geometry.mesh->vertices(hit.primitive - geometry.first_primitive);
+            const Vec3d point =
+                loaded.whole.rig->world_pose(object.node, tracing.rays->time[i])
+                    .apply(geometry.mesh->origin + (a + (b - a) * hit.u + (c - a) * hit.v).as<double>());
             ASSERT_LT(
                 length(point - (tracing.rays->origin[i] + tracing.rays->direction[i] * hit.distance).as<double>()),
                 1e-3);

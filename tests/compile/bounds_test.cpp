@@ -105,7 +105,7 @@ TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
             // A float time stands for a few nanoseconds, in which the pose moves too.
             const Pose exact = pose_of(loaded, span.at(time)), soon = pose_of(loaded, span.at(time + 2e-7));
             const Box3f& box = i % 2 == 0 ? frame.tlas().slices()[frame.tlas().slice_at(time)].bounds() : whole_path;
-            for (const Vec3f& corner : stage.bodies()[1].mesh->positions) {
+            for (const Vec3f& corner : stage.geometries()[1].mesh->positions) {
                 const Vec3d expected = exact.apply(corner.as<double>());
                 const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) +
                                        length(soon.apply(corner.as<double>()) - expected);

@@ -85,7 +85,7 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
             ASSERT_EQ(placed.scale != Vec3f{}, phase < 0.5) << trial;
             if (phase > 0.5) continue;
             const Box3f& box = frame.tlas().slices()[frame.tlas().slice_at(time)].bounds();
-            for (const Vec3f& corner : stage.bodies()[1].mesh->positions)
+            for (const Vec3f& corner : stage.geometries()[1].mesh->positions)
                 ASSERT_TRUE(box.contains(placed.world_point(corner))) << trial;
         }
     }

@@ -27,8 +27,8 @@ TEST(DirectLight, IsTheSameForAHitHoweverManyBesideItAreGlossy) {
                                {random_lanes(random), random_lanes(random)}};
         const Float8 pick = random_lanes(random);
         const auto light_with = [&](Mask8 glossy) {
-            return sample_direct_light(frame.lights(), LightSource::lamps, LightWeights(LightStrategy::mis), bsdf,
-                                       query, pick, all, glossy)
+            return sample_direct_light(frame.lights(), LightSource::lamps, MisWeights(LightStrategy::mis), bsdf, query,
+                                       pick, all, glossy)
                 .color.x;
         };
         const Mask8 some = random_lanes(random) < random.unit();

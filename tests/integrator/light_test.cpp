@@ -163,7 +163,7 @@ TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
         R"("keyframes": [{"time": 0, "translate": [-1, 2, 0], "scale": 0.5}, {"time": 1, "translate": [1, 1.5, 0], "rotate": [200, 0, 70], "scale": [0.8, -0.3, 0.5]}])";
     for (const std::string& lamp :
          {std::string(R"("type": "sphere")"), unit_card, std::string(R"("type": "obj", "file": "lump.obj")")}) {
-        for (const std::string finish :
+        for (const std::string params :
              {R"("emission": 5)", R"("emission": 9, "emission_texture": "t.png", "albedo_texture": "t.png")"}) {
             Scene scene =
                 load_scene(
@@ -175,16 +175,16 @@ TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
                 "materials": {{"lamp": {{{}}}, "floor": {{"type": "principled", "albedo": 0.6}}, "frost": {{"type": "dielectric", "roughness": 0.6}}}},
                 "graph": [{{{}, "material": "floor", "transform": {{"rotate": [90, 0, 0], "scale": 3}}}}, {{"type": "sphere", "material": "frost", "radius": 0.4, "center": [0, 0.5, 0]}},
                           {{{}, "material": "lamp", "transform": {{{}}}}}, {{{}, "material": "lamp", "transform": {{"translate": [-2, 1, 0], "scale": 0.4}}}}]}})",
-                            render_block(12, 2048, R"("max_depth": 3)"), finish, unit_card, lamp, moving, lamp)))
+                            render_block(12, 2048, R"("max_depth": 3)"), params, unit_card, lamp, moving, lamp)))
                     .whole;
             // Chance finds the bright half of a ball or a card least often: its mean scatters by 0.7% at 2048 samples.
-            if (lamp.find("obj") == std::string::npos && finish.find("texture") != std::string::npos)
+            if (lamp.find("obj") == std::string::npos && params.find("texture") != std::string::npos)
                 scene.settings.max_samples *= 4;
             const double both = mean_of(render_scene(scene));
             for (const LightStrategy strategy : {LightStrategy::lights_only, LightStrategy::bsdf_only}) {
                 scene.settings.light_strategy = strategy;
                 EXPECT_NEAR(mean_of(render_scene(scene)) / both, 1, 0.012)
-                    << lamp << finish << static_cast<int>(strategy);
+                    << lamp << params << static_cast<int>(strategy);
             }
         }
     }

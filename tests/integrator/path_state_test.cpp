@@ -1,7 +1,7 @@
 #include <map>
 
 #include "integrator/camera_rays.hpp"
-#include "integrator/detail.hpp"
+#include "integrator/shading.hpp"
 #include "support/pictures.hpp"
 #include "support/random.hpp"
 

@@ -2,8 +2,8 @@
 
 #include "geometry/intersect.hpp"
 #include "lights/emitter.hpp"
+#include "lights/environment_light.hpp"
 #include "lights/light_tree.hpp"
-#include "lights/sky.hpp"
 #include "lights/skybox.hpp"
 #include "support/chi_square.hpp"
 #include "support/near.hpp"
@@ -81,7 +81,7 @@ TEST(LightTree, ChoosesAsOftenAsItSaysAndSkipsOnlyWhatIsUnderTheHorizon) {
     }
 }
 
-TEST(Sky, SunPassesChiSquare) {
+TEST(EnvironmentLight, SunPassesChiSquare) {
     const SunDisc sun({1.0F, 2.0F, 3.0F}, Rgb8::all(1.0F), 90.0F);
     EXPECT_LT(direction_chi_square([&](Random& r) { return sun.sample(random_square(r)).direction; },
                                    [&](const Vec3x8& d) { return sun.toward(d).pdf; }),

@@ -32,20 +32,20 @@ const std::vector<std::pair<Point8, Float8>>& even_draws() {
 
 /// Eight equal hits on a level surface.
 struct LevelHit {
-    Finish8 finish;
+    BsdfParams8 params;
     float cosine = 1;
     bool outside = true;
     Vec3f coat_normal{};
 
     [[nodiscard]] Bsdf8 bsdf() const {
         const Mask8 all = first_lanes(lane_count);
-        Facing8 facing{};
+        ShadingFrame8 facing{};
         facing.view = spread(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
         facing.geometric_normal = facing.shading_normal = facing.horizon = spread(Vec3f{0, 0, 1});
         facing.outside = outside ? all : ~all;
         facing.coat_normal = spread(coat_normal);
         facing.bent = coat_normal != Vec3f{} ? all : ~all;
-        return {finish, facing, all};
+        return {params, facing, all};
     }
 
     /// All that it scatters or lets straight through.
@@ -55,23 +55,24 @@ struct LevelHit {
         for (const auto& [u, pick] : even_draws()) sums = sums + scattering.sample(u, pick).weight;
         Rgb sum;
         for (int lane = 0; lane < lane_count; ++lane) sum += lane_of(sums, lane);
-        const bool is_sheer = (finish.flags[0] & MaterialRow::clear) == 0;
-        return sum / static_cast<float>(draw_count) + (is_sheer ? lane_of(straight_through(finish, cosine), 0) : Rgb{});
+        const bool is_sheer = (params.flags[0] & MaterialRow::clear) == 0;
+        return sum / static_cast<float>(draw_count) +
+               (is_sheer ? lane_of(straight_transmittance(params, cosine), 0) : Rgb{});
     }
 
     [[nodiscard]] std::string text() const {
-        const Layers8& l = finish.layers;
+        const Layers8& l = params.layers;
         std::ostringstream out;
-        out << "kind " << finish.kind[0] << ", flags " << finish.flags[0] << ", outside " << outside << ", cosine "
-            << cosine << ", roughness " << finish.roughness[0] << ", ior " << finish.ior[0] << ", metallic "
-            << finish.metallic[0] << ", specular " << l.specular[0] << ", transmission " << l.transmission[0]
+        out << "kind " << params.kind[0] << ", flags " << params.flags[0] << ", outside " << outside << ", cosine "
+            << cosine << ", roughness " << params.roughness[0] << ", ior " << params.ior[0] << ", metallic "
+            << params.metallic[0] << ", specular " << l.specular[0] << ", transmission " << l.transmission[0]
             << ", coat " << l.clearcoat[0] << " " << l.clearcoat_roughness[0] << ", sheen " << l.sheen.x[0] << " "
             << l.sheen_roughness[0];
         return out.str();
     }
 };
 
-Finish8 white_finish(MaterialKind kind, float roughness, float ior = 1.5F, std::uint32_t flags = 0) {
+BsdfParams8 white_params(MaterialKind kind, float roughness, float ior = 1.5F, std::uint32_t flags = 0) {
     return {Rgb8::all(1.0F), roughness, 0.0F, ior, static_cast<std::uint32_t>(kind), flags};
 }
 
@@ -81,12 +82,12 @@ float any_share(Random& random) { return std::clamp(random.unit() * 1.6F - 0.4F,
 /// Grazing views and indices near 1, which are the hardest, come up often.
 LevelHit any_white_hit(MaterialKind kind, Random& random) {
     const float ior = std::pow(100.0F, std::pow(2 * random.unit() - 1, 3.0F));
-    LevelHit hit{white_finish(kind, any_share(random), ior), max(square(random.unit()), 0.01F), random.unit() < 0.5F};
-    if (kind != MaterialKind::metal && random.unit() < 0.25F) hit.finish.flags = MaterialRow::thin;
+    LevelHit hit{white_params(kind, any_share(random), ior), max(square(random.unit()), 0.01F), random.unit() < 0.5F};
+    if (kind != MaterialKind::metal && random.unit() < 0.25F) hit.params.flags = MaterialRow::thin;
     if (kind != MaterialKind::principled) return hit;
-    hit.finish.flags = hit.finish.flags | MaterialRow::layered;
-    hit.finish.metallic = any_share(random);
-    hit.finish.layers = {
+    hit.params.flags = hit.params.flags | MaterialRow::layered;
+    hit.params.metallic = any_share(random);
+    hit.params.layers = {
         any_share(random), any_share(random), any_share(random), any_share(random), Rgb8::all(any_share(random)),
         any_share(random)};
     if (random.unit() < 0.25F) hit.coat_normal = normalize(Vec3f{random.unit() / 2, random.unit() - 0.5F, 1});
@@ -108,7 +109,7 @@ TEST(Closures, OfARoughWhiteSheetKeepsAllLight) {
     for (const MaterialKind kind : {MaterialKind::dielectric, MaterialKind::principled}) {
         for (int i = 0; i < 40; ++i) {
             LevelHit hit = any_white_hit(kind, random);
-            hit.finish.flags = hit.finish.flags | MaterialRow::thin | MaterialRow::clear;
+            hit.params.flags = hit.params.flags | MaterialRow::thin | MaterialRow::clear;
             EXPECT_NEAR(hit.albedo().x, 1, furnace_tolerance) << hit.text();
         }
     }
@@ -118,8 +119,8 @@ TEST(Closures, OfAnySpecularColourGainsNoLight) {
     Random random(18);
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
-        hit.finish.flags = hit.finish.flags | MaterialRow::tinted;
-        hit.finish.specular_color = spread(Vec3f{any_share(random), 3 * random.unit(), any_share(random)});
+        hit.params.flags = hit.params.flags | MaterialRow::tinted;
+        hit.params.specular_color = spread(Vec3f{any_share(random), 3 * random.unit(), any_share(random)});
         const Rgb albedo = hit.albedo();
         EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text() << max_of(albedo);
     }
@@ -130,7 +131,7 @@ TEST(Closures, KeepsAllLightAtTheEndsOfItsRanges) {
         for (const float roughness : {0.0F, 0.02F, 1.0F}) {
             for (const float cosine : {0.01F, 1.0F}) {
                 for (const MaterialKind kind : {MaterialKind::dielectric, MaterialKind::principled}) {
-                    const LevelHit hit{white_finish(kind, roughness, ior), cosine};
+                    const LevelHit hit{white_params(kind, roughness, ior), cosine};
                     EXPECT_NEAR(hit.albedo().x, 1, furnace_tolerance) << hit.text();
                 }
             }
@@ -142,9 +143,9 @@ TEST(Closures, OfAnyColoursGainsNoLight) {
     Random random(16);
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
-        hit.finish.albedo = spread(Vec3f{1, random.unit(), 0});
-        hit.finish.layers.sheen = spread(Vec3f{any_share(random), any_share(random), any_share(random)});
-        if (i % 2 != 0) hit.finish.flags = hit.finish.flags | MaterialRow::single_scatter;
+        hit.params.albedo = spread(Vec3f{1, random.unit(), 0});
+        hit.params.layers.sheen = spread(Vec3f{any_share(random), any_share(random), any_share(random)});
+        if (i % 2 != 0) hit.params.flags = hit.params.flags | MaterialRow::single_scatter;
         const Rgb albedo = hit.albedo();
         EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text();
     }
@@ -166,9 +167,9 @@ TEST(Closures, SamplesPassChiSquare) {
                           {{1.0F, 0.7F, 0.0F, 0.0F, none, 0.5F}, MaterialRow::thin},
                           {{1.0F, 0.7F, 0.0F, 0.0F, none, 0.5F}, MaterialRow::thin | MaterialRow::clear},
                           {{0.7F, 0.5F, 0.8F, 0.4F, white, 0.3F}}}) {
-        LevelHit hit{white_finish(MaterialKind::principled, 0.6F, 1.5F, c.flags | MaterialRow::layered), 0.4F,
+        LevelHit hit{white_params(MaterialKind::principled, 0.6F, 1.5F, c.flags | MaterialRow::layered), 0.4F,
                      c.outside, c.coat_normal};
-        hit.finish.layers = c.layers;
+        hit.params.layers = c.layers;
         const Bsdf8 bsdf = hit.bsdf();
         const auto sample = [&](Random& random) {
             const Point8 u{random_lanes(random), random_lanes(random)};
@@ -182,9 +183,9 @@ TEST(Closures, SamplesPassChiSquare) {
 
 TEST(Closures, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
     const auto reflected = [](const Layers8& layers, std::uint32_t flags = 0) {
-        LevelHit hit{white_finish(MaterialKind::principled, 0, 2, flags | MaterialRow::layered)};
-        hit.finish.albedo = Rgb8::all(0.0F);
-        hit.finish.layers = layers;
+        LevelHit hit{white_params(MaterialKind::principled, 0, 2, flags | MaterialRow::layered)};
+        hit.params.albedo = Rgb8::all(0.0F);
+        hit.params.layers = layers;
         return hit.albedo().x;
     };
     constexpr double face = 1.0 / 9;
@@ -196,38 +197,38 @@ TEST(Closures, ReflectsHeadOnWhatFresnelSaysOfEachLayer) {
 }
 
 TEST(Closures, TiltsTheCoatAlone) {
-    LevelHit hit{white_finish(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
-    hit.finish.layers = {.specular = 0.0F, .clearcoat = 1.0F};
+    LevelHit hit{white_params(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
+    hit.params.layers = {.specular = 0.0F, .clearcoat = 1.0F};
     EXPECT_NEAR(hit.bsdf().sample({0.99F, 0.5F}, 0.0F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
     EXPECT_NEAR(hit.bsdf().evaluate(spread(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
 }
 
 TEST(Closures, OfOneLaneDoesNotDependOnTheOthers) {
     Random random(17);
-    using Rows = std::array<Float8, sizeof(Finish8) / sizeof(Float8)>;
+    using Rows = std::array<Float8, sizeof(BsdfParams8) / sizeof(Float8)>;
     for (int i = 0; i < 200; ++i) {
         const auto any_kind = [&] { return static_cast<MaterialKind>(random.unit() * 4); };
         const LevelHit alone = any_white_hit(any_kind(), random);
-        auto rows = std::bit_cast<Rows>(any_white_hit(any_kind(), random).finish);
-        for (std::size_t row = 0; row < rows.size(); ++row) rows[row].set(0, std::bit_cast<Rows>(alone.finish)[row][0]);
+        auto rows = std::bit_cast<Rows>(any_white_hit(any_kind(), random).params);
+        for (std::size_t row = 0; row < rows.size(); ++row) rows[row].set(0, std::bit_cast<Rows>(alone.params)[row][0]);
         LevelHit among = alone;
-        among.finish = std::bit_cast<Finish8>(rows);
+        among.params = std::bit_cast<BsdfParams8>(rows);
         const Point8 u{random.unit(), random.unit()};
         const float pick = random.unit();
         EXPECT_EQ(among.bsdf().sample(u, pick).weight.x[0], alone.bsdf().sample(u, pick).weight.x[0]) << alone.text();
     }
 }
 
-TEST(Finish, TakesLayersFromTheChannelsOfGltf) {
+TEST(BsdfParams, TakesLayersFromTheChannelsOfGltf) {
     const auto layers_with = [](std::vector<float> texel, TextureChannel channel) {
         const int channels = static_cast<int>(texel.size());
         Material m;
         m.specular_texture = m.transmission_texture = m.clearcoat_texture = m.clearcoat_roughness_texture =
             m.sheen_texture = m.sheen_roughness_texture = {
                 .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
-        Finish8 finish = white_finish(MaterialKind::principled, 0);
-        Shader(m, ShadingPoints8::all({}), first_lanes(1)).scattering(finish);
-        const Layers8& l = finish.layers;
+        BsdfParams8 params = white_params(MaterialKind::principled, 0);
+        Shader(m, ShadingPoints8::all({}), first_lanes(1)).scattering(params);
+        const Layers8& l = params.layers;
         return std::array{l.specular[0], l.transmission[0],   l.clearcoat[0], l.clearcoat_roughness[0],
                           l.sheen.z[0],  l.sheen_roughness[0]};
     };

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "materials/stencil.hpp"
+#include "materials/alpha_mask.hpp"
 #include "materials/texture_reader.hpp"
 #include "support/chi_square.hpp"
 #include "support/textures.hpp"
@@ -118,16 +118,16 @@ TEST(TextureReader, ReadsEachLaneAsThePlainTextureDoes) {
     }
 }
 
-TEST(Stencil, AgreesWithTheMaterialWhereverItAnswers) {
+TEST(AlphaMask, AgreesWithTheMaterialWhereverItAnswers) {
     Random random(32);
     int answers = 0;
     for (int trial = 0; trial < 3000; ++trial) {
         Material material;
         (trial % 2 == 0 ? material.albedo_texture : material.opacity_texture) = random_texture(random);
-        const std::optional<Stencil> stencil = Stencil::of(material);
-        for (int i = 0; stencil && i < 50; ++i) {
+        const std::optional<AlphaMask> alpha_mask = AlphaMask::of(material);
+        for (int i = 0; alpha_mask && i < 50; ++i) {
             const Vec2f uv{random.unit(), random.unit()};
-            ASSERT_NEAR(stencil->factor_at(uv), opacity_at(material, uv), 1e-5) << trial;
+            ASSERT_NEAR(alpha_mask->factor_at(uv), opacity_at(material, uv), 1e-5) << trial;
             ++answers;
         }
     }

@@ -83,21 +83,21 @@ TEST(GridBackground, DimsAndStopsRaysBeforeAndAfterTheVoxels) {
     const DensityGrid grid(raw, {}, 1);
     // The first ray crosses 8 voxels that are denser by 1.5, and the second passes them by.
     for (const auto& [height, depth] : {std::pair{3.0F, 0.02 * (100 * 0.5 + 8 * 1.5)}, {40.0F, 0.02 * 100 * 0.5}}) {
-        Stretch stretch(0, 100, 0, 0);
-        stretch.sigma_t = Rgb::all(0.02F);
-        stretch.grid = &grid;
-        stretch.ranges = &grid.ranges();
-        stretch.origin = {-40, height, 3};
-        stretch.direction = {1, 0, 0};
+        MediumSegment segment(0, 100, 0, 0);
+        segment.sigma_t = Rgb::all(0.02F);
+        segment.grid = &grid;
+        segment.ranges = &grid.ranges();
+        segment.origin = {-40, height, 3};
+        segment.direction = {1, 0, 0};
         constexpr int samples = 20'000;
         double estimated = 0, flown = 0, early = 0;
         for (std::uint32_t i = 0; i < samples; ++i) {
-            stretch.seed = mix_bits(i);
+            segment.seed = mix_bits(i);
             Transmittance through;
-            dim(stretch, infinity_f, through);
+            dim(segment, infinity_f, through);
             estimated += through.value().x / samples;
-            const Flight flight = fly({&stretch, 1}, Rgb::all(1), {(static_cast<float>(i) + 0.5F) / samples, 0});
-            flown += flight.stretch == nullptr ? 1.0 / samples : 0;
+            const Flight flight = fly({&segment, 1}, Rgb::all(1), {(static_cast<float>(i) + 0.5F) / samples, 0});
+            flown += flight.segment == nullptr ? 1.0 / samples : 0;
             early += flight.distance < 36 ? 1.0 / samples : 0;
         }
         EXPECT_NEAR(estimated, std::exp(-depth), 0.01);

@@ -90,36 +90,36 @@ TEST(Tracking, ThroughOverlappingColouredMediaMatchesQuadrature) {
     const DensityGrid grid(
         grid_of(3, 1, [&](const Vec3i& p) { return p.x < 10 ? random.unit() : 0.5F + 0.1F * random.unit(); }), {}, 1);
     for (int trial = 0; trial < 4; ++trial) {
-        std::vector<Stretch> stretches{{0, 20, 0, 0}, {3, 12, 1, 0}};
-        for (Stretch& stretch : stretches) {
-            stretch.sigma_t = (abs_each(random.point(0.15))).as<float>();
-            stretch.sigma_s = stretch.sigma_t * 0.5F;
+        std::vector<MediumSegment> segments{{0, 20, 0, 0}, {3, 12, 1, 0}};
+        for (MediumSegment& segment : segments) {
+            segment.sigma_t = (abs_each(random.point(0.15))).as<float>();
+            segment.sigma_s = segment.sigma_t * 0.5F;
         }
-        Stretch& smoke = stretches[0];
+        MediumSegment& smoke = segments[0];
         smoke.grid = &grid;
         smoke.ranges = &grid.ranges();
         smoke.origin = (random.point(3) + Vec3d::all(4)).as<float>();
         smoke.direction = normalize(random.point(1) + Vec3d::all(2)).as<float>();
-        if (trial % 2 == 1) std::swap(stretches[0], stretches[1]);
+        if (trial % 2 == 1) std::swap(segments[0], segments[1]);
 
         Rgb depth;
-        for (const Stretch& stretch : stretches) {
-            const float step = (stretch.end - stretch.start) / 1000;
+        for (const MediumSegment& segment : segments) {
+            const float step = (segment.end - segment.start) / 1000;
             for (int i = 0; i < 1000; ++i)
                 depth +=
-                    stretch.sigma_t * stretch.density_at(stretch.start + (static_cast<float>(i) + 0.5F) * step) * step;
+                    segment.sigma_t * segment.density_at(segment.start + (static_cast<float>(i) + 0.5F) * step) * step;
         }
         constexpr int samples = 40'000;
         Vec3d estimated, flown, scattered;
         for (std::uint32_t i = 0; i < samples; ++i) {
             Transmittance through;
-            for (Stretch& stretch : stretches) {
-                stretch.seed = mix_bits(2 * i + stretch.volume);
-                dim(stretch, infinity_f, through);
+            for (MediumSegment& segment : segments) {
+                segment.seed = mix_bits(2 * i + segment.volume);
+                dim(segment, infinity_f, through);
             }
             estimated += through.value().as<double>() / samples;
-            const Flight flight = fly(stretches, {1, 0.5F, 0.7F}, {random.unit(), random.unit()});
-            (flight.stretch != nullptr ? scattered : flown) += flight.weight.as<double>() / samples;
+            const Flight flight = fly(segments, {1, 0.5F, 0.7F}, {random.unit(), random.unit()});
+            (flight.segment != nullptr ? scattered : flown) += flight.weight.as<double>() / samples;
         }
         for (int c = 0; c < 3; ++c) {
             EXPECT_NEAR(estimated[c], std::exp(-depth[c]), 0.006);

@@ -1,0 +1,205 @@
+#include "integrator/media/in_scatter.hpp"
+
+#include "integrator/first_hits.hpp"
+#include "integrator/visibility.hpp"
+#include "media/distances.hpp"
+
+namespace smear {
+namespace {
+
+/// The layers of `Decision::in_scatter`. Each source has two of its own after these.
+constexpr std::uint32_t segment_layer = 0, glow_layer = 1, depth_layer = 2, first_source_layer = 8;
+
+Point8 in_scatter_numbers(const Wavefront& wave, const Sampler& sampler, std::uint32_t layer) {
+    return sampler.pair(decision_number(Decision::in_scatter, wave.depth, layer));
+}
+
+/// Distances along eight rays, and the inverses of their densities. Those are 0 for no sample.
+struct DistanceSample {
+    Float8 distance;
+    Float8 weight;
+};
+
+DistanceSample sample_by_fading(const Interval8& along, Float8 sigma, Float8 u) {
+    const FadingDistances fading(along, sigma);
+    const Float8 distance = fading.sample(u);
+    return {distance, 1.0F / fading.pdf(distance)};
+}
+
+DistanceSample sample_toward_lamp(Interval8 along, Float8 sigma, const Vec3x8& origin, const Vec3x8& direction,
+                                  const EmitterOutline& lamp, Float8 u) {
+    if (any(lamp.has_cone)) {
+        const Interval8 lit = within_cone(along, origin - lamp.apex, direction, lamp.axis, lamp.tangent);
+        along = {select(lamp.has_cone, lit.start, along.start), select(lamp.has_cone, lit.end, along.end)};
+    }
+    const Vec3x8 gap = lamp.center - origin;
+    const FadingDistances fading(along, sigma);
+    const EquiangularDistances angular(along, direction, gap, lamp.radius);
+    // The thicker the way to the lamp, the less its nearness matters.
+    const Float8 share = mul_add(decay(0.3F * sigma * length(mul_add(direction, -along.start, gap))), 0.8F, 0.1F);
+    const Float8 distance = select(u < share, angular.sample(min(u / share, 1.0F)),
+                                   fading.sample(min(max(u - share, 0.0F) / (1.0F - share), below_one)));
+    const Float8 pdf = share * angular.pdf(distance) + (1.0F - share) * fading.pdf(distance);
+    const Mask8 found = (along.start < along.end) & (pdf > 0.0F);
+    return {select(found, distance, along.start), select(found, 1.0F / pdf, 0.0F)};
+}
+
+}  // namespace
+
+void InScatterEstimator::note_gains(Wavefront& wave, std::uint32_t round) {
+    const PathBatch& paths = wave.paths;
+    for (std::size_t first = 0; wave.depth == 0 && !wave.first_hits.empty() && first < paths.rays.size;
+         first += lane_count) {
+        const Float8 u = in_scatter_numbers(wave, paths.sampler(first), depth_layer + round).x;
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::size_t ray = first + lane;
+            FirstHit::InScatter& in_scatter = wave.first_hits[paths.slot[ray]].in_scatter;
+            const Rgb all = wave.colors[paths.slot[ray]].color;
+            // It has one depth, which each gain gives with a chance by its share.
+            if (u[lane] * mean_of(all) < mean_of(all - in_scatter.color))
+                in_scatter.depth = depth_along(wave, ray, distances_[ray]);
+            in_scatter.color = all;
+        });
+    }
+}
+
+void InScatterEstimator::add_glow(Wavefront& wave, const MediumSegments& segments) {
+    const PathBatch& paths = wave.paths;
+    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Float8 u = in_scatter_numbers(wave, paths.sampler(first), glow_layer).x;
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::size_t ray = first + lane;
+            float brightest = 0;
+            for (const MediumSegment& segment : segments[ray]) {
+                if (!(max_of(segment.emission) > 0)) continue;
+                // The thinnest channel glows from the deepest.
+                const DistanceSample sample = sample_by_fading(
+                    {segment.start, segment.end}, segment.grid != nullptr ? 0 : min_of(segment.sigma_t), u[lane]);
+                const float distance = sample.distance[0], length = sample.weight[0] * segment.density_at(distance);
+                if (!(length > 0)) continue;
+                const Rgb light = wave.visibility.log().throughput_at(paths, ray, distance) *
+                                  segments.through(ray, distance).value() * segment.emission * length;
+                wave.add_found_light(ray, light, EmitterId::medium);
+                if (max_of(light) > brightest) distances_[ray] = distance;
+                brightest = max(brightest, max_of(light));
+            }
+        });
+    }
+}
+
+void InScatterEstimator::pick_segments(const Wavefront& wave, const MediumSegments& segments) {
+    const PathBatch& paths = wave.paths;
+    picks_.clear();
+    for (std::uint32_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Point8 u = in_scatter_numbers(wave, paths.sampler(first), segment_layer);
+        for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
+            const std::uint32_t ray = first + lane;
+            // About the share of the ray's light that a stretch scatters.
+            const auto worth_of = [&](const MediumSegment& segment) {
+                if (segment.grid != nullptr) return 0.0F;
+                float before = 0;
+                for (const MediumSegment& other : segments[ray]) {
+                    if (other.grid == nullptr)
+                        before += min_of(other.sigma_t) * max(min(other.end, segment.start) - other.start, 0.0F);
+                }
+                const float length = segment.end - segment.start;
+                return max_of(segment.sigma_s) * length / (1 + min_of(segment.sigma_t) * length) / square(1 + before);
+            };
+            float total = 0, worth = 0, rest = u.x[lane];
+            const MediumSegment* picked = nullptr;
+            for (const MediumSegment& segment : segments[ray]) {
+                const float own = worth_of(segment);
+                if (!(own > 0)) continue;
+                const float share = own / (total += own);
+                const bool takes = rest < share;
+                rest = min(takes ? rest / share : (rest - share) / (1 - share), below_one);
+                if (takes) std::tie(picked, worth) = std::pair(&segment, own);
+            }
+            if (picked == nullptr) return;
+            const float brightness = max_of(wave.visibility.log().throughput_at(paths, ray, 0));
+            const float chance = wave.depth == 0 ? 1 : min(total * brightness * (1 / roulette_threshold), 1.0F);
+            if (u.y[lane] < chance) picks_.push_back({ray, total / (worth * chance), picked});
+        });
+    }
+}
+
+void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segments, std::uint32_t source,
+                                     std::size_t first) {
+    const PathBatch& paths = wave.paths;
+    const Lights& lights = wave.frame.lights();
+    const auto pick = [&](int lane) -> const Pick& { return picks_[min(first + lane, picks_.size() - 1)]; };
+    const auto floats = [&](auto value) { return lane_by_lane<Float8>([&](int lane) { return value(pick(lane)); }); };
+    const auto numbers = [&](const UintColumn& column) {
+        return lane_by_lane<Uint8>([&](int lane) { return column[pick(lane).ray]; });
+    };
+    const auto of_rays = [&](const FloatColumn& column) {
+        return floats([&](const Pick& each) { return column[each.ray]; });
+    };
+    const auto vectors = [&](const VectorColumn& column) {
+        return Vec3x8{of_rays(column.x), of_rays(column.y), of_rays(column.z)};
+    };
+    const Vec3x8 origin = vectors(paths.rays.origin), direction = vectors(paths.rays.direction);
+    const Interval8 along{floats([](const Pick& each) { return each.segment->start; }),
+                          floats([](const Pick& each) { return each.segment->end; })};
+    const Float8 sigma = floats([](const Pick& each) { return min_of(each.segment->sigma_t); });
+    const Sampler sampler(numbers(paths.seed), numbers(paths.reversed_index));
+    const auto [u_distance, choice] = in_scatter_numbers(wave, sampler, first_source_layer + 2 * source);
+    const Point8 u = in_scatter_numbers(wave, sampler, first_source_layer + 2 * source + 1);
+
+    Mask8 active = first_lanes(picks_.size() - first);
+    MediumPoint8 point{{mul_add(direction, along.start, origin), Vec3x8::all(0.0F), of_rays(paths.rays.time)},
+                       {direction, floats([](const Pick& each) { return each.segment->g; })},
+                       Rgb8::all(0.0F),
+                       numbers(paths.slot),
+                       numbers(paths.flags)};
+    DistanceSample sample;
+    LightSample light;
+    if (lights.sources()[source] == LightSource::lamps) {
+        const LightChoice lamp =
+            lights.choose_along({point.at.point, direction, along.end - along.start, point.at.time}, choice, active);
+        sample =
+            sample_toward_lamp(along, sigma, origin, direction, lights.outline_of(lamp.emitter, point.at), u_distance);
+        active = active & (sample.weight > 0.0F) & (lamp.probability > 0.0F);
+        if (!any(active)) return;
+        point.at.point = mul_add(direction, sample.distance, origin);
+        // A scattering that finds the lamp by chance weighs that against the choice that its own point would make.
+        const Float8 at_point = max(lights.chances(lamp.emitter, point.at, active), 1e-10F);
+        light = lights.sample_lamp({lamp.emitter, at_point}, point.at, u, active);
+        sample.weight = sample.weight * at_point / lamp.probability;
+    } else {
+        sample = sample_by_fading(along, sigma, u_distance);
+        point.at.point = mul_add(direction, sample.distance, origin);
+        light = lights.sample(lights.sources()[source], point.at, choice, u, active);
+    }
+
+    Rgb8 depth = Rgb8::all(0.0F);
+    for_each_lane(active & (max_of(light.radiance) > 0.0F), [&](int lane) {
+        const auto [ray, weight, segment] = pick(lane);
+        const float distance = distances_[ray] = sample.distance[lane];
+        const ThroughputLog& log = wave.visibility.log();
+        const Transmittance through = segments.through(ray, distance);
+        set_lane(depth, lane, through.depth);
+        set_lane(point.throughput, lane,
+                 log.throughput_at(paths, ray, distance) * through.share * segment->sigma_s * weight);
+        if (wave.frame.tracks_solids()) interiors_[point.slot[lane]] = log.interior_at(ray, distance);
+    });
+    point.throughput = point.throughput * Rgb8{decay(depth.x), decay(depth.y), decay(depth.z)} * sample.weight;
+    queue_from_medium(wave, wave.shadows[source], point, light, active);
+}
+
+void InScatterEstimator::add(Wavefront& wave, const MediumSegments& segments) {
+    if (wave.frame.volumes()->any_glows()) {
+        add_glow(wave, segments);
+        note_gains(wave, 0);
+    }
+    if (wave.depth >= wave.settings.max_depth || !wave.weights.samples_lights() || wave.shadows.empty()) return;
+    pick_segments(wave, segments);
+    for (std::uint32_t source = 0; !picks_.empty() && source < wave.shadows.size(); ++source) {
+        for (std::size_t first = 0; first < picks_.size(); first += lane_count)
+            queue_light(wave, segments, source, first);
+        deliver_unshadowed(wave, source, interiors_);
+        note_gains(wave, 1 + source);
+    }
+}
+
+}  // namespace smear

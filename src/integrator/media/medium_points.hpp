@@ -1,0 +1,40 @@
+#pragma once
+
+#include "integrator/wavefront.hpp"
+#include "media/phase.hpp"
+
+namespace smear {
+
+/// Eight points in media that pass light on along their paths.
+struct MediumPoint8 {
+    LightSampleContext8 at;
+    Phase8 phase;
+    Rgb8 throughput;
+    Uint8 slot;
+    /// Of `PathFlags`.
+    Uint8 path_flags;
+};
+
+/// Appends the chosen lanes' rays.
+SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& at, const Vec3x8& direction,
+                               RayBatch& rays) {
+    pack(rays.origin, at.point);
+    pack(rays.direction, direction);
+    pack(rays.time, at.time);
+    pack(rays.from_instance, Uint8(no_index));
+    pack(rays.from_primitive, Uint8(0U));
+}
+
+/// Weights a light sample against a scattering that finds the same light by chance, and queues its shadow ray.
+SMEAR_INLINE void queue_from_medium(const Wavefront& wave, ShadowBatch& shadows, const MediumPoint8& point,
+                                    const LightSample& light, Mask8 active) {
+    const Float8 share = point.phase.toward(light.direction);
+    const Float8 weight = select(light.is_point, 1.0F, wave.weights.of_light_sample(light.pdf, share));
+    const Rgb8 color = point.throughput * light.radiance * (share * weight / light.pdf);
+    const Float8 sum = color.x + color.y + color.z;
+    const Packing pack(active & (light.pdf > 0.0F) & (sum > 0.0F) & is_finite(sum), shadows.light.size);
+    leave_medium(pack, point.at, light.target - point.at.point, shadows.rays);
+    wave.queue_light(pack, shadows.light, color, point.slot, light.emitter, point.path_flags, LobeKind::volume);
+}
+
+}  // namespace smear

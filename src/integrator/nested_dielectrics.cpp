@@ -1,0 +1,69 @@
+#include "integrator/nested_dielectrics.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include "geometry/mesh.hpp"
+
+namespace smear {
+namespace {
+
+/// Whether a face between two materials of one index would do nothing to light.
+bool is_plain_glass(const MaterialRow& row) {
+    return row.kind == MaterialKind::dielectric && row.albedo == Rgb::all(1) &&
+           (row.flags & (MaterialRow::textured | MaterialRow::emits)) == 0;
+}
+
+}  // namespace
+
+void NestedDielectrics::advance(const MaterialTable& materials, float time, float distance) {
+    const float length = (distance - std::exchange(reached, distance)) * stretch;
+    if (inside.empty() || !(length > 0)) return;
+    const MaterialRow row = materials.at(inside.filler(materials), time);
+    for (int c = 0; c < 3; ++c) {
+        if (row.attenuation_color[c] < 1)
+            kept[c] *= std::pow(row.attenuation_color[c], length / row.attenuation_distance);
+    }
+}
+
+bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float distance, const Face& face,
+                               const std::optional<Face>& touching) {
+    const std::array<Face, 2> both{face, touching.value_or(face)};
+    const std::span<const Face> faces = std::span(both).first(distance < merged_until ? 0 : touching ? 2 : 1);
+    for (const Face& each : faces) inside.admit(each);
+    advance(materials, time, distance);
+    beyond = inside;
+    for (const bool entering : {false, true}) {
+        for (const Face& each : faces) {
+            if (each.entering == entering) beyond.cross(each);
+        }
+    }
+
+    const std::uint32_t from = inside.filler(materials), to = beyond.filler(materials);
+    is_seamless = from == to;
+    if (is_seamless) return false;
+    // The surface is that of the solid that fills the space next to it, and between two such of the higher or the next.
+    const auto claim = [&](const Face& each) {
+        return std::tuple(each.material == (each.entering ? to : from), materials[each.material].priority,
+                          each.entering);
+    };
+    const bool shades_other = touching && claim(*touching) > claim(face);
+    const Face& shaded = shades_other ? *touching : face;
+    const std::uint32_t other = shaded.entering ? from : to;
+    other_ior = other == no_index ? 1 : materials.at(other, time).ior;
+    const MaterialRow own = materials.at(shaded.material, time);
+    is_seamless = other != no_index && own.ior == other_ior && is_plain_glass(own);
+    return shades_other;
+}
+
+void NestedDielectrics::pass_straight(const MaterialTable& materials, float time, const Vec3f& direction,
+                                      bool crosses) {
+    if (crosses && !beyond.empty()) {
+        const float cosine = abs(dot(normalize(direction), normal)),
+                    ior = max(materials.at(beyond.filler(materials), time).ior, 1.0F);
+        if (cosine > 0) stretch = length(direction) * cosine / sqrt(1 - (1 - square(cosine)) / square(ior));
+    }
+    leave(crosses);
+}
+
+}  // namespace smear

@@ -1,0 +1,157 @@
+#include "integrator/shading.hpp"
+
+#include "integrator/curvature.hpp"
+#include "integrator/normal_mapping.hpp"
+
+namespace smear {
+namespace {
+
+/// A shading normal is leant toward the viewer until it faces them by this cosine, and so toward the horizon's.
+constexpr float least_facing = 0.01F;
+
+SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) {
+    return normalize(mul_add(direction, max(least_facing - dot(normal, direction), 0.0F), normal));
+}
+
+SMEAR_INLINE Vec2<Float8> uv_of(const SurfaceInteraction8& surface, bool second) {
+    const Vec3x8& local = surface.local;
+    const Vec2<Float8> uv = surface.corners->uv_at(surface.first, surface.flags, second, {local.x, local.y});
+    const Mask8 sphere = has_bits(surface.flags, InstanceGeometry::is_sphere);
+    if (!any(sphere)) return uv;
+    const Float8 ring = sqrt(square(local.x) + square(local.z));
+    return {select(sphere, mul_add(arc_tangent(-local.z, local.x), 1 / (2 * pi_f), 0.5F), uv.x),
+            select(sphere, arc_tangent(ring, -local.y) * (1 / pi_f), uv.y)};
+}
+
+void read_vertices(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes, ShadingPoints8& points) {
+    for_each_lane(lanes & has_bits(surface.flags, InstanceGeometry::has_triangles), [&](int lane) {
+        const InstanceGeometry& geometry = frame.stage().geometries()[surface.geometry[lane]];
+        const Mesh& mesh = *geometry.mesh;
+        const Vec3f local = lane_of(surface.local, lane);
+        if (!mesh.alphas.empty()) points.alpha.set(lane, geometry.coordinates_at(surface.triangle[lane], local).alpha);
+        if (mesh.colors.empty()) return;
+        const auto [a, b, c] = mesh.triangles[surface.triangle[lane]];
+        // A hit may lie a rounding error outside its triangle.
+        set_lane(
+            points.color, lane,
+            max_each(mesh.colors[a] * (1 - local.x - local.y) + mesh.colors[b] * local.x + mesh.colors[c] * local.y,
+                     {}));
+    });
+}
+
+/// The width in UV of a ray's cone: its own width, times the root of the UV area over the area that faces the ray
+/// (Akenine-Möller et al. 2019, "Texture Level of Detail Strategies for Real-Time Ray Tracing").
+SMEAR_INLINE Float8 width_in_uv(const SurfaceInteraction8& surface, const Transform8* placement) {
+    const auto [a, b, c] = surface.corners->triangles(surface.first);
+    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, false);
+    const auto in_world = [&](const Vec3x8& own) { return placement != nullptr ? placement->world_vector(own) : own; };
+    Float8 density = abs(((first.x - start.x) * (second.y - start.y) - (first.y - start.y) * (second.x - start.x)) /
+                         dot(cross(in_world(b - a), in_world(c - a)), surface.facing.view));
+    if (const Mask8 sphere = has_bits(surface.flags, InstanceGeometry::is_sphere);
+        any(sphere) && placement != nullptr) {
+        const Float8 facing = dot(surface.facing.geometric_normal, surface.facing.view);
+        density = select(sphere, 1.0F / (4 * pi_f * square(mean_of(abs_each(placement->scale))) * facing), density);
+    }
+    return surface.cone_width * sqrt(density);
+}
+
+Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
+    Float8 height = frame.materials().at(material, 0).bump_height;
+    for (int lane = 0; (frame.materials().flags(material) & MaterialRow::varies) != 0 && lane < lane_count; ++lane)
+        height.set(lane, frame.materials().at(material, time[lane]).bump_height);
+    return height;
+}
+
+/// `outward` is the normal that maps start from.
+void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
+                SurfaceInteraction8& surface) {
+    ShadingPoints8 points = shading_points(frame, surface, textured);
+    points.ray_width = width_in_uv(surface, placement);
+    Vec3x8 normals = outward, coat_normals = outward;
+    Mask8 mapped{};
+    for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {
+        const Material& material = frame.materials()[number];
+        Shader shader(material, points, lanes);
+        shader.scattering(surface.params);
+        const NormalMapping8 mapping{surface, placement, outward, shader.textures()};
+        if (!material.normal_texture && !material.bump_texture && !material.clearcoat_normal_texture) return;
+        mapped = mapped | lanes;
+        if (const Texture& map = material.clearcoat_normal_texture)
+            coat_normals = select(lanes, mapping.mapped(map, material.clearcoat_normal_strength), coat_normals);
+        if (const Texture& map = material.normal_texture)
+            normals = select(lanes, mapping.mapped(map, material.normal_strength), normals);
+        if (const Texture& map = material.bump_texture)
+            normals = select(lanes, mapping.bumped(normals, map, bump_height(frame, number, time)), normals);
+    });
+
+    if (!any(mapped)) return;
+    ShadingFrame8& facing = surface.facing;
+    const Float8 side = flip_sign(1.0F, dot(outward, facing.geometric_normal));
+    facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals * side), facing.shading_normal);
+    if (const Mask8 coated = mapped & has_bits(surface.flags, MaterialRow::layered); any(coated)) {
+        facing.coat_normal = select(
+            coated, leant_toward(facing.view, leant_toward(facing.horizon, coat_normals * side)), facing.coat_normal);
+    }
+    facing.bent = facing.bent | mapped;
+}
+
+}  // namespace
+
+ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes) {
+    const Vec2<Float8> uv = uv_of(surface, false);
+    ShadingPoints8 points{
+        {uv, any(has_bits(surface.flags, InstanceGeometry::has_second_uvs)) ? uv_of(surface, true) : uv}};
+    read_vertices(frame, surface, lanes & has_bits(surface.flags, MaterialRow::reads_vertices), points);
+    return points;
+}
+
+Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const SurfaceInteraction8& surface, Float8 time,
+                        Mask8 active) {
+    return evaluate_materials(frame.materials(), output, surface.material, time, active,
+                              [&](Mask8 lanes) { return shading_points(frame, surface, lanes); });
+}
+
+void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active) {
+    const Uint8 flags = surfaces.flags(first);
+    active = active & has_bits(flags, MaterialRow::textured) & ~has_bits(flags, InstanceGeometry::is_sphere);
+    if (!any(active)) return;
+    const Vec2<Float8> uv = surfaces.uv(first, false),
+                       second_uv =
+                           any(has_bits(flags, InstanceGeometry::has_second_uvs)) ? surfaces.uv(first, true) : uv;
+    for_each_distinct(surfaces.materials(first), active, [&](std::uint32_t number, Mask8 lanes) {
+        const Material& material = frame.materials()[number];
+        TextureReader reader({uv, second_uv}, lanes);
+        for (const Texture* texture : {&material.albedo_texture, &material.roughness_texture,
+                                       &material.metallic_texture, &material.normal_texture, &material.bump_texture}) {
+            if (*texture) reader.prefetch(*texture);
+        }
+    });
+}
+
+void evaluate_surface(const Frame& frame, Float8 time, Mask8 active, SurfaceInteraction8& surface) {
+    if (!any(active & has_bits(surface.flags, MaterialRow::textured | InstanceGeometry::has_normals))) return;
+    Transform8 transforms;
+    const Transform8* placement = nullptr;
+    if (any(active & ~equal(surface.from_instance, baked_instance) &
+            ~has_bits(surface.flags, InstanceGeometry::deforms))) {
+        transforms = frame.tlas().transforms(surface.from_instance, time);
+        placement = &transforms;
+    }
+    ShadingFrame8& facing = surface.facing;
+    Vec3x8 outward = select(facing.outside, facing.geometric_normal, -facing.geometric_normal);
+    if (const Mask8 smooth = active & has_bits(surface.flags, InstanceGeometry::has_normals); any(smooth)) {
+        const Vec3x8 normal = follow_vertex_normals(placement, smooth, surface);
+        outward = select(is_finite(normal.x + normal.y + normal.z), normal, outward);
+    }
+    if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
+        apply_maps(frame, placement, time, textured, outward, surface);
+
+    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
+    if (any(averted)) {
+        facing.shading_normal =
+            select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);
+        facing.bent = facing.bent | averted;
+    }
+}
+
+}  // namespace smear

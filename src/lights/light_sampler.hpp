@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+
+#include "lights/emitter_table.hpp"
+
+namespace smear {
+
+/// Eight points that take light.
+struct LightSampleContext8 {
+    Vec3x8 point;
+    /// The side that takes light, or zero if both do.
+    Vec3x8 normal;
+    /// A fraction of the shutter.
+    Float8 time;
+};
+
+/// The choice among a group of lamps over one shutter. Where a lamp flashes, the shutter is cut into slices with a tree
+/// each, so that the flash takes the samples while it lasts and leaves them to the others after.
+class LightSampler {
+public:
+    /// `lamps` must outlive the choice.
+    LightSampler(const EmitterTable& lamps, EmitterGroup group, const Tlas& tlas, TimeSpan shutter);
+
+    [[nodiscard]] bool any_shines() const { return any_shines_; }
+    [[nodiscard]] LightChoice choose(const LightSampleContext8& at, Float8 u, Mask8 active) const;
+    [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
+    [[nodiscard]] float probability(std::uint32_t emitter, const LightSampleContext8& at, int lane) const {
+        return trees_[slice_at(at.time[lane])].probability(emitter, lane_of(at.point, lane), lane_of(at.normal, lane));
+    }
+
+private:
+    /// `choose_in(tree, lanes)` is called for each slice that the times fall in.
+    template <class Choose>
+    [[nodiscard]] LightChoice choose_by_slice(Float8 time, Mask8 active, Choose choose_in) const;
+    [[nodiscard]] std::size_t slice_at(float time) const {
+        return static_cast<std::size_t>(std::ranges::upper_bound(cuts_, time) - cuts_.begin());
+    }
+
+    /// Between the slices, as fractions of the shutter.
+    std::vector<float> cuts_;
+    std::vector<LightTree> own_trees_;
+    std::span<const LightTree> trees_;
+    bool any_shines_ = false;
+};
+
+}  // namespace smear

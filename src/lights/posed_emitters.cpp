@@ -1,0 +1,102 @@
+#include "lights/posed_emitters.hpp"
+
+namespace smear {
+namespace {
+
+/// One less the cosine of an angle from 0 to 180 degrees, with all its digits for a small one.
+SMEAR_INLINE Float8 drop_of(Float8 angle_degrees) {
+    return 2.0F * square(sine_cosine(angle_degrees * (pi_f / 720)).doubled().sine);
+}
+
+}  // namespace
+
+PosedEmitters::PosedEmitters(const EmitterTable& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
+                             Uint8 numbers, const LightSampleContext8& at)
+    : emitters_(Emitter8::gather([&](int i) -> const Emitter& { return lamps.emitters[numbers[i]]; })),
+      is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
+      view_(emitters_, place(lamps, rows, tlas, numbers, at.time), at.point) {}
+
+SMEAR_INLINE const Transform8* PosedEmitters::place(const EmitterTable& lamps,
+                                                    std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
+                                                    Uint8 numbers, Float8 time) {
+    if (!is_placed_) return nullptr;
+    pose_ = tlas.transforms(emitters_.placed_by, time);
+    // At scale 0 an emitter is absent, even if it is flat and has kept its area.
+    absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
+    if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);
+    if (any(emitters_.has(Emitter::deforms))) deform(lamps, tlas, numbers, time);
+    return &pose_;
+}
+
+void PosedEmitters::deform(const EmitterTable& lamps, const Tlas& tlas, Uint8 numbers, Float8 time) {
+    for_each_lane(emitters_.has(Emitter::deforms), [&](int lane) {
+        const DeformedTriangle triangle =
+            tlas.deforming(emitters_.placed_by[lane])->triangle(emitters_.triangle[lane], time[lane]);
+        const auto& [a, b, c] = triangle.corners;
+        const Patch& patch = lamps.patches[numbers[lane]];
+        set_lane(emitters_.corner, lane, a + (b - a) * patch.corner.x + (c - a) * patch.corner.y);
+        set_lane(emitters_.first_edge, lane, (b - a) * patch.size);
+        set_lane(emitters_.second_edge, lane, (c - a) * patch.size);
+        if (triangle.mirrored)
+            emitters_.shape.set(lane, emitters_.shape[lane] | std::uint32_t{Emitter::reversed} << 16);
+    });
+}
+
+void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time) {
+    const Mask8 light = emitters_.has(Emitter::is_light), round = light & emitters_.is(EmitterShape::sphere);
+    std::array<LightRow, lane_count> own;
+    for_each_lane(light, [&](int lane) { own[lane] = rows[emitters_.triangle[lane]].at(time[lane]); });
+    static_assert(sizeof(LightRow) == row_bytes);
+    const auto [red, green, blue, own_radius, inner_angle, outer_angle, width, height] =
+        gather_columns([&](int lane) { return &own[lane]; });
+
+    if (any(emitters_.has(Emitter::is_spot)))
+        beam_ = {pose_.axes.normal * flip_sign(1.0F, pose_.scale.z), drop_of(inner_angle), drop_of(outer_angle)};
+    emitters_.corner = select(light, Vec3x8{width * -0.5F, height * -0.5F, 0.0F}, emitters_.corner);
+    emitters_.first_edge = select(light, Vec3x8{width, 0.0F, 0.0F}, emitters_.first_edge);
+    emitters_.second_edge = select(light, Vec3x8{0.0F, height, 0.0F}, emitters_.second_edge);
+
+    // A round light stays round under any scale. One whose radius is lost in the rounding of its place is a point.
+    constexpr float least_radius = 1e-9F;
+    const Float8 radius = own_radius * min_of(abs_each(pose_.scale));
+    is_point_ = round & (radius <= max(max_of(abs_each(pose_.translation)) * (64 * float_rounding), least_radius));
+    const Float8 per_area = select(round & ~is_point_, 1.0F / (pi_f * radius * radius), 1.0F);
+    emitters_.radiance = select(light, Rgb8{red, green, blue} * per_area, emitters_.radiance);
+    pose_.scale = select(round, Vec3x8::all(radius), pose_.scale);
+    pose_.axes = {select(round, Vec3x8{1.0F, 0.0F, 0.0F}, pose_.axes.tangent),
+                  select(round, Vec3x8{0.0F, 1.0F, 0.0F}, pose_.axes.bitangent),
+                  select(round, Vec3x8{0.0F, 0.0F, 1.0F}, pose_.axes.normal)};
+}
+
+Float8 PosedEmitters::share_along(const Vec3x8& direction) const {
+    Mask8 dark = absent_;
+    if (const Mask8 one_sided = emitters_.has(Emitter::one_sided); any(one_sided))
+        dark = dark | (one_sided & ~(view_.sees_front() ^ emitters_.has(Emitter::reversed)));
+    Float8 share = 1.0F;
+    if (beam_) {
+        const Vec3x8 gap = direction + beam_->axis;
+        const Float8 within = beam_->outer_drop - 0.5F * dot(gap, gap), fade = beam_->outer_drop - beam_->inner_drop;
+        share = select(emitters_.has(Emitter::is_spot),
+                       select(within > 0.0F, select(within < fade, square(within / fade), 1.0F), 0.0F), 1.0F);
+    }
+    return select(dark, 0.0F, share);
+}
+
+EmitterOutline PosedEmitters::outline() const {
+    const Mask8 round = emitters_.is(EmitterShape::sphere) | emitters_.is(EmitterShape::sphere_patch);
+    const Vec3x8 diagonal = emitters_.first_edge + emitters_.second_edge;
+    const Float8 inward = select(emitters_.is(EmitterShape::triangle), Float8(1.0F / 3), 0.5F);
+    EmitterOutline lamp{select(round, Vec3x8::all(0.0F), mul_add(diagonal, inward, emitters_.corner)),
+                        select(round, 1.0F, length(diagonal) * 0.25F)};
+    if (is_placed_) lamp = {pose_.world_point(lamp.center), lamp.radius * max_of(abs_each(pose_.scale))};
+    if (!beam_) return lamp;
+    constexpr float widest_drop = 0.9F, margin = 1.01F;
+    const Float8 drop = beam_->outer_drop, sine = sqrt(drop * (2.0F - drop));
+    lamp.has_cone = emitters_.has(Emitter::is_spot) & (drop > 0.0F) & (drop < widest_drop);
+    lamp.apex = mul_add(beam_->axis, -lamp.radius / sine, lamp.center);
+    lamp.axis = beam_->axis;
+    lamp.tangent = margin * sine / (1.0F - drop);
+    return lamp;
+}
+
+}  // namespace smear

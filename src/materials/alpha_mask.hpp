@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "materials/shader.hpp"
+
+namespace smear {
+
+/// The fast path of `Shader::opacity` for one point, as the BVH asks for it.
+class AlphaMask {
+public:
+    /// There is one if the material's opacity varies by one channel of one bitmap of bytes, on the first UVs.
+    /// `material` must outlive it.
+    static std::optional<AlphaMask> of(const Material& material);
+
+    /// What the texture multiplies the opacity by, before any cutoff.
+    [[nodiscard]] float factor_at(Vec2f uv) const {
+        const float value = filter_byte(*texture_->bitmap, channel_, taps_on(*texture_, texture_->place_of(uv))) / 255;
+        return is_albedo_ ? value : min(texture_->adjusted({Rgb::all(value), value}).color.x, 1.0F);
+    }
+
+private:
+    const Texture* texture_ = nullptr;
+    int channel_ = 0;
+    bool is_albedo_ = false;
+};
+
+}  // namespace smear

@@ -1,0 +1,139 @@
+#include "materials/bilinear.hpp"
+
+namespace smear {
+namespace {
+
+using Corners8 = std::array<Float8, 4>;
+
+SMEAR_INLINE Float8 blend(Float8 a, Float8 b, Float8 share) { return mul_add(b - a, share, a); }
+
+/// The shares of the right texel in the upper row and in the lower, and of the lower row.
+struct Shares8 {
+    Float8 upper;
+    Float8 lower;
+    Float8 down;
+
+    SMEAR_INLINE Float8 operator()(const Corners8& c) const {
+        return blend(blend(c[0], c[1], upper), blend(c[2], c[3], lower), down);
+    }
+
+    /// Where both are clear, they count alike.
+    SMEAR_INLINE Shares8 by_alpha(const Corners8& alphas) const {
+        const auto weighed = [](Float8 a, Float8 b, Float8 share) __attribute__((always_inline)) {
+            const Float8 alpha = blend(a, b, share);
+            return select(~equal(a, b) & (alpha > 0.0F), min(share * b / alpha, 1.0F), share);
+        };
+        return {weighed(alphas[0], alphas[1], upper), weighed(alphas[2], alphas[3], lower),
+                weighed(blend(alphas[0], alphas[1], upper), blend(alphas[2], alphas[3], lower), down)};
+    }
+};
+
+template <class Value>
+SMEAR_INLINE auto at_corners(const Value& value) {
+    return std::array{value(0), value(1), value(2), value(3)};
+}
+
+/// The four bytes from each offset on, without reading past the end.
+SMEAR_INLINE Uint8 words_at(const void* bytes, std::size_t size, Uint8 offset) {
+    std::uint32_t few = 0;
+    if (size < sizeof few) {
+        std::memcpy(&few, bytes, size);
+        return Uint8(few) >> (offset << 3);
+    }
+    const Uint8 start = min(offset, static_cast<std::uint32_t>(size - sizeof few));
+    return gather_words<1>(bytes, start) >> ((offset - start) << 3);
+}
+
+template <class Code>
+SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t channels, const BilinearTaps8& taps,
+                                 TexelFilter filter) {
+    constexpr bool is_byte = sizeof(Code) == 1;
+    // Of a bitmap of bytes, these are the texels themselves.
+    const std::array<Uint8, 4> starts = at_corners([&](int k) __attribute__((always_inline)) {
+        const Uint8 start = taps.texels[k] * channels;
+        return is_byte ? words_at(codes.data(), codes.size(), start) : start;
+    });
+    const auto channel = [&](std::uint32_t c, [[maybe_unused]] const float* linear) __attribute__((always_inline)) {
+        return at_corners([&](int k) __attribute__((always_inline)) {
+            if constexpr (std::is_integral_v<Code>) {
+                const Uint8 word =
+                    is_byte ? starts[k] >> 8 * c : words_at(codes.data(), 2 * codes.size(), (starts[k] + c) << 1);
+                const Uint8 code = word & std::numeric_limits<Code>::max();
+                return linear != nullptr ? gather(linear, code) : to_float(code);
+            } else {
+                return gather(codes.data(), starts[k] + c);
+            }
+        });
+    };
+    const float* linear = nullptr;
+    float top = 1;
+    if constexpr (std::is_integral_v<Code>) {
+        linear = filter != TexelFilter::data ? srgb_table<Code>() : nullptr;
+        top = std::numeric_limits<Code>::max();
+    }
+
+    Shares8 shares{taps.right, taps.right, taps.down};
+    if constexpr (!std::is_integral_v<Code>) {
+        // A sky's texels are read whole. One of three floats is read with the float that follows, unless it is the
+        // last.
+        const Uint8 last = static_cast<std::uint32_t>(codes.size() - 3);
+        if (channels == 4 ? filter != TexelFilter::color_by_alpha
+                          : channels == 3 && !any(equal(starts[0], last) | equal(starts[1], last) |
+                                                  equal(starts[2], last) | equal(starts[3], last))) {
+            const auto t =
+                at_corners([&](int k) __attribute__((always_inline)) { return gather_fours(codes.data(), starts[k]); });
+            const auto mixed = [&](int c) __attribute__((always_inline)) {
+                return shares({t[0][c], t[1][c], t[2][c], t[3][c]});
+            };
+            return {{mixed(0), mixed(1), mixed(2)}, channels == 4 ? mixed(3) : 1.0F};
+        }
+    }
+    Float8 alpha = 1.0F;
+    if (channels % 2 == 0) {
+        const Corners8 alphas = channel(channels - 1, nullptr);
+        alpha = shares(alphas) / top;
+        if (filter == TexelFilter::color_by_alpha) shares = shares.by_alpha(alphas);
+    }
+    const auto color = [&](std::uint32_t c) __attribute__((always_inline)) {
+        const Float8 mixed = shares(channel(c, linear));
+        return linear == nullptr && top != 1 ? mixed / top : mixed;
+    };
+    const Float8 red = color(0);
+    return {channels < 3 ? Rgb8::all(red) : Rgb8{red, color(1), color(2)}, alpha};
+}
+
+template <class Code>
+SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t channels, const BilinearTaps8& taps) {
+    for (const Uint8 left : {taps.texels[0], taps.texels[2]}) {
+        std::array<std::uint32_t, lane_count> starts;
+        (left * channels).store(&starts);
+#pragma GCC unroll 8
+        for (const std::uint32_t start : starts) {
+            prefetch_line(codes.data() + start);
+            // Two texels of floats often span two cache lines.
+            if constexpr (!std::is_integral_v<Code>)
+                prefetch_line(codes.data() + min<std::size_t>(start + 2 * channels, codes.size()));
+        }
+    }
+}
+
+}  // namespace
+
+Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats) {
+    const Texel8 texel = filter_texels(bitmap, {bitmap, {at.x, at.y}, repeats}, TexelFilter::color);
+    return {lane_of(texel.color, 0), texel.alpha[0]};
+}
+
+void prefetch_texels(const Bitmap& bitmap, const BilinearTaps8& taps) {
+    const auto channels = static_cast<std::uint32_t>(bitmap.channels);
+    if (const auto* bytes = std::get_if<0>(&bitmap.texels)) prefetch_codes(*bytes, channels, taps);
+    if (const auto* words = std::get_if<1>(&bitmap.texels)) prefetch_codes(*words, channels, taps);
+    if (const auto* floats = std::get_if<2>(&bitmap.texels)) prefetch_codes(*floats, channels, taps);
+}
+
+Texel8 filter_texels(const Bitmap& bitmap, const BilinearTaps8& taps, TexelFilter filter) {
+    const auto channels = static_cast<std::uint32_t>(bitmap.channels);
+    return std::visit([&](const auto& codes) { return filter_codes(codes, channels, taps, filter); }, bitmap.texels);
+}
+
+}  // namespace smear
