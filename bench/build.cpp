@@ -52,9 +52,9 @@ void bench_large_mesh() {
 void bench_build() {
     bench_large_mesh();
     const LoadedScene loaded = load_scene(workshop().write("scene.json", herd_scene(100'000, 1.0 / 48)));
-    const Stage stage(loaded.whole, {});
+    const PreparedScene prepared(loaded.whole, {});
     report("100,000 animated instances: seconds a frame",
-           best_seconds({[&] { const Frame frame(stage, loaded.whole.timeline.shutter(0)); }})[0], "", 0, 0.3);
+           best_seconds({[&] { const Frame frame(prepared, loaded.whole.timeline.shutter(0)); }})[0], "", 0, 0.3);
 }
 
 }  // namespace smear

@@ -43,7 +43,7 @@ std::array<RaySet, 4> make_ray_sets(const Frame& frame) {
                                 {"closest, incoherent", Query::closest, false},
                                 {"shadow, coherent", Query::any, true},
                                 {"shadow, incoherent", Query::any, false}}};
-    const RenderSettings& settings = frame.stage().scene().settings;
+    const RenderSettings& settings = frame.prepared().scene().settings;
     const auto paths = std::make_unique<PathBatch>();
     const auto hits = std::make_unique<HitBatch>();
     const auto surfaces = std::make_unique<SurfaceBatch>();
@@ -144,8 +144,8 @@ void trace_embree_packets(RTCScene scene, const RaySet& set, RTCIntersectContext
 /// Returns the geometric mean of its ratios.
 double race_rays(const std::string& name, const std::string& json) {
     const LoadedScene loaded = load_scene(workshop().write("scene.json", json));
-    const Stage stage(loaded.whole, {});
-    const Frame frame(stage, loaded.whole.timeline.shutter(0));
+    const PreparedScene prepared(loaded.whole, {});
+    const Frame frame(prepared, loaded.whole.timeline.shutter(0));
     const EmbreeScene embree(loaded.whole);
     double product = 1;
     for (const RaySet& set : make_ray_sets(frame)) {
@@ -163,7 +163,7 @@ double race_rays(const std::string& name, const std::string& json) {
         for (std::size_t i = 0; i < ours.size(); ++i)
             differing += ours[i] == theirs[i] || abs(ours[i] - theirs[i]) < 0.05F ? 0 : 1;
         const auto count = static_cast<double>(ours.size());
-        require(static_cast<double>(differing) < count * (stage.movers().empty() ? 1e-4 : 0.03),
+        require(static_cast<double>(differing) < count * (prepared.movers().empty() ? 1e-4 : 0.03),
                 name + ": hits differ from Embree's");
         const double best = *std::min_element(seconds.begin() + 1, seconds.end() - (set.coherent ? 0 : 1));
         report(name + ": " + set.name, best / seconds[0],

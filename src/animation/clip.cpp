@@ -208,7 +208,7 @@ bool clip_varies(const Clip& clip) {
 
 }  // namespace
 
-Drive drive_by_clip(const Clip& clip, std::shared_ptr<const Timetable> table) {
+AnimatedValue animate_by_clip(const Clip& clip, std::shared_ptr<const Timetable> table) {
     const bool varies = clip_varies(clip) && (table->legs.size() > 1 || table->period > 0);
     std::shared_ptr<const Motion> motion;
     if (clip.count == 4) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 #include "animation/timetable.hpp"
 
 namespace smear {
@@ -41,6 +41,6 @@ double meant_time(float time);
 Timetable clip_timetable(std::span<const float> times, const Playback& playback);
 
 /// `table` is that of the clip's times. There is a motion only if the value changes.
-Drive drive_by_clip(const Clip& clip, std::shared_ptr<const Timetable> table);
+AnimatedValue animate_by_clip(const Clip& clip, std::shared_ptr<const Timetable> table);
 
 }  // namespace smear

@@ -54,9 +54,9 @@ private:
 
 }  // namespace
 
-Drive delayed(const Drive& drive, double seconds) {
-    if (!drive.motion || seconds == 0) return drive;
-    return {drive.fixed, std::make_shared<const Delayed>(drive.motion, seconds)};
+AnimatedValue delayed(const AnimatedValue& animated, double seconds) {
+    if (!animated.motion || seconds == 0) return animated;
+    return {animated.fixed, std::make_shared<const Delayed>(animated.motion, seconds)};
 }
 
 }  // namespace smear

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 
 namespace smear {
 
 /// The same drive, that many seconds later. The two share one motion.
-Drive delayed(const Drive& drive, double seconds);
+AnimatedValue delayed(const AnimatedValue& animated, double seconds);
 
 }  // namespace smear

@@ -6,7 +6,7 @@
 
 namespace smear {
 
-/// What the numbers of a `Drive` mean, as far as keys need to know.
+/// What the numbers of a `AnimatedValue` mean, as far as keys need to know.
 struct Field {
     /// `triple_or_number` and `color` take one number for all three. A dialect may encode a colour.
     enum class Form { number, pair, triple, triple_or_number, color };

@@ -70,14 +70,14 @@ void check_turn_count(const Vec3d& from, const Vec3d& to, const Place& place, st
         place.fail(part, "the turn to here is beyond the limit of 1e6 turns in one segment");
 }
 
-Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying, const Place& place) {
+AnimatedValue animate_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying, const Place& place) {
     check_keys(field, keys, place);
     check_keying(keying, place);
     const Vec3d first = keys.front().value;
     if ((keying.spring || keying.bounce) && std::ranges::any_of(keys, &Key::is_quaternion)) {
         make_turn_vectors(keys);
         for (Key& key : keys) key.is_quaternion = false;
-        const Drive turns = drive_by_keys(field, std::move(keys), keying, place);
+        const AnimatedValue turns = animate_by_keys(field, std::move(keys), keying, place);
         return {first, turns.motion ? std::make_shared<TurnsFrom>(Quat::from_euler(first), turns.motion) : nullptr};
     }
     const bool varies = std::ranges::any_of(keys, [&](const Key& key) { return key.value != first; });
@@ -93,7 +93,7 @@ Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& key
     return {first, std::make_shared<Track>(keys, path_for(field, keying.path), loop)};
 }
 
-Drive drive_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place) {
+AnimatedValue animate_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place) {
     check_gate(field, gate, place);
     if (gate.toggles.empty() || gate.closed == gate.open) return gate.closed;
     return {gate.closed, std::make_shared<Track>(gate, path_for(field, path))};

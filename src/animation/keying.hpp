@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "animation/animated_value.hpp"
 #include "animation/bounce.hpp"
-#include "animation/drive.hpp"
 #include "animation/field.hpp"
 #include "animation/spring.hpp"
 #include "animation/track.hpp"
@@ -27,8 +27,9 @@ struct Keying {
 // These give a field a motion only if it really varies. They throw `InputError` for whatever could not be played.
 
 /// `keys` are in order of time. `place` is of what has the keyframes, the loop, the bounce and the spring.
-Drive drive_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying = {}, const Place& place = "track");
-Drive drive_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place = "gate");
+AnimatedValue animate_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying = {},
+                              const Place& place = "track");
+AnimatedValue animate_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place = "gate");
 
 /// Refuses a value that is out of the field's range.
 void check_value(const Field& field, const Vec3d& value, const Place& place, std::string_view part);

@@ -5,10 +5,10 @@
 namespace smear {
 namespace {
 
-MotionBounds bounds_of_drive(const Drive& drive, TimeSpan span) {
-    if (drive.motion) return drive.motion->bounds(span);
+MotionBounds bounds_of_animated(const AnimatedValue& animated, TimeSpan span) {
+    if (animated.motion) return animated.motion->bounds(span);
     MotionBounds bounds;
-    for (int axis = 0; axis < 3; ++axis) bounds.axes[axis].range = {drive.fixed[axis], drive.fixed[axis]};
+    for (int axis = 0; axis < 3; ++axis) bounds.axes[axis].range = {animated.fixed[axis], animated.fixed[axis]};
     return bounds;
 }
 
@@ -24,38 +24,39 @@ CurveBounds product_rule(const CurveBounds& a, const CurveBounds& b) {
 
 class Product final : public Motion {
 public:
-    Product(Drive drive, Drive factor) : drive_(std::move(drive)), factor_(std::move(factor)) {}
+    Product(AnimatedValue animated, AnimatedValue factor)
+        : animated_(std::move(animated)), factor_(std::move(factor)) {}
 
-    [[nodiscard]] Vec3d at(double time) const override { return drive_.at(time) * factor_.at(time).x; }
+    [[nodiscard]] Vec3d at(double time) const override { return animated_.at(time) * factor_.at(time).x; }
     [[nodiscard]] double next_break(double time) const override {
-        return min(drive_.next_break(time), factor_.next_break(time));
+        return min(animated_.next_break(time), factor_.next_break(time));
     }
     [[nodiscard]] MotionBounds bounds(TimeSpan span) const override {
-        MotionBounds bounds = bounds_of_drive(drive_, span);
-        const MotionBounds factor = bounds_of_drive(factor_, span);
+        MotionBounds bounds = bounds_of_animated(animated_, span);
+        const MotionBounds factor = bounds_of_animated(factor_, span);
         for (CurveBounds& axis : bounds.axes) axis = product_rule(axis, factor.axes[0]);
         bounds.frequency += factor.frequency;
         return bounds;
     }
     [[nodiscard]] std::vector<double> key_times() const override {
         std::vector<double> times;
-        for (const Drive* drive : {&drive_, &factor_}) {
-            if (drive->motion) std::ranges::copy(drive->motion->key_times(), std::back_inserter(times));
+        for (const AnimatedValue* animated : {&animated_, &factor_}) {
+            if (animated->motion) std::ranges::copy(animated->motion->key_times(), std::back_inserter(times));
         }
         std::ranges::sort(times);
         return times;
     }
 
 private:
-    Drive drive_;
-    Drive factor_;
+    AnimatedValue animated_;
+    AnimatedValue factor_;
 };
 
 }  // namespace
 
-Drive product(const Drive& drive, const Drive& factor) {
-    return {drive.fixed * factor.fixed.x,
-            drive.motion || factor.motion ? std::make_shared<const Product>(drive, factor) : nullptr};
+AnimatedValue product(const AnimatedValue& animated, const AnimatedValue& factor) {
+    return {animated.fixed * factor.fixed.x,
+            animated.motion || factor.motion ? std::make_shared<const Product>(animated, factor) : nullptr};
 }
 
 }  // namespace smear

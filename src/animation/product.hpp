@@ -1,10 +1,10 @@
 #pragma once
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 
 namespace smear {
 
-/// Each number of `drive` times the one number of `factor`. Not for angles that are a rotation.
-Drive product(const Drive& drive, const Drive& factor);
+/// Each number of `animated` times the one number of `factor`. Not for angles that are a rotation.
+AnimatedValue product(const AnimatedValue& animated, const AnimatedValue& factor);
 
 }  // namespace smear

@@ -6,10 +6,10 @@
 
 namespace smear {
 
-void check_property(const Field& field, const Drive& drive) {
+void check_property(const Field& field, const AnimatedValue& animated) {
     for (int i = 0; i < field.count(); ++i) {
-        if (!field.range.holds(drive.fixed[i]))
-            throw InputError(fmt::format("{}: {}", field.name, field.range.refusal(drive.fixed[i])));
+        if (!field.range.holds(animated.fixed[i]))
+            throw InputError(fmt::format("{}: {}", field.name, field.range.refusal(animated.fixed[i])));
     }
 }
 

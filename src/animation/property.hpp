@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 #include "animation/field.hpp"
 
 namespace smear {
@@ -22,23 +22,23 @@ template <class Owner>
 struct Property {
     /// A track that leaves its range is clamped to it.
     Field field;
-    Drive Owner::*drive;
+    AnimatedValue Owner::*animated;
     /// Of its floats in the owner's row, in bytes.
     std::size_t offset;
 };
 
 /// Throws an `InputError` that starts with the field's name, unless the drive's fixed value is within the range.
-void check_property(const Field& field, const Drive& drive);
+void check_property(const Field& field, const AnimatedValue& animated);
 
 template <class Owner, class Table>
 void check_properties(const Owner& owner, const Table& table) {
-    for (const Property<Owner>& property : table) check_property(property.field, owner.*property.drive);
+    for (const Property<Owner>& property : table) check_property(property.field, owner.*property.animated);
 }
 
 template <class Owner, class Table>
 bool any_property_varies(const Owner& owner, const Table& table) {
     return std::ranges::any_of(
-        table, [&](const Property<Owner>& property) { return (owner.*property.drive).motion != nullptr; });
+        table, [&](const Property<Owner>& property) { return (owner.*property.animated).motion != nullptr; });
 }
 
 }  // namespace smear

@@ -5,17 +5,17 @@
 namespace smear {
 namespace {
 
-class DriveSignal final : public Signal {
+class AnimatedValueSignal final : public Signal {
 public:
-    explicit DriveSignal(const Drive& drive) : drive_(drive) {}
+    explicit AnimatedValueSignal(const AnimatedValue& animated) : animated_(animated) {}
 
     [[nodiscard]] SignalValues at(double time) const override {
-        const Vec3d value = drive_.at(time);
+        const Vec3d value = animated_.at(time);
         return {value.x, value.y, value.z};
     }
-    [[nodiscard]] double next_break(double time) const override { return drive_.next_break(time); }
+    [[nodiscard]] double next_break(double time) const override { return animated_.next_break(time); }
     [[nodiscard]] Sweep sweep(TimeSpan span) const override {
-        return {length(drive_.range(span).size()), infinity, drive_.phase(span)};
+        return {length(animated_.range(span).size()), infinity, animated_.phase(span)};
     }
     [[nodiscard]] SignalValues allowed_errors(const SignalValues& magnitudes) const override {
         const double allowed = FittedPath::tolerance * max(magnitudes[0], max(magnitudes[1], magnitudes[2]));
@@ -23,7 +23,7 @@ public:
     }
 
 private:
-    const Drive& drive_;
+    const AnimatedValue& animated_;
 };
 
 void write_clamped(const Vec3d& value, int count, NumberRange range, void* row, std::size_t offset) {
@@ -35,15 +35,15 @@ void write_clamped(const Vec3d& value, int count, NumberRange range, void* row, 
 
 }  // namespace
 
-void PropertyPaths::add(const Drive& drive, std::size_t offset, int count, NumberRange range, TimeSpan shutter,
-                        void* middle, void* least, void* most) {
-    const Vec3d value = drive.at(shutter.at(0.5));
-    const Box3d bounds = shutter.duration() > 0 ? drive.range(shutter) : Box3d{value, value};
+void PropertyPaths::add(const AnimatedValue& animated, std::size_t offset, int count, NumberRange range,
+                        TimeSpan shutter, void* middle, void* least, void* most) {
+    const Vec3d value = animated.at(shutter.at(0.5));
+    const Box3d bounds = shutter.duration() > 0 ? animated.range(shutter) : Box3d{value, value};
     write_clamped(value, count, range, middle, offset);
     write_clamped(bounds.low, count, range, least, offset);
     write_clamped(bounds.high, count, range, most, offset);
     if (bounds.low == bounds.high) return;
-    auto signal = std::make_unique<DriveSignal>(drive);
+    auto signal = std::make_unique<AnimatedValueSignal>(animated);
     FittedPath path(*signal, shutter);
     entries_.push_back({std::move(path), std::move(signal), offset, count, range});
 }

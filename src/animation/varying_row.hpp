@@ -13,9 +13,9 @@ namespace smear {
 class PropertyPaths {
 public:
     /// Writes a property's value at mid-shutter and its bounds into three rows, at `offset`, and keeps its path if it
-    /// varies. `drive` must outlive this.
-    void add(const Drive& drive, std::size_t offset, int count, NumberRange range, TimeSpan shutter, void* middle,
-             void* least, void* most);
+    /// varies. `animated` must outlive this.
+    void add(const AnimatedValue& animated, std::size_t offset, int count, NumberRange range, TimeSpan shutter,
+             void* middle, void* least, void* most);
 
     [[nodiscard]] bool empty() const { return entries_.empty(); }
     /// Writes the values of those that vary, at a fraction of the shutter.
@@ -45,7 +45,7 @@ public:
     template <class Owner, class Table>
     VaryingRow(const Owner& owner, const Table& table, TimeSpan shutter) {
         for (const Property<Owner>& property : table)
-            paths_.add(owner.*property.drive, property.offset, property.field.count(), property.field.range, shutter,
+            paths_.add(owner.*property.animated, property.offset, property.field.count(), property.field.range, shutter,
                        &middle, &least, &most);
     }
 

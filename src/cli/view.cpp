@@ -15,11 +15,11 @@ int run_view(const ViewOptions& options) {
     // Any other fault is shown on the page, where it can be mended.
     if (std::error_code ignored; !std::filesystem::is_regular_file(scene.file, ignored))
         throw InputError(scene.file.string() + ": there is no such file to view");
-    Board board;
-    const ViewerServer server(board, scene.file.filename().string(), options.port);
+    Mailbox mailbox;
+    const ViewerServer server(mailbox, scene.file.filename().string(), options.port);
     LiveRender live(
         [&](Assets& assets) { return load_scene(scene.file, scene.dialect, scene.edits, scene.model, assets); },
-        options.threads, board);
+        options.threads, mailbox);
     print_result(server.address() + "\n");
     flush_results();
     std::optional<Process> browser;

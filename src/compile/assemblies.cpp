@@ -21,7 +21,7 @@ struct Anchor {
     Affine matrix;
 };
 
-bool is_even(const Drive& scale) {
+bool is_even(const AnimatedValue& scale) {
     return !scale.motion && scale.fixed.x == scale.fixed.y && scale.fixed.x == scale.fixed.z;
 }
 
@@ -34,7 +34,8 @@ std::vector<Anchor> anchors_of(const Rig& rig) {
         scales_evenly[node] = is_even(setup.scale) && (setup.parent == no_node || scales_evenly[setup.parent]);
         if (!rig.is_animated(node)) continue;
         const bool is_fixed = !setup.follow && !setup.aim && !setup.present.motion &&
-                              std::ranges::none_of(setup.drives(), [](const Drive* drive) { return !!drive->motion; });
+                              std::ranges::none_of(setup.animated_values(),
+                                                   [](const AnimatedValue* animated) { return !!animated->motion; });
         if (!is_fixed || (!rig.shears(node) && !scales_evenly[anchors[setup.parent].node])) {
             anchors[node].node = node;
             continue;

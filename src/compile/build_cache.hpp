@@ -54,8 +54,8 @@ private:
     std::size_t builds_ = 0;
 };
 
-/// What one `Stage` leaves for the next, so that an edit of the scene builds again only what it has changed. Keys hold
-/// their meshes and bitmaps, so no address can come to mean another.
+/// What one `PreparedScene` leaves for the next, so that an edit of the scene builds again only what it has changed.
+/// Keys hold their meshes and bitmaps, so no address can come to mean another.
 struct BuildCache {
     /// The meshes that are baked into one space, each with its matrix.
     using BakedParts = std::vector<std::pair<MeshPointer, std::array<double, 12>>>;

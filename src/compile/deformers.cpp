@@ -82,27 +82,27 @@ private:
 
 class WeightSignal final : public Signal {
 public:
-    explicit WeightSignal(Drive drive) : drive_(std::move(drive)) {}
+    explicit WeightSignal(AnimatedValue animated) : animated_(std::move(animated)) {}
 
-    [[nodiscard]] SignalValues at(double time) const override { return {drive_.at(time).x}; }
-    [[nodiscard]] double next_break(double time) const override { return drive_.next_break(time); }
+    [[nodiscard]] SignalValues at(double time) const override { return {animated_.at(time).x}; }
+    [[nodiscard]] double next_break(double time) const override { return animated_.next_break(time); }
     [[nodiscard]] Sweep sweep(TimeSpan span) const override {
-        if (!drive_.motion) return {};
-        const CurveBounds bounds = drive_.motion->bounds(span).axes[0];
-        return {bounds.range.high - bounds.range.low, bounds.bend, drive_.phase(span)};
+        if (!animated_.motion) return {};
+        const CurveBounds bounds = animated_.motion->bounds(span).axes[0];
+        return {bounds.range.high - bounds.range.low, bounds.bend, animated_.phase(span)};
     }
     [[nodiscard]] SignalValues allowed_errors(const SignalValues& magnitudes) const override {
         return {FittedPath::tolerance * max(magnitudes[0], 1.0)};
     }
 
 private:
-    Drive drive_;
+    AnimatedValue animated_;
 };
 
 Deformer make_deformer(const DeformingGeometry& geometry, const Scene& scene, const Origin& origin, TimeSpan shutter) {
     const Deformation& deformation = *geometry.object->deformation;
     Deformer deformer{geometry.instance, geometry.tree};
-    std::span<const Drive> weights = deformation.weights;
+    std::span<const AnimatedValue> weights = deformation.weights;
     MeshSequence::Blend blend;
     if (deformation.sequence) {
         blend = deformation.sequence->blend(geometry.run, shutter.shifted(-deformation.delay));
@@ -114,7 +114,7 @@ Deformer make_deformer(const DeformingGeometry& geometry, const Scene& scene, co
     const SkinBvh& tree = *deformer.tree;
     double morph_reach = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
-        const Drive weight = delayed(weights[i], deformation.delay);
+        const AnimatedValue weight = delayed(weights[i], deformation.delay);
         morph_reach += weight.range(shutter).magnitude() * tree.morph_reach()[i];
         deformer.weights.push_back(std::make_unique<WeightSignal>(weight));
     }

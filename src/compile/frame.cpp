@@ -23,23 +23,23 @@ bool any_solid_needs_tracking(std::span<const InstanceGeometry> geometries, cons
 
 }  // namespace
 
-Frame::Frame(const Stage& stage, const Shutter& shutter, double paths)
-    : stage_(stage),
+Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths)
+    : prepared_(prepared),
       shutter_(shutter),
-      camera_mover_(*stage.scene().rig, stage.origin().point),
-      lens_signal_(*stage.scene().rig),
+      camera_mover_(*prepared.scene().rig, prepared.origin().point),
+      lens_signal_(*prepared.scene().rig),
       camera_(camera_mover_, shutter.span()),
       lens_(lens_signal_, shutter.span()),
-      tlas_(stage.static_tlas(), stage.movers(), shutter.span(), paths,
-            make_deformers(stage.deforming(), stage.scene(), stage.origin(), shutter.span())),
-      materials_(stage.scene().materials, shutter.span()),
-      sky_(stage.scene().environment, stage.environment_map(), shutter.span()),
-      volumes_(stage.volumes() != nullptr ? std::make_unique<const Volumes>(stage, shutter, paths) : nullptr),
-      lights_(stage.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
-      flags_(stage.geometry_flags()) {
-    for (std::uint32_t material = 0; material < stage.scene().materials.size(); ++material)
-        flags_ |= stage.uses_material(material) ? materials_.flags(material) : 0;
-    tracks_solids_ = (flags_ & MaterialRow::solid) != 0 && any_solid_needs_tracking(stage.geometries(), materials_);
+      tlas_(prepared.static_tlas(), prepared.movers(), shutter.span(), paths,
+            make_deformers(prepared.deforming(), prepared.scene(), prepared.origin(), shutter.span())),
+      materials_(prepared.scene().materials, shutter.span()),
+      sky_(prepared.scene().environment, prepared.environment_map(), shutter.span()),
+      volumes_(prepared.volumes() != nullptr ? std::make_unique<const Volumes>(prepared, shutter, paths) : nullptr),
+      lights_(prepared.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
+      flags_(prepared.geometry_flags()) {
+    for (std::uint32_t material = 0; material < prepared.scene().materials.size(); ++material)
+        flags_ |= prepared.uses_material(material) ? materials_.flags(material) : 0;
+    tracks_solids_ = (flags_ & MaterialRow::solid) != 0 && any_solid_needs_tracking(prepared.geometries(), materials_);
 }
 
 Frame::~Frame() = default;

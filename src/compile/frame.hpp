@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/stage.hpp"
+#include "compile/prepared_scene.hpp"
 #include "lights/lights.hpp"
 
 namespace smear {
@@ -10,13 +10,13 @@ class Volumes;
 /// All that varies, compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
 class Frame {
 public:
-    /// `stage` must outlive the frame. `paths` is about how many will be traced, which changes no hit.
-    Frame(const Stage& stage, const Shutter& shutter, double paths = 1e7);
+    /// `prepared` must outlive the frame. `paths` is about how many will be traced, which changes no hit.
+    Frame(const PreparedScene& prepared, const Shutter& shutter, double paths = 1e7);
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;
     ~Frame();
 
-    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] const PreparedScene& prepared() const { return prepared_; }
     [[nodiscard]] const Shutter& shutter() const { return shutter_; }
     [[nodiscard]] const Tlas& tlas() const { return tlas_; }
     /// Their values are those of `CameraMover` and `LensSignal`.
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool tracks_solids() const { return tracks_solids_; }
 
 private:
-    const Stage& stage_;
+    const PreparedScene& prepared_;
     Shutter shutter_;
     CameraMover camera_mover_;
     LensSignal lens_signal_;

@@ -1,6 +1,6 @@
 #include "compile/material_cutouts.hpp"
 
-#include "compile/stage.hpp"
+#include "compile/prepared_scene.hpp"
 
 namespace smear {
 
@@ -12,13 +12,13 @@ Coverage coverage_of(const Rgb& opacity) {
 
 }  // namespace
 
-MaterialCutouts::MaterialCutouts(const Stage& stage) : stage_(stage) {
-    for (const Material& material : stage.scene().materials) {
+MaterialCutouts::MaterialCutouts(const PreparedScene& prepared) : prepared_(prepared) {
+    for (const Material& material : prepared.scene().materials) {
         // A ray must meet every face of a solid, to know whether it is inside.
         const bool may_be_solid =
             !material.thin && (material.kind == MaterialKind::dielectric || material.transmission_texture ||
                                material.transmission.range(all_time).high.x > 0);
-        const bool is_cut = stage.uses_material(static_cast<std::uint32_t>(cut_.size())) && material.has_cutouts() &&
+        const bool is_cut = prepared.uses_material(static_cast<std::uint32_t>(cut_.size())) && material.has_cutouts() &&
                             !material.opacity.motion && !may_be_solid;
         cut_.push_back(is_cut ? std::make_unique<const Cut>(material) : nullptr);
     }
@@ -29,7 +29,7 @@ bool MaterialCutouts::any() const {
 }
 
 Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
-    const InstanceGeometry& geometry = stage_.geometries()[stage_.geometry_of(instance, primitive)];
+    const InstanceGeometry& geometry = prepared_.geometries()[prepared_.geometry_of(instance, primitive)];
     const std::uint32_t triangle = primitive - geometry.first_primitive;
     const Cut* cut = cut_[geometry.material_of(triangle)].get();
     if (cut == nullptr || !geometry.is_mesh()) return Coverage::some;

@@ -8,13 +8,13 @@
 
 namespace smear {
 
-class Stage;
+class PreparedScene;
 
 /// Answers from the opacity of a stage's materials.
 class MaterialCutouts final : public Cutouts {
 public:
-    /// `stage` must outlive it.
-    explicit MaterialCutouts(const Stage& stage);
+    /// `prepared` must outlive it.
+    explicit MaterialCutouts(const PreparedScene& prepared);
 
     /// Whether it knows of any place that is cut away.
     [[nodiscard]] bool any() const;
@@ -29,7 +29,7 @@ private:
         explicit Cut(const Material& of) : material(of) {}
     };
 
-    const Stage& stage_;
+    const PreparedScene& prepared_;
     /// For each material. It is null unless the stage uses it, and it has cut-outs that hold for all rays and times.
     std::vector<std::unique_ptr<const Cut>> cut_;
 };

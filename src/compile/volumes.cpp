@@ -15,7 +15,7 @@ double enclosed_by(const Mesh& mesh) {
 
 }  // namespace
 
-VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
+PreparedVolumes::PreparedVolumes(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
     : entries(scene.volumes.size()),
       boundary_scene{.rig = scene.rig, .materials = {Material{}}, .expects_moves = scene.expects_moves} {
     std::unordered_map<const Mesh*, double> of_meshes;
@@ -41,15 +41,15 @@ VolumeStage::VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span
     if (!boundary_scene.objects.empty()) boundaries.emplace(boundary_scene, origin, span, cache);
 }
 
-Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
-    : scene_(stage.scene()),
-      stage_(*stage.volumes()),
-      atmosphere_{(scene_.atmosphere_bounds.low - stage.origin().point).as<float>(),
-                  (scene_.atmosphere_bounds.high - stage.origin().point).as<float>()},
+Volumes::Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths)
+    : scene_(prepared.scene()),
+      prepared_(*prepared.volumes()),
+      atmosphere_{(scene_.atmosphere_bounds.low - prepared.origin().point).as<float>(),
+                  (scene_.atmosphere_bounds.high - prepared.origin().point).as<float>()},
       media_(scene_.media.size()),
       grid_places_(scene_.volumes.size()) {
-    if (stage_.boundaries) {
-        const Tlas& tlas = boundaries_.emplace(*stage_.boundaries, shutter, paths).tlas();
+    if (prepared_.boundaries) {
+        const Tlas& tlas = boundaries_.emplace(*prepared_.boundaries, shutter, paths).tlas();
         box_of_boundaries_ = tlas.still_bounds();
         box_of_boundaries_.grow(tlas.moving_bounds());
         if (box_of_boundaries_.empty()) boundaries_.reset();
@@ -57,7 +57,7 @@ Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
     std::vector<Bvh::Member> members;
     for (std::uint32_t number = 0; number < scene_.volumes.size(); ++number) {
         const Volume& volume = scene_.volumes[number];
-        const VolumeStage::Entry& entry = stage_.entries[number];
+        const PreparedVolumes::Entry& entry = prepared_.entries[number];
         if (entry.object == no_index && volume.extent != Volume::Extent::scene) continue;
         const Medium& medium = scene_.media[volume.medium];
         std::optional<ShownMedium>& shown = media_[volume.medium];
@@ -78,7 +78,7 @@ Volumes::Volumes(const Stage& stage, const Shutter& shutter, double paths)
             for (const GridSequence::Showing& showing : shown->showings) own.grow(showing.box);
             // The mover bounds only what lies within its radius, which a later file may outgrow.
             const BoxHull hull(std::span(&own, 1));
-            const ObjectMover wider(*scene_.rig, volume.grid_node, stage.origin(), hull.radius());
+            const ObjectMover wider(*scene_.rig, volume.grid_node, prepared.origin(), hull.radius());
             box = PosePath(wider, shutter.span()).bounds(hull, 0, 1);
         }
         if (!box.empty()) members.push_back({make_ref(RefKind::instance, {}, number), with_slack(box)});

@@ -10,9 +10,9 @@ namespace smear {
 ///
 /// The objects that bound them make a scene of their own, which rays are traced against apart from all else. So a ray
 /// needs no memory of what it has entered, and an invisible boundary costs the rest of the scene nothing.
-struct VolumeStage {
-    /// The arguments are those of a `Stage`.
-    VolumeStage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
+struct PreparedVolumes {
+    /// The arguments are those of a `PreparedScene`.
+    PreparedVolumes(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
 
     struct Entry {
         /// Its first object, or `no_index`.
@@ -26,16 +26,18 @@ struct VolumeStage {
 
     Scene boundary_scene;
     /// None if that has no objects.
-    std::optional<Stage> boundaries;
+    std::optional<PreparedScene> boundaries;
 };
 
 /// A scene's volumes over one shutter.
 class Volumes {
 public:
     /// The arguments are those of a `Frame`, and the stage has volumes.
-    Volumes(const Stage& stage, const Shutter& shutter, double paths);
+    Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths);
 
-    [[nodiscard]] const VolumeStage::Entry& operator[](std::uint32_t volume) const { return stage_.entries[volume]; }
+    [[nodiscard]] const PreparedVolumes::Entry& operator[](std::uint32_t volume) const {
+        return prepared_.entries[volume];
+    }
     [[nodiscard]] bool is_visible(std::uint32_t volume) const { return scene_.volumes[volume].visible; }
     /// Null if no volume is bounded by objects.
     [[nodiscard]] const Frame* boundaries() const { return boundaries_ ? &*boundaries_ : nullptr; }
@@ -70,7 +72,7 @@ private:
     bool enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegment& segment) const;
 
     const Scene& scene_;
-    const VolumeStage& stage_;
+    const PreparedVolumes& prepared_;
     std::optional<Frame> boundaries_;
     Box3f box_of_boundaries_;
     Box3f atmosphere_;

@@ -1,8 +1,8 @@
 #include "denoise/clean_frame.hpp"
 
 #include "denoise/faithful.hpp"
-#include "denoise/follow.hpp"
 #include "denoise/outliers.hpp"
+#include "denoise/reprojection.hpp"
 #include "image/background.hpp"
 #include "image/color.hpp"
 
@@ -41,17 +41,18 @@ Rgb tones_of(const Rgb& light, const ToneScale& scale) {
 }
 
 /// Gives the frame its scale and the tones of its colour, and puts the guides' variance on that scale.
-void clean_light(Grid<Rgb> noisy, const Display& display, Guides& guides, FrameFilter& filter, CleanFrame& frame) {
-    const std::vector<Outlier> outliers = take_outliers(guides, noisy);
+void clean_light(Grid<Rgb> noisy, const Display& display, FeatureBuffers& features, FrameFilter& filter,
+                 CleanFrame& frame) {
+    const std::vector<Outlier> outliers = take_outliers(features, noisy);
     const float key = key_of(noisy);
-    Grid<Rgb> light = filtered_light(noisy, outliers, key, guides, filter);
-    return_outliers(outliers, guides, key, light);
+    Grid<Rgb> light = filtered_light(noisy, outliers, key, features, filter);
+    return_outliers(outliers, features, key, light);
     for (const Outlier& outlier : outliers) noisy.values[outlier.pixel] += outlier.highlight;
 
     const ToneScale& scale = frame.scale = scale_for(display, key);
     frame.tones = decltype(frame.tones)::of(light.width, light.height, [&](std::size_t i) {
         // The batches know what the filter kept of the noise, and what it removed tells of noise that they missed.
-        float& variance = guides.variance.values[i];
+        float& variance = features.variance.values[i];
         const float mean = luminance(light.values[i]), deviation = sqrt(variance);
         const Rgb tone = tones_of(light.values[i], scale), removed = tones_of(noisy.values[i], scale) - tone;
         variance = square((scale.tone_of(mean + deviation) - scale.tone_of(mean - deviation)) / 2) +
@@ -78,8 +79,8 @@ CleanFrame CleanFrame::on_scale(const ToneScale& other) const {
 }
 
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter) {
-    Guides guides = read_guides(image, keeps_guides);
-    CleanFrame frame{.depths = std::move(guides.depths), .motions = std::move(guides.motions)};
+    FeatureBuffers features = read_features(image, keeps_guides);
+    CleanFrame frame{.depths = std::move(features.depths), .motions = std::move(features.motions)};
     widen_foreground_motion(frame);
 
     const std::vector<float>&red = channel_of(image, "R"), &green = channel_of(image, "G"),
@@ -92,16 +93,16 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
                         within(blue[i], 0, brightest_light)};
         return background ? lift_off(color, alpha.values[i], *background) : color;
     });
-    frame.sparks = take_sparks(guides.glow, light, alpha);
+    frame.sparks = take_sparks(features.glow, light, alpha);
     frame.rim = find_rim(light, alpha);
-    clean_light(std::move(light), display, guides, filter, frame);
+    clean_light(std::move(light), display, features, filter, frame);
 
-    const Grid<float> matte = filtered_matte(alpha, guides, filter);
+    const Grid<float> matte = filtered_matte(alpha, features, filter);
     for_each_pixel(matte, [&](int x, int y) {
         frame.tones(x, y)[3] = matte(x, y);
-        guides.variance(x, y) += removed_noise_weight * square(matte(x, y) - alpha(x, y)) / 3;
+        features.variance(x, y) += removed_noise_weight * square(matte(x, y) - alpha(x, y)) / 3;
     });
-    const Grid<float> variance = mean_around(std::move(guides.variance), noise_radius);
+    const Grid<float> variance = mean_around(std::move(features.variance), noise_radius);
     frame.noise = Grid<Imath::half>::of(image.width, image.height,
                                         [&](std::size_t i) { return Imath::half(sqrt(variance.values[i])); });
     return frame;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "denoise/guides.hpp"
+#include "denoise/feature_buffers.hpp"
 #include "denoise/rim.hpp"
 #include "denoise/sparks.hpp"
 #include "math/simd.hpp"

@@ -73,12 +73,12 @@ Grid<float> mean_in_regions(const Grid<float>& grid, int level = 0) {
 }
 
 /// The standard deviation that fireflies give the lit pixels, those that happened to get none included.
-Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const Guides& guides) {
-    Grid<float> noise(guides.peak.width, guides.peak.height);
+Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const FeatureBuffers& features) {
+    Grid<float> noise(features.peak.width, features.peak.height);
     for (const Outlier& outlier : outliers) noise.values[outlier.pixel] = square(outlier.left / key);
     noise = mean_in_regions(noise);
     return Grid<float>::of(noise.width, noise.height,
-                           [&](std::size_t i) { return guides.is_lit(i) ? sqrt(noise.values[i]) * key : 0; });
+                           [&](std::size_t i) { return features.is_lit(i) ? sqrt(noise.values[i]) * key : 0; });
 }
 
 /// Gives each region the light that it was traced with. Pixel i's light is weighed in units of `unit(i)`, and takes
@@ -135,16 +135,16 @@ void hold_within_noise(const Grid<Rgb>& noisy, const Grid<float>& variance, cons
 
 /// The guides hardly show the texture of what glows, and the filter would smooth it. So there it may remove, over
 /// several pixels, only about as much as is noise.
-void keep_glowing_detail(const Grid<Rgb>& noisy, const Guides& guides, Grid<Rgb>& clean) {
+void keep_glowing_detail(const Grid<Rgb>& noisy, const FeatureBuffers& features, Grid<Rgb>& clean) {
     constexpr float most_removed_variance = 1.5F;
-    const auto only_glows = [&](std::size_t i) { return max_of(guides.glow.values[i]) > 0 && !guides.is_lit(i); };
+    const auto only_glows = [&](std::size_t i) { return max_of(features.glow.values[i]) > 0 && !features.is_lit(i); };
     const Grid<float> removed = Grid<float>::of(
         noisy.width, noisy.height, [&](std::size_t i) { return square(luminance(noisy.values[i] - clean.values[i])); });
     for_each_pixel(clean, [&](int x, int y) {
         if (!only_glows(clean.index(x, y))) return;
         float variances = 0, removals = 0;
         for_each_around(clean, x, y, deviation_radius, [&](std::size_t i) {
-            variances += guides.variance.values[i];
+            variances += features.variance.values[i];
             removals += removed.values[i];
         });
         if (removals > most_removed_variance * variances)
@@ -177,16 +177,16 @@ float key_of(const Grid<Rgb>& light) {
     return weights > 0 ? static_cast<float>(max(std::exp(logs / weights), dimmest)) : middle_grey;
 }
 
-Grid<Rgb> filtered_light(const Grid<Rgb>& noisy, std::span<const Outlier> outliers, float key, const Guides& guides,
-                         FrameFilter& filter) {
+Grid<Rgb> filtered_light(const Grid<Rgb>& noisy, std::span<const Outlier> outliers, float key,
+                         const FeatureBuffers& features, FrameFilter& filter) {
     const Grid<std::uint8_t> uneven = uneven_pixels(noisy);
     if (std::ranges::count(uneven.values, 1) == 0) return noisy;
-    Grid<Rgb> clean = filter.cleaned({noisy, guides.albedo, guides.normal, key});
+    Grid<Rgb> clean = filter.cleaned({noisy, features.albedo, features.normal, key});
     restore_light(noisy, key, clean);
-    const Grid<float> unseen = firefly_noise(outliers, key, guides);
-    if (guides.is_variance_measured) {
-        keep_glowing_detail(noisy, guides, clean);
-        hold_within_noise(noisy, guides.variance, unseen, clean);
+    const Grid<float> unseen = firefly_noise(outliers, key, features);
+    if (features.is_variance_measured) {
+        keep_glowing_detail(noisy, features, clean);
+        hold_within_noise(noisy, features.variance, unseen, clean);
     }
     for_each_pixel(clean, [&](int x, int y) {
         if (uneven(x, y) == 0 && unseen(x, y) == 0) clean(x, y) = noisy(x, y);
@@ -194,11 +194,11 @@ Grid<Rgb> filtered_light(const Grid<Rgb>& noisy, std::span<const Outlier> outlie
     return clean;
 }
 
-Grid<float> filtered_matte(const Grid<float>& noisy, const Guides& guides, FrameFilter& filter) {
+Grid<float> filtered_matte(const Grid<float>& noisy, const FeatureBuffers& features, FrameFilter& filter) {
     if (std::ranges::adjacent_find(noisy.values, std::not_equal_to()) == noisy.values.end()) return noisy;
     const Grid<Rgb> grey =
         Grid<Rgb>::of(noisy.width, noisy.height, [&](std::size_t i) { return Rgb::all(noisy.values[i]); });
-    const Grid<Rgb> clean = filter.cleaned({grey, guides.albedo, guides.normal, std::nullopt});
+    const Grid<Rgb> clean = filter.cleaned({grey, features.albedo, features.normal, std::nullopt});
     const Grid<float> low = join_around(noisy, rim_radius, [](float a, float b) { return min(a, b); }),
                       high = join_around(noisy, rim_radius, [](float a, float b) { return max(a, b); });
     return Grid<float>::of(noisy.width, noisy.height,

@@ -10,8 +10,8 @@ namespace smear {
 float key_of(const Grid<Rgb>& light);
 
 /// `outliers` are those that were taken out of `noisy`.
-Grid<Rgb> filtered_light(const Grid<Rgb>& noisy, std::span<const Outlier> outliers, float key, const Guides& guides,
-                         FrameFilter& filter);
-Grid<float> filtered_matte(const Grid<float>& noisy, const Guides& guides, FrameFilter& filter);
+Grid<Rgb> filtered_light(const Grid<Rgb>& noisy, std::span<const Outlier> outliers, float key,
+                         const FeatureBuffers& features, FrameFilter& filter);
+Grid<float> filtered_matte(const Grid<float>& noisy, const FeatureBuffers& features, FrameFilter& filter);
 
 }  // namespace smear

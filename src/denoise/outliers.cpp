@@ -48,14 +48,14 @@ Rgb light_around(const Grid<Rgb>& light, const Grid<float>& albedo, const Rgb& o
 }
 
 /// How sure it is that a pixel's `excess` luminance is more than a rare path's.
-float agreement(const Guides& guides, const Grid<float>& excess, int x, int y) {
+float agreement(const FeatureBuffers& features, const Grid<float>& excess, int x, int y) {
     float sum = 0, root = 0;
     for_each_around(excess, x, y, 1, [&](std::size_t i) {
         sum += excess.values[i];
-        root = std::hypot(root, guides.glint.values[i]);
+        root = std::hypot(root, features.glint.values[i]);
     });
     return min(ramp(square(sum / root), agreeing_glints, certain_glints),
-               ramp(square(excess(x, y) / guides.peak(x, y)), agreeing_paths, certain_paths));
+               ramp(square(excess(x, y) / features.peak(x, y)), agreeing_paths, certain_paths));
 }
 
 /// From 0 to 1, how far the firefly at a pixel is in such a crowd, as if the picture went on beyond its edges.
@@ -121,9 +121,9 @@ struct FireflyCell {
 
 }  // namespace
 
-std::vector<Outlier> take_outliers(const Guides& guides, Grid<Rgb>& light) {
-    const Grid<float> albedo = Grid<float>::of(light.width, light.height,
-                                               [&](std::size_t i) { return max_of(rgb_of(guides.albedo.values[i])); });
+std::vector<Outlier> take_outliers(const FeatureBuffers& features, Grid<Rgb>& light) {
+    const Grid<float> albedo = Grid<float>::of(
+        light.width, light.height, [&](std::size_t i) { return max_of(rgb_of(features.albedo.values[i])); });
     const auto ratio_of = [](const Rgb& own, const Rgb& around) { return max_of(own) / max_of(around); };
     // One outlier must not hide another, so the pixels that each is judged by have lost their own.
     Grid<Rgb> calm = light;
@@ -150,7 +150,7 @@ std::vector<Outlier> take_outliers(const Guides& guides, Grid<Rgb>& light) {
     };
     Grid<float> fireflies(light.width, light.height);
     for_each_outlier([&](Outlier& outlier, int x, int y) {
-        const float sure = agreement(guides, excess, x, y);
+        const float sure = agreement(features, excess, x, y);
         outlier.highlight = outlier.highlight * sure;
         outlier.firefly = outlier.firefly * (1 - sure);
         fireflies(x, y) = luminance(outlier.firefly);
@@ -169,17 +169,17 @@ std::vector<Outlier> take_outliers(const Guides& guides, Grid<Rgb>& light) {
     return outliers;
 }
 
-void return_outliers(std::span<const Outlier> outliers, const Guides& guides, float key, Grid<Rgb>& light) {
+void return_outliers(std::span<const Outlier> outliers, const FeatureBuffers& features, float key, Grid<Rgb>& light) {
     if (outliers.empty()) return;
     const auto lit_luminance = [&](std::size_t i) {
-        return guides.is_lit(i) ? max(luminance(light.values[i] - guides.glow.values[i]), 0.0F) / key : 0;
+        return features.is_lit(i) ? max(luminance(light.values[i] - features.glow.values[i]), 0.0F) / key : 0;
     };
     // By the albedo alone a shadow would fill with light, and by the light alone a caustic would leave the shadow.
     const auto appetite = [&](std::size_t i) {
         constexpr float least = 0.01F, darkest = 0.3F;
-        return guides.is_lit(i) ? max_each(rgb_of(guides.albedo.values[i]), Rgb::all(least)) *
-                                      sqrt(min(lit_luminance(i), 1.0F) + darkest)
-                                : Rgb{};
+        return features.is_lit(i) ? max_each(rgb_of(features.albedo.values[i]), Rgb::all(least)) *
+                                        sqrt(min(lit_luminance(i), 1.0F) + darkest)
+                                  : Rgb{};
     };
 
     double total = 0;

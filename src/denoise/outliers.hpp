@@ -1,6 +1,6 @@
 #pragma once
 
-#include "denoise/guides.hpp"
+#include "denoise/feature_buffers.hpp"
 
 namespace smear {
 
@@ -16,10 +16,10 @@ struct Outlier {
 };
 
 /// Takes them out of a noisy picture.
-std::vector<Outlier> take_outliers(const Guides& guides, Grid<Rgb>& light);
+std::vector<Outlier> take_outliers(const FeatureBuffers& features, Grid<Rgb>& light);
 
 /// Gives their light to the filtered picture, whose usual brightness is `key`. Each firefly is shared among as many of
 /// the pixels around it as make it too faint to see.
-void return_outliers(std::span<const Outlier> outliers, const Guides& guides, float key, Grid<Rgb>& light);
+void return_outliers(std::span<const Outlier> outliers, const FeatureBuffers& features, float key, Grid<Rgb>& light);
 
 }  // namespace smear

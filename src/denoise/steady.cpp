@@ -2,7 +2,7 @@
 
 #include <tbb/blocked_range2d.h>
 
-#include "denoise/follow.hpp"
+#include "denoise/reprojection.hpp"
 
 namespace smear {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::array<float, steadying_reach> weight_by_distance{1, 0.6F};
 constexpr int tile_side = 64;
 
 /// Over the two sides, so that a light that brightens steadily shows no change.
-Sighting mean_of(const Sighting& a, const Sighting& b) {
+Reprojection mean_of(const Reprojection& a, const Reprojection& b) {
     if (!a.exists || !b.exists) return {};
     return {(a.change + b.change) * 0.5F, min(a.noise, b.noise), true, a.is_hidden || b.is_hidden};
 }
@@ -38,17 +38,17 @@ public:
         : left_(left), top_(top), width_(width), height_(height), sums_(width + 2 * judged_radius, height) {}
 
     void steady(const CleanFrame& frame, const Neighbourhood& neighbours, Grid<Float4>& result) {
-        const std::array sides{sightings_in(frame, neighbours[0], 0), sightings_in(frame, neighbours[1], 1)};
+        const std::array sides{reprojections_in(frame, neighbours[0], 0), reprojections_in(frame, neighbours[1], 1)};
         Grid<Float4> changes(width_, height_);
         Grid<float> weights(width_, height_);
         for (std::size_t step = 0; step < steadying_reach; ++step) {
             Grid<float> of_both(width_, height_);
             if (step < min(sides[0].size(), sides[1].size())) {
-                Grid<Sighting> both = sides[0][step];
+                Grid<Reprojection> both = sides[0][step];
                 std::ranges::transform(both.values, sides[1][step].values, both.values.begin(), mean_of);
                 of_both = trust_in(both);
             }
-            for (const std::vector<Grid<Sighting>>& side : sides) {
+            for (const std::vector<Grid<Reprojection>>& side : sides) {
                 if (step >= side.size()) continue;
                 const Grid<float> trust = trust_in(side[step]);
                 for_each_pixel([&](int x, int y) {
@@ -78,15 +78,15 @@ private:
     }
 
     /// One grid for each of the frames on that side.
-    [[nodiscard]] std::vector<Grid<Sighting>> sightings_in(const CleanFrame& frame,
-                                                           const std::vector<const CleanFrame*>& others,
-                                                           int side) const {
+    [[nodiscard]] std::vector<Grid<Reprojection>> reprojections_in(const CleanFrame& frame,
+                                                                   const std::vector<const CleanFrame*>& others,
+                                                                   int side) const {
         const int columns = width_ + 2 * judged_radius, rows = height_ + 2 * judged_radius;
-        std::vector<Grid<Sighting>> grids(others.size(), Grid<Sighting>(columns, rows));
+        std::vector<Grid<Reprojection>> grids(others.size(), Grid<Reprojection>(columns, rows));
         for (int y = 0; y < rows && !others.empty(); ++y) {
             for (int x = 0; x < columns; ++x) {
-                Follower follower(frame, side, std::clamp(left_ + x - judged_radius, 0, frame.tones.width - 1),
-                                  std::clamp(top_ + y - judged_radius, 0, frame.tones.height - 1));
+                Reprojector follower(frame, side, std::clamp(left_ + x - judged_radius, 0, frame.tones.width - 1),
+                                     std::clamp(top_ + y - judged_radius, 0, frame.tones.height - 1));
                 for (std::size_t step = 0; step < others.size(); ++step)
                     grids[step](x, y) = follower.step_to(*others[step]);
             }
@@ -95,20 +95,20 @@ private:
     }
 
     /// From 1 where the changes around a pixel are no more than noise, to 0 where they are far more.
-    [[nodiscard]] Grid<float> trust_in(const Grid<Sighting>& sightings) {
+    [[nodiscard]] Grid<float> trust_in(const Grid<Reprojection>& reprojections) {
         constexpr int side = 2 * judged_radius + 1;
         for (int y = 0; y < sums_.height; ++y) {
             for (int x = 0; x < sums_.width; ++x) {
                 Sums& column = sums_(x, y) = {};
                 for (int k = 0; k < side; ++k) {
-                    column.changes += sightings(x, y + k).change;
-                    column.squares += sightings(x, y + k).change * sightings(x, y + k).change;
+                    column.changes += reprojections(x, y + k).change;
+                    column.squares += reprojections(x, y + k).change * reprojections(x, y + k).change;
                 }
             }
         }
         Grid<float> trust(width_, height_);
         for_each_pixel([&](int x, int y) {
-            const Sighting& own = sightings(x + judged_radius, y + judged_radius);
+            const Reprojection& own = reprojections(x + judged_radius, y + judged_radius);
             if (!own.exists) return;
             Sums all;
             for (int k = 0; k < side; ++k) {

@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "film/elusive.hpp"
+#include "film/undersampled_regions.hpp"
 #include "sampling/warps.hpp"
 
 namespace smear {
@@ -35,11 +35,11 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       states_(static_cast<std::size_t>(columns_) * rows_),
       contrasts_(states_.size()),
       spreads_(static_cast<std::size_t>(area.width) * area.height) {
-    mark_elusive(frame);
+    mark_undersampled(frame);
 }
 
-void AdaptiveBlocks::mark_elusive(const Frame& frame) {
-    for (const Box3d& screen : elusive_areas(frame, 2.0 / settings_.height)) {
+void AdaptiveBlocks::mark_undersampled(const Frame& frame) {
+    for (const Box3d& screen : undersampled_regions(frame, 2.0 / settings_.height)) {
         const double scale = settings_.height / 2.0, left = settings_.width / 2.0 - area_.x, top = scale - area_.y;
         const auto blocks = [](double low, double high, int count) {
             const auto clamped = [count](double block) {

@@ -10,7 +10,7 @@ namespace smear {
 /// A block's next samples remove error in proportion to its squared error over the samples that it has. So blocks with
 /// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
 ///
-/// Samples that all missed a fast or tiny object look settled. So no block stops in the `elusive_areas`.
+/// Samples that all missed a fast or tiny object look settled. So no block stops in the `undersampled_regions`.
 /// So do samples that all missed the sliver of an edge that reaches into a block. So the contrast between its pixels
 /// and their neighbours, at `min_samples`, sets a floor under its error.
 class AdaptiveBlocks {
@@ -44,7 +44,7 @@ private:
         double variances = 0;
     };
 
-    void mark_elusive(const Frame& frame);
+    void mark_undersampled(const Frame& frame);
     /// The mean over a block's pixels of the squared relative error in the worst channel.
     double measure_block(const Film& film, int left, int top, int taken);
     /// The same for the difference between a pixel and the most different of its eight neighbours. All have `taken`

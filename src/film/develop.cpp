@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "film/feature_motion.hpp"
 #include "film/film.hpp"
-#include "film/guide_motion.hpp"
 #include "film/motion_vector.hpp"
 
 namespace smear {
@@ -25,7 +25,7 @@ struct Film::Developer {
     const Image& sharp_image;
     MotionVectors forward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::next};
     MotionVectors backward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::previous};
-    GuideMotion guide_motion{film.scene_, film.frame_, film.settings_.height};
+    FeatureMotion feature_motion{film.scene_, film.frame_, film.settings_.height};
     /// Its place in the film, and in the image.
     std::size_t pixel = 0;
     std::size_t out = 0;
@@ -74,11 +74,11 @@ struct Film::Developer {
     }
     [[nodiscard]] PassValues samples() const { return {static_cast<double>(film.sums_[pixel].count)}; }
 
-    [[nodiscard]] PassValues guides() {
-        const GuideSums& sums = film.guides_[pixel];
+    [[nodiscard]] PassValues features() {
+        const FeatureSums& sums = film.features_[pixel];
         const Vec3d color = sums.albedo / divisor(), facing = sums.normal / divisor(), glow = sums.glow / divisor();
         const std::optional<Label>& central = film.centrals_[pixel];
-        const auto [next, previous] = central ? guide_motion.of(*central) : std::array<Vec3d, 2>{};
+        const auto [next, previous] = central ? feature_motion.of(*central) : std::array<Vec3d, 2>{};
         return {color.x,
                 color.y,
                 color.z,
@@ -105,7 +105,7 @@ struct Film::Developer {
     /// For each row of `pass_table`.
     static inline const std::array<std::function<PassValues(Developer&)>, pass_table.size()> passes{
         &Developer::albedo,      &Developer::normal,    &Developer::depth,   &Developer::motion,
-        &Developer::cryptomatte, &Developer::variance,  &Developer::samples, &Developer::guides,
+        &Developer::cryptomatte, &Developer::variance,  &Developer::samples, &Developer::features,
         &Developer::motion_back, &Developer::occlusion, &Developer::id,      &Developer::position,
         &Developer::sharp};
 };

@@ -13,7 +13,7 @@ Film::Film(const Scene& scene, const RenderSettings& settings, int frame, const 
     const Passes& passes = settings.passes;
     if (passes.need(PassSource::squares)) squares_.resize(sums_.size());
     if (passes.need(PassSource::surfaces)) surfaces_.resize(sums_.size());
-    if (passes.need(PassSource::denoising)) guides_.resize(sums_.size());
+    if (passes.need(PassSource::denoising)) features_.resize(sums_.size());
     if (passes.need(PassSource::denoising)) centrals_.resize(sums_.size());
     if (passes.need(PassSource::label))
         (settings.labels == Labels::sharp ? sharp_labels_ : centrals_).resize(sums_.size());
@@ -40,8 +40,8 @@ void Film::add(const PixelSamples& pixel, std::span<const SampleColor> colors, s
     for (std::size_t i = 0; !squares_.empty() && i < colors.size(); ++i)
         squares_[index] += square(colors[i].color.as<double>());
     for (std::size_t i = 0; i < hits.size(); ++i) add_first_hit(index, colors[i], hits[i]);
-    for (std::uint32_t i = 0; !guides_.empty() && i < pixel.count; ++i)
-        guides_[index].add(pixel.first + i, colors[i], hits[i]);
+    for (std::uint32_t i = 0; !features_.empty() && i < pixel.count; ++i)
+        features_[index].add(pixel.first + i, colors[i], hits[i]);
 }
 
 void Film::add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit) {

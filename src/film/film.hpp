@@ -6,7 +6,7 @@
 #include "film/caught_shadow.hpp"
 #include "film/cryptomatte.hpp"
 #include "film/deep_pixel.hpp"
-#include "film/guide_sums.hpp"
+#include "film/feature_sums.hpp"
 #include "image/pixel_rect.hpp"
 #include "integrator/path_tracer.hpp"
 
@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] bool needs_central_samples() const { return !centrals_.empty(); }
     [[nodiscard]] bool needs_first_hits() const {
-        return !surfaces_.empty() || !guides_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
+        return !surfaces_.empty() || !features_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
     }
     /// `hits` is empty unless it needs them.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
@@ -75,7 +75,7 @@ private:
     std::vector<Sums> sums_;
     std::vector<Vec3d> squares_;
     std::vector<Surfaces> surfaces_;
-    std::vector<GuideSums> guides_;
+    std::vector<FeatureSums> features_;
     std::vector<std::optional<Label>> centrals_;
     std::vector<std::optional<Label>> sharp_labels_;
     std::vector<std::uint8_t> occluded_;

@@ -6,7 +6,7 @@ namespace smear {
 
 namespace {
 
-bool weight_jumps(const Drive& weight, TimeSpan span) {
+bool weight_jumps(const AnimatedValue& weight, TimeSpan span) {
     // A smaller step is the rounding of a kink. Past this many breaks in a frame, the rest are taken to be alike.
     constexpr double least_jump = 1e-6;
     constexpr int most_breaks = 64;

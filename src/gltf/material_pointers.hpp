@@ -16,7 +16,7 @@ struct MaterialPointer {
     /// The numbers in one value. A fourth is the opacity, if the material `uses_alpha`.
     std::size_t width = 1;
     /// Two pointers drive `emission`, which is the product of the emissive factor (3 wide) and strength (1 wide).
-    Drive Material::*property = nullptr;
+    AnimatedValue Material::*property = nullptr;
 };
 
 inline constexpr std::array<MaterialPointer, 15> material_pointers{{

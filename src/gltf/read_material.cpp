@@ -72,7 +72,7 @@ private:
     }
 
     /// One that multiplies `factor`, and so is of no use while that stays 0.
-    Texture factor_texture(const JsonCursor& object, std::string_view key, const Drive& factor,
+    Texture factor_texture(const JsonCursor& object, std::string_view key, const AnimatedValue& factor,
                            TextureChannel channel) {
         if (factor.fixed == Vec3d{} && !document_.has_pointer_animation()) return {};
         Texture made = texture(object, key, channel);

@@ -139,15 +139,16 @@ GltfPlayer::GltfPlayer(const GltfLayout& layout, std::span<const std::uint32_t> 
     }
 }
 
-Drive GltfPlayer::drive(const std::string& pointer, const Drive& still, int count, std::size_t first) {
+AnimatedValue GltfPlayer::animated(const std::string& pointer, const AnimatedValue& still, int count,
+                                   std::size_t first) {
     const auto found = samplers_.find(pointer);
     if (found == samplers_.end()) return still;
     const GltfSampler& sampler = *found->second;
     std::shared_ptr<const Timetable>& table = tables_[sampler.times];
     if (!table) table = std::make_shared<const Timetable>(clip_timetable(sampler.times, playback_));
-    return drive_by_clip({clip_interpolation(sampler.interpolation), sampler.times,
-                          std::span(sampler.values).subspan(first), sampler.width, count, found->second},
-                         table);
+    return animate_by_clip({clip_interpolation(sampler.interpolation), sampler.times,
+                            std::span(sampler.values).subspan(first), sampler.width, count, found->second},
+                           table);
 }
 
 }  // namespace smear

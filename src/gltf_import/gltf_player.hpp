@@ -24,15 +24,16 @@ public:
 
     /// In the file's seconds: the time of the last key.
     [[nodiscard]] double length() const { return playback_.length; }
-    [[nodiscard]] bool drives(const std::string& pointer) const { return samplers_.contains(pointer); }
+    [[nodiscard]] bool animates(const std::string& pointer) const { return samplers_.contains(pointer); }
     /// Whether it drives any whose pointer starts with that.
-    [[nodiscard]] bool drives_below(const std::string& start) const {
+    [[nodiscard]] bool animates_below(const std::string& start) const {
         const auto next = samplers_.lower_bound(start);
         return next != samplers_.end() && next->first.starts_with(start);
     }
     /// `count` numbers of the property at `pointer` from its `first` on, or `still` if nothing drives it. Four are a
     /// rotation.
-    [[nodiscard]] Drive drive(const std::string& pointer, const Drive& still, int count, std::size_t first = 0);
+    [[nodiscard]] AnimatedValue animated(const std::string& pointer, const AnimatedValue& still, int count,
+                                         std::size_t first = 0);
 
 private:
     std::map<std::string, std::shared_ptr<const GltfSampler>> samplers_;

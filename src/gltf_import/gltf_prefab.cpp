@@ -58,23 +58,24 @@ private:
                                                                .from_model = true});
         const std::string at = fmt::format("/nodes/{}/", entry.node);
         const std::string translation = at + "translation", rotation = at + "rotation", scale = at + "scale";
-        if (written.matrix && !player_.drives(translation) && !player_.drives(rotation) && !player_.drives(scale)) {
+        if (written.matrix && !player_.animates(translation) && !player_.animates(rotation) &&
+            !player_.animates(scale)) {
             node.matrix = std::make_shared<const Affine>(*written.matrix);
             return;
         }
         const Pose pose = written.matrix ? without_shear(*written.matrix) : written.pose;
-        node.translate = player_.drive(translation, pose.translation, 3);
-        node.rotate = player_.drive(rotation, angles_of(pose.rotation), 4);
-        node.scale = player_.drive(scale, pose.scale, 3);
+        node.translate = player_.animated(translation, pose.translation, 3);
+        node.rotate = player_.animated(rotation, angles_of(pose.rotation), 4);
+        node.scale = player_.animated(scale, pose.scale, 3);
     }
 
-    [[nodiscard]] Drive weight_of(std::uint32_t index, std::size_t morph) {
+    [[nodiscard]] AnimatedValue weight_of(std::uint32_t index, std::size_t morph) {
         const GltfNode& node = model_.nodes[index];
         for (const std::string& all :
              {fmt::format("/nodes/{}/weights", index), fmt::format("/meshes/{}/weights", node.mesh)}) {
-            if (const std::string one = fmt::format("{}/{}", all, morph); player_.drives(one))
-                return player_.drive(one, {}, 1);
-            if (player_.drives(all)) return player_.drive(all, {}, 1, morph);
+            if (const std::string one = fmt::format("{}/{}", all, morph); player_.animates(one))
+                return player_.animated(one, {}, 1);
+            if (player_.animates(all)) return player_.animated(all, {}, 1, morph);
         }
         return node.weights[morph];
     }
@@ -105,17 +106,19 @@ private:
         const std::string at = fmt::format("/extensions/KHR_lights_punctual/lights/{}/", index);
         const bool is_distant = written.type == GltfLight::Type::directional;
         // A fitted model is as bright as it was.
-        const Drive intensity = product(player_.drive(at + "intensity", written.intensity, 1),
-                                        light_scale_ * (is_distant ? 1 : square(size_)));
+        const AnimatedValue intensity = product(player_.animated(at + "intensity", written.intensity, 1),
+                                                light_scale_ * (is_distant ? 1 : square(size_)));
         Light light{.node = static_cast<NodeId>(prefab_.nodes.size()),
-                    .color = product(player_.drive(at + "color", written.color, 3), intensity)};
+                    .color = product(player_.animated(at + "color", written.color, 3), intensity)};
         NodeSetup& own = prefab_.nodes.emplace_back(NodeSetup{.parent = node, .from_model = true});
         if (written.type == GltfLight::Type::spot) {
             // glTF's shine along -Z.
             own.rotate = Vec3d{0, 180, 0};
             light.kind = LightKind::spot;
-            light.inner_angle = product(player_.drive(at + "spot/innerConeAngle", written.inner_angle, 1), degrees(1));
-            light.outer_angle = product(player_.drive(at + "spot/outerConeAngle", written.outer_angle, 1), degrees(1));
+            light.inner_angle =
+                product(player_.animated(at + "spot/innerConeAngle", written.inner_angle, 1), degrees(1));
+            light.outer_angle =
+                product(player_.animated(at + "spot/outerConeAngle", written.outer_angle, 1), degrees(1));
         }
         (is_distant ? prefab_.distant_lights : prefab_.lights).push_back(std::move(light));
     }
@@ -125,9 +128,9 @@ private:
         const std::string at = fmt::format("/cameras/{}/", index);
         if (std::string& name = prefab_.nodes[node].name; name.empty()) name = fmt::format("camera_{}", index);
         const bool orthographic = written.yfov == 0;
-        const Drive extent = orthographic
-                                 ? product(player_.drive(at + "orthographic/ymag", written.ymag, 1), 2 * size_)
-                                 : product(player_.drive(at + "perspective/yfov", written.yfov, 1), degrees(1));
+        const AnimatedValue extent =
+            orthographic ? product(player_.animated(at + "orthographic/ymag", written.ymag, 1), 2 * size_)
+                         : product(player_.animated(at + "perspective/yfov", written.yfov, 1), degrees(1));
         prefab_.cameras.push_back(
             {node, orthographic, extent, written.aspect_ratio, min(written.znear * size_, max_magnitude)});
     }
@@ -166,23 +169,23 @@ Pose fit_of(Prefab prefab, const Place& place) {
 Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player) {
     const GltfMaterial& written = model.materials[index];
     Material material = written.material;
-    Drive emissive_factor = written.emissive_factor, strength = written.emissive_strength;
+    AnimatedValue emissive_factor = written.emissive_factor, strength = written.emissive_strength;
     for (const auto& [path, width, property] : material_pointers) {
         const std::string pointer = fmt::format("/materials/{}/{}", index, path);
-        if (!player.drives(pointer)) continue;
-        const Drive drive = player.drive(pointer, {}, min(static_cast<int>(width), 3));
+        if (!player.animates(pointer)) continue;
+        const AnimatedValue animated = player.animated(pointer, {}, min(static_cast<int>(width), 3));
         if (property == &Material::emission) {
-            (width == 1 ? strength : emissive_factor) = drive;
+            (width == 1 ? strength : emissive_factor) = animated;
             material.emission = product(emissive_factor, strength);
         } else {
-            material.*property = drive;
+            material.*property = animated;
         }
         if (width == 4 && written.uses_alpha)
-            material.opacity = product(Vec3d::all(1), player.drive(pointer, {}, 1, 3));
+            material.opacity = product(Vec3d::all(1), player.animated(pointer, {}, 1, 3));
     }
     // As for a track, what is out of range is clamped.
     for (const Property<Material>& property : material_properties) {
-        Vec3d& value = (material.*property.drive).fixed;
+        Vec3d& value = (material.*property.animated).fixed;
         for (int i = 0; i < property.field.count(); ++i)
             value[i] = std::clamp(value[i], property.field.range.low, property.field.range.high);
     }

@@ -28,14 +28,14 @@ Vec3d nearest_angles(const Quat& rotation, const Vec3d& previous) {
 
 std::vector<double> key_times_above(const Rig& rig, NodeId node) {
     std::vector<double> times;
-    const auto add = [&](std::span<const Drive* const> drives) {
-        for (const Drive* drive : drives) {
-            if (drive->motion) std::ranges::copy(drive->motion->key_times(), std::back_inserter(times));
+    const auto add = [&](std::span<const AnimatedValue* const> animated_values) {
+        for (const AnimatedValue* animated : animated_values) {
+            if (animated->motion) std::ranges::copy(animated->motion->key_times(), std::back_inserter(times));
         }
     };
-    if (node == no_node) add(rig.camera_setup().drives());
+    if (node == no_node) add(rig.camera_setup().animated_values());
     for (node = node == no_node ? rig.camera_setup().parent : node; node != no_node; node = rig.setup(node).parent)
-        add(rig.setup(node).drives());
+        add(rig.setup(node).animated_values());
     std::ranges::sort(times);
     return times;
 }
@@ -85,14 +85,14 @@ std::vector<PlotField> camera_plot_fields(const Rig& rig, TimeSpan span) {
 }
 
 std::vector<Vec3d> track_values(const WrittenTrack& track, TimeSpan span) {
-    const Drive& drive = track.drive;
-    const bool turns = track.field.turns && drive.motion;
+    const AnimatedValue& animated = track.animated;
+    const bool turns = track.field.turns && animated.motion;
     std::vector<Vec3d> values;
-    Vec3d value = drive.at(span.start);
+    Vec3d value = animated.at(span.start);
     for (int i = 0; i <= plotted_steps; ++i) {
         const double time = span.at(double(i) / plotted_steps);
-        const Vec3d keyed = drive.at(time);
-        const Quat rotation = turns ? drive.motion->rotation_at(time) : Quat{};
+        const Vec3d keyed = animated.at(time);
+        const Quat rotation = turns ? animated.motion->rotation_at(time) : Quat{};
         // On a shortest arc the keyed angles are not those of the rotation.
         value = !turns || rotation == Quat::from_euler(keyed) ? keyed : nearest_angles(rotation, value);
         for (int axis = 0; axis < 3; ++axis)
@@ -105,7 +105,7 @@ std::vector<Vec3d> track_values(const WrittenTrack& track, TimeSpan span) {
 }  // namespace
 
 MotionSamples sample_track(const WrittenTrack& track, const Timeline& timeline) {
-    std::vector<double> key_times = track.drive.motion ? track.drive.motion->key_times() : std::vector<double>{};
+    std::vector<double> key_times = track.animated.motion ? track.animated.motion->key_times() : std::vector<double>{};
     for (double& time : key_times) time += track.delay;
     const TimeSpan span = plotted_span(timeline, key_times);
     std::erase_if(key_times, [&](double time) { return time < span.start || time > span.end; });

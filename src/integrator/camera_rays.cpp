@@ -72,7 +72,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
     const auto [half_height, aperture_radius, focus_distance, clip_start] = lens_at(frame.lens(), time);
     Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;
-    const bool is_orthographic = frame.stage().scene().rig->camera_setup().orthographic;
+    const bool is_orthographic = frame.prepared().scene().rig->camera_setup().orthographic;
     if (is_orthographic) {
         origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
         sight = {0.0F, 0.0F, 1.0F};

@@ -1,6 +1,6 @@
 #include "integrator/wavefront.hpp"
 
-#include "integrator/guides.hpp"
+#include "integrator/features.hpp"
 #include "integrator/media/media_stage.hpp"
 #include "integrator/shading.hpp"
 #include "integrator/visibility.hpp"
@@ -26,7 +26,7 @@ void cross_lights(Wavefront& wave, const HitBatch& hits) {
 void add_unlit(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit) {
     const Rgb8 light = surface.params.albedo * wave.paths.throughput.load(first);
     for_each_lane(unlit, [&](int lane) {
-        if (wave.follows_guides()) guide_at_glow(wave, wave.paths.slot[first + lane], lane_of(light, lane));
+        if (wave.records_features()) features_at_glow(wave, wave.paths.slot[first + lane], lane_of(light, lane));
         wave.add_found_light(first + lane, lane_of(light, lane), EmitterId::unsampled);
     });
 }
@@ -54,7 +54,7 @@ void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 di
             return;
         const Rgb radiance = lane_of(emission, lane);
         const Rgb light = radiance * weight[lane] * wave.paths.throughput[first + lane];
-        if (wave.follows_guides()) guide_at_lamp(wave, wave.paths.slot[first + lane], radiance, light);
+        if (wave.records_features()) features_at_lamp(wave, wave.paths.slot[first + lane], radiance, light);
         wave.add_found_light(first + lane, light, sources[lane]);
     });
 }

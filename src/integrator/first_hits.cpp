@@ -20,9 +20,9 @@ void note_first_hits(Wavefront& wave, const SurfaceInteraction8& surface, std::s
     for_each_lane(active, [&](int lane) {
         const Vec3f position = lane_of(surface.position, lane);
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
-        hit.object = frame.stage().geometries()[surface.geometry[lane]].object;
+        hit.object = frame.prepared().geometries()[surface.geometry[lane]].object;
         hit.depth = depth_of(frame, position, wave.paths.rays.time[first + lane]);
-        hit.position = position.as<double>() + frame.stage().origin().point;
+        hit.position = position.as<double>() + frame.prepared().origin().point;
         hit.triangle = surface.triangle[lane];
         hit.local = lane_of(surface.local, lane);
         hit.normal = lane_of(surface.facing.shading_normal, lane);

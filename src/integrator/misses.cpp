@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "integrator/guides.hpp"
+#include "integrator/features.hpp"
 #include "integrator/wavefront.hpp"
 
 namespace smear {
@@ -35,9 +35,9 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wave, std::size_t first,
 
 /// What camera rays that miss show in place of `sky`.
 Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
-    const Stage& stage = wave.frame.stage();
+    const PreparedScene& prepared = wave.frame.prepared();
     const RayBatch& rays = wave.paths.rays;
-    const std::optional<Skybox>& skybox = stage.scene().skybox;
+    const std::optional<Skybox>& skybox = prepared.scene().skybox;
     const bool transparent = wave.settings.transparent_background;
     if (skybox || transparent || !wave.first_hits.empty()) {
         for_each_lane(missed, [&](int lane) {
@@ -47,7 +47,7 @@ Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
             if (transparent) wave.colors[slot].alpha = 0;
             if (!skybox) return;
             const Texel texel =
-                skybox_texel(*skybox, rays.origin[first + lane].as<double>() + stage.origin().point, direction);
+                skybox_texel(*skybox, rays.origin[first + lane].as<double>() + prepared.origin().point, direction);
             if (texel.alpha > 0) set_lane(sky, lane, texel.color);
         });
     }
@@ -57,7 +57,7 @@ Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
 /// All that the camera sees of the sky counts as the environment, its sun too.
 SMEAR_INLINE void add_sky(Wavefront& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
     if (wave.depth == 0) sky = {background(wave, first, missed, sky.dome + sky.sun)};
-    if (wave.follows_guides()) guide_at_sky(wave, sky.dome + sky.sun, first, missed);
+    if (wave.records_features()) features_at_sky(wave, sky.dome + sky.sun, first, missed);
     const PathBatch& paths = wave.paths;
     const Rgb8 throughput = paths.throughput.load(first);
     wave.queue_light(Packing(missed & (max_of(sky.dome) > 0.0F), wave.light.size), wave.light, sky.dome * throughput,

@@ -2,8 +2,8 @@
 
 #include "integrator/camera_rays.hpp"
 #include "integrator/catcher.hpp"
+#include "integrator/features.hpp"
 #include "integrator/first_hits.hpp"
-#include "integrator/guides.hpp"
 #include "integrator/kernels.hpp"
 #include "integrator/media/media_stage.hpp"
 #include "integrator/shading.hpp"
@@ -66,8 +66,8 @@ void shade(Wavefront& wave, const PathTracer::Scratch& scratch, std::size_t firs
         wave.depth == 0 && is_lit && wave.catches_shadows() ? start_catching(wave, surface, first, active) : Mask8{};
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
     // At the last depth only lamps are looked at for certain, and no result may depend on a path's neighbours.
-    if (wave.follows_guides())
-        guide_at_surfaces(wave, surface, first, is_last && wave.depth > 0 ? glowing | unlit : active, caught);
+    if (wave.records_features())
+        features_at_surfaces(wave, surface, first, is_last && wave.depth > 0 ? glowing | unlit : active, caught);
     if (!is_lit) return show_normals(wave, surface, first, active);
     if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
     if (any(unlit)) add_unlit(wave, surface, first, unlit);

@@ -64,7 +64,7 @@ struct FirstHit : Label {
     std::optional<Catch> caught;
 
     /// For the denoiser: the first rough surface on the path, as mirrors and glass before it tint it, or the sky.
-    struct Guide {
+    struct Features {
         Rgb albedo = Rgb::all(1);
         Vec3f normal;
         /// How often the path had scattered when it got there.
@@ -72,7 +72,7 @@ struct FirstHit : Label {
         /// It has met only mirrors and glass so far.
         bool goes_on = true;
     };
-    Guide guide;
+    Features features;
 
     /// For the denoiser: the parts of the sample's colour that came by no rough surface, and so are no fireflies.
     struct Glow {

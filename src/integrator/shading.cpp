@@ -25,7 +25,7 @@ SMEAR_INLINE Vec2<Float8> uv_of(const SurfaceInteraction8& surface, bool second)
 
 void read_vertices(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes, ShadingPoints8& points) {
     for_each_lane(lanes & has_bits(surface.flags, InstanceGeometry::has_triangles), [&](int lane) {
-        const InstanceGeometry& geometry = frame.stage().geometries()[surface.geometry[lane]];
+        const InstanceGeometry& geometry = frame.prepared().geometries()[surface.geometry[lane]];
         const Mesh& mesh = *geometry.mesh;
         const Vec3f local = lane_of(surface.local, lane);
         if (!mesh.alphas.empty()) points.alpha.set(lane, geometry.coordinates_at(surface.triangle[lane], local).alpha);

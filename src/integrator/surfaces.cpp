@@ -46,10 +46,10 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
 }
 
 SMEAR_INLINE void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
-    const Stage& stage = frame.stage();
-    const InstanceGeometry* geometries = stage.geometries().data();
+    const PreparedScene& prepared = frame.prepared();
+    const InstanceGeometry* geometries = prepared.geometries().data();
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t id = stage.geometry_of(hits.instance[i], hits.primitive[i]);
+        const std::uint32_t id = prepared.geometry_of(hits.instance[i], hits.primitive[i]);
         const InstanceGeometry& geometry = geometries[id];
         const std::uint32_t triangle = hits.primitive[i] - geometry.first_primitive,
                             material = geometry.material_of(triangle);
@@ -63,7 +63,7 @@ SMEAR_INLINE void SurfaceBatch::identify(const Frame& frame, std::size_t count) 
 template <class Visit>
 SMEAR_INLINE void SurfaceBatch::for_each_in(const Frame& frame, std::size_t first, Mask8 lanes,
                                             const Visit& visit) const {
-    const InstanceGeometry* geometries = frame.stage().geometries().data();
+    const InstanceGeometry* geometries = frame.prepared().geometries().data();
     for_each_lane(
         lanes, [&](int lane) __attribute__((always_inline)) {
             visit(first + lane, geometries[geometry_[first + lane]], triangle_[first + lane]);
@@ -143,7 +143,7 @@ SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t fir
                 });
     for_each_in(frame, first, with(InstanceGeometry::has_tangents),
                 [&](std::size_t i, const InstanceGeometry& geometry, std::uint32_t triangle) {
-                    const Tangent* tangents = frame.stage().tangents_of(geometry_[i]);
+                    const Tangent* tangents = frame.prepared().tangents_of(geometry_[i]);
                     const Corners corners = geometry.mesh->tangent_corners_of(triangle);
                     put_vectors(corners_.tangents, i, [&](std::size_t k) { return tangents[corners[k]].direction; });
                     put(corners_.tangent_sign, i, tangents[corners[0]].sign);

@@ -77,8 +77,8 @@ struct SurfaceInteraction8 {
 /// Of the body and the material at a hit, and none for a miss.
 inline std::uint32_t flags_at(const Frame& frame, const HitBatch& hits, std::size_t i) {
     if (hits.instance[i] == no_index) return 0;
-    const Stage& stage = frame.stage();
-    const InstanceGeometry& geometry = stage.geometries()[stage.geometry_of(hits.instance[i], hits.primitive[i])];
+    const PreparedScene& prepared = frame.prepared();
+    const InstanceGeometry& geometry = prepared.geometries()[prepared.geometry_of(hits.instance[i], hits.primitive[i])];
     return geometry.flags | frame.materials().flags(geometry.material_of(hits.primitive[i] - geometry.first_primitive));
 }
 

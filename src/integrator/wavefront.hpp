@@ -14,7 +14,7 @@ class MediaStage;
 class Visibility;
 
 /// Notes light that a sample gains, if only mirrors and glass scattered it.
-void guide_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings);
+void features_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings);
 
 /// All the paths of one call, which go through the stages below one scattering at a time.
 struct Wavefront {
@@ -43,7 +43,7 @@ struct Wavefront {
         if (settings.clamp_indirect > 0 && tag.scatterings > 1)
             color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
         colors[slot].color += color;
-        if (follows_guides()) guide_at_light(first_hits[slot].glow, color, tag.scatterings);
+        if (records_features()) features_at_light(first_hits[slot].glow, color, tag.scatterings);
         if (tags_light()) [[unlikely]]
             contributions->push_back({slot, color, tag});
     }
@@ -87,7 +87,7 @@ struct Wavefront {
     [[nodiscard]] bool catches_shadows() const {
         return (frame.flags() & MaterialRow::catches_shadows) != 0 && !first_hits.empty();
     }
-    [[nodiscard]] bool follows_guides() const { return !first_hits.empty() && settings.passes.has(guides_row); }
+    [[nodiscard]] bool records_features() const { return !first_hits.empty() && settings.passes.has(guides_row); }
     [[nodiscard]] bool tags_light() const { return contributions != nullptr; }
     [[nodiscard]] bool tracks_cones() const { return (frame.flags() & MaterialRow::textured) != 0; }
     [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }

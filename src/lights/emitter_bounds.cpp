@@ -5,8 +5,8 @@
 namespace smear {
 namespace {
 
-Vec3f most_of(const Drive& drive, TimeSpan span, double limit = max_magnitude) {
-    return min_each(max_each(drive.range(span).high, {}), Vec3d::all(limit)).as<float>();
+Vec3f most_of(const AnimatedValue& animated, TimeSpan span, double limit = max_magnitude) {
+    return min_each(max_each(animated.range(span).high, {}), Vec3d::all(limit)).as<float>();
 }
 
 }  // namespace

@@ -11,11 +11,11 @@ namespace smear {
 
 struct Sun {
     /// Toward the sun; of any length but 0.
-    Drive direction = Vec3d{0, 1, 0};
+    AnimatedValue direction = Vec3d{0, 1, 0};
     /// On a surface that faces it.
-    Drive irradiance = Vec3d{};
+    AnimatedValue irradiance = Vec3d{};
     /// Its diameter, in degrees.
-    Drive angle = 0.53;
+    AnimatedValue angle = 0.53;
     /// If not, it shines through everything.
     bool shadows = true;
 };
@@ -35,12 +35,12 @@ inline constexpr std::array<Property<Sun>, 3> sun_properties{{
 /// The light that arrives from infinitely far away.
 struct Environment {
     /// Times `intensity`, the radiance in every direction, or the factor on `map` if there is one.
-    Drive color = Vec3d{};
-    Drive intensity = 1.0;
+    AnimatedValue color = Vec3d{};
+    AnimatedValue intensity = 1.0;
     /// Latitude-longitude, with its centre along -Z and +X to the right of that.
     std::shared_ptr<const Bitmap> map;
     /// Turns the map about +Y, in degrees.
-    Drive rotate = 0.0;
+    AnimatedValue rotate = 0.0;
     std::optional<Sun> sun;
 };
 

@@ -26,7 +26,7 @@ std::span<const Property<Light>> light_properties(LightKind kind) {
 
 void check_light(const Light& light) {
     check_properties(light, light_properties(light.kind));
-    const Drive &inner = light.inner_angle, &outer = light.outer_angle;
+    const AnimatedValue &inner = light.inner_angle, &outer = light.outer_angle;
     if (light.kind == LightKind::spot && !inner.motion && !outer.motion && inner.fixed.x > outer.fixed.x)
         throw InputError("inner_angle: must not be above outer_angle");
 }

@@ -15,13 +15,13 @@ struct Light {
     std::uint32_t node = 0;
     LightKind kind = LightKind::point;
     /// For a point or a spot, the irradiance at distance 1. For an area, the radiance.
-    Drive color = Vec3d::all(1);
-    Drive radius = 0.0;
+    AnimatedValue color = Vec3d::all(1);
+    AnimatedValue radius = 0.0;
     /// A spot fades between these two, in degrees from its axis.
-    Drive inner_angle = 0.0;
-    Drive outer_angle = 45.0;
+    AnimatedValue inner_angle = 0.0;
+    AnimatedValue outer_angle = 45.0;
     /// Of an area, along X and Y.
-    Drive size = Vec3d{1, 1, 0};
+    AnimatedValue size = Vec3d{1, 1, 0};
     /// It is a point so far off that it stands for a directional light.
     bool is_distant = false;
 };

@@ -30,22 +30,22 @@ std::vector<float> power_breaks(const EmitterTable& lamps, EmitterGroup group, c
     const std::size_t most =
         std::clamp<std::size_t>(most_sliced_lamps / max<std::size_t>(emitters.size(), 1), 1, most_lamp_slices);
     std::set<float> breaks;
-    std::set<const Drive*> drives;
+    std::set<const AnimatedValue*> animated_values;
     std::uint32_t last_placer = no_index;
     for (const Emitter& emitter : emitters) {
         if (lamps.group_of(emitter) != group) continue;
         if (emitter.shaded_by != no_index)
-            drives.insert({&lamps.material_of(emitter).emission, &lamps.material_of(emitter).opacity});
+            animated_values.insert({&lamps.material_of(emitter).emission, &lamps.material_of(emitter).opacity});
         if ((emitter.flags & Emitter::is_light) != 0)
-            drives.insert({&lamps.lights[emitter.triangle].color, &lamps.lights[emitter.triangle].size});
+            animated_values.insert({&lamps.lights[emitter.triangle].color, &lamps.lights[emitter.triangle].size});
         const PosePath* path = tlas.path(emitter.placed_by);
         if (std::exchange(last_placer, emitter.placed_by) == emitter.placed_by || path == nullptr || !swells(*path))
             continue;
         std::ranges::copy(path->piece_starts(), std::inserter(breaks, breaks.end()));
     }
-    for (const Drive* drive : drives) {
+    for (const AnimatedValue* animated : animated_values) {
         double time = shutter.start;
-        for (std::size_t i = 0; i <= most && (time = drive->next_break(time)) < shutter.end; ++i)
+        for (std::size_t i = 0; i <= most && (time = animated->next_break(time)) < shutter.end; ++i)
             breaks.insert(static_cast<float>((time - shutter.start) / shutter.duration()));
     }
     breaks.erase(0);

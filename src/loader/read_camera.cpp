@@ -41,7 +41,7 @@ void read_camera(const JsonCursor& json, const ReadContext& reading, SceneBuilde
                   "focus_on", "use"},
                  camera_fields);
     CameraSetup camera;
-    read_drives(json, camera_fields, camera.drives(), reading);
+    read_animated_values(json, camera_fields, camera.animated_values(), reading);
     read_focus(json, camera);
     if (json.has("use")) return read_used_camera(json, std::move(camera), builder);
     camera.orthographic = gives_field(json, "ortho_height");

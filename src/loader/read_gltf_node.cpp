@@ -133,7 +133,7 @@ void GltfNodeReader::assign_materials(const Request& request, GltfPlayer& player
             row.emplace_back(replacement == no_index ? request.layout : nullptr,
                              replacement == no_index ? own : replacement);
             part.has_keyed_materials |=
-                replacement == no_index && player.drives_below(fmt::format("/materials/{}/", own));
+                replacement == no_index && player.animates_below(fmt::format("/materials/{}/", own));
         }
         if (std::ranges::count(row, row.front()) == std::ssize(row)) row.resize(1);
         object.uses_material_slots = row.size() > 1;

@@ -208,7 +208,7 @@ MeshPointer GraphReader::read_cylinder(const JsonCursor& json) {
 void GraphReader::read_transform(const JsonCursor& json, NodeSetup& node) {
     allow_fields(json, {"keyframes", "rotation_path", "loop", "bounce", "spring", "gate", "follow", "aim"},
                  pose_fields);
-    read_drives(json, pose_fields, node.drives(), reading_);
+    read_animated_values(json, pose_fields, node.animated_values(), reading_);
     if (const std::optional<JsonCursor> follow = json.find("follow"))
         node.follow = read_follow(*follow, sets_field(json, "translate"), reading_);
     if (const std::optional<JsonCursor> aim = json.find("aim"))

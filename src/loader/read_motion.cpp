@@ -75,7 +75,7 @@ public:
     }
 
     /// One for each field, or none if there are neither keys nor a gate.
-    [[nodiscard]] std::vector<Drive> read() const {
+    [[nodiscard]] std::vector<AnimatedValue> read() const {
         if (const std::optional<JsonCursor> gate = json_.find("gate")) return by_gate(*gate);
         if (const std::optional<JsonCursor> keys = json_.find("keyframes")) return by_keys(*keys);
         return {};
@@ -96,11 +96,11 @@ private:
         return member ? read_value(*member, fields_[f].field, reading_) : start_[f].value_or(FieldValue{});
     }
 
-    [[nodiscard]] std::vector<Drive> by_gate(const JsonCursor& json) const {
+    [[nodiscard]] std::vector<AnimatedValue> by_gate(const JsonCursor& json) const {
         Gate gate = read_gate_timing(json);
         if (!is_track() && json.has("closed")) allow_fields(json.at("closed"), {}, fields_);
         if (!is_track()) allow_fields(json.at("open"), {}, fields_);
-        std::vector<Drive> drives;
+        std::vector<AnimatedValue> animated_values;
         for (std::size_t f = 0; f < fields_.size(); ++f) {
             const Field& field = fields_[f].field;
             const FieldValue closed = gate_value(json, "closed", f), open = gate_value(json, "open", f);
@@ -109,9 +109,10 @@ private:
             gate.open = open.numbers;
             if (field.turns) check_turn(json.at("open"), gate.closed, gate.open, warns_of_headings_ && !is_arc);
             if (is_arc && gate.closed != gate.open) warn_if_literal();
-            drives.push_back(drive_by_gate(field, gate, is_arc ? RotationPath::shortest : keying_.path, json.place()));
+            animated_values.push_back(
+                animate_by_gate(field, gate, is_arc ? RotationPath::shortest : keying_.path, json.place()));
         }
-        return drives;
+        return animated_values;
     }
 
     /// A rate has no range of its own, and is never encoded as a colour or a quaternion.
@@ -126,7 +127,7 @@ private:
         return json.has(field.name) ? read_value({json.at(field.name)}, field, reading_).numbers : Vec3d{};
     }
 
-    [[nodiscard]] std::vector<Drive> by_keys(const JsonCursor& json) const {
+    [[nodiscard]] std::vector<AnimatedValue> by_keys(const JsonCursor& json) const {
         std::vector<std::vector<Key>> keys = read_keys(json, fields_, start_, warns_of_headings_, reading_);
         Keying keying = keying_;
         std::optional<JsonCursor> rates;
@@ -139,15 +140,15 @@ private:
         }
         if (const std::optional<JsonCursor> bounce = json_.find("bounce"))
             keying.bounce = read_bounce(*bounce, reading_.timeline);
-        std::vector<Drive> drives;
-        drives.reserve(fields_.size());
+        std::vector<AnimatedValue> animated_values;
+        animated_values.reserve(fields_.size());
         for (std::size_t f = 0; f < fields_.size(); ++f) {
             if (rates) keying.velocity = velocity(*rates, fields_[f].field);
             const bool has_quaternions = std::ranges::any_of(keys[f], &Key::is_quaternion);
-            drives.push_back(drive_by_keys(fields_[f].field, std::move(keys[f]), keying, json_.place()));
-            if (has_quaternions && drives.back().motion) warn_if_literal();
+            animated_values.push_back(animate_by_keys(fields_[f].field, std::move(keys[f]), keying, json_.place()));
+            if (has_quaternions && animated_values.back().motion) warn_if_literal();
         }
-        return drives;
+        return animated_values;
     }
 
     JsonCursor json_;
@@ -174,8 +175,8 @@ void refuse_second_motion(const JsonCursor& json, const FieldKeys& keys) {
 
 }  // namespace
 
-Drive read_track(const FieldMember& track, const Field& field, const ReadContext& reading,
-                 const std::optional<JsonCursor>& path) {
+AnimatedValue read_track(const FieldMember& track, const Field& field, const ReadContext& reading,
+                         const std::optional<JsonCursor>& path) {
     static constexpr std::array<std::string_view, 6> keys{"keyframes", "loop", "bounce",
                                                           "spring",    "gate", "rotation_path"};
     const JsonCursor& json = track.json;
@@ -183,33 +184,34 @@ Drive read_track(const FieldMember& track, const Field& field, const ReadContext
     const std::array fields{FieldKeys::in_track(field, track.is_quaternion)};
     const std::array<std::optional<FieldValue>, 1> no_start;
     const std::optional<JsonCursor> own_path = json.find("rotation_path");
-    const std::vector<Drive> drives = MotionReader(json, fields, no_start, own_path ? own_path : path, reading).read();
-    if (drives.empty()) json.fail(R"(expected a value, or a track with "keyframes" or a "gate")");
-    reading.tracks.push_back(written_track(json, field, drives.front()));
-    return drives.front();
+    const std::vector<AnimatedValue> animated_values =
+        MotionReader(json, fields, no_start, own_path ? own_path : path, reading).read();
+    if (animated_values.empty()) json.fail(R"(expected a value, or a track with "keyframes" or a "gate")");
+    reading.tracks.push_back(written_track(json, field, animated_values.front()));
+    return animated_values.front();
 }
 
-void read_drives(const JsonCursor& json, std::span<const Field> fields, std::span<Drive* const> drives,
-                 const ReadContext& reading) {
+void read_animated_values(const JsonCursor& json, std::span<const Field> fields,
+                          std::span<AnimatedValue* const> animated_values, const ReadContext& reading) {
     const std::optional<JsonCursor> path = json.find("rotation_path");
     std::vector<FieldKeys> keys(fields.size());
     std::vector<std::optional<FieldValue>> start(fields.size());
     std::vector<bool> has_track(fields.size());
     for (std::size_t f = 0; f < fields.size(); ++f) {
         keys[f] = FieldKeys::in_pose(fields[f]);
-        FieldValue value{drives[f]->fixed};
+        FieldValue value{animated_values[f]->fixed};
         const std::optional<FieldMember> member = find_field(json, keys[f]);
         has_track[f] = member && member->json.is_object();
         if (member && !has_track[f]) value = read_value(*member, fields[f], reading);
-        *drives[f] = value.numbers;
+        *animated_values[f] = value.numbers;
         start[f] = value;
         if (!member || !has_track[f]) continue;
         refuse_second_motion(json, keys[f]);
-        *drives[f] = read_track(*member, fields[f], reading, fields[f].turns ? path : std::nullopt);
+        *animated_values[f] = read_track(*member, fields[f], reading, fields[f].turns ? path : std::nullopt);
     }
-    std::vector<Drive> keyed = MotionReader(json, keys, start, path, reading).read();
+    std::vector<AnimatedValue> keyed = MotionReader(json, keys, start, path, reading).read();
     for (std::size_t f = 0; f < keyed.size(); ++f) {
-        if (!has_track[f]) *drives[f] = std::move(keyed[f]);
+        if (!has_track[f]) *animated_values[f] = std::move(keyed[f]);
     }
 }
 

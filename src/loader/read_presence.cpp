@@ -4,7 +4,7 @@
 
 namespace smear {
 
-Drive read_presence(const JsonCursor& json, const ReadContext& reading) {
+AnimatedValue read_presence(const JsonCursor& json, const ReadContext& reading) {
     if (!json.is_object()) return json.boolean() ? 1.0 : 0.0;
     json.allow_keys({"keyframes", "loop"});
     std::vector<Key> keys;
@@ -22,9 +22,9 @@ Drive read_presence(const JsonCursor& json, const ReadContext& reading) {
                                    {"ping-pong", Loop::ping_pong},
                                    {"accumulate", Loop::accumulate}});
     constexpr Field field{.name = "present", .form = Field::Form::number, .range = {0, 1}};
-    Drive drive = drive_by_keys(field, std::move(keys), {loop}, json.place());
-    reading.tracks.push_back(written_track(json, field, drive));
-    return drive;
+    AnimatedValue animated = animate_by_keys(field, std::move(keys), {loop}, json.place());
+    reading.tracks.push_back(written_track(json, field, animated));
+    return animated;
 }
 
 }  // namespace smear

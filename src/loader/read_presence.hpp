@@ -1,11 +1,11 @@
 #pragma once
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 #include "loader/read_context.hpp"
 
 namespace smear {
 
 /// A node's `present`, as 1 or 0.
-Drive read_presence(const JsonCursor& json, const ReadContext& reading);
+AnimatedValue read_presence(const JsonCursor& json, const ReadContext& reading);
 
 }  // namespace smear

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-Drive read_property(const JsonCursor& json, const Field& field, const ReadContext& reading) {
+AnimatedValue read_property(const JsonCursor& json, const Field& field, const ReadContext& reading) {
     return json.is_object() ? read_track({json}, field, reading) : read_value({json}, field, reading).numbers;
 }
 

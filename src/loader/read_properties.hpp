@@ -6,7 +6,7 @@
 namespace smear {
 
 /// A property's value or track, as `json` writes it.
-Drive read_property(const JsonCursor& json, const Field& field, const ReadContext& reading);
+AnimatedValue read_property(const JsonCursor& json, const Field& field, const ReadContext& reading);
 
 /// Each value in a property that `read_property` has taken: itself, or those of its track.
 std::vector<JsonCursor> written_values(const JsonCursor& property);
@@ -16,7 +16,7 @@ template <class Owner, class Table>
 void read_properties(const JsonCursor& json, const Table& table, const ReadContext& reading, Owner& owner) {
     for (const Property<Owner>& property : table) {
         if (const std::optional<JsonCursor> value = json.find(property.field.name))
-            owner.*property.drive = read_property(*value, property.field, reading);
+            owner.*property.animated = read_property(*value, property.field, reading);
     }
 }
 

@@ -24,13 +24,13 @@ bool path_ends_with(const std::filesystem::path& file, const std::filesystem::pa
 
 }  // namespace
 
-WrittenTrack written_track(const JsonCursor& json, const Field& field, const Drive& drive) {
+WrittenTrack written_track(const JsonCursor& json, const Field& field, const AnimatedValue& animated) {
     double delay = 0;
     for (std::optional<JsonCursor> above = json.parent(); above; above = above->parent()) {
         const std::optional<JsonCursor> own = above->is_object() ? above->find("delay") : std::nullopt;
         if (own && own->is_number()) delay += own->number();
     }
-    return {json.file(), json.pointer(), field, drive, delay};
+    return {json.file(), json.pointer(), field, animated, delay};
 }
 
 const WrittenTrack& find_track(std::span<const WrittenTrack> tracks, std::string_view name) {

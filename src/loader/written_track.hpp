@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "animation/drive.hpp"
+#include "animation/animated_value.hpp"
 #include "animation/field.hpp"
 
 namespace smear {
@@ -18,7 +18,7 @@ struct WrittenTrack {
     std::string pointer;
     Field field;
     /// As its keys say, before the delay.
-    Drive drive;
+    AnimatedValue animated;
     /// Of the nodes that it is in, for the first copy of any that repeats.
     double delay = 0;
 
@@ -27,7 +27,7 @@ struct WrittenTrack {
 };
 
 /// The track that `json` holds.
-WrittenTrack written_track(const JsonCursor& json, const Field& field, const Drive& drive);
+WrittenTrack written_track(const JsonCursor& json, const Field& field, const AnimatedValue& animated);
 
 /// `name` is a JSON pointer into the main file, or "FILE#POINTER" for another, whose path may leave out folders.
 /// Throws an `InputError` that says which tracks there are.

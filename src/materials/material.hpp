@@ -12,13 +12,13 @@ namespace smear {
 /// What a surface is made of, as a scene describes it.
 struct Material {
     MaterialKind kind = MaterialKind::lambertian;
-    Drive albedo = Vec3d::all(1);
-    Drive roughness = 0.0;
-    Drive metallic = 0.0;
-    Drive ior = 1.5;
-    Drive emission = Vec3d{};
+    AnimatedValue albedo = Vec3d::all(1);
+    AnimatedValue roughness = 0.0;
+    AnimatedValue metallic = 0.0;
+    AnimatedValue ior = 1.5;
+    AnimatedValue emission = Vec3d{};
     /// The share of light that meets the surface; the rest passes straight through. It scales emission too.
-    Drive opacity = Vec3d::all(1);
+    AnimatedValue opacity = Vec3d::all(1);
     /// To camera rays.
     bool visible = true;
     /// It emits from its counter-clockwise side alone.
@@ -31,13 +31,13 @@ struct Material {
     bool multiscatter = true;
 
     // For `principled`, with glTF's meanings.
-    Drive specular = 1.0;
-    Drive specular_color = Vec3d::all(1);
-    Drive transmission = 0.0;
-    Drive clearcoat = 0.0;
-    Drive clearcoat_roughness = 0.0;
-    Drive sheen = Vec3d{};
-    Drive sheen_roughness = 0.5;
+    AnimatedValue specular = 1.0;
+    AnimatedValue specular_color = Vec3d::all(1);
+    AnimatedValue transmission = 0.0;
+    AnimatedValue clearcoat = 0.0;
+    AnimatedValue clearcoat_roughness = 0.0;
+    AnimatedValue sheen = Vec3d{};
+    AnimatedValue sheen_roughness = 0.5;
     /// These replace their values, and are read from the channels that glTF uses unless they name one.
     Texture specular_texture;
     Texture specular_color_texture;
@@ -55,8 +55,8 @@ struct Material {
     /// Lights are sampled straight through the solid, in place of their caustics.
     bool clear_shadows = false;
     /// What is left of white light after that distance inside.
-    Drive attenuation_color = Vec3d::all(1);
-    Drive attenuation_distance = 1.0;
+    AnimatedValue attenuation_color = Vec3d::all(1);
+    AnimatedValue attenuation_distance = 1.0;
     /// Where solids overlap, the higher fills the space.
     int priority = 0;
 
@@ -74,7 +74,7 @@ struct Material {
     float normal_strength = 1;
     /// Its first channel is a height, which `bump_height` turns into scene units.
     Texture bump_texture;
-    Drive bump_height = 0.01;
+    AnimatedValue bump_height = 0.01;
     /// Whether the colours of a mesh's vertices multiply the albedo.
     bool vertex_colors = false;
     /// Whether their alphas multiply the opacity.

@@ -21,17 +21,17 @@ struct alignas(32) MediumRow {
 /// What fills a space, as a scene describes it. Its coefficients and its emission are for each scene unit of length,
 /// and are multiplied by `density` and by the grid's value.
 struct Medium {
-    Drive sigma_a = Vec3d{};
-    Drive sigma_s = Vec3d{};
+    AnimatedValue sigma_a = Vec3d{};
+    AnimatedValue sigma_s = Vec3d{};
     /// The mean cosine of a scattering.
-    Drive g = 0.0;
-    Drive emission = Vec3d{};
-    Drive density = 1.0;
+    AnimatedValue g = 0.0;
+    AnimatedValue emission = Vec3d{};
+    AnimatedValue density = 1.0;
 
     /// Null if it is homogeneous.
     std::shared_ptr<const GridSequence> grid;
     /// These place the grid's centre in the space of the shape that it fills, in the order of `pose_fields`.
-    std::array<Drive, 3> pose{Vec3d{}, Vec3d{}, Vec3d::all(1)};
+    std::array<AnimatedValue, 3> pose{Vec3d{}, Vec3d{}, Vec3d::all(1)};
 };
 
 inline constexpr std::array<Property<Medium>, 5> medium_properties{{

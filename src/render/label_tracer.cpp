@@ -5,17 +5,17 @@
 
 namespace smear {
 
-LabelTracer::LabelTracer(const Stage& stage, const FrameRequest& request, Film& film)
-    : scene_(stage.scene()), film_(film), settings_(request.settings), vectors_([this, frame = request.frame] {
+LabelTracer::LabelTracer(const PreparedScene& prepared, const FrameRequest& request, Film& film)
+    : scene_(prepared.scene()), film_(film), settings_(request.settings), vectors_([this, frame = request.frame] {
           return MotionVectors(scene_, settings_, frame, MotionVectors::Toward::next);
       }) {
     settings_.max_depth = 0;
     const double rays = double{1} * settings_.width * settings_.height;
-    if (film.needs_sharp_labels()) now_.emplace(stage, closed_shutter(scene_, request.frame), rays);
+    if (film.needs_sharp_labels()) now_.emplace(prepared, closed_shutter(scene_, request.frame), rays);
     if (!film.needs_occlusion()) return;
     const TimeSpan span = vectors_.local().arrivals();
-    later_.emplace(stage.serves(span) ? stage : later_stage_.emplace(scene_, stage.origin(), span), Shutter{span},
-                   rays);
+    later_.emplace(prepared.serves(span) ? prepared : later_stage_.emplace(scene_, prepared.origin(), span),
+                   Shutter{span}, rays);
 }
 
 void LabelTracer::trace(Worker& worker, const PixelRect& tile) {

@@ -11,7 +11,7 @@ namespace smear {
 class LabelTracer {
 public:
     /// All three must outlive it.
-    LabelTracer(const Stage& stage, const FrameRequest& request, Film& film);
+    LabelTracer(const PreparedScene& prepared, const FrameRequest& request, Film& film);
 
     [[nodiscard]] bool has_work() const { return now_ || later_; }
     /// Labels that are not sharp must have their central samples by now. Threads may trace different tiles at once.
@@ -30,7 +30,7 @@ private:
     tbb::enumerable_thread_specific<MotionVectors> vectors_;
     std::optional<Frame> now_;
     /// Set if a sequence of meshes has another topology a frame later.
-    std::optional<Stage> later_stage_;
+    std::optional<PreparedScene> later_stage_;
     std::optional<Frame> later_;
 };
 

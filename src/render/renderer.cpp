@@ -4,7 +4,7 @@
 
 #include "compile/build_cache.hpp"
 #include "render/arena.hpp"
-#include "render/exposure.hpp"
+#include "render/frame_render.hpp"
 #include "scene/cuts.hpp"
 
 namespace smear {
@@ -16,13 +16,13 @@ struct Renderer::State {
     /// That of the scene, when all below were made from it.
     std::uint64_t revision = 0;
     std::optional<OriginChooser> origins;
-    std::optional<Stage> stage;
+    std::optional<PreparedScene> prepared;
     Workers workers;
-    std::optional<Exposure> exposure;
+    std::optional<FrameRender> exposure;
 
     State(const Scene& its_scene, int threads) : scene(its_scene), arena(threads) {}
 
-    Exposure& current() {
+    FrameRender& current() {
         if (!exposure || revision != scene.revision) throw std::logic_error("no frame of the scene has been started");
         return *exposure;
     }
@@ -38,22 +38,22 @@ void Renderer::start(const FrameRequest& request) {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
         if (std::exchange(state_->revision, scene.revision) != scene.revision) {
-            state_->stage.reset();
+            state_->prepared.reset();
             state_->origins.reset();
         }
         if (!state_->origins) state_->origins.emplace(scene);
         const Shutter own = shutter_within_shot(scene, request.frame);
         const TimeSpan shutter = own.span();
         const Origin origin = state_->origins->at(shutter.start);
-        std::optional<Stage>& stage = state_->stage;
-        if (!stage || stage->origin() != origin || !stage->serves(shutter))
-            stage.emplace(scene, origin, shutter, state_->cache);
-        state_->exposure.emplace(*stage, own, request, state_->workers, clock);
+        std::optional<PreparedScene>& prepared = state_->prepared;
+        if (!prepared || prepared->origin() != origin || !prepared->serves(shutter))
+            prepared.emplace(scene, origin, shutter, state_->cache);
+        state_->exposure.emplace(*prepared, own, request, state_->workers, clock);
     });
 }
 
 bool Renderer::step(int samples) {
-    Exposure& exposure = state_->current();
+    FrameRender& exposure = state_->current();
     state_->arena.run([&] { exposure.step(samples); });
     return !exposure.is_finished();
 }

@@ -215,7 +215,7 @@ void SceneBuilder::check_deformation(const Object& object, const Place& place) {
     if (deformation.weights.size() != (*mesh)->morphs.size())
         place.fail("weights", fmt::format("must be one for each of the mesh's {} morphs, but are {}",
                                           (*mesh)->morphs.size(), deformation.weights.size()));
-    for (const Drive& weight : deformation.weights) place.check("weights", weight.fixed.x);
+    for (const AnimatedValue& weight : deformation.weights) place.check("weights", weight.fixed.x);
 }
 
 void SceneBuilder::add_object(Object object, const Place& place) {

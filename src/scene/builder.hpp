@@ -18,10 +18,10 @@ struct NodeCamera {
     NodeId node = 0;
     bool orthographic = false;
     /// Its `ortho_height` if it is orthographic, and else its `vfov`.
-    Drive extent;
+    AnimatedValue extent;
     /// The width over the height of the picture that it is meant for, or 0.
     double aspect = 0;
-    Drive clip_start = 0.0;
+    AnimatedValue clip_start = 0.0;
 };
 
 /// The way to make a `Scene` that the renderer can trust, from a file or from code.

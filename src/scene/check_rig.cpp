@@ -17,10 +17,10 @@ void check_view(const CameraSetup& camera, const Place& place) {
         Vec3d up;
     };
     std::vector<Axes> poses{{camera.look_at.fixed - camera.look_from.fixed, camera.vup.fixed}};
-    for (const Drive* drive : {&camera.look_from, &camera.look_at, &camera.vup}) {
-        if (!drive->motion) continue;
-        for (const double key_time : drive->motion->key_times()) {
-            for (const double time : {key_time, min(drive->next_break(key_time), key_time + 1)})
+    for (const AnimatedValue* animated : {&camera.look_from, &camera.look_at, &camera.vup}) {
+        if (!animated->motion) continue;
+        for (const double key_time : animated->motion->key_times()) {
+            for (const double time : {key_time, min(animated->next_break(key_time), key_time + 1)})
                 poses.push_back({camera.look_at.at(time) - camera.look_from.at(time), camera.vup.at(time)});
         }
     }
@@ -40,8 +40,10 @@ void check_view(const CameraSetup& camera, const Place& place) {
 }
 
 /// What a motion does was checked when it was made.
-void check_drives(std::span<const Field> fields, std::span<const Drive* const> drives, const Place& place) {
-    for (std::size_t i = 0; i < fields.size(); ++i) check_value(fields[i], drives[i]->fixed, place, fields[i].name);
+void check_animated_values(std::span<const Field> fields, std::span<const AnimatedValue* const> animated_values,
+                           const Place& place) {
+    for (std::size_t i = 0; i < fields.size(); ++i)
+        check_value(fields[i], animated_values[i]->fixed, place, fields[i].name);
 }
 
 }  // namespace
@@ -52,12 +54,12 @@ void check_node_count(double count, const Place& place) {
 }
 
 void check_transform(const NodeSetup& node, const Place& place) {
-    check_drives(pose_fields, node.drives(), place);
+    check_animated_values(pose_fields, node.animated_values(), place);
     if (!node.matrix) return;
     if (node.composition != Composition::matrix) place.fail("matrix", "needs a node that multiplies matrices");
     const NodeSetup unset;
     for (std::size_t i = 0; i < pose_fields.size(); ++i) {
-        if (node.drives()[i]->motion || node.drives()[i]->fixed != unset.drives()[i]->fixed)
+        if (node.animated_values()[i]->motion || node.animated_values()[i]->fixed != unset.animated_values()[i]->fixed)
             place.fail("matrix",
                        fmt::format("matrix and {} exclude each other; keep one of the two", pose_fields[i].name));
     }
@@ -66,7 +68,7 @@ void check_transform(const NodeSetup& node, const Place& place) {
 }
 
 void check_camera(const CameraSetup& camera, const Place& place) {
-    check_drives(camera_fields, camera.drives(), place);
+    check_animated_values(camera_fields, camera.animated_values(), place);
     if (!camera.follow[0] && !camera.follow[1]) check_view(camera, place);
 }
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "animation/animated_value.hpp"
 #include "animation/delay.hpp"
-#include "animation/drive.hpp"
 #include "math/affine.hpp"
 #include "scene/rig.hpp"
 
@@ -25,7 +25,7 @@ struct Deformation {
     /// says whether it is present.
     std::vector<Joint> joints;
     /// One for each of the mesh's morphs.
-    std::vector<Drive> weights;
+    std::vector<AnimatedValue> weights;
     /// If set, it gives the mesh at each time, and there are no joints or weights. The object's own mesh is its first.
     std::shared_ptr<const MeshSequence> sequence;
     /// Seconds by which it runs late.
@@ -35,7 +35,7 @@ struct Deformation {
     [[nodiscard]] bool varies(const Rig& rig) const {
         return sequence ||
                std::ranges::any_of(joints, [&](const Joint& joint) { return rig.is_animated(joint.node); }) ||
-               std::ranges::any_of(weights, [](const Drive& weight) { return weight.motion != nullptr; });
+               std::ranges::any_of(weights, [](const AnimatedValue& weight) { return weight.motion != nullptr; });
     }
     [[nodiscard]] double weight_at(std::size_t morph, double time) const {
         return delayed(weights[morph], delay).at(time).x;

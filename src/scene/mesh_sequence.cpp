@@ -43,14 +43,14 @@ MeshSequence::Blend MeshSequence::blend(const Run& run, TimeSpan span) const {
     const std::size_t last = within_run(std::ranges::lower_bound(times_, span.end));
     if (first == last) return {mesh(first)};
     Mesh base = *mesh(first);
-    std::vector<Drive> weights;
+    std::vector<AnimatedValue> weights;
     for (std::size_t number = first + 1; number <= last; ++number) {
         const MeshPointer shape = mesh(number);
         base.morphs.push_back({differences(shape->positions, base.positions, shape->origin - base.origin),
                                differences(shape->normals, base.normals)});
         std::vector<Key> keys{{times_[number - 1]}, {times_[number], {1, 0, 0}}};
         if (number < last) keys.push_back({times_[number + 1]});
-        weights.push_back(drive_by_keys({.form = Field::Form::number}, std::move(keys)));
+        weights.push_back(animate_by_keys({.form = Field::Form::number}, std::move(keys)));
     }
     return {std::make_shared<const Mesh>(std::move(base)), std::move(weights)};
 }

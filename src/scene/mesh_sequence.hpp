@@ -33,7 +33,7 @@ public:
     /// A mesh with morphs, and their weights.
     struct Blend {
         MeshPointer mesh;
-        std::vector<Drive> weights;
+        std::vector<AnimatedValue> weights;
     };
     /// What equals the run throughout `span`, from only the meshes that this takes.
     [[nodiscard]] Blend blend(const Run& run, TimeSpan span) const;

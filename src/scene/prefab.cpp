@@ -14,7 +14,7 @@ std::uint32_t place_keyed_materials(Prefab& prefab, double delay, const Place& p
     for (std::size_t i = 0; is_new && i < prefab.keyed_materials.size(); ++i) {
         auto [material, runs_late] = prefab.keyed_materials[i];
         for (const Property<Material>& property : material_properties)
-            material.*property.drive = delayed(material.*property.drive, runs_late ? delay : 0);
+            material.*property.animated = delayed(material.*property.animated, runs_late ? delay : 0);
         entry->second = min(entry->second, builder.add_material(std::move(material), place));
     }
     return entry->second;
@@ -26,8 +26,8 @@ NodeSetup copy_node(const NodeSetup& node, const Surroundings& within) {
     NodeSetup copy = node.clone();
     if (!copy.name.empty()) copy.name = name_in_copy(node.name, within.indices);
     copy.parent = within.parent;
-    for (Drive* drive : {&copy.translate, &copy.rotate, &copy.scale, &copy.present})
-        *drive = delayed(*drive, within.delay);
+    for (AnimatedValue* animated : {&copy.translate, &copy.rotate, &copy.scale, &copy.present})
+        *animated = delayed(*animated, within.delay);
     for (Link* link : {copy.follow.get(), copy.aim.get()}) {
         if (link == nullptr) continue;
         link->chase.start += within.delay;
@@ -49,7 +49,7 @@ Object copy_object(Object object, NodeId node, double delay, NodeId first_joint)
 Light copy_light(Light light, NodeId node, double delay) {
     light.node = node;
     for (const Property<Light>& property : light_properties(light.kind))
-        light.*property.drive = delayed(light.*property.drive, delay);
+        light.*property.animated = delayed(light.*property.animated, delay);
     return light;
 }
 

@@ -18,13 +18,14 @@ std::uint64_t reserve_subjects(std::size_t count) {
     return next.fetch_add(count);
 }
 
-bool any_varies(std::span<const Drive* const> drives) {
-    return std::ranges::any_of(drives, [](const Drive* drive) { return drive->motion != nullptr; });
+bool any_varies(std::span<const AnimatedValue* const> animated_values) {
+    return std::ranges::any_of(animated_values,
+                               [](const AnimatedValue* animated) { return animated->motion != nullptr; });
 }
 
-double first_break(std::span<const Drive* const> drives, double time) {
+double first_break(std::span<const AnimatedValue* const> animated_values, double time) {
     double next = infinity;
-    for (const Drive* drive : drives) next = min(next, drive->next_break(time));
+    for (const AnimatedValue* animated : animated_values) next = min(next, animated->next_break(time));
     return next;
 }
 
@@ -94,7 +95,7 @@ void Rig::prepare(NodeId node) {
         return link != nullptr && (is_animated(link->target) || (link->chase.lags() && link->has_own_start));
     };
     state.animated = true;
-    if (any_varies(setup.drives()) || is_animated(setup.parent) || varies(setup.follow.get()) ||
+    if (any_varies(setup.animated_values()) || is_animated(setup.parent) || varies(setup.follow.get()) ||
         varies(setup.aim.get()))
         return;
     // Before any chase starts, and so for all time.
@@ -219,7 +220,7 @@ double Rig::next_break(NodeId node, double time) const {
 double Rig::work_out_break(NodeId node, double time) const {
     const NodeSetup& setup = nodes_[node];
     const NodeState& state = states_[node];
-    double next = min(next_break(setup.parent, time), first_break(setup.drives(), time));
+    double next = min(next_break(setup.parent, time), first_break(setup.animated_values(), time));
     if (setup.follow)
         next = min(next, state.follow ? state.follow->next_break(time) : next_break(setup.follow->target, time));
     if (setup.aim) next = min(next, state.aim ? state.aim->next_break(time) : next_break(setup.aim->target, time));
@@ -227,7 +228,7 @@ double Rig::work_out_break(NodeId node, double time) const {
 }
 
 bool Rig::camera_is_animated() const {
-    return any_varies(camera_.drives()) || is_animated(camera_.parent) ||
+    return any_varies(camera_.animated_values()) || is_animated(camera_.parent) ||
            (camera_.focus && is_animated(camera_.focus->target)) ||
            std::ranges::any_of(camera_.follow, [this](const std::unique_ptr<Link>& link) {
                return link && (is_animated(link->target) || link->chase.lags());
@@ -262,7 +263,7 @@ CameraState Rig::camera(double time) const {
 }
 
 double Rig::camera_next_break(double time) const {
-    double next = min(next_break(camera_.parent, time), first_break(camera_.drives(), time));
+    double next = min(next_break(camera_.parent, time), first_break(camera_.animated_values(), time));
     if (camera_.focus) next = min(next, next_break(camera_.focus->target, time));
     for (int i = 0; i < 2; ++i) {
         if (!camera_.follow[i]) continue;

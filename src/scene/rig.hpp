@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "animation/animated_value.hpp"
 #include "animation/chase.hpp"
-#include "animation/drive.hpp"
 #include "math/affine.hpp"
 #include "math/sweep.hpp"
 
@@ -51,17 +51,17 @@ struct NodeSetup {
     std::string name;
     NodeId parent = no_node;
     Composition composition = Composition::per_axis;
-    Drive translate;
+    AnimatedValue translate;
     /// In degrees, as for `Quat::from_euler`.
-    Drive rotate;
-    Drive scale = Vec3d::all(1);
+    AnimatedValue rotate;
+    AnimatedValue scale = Vec3d::all(1);
     /// Under `Composition::matrix`, this may take the place of those three, which are then left as they start.
     std::shared_ptr<const Affine> matrix;
     std::unique_ptr<Link> follow;
     /// An aimed node loses any shear: its matrix is that of its `world_pose`.
     std::unique_ptr<Link> aim;
     /// 1 or 0, and still between its breaks. At 0, no ray meets what is on the node or below it. No pose depends on it.
-    Drive present = 1.0;
+    AnimatedValue present = 1.0;
     /// If set, the node stands as if in a group that is posed by `copy` steps, which saves a node for each copy.
     std::shared_ptr<const CopyStep> step;
     std::uint32_t copy = 0;
@@ -70,34 +70,34 @@ struct NodeSetup {
 
     [[nodiscard]] NodeSetup clone() const;
     /// In the order of `pose_fields`.
-    [[nodiscard]] std::array<Drive*, 3> drives() { return {&translate, &rotate, &scale}; }
-    [[nodiscard]] std::array<const Drive*, 3> drives() const { return {&translate, &rotate, &scale}; }
+    [[nodiscard]] std::array<AnimatedValue*, 3> animated_values() { return {&translate, &rotate, &scale}; }
+    [[nodiscard]] std::array<const AnimatedValue*, 3> animated_values() const { return {&translate, &rotate, &scale}; }
 };
 
 struct CameraSetup {
     NodeId parent = no_node;
-    Drive look_from;
-    Drive look_at;
-    Drive vup = Vec3d{0, 1, 0};
-    Drive vfov = 90;
-    Drive aperture_radius = 0;
-    Drive focus_distance = 1;
+    AnimatedValue look_from;
+    AnimatedValue look_at;
+    AnimatedValue vup = Vec3d{0, 1, 0};
+    AnimatedValue vfov = 90;
+    AnimatedValue aperture_radius = 0;
+    AnimatedValue focus_distance = 1;
     /// For `look_from` and `look_at`.
     std::array<std::unique_ptr<Link>, 2> follow;
     /// Its target's depth in the view takes the place of `focus_distance`.
     std::unique_ptr<Link> focus;
     /// Its rays are parallel, and `ortho_height` takes the place of `vfov`.
     bool orthographic = false;
-    Drive ortho_height = 2;
+    AnimatedValue ortho_height = 2;
     /// The depth of the near plane.
-    Drive clip_start = 0.0;
+    AnimatedValue clip_start = 0.0;
 
     [[nodiscard]] CameraSetup clone() const;
     /// In the order of `camera_fields`.
-    [[nodiscard]] std::array<Drive*, 8> drives() {
+    [[nodiscard]] std::array<AnimatedValue*, 8> animated_values() {
         return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
     }
-    [[nodiscard]] std::array<const Drive*, 8> drives() const {
+    [[nodiscard]] std::array<const AnimatedValue*, 8> animated_values() const {
         return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
     }
 };

@@ -60,9 +60,9 @@ Rig::WorldBounds Rig::work_out_bounds(NodeId node, TimeSpan span) const {
     const NodeState& state = states_[node];
     const NodeSetup& setup = nodes_[node];
     double frequency = 0;
-    const auto local = [&](const Drive& drive, const Vec3d& fixed, auto norm) {
-        if (!drive.motion) return Factor{norm(abs_each(fixed))};
-        const MotionBounds field = drive.motion->bounds(span);
+    const auto local = [&](const AnimatedValue& animated, const Vec3d& fixed, auto norm) {
+        if (!animated.motion) return Factor{norm(abs_each(fixed))};
+        const MotionBounds field = animated.motion->bounds(span);
         frequency = max(frequency, field.frequency);
         return field_factor(field, norm);
     };
@@ -121,7 +121,7 @@ double Rig::stretch(NodeId node, TimeSpan span) const { return world_bounds(node
 
 double Rig::camera_phase(TimeSpan span) const {
     double phase = 0;
-    for (const Drive* drive : camera_.drives()) phase = max(phase, drive->phase(span));
+    for (const AnimatedValue* animated : camera_.animated_values()) phase = max(phase, animated->phase(span));
     phase += sweep(camera_.parent, span, 0).phase;
     if (camera_.focus) phase += sweep(camera_.focus->target, span, 0).phase;
     for (const std::unique_ptr<Link>& link : camera_.follow) {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "film/cryptomatte.hpp"
-#include "film/guide_sums.hpp"
+#include "film/feature_sums.hpp"
 #include "image/significance.hpp"
 #include "sequence/stamp.hpp"
 #include "smear/error.hpp"
@@ -131,7 +131,7 @@ void merge_guide_noise(std::span<const Weighted> parts, std::span<const OwnedRan
                        Image& merged) {
     std::array<std::uint32_t, 2> counts{};
     for (const OwnedRange& owned : ranges) {
-        for (int sample = owned.range.first; sample <= owned.range.last; ++sample) ++counts[guide_batch_of(sample)];
+        for (int sample = owned.range.first; sample <= owned.range.last; ++sample) ++counts[feature_batch_of(sample)];
     }
     const Channel *first = merged.find(guide_batch_channels[0]), *second = merged.find(guide_batch_channels[1]);
     for (Channel& channel : merged.channels) {

@@ -25,10 +25,10 @@ public:
         (add_one(values), ...);
     }
 
-    void add_drive(const Drive& drive) {
-        add(drive.motion != nullptr);
-        if (!drive.motion) return add(drive.fixed);
-        const Motion& motion = *drive.motion;
+    void add_animated(const AnimatedValue& animated) {
+        add(animated.motion != nullptr);
+        if (!animated.motion) return add(animated.fixed);
+        const Motion& motion = *animated.motion;
         for_each_piece([&](double time) { return motion.next_break(time); },
                        [&](TimeSpan piece) {
                            for (const double fraction : sample_fractions) add(motion.at(piece.at(fraction)));
@@ -42,7 +42,7 @@ public:
 
     template <class Owner, class Table>
     void add_properties(const Owner& owner, const Table& table) {
-        for (const Property<Owner>& property : table) add_drive(owner.*property.drive);
+        for (const Property<Owner>& property : table) add_animated(owner.*property.animated);
     }
 
     /// A follow or aim constraint with lag depends on earlier times, so constrained nodes and the camera also add their
@@ -51,8 +51,8 @@ public:
         for (NodeId node = 0; node < rig.size(); ++node) {
             throw_if_cancelled();
             const NodeSetup& setup = rig.setup(node);
-            for (const Drive* drive : setup.drives()) add_drive(*drive);
-            add_drive(setup.present);
+            for (const AnimatedValue* animated : setup.animated_values()) add_animated(*animated);
+            add_animated(setup.present);
             if (!setup.follow && !setup.aim) continue;
             for_each_piece([&](double time) { return rig.next_break(node, time); },
                            [&](TimeSpan piece) {
@@ -60,7 +60,7 @@ public:
                                add(matrix.translation, matrix.columns[0], matrix.columns[1], matrix.columns[2]);
                            });
         }
-        for (const Drive* drive : rig.camera_setup().drives()) add_drive(*drive);
+        for (const AnimatedValue* animated : rig.camera_setup().animated_values()) add_animated(*animated);
         for_each_piece([&](double time) { return rig.camera_next_break(time); },
                        [&](TimeSpan piece) {
                            const CameraState camera = rig.camera(piece.at(0.5));
@@ -108,7 +108,7 @@ int neighbor_frames(const RenderSettings& settings) {
                : 0;
 }
 
-/// What a `Stage` decides from the whole of time. It changes which rays are traced, and how they round.
+/// What a `PreparedScene` decides from the whole of time. It changes which rays are traced, and how they round.
 void add_whole_shot_choices(const Scene& scene, MotionDigest& digest) {
     for (const Material& material : scene.materials) {
         digest.add(material.ever_emits(), material.ever_shows(), min_of(material.opacity.range(all_time).low) < 1,

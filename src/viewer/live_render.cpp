@@ -15,17 +15,17 @@ constexpr int coarse_samples = 2;
 /// A picture is first denoised at this many samples, and again whenever it has this many times more.
 constexpr int denoising_step = 4;
 
-int frame_for(const Wish& wish, const Timeline& timeline) {
-    return std::clamp(wish.frame.value_or(timeline.first_frame), timeline.first_frame, timeline.last_frame());
+int frame_for(const ViewRequest& view_request, const Timeline& timeline) {
+    return std::clamp(view_request.frame.value_or(timeline.first_frame), timeline.first_frame, timeline.last_frame());
 }
 
 }  // namespace
 
-LiveRender::LiveRender(Load load, std::optional<int> threads, Board& board)
-    : load_(std::move(load)), threads_(threads), board_(board), thread_([this] { run(); }) {}
+LiveRender::LiveRender(Load load, std::optional<int> threads, Mailbox& mailbox)
+    : load_(std::move(load)), threads_(threads), mailbox_(mailbox), thread_([this] { run(); }) {}
 
 LiveRender::~LiveRender() {
-    board_.close();
+    mailbox_.close();
     thread_.join();
 }
 
@@ -34,7 +34,7 @@ void LiveRender::look_for_changes() {
     if (files_.changed().empty()) return;
     files_ = {};
     needs_loading_ = true;
-    board_.disturb();
+    mailbox_.disturb();
 }
 
 void LiveRender::watch_files() {
@@ -43,17 +43,17 @@ void LiveRender::watch_files() {
 }
 
 void LiveRender::run() {
-    while (const std::optional<Wish> wish = board_.next_wish()) {
+    while (const std::optional<ViewRequest> view_request = mailbox_.next_view_request()) {
         clock_ = {};
         try {
-            if (needs_loading_.exchange(false) || (is_orbiting_ && !wish->orbit)) reload();
+            if (needs_loading_.exchange(false) || (is_orbiting_ && !view_request->orbit)) reload();
             if (!renderer_) continue;
-            aim_camera(*wish);
-            refine(*wish);
+            aim_camera(*view_request);
+            refine(*view_request);
         } catch (const Cancelled&) {
             // The next wish takes over.
         } catch (const std::exception& error) {
-            board_.post([&](Board::News& news) { news.error = error.what(); });
+            mailbox_.post([&](Mailbox::News& news) { news.error = error.what(); });
         }
     }
 }
@@ -69,7 +69,7 @@ void LiveRender::reload() {
         failure = error.what();
     }
     watch_files();
-    board_.post([&](Board::News& news) {
+    mailbox_.post([&](Mailbox::News& news) {
         news.error = failure;
         if (failure.empty()) news.warnings = loaded.warnings;
     });
@@ -80,16 +80,17 @@ void LiveRender::reload() {
     editor_.replace(std::move(loaded.whole));
     if (!keeps_renderer) {
         renderer_ = std::make_unique<Renderer>(editor_.scene(), threads);
-        renderer_->stop_token().watch(&board_.is_disturbed());
+        renderer_->stop_token().watch(&mailbox_.is_disturbed());
     }
     is_orbiting_ = false;
 }
 
-void LiveRender::aim_camera(const Wish& wish) {
-    if (!wish.orbit) return;
+void LiveRender::aim_camera(const ViewRequest& view_request) {
+    if (!view_request.orbit) return;
     const Scene& scene = editor_.scene();
-    const CameraState own = scene.rig->camera(closed_shutter(scene, frame_for(wish, scene.timeline)).exposure.start);
-    const auto& [look_from, look_at] = *wish.orbit;
+    const CameraState own =
+        scene.rig->camera(closed_shutter(scene, frame_for(view_request, scene.timeline)).exposure.start);
+    const auto& [look_from, look_at] = *view_request.orbit;
     editor_.move_camera({.look_from = look_from,
                          .look_at = look_at,
                          .vfov = own.vfov,
@@ -101,14 +102,15 @@ void LiveRender::aim_camera(const Wish& wish) {
     is_orbiting_ = true;
 }
 
-void LiveRender::refine(const Wish& wish) {
+void LiveRender::refine(const ViewRequest& view_request) {
     const Scene& scene = editor_.scene();
-    FrameRequest request{scene.settings, frame_for(wish, scene.timeline)};
+    FrameRequest request{scene.settings, frame_for(view_request, scene.timeline)};
     RenderSettings& settings = request.settings;
     settings.deep = false;
     settings.labels = Labels::sharp;
     settings.passes = {};
-    for (const std::size_t row : {row_of_pass("id"), row_of_pass("depth"), wish.pass.value_or(row_of_pass("id"))})
+    for (const std::size_t row :
+         {row_of_pass("id"), row_of_pass("depth"), view_request.pass.value_or(row_of_pass("id"))})
         settings.passes.add(row);
 
     FrameRequest coarse = request;
@@ -116,9 +118,9 @@ void LiveRender::refine(const Wish& wish) {
     coarse.settings.width = static_cast<int>(std::ceil(settings.width * scale));
     coarse.settings.height = static_cast<int>(std::ceil(settings.height * scale));
     coarse.settings.max_samples = min(coarse_samples, settings.max_samples);
-    show(wish, renderer_->render(coarse), false);
+    show(view_request, renderer_->render(coarse), false);
 
-    const bool denoises = wish.denoises && !wish.pass && can_denoise();
+    const bool denoises = view_request.denoises && !view_request.pass && can_denoise();
     if (denoises) settings.passes.add(guides_row);
     renderer_->start(request);
     bool wants_more = true;
@@ -130,7 +132,7 @@ void LiveRender::refine(const Wish& wish) {
         }
         const bool cleans = denoises && (goal > 1 || !wants_more);
         if (cleans) frame.image = denoised(std::move(frame.image));
-        show(wish, frame, cleans);
+        show(view_request, frame, cleans);
     }
 }
 
@@ -145,28 +147,28 @@ Image LiveRender::denoised(Image image) {
     return clean;
 }
 
-void LiveRender::show(const Wish& wish, const RenderedFrame& frame, bool is_denoised) {
+void LiveRender::show(const ViewRequest& view_request, const RenderedFrame& frame, bool is_denoised) {
     const Scene& scene = editor_.scene();
     const Image& image = frame.image;
-    auto shown = std::make_shared<Shown>(Shown{.wish = wish,
+    auto shown = std::make_shared<Shown>(Shown{.view_request = view_request,
                                                .ids = {image.width, image.height, {*image.find("id")}, image.metadata},
                                                .timeline = scene.timeline,
-                                               .frame = frame_for(wish, scene.timeline),
+                                               .frame = frame_for(view_request, scene.timeline),
                                                .width = scene.settings.width,
                                                .height = scene.settings.height,
                                                .samples = frame.stats.samples_per_pixel,
                                                .most_samples = scene.settings.max_samples,
                                                .is_denoised = is_denoised});
-    const bool is_light = !wish.pass || pass_table[*wish.pass].source == PassSource::sharp;
+    const bool is_light = !view_request.pass || pass_table[*view_request.pass].source == PassSource::sharp;
     const Display display = is_light ? scene.settings.display : Display{};
-    shown->png =
-        wish.pass ? encode_png(pass_picture(image, pass_table[*wish.pass]), display) : encode_png(image, display);
+    shown->png = view_request.pass ? encode_png(pass_picture(image, pass_table[*view_request.pass]), display)
+                                   : encode_png(image, display);
     shown->camera = scene.rig->camera(closed_shutter(scene, shown->frame).exposure.start);
     const std::size_t centre = std::size_t{1} * (image.height / 2) * image.width + image.width / 2;
     shown->pivot = image.find("id")->values[centre] > 0 ? image.find("Z")->values[centre]
                                                         : length(shown->camera.look_at - shown->camera.look_from);
     shown->seconds = clock_.seconds();
-    board_.post([&](Board::News& news) { news.shown = std::move(shown); });
+    mailbox_.post([&](Mailbox::News& news) { news.shown = std::move(shown); });
 }
 
 }  // namespace smear

@@ -7,7 +7,7 @@
 #include "loader/loaded_scene.hpp"
 #include "render/renderer.hpp"
 #include "scene/editor.hpp"
-#include "viewer/board.hpp"
+#include "viewer/mailbox.hpp"
 
 namespace smear {
 
@@ -16,8 +16,8 @@ class LiveRender {
 public:
     using Load = std::function<LoadedScene(Assets&)>;
 
-    /// `board` must outlive it, and is closed at its end. `threads` overrides the scene's.
-    LiveRender(Load load, std::optional<int> threads, Board& board);
+    /// `mailbox` must outlive it, and is closed at its end. `threads` overrides the scene's.
+    LiveRender(Load load, std::optional<int> threads, Mailbox& mailbox);
     LiveRender(const LiveRender&) = delete;
     LiveRender& operator=(const LiveRender&) = delete;
     ~LiveRender();
@@ -28,15 +28,15 @@ public:
 private:
     void run();
     void reload();
-    void aim_camera(const Wish& wish);
-    void refine(const Wish& wish);
+    void aim_camera(const ViewRequest& view_request);
+    void refine(const ViewRequest& view_request);
     [[nodiscard]] Image denoised(Image image);
-    void show(const Wish& wish, const RenderedFrame& frame, bool is_denoised);
+    void show(const ViewRequest& view_request, const RenderedFrame& frame, bool is_denoised);
     void watch_files();
 
     Load load_;
     std::optional<int> threads_;
-    Board& board_;
+    Mailbox& mailbox_;
     Assets assets_;
     /// Its scene is empty until there is a renderer.
     SceneEditor editor_{{}};

@@ -23,11 +23,11 @@ std::string shown_json(const Shown& shown) {
         R"({{"wish": {}, "frame": {}, "first": {}, "last": {}, "fps": {}, "time": {}, "width": {}, "height": {}, )"
         R"("coarse": {}, "samples": {}, "most_samples": {}, "denoised": {}, "seconds": {}, "pivot": {}, )"
         R"("pass": {}, "denoises": {}, "orbits": {}, "camera": {}}})",
-        shown.wish.number, shown.frame, timeline.first_frame, timeline.last_frame(), timeline.fps,
+        shown.view_request.number, shown.frame, timeline.first_frame, timeline.last_frame(), timeline.fps,
         timeline.is_sequence ? timeline.frame_start(shown.frame) : timeline.still.start, shown.width, shown.height,
         shown.ids.width < shown.width, shown.samples, shown.most_samples, shown.is_denoised, shown.seconds, shown.pivot,
-        json_quote(shown.wish.pass ? pass_table[*shown.wish.pass].name : ""), shown.wish.denoises,
-        shown.wish.orbit.has_value(),
+        json_quote(shown.view_request.pass ? pass_table[*shown.view_request.pass].name : ""),
+        shown.view_request.denoises, shown.view_request.orbit.has_value(),
         fmt::format(R"({{"look_from": [{}, {}, {}], "look_at": [{}, {}, {}], "{}": {}}})", shown.camera.look_from.x,
                     shown.camera.look_from.y, shown.camera.look_from.z, shown.camera.look_at.x, shown.camera.look_at.y,
                     shown.camera.look_at.z, shown.camera.ortho_height ? "ortho_height" : "vfov",
@@ -36,21 +36,22 @@ std::string shown_json(const Shown& shown) {
 
 }  // namespace
 
-Wish parse_wish(std::string_view json) {
+ViewRequest parse_view_request(std::string_view json) {
     std::vector<std::string> warnings;
     const JsonDocument document("the request", json, warnings);
     const JsonCursor root = document.root();
     root.allow_keys({"number", "frame", "pass", "denoise", "look_from", "look_at"});
     constexpr int most = std::numeric_limits<int>::max();
-    Wish wish{.number = root.integer("number", 0, 0, most), .denoises = root.boolean("denoise", true)};
-    if (root.has("frame")) wish.frame = root.at("frame").integer(-most, most);
-    if (root.has("pass")) wish.pass = root.at("pass").choice_index(pass_names());
-    if (wish.pass && !is_drawable(pass_table[*wish.pass])) root.at("pass").fail("cannot be shown as a picture");
-    if (root.has("look_from")) wish.orbit = {root.at("look_from").vec3(), root.at("look_at").vec3()};
-    return wish;
+    ViewRequest view_request{.number = root.integer("number", 0, 0, most), .denoises = root.boolean("denoise", true)};
+    if (root.has("frame")) view_request.frame = root.at("frame").integer(-most, most);
+    if (root.has("pass")) view_request.pass = root.at("pass").choice_index(pass_names());
+    if (view_request.pass && !is_drawable(pass_table[*view_request.pass]))
+        root.at("pass").fail("cannot be shown as a picture");
+    if (root.has("look_from")) view_request.orbit = {root.at("look_from").vec3(), root.at("look_at").vec3()};
+    return view_request;
 }
 
-std::string news_json(const Board::News& news, const std::string& title) {
+std::string news_json(const Mailbox::News& news, const std::string& title) {
     std::vector<std::string_view> passes;
     for (const Pass& pass : pass_table) {
         if (is_drawable(pass)) passes.push_back(pass.name);

@@ -43,7 +43,7 @@ bool starts_with_secret(std::string_view text, std::string_view secret) {
 
 class ViewerServer::Routes {
 public:
-    Routes(Board& board, std::string title, int port) : board_(board), title_(std::move(title)) {
+    Routes(Mailbox& mailbox, std::string title, int port) : mailbox_(mailbox), title_(std::move(title)) {
         add_guard();
         add_routes();
         // By default the library would share a port with another program.
@@ -59,7 +59,7 @@ public:
     Routes(const Routes&) = delete;
     Routes& operator=(const Routes&) = delete;
     ~Routes() {
-        board_.close();
+        mailbox_.close();
         server_.stop();
         thread_.join();
     }
@@ -71,8 +71,8 @@ private:
     using Response = httplib::Response&;
 
     void add_guard() {
-        constexpr std::size_t longest_wish = 4096;
-        server_.set_payload_max_length(longest_wish);
+        constexpr std::size_t longest_view_request = 4096;
+        server_.set_payload_max_length(longest_view_request);
         server_.set_tcp_nodelay(true);
         server_.set_keep_alive_max_count(1);
         server_.set_default_headers(
@@ -100,11 +100,11 @@ private:
         });
         server_.Get(root_ + "news", [this](Request request, Response response) {
             const auto known = parse_number<std::uint64_t>(request.get_param_value("after"));
-            response.set_content(news_json(known ? board_.news_after(*known) : board_.news(), title_), json);
+            response.set_content(news_json(known ? mailbox_.news_after(*known) : mailbox_.news(), title_), json);
         });
         server_.Get(root_ + "picture", [this](Request, Response response) {
             response.status = 404;
-            if (const auto shown = board_.news().shown) {
+            if (const auto shown = mailbox_.news().shown) {
                 response.status = 200;
                 response.set_content(shown->png, "image/png");
             }
@@ -113,12 +113,12 @@ private:
             const auto share = [&](const char* key) {
                 return parse_number<double>(request.get_param_value(key)).value_or(0);
             };
-            const auto shown = board_.news().shown;
+            const auto shown = mailbox_.news().shown;
             response.set_content(shown ? picked_json(*shown, share("x"), share("y")) : "null", json);
         });
         server_.Post(root_ + "wish", [this](Request request, Response response) {
             try {
-                board_.wish_for(parse_wish(request.body));
+                mailbox_.request_view(parse_view_request(request.body));
             } catch (const InputError& error) {
                 response.status = 400;
                 response.set_content(error.what(), "text/plain");
@@ -126,7 +126,7 @@ private:
         });
     }
 
-    Board& board_;
+    Mailbox& mailbox_;
     std::string title_;
     std::string root_ = "/" + random_token() + "/";
     httplib::Server server_;
@@ -134,8 +134,8 @@ private:
     std::thread thread_;
 };
 
-ViewerServer::ViewerServer(Board& board, std::string title, int port)
-    : routes_(std::make_unique<Routes>(board, std::move(title), port)) {}
+ViewerServer::ViewerServer(Mailbox& mailbox, std::string title, int port)
+    : routes_(std::make_unique<Routes>(mailbox, std::move(title), port)) {}
 
 ViewerServer::~ViewerServer() = default;
 

@@ -6,7 +6,7 @@
 
 namespace smear {
 
-class Board;
+class Mailbox;
 
 extern const std::string_view viewer_page;
 
@@ -14,9 +14,9 @@ extern const std::string_view viewer_page;
 /// `Origin` but its own.
 class ViewerServer {
 public:
-    /// `port` may be 0 for any. Throws `OutputError` if it is taken. `board` must outlive the server, and is closed at
-    /// its end.
-    ViewerServer(Board& board, std::string title, int port);
+    /// `port` may be 0 for any. Throws `OutputError` if it is taken. `mailbox` must outlive the server, and is closed
+    /// at its end.
+    ViewerServer(Mailbox& mailbox, std::string title, int port);
     ~ViewerServer();
 
     [[nodiscard]] std::string address() const;

@@ -40,9 +40,9 @@ TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
     for (int trial = 0; trial < 200; ++trial) {
         const Scene scene = random_skinned_scene(random, 5);
         const TimeSpan span = some_shutter(random);
-        const Stage stage(scene, {});
+        const PreparedScene prepared(scene, {});
         // With few paths there are few slices, and jumps fall within them.
-        const Frame frame(stage, {span}, trial % 2 == 0 ? 1 : 1e4);
+        const Frame frame(prepared, {span}, trial % 2 == 0 ? 1 : 1e4);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         sliced += &shape.slice_at(0) != &shape.slice_at(1) ? 1 : 0;
         for (int i = 0; i < 24; ++i) {
@@ -104,8 +104,8 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInPackets) {
     int met = 0;
     for (int trial = 0; trial < 30; ++trial) {
         const Scene scene = random_skinned_scene(random, 6);
-        const Stage stage(scene, {});
-        const Frame frame(stage, {some_shutter(random)}, 1e4);
+        const PreparedScene prepared(scene, {});
+        const Frame frame(prepared, {some_shutter(random)}, 1e4);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         const Vec3f eye = (random.direction() * 60.0).as<float>();
         tracing.rays->size = 0;
@@ -138,8 +138,8 @@ TEST(DeformingShape, PacketsFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
     int met = 0;
     for (int trial = 0; trial < 60; ++trial) {
         const Scene scene = random_skinned_scene(random, 12);
-        const Stage stage(scene, {});
-        const Frame frame(stage, {some_shutter(random)}, 1e6);
+        const PreparedScene prepared(scene, {});
+        const Frame frame(prepared, {some_shutter(random)}, 1e6);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         const Vec3f way = random.direction().as<float>();
         for (rays.size = 0; rays.size < 150;) {
@@ -196,8 +196,8 @@ TEST(DeformingShape, AClosedMeshLeaksNoRay) {
         Scene scene = random_skinned_scene(random, 8);
         const MeshPointer whole = std::get<MeshPointer>(scene.objects[0].shape);
         if (trial % 2 == 0) scene.objects[0].shape = std::make_shared<const Mesh>(split_apart(*whole));
-        const Stage stage(scene, {});
-        const Frame frame(stage, {some_shutter(random)}, 1e4);
+        const PreparedScene prepared(scene, {});
+        const Frame frame(prepared, {some_shutter(random)}, 1e4);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         tracing.rays->size = 0;
         for (int moment = 0; moment < 4; ++moment) {
@@ -237,13 +237,13 @@ TEST(DeformingShape, KeepsItsTreeUnlessThePoseNoLongerSuitsIt) {
         mesh.morphs[0].positions.resize(mesh.positions.size(), shift);
         mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
     }
-    const Drive weight = drive_by_keys({.form = Field::Form::number}, {{0}, {1, {1, 0, 0}}});
+    const AnimatedValue weight = animate_by_keys({.form = Field::Form::number}, {{0}, {1, {1, 0, 0}}});
     scene.objects.push_back({.shape = std::make_shared<const Mesh>(mesh),
                              .deformation = std::make_shared<const Deformation>(Deformation{.weights = {weight}})});
-    const Stage stage(scene, {});
-    const SkinBvh* first = stage.deforming()[0].tree.get();
-    EXPECT_EQ(&Frame(stage, {{0.01, 0.02}}).tlas().deforming()[0].tree(), first);
-    const Frame late(stage, {{0.98, 0.99}});
+    const PreparedScene prepared(scene, {});
+    const SkinBvh* first = prepared.deforming()[0].tree.get();
+    EXPECT_EQ(&Frame(prepared, {{0.01, 0.02}}).tlas().deforming()[0].tree(), first);
+    const Frame late(prepared, {{0.98, 0.99}});
     const DeformingShape& shape = late.tlas().deforming()[0];
     EXPECT_NE(&shape.tree(), first);
     EXPECT_LT(looseness_at_start(shape.tree(), shape.slice_at(0).pose), 1.5 * first->looseness());

@@ -71,9 +71,9 @@ TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
         for (int i = 0; i < node_count; ++i) graph += ", " + random_chain(random, 1 + i % 2, shapes[i % 3]);
         const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
         const TimeSpan shutter{0.1 * trial, 0.1 * trial + (trial % 2 == 0 ? 0.03 : 0.6)};
-        const Stage stage(loaded.whole, {});
-        const Frame frame(stage, {shutter});
-        ASSERT_GT(stage.movers().size(), trial < 12 ? 0 : 1024);
+        const PreparedScene prepared(loaded.whole, {});
+        const Frame frame(prepared, {shutter});
+        ASSERT_GT(prepared.movers().size(), trial < 12 ? 0 : 1024);
         Tracing tracing;
         std::vector<std::vector<double>> expected;
         for (std::size_t i = 0; i < ray_count; ++i) {
@@ -117,8 +117,8 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
                         R"(, {"type": "quad", "vertices": [[-9, -2, 9], [9, -2, 9], [9, -2, -9], [-9, -2, -9]]})";
     for (int i = 0; i < 12; ++i) graph += ", " + random_chain(random, 1, R"("type": "obj", "file": "lump.obj")");
     const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
-    const Stage stage(loaded.whole, {});
-    const Frame frame(stage, {{0, 1}});
+    const PreparedScene prepared(loaded.whole, {});
+    const Frame frame(prepared, {{0, 1}});
     Tracing tracing;
     int checked = 0;
     for (int trial = 0; trial < 40; ++trial) {
@@ -130,7 +130,7 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
         for (std::size_t i = 0; i < tracing.rays->size; ++i) {
             const Hit hit = (*tracing.hits)[i];
             if (hit.instance == no_index) continue;
-            const InstanceGeometry& geometry = stage.geometries()[stage.geometry_of(hit.instance, hit.primitive)];
+            const InstanceGeometry& geometry = prepared.geometries()[prepared.geometry_of(hit.instance, hit.primitive)];
             const Object& object = loaded.whole.objects[geometry.object];
             const auto [a, b, c] = geometry.mesh->vertices(hit.primitive - geometry.first_primitive);
             const Vec3d point =
@@ -159,8 +159,8 @@ TEST(Traversal, LetsNoRayLeakFromAClosedMesh) {
                 R"("graph": [{{"type": "obj", "name": "n", "file": "lump.obj", "auto_fit": false, "transform": {}}}])",
                 transform))));
         const Mesh& mesh = *std::get<MeshPointer>(loaded.whole.objects[0].shape);
-        const Stage stage(loaded.whole, {});
-        const Frame frame(stage, {{0, 1}});
+        const PreparedScene prepared(loaded.whole, {});
+        const Frame frame(prepared, {{0, 1}});
         Tracing tracing;
         for (int batch = 0; batch < 20; ++batch) {
             // At vertices and at points of edges, where a leak would be.
@@ -197,8 +197,8 @@ TEST(Traversal, FindsTheVerySameHitsInPackets) {
         graph += node + node;
     }
     const LoadedScene loaded = load_scene(folder.write("scene.json", scene_with(R"("graph": [)" + graph + "]")));
-    const Stage stage(loaded.whole, {});
-    const Frame frame(stage, {{0, 1}});
+    const PreparedScene prepared(loaded.whole, {});
+    const Frame frame(prepared, {{0, 1}});
     Tracing tracing;
     const auto as_packet = std::make_unique<HitBatch>();
     for (int trial = 0; trial < 100; ++trial) {

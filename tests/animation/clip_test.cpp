@@ -48,17 +48,17 @@ TEST(Clip, PlaysAsGltfSpecifiesAtAnySpeedAndLoop) {
     for (int trial = 0; trial < 600; ++trial) {
         const Clip clip = random_clip(random, 1 + trial % 4);
         const Playback playback = random_playback(random, clip);
-        const Drive drive = played(clip, playback);
+        const AnimatedValue animated = played(clip, playback);
         for (int i = 0; i < 20; ++i) {
             const double time = random.between(-3, 5);
             const Four expected = as_specified(clip, playback, time);
             // A key's time may be off by the rounding of its float.
             constexpr double allowed = 1e-4;
             if (clip.count < 4) {
-                ASSERT_TRUE(is_near(drive.at(time), {expected[0], expected[1], expected[2]}, allowed)) << trial;
+                ASSERT_TRUE(is_near(animated.at(time), {expected[0], expected[1], expected[2]}, allowed)) << trial;
                 continue;
             }
-            const Quat found = drive.motion ? drive.motion->rotation_at(time) : Quat::from_euler(drive.fixed);
+            const Quat found = animated.motion ? animated.motion->rotation_at(time) : Quat::from_euler(animated.fixed);
             ASSERT_NEAR(abs(dot_of({found.v.x, found.v.y, found.v.z, found.w}, unit_of(expected))), 1, square(allowed))
                 << trial;
         }
@@ -68,18 +68,18 @@ TEST(Clip, PlaysAsGltfSpecifiesAtAnySpeedAndLoop) {
 TEST(Clip, AndProductsOfClipsKeepWithinTheirBounds) {
     Random random(2);
     for (int trial = 0; trial < 1000; ++trial) {
-        Drive drive = random_clip_drive(random, 3);
-        if (trial % 2 == 0) drive = product(drive, random_clip_drive(random, 1));
-        if (!drive.motion) continue;
+        AnimatedValue animated = random_clip_value(random, 3);
+        if (trial % 2 == 0) animated = product(animated, random_clip_value(random, 1));
+        if (!animated.motion) continue;
         const double start = random.between(-2, 3);
         const TimeSpan span{start, start + std::pow(10, random.between(-3, 0.7))};
-        const MotionBounds bounds = drive.motion->bounds(span);
+        const MotionBounds bounds = animated.motion->bounds(span);
         for (int i = 0; i < 12; ++i) {
             const double share = random.between(0, 1), seconds = span.duration();
-            const Vec3d value = drive.at(span.at(share)), first = drive.at(span.start);
-            const Vec3d off_chord = value - lerp(first, drive.at(span.end), share);
-            ASSERT_TRUE(drive.range(span).padded(1e-9).contains(value)) << trial;
-            ASSERT_TRUE(drive.range(all_time).padded(1e-9).contains(value)) << trial;
+            const Vec3d value = animated.at(span.at(share)), first = animated.at(span.start);
+            const Vec3d off_chord = value - lerp(first, animated.at(span.end), share);
+            ASSERT_TRUE(animated.range(span).padded(1e-9).contains(value)) << trial;
+            ASSERT_TRUE(animated.range(all_time).padded(1e-9).contains(value)) << trial;
             ASSERT_LE(abs(value.y - first.y), bounds.axes[1].slope * seconds + 1e-9) << trial;
             ASSERT_LE(abs(off_chord.y), bounds.axes[1].bend * square(seconds) / 8 + 1e-9) << trial;
         }
@@ -94,7 +94,7 @@ TEST(Clip, HasNoMotionIfItsValueNeverChanges) {
     EXPECT_FALSE(played({linear, times, opposite, 4, 4}, {1}).motion);
     EXPECT_FALSE(played({cubic_spline, times, flat}, {1}).motion);
     EXPECT_TRUE(played({cubic_spline, times, bulging}, {1}).motion);
-    const Drive paused = played({linear, times, rising}, {1, 0, Loop::repeat});
+    const AnimatedValue paused = played({linear, times, rising}, {1, 0, Loop::repeat});
     EXPECT_FALSE(paused.motion);
     EXPECT_EQ(paused.fixed.x, 2);
 }
@@ -106,10 +106,10 @@ TEST(Clip, StepsAtTheVeryFrameThatItsFloatStandsFor) {
             times.push_back(static_cast<float>(frame / fps));
             values.push_back(static_cast<float>(frame));
         }
-        const Drive drive = played({Clip::Interpolation::step, times, values}, {meant_time(times.back())});
+        const AnimatedValue animated = played({Clip::Interpolation::step, times, values}, {meant_time(times.back())});
         for (int frame = 1; frame < 2000; ++frame) {
-            ASSERT_EQ(drive.at(frame / fps).x, frame);
-            ASSERT_EQ(drive.next_break((frame - 0.5) / fps), frame / fps);
+            ASSERT_EQ(animated.at(frame / fps).x, frame);
+            ASSERT_EQ(animated.next_break((frame - 0.5) / fps), frame / fps);
         }
     }
 }

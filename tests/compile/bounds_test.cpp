@@ -49,9 +49,9 @@ TEST(Sweep, BoundsAnyClipsNestedUnderEachOther) {
         std::vector<NodeSetup> nodes(1 + random.below(3));
         for (NodeId i = 0; i < nodes.size(); ++i) {
             nodes[i] = {.parent = i == 0 ? no_node : i - 1, .composition = Composition::matrix};
-            if (random.below(3) == 0) nodes[i].translate = random_clip_drive(random, 3);
-            if (random.below(3) == 0) nodes[i].scale = random_clip_drive(random, 3);
-            nodes[i].rotate = delayed(random_clip_drive(random, 4), random.below(2) * 0.3);
+            if (random.below(3) == 0) nodes[i].translate = random_clip_value(random, 3);
+            if (random.below(3) == 0) nodes[i].scale = random_clip_value(random, 3);
+            nodes[i].rotate = delayed(random_clip_value(random, 4), random.below(2) * 0.3);
         }
         const auto node = static_cast<NodeId>(nodes.size() - 1);
         const Rig rig(std::move(nodes), {});
@@ -75,8 +75,8 @@ TEST(PosePath, GivesTheVerySameFloatsAtEightTimesAsAtEach) {
     for (int trial = 0; trial < 100; ++trial) {
         const LoadedScene loaded = random_scene(random);
         if (!loaded.whole.rig->is_animated(find_node(*loaded.whole.rig, "n"))) continue;
-        const Stage stage(loaded.whole, {});
-        const PosePath path(*stage.movers()[0], random_shutter(random));
+        const PreparedScene prepared(loaded.whole, {});
+        const PosePath path(*prepared.movers()[0], random_shutter(random));
         for (const float width : {1.0F, 0.01F}) {
             const float start = random.unit() * (1 - width);
             const auto time = lane_by_lane<Float8>([&](int) { return start + random.unit() * width; });
@@ -95,17 +95,17 @@ TEST(PosePath, IsTheRealMotionAndStaysWithinItsSlice) {
         const LoadedScene loaded = random_scene(random);
         if (!loaded.whole.rig->is_animated(find_node(*loaded.whole.rig, "n"))) continue;
         const TimeSpan span = random_shutter(random);
-        const Stage stage(loaded.whole, {});
-        const Frame frame(stage, {span});
-        const PosePath on_demand(*stage.movers()[0], span, PosePath::Fit::on_demand);
-        const Box3f whole_path = on_demand.bounds(stage.static_tlas().instances[1].mesh->coarse_hull, 0, 1);
+        const PreparedScene prepared(loaded.whole, {});
+        const Frame frame(prepared, {span});
+        const PosePath on_demand(*prepared.movers()[0], span, PosePath::Fit::on_demand);
+        const Box3f whole_path = on_demand.bounds(prepared.static_tlas().instances[1].mesh->coarse_hull, 0, 1);
         for (int i = 0; i < 100; ++i) {
             const float time = random.unit();
             const Transform1 placed = transform_of(i % 2 == 0 ? frame.tlas().placement(1, time) : on_demand.at(time));
             // A float time stands for a few nanoseconds, in which the pose moves too.
             const Pose exact = pose_of(loaded, span.at(time)), soon = pose_of(loaded, span.at(time + 2e-7));
             const Box3f& box = i % 2 == 0 ? frame.tlas().slices()[frame.tlas().slice_at(time)].bounds() : whole_path;
-            for (const Vec3f& corner : stage.geometries()[1].mesh->positions) {
+            for (const Vec3f& corner : prepared.geometries()[1].mesh->positions) {
                 const Vec3d expected = exact.apply(corner.as<double>());
                 const double allowed = 1e-5 * (1 + max_of(abs_each(exact.scale)) + length(expected)) +
                                        length(soon.apply(corner.as<double>()) - expected);

@@ -1,4 +1,4 @@
-#include "compile/stage.hpp"
+#include "compile/prepared_scene.hpp"
 #include "support/pictures.hpp"
 #include "support/random_motion.hpp"
 
@@ -24,7 +24,7 @@ TEST(Cutouts, LookTheSameInTheBvhAsOutsideIt) {
                           .whole;
         for (Material& material : scene.materials)
             material.opacity_texture = {std::make_shared<const Bitmap>(Bitmap{16, 16, 1, codes})};
-        EXPECT_EQ(Stage(scene, {}).static_tlas().cutouts != nullptr, is_in_bvh);
+        EXPECT_EQ(PreparedScene(scene, {}).static_tlas().cutouts != nullptr, is_in_bvh);
         return render_scene(scene);
     };
     const Image inside = render_with("1", true),

@@ -9,7 +9,7 @@ namespace smear {
 namespace {
 
 /// From `from` at time 0 to `to` at time 1.
-Drive ramp(const Vec3d& from, const Vec3d& to, const Curve& curve = {}) {
+AnimatedValue ramp(const Vec3d& from, const Vec3d& to, const Curve& curve = {}) {
     return {from,
             std::make_shared<Track>(std::vector<Key>{{0, from, curve}, {1, to}}, RotationPath::literal, Loop::clamp)};
 }
@@ -18,22 +18,22 @@ TEST(MaterialTable, GivesEachPropertyItsTrackClampedToItsRange) {
     Random random(21);
     for (const Property<Material>& property : material_properties) {
         std::vector<Material> materials(1);
-        Drive& drive = materials[0].*property.drive =
-                           ramp(Vec3d::all(0.5), Vec3d::all(0.95), Curve::bezier(0.3, -6, 0.6, 5));
+        AnimatedValue& animated = materials[0].*property.animated =
+                                      ramp(Vec3d::all(0.5), Vec3d::all(0.95), Curve::bezier(0.3, -6, 0.6, 5));
         const TimeSpan shutter{-0.1, 1.2};
         const MaterialTable table(materials, shutter);
         for (int i = 0; i < 200; ++i) {
             const float time = random.unit();
             const auto row = std::bit_cast<std::array<float, sizeof(MaterialRow) / sizeof(float)>>(table.at(0, time));
-            ASSERT_NEAR(row[property.offset / sizeof(float)],
-                        std::clamp(drive.at(shutter.at(time)).x, property.field.range.low, property.field.range.high),
-                        2e-5)
+            ASSERT_NEAR(
+                row[property.offset / sizeof(float)],
+                std::clamp(animated.at(shutter.at(time)).x, property.field.range.low, property.field.range.high), 2e-5)
                 << property.field.name;
         }
     }
 }
 
-TEST(Frame, HoldsWhatAStageMustNotFreeze) {
+TEST(Frame, HoldsWhatAPreparedSceneMustNotFreeze) {
     // A card that is absent and dark at time 0, before a sky that is black then.
     Scene scene =
         load_scene_text(
@@ -44,9 +44,9 @@ TEST(Frame, HoldsWhatAStageMustNotFreeze) {
     material.opacity = ramp({}, Vec3d::all(1));
     material.emission = ramp({}, {6, 0, 0});
     scene.environment.color = ramp({}, {0, 6, 0});
-    const Stage stage(scene, {});
-    EXPECT_EQ(Frame(stage, {{-2, -1}}).flags() & (MaterialRow::emits | MaterialRow::varies), 0U);
-    EXPECT_EQ(Frame(stage, {{2, 3}}).flags() & (MaterialRow::emits | MaterialRow::see_through), MaterialRow::emits);
+    const PreparedScene prepared(scene, {});
+    EXPECT_EQ(Frame(prepared, {{-2, -1}}).flags() & (MaterialRow::emits | MaterialRow::varies), 0U);
+    EXPECT_EQ(Frame(prepared, {{2, 3}}).flags() & (MaterialRow::emits | MaterialRow::see_through), MaterialRow::emits);
 
     scene.timeline.still = {0, 1};
     const Image image = render_scene(scene);
@@ -68,7 +68,7 @@ TEST(Frame, PlacesShearedShapesWhetherTheyAreBakedOrMove) {
             const Affine shear{{{{0.5, 0, 0}, {0.3, 0.4, 0}, {0, 0, 1e-3}}}};
             std::vector<NodeSetup> nodes(2);
             nodes[0] = {.composition = Composition::matrix, .matrix = std::make_shared<Affine>(shear)};
-            nodes[1] = {.parent = 0, .rotate = moves ? ramp({0, 0, 30}, {0, 0, 90}) : Drive(Vec3d{0, 0, 30})};
+            nodes[1] = {.parent = 0, .rotate = moves ? ramp({0, 0, 30}, {0, 0, 90}) : AnimatedValue(Vec3d{0, 0, 30})};
             scene.rig = std::make_shared<Rig>(std::move(nodes), CameraSetup{.look_from = Vec3d{0, 0, 1}});
             scene.objects[0].node = 1;
 

@@ -75,8 +75,8 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
         const LoadedScene loaded = load_scene_text(scene_with(fmt::format(
             R"("graph": [{}, {}])", target, trial % 4 == 0 ? "{" + leaf + "}" : random_chain(random, 2, leaf))));
         const TimeSpan span{1, 1.2};
-        const Stage stage(loaded.whole, {});
-        const Frame frame(stage, {span});
+        const PreparedScene prepared(loaded.whole, {});
+        const Frame frame(prepared, {span});
         for (int i = 0; i < 50; ++i) {
             const float time = random.unit();
             const double phase = std::fmod((span.at(time) - delay) / period, 1);
@@ -85,7 +85,7 @@ TEST(Presence, StaysWithinItsBoundsHoweverOftenItToggles) {
             ASSERT_EQ(placed.scale != Vec3f{}, phase < 0.5) << trial;
             if (phase > 0.5) continue;
             const Box3f& box = frame.tlas().slices()[frame.tlas().slice_at(time)].bounds();
-            for (const Vec3f& corner : stage.geometries()[1].mesh->positions)
+            for (const Vec3f& corner : prepared.geometries()[1].mesh->positions)
                 ASSERT_TRUE(box.contains(placed.world_point(corner))) << trial;
         }
     }
@@ -140,8 +140,8 @@ TEST(FocusOn, IsTheDepthOfItsNodeAtEachRaysTime) {
             name));
     };
     const LoadedScene loaded = load("n");
-    const Stage stage(loaded.whole, {});
-    const Frame frame(stage, {{0, 1}});
+    const PreparedScene prepared(loaded.whole, {});
+    const Frame frame(prepared, {{0, 1}});
     Random random(53);
     for (int i = 0; i < 50; ++i) {
         const float time = random.unit();

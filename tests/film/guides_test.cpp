@@ -8,7 +8,7 @@ Image guides_of(std::string_view members, int samples = 16) {
                                    render_block(8, samples, R"("passes": ["guides", "albedo"])"), members));
 }
 
-TEST(Guides, FollowMirrorsAndGlassToTheFirstRoughSurface) {
+TEST(FeatureBuffers, FollowMirrorsAndGlassToTheFirstRoughSurface) {
     for (const auto& [pane, z] : {std::pair{R"({"type": "metal", "albedo": 1, "roughness": 0})", 2},
                                   {R"({"type": "dielectric", "ior": 1.001})", -2}}) {
         const Image image = guides_of(fmt::format(
@@ -20,13 +20,13 @@ TEST(Guides, FollowMirrorsAndGlassToTheFirstRoughSurface) {
     }
 }
 
-TEST(Guides, GiveTheSkyItsColour) {
+TEST(FeatureBuffers, GiveTheSkyItsColour) {
     const Image image = guides_of(R"("environment": {"color": [4, 2, 1]})");
     EXPECT_NEAR(mean_of(image, "guide.albedo.R"), 1, 1e-5);
     EXPECT_NEAR(mean_of(image, "guide.albedo.B"), 0.25, 1e-5);
 }
 
-TEST(Guides, TellGlowFromGlintsAndFromScatteredLight) {
+TEST(FeatureBuffers, TellGlowFromGlintsAndFromScatteredLight) {
     const auto seen_by = [](const std::string& node) {
         return guides_of(fmt::format(
             R"("environment": {{"color": 0}}, "materials": {{"mirror": {{"type": "metal", "albedo": 1}}, "matte": {{}},
@@ -45,7 +45,7 @@ TEST(Guides, TellGlowFromGlintsAndFromScatteredLight) {
     EXPECT_NEAR(mean_of(matte, "guide.glow.G") + mean_of(matte, "guide.glint"), 0, 1e-3);
 }
 
-TEST(Guides, AreBlurredAsTheColourIsAndMoveBothWays) {
+TEST(FeatureBuffers, AreBlurredAsTheColourIsAndMoveBothWays) {
     const Image image = guides_of(
         fmt::format(
             R"("animation": {{"start": 1, "end": 2, "shutter_angle": 360}}, "graph": [{{{}, "transform": {{"scale": 0.5,

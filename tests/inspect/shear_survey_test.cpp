@@ -18,7 +18,7 @@ Scene spinning_under_a_stretch(std::variant<Sphere, MeshPointer> shape, double t
     builder.set_camera({.look_from = Vec3d{0, 0, 1}});
     const NodeId parent = builder.add_node({.composition = Composition::matrix, .scale = Vec3d{2, 1, 1}});
     const NodeId node =
-        builder.add_node({.parent = parent, .rotate = drive_by_keys(pose_fields[1], {{0, {}}, {1, {0, 0, 360}}})});
+        builder.add_node({.parent = parent, .rotate = animate_by_keys(pose_fields[1], {{0, {}}, {1, {0, 0, 360}}})});
     builder.add_object({node, std::move(shape), builder.add_material({})});
     return std::move(builder).finish();
 }

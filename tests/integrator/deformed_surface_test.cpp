@@ -108,7 +108,7 @@ Image morphed_square(const MorphTarget& morph, const std::vector<Key>& keys, dou
     mesh.morphs = {morph};
     scene.objects[0].shape = std::make_shared<const Mesh>(mesh);
     scene.objects[0].deformation = std::make_shared<const Deformation>(
-        Deformation{.weights = {drive_by_keys({.form = Field::Form::number}, keys)}});
+        Deformation{.weights = {animate_by_keys({.form = Field::Form::number}, keys)}});
     return render_scene(scene);
 }
 

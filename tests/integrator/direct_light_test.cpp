@@ -12,8 +12,8 @@ namespace {
 TEST(DirectLight, IsTheSameForAHitHoweverManyBesideItAreGlossy) {
     const LoadedScene loaded = load_scene_text(scene_with(R"("graph": [{"type": "area", "radiance": 1,
         "repeat": {"count": 5, "translate": [1, 0, 0]}, "transform": {"translate": [-2, 0, -2]}}])"));
-    const Stage stage(loaded.whole, {});
-    const Frame frame(stage, {{0, 1}});
+    const PreparedScene prepared(loaded.whole, {});
+    const Frame frame(prepared, {{0, 1}});
     const Mask8 all = first_lanes(lane_count);
     const Vec3x8 up = spread(Vec3f{0, 0, -1});
     Random random(51);

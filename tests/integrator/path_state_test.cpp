@@ -27,8 +27,8 @@ TEST(PathState, CountsBouncesByKindAndKeepsTheFirst) {
 /// The mean colour of 16 pixels, and the mean of the red of their contributions by `key(tag)`.
 template <class Key>
 std::pair<double, std::map<std::uint32_t, double>> red_by_tag(const Scene& scene, const Key& key) {
-    const Stage stage(scene, {});
-    const Frame frame(stage, {});
+    const PreparedScene prepared(scene, {});
+    const Frame frame(prepared, {});
     PathTracer tracer;
     std::vector<SampleColor> colors(PathTracer::capacity);
     std::vector<Contribution> contributions;
@@ -90,8 +90,8 @@ TEST(RayCones, AreAsWideAsAPixelWhereTheCameraSeesASurface) {
                                                   "graph": [{{{}}}]}})",
                                         lens, render_block(10, 1), unit_card))
                 .whole;
-        const Stage stage(scene, {});
-        const Frame frame(stage, {});
+        const PreparedScene prepared(scene, {});
+        const Frame frame(prepared, {});
         const auto paths = std::make_unique<PathBatch>();
         const PixelSamples samples{5, 5, 0, 8};
         start_paths(frame, scene.settings, 0, {&samples, 1}, *paths, {});

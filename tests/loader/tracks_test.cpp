@@ -84,7 +84,7 @@ TEST(Tracks, AreSampledForAPlotClampedToTheirRange) {
     const LoadedScene loaded = load_edited(
         {R"(/materials/m/opacity={"keyframes": [{"time": 0, "value": 0, "curve": "ease-out-back"}, {"time": 1, "value": 1}]})"});
     const WrittenTrack& track = find_track(loaded.tracks, "/Materials/m/OPACITY");
-    EXPECT_GT(track.drive.at(0.6).x, 1.05);
+    EXPECT_GT(track.animated.at(0.6).x, 1.05);
     const MotionSamples samples = sample_track(track, loaded.whole.timeline);
     EXPECT_EQ(std::ranges::max(samples.fields[0].values, {}, &Vec3d::x).x, 1);
     EXPECT_TRUE(mentions(error_from([&] { find_track(loaded.tracks, "/x"); }), "/materials/m/opacity"));
@@ -162,7 +162,7 @@ TEST(Layers, KeepTheirOwnLightsAndAreNoStillsIfKeyed) {
         EXPECT_TRUE(std::ranges::equal(loaded.layers[i].scene.lights, expected[i], {}, &Light::kind)) << i;
         EXPECT_EQ(loaded.layers[i].still, i == 0);
     }
-    EXPECT_EQ(find_track(loaded.tracks, "lamp.json#/graph/0/radiance").drive.at(0.5).x, 2);
+    EXPECT_EQ(find_track(loaded.tracks, "lamp.json#/graph/0/radiance").animated.at(0.5).x, 2);
 }
 
 }  // namespace

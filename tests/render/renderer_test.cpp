@@ -7,7 +7,7 @@
 #include <latch>
 #include <set>
 
-#include "compile/stage.hpp"
+#include "compile/prepared_scene.hpp"
 #include "render/arena.hpp"
 #include "support/pictures.hpp"
 #include "support/random.hpp"

@@ -51,7 +51,7 @@ private:
 TEST_F(Threads, FitPosesOnDemandAsOneThreadDoes) {
     constexpr int times = 200;
     const Scene scene = moving_scene();
-    const Stage stage(scene, {});
+    const PreparedScene prepared(scene, {});
     const auto poses_of = [](const PosePath& path) {
         std::vector<decltype(path.at(0))> poses(times);
         for (int i = 0; i < times; ++i) poses[i] = path.at(static_cast<float>(i) / times);
@@ -59,9 +59,9 @@ TEST_F(Threads, FitPosesOnDemandAsOneThreadDoes) {
         std::memcpy(bits.data(), poses.data(), times * sizeof poses[0]);
         return bits;
     };
-    const auto alone = poses_of(PosePath(*stage.movers()[0], {0, 1}, PosePath::Fit::on_demand));
+    const auto alone = poses_of(PosePath(*prepared.movers()[0], {0, 1}, PosePath::Fit::on_demand));
     for (int trial = 0; trial < 5; ++trial) {
-        const PosePath shared(*stage.movers()[0], {0, 1}, PosePath::Fit::on_demand);
+        const PosePath shared(*prepared.movers()[0], {0, 1}, PosePath::Fit::on_demand);
         together([&](int) { EXPECT_TRUE(poses_of(shared) == alone); });
     }
 }
@@ -102,8 +102,8 @@ TEST_F(Threads, ShareAFilmAndItsProgress) {
     }
     const RenderSettings& settings = scene.settings;
     const FrameRequest request{settings};
-    const Stage stage(scene, {});
-    const Frame frame(stage, scene.timeline.shutter(0));
+    const PreparedScene prepared(scene, {});
+    const Frame frame(prepared, scene.timeline.shutter(0));
     const PixelRect area{0, 0, settings.width, settings.height};
     Film film(scene, settings, 0, area);
     std::vector<std::uint64_t> heard;

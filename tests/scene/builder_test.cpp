@@ -21,7 +21,7 @@ TEST(Builder, GivesThePixelsOfItsJsonTwin) {
     builder.set_settings({.width = 16, .height = 16, .max_samples = 4, .filter = PixelFilter::box});
     builder.set_environment({.color = Rgb::all(0.5F)});
     builder.set_camera({.look_from = Vec3d{0, 1, 4},
-                        .vfov = drive_by_keys(camera_fields[3], {{0, {50}}, {1, {30}}}),
+                        .vfov = animate_by_keys(camera_fields[3], {{0, {50}}, {1, {30}}}),
                         .follow = {nullptr, link_to("ball", {.half_life = 0.1})}},
                        "stand");
     const std::uint32_t clay = builder.add_material({.albedo = Rgb{0.75F, 0.25F, 0.5F}}),
@@ -29,7 +29,8 @@ TEST(Builder, GivesThePixelsOfItsJsonTwin) {
     const NodeId stand = builder.add_node({.name = "stand", .rotate = Vec3d{0, 20, 0}});
     const NodeId card = builder.add_node({.parent = stand, .translate = Vec3d{-1, 0, -2}, .aim = link_to("ball")});
     builder.add_object({card, std::make_shared<const Mesh>(card_mesh()), clay});
-    const Drive flight = drive_by_keys(pose_fields[0], {{0, {}, Curve::named(Easing::ease_out)}, {1, {2, 1, 0}}});
+    const AnimatedValue flight =
+        animate_by_keys(pose_fields[0], {{0, {}, Curve::named(Easing::ease_out)}, {1, {2, 1, 0}}});
     builder.add_object({builder.add_node({.name = "ball", .translate = flight}), Sphere{{}, 0.5}, lamp});
     const Image built = render_scene(std::move(builder).finish());
 
@@ -156,7 +157,7 @@ TEST(Builder, RefusesBadObjectsAndMeshes) {
 TEST(Builder, RefusesEveryPropertyOutOfItsRange) {
     for (const Property<Material>& property : material_properties) {
         Material material;
-        material.*property.drive = -2e15;
+        material.*property.animated = -2e15;
         expect_refused(fmt::format("clay: {}: ", property.field.name),
                        [&](SceneBuilder& builder) { builder.add_material(material, "clay"); });
     }
@@ -195,7 +196,7 @@ TEST(Builder, RefusesBadSettingsAndTimelines) {
 
 TEST(Builder, RefusesKeysAndGatesThatCannotBePlayed) {
     const auto refused = [](std::string_view message, const std::vector<Key>& keys, const Keying& keying = {}) {
-        EXPECT_TRUE(mentions(error_from([&] { drive_by_keys(pose_fields[1], keys, keying, "spin"); }), message));
+        EXPECT_TRUE(mentions(error_from([&] { animate_by_keys(pose_fields[1], keys, keying, "spin"); }), message));
     };
     refused("spin/keyframes: needs at least one key", {});
     refused("key 1 is at 0", {{1}, {0}});
@@ -212,7 +213,8 @@ TEST(Builder, RefusesKeysAndGatesThatCannotBePlayed) {
              {"gate/duration", {.duration = 0}},
              {"gate/toggles/1: toggles must be sorted", {.toggles = {1, 0}}},
              {"gate/open: must be above 0 and below 180", {.closed = {40}, .open = {200}}}})
-        EXPECT_TRUE(mentions(error_from([&] { drive_by_gate(camera_fields[3], refusal.second, {}); }), refusal.first));
+        EXPECT_TRUE(
+            mentions(error_from([&] { animate_by_gate(camera_fields[3], refusal.second, {}); }), refusal.first));
 }
 
 TEST(Builder, KeepsNothingOfWhatItRefused) {

@@ -33,8 +33,8 @@ TEST(Delay, JumpsAtTheVeryTimeThatItReports) {
     for (int trial = 0; trial < 2000; ++trial) {
         const int key = random.below(100) - 50, lateness = random.below(100) - 50;
         const double fps = std::array{10.0, 24.0, 29.97}[trial % 3];
-        const Drive step =
-            delayed(drive_by_keys({}, {{key / fps - 1, {0}, Curve::hold()}, {key / fps, {1}}}), lateness / fps);
+        const AnimatedValue step =
+            delayed(animate_by_keys({}, {{key / fps - 1, {0}, Curve::hold()}, {key / fps, {1}}}), lateness / fps);
         const double frame = (key + lateness) / fps, jump = step.next_break(frame - 0.5);
         ASSERT_EQ(step.at(jump).x, 1);
         ASSERT_EQ(step.at(std::nextafter(jump, -infinity)).x, 0);

@@ -35,7 +35,7 @@ Rig random_matrix_rig(Random& random, bool with_links) {
             node.translate = from.translate;
             node.rotate = from.rotate;
             // A scale that varies hides any fault in the tilt.
-            node.scale = random.below(3) == 0 ? from.scale : Drive(Vec3d::all(1) + random.point(0.7));
+            node.scale = random.below(3) == 0 ? from.scale : AnimatedValue(Vec3d::all(1) + random.point(0.7));
         }
         if (!with_links) continue;
         node.follow = copy_of(from.follow);
@@ -112,8 +112,8 @@ TEST(Shear, SweepBoundsAnyMotionUnderMatrices) {
         smooth_spans += std::isfinite(sweep.acceleration) && sweep.reach > 0 ? 1 : 0;
         small_tilts += sweep.tilt > 0 && sweep.tilt < 1 ? 1 : 0;
         for (NodeId above = node; above != no_node; above = rig.setup(above).parent) {
-            for (const Drive* drive : rig.setup(above).drives())
-                ASSERT_LE(rig.next_break(node, start), drive->next_break(start)) << trial;
+            for (const AnimatedValue* animated : rig.setup(above).animated_values())
+                ASSERT_LE(rig.next_break(node, start), animated->next_break(start)) << trial;
         }
         for (int i = 0; i < 20; ++i) {
             const double a = random.between(0, 1), b = random.between(0, 1);

@@ -27,11 +27,11 @@ inline Playback random_playback(Random& random, const Clip& clip) {
             static_cast<Loop>(random.below(3))};
 }
 
-inline Drive played(const Clip& clip, const Playback& playback) {
-    return drive_by_clip(clip, std::make_shared<const Timetable>(clip_timetable(clip.times, playback)));
+inline AnimatedValue played(const Clip& clip, const Playback& playback) {
+    return animate_by_clip(clip, std::make_shared<const Timetable>(clip_timetable(clip.times, playback)));
 }
 
-inline Drive random_clip_drive(Random& random, int count) {
+inline AnimatedValue random_clip_value(Random& random, int count) {
     const Clip clip = random_clip(random, count);
     return played(clip, random_playback(random, clip));
 }

@@ -7,13 +7,13 @@
 namespace smear {
 
 /// A weight that runs through a few keys in the first two seconds, smoothly or in steps.
-inline Drive random_weight(Random& random) {
+inline AnimatedValue random_weight(Random& random) {
     const std::array curves{Curve(), Curve::hold(), Curve::bezier(0.7, -0.8, 0.2, 1.9)};
     std::vector<Key> keys;
     keys.reserve(4);
     for (int i = 0; i < 4; ++i)
         keys.push_back({i * 0.5 + random.between(0, 0.4), {random.between(-1, 1.5)}, curves[random.below(3)]});
-    return drive_by_keys({.form = Field::Form::number}, keys);
+    return animate_by_keys({.form = Field::Form::number}, keys);
 }
 
 /// A scene whose one object is a closed mesh with random morphs, under a skin whose joints move in any way.

@@ -1,7 +1,7 @@
 #include "integrator/media/media_stage.hpp"
 
+#include "integrator/features.hpp"
 #include "integrator/first_hits.hpp"
-#include "integrator/guides.hpp"
 #include "integrator/visibility.hpp"
 
 namespace smear {
@@ -24,7 +24,7 @@ void MediaStage::note_collision(Wavefront& wave, std::size_t ray, const Flight& 
     Rgb albedo;
     for (int c = 0; c < 3; ++c)
         albedo[c] = flight.segment->sigma_t[c] > 0 ? flight.segment->sigma_s[c] / flight.segment->sigma_t[c] : 1;
-    if (wave.follows_guides()) guide_in_medium(wave, slot, albedo);
+    if (wave.records_features()) features_in_medium(wave, slot, albedo);
     if (wave.depth > 0) return;
     FirstHit& hit = wave.first_hits[slot];
     hit.in_medium = true;

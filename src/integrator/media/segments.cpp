@@ -40,9 +40,9 @@ void MediumSegments::cross_boundaries(const Volumes& volumes, const Rays& given)
             const SurfaceInteraction8 surface = surfaces_.locate(frame, rays_, first);
             const unsigned outside = lanes_of(surface.facing.outside);
             for_each_lane(first_lanes(rays_.size - first), [&](int lane) {
-                const Stage& stage = frame.stage();
+                const PreparedScene& prepared = frame.prepared();
                 const std::uint32_t volume =
-                    stage.scene().objects[stage.geometries()[surface.geometry[lane]].object].volume;
+                    prepared.scene().objects[prepared.geometries()[surface.geometry[lane]].object].volume;
                 const bool enters = ((outside >> lane & 1) != 0) != volumes[volume].is_inside_out;
                 crossings_.push_back({sources_[first + lane], volume, rays_.least[first + lane], enters ? 1 : -1});
             });

@@ -7,7 +7,7 @@ namespace smear {
 
 /// A pixel's samples take turns, four at a time, in two batches. Each is stratified as the whole is, so the gap between
 /// them measures the noise that is really left.
-constexpr std::size_t guide_batch_of(std::uint32_t sample_number) { return sample_number / 4 % 2; }
+constexpr std::size_t feature_batch_of(std::uint32_t sample_number) { return sample_number / 4 % 2; }
 
 /// The variance of a pixel's mean, from the sum and the size of each batch; 0 while one is empty.
 inline double variance_of_batches(const std::array<double, 2>& sums, const std::array<std::uint32_t, 2>& counts) {
@@ -17,7 +17,7 @@ inline double variance_of_batches(const std::array<double, 2>& sums, const std::
 }
 
 /// What one pixel's samples tell the denoiser.
-struct GuideSums {
+struct FeatureSums {
     Vec3d albedo;
     Vec3d normal;
     Vec3d glow;
@@ -29,9 +29,9 @@ struct GuideSums {
     std::array<std::uint32_t, 2> counts{};
 
     void add(std::uint32_t sample_number, const SampleColor& sample, const FirstHit& hit) {
-        if (is_finite(hit.guide.albedo)) albedo += hit.guide.albedo.as<double>();
-        if (is_finite(hit.guide.normal)) normal += hit.guide.normal.as<double>();
-        const std::size_t batch = guide_batch_of(sample_number);
+        if (is_finite(hit.features.albedo)) albedo += hit.features.albedo.as<double>();
+        if (is_finite(hit.features.normal)) normal += hit.features.normal.as<double>();
+        const std::size_t batch = feature_batch_of(sample_number);
         const float whole = luminance(sample.color);
         ++counts[batch];
         luminances[batch] += hit.caught ? shadowed(whole, *hit.caught) : whole;

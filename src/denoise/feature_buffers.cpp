@@ -1,4 +1,4 @@
-#include "denoise/guides.hpp"
+#include "denoise/feature_buffers.hpp"
 
 #include <fmt/core.h>
 
@@ -16,9 +16,9 @@ constexpr std::string_view first_glow_channel = "guide.glow.R";
 }
 
 /// Takes guides from an image one by one, so that a large frame never holds both forms of all.
-class GuideReader {
+class FeatureReader {
 public:
-    GuideReader(Image& image, bool keeps) : image_(image), keeps_(keeps) {}
+    FeatureReader(Image& image, bool keeps) : image_(image), keeps_(keeps) {}
 
     /// `convert` is given the values of the named channels at one pixel.
     template <class Convert, class... Names>
@@ -52,7 +52,7 @@ Half3 motion_of(float right, float up, float depth) {
 
 }  // namespace
 
-bool Guides::is_lit(std::size_t pixel) const {
+bool FeatureBuffers::is_lit(std::size_t pixel) const {
     return peak.values[pixel] > 0 || glint.values[pixel] > 0 ||
            (max_of(glow.values[pixel]) == 0 && rgb_of(normal.values[pixel]) != Rgb{});
 }
@@ -72,36 +72,36 @@ void require_guides(const Image& image) {
     }
 }
 
-Guides read_guides(Image& image, bool keeps) {
-    GuideReader reader(image, keeps);
+FeatureBuffers read_features(Image& image, bool keeps) {
+    FeatureReader reader(image, keeps);
     const auto limited = [](float low) { return [low](auto... values) { return Half3{within(values, low, 1)...}; }; };
     const auto amount = [](float value) { return within(value); };
     const bool has_glow = image.find(first_glow_channel) != nullptr;
-    Guides guides;
-    guides.is_variance_measured =
+    FeatureBuffers features;
+    features.is_variance_measured =
         has_glow && std::ranges::all_of(guide_batch_channels, [&](std::string_view name) {
             return std::ranges::any_of(channel_of(image, name), [](float sum) { return sum > 0; });
         });
     reader.drop(guide_batch_channels[0], guide_batch_channels[1]);
-    guides.depths = reader.take(log_depth, "guide.Z");
-    guides.albedo = reader.take(limited(0), "guide.albedo.R", "guide.albedo.G", "guide.albedo.B");
-    guides.normal = reader.take(limited(-1), "guide.normal.X", "guide.normal.Y", "guide.normal.Z");
-    guides.motions[0] = reader.take(motion_of, "guide.next.u", "guide.next.v", "guide.next.Z");
-    guides.motions[1] = reader.take(motion_of, "guide.previous.u", "guide.previous.v", "guide.previous.Z");
-    guides.variance = reader.take(amount, guide_variance_channel);
+    features.depths = reader.take(log_depth, "guide.Z");
+    features.albedo = reader.take(limited(0), "guide.albedo.R", "guide.albedo.G", "guide.albedo.B");
+    features.normal = reader.take(limited(-1), "guide.normal.X", "guide.normal.Y", "guide.normal.Z");
+    features.motions[0] = reader.take(motion_of, "guide.next.u", "guide.next.v", "guide.next.Z");
+    features.motions[1] = reader.take(motion_of, "guide.previous.u", "guide.previous.v", "guide.previous.Z");
+    features.variance = reader.take(amount, guide_variance_channel);
     if (has_glow) {
-        guides.glow = reader.take([](auto... values) { return Rgb{within(values)...}; }, first_glow_channel,
-                                  "guide.glow.G", "guide.glow.B");
-        guides.peak = reader.take(amount, guide_peak_channel);
-        guides.glint = reader.take(amount, guide_glint_channel);
+        features.glow = reader.take([](auto... values) { return Rgb{within(values)...}; }, first_glow_channel,
+                                    "guide.glow.G", "guide.glow.B");
+        features.peak = reader.take(amount, guide_peak_channel);
+        features.glint = reader.take(amount, guide_glint_channel);
     } else {
-        guides.glow = {image.width, image.height};
-        guides.glint = {image.width, image.height};
+        features.glow = {image.width, image.height};
+        features.glint = {image.width, image.height};
         // Where one sample outshines the others, the deviation is what it adds.
-        guides.peak =
-            Grid<float>::of(image.width, image.height, [&](std::size_t i) { return sqrt(guides.variance.values[i]); });
+        features.peak = Grid<float>::of(image.width, image.height,
+                                        [&](std::size_t i) { return sqrt(features.variance.values[i]); });
     }
-    return guides;
+    return features;
 }
 
 }  // namespace smear

@@ -1,4 +1,4 @@
-#include "compile/stage.hpp"
+#include "compile/prepared_scene.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -76,10 +76,10 @@ bool is_present(const Placement16& placement, float extent) {
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span)
-    : Stage(scene, origin, span, *std::make_unique<BuildCache>()) {}
+PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span)
+    : PreparedScene(scene, origin, span, *std::make_unique<BuildCache>()) {}
 
-Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
+PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
     : scene_(scene),
       origin_(origin),
       used_materials_(scene.materials.size()),
@@ -95,7 +95,7 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache
     lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_);
     if (!scene.volumes.empty()) {
         if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
-        volumes_ = std::make_unique<const VolumeStage>(scene, origin, span, *cache.of_volumes);
+        volumes_ = std::make_unique<const PreparedVolumes>(scene, origin, span, *cache.of_volumes);
     }
     if (const std::shared_ptr<const Bitmap>& map = scene.environment.map) {
         // A shadow catcher measures its light by samples alone.
@@ -106,14 +106,14 @@ Stage::Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache
     }
 }
 
-Stage::~Stage() = default;
+PreparedScene::~PreparedScene() = default;
 
-const MeshPointer* Stage::shaded_mesh(std::uint32_t object_number) const {
+const MeshPointer* PreparedScene::shaded_mesh(std::uint32_t object_number) const {
     if (!mapped_meshes_.empty() && mapped_meshes_[object_number]) return &mapped_meshes_[object_number];
     return std::get_if<MeshPointer>(&scene_.objects[object_number].shape);
 }
 
-InstanceGeometry Stage::make_geometry(std::uint32_t object_number, const MeshPointer* mesh) const {
+InstanceGeometry PreparedScene::make_geometry(std::uint32_t object_number, const MeshPointer* mesh) const {
     const Object& object = scene_.objects[object_number];
     InstanceGeometry geometry{.mesh = mesh != nullptr ? mesh->get() : nullptr,
                               .material = object.material,
@@ -135,7 +135,7 @@ InstanceGeometry Stage::make_geometry(std::uint32_t object_number, const MeshPoi
     return geometry;
 }
 
-bool Stage::place(const ObjectMover& mover, NodeId node, float extent, Instance& instance) {
+bool PreparedScene::place(const ObjectMover& mover, NodeId node, float extent, Instance& instance) {
     if (!scene_.rig->changes(node)) {
         instance.placement = Placement16::from_values(mover.at(0));
         return is_present(instance.placement, extent);
@@ -145,7 +145,7 @@ bool Stage::place(const ObjectMover& mover, NodeId node, float extent, Instance&
     return true;
 }
 
-std::vector<std::uint32_t> Stage::add_lights() {
+std::vector<std::uint32_t> PreparedScene::add_lights() {
     std::vector<std::uint32_t> ids;
     for (const Light& light : scene_.lights) {
         const double reach = min(light.kind == LightKind::area ? length(light.size.range(all_time).high) / 2
@@ -161,7 +161,7 @@ std::vector<std::uint32_t> Stage::add_lights() {
     return ids;
 }
 
-std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblies, BuildCache& cache) {
+std::vector<Baking::Part> PreparedScene::add_objects(std::span<const Assembly> assemblies, BuildCache& cache) {
     tlas_.instances.reserve(1 + scene_.objects.size() + assemblies.size() + scene_.lights.size());
     geometries_.reserve(1 + scene_.objects.size());
     std::vector<bool> assembled(scene_.objects.size());
@@ -200,7 +200,7 @@ std::vector<Baking::Part> Stage::add_objects(std::span<const Assembly> assemblie
     return still_parts;
 }
 
-void Stage::add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot) {
+void PreparedScene::add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot) {
     if (geometry.material_slots != nullptr) geometry.last_slot = last_slot;
     for (std::uint32_t slot = 0; slot <= geometry.last_slot; ++slot) {
         used_materials_[geometry.material + slot] = true;
@@ -211,7 +211,7 @@ void Stage::add_geometry(const Instance& instance, InstanceGeometry geometry, st
     geometries_.push_back(geometry);
 }
 
-std::vector<std::size_t> Stage::runs_of(TimeSpan span) const {
+std::vector<std::size_t> PreparedScene::runs_of(TimeSpan span) const {
     std::vector<std::size_t> firsts;
     for (const Object& object : scene_.objects) {
         if (!object.deformation) continue;
@@ -221,7 +221,7 @@ std::vector<std::size_t> Stage::runs_of(TimeSpan span) const {
     return firsts;
 }
 
-void Stage::add_deforming(TimeSpan span, BuildCache& cache) {
+void PreparedScene::add_deforming(TimeSpan span, BuildCache& cache) {
     // A sequence has no tree that lasts.
     std::vector<std::pair<MeshPointer, bool>> skins;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
@@ -251,7 +251,7 @@ void Stage::add_deforming(TimeSpan span, BuildCache& cache) {
     }
 }
 
-void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache) {
+void PreparedScene::bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache) {
     const auto key_of = [&](std::span<const Baking::Part> some) {
         BuildCache::BakedParts key;
         for (const auto& [geometry, matrix] : some) {
@@ -290,7 +290,7 @@ void Stage::bake(std::span<const Baking::Part> parts, std::span<const Assembly> 
     }
 }
 
-Box3f Stage::bounds_of(std::uint32_t geometry, const Tlas& tlas) const {
+Box3f PreparedScene::bounds_of(std::uint32_t geometry, const Tlas& tlas) const {
     const Instance& instance = tlas_.instances[geometry];
     if (!instance.baked)
         return tlas.bounds(geometry, instance.mesh != nullptr ? instance.mesh->coarse_hull : BoxHull());

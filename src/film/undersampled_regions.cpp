@@ -1,4 +1,4 @@
-#include "film/elusive.hpp"
+#include "film/undersampled_regions.hpp"
 
 #include "animation/motion_bounds.hpp"
 #include "lights/emitter_bounds.hpp"
@@ -49,14 +49,15 @@ void project_box(const View& view, const Box3d& box, Box3d& screen) {
     }
 }
 
-class ElusiveSearch {
+class UndersampledRegionSearch {
 public:
-    ElusiveSearch(const Frame& frame, double pixel) : frame_(frame), stage_(frame.stage()), pixel_(pixel) {
+    UndersampledRegionSearch(const Frame& frame, double pixel)
+        : frame_(frame), prepared_(frame.prepared()), pixel_(pixel) {
         const TimeSpan shutter = frame.shutter().span();
         const int steps = frame.camera().is_still() && frame.lens().is_still() ? 0 : camera_steps;
         for (int i = 0; i <= steps; ++i) {
-            View view = make_view(stage_.scene().rig->camera(shutter.at(double(i) / camera_steps)));
-            view.origin -= stage_.origin().point;
+            View view = make_view(prepared_.scene().rig->camera(shutter.at(double(i) / camera_steps)));
+            view.origin -= prepared_.origin().point;
             if (views_.empty() || view != views_.back()) views_.push_back(view);
         }
     }
@@ -70,7 +71,7 @@ public:
             return {whole_screen};
         if (views_.size() > 1) {
             // To a moving camera, everything moves.
-            if (sky.has_map() || sky.has_sun() || stage_.scene().skybox) return {whole_screen};
+            if (sky.has_map() || sky.has_sun() || prepared_.scene().skybox) return {whole_screen};
             for (const Box3f& box : {tlas.moving_bounds(), tlas.still_bounds()}) add(box);
             return areas_;
         }
@@ -122,7 +123,7 @@ private:
     }
 
     void add_small_lamps() {
-        const EmitterTable& lamps = stage_.lamps();
+        const EmitterTable& lamps = prepared_.lamps();
         // The camera does not see lights, but mirrors do.
         has_small_light_ |= frame_.lights().can_be_crossed();
         for (const Emitter& emitter : std::span(lamps.emitters).subspan(lamps.light_count)) {
@@ -148,11 +149,11 @@ private:
     }
 
     void add_specks_and_mirrors() {
-        for (std::uint32_t id = baked_instance + 1; id < stage_.geometries().size(); ++id) {
-            const Box3f box = stage_.bounds_of(id, frame_.tlas());
+        for (std::uint32_t id = baked_instance + 1; id < prepared_.geometries().size(); ++id) {
+            const Box3f box = prepared_.bounds_of(id, frame_.tlas());
             const Vec3f size = box.size();
             const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
-            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(stage_.geometries()[id]))) add(box);
+            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(prepared_.geometries()[id]))) add(box);
         }
     }
 
@@ -166,7 +167,7 @@ private:
     }
 
     const Frame& frame_;
-    const Stage& stage_;
+    const PreparedScene& prepared_;
     double pixel_;
     /// Measured from the frame's origin.
     std::vector<View> views_;
@@ -176,6 +177,8 @@ private:
 
 }  // namespace
 
-std::vector<Box3d> elusive_areas(const Frame& frame, double pixel) { return ElusiveSearch(frame, pixel).run(); }
+std::vector<Box3d> undersampled_regions(const Frame& frame, double pixel) {
+    return UndersampledRegionSearch(frame, pixel).run();
+}
 
 }  // namespace smear

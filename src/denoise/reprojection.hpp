@@ -5,7 +5,7 @@
 namespace smear {
 
 /// What another frame shows of the point that a pixel shows.
-struct Sighting {
+struct Reprojection {
     /// That frame's tones there, less the pixel's.
     Float4 change{};
     /// The smaller of the two frames' noises.
@@ -17,13 +17,13 @@ struct Sighting {
 };
 
 /// Follows one pixel's point from frame to frame, in one direction.
-class Follower {
+class Reprojector {
 public:
     /// `side` is 0 for later frames and 1 for earlier ones.
-    Follower(const CleanFrame& frame, int side, int x, int y);
+    Reprojector(const CleanFrame& frame, int side, int x, int y);
 
     /// Moves on to `next`, which is the frame beside the last.
-    Sighting step_to(const CleanFrame& next);
+    Reprojection step_to(const CleanFrame& next);
 
 private:
     const CleanFrame* frame_;

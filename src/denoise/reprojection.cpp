@@ -1,4 +1,4 @@
-#include "denoise/follow.hpp"
+#include "denoise/reprojection.hpp"
 
 namespace smear {
 namespace {
@@ -44,14 +44,14 @@ bool shows_depth(const CleanFrame& frame, Vec2<int> pixel, float depth) {
 
 }  // namespace
 
-Follower::Follower(const CleanFrame& frame, int side, int x, int y)
+Reprojector::Reprojector(const CleanFrame& frame, int side, int x, int y)
     : frame_(&frame),
       side_(side),
       pixel_{x, y},
       own_tones_(CleanFrame::floats(frame.tones(x, y))),
       own_noise_(frame.noise(x, y)) {}
 
-Sighting Follower::step_to(const CleanFrame& next) {
+Reprojection Reprojector::step_to(const CleanFrame& next) {
     if (!exists_) return {};
     const auto& [right, down, depth] = frame_->motions[side_](pixel_.x, pixel_.y);
     const Vec2<float> shift{offset_.x + right, offset_.y + down};

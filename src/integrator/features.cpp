@@ -1,4 +1,4 @@
-#include "integrator/guides.hpp"
+#include "integrator/features.hpp"
 
 #include "image/color.hpp"
 
@@ -32,7 +32,7 @@ bool is_curved(const SurfaceInteraction8& surface, int lane) {
 /// At the next surface of a path that has met only mirrors and glass. The guide still has the last one's normal.
 void follow_glow(FirstHit& hit, const SurfaceInteraction8& surface, int lane, int depth, bool goes_on) {
     FirstHit::Glow& glow = hit.glow;
-    if (glow.is_last_curved && dot(lane_of(surface.facing.view, lane), hit.guide.normal) < 0) glow.is_glint = true;
+    if (glow.is_last_curved && dot(lane_of(surface.facing.view, lane), hit.features.normal) < 0) glow.is_glint = true;
     if (!goes_on) return;
     glow.is_last_curved = is_curved(surface, lane);
     if (!glow.is_last_curved && glow.flat_bounces == depth) ++glow.flat_bounces;
@@ -48,50 +48,51 @@ Mask8 shows_others(const BsdfParams8& params) {
 
 }  // namespace
 
-void guide_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
-                       Mask8 caught) {
+void features_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
+                          Mask8 caught) {
     const unsigned sharp = lanes_of(shows_others(surface.params));
     for_each_lane(active, [&](int lane) {
         FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
-        if (!hit.guide.goes_on) return;
+        if (!hit.features.goes_on) return;
         if ((lanes_of(caught) >> lane & 1) != 0) {
-            hit.guide = {light_as_albedo(wave, hit.caught->behind), {}, wave.depth, false};
+            hit.features = {light_as_albedo(wave, hit.caught->behind), {}, wave.depth, false};
         } else {
             const bool goes_on = (sharp >> lane & 1) != 0;
             follow_glow(hit, surface, lane, wave.depth, goes_on);
-            hit.guide = {hit.guide.albedo * as_albedo(lane_of(surface.params.albedo, lane)),
-                         lane_of(surface.facing.shading_normal, lane), wave.depth, goes_on};
+            hit.features = {hit.features.albedo * as_albedo(lane_of(surface.params.albedo, lane)),
+                            lane_of(surface.facing.shading_normal, lane), wave.depth, goes_on};
         }
     });
 }
 
-void guide_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
+void features_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
     for_each_lane(missed, [&](int lane) {
-        FirstHit::Guide& guide = wave.first_hits[wave.paths.slot[first + lane]].guide;
+        FirstHit::Features& features = wave.first_hits[wave.paths.slot[first + lane]].features;
         // It keeps the normal of a mirror that shows the sky.
-        if (guide.goes_on)
-            guide = {guide.albedo * light_as_albedo(wave, lane_of(sky, lane)), guide.normal, wave.depth, false};
+        if (features.goes_on)
+            features = {features.albedo * light_as_albedo(wave, lane_of(sky, lane)), features.normal, wave.depth,
+                        false};
     });
 }
 
-void guide_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo) {
-    FirstHit::Guide& guide = wave.first_hits[slot].guide;
+void features_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo) {
+    FirstHit::Features& features = wave.first_hits[slot].features;
     // It keeps the normal of the glass that it is under.
-    if (guide.goes_on) guide = {guide.albedo * albedo, guide.normal, wave.depth, false};
+    if (features.goes_on) features = {features.albedo * albedo, features.normal, wave.depth, false};
 }
 
-void guide_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
-    FirstHit::Guide& guide = wave.first_hits[slot].guide;
-    if (guide.depth == wave.depth) guide.albedo = as_albedo(guide.albedo + light_as_albedo(wave, radiance));
-    guide_at_glow(wave, slot, light);
+void features_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
+    FirstHit::Features& features = wave.first_hits[slot].features;
+    if (features.depth == wave.depth) features.albedo = as_albedo(features.albedo + light_as_albedo(wave, radiance));
+    features_at_glow(wave, slot, light);
 }
 
-void guide_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light) {
+void features_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light) {
     FirstHit::Glow& glow = wave.first_hits[slot].glow;
     if (wave.depth <= glow.specular_bounces && !glow.is_glint) glow.color += light;
 }
 
-void guide_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings) {
+void features_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings) {
     if (scatterings <= glow.specular_bounces) glow.specular += luminance(light);
     if (scatterings <= glow.flat_bounces) glow.undistorted += luminance(light);
 }

@@ -1,4 +1,4 @@
-#include "film/guide_motion.hpp"
+#include "film/feature_motion.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,8 @@
 
 namespace smear {
 
-GuideMotion::GuideMotion(const Scene& scene, int frame, int image_height) : scene_(scene), image_height_(image_height) {
+FeatureMotion::FeatureMotion(const Scene& scene, int frame, int image_height)
+    : scene_(scene), image_height_(image_height) {
     const std::array<int, moment_count> frames{frame, frame + 1, frame - 1};
     const TimeSpan own = shutter_within_shot(scene, frame).span();
     for (std::size_t i = 0; i < moment_count; ++i) {
@@ -20,7 +21,7 @@ GuideMotion::GuideMotion(const Scene& scene, int frame, int image_height) : scen
     }
 }
 
-std::vector<GuideMotion::Poses> GuideMotion::poses_of(const Object& object) const {
+std::vector<FeatureMotion::Poses> FeatureMotion::poses_of(const Object& object) const {
     const Rig& rig = *scene_.rig;
     const Sphere* sphere = std::get_if<Sphere>(&object.shape);
     std::vector<Poses> all;
@@ -41,7 +42,7 @@ std::vector<GuideMotion::Poses> GuideMotion::poses_of(const Object& object) cons
     return all;
 }
 
-std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const Label& hit) {
+std::optional<Vec3d> FeatureMotion::seen_at(std::size_t moment, const Label& hit) {
     const std::optional<View>& view = views_[moment];
     if (!view) return std::nullopt;
     // The sky is a direction, and does not shift as the camera travels.
@@ -65,7 +66,7 @@ std::optional<Vec3d> GuideMotion::seen_at(std::size_t moment, const Label& hit) 
     return seen.z > 0 && is_finite(seen.as<float>()) ? std::optional(seen) : std::nullopt;
 }
 
-std::array<Vec3d, 2> GuideMotion::of(const Label& hit) {
+std::array<Vec3d, 2> FeatureMotion::of(const Label& hit) {
     std::array<Vec3d, 2> motions{};
     const std::optional<Vec3d> now = seen_at(0, hit);
     for (std::size_t side = 0; now && side < motions.size(); ++side) {

@@ -16,19 +16,19 @@
 namespace smear {
 
 struct BuildCache;
-struct VolumeStage;
+struct PreparedVolumes;
 
 /// What lasts from frame to frame: the BVH of each mesh, the still geometry, the list of what may glow, and the sky
 /// map's tables. It is made again when the scene is edited, its origin moves, or a mesh sequence changes its topology.
-class Stage {
+class PreparedScene {
 public:
     /// `scene` must outlive the stage. Of a mesh sequence whose topology changes, it holds only what shows within
     /// `span`. It takes what it can from `cache`, and leaves there what it has built.
-    Stage(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
-    Stage(const Scene& scene, const Origin& origin, TimeSpan span = {});
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
-    ~Stage();
+    PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
+    PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span = {});
+    PreparedScene(const PreparedScene&) = delete;
+    PreparedScene& operator=(const PreparedScene&) = delete;
+    ~PreparedScene();
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Origin& origin() const { return origin_; }
@@ -43,7 +43,7 @@ public:
     /// Null if the environment has no image.
     [[nodiscard]] const EnvironmentMap* environment_map() const { return environment_map_.get(); }
     /// Null if the scene has none.
-    [[nodiscard]] const VolumeStage* volumes() const { return volumes_.get(); }
+    [[nodiscard]] const PreparedVolumes* volumes() const { return volumes_.get(); }
     /// Of `InstanceGeometry`, those that any body has.
     [[nodiscard]] std::uint32_t geometry_flags() const { return geometry_flags_; }
     [[nodiscard]] bool uses_material(std::uint32_t material) const { return used_materials_[material]; }
@@ -105,7 +105,7 @@ private:
     std::optional<MaterialCutouts> cutouts_;
     EmitterTable lamps_;
     std::shared_ptr<const EnvironmentMap> environment_map_;
-    std::unique_ptr<const VolumeStage> volumes_;
+    std::unique_ptr<const PreparedVolumes> volumes_;
 
     std::uint32_t geometry_flags_ = 0;
 };

@@ -12,11 +12,11 @@ namespace smear {
 using Workers = tbb::enumerable_thread_specific<Worker>;
 
 /// The rendering of one frame, in rounds that each give all unsettled pixels the same further samples.
-class Exposure {
+class FrameRender {
 public:
-    /// `stage` and `workers` must outlive it. `setup_clock` started with the frame.
-    Exposure(const Stage& stage, const Shutter& shutter, const FrameRequest& request, Workers& workers,
-             const Stopwatch& setup_clock);
+    /// `prepared` and `workers` must outlive it. `setup_clock` started with the frame.
+    FrameRender(const PreparedScene& prepared, const Shutter& shutter, const FrameRequest& request, Workers& workers,
+                const Stopwatch& setup_clock);
 
     /// Runs one round, of at most `samples`, or else the rest of one that was stopped.
     void step(int samples);
@@ -51,7 +51,7 @@ private:
     /// It is dropped when its work is done.
     std::optional<LabelTracer> labels_;
     /// The same frame with its shutter closed, for the pass that needs it.
-    std::unique_ptr<Exposure> sharp_;
+    std::unique_ptr<FrameRender> sharp_;
 
     /// The samples of each unsettled pixel before and after the current round. They are equal between rounds.
     int taken_ = 0;

@@ -16,7 +16,7 @@
 namespace smear {
 
 /// What the page asks to see.
-struct Wish {
+struct ViewRequest {
     /// A page counts on from the highest that it has seen, to know when a picture answers its wish. The board never
     /// lets them fall, so the answer to one page's wish also ends the wait for any that it replaced.
     int number = 0;
@@ -31,7 +31,7 @@ struct Wish {
 
 /// A picture, and all that the page says of it.
 struct Shown {
-    Wish wish;
+    ViewRequest view_request;
     std::string png;
     /// Has only the channel `id`, and the names that go with it.
     Image ids;
@@ -50,7 +50,7 @@ struct Shown {
 };
 
 /// All that the renderer's thread and the server's threads tell each other.
-class Board {
+class Mailbox {
 public:
     struct News {
         /// Grows with every change.
@@ -66,11 +66,11 @@ public:
     [[nodiscard]] News news_after(std::uint64_t known);
     [[nodiscard]] News news();
 
-    void wish_for(const Wish& wish);
+    void request_view(const ViewRequest& view_request);
     /// Has the renderer drop its work and start again.
     void disturb();
     /// Waits until it has been disturbed, and gives the latest wish. There is none once it is closed.
-    [[nodiscard]] std::optional<Wish> next_wish();
+    [[nodiscard]] std::optional<ViewRequest> next_view_request();
     /// True from a disturbance until the next wish is taken.
     [[nodiscard]] const std::atomic<bool>& is_disturbed() const { return is_disturbed_; }
 
@@ -81,7 +81,7 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     News news_;
-    Wish wish_;
+    ViewRequest view_request_;
     std::atomic<bool> is_disturbed_{true};
     bool is_closed_ = false;
 };

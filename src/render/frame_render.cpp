@@ -1,4 +1,4 @@
-#include "render/exposure.hpp"
+#include "render/frame_render.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -16,30 +16,30 @@ constexpr double wanted_tiles_per_thread = 256;
 
 }  // namespace
 
-Exposure::Exposure(const Stage& stage, const Shutter& shutter, const FrameRequest& request, Workers& workers,
-                   const Stopwatch& setup_clock)
+FrameRender::FrameRender(const PreparedScene& prepared, const Shutter& shutter, const FrameRequest& request,
+                         Workers& workers, const Stopwatch& setup_clock)
     : request_(request),
       workers_(workers),
-      frame_(stage, shutter, double{1} * settings_.width * settings_.height * settings_.max_samples),
+      frame_(prepared, shutter, double{1} * settings_.width * settings_.height * settings_.max_samples),
       total_(request_.samples ? request_.samples->last - request_.samples->first + 1 : settings_.max_samples),
       wanted_(request_.crop.value_or(PixelRect{0, 0, settings_.width, settings_.height})),
       is_adaptive_(settings_.noise_threshold > 0 && !request_.samples),
       area_(is_adaptive_ ? AdaptiveBlocks::covering(wanted_, settings_) : wanted_),
-      film_(stage.scene(), settings_, request_.frame, area_),
+      film_(prepared.scene(), settings_, request_.frame, area_),
       tracer_(frame_, request_, film_, [this](const FrameStats& stats) { report_progress(stats); }) {
     if (is_adaptive_) blocks_.emplace(frame_, settings_, area_);
-    labels_.emplace(stage, request_, film_);
+    labels_.emplace(prepared, request_, film_);
     if (settings_.passes.need(PassSource::sharp)) {
         FrameRequest plain{request.settings, request.frame, request.crop, request.samples};
         plain.settings.passes = {};
         plain.settings.deep = false;
-        sharp_ = std::make_unique<Exposure>(stage, closed_shutter(stage.scene(), request.frame), plain, workers,
-                                            setup_clock);
+        sharp_ = std::make_unique<FrameRender>(prepared, closed_shutter(prepared.scene(), request.frame), plain,
+                                               workers, setup_clock);
     }
     setup_seconds_ = setup_clock.seconds();
 }
 
-void Exposure::step(int samples) {
+void FrameRender::step(int samples) {
     if (is_finished_) return;
     step_clock_ = {};
     if (goal_ == taken_) goal_ += std::clamp(samples, 0, samples_due());
@@ -52,7 +52,7 @@ void Exposure::step(int samples) {
     trace_seconds_ += step_clock_.seconds();
 }
 
-RenderedFrame Exposure::snapshot() const {
+RenderedFrame FrameRender::snapshot() const {
     const Stopwatch clock;
     RenderedFrame result{film_.develop(wanted_, sharp_ ? sharp_->snapshot().image : Image{}), {}, tracer_.stats()};
     if (settings_.deep) result.deep = film_.develop_deep(wanted_);
@@ -61,11 +61,11 @@ RenderedFrame Exposure::snapshot() const {
     result.stats.samples_per_pixel = taken_;
     result.stats.setup_seconds = setup_seconds_;
     result.stats.trace_seconds = trace_seconds_ + clock.seconds();
-    record_render(frame_.stage().scene(), request_, !is_adaptive_ && taken_ == goal_ && taken_ > 0, result);
+    record_render(frame_.prepared().scene(), request_, !is_adaptive_ && taken_ == goal_ && taken_ > 0, result);
     return result;
 }
 
-int Exposure::samples_due() const {
+int FrameRender::samples_due() const {
     if (taken_ == total_ || active_share_ == 0) return 0;
     const int wanted = (blocks_ ? blocks_->next_check() : total_) - taken_;
     if (request_.time_limit == 0) return wanted;
@@ -75,7 +75,7 @@ int Exposure::samples_due() const {
     return static_cast<int>(std::clamp<double>(fitting < 2 ? fitting : fitting * 0.75, 0, min(taken_, wanted)));
 }
 
-void Exposure::trace_labels() {
+void FrameRender::trace_labels() {
     if (film_.needs_central_samples())
         for_each_tile(1, [&](Worker& worker, const PixelRect& tile) { tracer_.add_central_samples(worker, tile); });
     if (labels_->has_work())
@@ -83,11 +83,11 @@ void Exposure::trace_labels() {
     labels_.reset();
 }
 
-void Exposure::catch_up_sharp(int samples) {
+void FrameRender::catch_up_sharp(int samples) {
     while (sharp_ && !sharp_->is_finished() && sharp_->taken_ < samples) sharp_->step(samples - sharp_->taken_);
 }
 
-void Exposure::run_round() {
+void FrameRender::run_round() {
     const AdaptiveBlocks* blocks = blocks_ ? &*blocks_ : nullptr;
     for_each_tile(goal_ - taken_,
                   [&](Worker& worker, const PixelRect& tile) { tracer_.add_samples(worker, tile, goal_, blocks); });
@@ -98,7 +98,7 @@ void Exposure::run_round() {
     if (blocks_ && taken_ == blocks_->next_check() && taken_ < total_) active_share_ = blocks_->update(film_);
 }
 
-void Exposure::for_each_tile(int samples, const std::function<void(Worker&, const PixelRect&)>& trace) {
+void FrameRender::for_each_tile(int samples, const std::function<void(Worker&, const PixelRect&)>& trace) {
     const double pixels = static_cast<double>(area_.width) * area_.height;
     const double tile_pixels = max(pixels / (wanted_tiles_per_thread * tbb::this_task_arena::max_concurrency()),
                                    double{PathTracer::capacity} / samples);
@@ -113,7 +113,7 @@ void Exposure::for_each_tile(int samples, const std::function<void(Worker&, cons
     tbb::parallel_for(0, columns * rows, trace_tile, tbb::simple_partitioner());
 }
 
-void Exposure::report_progress(const FrameStats& stats) const {
+void FrameRender::report_progress(const FrameStats& stats) const {
     if (!request_.on_progress) return;
     const double active_pixels = max(static_cast<double>(area_.width) * area_.height * active_share_, 1.0);
     const double done = taken_ + static_cast<double>(stats.samples - samples_before_round_) / active_pixels;

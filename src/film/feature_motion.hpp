@@ -11,10 +11,10 @@
 namespace smear {
 
 /// Where the points that one frame's samples saw are in the frames on either side, from mid-shutter to mid-shutter.
-class GuideMotion {
+class FeatureMotion {
 public:
     /// `scene` must outlive this.
-    GuideMotion(const Scene& scene, int frame, int image_height);
+    FeatureMotion(const Scene& scene, int frame, int image_height);
 
     /// For the next frame and then the previous: pixels right and up, and the depth there. All three are 0 if the point
     /// is absent or behind the camera then, or if there is a cut or no such frame.

@@ -8,8 +8,8 @@
 
 namespace smear {
 
-/// The `guides` pass of a frame, with every value in its range. docs/denoising.md says what each channel holds.
-struct Guides {
+/// The `features` pass of a frame, with every value in its range. docs/denoising.md says what each channel holds.
+struct FeatureBuffers {
     Grid<Half3> albedo;
     Grid<Half3> normal;
     /// As in a `CleanFrame`.
@@ -31,10 +31,10 @@ inline Rgb rgb_of(const Half3& color) { return {color[0], color[1], color[2]}; }
 /// Throws an `InputError` if the image has no such channel.
 std::vector<float>& channel_of(Image& image, std::string_view name);
 
-/// Throws an `InputError` unless the image has a colour, an alpha and the `guides` pass.
+/// Throws an `InputError` unless the image has a colour, an alpha and the `features` pass.
 void require_guides(const Image& image);
 
 /// It takes their channels out of such an image unless it `keeps` them.
-Guides read_guides(Image& image, bool keeps);
+FeatureBuffers read_features(Image& image, bool keeps);
 
 }  // namespace smear
