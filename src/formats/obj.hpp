@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/statements.hpp"
-#include "geometry/mesh.hpp"
+#include "geometry/tessellate.hpp"
 
 namespace smear {
 
@@ -26,20 +26,17 @@ struct ObjFile {
 /// Throws an `InputError` that starts with `name` and the line.
 ObjFile parse_obj(std::string_view text, const std::string& name, const Warn& warn);
 
-/// The triangles of all faces with more than three corners, in order. Each index counts the corners of its own face.
-using ObjTriangulation = std::vector<Corners>;
-
 /// One file of a mesh sequence. Its faces keep all their triangles, even those of no area, and each corner of those has
 /// a normal of its own.
 struct ObjShape {
     ObjFile file;
     /// A digest of which vertices the faces join, and of which faces are smooth.
     std::uint64_t topology = 0;
-    ObjTriangulation triangulation;
+    Triangulation triangulation;
 };
 
 /// `reference`, unless it is empty, is the triangulation of a file with the same topology, and is reused for this one.
 ObjShape parse_obj_shape(std::string_view text, const std::string& name, const Warn& warn,
-                         const ObjTriangulation& reference = {});
+                         const Triangulation& reference = {});
 
 }  // namespace smear

@@ -18,7 +18,7 @@ struct SequenceFile {
     std::filesystem::path path;
     std::uint64_t digest = 0;
     /// Those of its run; null for the first of a run.
-    std::shared_ptr<const ObjTriangulation> triangulation;
+    std::shared_ptr<const Triangulation> triangulation;
     /// Where each of its own slots is among those of the whole sequence.
     std::vector<std::uint32_t> slots;
 };
@@ -33,7 +33,7 @@ Mesh finished_mesh(Mesh mesh, const SequenceFile& file, const std::optional<Box3
 
 Mesh reload(const SequenceFile& file, const std::optional<Box3d>& fitted) {
     const std::string bytes = read_again(file.path, file.digest);
-    const ObjTriangulation own;
+    const Triangulation own;
     return finished_mesh(
         parse_obj_shape(
             bytes, file.path.string(), [](const std::string&) {}, file.triangulation ? *file.triangulation : own)
@@ -110,7 +110,7 @@ private:
         if (number == 0) first_mesh = std::move(obj.mesh);
         run_starts.push_back(number);
         topology_ = parsed.shape.topology;
-        triangulation_ = std::make_shared<const ObjTriangulation>(std::move(parsed.shape.triangulation));
+        triangulation_ = std::make_shared<const Triangulation>(std::move(parsed.shape.triangulation));
     }
 
     JsonCursor name_;
@@ -119,7 +119,7 @@ private:
     std::set<std::string> causes_;
     /// Of the latest run.
     std::uint64_t topology_ = 0;
-    std::shared_ptr<const ObjTriangulation> triangulation_;
+    std::shared_ptr<const Triangulation> triangulation_;
 };
 
 }  // namespace
