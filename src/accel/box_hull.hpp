@@ -6,21 +6,21 @@
 
 namespace smear {
 
-/// Past this, the square of a coordinate is no float.
+/// The largest coordinate that is traced. The square of one much larger would overflow a float.
 inline constexpr float farthest_traced = 1e18F;
 
-/// Boxes that between them hold a shape, so that its bounds stay tight however it is turned.
+/// A set of boxes whose union encloses a shape. It gives tighter world bounds under rotation than a single AABB does.
 class BoxHull {
 public:
     /// The unit sphere.
     BoxHull() = default;
     explicit BoxHull(std::span<const Box3f> boxes);
-    /// The boxes that lie `depth` levels below the root of a mesh's tree.
+    /// The boxes that lie `depth` levels below the root of a BLAS.
     BoxHull(const Bvh& tree, int depth);
 
-    /// How far the shape reaches from its own origin.
+    /// The radius of a bounding sphere about the shape's origin.
     [[nodiscard]] float radius() const { return radius_; }
-    /// In world space. Empty if the shape is absent: scaled to nothing, or beyond what floats can trace.
+    /// The world-space AABB. Empty if the placement is not finite or reaches beyond `farthest_traced`.
     [[nodiscard]] Box3f bounds(const Placement16& placement) const;
 
 private:

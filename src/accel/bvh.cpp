@@ -22,8 +22,8 @@ void for_each_index(std::size_t count, Visit visit) {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), run);
 }
 
-/// Rays jump all over a large tree, and huge pages spare them most misses in the TLB. A small tree does not repay the
-/// time that it takes to clear them.
+/// Traversal accesses a large BVH at random, so huge pages avoid most TLB misses. A small BVH does not repay the time
+/// that it takes to clear them.
 std::byte* allocate_bvh(std::size_t bytes) {
     constexpr std::size_t huge_page = std::size_t{2} << 20, least_huge_pages = 8;
     if (bytes / sizeof(Node) > max_ref_payload) throw std::bad_alloc();
@@ -37,10 +37,10 @@ std::byte* allocate_bvh(std::size_t bytes) {
     return static_cast<std::byte*>(memory);
 }
 
-/// Gathers triangles into a block, in which those that touch share their vertices.
+/// Packs triangles into a `TriangleBlock`, storing each shared vertex once.
 class BlockMaker {
 public:
-    /// Takes up to a block's width of them, and says whether their vertices fit.
+    /// Adds up to `TriangleBlock::width` triangles, and returns whether their vertices fit.
     bool add(std::span<const BuildItem> items, const Bvh::TriangleAt& triangle) {
         for (const BuildItem& item : items) {
             const auto [a, b, c] = triangle(item.id());

@@ -12,7 +12,7 @@
 
 namespace smear {
 
-/// A finished eight-wide BVH: its nodes and leaves in one block of memory.
+/// An immutable eight-wide BVH, with its nodes and leaves in one block of memory.
 class Bvh {
 public:
     using TriangleAt = std::function<std::array<Vec3f, 3>(std::uint32_t)>;
@@ -24,7 +24,7 @@ public:
     };
 
     Bvh() = default;
-    /// `left_out` is in order.
+    /// Builds over all triangles but those in `left_out`, which is sorted.
     static Bvh over_triangles(std::size_t count, const TriangleAt& triangle, Level level,
                               std::span<const std::uint32_t> left_out = {});
     static Bvh over_members(std::span<const Member> members, Level level);

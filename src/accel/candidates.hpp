@@ -4,10 +4,11 @@
 
 namespace smear {
 
-/// Triangles that walkers may cross. A leaf has few of them, so those of many leaves are tested together.
+/// Ray-triangle pairs that passed a leaf's conservative test. A leaf yields few, so the pairs of many leaves are
+/// collected for the exact test, which takes eight at a time.
 class Candidates {
 public:
-    /// The block's vertices are at `points`, by axis.
+    /// Stores pair `i`. `points` holds the block's vertices in SoA form.
     SMEAR_INLINE void set(std::size_t i, Walker& walker, Ref ref, const SharedCorners& block, const void* points,
                           int triangle) {
         const PreparedRay& ray = walker.space_of(ref);
@@ -22,7 +23,7 @@ public:
         rays_[i] = &ray;
     }
 
-    /// Offers each of the first `count` that is crossed to its walker.
+    /// Intersects the first `count` pairs, and reports each hit to its ray.
     template <Query query>
     SMEAR_INLINE void meet(std::size_t count, const Cutouts* cutouts) {
         std::fill_n(&rays_[count], lane_count, rays_[0]);

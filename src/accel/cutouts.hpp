@@ -4,11 +4,11 @@
 
 namespace smear {
 
-/// How much of the light that meets a point stops there.
+/// The opacity at a point: fully transparent, partial or fully opaque.
 enum class Coverage : std::uint8_t { none, some, all };
 
-/// All that the BVH knows of materials: where triangles are cut away. A walk goes on through such a place. It may still
-/// end at one, on a sphere or a large triangle.
+/// The alpha test, which is all that the BVH knows of materials. Traversal skips fully transparent hits, except on
+/// spheres and `LargeTriangles`, where it may still report one.
 class Cutouts {
 public:
     virtual ~Cutouts() = default;

@@ -1,4 +1,4 @@
-// How a ray enters an instance and takes a hit. Both ways of walking a tree use this, and so find the very same hits.
+// Instance entry and hit recording. Stream and packet traversal share this code, so their hits are bit-identical.
 
 #pragma once
 
@@ -10,12 +10,12 @@
 
 namespace smear {
 
-/// The primitive of `instance` that each ray leaves, or `no_index`.
+/// The primitive to skip against self-intersection: the one that the ray leaves if it is in `instance`, or `no_index`.
 SMEAR_INLINE Uint8 skipped_on(Uint8 instance, Uint8 from_instance, Uint8 from_primitive) {
     return select(equal(from_instance, instance), from_primitive, no_index);
 }
 
-/// Eight rays, each taken into the space of an instance.
+/// Eight rays, each transformed into the object space of an instance.
 struct EnteredRays {
     Uint8 instance;
     Vec3x8 origin;
@@ -33,14 +33,14 @@ struct EnteredRays {
     }
 };
 
-/// Where eight rays meet the unit sphere, less what those that leave it cannot meet.
+/// The two intersections of eight rays with the unit sphere. Self-intersections get a negative distance.
 struct SpherePlaces {
     Place8 entry;
     Place8 exit;
 
     SMEAR_INLINE explicit SpherePlaces(const EnteredRays& rays) {
         const auto [near, far] = rays.levels.intersect(rays.origin, rays.direction);
-        // From the surface itself, a ray can only meet the other side, and only if it heads inward.
+        // A ray that starts on the surface can only hit the far side, and only if it points inward.
         const Mask8 has_left = equal(rays.skipped, sphere_exit) |
                                (equal(rays.skipped, on_sphere) & (dot(rays.origin, rays.direction) >= 0.0F));
         entry = {select(equal(rays.skipped, no_index), near, -1.0F), rays.instance, sphere_entry};
@@ -55,7 +55,8 @@ struct SpherePlaces {
     }
 };
 
-/// Whether a place lies between where a ray has got to, which only `Query::next` reads, and its hit so far.
+/// Whether a candidate lies within the ray's interval: after `start`, which only `Query::next` reads, and before the
+/// closest hit so far.
 template <Query query, class Places>
 SMEAR_INLINE auto is_ahead(const Places& place, const Places& start, const Places& hit) {
     const auto beyond_start = query == Query::next ? precedes(start, place) : place.distance > least_distance;
@@ -65,7 +66,7 @@ SMEAR_INLINE auto is_ahead(const Places& place, const Places& start, const Place
 
 SMEAR_INLINE RayPlace place_of(const Hit& hit) { return {hit.distance, hit.instance, hit.primitive}; }
 
-/// Where eight rays meet a primitive each.
+/// Eight ray-primitive intersections, with their barycentric coordinates.
 struct Hit8 {
     Place8 place;
     Vec2<Float8> weights{0.0F, 0.0F};
@@ -74,7 +75,8 @@ struct Hit8 {
         return {place.distance[lane], place.instance[lane], place.primitive[lane], weights.x[lane], weights.y[lane]};
     }
 
-    /// The distance is NaN where a ray's line passes its triangle by. Their axes are rotated as the rays' are.
+    /// The watertight ray-triangle test. The distance is NaN for a miss. The triangles' axes are permuted as the rays'
+    /// are.
     SMEAR_INLINE static Hit8 on(const ShearedRay& rays, const Triangle8& triangles, Uint8 instance, Uint8 primitive) {
         const EdgeAreas areas = EdgeAreas::of(rays, triangles);
         const Uint8 distance = bits_of(triangle_distances(rays, triangles)) | bits_of(~areas.crossed());
@@ -94,7 +96,7 @@ SMEAR_INLINE T without_branch(bool first, T a, T b) {
     return std::bit_cast<T>(y ^ ((x ^ y) & -std::uintptr_t{first}));
 }
 
-/// Makes `offered` the ray's hit, if `found`. A blocked shadow ray gets a negative length, and so meets nothing more.
+/// Stores `offered` as the ray's hit if `found`. An occluded shadow ray gets a negative distance, so it hits no more.
 template <Query query>
 SMEAR_INLINE void record_hit(bool found, const Hit& offered, Hit& hit) {
     Hit spare;

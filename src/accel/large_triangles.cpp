@@ -9,7 +9,7 @@ namespace smear {
 namespace {
 
 constexpr std::size_t most_large_triangles = 16;
-/// A triangle is large if its box has this share of the area of the box around all that are not even candidates.
+/// A candidate is large if its box has this fraction of the surface area of the bounds of all non-candidates.
 constexpr float large_share = 1.0F / 16;
 
 }  // namespace
@@ -84,7 +84,7 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
             } else {
                 met = met & (distance > least_distance);
             }
-            // Once any has been met, most are, and a branch would often be guessed wrong.
+            // The early exit applies only until one plane is hit. After that most are, and the branch would mispredict.
             if (!is_projected && !any(met)) continue;
             if (!std::exchange(is_projected, true)) {
                 const AxisRotation rotated(direction);

@@ -1,23 +1,23 @@
 #pragma once
 
-// What the two traversals hand to a leaf.
+// The interface between leaf intersectors and the two traversals, stream and packet.
 
 #include "accel/candidates.hpp"
 #include "accel/packet_space.hpp"
 
 namespace smear {
 
-/// Space that leaves may use during one call.
+/// Scratch memory that a leaf intersector may use during one call.
 struct LeafScratch {
     Candidates candidates;
     /// For each ray, a block's vertices at its time.
     std::array<Vec3x16, max(walker_count, packet_size)> posed;
-    /// For each ray of a packet, the triangle that it is to meet next.
+    /// For each ray of a packet, the triangle that it is to be tested against next.
     std::array<Vec3Column<packet_size>, 3> corners;
     Column<Uint8, packet_size> primitives;
 };
 
-/// Rays that each walk on their own, and are listed by their next step.
+/// The state of stream traversal, in which each ray has its own stack and rays are listed by their next step.
 struct StreamContext {
     const Tlas& tlas;
     /// May be null.
@@ -25,9 +25,9 @@ struct StreamContext {
     StepLists& lists;
     LeafScratch& scratch;
 
-    /// Poses the instances that `steps` have reached at each ray's own time, and calls `visit(first, walkers, rays)`
-    /// for the eight from each `first` on, with their rays in those instances' spaces. Those at the start of the list
-    /// that would not fill the lanes wait for more, and it returns how many they are.
+    /// Transforms the rays of `steps` into the instances that they have reached, each at its own time, and calls
+    /// `visit(first, walkers, rays)` for each group of eight. If there are eight or more, a remainder that would not
+    /// fill the SIMD lanes stays at the front of the list for a later call. Returns the size of that remainder.
     template <class Visit>
     SMEAR_INLINE std::size_t enter_instances(StepList& steps, const Visit& visit) const {
         const std::size_t size = steps.size, left = size < lane_count ? 0 : size % lane_count;
@@ -51,7 +51,7 @@ struct StreamContext {
     }
 };
 
-/// The rays from `first` on of a batch, which share one walk as a packet.
+/// The state of packet traversal, for the rays of a batch from `first` on.
 struct PacketContext {
     const Tlas& tlas;
     const RayBatch& rays;
@@ -70,7 +70,7 @@ struct PacketContext {
         offer_group<query>(offered, active, tlas.still().cutouts, at(group), hits);
     }
 
-    /// Of those that meet an instance's box over the whole shutter, the ones that meet it in their own slices.
+    /// Of the `active` rays, those that hit the instance's bounds for their own time slice.
     [[nodiscard]] RayBits meeting_in_time(std::uint32_t id, const PacketSpace& outer, RayBits active) const {
         if (tlas.instance(id).mover == no_index || tlas.slices().size() == 1) return active;
         const SliceBox* boxes = tlas.slice_boxes(id);
@@ -84,7 +84,7 @@ struct PacketContext {
         });
     }
 
-    /// A group's rays in the space of an instance, which is posed at each one's time.
+    /// A group's rays in the object space of an instance, transformed at each ray's time.
     SMEAR_INLINE EnteredRays enter_instance(std::uint32_t id, std::size_t group) const {
         const std::size_t i = at(group);
         return EnteredRays::enter(id, tlas.transforms(id, rays.time.load(i)), rays.origin.load(i),
@@ -92,15 +92,16 @@ struct PacketContext {
     }
 };
 
-/// A kind of primitive, as the traversals see it. It offers its hits to the rays that have reached it, and must find
-/// the very same floats in both, since a ray's hit may not depend on its neighbours.
+/// The intersector for one kind of primitive. Its stream and packet forms must give bit-identical results, since a
+/// ray's hit may not depend on the other rays of its batch.
 template <class Type>
 concept Leaf = requires(const StreamContext& stream, StepList& steps, const PacketContext& packet, Ref ref,
                         const PacketSpace& space, RayBits rays) {
     { Type::kind } -> std::convertible_to<RefKind>;
-    // Each walker of `steps` is at a leaf of its own. Those that it has served go on by `StepLists::advance`.
+    // Stream form: each ray of `steps` is at its own leaf. It calls `StepLists::advance` for the rays that it has
+    // tested.
     Type::template meet<Query::closest>(stream, steps);
-    // Those `rays` are all at the leaf `ref`.
+    // Packet form: all `rays` are at the leaf `ref`.
     Type::template meet<Query::closest>(packet, ref, space, rays);
 };
 

@@ -15,7 +15,7 @@ struct LeafTypes {
     }
 };
 
-/// Every kind of primitive. Both traversals go by this list.
+/// Every leaf intersector. Both traversals dispatch through this list.
 using Leaves = LeafTypes<TriangleLeaf, SphereLeaf, SkinLeaf>;
 
 }  // namespace smear

@@ -5,8 +5,8 @@
 
 namespace smear {
 
-/// For a tree over members: calls `visit` with each one's number, and those of eight rays that meet its box within
-/// `distance`.
+/// Traverses a BVH from `Bvh::over_members` with eight rays. Calls `visit` with each member's index and the mask of the
+/// rays that hit its box within `distance`.
 template <class Visit>
 void for_each_met(const Bvh& tree, Ref ref, const Box3f& box, const Slabs8& rays, Float8 distance, Mask8 active,
                   const Visit& visit) {

@@ -5,7 +5,8 @@
 namespace smear {
 namespace {
 
-/// No ray's direction differs from the first's by more than this share of it, on any axis.
+/// The coherence limit: no component of a direction differs from the first ray's by more than this fraction of that
+/// ray's largest component.
 constexpr float widest_packet = 0.3F;
 
 template <Query query>
@@ -50,7 +51,8 @@ private:
         Leaves::meet<query>(kind, static_cast<const PacketContext&>(*this), ref, space, active);
     }
 
-    // A row of a node's planes as far out as they are for any ray, and one plane for the sixteen rays from a group on.
+    // `outermost` gives one row of a node's planes at their widest over the time slice. `plane` gives one child's plane
+    // at the times of the sixteen rays from `group` on.
     SMEAR_INLINE static Float8 outermost(const Node& node, int row) { return Float8::load(&node.planes[row]); }
     SMEAR_INLINE Float8 outermost(const MotionNode& node, int row) const {
         const Float8 start = outermost(node.at_start, row),
@@ -83,7 +85,7 @@ private:
             });
     }
 
-    /// A deforming mesh is in world space already, and has a tree for each slice of the shutter.
+    /// A deforming mesh is in world space already, and has a `MotionBvh` for each time slice of the shutter.
     [[gnu::noinline]] void enter_deforming(std::uint32_t number, const PacketSpace& space, RayBits active) {
         shape = &tlas.deforming()[number];
         while (active != 0) {

@@ -15,8 +15,8 @@ SMEAR_INLINE Mask8 lanes_in(RayBits rays, std::size_t group) {
 
 struct PacketContext;
 
-/// Walks up to `packet_size` rays through the trees as one, and improves on their
-/// hits. Does nothing and returns false if they part too widely for a packet to pay. Not for `Query::next`.
+/// Traces up to `packet_size` rays as one packet, and updates their hits where it finds closer ones. Does nothing and
+/// returns false if the rays are too incoherent for a packet to pay. `Query::next` is not supported.
 template <Query query>
 bool trace_packet(const PacketContext& packet);
 

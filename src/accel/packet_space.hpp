@@ -1,6 +1,6 @@
 #pragma once
 
-// The rays of a packet, as the tests of nodes and triangles read them.
+// A packet is processed in groups of eight rays.
 
 #include "accel/hit_search.hpp"
 #include "accel/packet.hpp"
@@ -10,7 +10,8 @@ namespace smear {
 
 inline constexpr std::size_t group_count = packet_size / lane_count;
 
-/// Calls `visit` with the first group of each vector that has any of `rays`, and returns the rays for which it is true.
+/// Calls `visit(group)` for each SIMD vector, of one group or two, that holds any of `rays`. Returns those of `rays`
+/// whose lanes are true in its result.
 template <class Float = Float8, class Visit>
 SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
     constexpr unsigned width = sizeof(Float) / sizeof(float);
@@ -23,26 +24,27 @@ SMEAR_INLINE RayBits filter_groups(RayBits rays, Visit visit) {
     return kept & rays;
 }
 
-/// The rays in one space.
+/// A packet's rays in world space or one instance's object space, prepared for slab tests and triangle tests.
 struct PacketSpace {
     struct Group {
         Vec3x8 origin;
         ShearedRay sheared;
         Uint8 skipped;
-        /// The octant, plus 8 times the axis that `sheared` starts with. Rays walk together only if this is the same.
+        /// The octant, plus 8 times the first axis of the permutation in `sheared`. Rays traverse together only if it
+        /// is equal.
         Uint8 heading;
     };
 
     std::array<Group, group_count> groups;
-    /// The vectors of each group's `Slabs8`, by axis and then side by side.
+    /// The members of each group's `Slabs8`, indexed by axis and then by group.
     alignas(Float16) std::array<std::array<Float8, group_count>, 3> inverse, near_bias, far_bias;
     const std::byte* memory;
     std::uint32_t instance;
 
-    // These are for the rays of one heading.
+    // `pick_heading` sets these for the rays that it picks.
     std::uint32_t octant;
     std::array<int, 3> axes;
-    /// Bounds on origins and inverse directions, mirrored so that the rays run forward on every axis.
+    /// Intervals of the origins and inverse directions, mirrored so that every direction component is positive.
     Box3f origins;
     Box3f inverses;
 
@@ -62,7 +64,7 @@ struct PacketSpace {
         return is_traceable(origin, direction);
     }
 
-    /// Of one group, or of the two from there on.
+    /// The slab test of one group (`Float8`) or of two consecutive groups (`Float16`).
     template <class Float>
     SMEAR_INLINE Slabs<Float> slabs(std::size_t group) const {
         const auto vector = [&](const auto& axes_of_groups) __attribute__((always_inline)) {
@@ -72,14 +74,14 @@ struct PacketSpace {
         return {vector(inverse), vector(near_bias), vector(far_bias)};
     }
 
-    /// Picks those of `rays` that head as the first does, and bounds them.
+    /// Returns those of `rays` that have the first one's `heading`, and computes their intervals.
     RayBits pick_heading(RayBits rays) {
         const int leader = std::countr_zero(rays);
         const std::uint32_t heading = groups[leader / lane_count].heading[leader % lane_count];
         octant = heading & 7;
         for (int k = 0; k < 3; ++k) axes[k] = (static_cast<int>(heading >> 3) + k) % 3;
         const Vec3x8 mirror = spread(Vec3f{sign_of(0), sign_of(1), sign_of(2)}), none = Vec3x8::all(infinity_f);
-        // The least of each, and of each negated.
+        // Running minima of the origins, the inverse directions and their negations.
         std::array<Vec3x8, 4> least{none, none, none, none};
         const RayBits picked = filter_groups(rays, [&](std::size_t g) {
             const Mask8 alike = equal(groups[g].heading, heading) & lanes_in(rays, g);
@@ -100,7 +102,8 @@ struct PacketSpace {
     [[nodiscard]] float sign_of(int axis) const { return (octant >> axis & 1) != 0 ? -1 : 1; }
     [[nodiscard]] int near_row(int axis) const { return 2 * axis + static_cast<int>(octant >> axis & 1); }
 
-    /// The children that any ray within those bounds could meet, by interval arithmetic. `planes(row)` is as a node's.
+    /// Culls a node's children for the whole packet with a slab test in interval arithmetic. `planes(row)` is laid out
+    /// as `Node::planes`.
     template <class Planes>
     SMEAR_INLINE Mask8 may_meet(const Planes& planes) const {
         Float8 near = 0.0F, far = infinity_f;
@@ -114,7 +117,7 @@ struct PacketSpace {
         return near <= far;
     }
 
-    /// Calls `visit` with the numbers of those children, from nearest to farthest.
+    /// Calls `visit` with the index of each child that survives `may_meet`, front to back.
     template <class Planes, class Visit>
     SMEAR_INLINE void for_each_near(const Node& node, const Planes& planes, const Visit& visit) const {
         const Uint8 order = Uint8::load(&node.order) >> 3 * (7 - octant);
@@ -122,7 +125,7 @@ struct PacketSpace {
             visit(order[std::countr_zero(rest)] % lane_count);
     }
 
-    /// A bit for each triangle of a block that one ray may cross. The axes of `points` are rotated as the ray's are.
+    /// A bit for each triangle of a block that one ray may hit. The axes of `points` are permuted as the ray's are.
     SMEAR_INLINE unsigned candidates(unsigned ray, const SharedCorners& block, const Vec3x16& points,
                                      std::uint32_t skipped) const {
         const ShearedRay& eight = groups[ray / lane_count].sheared;

@@ -5,7 +5,7 @@
 namespace smear {
 namespace {
 
-/// The pad that a step of a bound aims for, as a share of the shape's radius, and the most steps in a piece.
+/// The target padding of motion bounds, as a fraction of the shape's radius, and the most time steps in a piece.
 constexpr float wanted_pad = 0.01F, most_bound_steps = 16;
 
 }  // namespace
@@ -22,7 +22,7 @@ SignalValues Mover::allowed_errors(const SignalValues& magnitudes) const {
                      : i < Placement16::scale_at     ? tolerance * length + float_rounding * magnitudes[i]
                                                      : tolerance * magnitudes[i];
     }
-    // Twice a height over the radius. Its own rounding is that of a double near 1.
+    // `origin_level` is about twice a height divided by the radius. It carries the rounding of a double near 1.
     constexpr double level_rounding = 1e-14;
     allowed[Placement16::level_at] = tolerance * magnitudes[Placement16::level_at] + level_rounding;
     return allowed;
@@ -44,7 +44,7 @@ Box3f PosePath::bounds(const BoxHull& hull, float start, float end) const {
             }
             pad = min(pad, sag / (steps * steps));
         }
-        // The polynomial may stray from the mover both at the steps and between them, and a time is rounded.
+        // The padding covers the error of the polynomial fit, at the steps and between them, and the rounding of time.
         constexpr auto fit_slack = static_cast<float>(16 * tolerance);
         const float rounding = 4 * float_rounding * piece->reach * piece->x_per_time;
         if (!box.empty()) bounds.grow(box.padded(pad + rounding + fit_slack * (radius + piece->reach)));

@@ -5,8 +5,8 @@
 
 namespace smear {
 
-/// Anything that has a placement at every time: all that the BVH knows of animation. Its values are `PlacementValues`,
-/// and its sweep holds for every point of the shape.
+/// An animated transform, which is all that the TLAS knows of animation. Its values are `PlacementValues`, and its
+/// sweep bounds the motion of every point of the shape.
 class Mover : public Signal {
 public:
     [[nodiscard]] SignalValues allowed_errors(const SignalValues& magnitudes) const final;
@@ -16,7 +16,7 @@ protected:
     [[nodiscard]] virtual double size(double scale, double distance) const = 0;
 };
 
-/// A mover over one shutter: its placement at a ray's time, and boxes that hold it.
+/// A `Mover` fitted over one shutter. It gives the transform at a ray's time, and motion bounds.
 class PosePath : public FittedPath {
 public:
     PosePath() = default;
@@ -28,14 +28,14 @@ public:
         return is_still() ? spread(transform_of(at(0))) : transforms_of(columns_at<16>(time));
     }
 
-    /// Holds the shape at every time from `start` to `end`.
+    /// Bounds the shape at every time from `start` to `end`.
     [[nodiscard]] Box3f bounds(const BoxHull& hull, float start, float end) const;
-    /// Roughly how far the shape goes, in its own radii.
+    /// An estimate of the distance that the shape moves, in units of its bounding radius.
     [[nodiscard]] float travel(const BoxHull& hull) const;
     /// No normal turns by more than this, in radians, from where it points midway between `start` and `end`.
     [[nodiscard]] double tilt(float start, float end) const;
-    /// The times at which its smooth pieces start, in order. Where it has too many breaks to be cut at them, these
-    /// are a few in a row from each part of the shutter, so that a look between them still sees what comes and goes.
+    /// The start times of the smooth pieces, in order. If there are too many breakpoints to split at, these are a few
+    /// consecutive ones from each part of the shutter, so that sampling between them still finds what appears briefly.
     [[nodiscard]] std::vector<float> piece_starts() const;
 };
 

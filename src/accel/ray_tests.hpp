@@ -1,18 +1,18 @@
 #pragma once
 
-// The tests of boxes that both ways of walking a tree share.
+// The ray-box tests that stream and packet traversal share.
 
 #include "accel/rays.hpp"
 
 namespace smear {
 
-/// A ray is not traceable in the space of an instance that is scaled to nothing.
+/// Whether a ray is finite with a nonzero direction. It is not in the space of an instance that has a scale of zero.
 SMEAR_INLINE Mask8 is_traceable(const Vec3x8& origin, const Vec3x8& direction) {
     const Vec3x8 size = abs_each(direction);
     return is_finite(origin.x + origin.y + origin.z + size.x + size.y + size.z) & (max_of(size) > 0.0F);
 }
 
-/// A slab test for a vector of rays, made to err toward a hit.
+/// A conservative slab test for a SIMD vector of rays: rounding can only turn a miss into a hit.
 template <class Float>
 struct Slabs {
     Vec3<Float> inverse;
@@ -22,7 +22,7 @@ struct Slabs {
     SMEAR_INLINE Slabs(const Vec3<Float>& per_step, const Vec3<Float>& near, const Vec3<Float>& far)
         : inverse(per_step), near_bias(near), far_bias(far) {}
     SMEAR_INLINE Slabs(const Vec3x8& origin, const Vec3x8& direction) {
-        // A component that is any smaller is as good as zero, and its inverse must stay finite.
+        // Smaller direction components are raised to `least`, so that their reciprocals stay finite.
         const Float8 least = max_of(abs_each(direction)) * 1e-12F, slack = max_of(abs_each(origin)) * box_slack;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; ++axis) {
@@ -33,7 +33,7 @@ struct Slabs {
         }
     }
 
-    /// From the planes of a box that each ray meets first and last.
+    /// Whether each ray hits its box within [0, `farthest`], given the box's entry and exit plane on each axis.
     SMEAR_INLINE auto meets(const Vec3<Float>& near_planes, const Vec3<Float>& far_planes,
                             const Float& farthest) const {
         const auto distances = [this](const Vec3<Float>& planes, const Vec3<Float>& bias)
@@ -45,7 +45,7 @@ struct Slabs {
                min(min_of(distances(far_planes, far_bias)), farthest);
     }
 
-    /// A box for each ray.
+    /// The same from the low and high corners of a box for each ray.
     SMEAR_INLINE Mask8 meets_each(const Vec3x8& low, const Vec3x8& high, Float8 farthest) const {
         const auto by_heading = [this](const Vec3x8& backwards, const Vec3x8& forwards) __attribute__((always_inline)) {
             return Vec3x8{select(inverse.x < 0.0F, backwards.x, forwards.x),

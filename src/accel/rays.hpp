@@ -15,49 +15,50 @@ using FloatColumn = Column<Float8, batch_capacity>;
 using UintColumn = Column<Uint8, batch_capacity>;
 using VectorColumn = Vec3Column<batch_capacity>;
 
-/// A sphere's primitives are the two places where a ray's line meets it. `on_sphere` is for a ray that starts on it.
+/// A sphere's primitive ids tell its near intersection from its far one. `on_sphere` marks a ray that starts on it.
 inline constexpr std::uint32_t sphere_entry = 0, sphere_exit = 1, on_sphere = 2;
 
-/// Just above zero, so that a surface through a ray's very origin is not met.
+/// The rays' t_min. It is just above zero, so that a surface exactly through the origin is not hit.
 inline constexpr float least_distance = 1e-30F;
 
 struct RayBatch {
     std::size_t size = 0;
-    /// A hint that long runs of them start close together, as a pixel's samples do. It changes no result.
+    /// A hint that consecutive rays are coherent, as a pixel's samples are. It enables packets, and changes no result.
     bool side_by_side = false;
     VectorColumn origin;
-    /// Of any length: distances are in multiples of it.
+    /// Not necessarily normalised. Distances are ray parameters t, in multiples of it.
     VectorColumn direction;
     /// A fraction of the shutter, within [0, 1].
     FloatColumn time;
-    /// The primitive that the ray leaves, which it cannot meet again; `no_index` for no instance.
+    /// The primitive that the ray leaves, which is skipped to avoid self-intersection. The instance is `no_index` for
+    /// none.
     UintColumn from_instance;
     UintColumn from_primitive;
-    /// For `Query::next` only.
+    /// The distance of the previous hit. Only `Query::next` reads it.
     FloatColumn least;
 };
 
-/// Copies origin, direction and time of the chosen ones of eight rays to the end of another batch, or to earlier in the
-/// same one.
+/// Copies origin, direction and time of the active lanes of eight rays to the end of another batch, or to earlier in
+/// the same one.
 SMEAR_INLINE void pack_rays(const Packing& pack, const RayBatch& from, std::size_t first, RayBatch& to) {
     pack(to.origin, from.origin.load(first));
     pack(to.direction, from.direction.load(first));
     pack(to.time, from.time.load(first));
 }
 
-/// Where a ray stops. It says nothing of where the surface is, which shading asks of the shape at the ray's time.
+/// A ray's intersection. It holds no surface geometry: shading computes that from the shape at the ray's time.
 struct Hit {
     float distance;
     /// `no_index` for a miss.
     std::uint32_t instance;
     std::uint32_t primitive;
-    /// On a triangle, the weights of its second and third corners.
+    /// On a triangle, the barycentric coordinates of its second and third corners.
     float u;
     float v;
 };
 
-/// The last bit of a hit's `u` tells which side of its triangle the ray met, in the space that it met it in. So back
-/// faces are known without fetching any corners, and no walk carries another word.
+/// The lowest bit of a hit's `u` records which side of the triangle was hit, in the space of the intersection test. So
+/// back faces are known without fetching vertices, and traversal carries no extra word.
 SMEAR_INLINE Float8 with_winding(Float8 u, Float8 winding) {
     return float_from_bits((bits_of(u) & ~1U) | bits_of(winding) >> 31);
 }
@@ -71,7 +72,7 @@ struct HitBatch {
     FloatColumn v;
 
     SMEAR_INLINE Hit operator[](std::size_t i) const { return {distance[i], instance[i], primitive[i], u[i], v[i]}; }
-    /// Moves the chosen ones of eight hits to earlier in the batch.
+    /// Compacts the active lanes of eight hits toward the front of the batch.
     SMEAR_INLINE void pack(const Packing& packing, std::size_t first) {
         for (FloatColumn* column : {&distance, &u, &v}) packing(*column, column->load(first));
         for (UintColumn* column : {&instance, &primitive}) packing(*column, column->load(first));
@@ -89,7 +90,7 @@ struct HitBatch {
 /// In a hit, the instance of a triangle that is baked into world space.
 inline constexpr std::uint32_t baked_instance = 0;
 
-/// A place along a ray. Places are in order even where surfaces coincide.
+/// The sort key of a hit along a ray. Instance and primitive break ties, so coincident surfaces have a fixed order.
 struct RayPlace {
     float distance;
     std::uint32_t instance;
@@ -116,10 +117,11 @@ SMEAR_INLINE Mask8 precedes(const Place8& a, const Place8& b) {
 enum class Query {
     /// The nearest hit.
     closest,
-    /// The first hit after (`least`, `from_instance`, `from_primitive`), by `precedes`. A ray can be sent
-    /// on from hit to hit, and meets each surface once even where several coincide.
+    /// The first hit after (`least`, `from_instance`, `from_primitive`), by `precedes`. A ray can be continued from hit
+    /// to hit, and finds each surface once even where several coincide.
     next,
-    /// Any hit. Only its instance and primitive are set, and in a world with cut-outs its weights.
+    /// Any hit, for shadow rays. Only its instance and primitive are valid, and its barycentrics if there are
+    /// `Cutouts`.
     any
 };
 

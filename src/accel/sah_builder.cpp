@@ -1,5 +1,5 @@
-// A binary tree is built first, and then collapsed into the eight-wide tree whose nodes have the least total area
-// (Ylitie, Karras and Laine 2017). A ray visits nodes in proportion to that.
+// A binary BVH is built first. Dynamic programming then collapses it into the eight-wide BVH whose nodes have the least
+// total surface area (Ylitie, Karras and Laine 2017), which is proportional to the expected number of node visits.
 
 #include "accel/sah_builder.hpp"
 
@@ -27,11 +27,12 @@ struct BinaryNode {
     std::uint32_t count = 0;
     /// Null for a leaf.
     std::array<const BinaryNode*, 2> children{};
-    /// At index k - 1: of k slots in a wide node, how many its first child gets; 0 if it is better as one slot.
+    /// At index k - 1: how many of k slots in a wide node go to the first child, or 0 if this node is best kept in one
+    /// slot.
     std::array<std::uint8_t, node_width> first_share{};
 };
 
-/// At index k - 1: the least area of all wide nodes within a subtree that may spread over k slots.
+/// At index k - 1: the least total surface area of a subtree's wide nodes, if it may fill k slots of its parent.
 using SlotCosts = std::array<float, node_width>;
 
 class TopologyBuilder {

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// The unit sphere, in the space of the instance that its ref names.
+/// The intersector for the unit sphere, in the object space of the instance that its ref names.
 struct SphereLeaf {
     static constexpr RefKind kind = RefKind::sphere;
 

@@ -90,7 +90,7 @@ struct Split {
     int bin = 0;
 };
 
-/// A leaf costs the same however full it is, so items are counted in whole leaves.
+/// The SAH cost of a side is its area times ceil(count / leaf_size), since a SIMD leaf costs the same however full.
 Split cheapest_split(const Bins& bins, int bin_count, std::size_t items, std::uint32_t leaf_size) {
     const int shift = std::countr_zero(leaf_size);
     const auto cost = [=](const Extent& side, std::uint32_t count) {

@@ -6,7 +6,7 @@
 
 namespace smear {
 
-/// A box to be placed in a tree, and what it stands for.
+/// A primitive reference for the BVH builder: its AABB and its id.
 struct BuildItem {
     Float4 low;
     Float4 high;
@@ -22,7 +22,7 @@ struct BuildItem {
     }
 
 private:
-    /// The id rides in the spare lanes as two plain numbers, since its bits could spell a slow denormal.
+    /// The id is stored in the spare lanes as two 16-bit numbers, since its raw bits could form a slow denormal.
     static float id_part(std::uint32_t half) { return static_cast<float>(half); }
 };
 
@@ -42,7 +42,7 @@ struct Extent {
     }
 };
 
-/// Twice the centre, which sorts the same.
+/// Twice the centroid, which sorts the same.
 inline Float4 center_of(const BuildItem& item) { return item.low + item.high; }
 
 struct Cluster {
@@ -61,11 +61,10 @@ struct Cluster {
     }
 };
 
-/// Into equal counts, as they lie.
+/// Splits into two halves of equal count, without reordering.
 std::pair<Cluster, Cluster> halve(const Cluster& cluster);
 
-/// By the surface area heuristic over bins, for leaves of `leaf_size`. It reorders the items, and neither part is
-/// empty.
+/// Splits by the binned SAH (Wald 2007), for leaves of `leaf_size`. It reorders the items, and neither part is empty.
 std::pair<Cluster, Cluster> divide(const Cluster& cluster, std::uint32_t leaf_size);
 
 }  // namespace smear

@@ -4,24 +4,24 @@
 
 namespace smear {
 
-/// Enough rays for long lists, and few enough that their state stays in cache.
+/// The rays in flight in stream traversal: enough for long lists, and few enough that their state stays in cache.
 inline constexpr std::size_t walker_count = 56;
 
-/// Walkers whose next steps are all of one kind.
+/// A work queue of the rays whose next traversal steps are all of one `RefKind`.
 struct StepList {
     std::size_t size = 0;
-    /// Byte offsets among the walkers.
+    /// Byte offsets into the array of per-ray states.
     Column<Uint8, walker_count> walkers;
     Column<Uint8, walker_count> refs;
 };
 
-/// All walkers, each on the list for what it must do next. Those that have no ray are on the list for `done`.
+/// The traversal states of all rays in flight, each queued by its next step. Idle states are on the list for `done`.
 class StepLists {
 public:
-    /// It takes the writes of lanes that have no ray.
+    /// The offset of a dummy state, which absorbs the writes of inactive lanes.
     static constexpr std::uint32_t spare_walker = walker_count * sizeof(Walker);
 
-    /// Leaves all walkers without a ray. `kinds` has a bit for each kind of step that there can be.
+    /// Makes all states idle. `kinds` has a bit for each `RefKind` that the scene's BVHs may hold.
     void reset(std::uint32_t kinds) {
         kinds_ = kinds;
         for (StepList& steps : lists_) steps.size = 0;
@@ -35,7 +35,7 @@ public:
     }
     SMEAR_INLINE Walker& walker(const StepList& steps, std::size_t i) { return walker_at(steps.walkers[i]); }
 
-    /// The kind of work that most walkers wait for.
+    /// The kind whose list is longest, other than `done`.
     SMEAR_INLINE RefKind longest() {
         RefKind best = RefKind::node;
 #pragma GCC unroll 16
@@ -46,11 +46,12 @@ public:
         return best;
     }
 
-    /// Takes the walkers from `first` on off a list, and pops each one's next step onto the list for its kind.
+    /// Removes the rays from `first` on from a list, pops each one's stack, and queues it by the kind of the popped
+    /// entry.
     void advance(StepList& steps, std::size_t first = 0) {
         const std::size_t end = std::exchange(steps.size, first);
         for (std::size_t i = first; i < end; ++i) steps.refs[i] = walker(steps, i).pop();
-        // `steps` may be refilled while it is read, since no step begets two.
+        // `steps` may be refilled while it is read, since each entry read adds at most one.
         for (; first < end; first += lane_count) {
             const Uint8 walkers = steps.walkers.load(first), refs = steps.refs.load(first);
             const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);

@@ -7,16 +7,16 @@
 namespace smear {
 namespace {
 
-/// Slices are added until an instance moves about this share of its radius in each.
+/// Slices are added until an instance moves about this fraction of its radius in each.
 constexpr double wanted_travel_per_slice = 0.1;
 constexpr std::size_t most_slices = 64;
-/// The members of all slices together are limited by the paths that they serve, and by the cache.
+/// The total number of TLAS leaves over all slices is limited by the number of paths to be traced, and by the cache.
 constexpr double paths_per_member = 256, least_members = 1024, most_members = 16384;
 
-/// The same limits for the slices of deforming meshes, which fit every block again.
+/// The same limits for the slices of deforming meshes, each of which refits every leaf.
 constexpr double paths_per_fitted_block = 8, most_fitted_blocks = 1 << 21, least_deforming_slices = 4,
                  most_deforming_slices = 256;
-/// Among more than these, each is met by so few rays that a fit beforehand and a fine hull do not repay their making.
+/// With more movers than this, so few rays reach each that an eager fit and a fine hull do not repay their cost.
 constexpr std::size_t many_movers = 32768;
 
 const BoxHull& hull_of(const Instance& instance, bool fine) {

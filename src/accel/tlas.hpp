@@ -11,10 +11,11 @@
 
 namespace smear {
 
-/// A mesh's tree, which all its instances share.
+/// A bottom-level acceleration structure: one mesh's object-space BVH, which all its instances share.
 struct Blas {
     Bvh tree;
-    /// Eight boxes for what is bounded many times a frame, and up to 64 for the rest.
+    /// The coarse hull has up to eight boxes, for instances that are bounded many times a frame. The fine one has up to
+    /// 64.
     BoxHull coarse_hull;
     BoxHull fine_hull;
 
@@ -25,39 +26,40 @@ struct Blas {
 
 /// A mesh or the unit sphere, placed in the world.
 struct alignas(64) Instance {
-    /// Copies from `mesh->tree`, so that a ray finds all that it needs to enter in one cache line.
+    /// Copies from `mesh->tree`, so that entering the BLAS reads only one cache line.
     Box3f bounds;
     Ref root = no_ref;
-    /// `instance` for a mesh, which has `mesh` unless it is baked or deforms. Otherwise the leaf that it is.
+    /// `instance` for a mesh, which has `mesh` unless it is baked or deforms. Otherwise the kind of its leaf primitive.
     RefKind kind = RefKind::instance;
     const std::byte* memory = nullptr;
     const Blas* mesh = nullptr;
-    /// Which of the movers places it, or `no_index`.
+    /// The index of its `Mover`, or `no_index` if it is static.
     std::uint32_t mover = no_index;
-    /// Which of the deformers shapes it, or `no_index`. It is then in world space, and in no tree of the still world.
+    /// The index of its `Deformer`, or `no_index`. A deforming mesh is in world space, and is not in the static TLAS.
     std::uint32_t deformer = no_index;
-    /// Its triangles are in the baked tree or in an assembly's, and it has no tree of its own.
+    /// Its triangles are flattened into the baked BVH or an assembly's BLAS, and it has no BLAS of its own.
     bool baked = false;
-    /// Unset for one that only lends its placement, as to a light.
+    /// False if rays cannot hit it and it only supplies a transform, as for a light.
     bool traced = true;
-    /// If it is still.
+    /// The object-to-world transform of a static instance.
     Placement16 placement;
 };
 
 static_assert(offsetof(Instance, bounds) == 0, "a row is read from its start");
 
-/// The still triangles that are copied into world space.
+/// The static triangles that are pre-transformed into world space, and so need no instance transform.
 struct BakedTriangles {
     LargeTriangles large;
-    /// Over the others.
+    /// The BVH over those that are not in `large`.
     Bvh tree;
 
     BakedTriangles(std::size_t count, const Bvh::TriangleAt& triangle);
 };
 
-/// All that rays can hit and that lasts from frame to frame.
+/// The part of the acceleration structure that lasts from frame to frame: the instances, the baked triangles and the
+/// TLAS over static instances.
 struct StaticTlas {
-    /// The first stands for all that is baked, and is placed where it is.
+    /// Entry `baked_instance` stands for all baked triangles, and has the identity transform.
     std::vector<Instance> instances;
     /// Never null.
     std::shared_ptr<const BakedTriangles> baked;
@@ -66,11 +68,11 @@ struct StaticTlas {
     const Cutouts* cutouts = nullptr;
 
     StaticTlas();
-    /// Builds `still`, and fills in each instance's copies, once all are in.
+    /// Builds `still` and copies each BLAS's root into its instances. Call it after all instances have been added.
     void finish();
 };
 
-/// One SIMD row.
+/// An AABB padded to one SIMD load.
 struct alignas(32) SliceBox {
     Box3f box;
 };
@@ -79,11 +81,11 @@ static_assert(sizeof(SliceBox) == row_bytes);
 
 /// The two-level BVH for one shutter. A ray's time is a fraction of that shutter.
 ///
-/// What moves is in a tree for each slice of the shutter, bounded over all of its path within that slice.
+/// The shutter is split into equal time slices. Each has a TLAS over the moving instances, with bounds that cover their
+/// whole motion within that slice.
 class Tlas {
 public:
-    /// `still` and the movers must outlive the world. The more `paths` will be traced, the more slices are worth
-    /// making.
+    /// `still` and the movers must outlive this. The more `paths` will be traced, the more slices are worth building.
     Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
          std::vector<Deformer> deformers = {});
 
@@ -102,7 +104,7 @@ public:
         for (int i = 0; i < lane_count; ++i) placements[i] = placement(id(i), time(i));
         return transforms_of(gather_wide_columns([&](int i) { return &placements[i]; }));
     }
-    /// The same, where all are often of one instance.
+    /// The same, with a fast path for lanes that are all of one instance.
     SMEAR_INLINE Transform8 transforms(Uint8 ids, Float8 time) const {
         if (!any(~equal(ids, ids[0]))) return transforms(ids[0], time);
         return transforms([&](int i) { return ids[i]; }, [&](int i) { return time[i]; });
@@ -112,8 +114,8 @@ public:
         return placed.mover == no_index ? spread(transform_of(placed.placement)) : paths_[placed.mover].at(time);
     }
 
-    /// Starts to fetch the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers,
-    /// and taking all a link at a time lets their misses overlap.
+    /// Prefetches the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers, and
+    /// following all chains one link at a time overlaps their cache misses.
     template <class Id, class Time>
     SMEAR_INLINE void prefetch_placements(std::size_t count, Id id, Time time) const {
         constexpr std::size_t most_paths_in_cache = 1024;
@@ -138,18 +140,20 @@ public:
         return min<std::size_t>(static_cast<std::uint32_t>(time * static_cast<float>(std::ssize(slices_))),
                                 slices_.size() - 1);
     }
-    /// All slices in one tree, for rays of mixed times.
+    /// The TLAS of moving instances over the whole shutter, for packets whose rays have mixed times.
     [[nodiscard]] const Bvh& all_slices() const { return slices_.size() == 1 ? slices_[0] : all_slices_; }
     [[nodiscard]] const Box3f& moving_bounds() const { return all_slices().bounds(); }
     /// A moving instance's box in each slice.
     [[nodiscard]] const SliceBox* slice_boxes(std::uint32_t id) const {
         return &boxes_[instances_[id].mover * slices_.size()];
     }
-    /// Of all that does not move.
+    /// The bounds of all static geometry.
     [[nodiscard]] Box3f still_bounds() const;
-    /// One box for each instance that moves during this shutter, in each slice.
+    /// The motion bounds of what moves during this shutter: a box for each instance and slice, and one for each
+    /// deforming mesh.
     [[nodiscard]] std::vector<Box3f> swept_boxes() const;
-    /// Holds that much of an instance for the whole shutter.
+    /// World bounds of `hull` under the instance's transform, over the whole shutter. A deforming mesh is bounded
+    /// whole.
     [[nodiscard]] Box3f bounds(std::uint32_t id, const BoxHull& hull) const;
 
     /// Null if the instance is still.
@@ -160,7 +164,7 @@ public:
 private:
     void deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths);
     void bound_slices();
-    /// Over `count` slices from `first` on.
+    /// Builds a TLAS of the moving instances, bounded over `count` slices from `first` on.
     [[nodiscard]] Bvh make_tree(std::size_t first, std::size_t count) const;
     [[nodiscard]] std::size_t choose_slice_count(std::size_t member_budget) const;
 

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Walkers that are about to enter meshes, with their rays in those meshes' spaces.
+/// Rays that are about to enter a BLAS, in that BLAS's object space.
 struct Entering {
     std::size_t size = 0;
     Column<Uint8, walker_count> walkers, instance, skipped;
@@ -15,7 +15,8 @@ struct Traversal::Scratch {
     StepLists lists;
     Entering entering;
     LeafScratch leaves;
-    /// The rays that need a walk, their places in the batch, and a bit for each `Level` whose tree they meet.
+    /// The rays that need stream traversal, their indices in the batch, and a bit for each `Level` whose root box they
+    /// hit.
     RayBatch waiting;
     UintColumn places;
     UintColumn levels;
@@ -30,7 +31,8 @@ public:
         : scratch_(scratch), tlas_(tlas), rays_(rays), farthest_(farthest), hits_(hits) {}
 
     void run() {
-        // A large triangle may be cut away, and whoever looks into that needs the nearest.
+        // Large triangles are not alpha-tested here. With cutouts, the caller tests them, and needs the closest hit to
+        // do so.
         if (cutouts_ != nullptr)
             tlas_.still().baked->large.meet<query == Query::any ? Query::closest : query>(rays_, farthest_, hits_);
         if (cutouts_ == nullptr) tlas_.still().baked->large.meet<query>(rays_, farthest_, hits_);
@@ -85,7 +87,7 @@ private:
         }
     }
 
-    /// Gives up to eight waiting rays to idle walkers.
+    /// Loads up to eight waiting rays into idle traversal states.
     void start(std::size_t first) {
         const RayBatch& rays = scratch_.waiting;
         const std::size_t count = min<std::size_t>(lane_count, rays.size - first);
@@ -156,7 +158,7 @@ private:
         lists().advance(steps, left);
     }
 
-    /// A mesh's own box is tighter than its box in the world, and many rays miss it.
+    /// Tests the BLAS's object-space root box. It is tighter than the instance's world AABB, and culls many rays.
     SMEAR_INLINE Mask8 meets_meshes(const EnteredRays& rays) const {
         const Vec3x8 &origin = rays.origin, &direction = rays.direction;
         const auto box = gather_columns([&](int i) { return &tlas_.instance(rays.instance[i]).bounds; });
@@ -194,7 +196,7 @@ private:
     const RayBatch& rays_;
     float farthest_;
     HitBatch& hits_;
-    /// The idle walkers from this one on still hold their last rays' hits.
+    /// The idle states from this index on hold hits that are not yet written to `hits_`.
     std::size_t collected_ = walker_count;
 };
 

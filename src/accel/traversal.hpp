@@ -7,11 +7,12 @@
 
 namespace smear {
 
-/// Finds what batches of rays hit. It holds scratch space: make one for each thread and keep it.
+/// Traces batches of rays. It holds scratch memory, so make one for each thread and keep it.
 ///
-/// A single ray's walk is a chain of branches that no processor can predict. So many rays walk at once, each with its
-/// own stack. They are sorted into lists by what they must do next, and the longest is worked through without a branch.
-/// A ray's own steps, and so its result, do not depend on the others.
+/// Coherent rays are traced as packets, and the rest by stream traversal. Single-ray traversal is a chain of
+/// unpredictable branches, so many rays are in flight at once, each with its own stack. They are queued by the kind of
+/// their next step, and the longest queue is processed without branching. A ray's own steps, and so its result, do not
+/// depend on the other rays.
 class Traversal {
 public:
     Traversal();

@@ -7,20 +7,19 @@
 
 namespace smear {
 
-/// Up to sixteen triangles on up to sixteen vertices, all of which one ray meets in one SIMD step.
+/// An indexed leaf of up to sixteen triangles on up to sixteen vertices. One SIMD test checks a ray against them all.
 struct SharedCorners {
     static constexpr int width = wide_lane_count;
-    /// About as many triangles as fit: 5 loose ones do, or 8 in quads, or 13 in a patch of a surface.
+    /// The typical capacity: 5 unconnected triangles fit, or 8 in quads, or 13 in a connected patch.
     static constexpr std::uint32_t usual_triangles = 8;
     /// A cache line.
     using Line = std::array<float, width>;
 
-    /// By axis.
+    /// The positions in SoA form, one line for each axis.
     std::array<Line, 3> vertices;
-    /// In order.
+    /// The triangles' indices in the mesh, ascending.
     std::array<std::uint32_t, width> primitives;
-    /// Each triangle's first two vertices, at four bits each, and its third. A spare one is a point, which no ray
-    /// crosses.
+    /// Each triangle's first two vertex indices, at four bits each, and its third. An unused triangle is a point.
     std::array<std::uint8_t, width> first_corners, third_corners;
     std::uint32_t triangle_count;
 
@@ -46,8 +45,8 @@ struct SharedCorners {
         return {corner(a), corner(b), corner(c)};
     }
 
-    /// A bit for each triangle that one ray's line passes through, and for some that it passes near. The axes of
-    /// `points` are rotated as the ray's are.
+    /// A conservative 2D test: a bit for each triangle that one ray's line passes through, and for some near misses.
+    /// The axes of `points` are permuted as the ray's are.
     SMEAR_INLINE unsigned candidates(const Sheared<Float16>& ray, const Vec3x16& points, std::uint32_t skipped) const {
         const Vec2<Float16> seen = ray.project(points);
 #ifdef SMEAR_AVX512
@@ -56,7 +55,8 @@ struct SharedCorners {
         };
         const unsigned near = Areas<Float16>::of(corner(0), corner(1), corner(2)).crossed();
 #else
-        // Without a register for all sixteen, signs are far quicker to hand out to the corners than floats.
+        // Without AVX-512, permuting sign bytes is far cheaper than permuting floats. So this only tests the ray
+        // against each projected triangle's 2D bounds, along the axes and along the diagonals.
         const unsigned near =
             boxes_origin(seen.x, seen.y, corners()) & boxes_origin(seen.x + seen.y, seen.x - seen.y, corners());
 #endif

@@ -4,12 +4,12 @@
 
 namespace smear {
 
-/// Most rays cross none of a block's triangles, so only those that do go on to the exact test. The vertices of
-/// `blocks[i]` are at `points(i)`.
+/// Intersects each ray of `steps` with its block. Most rays miss all of a block's triangles, so only candidates from
+/// the conservative test go on to the exact one. The vertices of `blocks[i]` are at `points(i)`.
 template <Query query, class Blocks, class Points>
 SMEAR_INLINE void meet_blocks(const StreamContext& walk, StepList& steps, const Blocks& blocks, const Points& points) {
     StepLists& all = walk.lists;
-    // A walker's place on the list, above a bit for each of its candidates that is left.
+    // A queue entry has the ray's index in `steps` in its high bits, and a mask of its remaining candidates in the low.
     constexpr unsigned width = SharedCorners::width, set_bits = (1U << width) - 1;
     std::array<std::uint32_t, Candidates::capacity + 1> queue;
     std::size_t count = 0;
@@ -31,14 +31,14 @@ SMEAR_INLINE void meet_blocks(const StreamContext& walk, StepList& steps, const 
     all.advance(steps);
 }
 
-/// A `TriangleBlock` of a rigid mesh.
+/// The intersector for a `TriangleBlock` of a rigid mesh.
 struct TriangleLeaf {
     static constexpr RefKind kind = RefKind::triangles;
 
     template <Query query>
     static void meet(const StreamContext& walk, StepList& steps) {
         std::array<const TriangleBlock*, walker_count> blocks;
-        // Blocks are many, and each is seldom met, so they are the part of a large tree that is not in cache.
+        // Leaves are many and each is seldom visited, so they are the part of a large BVH that misses the cache.
         for (std::size_t i = 0, size = steps.size; i < size; ++i) {
             blocks[i] = &walk.lists.walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]);
             prefetch(*blocks[i]);
@@ -56,7 +56,7 @@ struct TriangleLeaf {
             const unsigned ray = std::countr_zero(rest), g = ray / lane_count;
             candidates[g] |= space.candidates(ray, block, points, space.groups[g].skipped[ray % lane_count]);
         }
-        // Rays that run side by side share most of their candidates, so a whole group meets each.
+        // Coherent rays share most of their candidates, so each candidate is tested against a whole group of eight.
         for (unsigned half = 0; half < group_count; half += 4) {
             std::uint64_t pairs = 0;
             for (unsigned g = 0; g < 4; ++g) pairs |= std::uint64_t{candidates[half + g]} << g * block.width;

@@ -1,6 +1,6 @@
 #pragma once
 
-// One ray's walk through the trees: its state, and the steps that it takes one ray at a time.
+// The per-ray state of stream traversal, and the steps that are taken one ray at a time.
 
 #include <cstddef>
 #include <utility>
@@ -11,19 +11,19 @@
 
 namespace smear {
 
-/// A ray in one space, as the tests of nodes and triangles read it. Three SIMD rows.
+/// A ray in world or object space, with the precomputed terms of the slab test and the triangle test. Three SIMD rows.
 struct alignas(32) PreparedRay {
     /// The distance to a plane is plane * inverse + bias.
     std::array<float, 3> inverse;
     std::array<float, 3> near_bias;
     std::uint32_t order_shift;
-    /// The byte offsets in a `Vec3x16` of the rotated axes of `ShearedRay`.
+    /// The byte offsets in a `Vec3x16` of the permuted axes of `ShearedRay`.
     std::array<std::uint32_t, 3> axis;
     std::array<float, 3> far_bias;
-    /// The byte offsets in a node of the planes that it meets first.
+    /// The byte offsets in a `Node` of the ray's entry plane on each axis.
     std::array<std::uint32_t, 3> near_plane;
 
-    /// In those rotated axes.
+    /// The members of `Sheared`, in the permuted axes.
     Vec3f origin;
     Vec3f shear;
     std::uint32_t instance;
@@ -31,7 +31,7 @@ struct alignas(32) PreparedRay {
     std::uint32_t skipped_primitive;
 
     SMEAR_INLINE Sheared<Float16> sheared() const { return {origin.as<Float16>(), shear.as<Float16>()}; }
-    /// From sixteen points that are stored by axis.
+    /// Loads sixteen SoA points with their axes permuted as the ray's are.
     SMEAR_INLINE Vec3x16 rotated(const void* points) const {
         const auto* lines = static_cast<const std::byte*>(points);
         return {Float16::load(lines + axis[0]), Float16::load(lines + axis[1]), Float16::load(lines + axis[2])};
@@ -75,30 +75,31 @@ struct alignas(64) Walker {
     static constexpr std::size_t stack_capacity = stack_floor + 2 * (node_width - 1) * max_bvh_depth + 2 * lane_count;
 
     PreparedRay in_world;
-    // One SIMD row.
+    // The world-space ray. These four members are loaded as one SIMD row.
     Vec3f origin;
     Vec3f direction;
     std::uint32_t from_instance;
     std::uint32_t from_primitive;
-    /// In the space of the instance that it last entered. All of that instance's entries lie above those of the world.
+    /// The ray in the space of the instance that it last entered. That BLAS's stack entries lie above all TLAS entries.
     PreparedRay in_mesh;
 
     float time;
     float least;
     std::uint32_t ray;
-    /// If that instance deforms: how far the time is through its slice of the shutter, its shape, and its leaves.
+    /// If that instance deforms: the ray's time as a fraction of its time slice, the shape, and the memory of its
+    /// leaves.
     float slice_share;
     const DeformingShape* shape;
     const std::byte* skin_blocks;
 
-    /// For each level, its tree and the ray in that tree's space.
+    /// For each `Level`, the memory of its BVH and the ray in that BVH's space.
     alignas(64) std::array<const std::byte*, 4> memory;
     std::array<const PreparedRay*, 4> spaces{&in_world, &in_world, &in_world, &in_mesh};
 
     std::size_t top;
     Hit hit;
     std::array<Ref, stack_capacity> refs;
-    /// How far off each entry's box is.
+    /// The ray's entry distance for each box on the stack.
     std::array<float, stack_capacity> distances;
 
     Walker() { std::fill_n(refs.begin(), stack_floor, no_ref); }
@@ -120,7 +121,8 @@ struct alignas(64) Walker {
 
     SMEAR_INLINE Ref pop() { return refs[--top]; }
 
-    /// Pushes the children that the ray meets, nearest on top.
+    /// Slab-tests a node's children and pushes those that are hit, nearest on top. Any-hit queries leave them
+    /// unordered.
     template <Query query, RefKind kind>
     SMEAR_INLINE void visit_node(Ref ref) {
         using Stored = std::conditional_t<kind == RefKind::node, Node, MotionNode>;
@@ -144,7 +146,7 @@ struct alignas(64) Walker {
             const Chosen met = Chosen::at_most(near, far);
             met(children).store(&refs[std::exchange(top, top + met.count())]);
         } else {
-            // No distance is negative, so its sign can say whether the child is met, and one shuffle orders both.
+            // No distance is negative, so its sign can say whether the child is hit, and one shuffle orders both.
             const Uint8 order = Uint8::load(&node.order) >> Uint8(r.order_shift);
             const Float8 marked = permute(float_from_bits(bits_of(near) | bits_of(near <= far) << 31), order);
             const Chosen met = Chosen::negative(marked);
@@ -154,24 +156,24 @@ struct alignas(64) Walker {
         }
     }
 
-    /// A bit for each triangle of a block that the ray may cross. Its vertices are at `points`.
+    /// A bit for each triangle of a block that the ray may hit. Its vertices are at `points`.
     SMEAR_INLINE unsigned candidates(Ref ref, const SharedCorners& block, const void* points) const {
         const PreparedRay& r = space_of(ref);
         return block.candidates(r.sheared(), r.rotated(points), r.skipped_primitive);
     }
 
-    /// Takes `offered` as its hit if that lies ahead, and is not cut away. `cutouts` may be null.
+    /// Records `offered` if it lies within the ray's interval and passes the alpha test. `cutouts` may be null.
     template <Query query>
     SMEAR_INLINE void offer(const Hit& offered, const Cutouts* cutouts) {
         bool found = is_ahead<query>(place_of(offered), RayPlace{least, from_instance, from_primitive}, place_of(hit));
         if (cutouts != nullptr) [[unlikely]]
             found = found && !is_cut_away(*cutouts, offered);
         record_hit<query>(found, offered, hit);
-        // A shadow ray's walk ends at its first hit.
+        // A shadow ray's traversal ends at its first hit.
         if constexpr (query == Query::any) top = without_branch<std::size_t>(found, stack_floor, top);
     }
 
-    /// A deforming mesh is in world space already.
+    /// Enters a deforming mesh's BVH for the ray's time slice. It is in world space, so the ray needs no transform.
     SMEAR_INLINE void enter(const DeformingShape& entered) {
         const DeformingShape::Slice& slice = entered.slice_at(time);
         shape = &entered;
@@ -188,7 +190,7 @@ struct alignas(64) Walker {
         return *reinterpret_cast<const SkinBlock*>(skin_blocks + payload_of(ref) * cache_line_bytes);
     }
 
-    /// Drops the top entries of the stack that lie beyond the hit.
+    /// Drops those of the top eight stack entries whose boxes start beyond the closest hit.
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);

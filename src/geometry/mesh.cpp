@@ -42,7 +42,7 @@ void fit_to_unit_cube(Mesh& mesh) {
     if (!(max_of(box.size()) > 0)) return;
     mesh.origin = {};
     for (Vec3f& position : mesh.positions) {
-        // One that no triangle uses may lie anywhere.
+        // A position that no triangle uses may lie anywhere.
         const Vec3d inside = min_each(max_each(position.as<double>(), box.low), box.high);
         position = ((inside - box.center()) * (2 / max_of(box.size()))).as<float>();
     }
@@ -77,7 +77,7 @@ void separate_normals(Mesh& mesh) {
     mesh.normals = std::move(normals);
 }
 
-// Each face counts by its angle at the vertex, so the way that a polygon was cut does not show.
+// Face normals are weighted by their angle at the vertex, so the result does not depend on the triangulation.
 void smooth_by_groups(Mesh& mesh, std::span<const std::uint32_t> group_of_triangle) {
     std::unordered_map<std::uint64_t, std::uint32_t> normal_of;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {

@@ -16,20 +16,20 @@ using Corners = std::array<std::uint32_t, 3>;
 /// In the first corner of `normal_corners` or `uv_corners`: this triangle has none.
 inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
-/// How much one joint of a skin moves one vertex.
+/// The skin weight of one joint on one vertex.
 struct Influence {
     std::uint32_t joint = 0;
     float weight = 0;
 };
 
-/// What a weight of 1 adds to a mesh. Each list is empty, or as long as the mesh's list of that name.
+/// A blend shape: the offsets that a weight of 1 adds. Each list is empty, or as long as the mesh's list of that name.
 struct MorphTarget {
     std::vector<Vec3f> positions;
     std::vector<Vec3f> normals;
     std::vector<Vec3f> tangents;
 };
 
-/// The direction of growing u, or zero for none. That of growing v is `sign` * cross(normal, direction).
+/// The direction of dP/du, or zero for none. The bitangent is `sign` * cross(normal, direction).
 struct Tangent {
     Vec3f direction;
     float sign = 1;
@@ -60,14 +60,16 @@ struct Mesh {
     std::vector<float> alphas;
     /// Empty, or one for each of `uvs`, for the textures that ask for them.
     std::vector<Vec2f> second_uvs;
-    /// Empty, or one for each position. A stage makes those that normal maps need and are missing or zero.
+    /// Empty, or one for each position. Scene preparation generates those that normal maps need and are missing or
+    /// zero.
     std::vector<Tangent> tangents;
 
-    /// Empty, or the same number for each position in turn. A position's weights sum to 1.
+    /// Empty, or the skin weights, with the same count for each position in turn. A position's weights sum to 1.
     std::vector<Influence> influences;
     std::vector<MorphTarget> morphs;
 
-    /// Empty but in what `with_tangents` makes, whose tangents go by these and not by the positions.
+    /// Per-corner indices into `tangents`, which only `with_tangents` sets. If empty, tangents are indexed as
+    /// positions.
     std::vector<Corners> tangent_corners;
 
     [[nodiscard]] const Corners& tangent_corners_of(std::size_t triangle) const {
@@ -92,19 +94,19 @@ void set_positions(Mesh& mesh, std::span<const Vec3d> positions);
 /// Triangles 0,1,2 and 0,2,3 with the UVs of the unit square, less one that a repeated vertex collapses.
 Mesh make_quad(const std::array<Vec3d, 4>& vertices);
 
-/// Of its triangles, with its `origin` added.
+/// The bounds of the mesh's triangles, with its `origin` added.
 Box3d bounds_of(const Mesh& mesh);
 
 /// Centres the bounding box of the triangles, and makes its longest side 2.
 void fit_to_unit_cube(Mesh& mesh);
-/// Moves and scales the mesh as it would take to do that to `box`.
+/// Applies to the mesh the translation and scale that would centre `box` and make its longest side 2.
 void fit_to_unit_cube(Mesh& mesh, const Box3d& box);
 
 /// Gives each corner of each triangle a normal of its own, in order.
 void separate_normals(Mesh& mesh);
 
-/// Gives normals to the triangles that have none and whose group is not 0, shared within each group.
-/// It leaves all normals of unit length or zero.
+/// Computes vertex normals by smoothing group, for the triangles that have none and whose group is not 0. It leaves all
+/// normals of unit length or zero.
 void smooth_by_groups(Mesh& mesh, std::span<const std::uint32_t> group_of_triangle);
 
 }  // namespace smear

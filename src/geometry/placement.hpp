@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// The `origin_level` of all but a vast sphere.
+/// The `origin_level` of anything but a huge sphere (see `SphereLevels`).
 inline constexpr float no_level = 2;
 
 /// An affine map in floats, as two SIMD rows: three axes of unit length, the translation, each axis's scale, and the
@@ -51,14 +51,14 @@ inline PlacementValues placement_values(const Affine& map) {
 /// The map from world to object space, for one placement or for eight. Not finite where the object is flattened.
 template <class T>
 struct InverseTransform {
-    /// The linear part is these rows, each times its factor. The division in a factor can then overlap their use.
+    /// The linear part is these cofactor rows, each times its factor. The factors' division can then overlap their use.
     Basis<T> rows;
     Vec3<T> factors;
     Vec3<T> translation;
 
     SMEAR_INLINE Vec3<T> object_vector(const Vec3<T>& v) const { return rows.to_local(v) * factors; }
     SMEAR_INLINE Vec3<T> object_point(const Vec3<T>& p) const { return object_vector(p - translation); }
-    /// Not of unit length. It stays outward under a mirror.
+    /// Transforms a normal by the inverse transpose. The result is not normalised, and stays outward under a mirror.
     SMEAR_INLINE Vec3<T> world_normal(const Vec3<T>& n) const { return rows.to_world(n * factors); }
 };
 
@@ -68,13 +68,13 @@ struct Transform {
     Basis<T> axes;
     Vec3<T> translation;
     Vec3<T> scale;
-    /// For a sphere so vast that floats cannot tell how far above it a point is: the squared length of the world's
-    /// origin in its space, less 1, worked out before rounding.
+    /// |o|^2 - 1, where o is the world origin in object space, computed in double precision. It is set only for a
+    /// sphere so large that floats cannot resolve heights above it.
     T origin_level = no_level;
 
     SMEAR_INLINE Vec3<T> world_vector(const Vec3<T>& v) const { return axes.to_world(v * scale); }
     SMEAR_INLINE Vec3<T> world_point(const Vec3<T>& p) const { return world_vector(p) + translation; }
-    /// Of the box that the axes span: 1 or -1 without shear.
+    /// The determinant of the unit axes: 1 or -1 without shear.
     SMEAR_INLINE T axes_volume() const { return dot(axes.tangent, cross(axes.bitangent, axes.normal)); }
 
     SMEAR_INLINE InverseTransform<T> inverse() const {
@@ -93,7 +93,7 @@ inline Transform1 transform_of(const Placement16& placement) {
             placement.rows[1][Placement16::level_at - lane_count]};
 }
 
-/// The same pose in all lanes.
+/// Broadcasts one transform to all lanes.
 SMEAR_INLINE Transform8 spread(const Transform1& one) {
     return {{spread(one.axes.tangent), spread(one.axes.bitangent), spread(one.axes.normal)},
             spread(one.translation),
@@ -103,7 +103,7 @@ SMEAR_INLINE Transform8 spread(const Transform1& one) {
 
 static_assert(Placement16::translation_at == 9 && Placement16::scale_at == 12, "`transforms_of` names each place");
 
-/// From the numbers of eight placements.
+/// From the sixteen values of eight placements, in SoA form.
 SMEAR_INLINE Transform8 transforms_of(const std::array<Float8, 16>& c) {
     return {{{c[0], c[1], c[2]}, {c[3], c[4], c[5]}, {c[6], c[7], c[8]}},
             {c[9], c[10], c[11]},

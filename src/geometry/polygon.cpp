@@ -10,7 +10,7 @@ constexpr std::size_t most_corners_for_ears = 64;
 /// The limit on the time spent on an outline that crosses itself: about a second.
 constexpr std::size_t most_ear_tests = 400'000'000;
 
-/// The outline seen along the axis that it faces most, running counter-clockwise.
+/// Projects the outline to 2D along the dominant axis of its normal, so that it runs counter-clockwise.
 std::vector<Flat> flatten(std::span<const Vec3d> outline) {
     const auto relative = [&](std::size_t i) { return outline[i] - outline[0]; };
     Vec3d normal;
@@ -26,7 +26,7 @@ std::vector<Flat> flatten(std::span<const Vec3d> outline) {
 
 }  // namespace
 
-// Ear clipping. Only a corner that does not turn left can lie within an ear, so a convex polygon takes linear time.
+// Ear clipping. Only a reflex vertex can lie within an ear, so a convex polygon takes linear time.
 bool triangulate(std::span<const Vec3d> outline, std::vector<Corners>& triangles) {
     const std::vector<Flat> points = flatten(outline);
     const auto count = static_cast<std::uint32_t>(points.size());

@@ -42,7 +42,7 @@ std::vector<std::uint32_t> needed_corners(std::span<const Flat> outline) {
     return {kept.begin() + static_cast<std::ptrdiff_t>(first), kept.end()};
 }
 
-/// Those corners, each moved a little way inward, so that the outline no longer touches itself.
+/// The `kept` corners, each moved a little way inward, so that the outline no longer touches itself.
 std::vector<Flat> inset_corners(std::span<const Flat> outline, std::span<const std::uint32_t> kept) {
     double size = 0;
     for (const Flat& point : outline) size = max(size, max(abs(point.x), abs(point.y)));
@@ -87,13 +87,15 @@ public:
     }
 
 private:
-    /// A corner of what is yet to be cut. The first `count_` are the outline's own.
+    /// A vertex in the linked list of the polygon that remains to be triangulated. The first `count_` are the outline's
+    /// own.
     struct RingNode {
         std::uint32_t corner, previous, next;
-        /// The line has passed it, and it is not cut off.
+        /// The sweep line has passed it, and it has not been clipped.
         bool waits = false;
     };
-    /// Orders the edges that cross the line and have the inside on their right. Each is named by its upper corner.
+    /// Orders the edges that cross the sweep line and have the inside on their right. Each is named by its upper
+    /// corner.
     struct LeftToRight {
         const OutlineSweep* sweep;
         bool operator()(std::uint32_t a, std::uint32_t b) const {
@@ -133,7 +135,8 @@ private:
         return true;
     }
 
-    /// Parts the ring between two nodes, which stay in the right part. Returns the copy of `low` in the left part.
+    /// Splits the ring along a diagonal between two nodes, which stay in the right part. Returns the copy of `low` in
+    /// the left part.
     std::uint32_t split(std::uint32_t low, std::uint32_t high) {
         const auto low_copy = static_cast<std::uint32_t>(ring_.size()), high_copy = low_copy + 1;
         ring_.push_back({ring_[low].corner, 0, 0});
@@ -171,7 +174,7 @@ private:
     std::uint32_t count_;
     std::vector<RingNode> ring_;
     Edges edges_{LeftToRight{this}};
-    /// For each edge, its place in `edges_`, and the node that the line last passed in the part to its right.
+    /// For each edge, its iterator in `edges_`, and its helper: the node last swept in the region to its right.
     std::vector<Edges::iterator> entries_;
     std::vector<std::uint32_t> lowest_;
 };

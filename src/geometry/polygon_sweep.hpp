@@ -13,8 +13,8 @@ inline double turn_of(const Flat& a, const Flat& b, const Flat& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/// Cuts a counter-clockwise outline into triangles in time n log n. It may touch itself, as one that reaches a hole
-/// by a bridge does. If it cannot be covered because it crosses itself, this adds nothing and returns false.
+/// Triangulates a counter-clockwise outline by plane sweep, in time n log n. It may touch itself, as one that reaches a
+/// hole by a bridge does. If it cannot be covered because it crosses itself, this adds nothing and returns false.
 bool triangulate_by_sweep(std::span<const Flat> outline, std::vector<Corners>& triangles);
 
 }  // namespace smear

@@ -6,12 +6,13 @@
 namespace smear {
 namespace {
 
-/// A face has half of each edge's quarter turn. In this many steps, it is within 0.3% of the bevel from round.
+/// Segments in each face's half of a bevelled edge. The error from a true arc is then within 0.3% of the bevel radius.
 constexpr int half_edge_steps = 6;
-/// Within 0.03% of the radius from round.
+/// The error from a true circle is within 0.03% of the radius.
 constexpr std::uint32_t cylinder_sides = 128;
 
-/// A line of a face's grid, on one axis. A vertex lies a bevel from a point of the box's core, in a direction.
+/// A line of a face's grid, on one axis. A vertex is a point of the inner box, `core`, plus the bevel radius along the
+/// normalised `direction`.
 struct GridLine {
     double core;
     double direction;

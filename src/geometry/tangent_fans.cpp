@@ -73,7 +73,7 @@ private:
         return a == b || b == c || c == a;
     }
 
-    /// Twins run along one edge in opposite ways. Where more than two triangles meet, each still has one at most.
+    /// Pairs each half-edge with its opposite twin. On a non-manifold edge, each still has at most one.
     void pair_half_edges() {
         const std::vector<std::uint32_t> edges = first_with_same_key(corners_.size(), [&](std::uint32_t half) {
             const std::uint32_t from = vertices_[half], to = vertices_[next(half)];

@@ -9,20 +9,20 @@
 
 namespace smear {
 
-/// Corners are one vertex if all of this is equal, however their mesh numbers them.
+/// Corners are welded into one vertex if all three members are equal, whatever their indices in the mesh.
 struct TangentVertex {
     Vec3f position;
     Vec3f normal;
     Vec2f uv;
 };
 
-/// How a triangle lies in UV space. One that is `collapsed` has no area there, or gives u or v no direction.
+/// A triangle's orientation in UV space. One that is `collapsed` has no area there, or gives u or v no direction.
 enum class UvWinding : std::uint8_t { kept, mirrored, collapsed };
 
 /// The corners that share a tangent in MikkTSpace: those around one vertex whose triangles are joined by edges and wind
 /// the same way in UV space.
 struct TangentFans {
-    /// Three for each triangle.
+    /// The fan of each corner, three for each triangle.
     std::vector<std::uint32_t> of_corner;
     /// For each fan.
     std::vector<bool> is_mirrored;

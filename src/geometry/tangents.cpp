@@ -20,10 +20,10 @@ Vec3d direction_or_zero(const Vec3d& vector) {
     return size > 0 ? vector / size : Vec3d{};
 }
 
-/// One triangle, at rest or at the full weight of one morph.
+/// One triangle with its UVs, at rest or at the full weight of one morph.
 struct MappedTriangle {
     std::array<Vec3d, 3> positions;
-    /// Zero where it is flat.
+    /// Zero if the triangle is flat-shaded.
     std::array<Vec3d, 3> normals;
     std::array<Vec2f, 3> uvs;
 
@@ -51,8 +51,8 @@ struct MappedTriangle {
         return {positions[k].as<float>(), normal.as<float>(), uvs[k]};
     }
 
-    /// What each corner adds to its fan: the direction of dP/du times the corner's angle, both as they are in the plane
-    /// across the corner's normal.
+    /// Each corner's contribution to its fan's tangent: the direction of dP/du weighted by the corner's angle, both
+    /// projected onto the tangent plane of the corner's normal.
     [[nodiscard]] std::array<Vec3f, 3> shares() const {
         std::array<Vec3f, 3> all{};
         if (winding() == UvWinding::collapsed) return all;
@@ -183,7 +183,7 @@ private:
 
     const Mesh& mesh_;
     std::span<const UvSet> sets_;
-    /// The triangles that have UVs and a normal map, and the shares of each at rest.
+    /// The triangles that have UVs and a normal map, and their corners' contributions in the rest pose.
     std::vector<std::uint32_t> mapped_;
     std::vector<std::array<Vec3f, 3>> shares_;
     TangentFans fans_;

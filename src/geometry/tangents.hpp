@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// The UVs that a normal map lies over. `second` stands for the first in a mesh that has no second.
+/// The UVs that a normal map uses. `second` stands for the first in a mesh that has no second.
 enum class UvSet : std::uint8_t { none, first, second };
 
 /// A copy of the mesh in which each corner that needs a tangent, and has none that spans a plane with its normal, has

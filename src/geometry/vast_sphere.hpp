@@ -5,12 +5,14 @@
 
 namespace smear {
 
-/// Eight points by spheres such as a planet. Near the world's origin, their heights are reckoned from that of the
-/// origin itself, and so keep their digits however far off the centre is.
+/// Precise intersection with huge spheres such as a planet, for eight ray origins. Near the world origin, the sphere's
+/// implicit function is evaluated relative to its precomputed value there, which avoids cancellation however far off
+/// the centre is.
 struct SphereLevels {
-    /// Where the sphere is vast and the point near. Elsewhere the plain formulas are the better ones.
+    /// True where the sphere is huge and the point is near the world origin. Elsewhere the usual formulas are more
+    /// accurate.
     Mask8 holds{};
-    /// The squared length of the point in the sphere's space, less 1.
+    /// The implicit function |p|^2 - 1, with p the point in the sphere's object space.
     Float8 level = 0.0F;
 
     SMEAR_INLINE SphereLevels(Float8 origin_level, const InverseTransform<Float8>& inverse, const Vec3x8& point) {
@@ -22,7 +24,8 @@ struct SphereLevels {
         level = origin_level + dot(step, mul_add(origin, 2.0F, step));
     }
 
-    /// As `intersect_unit_sphere`, for rays from these points. The nearer root comes from the product of the two.
+    /// As `intersect_unit_sphere`, for rays from these points. The smaller root comes from Vieta's formula, which
+    /// avoids cancellation.
     SMEAR_INLINE SphereHits intersect(const Vec3x8& origin, const Vec3x8& direction) const {
         const SphereHits plain = intersect_unit_sphere(origin, direction);
         if (!any(holds)) return plain;

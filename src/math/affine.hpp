@@ -25,14 +25,14 @@ struct Affine {
     /// Negative for a mirror.
     [[nodiscard]] double determinant() const { return dot(columns[0], cross(columns[1], columns[2])); }
 
-    /// The point that `apply` takes to `p`. Not finite if the map flattens space.
+    /// The point that `apply` takes to `p`. Not finite if the map is singular.
     [[nodiscard]] Vec3d unapply(const Vec3d& p) const {
         const auto& [x, y, z] = columns;
         const Vec3d v = p - translation;
         return Vec3d{dot(cross(y, z), v), dot(cross(z, x), v), dot(cross(x, y), v)} / determinant();
     }
 
-    /// Likewise.
+    /// Not finite if the map is singular.
     [[nodiscard]] Affine inverse() const {
         const Affine linear{columns};
         return {{linear.unapply({1, 0, 0}), linear.unapply({0, 1, 0}), linear.unapply({0, 0, 1})}, unapply({})};

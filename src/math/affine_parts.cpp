@@ -3,7 +3,8 @@
 namespace smear {
 namespace {
 
-/// The part of the first of these that stands clear of the unit vector `axis`, made of unit length.
+/// Gram-Schmidt: the normalised component perpendicular to the unit vector `axis` of the first candidate that is not
+/// parallel to it. Zero if there is none.
 Vec3d first_across(const Vec3d& axis, std::initializer_list<Vec3d> candidates) {
     // Below this sine of the angle between them, what is left is mostly rounding.
     constexpr double least_sine = 1e-9;
@@ -27,7 +28,7 @@ Quat rotation_onto(const Vec3d& x, const Vec3d& y, const Vec3d& z) {
 
 }  // namespace
 
-// Gershgorin's bound on the largest eigenvalue of the columns' dot products.
+// Gershgorin's bound on the largest eigenvalue of M^T M.
 double greatest_stretch(const Affine& map) {
     const auto& [x, y, z] = map.columns;
     double largest = 0;
@@ -36,7 +37,7 @@ double greatest_stretch(const Affine& map) {
     return sqrt(largest);
 }
 
-// The determinant is the product of the three stretches.
+// The determinant is the product of the three singular values, so s_max / s_min <= s_max^3 / |det|.
 double distortion(const Affine& map) {
     const double volume = abs(map.determinant()), stretch = greatest_stretch(map);
     return volume > 0 ? stretch * stretch * stretch / volume : infinity;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Series over ranges small enough for them to be good to a few float roundings.
+// SIMD exp and log, by range reduction and a short series. They are accurate to a few ulps.
 
 #include "math/wide.hpp"
 

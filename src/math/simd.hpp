@@ -1,6 +1,6 @@
 #pragma once
 
-// Eight lanes of floats or integers. Each intrinsic has a portable twin beside it.
+// Eight-wide SIMD types for floats and integers. Each intrinsic has a portable fallback beside it.
 
 #include <algorithm>
 #include <array>
@@ -137,7 +137,7 @@ SMEAR_INLINE Mask8 mask_from_bits(Uint8 a) { SMEAR_LANEWISE(Mask8, lanes::Signed
 SMEAR_INLINE Float8 to_float(Uint8 a) {
     SMEAR_LANEWISE(Float8, __builtin_convertvector(lanes::Signed(a.parts[p]), lanes::Floats));
 }
-/// Rounds toward zero, likewise.
+/// Truncates toward zero, for values from 0 to below 2^31.
 SMEAR_INLINE Uint8 to_whole(Float8 a) {
     SMEAR_LANEWISE(Uint8, lanes::Unsigned(__builtin_convertvector(a.parts[p], lanes::Signed)));
 }
@@ -147,7 +147,7 @@ SMEAR_INLINE Uint8 min(Uint8 a, Uint8 b) { SMEAR_LANEWISE(Uint8, a.parts[p] < b.
 
 namespace lanes {
 
-/// For each set of lanes, their numbers in order, one to a byte.
+/// For each lane mask, the indices of its set lanes in ascending order, one to a byte.
 inline constexpr std::array<std::uint64_t, 256> packed_numbers = [] {
     std::array<std::uint64_t, 256> table{};
     for (unsigned set = 0; set < table.size(); ++set) {
@@ -169,7 +169,7 @@ inline Vector lane_by_lane(Value value) {
 }
 
 /// Lane i is the four bytes that start `stride` * `index[i]` bytes after `base`. Plain loads do it, since the gather
-/// instruction is slow on AMD processors, and on Intel ones whose microcode mends the Downfall flaw.
+/// instruction is slow on AMD processors, and on Intel ones whose microcode mitigates Downfall.
 template <int stride>
 SMEAR_INLINE Uint8 gather_words(const void* base, Uint8 index) {
     const auto word = [&](int i) __attribute__((always_inline)) {
@@ -222,12 +222,12 @@ SMEAR_INLINE unsigned lanes_of(Mask8 mask) { return static_cast<unsigned>(_mm256
 SMEAR_INLINE Uint8 permute(Uint8 a, Uint8 order) {
     return lanes::wrap(_mm256_permutevar8x32_epi32(raw(a), raw(order)));
 }
-/// The lowest byte is the first.
+/// Zero-extends eight bytes to eight lanes, lowest byte first.
 SMEAR_INLINE Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
     return lanes::wrap(_mm256_cvtepu8_epi32(_mm_loadu_si64(&bytes)));
 }
 
-/// Each lane gets the least of them all.
+/// The horizontal minimum, broadcast to all lanes.
 SMEAR_INLINE Float8 least_lane(Float8 a) {
     a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0xB1)));
     a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0x4E)));
@@ -354,10 +354,11 @@ inline std::array<Float8, 8> transpose(const std::array<Float8, 8>& rows) {
 
 #endif
 
-/// The order that moves the lanes in `set` to the front.
+/// The permutation that compacts the lanes in `set` to the front.
 SMEAR_INLINE Uint8 packing_order(unsigned set) { return lanes_from_bytes(lanes::packed_numbers[set]); }
 
-/// The lanes in which a comparison holds. It moves them to the front of any vector, and the rest mean nothing.
+/// Stream compaction by a comparison's mask. It moves the true lanes of any vector to the front, and leaves the rest
+/// unspecified.
 class Chosen {
 public:
 #ifdef SMEAR_AVX512
@@ -366,7 +367,7 @@ public:
     }
     SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
     SMEAR_INLINE static Chosen negative(Float8 a) { return Chosen(_mm256_movepi32_mask(raw(bits_of(a)))); }
-    // With the other lanes zeroed, Zen 4 and 5 would wait for the register's last value.
+    // The merging form is used because the zeroing form has a false dependency on its destination on Zen 4 and 5.
     SMEAR_INLINE Uint8 operator()(Uint8 a) const {
         return lanes::wrap(_mm256_mask_compress_epi32(raw(a), static_cast<__mmask8>(set_), raw(a)));
     }
@@ -388,7 +389,7 @@ private:
 #endif
 };
 
-/// Has this thread treat denormal floats as zero while it lives: they can be a hundred times slower.
+/// Sets flush-to-zero and denormals-are-zero on this thread while it lives: denormals can be a hundred times slower.
 class FlushDenormals {
 public:
 #if defined(__x86_64__)

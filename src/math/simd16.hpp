@@ -8,7 +8,7 @@ namespace smear {
 
 inline constexpr int wide_lane_count = 2 * lane_count;
 
-/// Sixteen numbers of lanes. Only the four bits from `shift` up count, so that a byte can hold two.
+/// A permutation of sixteen lanes. Each index is the four bits of a byte from `shift` up, so that a byte can hold two.
 struct Order16 {
     const std::uint8_t* bytes;
     unsigned shift;
@@ -99,7 +99,7 @@ SMEAR_INLINE unsigned places_of(std::uint32_t wanted, const void* numbers) {
 
 #ifdef SMEAR_AVX2
 
-/// A bit for each of sixteen triangles, whose corners are among sixteen points, if its box holds the origin.
+/// A bit for each of sixteen indexed 2D triangles whose bounding box contains the origin.
 SMEAR_INLINE unsigned boxes_origin(const Float16& x, const Float16& y, const std::array<Order16, 3>& corners) {
     // Packing saturates, so each byte keeps the sign of its float. One half gets those of x, and the other those of y.
     const auto halves = [](const Float16& a) __attribute__((always_inline)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Taylor series over ranges small enough for them to be good to a few float roundings.
+// SIMD trigonometry, by range reduction and Taylor series. It is accurate to a few ulps.
 
 #include "math/wide.hpp"
 
@@ -21,7 +21,7 @@ SMEAR_INLINE SineCosine sine_cosine(Float8 angle) {
             mul_add(s, mul_add(s, mul_add(s, mul_add(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1.0F)};
 }
 
-/// For any number of whole turns, or part of one.
+/// The sine and cosine of 2 pi `turns`, for any `turns`.
 SMEAR_INLINE SineCosine sine_cosine_of_turns(Float8 turns) {
     const Float8 part = turns - floor(turns), quarters = floor(mul_add(part, 4.0F, 0.5F));
     const auto [sine, cosine] = sine_cosine(mul_add(quarters, -0.25F, part) * (2 * pi_f));

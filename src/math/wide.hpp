@@ -1,6 +1,6 @@
 #pragma once
 
-// What is built from the operations of simd.hpp and simd16.hpp alone.
+// SIMD helpers and SoA containers, built only from the operations of simd.hpp and simd16.hpp.
 
 #include <cstddef>
 
@@ -61,10 +61,10 @@ SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
     return std::bit_cast<Vectors>(rows);
 }
 
-/// True in the first `count` lanes, or in all if there are fewer.
+/// True in the first `count` lanes, or in all if `count` is eight or more.
 SMEAR_INLINE Mask8 first_lanes(std::size_t count) { return lane_numbers() < static_cast<std::uint32_t>(count); }
 
-/// As `normalize`, for a vector whose squared length may be no float.
+/// As `normalize`, for a vector whose squared length may overflow or underflow.
 SMEAR_INLINE Vec3x8 safe_normalize(const Vec3x8& a) {
     // The power of two that brings the largest component near 1.
     const Uint8 exponent = bits_of(max_of(abs_each(a))) & 0x7F800000U;
@@ -82,7 +82,7 @@ SMEAR_INLINE void set_lane(Vec3x8& a, int lane, const Vec3f& value) {
 SMEAR_INLINE Vec3x8 half_of(const Vec3x16& a, int which) { return {a.x.half(which), a.y.half(which), a.z.half(which)}; }
 inline Vec3f lane_of(const Vec3x16& a, int lane) { return lane_of(half_of(a, lane / lane_count), lane % lane_count); }
 
-/// The lanes of a vector, kept in memory, from where one can be spread far sooner than from a register.
+/// A vector's lanes forced into memory, since broadcasting one from memory is far faster than from a register.
 class alignas(Float16) Scalars16 {
 public:
     SMEAR_INLINE explicit Scalars16(const Float16& lanes) {
@@ -129,8 +129,8 @@ SMEAR_INLINE void prefetch(const T& value) {
         prefetch_line(reinterpret_cast<const std::byte*>(&value) + offset);
 }
 
-/// For each group of eight among `count`, calls `use(first, find(first))`. Every `find` runs a few groups before its
-/// `use`, so that what it prefetches has arrived by then.
+/// Software pipelining. For each group of eight among `count`, calls `use(first, find(first))`. Every `find` runs a few
+/// groups before its `use`, so that what it prefetches has arrived by then.
 template <class Find, class Use>
 SMEAR_INLINE void look_ahead(std::size_t count, const Find& find, const Use& use) {
     constexpr std::size_t groups = 4, lead = groups * lane_count;
@@ -142,7 +142,7 @@ SMEAR_INLINE void look_ahead(std::size_t count, const Find& find, const Use& use
     }
 }
 
-/// The columns of eight rows of eight 32-bit values; `row(i)` is the address of the i-th.
+/// An AoS-to-SoA transpose of eight rows of eight 32-bit values. `row(i)` is the address of the i-th row.
 template <class Row>
 SMEAR_INLINE std::array<Float8, 8> gather_columns(Row row) {
     return transpose({Float8::load(row(0)), Float8::load(row(1)), Float8::load(row(2)), Float8::load(row(3)),
@@ -175,8 +175,8 @@ struct Basis {
     Vec3<T> bitangent;
     Vec3<T> normal;
 
-    /// A right-handed frame about a unit vector (Duff et al. 2017). `sign` is 1 where normal.z is not negative, and -1
-    /// elsewhere.
+    /// A right-handed orthonormal basis about a unit vector (Duff et al. 2017). `sign` is 1 where normal.z is not
+    /// negative, and -1 elsewhere.
     SMEAR_INLINE static Basis around(const Vec3<T>& n, T sign) {
         const T a = T(-1.0F) / (sign + n.z), b = n.x * n.y * a;
         return {{T(1.0F) + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n};
@@ -193,7 +193,7 @@ using Basis8 = Basis<Float8>;
 
 SMEAR_INLINE Basis8 basis_around(const Vec3x8& n) { return Basis8::around(n, select(n.z < 0.0F, Float8(-1.0F), 1.0F)); }
 
-/// Columns of 32-bit values that grow eight lanes at a time, with room for a last store of eight.
+/// One SoA array of 32-bit values, padded so that a final store of eight lanes stays in bounds.
 template <class Vector, std::size_t capacity>
 struct Column {
     using Scalar = decltype(std::declval<Vector>()[0]);
@@ -225,7 +225,8 @@ struct Vec3Column {
     }
 };
 
-/// Where the chosen lanes of a vector go when they are appended to columns of length `size`, which it extends.
+/// Stream compaction: appends the `chosen` lanes of vectors to columns of length `size`. The constructor advances
+/// `size`.
 struct Packing {
     std::size_t at;
     Uint8 order;

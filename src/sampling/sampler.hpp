@@ -1,7 +1,7 @@
 #pragma once
 
-// Evenly spaced points, shifted as a whole for each pixel. Points that also jitter on their own, as Owen's scrambling
-// makes them, leave more noise at edges and in streaks.
+// Quasi-Monte Carlo sampling with rank-1 lattice sequences and a Cranley-Patterson rotation for each pixel. Points that
+// are also jittered individually, as by Owen scrambling, leave more noise at edges and in motion blur.
 
 #include "math/wide.hpp"
 
@@ -24,40 +24,42 @@ SMEAR_INLINE Uint8 scramble_upward(Uint8 x, Uint8 seed) {
     return x ^ (x * 0x53A22864U);
 }
 
-/// The number in [0, 1) that has those binary digits.
+/// Converts a 32-bit fixed-point fraction to a float in [0, 1).
 SMEAR_INLINE Float8 unit_from(Uint8 digits) { return to_float(digits >> 8) * 0x1p-24F; }
 
-/// The factors that turn a sample's reversed number into two coordinates of a lattice's point.
+/// Two components of a rank-1 lattice's generating vector. A coordinate is the component times the radical inverse of
+/// the sample index, modulo 1.
 struct Slopes {
     std::uint32_t x, y;
 };
 
-/// The choices that make most of a picture's noise are the axes of one lattice, so that they are evenly spaced jointly.
-/// Time has a slope of 1. The others were searched bit by bit, for the least variance across random straight edges.
-/// With each pair, no two of N points are nearer than 0.7 / sqrt(N) for N = 8, 16 ... 4096, or 0.6 / sqrt(N) up to
-/// 2^24.
+/// The dimensions that cause most of an image's noise share one rank-1 lattice, so that they are stratified jointly.
+/// Time has a generator of 1. The others were searched bit by bit, for the least variance across random straight edges.
+/// In each 2D projection below, no two of N points are nearer than 0.7 / sqrt(N) for N = 8, 16 ... 4096, or 0.6 /
+/// sqrt(N) up to 2^24.
 namespace slopes {
 inline constexpr Slopes pixel{713, 54549}, lens{15029, 1099409};
-/// A first hit's bounce and its point on a light, since no path depends on both.
+/// The first hit's BSDF sample and its light sample share this pair, since no path contribution depends on both.
 inline constexpr Slopes first_way{20377, 468701};
 inline constexpr Slopes first_choice{42921, 497781};
 }  // namespace slopes
 
-/// The random numbers of eight samples. Each `decision` takes the points of a lattice that doubles with every power of
-/// two (Hickernell et al. 2000), with a shift of its own.
+/// The sample values of eight paths. Each `decision` names one or two sample dimensions, which take the points of an
+/// extensible rank-1 lattice in base 2 (Hickernell et al. 2000) with a Cranley-Patterson rotation of their own.
 class Sampler {
 public:
     /// `pixel_seed` differs from pixel to pixel; `reversed_index` is the sample's number with its bits reversed.
     SMEAR_INLINE Sampler(Uint8 pixel_seed, Uint8 reversed_index) : seed_(pixel_seed), reversed_index_(reversed_index) {}
 
-    /// Two axes of the lattice that the camera and the first hit share.
+    /// Two dimensions of the lattice that the camera and the first hit share.
     SMEAR_INLINE Vec2<Float8> joint_pair(Uint8 decision, Slopes slopes) const {
         const Uint8 shift = seed_of(decision);
         return {unit_from(reversed_index_ * slopes.x + shift),
                 unit_from(reversed_index_ * slopes.y + next_seed(shift))};
     }
 
-    /// In an order of the decision's own (Burley 2020), and so unrelated to any other's.
+    /// A padded 2D sample. The sample index is shuffled by an Owen scramble for each `decision` (Burley 2020), which
+    /// decorrelates it from all other dimensions.
     SMEAR_INLINE Vec2<Float8> pair(Uint8 decision) const {
         const Uint8 seed = seed_of(decision);
         const Uint8 along = scramble_upward(reversed_index_, seed), shift = next_seed(seed);
@@ -68,7 +70,8 @@ public:
 
 private:
     static constexpr std::uint32_t golden_ratio = 0x9E3779B9U;
-    /// With this, no two of N points are nearer than 0.7 / sqrt(N), for every power of two up to 2^24.
+    /// With the generating vector (1, `lattice_slope`), no two of N points are nearer than 0.7 / sqrt(N), for every
+    /// power of two up to 2^24.
     static constexpr std::uint32_t lattice_slope = 2115091;
     SMEAR_INLINE Uint8 seed_of(Uint8 decision) const { return mix_bits(seed_ + decision * golden_ratio); }
     SMEAR_INLINE static Uint8 next_seed(Uint8 seed) { return (seed ^ (seed >> 15)) * 0x2C1B3C6DU + golden_ratio; }
@@ -85,7 +88,7 @@ struct CameraSample {
 
 /// `index` is below 2^24.
 SMEAR_INLINE CameraSample camera_sample(Uint8 pixel_seed, Uint8 index) {
-    // From the top down, since those of a path count up from 0.
+    // The camera's dimensions count down from the top, since those of a path count up from 0.
     constexpr std::uint32_t last_decision = ~0U;
     const Sampler sampler(pixel_seed, reverse_bits(index));
     return {sampler.joint_pair(last_decision, slopes::pixel), sampler.joint_pair(last_decision - 1, {1, 1}).x,

@@ -5,15 +5,13 @@
 
 namespace smear {
 
-/// Eight rectangles, each as a point sees it, for sampling evenly over its solid angle (after Ureña, Fajardo and King
-/// 2013).
-///
-/// The point is the origin, and the rectangle spans x0 to x1 and y0 to y1 at height z.
+/// Uniform solid-angle sampling of eight rectangles, each from its own shading point (after Ureña, Fajardo and King
+/// 2013).  The point is the origin, and the rectangle spans x0 to x1 and y0 to y1 at height z.
 class SphericalRectangle {
 public:
     /// `corner` is relative to the point, and the edges are at right angles.
     SMEAR_INLINE SphericalRectangle(const Vec3x8& corner, const Vec3x8& first_edge, const Vec3x8& second_edge) {
-        // Lengths are in first edges, so that no product overflows.
+        // Lengths are in units of the first edge, so that no product overflows.
         const Float8 per_length = 1.0F / length(first_edge);
         const Vec3x8 start = corner * per_length, along = first_edge * per_length, across = second_edge * per_length;
         const Float8 height = length(across);
@@ -28,10 +26,11 @@ public:
 
     [[nodiscard]] Float8 solid_angle() const { return solid_angle_; }
 
-    /// The weights of the two edges.
+    /// Returns (s, t) in the unit square, for the point corner + s first_edge + t second_edge. The pdf is 1 /
+    /// `solid_angle`.
     SMEAR_INLINE Point8 sample(Point8 u) const {
-        // Inverts `angle_up_to`. With b the sine of each y's elevation at x = 0 and a its cosine,
-        // x = z sin A / sqrt((cos A - b0 b1)^2 - (a0 a1)^2). The differences are arranged to keep their digits.
+        // Inverts `angle_up_to`. With b the sine of each y's elevation at x = 0 and a its cosine, x = z sin A /
+        // sqrt((cos A - b0 b1)^2 - (a0 a1)^2). The differences are arranged to avoid cancellation.
         const auto [sine, cosine] = sine_cosine(mul_add(u.x, solid_angle_, first_angle_) * 0.25F).doubled();
         const Float8 zz = z_ * z_, per_first = 1.0F / mul_add(y0_, y0_, zz), per_second = 1.0F / mul_add(y1_, y1_, zz);
         const Float8 per_both = sqrt(per_first * per_second), a0a1 = zz * per_both, b0b1 = y0_ * y1_ * per_both;

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int filter_steps = 1024;
 
-/// The integral of the four-term window from 0 to `x`, of a width of 1 and scaled to end at 1.
+/// The CDF of the four-term Blackman-Harris window on [0, 1].
 double window_integral(double x) {
     const auto term = [x](int k, double weight) { return weight * std::sin(2 * pi * k * x) / (2 * pi * k); };
     return x + (term(2, 0.14128) - term(1, 0.48829) - term(3, 0.01168)) / 0.35875;
@@ -20,7 +20,8 @@ float filter_quantile(double share) {
 
 }  // namespace
 
-// The table is spaced by the square root of the distance from an end, since the quantiles are steep in the tails.
+// The inverse CDF is tabulated, spaced by the square root of the distance from an end, since the quantiles are steep in
+// the tails.
 Float8 sample_blackman_harris(Float8 u) {
     static const std::array<float, filter_steps + 2> quantiles = [] {
         std::array<float, filter_steps + 2> table{};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Maps from the unit square to other shapes that keep neighbours together, and so keep points stratified.
+// Warps from the unit square to other domains. They are continuous, and so preserve stratification.
 
 #include "math/trigonometry.hpp"
 
@@ -21,7 +21,7 @@ SMEAR_INLINE Point8 sample_disc(Point8 u) {
     return {radius * select(wide, cosine, sine), radius * select(wide, sine, cosine)};
 }
 
-/// About +Z, with density cos / pi.
+/// About +Z, with pdf cos(theta) / pi (Malley's method).
 SMEAR_INLINE Vec3x8 sample_cosine_hemisphere(Point8 u) {
     const auto [x, y] = sample_disc(u);
     return {x, y, safe_sqrt(1.0F - mul_add(x, x, y * y))};
@@ -41,7 +41,8 @@ SMEAR_INLINE Point8 sample_triangle(Point8 u) {
     return {u.x - shift, u.y - shift};
 }
 
-/// A fraction of the exposure, for a shutter that takes `ramp` of it to open and as long to close.
+/// Samples a time, as a fraction of the exposure, from a trapezoidal shutter curve that takes `ramp` of the exposure to
+/// open and as long to close.
 SMEAR_INLINE Float8 sample_shutter(Float8 u, float ramp) {
     if (ramp == 0) return u;
     const Float8 area = min(u, 1.0F - u) * (1 - ramp);
@@ -51,7 +52,7 @@ SMEAR_INLINE Float8 sample_shutter(Float8 u, float ramp) {
 
 inline constexpr float blackman_harris_radius = 1.5F;
 
-/// An offset along one axis from a pixel's centre, distributed as the Blackman-Harris window.
+/// Filter importance sampling: an offset along one axis from a pixel's centre, with the Blackman-Harris window as pdf.
 Float8 sample_blackman_harris(Float8 u);
 
 }  // namespace smear

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// A joint or a morph's weight over one shutter, and how far it strays from a straight line.
+/// A joint matrix or morph weight over one shutter, with bounds on its deviation from linear interpolation.
 class ChordPath : public FittedPath {
 public:
     /// The distance that a difference of two values stands for: a norm, in the units of the signal's `Sweep`.
@@ -17,13 +17,13 @@ public:
     /// `signal` must outlive the path.
     ChordPath(const Signal& signal, TimeSpan shutter) : FittedPath(signal, shutter) {}
 
-    /// From `first` to `last`, `at` is no farther than this from the even motion between its values at those two.
+    /// Bounds the distance, over [`first`, `last`], between `at` and the linear interpolation of its two end values.
     [[nodiscard]] float stray(float first, float last, const Norm& norm) const;
-    /// Of the times after `first` and up to `last` at which a piece starts, the nearest to their middle.
+    /// The piece boundary in (`first`, `last`] that is nearest to the middle of that interval, if there is one.
     [[nodiscard]] std::optional<float> middle_start(float first, float last) const;
 
 private:
-    /// How far a piece strays from its chords when the way from `from` to `to` is taken in `steps`.
+    /// Bounds a piece's deviation from its chords when [`from`, `to`] is divided into `steps` equal steps.
     [[nodiscard]] float sag(const Piece& piece, float from, float to, int steps, const Norm& norm) const;
 };
 

@@ -11,7 +11,7 @@
 namespace smear {
 namespace {
 
-/// A tree whose boxes have grown by this factor, beside its triangles, costs the rays more than a new one would.
+/// Once refitting raises `SkinBvh::looseness` by this factor, the slower traversal costs more than a rebuild.
 constexpr float most_loosening = 2.5F;
 
 std::vector<ChordPath> fit_all(const std::vector<std::unique_ptr<Signal>>& signals, TimeSpan shutter) {
@@ -131,7 +131,7 @@ DeformingShape::TriangleBounds DeformingShape::bounds(std::uint32_t triangle, fl
             bounds.area = max(bounds.area, length(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2);
         }
     }
-    // It may open out between two times at which it is a line.
+    // A triangle that is degenerate at both ends of a slice may have area in between.
     constexpr float least_share_of_box = 1e-4F;
     bounds.area = max(bounds.area, least_share_of_box * bounds.box.half_area());
     return bounds;

@@ -7,16 +7,16 @@
 
 namespace smear {
 
-/// All that the BVH knows of what deforms a mesh during one shutter.
+/// The skinning and morphing inputs of one mesh during one shutter.
 struct Deformer {
     std::uint32_t instance = 0;
     std::shared_ptr<const SkinBvh> tree;
-    /// For each of the tree's joints, a matrix from the mesh's positions to the world, which is 0 while the mesh is
-    /// absent. Its sweep holds for all of the mesh.
+    /// The object-to-world skinning matrix of each of `tree->joints()`, which is 0 while the mesh is absent. Its sweep
+    /// bounds the whole mesh.
     std::vector<std::unique_ptr<Signal>> joints;
-    /// For each morph, its weight alone.
+    /// The weight of each morph target, as the signal's first value.
     std::vector<std::unique_ptr<Signal>> weights;
-    /// The tree's mesh is a later shape of the body's, with normals and tangents of its own.
+    /// The BVH's mesh is a later one of a mesh sequence than the instance's, with normals and tangents of its own.
     bool replaces_mesh = false;
 };
 
@@ -31,7 +31,8 @@ struct DeformedTriangle {
     bool mirrored = false;
 };
 
-/// A deforming mesh over one shutter, in world space. A ray poses only the leaves that it reaches, at its own time.
+/// A skinned or morphed mesh over one shutter, in world space. Only the leaves that a ray reaches are posed, at that
+/// ray's time.
 class DeformingShape {
 public:
     struct Slice {
@@ -39,7 +40,7 @@ public:
         MotionBvh tree;
         float share_per_time = 0;
 
-        /// How far a time is through the slice.
+        /// Maps a shutter time to [0, 1] across the slice.
         template <class Float>
         SMEAR_INLINE Float share_at(const Float& time) const {
             return (time - Float(pose.first)) * Float(share_per_time);
@@ -64,25 +65,25 @@ public:
     SMEAR_INLINE Vec3x16 pose(const SkinBlock& block, float time) const {
         return block.pose(JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time});
     }
-    /// Sets three `poses`.
+    /// Writes `poses[0]` to `poses[2]`, one for each corner of the triangle.
     SMEAR_INLINE void pose_corners(std::uint32_t triangle, float time, VertexPose* poses) const {
         const auto [block, lane] = tree().find(triangle);
         block.pose_corners(lane, JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time}, poses);
     }
-    /// Whether normals or tangents differ from the body's before any skin, and what they then are at a triangle's
-    /// corners. They are zero where it has none.
+    /// Whether normals or tangents differ from the instance's before skinning, and their values then at a triangle's
+    /// corners. They are zero where the mesh has none.
     [[nodiscard]] bool changes_directions() const { return morphs_directions_ || deformer_.replaces_mesh; }
     [[nodiscard]] CornerDirections directions(std::uint32_t triangle, float time) const;
 
-    /// Its corners are the very floats that rays meet.
+    /// The corners are bit-identical to those that traversal intersects.
     [[nodiscard]] DeformedTriangle triangle(std::uint32_t number, float time) const;
 
-    /// Holds the mesh at every time from `start` to `end`.
+    /// Bounds the mesh at every time from `start` to `end`.
     [[nodiscard]] Box3f bounds(float start, float end) const;
 
     struct TriangleBounds {
         Box3f box;
-        /// About the most that it has, and above 0 if it may have any.
+        /// An estimate of the triangle's largest area, which is above 0 if it may have any.
         float area = 0;
     };
     [[nodiscard]] TriangleBounds bounds(std::uint32_t triangle, float start, float end) const;
@@ -102,7 +103,7 @@ private:
     [[nodiscard]] std::span<const Slice> slices_between(float start, float end) const {
         return {&slice_at(start), &slice_at(end) + 1};
     }
-    /// Builds the tree anew if it suits that pose poorly. It changes no hit.
+    /// Rebuilds the topology if refitting to the slice's first pose would give a poor SAH cost. No hit changes.
     void rebuild_if_loose(const TimeSlice& slice);
 
     Deformer deformer_;

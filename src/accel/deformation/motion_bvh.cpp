@@ -8,7 +8,7 @@
 namespace smear {
 namespace {
 
-/// A box as one row: low and negated high for X, then for Y and Z. The least of two rows holds both.
+/// An AABB in one SIMD vector: low and negated high for X, then for Y and Z. The lane-wise minimum is the union.
 using BoxRow = Float8;
 /// At the start and at the end of a slice.
 using BoxRows = std::array<BoxRow, 2>;
@@ -26,7 +26,7 @@ SMEAR_INLINE BoxRow row_around(const Vec3x16& points, const Rows16& pads) {
 
 Box3f box_of_row(BoxRow row) { return {{row[0], row[2], row[4]}, {-row[1], -row[3], -row[5]}}; }
 
-/// The rows of a tree's blocks and of its nodes.
+/// The refitted bounds of a BVH's leaves and nodes.
 class FittedRows {
 public:
     explicit FittedRows(const SkinBvh& tree) : blocks(tree.blocks().size()), nodes(tree.nodes().size()) {}

@@ -6,7 +6,7 @@
 
 namespace smear {
 
-/// A `SkinBvh` fitted to one slice of the shutter.
+/// A `SkinBvh` refitted to one time slice of the shutter, with node bounds that are interpolated linearly in time.
 class MotionBvh {
 public:
     MotionBvh() = default;
@@ -15,7 +15,7 @@ public:
     [[nodiscard]] const std::byte* memory() const { return reinterpret_cast<const std::byte*>(nodes_.get()); }
     /// `no_ref` while the mesh is scaled to nothing, or beyond what floats can trace.
     [[nodiscard]] Ref root() const { return root_; }
-    /// Over the whole slice.
+    /// The bounds over the whole slice.
     [[nodiscard]] const Box3f& bounds() const { return bounds_; }
 
 private:

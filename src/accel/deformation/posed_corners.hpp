@@ -4,10 +4,10 @@
 
 namespace smear {
 
-/// Eight `VertexPose`s, side by side.
+/// Eight `VertexPose`s in SoA form.
 class PosedCorners {
 public:
-    /// `pose(i)` is the address of lane i's.
+    /// `pose(i)` returns the address of the `VertexPose` for lane i.
     template <class Pose>
     SMEAR_INLINE explicit PosedCorners(const Pose& pose) {
         const std::array<Float8, 16> m = gather_wide_columns(pose);
@@ -18,10 +18,11 @@ public:
         volume_ = dot(x, cofactors_.tangent);
     }
 
-    /// The very floats that rays meet.
+    /// The world position, bit-identical to the one that traversal intersects.
     SMEAR_INLINE const Vec3x8& position() const { return position_; }
     SMEAR_INLINE Mask8 mirrored() const { return volume_ < 0.0F; }
-    /// What the poses make of these: of unit length, or zero where there is none.
+    /// These transform an object-space normal (by the cofactor matrix) or tangent to world space. The result has unit
+    /// length, or is zero if it is degenerate.
     SMEAR_INLINE Vec3x8 normal(const Vec3x8& own) const {
         return unit_or_zero(cofactors_.to_world(own) * flip_sign(1.0F, volume_));
     }

@@ -11,27 +11,28 @@ namespace smear {
 /// A joint's matrix is its three columns and then its translation, in the first twelve of sixteen floats.
 inline constexpr int joint_values = 12;
 
-/// Where matrices put points. Rays and shading both use this, and so find the very same floats.
+/// Transforms points by 3x4 matrices. Traversal and shading both use this, so their results are bit-identical.
 template <class Float>
 SMEAR_INLINE Vec3<Float> placed_by(const Float* m, const Vec3<Float>& point) {
     return Basis<Float>{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}.to_world(point) +
            Vec3<Float>{m[9], m[10], m[11]};
 }
 
-/// One vertex at one time: the mix of its joints' matrices, and then the point that its morphs make of it.
+/// One vertex at one time: its blended skinning matrix (twelve floats), and then its morphed position (three).
 struct alignas(64) VertexPose {
     std::array<float, 16> values;
 };
 
-/// A leaf of a deforming mesh: its vertices at rest, and what moves them. Spare lanes repeat the last vertex.
+/// A BVH leaf of a deforming mesh: its rest-pose vertices, skin weights and morph offsets. Spare lanes repeat the last
+/// vertex.
 ///
-/// In memory, the numbers of its joints and of its morphs follow, ascending and padded to a whole cache line. Then come
-/// a line of weights for each joint, and three lines of offsets for each morph.
+/// In memory, the indices of its joints and then of its morph targets follow, ascending and padded to a whole cache
+/// line. Then come one cache line of weights for each joint, and three of offsets for each morph target.
 struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
     std::uint32_t joint_count;
     std::uint32_t morph_count;
 
-    /// Where the numbers start, in words, and how many lines come before the weights.
+    /// The offset of those indices in 32-bit words, and the number of cache lines before the weights.
     static constexpr std::size_t numbers_at = sizeof(SharedCorners) / sizeof(std::uint32_t) + 2;
     static constexpr std::size_t head_lines(std::size_t terms) { return (numbers_at + terms + width - 1) / width; }
 
@@ -50,7 +51,7 @@ struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
     }
     SMEAR_INLINE Vec3x16 offsets(std::size_t term) const { return vectors_at(weights() + joint_count + 3 * term); }
 
-    /// `weight(number)` gives a morph's weight.
+    /// The vertices after morphing. `weight(number)` gives a morph target's weight.
     template <class Weight>
     SMEAR_INLINE Vec3x16 morphed(const Weight& weight) const {
         Vec3x16 point = vectors_at(vertices.data());
@@ -60,8 +61,9 @@ struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
         return point;
     }
 
-    /// `joint(number)` gives a matrix. A term that a vertex lacks adds exactly 0, so a vertex lands on the same floats
-    /// in every block that has it, and the mesh stays watertight.
+    /// Morphing and then linear blend skinning. `joint(number)` gives a skinning matrix. A joint or morph that does not
+    /// affect a vertex adds exactly 0, so a shared vertex is bit-identical in every block and the mesh stays
+    /// watertight.
     template <class Joint, class Weight>
     SMEAR_INLINE Vec3x16 pose(const Joint& joint, const Weight& weight) const {
         const Vec3x16 point = morphed(weight);
@@ -78,7 +80,8 @@ struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
         return placed_by(m.data(), point);
     }
 
-    /// The same for the corners of one triangle, short of the last step.
+    /// As `pose` for the corners of one triangle, but it stores each blended matrix and morphed point without
+    /// multiplying.
     template <class Joint, class Weight>
     SMEAR_INLINE void pose_corners(int triangle, const Joint& joint, const Weight& weight, VertexPose* poses) const {
         const std::array<int, 3> lanes = lanes_of_triangle(triangle);

@@ -23,7 +23,8 @@ bool move_alike(const Mesh& mesh, std::uint32_t a, std::uint32_t b) {
                                [&](const MorphTarget& morph) { return offset_in(morph, a) == offset_in(morph, b); });
 }
 
-/// For each vertex, one that always lies where it does. Files repeat a vertex at every seam and hard edge.
+/// Maps each vertex to a representative with the same position, skin weights and morph offsets. Files duplicate
+/// vertices at every UV seam and hard edge.
 std::vector<std::uint32_t> weld(const Mesh& mesh) {
     std::vector<std::uint32_t> order(mesh.positions.size()), welded(order.size());
     std::iota(order.begin(), order.end(), 0U);
@@ -149,9 +150,9 @@ private:
     SkinBvh& tree_;
     const Mesh& mesh_;
     std::vector<std::uint32_t> welded_;
-    /// Each joint's place among those that are used.
+    /// Maps a joint's number in the mesh to its index in `SkinBvh::joints`.
     std::vector<std::uint32_t> used_number_;
-    /// What follows the block that is being made.
+    /// The indices and the rows of weights and offsets that follow the block being written.
     std::vector<std::uint32_t> numbers_;
     std::vector<SkinBlock::Line> rows_;
 };
@@ -174,7 +175,7 @@ SkinBvh::SkinBvh(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<cons
     const Topology topology = build_topology(items, SkinBlock::usual_triangles,
                                              [&](std::span<const BuildItem> few) { return writer.fits(few); });
 
-    // Blocks are written as their nodes name them, so that neighbours in space are neighbours in memory.
+    // Blocks are written in node order, so that neighbours in space are neighbours in memory.
     const auto adopt = [&](Ref ref) {
         if (ref == no_ref) return ref;
         if (kind_of(ref) == RefKind::node) return make_ref(RefKind::motion_node, Level::mesh, payload_of(ref));

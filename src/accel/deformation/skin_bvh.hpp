@@ -10,26 +10,27 @@
 
 namespace smear {
 
-/// What a deforming mesh's BVH keeps from frame to frame: the shape of its tree, and its leaves at rest. A mesh with no
-/// skin hangs wholly on one joint.
+/// The part of a deforming mesh's BVH that lasts from frame to frame: its topology and its rest-pose leaves. A
+/// `MotionBvh` refits it. A mesh with no skin is bound to a single joint with weight 1.
 class SkinBvh {
 public:
-    /// The tree suits the mesh with its vertices at `positions`.
+    /// Builds the topology by the SAH for the mesh with its vertices at `positions`.
     SkinBvh(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<const Vec3f> positions);
 
     [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return mesh_; }
     [[nodiscard]] bool has_skin() const { return has_skin_; }
 
-    /// A joint that moves any vertex, and the box of those vertices at rest. Blocks count only these.
+    /// A joint that influences some vertex, and the rest-pose bounds of those vertices. Blocks index into this list.
     struct UsedJoint {
         std::uint32_t number = 0;
         Box3f box;
     };
     [[nodiscard]] std::span<const UsedJoint> joints() const { return joints_; }
-    /// For each morph, its longest offset.
+    /// The length of each morph target's longest offset.
     [[nodiscard]] std::span<const float> morph_reach() const { return morph_reach_; }
 
-    /// The children of each node, which comes ahead of them. Here the payload of a ref counts nodes or blocks.
+    /// The children of each node. Parents precede their children. Here a ref's payload is a node index or a block
+    /// index.
     [[nodiscard]] std::span<const std::array<Ref, node_width>> nodes() const { return nodes_; }
     [[nodiscard]] Ref root() const { return root_; }
     /// Where each block starts, in cache lines.
@@ -38,7 +39,7 @@ public:
     SMEAR_INLINE const SkinBlock& block_at(std::uint32_t line) const {
         return *reinterpret_cast<const SkinBlock*>(&lines_[line]);
     }
-    /// The block that has a triangle, and its lane there.
+    /// The block that holds a triangle, and the triangle's lane in it.
     SMEAR_INLINE std::pair<const SkinBlock&, int> find(std::uint32_t triangle) const {
         return {block_at(places_[triangle] / SkinBlock::width), static_cast<int>(places_[triangle] % SkinBlock::width)};
     }
@@ -46,7 +47,8 @@ public:
 
     /// The mean diagonal of a block at rest.
     [[nodiscard]] float block_size() const { return block_size_; }
-    /// The area of all its boxes over that of its triangles' boxes, at the positions that it was built for.
+    /// The summed surface area of the BVH's boxes divided by that of its triangles' boxes, in the pose that it was
+    /// built for. It is a normalised SAH cost.
     [[nodiscard]] float looseness() const { return looseness_; }
 
 private:

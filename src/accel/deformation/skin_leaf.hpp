@@ -24,7 +24,7 @@ struct SkinLeaf {
         meet_blocks<query>(walk, steps, blocks, [&](std::size_t i) { return &posed[i]; });
     }
 
-    /// `space` is that of the world.
+    /// `space` holds the rays in world space.
     template <Query query>
     [[gnu::noinline]] static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
         const DeformingShape& shape = *walk.shape;

@@ -10,9 +10,9 @@
 namespace smear {
 namespace {
 
-/// Slices are added until no vertex strays by more than this share of a block's diagonal.
+/// Slices are added until no vertex deviates from linear motion by more than this fraction of a block's diagonal.
 constexpr float wanted_stray = 0.05F;
-/// The roundings that may part a vertex as a ray finds it from the same vertex as it is bounded.
+/// The relative rounding error allowed between a vertex as traversal poses it and as the refit poses it.
 constexpr float pose_roundings = 32 * float_rounding;
 
 Vec3f column_of(const Rows16& matrix, int column) { return Placement16{matrix}.vector(3 * column); }
@@ -22,7 +22,7 @@ float stretch_of(const Rows16& matrix) {
         {{column_of(matrix, 0).as<double>(), column_of(matrix, 1).as<double>(), column_of(matrix, 2).as<double>()}}));
 }
 
-/// The longest vector that the matrix makes of any point of a box.
+/// A norm on 3x4 matrices: the greatest length of M p over all points p of the box.
 ChordPath::Norm norm_over(const Box3f& box) {
     Vec3x8 corners{};
     for (int i = 0; i < lane_count; ++i) set_lane(corners, i, box.corner(i));
@@ -39,9 +39,9 @@ public:
 
     struct Measured {
         TimeSlice slice;
-        /// How far it strays beyond what is wanted, times its length: what there is to gain by cutting it.
+        /// The deviation beyond the target, times the slice's duration. The slice with the most is split next.
         float excess = 0;
-        /// The path that strays most.
+        /// The path that deviates most from linear motion.
         const ChordPath* worst = nullptr;
     };
 
@@ -93,8 +93,9 @@ private:
 
 }  // namespace
 
-// With a joint M = L + D and a morphed point q = l + d, each a straight line and what strays from it, the vertex is
-// D q + L d + L l. The last is a parabola, which leaves its chord by a quarter of the product of the two changes.
+// Write a joint matrix as M = L + D and a morphed point as q = l + d, where L and l are linear in time and D and d are
+// the deviations. Then M q = D q + L d + L l. The last term is quadratic in time, and leaves its chord by at most |L1 -
+// L0| |l1 - l0| / 4.
 Rows16 TimeSlice::strays(const SkinBlock& block) const {
     const auto of_half = [&](int half) {
         Float8 by_morphs = 0.0F, sum = 0.0F;
@@ -122,7 +123,7 @@ std::vector<TimeSlice> slice_shutter(const SkinBvh& tree, std::span<const ChordP
         if (!(part->excess > 0)) break;
         const float first = part->slice.first, last = part->slice.last,
                     middle = max((first + last) / 2, std::nextafter(first, last));
-        // Only a cut at the very time of a jump or a kink gets rid of it.
+        // Split at a piece boundary if there is one, since only a split exactly at a jump or kink removes its error.
         const float cut = part->worst != nullptr ? part->worst->middle_start(first, last).value_or(middle) : middle;
         *part = slicer.measure(first, std::nextafter(cut, first));
         parts.insert(part + 1, slicer.measure(cut, last));
