@@ -9,7 +9,7 @@
 namespace smear {
 namespace {
 
-/// Noise is measured over the pixels within this many.
+/// The radius in pixels over which variance is averaged.
 constexpr int noise_radius = 2;
 /// What the filter removed counts for less than the measured variance, since some of it was detail.
 constexpr float removed_noise_weight = 0.25F;
@@ -28,7 +28,7 @@ std::optional<Rgb> background_of(const Image& image, const Display& display) {
                                                                          : std::nullopt;
 }
 
-/// It departs from the exposure in large steps, so that neighbouring frames seldom differ.
+/// The gain departs from the exposure only in steps of four stops, so that neighbouring frames seldom differ.
 ToneScale scale_for(const Display& display, float key) {
     constexpr double step = 4;
     const double exposure = std::clamp(display.exposure_stops, -60.0, 60.0),
@@ -40,7 +40,7 @@ Rgb tones_of(const Rgb& light, const ToneScale& scale) {
     return {scale.tone_of(light.x), scale.tone_of(light.y), scale.tone_of(light.z)};
 }
 
-/// Gives the frame its scale and the tones of its colour, and puts the guides' variance on that scale.
+/// Denoises the colour, sets the frame's scale and tones, and converts `features.variance` to that scale.
 void clean_light(Grid<Rgb> noisy, const Display& display, FeatureBuffers& features, FrameFilter& filter,
                  CleanFrame& frame) {
     const std::vector<Outlier> outliers = take_outliers(features, noisy);
@@ -51,7 +51,7 @@ void clean_light(Grid<Rgb> noisy, const Display& display, FeatureBuffers& featur
 
     const ToneScale& scale = frame.scale = scale_for(display, key);
     frame.tones = decltype(frame.tones)::of(light.width, light.height, [&](std::size_t i) {
-        // The batches know what the filter kept of the noise, and what it removed tells of noise that they missed.
+        // The half buffers' variance covers noise that the filter kept. What it removed shows noise that they missed.
         float& variance = features.variance.values[i];
         const float mean = luminance(light.values[i]), deviation = sqrt(variance);
         const Rgb tone = tones_of(light.values[i], scale), removed = tones_of(noisy.values[i], scale) - tone;

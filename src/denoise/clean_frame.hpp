@@ -8,26 +8,27 @@
 
 namespace smear {
 
-/// A scale for colours on which equal steps look about alike, and no highlight outweighs its neighbours.
+/// A compressive tone curve, tone = log(1 + sqrt(gain * light)). It is roughly perceptually uniform, and keeps a
+/// highlight from outweighing its neighbours.
 struct ToneScale {
-    /// What the exposure multiplies by, unless that leaves the picture far too dark or bright.
+    /// The exposure's multiplier, corrected if that leaves the image far too dark or bright.
     float gain = 1;
 
     [[nodiscard]] float tone_of(float light) const { return std::log1p(std::sqrt(within(light * gain))); }
     [[nodiscard]] float light_of(float tone) const { return square(std::expm1(max(tone, 0.0F))) / gain; }
 };
 
-/// A frame that has been cleaned alone, in as little memory as its neighbours need.
+/// A spatially denoised frame, stored compactly with what temporal filtering needs.
 struct CleanFrame {
     ToneScale scale;
-    /// The tones of its premultiplied R, G and B without any plain background, and its alpha. Both lack its sparks.
+    /// Premultiplied R, G and B on `scale`, without any background colour, and alpha. The sparks have been subtracted.
     Grid<std::array<Imath::half, 4>> tones;
-    /// The standard deviation that the tones had before, around each pixel.
+    /// The local standard deviation of the tones before denoising.
     Grid<Imath::half> noise;
     /// The base-2 logarithm of the depth.
     Grid<Imath::half> depths;
-    /// To the next frame and to the previous: pixels right and down, and the depth there likewise, which is minus
-    /// infinity if the point is not there.
+    /// Motion vectors to the next and the previous frame: pixels right and down, and log2 of the depth there, which is
+    /// minus infinity if the point is absent.
     std::array<Grid<Half3>, 2> motions;
     std::vector<Spark> sparks;
     std::vector<RimPixel> rim;
@@ -40,13 +41,13 @@ struct CleanFrame {
         std::memcpy(&halves, tone.data(), sizeof halves);
         return std::bit_cast<Float4>(__builtin_convertvector(halves & 0x7FFF, Bits) << 13) * 0x1p112F;
     }
-    /// Whether any point of it is in the frame on that side, which none is across a cut.
+    /// Whether any pixel reprojects into the frame on that side. None does across a cut.
     [[nodiscard]] bool leads_to(int side) const;
-    /// What a neighbour with another scale needs of it.
+    /// Returns a copy on another tone scale, without sparks or rim, for a neighbouring frame that uses that scale.
     [[nodiscard]] CleanFrame on_scale(const ToneScale& other) const;
 };
 
-/// Cleans an image that has guides. It takes those out of the image unless it `keeps_guides`.
+/// Spatially denoises an image that has the `guides` pass. It removes that pass unless `keeps_guides` is set.
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter);
 
 /// Gives the image the colour and alpha of `frame`, with `tones` in place of its own.

@@ -8,11 +8,11 @@ namespace smear {
 /// Renders and denoises frames of one scene, and renders the neighbours that they need.
 class DenoisedShot {
 public:
-    /// `request` holds for every frame, and its settings ask for denoising. `frames`, which ascend, are those that will
-    /// be asked for, or are empty for any. `renderer` must outlive this.
+    /// `request` applies to every frame, and its settings ask for denoising. `frames` lists in ascending order those
+    /// that will be asked for, or is empty for any. `renderer` must outlive this.
     DenoisedShot(Renderer& renderer, FrameRequest request, std::vector<int> frames, bool keeps_noisy);
 
-    /// A crop has the very pixels of the whole frame, and so costs as much.
+    /// A crop is cut from the whole denoised frame, and so costs as much.
     [[nodiscard]] RenderedFrame render(int frame);
 
 private:
@@ -21,7 +21,7 @@ private:
     Renderer& renderer_;
     FrameRequest request_;
     std::vector<int> frames_;
-    /// Of the frames that have been traced, and not yet asked for.
+    /// The statistics of traced frames, kept until they leave the temporal window.
     std::map<int, FrameStats> stats_;
     Denoiser denoiser_;
 };

@@ -17,11 +17,11 @@ public:
         /// Not `off`.
         Denoise mode = Denoise::film;
         Display display;
-        /// Gives a frame with its guides, or nothing if there is none.
+        /// Returns a frame with its `guides` pass, or nothing if there is no such frame.
         std::function<std::optional<Image>(int frame)> fetch;
         /// Whether a frame will be asked for, and is not only a neighbour.
         std::function<bool(int frame)> is_wanted;
-        /// What the results have beside their colour and their other passes.
+        /// Whether results keep the `guides` pass, and the `noisy.*` channels.
         bool keeps_guides = false;
         bool keeps_noisy = true;
     };
@@ -31,7 +31,7 @@ public:
 
     struct Result {
         Image image;
-        /// Spent on this frame alone, and across frames.
+        /// The time spent on spatial denoising, and on temporal filtering.
         double clean_seconds = 0;
         double steady_seconds = 0;
     };
@@ -41,7 +41,7 @@ public:
 private:
     struct Entry {
         CleanFrame clean;
-        /// Until it is asked for. It has no colour meanwhile.
+        /// The image, held until it is asked for. Its R, G and B are freed meanwhile.
         std::optional<Result> waiting;
     };
     /// Null if there is no such frame.

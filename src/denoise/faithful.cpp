@@ -9,12 +9,12 @@
 namespace smear {
 namespace {
 
-/// Where a picture is the same this far around a pixel, it has no noise to remove, and keeps its exact value.
+/// A pixel whose neighbourhood of this radius is constant has no noise to remove, and keeps its exact value.
 constexpr int even_radius = 8;
 /// A pixel moves by at most this many standard deviations of the noise that was measured within that radius.
 constexpr float most_deviations = 5;
 constexpr int deviation_radius = 3;
-/// Light is given back in regions of at least 2^4 pixels across. Smaller ones would give back noise too.
+/// Energy is restored in regions at least 2^4 pixels across. Smaller ones would restore the noise too.
 constexpr int region_level = 4;
 
 template <class T>
@@ -33,7 +33,7 @@ struct LightBalance {
     Rgb lost;
     Rgb left;
     Rgb variance;
-    /// How much of what is given back each pixel takes.
+    /// The weight by which pixels share the restored energy.
     Rgb appetite;
 
     LightBalance operator*(float share) const {
@@ -46,7 +46,7 @@ struct LightBalance {
         appetite += other.appetite;
     }
 
-    /// Gives back what is lost here as far as that is known well, and returns it for each unit of appetite.
+    /// Restores the lost energy as far as its estimate is reliable, and returns it per unit of `appetite`.
     Rgb settle(bool is_top) {
         constexpr float slight_noise = 0.03F, telling_deviations = 2, least_appetite = 1e-12F;
         Rgb gain;
@@ -63,7 +63,7 @@ struct LightBalance {
     }
 };
 
-/// Of the pixels in each one's region.
+/// Returns each pixel's local mean, over a pyramid cell at `region_level`.
 Grid<float> mean_in_regions(const Grid<float>& grid, int level = 0) {
     if (level == region_level) return grid;
     const Grid<float> above = mean_in_regions(halved(grid), level + 1);
@@ -72,7 +72,7 @@ Grid<float> mean_in_regions(const Grid<float>& grid, int level = 0) {
     return means;
 }
 
-/// The standard deviation that fireflies give the lit pixels, those that happened to get none included.
+/// Returns the standard deviation that fireflies give the lit pixels, including those that happened to get none.
 Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const FeatureBuffers& features) {
     Grid<float> noise(features.peak.width, features.peak.height);
     for (const Outlier& outlier : outliers) noise.values[outlier.pixel] = square(outlier.left / key);
@@ -81,8 +81,8 @@ Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const Fe
                            [&](std::size_t i) { return features.is_lit(i) ? sqrt(noise.values[i]) * key : 0; });
 }
 
-/// Gives each region the light that it was traced with. Pixel i's light is weighed in units of `unit(i)`, and takes
-/// part in proportion to `zeal(i)`.
+/// Rescales `clean` so that each region has the energy of `noisy`. Pixel i is measured in units of `unit(i)`, and its
+/// correction is weighted by `zeal(i)`.
 template <class Unit, class Zeal>
 void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Zeal& zeal, Grid<Rgb>& clean) {
     const auto balance_of = [&](std::size_t i) {
@@ -100,8 +100,8 @@ void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Zeal& zeal, G
     });
 }
 
-/// The network was trained for the least error on a compressed scale, so it darkens what is very noisy, and misjudges
-/// what is very bright.
+/// Corrects the network's energy bias. It was trained for the least error on a compressed scale, so it darkens very
+/// noisy regions and misjudges very bright ones.
 void restore_light(const Grid<Rgb>& noisy, float key, Grid<Rgb>& clean) {
     constexpr int brightness_radius = 2;
     constexpr float darkest = 0.01F, brightest = 1e6F;
@@ -109,8 +109,8 @@ void restore_light(const Grid<Rgb>& noisy, float key, Grid<Rgb>& clean) {
         mean_around(Grid<float>::of(clean.width, clean.height,
                                     [&](std::size_t i) { return max_of(clean.values[i]) + darkest * key; }),
                     brightness_radius);
-    // First losses count in proportion, so that an error in a lamp does not tint the wall beside it. What is then left
-    // over is the bright parts' own.
+    // The first pass uses relative errors, so that an error in an emitter does not tint the wall beside it. The second
+    // gives the remaining absolute error to the bright pixels.
     balance_light(
         noisy, [&](std::size_t i) { return brightness.values[i]; }, [](std::size_t) { return 1.0F; }, clean);
     balance_light(
@@ -118,11 +118,12 @@ void restore_light(const Grid<Rgb>& noisy, float key, Grid<Rgb>& clean) {
         [&](std::size_t i) { return min(brightness.values[i] / key, brightest); }, clean);
 }
 
-/// `unseen` is the standard deviation of noise that the `variance` may have missed.
+/// Clamps `clean` to within `most_deviations` of `noisy`. `unseen` is the standard deviation of noise that `variance`
+/// may have missed.
 void hold_within_noise(const Grid<Rgb>& noisy, const Grid<float>& variance, const Grid<float>& unseen,
                        Grid<Rgb>& clean) {
     const Grid<float> around = mean_around(variance, deviation_radius);
-    // The variance is the luminance's, in which a channel may count for little.
+    // The variance is of luminance, which understates that of a saturated channel.
     const Grid<float> saturation = join_around(
         Grid<float>::of(noisy.width, noisy.height,
                         [&](std::size_t i) { return within(max_of(noisy.values[i]) / luminance(noisy.values[i]), 1); }),
@@ -133,8 +134,8 @@ void hold_within_noise(const Grid<Rgb>& noisy, const Grid<float>& variance, cons
     });
 }
 
-/// The guides hardly show the texture of what glows, and the filter would smooth it. So there it may remove, over
-/// several pixels, only about as much as is noise.
+/// The feature buffers hardly show an emitter's texture, so the filter would blur it. On emitters, what it removes from
+/// a neighbourhood is therefore limited to about the measured variance.
 void keep_glowing_detail(const Grid<Rgb>& noisy, const FeatureBuffers& features, Grid<Rgb>& clean) {
     constexpr float most_removed_variance = 1.5F;
     const auto only_glows = [&](std::size_t i) { return max_of(features.glow.values[i]) > 0 && !features.is_lit(i); };

@@ -4,9 +4,9 @@
 
 namespace smear {
 
-// The filter, held to what was traced: it changes no pixel, and no region's light, by more than noise explains.
+// Runs Open Image Denoise and limits its bias: no pixel, and no region's energy, changes by more than noise explains.
 
-/// The usual brightness of a picture's lit parts, which is above 0.
+/// Returns the image's key: the log-average luminance of its lit regions, which is above 0.
 float key_of(const Grid<Rgb>& light);
 
 /// `outliers` are those that were taken out of `noisy`.

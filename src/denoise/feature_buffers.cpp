@@ -8,14 +8,14 @@
 namespace smear {
 namespace {
 
-/// A file has all the optional guides or none, and this is the first.
+/// A file has all the optional channels of the `guides` pass or none, and this is the first.
 constexpr std::string_view first_glow_channel = "guide.glow.R";
 
 [[noreturn]] void refuse_for_lack_of(std::string_view channel) {
     throw InputError(fmt::format("it has no channel {}; render it with --passes guides", channel));
 }
 
-/// Takes guides from an image one by one, so that a large frame never holds both forms of all.
+/// Converts an image's feature channels one buffer at a time, so that a large frame never holds all in both forms.
 class FeatureReader {
 public:
     FeatureReader(Image& image, bool keeps) : image_(image), keeps_(keeps) {}
@@ -97,7 +97,7 @@ FeatureBuffers read_features(Image& image, bool keeps) {
     } else {
         features.glow = {image.width, image.height};
         features.glint = {image.width, image.height};
-        // Where one sample outshines the others, the deviation is what it adds.
+        // Where one sample dominates a pixel, the standard deviation equals its contribution.
         features.peak = Grid<float>::of(image.width, image.height,
                                         [&](std::size_t i) { return sqrt(features.variance.values[i]); });
     }

@@ -8,7 +8,7 @@
 
 namespace smear {
 
-/// The `features` pass of a frame, with every value in its range. docs/denoising.md says what each channel holds.
+/// The `guides` pass of a frame, with every value clamped to its range. docs/denoising.md describes each channel.
 struct FeatureBuffers {
     Grid<Half3> albedo;
     Grid<Half3> normal;
@@ -22,7 +22,7 @@ struct FeatureBuffers {
     /// A variance of 0 means that there is no noise, and not that there were too few samples to tell.
     bool is_variance_measured = false;
 
-    /// The pixel shows something that takes light, and not only the sky or a glow.
+    /// Whether the pixel shows a lit surface or medium, and not only the environment or emission.
     [[nodiscard]] bool is_lit(std::size_t pixel) const;
 };
 
@@ -31,10 +31,10 @@ inline Rgb rgb_of(const Half3& color) { return {color[0], color[1], color[2]}; }
 /// Throws an `InputError` if the image has no such channel.
 std::vector<float>& channel_of(Image& image, std::string_view name);
 
-/// Throws an `InputError` unless the image has a colour, an alpha and the `features` pass.
+/// Throws an `InputError` unless the image has a colour, an alpha and the `guides` pass.
 void require_guides(const Image& image);
 
-/// It takes their channels out of such an image unless it `keeps` them.
+/// Reads the feature buffers of such an image, and removes their channels from it unless `keeps` is set.
 FeatureBuffers read_features(Image& image, bool keeps);
 
 }  // namespace smear

@@ -26,7 +26,8 @@ FrameFilter::~FrameFilter() = default;
 
 namespace {
 
-/// The network takes what lies beyond a picture for black, and tints its corners. So it is shown this much more.
+/// The network pads an image with black, which tints its corners. So the image is extended by this many mirrored
+/// pixels.
 constexpr int mirrored_margin = 8;
 
 template <class T>
@@ -44,7 +45,7 @@ Grid<T> with_mirrored_margin(const Grid<T>& grid) {
 
 struct FrameFilter::Device {
     oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
-    /// For light and for mattes. One is slow to set up, and quick to give another picture of the same size.
+    /// The filters for colour and for mattes. Each is slow to set up, and quick to reuse at the same image size.
     std::array<oidn::FilterRef, 2> filters;
 
     oidn::FilterRef new_filter(bool is_matte) {
@@ -53,7 +54,7 @@ struct FrameFilter::Device {
         oidn::FilterRef filter = device.newFilter("RT");
         filter.set("hdr", !is_matte);
         filter.set("srgb", is_matte);
-        // Blur and glass leave noise in the guides, and to clean those first would take three times as long.
+        // Blur and glass leave noise in the feature buffers, and prefiltering them would take three times as long.
         filter.set("cleanAux", false);
 #if OIDN_VERSION >= 20300
         // A matte is simple enough for the small network.
@@ -95,7 +96,7 @@ Grid<Rgb> FrameFilter::cleaned(const Picture& picture) {
         filter.setImage("output", color.values.data(), oidn::Format::Float3, color.width, color.height);
         filter.setImage("albedo", albedo.values.data(), oidn::Format::Half3, color.width, color.height);
         filter.setImage("normal", normal.values.data(), oidn::Format::Half3, color.width, color.height);
-        // Its own metering takes very dim light for none.
+        // The library's auto-exposure treats very dim images as black.
         if (picture.key) filter.set("inputScale", middle_grey / *picture.key);
         filter.commit();
         filter.execute();

@@ -11,12 +11,12 @@ namespace smear {
 
 /// Whether this build has Open Image Denoise.
 bool can_denoise();
-/// Throws an `InputError` that says how to add it, unless it has.
+/// Throws an `InputError` that says how to add Open Image Denoise, if this build lacks it.
 void require_denoiser();
 
 using Half3 = std::array<Imath::half, 3>;
 
-/// The usual brightness of a picture that is well exposed.
+/// The key of a well-exposed image.
 inline constexpr float middle_grey = 0.18F;
 
 /// Open Image Denoise, for one picture at a time.
@@ -30,7 +30,7 @@ public:
         const Grid<Rgb>& color;
         const Grid<Half3>& albedo;
         const Grid<Half3>& normal;
-        /// The usual brightness of its light. It has none if its values are a matte's, from 0 to 1.
+        /// The key of an HDR image, as from `key_of`. It is empty for a matte, whose values run from 0 to 1.
         std::optional<float> key;
     };
     /// Throws `Cancelled` if a stop is requested meanwhile.

@@ -11,7 +11,7 @@
 
 namespace smear {
 
-/// Within the range, and its low end for NaN.
+/// Clamps to the range, and returns `low` for NaN.
 inline float within(float value, float low = 0, float high = std::numeric_limits<float>::max()) {
     return value > low ? min(value, high) : low;
 }
@@ -38,7 +38,7 @@ struct Grid {
     Grid() = default;
     Grid(int columns, int rows) : width(columns), height(rows), values(static_cast<std::size_t>(columns) * rows) {}
 
-    /// From `value(i)`, where i counts pixels.
+    /// Builds a grid from `value(i)`, where i is the pixel's index.
     template <class Value>
     static Grid of(int columns, int rows, const Value& value) {
         Grid grid(columns, rows);
@@ -51,7 +51,7 @@ struct Grid {
     [[nodiscard]] std::size_t index(int x, int y) const { return static_cast<std::size_t>(y) * width + x; }
     T& operator()(int x, int y) { return values[index(x, y)]; }
     const T& operator()(int x, int y) const { return values[index(x, y)]; }
-    /// Beyond the edge, the edge goes on.
+    /// Clamps the coordinates to the edge.
     [[nodiscard]] const T& clamped(int x, int y) const {
         return (*this)(std::clamp(x, 0, width - 1), std::clamp(y, 0, height - 1));
     }
@@ -87,7 +87,7 @@ std::vector<Found> collect(const Grid<T>& grid, const Find& find) {
     return all;
 }
 
-/// Each pixel gets the values of the square within `radius` of it, joined two at a time.
+/// A separable filter: reduces the square within `radius` of each pixel with the binary operation `join`.
 template <class T, class Join>
 Grid<T> join_around(Grid<T> grid, int radius, const Join& join) {
     Grid<T> across(grid.width, grid.height);

@@ -9,29 +9,30 @@ namespace smear {
 namespace {
 
 constexpr int outlier_radius = 2;
-/// From this many times the light around it a pixel begins to be an outlier, and from twice as many it wholly is one.
-/// A line that is one pixel wide has six times the light around it, and is no highlight.
+/// A pixel's outlier weight ramps from 0 at this ratio to its neighbourhood to 1 at twice the ratio. A line that is one
+/// pixel wide has a ratio of 6, and is not a highlight.
 constexpr float firefly_ratio = 4, highlight_ratio = 8;
-/// How many equal samples begin to make a highlight, and how many make one for certain. They are counted as Kish's
-/// effective sample size: the squared sum over the sum of squares. Fireflies can meet in a pixel by chance, but hardly
-/// two rays at the image of a lamp, so those need fewer, and count in the pixels beside them too.
+/// The ramps from firefly to highlight, in Kish's effective sample size: the squared sum over the sum of squares.
+/// Several fireflies can land in one pixel, but two specular paths to an emitter are rarely a coincidence, so glints
+/// need fewer samples and are counted over 3 x 3 pixels.
 constexpr float agreeing_paths = 3, certain_paths = 6, agreeing_glints = 1.2F, certain_glints = 1.7F;
-/// With this many others as bright within that radius, fireflies begin to be dense enough for the filter, which follows
-/// shapes, and with three times as many they are. A focused caustic is a small crowd, and an uplit room a wide one.
+/// A density of fireflies at which they are left to the denoiser, which follows shapes. The weight ramps up from
+/// `least` others as bright within `radius` to three times as many. The small one suits a focused caustic, and the wide
+/// one a room lit by uplights.
 struct Crowd {
     float least;
     int radius;
 };
 constexpr Crowd small_crowd{1.5F, 3}, wide_crowd{3, 12};
-/// Fireflies begin to settle in a cell once their noise is this share of its light, and have all settled at half of it.
-/// A lone one then brightens the pixels around it by less than a tenth.
+/// Fireflies begin to be deposited in a pyramid cell once their noise falls to this fraction of its light, and all are
+/// at half of it. A lone one then brightens the pixels around it by less than a tenth.
 constexpr float settling_noise = 0.3F;
-/// A firefly that is worth more than this share of the whole picture would make a film flash, however widely it were
-/// spread. From there to three times as much it fades out, unless the picture has several as bright, and so is lit by
+/// A firefly with more than this fraction of the image's energy would make an animation flash, however widely it were
+/// spread. From there to three times as much it is faded out, unless the image has several as bright, and so is lit by
 /// them.
 constexpr float flashing_share = 0.02F, few_peers = 4, many_peers = 8;
 
-/// The light that a pixel would have if it were lit as the others around it are.
+/// Predicts a pixel's colour from its neighbours, scaled up where its albedo is higher than theirs.
 Rgb light_around(const Grid<Rgb>& light, const Grid<float>& albedo, const Rgb& own, int x, int y) {
     Rgb sum;
     float albedos = 0, count = 0;
@@ -42,12 +43,12 @@ Rgb light_around(const Grid<Rgb>& light, const Grid<float>& albedo, const Rgb& o
         ++count;
     });
     if (count == 0) return own;
-    // Where less than its own surface is around it, as for a speck before a void, a pixel vouches for itself.
+    // If the neighbours' albedos sum to less than its own, as for a speck against black, its own value fills the gap.
     if (albedos < albedo(x, y)) return sum + own * (1 - albedos / albedo(x, y));
     return albedos > 0 ? sum * max(1 / count, albedo(x, y) / albedos) : sum / count;
 }
 
-/// How sure it is that a pixel's `excess` luminance is more than a rare path's.
+/// Returns the confidence, from 0 to 1, that a pixel's `excess` luminance is a highlight and not a firefly.
 float agreement(const FeatureBuffers& features, const Grid<float>& excess, int x, int y) {
     float sum = 0, root = 0;
     for_each_around(excess, x, y, 1, [&](std::size_t i) {
@@ -58,7 +59,7 @@ float agreement(const FeatureBuffers& features, const Grid<float>& excess, int x
                ramp(square(excess(x, y) / features.peak(x, y)), agreeing_paths, certain_paths));
 }
 
-/// From 0 to 1, how far the firefly at a pixel is in such a crowd, as if the picture went on beyond its edges.
+/// Returns from 0 to 1 how far the fireflies around a pixel reach that density, corrected for the image's edges.
 float share_in(const Crowd& crowd, const Grid<float>& fireflies, int x, int y) {
     const float own = fireflies(x, y);
     float sum = 0, count = 0;
@@ -69,7 +70,8 @@ float share_in(const Crowd& crowd, const Grid<float>& fireflies, int x, int y) {
     return ramp((sum / own - 1) * min(square(2 * crowd.radius + 1) / count, 4.0F), crowd.least, 3 * crowd.least);
 }
 
-/// The fireflies of a picture whose luminances sum to `total` without them, in units of its key.
+/// Returns an image of the fireflies in units of `key`, with those that would flash faded out. `total` is the sum of
+/// the luminances without them.
 Grid<Rgb> usable_fireflies(std::span<const Outlier> outliers, double total, float key, const Grid<Rgb>& picture) {
     std::vector<Outlier> sorted(outliers.begin(), outliers.end());
     std::ranges::stable_sort(sorted, {}, [](const Outlier& outlier) { return luminance(outlier.firefly); });
@@ -89,7 +91,7 @@ Grid<Rgb> usable_fireflies(std::span<const Outlier> outliers, double total, floa
 
 /// The sums over a cell of the pyramid, in units of the picture's key.
 struct FireflyCell {
-    /// How much of the fireflies' light each pixel takes.
+    /// The weight by which pixels share the fireflies' energy.
     Rgb appetite;
     Rgb fireflies;
     /// The luminance without them, and the sum of their squared luminances.
@@ -106,7 +108,7 @@ struct FireflyCell {
         squares += other.squares;
     }
 
-    /// Returns the light that settles here, for each unit of appetite.
+    /// Returns the energy that is deposited at this level, per unit of `appetite`.
     Rgb settle(bool is_top) {
         const float all = light + luminance(fireflies);
         if (!(all > 0 && min_of(appetite) > 0)) return {};
@@ -125,7 +127,7 @@ std::vector<Outlier> take_outliers(const FeatureBuffers& features, Grid<Rgb>& li
     const Grid<float> albedo = Grid<float>::of(
         light.width, light.height, [&](std::size_t i) { return max_of(rgb_of(features.albedo.values[i])); });
     const auto ratio_of = [](const Rgb& own, const Rgb& around) { return max_of(own) / max_of(around); };
-    // One outlier must not hide another, so the pixels that each is judged by have lost their own.
+    // One outlier must not mask another, so pixels are compared with a copy whose outliers are suppressed.
     Grid<Rgb> calm = light;
     for_each_pixel(light, [&](int x, int y) {
         const Rgb &own = light(x, y), around = light_around(light, albedo, own, x, y);

@@ -4,22 +4,22 @@
 
 namespace smear {
 
-/// What one pixel has beyond the light around it. A filter would lose that or smear it into a blob.
+/// A pixel's excess over its neighbourhood. The denoiser would lose it or smear it into a blob.
 struct Outlier {
     std::size_t pixel = 0;
-    /// Several samples agree on this part, so it belongs where it is.
+    /// The part that several samples agree on: a real highlight, which stays in its pixel.
     Rgb highlight;
-    /// This part is a rare path's, and stands for a little light in very many pixels.
+    /// The part from a rare path: a firefly, whose energy belongs to very many pixels.
     Rgb firefly;
-    /// The luminance of more such light that is left in the picture, since there is enough around it to filter.
+    /// The luminance of fireflies that stay in the image, because they are dense enough there to be filtered.
     float left = 0;
 };
 
-/// Takes them out of a noisy picture.
+/// Finds the outliers of a noisy image, and subtracts them from it.
 std::vector<Outlier> take_outliers(const FeatureBuffers& features, Grid<Rgb>& light);
 
-/// Gives their light to the filtered picture, whose usual brightness is `key`. Each firefly is shared among as many of
-/// the pixels around it as make it too faint to see.
+/// Adds the outliers back to the denoised image, whose key is `key`. Each firefly's energy is spread over enough of the
+/// surrounding pixels to make it invisible.
 void return_outliers(std::span<const Outlier> outliers, const FeatureBuffers& features, float key, Grid<Rgb>& light);
 
 }  // namespace smear

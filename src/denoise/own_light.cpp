@@ -5,7 +5,7 @@
 namespace smear {
 namespace {
 
-/// Steadying has judged the cells below this level itself.
+/// The temporal filter's own test covers the levels below this.
 constexpr int finest_tested_level = 2;
 /// Half of a region's change is undone at this many standard deviations.
 constexpr float telling_deviations = 3;
@@ -51,7 +51,7 @@ void keep_own_light(const CleanFrame& frame, Grid<Float4>& steadied) {
         settle_by_scale(halved(steadied.width, steadied.height, cell_of), [](ChangeCell& cell, int level, bool is_top) {
             return level >= finest_tested_level || is_top ? cell.undo(is_top) : Float4{};
         });
-    // A pixel pays in proportion to its own change, so one that the neighbours agree on stays exact.
+    // A pixel is corrected in proportion to its own change, so one that the neighbouring frames agree on stays exact.
     for_each_pixel(steadied, [&](int x, int y) {
         steadied(x, y) -= doubled(shares, x, y) * magnitudes_of(change_at(steadied.index(x, y)));
     });

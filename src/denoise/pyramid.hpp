@@ -7,12 +7,12 @@ namespace smear {
 // An image pyramid (Burt and Adelson, 1983). `doubled` interpolates bilinearly and `halved` is its transpose, so what
 // is summed on the way up can be shared out on the way down with nothing gained or lost, at the picture's edges too.
 
-/// The cell that has a quarter of `pixel`, beside the one that has the rest.
+/// Returns the coarse cell with bilinear weight 1/4 for `pixel`. Cell `pixel / 2` has the other 3/4.
 inline int farther_cell(int pixel, int cells) {
     return std::clamp(pixel / 2 + (pixel % 2 == 0 ? -1 : 1), 0, cells - 1);
 }
 
-/// The sums of `value(i)`, where i counts pixels, in overlapping cells that are two pixels apart.
+/// Downsamples by two: returns the tent-weighted sums of `value(i)`, where i is the pixel's index.
 template <class Value>
 auto halved(int width, int height, const Value& value) {
     Grid<std::decay_t<decltype(value(std::size_t{}))>> sums((width + 1) / 2, (height + 1) / 2);
@@ -37,7 +37,7 @@ Grid<T> halved(const Grid<T>& grid) {
     return halved(grid.width, grid.height, [&](std::size_t i) { return grid.values[i]; });
 }
 
-/// The value at a pixel of the level below `cells`.
+/// Upsamples bilinearly: returns the value at a pixel of the level below `cells`.
 template <class T>
 T doubled(const Grid<T>& cells, int x, int y) {
     const int far_x = farther_cell(x, cells.width), far_y = farther_cell(y, cells.height);
@@ -45,9 +45,9 @@ T doubled(const Grid<T>& cells, int x, int y) {
            (cells(x / 2, far_y) * 0.75F + cells(far_x, far_y) * 0.25F) * 0.25F;
 }
 
-/// Climbs from `sums` to a single cell. `settle(cell, level, is_top)` may take something out of a cell before the rest
-/// goes on up, and returns a value for the pixels below it. The result is the sum of those over all levels, for each of
-/// `sums`, whose level is 1.
+/// A pull-push pass over the pyramid, from `sums` at level 1 up to a single cell. `settle(cell, level, is_top)` may
+/// remove part of a cell before the rest is summed into the next level, and returns a value for the pixels below it.
+/// The result is the sum of those values over all levels, upsampled to the size of `sums`.
 template <class Cell, class Settle>
 auto settle_by_scale(Grid<Cell> sums, const Settle& settle, int level = 1)
     -> Grid<decltype(settle(sums.values[0], level, true))> {

@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// About 3% of a depth, on the scale of its logarithm.
+/// The tolerance of the depth test in log2 units, which is about 3% of the depth.
 constexpr float depth_slack = 0.045F;
 
 /// Catmull-Rom's weights for the four pixels around a place that is `t` past the second.
@@ -29,7 +29,7 @@ Float4 tones_at(const CleanFrame& frame, Vec2<int> pixel, Vec2<float> offset) {
     return middle + sum;
 }
 
-/// Whether a surface at that depth could be among those around a pixel.
+/// The depth test: whether that log depth is within the range of the pixel's 3 x 3 neighbourhood.
 bool shows_depth(const CleanFrame& frame, Vec2<int> pixel, float depth) {
     if (abs(frame.depths(pixel.x, pixel.y) - depth) <= depth_slack) return true;
     float nearest = infinity_f, farthest = -infinity_f;

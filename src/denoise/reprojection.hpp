@@ -4,19 +4,19 @@
 
 namespace smear {
 
-/// What another frame shows of the point that a pixel shows.
+/// The result of reprojecting a pixel into another frame.
 struct Reprojection {
-    /// That frame's tones there, less the pixel's.
+    /// That frame's tones at the reprojected position, minus the pixel's own.
     Float4 change{};
     /// The smaller of the two frames' noises.
     float noise = 0;
     /// The point is within that frame's picture.
     bool exists = false;
-    /// Something else is in front of it there, or was on the way.
+    /// The point fails the depth test there, or did in a frame between: it is occluded.
     bool is_hidden = false;
 };
 
-/// Follows one pixel's point from frame to frame, in one direction.
+/// Reprojects one pixel through successive frames in one direction, by chaining their motion vectors.
 class Reprojector {
 public:
     /// `side` is 0 for later frames and 1 for earlier ones.
@@ -37,8 +37,8 @@ private:
     bool is_hidden_ = false;
 };
 
-/// Gives each pixel the motion of the nearest surface beside it. An outline then moves with its object, whichever side
-/// of it the pixel's one measured sample fell on.
+/// Dilates the motion vectors: each pixel takes that of the closest surface in its 3 x 3 neighbourhood. A silhouette
+/// then moves with its object, whichever side of it the pixel's central sample fell on.
 void widen_foreground_motion(CleanFrame& frame);
 
 }  // namespace smear

@@ -7,7 +7,7 @@ std::vector<RimPixel> find_rim(const Grid<Rgb>& light, const Grid<float>& alpha)
     return collect<RimPixel>(alpha, [&](int x, int y) -> std::optional<RimPixel> {
         if (alpha(x, y) > densest_rim) return std::nullopt;
         RimPixel rim{alpha.index(x, y), Rgb::all(infinity_f), {}};
-        // A glowing or thin medium gives light and hides nothing, and so has no straight colour.
+        // An emissive or thin medium adds light with no alpha, and so has no unpremultiplied colour.
         bool is_additive = false;
         for_each_around(alpha, x, y, rim_radius, [&](std::size_t i) {
             if (alpha.values[i] < least_alpha) {

@@ -4,24 +4,24 @@
 
 namespace smear {
 
-/// A pixel's alpha, and its colour for that alpha, stay within those that were traced within this many pixels.
+/// A pixel's alpha and unpremultiplied colour are clamped to the range of the noisy values within this radius.
 inline constexpr int rim_radius = 3;
 
-/// A pixel that is mostly clear. Colour and alpha are filtered apart, and where both are small, the ratio of their
-/// errors could be any colour at all.
+/// A partly transparent pixel. Colour and alpha are denoised separately, so where both are small, their ratio could be
+/// any colour at all.
 struct RimPixel {
     std::size_t pixel = 0;
-    /// The range of the straight colours around it.
+    /// The range of the unpremultiplied colours around it.
     Rgb low;
     Rgb high;
 
-    /// One channel of its premultiplied colour.
+    /// Clamps one channel of a premultiplied colour to that range.
     [[nodiscard]] float bounded(int channel, float light, float alpha) const {
         return min(max(light, low[channel] * alpha), high[channel] * alpha);
     }
 };
 
-/// Of a noisy picture, whose `light` is premultiplied.
+/// Finds such pixels in a noisy image, whose `light` is premultiplied.
 std::vector<RimPixel> find_rim(const Grid<Rgb>& light, const Grid<float>& alpha);
 
 }  // namespace smear

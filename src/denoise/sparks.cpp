@@ -4,14 +4,14 @@ namespace smear {
 namespace {
 
 constexpr int spark_radius = 2;
-/// Up to this many times the median, glow may be the noise of a broad one.
+/// Emission up to this many times the local median may be noise on a broad emitter.
 constexpr float broad_glow_limit = 2;
 
-/// Glow that would fill this many of the pixels within that radius is a blurred edge or disc, which is better filtered.
+/// Emission that fills this many pixels within `blur_radius` is a blurred edge or a bokeh disc, and is better denoised.
 constexpr float least_blur_area = 7, certain_blur_area = 12;
 constexpr int blur_radius = 4;
 
-/// How many pixels the glow around one would fill if it were all as bright as the brightest, above the dimmest.
+/// Returns the effective area in pixels of the emission around a pixel: sum(value - min) / (max - min).
 float filled_area(const Grid<Rgb>& glow, int x, int y) {
     float sum = 0, count = 0, low = infinity_f, high = 0;
     for_each_around(glow, x, y, blur_radius, [&](std::size_t i) {

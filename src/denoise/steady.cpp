@@ -9,20 +9,20 @@ namespace {
 
 // These were fitted together, for the least flicker with no more error, on seven shots at 16 samples.
 
-/// Changes are judged over the pixels within this many.
+/// The radius in pixels of the patch over which frames are compared.
 constexpr int judged_radius = 2;
-/// What counts against a neighbour: its mean squared change, and its squared mean change. Noise cancels in the second,
-/// and a change of light does not.
+/// The weights of the patch distance's two terms: the mean squared difference, and the squared mean difference. Noise
+/// cancels in the second, and a change of lighting does not.
 constexpr float detail_weight = 0.125F, light_weight = 0.55F;
-/// Beyond this much noise in a traced frame, what is left of it in a cleaned one grows more slowly.
+/// Above this noise level in the input, the residual noise after denoising grows more slowly.
 constexpr float noise_knee = 0.005F;
-/// A hidden point is held to a stricter test, and not left out, since a blurred pixel has no one depth.
+/// An occluded point gets a stricter test but is not rejected, since a blurred pixel has no single depth.
 constexpr float hidden_strictness = 4;
 constexpr std::array<float, steadying_reach> weight_by_distance{1, 0.6F};
 
 constexpr int tile_side = 64;
 
-/// Over the two sides, so that a light that brightens steadily shows no change.
+/// Averages the later and the earlier frame, so that a linear change of brightness cancels.
 Reprojection mean_of(const Reprojection& a, const Reprojection& b) {
     if (!a.exists || !b.exists) return {};
     return {(a.change + b.change) * 0.5F, min(a.noise, b.noise), true, a.is_hidden || b.is_hidden};
@@ -31,7 +31,7 @@ Reprojection mean_of(const Reprojection& a, const Reprojection& b) {
 /// The mean over the colours, plus the alpha's share.
 float per_color(Float4 values) { return (values[0] + values[1] + values[2] + values[3]) / 3; }
 
-/// Steadies a part of a frame. Its grids have a margin of `judged_radius` around that part.
+/// Filters one tile of a frame temporally. Its reprojections have a margin of `judged_radius` around the tile.
 class Tile {
 public:
     Tile(int left, int top, int width, int height)
@@ -94,7 +94,7 @@ private:
         return grids;
     }
 
-    /// From 1 where the changes around a pixel are no more than noise, to 0 where they are far more.
+    /// Returns the blend weights: 1 where the differences around a pixel are within noise, falling to 0 far beyond it.
     [[nodiscard]] Grid<float> trust_in(const Grid<Reprojection>& reprojections) {
         constexpr int side = 2 * judged_radius + 1;
         for (int y = 0; y < sums_.height; ++y) {
@@ -126,7 +126,7 @@ private:
     }
 
     int left_, top_, width_, height_;
-    /// Down each column, around each row.
+    /// Column sums, the first pass of the separable patch sum.
     Grid<Sums> sums_;
 };
 

@@ -4,14 +4,14 @@
 
 namespace smear {
 
-/// How many frames on each side steady a frame.
+/// The radius of the temporal filter, in frames.
 inline constexpr int steadying_reach = 2;
 
-/// For the later side and then the earlier, the frames that a frame leads to, nearest first.
+/// The later and then the earlier frames that a frame reprojects into, nearest first.
 using Neighbourhood = std::array<std::vector<const CleanFrame*>, 2>;
 
-/// The frame's tones, blended with those of the same points in its neighbours wherever they differ by no more than
-/// noise.
+/// The temporal filter: blends the frame's tones with those reprojected from its neighbours, wherever they differ by no
+/// more than noise.
 Grid<Float4> steadied(const CleanFrame& frame, const Neighbourhood& neighbours);
 
 }  // namespace smear

@@ -8,13 +8,13 @@
 namespace smear {
 namespace {
 
-/// Below this value, noise is judged as it would be at this value.
+/// Relative error is error / sqrt(value^2 + this^2), so that dark pixels converge too.
 constexpr double darkest_judged = 0.1;
 /// With this many samples, or with `max_samples`, a block needs only to meet the threshold itself.
 constexpr int ample_samples = 1024;
-/// Each batch counts for this share of the next: small batches are poorly stratified, and overstate the error.
+/// Each batch has this weight relative to the next: small batches are poorly stratified, and overstate the error.
 constexpr double earlier_weight = 0.4;
-/// N evenly spaced samples all miss a share p of a pixel with a chance of 1 - pN. For a contrast C, the expected
+/// N evenly spaced samples all miss a fraction p of a pixel with probability 1 - pN. For a contrast C, the expected
 /// squared error (pC)^2 (1 - pN) is then at most this times (C / N)^2.
 constexpr double worst_sliver = 4.0 / 27;
 
@@ -58,8 +58,8 @@ void AdaptiveBlocks::mark_undersampled(const Frame& frame) {
     }
 }
 
-// The error is taken from the spread between batches. That between samples would miss all that stratification gains,
-// which is most in just the smooth parts that can stop soonest.
+// The error is estimated from the variance between batches. The variance between samples would ignore the gain from
+// stratification, which is greatest in the smooth regions that can stop soonest.
 double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int taken) {
     const double growth = static_cast<double>(taken) / max(taken_, 1), per_batch = 1 / (growth * (taken - taken_));
     double total = 0, pixels = 0;
@@ -111,8 +111,8 @@ bool AdaptiveBlocks::is_margin(int column, int row) const {
            (row == 0 && area_.y > 0) || (row == rows_ - 1 && area_.y + area_.height < settings_.height);
 }
 
-// The least samples come in two batches, so that there is a spread to judge them by. After that their number doubles,
-// since the points are at their most even in powers of two.
+// `min_samples` are taken in two batches, so that there is a variance estimate. After that the count doubles, since the
+// sample sequence is best stratified at powers of two.
 int AdaptiveBlocks::next_check() const {
     const int least = settings_.min_samples, step = settings_.adaptive_step;
     const int wanted = taken_ == 0 ? (least + 1) / 2 : taken_ < least ? least : taken_ + max(taken_ / step, 1) * step;

@@ -4,20 +4,21 @@
 
 namespace smear {
 
-/// Which pixels still take samples. They stop in blocks, fixed to the whole image, so that a pixel is judged on more
-/// than its own samples and yet does not depend on tiles or crops.
+/// Adaptive sampling: tracks which pixels still take samples. They stop in blocks aligned to the whole image, so that a
+/// pixel is judged on more than its own samples and yet does not depend on tiles or crops.
 ///
-/// A block's next samples remove error in proportion to its squared error over the samples that it has. So blocks with
-/// few samples, whose error is cheap to remove, must get further below the threshold before they stop.
+/// A block's next samples remove error in proportion to its squared error over its sample count. So blocks with few
+/// samples, whose error is cheap to remove, must get further below the threshold before they stop.
 ///
-/// Samples that all missed a fast or tiny object look settled. So no block stops in the `undersampled_regions`.
-/// So do samples that all missed the sliver of an edge that reaches into a block. So the contrast between its pixels
-/// and their neighbours, at `min_samples`, sets a floor under its error.
+/// Samples that all missed a fast or tiny object look converged, so no block stops in the `undersampled_regions`. So do
+/// samples that all missed a sliver of an edge, so the contrast between a block's pixels and their neighbours, at
+/// `min_samples`, sets a floor under its error.
 class AdaptiveBlocks {
 public:
     static constexpr int block_size = 4;
 
-    /// The whole blocks around `area` and a margin of one more, within the image. The margin only serves as neighbours.
+    /// Returns `area` grown to whole blocks plus a margin of one block, within the image. The margin only supplies
+    /// neighbours.
     static PixelRect covering(const PixelRect& area, const RenderSettings& settings);
 
     /// `area` comes from `covering`.
@@ -29,18 +30,18 @@ public:
     }
     /// The samples that active pixels should have at the next `update`.
     [[nodiscard]] int next_check() const;
-    /// Takes note of the samples up to `next_check`. From `min_samples` on it stops the blocks that have settled, and
-    /// it returns the share that have not.
+    /// Call this once active pixels have `next_check` samples. From `min_samples` on it stops the blocks that have
+    /// converged. Returns the fraction of blocks that are still active.
     double update(const Film& film);
 
 private:
     enum class State : std::uint8_t { sampling, guarded, stopped };
 
-    /// One channel of one pixel.
+    /// The running variance estimate of one channel of one pixel.
     struct Spread {
         double sum = 0;
-        /// Each batch gives an estimate of a sample's variance, by how far it is from all before it. This is their
-        /// weighted sum.
+        /// Each batch of samples estimates the sample variance by its deviation from the mean of the earlier ones. This
+        /// is the weighted sum of those estimates.
         double variances = 0;
     };
 

@@ -4,12 +4,12 @@
 
 namespace smear {
 
-/// The samples of one pixel that lie on shadow catchers. The shadow is a ratio of their sums, and no mean of ratios.
+/// Sums over the samples of one pixel that hit shadow catchers. The shadow is a ratio of sums, not a mean of ratios.
 struct CaughtShadow {
     double count = 0;
     double reached = 0;
     double open = 0;
-    /// The sums of their colours and depths.
+    /// The sums of their backdrop colours and of their depths.
     Vec3d behind;
     double depth = 0;
 
@@ -21,7 +21,7 @@ struct CaughtShadow {
         depth += hit.z();
     }
 
-    /// The share of the light that other objects keep from the catcher. One that is lost in rounding is 0.
+    /// The fraction of the catcher's light that other objects block. A value within rounding error of 0 is 0.
     [[nodiscard]] double darkness() const {
         constexpr double least = 1e-5;
         return open > 0 && reached < open * (1 - least) ? 1 - reached / open : 0;

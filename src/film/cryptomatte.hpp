@@ -31,7 +31,7 @@ public:
 
 private:
     ObjectNames names_;
-    /// For each of its numbers.
+    /// The id of the name with number n is at index n - 1.
     std::vector<float> ids_;
 };
 

@@ -31,7 +31,7 @@ void DeepPixel::develop(std::uint32_t count, std::vector<DeepSample>& samples) c
     double unstopped = count;
     for (auto slab = slabs_.begin(); slab != slabs_.end(); ++slab) {
         Vec3d color = slab->color;
-        // Haze behind the last of the samples would be hidden there.
+        // In-scattered light behind an opaque slab would be lost in compositing, so it is added to that slab.
         const bool is_opaque = slab->count >= unstopped;
         for (auto behind = slab + 1; is_opaque && behind != slabs_.end(); ++behind) color += behind->color;
         samples.push_back(

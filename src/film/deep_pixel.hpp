@@ -7,10 +7,10 @@
 
 namespace smear {
 
-/// The samples of one pixel, merged into a few slabs that do not overlap.
+/// The samples of one pixel of a deep image, merged into a few depth intervals (slabs) that do not overlap.
 class DeepPixel {
 public:
-    /// `color` is the sum over `count` samples. Light that hides nothing has a count of 0.
+    /// `color` is the sum over `count` samples. Additive light, which has no alpha, has a count of 0.
     void add(float z, const Rgb& color, double count = 1);
     /// Appends the slabs, weighted so that "over" gives the mean of `count` samples.
     void develop(std::uint32_t count, std::vector<DeepSample>& samples) const;

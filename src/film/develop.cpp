@@ -26,7 +26,7 @@ struct Film::Developer {
     MotionVectors forward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::next};
     MotionVectors backward{film.scene_, film.settings_, film.frame_, MotionVectors::Toward::previous};
     FeatureMotion feature_motion{film.scene_, film.frame_, film.settings_.height};
-    /// Its place in the film, and in the image.
+    /// The current pixel's index in the film, and in the output image.
     std::size_t pixel = 0;
     std::size_t out = 0;
 
@@ -65,7 +65,7 @@ struct Film::Developer {
         std::ranges::copy(film.mattes_[pixel].ranked(divisor()), values.begin());
         return values;
     }
-    /// Of the pixel's mean, as if its samples were independent. They are stratified, so the truth is usually less.
+    /// The variance of the pixel's mean, as if its samples were independent. Stratification usually makes it less.
     [[nodiscard]] PassValues variance() const {
         const double count = film.sums_[pixel].count;
         if (count < 2) return {};

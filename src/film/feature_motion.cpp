@@ -45,9 +45,9 @@ std::vector<FeatureMotion::Poses> FeatureMotion::poses_of(const Object& object) 
 std::optional<Vec3d> FeatureMotion::seen_at(std::size_t moment, const Label& hit) {
     const std::optional<View>& view = views_[moment];
     if (!view) return std::nullopt;
-    // The sky is a direction, and does not shift as the camera travels.
+    // A miss is a direction, which the camera's translation does not shift.
     Vec3d offset = hit.position;
-    // Parallel rays all see the same point of it, so any pixel of it stands for any other.
+    // An orthographic camera sees one point of the environment in every pixel, so a miss has no motion.
     if (hit.object == no_index && view->orthographic) return Vec3d{0, 0, 1};
     if (hit.object != no_index) {
         const auto [entry, is_new] = objects_.try_emplace(hit.object);

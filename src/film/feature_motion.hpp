@@ -10,7 +10,7 @@
 
 namespace smear {
 
-/// Where the points that one frame's samples saw are in the frames on either side, from mid-shutter to mid-shutter.
+/// The denoiser's motion vectors: from a frame's hits to the next and previous frames, mid-shutter to mid-shutter.
 class FeatureMotion {
 public:
     /// `scene` must outlive this.
@@ -24,14 +24,14 @@ private:
     /// This frame, the next and the previous.
     static constexpr std::size_t moment_count = 3;
 
-    /// An object while it keeps one topology, at each moment at which it is there.
+    /// An object's poses at the three times, over an interval of constant topology. A pose is empty where it is absent.
     struct Poses {
         double until = infinity;
         std::array<std::optional<MeshPoser>, moment_count> mesh;
         std::array<std::optional<Affine>, moment_count> sphere;
     };
     [[nodiscard]] std::vector<Poses> poses_of(const Object& object) const;
-    /// As `View::project`.
+    /// Projects the hit's surface point at one of the three times, as `View::project` does.
     [[nodiscard]] std::optional<Vec3d> seen_at(std::size_t moment, const Label& hit);
 
     const Scene& scene_;

@@ -5,8 +5,8 @@
 
 namespace smear {
 
-/// A pixel's samples take turns, four at a time, in two batches. Each is stratified as the whole is, so the gap between
-/// them measures the noise that is really left.
+/// A pixel's samples alternate, four at a time, between two half buffers. Each is stratified as the whole is, so their
+/// difference measures the noise that is really left.
 constexpr std::size_t feature_batch_of(std::uint32_t sample_number) { return sample_number / 4 % 2; }
 
 /// The variance of a pixel's mean, from the sum and the size of each batch; 0 while one is empty.
@@ -16,15 +16,16 @@ inline double variance_of_batches(const std::array<double, 2>& sums, const std::
     return square(sums[0] / first - sums[1] / second) * first * second / square(first + second);
 }
 
-/// What one pixel's samples tell the denoiser.
+/// One pixel's sums for the denoiser's feature buffers.
 struct FeatureSums {
     Vec3d albedo;
     Vec3d normal;
     Vec3d glow;
-    /// Of the luminance that came by a rough surface or a medium, and of that which curved mirrors and glass showed.
+    /// Sums of squared luminance: of light that a rough surface or a medium scattered, and of light that came by curved
+    /// specular surfaces.
     double rough_squares = 0;
     double glint_squares = 0;
-    /// Of each batch.
+    /// The sum of luminance and the sample count of each half buffer.
     std::array<double, 2> luminances{};
     std::array<std::uint32_t, 2> counts{};
 
@@ -37,7 +38,7 @@ struct FeatureSums {
         luminances[batch] += hit.caught ? shadowed(whole, *hit.caught) : whole;
         if (hit.caught || !is_finite(hit.glow.color) || !std::isfinite(hit.glow.specular)) return;
 
-        // A clamp may have left the sample less than it was given.
+        // Clamping may have made the sample's colour less than these parts of it.
         const Rgb own_glow = min_each(max_each(hit.glow.color, {}), sample.color);
         const double specular = min(hit.glow.specular, whole);
         glow += own_glow.as<double>();
@@ -45,11 +46,11 @@ struct FeatureSums {
         glint_squares += square(max<double>(specular - max(hit.glow.undistorted, luminance(own_glow)), 0));
     }
 
-    /// Of the pixel's mean luminance.
+    /// The variance of the pixel's mean luminance.
     [[nodiscard]] double variance() const { return variance_of_batches(luminances, counts); }
 
 private:
-    /// A caught sample has the colour of what lies behind it, and all its noise is in its shadow.
+    /// A sample on a shadow catcher has the backdrop's colour, and all its noise is in the shadow, so apply that.
     static float shadowed(float whole, const FirstHit::Catch& caught) {
         if (!(caught.reached < caught.open)) return whole;
         const float darkness = caught.reached > 0 ? 1 - caught.reached / caught.open : 1;

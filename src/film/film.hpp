@@ -22,9 +22,10 @@ public:
     [[nodiscard]] bool needs_first_hits() const {
         return !surfaces_.empty() || !features_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
     }
-    /// `hits` is empty unless it needs them.
+    /// Accumulates one pixel's samples. `hits` is empty unless the film `needs_first_hits`.
     void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
-    /// The one sample that guides take their motion from, as do labels unless they are sharp.
+    /// Sets the hit of the pixel's `central_sample`. It gives the feature buffers their depth and motion, and is the
+    /// pixel's label unless labels are sharp.
     void set_central_sample(const PixelSamples& pixel, const Label& hit) {
         centrals_[index_of(static_cast<int>(pixel.x), static_cast<int>(pixel.y))] = hit;
     }
@@ -32,7 +33,7 @@ public:
 
     [[nodiscard]] bool needs_sharp_labels() const { return !sharp_labels_.empty(); }
     void set_sharp_label(int x, int y, const Label& hit) { sharp_labels_[index_of(x, y)] = hit; }
-    /// What depth, motion and the like describe, once it is traced.
+    /// The hit that the depth, motion, id and position AOVs describe. It is empty until it has been traced.
     [[nodiscard]] const std::optional<Label>& label_at(int x, int y) const { return label_of(index_of(x, y)); }
     [[nodiscard]] bool needs_occlusion() const { return !occluded_.empty(); }
     void set_occluded(int x, int y, bool is_occluded) { occluded_[index_of(x, y)] = is_occluded ? 1 : 0; }
@@ -41,8 +42,8 @@ public:
     /// The sums of a pixel's R, G, B and A so far.
     [[nodiscard]] std::array<double, 4> sums_at(int x, int y) const { return sums_of(index_of(x, y)); }
 
-    /// Both are for a part of the film's area. A pixel that has no samples yet is black and clear.
-    /// `sharp` is that part with the shutter closed, if a pass needs it.
+    /// These resolve a part of the film's area into an image. A pixel with no samples yet is black and transparent.
+    /// `sharp` is that part rendered without motion blur, if a pass needs it.
     [[nodiscard]] Image develop(const PixelRect& part, const Image& sharp = {}) const;
     [[nodiscard]] DeepImage develop_deep(const PixelRect& part) const;
 

@@ -7,7 +7,7 @@ namespace smear {
 namespace {
 
 bool weight_jumps(const AnimatedValue& weight, TimeSpan span) {
-    // A smaller step is the rounding of a kink. Past this many breaks in a frame, the rest are taken to be alike.
+    // A smaller step is rounding error at a continuous key. Only this many breakpoints in a span are checked.
     constexpr double least_jump = 1e-6;
     constexpr int most_breaks = 64;
     double time = span.start;
@@ -79,7 +79,7 @@ std::optional<Vec3d> MotionVectors::deformed_point(const Label& hit, TimeSpan be
             weight_jumps(delayed(deformation.weights[i], deformation.delay), between))
             return std::nullopt;
     }
-    // The hit is rounded, so it takes only the shift of the exact point.
+    // `hit.position` has rounding error, so add to it the displacement of the exactly posed point.
     const auto point_at = [&](Moment& moment) {
         return moment.meshes.try_emplace(&*shape, *scene_.rig, object.node, *shape, moment.time)
             .first->second.point(hit.triangle, hit.local);
@@ -109,7 +109,7 @@ std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, con
     if (jumps(no_node, between)) return std::nullopt;
     set_time(now_, hit.time);
     set_time(then_, time);
-    // The sky is a direction, and does not shift as the camera travels. Parallel rays all see the same point of it.
+    // A miss is a direction, which the camera's translation does not shift. An orthographic camera sees only one.
     Vec3d seen = hit.position, seen_then = hit.position;
     if (hit.object == no_index && now_.view.orthographic) return Arrival{.time = time};
     if (hit.object != no_index) {
@@ -131,8 +131,8 @@ std::optional<MotionVectors::Arrival> MotionVectors::of(const Label& hit) {
                           arrivals_.end);
     };
     std::optional<Arrival> arrival = arrival_at(time_after(0), hit);
-    // A rolling shutter sees the point at the time of the row that it has reached. Each round cuts the error by the
-    // point's speed over the shutter's.
+    // A rolling shutter sees the point at the time of the row that it has moved to, so solve by fixed-point iteration.
+    // Each round multiplies the error by the point's speed over the shutter's.
     constexpr int most_rounds = 8;
     constexpr double close_enough = 1e-3;
     for (int round = 0; arrival && shutter_.rolling > 0 && round < most_rounds; ++round) {

@@ -9,7 +9,7 @@
 
 namespace smear {
 
-/// Follows the points that one frame's labels saw into the next frame, or into the one before.
+/// Computes motion vectors, by following the surface points of one frame's labels into the next or the previous frame.
 class MotionVectors {
 public:
     enum class Toward { previous = -1, next = 1 };
@@ -26,14 +26,15 @@ public:
         double depth = 0;
         double time = 0;
     };
-    /// None if by then the point is behind the camera, or has jumped, vanished or been cut away.
+    /// Returns where the point is in the other frame, or nothing if it is then behind the camera, has jumped or
+    /// vanished, or if there is a camera cut.
     [[nodiscard]] std::optional<Arrival> of(const Label& hit);
 
-    /// Holds the time of every arrival.
+    /// An interval that contains the time of every `Arrival`.
     [[nodiscard]] TimeSpan arrivals() const { return arrivals_; }
 
 private:
-    /// What has been worked out for one time. Sharp labels all share two.
+    /// The camera and poses cached for one time. All sharp labels share the same two times.
     struct Moment {
         double time = std::numeric_limits<double>::quiet_NaN();
         View view;

@@ -8,21 +8,22 @@
 namespace smear {
 namespace {
 
-/// A moving camera is looked through at this many times.
+/// The shutter interval is divided into this many steps for a moving camera.
 constexpr int camera_steps = 16;
-/// A box is cut off at this share of its greatest depth, in front of the camera.
+/// A box is clipped by a near plane at this fraction of its greatest depth.
 constexpr double nearest_share = 1e-6;
-/// A thing is a speck if it is thinner than this many pixels, or than its own defocus.
+/// An object counts as a speck if it is thinner than this many pixels, or than its circle of confusion's radius.
 constexpr double thinnest_found = 2;
 /// A surface that is smoother than this shows a small light as a small spot.
 constexpr float roughest_mirror = 0.1F;
-/// The sky is probed with this many light samples. One finds a hot spot if that is this much denser than an even sky's.
+/// The environment is probed with this many light samples. One whose pdf exceeds `hot_density`, 16 times the uniform
+/// pdf, marks a hot spot.
 constexpr std::uint32_t sky_probes = 256;
 constexpr float hot_density = 16 / (4 * pi_f);
 
 const Box3d whole_screen{-Vec3d::all(infinity), Vec3d::all(infinity)};
 
-/// The radius of a point's defocus at that depth, in half heights.
+/// The radius of the circle of confusion at that depth, in half image heights.
 double defocus(const View& view, double depth) {
     const double spread =
         view.orthographic ? abs(depth / view.focus_distance - 1) : abs(1 / view.focus_distance - 1 / depth);
@@ -75,7 +76,8 @@ public:
             for (const Box3f& box : {tlas.moving_bounds(), tlas.still_bounds()}) add(box);
             return areas_;
         }
-        // Every pixel of an orthographic camera sees the same patch of sky, which its lens may widen to a hot spot.
+        // Every pixel of an orthographic camera sees the same patch of the environment, which its aperture may widen to
+        // take in a hot spot.
         if (const View& view = views_.front();
             view.orthographic && view.aperture_radius > 0 && (sky.has_map() || sky.has_sun()))
             return {whole_screen};
@@ -94,7 +96,7 @@ private:
         if (!screen.empty()) areas_.push_back(screen);
     }
 
-    /// For a thing of that width, somewhere in `box`.
+    /// Whether an object of that width within `box` is small enough for samples to miss.
     [[nodiscard]] bool is_speck(const Box3f& box, double width) const {
         const View& view = views_.front();
         const Vec3d offset = box.center().as<double>() - view.origin;
@@ -132,7 +134,7 @@ private:
             const Transform1 pose = transform_of(frame_.tlas().placement(emitter.placed_by, 0));
             double width = 2 * min_of(abs_each(pose.scale));
             if (emitter.shape != EmitterShape::sphere) {
-                // As it is seen, since a wide one is thin from the side.
+                // Use the projected width, since a wide emitter is thin when seen edge-on.
                 const Vec3d first = pose.world_vector(emitter.first_edge).as<double>(),
                             second = pose.world_vector(emitter.second_edge).as<double>();
                 const View& view = views_.front();
@@ -169,7 +171,7 @@ private:
     const Frame& frame_;
     const PreparedScene& prepared_;
     double pixel_;
-    /// Measured from the frame's origin.
+    /// The camera at each step, relative to the frame's origin.
     std::vector<View> views_;
     std::vector<Box3d> areas_;
     bool has_small_light_ = false;

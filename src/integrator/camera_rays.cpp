@@ -14,7 +14,7 @@ std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
     return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
 }
 
-/// The values of `LensSignal`.
+/// Evaluates `LensSignal`: the half height of the view, the aperture radius, the focus distance and the near clip.
 std::array<Float8, 4> lens_at(const FittedPath& lens, Float8 time) {
     if (lens.is_still()) {
         const Float8 row = lens.at(0)[0];
@@ -24,7 +24,8 @@ std::array<Float8, 4> lens_at(const FittedPath& lens, Float8 time) {
     return {columns[0], columns[1], columns[2], columns[3]};
 }
 
-/// `height` runs from 0 at the top of the image to 1 at the bottom.
+/// Maps `u` to a time, as a fraction of the frame's shutter interval, with the delay of a rolling shutter. `height`
+/// runs from 0 at the top of the image to 1 at the bottom.
 Float8 shutter_fraction(const Shutter& shutter, Float8 u, Float8 height) {
     const double whole = shutter.exposure.duration() + shutter.rolling;
     const auto rolling = static_cast<float>(whole > 0 ? shutter.rolling / whole : 0);
@@ -41,14 +42,14 @@ SMEAR_INLINE Point8 pixel_offset(PixelFilter filter, Point8 u) {
                                       : Point8{sample_blackman_harris(u.x), sample_blackman_harris(u.y)};
 }
 
-/// Puts a run of one pixel's samples roughly in order of time, so that neighbours in a packet see nearly the same
-/// poses.
+/// Sorts a run of one pixel's samples into eight bins of time, so that neighbouring rays of a packet see nearly the
+/// same poses.
 void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn& numbers, UintColumn& slots) {
     std::array<std::uint32_t, packet_size> old_numbers, eighths;
     for (std::size_t i = 0; i < count; i += lane_count) {
         const Uint8 eight = select(first_lanes(count - i), numbers.load(first + i), 0U);
         eight.store(&old_numbers[i]);
-        // The leading bits of a mantissa.
+        // The bin is the three leading bits of the mantissa.
         (bits_of(camera_sample(seed, eight).time * 0.999F + 1.0F) >> 20 & 7U).store(&eighths[i]);
     }
     // A counting sort, with a byte for each count.
@@ -63,7 +64,8 @@ void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn&
     }
 }
 
-/// Starts the eight paths from `first` on. `place` is as in a `PinholeRay`, and `lens` is null for the lens's centre.
+/// Generates the camera rays of the eight paths from `first` on, for a thin lens. `place` is the film position, as in
+/// `PinholeRay`. `lens` is the lens sample, or null for the centre of the lens.
 SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& settings, Point8 place, Float8 time,
                                const Point8* lens, std::size_t first, PathBatch& paths,
                                std::span<FirstHit> first_hits) {
@@ -93,7 +95,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
     paths.throughput.store(first, Rgb8::all(1.0F));
     const auto store = [first](auto& column, const auto& lanes) { column.store(first, lanes); };
     paths.put_state(store, {});
-    // A pixel's height, on the plane one unit ahead or on any.
+    // The ray cone starts from a pixel's height: on the plane one unit ahead, or on any plane if orthographic.
     const Float8 pixel = half_height * (2 / height);
     paths.put_cone(store, is_orthographic ? RayCone8{pixel, 0.0F} : RayCone8{pixel * clip_start, pixel});
     if (first_hits.empty()) return;
@@ -106,7 +108,7 @@ SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& setting
 
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits) {
-    // Two columns hold each sample's place and number, until their own values replace them.
+    // These two columns hold each sample's pixel and index until the loop below overwrites them.
     UintColumn &places = paths.seed, &numbers = paths.reversed_index;
     RayBatch& rays = paths.rays;
     const std::uint32_t seed_of_frame = frame_seed(settings, frame_number);

@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// Starts a path for each sample of `pixels`, and notes each one's time in `first_hits` unless it is empty.
+/// Generates a camera ray for each sample of `pixels`, and records its time in `first_hits` unless that is empty.
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits);
 
@@ -13,8 +13,8 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
 void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                         PathBatch& paths, std::span<FirstHit> first_hits);
 
-/// The number of the sample that stands for a pixel where a mean would be of no surface at all: of the first 16, the
-/// nearest to its centre.
+/// Returns the index of the sample, among a pixel's first 16, that is nearest to the pixel's centre. It supplies the
+/// AOVs that cannot be averaged, such as depth and motion.
 std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y);
 
 }  // namespace smear

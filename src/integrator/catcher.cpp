@@ -7,7 +7,8 @@
 namespace smear {
 namespace {
 
-/// The light of a plain dome, which is the only one that a caught path finds by chance.
+/// The radiance of a constant environment, or black if there is a map. It is the only light that a catcher's unoccluded
+/// estimate gets by BSDF sampling.
 Rgb8 plain_dome(const Wavefront& wave, std::size_t first) {
     const EnvironmentLight& sky = wave.frame.sky();
     return sky.has_map() ? Rgb8::all(0.0F) : sky.dome_radiance({}, wave.paths.rays.time.load(first));

@@ -1,5 +1,6 @@
-// A shadow catcher's path is traced as a matte surface's is. Beside it, the same samples are counted as if nothing
-// were in their way, so that where there is no shadow the two agree exactly. All of these need `wave.first_hits`.
+// A path on a shadow catcher is traced as on a diffuse surface. The same samples are also summed without occlusion, so
+// the occluded and unoccluded estimates agree exactly where there is no shadow. All these functions need
+// `wave.first_hits`.
 
 #pragma once
 
@@ -7,17 +8,17 @@
 
 namespace smear {
 
-/// Notes the camera rays among eight that are on catchers, and returns them.
+/// Starts a `FirstHit::Catch` for each of eight camera rays that hit a shadow catcher, and returns those lanes.
 Mask8 start_catching(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active);
 
-/// Counts the light of camera hits' shadow rays, before they are cast.
+/// Adds the first vertex's light samples to the unoccluded estimate, before their shadow rays are traced.
 void count_open_light(Wavefront& wave, const LightBatch& light);
-/// Takes back the light that a catcher blocks, since it would do so without other objects too.
+/// Removes from the unoccluded estimate the light samples that a catcher blocks: self-shadowing is not caught.
 void discount_catchers_shadows(Wavefront& wave, const LightBatch& light, const HitBatch& blockers);
-/// The same for the first bounces of eight paths. Returns those that went from one catcher to another, which end there.
+/// The same for the BSDF samples of eight paths. Returns the lanes that went from catcher to catcher, which terminate.
 Mask8 end_between_catchers(Wavefront& wave, Uint8 flags, std::size_t first, Mask8 active);
 
-/// Moves the light that caught samples found into their first hits, and gives them the colour that lies behind.
+/// Stores the radiance of each sample on a catcher as its occluded estimate, and replaces its colour with the backdrop.
 void finish_catching(Wavefront& wave);
 
 }  // namespace smear

@@ -13,7 +13,8 @@ SMEAR_INLINE Face face_of(const SurfaceInteraction8& surface, int lane) {
 
 void CoincidentFaces::search(const Frame& frame, const RayBatch& rays, const SurfaceBatch& surfaces, std::size_t count,
                              Traversal& traversal) {
-    // Both faces have their rounding errors, and a face through the origin has those of the ray that found it.
+    // The tolerance covers the error bounds of both faces. For a face through the origin, whose own bound is tiny, it
+    // also covers the rounding of the ray that hit it.
     constexpr float reach_in_clearances = 4, reach_in_roundings = 32 * float_rounding;
     probes_.size = 0;
     for (std::size_t first = 0; first < count; first += lane_count) {
@@ -52,7 +53,7 @@ void CoincidentFaces::search(const Frame& frame, const RayBatch& rays, const Sur
         for_each_lane(first_lanes(probes_.size - first), [&](int lane) {
             Found& found = found_[places_[first + lane]];
             const Face face = face_of(other, lane);
-            // That is only the next triangle of the same surface.
+            // Ignore an adjacent triangle of the same surface.
             if (face.geometry == found.own.geometry && face.material == found.own.material &&
                 face.entering == found.own.entering)
                 return;

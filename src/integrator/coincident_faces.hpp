@@ -8,27 +8,27 @@
 
 namespace smear {
 
-/// Finds the faces that touch hits on solids. Rounding decides which of two such faces a ray meets, and a ray that
-/// leaves one starts beyond the other, so both have to be known at once.
+/// Finds the faces that coincide with hits on solids. Rounding decides which of two such faces a ray hits, and a ray
+/// spawned from one starts beyond the other, so both must be handled as one interface.
 class CoincidentFaces {
 public:
     struct Found {
         Face own;
-        /// Of unit length, on the ray's side.
+        /// The unit geometric normal, on the ray's side.
         Vec3f normal;
-        /// Faces within this distance along the normal touch.
+        /// Faces within this distance along the normal count as coincident.
         float reach = 0;
         std::optional<Face> other;
-        /// Of the other.
+        /// The hit on `other`, and its flags.
         Hit hit{};
         std::uint32_t flags = 0;
     };
 
-    /// Looks around those of the first `count` of `surfaces` that are on solids. `rays` met them.
+    /// Traces a short probe ray along the normal through each of the first `count` hits that is on a solid.
     void search(const Frame& frame, const RayBatch& rays, const SurfaceBatch& surfaces, std::size_t count,
                 Traversal& traversal);
 
-    /// For a hit on a solid.
+    /// The result for hit `i`, which must be on a solid.
     [[nodiscard]] const Found& operator[](std::size_t i) const { return found_[i]; }
 
 private:

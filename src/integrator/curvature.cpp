@@ -19,7 +19,7 @@ Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, SurfaceI
     const Mask8 found = is_finite(side);
     facing.shading_normal = select(found, normal, facing.geometric_normal);
 
-    // Products of an edge and a normal are the same in any space, so both heights are found in the triangles'.
+    // The dot product of an edge and a normal is invariant under transforms, so both heights use object space.
     const Vec3x8 to_second = triangles.b - triangles.a, to_third = triangles.c - triangles.a;
     // The height of the curved surface, after Hanika (Ray Tracing Gems II, chapter 4). Only an edge that bulges toward
     // the viewer counts, so two triangles agree along the edge that they share.
@@ -29,11 +29,11 @@ Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, SurfaceI
     const Float8 height = first * second * bulge(to_second, normals[1] - normals[0]) +
                           first * third * bulge(to_third, normals[2] - normals[0]) +
                           second * third * bulge(to_third - to_second, normals[2] - normals[1]);
-    // How far the highest corner stands above the plane through the hit that the normal gives.
+    // The height of the highest vertex above the shading normal's tangent plane at the hit.
     const Float8 rise_second = flip_sign(dot(to_second, own), side), rise_third = flip_sign(dot(to_third, own), side);
     const Float8 overhang = max(max(rise_second, rise_third), 0.0F) - second * rise_second - third * rise_third;
 
-    // The horizon turns from the triangle's toward the normal's as far as it can with the triangle all below it.
+    // Tilt the horizon from the geometric toward the shading normal, as far as leaves the whole triangle below it.
     const Float8 share = select(overhang > height, height * cosine / (overhang - height * (1.0F - cosine)), 1.0F);
     surface.lifted = found & (height > 0.0F);
     surface.lift = select(surface.lifted, normal * (height / dot(stretched, unit)), Vec3x8::all(0.0F));

@@ -14,7 +14,8 @@ std::uint32_t DielectricStack::filler(const MaterialTable& materials) const {
     return best;
 }
 
-// One solid may be made of several nodes, and one mesh may have a different finish on each side.
+// One solid may be made of several nodes, and one mesh may have a different material on each side. So either may match,
+// and the material counts for more.
 std::uint32_t DielectricStack::find(const Face& face) const {
     std::uint32_t best = count_;
     int best_likeness = 1;

@@ -6,23 +6,23 @@
 
 namespace smear {
 
-/// A face of a solid, as a ray meets it.
+/// A face of a solid, and whether the ray enters or leaves the solid there.
 struct Face {
     std::uint32_t geometry = 0;
     std::uint32_t material = 0;
     bool entering = false;
 };
 
-/// The solids that a ray is within, in the order that it entered them (Schmidt and Budge 2002).
+/// The stack of solids that contain a ray, in order of entry, for nested dielectrics (Schmidt and Budge 2002).
 class DielectricStack {
 public:
     [[nodiscard]] bool empty() const { return count_ == 0; }
     void clear() { count_ = 0; }
 
-    /// The material that fills the space: that of the highest priority, and of those the last. `no_index` for air.
+    /// Returns the current medium's material: that of highest priority, and the latest among equals. Air is `no_index`.
     [[nodiscard]] std::uint32_t filler(const MaterialTable& materials) const;
 
-    /// A ray that is about to leave a solid was within it, even if it was not seen to enter.
+    /// If the ray leaves through `face` a solid that it was not seen to enter, inserts that solid as the outermost.
     void admit(const Face& face);
     void cross(const Face& face);
 
@@ -32,11 +32,11 @@ private:
         std::uint32_t material;
     };
 
-    /// Where the solid that this face belongs to is, or `count_`.
+    /// Returns the index of the solid that this face belongs to, or `count_` if there is none.
     [[nodiscard]] std::uint32_t find(const Face& face) const;
 
     std::uint32_t count_ = 0;
-    /// Beyond these, the outermost is forgotten until the ray leaves it.
+    /// On overflow the outermost solid is dropped, and `admit` restores it when the ray leaves it.
     std::array<Solid, 7> solids_;
 };
 

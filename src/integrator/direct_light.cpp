@@ -11,7 +11,7 @@ struct Source {
     MisWeights weights;
 };
 
-/// One sample of the light, weighted as one of `count` that share it with the bounce.
+/// Takes one light sample, with the MIS weight for `count` light samples against one BSDF sample.
 SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8& bsdf, const LightQuery& query,
                                 Mask8 active) {
     const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
@@ -24,8 +24,9 @@ SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8&
     return {light.direction, light.target, select(found, color, Rgb8::all(0.0F)), light.left_out, light.emitter};
 }
 
-/// The candidates of the `glossy` hits lie on a lattice, which their own numbers shift. They come in order of the
-/// number that matters most, so that stratified picks keep stratified samples (Ciklabakkal et al. 2022).
+/// Returns the random numbers of one RIS candidate. The candidates lie on a lattice, shifted by the hit's own numbers.
+/// They are ordered along the most important dimension, so that resampling preserves stratification (Ciklabakkal et al.
+/// 2022).
 SMEAR_INLINE LightQuery candidate_query(const Source& source, LightQuery query, Uint8 candidate, Mask8 glossy) {
     const auto shifted = [](Float8 u, Uint8 quarters) {
         const Float8 sum = mul_add(to_float(quarters), 0.25F, u);
@@ -44,14 +45,14 @@ SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLi
             select(mask, a.left_out, b.left_out), select(mask, a.emitter, b.emitter)};
 }
 
-/// The candidate that was kept, weighted to stand for them all.
+/// Applies the RIS weight to the chosen candidate: the mean of all candidates' `worth` over its own.
 SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kept) {
     const Float8 worth = kept.worth(), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
     return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out,
             kept.emitter};
 }
 
-/// Each pass takes two of the `active` hits, and spreads their candidates over the lanes.
+/// RIS for the `active` lanes. Each iteration takes two hits, and evaluates their four candidates each in eight lanes.
 void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
               DirectLight& light) {
     static_assert(glossy_candidates == 4);
@@ -63,7 +64,7 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
             one_of(glossy_candidates, source, Bsdf8(bsdf, order),
                    candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
 
-        // Every lane works out the choice among its own four.
+        // Each lane builds the CDF of its hit's four candidates, and inverts it.
         const Float8 worths = offers.worth();
         const Uint8 start = lane_numbers() & 4U;
         std::array<Float8, glossy_candidates> sums;
@@ -86,10 +87,11 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
 DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
                                 LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
     const Source from{lights, source, weights};
-    // All of a sun is in much the same direction, so there is nothing to choose among.
+    // Suns and distant lights are not resampled, since each lies in nearly one direction. The MIS weight still uses the
+    // glossy sample count, to match the BSDF sample's.
     if (source != LightSource::lamps && source != LightSource::environment_map)
         return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
-    // The second number only places a sample within its tile, so the pick is the better partner for the first.
+    // `u.y` only places a sample within its tile of the map, so `pick` gains more from being stratified with `u.x`.
     if (source == LightSource::environment_map) {
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);

@@ -5,19 +5,19 @@
 namespace smear {
 namespace {
 
-/// Up to this roughness, and with no more than this share of a diffuse base, a surface shows a sharp picture of others.
+/// Up to this roughness and diffuse weight a surface counts as specular, and features are taken from the next hit.
 constexpr float roughest_followed = 0.1F, most_diffuse_followed = 0.25F;
 
 /// An albedo is at most 1, so a brighter light keeps only its hue.
 Rgb as_albedo(const Rgb& light) { return light / max(max_of(light), 1.0F); }
 
-/// The same at any scale of light that the exposure makes up for.
+/// Converts radiance to an albedo after exposure, so that the result does not depend on the scene's scale of light.
 Rgb light_as_albedo(const Wavefront& wave, const Rgb& light) {
     const double stops = wave.settings.display.exposure_stops;
     return as_albedo(stops == 0 ? light : light * std::exp2(std::clamp(static_cast<float>(stops), -60.0F, 60.0F)));
 }
 
-/// On a sphere, between vertex normals that differ, or where a map tilts the normal.
+/// Whether the hit is on a sphere, between vertex normals that differ, or where a map perturbs the normal.
 bool is_curved(const SurfaceInteraction8& surface, int lane) {
     // About a third of a degree, which is more than files lose by rounding a flat face's normals.
     constexpr float flat_cosine = 0.99998F;
@@ -29,7 +29,8 @@ bool is_curved(const SurfaceInteraction8& surface, int lane) {
             (differ(corner(0), corner(1)) || differ(corner(0), corner(2))));
 }
 
-/// At the next surface of a path that has met only mirrors and glass. The guide still has the last one's normal.
+/// Updates the counts of specular bounces at the next hit of a path that is specular so far. `hit.features` must still
+/// hold the previous hit's normal.
 void follow_glow(FirstHit& hit, const SurfaceInteraction8& surface, int lane, int depth, bool goes_on) {
     FirstHit::Glow& glow = hit.glow;
     if (glow.is_last_curved && dot(lane_of(surface.facing.view, lane), hit.features.normal) < 0) glow.is_glint = true;
@@ -68,7 +69,7 @@ void features_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, s
 void features_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
     for_each_lane(missed, [&](int lane) {
         FirstHit::Features& features = wave.first_hits[wave.paths.slot[first + lane]].features;
-        // It keeps the normal of a mirror that shows the sky.
+        // Keep the normal of the specular surface that shows the environment.
         if (features.goes_on)
             features = {features.albedo * light_as_albedo(wave, lane_of(sky, lane)), features.normal, wave.depth,
                         false};
@@ -77,7 +78,7 @@ void features_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 
 
 void features_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo) {
     FirstHit::Features& features = wave.first_hits[slot].features;
-    // It keeps the normal of the glass that it is under.
+    // Keep the normal of the glass in front of the medium.
     if (features.goes_on) features = {features.albedo * albedo, features.normal, wave.depth, false};
 }
 

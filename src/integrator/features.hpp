@@ -4,18 +4,19 @@
 
 namespace smear {
 
-// What the eight paths from `first` on show the denoiser. These are called only if the wave `records_features`.
+// These record the denoiser's features for the eight paths from `first` on, or for the one in `slot`. They are called
+// only if the wavefront `records_features`.
 
-/// At surfaces. Those that are `caught` show what lies behind them.
+/// At surface hits. The `caught` lanes, on shadow catchers, record the backdrop as their albedo.
 void features_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
                           Mask8 caught);
-/// At the sky, or what the camera sees in its place.
+/// At misses. `sky` is the radiance of the environment, or of the background that replaces it.
 void features_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed);
-/// At a point of a medium that one sample's path has collided with.
+/// At a collision in a medium with that single-scattering albedo.
 void features_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo);
-/// At the glowing surface that one sample's path has just met, of whose `radiance` the sample gains `light`.
+/// At an emitter with that `radiance`, which contributes `light` to the sample.
 void features_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light);
-/// Likewise at a surface whose albedo already tells of that light, as an unlit one's does.
+/// Records only the contribution `light`, for a surface whose albedo already shows it, such as an unlit one.
 void features_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light);
 
 }  // namespace smear

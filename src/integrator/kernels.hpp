@@ -17,12 +17,12 @@ struct TraceJob {
     std::span<const PixelSamples> pixels;
     std::span<SampleColor> colors;
     std::span<FirstHit> first_hits;
-    /// If there are any, they take the place of `pixels`.
+    /// If not empty, these are traced in place of `pixels`.
     std::span<const PinholeRay> pinhole_rays;
     std::vector<Contribution>* contributions = nullptr;
 };
 
-/// With the instructions that the caller was compiled for.
+/// The kernel's entry point, for the instruction set that the caller was compiled for.
 RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job);
 
 struct Kernel {
@@ -30,7 +30,7 @@ struct Kernel {
     decltype(&trace_paths) trace;
 };
 
-/// Those of this build that the processor can run, the fastest first.
+/// Returns the kernels of this build that the processor can run, the fastest first.
 std::vector<Kernel> usable_kernels();
 
 /// The fastest, or the one that the environment variable SMEAR_KERNEL names. Throws `InputError` for any other name.

@@ -16,7 +16,7 @@ struct SkyRadiance8 {
     Rgb8 sun{};
 };
 
-/// With the MIS weights of BSDF samples.
+/// Returns the environment's radiance, times the MIS weights of the BSDF samples that found it.
 SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wave, std::size_t first, const EnvironmentLookup& place) {
     const EnvironmentLight& sky = wave.frame.sky();
     const Float8 time = wave.paths.rays.time.load(first);
@@ -28,12 +28,12 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wave, std::size_t first,
     }
     if (!sky.has_sun()) return found;
     const EnvironmentSample sun = sky.sun_at(time).toward(wave.paths.rays.direction.load(first));
-    // Light samples find a sun without shadows where no bounce can, and so they take all of it.
+    // Light samples of a shadowless sun ignore occlusion, which BSDF samples cannot, so they get all the MIS weight.
     found.sun = sun.radiance * wave.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
     return found;
 }
 
-/// What camera rays that miss show in place of `sky`.
+/// Returns what camera rays that miss show in place of the environment's radiance `sky`, and sets their alpha.
 Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
     const PreparedScene& prepared = wave.frame.prepared();
     const RayBatch& rays = wave.paths.rays;
@@ -54,7 +54,7 @@ Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
     return transparent || wave.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
 }
 
-/// All that the camera sees of the sky counts as the environment, its sun too.
+/// Adds the environment's radiance to paths that missed. For camera rays the sun is tagged as environment too.
 SMEAR_INLINE void add_sky(Wavefront& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
     if (wave.depth == 0) sky = {background(wave, first, missed, sky.dome + sky.sun)};
     if (wave.records_features()) features_at_sky(wave, sky.dome + sky.sun, first, missed);
@@ -86,7 +86,7 @@ void end_misses(Wavefront& wave, HitBatch& hits) {
     };
     look_ahead(count, find, [&](std::size_t first, const EnvironmentLookup& place) {
         const Mask8 missed = missed_from(first);
-        // Until the first miss, paths stay where they are.
+        // No compaction is needed before the first miss.
         if (paths.rays.size == first && !any(missed)) {
             paths.rays.size = min(first + lane_count, count);
             return;

@@ -8,7 +8,7 @@
 namespace smear {
 namespace {
 
-/// Whether a face between two materials of one index would do nothing to light.
+/// Whether a face of this material is invisible when the IORs on both sides match.
 bool is_plain_glass(const MaterialRow& row) {
     return row.kind == MaterialKind::dielectric && row.albedo == Rgb::all(1) &&
            (row.flags & (MaterialRow::textured | MaterialRow::emits)) == 0;
@@ -42,7 +42,8 @@ bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float
     const std::uint32_t from = inside.filler(materials), to = beyond.filler(materials);
     is_seamless = from == to;
     if (is_seamless) return false;
-    // The surface is that of the solid that fills the space next to it, and between two such of the higher or the next.
+    // Shade the face whose solid is the medium beside it. Ties go to the higher priority, then to the face being
+    // entered.
     const auto claim = [&](const Face& each) {
         return std::tuple(each.material == (each.entering ? to : from), materials[each.material].priority,
                           each.entering);

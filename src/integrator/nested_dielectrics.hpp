@@ -6,29 +6,29 @@
 
 namespace smear {
 
-/// One ray's way through solids, and the boundary that it has got to.
+/// One ray's state for nested dielectrics: the solids that contain it, and the interface that it has reached.
 struct NestedDielectrics {
     DielectricStack inside;
-    /// Of light, by what the ray has gone through.
+    /// The Beer-Lambert transmittance of the solids that the ray has gone through.
     Rgb kept = Rgb::all(1);
-    /// How far along the ray that is reckoned.
+    /// The ray parameter up to which `kept` is computed.
     float reached = 0;
-    /// Faces nearer than this were crossed together with an earlier one.
+    /// Faces nearer than this were crossed together with an earlier, coincident face.
     float merged_until = 0;
-    /// The length of the ray's way for each unit of distance.
+    /// The path length for each unit of the ray parameter.
     float stretch = 1;
 
     DielectricStack beyond;
-    /// On the ray's side of the boundary. Zero if the ray is not at one.
+    /// The interface's normal, on the ray's side. Zero if the ray is not at an interface.
     Vec3f normal;
-    /// The index of whatever meets the face's own material there.
+    /// The IOR of the medium that borders the shaded face's own material.
     float other_ior = 1;
-    /// Rays that leave must start this far off, to be clear of all the boundary's faces.
+    /// The offset that spawned rays need to clear all the interface's coincident faces.
     float clearance = 0;
-    /// The same fills the space on both sides, so there is no surface.
+    /// The interface is a false intersection: the medium is the same on both sides, so rays pass unchanged.
     bool is_seamless = false;
 
-    /// What a ray in that direction from the last boundary is within.
+    /// Returns the stack for a ray that leaves the last interface in that direction.
     [[nodiscard]] const DielectricStack& toward(const Vec3f& direction) const {
         return dot(direction, normal) < 0 ? beyond : inside;
     }
@@ -41,21 +41,21 @@ struct NestedDielectrics {
         normal = {};
     }
 
-    /// Goes on to `distance` within what fills the space now.
+    /// Accumulates the current medium's absorption up to `distance`.
     void advance(const MaterialTable& materials, float time, float distance);
 
-    /// Works out the boundary that `face` makes at `distance`, with a face that touches it if there is one.
-    /// Returns whether that other face is the one to shade.
+    /// Resolves the interface that `face` makes at `distance`, together with a coincident face if there is one. Returns
+    /// whether that other face is the one to shade.
     bool arrive(const MaterialTable& materials, float time, float distance, const Face& face,
                 const std::optional<Face>& touching);
 
-    /// Goes straight on, through the boundary or as if it were not there.
+    /// Continues in a straight line, either crossing the interface or ignoring it.
     void leave(bool crosses) {
         if (crosses) inside = beyond;
         normal = {};
     }
 
-    /// The same for a shadow ray, which is not bent, but whose way through a pane is as long as if it were.
+    /// The same for a shadow ray. It is not refracted, but is absorbed over the refracted ray's length through a slab.
     void pass_straight(const MaterialTable& materials, float time, const Vec3f& direction, bool crosses);
 };
 

@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// A source that gives this share of a hit's light gets its shadow ray for certain.
+/// A light sample with at least this fraction of the reference contribution always survives shadow-ray roulette.
 constexpr float certain_share = 0.25F;
 
 SMEAR_INLINE void queue_shadow(Wavefront& wave, std::size_t source, const Vertex8& vertex, const DirectLight& light) {
@@ -14,10 +14,11 @@ SMEAR_INLINE void queue_shadow(Wavefront& wave, std::size_t source, const Vertex
     const SpawnedRay8 start = spawn_ray(wave.frame, surface, light.direction, vertex.time, lit & opaque);
     Vec3x8 way = light.target - start.origin;
     if (const Mask8 lifted = opaque & surface.lifted; any(lifted)) {
-        // The sky lies in one direction from everywhere.
+        // The environment is infinitely far, so lifting the origin must not change the direction.
         if (wave.frame.lights().sources()[source] != LightSource::lamps)
             way = select(lifted, light.target - surface.offset_origin(surface.facing.geometric_normal), way);
-        // What lies below the horizon of a lifted ray, such as the next facet of a glowing mesh, no bounce could find.
+        // Reject directions below a lifted ray's horizon, such as toward the next facet of an emissive mesh, because no
+        // BSDF sample could take them.
         lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
     }
     ShadowBatch& shadows = wave.shadows[source];
@@ -28,7 +29,7 @@ SMEAR_INLINE void queue_shadow(Wavefront& wave, std::size_t source, const Vertex
                      wave.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
 }
 
-/// The light that eight paths have brought to their samples so far, as a share of their throughput.
+/// Returns the radiance that eight samples have accumulated so far, divided by their paths' throughput.
 SMEAR_INLINE Float8 light_so_far(const Wavefront& wave, std::size_t first, Mask8 active) {
     const Uint8 slot = wave.paths.slot.load(first) & bits_of(active);
     const auto found = lane_by_lane<Float8>([&](int lane) {
@@ -40,9 +41,9 @@ SMEAR_INLINE Float8 light_so_far(const Wavefront& wave, std::size_t first, Mask8
 
 }  // namespace
 
-// After the first vertex, shadow rays play Russian roulette by what they would give, so a faint source costs few rays.
-// The bright one may be hidden, as a sun is from a closed room, so a source counts as faint only beside light that the
-// path has really found.
+// After the first vertex, shadow rays play Russian roulette on their unshadowed contribution, so a faint source costs
+// few rays. The brightest source may be occluded, as the sun is in a closed room, so the reference contribution is
+// capped by the radiance that the path has really found.
 void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
     const Vec3x8& normal = vertex.surface.facing.geometric_normal;
     const LightQuery query{{vertex.surface.offset_origin(normal), vertex.lit_side, vertex.time},

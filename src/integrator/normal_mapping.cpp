@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// How far a point moves in the world for a step of `step` in u, and in v. That is 0 if the UVs have no area.
+/// dp/du and dp/dv in world space, both multiplied by `step` to avoid a division. `step` is 0 for degenerate UVs.
 struct UvSteps {
     Vec3x8 along_u;
     Vec3x8 along_v;
@@ -32,7 +32,7 @@ SMEAR_INLINE UvSteps steps_of(const NormalMapping8& points, const Texture& textu
     return {in_world(points, steps.along_u), in_world(points, steps.along_v), steps.step};
 }
 
-/// Takes the directions that meshes' own tangents give, where they have any.
+/// Replaces dp/du and dp/dv with the mesh's own tangent and bitangent, where it has them.
 void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvSteps& steps) {
     const SurfaceInteraction8& surface = points.surface;
     const auto tangent = [&](int k) { return surface.corners->tangents[k].load(surface.first); };
@@ -71,7 +71,7 @@ Vec3x8 NormalMapping8::mapped(const Texture& normals, float strength) const {
 
 Vec3x8 NormalMapping8::bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const {
     const UvSteps steps = steps_of(*this, heights);
-    // Scaled, since the area that a small triangle's steps span may be no float.
+    // Rescale, since the cross product of a small triangle's derivatives may underflow.
     const Float8 scale = 1.0F / max_of(abs_each(steps.along_u) + abs_each(steps.along_v));
     const Vec3x8 u = steps.along_u * scale, v = steps.along_v * scale;
     const Vec2<Float8> slope = reader.slope_at(heights);

@@ -5,19 +5,19 @@
 
 namespace smear {
 
-/// Eight points, for the maps that tilt their normals. All normals are in world space, outward and of unit length.
-/// Where the UVs give no directions, a map tilts nothing.
+/// Normal and bump mapping at eight hits. All normals are in world space, outward and of unit length. Where the UVs are
+/// degenerate, a map leaves the normal unchanged.
 struct NormalMapping8 {
     const SurfaceInteraction8& surface;
-    /// Null if all are in world space.
+    /// The object-to-world transform, or null if all lanes are in world space.
     const Transform8* placement;
-    /// Before any map.
+    /// The normal before any map.
     const Vec3x8& normal;
     TextureReader& reader;
 
-    /// The normal that a map in tangent space gives, with its tilt scaled by `strength`.
+    /// Returns the normal from a tangent-space normal map, with its tangential part scaled by `strength`.
     [[nodiscard]] Vec3x8 mapped(const Texture& normals, float strength) const;
-    /// Adds to the slope of `tilted` that of a height map which rises by `height` from black to white (Blinn 1978).
+    /// Perturbs `tilted` by the gradient of a bump map that rises by `height` from black to white (Blinn 1978).
     [[nodiscard]] Vec3x8 bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const;
 };
 

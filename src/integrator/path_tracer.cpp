@@ -27,7 +27,7 @@ struct PathTracer::Scratch {
 
 namespace {
 
-/// Sums of 2^24 samples stay finite.
+/// Samples are clamped to this, so that sums of 2^24 of them stay finite.
 constexpr float brightest_sample = 1e30F;
 
 /// The `normals` integrator, in place of emission and scattering.
@@ -37,9 +37,8 @@ void show_normals(Wavefront& wave, const SurfaceInteraction8& surface, std::size
                   [&](int lane) { wave.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
 }
 
-/// Path regularisation, by the formula of Cycles' Filter Glossy: after a rough bounce, sharp lobes are widened, which
-/// spreads the light of their glints and keeps it. Glass is left alone, since it would pass less light if it were
-/// rough.
+/// Path regularisation, by the formula of Cycles' Filter Glossy: after a bounce with a low pdf, roughness is raised to
+/// a minimum, which blurs caustics and keeps their energy. Glass is left alone, since rough glass would transmit less.
 void filter_glossy(const Wavefront& wave, std::size_t first, BsdfParams8& params) {
     const Float8 sharpness = wave.paths.least_pdf.load(first) * static_cast<float>(1 / wave.settings.filter_glossy);
     const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
@@ -65,7 +64,8 @@ void shade(Wavefront& wave, const PathTracer::Scratch& scratch, std::size_t firs
     const Mask8 caught =
         wave.depth == 0 && is_lit && wave.catches_shadows() ? start_catching(wave, surface, first, active) : Mask8{};
     if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
-    // At the last depth only lamps are looked at for certain, and no result may depend on a path's neighbours.
+    // At the last depth, eight hits with no emitter have returned above. So only emitters may record features there, or
+    // a sample would depend on the other lanes.
     if (wave.records_features())
         features_at_surfaces(wave, surface, first, is_last && wave.depth > 0 ? glowing | unlit : active, caught);
     if (!is_lit) return show_normals(wave, surface, first, active);
@@ -106,7 +106,7 @@ RayCounts run_stages(Wavefront wave, PathTracer::Scratch& scratch) {
     return wave.counts;
 }
 
-/// Labels are of surfaces, whatever lies before them.
+/// Returns null if media are absent or ignored, as they are for first hits alone and by the `normals` integrator.
 MediaStage* media_for(const TraceJob& job, PathTracer::Scratch& scratch) {
     if (job.frame.volumes() == nullptr || job.colors.empty() || job.settings.integrator == Integrator::normals)
         return nullptr;

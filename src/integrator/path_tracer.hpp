@@ -26,7 +26,7 @@ struct SampleColor {
     float alpha = 0;
 };
 
-/// The point of a surface that a ray from the camera stopped at.
+/// The surface point that a camera ray hit, for the AOVs that cannot be averaged: depth, position, id and motion.
 struct Label {
     /// An index into `Scene::objects`, or `no_index` for a miss.
     std::uint32_t object = no_index;
@@ -35,7 +35,7 @@ struct Label {
     double time = 0;
     /// In world space; for a miss, the ray's unit direction.
     Vec3d position;
-    /// As for `InstanceGeometry::coordinates_at`.
+    /// With `local`, the arguments of `InstanceGeometry::coordinates_at`.
     std::uint32_t triangle = 0;
     Vec3f local;
 
@@ -46,42 +46,44 @@ struct Label {
     }
 };
 
-/// Where a sample's camera ray stopped. It passes through a partly opaque surface or a medium, or stops there, at
-/// random.
+/// The AOV data of one sample's camera ray. Whether the ray stops at a partly opaque surface or in a medium is
+/// stochastic.
 struct FirstHit : Label {
     /// The shading normal in world space, on the camera's side of the surface; zero for a miss.
     Vec3f normal;
     /// Zero for a miss.
     Rgb albedo;
 
-    /// Set if it is on a shadow catcher. The sample's colour is then what lies behind that.
+    /// Set if the hit is on a shadow catcher. The sample's colour is then the backdrop's.
     struct Catch {
-        /// The luminance that the catcher has, and that it would have without other objects.
+        /// The catcher's luminance with occlusion by other objects, and without it.
         float reached = 0;
         float open = 0;
         Rgb behind;
     };
     std::optional<Catch> caught;
 
-    /// For the denoiser: the first rough surface on the path, as mirrors and glass before it tint it, or the sky.
+    /// The denoiser's features: those of the path's first non-specular hit or of the environment. The albedo is tinted
+    /// by the specular surfaces before it.
     struct Features {
         Rgb albedo = Rgb::all(1);
         Vec3f normal;
-        /// How often the path had scattered when it got there.
+        /// The path's depth where they were recorded.
         int depth = -1;
-        /// It has met only mirrors and glass so far.
+        /// The path has been specular so far, so the next hit replaces them.
         bool goes_on = true;
     };
     Features features;
 
-    /// For the denoiser: the parts of the sample's colour that came by no rough surface, and so are no fireflies.
+    /// For the denoiser: the parts of the sample's colour that came along purely specular paths, and so are not
+    /// fireflies.
     struct Glow {
-        /// From glowing and unlit surfaces, unless a curved surface reflected it.
+        /// Emission from emissive and unlit surfaces, unless a curved surface reflected it.
         Rgb color;
-        /// Luminances from any source: by flat mirrors and glass alone, and by any mirrors and glass.
+        /// The luminance from any source that came by flat specular surfaces only, and by any specular surfaces.
         float undistorted = 0;
         float specular = 0;
-        /// How many of the path's first scatterings were at surfaces of those two kinds.
+        /// The number of leading bounces at surfaces of those two kinds.
         int flat_bounces = 0;
         int specular_bounces = 0;
         bool is_last_curved = false;
@@ -89,13 +91,13 @@ struct FirstHit : Label {
     };
     Glow glow;
 
-    /// The part of the sample's colour that media added along its camera ray, wherever that stopped.
+    /// The part of the sample's colour that media emitted or scattered in along its camera ray.
     struct InScatter {
         Rgb color;
         float depth = 0;
     };
     InScatter in_scatter;
-    /// It stopped in a medium, whose object it has if there is one. Only its depth and albedo are set besides.
+    /// The ray collided in a medium. Only `depth`, `albedo` and the medium's `object`, if any, are then set.
     bool in_medium = false;
 };
 
@@ -108,20 +110,20 @@ struct PinholeRay {
     float time = 0;
 };
 
-/// Where some light came from, and by which way.
+/// Classifies a contribution by its emitter and its path.
 struct LightTag {
     /// As `EmitterId`.
     std::uint32_t emitter = 0;
-    /// The bits of `LobeKind` that passed it on at the path's first vertex: one for a bounce, all that were evaluated
-    /// for a light sample there, and none for what the camera sees.
+    /// The `LobeKind` bits at the path's first vertex: the sampled lobe for a BSDF sample, all the evaluated lobes for
+    /// a light sample there, and none for directly visible emission.
     std::uint32_t first_lobes = 0;
-    /// More than 1 is indirect.
+    /// The number of scattering events. More than 1 is indirect light.
     int scatterings = 0;
 };
 
 /// One term of a sample's colour.
 struct Contribution {
-    /// The sample's place in the call.
+    /// The sample's index in the call.
     std::uint32_t slot = 0;
     Rgb color;
     LightTag tag;
@@ -134,7 +136,7 @@ struct RayCounts {
     std::uint64_t scrubbed = 0;
 };
 
-/// Traces many paths side by side. It holds about a megabyte of scratch space: make one for each thread and keep it.
+/// A wavefront path tracer. It holds about a megabyte of scratch space: make one for each thread and keep it.
 class PathTracer {
 public:
     /// The most samples that one call takes. Calls are fastest when full, of neighbouring pixels, many samples each.
@@ -144,15 +146,15 @@ public:
     ~PathTracer();
 
     /// Fills `colors`, and `first_hits` unless it is empty, with the samples of each of `pixels` in turn.
-    /// A sample depends on the frame, the settings, its pixel and its number, and not on the others in the call.
-    /// If `colors` is empty, the hits are for labels, and rays pass through media as if there were none.
-    /// If there are `contributions`, all the light that the samples gain is appended to them.
+    /// A sample depends on the frame, the settings, its pixel and its index, and not on the others in the call.
+    /// If `colors` is empty, only the first hits are wanted, and media are ignored.
+    /// If `contributions` is not null, every contribution to the samples is appended to it.
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors, std::span<FirstHit> first_hits,
                     std::vector<Contribution>* contributions = nullptr);
 
-    /// Finds where each of at most `capacity` sights stops. Nothing is left to chance: it passes a surface that lets
-    /// more than half of the light straight through. `settings` have a `max_depth` of 0.
+    /// Finds the first hit of each of at most `capacity` pinhole rays. Transparency is deterministic: a ray passes a
+    /// surface that transmits more than half of the light straight through. `settings.max_depth` must be 0.
     RayCounts look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                    std::span<FirstHit> hits);
 

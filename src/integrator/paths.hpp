@@ -22,60 +22,61 @@ enum class Decision : std::uint32_t {
     in_scatter
 };
 
-/// From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of the layer and 4 more of the decision.
-/// `layer` counts the surfaces that a ray has passed through.
+/// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of
+/// the layer and 4 more of the decision. `layer` counts the surfaces that a ray has passed through.
 constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint32_t layer = 0) {
     const auto number = static_cast<std::uint32_t>(decision);
     return number % 8 + 8 * static_cast<std::uint32_t>(depth) + (layer << 20) + (number / 8 << 28);
 }
 
-/// Russian roulette: the chance that a path which has scattered `depth` times goes on. `worth` is 1 or more for one
-/// that should.
+/// Russian roulette: returns the survival probability at that `depth`. `worth` is the throughput over
+/// `roulette_threshold`.
 SMEAR_INLINE Float8 roulette_survival(Float8 worth, int depth) {
-    // Past this depth d even a bright path is ended now and then, so that none between mirrors goes on for ever. It
-    // reaches depth n with a chance of (d / n)², so it takes 2 d bounces on average and its weight grows but slowly.
+    // Past this depth d even a bright path may be terminated, so that paths between mirrors end. It reaches depth n
+    // with probability (d / n)², so its mean length is 2 d and its weight grows only slowly.
     constexpr int deepest_certain_bounce = 64;
     const auto bounces = static_cast<float>(depth);
     return min(depth < deepest_certain_bounce ? 1.0F : square(bounces / (bounces + 1)), worth);
 }
 
-/// A path that has never scattered with less than this density, which is the peak of a GGX lobe of roughness 0.3,
-/// still shows a picture to the camera.
+/// A path counts as sharp, or nearly specular, while all its BSDF samples had at least this pdf. It is about the peak
+/// of a GGX lobe of roughness 0.3.
 inline constexpr float least_sharp_pdf = 10;
 
-/// A path goes on for certain while its throughput is above this, and otherwise in proportion to it.
+/// A path survives Russian roulette with probability min(1, throughput / this), by its largest channel.
 inline constexpr float roulette_threshold = 0.25F;
 
 /// The bits of `PathState8::flags`.
 struct PathFlags {
     /// The lowest four are the `LobeKind` of the scattering that made the ray. A camera ray has none of them.
     static constexpr std::uint32_t camera = 1U << 4;
-    /// That lobe was a mirror's or smooth glass's.
+    /// That lobe was specular (a delta distribution).
     static constexpr std::uint32_t singular = 1U << 5;
 
-    // How light that the ray finds is shared with the light samples of an earlier vertex. Clear glass leaves these as
-    // they are, since those samples went straight through it.
-    /// There were such samples.
+    // The MIS state for emission that the ray hits. Clear glass leaves these bits unchanged, because the shadow rays of
+    // the vertex before it went straight through.
+    /// That vertex took light samples.
     static constexpr std::uint32_t sampled_lights = 1U << 6;
-    /// It has since been reflected an odd number of times within clear glass, so they do not stand in for its light.
+    /// The path has since been reflected an odd number of times within clear glass, so those light samples do not cover
+    /// it.
     static constexpr std::uint32_t turned_back = 1U << 7;
-    /// They were a shadow catcher's, which take all the light that they can find.
+    /// That vertex was on a shadow catcher, whose light samples have MIS weight 1.
     static constexpr std::uint32_t from_catcher = 1U << 8;
     static constexpr std::uint32_t of_sharing = sampled_lights | turned_back | from_catcher;
 
-    /// Where the `LobeKind` of the path's first scattering is.
+    /// The position of the `LobeKind` of the path's first scattering.
     static constexpr unsigned first_lobe_shift = 12;
     static constexpr std::uint32_t first_lobe = LobeKind::all << first_lobe_shift;
 };
 
-/// What eight paths remember of how they came.
+/// The state that eight paths carry from vertex to vertex.
 struct PathState8 {
     Uint8 flags = PathFlags::camera;
     /// A byte for each bit of `LobeKind`, from the lowest, that counts such scatterings among the first 255.
     Uint8 bounces = 0U;
-    /// With `sampled_lights`: of the direction that the path took from there, over the number of those samples.
+    /// If `sampled_lights` is set, the pdf of that vertex's BSDF sample, divided by its number of light samples.
     Float8 pdf = 0.0F;
-    /// The least density of any direction that it has taken. Infinite while it has met only mirrors and smooth glass.
+    /// The least pdf of any direction sampled so far. It is infinite while the path is purely specular.
     Float8 least_pdf = infinity_f;
 
     SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
@@ -85,7 +86,7 @@ struct PathState8 {
         return {pdf, has(PathFlags::sampled_lights) & ~has(PathFlags::turned_back), has(PathFlags::from_catcher)};
     }
 
-    /// After scattering number `depth`, counted from 0, by one `kind` of lobe and with that density.
+    /// Returns the state after sampling one `kind` of lobe at `depth`, with the pdf `density` (infinite if specular).
     SMEAR_INLINE PathState8 scattered(int depth, Uint8 kind, Float8 density) const {
         const Uint8 first = depth == 0 ? kind << PathFlags::first_lobe_shift : flags & PathFlags::first_lobe;
         // The product moves bit k to bit 8 k.
@@ -95,18 +96,18 @@ struct PathState8 {
     }
 };
 
-/// The cones around eight rays (Amanatides 1984), which say how finely a texture is seen.
+/// Ray cones (Amanatides 1984), which give eight rays their footprints for texture filtering.
 struct RayCone8 {
     Float8 width;
     /// What the width gains for each unit of distance.
     Float8 spread;
 
     SMEAR_INLINE RayCone8 at(Float8 distance) const { return {mul_add(spread, distance, width), spread}; }
-    /// A direction of that density stands for a solid angle of 1 / `pdf`.
+    /// Widens the cone at a bounce: a sample with that pdf represents a solid angle of 1 / `pdf`.
     SMEAR_INLINE RayCone8 scattered(Float8 pdf) const { return {width, max(spread, 1.0F / sqrt(max(pdf, 1.0F)))}; }
 };
 
-/// Paths that have all scattered equally often.
+/// The paths of a wavefront, all at the same depth, as a structure of arrays.
 struct PathBatch {
     /// Directions are of unit length.
     RayBatch rays;
@@ -114,17 +115,18 @@ struct PathBatch {
     /// As in `PathState8`.
     UintColumn flags, bounces;
     FloatColumn pdf, least_pdf;
-    /// The normal that lights were last chosen by, and in a frame with clear glass the point.
+    /// The `LightSampleContext8` of the last light samples, for MIS. The point is kept only if the frame has clear
+    /// glass.
     VectorColumn normal;
     VectorColumn lit_point;
-    /// At the rays' origins, in a frame with textures.
+    /// The ray cones at the rays' origins, kept only if the frame has textures.
     FloatColumn cone_width, cone_spread;
-    /// Which sample of the call this is, and what its `Sampler` is made of.
+    /// The sample's index in the call, and the state of its `Sampler`.
     UintColumn slot;
     UintColumn seed;
     UintColumn reversed_index;
-    /// They are a `PinholeRay`'s, which nothing is left to chance for: each passes a surface that is more than half
-    /// clear.
+    /// The rays are `PinholeRay`s, whose transparency is deterministic: each passes a surface that is more than half
+    /// transparent.
     bool are_pinhole_rays = false;
 
     [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
@@ -133,7 +135,7 @@ struct PathBatch {
     }
     SMEAR_INLINE RayCone8 cone(std::size_t first) const { return {cone_width.load(first), cone_spread.load(first)}; }
 
-    /// `put(column, lanes)` takes each, as a `Packing` does.
+    /// Calls `put(column, lanes)` for each member. `put` may be a `Packing`.
     template <class Put>
     SMEAR_INLINE void put_state(const Put& put, const PathState8& own) {
         put(flags, own.flags);
@@ -147,7 +149,7 @@ struct PathBatch {
         put(cone_spread, own.spread);
     }
 
-    /// Moves what stays the same along a path, from eight of this batch or another.
+    /// Packs the slot and sampler state of eight paths, from this batch or another.
     SMEAR_INLINE void pack_identity(const Packing& pack, const PathBatch& from, std::size_t first) {
         pack(slot, from.slot.load(first));
         pack(seed, from.seed.load(first));
@@ -155,16 +157,16 @@ struct PathBatch {
     }
 };
 
-/// Light on its way to samples.
+/// Contributions that are queued to be added to their samples.
 struct LightBatch {
     std::size_t size = 0;
     VectorColumn color;
     UintColumn slot;
-    /// As in `LightTag`, if the call `tags_light`.
+    /// As in `LightTag`. They are set only if the wavefront `tags_light`.
     UintColumn emitter, first_lobes;
 };
 
-/// Light that reaches its samples only if its ray is clear.
+/// Shadow rays, each with the contribution that counts if it is unoccluded.
 struct ShadowBatch {
     RayBatch rays;
     LightBatch light;

@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// Deeper than this, a glint is too faint to repay more than one light sample.
+/// Beyond this depth, a glossy highlight contributes too little to repay RIS.
 constexpr int deepest_resampling = 1;
 
 SMEAR_INLINE PathState8 state_after(const Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce) {
@@ -13,8 +13,9 @@ SMEAR_INLINE PathState8 state_after(const Wavefront& wave, const Vertex8& vertex
     return state;
 }
 
-/// A path that clear glass has passed on, or reflected within, still shares its light with the samples of the vertex
-/// before that glass. This gives it back their state, and appends where they were taken.
+/// Shadow rays go straight through clear glass. So a path that such glass transmits, or reflects internally, must keep
+/// the MIS state of the vertex before the glass. This restores that state, and appends each path's light sampling
+/// context.
 SMEAR_INLINE void keep_light_samples(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce,
                                      const Vec3x8& origin, const Packing& pack, PathState8& state) {
     PathBatch& paths = wave.paths;
@@ -29,12 +30,12 @@ SMEAR_INLINE void keep_light_samples(Wavefront& wave, const Vertex8& vertex, con
     pack(paths.lit_point, select(kept, paths.lit_point.load(vertex.first), origin));
 }
 
-/// Plays Russian roulette by `survival`, and appends the paths that go on.
+/// Plays Russian roulette with the random number `survival`, and appends the surviving paths with their new rays.
 SMEAR_INLINE void continue_paths(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
                                  Mask8 active) {
     PathBatch& paths = wave.paths;
     const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight;
-    // A catcher's shadow is measured against its open light, which no roulette thins.
+    // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
     const Float8 worth =
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
     const Float8 chance = roulette_survival(worth, wave.depth);
@@ -68,7 +69,7 @@ void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t fi
         const Uint8 number = decision_number(decision, wave.depth);
         return wave.depth == 0 ? sampler.joint_pair(number, at_first_hit) : sampler.pair(number);
     };
-    // Asked for together, so that their long chains of products overlap.
+    // These are drawn together, so that their long chains of multiplications overlap in the pipeline.
     const Point8 heading = random(Decision::direction, slopes::first_way),
                  light_point = random(Decision::light_point, slopes::first_way);
     const auto [light_choice, survival] = random(Decision::light_and_roulette, slopes::first_choice);
@@ -87,7 +88,7 @@ void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t fi
                                   ? sampler.pair(decision_number(Decision::lobe, wave.depth))
                                   : Point8{0.0F, 0.0F};
 
-    // The table's entry arrives while the BSDF is sampled.
+    // Prefetch the environment map's sampling table, to hide the cache miss behind BSDF sampling.
     if (const EnvironmentLight& sky = wave.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));

@@ -6,7 +6,7 @@
 namespace smear {
 namespace {
 
-/// A shading normal is leant toward the viewer until it faces them by this cosine, and so toward the horizon's.
+/// A shading normal is bent until its cosine with the view direction, and with `horizon`, is at least this.
 constexpr float least_facing = 0.01F;
 
 SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) {
@@ -39,8 +39,8 @@ void read_vertices(const Frame& frame, const SurfaceInteraction8& surface, Mask8
     });
 }
 
-/// The width in UV of a ray's cone: its own width, times the root of the UV area over the area that faces the ray
-/// (Akenine-Möller et al. 2019, "Texture Level of Detail Strategies for Real-Time Ray Tracing").
+/// Returns the ray cone's footprint in UV: its width times sqrt(UV area / projected world area) (Akenine-Möller et al.
+/// 2019, "Texture Level of Detail Strategies for Real-Time Ray Tracing").
 SMEAR_INLINE Float8 width_in_uv(const SurfaceInteraction8& surface, const Transform8* placement) {
     const auto [a, b, c] = surface.corners->triangles(surface.first);
     const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, false);
@@ -62,7 +62,7 @@ Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
     return height;
 }
 
-/// `outward` is the normal that maps start from.
+/// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.
 void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
                 SurfaceInteraction8& surface) {
     ShadingPoints8 points = shading_points(frame, surface, textured);

@@ -5,15 +5,15 @@
 
 namespace smear {
 
-/// What materials read of those hits, but for their footprints.
+/// Returns the material inputs at those hits, without ray footprints.
 ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes);
 
-/// The emission or the opacity at the `active` hits, and 1 at the others. These are read at points, whatever a ray's
-/// cone, so that a light sample and a shadow ray find the same.
+/// Returns the emission or the opacity at the `active` hits, and 1 at the others. Textures are read without a ray
+/// footprint, so that light samples, shadow rays and paths all see the same value.
 Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const SurfaceInteraction8& surface, Float8 time,
                         Mask8 active);
 
-/// Starts to fetch the texels of the commonest maps, for those of the hits from `first` on.
+/// Prefetches the texels of the commonest maps for the `active` hits from `first` on.
 void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active);
 
 /// Applies vertex normals, textures and vertex colours to the `active` lanes that have them.

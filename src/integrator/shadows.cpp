@@ -5,7 +5,7 @@
 namespace smear {
 namespace {
 
-/// Multiplies samples of the sky map by the texels that they left out.
+/// Multiplies light samples of the environment map by its radiance, whose look-up was deferred.
 void read_environment_map(const EnvironmentLight& sky, ShadowBatch& shadows) {
     LightBatch& light = shadows.light;
     look_ahead(

@@ -7,12 +7,12 @@
 namespace smear {
 namespace {
 
-/// A ray at this cosine to its triangle, or steeper, is not lifted. One along it or below it is lifted in full.
+/// The lift fades from full, for a ray in or below the triangle's plane, to none at this cosine with its normal.
 constexpr float steepest_lifted = 0.1F;
-/// The way must be clear for this many lifts, so that no ray starts within rounding of another surface.
+/// The probe ray is this many times as long as the lift, so that no origin is within rounding of another surface.
 constexpr float lift_headroom = 1.1F;
 
-/// Which of the `lanes` have a surface in the way of their lift, as the floor is under a ball that rests on it.
+/// Returns the `lanes` whose lift would cross a surface, such as the floor under a ball that rests on it.
 Mask8 obstructed(const Frame& frame, const SurfaceInteraction8& surface, const Vec3x8& origin, const Vec3x8& lift,
                  Float8 time, Mask8 lanes) {
     struct Probe {
@@ -49,7 +49,7 @@ SpawnedRay8 spawn_from_curve(const Frame& frame, const SurfaceInteraction8& surf
 
     const Vec3x8 lift = surface.lift * min(1.0F - cosine * (1 / steepest_lifted), 1.0F);
     const Mask8 held = obstructed(frame, surface, origin, lift, time, grazes);
-    // A ray that is held down and heads into its own triangle must meet it.
+    // A ray that cannot be lifted and points into its own triangle must be allowed to hit it.
     return {select(grazes & ~held, origin + lift, origin),
             select(held & (cosine < 0.0F), no_index, surface.from_instance)};
 }

@@ -6,14 +6,14 @@
 namespace smear {
 namespace {
 
-/// The rounding errors, each of one float's last place, that may add up between finding a point and leaving it.
+/// A bound on the relative rounding error that accumulates between computing a hit point and spawning a ray from it.
 constexpr float clearance_roundings = 8 * float_rounding;
-/// A hit in the space of its instance, moved onto the surface.
+/// A hit in object space, with what is needed to reproject it onto the surface.
 struct LocalHit {
     /// Outward, and of unit length.
     Vec3x8 normal;
     Vec3x8 local;
-    /// How far the point was off the surface, and a bound on the sizes that took part in saying so.
+    /// The point's signed distance from the surface, and the magnitude that scales that distance's rounding error.
     Float8 height;
     Float8 magnitude;
 };
@@ -28,11 +28,11 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
 }  // namespace
 
 void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
-    // The last eight are filled up with copies.
+    // Pad the last group of eight with copies of the last hit.
     const std::size_t filled = (count + lane_count - 1) / lane_count * lane_count;
     for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
     identify(frame, filled);
-    // Each step runs this far ahead of the next. Rays that run side by side meet what is in cache already.
+    // A software pipeline: each step runs this far ahead of the next. Coherent rays need no prefetching.
     constexpr std::size_t lead = 2 * lane_count;
     for (std::size_t next = 0; next < filled + 2 * lead; next += lane_count) {
         if (!rays.side_by_side && next < filled) prefetch_triangles(frame, next);
@@ -217,7 +217,7 @@ SurfaceInteraction8 SurfaceBatch::locate(const Frame& frame, const RayBatch& ray
         const Transform8 placement = frame.tlas().transforms(instance, rays.time.load(first));
         const InverseTransform<Float8> pose = placement.inverse();
         const Vec3x8 own = pose.object_point(point);
-        // The sizes that took part in finding `own`.
+        // The magnitudes that bound the rounding error of `own`.
         Vec3x8 lever = abs_each(point - pose.translation);
         hit = on_triangles(own, triangles, weights);
         if (any(sphere)) {

@@ -6,8 +6,8 @@
 
 namespace smear {
 
-/// The corners of the triangles that a batch of rays has hit, in the spaces that the rays met them in. All but the
-/// positions are set only for bodies whose flags call for them.
+/// The vertex attributes of the triangles that a batch of rays hit, in the spaces that they were intersected in. All
+/// but the positions are set only where the hit's flags call for them.
 struct CornerColumns {
     std::array<VectorColumn, 3> positions;
     /// Zero where a triangle has none.
@@ -20,7 +20,8 @@ struct CornerColumns {
     SMEAR_INLINE Triangle8 triangles(std::size_t first) const {
         return {positions[0].load(first), positions[1].load(first), positions[2].load(first)};
     }
-    /// From the second set where that is asked for, and the `flags` of the hits say that they have one.
+    /// Returns the three vertices' UVs. They are from the second set if `second` is true and `flags` say that there is
+    /// one.
     SMEAR_INLINE std::array<Vec2<Float8>, 3> uvs_of(std::size_t first, Uint8 flags, bool second) const {
         const auto corner = [&](int k) __attribute__((always_inline)) {
             const Vec2<Float8> uv{uvs[k].x.load(first), uvs[k].y.load(first)};
@@ -31,7 +32,7 @@ struct CornerColumns {
         };
         return {corner(0), corner(1), corner(2)};
     }
-    /// Likewise. `weights` are those of the second and third corners.
+    /// Interpolates those UVs. `weights` are the barycentric coordinates of the second and third vertices.
     SMEAR_INLINE Vec2<Float8> uv_at(std::size_t first, Uint8 flags, bool second, const Vec2<Float8>& weights) const {
         const auto [a, b, c] = uvs_of(first, flags, second);
         const Float8 rest = 1.0F - weights.x - weights.y;
@@ -39,42 +40,43 @@ struct CornerColumns {
     }
 };
 
-/// Eight hits, worked out in full.
+/// The geometry and material parameters at eight hits.
 struct SurfaceInteraction8 {
     Vec3x8 position;
-    /// How far along the normal a ray must start from `position` to be clear of the surface, by the error bounds.
+    /// The offset along the normal that a spawned ray needs to avoid self-intersection, from the error bounds.
     Float8 clearance;
     ShadingFrame8 facing;
-    /// As for `InstanceGeometry::coordinates_at`.
+    /// Barycentric coordinates, or the point on the unit sphere, as for `InstanceGeometry::coordinates_at`.
     Vec3x8 local;
     BsdfParams8 params;
-    /// Of `MaterialRow` and `InstanceGeometry`.
+    /// The flag bits of both `MaterialRow` and `InstanceGeometry`.
     Uint8 flags;
     Uint8 geometry;
     Uint8 triangle;
     Uint8 material;
-    /// What a ray that starts here is from.
+    /// The instance and primitive that rays spawned here use to avoid self-intersection.
     Uint8 from_instance;
     Uint8 from_primitive;
-    /// Their triangles are those from `first` on.
+    /// The hits' triangles are the entries of `corners` from `first` on.
     const CornerColumns* corners;
     std::size_t first;
-    /// Where a smooth mesh stands for a surface that bulges toward the viewer, and the way from `position` up to it.
+    /// The lanes where the curved surface that vertex normals imply bulges toward the viewer, and the offset from
+    /// `position` to that surface.
     Mask8 lifted{};
     Vec3x8 lift{};
-    /// Of the ray's cone, or 0 if that is not tracked.
+    /// The ray cone's width at the hit, or 0 if cones are not tracked.
     Float8 cone_width = 0.0F;
 
-    /// Where a ray in that direction starts, if it is not lifted.
+    /// Returns the origin of a ray spawned in that direction, without any lift.
     SMEAR_INLINE Vec3x8 offset_origin(const Vec3x8& direction) const {
         return mul_add(facing.geometric_normal, flip_sign(clearance, dot(facing.geometric_normal, direction)),
                        position);
     }
-    /// No light that an opaque surface takes comes from behind the plane with this normal.
+    /// An opaque surface receives no light from behind the plane with this normal.
     SMEAR_INLINE const Vec3x8& horizon() const { return facing.horizon; }
 };
 
-/// Of the body and the material at a hit, and none for a miss.
+/// Returns the flags of the geometry and the material at a hit, or 0 for a miss.
 inline std::uint32_t flags_at(const Frame& frame, const HitBatch& hits, std::size_t i) {
     if (hits.instance[i] == no_index) return 0;
     const PreparedScene& prepared = frame.prepared();
@@ -86,34 +88,34 @@ inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std
     return (flags_at(frame, hits, i) & flags) != 0;
 }
 
-/// What lies behind a batch of hits. Everything that is scattered through memory is fetched in tight loops, so that the
-/// cache misses overlap and the shading that follows reads only columns.
+/// The geometry and material data of a batch of hits. It is gathered in tight loops, so that cache misses overlap and
+/// shading then reads only contiguous arrays.
 class SurfaceBatch {
 public:
-    /// Fetches what lies behind the first `count` of `hits`, which `rays` have met.
+    /// Gathers the data of the first `count` of `hits`, which belong to `rays`.
     void fetch(const Frame& frame, const RayBatch& rays, std::size_t count);
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
     [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
     [[nodiscard]] Uint8 materials(std::size_t first) const { return material_.load(first); }
-    /// Of the hits that are on triangles.
+    /// Valid only for hits on triangles.
     SMEAR_INLINE Vec2<Float8> uv(std::size_t first, bool second) const {
         return corners_.uv_at(first, flags(first), second, {hits.u.load(first), hits.v.load(first)});
     }
-    /// Entries `first` and on, met by those of `rays`. It applies neither textures nor vertex normals.
+    /// Computes the interactions of the eight hits from `first` on. It applies neither textures nor vertex normals.
     [[nodiscard]] SurfaceInteraction8 locate(const Frame& frame, const RayBatch& rays, std::size_t first) const;
 
     HitBatch hits;
 
 private:
     void identify(const Frame& frame, std::size_t count);
-    /// These two start to fetch what the eight hits from `first` on need: their triangles, and then their corners.
+    /// These prefetch for the eight hits from `first` on: first their triangles' indices, and then their vertices.
     void prefetch_triangles(const Frame& frame, std::size_t first) const;
     void prefetch_corners(const Frame& frame, std::size_t first) const;
-    /// Calls `visit(i, geometry, triangle)` for those of them.
+    /// Calls `visit(i, geometry, triangle)` for each of `lanes`.
     template <class Visit>
     void for_each_in(const Frame& frame, std::size_t first, Mask8 lanes, const Visit& visit) const;
-    /// `put(column, i, value)` takes each number of each hit.
+    /// Calls `put(column, i, value)` for each component of each hit's vertex attributes.
     template <class Put>
     void copy_corners(const Frame& frame, std::size_t first, Mask8 lanes, const Put& put);
     void fetch_corners(const Frame& frame, std::size_t first);

@@ -28,7 +28,7 @@ Rgb ThroughputLog::from_marks(std::size_t ray, float distance, const Rgb& at_hit
     const Mark* last = next->previous != no_index ? &entries_[next->previous].mark : nullptr;
     Rgb kept = last != nullptr ? last->kept : Rgb::all(1);
     const float start = last != nullptr ? last->distance : 0;
-    // One solid fills the way between two marks, so light fades evenly there.
+    // One homogeneous solid lies between two marks, so transmittance is interpolated exponentially.
     for (int c = 0; c < 3; ++c) {
         if (next->mark.kept[c] < kept[c])
             kept[c] *= std::pow(next->mark.kept[c] / kept[c], (distance - start) / (next->mark.distance - start));

@@ -7,24 +7,25 @@
 
 namespace smear {
 
-/// What each ray's throughput was on the way to its hit, for the lights and media that lie before that.
+/// Records each ray's throughput at the surfaces that it passed, for the lights and media that lie before its final
+/// hit.
 class ThroughputLog {
 public:
-    /// Where a ray has got to, before any surface there has weighted it.
+    /// A ray's state on reaching a surface, before that surface weights it.
     struct Mark {
         float distance;
-        /// Without what solids have absorbed, and the share that they have left.
+        /// The throughput without absorption in solids, and the transmittance of those solids.
         Rgb throughput;
         Rgb kept;
-        /// The solids that it has been within since its last mark.
+        /// The solids that contain the ray between the previous mark and this one.
         DielectricStack within;
     };
 
     void clear() { entries_.clear(); }
-    /// A ray's marks come in order.
+    /// A ray's marks must be added in order of distance.
     void add(std::uint32_t ray, const Mark& mark);
 
-    /// `paths` have their throughput at their hits.
+    /// Returns a ray's throughput at `distance`. `paths` must hold the throughput at the final hits.
     [[nodiscard]] Rgb throughput_at(const PathBatch& paths, std::size_t ray, float distance) const {
         return entries_.empty() ? paths.throughput[ray] : from_marks(ray, distance, paths.throughput[ray]);
     }
@@ -36,12 +37,12 @@ private:
         std::uint32_t previous;
     };
 
-    /// The first that is not before `distance`, or null.
+    /// Returns the ray's first entry at or beyond `distance`, or null.
     [[nodiscard]] const Entry* next_entry(std::size_t ray, float distance) const;
     [[nodiscard]] Rgb from_marks(std::size_t ray, float distance, const Rgb& at_hit) const;
 
     std::vector<Entry> entries_;
-    /// Of each ray. Not set while there are no entries.
+    /// The index of each ray's last entry. Not set while there are no entries.
     std::array<std::uint32_t, batch_capacity> last_;
 };
 

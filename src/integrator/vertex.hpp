@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// The eight paths from `first` on, where they are about to scatter at surfaces.
+/// The surface scattering vertices of the eight paths from `first` on.
 struct Vertex8 {
     const SurfaceInteraction8& surface;
     const Bsdf8& bsdf;
@@ -13,20 +13,20 @@ struct Vertex8 {
     Float8 time;
     /// As `LightSampleContext8::normal`.
     Vec3x8 lit_side;
-    /// Where light samples are resampled from `glossy_candidates`.
+    /// Lanes that resample their light samples from `glossy_candidates` candidates (RIS).
     Mask8 glossy;
     /// On shadow catchers.
     Mask8 caught;
-    /// On clear glass that the light samples of an earlier vertex went straight through. Those stand in for what it
-    /// transmits.
+    /// Lanes on clear glass that an earlier vertex's shadow rays went straight through. Those light samples already
+    /// account for the light that it transmits.
     Mask8 stood_in;
 
-    /// Both sides of a sheet are outside it.
+    /// Both sides of thin glass count as outside.
     SMEAR_INLINE Mask8 is_outside() const {
         return surface.facing.outside | has_bits(surface.flags, MaterialRow::thin);
     }
 
-    /// Appends the chosen lanes' rays, but for their directions.
+    /// Appends the chosen lanes' rays. The caller packs their directions.
     SMEAR_INLINE void leave(const SpawnedRay8& start, const Packing& pack, RayBatch& rays) const {
         pack(rays.origin, start.origin);
         pack(rays.time, time);
@@ -35,8 +35,8 @@ struct Vertex8 {
     }
 };
 
-/// Next-event estimation: samples each source of light, and queues its shadow ray. `choice` picks a lamp, `point` a
-/// place on it, and `pick` one of a glossy vertex's candidates.
+/// Next-event estimation: samples each light source, and queues its shadow ray. The random number `choice` selects an
+/// emitter, `point` a position on it, and `pick` one of a glossy vertex's RIS candidates.
 void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick);
 
 }  // namespace smear

@@ -6,14 +6,14 @@
 namespace smear {
 namespace {
 
-/// Whether a hit on a body with those flags may be on its back.
+/// Whether a hit on geometry with those flags may be on a back face.
 bool may_be_backface(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
     if ((flags & InstanceGeometry::is_sphere) != 0) return hits.primitive[i] == sphere_exit;
     if ((flags & InstanceGeometry::deforms) != 0 && frame.tlas().deforming(hits.instance[i])->may_mirror()) return true;
     return is_clockwise(hits.u[i]) != ((flags & InstanceGeometry::inside_out) != 0);
 }
 
-/// Whether light may get past a hit, if surfaces with those flags can let it.
+/// A conservative test of whether a ray may pass a hit, given the flags of `passable` surfaces.
 bool may_be_passed(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t passable) {
     const std::uint32_t all = flags_at(frame, hits, i), flags = all & passable & ~MaterialRow::culls_backfaces;
     if ((all & passable & MaterialRow::culls_backfaces) != 0 && may_be_backface(frame, hits, i, all)) return true;
@@ -53,7 +53,7 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
         const CoincidentFaces::Found& found = (*touching_)[i];
         NestedDielectrics& nesting = way.nestings[way.nesting_numbers[sources_[i]]];
         const float distance = surfaces_.hits.distance[i];
-        // An opaque face that touches a solid, such as the table under a glass, is met in its place.
+        // An opaque face that coincides with a solid's, such as the table under a glass, is hit in its place.
         bool takes_other = found.other && (found.flags & way.passable) == 0;
         if (!takes_other) {
             const bool touches_solid = found.other && (found.flags & MaterialRow::solid) != 0;
@@ -106,7 +106,7 @@ template <class Passes>
 void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes) {
     for (std::uint32_t layer = 0; rays_.size > 0; ++layer) {
         gather_hits(frame, way, rays, hits);
-        // Each goes on from the face that it met, whichever is shaded, so that it meets every face in its turn.
+        // Continue from the face that was intersected, even if another is shaded, so that no face is skipped.
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             rays_.least.store(first, surfaces_.hits.distance.load(first));
             rays_.from_instance.store(first, surfaces_.hits.instance.load(first));
@@ -133,7 +133,7 @@ void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays
 void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance) {
     if (frame.volumes() == nullptr && !frame.lights().can_be_crossed()) return;
     if (!frame.tracks_solids()) return log_.add(ray, {distance, paths.throughput[ray], Rgb::all(1)});
-    // A copy, since a solid that the ray turns out to be within counts from the last boundary.
+    // Advance a copy: if the ray later turns out to be inside a solid, that absorbs from the last interface on.
     NestedDielectrics nesting = path_nestings_[paths.slot[ray]];
     nesting.advance(frame.materials(), paths.rays.time[ray], distance);
     log_.add(ray, {distance, paths.throughput[ray], nesting.kept, nesting.inside});
@@ -167,7 +167,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
     }
     const Way way{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, &paths.least_pdf};
     follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
-        // A sheet that passes all light may still glow.
+        // A fully transmissive sheet may still emit, so rays must sometimes stop at it.
         constexpr float least_stopping_share = 0.02F;
         const Uint8 flags = obstacle.surface.flags, sources = obstacle.source & bits_of(obstacle.active);
         const Mask8 sharp = gather(paths.least_pdf.values.data(), sources) >= least_sharp_pdf,
@@ -229,7 +229,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
                                    (frame.tracks_solids() ? MaterialRow::solid : 0);
     if ((frame.flags() & passable) == 0) return shadow_hits_;
 
-    // Whatever stopped at a surface that light may pass is traced again, from one surface to the next.
+    // Any-hit traversal returns an arbitrary occluder. If that is passable, trace the ray again from hit to hit.
     rays_.size = 0;
     for (std::uint32_t i = 0; i < rays.size; ++i) {
         std::uint32_t may_pass = passable;
@@ -238,7 +238,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
             nesting.start(
                 starts.empty() ? path_nestings_[light.slot[i]].toward(rays.direction[i]) : starts[light.slot[i]],
                 length(rays.direction[i]));
-            // From outside all solids, the first that it would enter stops it unless that is clear.
+            // A ray from outside all solids is blocked by any solid, unless the frame has clear glass.
             if (nesting.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }
         if (!may_be_passed(frame, shadow_hits_, i, may_pass)) continue;

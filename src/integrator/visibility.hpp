@@ -10,60 +10,61 @@
 
 namespace smear {
 
-/// Traces rays through what does not stop them: hidden and partly opaque surfaces, culled back faces, thin and clear
-/// glass, and faces that lie within other solids. A ray that passes a surface is sent on from there, so a scene without
-/// such surfaces pays nothing.
+/// Traces rays through the surfaces that do not stop them: hidden and partly opaque surfaces, culled back faces, thin
+/// and clear glass, and the false intersections of nested dielectrics. A ray is traced again from each surface that it
+/// passes, so a scene without such surfaces pays nothing.
 class Visibility {
 public:
-    /// Finds where each path's ray stops, and weights its throughput for what it went through.
+    /// Finds each path's next hit, with stochastic transparency, and weights its throughput for what it went through.
     void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits);
-    /// Of the rays of that call, if the frame has media or lights that they can cross.
+    /// The log of the last `find_hits`. It is filled only if the frame has media or lights that rays can pass through.
     [[nodiscard]] const ThroughputLog& log() const { return log_; }
-    /// Makes the next rays of a path, and its shadow rays, start within those solids. The frame tracks solids.
+    /// Makes a path's next ray, and its shadow rays, start within those solids. The frame must track solids.
     void start_within(std::uint32_t slot, const DielectricStack& solids) { path_nestings_[slot].start(solids, 1); }
 
-    /// Gives those of eight such hits that are on solids the ratio of the indices that meet there, and room to leave.
+    /// For those of eight hits that are on solids, makes the IOR relative and widens the ray offset past coincident
+    /// faces.
     void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, SurfaceInteraction8& surface) const;
 
-    /// Dims each light by what lies on its ray, up to distance 1. Returns what stops each ray, if anything.
-    /// `starts` has the solids that each slot's ray starts within, or is empty if they start where their paths are.
+    /// Traces shadow rays up to t = 1, multiplies each light sample by the surfaces' transmittance, and returns the
+    /// occluders. `starts` has each slot's dielectric stack, or is empty if the rays start at their paths' hits.
     const HitBatch& cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const DielectricStack> starts);
 
 private:
-    /// Eight hits on the way.
+    /// Eight hits that their rays may pass through.
     struct Obstacle8 {
         const SurfaceInteraction8& surface;
-        /// Their rays' places in the caller's batch.
+        /// Their rays' indices in the caller's batch.
         Uint8 source;
         Mask8 active;
         Rgb8 opacity;
-        /// Of the light that meets the surface, the share that goes straight on.
+        /// The fraction of the light that the BSDF transmits without deflection.
         Rgb8 straight;
-        /// Where they are on solids whose insides are tracked, and where such a face is no surface.
+        /// The lanes on solids, if those are tracked, and the lanes that are false intersections.
         Mask8 solid{};
         Mask8 seamless{};
     };
 
-    /// What a kind of ray passes.
+    /// The rules for one kind of ray: path or shadow.
     struct Way {
         float farthest;
         /// The flags of surfaces that may let it through, and of those that `straight_transmittance` is asked about.
         std::uint32_t passable;
         std::uint32_t transmitting;
-        /// For each ray of the caller's batch.
+        /// For each ray of the caller's batch, its index in `nestings`.
         const UintColumn& nesting_numbers;
         std::span<NestedDielectrics> nestings;
-        /// Of paths, which pass back faces while they are sharp. Null for shadow rays.
+        /// The paths' `least_pdf`, since only sharp paths cull back faces. Null for shadow rays.
         const FloatColumn* least_pdf = nullptr;
     };
 
-    /// Sends the rays listed in `sources_` on from hit to hit. `passes` is given eight obstacles and their layer, and
-    /// says which rays go on. Each ray's last hit or miss is left in `hits`.
+    /// Traces the rays listed in `sources_` from hit to hit. `passes(obstacle, layer)` returns which of eight rays
+    /// continue. Each ray's last hit or miss is left in `hits`.
     template <class Passes>
     void follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes);
-    /// Makes `rays_` those of `sources_` that have hit something passable, and fetches their surfaces.
+    /// Compacts `sources_` to the rays whose hits may be passable, copies them to `rays_`, and fetches their surfaces.
     void gather_hits(const Frame& frame, const Way& way, const RayBatch& rays, const HitBatch& hits);
-    /// Brings the passages of `rays_` up to the solids that they have hit, and changes a hit to a face that touches it
+    /// Advances the `NestedDielectrics` of `rays_` to their hits on solids. A hit is replaced by a coincident face
     /// where that is the one to shade.
     void arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits);
     [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, SurfaceInteraction8& surface, std::size_t first,
@@ -76,9 +77,9 @@ private:
     HitBatch hits_;
     HitBatch shadow_hits_;
     SurfaceBatch surfaces_;
-    /// For each of `rays_`, its place in the caller's batch.
+    /// For each of `rays_`, its index in the caller's batch.
     UintColumn sources_;
-    /// These are made when a frame first tracks solids. A path's passage is that of its slot, as is its shadow ray's.
+    /// These are allocated when a frame first tracks solids. Both vectors are indexed by a path's slot.
     std::unique_ptr<CoincidentFaces> touching_;
     std::vector<NestedDielectrics> path_nestings_;
     std::vector<NestedDielectrics> shadow_nestings_;

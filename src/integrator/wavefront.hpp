@@ -13,18 +13,18 @@ namespace smear {
 class MediaStage;
 class Visibility;
 
-/// Notes light that a sample gains, if only mirrors and glass scattered it.
+/// Records a contribution's luminance in `glow` if it came along a purely specular path.
 void features_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings);
 
-/// All the paths of one call, which go through the stages below one scattering at a time.
+/// All the paths of one call. They advance together through the stages below, one bounce at a time.
 struct Wavefront {
     const Frame& frame;
     const RenderSettings& settings;
     MisWeights weights;
     PathBatch& paths;
-    /// Light that a stage has found, for `deliver_light`.
+    /// Contributions that need no shadow ray, queued for `deliver_light`.
     LightBatch& light;
-    /// For each of the frame's sources of light, since the rays to one source run side by side.
+    /// One queue for each of the frame's light sources, since shadow rays toward one source are coherent.
     std::span<ShadowBatch> shadows;
     std::span<SampleColor> colors;
     /// May be empty.
@@ -34,11 +34,11 @@ struct Wavefront {
     MediaStage* media;
     /// May be null.
     std::vector<Contribution>* contributions;
-    /// How often the paths have scattered.
+    /// The number of times that the paths have scattered.
     int depth = 0;
     RayCounts counts;
 
-    /// The one place where a sample gains light.
+    /// The one place where a contribution is added to a sample. It applies the clamp on indirect light.
     void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
         if (settings.clamp_indirect > 0 && tag.scatterings > 1)
             color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
@@ -48,14 +48,13 @@ struct Wavefront {
             contributions->push_back({slot, color, tag});
     }
 
-    /// Light that a path's own ray has found.
+    /// Adds emission that a path's own ray found, as opposed to a light sample.
     void add_found_light(std::size_t path, const Rgb& color, std::uint32_t emitter) {
         add_light(paths.slot[path], color,
                   {emitter, paths.flags[path] >> PathFlags::first_lobe_shift & LobeKind::all, depth});
     }
 
-    /// Appends light for `deliver_light`. `lobes` are those that pass it on where the paths are, if they scatter it
-    /// there.
+    /// Queues contributions for `deliver_light`. `lobes` are the lobes that scatter them at the current vertex, if any.
     SMEAR_INLINE void queue_light(const Packing& pack, LightBatch& batch, const Rgb8& color, Uint8 slot, Uint8 emitter,
                                   Uint8 path_flags, Uint8 lobes) const {
         pack(batch.color, color);
@@ -71,7 +70,8 @@ struct Wavefront {
         found.size = 0;
     }
 
-    /// Appends those of the eight paths from `first` on, with their hits, to the paths that are left before them.
+    /// Stream compaction: moves the `kept` lanes of the eight paths from `first` on, with their hits, to the end of the
+    /// paths kept so far.
     SMEAR_INLINE void keep_paths(HitBatch& hits, std::size_t first, Mask8 kept) {
         const Packing pack(kept, paths.rays.size);
         hits.pack(pack, first);
@@ -92,35 +92,36 @@ struct Wavefront {
     [[nodiscard]] bool tracks_cones() const { return (frame.flags() & MaterialRow::textured) != 0; }
     [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
-    /// Where lights were last sampled for eight paths.
+    /// Returns the context of eight paths' last light samples, for the light pdf in MIS weights.
     SMEAR_INLINE LightSampleContext8 last_light_context(std::size_t first) const {
         return {(has_clear_glass() ? paths.lit_point : paths.rays.origin).load(first), paths.normal.load(first),
                 paths.rays.time.load(first)};
     }
 };
 
-/// Adds the light of the lights that rays pass on their way to `hits`.
+/// Adds the MIS-weighted emission of the lights that rays pass through before their `hits`.
 void cross_lights(Wavefront& wave, const HitBatch& hits);
 
-/// Gives the paths that met nothing the sky or the background, and drops them from `wave.paths` and from `hits`.
+/// Adds the environment or the background to the paths that missed, and removes them from `wave.paths` and `hits`.
 void end_misses(Wavefront& wave, HitBatch& hits);
 
-/// Casts the shadow rays to one source, and adds the light that gets through. `starts` are as for
+/// Traces the shadow rays queued for one source, and adds the unoccluded contributions. `starts` is as for
 /// `Visibility::cast_shadows`.
 void deliver_unshadowed(Wavefront& wave, std::size_t source, std::span<const DielectricStack> starts = {});
 
-/// What those of the eight camera rays from `first` on would show if they met nothing. It sets their alpha so too.
+/// Returns what the `lanes` of the eight camera rays from `first` on would show if they missed, and sets their alpha to
+/// match.
 Rgb8 backdrop(Wavefront& wave, std::size_t first, Mask8 lanes);
 
 // These stages take the eight paths from `first` on, at their hits.
 
-/// Adds the light that glowing surfaces give.
+/// Adds the emission of emissive surfaces, with the MIS weight of the BSDF sample that hit them.
 void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
                   Mask8 glowing);
-/// Adds the albedo of surfaces that show it whatever the light. Only paths that meet them by chance get it.
+/// Adds the albedo of unlit surfaces as emission. Next-event estimation never samples them, so there is no MIS.
 void add_unlit(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit);
-/// Queues shadow rays toward the lights, and appends the paths that go on to `wave.paths`. Those that are
-/// `caught` keep all their light samples, and find by chance only what those cannot.
+/// Does next-event estimation, samples the BSDF, and appends the paths that survive Russian roulette to `wave.paths`.
+/// In the `caught` lanes, on shadow catchers, light samples have MIS weight 1.
 void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught);
 
 }  // namespace smear

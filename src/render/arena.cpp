@@ -19,8 +19,8 @@ public:
         : task_scheduler_observer(arena), token_(std::move(token)) {
         observe(true);
     }
-    // A worker that lingers in the arena is not told of its end, and takes the token along to its next work. So a loan
-    // keeps the token alive, and the token is left clear.
+    // A worker that lingers in the arena gets no exit callback, and carries the token into its next work. So each
+    // `Loan` keeps the token alive, and the token is cleared here.
     ~TokenLender() override {
         observe(false);
         token_->clear();

@@ -8,7 +8,7 @@
 
 namespace smear {
 
-/// As many as are `wanted`, or as the quota has time for if that is 0, and never more than there are cores.
+/// Returns `wanted`, or the CPU quota if that is 0, and never more than `cores`.
 int thread_count(int wanted, int cores, std::optional<int> quota);
 /// The same, for this process.
 int usable_threads(int wanted);

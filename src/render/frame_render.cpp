@@ -46,7 +46,7 @@ void FrameRender::step(int samples) {
     if (labels_) trace_labels();
     if (goal_ > taken_) run_round();
     const bool is_last = samples_due() == 0;
-    // Under adaptive sampling, the sharp film may want more.
+    // Under adaptive sampling, the render without motion blur may need more samples than this one.
     if (is_last && request_.time_limit == 0) catch_up_sharp(total_);
     is_finished_ = is_last;
     trace_seconds_ += step_clock_.seconds();

@@ -11,14 +11,14 @@ namespace smear {
 
 using Workers = tbb::enumerable_thread_specific<Worker>;
 
-/// The rendering of one frame, in rounds that each give all unsettled pixels the same further samples.
+/// The progressive rendering of one frame. Each round gives all unconverged pixels the same number of further samples.
 class FrameRender {
 public:
     /// `prepared` and `workers` must outlive it. `setup_clock` started with the frame.
     FrameRender(const PreparedScene& prepared, const Shutter& shutter, const FrameRequest& request, Workers& workers,
                 const Stopwatch& setup_clock);
 
-    /// Runs one round, of at most `samples`, or else the rest of one that was stopped.
+    /// Runs one round of at most `samples` per pixel, or else finishes a round that was cancelled.
     void step(int samples);
     [[nodiscard]] bool is_finished() const { return is_finished_; }
     [[nodiscard]] RenderedFrame snapshot() const;
@@ -28,12 +28,12 @@ private:
     [[nodiscard]] int samples_due() const;
     void trace_labels();
     void run_round();
-    /// Brings the sharp film, if there is one, up to that many samples.
+    /// Brings the render without motion blur, if there is one, up to that many samples.
     void catch_up_sharp(int samples);
-    /// In parallel, with tiles of a size that suits this many samples for each pixel.
+    /// Calls `trace` for each tile in parallel. The tile size suits that many samples per pixel.
     void for_each_tile(int samples, const std::function<void(Worker&, const PixelRect&)>& trace);
     void report_progress(const FrameStats& stats) const;
-    /// Spent on the frame, up to this moment of a step. The time between steps does not count.
+    /// The time spent on the frame so far, during a step. The time between steps does not count.
     [[nodiscard]] double seconds_spent() const { return setup_seconds_ + trace_seconds_ + step_clock_.seconds(); }
 
     FrameRequest request_;
@@ -48,12 +48,12 @@ private:
     Film film_;
     std::optional<AdaptiveBlocks> blocks_;
     TileTracer tracer_;
-    /// It is dropped when its work is done.
+    /// It is reset once the labels have been traced.
     std::optional<LabelTracer> labels_;
-    /// The same frame with its shutter closed, for the pass that needs it.
+    /// The same frame without motion blur, for the `sharp` pass.
     std::unique_ptr<FrameRender> sharp_;
 
-    /// The samples of each unsettled pixel before and after the current round. They are equal between rounds.
+    /// The sample count of unconverged pixels before and after the current round. They are equal between rounds.
     int taken_ = 0;
     int goal_ = 0;
     std::uint64_t samples_before_round_ = 0;

@@ -7,7 +7,8 @@
 
 namespace smear {
 
-/// Traces the rays that only labels need: those at the frame's time, and those that look for a point a frame later.
+/// Traces the pinhole rays that only AOVs need: through pixel centres at the frame's time for sharp labels, and toward
+/// each label's point a frame later for the occlusion pass.
 class LabelTracer {
 public:
     /// All three must outlive it.
@@ -25,7 +26,7 @@ private:
 
     const Scene& scene_;
     Film& film_;
-    /// The request's, with paths that end at their first hit.
+    /// The request's settings, with paths that end at their first hit.
     RenderSettings settings_;
     tbb::enumerable_thread_specific<MotionVectors> vectors_;
     std::optional<Frame> now_;

@@ -7,7 +7,7 @@
 namespace smear {
 namespace {
 
-/// Gives a variance pass the spread that it would have if the samples that missed had been `color` and not black.
+/// Corrects the variance pass to what it would be if the samples that missed had been `color` and not black.
 void count_in_variance(Image& image, const Rgb& color, const Film& film, const PixelRect& part) {
     for (int c = 0; c < 3; ++c) {
         const Channel& means = image.channels[c];
@@ -26,7 +26,7 @@ void count_in_variance(Image& image, const Rgb& color, const Film& film, const P
     }
 }
 
-/// Ends each pixel that is not opaque with a sample as far away as a miss.
+/// Appends an opaque sample of `color`, at the depth of a miss, to each deep pixel that is not opaque.
 DeepImage backed(const DeepImage& deep, const Rgb& color) {
     const float far = Label().z();
     DeepImage result{deep.width, deep.height, {0}};

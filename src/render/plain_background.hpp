@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// A frame with a `background` is traced as a transparent one, and then laid over the colour.
+/// A frame with a `background` colour is traced with a transparent background, and then composited over that colour.
 class PlainBackground {
 public:
     /// Changes `settings` to those that the frame is traced with.

@@ -11,7 +11,7 @@ namespace smear {
 /// range is recorded so that the image can be merged.
 void record_render(const Scene& scene, const FrameRequest& request, bool is_even, RenderedFrame& result);
 
-/// What to tell the user of a frame that had samples scrubbed, if it had any.
+/// Returns the warning for a frame that had NaN or negative samples, if it had any.
 std::optional<std::string> scrubbing_warning(const FrameStats& stats, int frame);
 
 }  // namespace smear

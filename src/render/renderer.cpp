@@ -13,7 +13,7 @@ struct Renderer::State {
     const Scene& scene;
     Arena arena;
     BuildCache cache;
-    /// That of the scene, when all below were made from it.
+    /// The scene's revision when the members below were built.
     std::uint64_t revision = 0;
     std::optional<OriginChooser> origins;
     std::optional<PreparedScene> prepared;

@@ -21,8 +21,8 @@ public:
 
     /// Drops the current frame, and sets up this one with no samples.
     void start(const FrameRequest& request);
-    /// Gives each unsettled pixel up to `samples` more, and returns whether the frame wants another step. The finished
-    /// frame does not depend on the steps. One that was stopped is finished first, in place of a new one.
+    /// Gives each unconverged pixel up to `samples` more, and returns whether the frame needs another step. The
+    /// finished frame does not depend on the steps. After a cancelled step, the next call finishes that step instead.
     bool step(int samples = max_samples_per_pixel);
     /// The current frame so far, also after a stop.
     [[nodiscard]] RenderedFrame snapshot() const;

@@ -33,7 +33,7 @@ struct FrameRequest {
 struct FrameStats {
     double setup_seconds = 0;
     double trace_seconds = 0;
-    /// In Open Image Denoise, and in the stage across frames.
+    /// The time in Open Image Denoise, and in temporal filtering.
     double denoise_seconds = 0;
     double steady_seconds = 0;
     std::uint64_t samples = 0;

@@ -21,7 +21,7 @@ struct Worker {
 /// of its own. A tile that was stopped can be traced again, and then takes only the samples that it lacks.
 class TileTracer {
 public:
-    /// Told the counts after each batch, never from two threads at once.
+    /// Called with the counts after each batch, never from two threads at once.
     using Listener = std::function<void(const FrameStats&)>;
 
     /// All three must outlive it.

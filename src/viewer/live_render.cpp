@@ -51,7 +51,7 @@ void LiveRender::run() {
             aim_camera(*view_request);
             refine(*view_request);
         } catch (const Cancelled&) {
-            // The next wish takes over.
+            // The next view request takes over.
         } catch (const std::exception& error) {
             mailbox_.post([&](Mailbox::News& news) { news.error = error.what(); });
         }
@@ -75,7 +75,7 @@ void LiveRender::reload() {
     });
     if (!failure.empty()) return;
     const int threads = threads_.value_or(loaded.whole.settings.threads);
-    // The renderer keeps the trees of the meshes that are still the same.
+    // A renderer that is kept reuses the BVHs of unchanged meshes.
     const bool keeps_renderer = renderer_ && threads == threads_.value_or(editor_.scene().settings.threads);
     editor_.replace(std::move(loaded.whole));
     if (!keeps_renderer) {

@@ -11,7 +11,8 @@
 
 namespace smear {
 
-/// Keeps a board's picture in step with its wish and with the scene's files, on a thread of its own.
+/// Renders the mailbox's latest view request on a thread of its own, and starts again when that or a scene file
+/// changes.
 class LiveRender {
 public:
     using Load = std::function<LoadedScene(Assets&)>;
@@ -41,7 +42,7 @@ private:
     /// Its scene is empty until there is a renderer.
     SceneEditor editor_{{}};
     std::unique_ptr<Renderer> renderer_;
-    /// The scene's own camera has given way to the page's.
+    /// The page's orbit camera has replaced the scene's own.
     bool is_orbiting_ = false;
     Stopwatch clock_;
 

@@ -17,10 +17,11 @@ namespace smear {
 
 /// What the page asks to see.
 struct ViewRequest {
-    /// A page counts on from the highest that it has seen, to know when a picture answers its wish. The board never
-    /// lets them fall, so the answer to one page's wish also ends the wait for any that it replaced.
+    /// A sequence number. A page counts on from the highest that it has seen, to know when a picture answers its
+    /// request. The mailbox never lets it fall, so the answer to one request also ends the wait for any that it
+    /// replaced.
     int number = 0;
-    /// Not set for the first.
+    /// If not set, the timeline's first frame is shown.
     std::optional<int> frame;
     /// A row of `pass_table`, or none for the colour.
     std::optional<std::size_t> pass;
@@ -37,7 +38,7 @@ struct Shown {
     Image ids;
     Timeline timeline;
     int frame = 0;
-    /// Of the finished picture. A coarse one is smaller.
+    /// The size of the finished picture. A coarse preview is smaller.
     int width = 0;
     int height = 0;
     int samples = 0;
@@ -67,11 +68,11 @@ public:
     [[nodiscard]] News news();
 
     void request_view(const ViewRequest& view_request);
-    /// Has the renderer drop its work and start again.
+    /// Makes the render thread cancel its work and start again.
     void disturb();
-    /// Waits until it has been disturbed, and gives the latest wish. There is none once it is closed.
+    /// Waits for `request_view` or `disturb`, and returns the latest request, or nothing once the mailbox is closed.
     [[nodiscard]] std::optional<ViewRequest> next_view_request();
-    /// True from a disturbance until the next wish is taken.
+    /// True from `request_view` or `disturb` until the next request is taken.
     [[nodiscard]] const std::atomic<bool>& is_disturbed() const { return is_disturbed_; }
 
     /// Ends all waiting, for good.

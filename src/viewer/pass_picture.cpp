@@ -6,7 +6,7 @@
 namespace smear {
 namespace {
 
-/// The size that nearly all values are within, less those that stand for a miss.
+/// Returns the 90th percentile of the values' magnitudes, ignoring zeros and the depth of a miss.
 float usual_size(std::span<const Channel* const> channels) {
     std::vector<float> sizes{0};
     for (const Channel* channel : channels) {

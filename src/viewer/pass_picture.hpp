@@ -8,7 +8,7 @@ namespace smear {
 /// Whether `pass_picture` can draw it.
 bool is_drawable(const Pass& pass);
 
-/// R, G and B that show a pass of `image` to the eye.
+/// Returns a false-colour RGB picture of one pass of `image`.
 Image pass_picture(const Image& image, const Pass& pass);
 
 }  // namespace smear

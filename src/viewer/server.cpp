@@ -19,7 +19,7 @@ std::string random_token() {
     return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
 }
 
-/// Any other name may be a stranger's, which has been pointed at this machine. A tunnel may change the port.
+/// Any other host name may be a DNS rebinding attack. The port is ignored, since a tunnel may change it.
 bool is_local(std::string_view host) {
     const std::string name = lower_case(host.substr(0, host.rfind(':')));
     return name == loopback || name == "localhost";
@@ -31,7 +31,7 @@ bool is_from_own_page(const httplib::Request& request) {
            lower_case(request.get_header_value("Origin")) == "http://" + lower_case(request.get_header_value("Host"));
 }
 
-/// In a time that does not tell how much of it is right.
+/// Compares in constant time, so that timing does not reveal how much of the secret matched.
 bool starts_with_secret(std::string_view text, std::string_view secret) {
     unsigned difference = text.size() < secret.size() ? 1 : 0;
     for (std::size_t i = 0; i < min(text.size(), secret.size()); ++i)

@@ -7,14 +7,14 @@
 namespace smear {
 namespace {
 
-/// The layers of `Decision::in_scatter`. Each source has two of its own after these.
+/// The layers of `Decision::in_scatter`. Each light source has two of its own after these.
 constexpr std::uint32_t segment_layer = 0, glow_layer = 1, depth_layer = 2, first_source_layer = 8;
 
 Point8 in_scatter_numbers(const Wavefront& wave, const Sampler& sampler, std::uint32_t layer) {
     return sampler.pair(decision_number(Decision::in_scatter, wave.depth, layer));
 }
 
-/// Distances along eight rays, and the inverses of their densities. Those are 0 for no sample.
+/// Distances along eight rays. `weight` is 1 / pdf, or 0 if there is no sample.
 struct DistanceSample {
     Float8 distance;
     Float8 weight;
@@ -35,7 +35,8 @@ DistanceSample sample_toward_lamp(Interval8 along, Float8 sigma, const Vec3x8& o
     const Vec3x8 gap = lamp.center - origin;
     const FadingDistances fading(along, sigma);
     const EquiangularDistances angular(along, direction, gap, lamp.radius);
-    // The thicker the way to the lamp, the less its nearness matters.
+    // One-sample MIS of equiangular (Kulla and Fajardo 2012) and transmittance sampling. The greater the optical depth
+    // to the emitter, the less often equiangular sampling is chosen.
     const Float8 share = mul_add(decay(0.3F * sigma * length(mul_add(direction, -along.start, gap))), 0.8F, 0.1F);
     const Float8 distance = select(u < share, angular.sample(min(u / share, 1.0F)),
                                    fading.sample(min(max(u - share, 0.0F) / (1.0F - share), below_one)));
@@ -55,7 +56,7 @@ void InScatterEstimator::note_gains(Wavefront& wave, std::uint32_t round) {
             const std::size_t ray = first + lane;
             FirstHit::InScatter& in_scatter = wave.first_hits[paths.slot[ray]].in_scatter;
             const Rgb all = wave.colors[paths.slot[ray]].color;
-            // It has one depth, which each gain gives with a chance by its share.
+            // The AOV has one depth, so reservoir sampling picks that of one contribution, in proportion to its size.
             if (u[lane] * mean_of(all) < mean_of(all - in_scatter.color))
                 in_scatter.depth = depth_along(wave, ray, distances_[ray]);
             in_scatter.color = all;
@@ -72,7 +73,7 @@ void InScatterEstimator::add_glow(Wavefront& wave, const MediumSegments& segment
             float brightest = 0;
             for (const MediumSegment& segment : segments[ray]) {
                 if (!(max_of(segment.emission) > 0)) continue;
-                // The thinnest channel glows from the deepest.
+                // Sample by the least extinction, since that channel's emission comes from deepest in the medium.
                 const DistanceSample sample = sample_by_fading(
                     {segment.start, segment.end}, segment.grid != nullptr ? 0 : min_of(segment.sigma_t), u[lane]);
                 const float distance = sample.distance[0], length = sample.weight[0] * segment.density_at(distance);
@@ -94,7 +95,7 @@ void InScatterEstimator::pick_segments(const Wavefront& wave, const MediumSegmen
         const Point8 u = in_scatter_numbers(wave, paths.sampler(first), segment_layer);
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::uint32_t ray = first + lane;
-            // About the share of the ray's light that a stretch scatters.
+            // A rough estimate of the fraction of the ray's throughput that scatters in a segment.
             const auto worth_of = [&](const MediumSegment& segment) {
                 if (segment.grid != nullptr) return 0.0F;
                 float before = 0;
@@ -162,7 +163,8 @@ void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segm
         active = active & (sample.weight > 0.0F) & (lamp.probability > 0.0F);
         if (!any(active)) return;
         point.at.point = mul_add(direction, sample.distance, origin);
-        // A scattering that finds the lamp by chance weighs that against the choice that its own point would make.
+        // The MIS weight must use the light selection probability at the scattering point, as a phase function sample
+        // does. The estimate is then corrected to the probability of the selection along the ray.
         const Float8 at_point = max(lights.chances(lamp.emitter, point.at, active), 1e-10F);
         light = lights.sample_lamp({lamp.emitter, at_point}, point.at, u, active);
         sample.weight = sample.weight * at_point / lamp.probability;

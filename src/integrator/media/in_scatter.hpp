@@ -5,15 +5,15 @@
 
 namespace smear {
 
-/// The light that media add along rays, wherever those collide: all that they emit, and what homogeneous ones scatter
-/// straight from the lights. It is sampled where it is likely to be bright, which for a small lamp is far from where a
-/// ray is likely to collide.
+/// Estimates the radiance that media add along rays, independently of free-flight sampling: emission from all media,
+/// and next-event estimation in homogeneous ones. It samples its own distances, because the light of a small emitter is
+/// concentrated far from where a ray is likely to collide.
 class InScatterEstimator {
 public:
     void add(Wavefront& wave, const MediumSegments& segments);
 
 private:
-    /// The one stretch of a ray that is sampled, and the inverse of its chance.
+    /// The one segment of a ray that was chosen for next-event estimation. `weight` is 1 / its probability.
     struct Pick {
         std::uint32_t ray;
         float weight;
@@ -22,15 +22,15 @@ private:
 
     void add_glow(Wavefront& wave, const MediumSegments& segments);
     void pick_segments(const Wavefront& wave, const MediumSegments& segments);
-    /// For the eight picks from `first` on.
+    /// Samples a distance and a light for the eight picks from `first` on, and queues their shadow rays.
     void queue_light(Wavefront& wave, const MediumSegments& segments, std::uint32_t source, std::size_t first);
-    /// Moves the light that camera rays have gained at `distances_` into their first hits.
+    /// Records in `FirstHit::in_scatter` the radiance that camera rays have just gained at `distances_`.
     void note_gains(Wavefront& wave, std::uint32_t round);
 
     std::vector<Pick> picks_;
-    /// For each ray, of its latest sample.
+    /// For each ray, the distance of its latest sample.
     FloatColumn distances_;
-    /// For each slot, the solids around that.
+    /// For each slot, the solids that contain that sample.
     std::array<DielectricStack, batch_capacity> interiors_;
 };
 

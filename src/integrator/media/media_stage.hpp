@@ -6,25 +6,26 @@
 
 namespace smear {
 
-/// What media do to a wave's paths. The steps of each scattering come in the order below.
+/// The participating media steps of the wavefront. At each depth they are called in the order below.
 class MediaStage {
 public:
-    /// Finds the media on the way to `hits`.
+    /// Finds the medium segments of each ray, up to its hit.
     void find_segments(const Wavefront& wave, const HitBatch& hits);
-    /// Of the paths as they were then.
+    /// The segments, indexed as the paths were at `find_segments`.
     [[nodiscard]] const MediumSegments& segments() const { return on_paths_; }
 
-    /// Adds the haze along each ray. Then it takes the paths that collide out of `wave.paths` and `hits`, and weights
-    /// the rest.
+    /// Adds emission and in-scattering along each ray, and then samples free flights. Paths that collide are removed
+    /// from `wave.paths` and `hits`, and the throughput of the others is weighted.
     void fly_through(Wavefront& wave, HitBatch& hits);
-    /// Queues shadow rays for those that collided, and appends those that go on to `wave.paths`.
+    /// For the paths that collided, takes light samples in grids, plays Russian roulette and samples the phase
+    /// function. Survivors are appended to `wave.paths`.
     void scatter_collided(Wavefront& wave);
 
-    /// Dims each light by the media on its ray. The rays are of no more use afterward.
+    /// Multiplies each light sample by the transmittance of the media on its shadow ray. It overwrites the rays.
     void dim_shadows(const Wavefront& wave, ShadowBatch& shadows);
 
 private:
-    /// False if it collides.
+    /// Samples one ray's free flight. Returns false if it collides.
     bool fly_path(Wavefront& wave, std::size_t ray, Vec2f u);
     void note_collision(Wavefront& wave, std::size_t ray, const Flight& flight);
 
@@ -32,14 +33,15 @@ private:
     MediumSegments on_shadows_;
     FloatColumn lengths_;
     UintColumn seeds_;
-    /// For each slot, the source of the random numbers of its shadow rays, which each advance it.
+    /// For each slot, a counter that seeds the random numbers of its shadow rays. Each ray advances it.
     UintColumn streams_;
     InScatterEstimator in_scatter_;
 
     /// Each ray starts at its collision, and has the direction that it arrived in.
     PathBatch collided_;
     FloatColumn g_;
-    /// All bits are set where it takes its own light samples, since the haze has left them out.
+    /// All bits are set for a collision in a grid, which takes its own light samples: `InScatterEstimator` does so only
+    /// for homogeneous media.
     UintColumn in_grid_;
 };
 

@@ -5,17 +5,17 @@
 
 namespace smear {
 
-/// Eight points in media that pass light on along their paths.
+/// Eight scattering vertices in media.
 struct MediumPoint8 {
     LightSampleContext8 at;
     Phase8 phase;
     Rgb8 throughput;
     Uint8 slot;
-    /// Of `PathFlags`.
+    /// The bits of `PathFlags`.
     Uint8 path_flags;
 };
 
-/// Appends the chosen lanes' rays.
+/// Appends rays that start at the chosen lanes' points.
 SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& at, const Vec3x8& direction,
                                RayBatch& rays) {
     pack(rays.origin, at.point);
@@ -25,7 +25,7 @@ SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& a
     pack(rays.from_primitive, Uint8(0U));
 }
 
-/// Weights a light sample against a scattering that finds the same light by chance, and queues its shadow ray.
+/// Gives a light sample its MIS weight against phase function sampling, and queues its shadow ray.
 SMEAR_INLINE void queue_from_medium(const Wavefront& wave, ShadowBatch& shadows, const MediumPoint8& point,
                                     const LightSample& light, Mask8 active) {
     const Float8 share = point.phase.toward(light.direction);

@@ -9,17 +9,17 @@
 
 namespace smear {
 
-/// Finds the parts of rays that lie within media.
+/// Finds the segments of rays that lie within media.
 ///
-/// A ray is followed through all the boundaries on its line, however far. It starts within those that it leaves more
-/// often than it enters them, so nothing depends on where its path has been.
+/// A ray is intersected with every medium boundary out to infinity. It starts inside those media that it leaves more
+/// often than it enters, so paths need no medium stack.
 class MediumSegments {
 public:
     struct Rays {
         /// Their directions are of unit length.
         const RayBatch& rays;
         const FloatColumn& lengths;
-        /// Differs from ray to ray.
+        /// A different random seed for each ray.
         const UintColumn& seeds;
         bool from_camera;
     };
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::span<const MediumSegment> operator[](std::size_t ray) const {
         return {segments_.data() + firsts_[ray], segments_.data() + firsts_[ray + 1]};
     }
-    /// Of the first `distance` of a ray.
+    /// Returns the transmittance over the first `distance` of a ray.
     [[nodiscard]] Transmittance through(std::size_t ray, float distance) const {
         Transmittance result;
         for (const MediumSegment& segment : (*this)[ray]) dim(segment, distance, result);
@@ -49,7 +49,7 @@ private:
     void cross_unbounded(const Volumes& volumes, const Rays& given);
     /// Fills `sorted_` by ray, and leaves in `firsts_` where each one's crossings end.
     void sort_crossings(std::size_t rays);
-    /// For all the crossings of one ray with one volume, in order.
+    /// Makes segments from all the crossings of one ray with one volume, which are sorted by distance.
     void add_segments(const Volumes& volumes, const Rays& given, std::span<const Crossing> crossings);
 
     std::vector<Crossing> crossings_;
@@ -59,7 +59,7 @@ private:
 
     Traversal traversal_;
     RayBatch rays_;
-    /// For each of `rays_`, its place in the caller's batch.
+    /// For each of `rays_`, its index in the caller's batch.
     UintColumn sources_;
     SurfaceBatch surfaces_;
 };
