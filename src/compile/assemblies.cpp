@@ -9,12 +9,12 @@ namespace {
 /// Copies of meshes that several objects share may have this many triangles in all. More would take too long to build,
 /// and fill the cache.
 constexpr std::size_t most_assembled_copies = 1 << 18;
-/// Fewer parts than this save too little posing to make up for the copies of their meshes.
+/// With fewer parts than this, too few transform evaluations are saved to make up for copying shared meshes.
 constexpr std::size_t least_parts_for_copies = 32;
-/// A part that is smaller than this, beside the whole, would show the rounding of the assembly's coordinates.
+/// A part smaller than this fraction of the assembly would show the rounding of the assembly's coordinates.
 constexpr double least_part_share = 1e-3;
 
-/// The nearest node above or at another that moves by itself, and where the other stands in its space.
+/// A node's nearest ancestor (or itself) with its own animation, and the node's transform relative to that.
 struct Anchor {
     NodeId node = no_node;
     Pose pose;
@@ -27,7 +27,7 @@ bool is_even(const AnimatedValue& scale) {
 
 std::vector<Anchor> anchors_of(const Rig& rig) {
     std::vector<Anchor> anchors(rig.size());
-    // Under an uneven scale, a node that joins axis by axis is not where the product of matrices would put it.
+    // Under non-uniform scale, composing poses (scale, rotation, translation) differs from multiplying their matrices.
     std::vector<bool> scales_evenly(rig.size());
     for (NodeId node = 0; node < rig.size(); ++node) {
         const NodeSetup& setup = rig.setup(node);
@@ -142,7 +142,7 @@ private:
         return box;
     }
 
-    /// Measures the parts from their middle, and drops those that floats would not hold well there.
+    /// Recentres the parts on their bounding box, and drops those that would lose too much float precision there.
     void center(Assembly& assembly) const {
         Box3d whole;
         for (const Assembly::Part& part : assembly.parts) whole.grow(box_of(part));

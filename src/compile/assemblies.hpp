@@ -6,7 +6,8 @@
 
 namespace smear {
 
-/// Meshes that keep their places on one moving node. They are baked into its space, so a ray poses them all at once.
+/// Meshes that are rigidly attached to one animated node. They are baked into one BLAS in its space, so a ray evaluates
+/// one transform for all of them.
 struct Assembly {
     struct Part {
         /// An index into `Scene::objects`.
@@ -20,7 +21,8 @@ struct Assembly {
     std::vector<Part> parts;
 };
 
-/// Those that are worth the copies of their meshes. No part glows, deforms, or comes and goes by itself.
+/// Finds the assemblies that are worth copying their meshes for. No part emits, deforms, or has its own animated
+/// visibility.
 std::vector<Assembly> find_assemblies(const Scene& scene);
 
 }  // namespace smear

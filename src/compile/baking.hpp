@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// Meshes that are copied into one space, where their triangles share one numbering and one tree.
+/// Meshes that are flattened into one coordinate space, where their triangles share one index range and one BVH.
 class Baking {
 public:
     struct Part {
@@ -17,13 +17,14 @@ public:
     };
 
     Baking() = default;
-    /// Points each part's body, and its entry in `tangents` if it has any, to copies that last as long as this does.
+    /// Redirects each part's `InstanceGeometry`, and its entry in `tangents` if it has any, to transformed copies that
+    /// this object owns.
     Baking(std::span<const Part> parts, std::span<InstanceGeometry> geometries, std::span<const Tangent*> tangents);
     Baking(Baking&&) = default;
     Baking& operator=(Baking&&) = default;
 
     [[nodiscard]] std::size_t triangle_count() const { return owners_.size() - 1; }
-    /// The body of a triangle. Any baking has an answer for the first.
+    /// The index of a triangle's `InstanceGeometry`. Primitive 0 is valid even if nothing was baked.
     [[nodiscard]] std::uint32_t owner(std::uint32_t primitive) const { return owners_[primitive]; }
     [[nodiscard]] std::array<Vec3f, 3> corners_of(std::uint32_t primitive,
                                                   std::span<const InstanceGeometry> geometries) const {

@@ -14,12 +14,12 @@
 
 namespace smear {
 
-/// Values that are slow to build, by what they are built from.
+/// A cache of values that are slow to build, keyed by their inputs.
 template <class Key, class Value>
 class Memo {
 public:
-    /// A value for each of `keys`, which may repeat. It first forgets all others, and then builds those that are new in
-    /// parallel, by `build(i)` for a place i of the key.
+    /// Returns a value for each of `keys`, which may repeat. It first evicts all other keys, and then builds the
+    /// missing values in parallel, calling `build(i)` for `keys[i]`.
     template <class Build>
     std::vector<Value> keep_only(std::vector<Key> keys, const Build& build) {
         std::map<Key, std::optional<Value>> kept;
@@ -49,13 +49,13 @@ public:
     [[nodiscard]] std::size_t builds() const { return builds_; }
 
 private:
-    /// A value is missing if its build was stopped.
+    /// A value is missing if its build was cancelled.
     std::map<Key, std::optional<Value>> values_;
     std::size_t builds_ = 0;
 };
 
-/// What one `PreparedScene` leaves for the next, so that an edit of the scene builds again only what it has changed.
-/// Keys hold their meshes and bitmaps, so no address can come to mean another.
+/// What one `PreparedScene` leaves for the next, so that an edit of the scene rebuilds only what it changed. Keys own
+/// their meshes and bitmaps, so an address cannot be reused for another.
 struct BuildCache {
     /// The meshes that are baked into one space, each with its matrix.
     using BakedParts = std::vector<std::pair<MeshPointer, std::array<double, 12>>>;
@@ -63,13 +63,13 @@ struct BuildCache {
     Memo<MeshPointer, std::shared_ptr<const Blas>> blases;
     Memo<BakedParts, std::shared_ptr<const BakedTriangles>> baked_bvhs;
     Memo<BakedParts, std::shared_ptr<const Blas>> assembly_blases;
-    /// By the mesh, and whether joints move it.
+    /// Keyed by the mesh and whether it is skinned.
     Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinBvh>> skin_bvhs;
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
-    /// By the arguments of their constructor.
+    /// Keyed by the arguments of their constructor.
     Memo<std::pair<std::shared_ptr<const Bitmap>, bool>, std::shared_ptr<const EnvironmentMap>> environment_maps;
-    /// For the stage of the volumes' boundaries.
+    /// The cache for the `PreparedScene` of the volumes' boundaries.
     std::unique_ptr<BuildCache> of_volumes;
 
     /// How many BVHs over triangles have been built so far.

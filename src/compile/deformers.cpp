@@ -9,7 +9,7 @@
 namespace smear {
 namespace {
 
-/// When a deforming mesh shows.
+/// The times at which a deforming mesh is present.
 struct Showing {
     const Rig* rig;
     NodeId node;
@@ -76,7 +76,7 @@ private:
     Affine joint_from_positions_;
     Vec3d origin_;
     double size_;
-    /// How far the mesh reaches in the joint's space.
+    /// The mesh's bounding radius in the joint's space.
     double radius_ = 0;
 };
 

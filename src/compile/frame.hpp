@@ -7,10 +7,11 @@ namespace smear {
 
 class Volumes;
 
-/// All that varies, compiled for one shutter: flat and immutable. Times in it are fractions of `shutter.span()`.
+/// The time-varying part of a scene, compiled for one shutter interval: flat and immutable. Times in it are fractions
+/// of `shutter.span()`.
 class Frame {
 public:
-    /// `prepared` must outlive the frame. `paths` is about how many will be traced, which changes no hit.
+    /// `prepared` must outlive the frame. `paths` estimates how many paths will be traced; it affects only speed.
     Frame(const PreparedScene& prepared, const Shutter& shutter, double paths = 1e7);
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;
@@ -27,10 +28,10 @@ public:
     [[nodiscard]] const Lights& lights() const { return lights_; }
     /// Null if the scene has none.
     [[nodiscard]] const Volumes* volumes() const { return volumes_.get(); }
-    /// The flags of `MaterialRow` and `InstanceGeometry` that any surface has.
+    /// The union of the `MaterialRow` and `InstanceGeometry` flags of all surfaces.
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
-    /// Whether rays must know which solids they are within.
+    /// Whether paths must track nested dielectrics.
     [[nodiscard]] bool tracks_solids() const { return tracks_solids_; }
 
 private:

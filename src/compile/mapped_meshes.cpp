@@ -6,14 +6,14 @@
 namespace smear {
 namespace {
 
-/// As in glTF, a coat's map shares the tangents of its base's.
+/// As in glTF, the clearcoat's normal map shares the tangents of the base normal map.
 UvSet normal_map_uvs(const Material& material) {
     const Texture& map = material.normal_texture ? material.normal_texture : material.clearcoat_normal_texture;
     if (!map) return UvSet::none;
     return map.on_second_uvs ? UvSet::second : UvSet::first;
 }
 
-/// For each slot, or none if no slot has a map.
+/// The UV set for each material slot. It is empty if no slot has a normal map.
 std::vector<UvSet> normal_map_uvs(const Scene& scene, const Object& object, const Mesh& mesh) {
     const bool has_slots = object.uses_material_slots && !mesh.material_slots.empty();
     std::vector<UvSet> sets(has_slots ? std::size_t{std::ranges::max(mesh.material_slots)} + 1 : 1);
@@ -39,7 +39,7 @@ std::vector<MeshPointer> mapped_meshes(const Scene& scene, BuildCache& cache) {
     const bool any_maps =
         std::ranges::any_of(scene.materials, [](const Material& own) { return normal_map_uvs(own) != UvSet::none; });
     std::vector<std::pair<MeshPointer, std::vector<UvSet>>> wanted;
-    // This spares each instance a look at its mesh's slots.
+    // This avoids scanning a mesh's material slots once for each instance.
     std::map<std::tuple<const Mesh*, std::uint32_t, bool>, std::size_t> by_material;
     std::vector<std::optional<std::size_t>> of_object(any_maps ? scene.objects.size() : 0);
     for (std::size_t number = 0; number < of_object.size(); ++number) {

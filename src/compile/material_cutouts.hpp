@@ -10,13 +10,13 @@ namespace smear {
 
 class PreparedScene;
 
-/// Answers from the opacity of a stage's materials.
+/// The alpha test for BVH traversal, from the opacity of a `PreparedScene`'s materials.
 class MaterialCutouts final : public Cutouts {
 public:
     /// `prepared` must outlive it.
     explicit MaterialCutouts(const PreparedScene& prepared);
 
-    /// Whether it knows of any place that is cut away.
+    /// Whether any material has cut-outs that traversal can test.
     [[nodiscard]] bool any() const;
     [[nodiscard]] Coverage at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const override;
 
@@ -30,7 +30,8 @@ private:
     };
 
     const PreparedScene& prepared_;
-    /// For each material. It is null unless the stage uses it, and it has cut-outs that hold for all rays and times.
+    /// For each material. It is null unless the material is in use and its cut-outs are the same for all rays and
+    /// times.
     std::vector<std::unique_ptr<const Cut>> cut_;
 };
 

@@ -6,11 +6,11 @@
 
 namespace smear {
 
-/// An object's placement, measured from `origin`. A mesh's own origin is folded in, as are a sphere's centre and
-/// radius, which make it the unit sphere. While it is absent, its scale is 0.
+/// An object's animated transform, relative to `origin`. A mesh's own origin is folded in, as are a sphere's centre and
+/// radius, which make it the unit sphere. While the object is absent, its scale is 0.
 class ObjectMover final : public Mover {
 public:
-    /// `radius` is that of the object's hull.
+    /// `radius` is the object's bounding radius.
     ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius);
     /// The same for a light or an assembly, which lies within `radius` of `center` in the node's space.
     ObjectMover(const Rig& rig, NodeId node, const Origin& origin, double radius, const Vec3d& center = {})
@@ -21,7 +21,8 @@ public:
     [[nodiscard]] double next_break(double time) const override;
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
     [[nodiscard]] double size(double scale, double distance) const override;
-    /// Whether it reaches so far from the origin that rays need its exact height there.
+    /// Whether it is a sphere so large that intersection needs the origin's height above it computed in double
+    /// precision.
     [[nodiscard]] bool is_vast_sphere() const { return is_vast_sphere_; }
 
 private:
@@ -38,14 +39,14 @@ private:
     bool is_vast_sphere_ = false;
 };
 
-/// The camera's placement, whose axes are right, up and forward.
+/// The camera's animated transform, whose axes are right, up and forward.
 class CameraMover final : public Mover {
 public:
     CameraMover(const Rig& rig, const Vec3d& origin) : rig_(&rig), origin_(origin) {}
 
     [[nodiscard]] PlacementValues at(double time) const override;
     [[nodiscard]] double next_break(double time) const override { return rig_->camera_next_break(time); }
-    /// Nothing bounds the camera, so this tells only whether it moves, and its phase.
+    /// The camera needs no motion bounds, so this reports only whether it moves, and its phase.
     [[nodiscard]] Sweep sweep(TimeSpan span) const override;
     [[nodiscard]] double size(double scale, double distance) const override;
 

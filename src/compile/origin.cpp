@@ -7,13 +7,14 @@
 namespace smear {
 namespace {
 
-/// This many views from the origin, a float's step is a hundredth of a pixel of a usual frame.
+/// The grid spacing, in half-heights of the view. That far from the origin, one float ulp is a hundredth of a pixel at
+/// a usual resolution.
 constexpr double cell_in_views = 256;
 /// A thing that fills less of the view than this is too small to show its rounding.
 constexpr double least_seen_share = 1e-3;
-/// Among more objects, an even choice stands for them all.
+/// With more objects than this, an evenly spaced subset is examined.
 constexpr std::size_t most_candidates = 4096;
-/// The grid is as fine as the closest of this many views, spread over the shot, needs it.
+/// The grid spacing is set by the closest view among this many times, spread over the shot.
 constexpr int probed_times = 5;
 
 Box3d box_of(const Mesh& mesh) {
@@ -24,7 +25,7 @@ Box3d box_of(const Mesh& mesh) {
     return box;
 }
 
-/// A sphere is exact however near it is seen, so the camera's height above it counts.
+/// A sphere is exact at any distance, so the size of the view is taken at the camera's height above its surface.
 double least_sphere_view(const Affine& matrix, const Box3d& box, const View& view) {
     const Vec3d surface = box.center() + normalize(matrix.unapply(view.origin) - box.center()) * (box.size().x / 2);
     const double height = length(matrix.apply(surface) - view.origin);
@@ -74,7 +75,7 @@ OriginChooser::Subject OriginChooser::subject_at(double time) const {
             length(offset - view.forward * depth) - radius <= view.half_height_at(depth + radius) * diagonal_per_height;
         if (!in_view || !(radius > least_seen_share * view_there && radius < least_radius)) continue;
         least_radius = radius;
-        // From within a thing's box there is no distance to go by. Its own vertices are no finer than this.
+        // Inside an object's bounds the distance is 0, so the precision of the object's own vertices sets a floor.
         subject = {nearest, max(view_there, radius / cell_in_views)};
         if (is_sphere) subject.view = max(view_there, least_sphere_view(matrix, own_box, view));
     }
@@ -84,7 +85,7 @@ OriginChooser::Subject OriginChooser::subject_at(double time) const {
 Origin OriginChooser::at(double time) const {
     const Vec3d point = subject_at(time).point;
     if (!is_finite(point)) return {};
-    // With nothing in view, only the camera needs its digits.
+    // With nothing in view, only the camera position needs precision.
     if (!(cell_ > 0 && cell_ < infinity)) return {point};
     const Vec3d cells = point / cell_;
     return {Vec3d{std::round(cells.x), std::round(cells.y), std::round(cells.z)} * cell_, cell_};

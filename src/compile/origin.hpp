@@ -7,17 +7,17 @@
 
 namespace smear {
 
-/// Where a frame's coordinates are measured from, since floats are coarse far from there.
+/// The origin of render space. It is kept near what the camera sees, since floats lose precision far from it.
 struct Origin {
     Vec3d point;
-    /// Rays may stray this far from the point and still resolve what the camera sees.
+    /// Within this distance of `point`, floats are precise enough for what the camera sees.
     double reach = infinity;
 
     friend bool operator==(const Origin&, const Origin&) = default;
 };
 
-/// Puts the origin near the smallest thing that the camera sees. It stays on a coarse grid, so that it seldom changes,
-/// and is (0, 0, 0) for most scenes.
+/// Puts the origin near the smallest object in view. It snaps to a coarse grid, so that it seldom changes, and is (0,
+/// 0, 0) for most scenes.
 class OriginChooser {
 public:
     /// `scene` must outlive the chooser.
@@ -36,7 +36,7 @@ private:
     [[nodiscard]] Subject subject_at(double time) const;
 
     const Scene& scene_;
-    /// Of the objects that are looked at: the node, the box in its space, and whether it is a sphere.
+    /// For each candidate object: its node, its bounds in that node's space, and whether it is a sphere.
     std::vector<std::tuple<NodeId, Box3d, bool>> boxes_;
     double cell_ = infinity;
 };

@@ -10,7 +10,7 @@
 namespace smear {
 namespace {
 
-/// A still mesh this small is cheaper to copy into world space than to enter, even if it is used many times.
+/// A static mesh this small is cheaper to bake into world space than to instance, even if it is used many times.
 constexpr std::size_t small_mesh_triangles = 12;
 /// But if all those copies together have more triangles than this, they take too much memory and time to build.
 constexpr std::size_t most_copied_triangles = 1 << 20;
@@ -35,7 +35,7 @@ struct MeshUse {
     const Blas* tree = nullptr;
 };
 
-/// Puts into `trees` one for each mesh that needs one.
+/// Decides which meshes are instanced, and puts a BLAS for each of those into `trees`.
 std::unordered_map<const Mesh*, MeshUse> survey_meshes(const Scene& scene, const std::vector<bool>& assembled,
                                                        BuildCache& cache,
                                                        std::vector<std::shared_ptr<const Blas>>& trees) {
@@ -98,7 +98,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan 
         volumes_ = std::make_unique<const PreparedVolumes>(scene, origin, span, *cache.of_volumes);
     }
     if (const std::shared_ptr<const Bitmap>& map = scene.environment.map) {
-        // A shadow catcher measures its light by samples alone.
+        // A shadow catcher measures its light by light samples alone, which rules out MIS compensation.
         const bool bounces_help =
             std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
         const auto build = [&](std::size_t) { return std::make_shared<const EnvironmentMap>(map, bounces_help); };
@@ -153,7 +153,7 @@ std::vector<std::uint32_t> PreparedScene::add_lights() {
                                  max_magnitude);
         Instance instance{.traced = false};
         ids.push_back(no_index);
-        // A point is fitted as closely as a thing of unit size.
+        // The motion of a light with no size is fitted to the tolerance of an object of unit size.
         if (!place({*scene_.rig, light.node, origin_, reach > 0 ? reach : 1}, light.node, 1, instance)) continue;
         ids.back() = static_cast<std::uint32_t>(tlas_.instances.size());
         tlas_.instances.push_back(instance);
@@ -222,7 +222,7 @@ std::vector<std::size_t> PreparedScene::runs_of(TimeSpan span) const {
 }
 
 void PreparedScene::add_deforming(TimeSpan span, BuildCache& cache) {
-    // A sequence has no tree that lasts.
+    // A mesh sequence has no BVH that outlasts a frame.
     std::vector<std::pair<MeshPointer, bool>> skins;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];

@@ -18,12 +18,12 @@ namespace smear {
 struct BuildCache;
 struct PreparedVolumes;
 
-/// What lasts from frame to frame: the BVH of each mesh, the still geometry, the list of what may glow, and the sky
-/// map's tables. It is made again when the scene is edited, its origin moves, or a mesh sequence changes its topology.
+/// What lasts from frame to frame: each mesh's BLAS, the static geometry, the emitter table, and the environment map's
+/// sampling tables. It is rebuilt when the scene is edited, its origin moves, or a mesh sequence changes its topology.
 class PreparedScene {
 public:
-    /// `scene` must outlive the stage. Of a mesh sequence whose topology changes, it holds only what shows within
-    /// `span`. It takes what it can from `cache`, and leaves there what it has built.
+    /// `scene` must outlive this object. Of a mesh sequence whose topology changes, it holds only the runs that overlap
+    /// `span`. It reuses what it can from `cache`, and stores there what it builds.
     PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
     PreparedScene(const Scene& scene, const Origin& origin, TimeSpan span = {});
     PreparedScene(const PreparedScene&) = delete;
@@ -32,7 +32,7 @@ public:
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Origin& origin() const { return origin_; }
-    /// Whether a stage made for that span would be the same.
+    /// Whether a `PreparedScene` made for that span would be the same.
     [[nodiscard]] bool serves(TimeSpan span) const { return runs_of(span) == runs_; }
     [[nodiscard]] std::span<const DeformingGeometry> deforming() const { return deforming_; }
     [[nodiscard]] const StaticTlas& static_tlas() const { return tlas_; }
@@ -44,38 +44,38 @@ public:
     [[nodiscard]] const EnvironmentMap* environment_map() const { return environment_map_.get(); }
     /// Null if the scene has none.
     [[nodiscard]] const PreparedVolumes* volumes() const { return volumes_.get(); }
-    /// Of `InstanceGeometry`, those that any body has.
+    /// The union of the flags of all `geometries`.
     [[nodiscard]] std::uint32_t geometry_flags() const { return geometry_flags_; }
     [[nodiscard]] bool uses_material(std::uint32_t material) const { return used_materials_[material]; }
 
-    /// The body that a hit is on.
+    /// The index of a hit's `InstanceGeometry`.
     [[nodiscard]] std::uint32_t geometry_of(std::uint32_t instance, std::uint32_t primitive) const {
         if (instance >= first_assembly_) return assemblies_[instance - first_assembly_].baking.owner(primitive);
         const std::uint32_t if_baked = 0U - static_cast<std::uint32_t>(instance == baked_instance);
         return instance | (baking_.owner(primitive & if_baked) & if_baked);
     }
-    /// Of a body that has them, in the space of its positions.
+    /// The tangents of a geometry that has them, in the space of its positions.
     [[nodiscard]] const Tangent* tangents_of(std::uint32_t geometry) const { return tangents_[geometry]; }
 
-    /// Holds a body over the shutter of `tlas`.
+    /// The bounds of a geometry over the shutter interval of `tlas`.
     [[nodiscard]] Box3f bounds_of(std::uint32_t geometry, const Tlas& tlas) const;
 
 private:
-    /// An assembly's instance comes after those of all bodies.
+    /// An assembly's instance comes after those of all geometries.
     struct BakedAssembly {
         std::vector<Baking::Part> parts;
         Baking baking;
     };
 
-    /// Returns the still bodies that are to be baked.
+    /// Returns the static geometries that are to be baked into world space.
     std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies, BuildCache& cache);
     void add_deforming(TimeSpan span, BuildCache& cache);
     void add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot);
     /// The first mesh of each run that shows within `span`, object by object.
     [[nodiscard]] std::vector<std::size_t> runs_of(TimeSpan span) const;
-    /// Returns the instance of each.
+    /// Returns each light's instance index, or `no_index` if it is absent.
     std::vector<std::uint32_t> add_lights();
-    /// False if it is still and absent.
+    /// Gives `instance` a static transform or a mover. Returns false if it is static and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
     /// The mesh that an object is shaded by; null for a sphere.
     [[nodiscard]] const MeshPointer* shaded_mesh(std::uint32_t object_number) const;
@@ -87,7 +87,7 @@ private:
     std::vector<bool> used_materials_;
     /// From `mapped_meshes`.
     std::vector<MeshPointer> mapped_meshes_;
-    /// Of instanced meshes and of assemblies.
+    /// The BLASes of instanced meshes and of assemblies.
     std::vector<std::shared_ptr<const Blas>> trees_;
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
@@ -95,12 +95,12 @@ private:
     std::vector<std::size_t> runs_;
     StaticTlas tlas_;
     std::vector<InstanceGeometry> geometries_{1};
-    /// Empty, or an entry for each body.
+    /// Empty, or an entry for each geometry.
     std::vector<const Tangent*> tangents_;
     Baking baking_;
     std::vector<BakedAssembly> assemblies_;
     std::uint32_t first_assembly_ = no_index;
-    /// For each body that is a part of an assembly, that one's number.
+    /// Maps each geometry that is part of an assembly to that assembly's index.
     std::unordered_map<std::uint32_t, std::uint32_t> assembly_of_;
     std::optional<MaterialCutouts> cutouts_;
     EmitterTable lamps_;

@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// Six times what the triangles enclose, which is negative if they face inward.
+/// Six times the mesh's signed volume, which is negative if its triangles face inward.
 double enclosed_by(const Mesh& mesh) {
     double sum = 0;
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
@@ -100,7 +100,7 @@ bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegmen
     const Vec3f origin = showing.index_from_centered.apply(pose.object_point(ray.origin));
     segment.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
     if (!is_finite(origin + segment.direction)) return false;
-    // A background has no end, so it fills the shape, or else the box of the voxels in use.
+    // A background density is unbounded, so it fills the bounding shape, or else the bounds of the active voxels.
     if (showing.grid->background() == 0) {
         if (showing.ranges->items.empty() || !clip(showing.ranges->box(), origin, segment.direction, segment))
             return false;

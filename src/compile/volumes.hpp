@@ -6,10 +6,10 @@
 
 namespace smear {
 
-/// What never changes about a scene's volumes.
+/// The frame-independent data of a scene's volumes.
 ///
-/// The objects that bound them make a scene of their own, which rays are traced against apart from all else. So a ray
-/// needs no memory of what it has entered, and an invisible boundary costs the rest of the scene nothing.
+/// The objects that bound them form a separate scene, which rays are traced against on its own. So a ray needs no
+/// medium stack, and an invisible boundary costs the rest of the scene nothing.
 struct PreparedVolumes {
     /// The arguments are those of a `PreparedScene`.
     PreparedVolumes(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache);
@@ -21,18 +21,18 @@ struct PreparedVolumes {
         bool is_inside_out = false;
         std::optional<ObjectMover> grid_mover;
     };
-    /// For each of the scene's volumes. A layer has objects for only some.
+    /// One for each of the scene's volumes. In a render layer, only some of them have objects.
     std::vector<Entry> entries;
 
     Scene boundary_scene;
-    /// None if that has no objects.
+    /// Empty if `boundary_scene` has no objects.
     std::optional<PreparedScene> boundaries;
 };
 
 /// A scene's volumes over one shutter.
 class Volumes {
 public:
-    /// The arguments are those of a `Frame`, and the stage has volumes.
+    /// The arguments are those of a `Frame`. `prepared` must have volumes.
     Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths);
 
     [[nodiscard]] const PreparedVolumes::Entry& operator[](std::uint32_t volume) const {
@@ -42,9 +42,9 @@ public:
     /// Null if no volume is bounded by objects.
     [[nodiscard]] const Frame* boundaries() const { return boundaries_ ? &*boundaries_ : nullptr; }
     [[nodiscard]] const Box3f& box_of_boundaries() const { return box_of_boundaries_; }
-    /// Over all the other volumes, by their numbers.
+    /// A BVH over the volumes that are not bounded by objects. Its members are volume indices.
     [[nodiscard]] const Bvh& unbounded() const { return unbounded_; }
-    /// Holds them all.
+    /// The bounds of all volumes.
     [[nodiscard]] Box3f bounds() const;
     [[nodiscard]] bool any_glows() const { return any_glows_; }
 
@@ -54,7 +54,8 @@ public:
         Vec3f direction;
         float time;
     };
-    /// Fills in a stretch from its volume, and narrows it to where there may be anything. False if that is nowhere.
+    /// Fills in a segment's medium from its volume, and clips it to where the density may be above 0. Returns false if
+    /// nothing is left.
     bool describe(const Ray& ray, MediumSegment& segment) const;
 
 private:
@@ -65,7 +66,7 @@ private:
 
     struct GridPlace {
         PosePath path;
-        /// If that is still.
+        /// The inverse transform, if `path` is static.
         std::optional<InverseTransform<float>> fixed;
     };
 

@@ -5,14 +5,15 @@
 namespace smear {
 namespace {
 
-/// From any nearer than this squared radius, a point may be on the sphere or within it, and sees it all around.
+/// A point within this squared distance of the unit sphere's centre may be on or inside it, so all directions are
+/// sampled.
 constexpr float clear_of_sphere = 1.0001F;
 
-/// Below this many steradians, rounding spoils the sampling of a solid angle.
+/// Below this many steradians, spherical rectangle sampling loses too much precision.
 constexpr float least_solid_angle = 0.01F;
 
-/// Whether parallelograms are rectangles, and so near that some of their area counts for much more than the rest. From
-/// within a rectangle's own plane, to rounding, directions to it would be noise.
+/// Whether the parallelograms are rectangles and near enough for solid-angle sampling to beat area sampling. Points
+/// almost in a rectangle's plane are excluded, since rounding would dominate the sampled directions.
 SMEAR_INLINE Mask8 is_near_rectangle(const Vec3x8& from, const Vec3x8& corner, const Vec3x8& first,
                                      const Vec3x8& second) {
     constexpr float allowed_skew = 1e-5F, least_height_in_diagonals = 1e-3F, least_height_in_roundings = 1024;
@@ -62,7 +63,7 @@ SMEAR_INLINE Float8 EmitterView::cone_pdf(const Vec3x8& direction) const {
     return 1.0F / abs(2 * pi_f * cone_->height * pose_->axes_volume() * shrunk.x * shrunk.y * shrunk.z);
 }
 
-// Solid angles in the sphere's own space turn into those of the world as a cone's do.
+// Converts the area pdf to solid angle in object space, and then to world space with the Jacobian of `cone_pdf`.
 Float8 EmitterView::patch_pdf(const Vec3x8& own) const {
     const Vec3x8 gap = own - cone_->origin;
     const Float8 own_pdf = dot(gap, gap) * length(gap) / (4 * pi_f * square(patches_.z) * abs(dot(own, gap)));
@@ -75,7 +76,7 @@ EmitterPoint EmitterView::sample_spheres(Point8 u) const {
     const Vec3x8 direction = basis_around(axis).to_world(sample_cap(u, height));
 
     const auto [near, far] = intersect_unit_sphere(origin, direction);
-    // Rounding can make a ray along the rim miss, and then the closest point serves.
+    // Rounding can make a ray at the silhouette miss. Its closest point to the sphere is then used.
     const Float8 distance = select(is_finite(near), select(near > 0.0F, near, far), -dot(origin, direction));
     Vec3x8 local = normalize(mul_add(direction, distance, origin));
     const Mask8 met = outside | (is_finite(near) & (distance > clear_of_sphere - 1));
@@ -108,10 +109,10 @@ EmitterPoint EmitterView::sample(Point8 u) const {
 Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
     const Float8 flat = flat_pdf(direction * distance);
     if (!cone_) return flat;
-    // From outside, the far side is never sampled. It shows if the near side is partly opaque.
+    // From outside, the far side is never sampled, though rays reach it if the near side is partly transparent.
     const Vec3x8 heading = cone_->inverse.object_vector(direction);
     const Mask8 far_side = cone_->outside & (dot(mul_add(heading, distance, cone_->origin), heading) > 0.0F);
-    // Nor is a point that the viewer all but touches.
+    // Nor is a point that almost touches the reference point.
     const Mask8 touching = ~cone_->outside & (length(heading) * distance <= clear_of_sphere - 1);
     const Float8 whole = select(sphere_, select(far_side | touching, 0.0F, cone_pdf(direction)), flat);
     return any(patch_) ? select(patch_, patch_pdf(mul_add(heading, distance, cone_->origin)), whole) : whole;

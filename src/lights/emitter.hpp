@@ -11,34 +11,35 @@ namespace smear {
 
 enum class EmitterShape : std::uint16_t { triangle, parallelogram, sphere, sphere_patch };
 
-/// A glowing piece of a surface, or a light. Two SIMD rows.
+/// An emissive primitive, a patch of one, or a light. It fills two 8-float SIMD rows.
 struct alignas(32) Emitter {
-    /// A one-sided one shines outward, or to the side from which its edges run counter-clockwise unless it is reversed.
+    /// A one-sided emitter emits outward, or from its counter-clockwise side; `reversed` flips that.
     static constexpr std::uint16_t one_sided = 1, reversed = 2, is_light = 4, is_spot = 8;
-    /// Its corner and edges are those at rest. Its instance tells where they are at any time.
+    /// Its corner and edges are those of the rest pose. Its instance gives the deformed ones at any time.
     static constexpr std::uint16_t deforms = 16;
 
-    /// Of a flat one, in the space of `placed_by`. A sphere is the unit sphere there, and a patch of one has its
-    /// `Patch`'s corner and size in `corner`.
+    /// A planar emitter's geometry, in the object space of `placed_by`. A sphere is the unit sphere in that space, and
+    /// a sphere patch keeps its `Patch`'s corner and size in `corner`.
     Vec3f corner;
     Vec3f first_edge;
     Vec3f second_edge;
-    /// With the material's opacity. For one that has `shaded_by`, it is only the typical factor of its textures.
+    /// Includes the material's opacity. If `shaded_by` is set, this is only the typical factor of its textures.
     Rgb radiance;
     EmitterShape shape = EmitterShape::triangle;
     std::uint16_t flags = 0;
-    /// The instance whose pose it takes.
+    /// The instance whose transform it uses.
     std::uint32_t placed_by = 0;
-    /// If its radiance varies over its surface or in time, the body whose material tells it; else `no_index`.
+    /// If its radiance varies over its surface or in time, the `InstanceGeometry` whose material gives it; else
+    /// `no_index`.
     std::uint32_t shaded_by = 0;
-    /// For a light, its number among the lights, whose rows give its size and radiance.
+    /// For a light, this is its index among the lights, whose `LightRow` gives its size and radiance.
     std::uint32_t triangle = 0;
 };
 
 static_assert(std::endian::native == std::endian::little && sizeof(Emitter) == 2 * row_bytes &&
               offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
 
-/// The point of the unit sphere at a patch's place.
+/// Maps patch coordinates to the unit sphere, by the cylindrical equal-area projection.
 SMEAR_INLINE Vec3x8 on_unit_sphere(Point8 place) {
     const auto [sine, cosine] = sine_cosine((place.x - 0.5F) * (pi_f / 2)).doubled().doubled();
     const Float8 y = mul_add(place.y, 2.0F, -1.0F), level = safe_sqrt((1.0F - y) * (1.0F + y));
@@ -51,7 +52,7 @@ struct Emitter8 {
     Vec3x8 first_edge;
     Vec3x8 second_edge;
     Rgb8 radiance;
-    /// With the flags in its upper half.
+    /// The `EmitterShape` in the low 16 bits, and the flags in the high 16.
     Uint8 shape;
     Uint8 placed_by;
     Uint8 shaded_by;
@@ -73,49 +74,51 @@ struct Emitter8 {
 
 struct EmitterPoint {
     Vec3x8 position;
-    /// Of unit length, on either side.
+    /// Normalised. It may face either way.
     Vec3x8 normal;
-    /// On a flat emitter, x and y are the weights of its edges. On a sphere, this is the point in its own space.
+    /// On a planar emitter, x and y are the coordinates along its edges. On a sphere, this is the point in object
+    /// space.
     Vec3x8 local;
-    /// For each unit of solid angle at the point that it was sampled from.
+    /// With respect to solid angle at the reference point.
     Float8 pdf;
 };
 
-/// Eight emitters, each as a point sees it. Near rectangles are sampled by solid angle, other flat emitters by area,
-/// spheres within the cone that they fill in their own space, and their patches by area there.
+/// Samples eight emitters, each from its own reference point. Nearby rectangles are sampled by solid angle, other
+/// planar emitters by area, spheres by the cone that they subtend in object space, and sphere patches by object-space
+/// area.
 class EmitterView {
 public:
-    /// `pose` is null if all are flat and in world space, and must otherwise outlive the view.
+    /// `pose` may be null if all emitters are planar and in world space. Otherwise it must outlive the view.
     EmitterView(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from);
 
     [[nodiscard]] EmitterPoint sample(Point8 u) const;
-    /// The density with which `sample` finds the point at that distance along a unit direction.
+    /// The solid-angle pdf of `sample` for the point at that distance along a unit direction.
     [[nodiscard]] Float8 pdf(const Vec3x8& direction, Float8 distance) const;
 
-    /// How far along a unit direction a parallelogram or a sphere is. It is above 0 only if it is there at all.
+    /// The distance to a parallelogram or a sphere along a unit direction. It is above 0 only if the ray hits.
     [[nodiscard]] Float8 distance_along(const Vec3x8& direction) const;
-    /// Whether the point is outside a sphere, or where it sees a flat one's edges run counter-clockwise unless that is
-    /// mirrored.
+    /// Whether the reference point is outside a sphere, or on the counter-clockwise side of a planar emitter. A
+    /// mirroring transform flips that side.
     [[nodiscard]] Mask8 sees_front() const;
 
 private:
-    /// The point, in the space of unit spheres.
+    /// The reference point in the unit sphere's object space, and the cone that the sphere subtends there.
     struct Cone {
         InverseTransform<Float8> inverse;
         Vec3x8 origin;
         Mask8 outside;
-        /// One less the cosine of the cone's half angle.
+        /// 1 - cos(theta_max).
         Float8 height;
     };
 
     [[nodiscard]] Float8 flat_pdf(const Vec3x8& gap) const;
     [[nodiscard]] Float8 cone_pdf(const Vec3x8& direction) const;
-    /// For the point `own` of the unit sphere.
+    /// `own` is the sampled point on the unit sphere.
     [[nodiscard]] Float8 patch_pdf(const Vec3x8& own) const;
     [[nodiscard]] EmitterPoint sample_spheres(Point8 u) const;
 
     Vec3x8 from_, corner_, first_, second_;
-    /// `sphere_` holds for patches of spheres too.
+    /// `sphere_` is set for sphere patches too.
     Mask8 triangle_, sphere_, patch_, by_angle_;
     Vec3x8 patches_;
     std::optional<SphericalRectangle> rectangle_;

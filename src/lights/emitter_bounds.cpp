@@ -34,7 +34,7 @@ BoxHull EmitterUpperBound::hull() const {
         if ((emitter_.flags & Emitter::is_light) == 0) return {};
         box = Box3f{{}, {}}.padded(radius_);
     } else if (emitter_.shape == EmitterShape::sphere_patch) {
-        // Its edges span at most a quarter turn between these places, and bulge by no more than the pad.
+        // The patch's edges span at most a quarter turn between these samples, and bulge by no more than the padding.
         const auto [u, height, size] = emitter_.corner;
         for (int step = 0; step <= 2; ++step) {
             const Float8 up = to_float(lane_numbers()) * (size / (lane_count - 1)) + height;
@@ -64,7 +64,8 @@ LightBounds EmitterUpperBound::posed(const Placement16& placement) const {
     if (emitter_.shape == EmitterShape::sphere) {
         if ((emitter_.flags & Emitter::is_light) == 0) return {.power = brightness * pi_f * stretch};
         if (beam_ == pi_f) return {.power = brightness};
-        // Beside two-sided lamps, only a spread tells that it shines beyond a hemisphere.
+        // `beam` is capped at a hemisphere and the rest goes in `spread`, since a cluster with two-sided emitters
+        // ignores `beam`.
         return {.axis = pose.axes.normal * (pose.scale.z < 0 ? -1.0F : 1.0F),
                 .spread = max(beam_ - pi_f / 2, 0.0F),
                 .power = brightness,
@@ -98,7 +99,7 @@ LightBounds EmitterUpperBound::bounds(const Tlas& tlas, float start, float end) 
     if (path == nullptr) return bounds(tlas.instance(emitter_.placed_by).placement);
     LightBounds light = posed(path->at((start + end) / 2));
     light.spread += static_cast<float>(min(path->tilt(start, end), pi));
-    // A smooth piece holds no more than one swing, so one that swells and shrinks again is caught near its height.
+    // A smooth piece of the path has at most one swing, so its ends and middle come close to the peak power.
     std::vector<float> times = path->piece_starts();
     std::erase_if(times, [&](float time) { return time <= start || time >= end; });
     times.push_back(end);

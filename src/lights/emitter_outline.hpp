@@ -4,16 +4,16 @@
 
 namespace smear {
 
-/// Roughly where eight lamps are, and where they shine.
+/// Approximate bounding spheres and emission cones of eight emitters.
 struct EmitterOutline {
     Vec3x8 center;
     Float8 radius;
-    /// Where a lamp shines only into a cone that is narrower than a half space. That is wide enough for all of the
-    /// lamp, and for rounding.
+    /// The lanes whose emitter shines only into a cone narrower than a hemisphere. The cone is widened to allow for the
+    /// emitter's size and for rounding.
     Mask8 has_cone{};
     Vec3x8 apex{};
     Vec3x8 axis{};
-    /// Of its half angle.
+    /// The tangent of the cone's half angle.
     Float8 tangent{};
 };
 

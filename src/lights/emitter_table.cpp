@@ -23,10 +23,10 @@ std::size_t triangle_count(const InstanceGeometry& geometry) {
 
 bool is_textured(const Material& material) { return material.emission_texture || material.has_cutouts(); }
 
-/// The most often that something may be cut in four, to make at most that many parts.
+/// The greatest depth of four-way subdivision that gives at most `parts` parts.
 int cuts_within(double parts) { return static_cast<int>(std::clamp(std::log2(parts) / 2, 0.0, 15.0)); }
 
-/// Shares a limit on patches, and one on reads of their textures, among all textured lamps.
+/// Divides a budget of patches, and one of texture look-ups, among all textured emitters.
 PatchTrees::Effort effort_for_each(std::span<const Material> materials, std::span<const InstanceGeometry> geometries) {
     constexpr double most_patches = 1 << 16, most_reads = 1 << 21;
     constexpr int most_cuts = 6, least_probing_cuts = 1;
@@ -58,14 +58,14 @@ double texels_on(const Material& material, const InstanceGeometry& geometry, std
     return area * texels;
 }
 
-/// Adds `whole` in patches, by its textures, and returns the root of their tree.
+/// Subdivides `whole` into patches by its textures, adds them as emitters, and returns the root of their quadtree.
 std::uint32_t add_patches(const Emitter& whole, const Material& material, const InstanceGeometry& geometry,
                           PatchTrees::Effort effort, EmitterTable& lamps) {
     constexpr double reads_per_texel = 64;
     const bool is_triangle = geometry.is_mesh();
     effort.probing_cuts =
         min(effort.probing_cuts, max(1, cuts_within(reads_per_texel * texels_on(material, geometry, whole.triangle))));
-    // A patch is sampled from either side, and the far side of such a sphere shows its dark back.
+    // Such a sphere stays whole: patches are also sampled on its far side, where they show their non-emitting back.
     if (!is_triangle && material.one_sided &&
         (material.has_cutouts() || min_of(material.opacity.range(all_time).low) < 1))
         effort.cuts = 0;
@@ -98,7 +98,7 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
     });
 }
 
-/// Returns whether the radiance of any of them changes in time.
+/// Adds an instance's emitters, and returns whether the radiance of any of them is animated.
 bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort effort, EmitterTable& lamps) {
     const InstanceGeometry& geometry = lamps.geometries[id];
     const std::uint16_t sides =
@@ -117,7 +117,7 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
             .radiance = varies ? Rgb::all(1) : (material.emission.fixed * material.opacity.fixed).as<float>(),
             .shape = geometry.is_mesh() ? EmitterShape::triangle : EmitterShape::sphere,
             .flags = material.one_sided ? sides : std::uint16_t{0},
-            // Any other takes its placement as rays do, so that both round alike.
+            // An instance that is not baked is transformed as it is for rays, so that both round alike.
             .placed_by = instance.baked ? baked_instance : id,
             .shaded_by = is_textured(material) || varies ? id : no_index,
             .triangle = triangle};

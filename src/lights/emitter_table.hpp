@@ -17,13 +17,13 @@ namespace smear {
 /// Each group has a light tree of its own.
 enum class EmitterGroup { near, distant };
 
-/// All of a scene that glows at any time: its lights, and the pieces of its glowing surfaces.
+/// Everything in a scene that emits at any time: its lights, and the primitives or patches of its emissive surfaces.
 struct EmitterTable {
     std::span<const Material> materials;
     std::span<const Light> lights;
     std::span<const InstanceGeometry> geometries;
 
-    /// Those of the lights come first.
+    /// The lights' emitters come first.
     std::vector<Emitter> emitters;
     std::uint32_t light_count = 0;
     /// Which part of its triangle each emitter is.
@@ -31,7 +31,7 @@ struct EmitterTable {
     /// Each triangle's root in `trees`, or `no_index`.
     std::vector<std::uint32_t> of_triangle;
     PatchTrees trees;
-    /// Of the near ones. Set if none of them moves or changes, so that one tree serves every frame.
+    /// The light tree of the `near` group. It is set if none of them is animated, so that one tree serves every frame.
     std::optional<LightTree> still_tree;
 
     /// The emitter at a hit, whose `local` is as for `InstanceGeometry::coordinates_at`.
@@ -41,19 +41,19 @@ struct EmitterTable {
         const bool is_distant = (emitter.flags & Emitter::is_light) != 0 && lights[emitter.triangle].is_distant;
         return is_distant ? EmitterGroup::distant : EmitterGroup::near;
     }
-    /// The first emitters, among which are all of that group.
+    /// A prefix of `emitters` that includes all of that group.
     [[nodiscard]] std::span<const Emitter> emitters_up_to(EmitterGroup group) const {
         return std::span(emitters).first(group == EmitterGroup::distant ? light_count : emitters.size());
     }
 
-    /// Of an emitter that has `shaded_by`.
+    /// The emitter must have `shaded_by` set.
     [[nodiscard]] const Material& material_of(const Emitter& emitter) const {
         return materials[geometries[emitter.shaded_by].material_of(emitter.triangle)];
     }
 };
 
-/// Makes emitters of the lights that have an instance, and of the bodies whose `first_lamp` is set, which it gives its
-/// value. The result points into the materials, the lights and the bodies.
+/// Makes emitters for the lights that have an instance, and for the geometries whose `first_lamp` is not `no_index`, in
+/// which it stores the real offset. The result refers to `materials`, `lights` and `geometries`.
 EmitterTable collect_emitters(std::span<const Material> materials, std::span<const Light> lights,
                               std::span<const std::uint32_t> light_instances, const StaticTlas& tlas,
                               std::span<InstanceGeometry> geometries);

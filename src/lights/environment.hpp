@@ -12,11 +12,11 @@ namespace smear {
 struct Sun {
     /// Toward the sun; of any length but 0.
     AnimatedValue direction = Vec3d{0, 1, 0};
-    /// On a surface that faces it.
+    /// The irradiance at normal incidence.
     AnimatedValue irradiance = Vec3d{};
-    /// Its diameter, in degrees.
+    /// Its angular diameter, in degrees.
     AnimatedValue angle = 0.53;
-    /// If not, it shines through everything.
+    /// Whether it casts shadows.
     bool shadows = true;
 };
 
@@ -34,7 +34,7 @@ inline constexpr std::array<Property<Sun>, 3> sun_properties{{
 
 /// The light that arrives from infinitely far away.
 struct Environment {
-    /// Times `intensity`, the radiance in every direction, or the factor on `map` if there is one.
+    /// `color` times `intensity` is the constant radiance, or the scale of `map` if there is one.
     AnimatedValue color = Vec3d{};
     AnimatedValue intensity = 1.0;
     /// Latitude-longitude, with its centre along -Z and +X to the right of that.

@@ -7,13 +7,14 @@
 
 namespace smear {
 
-/// An environment over one shutter: the dome, which is a map or a plain colour, and the sun. Times are fractions of it.
+/// The infinite lights over one shutter interval: the dome (an environment map or a constant colour) and the sun. Times
+/// are fractions of that interval.
 class EnvironmentLight {
 public:
-    /// `map` is the environment's, if it has one. Both must outlive the sky.
+    /// `map` is the environment's map, or null. Both must outlive the light.
     EnvironmentLight(const Environment& environment, const EnvironmentMap* map, TimeSpan shutter);
 
-    /// A plain dome is never sampled: finding it by chance is the better way.
+    /// A constant dome gets no light samples, since BSDF sampling does better there.
     [[nodiscard]] bool has_map() const { return map_ != nullptr; }
     [[nodiscard]] bool has_sun_in_map() const { return map_ != nullptr && map_->shows_sun(); }
     [[nodiscard]] bool has_sun() const { return has_sun_; }
@@ -21,8 +22,8 @@ public:
 
     [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
 
-    /// These are as `EnvironmentMap`'s, but for the dome's own colour and turn. The first starts to fetch all that the
-    /// second reads, and both serve a plain dome too.
+    /// These wrap `EnvironmentMap`'s functions with the dome's colour and rotation. `find_in_dome` prefetches the
+    /// texels that `dome_radiance` reads, and both work for a constant dome too.
     [[nodiscard]] EnvironmentLookup find_in_dome(const Vec3x8& direction, Float8 time, Mask8 wanted) const;
     [[nodiscard]] Rgb8 dome_radiance(const EnvironmentLookup& place, Float8 time) const;
     [[nodiscard]] EnvironmentSample sample_map(EnvironmentPart part, Point8 u, const Vec3x8& normal, Float8 time) const;

@@ -11,15 +11,15 @@ namespace {
 
 constexpr std::uint32_t tile_bits = 10, slot_bits = 11, most_tiles = 1U << tile_bits, slot_count = 1U << slot_bits;
 static_assert(tile_bits + 2 * slot_bits <= 32, "a slot is one word");
-/// Normals are rounded to a grid on an unfolded octahedron, which has the six axes among its points. One more table
-/// serves surfaces that take light from all sides, and the last holds the sun for all surfaces.
+/// Normals are quantised on an octahedral map, whose grid includes the six axis directions. One more table serves
+/// points that receive light from all sides, and the last holds the sun for all normals.
 constexpr std::uint32_t normal_steps = 8, all_sides = square(normal_steps + 1), sun_table = all_sides + 1,
                         table_count = sun_table + 1;
-/// How far below the horizon of its table's normal a surface may still take light, as a sine.
+/// Allows for that quantisation: the sine of the angle below a table's horizon from which light may still arrive.
 constexpr float horizon_margin = 0.5F;
-/// The mean radiance is left to bounces, but for this share of a tile's own.
+/// MIS compensation subtracts the mean radiance, but a tile keeps at least this fraction of its own.
 constexpr double least_kept = 0.05;
-/// A tile gets a slot if bounces would find it with this much variance for each sample, times the number of slots.
+/// A tile is guaranteed a slot if its variance under BSDF sampling, times the number of slots, exceeds this.
 constexpr double worth_a_slot = 0.05;
 
 SMEAR_INLINE Uint8 table_for(const Vec3x8& normal, const EnvironmentRotation& turn) {
@@ -39,13 +39,13 @@ Vec3f normal_of_table(std::uint32_t table) {
     return normalize(y < 0 ? Vec3f{std::copysign(1 - abs(z), x), y, std::copysign(1 - abs(x), z)} : Vec3f{x, y, z});
 }
 
-/// The cosine, with its corner at the horizon rounded off.
+/// The clamped cosine, smoothed by a quadratic around the horizon.
 float facing_share(const Vec3f& normal, const EnvironmentTiles::Tile& tile) {
     const float cosine = dot(normal, tile.direction), margin = horizon_margin + tile.radius;
     return cosine > margin ? cosine : square(max(cosine + margin, 0.0F)) / (4 * margin);
 }
 
-/// Slots that are whole quarters of a table apart lie side by side, since a glossy hit's candidates take such slots.
+/// Slots a quarter of a table apart are stored together, since a glossy hit's resampling candidates read such slots.
 template <class Number>
 SMEAR_INLINE Number stored_at(Number table, Number slot) {
     return (table << slot_bits) + ((slot << 2 | slot >> (slot_bits - 2)) & (slot_count - 1));
@@ -53,7 +53,7 @@ SMEAR_INLINE Number stored_at(Number table, Number slot) {
 
 SMEAR_INLINE Float8 slot_at(Float8 u) { return min(max(u, 0.0F), below_one) * static_cast<float>(slot_count); }
 
-/// The dome's mean square radiance, over the square of the whole map's mean. It is 2 for an even sky over black ground.
+/// The dome's mean square radiance over the squared mean of the whole map. It is 2 for a uniform sky over black ground.
 double contrast_of_dome(const EnvironmentTiles& sky) {
     double power = 0, squares = 0;
     for (const EnvironmentTiles::Tile& tile : sky.tiles) {
@@ -98,7 +98,7 @@ void EnvironmentMap::fill_table(std::uint32_t table, const EnvironmentTiles& sky
         weights[i] *= max(radiance - even, least_kept * radiance);
     }
 
-    // Without help, every tile that gives any light must have a slot. So must a speck that would make fireflies.
+    // Without BSDF samples, every tile that emits needs a slot. So does a small bright tile that would cause fireflies.
     const double whole = std::accumulate(weights.begin(), weights.end(), 0.0);
     const auto least_slots = [&](std::size_t tile) {
         const double variance = square(weights[tile] / whole) * pi / sky.tiles[tile].solid_angle;

@@ -4,13 +4,13 @@
 
 namespace smear {
 
-/// Light from one direction, and the density for each unit of solid angle with which that direction is sampled.
+/// The radiance from one direction, and the solid-angle pdf of sampling that direction.
 struct EnvironmentSample {
     Vec3x8 direction;
     Rgb8 radiance;
     Float8 pdf;
-    /// A sample of a sky map leaves its texels out of `radiance`, since most samples are dropped or shadowed. This is
-    /// about how bright they are.
+    /// A sample of an environment map defers its texture look-up, since most samples are discarded or occluded. This
+    /// estimates the factor that is missing from `radiance`.
     Float8 left_out = 1.0F;
 };
 

@@ -11,13 +11,13 @@ namespace smear {
 namespace {
 
 constexpr int least_grid_height = 64, most_grid_height = 1024;
-/// A sun may lie in one texel, across which the picture is far from even. So tiles may be cut this often past that
-/// grid.
+/// A sun may lie in one texel, across which the filtered radiance varies widely. So tiles may be subdivided this many
+/// levels below the base grid.
 constexpr int finer_levels = 2;
-/// An even tile is still worth cutting, since a surface takes more light from one side of it than from the other.
+/// A uniform tile is still worth splitting, since the cosine factor varies across it.
 constexpr double width_weight = 0.1;
 
-/// Sums over a solid angle, of 1, of radiance and of its square.
+/// The integrals of 1, of radiance and of squared radiance over a solid angle.
 struct Moments {
     double area = 0;
     double power = 0;
@@ -36,7 +36,7 @@ struct Tap {
     double weight;
 };
 
-/// Along one axis, how much each texel adds to the mean of the bilinear picture over one of `cells`.
+/// Along one axis, each texel's weight in the mean of the bilinearly filtered image over one of `cells` cells.
 std::vector<Tap> taps_of(int cell, int cells, int texels, bool repeats) {
     const auto tent_below = [](double x) {
         x = std::clamp(x, -1.0, 1.0);
@@ -51,7 +51,7 @@ std::vector<Tap> taps_of(int cell, int cells, int texels, bool repeats) {
     return taps;
 }
 
-/// The moments of every cell of a grid, of every square of 2x2 of those and so on, and of their parts.
+/// A MIP pyramid of `Moments` over a grid. Levels finer than the grid are computed on demand.
 class Pyramid {
 public:
     Pyramid(const Bitmap& bitmap, int height) : bitmap_(bitmap), height_(height) {
@@ -108,7 +108,7 @@ private:
         }
         return sum;
     }
-    /// Of a cell of a finer grid, taken as even.
+    /// The moments of a cell of a finer grid, treated as uniform.
     [[nodiscard]] Moments of_part(int x, int y, int rows) const {
         double mean = 0;
         for (const auto& [column, across] : taps_of(x, 2 * rows, bitmap_.width, true)) {
@@ -120,13 +120,13 @@ private:
 
     const Bitmap& bitmap_;
     int height_;
-    /// The mean of each, and the solid angle of one in each row.
+    /// The mean radiance of each cell, and the solid angle of a cell in each row.
     std::vector<float> cells_;
     std::vector<double> areas_;
     std::vector<std::vector<Moments>> levels_;
 };
 
-/// How far a cell is along a Hilbert curve through the left half of the grid and then through the right.
+/// A cell's index along a Hilbert curve through the left half of the grid and then through the right.
 std::uint32_t hilbert_place(int x, int y, int height) {
     auto place = static_cast<std::uint32_t>(x / height);
     x %= height;
@@ -143,7 +143,7 @@ std::uint32_t hilbert_place(int x, int y, int height) {
     return place;
 }
 
-/// A sun is told by its core. It takes its glare with it, which would leave the dome patchy.
+/// Detects a sun by the power in its core. The glare around it is marked too, or the dome would keep a bright ring.
 void mark_sun(std::vector<EnvironmentTiles::Tile>& tiles) {
     constexpr double core_radius = radians(2.5), glare_radius = radians(7.0), least_share = 0.125;
     const Vec3f middle = std::ranges::max_element(tiles, {}, &EnvironmentTiles::Tile::mean)->direction;
@@ -165,7 +165,7 @@ EnvironmentTiles::EnvironmentTiles(const Bitmap& bitmap, std::size_t tile_limit)
                         least_grid_height, most_grid_height)
              << finer_levels) {
     const Pyramid pyramid(bitmap, height >> finer_levels);
-    // What cutting it could gain, and then its level, x and y.
+    // The estimated gain from splitting the square, and then its level, x and y.
     using Square = std::tuple<double, int, int, int>;
     std::priority_queue<Square> squares;
     const auto offer = [&](int x, int y, int level) {

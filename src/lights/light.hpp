@@ -9,20 +9,20 @@ namespace smear {
 
 enum class LightKind { point, spot, area };
 
-/// A light that is no surface: it blocks no ray, and the camera does not see it. It shines along its node's +Z.
+/// An analytic light: it blocks no ray, and the camera does not see it. It shines along its node's +Z.
 struct Light {
     /// A node of the rig.
     std::uint32_t node = 0;
     LightKind kind = LightKind::point;
-    /// For a point or a spot, the irradiance at distance 1. For an area, the radiance.
+    /// The intensity of a point or spot light (its irradiance at distance 1), or the radiance of an area light.
     AnimatedValue color = Vec3d::all(1);
     AnimatedValue radius = 0.0;
-    /// A spot fades between these two, in degrees from its axis.
+    /// A spot light falls off between these two angles, in degrees from its axis.
     AnimatedValue inner_angle = 0.0;
     AnimatedValue outer_angle = 45.0;
-    /// Of an area, along X and Y.
+    /// An area light's extent along X and Y.
     AnimatedValue size = Vec3d{1, 1, 0};
-    /// It is a point so far off that it stands for a directional light.
+    /// It is a point light so far away that it stands for a directional light.
     bool is_distant = false;
 };
 

@@ -9,9 +9,9 @@
 namespace smear {
 namespace {
 
-/// The slices are limited in number, and by the lamps in all their trees together.
+/// Limits on the number of time slices, and on the total number of emitters in their trees.
 constexpr std::size_t most_lamp_slices = 64, most_sliced_lamps = 1 << 18;
-/// A lamp whose size changes by less than this factor is as good as steady.
+/// An emitter whose scale changes by less than this factor is treated as constant.
 constexpr float least_swell = 1.5F;
 
 bool swells(const PosePath& path) {
@@ -24,7 +24,8 @@ bool swells(const PosePath& path) {
     return most > least_swell * least;
 }
 
-/// The times within the shutter at which any lamp's power jumps or kinks, or even steps if they are too many.
+/// The times in the shutter interval at which any emitter's power or its derivative is discontinuous. If there are too
+/// many, it returns uniformly spaced times.
 std::vector<float> power_breaks(const EmitterTable& lamps, EmitterGroup group, const Tlas& tlas, TimeSpan shutter) {
     const std::span<const Emitter> emitters = lamps.emitters_up_to(group);
     const std::size_t most =
@@ -57,7 +58,7 @@ std::vector<float> power_breaks(const EmitterTable& lamps, EmitterGroup group, c
 
 LightTree tree_between(const EmitterTable& lamps, EmitterGroup group, const Tlas& tlas, TimeSpan shutter, float start,
                        float end) {
-    // A slice's ends are rounded times of breaks, and what lies beyond them is another slice's.
+    // A slice's ends are rounded times of discontinuities, so it is shrunk to exclude the values beyond them.
     const float margin = min(2 * float_rounding, (end - start) / 2);
     const TimeSpan seconds{shutter.at(double{start} + margin), shutter.at(double{end} - margin)};
     std::vector<LightBounds> lights(lamps.emitters_up_to(group).size());

@@ -6,20 +6,20 @@
 
 namespace smear {
 
-/// Eight points that take light.
+/// Eight reference points for light sampling.
 struct LightSampleContext8 {
     Vec3x8 point;
-    /// The side that takes light, or zero if both do.
+    /// Faces the side that receives light, or is zero if both sides do.
     Vec3x8 normal;
     /// A fraction of the shutter.
     Float8 time;
 };
 
-/// The choice among a group of lamps over one shutter. Where a lamp flashes, the shutter is cut into slices with a tree
-/// each, so that the flash takes the samples while it lasts and leaves them to the others after.
+/// Selects an emitter from one `EmitterGroup` with a light tree. If an emitter's power changes abruptly, the shutter
+/// interval is split into time slices with a tree each, so that a flash takes samples only while it lasts.
 class LightSampler {
 public:
-    /// `lamps` must outlive the choice.
+    /// `lamps` must outlive the sampler.
     LightSampler(const EmitterTable& lamps, EmitterGroup group, const Tlas& tlas, TimeSpan shutter);
 
     [[nodiscard]] bool any_shines() const { return any_shines_; }
@@ -37,7 +37,7 @@ private:
         return static_cast<std::size_t>(std::ranges::upper_bound(cuts_, time) - cuts_.begin());
     }
 
-    /// Between the slices, as fractions of the shutter.
+    /// The boundaries between time slices, as fractions of the shutter interval.
     std::vector<float> cuts_;
     std::vector<LightTree> own_trees_;
     std::span<const LightTree> trees_;

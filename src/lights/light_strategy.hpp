@@ -2,8 +2,8 @@
 
 namespace smear {
 
-/// Which ways of finding an emitter count. All three give the same picture, which tests rely on, but that only light
-/// samples find a point.
+/// Which sampling techniques contribute direct light. All three converge to the same image, which tests rely on, except
+/// that BSDF sampling cannot find delta lights.
 enum class LightStrategy { mis, lights_only, bsdf_only };
 
 }  // namespace smear

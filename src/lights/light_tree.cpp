@@ -66,16 +66,16 @@ LightBounds LightTree::fill(const Shape& topology, Ref ref, Seat seat, std::span
     return merge_lights(std::span(parts).first(lane));
 }
 
-// With A the widest angle that a one-sided cluster shines at and s its radius over its distance, it lights a point only
-// if the cosine from its axis is above cos(A + asin s). That is more than cos A - s sin A - 2 s^2, even from inside.
+// Let A be a one-sided cluster's widest emission angle, and s its radius over its distance. It can light a point only
+// if the cosine from its axis exceeds cos(A + asin s), which is more than cos A - s sin A - 2 s^2, even from inside.
 void LightTree::Cluster::set(int lane, const LightBounds& light) {
-    // A point has no size, and yet its importance must stay finite.
+    // A point light has no size, but its importance must stay finite.
     constexpr float least_radius = 1e-9F;
     const float own_radius = max(length(light.box.size()) / 2, least_radius), widest = light.spread + light.beam;
     const float cosine = light.two_sided ? -std::sin(min(light.spread, pi_f / 2))
                          : widest < pi_f ? std::cos(widest)
                                          : -2;
-    // A narrow beam has its full importance well inside it.
+    // Scales the orientation term, so that it reaches 1 well inside a narrow beam.
     const float gain = light.two_sided || light.beam >= pi_f / 2 ? 1 : 2 / max(1 - std::cos(light.beam), 1e-6F);
     set_lane(center, lane, light.box.center());
     set_lane(axis, lane, light.axis * -gain);
@@ -88,7 +88,7 @@ void LightTree::Cluster::set(int lane, const LightBounds& light) {
 }
 
 SMEAR_INLINE Float8 LightTree::Cluster::per_distance(const Vec3x8& gap) const {
-    // Within a cluster, its emitters are about this share of its radius away.
+    // Clamps the distance for points inside a cluster, whose emitters are about this fraction of its radius away.
     constexpr float typical_depth = 0.5F;
     return 1.0F / sqrt(max(dot(gap, gap), square(radius * typical_depth)));
 }
@@ -99,9 +99,8 @@ SMEAR_INLINE Float8 LightTree::Cluster::emitted(const Vec3x8& gap, Float8 invers
     return min(max(share, 0.0F), 1.0F);
 }
 
-// Turning a direction by an angle changes its cosine to anything by at most that angle's chord, for which the sine
-// stands in. So a cluster gets no importance only if all of it is under the point's horizon, or
-// shines away from it.
+// Rotating a direction changes its cosine to any axis by at most the angle's chord, approximated here by the sine. So a
+// cluster has zero importance only if all of it is below the point's horizon or faces away from the point.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
     const Vec3x8 gap = center - spread(point);
     const Float8 inverse = per_distance(gap);
@@ -110,8 +109,8 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec
     return power * inverse * inverse * min(max(received, 0.0F), 1.0F) * emitted(gap, inverse);
 }
 
-// It looks at the segment where that is nearest to the cluster, and nearest to its axis. That is no bound, so a cluster
-// that seems to shine elsewhere keeps a little importance.
+// Evaluates the orientation term at the segment's closest points to the cluster's centre and to its axis. That is not a
+// conservative bound, so the term has a floor.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& origin, const Vec3f& direction, float length) const {
     constexpr float least_share = 0.02F;
     const Vec3x8 gap = center - spread(origin), way = spread(direction), across = cross(way, axis);
@@ -139,7 +138,7 @@ LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) c
 template <class Weigh>
 LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
     if (clusters_.empty()) return only_ == no_index ? LightChoice{0U, 0.0F} : LightChoice{only_, 1.0F};
-    // Each lane weighs its own cluster's children, and then all choose together.
+    // Each lane computes the importances of its own cluster's children, and then all lanes pick a child in SIMD.
     std::array<Float8, lane_count> rows;
     rows.fill(1.0F);
     Uint8 at = 0U;

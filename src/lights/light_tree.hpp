@@ -7,18 +7,18 @@
 
 namespace smear {
 
-/// Where an emitter can be, and which ways it can face, at any time of the shutter.
+/// Bounds on an emitter's position and orientation over the shutter interval.
 struct LightBounds {
     /// Empty if it is absent throughout.
     Box3f box;
-    /// Its normals lie within `spread` radians of this.
+    /// Its normals lie within `spread` radians of this axis (theta_o in Conty and Kulla 2018).
     Vec3f axis{0, 1, 0};
     float spread = pi_f / 2;
-    /// Radiance times area, as seen face on.
+    /// Radiance times projected area, seen face on.
     float power = 0;
     /// If set, `axis` is a line, and it shines to both sides.
     bool two_sided = true;
-    /// Otherwise it shines no farther than this from a normal.
+    /// If it is one-sided, it emits only within this angle of a normal (theta_e).
     float beam = pi_f / 2;
 };
 
@@ -28,7 +28,7 @@ struct LightChoice {
     Float8 probability;
 };
 
-/// Eight parts of rays that take light all along.
+/// Eight ray segments in a medium, which receive light along their whole length.
 struct Segment8 {
     Vec3x8 origin;
     /// Of unit length.
@@ -38,7 +38,8 @@ struct Segment8 {
     Float8 time;
 };
 
-/// Chooses emitters by how much they may light a point: an eight-wide version of the tree of Conty and Kulla (2018).
+/// A light tree (light BVH), which selects an emitter by its estimated contribution: an 8-wide version of Conty and
+/// Kulla 2018.
 class LightTree {
 public:
     LightTree() = default;
@@ -46,40 +47,42 @@ public:
 
     [[nodiscard]] bool empty() const { return clusters_.empty() && only_ == no_index; }
 
-    /// `normal` is the side that takes light, or zero if both do.
+    /// `normal` faces the side that receives light, or is zero if both sides do.
     [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
-    /// Every emitter has a chance here.
+    /// For a segment, no emitter in the tree has zero probability.
     [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
 
 private:
-    /// A child of a cluster: the cluster's number times eight, plus the lane.
+    /// Identifies a child of a cluster (a tree node): the cluster's index times eight, plus the lane.
     using Seat = std::uint32_t;
 
     struct Cluster {
         Vec3x8 center;
         Vec3x8 axis;
         Float8 radius;
-        /// What `importance` adds to the cosine from `axis`: over the distance, over its square, and as it is.
+        /// The terms that `emitted` adds to the cosine from `axis`: `pad` / d, `near_pad` / d^2 and `opening`, at
+        /// distance d.
         Float8 pad;
         Float8 near_pad;
         Float8 opening;
-        /// Clears the sign of that product for a two-sided one.
+        /// A bit mask that takes the absolute value of that cosine for a two-sided child.
         Uint8 kept_bits;
         Float8 power;
-        /// A cluster's number, or an emitter's with `leaf_bit`.
+        /// A cluster index, or an emitter index with `leaf_bit` set.
         std::array<std::uint32_t, lane_count> children;
 
         void set(int lane, const LightBounds& light);
         [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
         [[nodiscard]] Float8 importance(const Vec3f& origin, const Vec3f& direction, float length) const;
-        /// The inverse of the distance over `gap`, which leads to the centre, and the share that shines back along it.
+        /// `gap` is the vector from the receiver to the centre. These give the clamped inverse distance, and the
+        /// orientation term of the importance, in [0, 1].
         [[nodiscard]] Float8 per_distance(const Vec3x8& gap) const;
         [[nodiscard]] Float8 emitted(const Vec3x8& gap, Float8 inverse) const;
     };
     static constexpr std::uint32_t leaf_bit = 1U << 31;
 
-    /// `weigh(cluster, lane)` gives the importance of its children.
+    /// Stochastic traversal from the root. `weigh(cluster, lane)` gives the importance of each child.
     template <class Weigh>
     [[nodiscard]] LightChoice descend(Float8 u, Mask8 active, Weigh weigh) const;
     template <class Shape, class EmitterOf>

@@ -8,7 +8,8 @@
 namespace smear {
 namespace {
 
-/// A shadow ray stops short of its emitter by this share of its length, and by the emitter's own rounding errors.
+/// A shadow ray stops short of its emitter by this fraction of its length, plus the rounding error of the sampled
+/// point.
 constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding;
 
 }  // namespace

@@ -11,23 +11,24 @@
 
 namespace smear {
 
-/// What light comes from: a number among `EmitterTable::emitters`, or else one of these.
+/// Identifies a source of light: an index into `EmitterTable::emitters`, or one of these constants.
 struct EmitterId {
-    /// The last is for unlit surfaces and outlines, which no light sample finds.
+    /// `unsampled` is for unlit surfaces and outlines, which next-event estimation never samples.
     static constexpr std::uint32_t environment = no_index - 1, sun = no_index - 2, medium = no_index - 3,
                                    unsampled = no_index - 4;
 };
 
-/// Light that would reach eight points, if nothing is in the way.
+/// Eight samples for next-event estimation, before the visibility test.
 struct LightSample {
     /// Of unit length.
     Vec3x8 direction;
     /// Where a shadow ray should end: just short of the emitter, or far beyond the scene.
     Vec3x8 target;
     Rgb8 radiance;
-    /// For each unit of solid angle, with the choice of lamp; 0 for no sample.
+    /// With respect to solid angle, including the probability of selecting the emitter. It is 0 for no sample.
     Float8 pdf;
-    /// Where no bounce takes a share of it, and only the ratio of those two means anything.
+    /// The lanes whose MIS weight is 1: delta lights, and a sun that casts no shadows. Only `radiance` / `pdf` is
+    /// meaningful there.
     Mask8 is_point{};
     /// As in `EnvironmentSample`.
     Float8 left_out = 1.0F;
@@ -35,12 +36,13 @@ struct LightSample {
     Uint8 emitter = EmitterId::environment;
 };
 
-/// The sources that a hit takes one sample of each. A plain dome is only found by chance, which for it is the better
-/// way. Distant lights are apart from the lamps, whose samples they would all take even where they cannot reach.
+/// Next-event estimation takes one sample from each of these. A constant dome is left to BSDF sampling, which does
+/// better there. Distant lights are separate from the other emitters, since in a shared light tree they would take all
+/// the samples even where they are occluded.
 enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun };
 inline constexpr std::size_t light_source_count = 5;
 
-/// Changes the unit direction and the distance of a point from `origin` to those from `point`, where the two differ.
+/// Takes the unit direction and distance of a target from `origin`, and changes them to those from `point`.
 SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
     const Mask8 differs = max_of(abs_each(origin - point)) > 0.0F;
     const Vec3x8 gap = mul_add(direction, distance, origin - point);
@@ -48,16 +50,16 @@ SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& di
     direction = select(differs, gap / distance, direction);
 }
 
-/// All that gives light in a frame.
+/// All the light sources of a frame: sampling for next-event estimation, and the pdfs for MIS.
 class Lights {
 public:
-    /// All of these must outlive the lights. `also_lit` holds whatever takes light and is not in the world.
+    /// The references must outlive this object. `also_lit` bounds whatever receives light and is not in the TLAS.
     Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
            TimeSpan shutter, const Box3f& also_lit = {});
 
-    /// Those that shine at any time of the shutter.
+    /// The sources that emit at any time in the shutter interval.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
-    /// Whether samples of one source can differ enough in worth to repay choosing among several.
+    /// Whether the contributions of one source's samples vary enough for resampling (RIS) to pay off.
     [[nodiscard]] bool are_patchy() const { return are_patchy_; }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
@@ -65,32 +67,33 @@ public:
     [[nodiscard]] LightSample sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
                                      Mask8 active) const;
 
-    // The steps of a sample of the lamps, for a point that is chosen after its lamp.
+    // The steps of sampling an emitter, for media, where the scattering point is chosen after the emitter.
     [[nodiscard]] LightChoice choose_along(const Segment8& segment, Float8 choice, Mask8 active) const {
         return choice_.choose(segment, choice, active);
     }
     [[nodiscard]] EmitterOutline outline_of(Uint8 emitters, const LightSampleContext8& near) const;
     [[nodiscard]] LightSample sample_lamp(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
                                           Mask8 active) const;
-    /// That `sample` would choose those emitters.
+    /// The probability (pmf) that `sample` selects each of those emitters.
     [[nodiscard]] Float8 chances(Uint8 emitters, const LightSampleContext8& at, Mask8 active) const;
 
-    /// The emitters at hits on glowing triangles and spheres.
+    /// The emitter indices at hits on emissive triangles and spheres.
     [[nodiscard]] Uint8 emitters_at(Uint8 geometry, Uint8 triangle, const Vec3x8& local, Mask8 active) const;
-    /// The density with which `sample` finds the points of those emitters that rays met.
+    /// The solid-angle pdf of `sample` for the points where rays hit those emitters, including the selection
+    /// probability.
     [[nodiscard]] Float8 surface_pdf(const LightSampleContext8& at, const Vec3x8& direction, Float8 distance,
                                      Uint8 emitters, Mask8 active) const;
 
-    /// Whether any light has a size, so that rays can pass through it.
+    /// Whether any analytic light has a size, so that rays can intersect it.
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
     using AddCrossed = std::function<void(int lane, std::uint32_t emitter, float distance, const Rgb& radiance)>;
-    /// Calls `add` with the MIS-weighted radiance of each light that a ray passes within `distance`. The rays'
-    /// directions are of unit length, and their paths last sampled the lights `at` those points.
+    /// Calls `add` with the MIS-weighted radiance of each analytic light that a ray intersects within `distance`. The
+    /// directions are normalised, and `at` holds the vertices where the paths last did next-event estimation.
     void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
                           const BsdfShare8& share, MisWeights weights, Mask8 active, const AddCrossed& add) const;
 
 private:
-    /// Of emitters whose materials vary, at points that are as `EmitterPoint::local`.
+    /// The radiance of emitters with textured or animated materials. `local` is as in `EmitterPoint`.
     [[nodiscard]] Rgb8 shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
                                        Mask8 active) const;
 
@@ -101,12 +104,12 @@ private:
     LightSampler choice_;
     LightSampler distant_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
-    /// Over the lights that have a size. Its members' numbers are those of their emitters.
+    /// A BVH over the analytic lights that have a size. Its members are emitter indices.
     Bvh crossable_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
     bool are_patchy_ = false;
-    /// Farther than anything in the scene is from anything else.
+    /// A distance greater than the scene's diameter, for shadow rays to infinite lights.
     float beyond_ = 0;
 };
 

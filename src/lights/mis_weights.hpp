@@ -5,11 +5,11 @@
 
 namespace smear {
 
-/// How eight BSDF samples stand to the light samples of the vertices that they left.
+/// What MIS needs to know about eight BSDF samples, to weight them against the light samples of the same vertices.
 struct BsdfShare8 {
-    /// Over the number of those light samples.
+    /// The BSDF pdf divided by the number of light samples.
     Float8 pdf;
-    /// Where those could have found the same light, and where they then take all of it.
+    /// `is_shared`: light sampling could have found the same light. `yields`: if so, the BSDF sample's weight is 0.
     Mask8 is_shared;
     Mask8 yields;
 };
@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    /// own / (own + other), in a form that holds for an infinite first or a zero second.
+    /// own / (own + other), in a form that is valid for an infinite `own` or a zero `other`.
     SMEAR_INLINE static Float8 balance_heuristic(Float8 own, Float8 other) { return 1.0F / (1.0F + other / own); }
 
     LightStrategy strategy_;

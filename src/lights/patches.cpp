@@ -57,8 +57,7 @@ private:
     }
 
     std::uint32_t cut(const Patch& patch, int depth, std::size_t number) {
-        // Even samples of a patch have about this much variance for their mean's square, or it gives too little to
-        // matter.
+        // Subdivision stops if uniform sampling has at most this relative variance, or the patch's power is negligible.
         constexpr double allowed_variance = 0.25, least_share = 1e-3;
         const auto [mean, mean_square] = moments_[number];
         if (depth == effort_.cuts || mean_square <= (1 + allowed_variance) * square(mean) ||

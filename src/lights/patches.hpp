@@ -9,9 +9,9 @@
 
 namespace smear {
 
-/// A part of a glowing triangle or sphere that is sampled as a lamp of its own. A point of it has the place
-/// `corner` + `size` * p, where p lies in the unit triangle or square. A place on a triangle is the weights of its
-/// second and third corners, and on a sphere its u and its share of the way up.
+/// A part of an emissive triangle or sphere that is sampled as a separate emitter. Its points have the coordinates
+/// `corner` + `size` * p, for p in the unit triangle or square. On a triangle these are the barycentric coordinates of
+/// the second and third vertices. On a sphere they are u and (y + 1) / 2.
 struct Patch {
     Vec2f corner;
     /// Negative for a triangle that points the other way.
@@ -23,16 +23,16 @@ struct Patch {
     [[nodiscard]] int quarter_at(Vec2f place, bool is_triangle) const;
 };
 
-/// Trees of patches, which are cut in four wherever a texture makes their light uneven.
+/// Quadtrees of patches, subdivided wherever a texture makes the emission vary.
 class PatchTrees {
 public:
-    /// At four places.
+    /// Evaluates the brightness at four points, given in patch coordinates.
     using Brightness = std::function<std::array<float, 4>(const std::array<Vec2f, 4>&)>;
-    /// Gives the number of a new lamp for a patch, from the root mean square of its brightness.
+    /// Adds an emitter for a patch with that RMS brightness, and returns its index.
     using AddLamp = std::function<std::uint32_t(const Patch&, float)>;
 
     struct Effort {
-        /// How often a shape may be cut, and how often it is cut to find the places at which its brightness is read.
+        /// The maximum subdivision depth, and the depth of the subdivision on which brightness is sampled.
         int cuts = 0;
         int probing_cuts = 1;
     };
@@ -40,7 +40,7 @@ public:
     /// Returns the root of a new tree.
     std::uint32_t add(bool is_triangle, Effort effort, const Brightness& brightness, const AddLamp& add_lamp);
 
-    /// The lamp at a place. A root that is no tree's is a lamp's number.
+    /// The emitter at those patch coordinates. A root without `cut_bit` is itself an emitter index.
     [[nodiscard]] std::uint32_t lamp_at(std::uint32_t root, bool is_triangle, Vec2f place) const;
 
 private:

@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// One less the cosine of an angle from 0 to 180 degrees, with all its digits for a small one.
+/// 1 - cos of an angle from 0 to 180 degrees, without cancellation for small angles.
 SMEAR_INLINE Float8 drop_of(Float8 angle_degrees) {
     return 2.0F * square(sine_cosine(angle_degrees * (pi_f / 720)).doubled().sine);
 }
@@ -21,7 +21,7 @@ SMEAR_INLINE const Transform8* PosedEmitters::place(const EmitterTable& lamps,
                                                     Uint8 numbers, Float8 time) {
     if (!is_placed_) return nullptr;
     pose_ = tlas.transforms(emitters_.placed_by, time);
-    // At scale 0 an emitter is absent, even if it is flat and has kept its area.
+    // With a scale of 0 on any axis an emitter is absent, even if it is planar and has kept its area.
     absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
     if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);
     if (any(emitters_.has(Emitter::deforms))) deform(lamps, tlas, numbers, time);
@@ -56,7 +56,8 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Flo
     emitters_.first_edge = select(light, Vec3x8{width, 0.0F, 0.0F}, emitters_.first_edge);
     emitters_.second_edge = select(light, Vec3x8{0.0F, height, 0.0F}, emitters_.second_edge);
 
-    // A round light stays round under any scale. One whose radius is lost in the rounding of its place is a point.
+    // A spherical light stays spherical under any scale. If its radius is below the precision of its position, it is a
+    // delta light.
     constexpr float least_radius = 1e-9F;
     const Float8 radius = own_radius * min_of(abs_each(pose_.scale));
     is_point_ = round & (radius <= max(max_of(abs_each(pose_.translation)) * (64 * float_rounding), least_radius));

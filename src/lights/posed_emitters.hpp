@@ -6,7 +6,7 @@
 
 namespace smear {
 
-/// Eight lamps, each where and as it is at one receiver's time, and as that receiver sees it.
+/// Eight emitters, each evaluated at the time of its reference point and ready to be sampled from there.
 class PosedEmitters {
 public:
     /// `rows` are those of `lamps.lights`.
@@ -20,9 +20,10 @@ public:
     /// Null if all are in world space.
     [[nodiscard]] const Transform8* pose() const { return is_placed_ ? &pose_ : nullptr; }
 
-    /// Where it is a light of no radius. Its radiance is then its intensity, and no ray can find it by chance.
+    /// The lanes with a delta light, of zero radius. Its radiance then holds its intensity, and no ray can hit it.
     [[nodiscard]] Mask8 is_point() const { return is_point_; }
-    /// The share of its radiance that it sends back along a unit direction: 0 if it is absent or shines elsewhere.
+    /// The factor on the radiance that is emitted back along a unit direction: a spot light's falloff, or 0 if the
+    /// emitter is absent or faces away.
     [[nodiscard]] Float8 share_along(const Vec3x8& direction) const;
     [[nodiscard]] EmitterOutline outline() const;
 
@@ -35,7 +36,7 @@ private:
 
     struct Beam {
         Vec3x8 axis;
-        /// One less the cosines of the two angles.
+        /// 1 - cos of the inner and outer angles.
         Float8 inner_drop;
         Float8 outer_drop;
     };

@@ -7,14 +7,14 @@
 
 namespace smear {
 
-/// A backdrop for camera rays that meet nothing. It lights nothing.
+/// A backdrop for camera rays that miss the scene. It lights nothing.
 struct Skybox {
     Box3d box;
     /// +x, -x, +y, -y, +z, -z. The environment shows through a missing face.
     std::array<Texture, 6> faces;
 };
 
-/// What a ray sees of the box from `origin`, where it leaves it. Transparent if it misses, or the face is missing.
+/// The texel where a ray from `origin` exits the box. It is transparent if the ray misses or the face is missing.
 Texel skybox_texel(const Skybox& skybox, const Vec3d& origin, const Vec3d& direction);
 
 }  // namespace smear

@@ -36,7 +36,7 @@ private:
 
     Vec3x8 direction_;
     Rgb8 radiance_;
-    /// One less the cosine of its radius.
+    /// 1 - cos of its angular radius.
     Float8 height_{};
 };
 

@@ -8,15 +8,15 @@ namespace smear {
 
 struct EnvironmentTiles;
 
-/// Finds the tile at a place on a sky map, from a table that is small enough to stay in cache.
+/// Finds the tile at a position on an environment map, in a table that is small enough to stay in cache.
 ///
-/// Each entry of a coarse grid names a tile, or else a block of 4x4 such entries.
+/// Each entry of a coarse grid is a tile index, or refers to a block of 4x4 finer entries.
 class TileIndex {
 public:
     TileIndex() = default;
     explicit TileIndex(const EnvironmentTiles& sky);
 
-    /// `share` is within [0, 1), across the map and down it.
+    /// `share` holds the map coordinates in [0, 1), from the top left.
     SMEAR_INLINE Uint8 at(Point8 share) const {
         const auto entry_at = [this](Uint8 index) { return gather_words<2>(entries_.data(), index) & 0xFFFFU; };
         const Uint8 x = to_whole(share.x * (2 * rows << most_shift)), y = to_whole(share.y * (rows << most_shift));
@@ -31,11 +31,11 @@ public:
     }
 
 private:
-    /// Of the coarse grid, and how often a tile of `EnvironmentTiles` may have been halved past that.
+    /// The rows of the coarse grid, and how many levels finer than its cells a tile may be.
     static constexpr std::uint32_t rows = 64, most_shift = 6;
     static constexpr std::uint32_t is_block = 0x8000;
 
-    /// It ends in a spare entry, since it is read two entries at a time.
+    /// It has one entry of padding, since gathers read two entries at a time.
     std::vector<std::uint16_t> entries_;
 };
 

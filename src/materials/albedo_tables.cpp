@@ -15,14 +15,14 @@ constexpr int index_steps = 256;
 
 using AlbedoPair = std::array<Float8, 2>;
 
-/// The step below a place within [0, 1], and the share of the way to the next.
+/// The table index below a coordinate in [0, 1], and the interpolation weight of the next index.
 struct TablePlace {
     Float8 step;
     Float8 share;
 };
 
 SMEAR_INLINE TablePlace table_place(Float8 place, float steps) {
-    // Floats of this size have no fraction.
+    // Adding and subtracting this rounds a float to the nearest integer.
     constexpr float rounder = 0x1.8p23F;
     const Float8 scaled = select(place > 0.0F, min(place, below_one) * steps, 0.0F);
     const Float8 step = (scaled - 0.5F + rounder) - rounder;
@@ -31,8 +31,9 @@ SMEAR_INLINE TablePlace table_place(Float8 place, float steps) {
 
 SMEAR_INLINE Float8 between(Float8 a, Float8 b, Float8 share) { return a + (b - a) * share; }
 
-/// Sheets of pairs of integrals over the unit square, by cosine and roughness. `integrand(view, roughness, sheet, u)`
-/// gives both at eight points. Threads that race for an entry store the same bits, so none needs a lock.
+/// A lazily filled 3D table of pairs of integrals over the unit square, by cosine, roughness and slice (`sheet`).
+/// `integrand(view, roughness, sheet, u)` evaluates both at eight points. Threads that race for an entry store the same
+/// bits, so no lock is needed.
 template <int sheets, std::uint32_t samples, auto integrand>
 class AlbedoTable {
 public:
@@ -67,7 +68,7 @@ private:
         const Vec3x8 view{sqrt(1 - cosine * cosine), 0.0F, cosine};
         AlbedoPair sums{0.0F, 0.0F};
         for (std::uint32_t first = 0; first < samples; first += lane_count) {
-            // Hammersley's points, each in the middle of its strata.
+            // Hammersley points, each centred in its strata.
             const Uint8 index = lane_numbers() + first;
             const Point8 u{(to_float(index) + 0.5F) / samples, unit_from(reverse_bits(index)) + 0.5F / samples};
             const AlbedoPair values = integrand(view, squared_step(i / side), i / (side * side), u);
@@ -79,7 +80,7 @@ private:
         return bits;
     }
 
-    /// The bits of each pair are inverted, so that 0 is one that is not yet known.
+    /// Each pair is stored with its bits inverted, so that 0 means not yet computed.
     std::array<std::atomic<std::uint64_t>, std::size_t{sheets} * side * side> entries_{};
 };
 
@@ -91,8 +92,8 @@ AlbedoPair specular_integrand(const Vec3x8& view, float roughness, int /*sheet*/
     return {unshadowed - grazing, grazing};
 }
 
-/// The albedo changes fastest where the contrast (eta - 1) / (eta + 1) is near 0 or 1, so sheets crowd at both: the
-/// fourth root of the contrast is 1 - (1 - t)² for even steps of t.
+/// The table coordinate of `eta`. The albedo changes fastest where the contrast (eta - 1) / (eta + 1) is near 0 or 1,
+/// so slices are densest there: the fourth root of the contrast is 1 - (1 - t)² for uniform steps of t.
 SMEAR_INLINE Float8 place_of_index(Float8 eta) {
     const Float8 contrast = (eta - 1.0F) / (eta + 1.0F);
     return mul_add(flip_sign(1.0F - safe_sqrt(1.0F - sqrt(sqrt(abs(contrast)))), contrast), 0.5F, 0.5F);
@@ -105,7 +106,7 @@ float index_of_sheet(int sheet) {
     return (1 + contrast) / (1 - contrast);
 }
 
-/// With a `specular` of 0 and of 1.
+/// The pair is for a `specular` of 0 and of 1.
 AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
     const Float8 alpha = ggx_alpha(roughness), eta = index_of_sheet(sheet);
     const Vec3x8 half = sample_ggx_normal(view, alpha, u);
@@ -116,7 +117,7 @@ AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point
 }
 
 AlbedoPair sheen_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
-    // The points crowd toward the horizon, as a smooth sheen does.
+    // Samples are concentrated toward the horizon, where a low-roughness sheen peaks.
     const Vec3x8 even = sample_cap(u, 1.0F);
     const Float8 widening = sqrt(mul_add(even.z, even.z, 1.0F));
     const SheenLobe lobe{Rgb8::all(1.0F), SheenLobe::exponent_of(max(roughness, SheenLobe::least_roughness / 2)), 1.0F};
@@ -133,7 +134,7 @@ SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
 }
 
 Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes) {
-    // Seen edge on, few facets let any light out, so this takes more samples.
+    // At grazing angles few microfacets let any light out, so this table needs more samples.
     static constinit AlbedoTable<index_steps + 1, 2048, glass_integrand> table;
     const TablePlace index = table_place(place_of_index(eta), index_steps);
     const AlbedoPair below = table.at(cosine, roughness, index.step, lanes),

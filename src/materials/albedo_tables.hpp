@@ -1,13 +1,13 @@
 #pragma once
 
-// How much light each rough lobe passes on after one scattering, toward a viewer at some cosine to the normal. The
-// results hold in the given `lanes` alone. An entry is integrated when it is first needed, on any thread.
+// Directional albedo tables of the rough lobes, for single scattering, by view cosine and roughness. Results are valid
+// only in the given `lanes`. An entry is integrated when it is first needed, on any thread.
 
 #include "math/wide.hpp"
 
 namespace smear {
 
-/// What a GGX surface with Schlick's Fresnel term reflects in all is `scale` * F0 + `bias`.
+/// The directional albedo of GGX reflection with Schlick's Fresnel term is `scale` * F0 + `bias`.
 struct SpecularAlbedo {
     Float8 scale;
     Float8 bias;
@@ -15,10 +15,10 @@ struct SpecularAlbedo {
 
 SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
 
-/// Of a white `GlassLobe` with that `eta` and `specular`, on both sides together.
+/// The directional albedo of a white `GlassLobe` with that `eta` and `specular`: reflection plus transmission.
 Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes);
 
-/// Of a white `SheenLobe`. It exceeds 1 where a smooth sheen is seen edge on.
+/// The directional albedo of a white `SheenLobe`. It exceeds 1 at grazing angles if the roughness is low.
 Float8 sheen_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
 
 }  // namespace smear

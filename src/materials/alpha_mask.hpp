@@ -6,10 +6,10 @@
 
 namespace smear {
 
-/// The fast path of `Shader::opacity` for one point, as the BVH asks for it.
+/// A scalar fast path of `Shader::opacity`, for alpha tests during BVH traversal.
 class AlphaMask {
 public:
-    /// There is one if the material's opacity varies by one channel of one bitmap of bytes, on the first UVs.
+    /// Returns a mask if the material's opacity varies only by one channel of one 8-bit bitmap, on the first UV set.
     /// `material` must outlive it.
     static std::optional<AlphaMask> of(const Material& material);
 

@@ -7,7 +7,7 @@ using Corners8 = std::array<Float8, 4>;
 
 SMEAR_INLINE Float8 blend(Float8 a, Float8 b, Float8 share) { return mul_add(b - a, share, a); }
 
-/// The shares of the right texel in the upper row and in the lower, and of the lower row.
+/// Bilinear weights: of the right texel in the upper row and in the lower row, and of the lower row.
 struct Shares8 {
     Float8 upper;
     Float8 lower;
@@ -17,7 +17,7 @@ struct Shares8 {
         return blend(blend(c[0], c[1], upper), blend(c[2], c[3], lower), down);
     }
 
-    /// Where both are clear, they count alike.
+    /// Reweights the texels by their alphas. A pair whose interpolated alpha is 0 keeps its plain weights.
     SMEAR_INLINE Shares8 by_alpha(const Corners8& alphas) const {
         const auto weighed = [](Float8 a, Float8 b, Float8 share) __attribute__((always_inline)) {
             const Float8 alpha = blend(a, b, share);
@@ -48,7 +48,7 @@ template <class Code>
 SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t channels, const BilinearTaps8& taps,
                                  TexelFilter filter) {
     constexpr bool is_byte = sizeof(Code) == 1;
-    // Of a bitmap of bytes, these are the texels themselves.
+    // Each texel's offset or, for an 8-bit bitmap, its packed channels.
     const std::array<Uint8, 4> starts = at_corners([&](int k) __attribute__((always_inline)) {
         const Uint8 start = taps.texels[k] * channels;
         return is_byte ? words_at(codes.data(), codes.size(), start) : start;
@@ -74,8 +74,8 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
 
     Shares8 shares{taps.right, taps.right, taps.down};
     if constexpr (!std::is_integral_v<Code>) {
-        // A sky's texels are read whole. One of three floats is read with the float that follows, unless it is the
-        // last.
+        // Float texels, as in environment maps, are loaded four floats at a time. An RGB texel is loaded with the float
+        // that follows it, so the last texel must take the slow path.
         const Uint8 last = static_cast<std::uint32_t>(codes.size() - 3);
         if (channels == 4 ? filter != TexelFilter::color_by_alpha
                           : channels == 3 && !any(equal(starts[0], last) | equal(starts[1], last) |

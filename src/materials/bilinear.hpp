@@ -1,6 +1,6 @@
 #pragma once
 
-// Bilinear filtering: the one place that finds and mixes the texels of a bitmap.
+// Bilinear filtering: the one place that addresses and interpolates the texels of a bitmap.
 
 #include "image/bitmap.hpp"
 #include "math/wide.hpp"
@@ -12,20 +12,21 @@ struct Texel8 {
     Float8 alpha;
 };
 
-// These let the templates below serve one place as well as eight.
+// Scalar overloads, so that the templates below work for `float` as well as `Float8`.
 inline float select(bool mask, float a, float b) { return mask ? a : b; }
 inline std::uint32_t to_whole(float a) { return static_cast<std::uint32_t>(a); }
 inline bool is_finite(float a) { return std::isfinite(a); }
 using std::floor;
 
-/// The four texels around a place, or around each of eight. It serves any bitmap of one size.
+/// The four texel indices and the weights of a bilinear look-up, scalar or 8-wide. They are valid for any bitmap of the
+/// same size.
 template <class Float>
 struct BilinearTaps {
     using Index = decltype(to_whole(Float{}));
 
-    /// Counted row by row: the upper left and right, and then the lower.
+    /// Row-major indices: upper left, upper right, lower left, lower right.
     std::array<Index, 4> texels;
-    /// The shares of those on the right, and of the lower.
+    /// The interpolation weights of the right column and of the lower row.
     Float right;
     Float down;
 
@@ -47,15 +48,15 @@ struct BilinearTaps {
 
 using BilinearTaps8 = BilinearTaps<Float8>;
 
-/// How texels are mixed: as they are stored, after the sRGB curve, or after it and each by its alpha.
+/// What is interpolated: raw values, sRGB-decoded colours, or sRGB-decoded colours weighted by alpha.
 enum class TexelFilter { data, color, color_by_alpha };
 
 Texel8 filter_texels(const Bitmap& bitmap, const BilinearTaps8& taps, TexelFilter filter);
 
-/// The colour at one place, whose `at` is as for `BilinearTaps`. Integer texels are decoded as sRGB.
+/// A scalar bilinear look-up, with `at` as for `BilinearTaps`. Integer texels are decoded as sRGB.
 Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats);
 
-/// One channel of a bitmap of bytes at one place, as a code.
+/// A scalar bilinear look-up in one channel of an 8-bit bitmap. The result is in [0, 255].
 SMEAR_INLINE float filter_byte(const Bitmap& bitmap, int channel, const BilinearTaps<float>& taps) {
     const std::uint8_t* codes = std::get_if<std::vector<std::uint8_t>>(&bitmap.texels)->data() + channel;
     const auto code = [&](int k) { return codes[std::size_t{taps.texels[k]} * bitmap.channels]; };
@@ -66,7 +67,7 @@ SMEAR_INLINE float filter_byte(const Bitmap& bitmap, int channel, const Bilinear
     return mul_add(lower - upper, taps.down, upper);
 }
 
-/// Asks for those texels to be brought into cache, and does not wait.
+/// Prefetches the texels of `taps`.
 void prefetch_texels(const Bitmap& bitmap, const BilinearTaps8& taps);
 
 }  // namespace smear

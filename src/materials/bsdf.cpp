@@ -98,7 +98,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         direction = select(squeezes, horizon().squeezed(direction), direction);
         valid = valid & (~squeezes | (dot(direction, shared_.up) > 0.0F));
     }
-    // A plain matte surface, the commonest of all, needs no evaluation: its weight is its colour.
+    // A plain Lambertian surface, the commonest case, needs no evaluation: f cos / pdf is its albedo.
     Float8 pdf = select(sharp, infinity_f, light.z * (1 / pi_f));
     if (const Mask8 mixed = valid & ~sharp & (squeezes | shared_.is_mixed); any(mixed)) {
         const BsdfValue response = evaluate(direction);

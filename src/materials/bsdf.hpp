@@ -7,50 +7,52 @@ namespace smear {
 
 struct BsdfSample {
     Vec3x8 direction;
-    /// Value over density; zero for no sample.
+    /// f |cos| / pdf, or zero if the sample failed.
     Rgb8 weight;
-    /// Infinite for a mirror or smooth glass.
+    /// With respect to solid angle. It is infinite for a delta lobe.
     Float8 pdf;
     /// One bit of `LobeKind`.
     Uint8 kind;
 };
 
-/// The scattering at eight hits, of any mix of materials. What no lane needs is skipped, and that never changes a lane.
+/// The BSDFs of eight hits, of any mix of materials. Work that no lane needs is skipped, which never changes a lane's
+/// result.
 ///
-/// Where a shading normal would send light into an opaque surface, the light is squeezed above its horizon. So
-/// smooth shading and normal maps lose no energy, and leave no dark rims.
+/// Where a shading normal would scatter light below an opaque surface, `Horizon8` remaps the directions to above it. So
+/// smooth shading and normal maps lose no energy and leave no dark rims.
 class Bsdf8 {
 public:
     Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active);
     /// Lane i is lane `order[i]` of `other`.
     Bsdf8(const Bsdf8& other, Uint8 order);
 
-    /// The bits of `LobeKind` for the lobes that `evaluate` has a value for, and where there are any.
+    /// The `LobeKind` bits of the non-delta lobes, which are those that `evaluate` covers. `takes_light` is set where
+    /// there are any.
     [[nodiscard]] Uint8 evaluated_kinds() const { return shared_.evaluated_kinds; }
     [[nodiscard]] Mask8 takes_light() const { return has_bits(evaluated_kinds(), LobeKind::all); }
     [[nodiscard]] Mask8 transmits() const { return shared_.transmits; }
-    /// Where much of the light leaves in a lobe that is neither nearly a mirror's nor nearly diffuse.
+    /// The lanes that have a significant GGX lobe of medium roughness: neither near-specular nor near-diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
-    /// `u` chooses the lobe as well as the direction, so that each lobe's samples are stratified. `side` is read only
-    /// where it `transmits`, and chooses between reflection and refraction.
+    /// `u` chooses the lobe as well as the direction, so that each lobe's samples are stratified. `side` chooses
+    /// between reflection and refraction, and is read only in lanes where `transmits` is set.
     [[nodiscard]] BsdfSample sample(Point8 u, Float8 side) const;
 
 private:
     [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;
     [[nodiscard]] Horizon8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
-    /// What holds for all closures.
+    /// The state that all closures share.
     struct Shared {
         Basis8 frame;
         Vec3x8 up;
         Vec3x8 coat_normal;
-        /// In `frame`.
+        /// The outgoing direction (wo), in `frame`.
         Vec3x8 view;
         Mask8 squeezes{};
         Mask8 transmits{};
-        /// Where there is anything but one diffuse lobe.
+        /// The lanes that have anything other than a single diffuse lobe.
         Mask8 is_mixed{};
         Uint8 evaluated_kinds = 0U;
     };

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// What a principled material has beyond its base, at eight hits.
+/// The specular, transmission, clearcoat and sheen parameters of a principled material, at eight hits.
 struct Layers8 {
     Float8 specular = 1.0F;
     Float8 transmission = 0.0F;
@@ -22,19 +22,18 @@ struct BsdfParams8 {
     Rgb8 albedo;
     Float8 roughness;
     Float8 metallic;
-    /// Over the index on the other side of the surface.
+    /// The relative index of refraction: the material's over that of the medium outside it.
     Float8 ior;
     /// A `MaterialKind`.
     Uint8 kind;
-    /// Of its `MaterialRow`.
+    /// The flags of its `MaterialRow`.
     Uint8 flags = 0U;
     /// Any that differ from the defaults need the flag `MaterialRow::layered`.
     Layers8 layers{};
-    /// Multiplies what a surface that is not metal reflects head on. Any but white needs the flag
-    /// `MaterialRow::tinted`.
+    /// Multiplies the dielectric F0. Any value but white needs the flag `MaterialRow::tinted`.
     Rgb8 specular_color = Rgb8::all(1.0F);
 
-    /// Where rough lobes get back the light that scatters more than once among their facets.
+    /// The lanes whose rough lobes get multiple-scattering energy compensation.
     SMEAR_INLINE Mask8 multiscatter() const { return ~has_bits(flags, MaterialRow::single_scatter); }
 
     /// `row(i)` is the address of lane i's `MaterialRow`.
@@ -59,16 +58,16 @@ struct BsdfParams8 {
     }
 };
 
-/// How eight surfaces lie. The vectors are of unit length, and the normals are on the viewer's side.
+/// The shading geometry of eight hits, in world space. All vectors are normalised, and the normals face the viewer.
 struct ShadingFrame8 {
     Vec3x8 view;
     Vec3x8 geometric_normal;
     Vec3x8 shading_normal;
-    /// Where the shading normal, or the coat's, differs from `horizon`.
+    /// The lanes where the shading normal or the clearcoat normal differs from `horizon`.
     Mask8 bent;
-    /// Where the viewer is outside.
+    /// The lanes where the viewer is outside the object.
     Mask8 outside;
-    /// The clearcoat's own, or zero where that is the shading normal.
+    /// The clearcoat normal, or zero where it is the shading normal.
     Vec3x8 coat_normal{};
     /// An opaque surface takes no light from behind the plane with this normal.
     Vec3x8 horizon = geometric_normal;

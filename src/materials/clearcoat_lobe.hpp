@@ -4,16 +4,16 @@
 
 namespace smear {
 
-/// A colourless varnish of index 1.5, which reflects about a normal of its own.
+/// A colourless GGX clearcoat of index 1.5 (F0 = 0.04), with its own normal.
 struct ClearcoatLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy;
     static constexpr float head_on = 0.04F;
 
     Vec3x8 normal;
-    /// What it reflects edge on.
+    /// The reflectance at grazing incidence (F90), which scales the whole lobe.
     Float8 strength;
     Float8 alpha;
-    /// Toward the viewer.
+    /// The directional albedo for the view direction.
     Float8 reflected;
 
     SMEAR_INLINE Mask8 sharp() const { return alpha <= least_alpha; }

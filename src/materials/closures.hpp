@@ -12,31 +12,31 @@
 
 namespace smear {
 
-/// A lobe, and which of eight surfaces have it.
+/// A BSDF lobe, and the lanes that have it.
 template <Lobe Type>
 struct Closure {
     using LobeType = Type;
 
     Mask8 lanes;
     Type lobe;
-    /// How often it is the one that is sampled.
+    /// The probability that sampling selects this lobe.
     Float8 chance = 1.0F;
 };
 
-/// What the materials of eight surfaces scatter by: any closures, of any of these types, whose values add up.
+/// The closure list of eight hits. The BSDF is the sum of the closures, which may be of any of these types.
 template <Lobe... Types>
 class ClosuresOf {
 public:
     static constexpr std::size_t capacity = 8;
 
-    /// The result stays where it is while others are added.
+    /// The returned reference stays valid as more closures are added.
     template <class Type>
     SMEAR_INLINE Closure<Type>& add(Mask8 lanes, const Type& lobe) {
         assert(size_ < capacity);
         return items_[size_++].template emplace<Closure<Type>>(Closure<Type>{lanes, lobe});
     }
 
-    /// Calls `visit` with each closure that any surface has.
+    /// Calls `visit` with each closure that is active in any lane.
     template <class Visit>
     SMEAR_INLINE void for_each(const Visit& visit) const {
         for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
@@ -46,7 +46,8 @@ public:
         for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
     }
 
-    /// Has each closure of those surfaces sampled in proportion to its albedo. Any other surface has only one.
+    /// Sets the selection probabilities in `lanes` in proportion to each lobe's albedo. Every other lane must have only
+    /// one closure.
     SMEAR_INLINE void share_samples(Mask8 lanes) {
         Float8 total = 0.0F;
         for_each([&](auto& closure) { total = total + select(closure.lanes, closure.lobe.albedo(), 0.0F); });
@@ -70,7 +71,7 @@ private:
         return closure != nullptr;
     }
 
-    /// The first alternative costs nothing to make.
+    /// `std::monostate` comes first, so that unused entries cost nothing to construct.
     std::array<std::variant<std::monostate, Closure<Types>...>, capacity> items_;
     std::size_t size_ = 0;
 };

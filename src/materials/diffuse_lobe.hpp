@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Lambert's ideal matte surface.
+/// Lambertian reflection, with cosine-weighted sampling.
 struct DiffuseLobe {
     static constexpr std::uint32_t kinds = LobeKind::diffuse;
 

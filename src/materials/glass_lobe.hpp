@@ -5,38 +5,39 @@
 
 namespace smear {
 
-/// A reflectance times `specular`, except that total reflection stays total: its light has nowhere else to go.
+/// Scales a Fresnel reflectance by `specular`, except under total internal reflection, where nothing can be
+/// transmitted.
 SMEAR_INLINE Float8 weakened_reflectance(Float8 reflectance, Float8 specular) {
     return select(reflectance < 1.0F, reflectance * specular, reflectance);
 }
 
-/// A specular colour moves Fresnel's reflectance R to R + shift (1 - R), which leaves it 1 at grazing angles.
+/// Tints a Fresnel reflectance R by the specular colour: R + shift (1 - R), which is still 1 at grazing angles.
 SMEAR_INLINE Float8 shifted_reflectance(Float8 reflectance, Float8 shift) {
     return max(mul_add(shift, 1.0F - reflectance, reflectance), 0.0F);
 }
 
-/// Reflection and refraction at the GGX facets of a clear solid (Walter et al. 2007).
+/// A rough dielectric: GGX reflection and refraction (Walter et al. 2007), with VNDF sampling.
 struct GlassLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy | LobeKind::transmission;
 
-    /// What multiplies the light that passes through, and the light that is reflected.
+    /// `tint` scales transmission, and `weight` scales reflection.
     Rgb8 tint;
     Float8 weight;
     /// As for `weakened_reflectance`.
     Float8 specular;
     Float8 alpha;
-    /// The far index over the near one.
+    /// The relative index of refraction, eta_t / eta_i.
     Float8 eta;
     Mask8 is_smooth;
-    /// Of the surface's light, what meets the glass.
+    /// The fraction of the incident light that reaches this lobe, which is its sampling weight.
     Float8 share;
     /// As for `shifted_reflectance`.
     Rgb8 shift{};
 
     struct Reflectance {
-        /// Of the brightest channel. What that leaves is refracted, as in glTF.
+        /// The reflectance of the brightest channel. One minus this is transmitted, as in glTF.
         Float8 most;
-        /// Each channel's, over that.
+        /// Each channel's reflectance, divided by `most`.
         Rgb8 hue;
     };
     SMEAR_INLINE Reflectance reflectance_at(Float8 cosine) const {

@@ -4,29 +4,30 @@
 
 namespace smear {
 
-/// Keeps the light of tilted lobes above a horizon, without loss and without a hard edge.
+/// An energy-preserving fix for shading normals: a one-to-one map that moves scattered directions from below the
+/// horizon of the surface to above it.
 ///
-/// Toward each side, the lobes may reach some depth below the horizon. The directions from there up to a little above
-/// it are squeezed into the band above it, each keeping its bearing. So what a light gives falls steadily to zero as it
-/// sets, and above that band it is exactly what the lobes say. Heights are cosines to `up`, in which solid angle is
-/// even.
+/// At each azimuth, a lobe about a tilted normal reaches some depth below the horizon. Directions from that depth up to
+/// the top of a band above the horizon are compressed into the band, and keep their azimuth. So a light's contribution
+/// falls continuously to zero at the horizon, and the BSDF is unchanged above the band. Heights are cosines to `up`, in
+/// which solid angle is uniform.
 struct Horizon8 {
-    /// The height of the band over that depth. A lower band is brighter, and ends more abruptly.
+    /// The band's height divided by that depth. A narrower band is brighter, and ends more abruptly.
     static constexpr float band_over_depth = 1.5F;
 
-    /// A direction as the lobes see it.
+    /// A direction before the remapping, at which the lobes are evaluated.
     struct Unsqueezed {
         Vec3x8 direction;
-        /// The solid angle there for each unit of it here; 0 below the horizon.
+        /// The Jacobian: solid angle before the remapping per unit solid angle after it. It is 0 below the horizon.
         Float8 stretch;
     };
 
     Vec3x8 up;
-    /// Of the lobes, and of those that have another; that one may be zero.
+    /// The shading normal, and a second lobe normal (the clearcoat's), which may be zero.
     Vec3x8 normal;
     Vec3x8 other_normal;
 
-    /// Where light goes that a lobe sends in `direction`.
+    /// Remaps a direction sampled from a lobe to above the horizon.
     SMEAR_INLINE Vec3x8 squeezed(const Vec3x8& direction) const {
         const Bearing at = bearing_of(direction);
         const Float8 room = at.band - at.height;
@@ -46,10 +47,10 @@ struct Horizon8 {
 
 private:
     struct Bearing {
-        /// Level, and of unit length.
+        /// The unit vector of the azimuth, perpendicular to `up`.
         Vec3x8 outward;
         Float8 height;
-        /// How far the lobes reach below the horizon on that side.
+        /// How far the lobes reach below the horizon at this azimuth.
         Float8 depth;
         Float8 band;
 
@@ -57,7 +58,7 @@ private:
     };
 
     SMEAR_INLINE Bearing bearing_of(const Vec3x8& direction) const {
-        // A band that reached straight up, where no bearing holds, would meet its neighbours with a jump.
+        // The band must stop short of the pole, where the azimuth is undefined and the mapping would be discontinuous.
         constexpr float highest_band = 0.95F;
         const Float8 height = dot(direction, up);
         const Vec3x8 outward = normalize(mul_add(up, -height, direction));

@@ -6,35 +6,35 @@
 
 namespace smear {
 
-/// The ways in which a path can scatter, as bits.
+/// The kinds of scattering event, as bit flags.
 struct LobeKind {
     static constexpr std::uint32_t diffuse = 1, glossy = 2, transmission = 4, volume = 8, all = 15;
 };
 
 struct BsdfValue {
-    /// The cosine is included.
+    /// The BSDF times the cosine, f |cos|.
     Rgb8 value;
-    /// For each unit of solid angle.
+    /// With respect to solid angle.
     Float8 pdf;
 };
 
 struct LobeSample {
     Vec3x8 direction;
-    /// Where it left on a side that the lobe scatters to.
+    /// The lanes where the direction is in a hemisphere that the lobe scatters into.
     Mask8 valid;
-    /// Value over density, where the lobe is sharp. Elsewhere `evaluate` tells.
+    /// f |cos| / pdf for a delta lobe. For any other, use `evaluate`.
     Rgb8 sharp_weight;
 };
 
-/// One way in which eight surfaces scatter light, in a frame whose normal is +Z and where the viewer is above.
-/// A lobe holds nothing but vectors of eight, and its colour is its weight in the mix.
+/// One BSDF lobe (a BxDF) at eight hits, in a local frame with the normal along +Z and `view` in the upper hemisphere.
+/// All its members must be 8-wide vectors, and its colour includes its weight in the BSDF.
 template <class Type>
 concept Lobe = requires(const Type lobe, Vec3x8 view, Vec3x8 light, Point8 u, Float8 pick) {
-    // Of `LobeKind`: how it reflects, if it does, and whether it transmits.
+    // Its `LobeKind` bits: the kind of reflection, if any, and whether it transmits.
     { Type::kinds } -> std::convertible_to<std::uint32_t>;
-    // Where it is a mirror's or smooth glass's, and so has no value to evaluate.
+    // The lanes where it is a delta distribution, which cannot be evaluated.
     { lobe.sharp() } -> std::same_as<Mask8>;
-    // About how much light it passes on, which is how often it is sampled.
+    // Its approximate directional albedo, which is its weight in lobe selection.
     { lobe.albedo() } -> std::same_as<Float8>;
     { lobe.evaluate(view, light) } -> std::same_as<BsdfValue>;
     { lobe.sample(view, u, pick) } -> std::same_as<LobeSample>;

@@ -17,17 +17,17 @@ struct Material {
     AnimatedValue metallic = 0.0;
     AnimatedValue ior = 1.5;
     AnimatedValue emission = Vec3d{};
-    /// The share of light that meets the surface; the rest passes straight through. It scales emission too.
+    /// The fraction of light that interacts with the surface; the rest passes straight through. It scales emission too.
     AnimatedValue opacity = Vec3d::all(1);
-    /// To camera rays.
+    /// Whether camera rays see it.
     bool visible = true;
     /// It emits from its counter-clockwise side alone.
     bool one_sided = false;
     /// The camera sees through its clockwise side, directly and in mirrors and glass. Both sides stop light.
     bool backface_culling = false;
-    /// It is an inverted hull, which only the camera sees: it gives no light and stops none.
+    /// It is an inverted-hull outline, which only the camera sees: it lights nothing and casts no shadow.
     bool is_outline = false;
-    /// Its rough lobes keep the light that scatters more than once among their facets.
+    /// Whether its rough lobes get multiple-scattering energy compensation.
     bool multiscatter = true;
 
     // For `principled`, with glTF's meanings.
@@ -38,7 +38,7 @@ struct Material {
     AnimatedValue clearcoat_roughness = 0.0;
     AnimatedValue sheen = Vec3d{};
     AnimatedValue sheen_roughness = 0.5;
-    /// These replace their values, and are read from the channels that glTF uses unless they name one.
+    /// These replace the constant values. Unless a texture names a channel, the one that glTF specifies is read.
     Texture specular_texture;
     Texture specular_color_texture;
     Texture transmission_texture;
@@ -49,15 +49,15 @@ struct Material {
     Texture sheen_texture;
     Texture sheen_roughness_texture;
 
-    // For what light passes through.
-    /// One face stands for a sheet, which bends nothing.
+    // Transmission.
+    /// Thin-walled: one face stands for a whole sheet, and does not refract.
     bool thin = false;
-    /// Lights are sampled straight through the solid, in place of their caustics.
+    /// Shadow rays pass straight through the solid, and that light replaces its caustics.
     bool clear_shadows = false;
-    /// What is left of white light after that distance inside.
+    /// Beer-Lambert absorption: the transmittance over `attenuation_distance` inside the solid.
     AnimatedValue attenuation_color = Vec3d::all(1);
     AnimatedValue attenuation_distance = 1.0;
-    /// Where solids overlap, the higher fills the space.
+    /// For nested dielectrics: where solids overlap, the one of higher priority fills the space.
     int priority = 0;
 
     /// Replaces `albedo`; its alpha multiplies `opacity`.
@@ -81,13 +81,13 @@ struct Material {
     bool vertex_alphas = false;
     /// As in glTF, the textures that would replace a value multiply it.
     bool textures_multiply = false;
-    /// If above 0, the surface is solid where its textures and vertices leave at least this much of its opacity, and
-    /// absent elsewhere.
+    /// The alpha test's threshold. If it is above 0, the surface is opaque where its opacity, with textures and vertex
+    /// alphas, is at least this, and absent elsewhere.
     float alpha_cutoff = 0;
     /// It shows its albedo whatever the light, and reflects nothing.
     bool unlit = false;
 
-    /// Whether there is any time at which it may light other surfaces, or may be met by a ray.
+    /// Whether it may emit at any time, and whether its opacity may be above 0 at any time.
     [[nodiscard]] bool ever_emits() const;
     [[nodiscard]] bool ever_shows() const;
 
@@ -104,7 +104,7 @@ struct Material {
     }
 };
 
-/// At the highest, a surface reflects all but 0.0004 of the light head on, so it stands for glTF's infinite index.
+/// At the upper limit F0 is 0.9996, so that value stands for glTF's infinite index.
 inline constexpr NumberRange ior_range{0.01, 10'000};
 
 inline constexpr std::array<Property<Material>, 16> material_properties{{

@@ -6,34 +6,34 @@
 
 namespace smear {
 
-/// The recipes that mix lobes. Eight hits of any kinds are shaded at once, so the kind is a tag and not a variant.
+/// Selects how lobes are combined. Eight hits of any kinds are shaded at once, so this is a tag and not a variant.
 enum class MaterialKind : std::uint32_t { lambertian, metal, dielectric, principled, shadow_catcher };
 
-/// A material at one time, without its textures, as the shading of a hit reads it.
+/// A material's untextured parameters at one time, packed for SIMD gathers.
 struct alignas(64) MaterialRow {
     static constexpr std::uint32_t emits = 1, textured = 2, see_through = 4, hidden = 8, varies = 16;
-    /// The face of a solid that light can enter, and a sheet of glass.
+    /// A transmissive surface: the boundary of a solid, or a thin-walled sheet.
     static constexpr std::uint32_t solid = 32, thin = 64;
-    /// Glass that scatters paths, while lights are sampled straight through it: a solid with `clear_shadows`, or a
-    /// rough sheet. Every other sheet is `sheer`, and all rays pass straight through it.
+    /// `clear` glass scatters paths, but shadow rays pass straight through it: a solid with `clear_shadows`, or a rough
+    /// sheet. Every other sheet is `sheer`: all rays pass straight through it.
     static constexpr std::uint32_t clear = 128, sheer = 2048;
-    /// Its third row differs from the defaults, and its specular colour does.
+    /// `layered`: its `Layers8` parameters differ from the defaults. `tinted`: its specular colour is not white.
     static constexpr std::uint32_t layered = 256, tinted = 4096;
     static constexpr std::uint32_t catches_shadows = 512, unlit = 1024;
     /// As `Material::backface_culling` and `Material::is_outline`.
     static constexpr std::uint32_t culls_backfaces = 8192, outline = 16384;
-    /// It lacks `Material::multiscatter`.
+    /// `Material::multiscatter` is off.
     static constexpr std::uint32_t single_scatter = 1U << 15;
     /// It reads the colours or the alphas of vertices.
     static constexpr std::uint32_t reads_vertices = 1U << 16;
 
-    // The first row is all that most hits need.
+    // Most hits need only these first eight words.
     Rgb albedo;
     float roughness = 0;
     float metallic = 0;
     float ior = 0;
     MaterialKind kind = MaterialKind::lambertian;
-    /// What holds at any time of the shutter.
+    /// A flag is set if it applies at any time in the shutter interval.
     std::uint32_t flags = 0;
 
     Rgb emission;

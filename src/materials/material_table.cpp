@@ -3,7 +3,7 @@
 namespace smear {
 namespace {
 
-/// A sheet up to this rough would blur by less than a third of a degree.
+/// A thin sheet up to this roughness would blur by less than a third of a degree, so it is treated as smooth.
 constexpr float roughest_sheer = 0.05F;
 
 }  // namespace

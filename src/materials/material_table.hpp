@@ -9,7 +9,7 @@
 
 namespace smear {
 
-/// A scene's materials over one shutter. Times are fractions of it.
+/// A scene's materials over one shutter interval. Times are fractions of that interval.
 class MaterialTable {
 public:
     /// `materials` must outlive the table.
@@ -22,7 +22,7 @@ public:
         return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time) : rows_[material];
     }
 
-    /// `materials` points to eight numbers, and `flags` holds at least their flags.
+    /// `materials` points to eight material indices. `flags` must include the flags of those materials.
     SMEAR_INLINE BsdfParams8 params_at(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
         if (any(has_bits(flags, MaterialRow::varies))) return varying_params(materials, time);
         return BsdfParams8::gather([&](int i) { return &rows_[materials[i]]; });
@@ -33,7 +33,7 @@ private:
 
     std::span<const Material> materials_;
     std::vector<VaryingRow<MaterialRow>> varying_;
-    /// The middle of each of `varying_`, side by side for the cache's sake.
+    /// The `middle` row of each of `varying_`, stored contiguously for cache locality.
     std::vector<MaterialRow> rows_;
 };
 

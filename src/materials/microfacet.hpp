@@ -6,7 +6,7 @@
 
 namespace smear {
 
-/// A narrower lobe is lost in the rounding of directions, and is a mirror.
+/// A narrower lobe is below the float precision of directions, and is treated as a delta lobe.
 inline constexpr float least_alpha = 2e-4F;
 
 SMEAR_INLINE Float8 ggx_alpha(Float8 roughness) { return max(square(roughness), least_alpha); }
@@ -16,30 +16,30 @@ SMEAR_INLINE Float8 ggx_density(const Vec3x8& half, Float8 alpha) {
     return (1 / pi_f) / (stretched * stretched);
 }
 
-/// Smith's masking term for one direction, over twice its cosine.
+/// Smith's masking term divided by twice the cosine: G1 / (2 |cos|).
 SMEAR_INLINE Float8 ggx_visibility(Float8 cosine, Float8 alpha) {
     const Float8 alpha2 = alpha * alpha;
     return 1.0F / (abs(cosine) + sqrt(mul_add(1.0F - alpha2, cosine * cosine, alpha2)));
 }
 
-/// The density of the normals that `view` sees, over its cosine to them.
+/// The distribution of visible normals (VNDF) divided by dot(view, half): D G1(view) / cos(view).
 SMEAR_INLINE Float8 ggx_visible_density(const Vec3x8& view, const Vec3x8& half, Float8 alpha) {
     return 2.0F * ggx_density(half, alpha) * ggx_visibility(view.z, alpha);
 }
 
-/// The share of the light that gets out past other facets, in a direction of that cosine.
+/// Smith's masking term G1, for a direction with that cosine to the normal.
 SMEAR_INLINE Float8 ggx_unshadowed(Float8 cosine, Float8 alpha) {
     return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha);
 }
 
-/// A normal as `view` sees them (Dupuy and Benyoub 2023).
+/// VNDF sampling with spherical caps (Dupuy and Benyoub 2023).
 SMEAR_INLINE Vec3x8 sample_ggx_normal(const Vec3x8& view, Float8 alpha, Point8 u) {
     const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});
     const Vec3x8 half = sample_cap(u, 1.0F + stretched.z) + stretched;
     return normalize(Vec3x8{half.x * alpha, half.y * alpha, max(half.z, 1e-12F)});
 }
 
-/// The same, or the surface's own normal where it is `smooth`.
+/// A VNDF sample, or +Z in the `smooth` lanes.
 SMEAR_INLINE Vec3x8 sample_facet(const Vec3x8& view, Float8 alpha, Mask8 smooth, Point8 u) {
     const Vec3x8 up{0.0F, 0.0F, 1.0F};
     return any(~smooth) ? select(smooth, up, sample_ggx_normal(view, alpha, u)) : up;
@@ -49,7 +49,7 @@ SMEAR_INLINE Vec3x8 mirror(const Vec3x8& view, const Vec3x8& normal) {
     return mul_add(normal, dot(view, normal) * 2.0F, -view);
 }
 
-/// The cosine on the far side of a boundary; 0 for total reflection. `eta` is the far index over the near one.
+/// The cosine of the refracted direction by Snell's law, or 0 for total internal reflection. `eta` is eta_t / eta_i.
 SMEAR_INLINE Float8 refracted_cosine(Float8 cosine, Float8 eta) {
     return safe_sqrt(1.0F - (1.0F - cosine * cosine) / (eta * eta));
 }
@@ -59,7 +59,7 @@ SMEAR_INLINE Vec3x8 refract(const Vec3x8& view, const Vec3x8& normal, Float8 eta
     return mul_add(normal, cosine * per_eta - refracted_cosine(cosine, eta), view * -per_eta);
 }
 
-/// For unpolarised light.
+/// The exact Fresnel reflectance of a dielectric, for unpolarised light.
 SMEAR_INLINE Float8 fresnel_reflectance(Float8 cosine, Float8 eta) {
     const Float8 beyond = refracted_cosine(cosine, eta);
     const Float8 across = (cosine - eta * beyond) / (cosine + eta * beyond),

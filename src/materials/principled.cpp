@@ -5,14 +5,14 @@
 namespace smear {
 namespace {
 
-/// Closer to 1 than this, an index bends no light and a rough boundary has no half vector.
+/// If eta is closer to 1 than this, the refraction half vector is degenerate, so the interface is treated as smooth.
 constexpr float least_index_step = 1e-3F;
 
-/// Gives the GGX facets of a lobe that has `multiscatter` back the light that scatters more than once among them, by
-/// scaling what scatters once (Turquin 2019).
+/// Multiple-scattering energy compensation for a GGX lobe, by scaling the single-scattering term (Turquin 2019). It
+/// applies only in the `multiscatter` lanes.
 struct Facets {
     SpecularAlbedo once{1.0F, 0.0F};
-    /// What white facets lose, over what they keep.
+    /// (1 - E) / E, where E is the directional albedo with a Fresnel term of 1.
     Float8 lost = 0.0F;
 
     Facets() = default;
@@ -20,7 +20,7 @@ struct Facets {
         : once(specular_albedo(cosine, roughness, lanes)),
           lost(select(lanes & multiscatter, 1.0F / (once.scale + once.bias) - 1.0F, 0.0F)) {}
 
-    /// The light that comes back has been tinted once more.
+    /// The compensation factor, 1 + F0 (1 - E) / E.
     SMEAR_INLINE Float8 gain(Float8 head_on) const { return mul_add(min(head_on, 1.0F), lost, 1.0F); }
     SMEAR_INLINE Rgb8 gain(const Rgb8& head_on) const { return {gain(head_on.x), gain(head_on.y), gain(head_on.z)}; }
     SMEAR_INLINE Float8 albedo(Float8 head_on, Float8 grazing) const {
@@ -28,20 +28,20 @@ struct Facets {
     }
 };
 
-/// What a surface that is not metal reflects head on.
+/// The dielectric reflectance at normal incidence.
 SMEAR_INLINE Float8 untinted_f0(const BsdfParams8& params) { return square((params.ior - 1.0F) / (params.ior + 1.0F)); }
 SMEAR_INLINE Rgb8 tinted_f0(const BsdfParams8& params) {
     return min_each(params.specular_color * untinted_f0(params), Rgb8::all(1.0F));
 }
 
-/// As for `shifted_reflectance`.
+/// The `shift` for `shifted_reflectance`, which turns the plain F0 into the tinted one.
 Rgb8 reflectance_shift(const BsdfParams8& params) {
     const Float8 f0 = untinted_f0(params);
     return select(has_bits(params.flags, MaterialRow::tinted), (tinted_f0(params) - Rgb8::all(f0)) / (1.0F - f0),
                   Rgb8::all(0.0F));
 }
 
-/// What both faces of a pane reflect, with all that goes to and fro between them.
+/// The reflectance of a thin dielectric slab, with all internal reflections: 2R / (1 + R).
 Rgb8 pane_reflectance(const BsdfParams8& params, Float8 cosine) {
     const Float8 plain = fresnel_reflectance(cosine, max(params.ior, 1.0F / params.ior));
     const auto both = [](Float8 face) { return 2.0F * face / (1.0F + face); };
@@ -61,7 +61,7 @@ ClearcoatLobe clearcoat_of(const BsdfParams8& params, const Vec3x8& normal, Floa
     return {normal, strength, alpha, select(lanes, strength * albedo, 0.0F)};
 }
 
-/// Under a coat that leaves it `share` of the light.
+/// `share` is the fraction of light that the clearcoat lets through.
 SheenLobe sheen_of(const Layers8& layers, Float8 share, Float8 cosine, Mask8 lanes) {
     const Float8 roughness = max(layers.sheen_roughness, SheenLobe::least_roughness),
                  albedo = sheen_albedo(cosine, roughness, lanes);
@@ -69,7 +69,7 @@ SheenLobe sheen_of(const Layers8& layers, Float8 share, Float8 cosine, Mask8 lan
     return {color, SheenLobe::exponent_of(roughness), select(lanes, max_of(color) * albedo, 0.0F)};
 }
 
-/// Lays the coat and then the sheen on `lanes`, and returns the share of the light that they leave for the base.
+/// Adds the clearcoat and then the sheen in `lanes`, and returns the fraction of light that reaches the base.
 Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 lanes, Closures& closures) {
     const Layers8& layers = params.layers;
     Float8 left = 1.0F;
@@ -79,7 +79,7 @@ Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 
         const Vec3x8 normal = select(tilted, local.frame.to_local(own), Vec3x8{0.0F, 0.0F, 1.0F});
         ClearcoatLobe coat = clearcoat_of(params, normal, max(dot(normal, local.view), 0.0F), coated);
         if (const Mask8 sheets = tilted & has_bits(params.flags, MaterialRow::thin); any(sheets)) {
-            // The coat must take just what `straight_transmittance`, which knows one normal, has left for it.
+            // The coat's albedo must match that in `straight_transmittance`, which ignores the clearcoat normal.
             const Float8 level = clearcoat_of(params, normal, local.view.z, sheets).reflected;
             coat.strength = select(sheets, coat.strength * level / coat.reflected, coat.strength);
             coat.reflected = select(sheets, level, coat.reflected);
@@ -95,8 +95,9 @@ Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 
     return left;
 }
 
-/// Makes the `lanes` metal, or else a glossy film over a diffuse base that gets what the film leaves. They get `share`
-/// of the light, and what is not metal gets `opaque` of that.
+/// Sets the opaque base in `lanes`: a blend, by `metallic`, of a conductor and a dielectric specular layer over a
+/// diffuse lobe, which gets what that layer does not reflect. All of it is scaled by `share`, and the dielectric part
+/// by `opaque` too.
 SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const Facets& facets, Float8 share, Float8 opaque,
                                   Mask8 lanes, DiffuseLobe& diffuse, SpecularLobe& specular) {
     const Rgb8 film = tinted_f0(params), strength = facets.gain(film) * params.layers.specular;
@@ -109,7 +110,7 @@ SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const Facets& facet
     diffuse.color = select(lanes, params.albedo * (left * share * opaque), diffuse.color);
 }
 
-/// Makes `share` of the `lanes` glass. The reflection of a thin sheet joins the specular lobe.
+/// Adds a transmissive dielectric of weight `share` in `lanes`. A thin sheet's reflection is added to `reflection`.
 void add_glass(const BsdfParams8& params, const LocalView8& local, const Facets& facets, Float8 share, Float8 specular,
                Mask8 lanes, SpecularLobe& reflection, Closures& closures) {
     const Float8 cosine = local.view.z;
@@ -147,7 +148,7 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const Mask8 metal = is(MaterialKind::metal), dielectric = is(MaterialKind::dielectric),
                 plain = metal | (dielectric & has_bits(params.flags, MaterialRow::thin));
     const Float8 alpha = ggx_alpha(params.roughness);
-    // Any other surface has one lobe.
+    // The lanes that may have more than one lobe.
     const Mask8 several = principled | (plain & has_bits(params.flags, MaterialRow::clear));
     const Mask8 mirrors = plain & (alpha <= least_alpha),
                 faceted = several | (plain & ~mirrors & params.multiscatter());

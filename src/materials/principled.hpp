@@ -5,20 +5,21 @@
 
 namespace smear {
 
-/// How eight surfaces are seen: the frame of their lobes, and the viewer in that frame.
+/// The local shading frames of eight hits, and the view direction in them.
 struct LocalView8 {
     const ShadingFrame8& facing;
     const Basis8& frame;
     const Vec3x8& view;
 };
 
-/// Adds the closures of each kind of material. From the top, a principled surface has a clearcoat, a sheen and a base,
-/// and each gets what those above it do not reflect toward the viewer. The other kinds are its simple cases.
+/// Adds the closures for each kind of material. A principled surface layers a clearcoat over a sheen over a base, by
+/// albedo scaling: each gets what the directional albedos of those above it leave. The other kinds are special cases.
 void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 active, Closures& closures);
 
-/// The share of light that goes straight through a face, at that cosine to its normal, and 0 for one that is neither
-/// thin nor clear. For a sheer one it is all that its lobes leave out. For a clear one it stands in for what the lobes
-/// transmit, from either side: two parallel faces of a solid pass what a pane does.
+/// The transmittance for a ray that passes straight through a face, at that cosine to its normal. It is 0 unless the
+/// material is `thin` or `clear`. For a `sheer` sheet it is the transmission that the lobes omit. For a `clear` surface
+/// it approximates what the lobes transmit, from either side: two parallel faces of a solid transmit as much as one
+/// thin sheet.
 Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine);
 
 }  // namespace smear

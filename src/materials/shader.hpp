@@ -1,15 +1,15 @@
 #pragma once
 
-// The one place that evaluates materials at points: for hits, for lamps' samples, and for cut-outs in the BVH.
+// The one place that evaluates materials at points: for hits, for light samples, and for alpha tests in the BVH.
 
 #include "materials/material_table.hpp"
 #include "materials/texture_reader.hpp"
 
 namespace smear {
 
-/// All that a material may read of eight points of surfaces.
+/// The inputs of material evaluation at eight surface points.
 struct ShadingPoints8 : TexturePoints8 {
-    /// Of their vertices.
+    /// The interpolated vertex colour and alpha.
     Rgb8 color = Rgb8::all(1.0F);
     Float8 alpha = 1.0F;
 
@@ -32,23 +32,23 @@ struct ShadingPoints8 : TexturePoints8 {
     }
 };
 
-/// One material at some of eight points. Each function takes what the material's row has at their times, and varies
-/// that over the surface in those lanes alone.
+/// Evaluates one material in some of eight lanes. Each function takes the untextured values at the points' times, and
+/// applies textures and vertex attributes to them in those lanes only.
 class Shader {
 public:
-    /// Both must outlive it.
+    /// `material` and `points` must outlive the shader.
     SMEAR_INLINE Shader(const Material& material, const ShadingPoints8& points, Mask8 lanes)
         : material_(material), points_(points), lanes_(lanes), textures_(points, lanes) {}
 
-    /// The parameters from which `add_closures` makes the closures.
+    /// Textures the BSDF parameters, from which `add_closures` makes the closures.
     void scattering(BsdfParams8& params);
     [[nodiscard]] Rgb8 emission(const Rgb8& value);
     [[nodiscard]] Rgb8 opacity(const Rgb8& value);
-    /// For the maps that tilt normals, which need the surface's tangents.
+    /// For normal and bump maps, which need the surface's tangents.
     [[nodiscard]] TextureReader& textures() { return textures_; }
 
 private:
-    /// From the channel that the texture names, or else from `usual` if it has that.
+    /// Applies a scalar texture. It reads the channel that the texture names, or else `usual` if the bitmap has it.
     void map_share(const Texture& texture, TextureChannel usual, Float8& values);
     void map_color(const Texture& texture, float most, Rgb8& values);
 
@@ -58,7 +58,7 @@ private:
     TextureReader textures_;
 };
 
-/// What is left of an opacity after the material's `alpha_cutoff`.
+/// Applies the material's alpha test (`alpha_cutoff`) to an opacity.
 template <class Float>
 SMEAR_INLINE Vec3<Float> cut_off(const Material& material, const Vec3<Float>& opacity) {
     if (!(material.alpha_cutoff > 0)) return opacity;
@@ -67,8 +67,8 @@ SMEAR_INLINE Vec3<Float> cut_off(const Material& material, const Vec3<Float>& op
 
 enum class ShaderOutput { emission, opacity, emission_times_opacity };
 
-/// That output for the `active` ones of eight points, of any materials. `points_of(lanes)` gives their
-/// `ShadingPoints8`, and is not called if the materials are plain.
+/// Evaluates `output` in the `active` lanes, which may have different materials. `points_of(lanes)` gives their
+/// `ShadingPoints8`, and is called only if the output varies over some lane's surface.
 template <class Points>
 SMEAR_INLINE Rgb8 evaluate_materials(const MaterialTable& table, ShaderOutput output, Uint8 materials, Float8 time,
                                      Mask8 active, const Points& points_of) {

@@ -4,18 +4,18 @@
 
 namespace smear {
 
-/// The glow of fibres at the rim of cloth: the distribution of Conty and Kulla 2017, as in glTF, with the visibility
-/// term of Neubelt and Pettineo 2013.
+/// Cloth sheen: the "Charlie" distribution (Conty and Kulla 2017), as in glTF, with the visibility term of Neubelt and
+/// Pettineo 2013.
 struct SheenLobe {
     static constexpr std::uint32_t kinds = LobeKind::diffuse;
 
     Rgb8 color;
-    /// Of the sine of a fibre's normal.
+    /// The exponent of sin(theta_h) in the distribution.
     Float8 exponent;
-    /// Of its brightest channel, toward the viewer.
+    /// The directional albedo of the brightest channel, for the view direction.
     Float8 reflected;
 
-    /// A smoother sheen is a line at the very rim, which samples would seldom find.
+    /// A smoother sheen is a thin line at the silhouette, which uniform hemisphere sampling would seldom find.
     static constexpr float least_roughness = 0.1F;
 
     SMEAR_INLINE static Float8 exponent_of(Float8 roughness) { return 1.0F / square(roughness); }

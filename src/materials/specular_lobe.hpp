@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// Reflection from GGX facets, whose colour goes from `head_on` to `grazing` by Schlick's formula.
+/// GGX microfacet reflection with VNDF sampling, and Schlick's Fresnel term from `head_on` (F0) to `grazing` (F90).
 struct SpecularLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy;
 
@@ -13,10 +13,11 @@ struct SpecularLobe {
     Rgb8 grazing;
     Float8 alpha;
     Mask8 is_mirror;
-    /// Of its brightest channel, toward the viewer.
+    /// The directional albedo of the brightest channel, for the view direction.
     Float8 reflected;
 
-    /// It gets more samples than its albedo is worth, and even a faint coat gets some: highlights are bright.
+    /// Its sampling weight is boosted above its albedo, and has a floor, because even a faint lobe has bright
+    /// highlights.
     static constexpr float favour = 2, least_share = 0.1F;
 
     SMEAR_INLINE Mask8 sharp() const { return is_mirror; }

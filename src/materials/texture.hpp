@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// What lies beyond the edge of a texture: the same again, its edge, or its mirror image.
+/// The wrap mode for texture coordinates outside [0, 1].
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
 /// Any but `color` turns a texture into the grey of that channel.
@@ -28,17 +28,17 @@ template <class T>
     return color;
 }
 
-/// What a point of a surface gives its material to look up.
+/// The interpolated attributes that a material reads at one surface point.
 struct SurfaceCoordinates {
     Vec2f uv;
     Vec2f second_uv;
-    /// Of its vertices.
+    /// The interpolated vertex alpha.
     float alpha = 1;
 
     SurfaceCoordinates(Vec2f only_uv = {}) : uv(only_uv), second_uv(only_uv) {}
 };
 
-/// A bitmap laid over UV space: bilinear, with v = 0 at the bottom.
+/// An image texture, bilinearly filtered, with v = 0 at the bottom.
 struct Texture {
     /// Null for no texture.
     std::shared_ptr<const Bitmap> bitmap;
@@ -51,9 +51,9 @@ struct Texture {
     Rgb gain = Rgb::all(1);
     Rgb bias{};
     Vec2f skew{0, 0};
-    /// It lies over a mesh's `second_uvs`, if there are any.
+    /// Whether it uses a mesh's `second_uvs`, if there are any.
     bool on_second_uvs = false;
-    /// It shows its texels as squares.
+    /// Whether it uses nearest-neighbour filtering.
     bool nearest = false;
     /// It is read as if its bitmap had no alpha.
     bool opaque = false;
@@ -63,7 +63,7 @@ struct Texture {
     [[nodiscard]] bool may_be_clear() const { return has_alpha() && !bitmap->is_solid; }
 
     [[nodiscard]] Vec2f uv_of(const SurfaceCoordinates& at) const { return on_second_uvs ? at.second_uv : at.uv; }
-    /// Where `uv` lies on the bitmap, which spans 0 to 1.
+    /// Applies the UV transform. The bitmap spans 0 to 1 in the result.
     template <class T>
     [[nodiscard]] Vec2<T> place_of(const Vec2<T>& uv) const {
         return {uv.x * scale.x + uv.y * skew.x + offset.x, uv.y * scale.y + uv.x * skew.y + offset.y};

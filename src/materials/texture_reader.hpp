@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// Within [0, 1].
+/// Applies the wrap mode. The result is in [0, 1].
 template <class Float>
 SMEAR_INLINE Float wrap_coordinate(Float x, Wrap wrap) {
     const Float zero = 0.0F, one = 1.0F;
@@ -26,45 +26,45 @@ SMEAR_INLINE BilinearTaps<Float> taps_on(const Texture& texture, const Vec2<Floa
     return {bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}};
 }
 
-/// Where eight look-ups are made.
+/// The texture coordinates of eight look-ups.
 struct TexturePoints8 {
     Vec2<Float8> uv;
     Vec2<Float8> second_uv;
-    /// The ray's footprint: the width in `uv` of its cone where that meets the surface. It is 0 for a point.
+    /// The ray's footprint: the width of its ray cone at the surface, in units of `uv`. It is 0 for a point sample.
     Float8 ray_width = 0.0F;
 };
 
-/// The texture look-up, at eight points. Maps that lie alike share their addresses, and maps in one bitmap their
-/// texels.
+/// The texture look-up, at eight points. Consecutive reads reuse the bilinear taps if the textures have the same size
+/// and mapping, and the filtered texels too if they have the same bitmap and filter.
 class TextureReader {
 public:
-    /// The other lanes read one corner of each map, which stays in cache.
+    /// Lanes outside `lanes` read at UV (0, 0), which stays in cache.
     SMEAR_INLINE TextureReader(const TexturePoints8& at, Mask8 lanes)
         : at_{{select(lanes, at.uv.x, 0.0F), select(lanes, at.uv.y, 0.0F)},
               {select(lanes, at.second_uv.x, 0.0F), select(lanes, at.second_uv.y, 0.0F)},
               at.ray_width} {}
 
-    /// Integer texels are decoded as sRGB. Each counts by its alpha, so that clear ones do not tint their neighbours.
+    /// Integer texels are decoded as sRGB. Texels are weighted by alpha, so that transparent ones do not bleed colour.
     [[nodiscard]] Texel8 color_at(const Texture& texture) {
         return read(texture, texture.may_be_clear() ? TexelFilter::color_by_alpha : TexelFilter::color);
     }
     /// Integer texels are linear.
     [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, TexelFilter::data); }
-    /// How fast the first channel of `data_at` grows with u and with v, taken across one texel.
+    /// The derivatives of the first channel of `data_at` by u and v, from central differences over one texel.
     [[nodiscard]] Vec2<Float8> slope_at(const Texture& texture) const;
-    /// How many texels wide each footprint is. A bitmap has one level, which is read whatever this is.
+    /// The width of each ray footprint in texels. Bitmaps have no MIP levels, so look-ups do not depend on it.
     [[nodiscard]] Float8 texels_across(const Texture& texture) const;
-    /// Starts to fetch the texels that another reader will want.
+    /// Prefetches the texels that a later reader will need.
     void prefetch(const Texture& texture);
 
 private:
-    /// Sets `taps_`, and says whether it was that of the last texture already.
+    /// Sets `taps_` for `texture`. Returns true if those of the last texture could be reused.
     bool move_to(const Texture& texture);
     [[nodiscard]] Texel8 read(const Texture& texture, TexelFilter filter);
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
 
     TexturePoints8 at_;
-    /// The last texture that was read, how, where, and what its bitmap gave.
+    /// The last look-up: its texture, filter, taps and filtered texel.
     const Texture* last_ = nullptr;
     TexelFilter filter_ = TexelFilter::data;
     BilinearTaps8 taps_;

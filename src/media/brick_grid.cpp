@@ -18,7 +18,7 @@ bool is_well_formed(const RawGrid::Block& block, const RawGrid& raw) {
 }  // namespace
 
 void check_grid_spread(const RawGrid& raw) {
-    // Floats tell voxels apart up to here.
+    // Floats still resolve single voxels out to `farthest_voxel`.
     constexpr double most_cells = 0x1p27, farthest_voxel = 0x1p22;
     const Box3d cells = cells_reached(raw);
     if (cells.size().x * cells.size().y * cells.size().z > most_cells)

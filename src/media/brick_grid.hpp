@@ -6,15 +6,16 @@
 
 namespace smear {
 
-/// One number at every point, mixed linearly between voxels. A cell that is not even has a brick of all the voxels that
-/// it touches, so that a read takes one look in a table.
+/// A sparse scalar grid with trilinear interpolation. Each non-constant cell has a brick of 9x9x9 voxels, which
+/// includes those shared with its neighbours, so a look-up needs only one indirection.
 class BrickGrid {
 public:
     BrickGrid() = default;
     /// One channel of a grid that `check_grid` has passed.
     BrickGrid(const RawGrid& raw, int channel);
 
-    /// Bounds on the values within each cell. Beyond these cells they are the background.
+    /// The minimum and maximum of each cell, for minorants and majorants. Outside these cells the value is the
+    /// background.
     [[nodiscard]] const Cells<ValueRange>& ranges() const { return ranges_; }
     [[nodiscard]] float background() const { return background_; }
 
@@ -48,10 +49,10 @@ private:
 
 /// Throws an `InputError` with the cause if the grid is malformed, passes a limit or has a number that is not finite.
 void check_grid(const RawGrid& raw);
-/// Only the limits on the box that holds its blocks.
+/// Checks only the limits on the bounding box of the grid's blocks.
 void check_grid_spread(const RawGrid& raw);
 
-/// Bounds that hold for all points within `reach` voxels of each cell.
+/// Dilates the ranges, so that each bounds all points within `reach` voxels of its cell.
 Cells<ValueRange> widened(const Cells<ValueRange>& ranges, const Vec3f& reach, float background);
 
 }  // namespace smear

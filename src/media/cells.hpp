@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Something for each cell of a box. Cell (0, 0, 0) reaches from voxel 0 to voxel `cell_side` on every axis.
+/// A dense 3D array with one item per cell. Cell (0, 0, 0) spans voxels 0 to `cell_side` on every axis.
 template <class Item>
 struct Cells {
     Vec3i first;
@@ -15,7 +15,7 @@ struct Cells {
     Cells(const Vec3i& first_cell, const Vec3i& counts, const Item& item)
         : first(first_cell), size(counts), items(static_cast<std::size_t>(size.x) * size.y * size.z, item) {}
 
-    // These count from `first`.
+    // The cell coordinates in these functions are relative to `first`.
     [[nodiscard]] bool has(const Vec3i& cell) const { return min_of(cell) >= 0 && min_of(size - cell) > 0; }
     [[nodiscard]] std::size_t index_of(const Vec3i& cell) const {
         return (static_cast<std::size_t>(cell.x) * size.y + cell.y) * size.z + cell.z;

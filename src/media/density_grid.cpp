@@ -5,8 +5,8 @@
 namespace smear {
 namespace {
 
-/// Smoke that has no velocity stands still, unless it is fainter than this share of the densest. Then it is the fringe
-/// that an exporter left out when it trimmed the velocities.
+/// Smoke with no velocity is static, unless its density is below this fraction of the maximum. Then it is taken for the
+/// fringe that an exporter left out when it pruned the velocities.
 constexpr float fringe_share = 0.05F;
 
 }  // namespace
@@ -18,7 +18,7 @@ DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, doubl
         used_ = {used.low.as<float>(), used.high.as<float>()};
         for (int corner = 0; corner < 8; ++corner) bounds_.grow(own_from_index_.apply(used.corner(corner)));
     }
-    // Simulations undershoot a little.
+    // Simulations can undershoot to slightly negative densities.
     float densest = density.background.x = max(density.background.x, 0.0F);
     for (float& value : density.values) {
         value = max(value, 0.0F);

@@ -19,27 +19,27 @@ struct FloatMap {
     [[nodiscard]] Vec3f apply(const Vec3f& point) const { return axes.to_world(point) + translation; }
 };
 
-/// Nothing flows farther from its place in the file than this many voxels, so that the bounds stay of a modest size.
+/// The limit on advection distance, in voxels, which keeps the dilated majorant grid to a modest size.
 inline constexpr double farthest_flow = 256;
 
-/// The density of one file, and how it flows. Points are in the voxels of the density.
+/// The density grid of one file, with its velocity field for motion blur. Points are in the density's index space.
 class DensityGrid {
 public:
-    /// `velocity` is in the file's units for each second, once it is multiplied by `velocity_scale`. The
-    /// smoke is followed for up to `most_lag` seconds either way.
+    /// `velocity` times `velocity_scale` is in the file's units per second. The density is advected for up to
+    /// `most_lag` seconds, forward or backward.
     DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale, double most_lag = infinity);
 
     [[nodiscard]] const Affine& own_from_index() const { return own_from_index_; }
-    /// Of the voxels in use, in the file's space.
+    /// The bounds of the active voxels, in the file's space.
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
-    /// The same in voxels.
+    /// The same bounds in index space.
     [[nodiscard]] const Box3f& used() const { return used_; }
     [[nodiscard]] float background() const { return density_.background(); }
     [[nodiscard]] const Cells<ValueRange>& ranges() const { return density_.ranges(); }
-    /// Along each axis, in voxels a second.
+    /// The maximum speed along each axis, in voxels per second.
     [[nodiscard]] const Vec3f& fastest() const { return fastest_; }
 
-    /// `lag` seconds after the file's time, when what is at a point has come along the velocity there.
+    /// The density `lag` seconds after the file's time, by one semi-Lagrangian step: density(p - velocity(p) * lag).
     [[nodiscard]] float at(const Vec3f& point, float lag) const {
         if (lag == 0) return density_.at(point);
         const Vec3f there = velocity_from_index_.apply(point);

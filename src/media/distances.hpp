@@ -1,28 +1,28 @@
 #pragma once
 
-// Choosing where along eight rays to look for the light that a homogeneous medium scatters into them.
+// Distance sampling along eight rays, for next-event estimation in a homogeneous medium.
 
 #include "math/exponential.hpp"
 #include "math/trigonometry.hpp"
 
 namespace smear {
 
-/// A part of each ray, by distance.
+/// An interval of distances along each ray.
 struct Interval8 {
     Float8 start;
     Float8 end;
 };
 
-/// In proportion to the light that gets back to the start.
+/// Samples distances in proportion to transmittance: an exponential distribution truncated to the interval.
 class FadingDistances {
 public:
     SMEAR_INLINE FadingDistances(const Interval8& along, Float8 sigma)
         : along_(along),
-          // Anything thinner is as good as even, and would lose its digits.
+          // Below an optical depth of 0.01 the pdf is nearly uniform, and the formulas would lose precision.
           sigma_(max(sigma, 0.01F / (along.end - along.start))),
           stopped_(1.0F - decay(sigma_ * (along.end - along.start))) {}
 
-    /// About the share of light that the interval stops.
+    /// About one minus the interval's transmittance.
     SMEAR_INLINE Float8 stopped() const { return stopped_; }
     SMEAR_INLINE Float8 sample(Float8 u) const {
         return min(along_.start - logarithm(1.0F - u * stopped_) / sigma_, along_.end);
@@ -37,17 +37,17 @@ private:
     Float8 stopped_;
 };
 
-/// In proportion to the inverse square of the distance from a lamp (Kulla and Fajardo 2012). They even out within the
-/// lamp's radius.
+/// Equiangular sampling (Kulla and Fajardo 2012): in proportion to the inverse squared distance from an emitter. The
+/// emitter's squared radius is added to that, which flattens the peak.
 class EquiangularDistances {
 public:
-    /// `gap` leads from the rays' origins to the lamps.
+    /// `gap` is the vector from each ray's origin to its emitter.
     SMEAR_INLINE EquiangularDistances(const Interval8& along, const Vec3x8& direction, const Vec3x8& gap, Float8 radius)
         : along_(along), first_(along.start - dot(gap, direction)) {
         const Vec3x8 aside = cross(gap, direction);
         const Float8 least = (along.end - along.start) * 1e-4F, last = along.end - dot(gap, direction);
         height_ = max(sqrt(mul_add(radius, radius, dot(aside, aside))), least);
-        // Angles count from the start, which keeps their digits for a far lamp.
+        // Angles are measured from the interval's start, which preserves precision for a distant emitter.
         angle_ = arc_tangent(height_ * (along.end - along.start), mul_add(first_, last, height_ * height_));
     }
 
@@ -63,14 +63,14 @@ public:
 
 private:
     Interval8 along_;
-    /// Of the start, from the point that is nearest to the lamp.
+    /// The signed distance of the interval's start from the ray's closest point to the emitter.
     Float8 first_;
     Float8 height_;
     Float8 angle_;
 };
 
-/// The part of `along` that lies within a cone, which is narrower than a half space. `origin` is measured from its
-/// apex. The result ends no later than it starts if there is none.
+/// Clips `along` to a cone that is narrower than a hemisphere. `origin` is relative to the apex. If the ray misses, the
+/// result has end <= start.
 SMEAR_INLINE Interval8 within_cone(const Interval8& along, const Vec3x8& origin, const Vec3x8& direction,
                                    const Vec3x8& axis, Float8 tangent) {
     const Vec3x8 aside = cross(origin, axis), drift = cross(direction, axis);

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Calls `visit` with each whole point from (0, 0, 0) up to `side` on every axis, in the order of a cell's values.
+/// Calls `visit` with each integer point in [0, `side`)^3, in the order of a cell's values.
 template <class Visit>
 void for_each_in_cube(int side, Visit visit) {
     for (int x = 0; x < side; ++x) {
@@ -16,16 +16,17 @@ void for_each_in_cube(int side, Visit visit) {
 
 inline constexpr std::uint32_t no_block = ~0U;
 
-/// In cells. The cell before a block has values too, since they are mixed with the block's first.
+/// The bounds of the grid's blocks, in cells. They include the cell before each block, which interpolates toward the
+/// block's first voxels.
 Box3d cells_reached(const RawGrid& raw);
 
-/// The number of the block that gives each cell of `box` its values, or `no_block`. The box holds `cells_reached`.
+/// The index of the block that covers each cell of `box`, or `no_block`. `box` must contain `cells_reached`.
 Cells<std::uint32_t> block_of_each_cell(const RawGrid& raw, const Box3d& box);
 
 /// Reads and writes single voxels of a grid of three channels, which must outlive it.
 class GridEditor {
 public:
-    /// The voxels that it is asked about must lie in `cells`, which holds `cells_reached`.
+    /// All accessed voxels must lie in `cells`, which must contain `cells_reached`.
     GridEditor(RawGrid& grid, const Box3d& cells) : grid_(grid), blocks_(block_of_each_cell(grid, cells)) {}
 
     [[nodiscard]] const Cells<std::uint32_t>& blocks() const { return blocks_; }
@@ -41,7 +42,7 @@ public:
     void set(const Vec3i& voxel, const Vec3f& value);
 
 private:
-    /// Its cell's index, and its own within that cell.
+    /// The index of the voxel's cell, and the voxel's index within that cell.
     [[nodiscard]] std::pair<std::size_t, std::size_t> place_of(const Vec3i& voxel) const {
         const Vec3i own = voxel - blocks_.first * cell_side, cell = own / cell_side, within = own - cell * cell_side;
         return {blocks_.index_of(cell), (within.x * cell_side + within.y) * cell_side + within.z};

@@ -3,10 +3,10 @@
 namespace smear {
 namespace {
 
-/// A grid that would show for fewer seconds than this is there only by rounding, and is not loaded.
+/// A grid whose time span is shorter than this many seconds is selected only by rounding, and is not loaded.
 constexpr double least_showing = 1e-9;
 
-/// The most that a time within `lags` is from the nearest multiple of `period`.
+/// The greatest distance from any time in `lags` to the nearest multiple of `period`.
 double most_from_multiple(TimeSpan lags, double period) {
     const double start = std::remainder(lags.start, period);
     return min(max(abs(start), abs(start + lags.duration())), period / 2);

@@ -6,40 +6,40 @@
 
 namespace smear {
 
-/// A grid for each of a list of times, of which the nearest shows. Safe to share among threads.
+/// A time series of grids, of which the nearest in time is rendered. It is thread-safe.
 class GridSequence {
 public:
-    /// `times` ascend. Before the first and after the last, a grid stands anew every `period` seconds, which may be
-    /// infinite. `digests` are those of the grids' files, if they have any.
+    /// `times` must ascend. Before the first and after the last, the end grid repeats every `period` seconds, which may
+    /// be infinite. `digests` are the hashes of the grids' files, if they have any.
     GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load,
                  std::vector<std::uint64_t> digests = {});
 
-    /// The most seconds that any grid of such a sequence is shown away from its own time.
+    /// The longest time, in seconds, for which any grid of such a sequence is advected.
     [[nodiscard]] static double longest_lag(const std::vector<double>& times, double period);
 
-    /// Of the first that is not empty, in the files' space.
+    /// The bounds of the first grid that is not empty, in the files' space.
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
     [[nodiscard]] bool varies() const { return flows_ || times_.size() > 1; }
 
-    /// One grid over a part of a shutter.
+    /// One grid, and the part of the shutter interval in which it is used.
     struct Showing {
         /// The fraction of the shutter at which the next takes over.
         float until;
         std::shared_ptr<const DensityGrid> grid;
-        /// Holds at every time of it.
+        /// The range of density in each cell, dilated so that it is valid throughout that time.
         std::shared_ptr<const Cells<ValueRange>> ranges;
         /// From the space whose origin is the centre of the sequence's `bounds`.
         FloatMap index_from_centered;
-        /// Those ranges' box in that space.
+        /// The bounds of `ranges` in that centred space.
         Box3f box;
 
-        /// The shutter in seconds from the grid's own time, and the part of that which is within the sequence.
+        /// The shutter interval, and the span of the whole sequence, in seconds from the grid's own time.
         TimeSpan shutter;
         TimeSpan inside;
         double period;
         float most_lag;
 
-        /// For `DensityGrid::at`, at a fraction of the shutter.
+        /// The `lag` for `DensityGrid::at`, at a fraction of the shutter interval.
         [[nodiscard]] float lag_at(float time) const {
             if (most_lag == 0) return 0;
             const double lag = shutter.at(time);
@@ -48,13 +48,13 @@ public:
                 -most_lag, most_lag);
         }
     };
-    /// In order. There is at least one.
+    /// The grids used in the shutter interval, in time order. There is at least one.
     [[nodiscard]] std::vector<Showing> showings_within(TimeSpan shutter) const;
-    /// Of the files that those show. It loads none.
+    /// The digests of those grids' files. It loads no grid.
     [[nodiscard]] std::vector<std::uint64_t> digests_within(TimeSpan shutter) const;
 
 private:
-    /// The number of each grid that shows, and when.
+    /// The index and time span of each grid that is used.
     [[nodiscard]] std::vector<std::pair<std::size_t, TimeSpan>> turns_within(TimeSpan shutter) const;
     [[nodiscard]] Showing show(std::size_t number, TimeSpan during, TimeSpan shutter) const;
 

@@ -18,12 +18,12 @@ struct alignas(32) MediumRow {
     Rgb emission;
 };
 
-/// What fills a space, as a scene describes it. Its coefficients and its emission are for each scene unit of length,
-/// and are multiplied by `density` and by the grid's value.
+/// A participating medium, as a scene describes it. Its coefficients and emission are per scene unit of length, and are
+/// multiplied by `density` and by the grid's value.
 struct Medium {
     AnimatedValue sigma_a = Vec3d{};
     AnimatedValue sigma_s = Vec3d{};
-    /// The mean cosine of a scattering.
+    /// The Henyey-Greenstein asymmetry parameter: the mean cosine of the scattering angle.
     AnimatedValue g = 0.0;
     AnimatedValue emission = Vec3d{};
     AnimatedValue density = 1.0;

@@ -9,8 +9,7 @@ struct Phase8 {
     Vec3x8 heading;
     Float8 g;
 
-    /// The share of light that goes on in a unit direction, for each unit of solid angle. It is also the density of
-    /// `sample`.
+    /// The phase function's value for scattering into a unit direction, which is also the solid-angle pdf of `sample`.
     SMEAR_INLINE Float8 toward(const Vec3x8& direction) const {
         const Vec3x8 gap = mul_add(heading, -g, direction);
         const Float8 squared = dot(gap, gap);
@@ -18,7 +17,7 @@ struct Phase8 {
     }
 
     SMEAR_INLINE Vec3x8 sample(Vec2<Float8> u) const {
-        // The inverse of its distribution, in a form that holds at a g of 0.
+        // The inverse CDF, in a form that is stable at g = 0.
         const Float8 even = mul_add(u.x, 2.0F, -1.0F), spread = mul_add(g, even, 1.0F), plain = (even + g) / spread;
         const Float8 cosine = mul_add(g * 0.5F, (1.0F - plain) * (1.0F + plain), plain);
         const Float8 level = safe_sqrt((1.0F - cosine) * (1.0F + cosine));

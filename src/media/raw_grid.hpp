@@ -15,26 +15,27 @@ using Vec3i = Vec3<int>;
 inline constexpr int cell_side = 8;
 inline constexpr int cell_voxels = cell_side * cell_side * cell_side;
 
-/// A grid as a file holds it. A voxel's value lies at its whole coordinates, and is the background outside all
-/// blocks. Where blocks overlap, the last counts.
+/// A sparse grid as read from a file. Voxel values lie at integer coordinates, and equal the background outside all
+/// blocks. Where blocks overlap, the last wins.
 struct RawGrid {
     /// A cube of whole cells.
     struct Block {
         Vec3i corner;
         int side = cell_side;
-        /// It has one value. Any other is one cell, with a value for each voxel: z counts fastest, and x slowest.
+        /// Whether it is a constant tile, with one value. Any other block is one cell, with a value for each voxel: z
+        /// varies fastest, and x slowest.
         bool is_even = false;
-        /// Where those start in `values`.
+        /// The offset of its values in `values`.
         std::size_t first = 0;
     };
 
     std::string name;
-    /// The numbers in each value: 1 or 3. It is 0 for a kind of grid that was not read.
+    /// The components of each value: 1 or 3. It is 0 for a type of grid that was not read.
     int channels = 0;
     bool is_level_set = false;
-    /// To the space of the file.
+    /// From index space to the space of the file.
     Affine own_from_index;
-    /// Of the coordinates of the voxels in use.
+    /// The bounds of the active voxels, in index space.
     Box3d used;
     /// A number for each channel.
     Vec3f background;
@@ -45,7 +46,7 @@ struct RawGrid {
         blocks.push_back({corner, side, is_even, values.size()});
     }
 
-    /// For a float, or a library's vector of three.
+    /// `Value` is a scalar, or any indexable 3-vector.
     template <class Value>
     void add_value(const Value& value) {
         if constexpr (std::is_arithmetic_v<Value>) {
@@ -55,7 +56,7 @@ struct RawGrid {
         }
     }
 
-    /// Likewise.
+    /// `Value` is as for `add_value`.
     template <class Value>
     void set_background(const Value& value) {
         if constexpr (std::is_arithmetic_v<Value>) {

@@ -7,9 +7,9 @@
 namespace smear {
 namespace {
 
-/// A voxel that is thicker than this is opaque all the same. It limits the steps in a cell.
+/// The cap on a voxel's optical depth. Such a voxel is already opaque, and the cap bounds the tracking steps in a cell.
 constexpr float thickest_voxel = 128;
-/// An estimate of transmittance that is fainter than this goes on only by chance.
+/// A transmittance estimate below this is subject to Russian roulette.
 constexpr float faintest_share = 0.1F;
 
 class RandomStream {
@@ -24,8 +24,8 @@ private:
     std::uint32_t state_;
 };
 
-/// Calls `visit(range, length, end)` for each cell that is not empty within `length` of the stretch's start, in order,
-/// for as long as it returns true (Amanatides and Woo 1987). Ranges are no higher than `most`.
+/// A DDA through the majorant grid (Amanatides and Woo 1987). Calls `visit(range, length, end)` for each non-empty cell
+/// within `length` of the segment's start, in order, until it returns false. Ranges are clamped to `most`.
 template <class Visit>
 SMEAR_INLINE void for_each_cell(const MediumSegment& segment, float length, float most, Visit visit) {
     const Cells<ValueRange>& cells = *segment.ranges;
@@ -57,7 +57,8 @@ SMEAR_INLINE void for_each_cell(const MediumSegment& segment, float length, floa
     }
 }
 
-/// The same, and if the grid has a background, what lies before and after its cells counts as an even cell each.
+/// As `for_each_cell`, but if the grid has a background density, the parts before and after its cells are each visited
+/// as a constant cell.
 template <bool HasBackground, class Visit>
 SMEAR_INLINE void for_each_segment(const MediumSegment& segment, float length, float most, Visit visit) {
     if constexpr (!HasBackground) {
@@ -91,11 +92,11 @@ float density_within(const MediumSegment& segment, float offset, ValueRange rang
                       range.high);
 }
 
-/// A flight through one stretch, as if there were no others.
+/// A free-flight sample in one segment, ignoring the others.
 struct Leg {
-    /// Infinite if it got through.
+    /// Infinite if there is no real collision.
     float distance = infinity_f;
-    /// For each channel, the chance of the same flight without its last collision, over that of the channel that led.
+    /// Each channel's probability of this flight, without its final collision, divided by the hero channel's.
     Rgb likelihood = Rgb::all(1);
 };
 
@@ -140,7 +141,7 @@ void dim_by_grid(const MediumSegment& segment, float length, Transmittance& thro
         if (chance < 1) share = random.unit() < chance ? share / chance : Rgb{};
         return max_of(share) > 0;
     };
-    // The even part of each cell needs no estimate.
+    // Each cell's minorant is the control density, which is integrated analytically.
     float even = 0, optical_depth = random.optical_depth();
     for_each_segment<HasBackground>(
         segment, length, most_density(segment), [&](ValueRange range, float within, float end) {
@@ -161,7 +162,7 @@ void dim_by_grid(const MediumSegment& segment, float length, Transmittance& thro
     through = {share, mul_add(segment.sigma_t, even, through.depth)};
 }
 
-/// `u` sets the first step. With a nearer limit, it flies the first part of the same flight.
+/// `u` samples the first step. With a smaller `limit`, it replays a prefix of the same flight.
 Leg fly_through(const MediumSegment& segment, int channel, float u, float limit) {
     const float length = min(segment.end, limit) - segment.start, optical_depth = -std::log(1 - u);
     if (!(length > 0 && max_of(segment.sigma_t) > 0)) return {};
@@ -185,7 +186,8 @@ Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f
         return fly_through(segment, channel, &segment == segments.data() ? u.x : RandomStream(segment.seed + 1).unit(),
                            limit);
     };
-    // Media add up, so each has a flight of its own, and the nearest collision counts (Kutz et al. 2017).
+    // Decomposition tracking (Kutz et al. 2017): overlapping media are tracked separately, and the nearest collision
+    // wins.
     Flight flight;
     Rgb likelihood = Rgb::all(1);
     for (const MediumSegment& segment : segments) {

@@ -14,9 +14,9 @@ struct MediumSegment {
     float start;
     float end;
     std::uint32_t volume;
-    /// Its random numbers come from this alone, so that a walk along it can be repeated.
+    /// Seeds all the segment's random numbers, so that tracking along it can be replayed.
     std::uint32_t seed;
-    /// At a density of 1.
+    /// The coefficients at a grid density of 1.
     Rgb sigma_t;
     Rgb sigma_s;
     Rgb emission;
@@ -25,7 +25,7 @@ struct MediumSegment {
     /// Null if the density is 1 everywhere.
     const DensityGrid* grid = nullptr;
     const Cells<ValueRange>* ranges = nullptr;
-    /// The ray from `start` on, in voxels, and the time as `DensityGrid::at` takes it.
+    /// The ray from `start` on, in the grid's index space, and the `lag` for `DensityGrid::at`.
     Vec3f origin;
     Vec3f direction;
     float lag = 0;
@@ -36,12 +36,12 @@ struct MediumSegment {
     }
 };
 
-/// Narrows a stretch to where its ray is within a box. False if nothing is left.
+/// Clips a segment to a box by the slab test. Returns false if nothing is left.
 SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direction, MediumSegment& segment) {
     float start = segment.start, end = segment.end;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
-        // A ray that runs within a face gives NaN, which these ignore.
+        // A ray in the plane of a face gives NaN, which the min and max below ignore.
         const float inverse = 1 / direction[axis], one = (box.low[axis] - origin[axis]) * inverse,
                     other = (box.high[axis] - origin[axis]) * inverse;
         start = std::max(start, std::min(one, other));
@@ -52,22 +52,23 @@ SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direc
     return segment.start < segment.end;
 }
 
-/// Where light that flies along a ray first collides.
+/// A free-flight sample: the first real collision along a ray.
 struct Flight {
-    /// Null if it gets through.
+    /// Null if there is no collision.
     const MediumSegment* segment = nullptr;
     float distance = infinity_f;
-    /// For its throughput, with the albedo of a collision.
+    /// The factor on the path's throughput. For a collision it includes the single-scattering albedo.
     Rgb weight = Rgb::all(1);
 };
 
-/// Flies through all the stretches of a ray by delta tracking (Woodcock et al. 1965). One channel leads, which is
-/// chosen by `throughput`, and the balance heuristic weights them all. Both of `u` are in [0, 1).
+/// Samples a free flight through all the segments of a ray, by delta tracking (Woodcock et al. 1965) in grids. A hero
+/// channel is chosen in proportion to `throughput`, and the channels are combined by MIS with the balance heuristic.
+/// Both components of `u` are in [0, 1).
 Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u);
 
 inline Rgb each_decay(const Rgb& depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
 
-/// The share of light that gets through is `share` times e to the power of minus `depth`.
+/// A transmittance, stored as `share` * exp(-`depth`), where `depth` is an optical depth.
 struct Transmittance {
     Rgb share = Rgb::all(1);
     Rgb depth;
@@ -77,7 +78,8 @@ struct Transmittance {
     }
 };
 
-/// Dims it by a stretch up to `limit`. For a grid it is an estimate, by residual ratio tracking (Novák et al. 2014).
+/// Multiplies `through` by the segment's transmittance up to `limit`. In a grid this is an estimate, by residual ratio
+/// tracking (Novák et al. 2014).
 void dim(const MediumSegment& segment, float limit, Transmittance& through);
 
 }  // namespace smear

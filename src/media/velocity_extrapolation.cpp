@@ -8,7 +8,7 @@ namespace {
 
 /// In voxels. It bounds the memory where a velocity grid is much finer than its density.
 constexpr double longest_path = 512;
-/// With one layer more, and the rounding of a path, they stay within a cell.
+/// The limit on dilation layers. With the final layer and the rounding of a path, they stay within one cell.
 constexpr double most_layers = cell_side - 3;
 
 class Extrapolation {
@@ -106,7 +106,7 @@ private:
     Vec3f background_;
     GridEditor editor_;
     const std::function<bool(const Vec3i&)>& is_occupied_;
-    /// Voxels with a velocity, among them all that have a neighbour without one.
+    /// Voxels that have a velocity, including all those with a neighbour that has none.
     std::vector<Vec3i> rim_;
 };
 
@@ -128,7 +128,7 @@ void extrapolate_velocity(RawGrid& velocity, const Affine& voxels_from_values, d
         cells.high[axis] += margin;
     }
     Extrapolation extrapolation(velocity, cells, is_occupied);
-    // Interpolation spreads smoke by one of its own voxels beyond those that the velocities were made for.
+    // Interpolation spreads density by one density voxel beyond the region that has velocities.
     double spread = 0;
     for (const Vec3d& column : voxels_from_values.columns) spread = max(spread, max_of(abs_each(column)));
     const long layers = std::lround(std::clamp(spread, 1.0, most_layers));
