@@ -202,7 +202,7 @@ struct alignas(64) Walker {
 };
 
 static_assert(offsetof(Walker, from_primitive) + sizeof(std::uint32_t) == offsetof(Walker, origin) + row_bytes);
-// At an even stride, the same field of many walkers would fall into few sets of the cache, and evict each other.
+// An odd stride in cache lines keeps the same member of many states from mapping to a few cache sets and conflicting.
 static_assert(sizeof(Walker) / 64 % 2 == 1);
 
 }  // namespace smear

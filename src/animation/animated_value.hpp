@@ -9,9 +9,9 @@ namespace smear {
 
 class Motion;
 
-/// A field of up to three numbers that is fixed, or that a motion drives. A single number is x, with y and z 0.
+/// A value of up to three numbers that is constant or animated by a `Motion`. A scalar is x, with y and z 0.
 struct AnimatedValue {
-    /// Under a motion, its first key's value.
+    /// The constant value or, if there is a motion, its first key's value.
     Vec3d fixed;
     /// Null if nothing varies.
     std::shared_ptr<const Motion> motion;
@@ -26,12 +26,12 @@ struct AnimatedValue {
 
     /// At a jump, the value after it.
     [[nodiscard]] Vec3d at(double time) const { return motion ? animated_at(time) : fixed; }
-    /// The first jump or kink after `time`, or infinity.
+    /// The first breakpoint (a discontinuity in the value or its derivative) after `time`, or infinity.
     [[nodiscard]] double next_break(double time) const;
-    /// Holds every value over any span, even an endless one. It is infinite there if the field accumulates.
-    /// Not for angles, which a shortest arc leaves behind.
+    /// Bounds the value over any span. Over an infinite span the bounds are infinite if the field accumulates. It is
+    /// not valid for Euler angles, since slerp can leave their range.
     [[nodiscard]] Box3d range(TimeSpan span) const;
-    /// Of its ringing, as `Sweep::phase`.
+    /// The phase of its oscillation over the span, as `Sweep::phase`.
     [[nodiscard]] double phase(TimeSpan span) const;
 
 private:

@@ -36,7 +36,7 @@ private:
     std::string place_;
 };
 
-/// The values of a recurrence. Each is worked out once, when it or a later one is first asked for, on any thread.
+/// The lazily computed values of a recurrence. Each is computed once, when any thread first asks for it or a later one.
 template <class Value>
 class BakedPath {
 public:

@@ -8,13 +8,14 @@
 
 namespace smear {
 
-/// How angles get from one key to the next. Any other field is `literal`.
+/// How Euler angles are interpolated between keys: by slerp (`shortest`), by component (`literal`), or by a rule that
+/// picks for each pair of keys. Any other field is `literal`.
 enum class RotationPath { automatic, shortest, literal };
 
 /// Whether `RotationPath::automatic` takes these two angles for headings, and goes the short way between them.
 bool is_wrapped_heading(double from_degrees, double to_degrees);
 
-/// The shortest turn from one rotation to another.
+/// The shortest great arc from one rotation to another, for slerp.
 struct Arc {
     Quat start;
     Vec3d axis{0, 1, 0};
@@ -22,25 +23,25 @@ struct Arc {
     double angle = 0;
 
     static Arc between(const Quat& from, const Quat& to);
-    /// Carries on past the ends.
+    /// Slerp. It extrapolates outside [0, 1].
     [[nodiscard]] Quat at(double fraction) const { return start * Quat::about(axis, angle * fraction); }
 };
 
-/// The way from one value to another, as `u` runs from 0 to 1.
+/// The interpolation between two keyframe values, as `u` runs from 0 to 1.
 class Blend {
 public:
     Blend(const Vec3d& from, const Vec3d& to, const Curve& curve, RotationPath path);
 
-    /// Puts it on a Hermite cubic, with these tangents for each unit of `u`.
+    /// Makes it a cubic Hermite segment, with these tangents with respect to `u`.
     void make_spline(const Vec3d& start_tangent, const Vec3d& end_tangent);
-    /// The same, with `offset` added at both ends.
+    /// A copy with `offset` added to both end values.
     [[nodiscard]] Blend shifted(const Vec3d& offset) const;
 
     [[nodiscard]] Vec3d at(double u) const;
     [[nodiscard]] Quat rotation_at(double u) const;
-    /// For each unit of `u`. Not for a shortest arc.
+    /// The derivative with respect to `u`. It is not valid for slerp.
     [[nodiscard]] Vec3d velocity(double u) const;
-    /// While `u` changes by `rate` a second.
+    /// The bounds over the interval `u`, where du/dt is `rate` per second.
     [[nodiscard]] MotionBounds bounds(Interval u, double rate) const;
 
 private:

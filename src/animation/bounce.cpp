@@ -48,7 +48,7 @@ MotionBounds Bounce::bounds(TimeSpan span) const {
     const double key_time = track_.last_break(span.start);
     if (span.start >= key_time + settings_.duration) return bounds;
 
-    // Each derivative of a fading sine is another, larger by the modulus of its complex rate.
+    // Each derivative of a damped sine is another, larger by the modulus of its complex rate.
     const double turning = 2 * pi * settings_.frequency, rate = std::hypot(turning, settings_.decay);
     const double age = span.start - key_time, envelope = std::exp(-settings_.decay * age);
     const double first = std::sin(turning * age) * envelope, drift = envelope * rate * span.duration();

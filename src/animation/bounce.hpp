@@ -14,7 +14,7 @@ struct BounceSettings {
     double look_back = 0.1 / 24;
 };
 
-/// Keys, plus a fading swing after each that carries on the velocity coming into it.
+/// Keyframes with inertial overshoot: after each key it adds a damped sine, scaled by the velocity coming into the key.
 class Bounce final : public Motion {
 public:
     Bounce(std::span<const Key> keys, Loop loop, const BounceSettings& settings);
@@ -29,7 +29,7 @@ private:
 
     Track track_;
     BounceSettings settings_;
-    /// For each axis, over all keys.
+    /// The largest amplitude on each axis, over all keys.
     Vec3d widest_swing_;
 };
 

@@ -67,7 +67,8 @@ template <class Value>
 Value Chase<Value>::at(double time) const {
     const std::size_t step = clock_.step_at(time);
     const double share = clock_.fraction(step, time);
-    // On a step it needs nothing later, so a chase of a chase looks no further ahead than its own time.
+    // Exactly on a step, the next is not read, so a chase that follows another never evaluates it ahead of its own
+    // time.
     return share == 0 ? steps_[step] : part_way(steps_[step], steps_[step + 1], share);
 }
 

@@ -22,7 +22,8 @@ struct ChaseSettings {
     [[nodiscard]] bool lags() const { return spring || half_life > 0; }
 };
 
-/// A point or a rotation that closes on a moving goal in 1 ms steps, and moves steadily between them.
+/// A point or a rotation that follows a moving goal by exponential smoothing or a damped spring. It is integrated in 1
+/// ms steps, and interpolated linearly (or by slerp) between them.
 template <class Value>
 class Chase {
 public:
@@ -40,7 +41,7 @@ private:
     BakedPath<Value> steps_;
 };
 
-/// The rotation that turns +Z along `direction` and keeps +Y up. None for the zero vector.
+/// The rotation that turns +Z along `direction` and keeps +Y up. It is the identity for the zero vector.
 Quat facing(const Vec3d& direction);
 
 /// Bounds on `facing(direction)` while the direction keeps within `reach` of this one.

@@ -9,10 +9,10 @@
 namespace smear {
 namespace {
 
-/// No turn needs a wider bound, in degrees.
+/// No rotation needs a wider bound, in degrees.
 constexpr double whole_turn = 360;
 
-/// What the motions of numbers and of rotations share.
+/// The common base of the motions of numeric clips and rotation clips.
 class ClipMotion : public Motion {
 public:
     ClipMotion(Clip clip, std::shared_ptr<const Timetable> table) : clip_(std::move(clip)), table_(std::move(table)) {}
@@ -28,7 +28,7 @@ public:
         if (span.end < piece.span.end) return part_of(abs(piece.rate()));
         if (!(span.duration() < (table_->period > 0 ? table_->period : infinity))) return bounds_for_all_time();
         MotionBounds bounds = part_of(infinity);
-        // So far from 0 that times round past whole legs, the walk would never end.
+        // Far from 0, rounding can skip whole legs, and this loop would never end.
         for (std::size_t count = 0; span.end >= piece.span.end; ++count) {
             if (count > table_->legs.size()) return bounds_for_all_time();
             const Piece before = std::exchange(piece, table_->piece_at(piece.span.end));
@@ -60,11 +60,11 @@ protected:
     [[nodiscard]] bool holds(std::size_t key) const {
         return clip_.interpolation == Clip::Interpolation::step || key + 1 == clip_.times.size();
     }
-    /// `part` is -1 and 1 for a spline's tangents.
+    /// One component of a key's value. For a spline, a `part` of -1 gives the in-tangent and 1 the out-tangent.
     [[nodiscard]] double number(std::size_t key, int axis, int part = 0) const {
         return clip_.values[(is_spline() ? 3 * key + 1 + part : key) * clip_.stride + axis];
     }
-    /// One number from a key to the next.
+    /// One component's interpolating polynomial from `key` to the next key.
     [[nodiscard]] Cubic polynomial(std::size_t key, int axis) const {
         const double from = number(key, axis);
         if (holds(key)) return {from};
@@ -116,7 +116,7 @@ private:
     }
 };
 
-/// Its bounds are those of the angle along its way, as for any shortest arc.
+/// Its bounds are those of the angle along its path, as `MotionBounds` describes for slerp.
 class RotationClip final : public ClipMotion {
 public:
     using ClipMotion::ClipMotion;
@@ -156,8 +156,9 @@ private:
                         bound_product(degrees(turn.bend), rate * rate));
     }
 
-    /// The rotation p / |p| turns at no more than 2 |p'| / |p|, which changes by no more than
-    /// 2 |p''| / |p| + 2 (|p'| / |p|)^2. A long stretch is taken in parts, since the box around it may hold 0.
+    /// The rotation p / |p| has an angular speed of at most 2 |p'| / |p|, and an angular acceleration of at most 2
+    /// |p''| / |p| + 2 (|p'| / |p|)^2. A long interval is subdivided, since the bounding box of p over it may contain
+    /// 0.
     [[nodiscard]] CurveBounds spline_turn(std::size_t key, Interval u) const {
         constexpr double longest_part = 0.125;
         const int parts = static_cast<int>(std::ceil((u.high - u.low) / longest_part));

@@ -25,7 +25,7 @@ struct Clip {
     std::shared_ptr<const void> owner;
 };
 
-/// A clip's own time is the scene's times `speed`, brought between 0 and `length` by `loop`.
+/// A clip's local time is the scene's time multiplied by `speed`, then clamped or wrapped to [0, `length`] by `loop`.
 struct Playback {
     double length = 0;
     double speed = 1;
@@ -33,7 +33,7 @@ struct Playback {
     Loop loop = Loop::clamp;
 };
 
-/// The time that a key's float stands for: that of a frame at any usual rate, if one rounds to it.
+/// Snaps a key's float time to the exact time of a frame at a common frame rate, if one rounds to that float.
 double meant_time(float time);
 
 /// When the keys at `times` are played. Blend i leads from key i to the next, and at u = 0 it is that key alone.

@@ -9,7 +9,7 @@ namespace {
 /// A clip that takes more seconds than this to play stands still.
 constexpr double longest_playing = 1e18;
 
-/// Where the clip is at one of its own times, as a leg that rests there.
+/// A leg that holds the clip at one of its local times.
 Timetable::Leg resting_leg(std::span<const double> times, double time) {
     const auto next = std::ranges::upper_bound(times, time);
     if (next == times.begin()) return {time};
@@ -17,7 +17,7 @@ Timetable::Leg resting_leg(std::span<const double> times, double time) {
     return {time, static_cast<std::size_t>(next - times.begin()) - 1, u, u};
 }
 
-/// From the clip's own time 0 to `length`.
+/// The legs that play the clip forward, from local time 0 to `length`.
 std::vector<Timetable::Leg> forward_legs(std::span<const double> times, double length) {
     std::vector<Timetable::Leg> legs;
     for (double start = 0; start < length;) {
@@ -33,7 +33,7 @@ std::vector<Timetable::Leg> forward_legs(std::span<const double> times, double l
 }  // namespace
 
 double meant_time(float time) {
-    // The first holds whole milliseconds and the rates that divide 1200, and the second the rates of NTSC.
+    // The first tick rate covers whole milliseconds and the rates that divide 1200, and the second the rates of NTSC.
     for (const double ticks_per_second : {6000.0, 120000.0 / 1001}) {
         const double near = std::round(time * ticks_per_second) / ticks_per_second;
         if (static_cast<float>(near) == time) return near;

@@ -7,12 +7,12 @@ namespace {
 constexpr double converged_step = 1e-9;
 /// Enough for bisection alone to run out of digits.
 constexpr int most_solver_steps = 64;
-/// Stands in for dx/ds where the curve is vertical, so that a velocity stays finite.
+/// A lower bound on dx/ds where the curve is vertical, so that a velocity stays finite.
 constexpr double least_run = 1e-9;
 
 Cubic bezier_polynomial(double p1, double p2) { return {0, 3 * p1, 3 * p2 - 6 * p1, 1 + 3 * (p1 - p2)}; }
 
-/// Where `x`, which rises from 0 to 1, reaches `u`.
+/// Solves x(s) = `u` by Newton's method with a bisection fallback. `x` rises monotonically from 0 to 1.
 double solve_rising(const Cubic& x, double u) {
     const Cubic run = x.derivative();
     Interval bracket{0, 1};
@@ -57,7 +57,7 @@ bool Curve::is_sound() const {
 
 double Curve::parameter_at(double u) const {
     if ((x_.c2 == 0 && x_.c3 == 0) || u <= 0 || u >= 1) return u;
-    // The fields of one pose share their keys' curves, and ask the same thing one after another.
+    // The last solution is cached, since the fields of one pose share their keys' curves and repeat the same query.
     thread_local struct {
         Cubic x;
         double u = 0;

@@ -5,7 +5,7 @@
 
 namespace smear {
 
-/// What a function does over an interval.
+/// Bounds on a function and its first two derivatives over an interval.
 struct CurveBounds {
     Interval range;
     /// The largest magnitudes of the first and second derivatives; infinite where there is none.
@@ -19,7 +19,7 @@ public:
     Curve() = default;
     static Curve named(Easing easing);
     static Curve bezier(double x1, double y1, double x2, double y2);
-    /// 0 throughout: the next key makes the cut.
+    /// Step interpolation: 0 throughout, so the value jumps at the next key.
     static Curve hold() { return Curve(Cubic{}); }
 
     /// Whether it is finite and never runs back in time, as a Bezier with an x outside [0, 1] may.

@@ -8,8 +8,8 @@
 namespace smear {
 namespace {
 
-/// A key at 0.2 that is 0.1 late must have come by 0.3, however the three were rounded. So a delayed clock runs ahead
-/// by this share of its numbers.
+/// A key at 0.2 with a delay of 0.1 must be reached by 0.3, however the three were rounded. So local time is biased
+/// forward by this relative amount.
 constexpr double clock_lead = 4 * std::numeric_limits<double>::epsilon();
 
 class Delayed final : public Motion {
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    /// It never runs backward, even by a rounding.
+    /// The local time. It is monotonic, even under rounding.
     [[nodiscard]] double own_time(double time) const {
         return time * (1 + std::copysign(clock_lead, time)) - (seconds_ - clock_lead * abs(seconds_));
     }

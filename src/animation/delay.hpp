@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// The same drive, that many seconds later. The two share one motion.
+/// The same animated value, that many seconds later. The two share one motion.
 AnimatedValue delayed(const AnimatedValue& animated, double seconds);
 
 }  // namespace smear

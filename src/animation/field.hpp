@@ -6,16 +6,16 @@
 
 namespace smear {
 
-/// What the numbers of a `AnimatedValue` mean, as far as keys need to know.
+/// What the numbers of an `AnimatedValue` mean, as far as keyframe interpolation needs to know.
 struct Field {
     /// `triple_or_number` and `color` take one number for all three. A dialect may encode a colour.
     enum class Form { number, pair, triple, triple_or_number, color };
 
     std::string_view name;
     Form form = Form::triple;
-    /// Of each number that is written for it. A curve may overshoot this.
+    /// The valid range of each number as written. An easing curve may overshoot it.
     NumberRange range;
-    /// It is angles in degrees, which take a `RotationPath`.
+    /// It holds Euler angles in degrees, which are interpolated by a `RotationPath`.
     bool turns = false;
     /// It follows a key's spline. Any other field goes straight to the next key.
     bool follows_spline = false;

@@ -3,15 +3,15 @@
 namespace smear {
 namespace {
 
-/// Beyond these, a path is cheaper to ask than to fit.
+/// Beyond these limits, evaluating the signal directly is cheaper than fitting it.
 constexpr std::size_t most_smooth_spans = 256, most_fitted_pieces = 128;
 constexpr int most_halvings = 8;
-/// Over more phase than this, in radians, the samples of a fit could miss a swing.
+/// Over more phase than this, in radians, the samples of a fit could alias.
 constexpr double most_fitted_phase = 3;
 constexpr int sample_count = 8;
 using Matrix = std::array<std::array<double, sample_count>, sample_count>;
 
-/// The Chebyshev-Lobatto points on [-1, 1], and the maps from values there to series.
+/// The Chebyshev-Lobatto points on [-1, 1], and the matrices that map samples there to polynomial coefficients.
 struct Fitting {
     std::array<double, sample_count> points{};
     /// The coefficient of each Chebyshev polynomial.
@@ -36,7 +36,8 @@ struct Fitting {
     }
 };
 
-/// Cuts `span` at each break. A piece stops a rounding error short of one, so that its ends are on its own side.
+/// Splits `span` at each breakpoint. A piece ends one ulp before its breakpoint, so that it never samples past a jump.
+/// The result is empty if there would be more than `most_smooth_spans`.
 std::vector<TimeSpan> smooth_spans(const Signal& signal, TimeSpan span) {
     std::vector<TimeSpan> spans;
     for (double start = span.start; spans.size() < most_smooth_spans;) {
@@ -53,7 +54,7 @@ std::vector<TimeSpan> smooth_spans(const Signal& signal, TimeSpan span) {
 FittedPath::FittedPath(const Signal& signal, TimeSpan shutter, Fit when)
     : signal_(&signal), shutter_(shutter), when_(when) {
     const std::vector<TimeSpan> spans = smooth_spans(signal, shutter);
-    // Pieces are large, so they are gathered in a list that is kept, and then copied once.
+    // Pieces are large, so they are gathered in a reused buffer, and then copied once.
     thread_local std::vector<Piece> pieces;
     pieces.clear();
     for (const TimeSpan& span : spans) add_smooth_span(span, most_halvings, most_fitted_pieces, pieces);
@@ -103,7 +104,7 @@ bool FittedPath::fit(Piece& piece) const {
     for (int j = 0; j < sample_count; ++j) {
         samples[j] = signal_->at(min(piece.seconds.at((1 + fitting.points[j]) / 2), piece.seconds.end));
     }
-    // Sums are of differences from the first sample, so what is still comes out exactly still.
+    // Sums are of differences from the first sample, so a constant component comes out exactly constant.
     const auto combine = [&](const std::array<double, sample_count>& weights) {
         SignalValues sum{};
         for (int j = 1; j < sample_count; ++j) {
@@ -129,8 +130,8 @@ bool FittedPath::fit(Piece& piece) const {
     return true;
 }
 
-// Threads that meet an untried piece together each fit it, to the same result, so none waits and no value depends on
-// which.
+// Threads that reach an untried piece together each fit it, with the same result. So none waits, and no value depends
+// on the order.
 Rows16 FittedPath::fit_or_ask(const Piece& piece, float time) const {
     if (piece.form_now() == Form::exact) return ask_signal(piece, time);
     Piece own{.middle = piece.middle, .x_per_time = piece.x_per_time, .seconds = piece.seconds};

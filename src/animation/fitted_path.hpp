@@ -12,27 +12,29 @@ namespace smear {
 
 using SignalValues = std::array<double, 16>;
 
-/// Up to sixteen numbers that have a value at every time, such as a placement or a colour.
+/// A function of time with up to sixteen components, such as a transform or a colour.
 class Signal {
 public:
     virtual ~Signal() = default;
 
     [[nodiscard]] virtual SignalValues at(double time) const = 0;
-    /// The first jump or kink after `time`, or infinity.
+    /// The first breakpoint (a discontinuity in the value or its derivative) after `time`, or infinity.
     [[nodiscard]] virtual double next_break(double time) const = 0;
-    /// A fit reads only its phase, and whether its reach is 0.
+    /// Motion bounds over `span`. A fit reads only their phase, and whether their reach is 0.
     [[nodiscard]] virtual Sweep sweep(TimeSpan span) const = 0;
-    /// How far each number may be off, where the numbers are as large as `magnitudes`.
+    /// The absolute error that a fit may have in each component, where the components are as large as `magnitudes`.
     [[nodiscard]] virtual SignalValues allowed_errors(const SignalValues& magnitudes) const = 0;
 };
 
-/// A signal over one shutter, made cheap to read at a ray's time. Times here are fractions of the shutter.
+/// A piecewise polynomial approximation of a signal over one shutter, which is cheap to evaluate at a ray's time. Times
+/// here are fractions of the shutter.
 ///
-/// The shutter is cut at every jump and kink. Each smooth piece becomes a polynomial that is checked to agree with the
-/// signal to within a few float roundings, or is halved and tried again. Where that fails, the signal itself is asked.
+/// The shutter is split at every breakpoint. Each smooth piece gets a Chebyshev fit of degree 5, which is checked
+/// against the signal's `allowed_errors`, or is halved and tried again. Where that fails, the signal is evaluated
+/// directly.
 class alignas(64) FittedPath {
 public:
-    /// The largest error of a polynomial, as a share of the size of what it stands for.
+    /// The largest relative error of a fit.
     static constexpr double tolerance = 1e-6;
 
     /// `on_demand` fits a piece when a ray first needs it, and never halves it. It is as exact, and far quicker to set
@@ -50,7 +52,8 @@ public:
         return Float16::load(fit_or_ask(piece, time).data());
     }
     SMEAR_INLINE Rows16 at(float time) const { return rows_of(values_at(time)); }
-    /// The very same values at eight times, each of the first `count` as a vector.
+    /// Evaluates the first `count` components at eight times, in SoA form. The values are bit-identical to those of
+    /// `at`.
     template <std::size_t count>
     SMEAR_INLINE std::array<Float8, count> columns_at(Float8 time) const {
         const Piece& piece = piece_at(least_lane(time)[0]);
@@ -72,17 +75,18 @@ public:
 protected:
     static constexpr int degree = 5;
 
-    /// A piece that is not fitted is read by asking the signal. One thread claims an untried piece to store its fit.
+    /// A piece that is not `fitted` is evaluated from the signal. One thread claims an `untried` piece to store its
+    /// fit.
     enum class Form : std::uint32_t { fitted, exact, untried, claimed };
 
     struct alignas(64) Piece {
-        /// In powers of x, which runs from -1 to 1 over the piece.
+        /// The polynomial's coefficients in powers of x, which runs from -1 to 1 over the piece.
         mutable std::array<Rows16, degree + 1> terms;
         float middle = 0;
         float x_per_time = 0;
         float start = 0;
         float end = 0;
-        /// The sweep, with time in shutters.
+        /// The piece's `Sweep`, with the shutter's duration as the unit of time.
         float reach = 0;
         float acceleration = 0;
         TimeSpan seconds;
@@ -95,7 +99,7 @@ protected:
     [[nodiscard]] const Signal& signal() const { return *signal_; }
     [[nodiscard]] TimeSpan shutter() const { return shutter_; }
 
-    /// As `at`, but it fits nothing.
+    /// As `at`, but it never triggers an on-demand fit.
     [[nodiscard]] Rows16 peek(const Piece& piece, float time) const;
 
     SMEAR_INLINE const Piece& piece_at(float time) const {

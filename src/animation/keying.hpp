@@ -15,18 +15,18 @@ namespace smear {
 /// How keys are played.
 struct Keying {
     Loop loop = Loop::clamp;
-    /// For a field that turns.
+    /// For a field of Euler angles.
     RotationPath path = RotationPath::automatic;
     std::optional<BounceSettings> bounce;
     /// Takes the place of all the above, and of the keys' curves.
     std::optional<SpringSettings> spring;
-    /// Of the spring, at the first key.
+    /// The spring's initial velocity, at the first key.
     Vec3d velocity;
 };
 
 // These give a field a motion only if it really varies. They throw `InputError` for whatever could not be played.
 
-/// `keys` are in order of time. `place` is of what has the keyframes, the loop, the bounce and the spring.
+/// `keys` are in time order. `place` locates the object that has the keyframes, the loop, the bounce and the spring.
 AnimatedValue animate_by_keys(const Field& field, std::vector<Key> keys, const Keying& keying = {},
                               const Place& place = "track");
 AnimatedValue animate_by_gate(const Field& field, const Gate& gate, RotationPath path, const Place& place = "gate");

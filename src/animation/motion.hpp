@@ -8,19 +8,20 @@
 
 namespace smear {
 
-/// One field of up to three numbers, as a pure function of time.
-/// Every kind of motion is one of these, and nothing else knows the kinds.
+/// An animation curve of up to three components, as a pure function of time. Every kind of animation implements this
+/// interface, and no other code depends on the kinds.
 class Motion {
 public:
     virtual ~Motion() = default;
 
     /// At a jump, the value after it.
     [[nodiscard]] virtual Vec3d at(double time) const = 0;
-    /// For a field of angles, in degrees. On a shortest arc this is the rotation, and `at` is not.
+    /// For a field of Euler angles in degrees. Under slerp only this gives the true rotation, and `at` does not.
     [[nodiscard]] virtual Quat rotation_at(double time) const { return Quat::from_euler(at(time)); }
-    /// The first jump or kink after `time`, or infinity.
+    /// The first breakpoint after `time`, or infinity. A breakpoint is a jump or a kink: a discontinuity in the value
+    /// or in its derivative.
     [[nodiscard]] virtual double next_break(double time) const = 0;
-    /// Holds for any span, even an endless one, and is tight for a short one with no break in it.
+    /// Conservative bounds for any span, even an infinite one. They are tight for a short span with no breakpoint.
     [[nodiscard]] virtual MotionBounds bounds(TimeSpan span) const = 0;
     /// The times that the scene names: keys or toggles, in order.
     [[nodiscard]] virtual std::vector<double> key_times() const = 0;
@@ -29,10 +30,10 @@ public:
 struct Key {
     double time = 0;
     Vec3d value;
-    /// Toward the next key, as is `spline`, which takes the place of the curve.
+    /// The easing toward the next key. If `spline` is set, a Catmull-Rom segment takes its place.
     Curve curve;
     bool spline = false;
-    /// Its angles only stand for a rotation, so the way to and from it is the shortest arc.
+    /// Its Euler angles stand for a quaternion, so the segments to and from it use slerp.
     bool is_quaternion = false;
 };
 

@@ -6,11 +6,11 @@
 
 namespace smear {
 
-/// What a motion does over a span of time. Slopes and bends are for each second, and are infinite across a breakpoint.
-/// On a shortest arc, the first angle's bounds are those of the angle along the arc, and the other two are still.
+/// Bounds on a motion over a span of time. Derivatives are with respect to seconds, and are infinite across a
+/// breakpoint. Under slerp, the first axis bounds the angle along the arc, and the other two are constant.
 struct MotionBounds {
     std::array<CurveBounds, 3> axes;
-    /// Of any ringing, in radians a second.
+    /// The angular frequency of any oscillation, in radians a second.
     double frequency = 0;
 
     /// Widens these to hold the bounds of another piece of the same motion too.
@@ -24,7 +24,7 @@ struct MotionBounds {
     }
 };
 
-/// a * b for two bounds, where no change at all outweighs an unbounded rate.
+/// The product of two bounds, with 0 times infinity defined as 0.
 inline double bound_product(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
 
 }  // namespace smear

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Each number of `animated` times the one number of `factor`. Not for angles that are a rotation.
+/// Multiplies each component of `animated` by the scalar `factor`. It is not valid for Euler angles.
 AnimatedValue product(const AnimatedValue& animated, const AnimatedValue& factor);
 
 }  // namespace smear

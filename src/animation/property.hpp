@@ -23,11 +23,11 @@ struct Property {
     /// A track that leaves its range is clamped to it.
     Field field;
     AnimatedValue Owner::*animated;
-    /// Of its floats in the owner's row, in bytes.
+    /// The byte offset of its floats in the owner's `VaryingRow`.
     std::size_t offset;
 };
 
-/// Throws an `InputError` that starts with the field's name, unless the drive's fixed value is within the range.
+/// Throws an `InputError` that starts with the field's name, unless `animated.fixed` is within the range.
 void check_property(const Field& field, const AnimatedValue& animated);
 
 template <class Owner, class Table>

@@ -27,18 +27,18 @@ private:
     struct State {
         double time = 0;
         Vec3d target;
-        /// From the target.
+        /// The displacement from the target.
         Vec3d offset;
         Vec3d velocity;
     };
 
-    /// The last that starts at or before `time`.
+    /// The last state that starts at or before `time`.
     [[nodiscard]] const State* state_at(double time) const;
     [[nodiscard]] State advanced(const State& state, double time) const;
     [[nodiscard]] MotionBounds bounds_from(const State& state, double duration) const;
 
     SpringSettings settings_;
-    /// At rest since forever, then one for each key.
+    /// The first state is at rest from minus infinity, and then there is one for each key.
     std::vector<State> states_;
 };
 

@@ -16,7 +16,7 @@ double Timetable::Piece::u_at(double time) const {
     return leg->u_start + (leg->u_end - leg->u_start) * fraction;
 }
 
-// A time is compared only with the very sums that are reported as breaks, so it never rounds across one.
+// A time is compared only with the exact sums that are reported as breakpoints, so it never rounds across one.
 Timetable::Piece Timetable::piece_at(double time) const {
     const double origin = legs.front().start;
     double cycle = 0;

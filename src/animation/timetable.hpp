@@ -9,7 +9,7 @@ namespace smear {
 
 enum class Loop { clamp, repeat, ping_pong, accumulate };
 
-/// When each of a motion's blends is played.
+/// Maps scene time to a keyframe segment (a blend) and its parameter u, including any looping.
 struct Timetable {
     /// A blend played from `u_start` to `u_end`, until the next leg starts.
     struct Leg {

@@ -5,7 +5,8 @@
 namespace smear {
 namespace {
 
-/// The slope between a key's neighbours. A jump or an end stands in for its own missing neighbour.
+/// The Catmull-Rom tangent: the slope between a key's neighbours. At a jump or an end, the key itself replaces the
+/// missing neighbour.
 Vec3d spline_tangent(std::span<const Key> keys, std::size_t i, double duration) {
     const Key& before = i > 0 && keys[i - 1].time < keys[i].time ? keys[i - 1] : keys[i];
     const Key& after = i + 1 < keys.size() && keys[i + 1].time > keys[i].time ? keys[i + 1] : keys[i];
@@ -118,13 +119,13 @@ MotionBounds Track::bounds_across_breaks(const Piece& first, const Piece& last) 
     };
     const bool one_cycle = first.cycle == last.cycle;
     MotionBounds bounds = whole_leg(first.leg, first.cycle);
-    // What accumulates is linear in the cycle, so the first and the last cycle hold those between.
+    // What accumulates is linear in the cycle, so the first and the last cycle bound those between.
     for (const Leg* leg = one_cycle ? first.leg : table_.legs.data();
          leg <= (one_cycle ? last.leg : &table_.legs.back()); ++leg) {
         bounds.join(whole_leg(leg, first.cycle));
         bounds.join(whole_leg(leg, last.cycle));
     }
-    // Angles along different arcs say nothing of each other.
+    // Angles along different slerp arcs are not comparable.
     if (may_have_arcs_) bounds.axes[0] = {{0, 360}, infinity, infinity};
     return bounds;
 }

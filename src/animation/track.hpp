@@ -18,7 +18,7 @@ struct Gate {
     Vec3d open;
 };
 
-/// Blends, laid end to end in time.
+/// A keyframe track: a sequence of `Blend` segments in time.
 class Track final : public Motion {
 public:
     /// There is at least one key, and they are in order of time. A loop needs them to span some time.
@@ -33,7 +33,7 @@ public:
 
     /// The time of the most recent key, in whichever cycle; minus infinity before the first.
     [[nodiscard]] double last_break(double time) const { return table_.piece_at(time).span.start; }
-    /// For each second. The rotation path must be `literal`.
+    /// The derivative with respect to seconds. The rotation path must be `literal`.
     [[nodiscard]] Vec3d velocity(double time) const;
 
 private:
@@ -42,7 +42,7 @@ private:
 
     void add_key_legs(std::span<const Key> keys, RotationPath path);
     void add_return_legs(double turn_time);
-    /// What `use` makes of the piece's blend, moved on by the cycles before it.
+    /// Calls `use` with the piece's blend, offset by what the earlier cycles have accumulated.
     template <class Use>
     auto with_blend(const Piece& piece, Use use) const;
     [[nodiscard]] MotionBounds bounds_across_breaks(const Piece& first, const Piece& last) const;
@@ -52,7 +52,7 @@ private:
     std::vector<double> key_times_;
     /// What each cycle adds, under `Loop::accumulate`.
     std::optional<Vec3d> gain_;
-    /// The same as a turn, in its place, if the first or last key is a quaternion.
+    /// The rotation that each cycle adds, in place of `gain_`, if the first or last key is a quaternion.
     std::optional<Arc> turn_gain_;
     bool may_have_arcs_ = false;
 };

@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Upper bounds on a point, a scale or a rotation over a span of time.
+/// Upper bounds on the motion of a point, a scale or a rotation over a span of time.
 struct Travel {
     /// How far apart any two of its values are. Finite; for a rotation, an angle in radians.
     double reach = 0;
@@ -16,7 +16,7 @@ struct Travel {
     }
 };
 
-/// The same with its greatest size, which is what a product needs.
+/// A `Travel` with a bound on the value's magnitude, which the product rule needs.
 struct Factor {
     double size = 0;
     Travel travel;

@@ -10,11 +10,12 @@ namespace smear {
 /// Angles in degrees that `Quat::from_euler` turns back into this rotation, to rounding error even at gimbal lock.
 Vec3d angles_of(const Quat& rotation);
 
-/// Replaces each key's angles by a turn vector: the axis of the turn from the first key, times its degrees. Each is
-/// the one nearest to the last, so a spring or a bounce on them goes the short way and knows no gimbal lock.
+/// Replaces each key's Euler angles by a rotation vector (axis times angle in degrees) relative to the first key. Each
+/// is the equivalent one nearest to the previous, so a spring or a bounce on them takes the short way and has no gimbal
+/// lock.
 void make_turn_vectors(std::span<Key> keys);
 
-/// A rotation that another motion gives as turn vectors.
+/// A rotation that another motion gives as rotation vectors.
 class TurnsFrom final : public Motion {
 public:
     TurnsFrom(const Quat& start, std::shared_ptr<const Motion> turns) : start_(start), turns_(std::move(turns)) {}
@@ -22,7 +23,7 @@ public:
     [[nodiscard]] Vec3d at(double time) const override { return angles_of(rotation_at(time)); }
     [[nodiscard]] Quat rotation_at(double time) const override;
     [[nodiscard]] double next_break(double time) const override { return turns_->next_break(time); }
-    /// A turn vector turns a point no faster than three angles with the same numbers could.
+    /// A rotation vector moves a point no faster than the bound for Euler angles with the same components.
     [[nodiscard]] MotionBounds bounds(TimeSpan span) const override { return turns_->bounds(span); }
     [[nodiscard]] std::vector<double> key_times() const override { return turns_->key_times(); }
 

@@ -9,7 +9,7 @@
 
 namespace smear {
 
-/// The keyed properties of one owner over one shutter, each fitted so that it is cheap to read at a ray's time.
+/// The animated properties of one owner over one shutter, each fitted so that it is cheap to evaluate at a ray's time.
 class PropertyPaths {
 public:
     /// Writes a property's value at mid-shutter and its bounds into three rows, at `offset`, and keeps its path if it
@@ -18,7 +18,7 @@ public:
              void* middle, void* least, void* most);
 
     [[nodiscard]] bool empty() const { return entries_.empty(); }
-    /// Writes the values of those that vary, at a fraction of the shutter.
+    /// Writes the values of the properties that vary into `row`. `time` is a fraction of the shutter.
     void write(float time, void* row) const;
 
 private:
@@ -65,7 +65,7 @@ public:
         return gather_columns([&](int lane) { return &rows[lane]; });
     }
 
-    /// At mid-shutter. `at` copies from it whatever is no property.
+    /// The row at mid-shutter. `at` copies from it every member that does not vary.
     Row middle{};
     /// Bounds on each number over the shutter.
     Row least{};

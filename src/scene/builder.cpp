@@ -14,7 +14,7 @@
 namespace smear {
 namespace {
 
-/// A pose is worked out by recursion, on the stack.
+/// World transforms are evaluated recursively, so the call stack limits the depth of the scene graph.
 constexpr std::uint16_t deepest_nesting = 1000;
 
 void check_index(std::size_t index, std::size_t count, std::string_view noun, const Place& place,
@@ -298,7 +298,7 @@ Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
         if (!camera) throw NothingToFrame("the scene has no camera, and nothing for one to frame; add one");
         rig->set_camera(std::move(*camera));
     }
-    // Distant lights do not stretch it: new ones are still at their nodes, and the others are left out.
+    // Distant lights do not enlarge these bounds: new ones have not been moved away yet, and the others are left out.
     if (std::ranges::count(scene_.volumes, Volume::Extent::scene, &Volume::extent) > 0)
         scene_.atmosphere_bounds = bounds_of_everything(scene_);
     if (!move_lights_far_away(distant_lights_, scene_, *rig) && warnings != nullptr && distant_light_place_) {

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// A scene has neither a camera nor an object.
+/// Thrown if a scene has neither a camera nor an object to frame.
 class NothingToFrame : public InputError {
 public:
     using InputError::InputError;
@@ -19,14 +19,14 @@ struct NodeCamera {
     bool orthographic = false;
     /// Its `ortho_height` if it is orthographic, and else its `vfov`.
     AnimatedValue extent;
-    /// The width over the height of the picture that it is meant for, or 0.
+    /// The intended aspect ratio (width over height), or 0 if there is none.
     double aspect = 0;
     AnimatedValue clip_start = 0.0;
 };
 
-/// The way to make a `Scene` that the renderer can trust, from a file or from code.
-/// Whatever is wrong throws an `InputError` that starts with the `place` that came with it, and is not added.
-/// Drives that vary come from animation/keying.hpp, which checks them likewise.
+/// Builds a validated `Scene`, from a file or from code. An invalid item is not added, and throws an `InputError` that
+/// starts with the `place` that came with it. Animated values come from animation/keying.hpp, which validates them in
+/// the same way.
 class SceneBuilder {
 public:
     explicit SceneBuilder(const Timeline& timeline = {}, const Place& place = "animation");
@@ -38,38 +38,40 @@ public:
     void set_settings(const RenderSettings& settings, const Place& place = "render");
     void set_environment(Environment environment, const Place& place = "environment");
     void set_skybox(Skybox skybox, const Place& place = "skybox");
-    /// `parent_name`, if given, takes the place of `camera.parent`. Like its targets, that node may come later.
+    /// `parent_name`, if given, takes the place of `camera.parent`. That node, like the targets of the camera's
+    /// constraints, may be added later.
     void set_camera(CameraSetup camera, std::optional<std::string> parent_name = {}, const Place& place = "camera");
-    /// The camera is the one on the node of that name, which may come later. Only the aperture and the focus of `lens`
-    /// count.
+    /// The camera is the one on the node of that name, which may be added later. Only the aperture and the focus of
+    /// `lens` are used.
     void use_camera(std::string name, CameraSetup lens, const Place& place = "camera");
 
-    /// Refuses that many more nodes if they would be too many. Otherwise it allocates for them, each with an object.
+    /// Reserves memory for that many more nodes, each with an object. Throws if they would exceed `most_nodes`.
     void make_room(std::size_t nodes, const Place& place = "graph");
 
-    /// Returns its index. These count up from 0, as do the ids of nodes.
+    /// Returns the new item's index. Indices count up from 0, as do the ids of nodes.
     std::uint32_t add_material(Material material, const Place& place = "material");
     std::uint32_t add_medium(Medium medium, const Place& place = "medium");
-    /// Its medium has been added. If that has a grid, this adds a node for it below `holder`, which may be `no_node`.
+    /// The volume's medium must exist already. If it has a grid, this adds a node for it below `holder`, which may be
+    /// `no_node`.
     std::uint32_t add_volume(Volume volume, NodeId holder, const Place& place = "volume");
-    /// Its parent has been added. The targets of its links may come later.
+    /// The node's parent must exist already. The targets of its constraints may be added later.
     NodeId add_node(NodeSetup node, const Place& place = "node");
-    /// Its node and its materials have been added. Objects keep their order, and a shared mesh is checked once.
+    /// The object's node and materials must exist already. Objects keep their order, and a shared mesh is checked once.
     void add_object(Object object, const Place& place = "object");
-    /// Its node has been added. Lights keep their order.
+    /// The light's node must exist already. Lights keep their order.
     void add_light(Light light, const Place& place = "light");
-    /// A point light that stands for one infinitely far away, which shines along -Z with its colour as its irradiance.
-    /// Its node is a leaf with no transform of its own, and holds nothing else.
+    /// Adds a directional light, given as a point light that `finish` moves far away. It shines along -Z, and its
+    /// colour is its irradiance. Its node must be a leaf with no transform of its own that holds nothing else.
     void add_distant_light(Light light, const Place& place = "light");
-    /// Its node has been added.
+    /// The camera's node must exist already.
     void add_node_camera(NodeCamera camera, const Place& place = "camera");
 
-    // These replace what has that index, and check it as those above do. A node that is never present is as good as
-    // removed.
+    // These replace the item at that index, and validate it as the `add_` functions do. To remove a node, make it never
+    // present.
     void set_material(std::uint32_t index, Material material, const Place& place = "material");
     void set_light(std::size_t index, Light light, const Place& place = "light");
     void set_object(std::size_t index, Object object, const Place& place = "object");
-    /// It keeps its parent.
+    /// The node's parent must not change.
     void set_node(NodeId id, NodeSetup node, const Place& place = "node");
 
     [[nodiscard]] const NodeSetup& node(NodeId id) const { return nodes_[id]; }
@@ -80,25 +82,25 @@ public:
     [[nodiscard]] std::size_t object_count() const { return scene_.objects.size(); }
     [[nodiscard]] std::size_t light_count() const { return scene_.lights.size(); }
 
-    /// Finds the nodes that are named, and refuses unknown or ambiguous names and cycles. If no camera was set, it is
-    /// the first that is on a node, or else one that frames everything. `warnings` gains any that there are.
+    /// Resolves node names, and throws for unknown or ambiguous names and for cycles. If no camera was set, it uses the
+    /// first node camera, or else makes one that frames everything. Warnings are appended to `warnings`.
     [[nodiscard]] Scene finish(std::vector<std::string>* warnings = nullptr) &&;
 
 private:
-    /// A link whose target is yet to be found.
+    /// A constraint whose target is not yet resolved.
     struct OpenLink {
         Link* link;
         Place place;
     };
 
-    /// How many of each a mesh counts on.
+    /// How many material slots and joints a mesh refers to.
     struct MeshNeeds {
         std::size_t slots = 0;
         std::size_t joints = 0;
     };
 
     [[nodiscard]] OpenLink open_link(Link& link, Place place) const;
-    /// Checks all but its parent, and notes its links.
+    /// Validates everything but the node's parent, and records its constraints for `find_targets`.
     void admit_node(NodeSetup& node, const Place& place);
     [[nodiscard]] const MeshNeeds& needs_of(const MeshPointer& mesh, const Place& place);
     void check_deformation(const Object& object, const Place& place);
@@ -108,7 +110,7 @@ private:
 
     Scene scene_;
     std::vector<NodeSetup> nodes_;
-    /// How many nodes are above each.
+    /// The number of ancestors of each node.
     std::vector<std::uint16_t> depths_;
     std::vector<OpenLink> node_links_;
     /// The meshes that have been checked.

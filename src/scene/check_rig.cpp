@@ -10,7 +10,7 @@ namespace {
 /// The sine of the least angle between `vup` and a still camera's view.
 constexpr double least_tilt_sine = 1e-9;
 
-/// A moving camera may pass through these, so they are refused only if they hold at every key.
+/// Rejects a degenerate view or up vector. An animated camera may pass through one, so only if it holds at every key.
 void check_view(const CameraSetup& camera, const Place& place) {
     struct Axes {
         Vec3d sight;
@@ -39,7 +39,7 @@ void check_view(const CameraSetup& camera, const Place& place) {
     }
 }
 
-/// What a motion does was checked when it was made.
+/// Only the fixed values are checked, since a motion was validated when it was made.
 void check_animated_values(std::span<const Field> fields, std::span<const AnimatedValue* const> animated_values,
                            const Place& place) {
     for (std::size_t i = 0; i < fields.size(); ++i)

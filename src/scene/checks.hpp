@@ -5,7 +5,7 @@
 
 namespace smear {
 
-// What `SceneBuilder` asks of each part by itself. Each throws an `InputError` that starts with `place`.
+// The checks that `SceneBuilder` makes on each part in isolation. Each throws an `InputError` that starts with `place`.
 
 void check_settings(const RenderSettings& settings, const Place& place);
 void check_timeline(const Timeline& timeline, const Place& place);
@@ -16,13 +16,13 @@ void check_exposure(TimeSpan exposure, const Place& place);
 std::size_t check_mesh(const Mesh& mesh, const Place& place);
 
 inline constexpr int most_nodes = 10'000'000;
-/// Refuses more than that.
+/// Throws if `count` exceeds `most_nodes`.
 void check_node_count(double count, const Place& place);
 
-/// These two leave out links.
+/// These two do not check constraints (`Link`).
 void check_transform(const NodeSetup& node, const Place& place);
 void check_camera(const CameraSetup& camera, const Place& place);
-/// All but its target.
+/// Checks everything but the constraint's target.
 void check_link(const Link& link, const Timeline& timeline, const Place& place);
 
 }  // namespace smear

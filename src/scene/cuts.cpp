@@ -5,12 +5,12 @@
 namespace smear {
 namespace {
 
-/// Beyond this many breaks in a span, such as those of a loop that lasts microseconds, no more are looked at.
+/// The most breakpoints that are examined in one span. A loop that lasts microseconds would have far more.
 constexpr int most_breaks = 4096;
 
 using Numbers = std::array<Vec3d, 4>;
 
-/// Whether the numbers change far more across `time` than just beside it, where a steep curve changes them alike.
+/// Detects a discontinuity: the values change far more across `time` than just beside it, unlike on a steep curve.
 template <class At>
 bool jumps_at(double time, At at) {
     constexpr double steeper = 1000, rounding = 1e-12;

@@ -15,20 +15,20 @@ class MeshSequence;
 
 struct Joint {
     NodeId node = 0;
-    /// The inverse of its bind matrix. It takes a mesh's `origin` plus a position.
+    /// The inverse bind matrix. It applies to a mesh's `origin` plus a position.
     Affine joint_from_mesh;
 };
 
-/// What changes the shape of one object's mesh. Morphs come before the skin.
+/// The deformation of one object's mesh. Morph targets are applied first, and then linear blend skinning.
 struct Deformation {
-    /// Those that the mesh's influences count. If there are any, they place the mesh, and the object's own node only
-    /// says whether it is present.
+    /// The joints that the mesh's influences index. If there are any, they alone place the mesh, and the object's own
+    /// node only decides whether it is present.
     std::vector<Joint> joints;
-    /// One for each of the mesh's morphs.
+    /// One weight for each of the mesh's morph targets.
     std::vector<AnimatedValue> weights;
     /// If set, it gives the mesh at each time, and there are no joints or weights. The object's own mesh is its first.
     std::shared_ptr<const MeshSequence> sequence;
-    /// Seconds by which it runs late.
+    /// The time offset of the weights and the sequence, in seconds.
     double delay = 0;
 
     /// Whether the mesh changes its shape, or its joints move it.

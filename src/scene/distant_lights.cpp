@@ -7,7 +7,8 @@
 namespace smear {
 namespace {
 
-/// The light's distance, in distances from its parent to the farthest object. Twice the inverse is its error.
+/// The light's distance, as a multiple of the distance from its parent to the farthest object. The relative error of
+/// its irradiance is 2 divided by this.
 constexpr double wanted_reaches = 1e5;
 constexpr double allowed_light_error = 0.01;
 
@@ -35,7 +36,7 @@ bool move_lights_far_away(std::span<const std::size_t> lights, Scene& scene, Rig
         const double distance =
             min(wanted_reaches * (reach > 0 ? reach : 1), sqrt(max_magnitude / max(brightest, 1e-9)) / 2);
         accurate &= 2 * (reach / distance + stretch.high / stretch.low - 1) <= allowed_light_error;
-        // Its motion is fitted to a share of its scale, which has to be on a par with its distance.
+        // The tolerance of its motion's fit is relative to its scale, so the scale must be comparable to its distance.
         const double own = distance / stretch.high;
         rig.place_leaf(light.node, {0, 0, own}, Vec3d::all(own));
         light.is_distant = true;

@@ -8,7 +8,7 @@
 namespace smear {
 namespace {
 
-/// A shot is looked at this often, however long it is. Between the two, about `most_looked_at` vertices are posed.
+/// Limits on the number of sample times in a shot. Within them, about `most_looked_at` vertices are posed in all.
 constexpr double fewest_looks = 24, most_looks = 2048, looks_per_frame = 4, most_looked_at = 5e6;
 /// Posing a node costs about as much as this many vertices.
 constexpr double vertices_per_node = 50;
@@ -45,10 +45,10 @@ private:
     struct Used {
         std::vector<std::uint32_t> vertices;
         Box3d box;
-        /// Copies that are turned alike share an answer.
+        /// Support values by object-space direction, which instances with the same orientation share.
         std::map<std::array<double, 3>, double> reaches;
     };
-    /// Beyond this many, the copies are evidently not turned alike.
+    /// The cache is cleared beyond this size, since the instances then evidently differ in orientation.
     static constexpr std::size_t most_remembered = 1024;
 
     static std::vector<std::uint32_t> used_vertices(const Mesh& mesh) {
@@ -103,7 +103,8 @@ std::vector<double> reach_along(const Scene& scene, std::span<const double> time
                                 std::size_t* visits) {
     Reacher reacher(scene, directions);
     const std::vector<Object>& objects = scene.objects;
-    // A thin choice comes first. It reaches nearly as far as all do, and so spares most of them a look at each vertex.
+    // Objects are visited with a stride. The first subset gives nearly the final extent, so most later objects are
+    // culled by their boxes without a loop over their vertices.
     constexpr std::size_t thin_choice = 61;
     std::vector<const Object*> chosen;
     for (std::size_t first = 0; first < thin_choice; ++first) {

@@ -7,7 +7,8 @@ namespace smear {
 namespace {
 
 constexpr double framing_vfov = 28;
-/// Of the picture's width or height, whichever is the fuller. The rest is room for a shadow.
+/// The fraction of the image's width or height that the objects fill, whichever is greater. The rest is room for a
+/// shadow.
 constexpr double filled_share = 0.8;
 /// A box is flat if one side is less than this share of each of the others.
 constexpr double flat_share = 0.2;
@@ -35,7 +36,7 @@ std::optional<CameraSetup> framing_camera(const Scene& scene) {
                     std::array{view.right - view.forward * run, -view.right - view.forward * run,
                                view.up - view.forward * rise, -view.up - view.forward * rise, -view.forward});
     const double size = max_of(box.size()) > 0 ? length(box.size()) : 1;
-    // A needle that points at the camera would otherwise touch it.
+    // Keep a minimum distance, or the camera would touch a thin object that points at it.
     const double back =
         max({(reach[0] + reach[1]) / (2 * run), (reach[2] + reach[3]) / (2 * rise), reach[4] + size / 4});
     const Vec3d from =

@@ -7,7 +7,7 @@
 namespace smear {
 namespace {
 
-/// A run starts this many seconds early, so that no rounding of a delay shows the one before at its first frame.
+/// A run starts this many seconds early, so that rounding in a delay never shows the previous run at its first frame.
 constexpr double run_lead = 1e-9;
 
 std::vector<Vec3f> differences(std::span<const Vec3f> to, std::span<const Vec3f> from, const Vec3d& shift = {}) {

@@ -9,8 +9,8 @@ namespace smear {
 
 /// A mesh for each of a list of times, loaded when it is needed. Safe to share among threads.
 ///
-/// Neighbours with the same topology form a run. Within a run vertices move in straight lines, and its last shape holds
-/// until the next run starts.
+/// Consecutive meshes with the same topology form a run. Within a run vertices are interpolated linearly, and its last
+/// shape holds until the next run starts.
 class MeshSequence {
 public:
     /// The meshes of a run have the same triangles, and the same `normal_corners`.
@@ -26,7 +26,7 @@ public:
         std::size_t last = 0;
         TimeSpan during = all_time;
     };
-    /// Those that show within `span`, in order.
+    /// The runs that are shown within `span`, in order.
     [[nodiscard]] std::vector<Run> runs_within(TimeSpan span) const;
     [[nodiscard]] MeshPointer mesh(std::size_t number) const { return meshes_[number]; }
 
@@ -35,7 +35,7 @@ public:
         MeshPointer mesh;
         std::vector<AnimatedValue> weights;
     };
-    /// What equals the run throughout `span`, from only the meshes that this takes.
+    /// Expresses the run over `span` as a base mesh with morph targets, loading only the meshes that this needs.
     [[nodiscard]] Blend blend(const Run& run, TimeSpan span) const;
 
 private:

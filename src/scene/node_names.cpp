@@ -10,7 +10,8 @@ namespace {
 
 std::string_view stem_of(std::string_view name) { return name.substr(0, name.find('[')); }
 
-/// What is left of `path` before "/name" at its end, where the name may lack its indices. Empty if it is all of it.
+/// The part of `path` before a final "/name", where the name may lack its indices. It is empty if `path` is just the
+/// name, and `nullopt` if it does not end in the name.
 std::optional<std::string_view> path_above(std::string_view path, std::string_view name) {
     for (const std::string_view own : {name, stem_of(name)}) {
         if (own.empty() || !path.ends_with(own)) continue;
@@ -21,7 +22,7 @@ std::optional<std::string_view> path_above(std::string_view path, std::string_vi
     return std::nullopt;
 }
 
-/// Whether `path` names the node and any of those above it, from the top down.
+/// Whether `path` is the node's name, preceded by the names of any of its ancestors from the root down.
 bool answers_to_path(std::span<const NodeSetup> nodes, NodeId node, std::string_view path) {
     std::optional<std::string_view> rest = path_above(path, nodes[node].name);
     for (node = nodes[node].parent; rest && !rest->empty() && node != no_node; node = nodes[node].parent)
@@ -29,7 +30,7 @@ bool answers_to_path(std::span<const NodeSetup> nodes, NodeId node, std::string_
     return rest && rest->empty();
 }
 
-/// A node that the scene itself names comes before those of a model.
+/// A node that the scene itself names takes precedence over the nodes of a model.
 NodeId only_match(std::span<const NodeSetup> nodes, std::vector<NodeId> matches, std::string_view name) {
     const auto from_model = [&](NodeId node) { return nodes[node].from_model; };
     if (!std::ranges::all_of(matches, from_model)) std::erase_if(matches, from_model);

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-/// With `indices` before any that it has: "tile[0]" in the copy "[2]" is "tile[2][0]".
+/// Inserts `indices` before any that the name has: "tile[0]" in the copy "[2]" is "tile[2][0]".
 std::string name_in_copy(std::string_view name, std::string_view indices);
 
 /// For finding many nodes by name. The nodes must outlive it.
@@ -18,7 +18,8 @@ public:
     /// As `find_node`, but it looks in the copy of those indices first, and then in each copy around that.
     [[nodiscard]] NodeId find(std::string_view name, std::string_view indices) const;
 
-    /// The node's name, or "fox/Head" for a model's node whose name others have too.
+    /// A name that identifies the node: its own, or a path such as "fox/Head" for a model's node whose name is not
+    /// unique.
     [[nodiscard]] std::string telling_name(NodeId node) const;
 
 private:

@@ -7,7 +7,7 @@
 namespace smear {
 namespace {
 
-/// A pose is worked out by recursion, so its depth is bounded by the stack.
+/// World transforms are evaluated recursively, so the call stack limits the depth of dependencies.
 constexpr std::size_t deepest_dependency = 1000;
 
 struct Visit {
@@ -20,7 +20,7 @@ const Link* link_number(const NodeSetup& node, int dependency) {
     return dependency == 1 ? node.follow.get() : dependency == 2 ? node.aim.get() : nullptr;
 }
 
-/// The last link that was taken on the way down `path`.
+/// The last constraint that the depth-first search followed along `path`.
 const Link& last_link(std::span<const NodeSetup> nodes, std::span<const Visit> path) {
     while (link_number(nodes[path.back().node], path.back().entered - 1) == nullptr) path = path.first(path.size() - 1);
     return *link_number(nodes[path.back().node], path.back().entered - 1);

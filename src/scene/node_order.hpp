@@ -6,8 +6,8 @@
 
 namespace smear {
 
-/// All nodes, each after its parent and its targets.
-/// Throws `InputError` for a cycle, or for links chained so deep that a pose could not be worked out.
+/// A topological order: each node comes after its parent and its constraints' targets. Throws `InputError` for a cycle,
+/// or for constraints chained too deeply to evaluate.
 std::vector<NodeId> dependency_order(std::span<const NodeSetup> nodes);
 
 }  // namespace smear

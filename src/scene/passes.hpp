@@ -10,20 +10,21 @@
 
 namespace smear {
 
-/// What the film must keep of the samples, beyond their sum and count.
+/// What the film must record for a pass (an AOV), beyond the sum and count of the samples.
 enum class PassSource {
     none,
     /// The sum of the squared colours.
     squares,
     /// The sums of the first surfaces' albedos and normals.
     surfaces,
-    /// The one ray that stands for the pixel, where a mean would be of no surface at all.
+    /// One ray for each pixel, for data such as depth or ids, whose mean would belong to no surface.
     label,
-    /// How many samples saw each object.
+    /// How many samples hit each object, for Cryptomatte.
     mattes,
-    /// The central sample, the sums of the first rough surfaces' albedos and normals, and what tells noise from light.
+    /// The denoiser's features: the central sample, the sums of the first rough surfaces' albedos and normals, and
+    /// statistics of the noise.
     denoising,
-    /// Another film, with the shutter closed.
+    /// A second film, rendered without motion blur.
     sharp
 };
 
@@ -42,7 +43,7 @@ enum class MergeRule {
 
 struct Pass {
     std::string_view name;
-    /// With a space between each two.
+    /// The channel names, separated by spaces.
     std::string_view channels;
     PassSource source;
     MergeRule merge;
@@ -82,14 +83,15 @@ consteval std::size_t row_of_pass(std::string_view name) {
 }
 
 inline constexpr std::size_t guides_row = row_of_pass("guides");
-/// The channels of the guides that are no means. The first is the variance of one, and the others are the roots of sums
-/// of squares, over the number of samples.
+/// The channels of the `guides` pass that do not merge as means. The first is the variance of a mean. Each of the
+/// others is the root of a sum of squares, divided by the number of samples.
 inline constexpr std::string_view guide_variance_channel = "guide.variance", guide_peak_channel = "guide.peak",
                                   guide_glint_channel = "guide.glint";
 /// What each batch of samples adds to the pixel's luminance.
 inline constexpr std::array<std::string_view, 2> guide_batch_channels{"guide.batch.0", "guide.batch.1"};
 
-/// Whether a channel is among the last of the guides, from `guide.glow.R` on, which a file of version 1.2.0 lacks.
+/// Whether a channel is among the last of the `guides` pass, from `guide.glow.R` on, which a file of version 1.2.0
+/// lacks.
 bool is_optional_guide(std::string_view channel);
 
 /// The name in each row.

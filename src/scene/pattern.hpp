@@ -4,7 +4,7 @@
 
 namespace smear {
 
-/// Copy i of a node stands i steps on, and is i times `delay` later.
+/// An array of copies: copy i of a node is transformed by i times `step`, and delayed by i times `delay`.
 struct Repeat {
     std::uint32_t count = 1;
     std::shared_ptr<const CopyStep> step;
@@ -13,16 +13,16 @@ struct Repeat {
 
 struct PrefabUse {
     Prefab* prefab = nullptr;
-    /// To camera rays.
+    /// Whether camera rays see it.
     bool visible = true;
 };
 
-/// A node and all below it as they are written once, before any delay or repeat.
+/// A subtree of the scene graph as it is written, before delays and repeats are expanded.
 struct Pattern {
-    /// Its parent is set when it is added, as is the node of what it holds.
+    /// `add_pattern` sets this node's parent, and the node of the item in `holds`.
     NodeSetup node;
     std::variant<std::monostate, Object, Light, PrefabUse> holds;
-    /// What fills the shapes that it holds.
+    /// The medium that fills the shapes in `holds`.
     std::optional<Volume> volume;
     double delay = 0;
     std::optional<Repeat> repeat;

@@ -28,7 +28,7 @@ Vec3d MeshPoser::vertex(std::size_t number) {
         sum += matrix->second.apply(point) * double{weight};
         total += weight;
     }
-    // Far from the origin, the rounding of the weights would show.
+    // Renormalise, since far from the origin the rounding of the weights would show.
     return sum / total;
 }
 

@@ -8,28 +8,28 @@
 
 namespace smear {
 
-/// A mesh and what deforms it, which is no sequence.
+/// A mesh and its deformation, which has morph weights or joints but never a `sequence`.
 struct MeshInMotion {
     MeshPointer mesh;
     std::shared_ptr<const Deformation> deformation;
-    /// It shows from the start of this until before its end.
+    /// The half-open interval [start, end) in which it is shown.
     TimeSpan during = all_time;
 };
 
-/// What an object that is a mesh amounts to within `span`, in order of time. Only a sequence can give more than one.
+/// The meshes that a mesh object shows within `span`, in time order. Only a mesh sequence can give more than one.
 std::vector<MeshInMotion> meshes_within(const Object& object, TimeSpan span);
 
-/// An object's mesh at one time, straight from the definitions and in double precision.
+/// An object's mesh at one time, morphed and skinned directly in double precision, with no fitting.
 struct PosedMesh {
     MeshPointer mesh;
-    /// In world space, for each of the mesh's.
+    /// The world position of each of the mesh's vertices.
     std::vector<Vec3d> positions;
 };
 
 /// For an object that is a mesh, whether it deforms or not.
 PosedMesh pose_mesh(const Rig& rig, const Object& object, double time);
 
-/// The same for any number of single points of a mesh on that node.
+/// As `pose_mesh`, but it evaluates individual points of a mesh on `node`, on demand.
 class MeshPoser {
 public:
     /// `rig` must outlive it.
@@ -37,7 +37,8 @@ public:
 
     [[nodiscard]] std::size_t triangle_count() const { return shape_.mesh->triangles.size(); }
     [[nodiscard]] Vec3d vertex(std::size_t number);
-    /// The x and y of `weights` are those of the triangle's second and third corners.
+    /// The point whose barycentric coordinates for the triangle's second and third corners are the x and y of
+    /// `weights`.
     [[nodiscard]] Vec3d point(std::uint32_t triangle, const Vec3f& weights);
 
 private:
@@ -45,9 +46,9 @@ private:
     MeshInMotion shape_;
     double time_;
     std::vector<std::pair<const MorphTarget*, double>> morphs_;
-    /// Set unless it has a skin.
+    /// The object-to-world matrix, if the mesh has no skin.
     std::optional<Affine> whole_;
-    /// Of the joints that have been needed.
+    /// The skinning matrices computed so far, by joint.
     std::unordered_map<std::uint32_t, Affine> matrices_;
 };
 

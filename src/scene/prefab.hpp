@@ -12,15 +12,15 @@ namespace smear {
 struct Prefab {
     struct Part {
         Object object;
-        /// Its `material` then counts in `keyed_materials`, and not among the scene's.
+        /// If set, the object's `material` indexes `keyed_materials` and not the scene's materials.
         bool has_keyed_materials = false;
-        /// If there are any, it stands once at each of these, on a node of its own below its node.
+        /// If not empty, the object is instanced once with each of these transforms, on a new child of its node.
         std::span<const Pose> instances;
     };
 
     struct KeyedMaterial {
         Material material;
-        /// With the copy that it is in.
+        /// Whether its animation takes the delay of the copy that it is in.
         bool runs_late = true;
     };
 
@@ -35,11 +35,12 @@ struct Prefab {
     /// Keeps the instances alive.
     std::shared_ptr<const void> owner;
 
-    /// Where `keyed_materials` start among those of the one builder that it is placed in, for each delay so far.
+    /// For each delay so far, the index at which `keyed_materials` start among the builder's materials. A prefab is
+    /// only ever placed in one builder.
     std::map<double, std::uint32_t> placed_materials;
 };
 
-/// What a copy of a node takes from those above it.
+/// What a copy of a node inherits from its ancestors.
 struct Surroundings {
     NodeId parent = no_node;
     double delay = 0;

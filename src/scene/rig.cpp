@@ -10,7 +10,7 @@
 namespace smear {
 namespace {
 
-/// A node is a waypoint if others depend on it, and a walk from it would visit this many.
+/// A node becomes a waypoint if others depend on it, and evaluating it would visit this many nodes.
 constexpr int longest_walk = 8;
 
 std::uint64_t reserve_subjects(std::size_t count) {
@@ -98,7 +98,7 @@ void Rig::prepare(NodeId node) {
     if (any_varies(setup.animated_values()) || is_animated(setup.parent) || varies(setup.follow.get()) ||
         varies(setup.aim.get()))
         return;
-    // Before any chase starts, and so for all time.
+    // The node is static, so any time will do. Minus infinity is before any chase starts.
     const Placed still = placed(node, -infinity);
     state.pose = still.pose;
     state.still_matrix = static_cast<std::uint32_t>(still_matrices_.size());

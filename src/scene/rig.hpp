@@ -19,27 +19,27 @@ namespace smear {
 using NodeId = std::uint32_t;
 inline constexpr NodeId no_node = ~NodeId{0};
 
-/// A `follow` or an `aim`, which overrides a world position or rotation.
+/// A constraint: a `follow` overrides a node's world position, and an `aim` its world rotation.
 struct Link {
     NodeId target = no_node;
     /// While there is no `target`, the name by which `SceneBuilder` finds it.
     std::string target_name;
     Vec3d offset;
     ChaseSettings chase;
-    /// It starts from where the transform puts it, and not on its goal.
+    /// If set, a lagging constraint starts from the node's own transform and not at its goal.
     bool has_own_start = false;
-    /// Of the copies that it is in, such as "[2][0]". `target_name` is looked for in those first.
+    /// The indices of the copies that it is in, such as "[2][0]". `target_name` is looked up in those copies first.
     std::string indices;
 };
 
-/// How a node's transform joins its parent's.
+/// How a node's transform is composed with its parent's.
 enum class Composition : std::uint8_t {
     /// As `compose`, which never shears. Anywhere below a `matrix` node, matrices multiply all the same.
     per_axis,
     matrix
 };
 
-/// From one copy of a repeated node to the next.
+/// The transform from one copy of a repeated node to the next.
 struct CopyStep {
     Vec3d translate;
     Vec3d rotate;
@@ -55,17 +55,18 @@ struct NodeSetup {
     /// In degrees, as for `Quat::from_euler`.
     AnimatedValue rotate;
     AnimatedValue scale = Vec3d::all(1);
-    /// Under `Composition::matrix`, this may take the place of those three, which are then left as they start.
+    /// Under `Composition::matrix`, this may take the place of those three, which are then left at their defaults.
     std::shared_ptr<const Affine> matrix;
     std::unique_ptr<Link> follow;
     /// An aimed node loses any shear: its matrix is that of its `world_pose`.
     std::unique_ptr<Link> aim;
-    /// 1 or 0, and still between its breaks. At 0, no ray meets what is on the node or below it. No pose depends on it.
+    /// 1 or 0, and constant between breakpoints. At 0, no ray hits what is on the node or below it. No pose depends on
+    /// it.
     AnimatedValue present = 1.0;
-    /// If set, the node stands as if in a group that is posed by `copy` steps, which saves a node for each copy.
+    /// If set, `step->times(copy)` is applied between the parent and this node, which saves a group node for each copy.
     std::shared_ptr<const CopyStep> step;
     std::uint32_t copy = 0;
-    /// A model file named it, and not the scene.
+    /// The node comes from a model file, and not from the scene itself.
     bool from_model = false;
 
     [[nodiscard]] NodeSetup clone() const;
@@ -115,21 +116,21 @@ struct CameraState {
     double clip_start = 0;
 };
 
-/// The graph of transforms and the camera, as pure functions of time. Safe to share among threads.
+/// The scene graph and the camera, as pure functions of time. Safe to share among threads.
 ///
-/// A question about a node walks up through its parents and targets. Every few steps of a long walk there is a
-/// waypoint, whose recent answers each thread remembers, so that asking about every node costs in proportion to their
-/// number. A shallow graph has none.
+/// A query about a node recurses through its parents and constraint targets. Every few nodes of a long chain is a
+/// waypoint, whose recent results each thread memoises, so that querying all nodes takes linear time. A shallow graph
+/// has no waypoints.
 class Rig {
 public:
-    /// A parent comes before its children. Throws `InputError` if links form a cycle.
+    /// A parent comes before its children. Throws `InputError` if constraints form a cycle.
     Rig(std::vector<NodeSetup> nodes, CameraSetup camera);
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
 
-    // For what depends on where the nodes are. No other thread may be using the rig.
+    // Replaces the camera, such as by one that is computed from the nodes. No other thread may be using the rig.
     void set_camera(CameraSetup camera);
-    /// Nothing depends on that node, and it has no motion of its own.
+    /// Sets the translation and scale of a node that has no dependents and no animation of its own.
     void place_leaf(NodeId node, const Vec3d& translate, const Vec3d& scale);
 
     [[nodiscard]] std::span<const NodeSetup> nodes() const { return nodes_; }
@@ -148,12 +149,12 @@ public:
     [[nodiscard]] Affine world_matrix(NodeId node, double time) const { return placed(node, time).matrix; }
     /// The first jump or kink of the node's world matrix after `time`, or infinity.
     [[nodiscard]] double next_break(NodeId node, double time) const;
-    /// Bounds for every point within `radius` of the node's origin, in the node's own space.
+    /// Motion bounds for every point within `radius` of the node's origin, with `radius` in the node's own space.
     [[nodiscard]] Sweep sweep(NodeId node, TimeSpan span, double radius) const;
-    /// No vector of the node's own space is lengthened by a greater factor.
+    /// An upper bound on the largest singular value of the node's world matrix over `span`.
     [[nodiscard]] double stretch(NodeId node, TimeSpan span) const;
 
-    /// These go by the `present` of the node and of all above it.
+    /// These depend on the `present` of the node and of all its ancestors.
     [[nodiscard]] bool is_present(NodeId node, double time) const;
     /// False if one of those is fixed at 0.
     [[nodiscard]] bool is_ever_present(NodeId node) const { return states_[node].ever_present; }
@@ -183,11 +184,11 @@ private:
         std::uint32_t still_matrix = 0;
         /// The world pose of a still node, and the fixed parts of the local pose of an animated one.
         Pose pose;
-        /// For links that lag.
+        /// The simulations of constraints that lag, or null.
         std::unique_ptr<Chase<Vec3d>> follow;
         std::unique_ptr<Chase<Quat>> aim;
     };
-    /// Both come from one walk up the graph, since an aim makes each depend on the other.
+    /// Both are computed in one pass up the graph, since an aim constraint makes each depend on the other.
     struct Placed {
         Pose pose;
         Affine matrix;
@@ -210,7 +211,7 @@ private:
     [[nodiscard]] WorldBounds world_bounds(NodeId node, TimeSpan span) const;
     [[nodiscard]] CameraState unlinked_camera(double time) const;
 
-    // What the functions of like names do for an animated node, when no answer is remembered.
+    // The uncached evaluation of an animated node, behind the queries of similar names.
     [[nodiscard]] Pose work_out_pose(NodeId node, double time) const;
     [[nodiscard]] Placed work_out_placed(NodeId node, double time) const;
     [[nodiscard]] Vec3d work_out_position(NodeId node, double time) const;
@@ -218,7 +219,7 @@ private:
     [[nodiscard]] WorldBounds work_out_bounds(NodeId node, TimeSpan span) const;
 
     std::vector<NodeSetup> nodes_;
-    /// With a node added, a number that no other node of any rig has.
+    /// `first_subject_` plus a node's id is a cache key that is unique across all rigs.
     std::uint64_t first_subject_;
     std::vector<NodeState> states_;
     std::vector<Affine> still_matrices_;

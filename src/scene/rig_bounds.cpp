@@ -7,10 +7,11 @@ namespace {
 
 double straight_norm(const Vec3d& axes) { return length(axes); }
 double largest_axis(const Vec3d& axes) { return max_of(axes); }
-/// Three turns in a row add up.
+/// The sum of three Euler angles bounds the angle of their product.
 double summed_radians(const Vec3d& angles) { return radians(angles.x + angles.y + angles.z); }
 
-/// How far a rotation turns in all. `reach` alone misses a swing there and back, but is all that some curves have.
+/// An estimate of the total angle turned over the span. `reach` alone misses a swing there and back, but is the only
+/// finite bound that some curves have.
 double turned_angle(const Travel& turn, TimeSpan span) {
     return std::isfinite(turn.speed) ? min(turn.speed * span.duration(), 4 * turn.reach) : turn.reach;
 }
@@ -34,7 +35,7 @@ struct Rig::WorldBounds {
     /// As `smear::distortion`, of both the matrix and the pose.
     double distortion = 1;
     double ringing = 0;
-    /// As `Sweep::phase`, of the position alone, which is all that a link takes from its target.
+    /// As `Sweep::phase`, of the position alone, which is all that a constraint takes from its target.
     double position_phase = 0;
 };
 

@@ -12,12 +12,12 @@
 
 namespace smear {
 
-/// One thread's recent answers to one kind of question about nodes. An answer is what would be worked out again, to
-/// the bit, so nothing but speed depends on what is kept.
+/// A per-thread memoisation cache for one kind of query about nodes. A cached result is bit-identical to a recomputed
+/// one, so eviction affects only speed.
 template <class Answer>
 class RigMemory {
 public:
-    /// `subject` stands for one node of one rig. `work_out` may ask about other nodes in turn.
+    /// `subject` identifies one node of one rig. `work_out` computes the result on a miss, and may query other nodes.
     template <class WorkOut>
     Answer recall(std::uint64_t subject, TimeSpan span, const WorkOut& work_out) {
         const When when{std::bit_cast<std::uint64_t>(span.start), std::bit_cast<std::uint64_t>(span.end)};
@@ -45,12 +45,12 @@ private:
     };
     struct Entry {
         Answer answer;
-        /// In `walks_`; 0 for an answer that was only needed on the way to another.
+        /// The value of `walks_` at which it may be evicted; 0 for an intermediate result.
         std::uint64_t kept_until = 0;
     };
 
-    /// Keeps what the present walk has found, and the answers at which recent walks began, since the nodes just below
-    /// those are likely to be asked about next.
+    /// Evicts all but the entries for the current query's time and the results of recent top-level queries, whose
+    /// children are likely to be queried next.
     void make_room(const When& when) {
         std::erase_if(entries_, [&](const auto& entry) {
             return entry.first.second != when && entry.second.kept_until <= walks_;
@@ -61,11 +61,11 @@ private:
     std::unordered_map<Question, Entry, Hash> entries_;
     std::size_t capacity_ = usual_capacity;
     std::uint64_t walks_ = 0;
-    /// The time of the walk that is under way. These bits are no number, and mean that there is none.
+    /// The time span of the query in progress. The initial bits are a NaN, and mean that there is none.
     When walking_{~std::uint64_t{0}};
 };
 
-/// `work_out()`, from this thread's memory if it is there. Each place that calls this has a memory of its own.
+/// Memoises `work_out()` in a thread-local cache. Each call site has a cache of its own.
 template <class WorkOut>
 [[gnu::noinline]] auto recalled(std::uint64_t subject, TimeSpan span, const WorkOut& work_out) {
     thread_local RigMemory<decltype(work_out())> memory;

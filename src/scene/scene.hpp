@@ -35,15 +35,15 @@ struct Object {
     std::uint32_t material = 0;
     /// If set, a triangle's material is `material` plus its slot in the mesh.
     bool uses_material_slots = false;
-    /// To camera rays, with inheritance applied.
+    /// Whether camera rays see it, with inheritance applied.
     bool visible = true;
     /// Null for a rigid shape.
     std::shared_ptr<const Deformation> deformation;
-    /// The one of `Scene::volumes` that it bounds, alone or with other objects.
+    /// The index in `Scene::volumes` of the volume that it bounds, alone or with other objects, or `no_index`.
     std::uint32_t volume = no_index;
 };
 
-/// A space that a medium fills. Where several overlap, they add up.
+/// A region that a participating medium fills. Where several overlap, their coefficients add.
 struct Volume {
     enum class Extent { objects, grid, scene };
 
@@ -51,7 +51,7 @@ struct Volume {
     std::uint32_t medium = 0;
     /// Under `grid`, its objects only name it and show its size.
     Extent extent = Extent::objects;
-    /// To camera rays.
+    /// Whether camera rays see it.
     bool visible = true;
     /// The node at the centre of its grid, if it has one.
     NodeId grid_node = no_node;
@@ -59,7 +59,7 @@ struct Volume {
 
 /// Everything that one picture or sequence is made from.
 struct Scene {
-    /// Layers share one.
+    /// The scene graph, which render layers share.
     std::shared_ptr<const Rig> rig;
     std::vector<Object> objects;
     std::vector<Light> lights;

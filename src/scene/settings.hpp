@@ -11,7 +11,7 @@ namespace smear {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Integrator { path_trace, normals };
-/// Whether depth, motion and the like come from one of the colour's own samples, or from a ray at the frame's time.
+/// Whether data AOVs such as depth and motion come from one of the colour's samples, or from a ray at the frame's time.
 enum class Labels { blurred, sharp };
 
 inline constexpr int max_samples_per_pixel = 1 << 24;
@@ -36,7 +36,7 @@ struct RenderSettings {
     Display display;
     /// 0 is off.
     double clamp_indirect = 0;
-    /// A path that has scattered with less than this density sees rougher surfaces. 0 is off.
+    /// Path regularisation: after a BSDF sample whose pdf is below this, a path sees surfaces as rougher. 0 is off.
     double filter_glossy = 0;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;

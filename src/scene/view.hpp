@@ -21,7 +21,7 @@ struct View {
 
     [[nodiscard]] double half_height_at(double depth) const { return orthographic ? half_height : depth * half_height; }
 
-    /// For a point at `offset` from the camera: how far right and up it shows, in half heights, and its depth.
+    /// Projects a point at `offset` from the camera. Returns its screen x and y, in half image heights, and its depth.
     [[nodiscard]] Vec3d project(const Vec3d& offset) const {
         const double depth = dot(offset, forward);
         return {dot(offset, right) / half_height_at(depth), dot(offset, up) / half_height_at(depth), depth};

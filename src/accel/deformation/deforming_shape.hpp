@@ -16,7 +16,7 @@ struct Deformer {
     std::vector<std::unique_ptr<Signal>> joints;
     /// The weight of each morph target, as the signal's first value.
     std::vector<std::unique_ptr<Signal>> weights;
-    /// The BVH's mesh is a later one of a mesh sequence than the instance's, with normals and tangents of its own.
+    /// The BVH's mesh comes from a mesh sequence, and replaces the instance's own normals and tangents.
     bool replaces_mesh = false;
 };
 
