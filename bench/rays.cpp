@@ -28,7 +28,7 @@ struct RaySet {
     void add(const Vec3f& origin, const Vec3f& direction, float time) {
         if (batches.empty() || batches.back().size == batch_capacity) batches.emplace_back();
         RayBatch& rays = batches.back();
-        rays.side_by_side = coherent;
+        rays.is_coherent = coherent;
         rays.origin.set(rays.size, origin);
         rays.direction.set(rays.size, direction);
         rays.time[rays.size] = time;

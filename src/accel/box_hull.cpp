@@ -43,8 +43,8 @@ Box3f BoxHull::bounds(const Placement16& placement) const {
         box.high = {sqrt(squares.x), sqrt(squares.y), sqrt(squares.z)};
         box.low = -box.high;
     } else {
-        const Basis8 axes{spread(x), spread(y), spread(z)},
-            reach{spread(abs_each(x)), spread(abs_each(y)), spread(abs_each(z))};
+        const Basis8 axes{broadcast(x), broadcast(y), broadcast(z)},
+            reach{broadcast(abs_each(x)), broadcast(abs_each(y)), broadcast(abs_each(z))};
         Vec3x8 low = Vec3x8::all(infinity_f), negated_high = low;
         for (const Boxes& eight : boxes_) {
             const Vec3x8 center = axes.to_world(eight.center), half_size = reach.to_world(eight.half_size);
@@ -52,7 +52,7 @@ Box3f BoxHull::bounds(const Placement16& placement) const {
             negated_high = min_each(negated_high, -center - half_size);
         }
         const auto least = [](const Vec3x8& v) {
-            return Vec3f{least_lane(v.x)[0], least_lane(v.y)[0], least_lane(v.z)[0]};
+            return Vec3f{reduce_min(v.x)[0], reduce_min(v.y)[0], reduce_min(v.z)[0]};
         };
         box = {least(low), -least(negated_high)};
     }

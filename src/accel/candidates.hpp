@@ -9,9 +9,9 @@ namespace smear {
 class Candidates {
 public:
     /// Stores pair `i`. `points` holds the block's vertices in SoA form.
-    SMEAR_INLINE void set(std::size_t i, Walker& walker, Ref ref, const SharedCorners& block, const void* points,
-                          int triangle) {
-        const PreparedRay& ray = walker.space_of(ref);
+    SMEAR_INLINE void set(std::size_t i, TraversalState& state, Ref ref, const IndexedTriangles& block,
+                          const void* points, int triangle) {
+        const PreparedRay& ray = state.space_of(ref);
         const auto [a, b, c] = block.triangle(triangle, [&](int k) {
             return reinterpret_cast<const float*>(static_cast<const std::byte*>(points) + ray.axis[k]);
         });
@@ -19,13 +19,13 @@ public:
         corners_[1].set(i, b);
         corners_[2].set(i, c);
         primitives_[i] = block.primitives[triangle];
-        walkers_[i] = &walker;
+        states_[i] = &state;
         rays_[i] = &ray;
     }
 
     /// Intersects the first `count` pairs, and reports each hit to its ray.
     template <Query query>
-    SMEAR_INLINE void meet(std::size_t count, const Cutouts* cutouts) {
+    SMEAR_INLINE void intersect(std::size_t count, const Cutouts* cutouts) {
         std::fill_n(&rays_[count], lane_count, rays_[0]);
         std::size_t crossed = 0;
         for (std::size_t first = 0; first < count; first += lane_count) {
@@ -39,17 +39,17 @@ public:
         }
         for (std::size_t k = 0; k < crossed; ++k) {
             const std::uint32_t i = crossed_[k];
-            walkers_[i]->template offer<query>(hits_[i / lane_count][i % lane_count], cutouts);
+            states_[i]->template report_hit<query>(hits_[i / lane_count][i % lane_count], cutouts);
         }
-        for (std::size_t k = 0; query != Query::any && k < crossed; ++k) walkers_[crossed_[k]]->cull();
+        for (std::size_t k = 0; query != Query::any && k < crossed; ++k) states_[crossed_[k]]->cull();
     }
 
-    static constexpr std::size_t capacity = walker_count * SharedCorners::width;
+    static constexpr std::size_t capacity = rays_in_flight * IndexedTriangles::width;
 
 private:
     std::array<Vec3Column<capacity>, 3> corners_;
     Column<Uint8, capacity> primitives_, crossed_;
-    std::array<Walker*, capacity> walkers_;
+    std::array<TraversalState*, capacity> states_;
     std::array<const PreparedRay*, capacity + lane_count> rays_;
     std::array<Hit8, capacity / lane_count> hits_;
 };

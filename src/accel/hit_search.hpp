@@ -34,11 +34,11 @@ struct EnteredRays {
 };
 
 /// The two intersections of eight rays with the unit sphere. Self-intersections get a negative distance.
-struct SpherePlaces {
-    Place8 entry;
-    Place8 exit;
+struct SphereIntersections {
+    HitKey8 entry;
+    HitKey8 exit;
 
-    SMEAR_INLINE explicit SpherePlaces(const EnteredRays& rays) {
+    SMEAR_INLINE explicit SphereIntersections(const EnteredRays& rays) {
         const auto [near, far] = rays.levels.intersect(rays.origin, rays.direction);
         // A ray that starts on the surface can only hit the far side, and only if it points inward.
         const Mask8 has_left = equal(rays.skipped, sphere_exit) |
@@ -47,9 +47,9 @@ struct SpherePlaces {
         exit = {select(has_left, -1.0F, far), rays.instance, sphere_exit};
     }
 
-    /// It is a hit only if its distance is above `least_distance`.
-    SMEAR_INLINE Place8 nearest() const {
-        const Mask8 enters = entry.distance > least_distance;
+    /// It is a hit only if its distance is above `ray_t_min`.
+    SMEAR_INLINE HitKey8 nearest() const {
+        const Mask8 enters = entry.distance > ray_t_min;
         return {select(enters, entry.distance, exit.distance), entry.instance,
                 select(enters, entry.primitive, exit.primitive)};
     }
@@ -59,16 +59,16 @@ struct SpherePlaces {
 /// closest hit so far.
 template <Query query, class Places>
 SMEAR_INLINE auto is_ahead(const Places& place, const Places& start, const Places& hit) {
-    const auto beyond_start = query == Query::next ? precedes(start, place) : place.distance > least_distance;
+    const auto beyond_start = query == Query::next ? precedes(start, place) : place.distance > ray_t_min;
     const auto before_hit = query == Query::any ? place.distance < hit.distance : precedes(place, hit);
     return beyond_start & before_hit;
 }
 
-SMEAR_INLINE RayPlace place_of(const Hit& hit) { return {hit.distance, hit.instance, hit.primitive}; }
+SMEAR_INLINE HitKey key_of(const Hit& hit) { return {hit.distance, hit.instance, hit.primitive}; }
 
 /// Eight ray-primitive intersections, with their barycentric coordinates.
 struct Hit8 {
-    Place8 place;
+    HitKey8 place;
     Vec2<Float8> weights{0.0F, 0.0F};
 
     SMEAR_INLINE Hit operator[](int lane) const {
@@ -78,7 +78,7 @@ struct Hit8 {
     /// The watertight ray-triangle test. The distance is NaN for a miss. The triangles' axes are permuted as the rays'
     /// are.
     SMEAR_INLINE static Hit8 on(const ShearedRay& rays, const Triangle8& triangles, Uint8 instance, Uint8 primitive) {
-        const EdgeAreas areas = EdgeAreas::of(rays, triangles);
+        const EdgeFunctions8 areas = EdgeFunctions8::of(rays, triangles);
         const Uint8 distance = bits_of(triangle_distances(rays, triangles)) | bits_of(~areas.crossed());
         const auto [u, v] = areas.barycentrics();
         return {{float_from_bits(distance), instance, primitive}, {with_winding(u, areas.winding(rays.shear.z)), v}};

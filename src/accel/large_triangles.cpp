@@ -61,7 +61,7 @@ std::vector<std::uint32_t> LargeTriangles::primitives() const {
 }
 
 template <Query query>
-void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) const {
+void LargeTriangles::intersect(const RayBatch& rays, float farthest, HitBatch& hits) const {
     std::array<Float8, 3 * most_large_triangles> seen_x, seen_y;
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
@@ -70,11 +70,11 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
         bool is_projected = false;
         Float8 nearest = farthest;
         Uint8 primitive = no_index;
-        EdgeAreas within{1.0F, 0.0F, 0.0F};
+        EdgeFunctions8 within{1.0F, 0.0F, 0.0F};
         Float8 distance = 0.0F, per_z = 1.0F;
         for (const Triangle& large : triangles_) {
             if (!large.shares_plane) {
-                const Vec3x8 a = spread(vertices_[large.corners[0]]), normal = spread(large.normal);
+                const Vec3x8 a = broadcast(vertices_[large.corners[0]]), normal = broadcast(large.normal);
                 distance = dot(normal, a - origin) / dot(normal, direction);
             }
             Mask8 met = (distance < nearest) & ~equal(skipped, large.primitive);
@@ -82,22 +82,22 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
                 met = met & precedes({rays.least.load(first), from_instance, from_primitive},
                                      {distance, baked_instance, large.primitive});
             } else {
-                met = met & (distance > least_distance);
+                met = met & (distance > ray_t_min);
             }
             // The early exit applies only until one plane is hit. After that most are, and the branch would mispredict.
             if (!is_projected && !any(met)) continue;
             if (!std::exchange(is_projected, true)) {
-                const AxisRotation rotated(direction);
+                const AxisPermutation rotated(direction);
                 const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
                 per_z = sheared.shear.z;
                 for (std::size_t i = 0; i < vertices_.size(); ++i) {
-                    const auto [x, y] = sheared.project(rotated(spread(vertices_[i])));
+                    const auto [x, y] = sheared.project(rotated(broadcast(vertices_[i])));
                     seen_x[i] = x;
                     seen_y[i] = y;
                 }
             }
             const auto seen = [&](int k) { return Vec2<Float8>{seen_x[large.corners[k]], seen_y[large.corners[k]]}; };
-            const auto areas = EdgeAreas::of(seen(0), seen(1), seen(2));
+            const auto areas = EdgeFunctions8::of(seen(0), seen(1), seen(2));
             met = met & areas.crossed();
             nearest = select(met, distance, nearest);
             primitive = select(met, Uint8(large.primitive), primitive);
@@ -114,8 +114,8 @@ void LargeTriangles::meet(const RayBatch& rays, float farthest, HitBatch& hits) 
     }
 }
 
-template void LargeTriangles::meet<Query::closest>(const RayBatch&, float, HitBatch&) const;
-template void LargeTriangles::meet<Query::next>(const RayBatch&, float, HitBatch&) const;
-template void LargeTriangles::meet<Query::any>(const RayBatch&, float, HitBatch&) const;
+template void LargeTriangles::intersect<Query::closest>(const RayBatch&, float, HitBatch&) const;
+template void LargeTriangles::intersect<Query::next>(const RayBatch&, float, HitBatch&) const;
+template void LargeTriangles::intersect<Query::any>(const RayBatch&, float, HitBatch&) const;
 
 }  // namespace smear

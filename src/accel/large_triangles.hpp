@@ -21,7 +21,7 @@ public:
 
     /// Initialises the hits of all `rays`, each to one of these triangles or to a miss.
     template <Query query>
-    void meet(const RayBatch& rays, float farthest, HitBatch& hits) const;
+    void intersect(const RayBatch& rays, float farthest, HitBatch& hits) const;
 
 private:
     struct Triangle {

@@ -11,7 +11,7 @@ namespace smear {
 struct LeafScratch {
     Candidates candidates;
     /// For each ray, a block's vertices at its time.
-    std::array<Vec3x16, max(walker_count, packet_size)> posed;
+    std::array<Vec3x16, max(rays_in_flight, packet_size)> posed;
     /// For each ray of a packet, the triangle that it is to be tested against next.
     std::array<Vec3Column<packet_size>, 3> corners;
     Column<Uint8, packet_size> primitives;
@@ -26,20 +26,20 @@ struct StreamContext {
     LeafScratch& scratch;
 
     /// Transforms the rays of `steps` into the instances that they have reached, each at its own time, and calls
-    /// `visit(first, walkers, rays)` for each group of eight. If there are eight or more, a remainder that would not
+    /// `visit(first, states, rays)` for each group of eight. If there are eight or more, a remainder that would not
     /// fill the SIMD lanes stays at the front of the list for a later call. Returns the size of that remainder.
     template <class Visit>
     SMEAR_INLINE std::size_t enter_instances(StepList& steps, const Visit& visit) const {
         const std::size_t size = steps.size, left = size < lane_count ? 0 : size % lane_count;
-        steps.walkers.store(size, StepLists::spare_walker);
+        steps.states.store(size, StepLists::spare_state);
         steps.refs.store(size, steps.refs[0]);
         const auto id_at = [&](std::size_t i) { return payload_of(steps.refs[i]); };
         tlas.prefetch_placements(
             size - left, [&](std::size_t i) { return id_at(left + i); },
-            [&](std::size_t i) { return lists.walker(steps, left + i).time; });
+            [&](std::size_t i) { return lists.state(steps, left + i).time; });
         for (std::size_t first = left; first < size; first += lane_count) {
-            std::array<Walker*, lane_count> eight;
-            for (int i = 0; i < lane_count; ++i) eight[i] = &lists.walker(steps, first + i);
+            std::array<TraversalState*, lane_count> eight;
+            for (int i = 0; i < lane_count; ++i) eight[i] = &lists.state(steps, first + i);
             const Transform8 placed =
                 tlas.transforms([&](int i) { return id_at(first + i); }, [&](int i) { return eight[i]->time; });
             const auto ray = gather_columns([&](int i) { return &eight[i]->origin; });
@@ -66,12 +66,12 @@ struct PacketContext {
     [[nodiscard]] std::size_t at(std::size_t group) const { return first + group * lane_count; }
 
     template <Query query>
-    SMEAR_INLINE void offer(const Hit8& offered, Mask8 active, std::size_t group) const {
-        offer_group<query>(offered, active, tlas.still().cutouts, at(group), hits);
+    SMEAR_INLINE void report_hit(const Hit8& offered, Mask8 active, std::size_t group) const {
+        report_hits<query>(offered, active, tlas.still().cutouts, at(group), hits);
     }
 
     /// Of the `active` rays, those that hit the instance's bounds for their own time slice.
-    [[nodiscard]] RayBits meeting_in_time(std::uint32_t id, const PacketSpace& outer, RayBits active) const {
+    [[nodiscard]] RayBits cull_by_time_slice(std::uint32_t id, const PacketSpace& outer, RayBits active) const {
         if (tlas.instance(id).mover == no_index || tlas.slices().size() == 1) return active;
         const SliceBox* boxes = tlas.slice_boxes(id);
         return filter_groups(active, [&](std::size_t g) {
@@ -80,7 +80,7 @@ struct PacketContext {
                 const auto plane = [&](int axis) { return planes[axis + 3 * ((outer.near_row(axis) ^ far) & 1)]; };
                 return Vec3x8{plane(0), plane(1), plane(2)};
             };
-            return outer.slabs<Float8>(g).meets(side(0), side(1), hits.distance.load(at(g)));
+            return outer.slabs<Float8>(g).intersects(side(0), side(1), hits.distance.load(at(g)));
         });
     }
 
@@ -100,9 +100,9 @@ concept Leaf = requires(const StreamContext& stream, StepList& steps, const Pack
     { Type::kind } -> std::convertible_to<RefKind>;
     // Stream form: each ray of `steps` is at its own leaf. It calls `StepLists::advance` for the rays that it has
     // tested.
-    Type::template meet<Query::closest>(stream, steps);
+    Type::template intersect<Query::closest>(stream, steps);
     // Packet form: all `rays` are at the leaf `ref`.
-    Type::template meet<Query::closest>(packet, ref, space, rays);
+    Type::template intersect<Query::closest>(packet, ref, space, rays);
 };
 
 }  // namespace smear

@@ -8,10 +8,10 @@ namespace smear {
 
 template <Leaf... Types>
 struct LeafTypes {
-    /// Calls `meet` of the type that has that kind, if there is one.
+    /// Calls `intersect` of the type that has that kind, if there is one.
     template <Query query, class... Arguments>
-    SMEAR_INLINE static void meet(RefKind kind, Arguments&... arguments) {
-        static_cast<void>(((kind == Types::kind && (Types::template meet<query>(arguments...), true)) || ...));
+    SMEAR_INLINE static void intersect(RefKind kind, Arguments&... arguments) {
+        static_cast<void>(((kind == Types::kind && (Types::template intersect<query>(arguments...), true)) || ...));
     }
 };
 

@@ -24,15 +24,15 @@ public:
             return query == Query::any ? traceable & equal(hits.instance.load(at(g)), no_index) : traceable;
         });
         for (const Bvh* tree : {&tlas.still().baked->tree, &tlas.still().still, &tlas.all_slices()})
-            walk_tree(*tree, space, active);
+            traverse_bvh(*tree, space, active);
     }
 
 private:
-    void walk_tree(const Bvh& tree, PacketSpace& space, RayBits active) {
+    void traverse_bvh(const Bvh& tree, PacketSpace& space, RayBits active) {
         if (tree.root() == no_ref) return;
         space.memory = tree.memory();
         active = filter_groups(active, [&](std::size_t g) {
-            return space.slabs<Float8>(g).meets(tree.bounds(), hits.distance.load(at(g)));
+            return space.slabs<Float8>(g).intersects(tree.bounds(), hits.distance.load(at(g)));
         });
         while (active != 0) {
             const RayBits picked = space.pick_heading(active);
@@ -48,7 +48,7 @@ private:
             return visit_node(target_in<MotionNode>(slice->tree.memory(), ref), space, active);
         if (kind == RefKind::instance) return enter_mesh(payload_of(ref), space, active);
         if (kind == RefKind::deforming) return enter_deforming(payload_of(ref), space, active);
-        Leaves::meet<query>(kind, static_cast<const PacketContext&>(*this), ref, space, active);
+        Leaves::intersect<query>(kind, static_cast<const PacketContext&>(*this), ref, space, active);
     }
 
     // `outermost` gives one row of a node's planes at their widest over the time slice. `plane` gives one child's plane
@@ -79,7 +79,8 @@ private:
                                            plane(node, space.near_row(1) ^ far, child, g),
                                            plane(node, space.near_row(2) ^ far, child, g)};
                         };
-                        return space.slabs<Float16>(g).meets(side(0), side(1), Float16::load(&hits.distance[at(g)]));
+                        return space.slabs<Float16>(g).intersects(side(0), side(1),
+                                                                  Float16::load(&hits.distance[at(g)]));
                     });
                 if (meeting != 0) visit(at_start(node).children[child], space, meeting);
             });
@@ -103,11 +104,11 @@ private:
     void enter_mesh(std::uint32_t id, const PacketSpace& outer, RayBits active) {
         PacketSpace space;
         space.instance = id;
-        active = filter_groups(meeting_in_time(id, outer, active), [&](std::size_t g) {
+        active = filter_groups(cull_by_time_slice(id, outer, active), [&](std::size_t g) {
             const EnteredRays entered = enter_instance(id, g);
             return space.prepare(g, entered.origin, entered.direction, entered.skipped);
         });
-        walk_tree(tlas.instance(id).mesh->tree, space, active);
+        traverse_bvh(tlas.instance(id).mesh->tree, space, active);
     }
 };
 
@@ -120,7 +121,7 @@ bool trace_packet(const PacketContext& packet) {
     const RayBits all = ~RayBits{0} >> (packet_size - min(packet_size, rays.size - first));
     const Vec3f leader = rays.direction[first];
     const RayBits astray = filter_groups(all, [&](std::size_t g) {
-        return max_of(abs_each(rays.direction.load(first + g * lane_count) - spread(leader))) >
+        return max_of(abs_each(rays.direction.load(first + g * lane_count) - broadcast(leader))) >
                widest_packet * max_of(abs_each(leader));
     });
     if (astray != 0) return false;

@@ -49,7 +49,7 @@ struct PacketSpace {
     Box3f inverses;
 
     SMEAR_INLINE Mask8 prepare(std::size_t group, const Vec3x8& origin, const Vec3x8& direction, Uint8 skipped) {
-        const AxisRotation rotated(direction);
+        const AxisPermutation rotated(direction);
         const Uint8 first_axis = bits_of(rotated({float_from_bits(0U), float_from_bits(8U), float_from_bits(16U)}).x);
         const Uint8 signs =
             (bits_of(direction.x) >> 31) | (bits_of(direction.y) >> 31 << 1) | (bits_of(direction.z) >> 31 << 2);
@@ -80,7 +80,7 @@ struct PacketSpace {
         const std::uint32_t heading = groups[leader / lane_count].heading[leader % lane_count];
         octant = heading & 7;
         for (int k = 0; k < 3; ++k) axes[k] = (static_cast<int>(heading >> 3) + k) % 3;
-        const Vec3x8 mirror = spread(Vec3f{sign_of(0), sign_of(1), sign_of(2)}), none = Vec3x8::all(infinity_f);
+        const Vec3x8 mirror = broadcast(Vec3f{sign_of(0), sign_of(1), sign_of(2)}), none = Vec3x8::all(infinity_f);
         // Running minima of the origins, the inverse directions and their negations.
         std::array<Vec3x8, 4> least{none, none, none, none};
         const RayBits picked = filter_groups(rays, [&](std::size_t g) {
@@ -92,7 +92,7 @@ struct PacketSpace {
             return alike;
         });
         const auto bound = [&](int k) {
-            return Vec3f{least_lane(least[k].x)[0], least_lane(least[k].y)[0], least_lane(least[k].z)[0]};
+            return Vec3f{reduce_min(least[k].x)[0], reduce_min(least[k].y)[0], reduce_min(least[k].z)[0]};
         };
         origins = with_slack(with_slack({bound(0), -bound(1)}));
         inverses = {bound(2), -bound(3)};
@@ -105,7 +105,7 @@ struct PacketSpace {
     /// Culls a node's children for the whole packet with a slab test in interval arithmetic. `planes(row)` is laid out
     /// as `Node::planes`.
     template <class Planes>
-    SMEAR_INLINE Mask8 may_meet(const Planes& planes) const {
+    SMEAR_INLINE Mask8 may_intersect(const Planes& planes) const {
         Float8 near = 0.0F, far = infinity_f;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; ++axis) {
@@ -117,16 +117,16 @@ struct PacketSpace {
         return near <= far;
     }
 
-    /// Calls `visit` with the index of each child that survives `may_meet`, front to back.
+    /// Calls `visit` with the index of each child that survives `may_intersect`, front to back.
     template <class Planes, class Visit>
     SMEAR_INLINE void for_each_near(const Node& node, const Planes& planes, const Visit& visit) const {
         const Uint8 order = Uint8::load(&node.order) >> 3 * (7 - octant);
-        for (unsigned rest = lanes_of(permute(may_meet(planes), order)); rest != 0; rest &= rest - 1)
+        for (unsigned rest = lanes_of(permute(may_intersect(planes), order)); rest != 0; rest &= rest - 1)
             visit(order[std::countr_zero(rest)] % lane_count);
     }
 
     /// A bit for each triangle of a block that one ray may hit. The axes of `points` are permuted as the ray's are.
-    SMEAR_INLINE unsigned candidates(unsigned ray, const SharedCorners& block, const Vec3x16& points,
+    SMEAR_INLINE unsigned candidates(unsigned ray, const IndexedTriangles& block, const Vec3x16& points,
                                      std::uint32_t skipped) const {
         const ShearedRay& eight = groups[ray / lane_count].sheared;
         const Vec3f origin = lane_of(eight.origin, ray % lane_count), shear = lane_of(eight.shear, ray % lane_count);
@@ -134,11 +134,11 @@ struct PacketSpace {
     }
 };
 
-/// As `Walker::offer`, for the eight hits from `first` on.
+/// As `TraversalState::report_hit`, for the eight hits from `first` on.
 template <Query query>
-SMEAR_INLINE void offer_group(const Hit8& offered, Mask8 active, const Cutouts* cutouts, std::size_t first,
+SMEAR_INLINE void report_hits(const Hit8& offered, Mask8 active, const Cutouts* cutouts, std::size_t first,
                               HitBatch& hits) {
-    const Place8 so_far{hits.distance.load(first), hits.instance.load(first), hits.primitive.load(first)};
+    const HitKey8 so_far{hits.distance.load(first), hits.instance.load(first), hits.primitive.load(first)};
     Mask8 found = active & is_ahead<query>(offered.place, {}, so_far);
     if (cutouts != nullptr) [[unlikely]] {
         unsigned kept = 0;

@@ -25,7 +25,7 @@ public:
 
     SMEAR_INLINE Placement16 at(float time) const { return {FittedPath::at(time)}; }
     SMEAR_INLINE Transform8 at(Float8 time) const {
-        return is_still() ? spread(transform_of(at(0))) : transforms_of(columns_at<16>(time));
+        return is_still() ? broadcast(transform_of(at(0))) : transforms_of(columns_at<16>(time));
     }
 
     /// Bounds the shape at every time from `start` to `end`.

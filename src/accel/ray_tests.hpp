@@ -34,8 +34,8 @@ struct Slabs {
     }
 
     /// Whether each ray hits its box within [0, `farthest`], given the box's entry and exit plane on each axis.
-    SMEAR_INLINE auto meets(const Vec3<Float>& near_planes, const Vec3<Float>& far_planes,
-                            const Float& farthest) const {
+    SMEAR_INLINE auto intersects(const Vec3<Float>& near_planes, const Vec3<Float>& far_planes,
+                                 const Float& farthest) const {
         const auto distances = [this](const Vec3<Float>& planes, const Vec3<Float>& bias)
             __attribute__((always_inline)) {
             return Vec3<Float>{mul_add(planes.x, inverse.x, bias.x), mul_add(planes.y, inverse.y, bias.y),
@@ -46,17 +46,17 @@ struct Slabs {
     }
 
     /// The same from the low and high corners of a box for each ray.
-    SMEAR_INLINE Mask8 meets_each(const Vec3x8& low, const Vec3x8& high, Float8 farthest) const {
+    SMEAR_INLINE Mask8 intersects_each(const Vec3x8& low, const Vec3x8& high, Float8 farthest) const {
         const auto by_heading = [this](const Vec3x8& backwards, const Vec3x8& forwards) __attribute__((always_inline)) {
             return Vec3x8{select(inverse.x < 0.0F, backwards.x, forwards.x),
                           select(inverse.y < 0.0F, backwards.y, forwards.y),
                           select(inverse.z < 0.0F, backwards.z, forwards.z)};
         };
-        return meets(by_heading(high, low), by_heading(low, high), farthest);
+        return intersects(by_heading(high, low), by_heading(low, high), farthest);
     }
 
-    SMEAR_INLINE Mask8 meets(const Box3f& box, Float8 farthest) const {
-        return meets_each(spread(box.low), spread(box.high), farthest);
+    SMEAR_INLINE Mask8 intersects(const Box3f& box, Float8 farthest) const {
+        return intersects_each(broadcast(box.low), broadcast(box.high), farthest);
     }
 };
 

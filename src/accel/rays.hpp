@@ -19,12 +19,12 @@ using VectorColumn = Vec3Column<batch_capacity>;
 inline constexpr std::uint32_t sphere_entry = 0, sphere_exit = 1, on_sphere = 2;
 
 /// The rays' t_min. It is just above zero, so that a surface exactly through the origin is not hit.
-inline constexpr float least_distance = 1e-30F;
+inline constexpr float ray_t_min = 1e-30F;
 
 struct RayBatch {
     std::size_t size = 0;
     /// A hint that consecutive rays are coherent, as a pixel's samples are. It enables packets, and changes no result.
-    bool side_by_side = false;
+    bool is_coherent = false;
     VectorColumn origin;
     /// Not necessarily normalised. Distances are ray parameters t, in multiples of it.
     VectorColumn direction;
@@ -91,25 +91,25 @@ struct HitBatch {
 inline constexpr std::uint32_t baked_instance = 0;
 
 /// The sort key of a hit along a ray. Instance and primitive break ties, so coincident surfaces have a fixed order.
-struct RayPlace {
+struct HitKey {
     float distance;
     std::uint32_t instance;
     std::uint32_t primitive;
 };
 
-SMEAR_INLINE bool precedes(const RayPlace& a, const RayPlace& b) {
+SMEAR_INLINE bool precedes(const HitKey& a, const HitKey& b) {
     if (a.distance == b.distance) [[unlikely]]
         return a.distance < infinity_f && std::pair(a.instance, a.primitive) < std::pair(b.instance, b.primitive);
     return a.distance < b.distance;
 }
 
-struct Place8 {
+struct HitKey8 {
     Float8 distance;
     Uint8 instance;
     Uint8 primitive;
 };
 
-SMEAR_INLINE Mask8 precedes(const Place8& a, const Place8& b) {
+SMEAR_INLINE Mask8 precedes(const HitKey8& a, const HitKey8& b) {
     const Mask8 by_number = (a.instance < b.instance) | (equal(a.instance, b.instance) & (a.primitive < b.primitive));
     return (a.distance < b.distance) | (equal(a.distance, b.distance) & by_number & is_finite(a.distance));
 }

@@ -9,26 +9,26 @@ struct SphereLeaf {
     static constexpr RefKind kind = RefKind::sphere;
 
     template <Query query>
-    static void meet(const StreamContext& walk, StepList& steps) {
-        const auto offer =
-            [](std::size_t, std::span<Walker* const> walkers, const EnteredRays& rays) __attribute__((always_inline)) {
-            const auto offer_places = [walkers](const Place8& places) {
-                for (int i = 0; i < std::ssize(walkers); ++i) walkers[i]->offer<query>(Hit8{places}[i], nullptr);
+    static void intersect(const StreamContext& context, StepList& steps) {
+        const auto report_hit = [](std::size_t, std::span<TraversalState* const> states, const EnteredRays& rays)
+            __attribute__((always_inline)) {
+            const auto offer_places = [states](const HitKey8& places) {
+                for (int i = 0; i < std::ssize(states); ++i) states[i]->report_hit<query>(Hit8{places}[i], nullptr);
             };
-            const SpherePlaces sphere(rays);
+            const SphereIntersections sphere(rays);
             if constexpr (query == Query::next) offer_places(sphere.exit);
             offer_places(query == Query::next ? sphere.entry : sphere.nearest());
         };
-        walk.lists.advance(steps, walk.enter_instances(steps, offer));
+        context.lists.advance(steps, context.enter_instances(steps, report_hit));
     }
 
     template <Query query>
-    static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
+    static void intersect(const PacketContext& context, Ref ref, const PacketSpace& space, RayBits rays) {
         const std::uint32_t id = payload_of(ref);
-        rays = walk.meeting_in_time(id, space, rays);
+        rays = context.cull_by_time_slice(id, space, rays);
         filter_groups(rays, [&](std::size_t g) {
-            offer_group<query>({SpherePlaces(walk.enter_instance(id, g)).nearest()}, lanes_in(rays, g), nullptr,
-                               walk.at(g), walk.hits);
+            report_hits<query>({SphereIntersections(context.enter_instance(id, g)).nearest()}, lanes_in(rays, g),
+                               nullptr, context.at(g), context.hits);
             return Mask8{};
         });
     }

@@ -1,39 +1,40 @@
 #pragma once
 
-#include "accel/walker.hpp"
+#include "accel/traversal_state.hpp"
 
 namespace smear {
 
 /// The rays in flight in stream traversal: enough for long lists, and few enough that their state stays in cache.
-inline constexpr std::size_t walker_count = 56;
+inline constexpr std::size_t rays_in_flight = 56;
 
 /// A work queue of the rays whose next traversal steps are all of one `RefKind`.
 struct StepList {
     std::size_t size = 0;
     /// Byte offsets into the array of per-ray states.
-    Column<Uint8, walker_count> walkers;
-    Column<Uint8, walker_count> refs;
+    Column<Uint8, rays_in_flight> states;
+    Column<Uint8, rays_in_flight> refs;
 };
 
 /// The traversal states of all rays in flight, each queued by its next step. Idle states are on the list for `done`.
 class StepLists {
 public:
     /// The offset of a dummy state, which absorbs the writes of inactive lanes.
-    static constexpr std::uint32_t spare_walker = walker_count * sizeof(Walker);
+    static constexpr std::uint32_t spare_state = rays_in_flight * sizeof(TraversalState);
 
     /// Makes all states idle. `kinds` has a bit for each `RefKind` that the scene's BVHs may hold.
     void reset(std::uint32_t kinds) {
         kinds_ = kinds;
         for (StepList& steps : lists_) steps.size = 0;
         StepList& idle = (*this)[RefKind::done];
-        for (std::uint32_t offset = spare_walker; offset > 0;) idle.walkers[idle.size++] = offset -= sizeof(Walker);
+        for (std::uint32_t offset = spare_state; offset > 0;)
+            idle.states[idle.size++] = offset -= sizeof(TraversalState);
     }
 
     SMEAR_INLINE StepList& operator[](RefKind kind) { return lists_[static_cast<std::size_t>(kind)]; }
-    SMEAR_INLINE Walker& walker_at(std::uint32_t offset) {
-        return *reinterpret_cast<Walker*>(reinterpret_cast<std::byte*>(walkers_.data()) + offset);
+    SMEAR_INLINE TraversalState& state_at(std::uint32_t offset) {
+        return *reinterpret_cast<TraversalState*>(reinterpret_cast<std::byte*>(states_.data()) + offset);
     }
-    SMEAR_INLINE Walker& walker(const StepList& steps, std::size_t i) { return walker_at(steps.walkers[i]); }
+    SMEAR_INLINE TraversalState& state(const StepList& steps, std::size_t i) { return state_at(steps.states[i]); }
 
     /// The kind whose list is longest, other than `done`.
     SMEAR_INLINE RefKind longest() {
@@ -50,17 +51,17 @@ public:
     /// entry.
     void advance(StepList& steps, std::size_t first = 0) {
         const std::size_t end = std::exchange(steps.size, first);
-        for (std::size_t i = first; i < end; ++i) steps.refs[i] = walker(steps, i).pop();
+        for (std::size_t i = first; i < end; ++i) steps.refs[i] = state(steps, i).pop();
         // `steps` may be refilled while it is read, since each entry read adds at most one.
         for (; first < end; first += lane_count) {
-            const Uint8 walkers = steps.walkers.load(first), refs = steps.refs.load(first);
+            const Uint8 states = steps.states.load(first), refs = steps.refs.load(first);
             const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);
 #pragma GCC unroll 8
             for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
                 if (!has(static_cast<RefKind>(kind))) continue;
-                const Chosen chosen = Chosen::alike(kinds, kind);
+                const LaneCompactor chosen = LaneCompactor::alike(kinds, kind);
                 const std::size_t at = std::exchange(lists_[kind].size, lists_[kind].size + chosen.count());
-                lists_[kind].walkers.store(at, chosen(walkers));
+                lists_[kind].states.store(at, chosen(states));
                 lists_[kind].refs.store(at, chosen(refs));
             }
         }
@@ -71,7 +72,7 @@ private:
         return kind == RefKind::node || kind == RefKind::done || (kinds_ & bit_of(kind)) != 0;
     }
 
-    std::array<Walker, walker_count + 1> walkers_;
+    std::array<TraversalState, rays_in_flight + 1> states_;
     std::array<StepList, ref_kind_count> lists_;
     std::uint32_t kinds_ = 0;
 };

@@ -111,7 +111,7 @@ public:
     }
     SMEAR_INLINE Transform8 transforms(std::uint32_t id, Float8 time) const {
         const Instance& placed = instances_[id];
-        return placed.mover == no_index ? spread(transform_of(placed.placement)) : paths_[placed.mover].at(time);
+        return placed.mover == no_index ? broadcast(transform_of(placed.placement)) : paths_[placed.mover].at(time);
     }
 
     /// Prefetches the `placement` of `id(i)` at `time(i)`, for each i below `count`. Each is a chain of pointers, and

@@ -8,7 +8,7 @@
 namespace smear {
 
 /// An indexed leaf of up to sixteen triangles on up to sixteen vertices. One SIMD test checks a ray against them all.
-struct SharedCorners {
+struct IndexedTriangles {
     static constexpr int width = wide_lane_count;
     /// The typical capacity: 5 unconnected triangles fit, or 8 in quads, or 13 in a connected patch.
     static constexpr std::uint32_t usual_triangles = 8;
@@ -53,7 +53,7 @@ struct SharedCorners {
         const auto corner = [&](int k) __attribute__((always_inline)) {
             return Vec2<Float16>{permute(seen.x, corners()[k]), permute(seen.y, corners()[k])};
         };
-        const unsigned near = Areas<Float16>::of(corner(0), corner(1), corner(2)).crossed();
+        const unsigned near = EdgeFunctions<Float16>::of(corner(0), corner(1), corner(2)).crossed();
 #else
         // Without AVX-512, permuting sign bytes is far cheaper than permuting floats. So this only tests the ray
         // against each projected triangle's 2D bounds, along the axes and along the diagonals.
@@ -65,6 +65,6 @@ struct SharedCorners {
 };
 
 /// A leaf of a rigid mesh.
-struct alignas(cache_line_bytes) TriangleBlock : SharedCorners {};
+struct alignas(cache_line_bytes) TriangleBlock : IndexedTriangles {};
 
 }  // namespace smear

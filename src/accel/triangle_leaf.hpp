@@ -7,10 +7,11 @@ namespace smear {
 /// Intersects each ray of `steps` with its block. Most rays miss all of a block's triangles, so only candidates from
 /// the conservative test go on to the exact one. The vertices of `blocks[i]` are at `points(i)`.
 template <Query query, class Blocks, class Points>
-SMEAR_INLINE void meet_blocks(const StreamContext& walk, StepList& steps, const Blocks& blocks, const Points& points) {
-    StepLists& all = walk.lists;
+SMEAR_INLINE void intersect_blocks(const StreamContext& context, StepList& steps, const Blocks& blocks,
+                                   const Points& points) {
+    StepLists& all = context.lists;
     // A queue entry has the ray's index in `steps` in its high bits, and a mask of its remaining candidates in the low.
-    constexpr unsigned width = SharedCorners::width, set_bits = (1U << width) - 1;
+    constexpr unsigned width = IndexedTriangles::width, set_bits = (1U << width) - 1;
     std::array<std::uint32_t, Candidates::capacity + 1> queue;
     std::size_t count = 0;
     const auto enqueue = [&](std::uint32_t entry) {
@@ -19,15 +20,15 @@ SMEAR_INLINE void meet_blocks(const StreamContext& walk, StepList& steps, const 
     };
     const std::size_t size = steps.size;
     for (std::uint32_t i = 0; i < size; ++i)
-        queue[i] = i << width | all.walker(steps, i).candidates(steps.refs[i], *blocks[i], points(i));
+        queue[i] = i << width | all.state(steps, i).candidates(steps.refs[i], *blocks[i], points(i));
     for (std::size_t i = 0; i < size; ++i) enqueue(queue[i]);
     for (std::size_t k = 0; k < count; ++k) {
         const std::uint32_t entry = queue[k], i = entry >> width;
         enqueue(entry & (entry - 1));
-        walk.scratch.candidates.set(k, all.walker(steps, i), steps.refs[i], *blocks[i], points(i),
-                                    std::countr_zero(entry));
+        context.scratch.candidates.set(k, all.state(steps, i), steps.refs[i], *blocks[i], points(i),
+                                       std::countr_zero(entry));
     }
-    walk.scratch.candidates.template meet<query>(count, walk.cutouts);
+    context.scratch.candidates.template intersect<query>(count, context.cutouts);
     all.advance(steps);
 }
 
@@ -36,18 +37,18 @@ struct TriangleLeaf {
     static constexpr RefKind kind = RefKind::triangles;
 
     template <Query query>
-    static void meet(const StreamContext& walk, StepList& steps) {
-        std::array<const TriangleBlock*, walker_count> blocks;
+    static void intersect(const StreamContext& context, StepList& steps) {
+        std::array<const TriangleBlock*, rays_in_flight> blocks;
         // Leaves are many and each is seldom visited, so they are the part of a large BVH that misses the cache.
         for (std::size_t i = 0, size = steps.size; i < size; ++i) {
-            blocks[i] = &walk.lists.walker(steps, i).template target_of<TriangleBlock>(steps.refs[i]);
+            blocks[i] = &context.lists.state(steps, i).template target_of<TriangleBlock>(steps.refs[i]);
             prefetch(*blocks[i]);
         }
-        meet_blocks<query>(walk, steps, blocks, [&](std::size_t i) { return &blocks[i]->vertices; });
+        intersect_blocks<query>(context, steps, blocks, [&](std::size_t i) { return &blocks[i]->vertices; });
     }
 
     template <Query query>
-    static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
+    static void intersect(const PacketContext& context, Ref ref, const PacketSpace& space, RayBits rays) {
         const auto& block = target_in<TriangleBlock>(space.memory, ref);
         const auto line = [&](int k) { return Float16::load(&block.vertices[space.axes[k]]); };
         const Vec3x16 points{line(0), line(1), line(2)};
@@ -67,8 +68,9 @@ struct TriangleLeaf {
                 const auto [a, b, c] =
                     block.triangle(triangle, [&](int k) { return block.vertices[space.axes[k]].data(); });
                 const Uint8 primitive = block.primitives[triangle];
-                walk.offer<query>(Hit8::on(group.sheared, {spread(a), spread(b), spread(c)}, space.instance, primitive),
-                                  lanes_in(rays, g) & ~equal(group.skipped, primitive), g);
+                context.report_hit<query>(
+                    Hit8::on(group.sheared, {broadcast(a), broadcast(b), broadcast(c)}, space.instance, primitive),
+                    lanes_in(rays, g) & ~equal(group.skipped, primitive), g);
             }
         }
     }

@@ -56,9 +56,9 @@ public:
     /// `at`.
     template <std::size_t count>
     SMEAR_INLINE std::array<Float8, count> columns_at(Float8 time) const {
-        const Piece& piece = piece_at(least_lane(time)[0]);
+        const Piece& piece = piece_at(reduce_min(time)[0]);
         std::array<Float8, count> columns;
-        if (&piece != &piece_at(-least_lane(-time)[0]) || piece.form_now() != Form::fitted) {
+        if (&piece != &piece_at(-reduce_min(-time)[0]) || piece.form_now() != Form::fitted) {
             std::copy_n(columns_lane_by_lane(time).begin(), count, columns.begin());
             return columns;
         }

@@ -75,10 +75,11 @@ AnimatedValue animate_by_keys(const Field& field, std::vector<Key> keys, const K
     check_keying(keying, place);
     const Vec3d first = keys.front().value;
     if ((keying.spring || keying.bounce) && std::ranges::any_of(keys, &Key::is_quaternion)) {
-        make_turn_vectors(keys);
+        make_rotation_vectors(keys);
         for (Key& key : keys) key.is_quaternion = false;
         const AnimatedValue turns = animate_by_keys(field, std::move(keys), keying, place);
-        return {first, turns.motion ? std::make_shared<TurnsFrom>(Quat::from_euler(first), turns.motion) : nullptr};
+        return {first,
+                turns.motion ? std::make_shared<RotationVectorMotion>(Quat::from_euler(first), turns.motion) : nullptr};
     }
     const bool varies = std::ranges::any_of(keys, [&](const Key& key) { return key.value != first; });
     if (keying.spring && (varies || keying.velocity != Vec3d{}))

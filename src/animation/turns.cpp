@@ -15,7 +15,7 @@ Vec3d angles_of(const Quat& rotation) {
             std::remainder(degrees(half_sum - half_difference), 360)};
 }
 
-void make_turn_vectors(std::span<Key> keys) {
+void make_rotation_vectors(std::span<Key> keys) {
     // In radians. The axis of a smaller turn is rounding error.
     constexpr double least_turn = 1e-9;
     const Quat undo_start = Quat::from_euler(keys.front().value).inverse();
@@ -28,7 +28,7 @@ void make_turn_vectors(std::span<Key> keys) {
     }
 }
 
-Quat TurnsFrom::rotation_at(double time) const {
+Quat RotationVectorMotion::rotation_at(double time) const {
     const Vec3d turn = turns_->at(time);
     const double angle = length(turn);
     return angle == 0 ? start_ : Quat::about(turn / angle, radians(angle)) * start_;

@@ -13,12 +13,13 @@ Vec3d angles_of(const Quat& rotation);
 /// Replaces each key's Euler angles by a rotation vector (axis times angle in degrees) relative to the first key. Each
 /// is the equivalent one nearest to the previous, so a spring or a bounce on them takes the short way and has no gimbal
 /// lock.
-void make_turn_vectors(std::span<Key> keys);
+void make_rotation_vectors(std::span<Key> keys);
 
 /// A rotation that another motion gives as rotation vectors.
-class TurnsFrom final : public Motion {
+class RotationVectorMotion final : public Motion {
 public:
-    TurnsFrom(const Quat& start, std::shared_ptr<const Motion> turns) : start_(start), turns_(std::move(turns)) {}
+    RotationVectorMotion(const Quat& start, std::shared_ptr<const Motion> turns)
+        : start_(start), turns_(std::move(turns)) {}
 
     [[nodiscard]] Vec3d at(double time) const override { return angles_of(rotation_at(time)); }
     [[nodiscard]] Quat rotation_at(double time) const override;

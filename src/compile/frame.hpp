@@ -32,7 +32,7 @@ public:
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
     /// Whether paths must track nested dielectrics.
-    [[nodiscard]] bool tracks_solids() const { return tracks_solids_; }
+    [[nodiscard]] bool tracks_nested_dielectrics() const { return tracks_solids_; }
 
 private:
     const PreparedScene& prepared_;

@@ -34,10 +34,10 @@ Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, fl
     const Cut* cut = cut_[geometry.material_of(triangle)].get();
     if (cut == nullptr || !geometry.is_mesh()) return Coverage::some;
     if (cut->alpha_mask)
-        return coverage_of(cut_off(
+        return coverage_of(alpha_test(
             cut->material, cut->opacity * cut->alpha_mask->factor_at(geometry.uv_at(triangle, {u, v}, &Mesh::uvs))));
     const ShadingPoints8 point = ShadingPoints8::all(geometry.coordinates_at(triangle, {u, v, 0}));
-    return coverage_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(spread(cut->opacity)), 0));
+    return coverage_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(broadcast(cut->opacity)), 0));
 }
 
 }  // namespace smear

@@ -99,10 +99,10 @@ PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan 
     }
     if (const std::shared_ptr<const Bitmap>& map = scene.environment.map) {
         // A shadow catcher measures its light by light samples alone, which rules out MIS compensation.
-        const bool bounces_help =
+        const bool mis_compensation =
             std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
-        const auto build = [&](std::size_t) { return std::make_shared<const EnvironmentMap>(map, bounces_help); };
-        environment_map_ = cache.environment_maps.keep_only({{map, bounces_help}}, build).front();
+        const auto build = [&](std::size_t) { return std::make_shared<const EnvironmentMap>(map, mis_compensation); };
+        environment_map_ = cache.environment_maps.keep_only({{map, mis_compensation}}, build).front();
     }
 }
 
@@ -204,7 +204,7 @@ void PreparedScene::add_geometry(const Instance& instance, InstanceGeometry geom
     if (geometry.material_slots != nullptr) geometry.last_slot = last_slot;
     for (std::uint32_t slot = 0; slot <= geometry.last_slot; ++slot) {
         used_materials_[geometry.material + slot] = true;
-        if (scene_.materials[geometry.material + slot].ever_emits()) geometry.first_lamp = 0;
+        if (scene_.materials[geometry.material + slot].ever_emits()) geometry.first_emitter = 0;
     }
     geometry_flags_ |= geometry.flags;
     tlas_.instances.push_back(instance);

@@ -81,7 +81,7 @@ CleanFrame CleanFrame::on_scale(const ToneScale& other) const {
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter) {
     FeatureBuffers features = read_features(image, keeps_guides);
     CleanFrame frame{.depths = std::move(features.depths), .motions = std::move(features.motions)};
-    widen_foreground_motion(frame);
+    dilate_motion_vectors(frame);
 
     const std::vector<float>&red = channel_of(image, "R"), &green = channel_of(image, "G"),
           &blue = channel_of(image, "B"), &alphas = channel_of(image, alpha_name(image));

@@ -73,7 +73,7 @@ RenderedFrame DenoisedShot::render(int frame) {
     Denoiser::Result result;
     renderer_.arena().run([&] { result = denoiser_.denoise(frame); });
     RenderedFrame rendered{std::move(result.image), {}, stats_.at(frame)};
-    std::erase_if(stats_, [&](const auto& entry) { return abs(entry.first - frame) > steadying_reach; });
+    std::erase_if(stats_, [&](const auto& entry) { return abs(entry.first - frame) > temporal_radius; });
     rendered.stats.denoise_seconds = result.clean_seconds;
     rendered.stats.steady_seconds = result.steady_seconds;
     if (const std::optional<PixelRect>& crop = request_.crop) {

@@ -25,7 +25,7 @@ Denoiser::Entry* Denoiser::entry_for(int frame, bool is_wanted) {
 }
 
 Denoiser::Result Denoiser::denoise(int frame) {
-    const int reach = setup_.mode == Denoise::film ? steadying_reach : 0;
+    const int reach = setup_.mode == Denoise::film ? temporal_radius : 0;
     std::erase_if(window_, [&](const auto& entry) { return abs(entry.first - frame) > reach; });
     Entry* own = entry_for(frame, true);
     if (own == nullptr || !own->waiting) throw std::logic_error("a frame to denoise is missing");
@@ -46,7 +46,7 @@ Denoiser::Result Denoiser::denoise(int frame) {
         }
     }
     const Stopwatch clock;
-    Grid<Float4> tones = steadied(own->clean, neighbours);
+    Grid<Float4> tones = temporally_filtered(own->clean, neighbours);
     if (reach > 0) window_.erase(frame - reach);
     keep_own_light(own->clean, tones);
     replace_color(result.image, setup_.display, own->clean, tones);

@@ -34,29 +34,29 @@ struct LightBalance {
     Rgb left;
     Rgb variance;
     /// The weight by which pixels share the restored energy.
-    Rgb appetite;
+    Rgb share_weight;
 
     LightBalance operator*(float share) const {
-        return {lost * share, left * share, variance * share, appetite * share};
+        return {lost * share, left * share, variance * share, share_weight * share};
     }
     void operator+=(const LightBalance& other) {
         lost += other.lost;
         left += other.left;
         variance += other.variance;
-        appetite += other.appetite;
+        share_weight += other.share_weight;
     }
 
-    /// Restores the lost energy as far as its estimate is reliable, and returns it per unit of `appetite`.
+    /// Restores the lost energy as far as its estimate is reliable, and returns it per unit of `share_weight`.
     Rgb settle(bool is_top) {
         constexpr float slight_noise = 0.03F, telling_deviations = 2, least_appetite = 1e-12F;
         Rgb gain;
         for (int c = 0; c < 3; ++c) {
-            if (!(appetite[c] > least_appetite)) continue;
+            if (!(share_weight[c] > least_appetite)) continue;
             const float noise = sqrt(variance[c]),
                         known = is_top ? 1
                                        : max(1 - ramp(noise / left[c], slight_noise, 2 * slight_noise),
                                              ramp(abs(lost[c]) / noise, telling_deviations, 2 * telling_deviations));
-            gain[c] = known * lost[c] / appetite[c];
+            gain[c] = known * lost[c] / share_weight[c];
             lost[c] *= 1 - known;
         }
         return gain;
@@ -66,9 +66,9 @@ struct LightBalance {
 /// Returns each pixel's local mean, over a pyramid cell at `region_level`.
 Grid<float> mean_in_regions(const Grid<float>& grid, int level = 0) {
     if (level == region_level) return grid;
-    const Grid<float> above = mean_in_regions(halved(grid), level + 1);
+    const Grid<float> above = mean_in_regions(downsampled(grid), level + 1);
     Grid<float> means(grid.width, grid.height);
-    for_each_pixel(means, [&](int x, int y) { means(x, y) = doubled(above, x, y) / 4; });
+    for_each_pixel(means, [&](int x, int y) { means(x, y) = upsampled(above, x, y) / 4; });
     return means;
 }
 
@@ -82,20 +82,20 @@ Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const Fe
 }
 
 /// Rescales `clean` so that each region has the energy of `noisy`. Pixel i is measured in units of `unit(i)`, and its
-/// correction is weighted by `zeal(i)`.
+/// correction is weighted by `correction_weight(i)`.
 template <class Unit, class Zeal>
-void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Zeal& zeal, Grid<Rgb>& clean) {
+void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Zeal& correction_weight, Grid<Rgb>& clean) {
     const auto balance_of = [&](std::size_t i) {
         const Rgb lost = (noisy.values[i] - clean.values[i]) / unit(i), left = clean.values[i] / unit(i);
-        return LightBalance{lost, left, lost * lost, left * zeal(i)};
+        return LightBalance{lost, left, lost * lost, left * correction_weight(i)};
     };
     const auto gain_of = [](LightBalance& cell, int level, bool is_top) {
         return level >= region_level || is_top ? cell.settle(is_top) : Rgb{};
     };
-    const Grid<Rgb> gains = settle_by_scale(halved(clean.width, clean.height, balance_of), gain_of);
+    const Grid<Rgb> gains = pull_push(downsampled(clean.width, clean.height, balance_of), gain_of);
     for_each_pixel(clean, [&](int x, int y) {
         constexpr float most_gain = 8;
-        const Rgb gain = doubled(gains, x, y) * zeal(clean.index(x, y));
+        const Rgb gain = upsampled(gains, x, y) * correction_weight(clean.index(x, y));
         for (int c = 0; c < 3; ++c) clean(x, y)[c] *= 1 + within(gain[c], -1, most_gain);
     });
 }
@@ -159,11 +159,12 @@ float key_of(const Grid<Rgb>& light) {
     // The geometric mean of the regions' means, after Reinhard et al., "Photographic tone reproduction for digital
     // images" (2002). Regions count less as they near black, and so hardly at all if a stray sample is all they have.
     constexpr double black = 1e-4, dimmest = 1e-30;
-    Grid<float> sums = halved(light.width, light.height, [&](std::size_t i) { return luminance(light.values[i]); }),
-                areas = halved(light.width, light.height, [](std::size_t) { return 1.0F; });
+    Grid<float> sums =
+                    downsampled(light.width, light.height, [&](std::size_t i) { return luminance(light.values[i]); }),
+                areas = downsampled(light.width, light.height, [](std::size_t) { return 1.0F; });
     for (int level = 1; level < region_level; ++level) {
-        sums = halved(sums);
-        areas = halved(areas);
+        sums = downsampled(sums);
+        areas = downsampled(areas);
     }
     const double mean =
         std::accumulate(sums.values.begin(), sums.values.end(), 0.0) / static_cast<double>(light.values.size());

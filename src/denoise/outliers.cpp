@@ -92,32 +92,32 @@ Grid<Rgb> usable_fireflies(std::span<const Outlier> outliers, double total, floa
 /// The sums over a cell of the pyramid, in units of the picture's key.
 struct FireflyCell {
     /// The weight by which pixels share the fireflies' energy.
-    Rgb appetite;
+    Rgb share_weight;
     Rgb fireflies;
     /// The luminance without them, and the sum of their squared luminances.
     float light = 0;
     float squares = 0;
 
     FireflyCell operator*(float share) const {
-        return {appetite * share, fireflies * share, light * share, squares * share};
+        return {share_weight * share, fireflies * share, light * share, squares * share};
     }
     void operator+=(const FireflyCell& other) {
-        appetite += other.appetite;
+        share_weight += other.share_weight;
         fireflies += other.fireflies;
         light += other.light;
         squares += other.squares;
     }
 
-    /// Returns the energy that is deposited at this level, per unit of `appetite`.
+    /// Returns the energy that is deposited at this level, per unit of `share_weight`.
     Rgb settle(bool is_top) {
         const float all = light + luminance(fireflies);
-        if (!(all > 0 && min_of(appetite) > 0)) return {};
+        if (!(all > 0 && min_of(share_weight) > 0)) return {};
         const float left = is_top ? 0 : ramp(sqrt(squares) / all, settling_noise / 2, settling_noise);
         const Rgb settled = fireflies * (1 - left);
         fireflies = fireflies * left;
         light += luminance(settled);
         squares *= square(left);
-        return settled / appetite;
+        return settled / share_weight;
     }
 };
 
@@ -177,7 +177,7 @@ void return_outliers(std::span<const Outlier> outliers, const FeatureBuffers& fe
         return features.is_lit(i) ? max(luminance(light.values[i] - features.glow.values[i]), 0.0F) / key : 0;
     };
     // By the albedo alone a shadow would fill with light, and by the light alone a caustic would leave the shadow.
-    const auto appetite = [&](std::size_t i) {
+    const auto share_weight = [&](std::size_t i) {
         constexpr float least = 0.01F, darkest = 0.3F;
         return features.is_lit(i) ? max_each(rgb_of(features.albedo.values[i]), Rgb::all(least)) *
                                         sqrt(min(lit_luminance(i), 1.0F) + darkest)
@@ -188,12 +188,13 @@ void return_outliers(std::span<const Outlier> outliers, const FeatureBuffers& fe
     for (std::size_t i = 0; i < light.values.size(); ++i) total += lit_luminance(i);
     const Grid<Rgb> fireflies = usable_fireflies(outliers, total * key, key, light);
     const auto cell_of = [&](std::size_t i) {
-        return FireflyCell{appetite(i), fireflies.values[i], lit_luminance(i), square(luminance(fireflies.values[i]))};
+        return FireflyCell{share_weight(i), fireflies.values[i], lit_luminance(i),
+                           square(luminance(fireflies.values[i]))};
     };
-    const Grid<Rgb> gains = settle_by_scale(halved(light.width, light.height, cell_of),
-                                            [](FireflyCell& cell, int, bool is_top) { return cell.settle(is_top); });
-    for_each_pixel(light,
-                   [&](int x, int y) { light(x, y) += doubled(gains, x, y) * appetite(light.index(x, y)) * key; });
+    const Grid<Rgb> gains = pull_push(downsampled(light.width, light.height, cell_of),
+                                      [](FireflyCell& cell, int, bool is_top) { return cell.settle(is_top); });
+    for_each_pixel(
+        light, [&](int x, int y) { light(x, y) += upsampled(gains, x, y) * share_weight(light.index(x, y)) * key; });
     for (const Outlier& outlier : outliers) light.values[outlier.pixel] += outlier.highlight;
 }
 

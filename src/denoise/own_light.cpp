@@ -40,20 +40,22 @@ struct ChangeCell {
 
 }  // namespace
 
-void keep_own_light(const CleanFrame& frame, Grid<Float4>& steadied) {
+void keep_own_light(const CleanFrame& frame, Grid<Float4>& temporally_filtered) {
     const auto change_at = [&](std::size_t i) {
-        return steadied.values[i] - CleanFrame::floats(frame.tones.values[i]);
+        return temporally_filtered.values[i] - CleanFrame::floats(frame.tones.values[i]);
     };
     const auto cell_of = [&](std::size_t i) {
         return ChangeCell{change_at(i), magnitudes_of(change_at(i)), square<float>(frame.noise.values[i])};
     };
     const Grid<Float4> shares =
-        settle_by_scale(halved(steadied.width, steadied.height, cell_of), [](ChangeCell& cell, int level, bool is_top) {
-            return level >= finest_tested_level || is_top ? cell.undo(is_top) : Float4{};
-        });
+        pull_push(downsampled(temporally_filtered.width, temporally_filtered.height, cell_of),
+                  [](ChangeCell& cell, int level, bool is_top) {
+                      return level >= finest_tested_level || is_top ? cell.undo(is_top) : Float4{};
+                  });
     // A pixel is corrected in proportion to its own change, so one that the neighbouring frames agree on stays exact.
-    for_each_pixel(steadied, [&](int x, int y) {
-        steadied(x, y) -= doubled(shares, x, y) * magnitudes_of(change_at(steadied.index(x, y)));
+    for_each_pixel(temporally_filtered, [&](int x, int y) {
+        temporally_filtered(x, y) -=
+            upsampled(shares, x, y) * magnitudes_of(change_at(temporally_filtered.index(x, y)));
     });
 }
 

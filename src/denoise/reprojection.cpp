@@ -67,7 +67,7 @@ Reprojection Reprojector::step_to(const CleanFrame& next) {
             is_hidden_};
 }
 
-void widen_foreground_motion(CleanFrame& frame) {
+void dilate_motion_vectors(CleanFrame& frame) {
     for (Grid<Half3>& motions : frame.motions) {
         Grid<Half3> widened(motions.width, motions.height);
         for_each_row(motions.height, [&](int y) {

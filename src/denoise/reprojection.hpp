@@ -39,6 +39,6 @@ private:
 
 /// Dilates the motion vectors: each pixel takes that of the closest surface in its 3 x 3 neighbourhood. A silhouette
 /// then moves with its object, whichever side of it the pixel's central sample fell on.
-void widen_foreground_motion(CleanFrame& frame);
+void dilate_motion_vectors(CleanFrame& frame);
 
 }  // namespace smear

@@ -18,7 +18,7 @@ constexpr float detail_weight = 0.125F, light_weight = 0.55F;
 constexpr float noise_knee = 0.005F;
 /// An occluded point gets a stricter test but is not rejected, since a blurred pixel has no single depth.
 constexpr float hidden_strictness = 4;
-constexpr std::array<float, steadying_reach> weight_by_distance{1, 0.6F};
+constexpr std::array<float, temporal_radius> weight_by_distance{1, 0.6F};
 
 constexpr int tile_side = 64;
 
@@ -41,16 +41,16 @@ public:
         const std::array sides{reprojections_in(frame, neighbours[0], 0), reprojections_in(frame, neighbours[1], 1)};
         Grid<Float4> changes(width_, height_);
         Grid<float> weights(width_, height_);
-        for (std::size_t step = 0; step < steadying_reach; ++step) {
+        for (std::size_t step = 0; step < temporal_radius; ++step) {
             Grid<float> of_both(width_, height_);
             if (step < min(sides[0].size(), sides[1].size())) {
                 Grid<Reprojection> both = sides[0][step];
                 std::ranges::transform(both.values, sides[1][step].values, both.values.begin(), mean_of);
-                of_both = trust_in(both);
+                of_both = blend_weights(both);
             }
             for (const std::vector<Grid<Reprojection>>& side : sides) {
                 if (step >= side.size()) continue;
-                const Grid<float> trust = trust_in(side[step]);
+                const Grid<float> trust = blend_weights(side[step]);
                 for_each_pixel([&](int x, int y) {
                     const float weight = weight_by_distance[step] * max(trust(x, y), of_both(x, y));
                     changes(x, y) += side[step](x + judged_radius, y + judged_radius).change * weight;
@@ -85,17 +85,17 @@ private:
         std::vector<Grid<Reprojection>> grids(others.size(), Grid<Reprojection>(columns, rows));
         for (int y = 0; y < rows && !others.empty(); ++y) {
             for (int x = 0; x < columns; ++x) {
-                Reprojector follower(frame, side, std::clamp(left_ + x - judged_radius, 0, frame.tones.width - 1),
-                                     std::clamp(top_ + y - judged_radius, 0, frame.tones.height - 1));
+                Reprojector reprojector(frame, side, std::clamp(left_ + x - judged_radius, 0, frame.tones.width - 1),
+                                        std::clamp(top_ + y - judged_radius, 0, frame.tones.height - 1));
                 for (std::size_t step = 0; step < others.size(); ++step)
-                    grids[step](x, y) = follower.step_to(*others[step]);
+                    grids[step](x, y) = reprojector.step_to(*others[step]);
             }
         }
         return grids;
     }
 
     /// Returns the blend weights: 1 where the differences around a pixel are within noise, falling to 0 far beyond it.
-    [[nodiscard]] Grid<float> trust_in(const Grid<Reprojection>& reprojections) {
+    [[nodiscard]] Grid<float> blend_weights(const Grid<Reprojection>& reprojections) {
         constexpr int side = 2 * judged_radius + 1;
         for (int y = 0; y < sums_.height; ++y) {
             for (int x = 0; x < sums_.width; ++x) {
@@ -132,7 +132,7 @@ private:
 
 }  // namespace
 
-Grid<Float4> steadied(const CleanFrame& frame, const Neighbourhood& neighbours) {
+Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours) {
     Grid<Float4> result(frame.tones.width, frame.tones.height);
     tbb::parallel_for(
         tbb::blocked_range2d<int>(0, result.height, tile_side, 0, result.width, tile_side),

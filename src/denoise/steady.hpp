@@ -5,13 +5,13 @@
 namespace smear {
 
 /// The radius of the temporal filter, in frames.
-inline constexpr int steadying_reach = 2;
+inline constexpr int temporal_radius = 2;
 
 /// The later and then the earlier frames that a frame reprojects into, nearest first.
 using Neighbourhood = std::array<std::vector<const CleanFrame*>, 2>;
 
 /// The temporal filter: blends the frame's tones with those reprojected from its neighbours, wherever they differ by no
 /// more than noise.
-Grid<Float4> steadied(const CleanFrame& frame, const Neighbourhood& neighbours);
+Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours);
 
 }  // namespace smear

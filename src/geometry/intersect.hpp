@@ -32,9 +32,9 @@ struct Sheared {
 using ShearedRay = Sheared<Float8>;
 
 /// For each of eight rays, the cyclic permutation of axes that makes z the dominant axis of its direction.
-class AxisRotation {
+class AxisPermutation {
 public:
-    SMEAR_INLINE explicit AxisRotation(const Vec3x8& direction)
+    SMEAR_INLINE explicit AxisPermutation(const Vec3x8& direction)
         : along_x_(abs(direction.x) > max(abs(direction.y), abs(direction.z))),
           along_y_(abs(direction.y) > abs(direction.z)) {}
 
@@ -52,16 +52,16 @@ private:
 ///
 /// Adjacent triangles compute the same magnitude for their shared edge, so no ray passes between them.
 template <class Float>
-struct Areas {
+struct EdgeFunctions {
     Float a, b, c;
 
     /// From corners in 2D ray space, as `Sheared::project` gives them.
-    SMEAR_INLINE static Areas of(const Vec2<Float>& p, const Vec2<Float>& q, const Vec2<Float>& r) {
+    SMEAR_INLINE static EdgeFunctions of(const Vec2<Float>& p, const Vec2<Float>& q, const Vec2<Float>& r) {
         return {r.x * q.y - r.y * q.x, p.x * r.y - p.y * r.x, q.x * p.y - q.y * p.x};
     }
 
     /// The triangles' axes are permuted as the ray's are.
-    SMEAR_INLINE static Areas of(const ShearedRay& ray, const Triangle8& triangles) {
+    SMEAR_INLINE static EdgeFunctions of(const ShearedRay& ray, const Triangle8& triangles) {
         return of(ray.project(triangles.a), ray.project(triangles.b), ray.project(triangles.c));
     }
 
@@ -78,7 +78,7 @@ struct Areas {
     SMEAR_INLINE Float winding(Float per_z) const { return flip_sign(a + b + c, per_z); }
 };
 
-using EdgeAreas = Areas<Float8>;
+using EdgeFunctions8 = EdgeFunctions<Float8>;
 
 /// The ray parameter t from the triangle's plane equation. Unlike interpolating the vertices' depths by barycentrics,
 /// this stays accurate for a huge triangle such as a floor.

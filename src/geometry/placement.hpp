@@ -94,10 +94,10 @@ inline Transform1 transform_of(const Placement16& placement) {
 }
 
 /// Broadcasts one transform to all lanes.
-SMEAR_INLINE Transform8 spread(const Transform1& one) {
-    return {{spread(one.axes.tangent), spread(one.axes.bitangent), spread(one.axes.normal)},
-            spread(one.translation),
-            spread(one.scale),
+SMEAR_INLINE Transform8 broadcast(const Transform1& one) {
+    return {{broadcast(one.axes.tangent), broadcast(one.axes.bitangent), broadcast(one.axes.normal)},
+            broadcast(one.translation),
+            broadcast(one.scale),
             one.origin_level};
 }
 

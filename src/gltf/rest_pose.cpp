@@ -40,7 +40,7 @@ std::size_t probe_primitive(const RestPose::Primitive& primitive, const Affine& 
     if (!any(nearest > 0.0F)) return 0;
     for (std::size_t i = primitive.first; i < primitive.end; ++i) {
         const auto [a, b, c] = primitive.mesh->vertices(i);
-        const Vec3x8 first = spread(b - a), second = spread(c - a), offset = origin - spread(a),
+        const Vec3x8 first = broadcast(b - a), second = broadcast(c - a), offset = origin - broadcast(a),
                      across = cross(direction, second), turned = cross(offset, first);
         const Float8 per_volume = 1.0F / dot(across, first), u = dot(across, offset) * per_volume,
                      v = dot(turned, direction) * per_volume, t = dot(turned, second) * per_volume;

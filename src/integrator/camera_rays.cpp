@@ -66,28 +66,28 @@ void order_by_time(Uint8 seed, std::size_t first, std::size_t count, UintColumn&
 
 /// Generates the camera rays of the eight paths from `first` on, for a thin lens. `place` is the film position, as in
 /// `PinholeRay`. `lens` is the lens sample, or null for the centre of the lens.
-SMEAR_INLINE void leave_camera(const Frame& frame, const RenderSettings& settings, Point8 place, Float8 time,
-                               const Point8* lens, std::size_t first, PathBatch& paths,
-                               std::span<FirstHit> first_hits) {
+SMEAR_INLINE void generate_camera_rays(const Frame& frame, const RenderSettings& settings, Point8 place, Float8 time,
+                                       const Point8* lens, std::size_t first, PathBatch& paths,
+                                       std::span<FirstHit> first_hits) {
     const auto height = static_cast<float>(settings.height);
     const Transform8 camera = frame.camera().at(time);
     const auto [half_height, aperture_radius, focus_distance, clip_start] = lens_at(frame.lens(), time);
-    Vec3x8 sight{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
+    Vec3x8 camera_direction{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;
     const bool is_orthographic = frame.prepared().scene().rig->camera_setup().orthographic;
     if (is_orthographic) {
-        origin = origin + camera.axes.to_world(Vec3x8{sight.x, sight.y, 0.0F});
-        sight = {0.0F, 0.0F, 1.0F};
+        origin = origin + camera.axes.to_world(Vec3x8{camera_direction.x, camera_direction.y, 0.0F});
+        camera_direction = {0.0F, 0.0F, 1.0F};
     }
     if (const Mask8 has_lens = aperture_radius > 0.0F; lens != nullptr && any(has_lens)) {
         const Point8 disc = sample_disc(*lens);
         const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};
-        sight = select(has_lens, sight * focus_distance - on_lens, sight);
+        camera_direction = select(has_lens, camera_direction * focus_distance - on_lens, camera_direction);
         origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
     }
-    const Vec3x8 direction = camera.axes.to_world(sight);
-    if (const Mask8 clips = (clip_start > 0.0F) & (sight.z > 0.0F); any(clips))
-        origin = select(clips, mul_add(direction, clip_start / sight.z, origin), origin);
+    const Vec3x8 direction = camera.axes.to_world(camera_direction);
+    if (const Mask8 clips = (clip_start > 0.0F) & (camera_direction.z > 0.0F); any(clips))
+        origin = select(clips, mul_add(direction, clip_start / camera_direction.z, origin), origin);
     paths.rays.origin.store(first, origin);
     paths.rays.direction.store(first, safe_normalize(direction));
     paths.rays.time.store(first, time);
@@ -129,7 +129,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
     }
 
     constexpr std::size_t least_samples_for_packets = 8;
-    rays.side_by_side = rays.size >= least_samples_for_packets * pixels.size();
+    rays.is_coherent = rays.size >= least_samples_for_packets * pixels.size();
 
     const auto width = static_cast<float>(settings.width), height = static_cast<float>(settings.height);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
@@ -143,7 +143,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
                      y = to_float(place >> 16) + (0.5F - height / 2) + offset.y;
         const Float8 time = shutter_fraction(frame.shutter(), sample.time, mul_add(y, 1 / height, 0.5F));
 
-        leave_camera(frame, settings, {x, y}, time, &sample.lens, first, paths, first_hits);
+        generate_camera_rays(frame, settings, {x, y}, time, &sample.lens, first, paths, first_hits);
         paths.seed.store(first, seed);
         paths.reversed_index.store(first, reverse_bits(number));
     }
@@ -152,7 +152,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
 void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                         PathBatch& paths, std::span<FirstHit> first_hits) {
     paths.rays.size = pinhole_rays.size();
-    paths.rays.side_by_side = false;
+    paths.rays.is_coherent = false;
     paths.are_pinhole_rays = true;
     for (std::size_t first = 0; first < pinhole_rays.size(); first += lane_count) {
         const auto column = [&](float PinholeRay::*member) {
@@ -162,8 +162,8 @@ void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std:
         paths.slot.store(first, lane_numbers() + static_cast<std::uint32_t>(first));
         paths.seed.store(first, 0U);
         paths.reversed_index.store(first, 0U);
-        leave_camera(frame, settings, {column(&PinholeRay::x), column(&PinholeRay::y)}, column(&PinholeRay::time),
-                     nullptr, first, paths, first_hits);
+        generate_camera_rays(frame, settings, {column(&PinholeRay::x), column(&PinholeRay::y)},
+                             column(&PinholeRay::time), nullptr, first, paths, first_hits);
     }
 }
 

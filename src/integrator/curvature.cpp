@@ -2,7 +2,7 @@
 
 namespace smear {
 
-Vec3x8 follow_vertex_normals(const Transform8* placement, Mask8 smooth, SurfaceInteraction8& surface) {
+Vec3x8 interpolate_vertex_normals(const Transform8* placement, Mask8 smooth, SurfaceInteraction8& surface) {
     const Triangle8 triangles = surface.corners->triangles(surface.first);
     const auto normal_at = [&](int k) __attribute__((always_inline)) {
         return select(smooth, surface.corners->normals[k].load(surface.first), Vec3x8::all(0.0F));

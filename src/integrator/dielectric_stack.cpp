@@ -6,7 +6,7 @@
 
 namespace smear {
 
-std::uint32_t DielectricStack::filler(const MaterialTable& materials) const {
+std::uint32_t DielectricStack::current_material(const MaterialTable& materials) const {
     std::uint32_t best = no_index;
     for (const Solid& solid : std::span(solids_).first(count_)) {
         if (best == no_index || materials[solid.material].priority >= materials[best].priority) best = solid.material;

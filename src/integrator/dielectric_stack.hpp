@@ -20,7 +20,7 @@ public:
     void clear() { count_ = 0; }
 
     /// Returns the current medium's material: that of highest priority, and the latest among equals. Air is `no_index`.
-    [[nodiscard]] std::uint32_t filler(const MaterialTable& materials) const;
+    [[nodiscard]] std::uint32_t current_material(const MaterialTable& materials) const;
 
     /// If the ray leaves through `face` a solid that it was not seen to enter, inserts that solid as the outermost.
     void admit(const Face& face);

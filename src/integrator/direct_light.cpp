@@ -12,8 +12,8 @@ struct Source {
 };
 
 /// Takes one light sample, with the MIS weight for `count` light samples against one BSDF sample.
-SMEAR_INLINE DirectLight one_of(Float8 count, const Source& source, const Bsdf8& bsdf, const LightQuery& query,
-                                Mask8 active) {
+SMEAR_INLINE DirectLight weighted_light_sample(Float8 count, const Source& source, const Bsdf8& bsdf,
+                                               const LightQuery& query, Mask8 active) {
     const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
     const BsdfValue response = bsdf.evaluate(light.direction);
     const Float8 weight =
@@ -46,7 +46,7 @@ SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLi
 }
 
 /// Applies the RIS weight to the chosen candidate: the mean of all candidates' `worth` over its own.
-SMEAR_INLINE DirectLight standing_for(Float8 total_worth, const DirectLight& kept) {
+SMEAR_INLINE DirectLight with_ris_weight(Float8 total_worth, const DirectLight& kept) {
     const Float8 worth = kept.worth(), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
     return {kept.direction, kept.target, kept.color * (scale * (1.0F / glossy_candidates)), kept.left_out,
             kept.emitter};
@@ -60,9 +60,9 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
     const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
     for (std::uint32_t first = 0; first < count; first += 2) {
         const Uint8 turn = (lane_numbers() >> 2) + first, order = permute(hits, turn);
-        const DirectLight offers =
-            one_of(glossy_candidates, source, Bsdf8(bsdf, order),
-                   candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
+        const DirectLight offers = weighted_light_sample(
+            glossy_candidates, source, Bsdf8(bsdf, order),
+            candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
 
         // Each lane builds the CDF of its hit's four candidates, and inverts it.
         const Float8 worths = offers.worth();
@@ -78,7 +78,7 @@ void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, 
                     is_second = active & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
         const Uint8 kept_lane = select(is_first, Uint8(chosen[0]), chosen[4]);
         light = select(is_first | is_second,
-                       standing_for(permute(sums.back(), kept_lane), permute_each(offers, kept_lane)), light);
+                       with_ris_weight(permute(sums.back(), kept_lane), permute_each(offers, kept_lane)), light);
     }
 }
 
@@ -90,13 +90,14 @@ DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWei
     // Suns and distant lights are not resampled, since each lies in nearly one direction. The MIS weight still uses the
     // glossy sample count, to match the BSDF sample's.
     if (source != LightSource::lamps && source != LightSource::environment_map)
-        return one_of(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
+        return weighted_light_sample(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
     // `u.y` only places a sample within its tile of the map, so `pick` gains more from being stratified with `u.x`.
     if (source == LightSource::environment_map) {
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);
     }
-    DirectLight light = any(active & ~glossy) ? one_of(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
+    DirectLight light =
+        any(active & ~glossy) ? weighted_light_sample(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
     if (any(glossy)) resample(from, bsdf, query, pick, glossy, light);
     return light;
 }

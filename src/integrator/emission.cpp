@@ -7,44 +7,47 @@
 
 namespace smear {
 
-void cross_lights(Wavefront& wave, const HitBatch& hits) {
-    const PathBatch& paths = wave.paths;
+void add_crossed_light_emission(Wavefront& wavefront, const HitBatch& hits) {
+    const PathBatch& paths = wavefront.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
-        const auto add = [&wave, first](int lane, std::uint32_t emitter, float distance, const Rgb& radiance) {
-            Rgb throughput = wave.visibility.log().throughput_at(wave.paths, first + lane, distance);
-            if (wave.media != nullptr)
-                throughput = throughput * wave.media->segments().through(first + lane, distance).value();
-            if (max_of(radiance * throughput) > 0) wave.add_found_light(first + lane, radiance * throughput, emitter);
+        const auto add = [&wavefront, first](int lane, std::uint32_t emitter, float distance, const Rgb& radiance) {
+            Rgb throughput = wavefront.visibility.log().throughput_at(wavefront.paths, first + lane, distance);
+            if (wavefront.media != nullptr)
+                throughput = throughput * wavefront.media->segments().through(first + lane, distance).value();
+            if (max_of(radiance * throughput) > 0)
+                wavefront.add_found_light(first + lane, radiance * throughput, emitter);
         };
-        wave.frame.lights().for_each_crossed(wave.last_light_context(first), paths.rays.origin.load(first),
-                                             paths.rays.direction.load(first), hits.distance.load(first),
-                                             paths.state(first).share(), wave.weights,
-                                             first_lanes(paths.rays.size - first), add);
+        wavefront.frame.lights().for_each_crossed(wavefront.last_light_context(first), paths.rays.origin.load(first),
+                                                  paths.rays.direction.load(first), hits.distance.load(first),
+                                                  paths.state(first).share(), wavefront.weights,
+                                                  first_lanes(paths.rays.size - first), add);
     }
 }
 
-void add_unlit(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit) {
-    const Rgb8 light = surface.params.albedo * wave.paths.throughput.load(first);
+void add_unlit(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit) {
+    const Rgb8 light = surface.params.albedo * wavefront.paths.throughput.load(first);
     for_each_lane(unlit, [&](int lane) {
-        if (wave.records_features()) features_at_glow(wave, wave.paths.slot[first + lane], lane_of(light, lane));
-        wave.add_found_light(first + lane, lane_of(light, lane), EmitterId::unsampled);
+        if (wavefront.records_features())
+            features_at_glow(wavefront, wavefront.paths.slot[first + lane], lane_of(light, lane));
+        wavefront.add_found_light(first + lane, lane_of(light, lane), EmitterId::unsampled);
     });
 }
 
-void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
+void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
                   Mask8 glowing) {
-    const Frame& frame = wave.frame;
-    const LightSampleContext8 from = wave.last_light_context(first);
-    const BsdfShare8 share = wave.paths.state(first).share();
+    const Frame& frame = wavefront.frame;
+    const LightSampleContext8 from = wavefront.last_light_context(first);
+    const BsdfMisState8 share = wavefront.paths.state(first).share();
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline), shared = is_lamp & share.is_shared;
     const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
-                                                      wave.tags_light() ? is_lamp : shared);
+                                                      wavefront.tags_light() ? is_lamp : shared);
     Float8 weight = 1.0F;
     if (any(shared)) {
         Vec3x8 direction = -surface.facing.view;
-        if (wave.has_clear_glass()) aim_from(from.point, wave.paths.rays.origin.load(first), direction, distance);
-        weight =
-            wave.weights.of_bsdf_sample(share, frame.lights().surface_pdf(from, direction, distance, emitters, shared));
+        if (wavefront.has_clear_glass())
+            aim_from(from.point, wavefront.paths.rays.origin.load(first), direction, distance);
+        weight = wavefront.weights.of_bsdf_sample(
+            share, frame.lights().surface_pdf(from, direction, distance, emitters, shared));
     }
 
     const Uint8 sources = select(is_lamp, emitters, EmitterId::unsampled);
@@ -53,9 +56,10 @@ void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 di
         if (frame.materials()[surface.material[lane]].one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0)
             return;
         const Rgb radiance = lane_of(emission, lane);
-        const Rgb light = radiance * weight[lane] * wave.paths.throughput[first + lane];
-        if (wave.records_features()) features_at_lamp(wave, wave.paths.slot[first + lane], radiance, light);
-        wave.add_found_light(first + lane, light, sources[lane]);
+        const Rgb light = radiance * weight[lane] * wavefront.paths.throughput[first + lane];
+        if (wavefront.records_features())
+            features_at_emitter(wavefront, wavefront.paths.slot[first + lane], radiance, light);
+        wavefront.add_found_light(first + lane, light, sources[lane]);
     });
 }
 

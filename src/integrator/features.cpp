@@ -12,8 +12,8 @@ constexpr float roughest_followed = 0.1F, most_diffuse_followed = 0.25F;
 Rgb as_albedo(const Rgb& light) { return light / max(max_of(light), 1.0F); }
 
 /// Converts radiance to an albedo after exposure, so that the result does not depend on the scene's scale of light.
-Rgb light_as_albedo(const Wavefront& wave, const Rgb& light) {
-    const double stops = wave.settings.display.exposure_stops;
+Rgb light_as_albedo(const Wavefront& wavefront, const Rgb& light) {
+    const double stops = wavefront.settings.display.exposure_stops;
     return as_albedo(stops == 0 ? light : light * std::exp2(std::clamp(static_cast<float>(stops), -60.0F, 60.0F)));
 }
 
@@ -40,7 +40,7 @@ void follow_glow(FirstHit& hit, const SurfaceInteraction8& surface, int lane, in
     ++glow.specular_bounces;
 }
 
-Mask8 shows_others(const BsdfParams8& params) {
+Mask8 is_near_specular(const BsdfParams8& params) {
     const auto is = [&](MaterialKind kind) { return equal(params.kind, static_cast<std::uint32_t>(kind)); };
     const Mask8 not_diffuse = (1.0F - params.metallic) * (1.0F - params.layers.transmission) <= most_diffuse_followed;
     return (params.roughness <= roughest_followed) &
@@ -49,48 +49,49 @@ Mask8 shows_others(const BsdfParams8& params) {
 
 }  // namespace
 
-void features_at_surfaces(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
+void features_at_surfaces(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
                           Mask8 caught) {
-    const unsigned sharp = lanes_of(shows_others(surface.params));
+    const unsigned sharp = lanes_of(is_near_specular(surface.params));
     for_each_lane(active, [&](int lane) {
-        FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
+        FirstHit& hit = wavefront.first_hits[wavefront.paths.slot[first + lane]];
         if (!hit.features.goes_on) return;
         if ((lanes_of(caught) >> lane & 1) != 0) {
-            hit.features = {light_as_albedo(wave, hit.caught->behind), {}, wave.depth, false};
+            hit.features = {light_as_albedo(wavefront, hit.caught->behind), {}, wavefront.depth, false};
         } else {
             const bool goes_on = (sharp >> lane & 1) != 0;
-            follow_glow(hit, surface, lane, wave.depth, goes_on);
+            follow_glow(hit, surface, lane, wavefront.depth, goes_on);
             hit.features = {hit.features.albedo * as_albedo(lane_of(surface.params.albedo, lane)),
-                            lane_of(surface.facing.shading_normal, lane), wave.depth, goes_on};
+                            lane_of(surface.facing.shading_normal, lane), wavefront.depth, goes_on};
         }
     });
 }
 
-void features_at_sky(Wavefront& wave, const Rgb8& sky, std::size_t first, Mask8 missed) {
+void features_at_environment(Wavefront& wavefront, const Rgb8& sky, std::size_t first, Mask8 missed) {
     for_each_lane(missed, [&](int lane) {
-        FirstHit::Features& features = wave.first_hits[wave.paths.slot[first + lane]].features;
+        FirstHit::Features& features = wavefront.first_hits[wavefront.paths.slot[first + lane]].features;
         // Keep the normal of the specular surface that shows the environment.
         if (features.goes_on)
-            features = {features.albedo * light_as_albedo(wave, lane_of(sky, lane)), features.normal, wave.depth,
-                        false};
+            features = {features.albedo * light_as_albedo(wavefront, lane_of(sky, lane)), features.normal,
+                        wavefront.depth, false};
     });
 }
 
-void features_in_medium(Wavefront& wave, std::uint32_t slot, const Rgb& albedo) {
-    FirstHit::Features& features = wave.first_hits[slot].features;
+void features_in_medium(Wavefront& wavefront, std::uint32_t slot, const Rgb& albedo) {
+    FirstHit::Features& features = wavefront.first_hits[slot].features;
     // Keep the normal of the glass in front of the medium.
-    if (features.goes_on) features = {features.albedo * albedo, features.normal, wave.depth, false};
+    if (features.goes_on) features = {features.albedo * albedo, features.normal, wavefront.depth, false};
 }
 
-void features_at_lamp(Wavefront& wave, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
-    FirstHit::Features& features = wave.first_hits[slot].features;
-    if (features.depth == wave.depth) features.albedo = as_albedo(features.albedo + light_as_albedo(wave, radiance));
-    features_at_glow(wave, slot, light);
+void features_at_emitter(Wavefront& wavefront, std::uint32_t slot, const Rgb& radiance, const Rgb& light) {
+    FirstHit::Features& features = wavefront.first_hits[slot].features;
+    if (features.depth == wavefront.depth)
+        features.albedo = as_albedo(features.albedo + light_as_albedo(wavefront, radiance));
+    features_at_glow(wavefront, slot, light);
 }
 
-void features_at_glow(Wavefront& wave, std::uint32_t slot, const Rgb& light) {
-    FirstHit::Glow& glow = wave.first_hits[slot].glow;
-    if (wave.depth <= glow.specular_bounces && !glow.is_glint) glow.color += light;
+void features_at_glow(Wavefront& wavefront, std::uint32_t slot, const Rgb& light) {
+    FirstHit::Glow& glow = wavefront.first_hits[slot].glow;
+    if (wavefront.depth <= glow.specular_bounces && !glow.is_glint) glow.color += light;
 }
 
 void features_at_light(FirstHit::Glow& glow, const Rgb& light, int scatterings) {

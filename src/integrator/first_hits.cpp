@@ -10,18 +10,18 @@ SMEAR_INLINE float depth_of(const Frame& frame, const Vec3f& point, float time) 
 
 }  // namespace
 
-float depth_along(const Wavefront& wave, std::size_t ray, float distance) {
-    const RayBatch& rays = wave.paths.rays;
-    return depth_of(wave.frame, mul_add(rays.direction[ray], distance, rays.origin[ray]), rays.time[ray]);
+float depth_along(const Wavefront& wavefront, std::size_t ray, float distance) {
+    const RayBatch& rays = wavefront.paths.rays;
+    return depth_of(wavefront.frame, mul_add(rays.direction[ray], distance, rays.origin[ray]), rays.time[ray]);
 }
 
-void note_first_hits(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
-    const Frame& frame = wave.frame;
+void note_first_hits(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
+    const Frame& frame = wavefront.frame;
     for_each_lane(active, [&](int lane) {
         const Vec3f position = lane_of(surface.position, lane);
-        FirstHit& hit = wave.first_hits[wave.paths.slot[first + lane]];
+        FirstHit& hit = wavefront.first_hits[wavefront.paths.slot[first + lane]];
         hit.object = frame.prepared().geometries()[surface.geometry[lane]].object;
-        hit.depth = depth_of(frame, position, wave.paths.rays.time[first + lane]);
+        hit.depth = depth_of(frame, position, wavefront.paths.rays.time[first + lane]);
         hit.position = position.as<double>() + frame.prepared().origin().point;
         hit.triangle = surface.triangle[lane];
         hit.local = lane_of(surface.local, lane);

@@ -6,9 +6,9 @@
 namespace smear {
 namespace {
 
-SMEAR_INLINE EnvironmentLookup find_in_dome(const Wavefront& wave, std::size_t first, Mask8 wanted) {
-    const RayBatch& rays = wave.paths.rays;
-    return wave.frame.sky().find_in_dome(rays.direction.load(first), rays.time.load(first), wanted);
+SMEAR_INLINE EnvironmentLookup find_in_dome(const Wavefront& wavefront, std::size_t first, Mask8 wanted) {
+    const RayBatch& rays = wavefront.paths.rays;
+    return wavefront.frame.sky().find_in_dome(rays.direction.load(first), rays.time.load(first), wanted);
 }
 
 struct SkyRadiance8 {
@@ -17,72 +17,73 @@ struct SkyRadiance8 {
 };
 
 /// Returns the environment's radiance, times the MIS weights of the BSDF samples that found it.
-SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wave, std::size_t first, const EnvironmentLookup& place) {
-    const EnvironmentLight& sky = wave.frame.sky();
-    const Float8 time = wave.paths.rays.time.load(first);
-    const BsdfShare8 share = wave.paths.state(first).share();
+SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t first, const EnvironmentLookup& place) {
+    const EnvironmentLight& sky = wavefront.frame.sky();
+    const Float8 time = wavefront.paths.rays.time.load(first);
+    const BsdfMisState8 share = wavefront.paths.state(first).share();
     SkyRadiance8 found{sky.dome_radiance(place, time)};
-    if (sky.has_map() && wave.depth > 0) {
-        const Float8 pdf = sky.map().pdf(place, wave.paths.normal.load(first), sky.turn_at(time));
-        found.dome = found.dome * wave.weights.of_bsdf_sample(share, pdf);
+    if (sky.has_map() && wavefront.depth > 0) {
+        const Float8 pdf = sky.map().pdf(place, wavefront.paths.normal.load(first), sky.turn_at(time));
+        found.dome = found.dome * wavefront.weights.of_bsdf_sample(share, pdf);
     }
     if (!sky.has_sun()) return found;
-    const EnvironmentSample sun = sky.sun_at(time).toward(wave.paths.rays.direction.load(first));
+    const EnvironmentSample sun = sky.sun_at(time).toward(wavefront.paths.rays.direction.load(first));
     // Light samples of a shadowless sun ignore occlusion, which BSDF samples cannot, so they get all the MIS weight.
-    found.sun = sun.radiance * wave.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
+    found.sun = sun.radiance * wavefront.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
     return found;
 }
 
 /// Returns what camera rays that miss show in place of the environment's radiance `sky`, and sets their alpha.
-Rgb8 background(Wavefront& wave, std::size_t first, Mask8 missed, Rgb8 sky) {
-    const PreparedScene& prepared = wave.frame.prepared();
-    const RayBatch& rays = wave.paths.rays;
+Rgb8 background(Wavefront& wavefront, std::size_t first, Mask8 missed, Rgb8 sky) {
+    const PreparedScene& prepared = wavefront.frame.prepared();
+    const RayBatch& rays = wavefront.paths.rays;
     const std::optional<Skybox>& skybox = prepared.scene().skybox;
-    const bool transparent = wave.settings.transparent_background;
-    if (skybox || transparent || !wave.first_hits.empty()) {
+    const bool transparent = wavefront.settings.transparent_background;
+    if (skybox || transparent || !wavefront.first_hits.empty()) {
         for_each_lane(missed, [&](int lane) {
-            const std::size_t slot = wave.paths.slot[first + lane];
+            const std::size_t slot = wavefront.paths.slot[first + lane];
             const Vec3d direction = rays.direction[first + lane].as<double>();
-            if (!wave.first_hits.empty()) wave.first_hits[slot].position = direction;
-            if (transparent) wave.colors[slot].alpha = 0;
+            if (!wavefront.first_hits.empty()) wavefront.first_hits[slot].position = direction;
+            if (transparent) wavefront.colors[slot].alpha = 0;
             if (!skybox) return;
             const Texel texel =
                 skybox_texel(*skybox, rays.origin[first + lane].as<double>() + prepared.origin().point, direction);
             if (texel.alpha > 0) set_lane(sky, lane, texel.color);
         });
     }
-    return transparent || wave.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
+    return transparent || wavefront.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
 }
 
 /// Adds the environment's radiance to paths that missed. For camera rays the sun is tagged as environment too.
-SMEAR_INLINE void add_sky(Wavefront& wave, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
-    if (wave.depth == 0) sky = {background(wave, first, missed, sky.dome + sky.sun)};
-    if (wave.records_features()) features_at_sky(wave, sky.dome + sky.sun, first, missed);
-    const PathBatch& paths = wave.paths;
+SMEAR_INLINE void add_sky(Wavefront& wavefront, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
+    if (wavefront.depth == 0) sky = {background(wavefront, first, missed, sky.dome + sky.sun)};
+    if (wavefront.records_features()) features_at_environment(wavefront, sky.dome + sky.sun, first, missed);
+    const PathBatch& paths = wavefront.paths;
     const Rgb8 throughput = paths.throughput.load(first);
-    wave.queue_light(Packing(missed & (max_of(sky.dome) > 0.0F), wave.light.size), wave.light, sky.dome * throughput,
-                     paths.slot.load(first), EmitterId::environment, paths.flags.load(first), 0U);
+    wavefront.queue_light(Packing(missed & (max_of(sky.dome) > 0.0F), wavefront.light.size), wavefront.light,
+                          sky.dome * throughput, paths.slot.load(first), EmitterId::environment,
+                          paths.flags.load(first), 0U);
     for_each_lane(missed & (max_of(sky.sun) > 0.0F), [&](int lane) {
-        wave.add_found_light(first + lane, lane_of(sky.sun * throughput, lane), EmitterId::sun);
+        wavefront.add_found_light(first + lane, lane_of(sky.sun * throughput, lane), EmitterId::sun);
     });
 }
 
 }  // namespace
 
-Rgb8 backdrop(Wavefront& wave, std::size_t first, Mask8 lanes) {
-    const auto [dome, sun] = sky_radiance(wave, first, find_in_dome(wave, first, lanes));
-    return background(wave, first, lanes, dome + sun);
+Rgb8 backdrop(Wavefront& wavefront, std::size_t first, Mask8 lanes) {
+    const auto [dome, sun] = sky_radiance(wavefront, first, find_in_dome(wavefront, first, lanes));
+    return background(wavefront, first, lanes, dome + sun);
 }
 
-void end_misses(Wavefront& wave, HitBatch& hits) {
-    PathBatch& paths = wave.paths;
+void end_misses(Wavefront& wavefront, HitBatch& hits) {
+    PathBatch& paths = wavefront.paths;
     const std::size_t count = std::exchange(paths.rays.size, 0);
     const auto missed_from = [&](std::size_t first) {
         return first_lanes(count - first) & equal(hits.instance.load(first), no_index);
     };
     const auto find = [&](std::size_t first) {
         const Mask8 missed = missed_from(first);
-        return any(missed) ? find_in_dome(wave, first, missed) : EnvironmentLookup{};
+        return any(missed) ? find_in_dome(wavefront, first, missed) : EnvironmentLookup{};
     };
     look_ahead(count, find, [&](std::size_t first, const EnvironmentLookup& place) {
         const Mask8 missed = missed_from(first);
@@ -92,9 +93,9 @@ void end_misses(Wavefront& wave, HitBatch& hits) {
             return;
         }
         if (any(missed)) {
-            add_sky(wave, first, missed, sky_radiance(wave, first, place));
+            add_sky(wavefront, first, missed, sky_radiance(wavefront, first, place));
         }
-        wave.keep_paths(hits, first, first_lanes(count - first) & ~missed);
+        wavefront.keep_paths(hits, first, first_lanes(count - first) & ~missed);
     });
 }
 

@@ -17,9 +17,9 @@ bool is_plain_glass(const MaterialRow& row) {
 }  // namespace
 
 void NestedDielectrics::advance(const MaterialTable& materials, float time, float distance) {
-    const float length = (distance - std::exchange(reached, distance)) * stretch;
+    const float length = (distance - std::exchange(reached, distance)) * length_per_t;
     if (inside.empty() || !(length > 0)) return;
-    const MaterialRow row = materials.at(inside.filler(materials), time);
+    const MaterialRow row = materials.at(inside.current_material(materials), time);
     for (int c = 0; c < 3; ++c) {
         if (row.attenuation_color[c] < 1)
             kept[c] *= std::pow(row.attenuation_color[c], length / row.attenuation_distance);
@@ -39,9 +39,9 @@ bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float
         }
     }
 
-    const std::uint32_t from = inside.filler(materials), to = beyond.filler(materials);
-    is_seamless = from == to;
-    if (is_seamless) return false;
+    const std::uint32_t from = inside.current_material(materials), to = beyond.current_material(materials);
+    is_false_hit = from == to;
+    if (is_false_hit) return false;
     // Shade the face whose solid is the medium beside it. Ties go to the higher priority, then to the face being
     // entered.
     const auto claim = [&](const Face& each) {
@@ -53,7 +53,7 @@ bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float
     const std::uint32_t other = shaded.entering ? from : to;
     other_ior = other == no_index ? 1 : materials.at(other, time).ior;
     const MaterialRow own = materials.at(shaded.material, time);
-    is_seamless = other != no_index && own.ior == other_ior && is_plain_glass(own);
+    is_false_hit = other != no_index && own.ior == other_ior && is_plain_glass(own);
     return shades_other;
 }
 
@@ -61,8 +61,8 @@ void NestedDielectrics::pass_straight(const MaterialTable& materials, float time
                                       bool crosses) {
     if (crosses && !beyond.empty()) {
         const float cosine = abs(dot(normalize(direction), normal)),
-                    ior = max(materials.at(beyond.filler(materials), time).ior, 1.0F);
-        if (cosine > 0) stretch = length(direction) * cosine / sqrt(1 - (1 - square(cosine)) / square(ior));
+                    ior = max(materials.at(beyond.current_material(materials), time).ior, 1.0F);
+        if (cosine > 0) length_per_t = length(direction) * cosine / sqrt(1 - (1 - square(cosine)) / square(ior));
     }
     leave(crosses);
 }

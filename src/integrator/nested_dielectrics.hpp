@@ -16,7 +16,7 @@ struct NestedDielectrics {
     /// Faces nearer than this were crossed together with an earlier, coincident face.
     float merged_until = 0;
     /// The path length for each unit of the ray parameter.
-    float stretch = 1;
+    float length_per_t = 1;
 
     DielectricStack beyond;
     /// The interface's normal, on the ray's side. Zero if the ray is not at an interface.
@@ -26,7 +26,7 @@ struct NestedDielectrics {
     /// The offset that spawned rays need to clear all the interface's coincident faces.
     float clearance = 0;
     /// The interface is a false intersection: the medium is the same on both sides, so rays pass unchanged.
-    bool is_seamless = false;
+    bool is_false_hit = false;
 
     /// Returns the stack for a ray that leaves the last interface in that direction.
     [[nodiscard]] const DielectricStack& toward(const Vec3f& direction) const {
@@ -37,7 +37,7 @@ struct NestedDielectrics {
         inside = within;
         kept = Rgb::all(1);
         reached = merged_until = 0;
-        stretch = length;
+        length_per_t = length;
         normal = {};
     }
 

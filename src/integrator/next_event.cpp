@@ -6,37 +6,38 @@ namespace {
 /// A light sample with at least this fraction of the reference contribution always survives shadow-ray roulette.
 constexpr float certain_share = 0.25F;
 
-SMEAR_INLINE void queue_shadow(Wavefront& wave, std::size_t source, const Vertex8& vertex, const DirectLight& light) {
+SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const Vertex8& vertex,
+                               const DirectLight& light) {
     const SurfaceInteraction8& surface = vertex.surface;
     const Mask8 opaque = ~vertex.bsdf.transmits();
-    const Rgb8 color = wave.paths.throughput.load(vertex.first) * light.color;
+    const Rgb8 color = wavefront.paths.throughput.load(vertex.first) * light.color;
     Mask8 lit = color.x + color.y + color.z > 0.0F;
-    const SpawnedRay8 start = spawn_ray(wave.frame, surface, light.direction, vertex.time, lit & opaque);
+    const SpawnedRay8 start = spawn_ray(wavefront.frame, surface, light.direction, vertex.time, lit & opaque);
     Vec3x8 way = light.target - start.origin;
     if (const Mask8 lifted = opaque & surface.lifted; any(lifted)) {
         // The environment is infinitely far, so lifting the origin must not change the direction.
-        if (wave.frame.lights().sources()[source] != LightSource::lamps)
+        if (wavefront.frame.lights().sources()[source] != LightSource::lamps)
             way = select(lifted, light.target - surface.offset_origin(surface.facing.geometric_normal), way);
         // Reject directions below a lifted ray's horizon, such as toward the next facet of an emissive mesh, because no
         // BSDF sample could take them.
         lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
     }
-    ShadowBatch& shadows = wave.shadows[source];
+    ShadowBatch& shadows = wavefront.shadows[source];
     const Packing pack(lit, shadows.light.size);
     vertex.leave(start, pack, shadows.rays);
     pack(shadows.rays.direction, way);
-    wave.queue_light(pack, shadows.light, color, wave.paths.slot.load(vertex.first), light.emitter,
-                     wave.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
+    wavefront.queue_light(pack, shadows.light, color, wavefront.paths.slot.load(vertex.first), light.emitter,
+                          wavefront.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
 }
 
 /// Returns the radiance that eight samples have accumulated so far, divided by their paths' throughput.
-SMEAR_INLINE Float8 light_so_far(const Wavefront& wave, std::size_t first, Mask8 active) {
-    const Uint8 slot = wave.paths.slot.load(first) & bits_of(active);
+SMEAR_INLINE Float8 light_so_far(const Wavefront& wavefront, std::size_t first, Mask8 active) {
+    const Uint8 slot = wavefront.paths.slot.load(first) & bits_of(active);
     const auto found = lane_by_lane<Float8>([&](int lane) {
-        const Rgb& color = wave.colors[slot[lane]].color;
+        const Rgb& color = wavefront.colors[slot[lane]].color;
         return color.x + color.y + color.z;
     });
-    return found / max_of(wave.paths.throughput.load(first));
+    return found / max_of(wavefront.paths.throughput.load(first));
 }
 
 }  // namespace
@@ -44,34 +45,35 @@ SMEAR_INLINE Float8 light_so_far(const Wavefront& wave, std::size_t first, Mask8
 // After the first vertex, shadow rays play Russian roulette on their unshadowed contribution, so a faint source costs
 // few rays. The brightest source may be occluded, as the sun is in a closed room, so the reference contribution is
 // capped by the radiance that the path has really found.
-void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
+void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
     const Vec3x8& normal = vertex.surface.facing.geometric_normal;
     const LightQuery query{{vertex.surface.offset_origin(normal), vertex.lit_side, vertex.time},
                            choice,
                            point,
                            vertex.caught,
-                           vertex.stood_in,
+                           vertex.covered_by_light_samples,
                            select(vertex.is_outside(), normal, Vec3x8::all(0.0F))};
-    const Mask8 active = vertex.bsdf.takes_light();
-    const std::span<const LightSource> sources = wave.frame.lights().sources();
+    const Mask8 active = vertex.bsdf.has_non_delta_lobes();
+    const std::span<const LightSource> sources = wavefront.frame.lights().sources();
     const auto sample = [&](std::size_t i) {
-        return sample_direct_light(wave.frame.lights(), sources[i], wave.weights, vertex.bsdf, query, pick, active,
-                                   vertex.glossy);
+        return sample_direct_light(wavefront.frame.lights(), sources[i], wavefront.weights, vertex.bsdf, query, pick,
+                                   active, vertex.glossy);
     };
-    if (sources.size() == 1 || wave.depth == 0) {
-        for (std::size_t i = 0; i < sources.size(); ++i) queue_shadow(wave, i, vertex, sample(i));
+    if (sources.size() == 1 || wavefront.depth == 0) {
+        for (std::size_t i = 0; i < sources.size(); ++i) queue_shadow(wavefront, i, vertex, sample(i));
         return;
     }
 
     std::array<DirectLight, light_source_count> found;
     Float8 total = 0.0F;
     for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
-    const Float8 u = wave.paths.sampler(vertex.first).single(decision_number(Decision::shadow, wave.depth));
-    const Float8 certain = min(total, light_so_far(wave, vertex.first, active)) * certain_share;
+    const Float8 u =
+        wavefront.paths.sampler(vertex.first).single(dimension_index(SampleDimension::shadow, wavefront.depth));
+    const Float8 certain = min(total, light_so_far(wavefront, vertex.first, active)) * certain_share;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Float8 chance = select(found[i].worth() < certain, found[i].worth() / certain, 1.0F);
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));
-        queue_shadow(wave, i, vertex, found[i]);
+        queue_shadow(wavefront, i, vertex, found[i]);
     }
 }
 

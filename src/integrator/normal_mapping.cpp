@@ -4,9 +4,9 @@ namespace smear {
 namespace {
 
 /// dp/du and dp/dv in world space, both multiplied by `step` to avoid a division. `step` is 0 for degenerate UVs.
-struct UvSteps {
-    Vec3x8 along_u;
-    Vec3x8 along_v;
+struct UvDerivatives {
+    Vec3x8 dpdu;
+    Vec3x8 dpdv;
     Float8 step;
 };
 
@@ -14,26 +14,26 @@ SMEAR_INLINE Vec3x8 in_world(const NormalMapping8& points, const Vec3x8& own) {
     return points.placement != nullptr ? points.placement->world_vector(own) : own;
 }
 
-SMEAR_INLINE UvSteps steps_of(const NormalMapping8& points, const Texture& texture) {
+SMEAR_INLINE UvDerivatives steps_of(const NormalMapping8& points, const Texture& texture) {
     const SurfaceInteraction8& surface = points.surface;
     const auto [a, b, c] = surface.corners->triangles(surface.first);
     const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, texture.on_second_uvs);
     const Vec2<Float8> p{first.x - start.x, first.y - start.y}, q{second.x - start.x, second.y - start.y};
     const Float8 area = p.x * q.y - p.y * q.x, sign = select(area < 0.0F, Float8(-1.0F), 1.0F);
-    UvSteps steps{((b - a) * q.y - (c - a) * p.y) * sign, ((c - a) * p.x - (b - a) * q.x) * sign, abs(area)};
+    UvDerivatives steps{((b - a) * q.y - (c - a) * p.y) * sign, ((c - a) * p.x - (b - a) * q.x) * sign, abs(area)};
     if (const Mask8 sphere = has_bits(surface.flags, InstanceGeometry::is_sphere); any(sphere)) {
         const Vec3x8& local = surface.local;
         const Float8 ring = sqrt(square(local.x) + square(local.z));
-        steps = {select(sphere, Vec3x8{local.z, 0.0F, -local.x} * Float8(2 * pi_f), steps.along_u),
+        steps = {select(sphere, Vec3x8{local.z, 0.0F, -local.x} * Float8(2 * pi_f), steps.dpdu),
                  select(sphere, Vec3x8{-local.x * local.y / ring, ring, -local.z * local.y / ring} * Float8(pi_f),
-                        steps.along_v),
+                        steps.dpdv),
                  select(sphere, 1.0F, steps.step)};
     }
-    return {in_world(points, steps.along_u), in_world(points, steps.along_v), steps.step};
+    return {in_world(points, steps.dpdu), in_world(points, steps.dpdv), steps.step};
 }
 
 /// Replaces dp/du and dp/dv with the mesh's own tangent and bitangent, where it has them.
-void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvSteps& steps) {
+void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvDerivatives& steps) {
     const SurfaceInteraction8& surface = points.surface;
     const auto tangent = [&](int k) { return surface.corners->tangents[k].load(surface.first); };
     const Vec3x8 own = tangent(0) * (1.0F - surface.local.x - surface.local.y) + tangent(1) * surface.local.x +
@@ -46,8 +46,8 @@ void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvSteps& steps) 
              {placement->axes_volume(), placement->scale.x, placement->scale.y, placement->scale.z})
             sign = flip_sign(sign, factor);
     }
-    steps.along_u = select(lanes, in_world(points, own), steps.along_u);
-    steps.along_v = select(lanes, cross(points.normal, steps.along_u) * sign, steps.along_v);
+    steps.dpdu = select(lanes, in_world(points, own), steps.dpdu);
+    steps.dpdv = select(lanes, cross(points.normal, steps.dpdu) * sign, steps.dpdv);
 }
 
 SMEAR_INLINE Vec3x8 finite_or(const Vec3x8& wanted, const Vec3x8& otherwise) {
@@ -57,23 +57,23 @@ SMEAR_INLINE Vec3x8 finite_or(const Vec3x8& wanted, const Vec3x8& otherwise) {
 }  // namespace
 
 Vec3x8 NormalMapping8::mapped(const Texture& normals, float strength) const {
-    UvSteps steps = steps_of(*this, normals);
+    UvDerivatives steps = steps_of(*this, normals);
     if (const Mask8 given = has_bits(surface.flags, InstanceGeometry::has_tangents); any(given))
         prefer_tangents(*this, given, steps);
     const Vec3x8 tilt = mul_add(reader.data_at(normals).color, 2.0F, Vec3x8::all(-1.0F));
-    const Vec3x8 tangent = safe_normalize(mul_add(normal, -dot(steps.along_u, normal), steps.along_u)),
+    const Vec3x8 tangent = safe_normalize(mul_add(normal, -dot(steps.dpdu, normal), steps.dpdu)),
                  across = cross(normal, tangent);
-    const Float8 up = select(dot(across, steps.along_v) < 0.0F, -tilt.y, tilt.y);
+    const Float8 up = select(dot(across, steps.dpdv) < 0.0F, -tilt.y, tilt.y);
     return finite_or(
         normalize(Basis8{tangent, across, normal}.to_world({tilt.x * strength, up * strength, max(tilt.z, 0.0F)})),
         normal);
 }
 
 Vec3x8 NormalMapping8::bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const {
-    const UvSteps steps = steps_of(*this, heights);
+    const UvDerivatives steps = steps_of(*this, heights);
     // Rescale, since the cross product of a small triangle's derivatives may underflow.
-    const Float8 scale = 1.0F / max_of(abs_each(steps.along_u) + abs_each(steps.along_v));
-    const Vec3x8 u = steps.along_u * scale, v = steps.along_v * scale;
+    const Float8 scale = 1.0F / max_of(abs_each(steps.dpdu) + abs_each(steps.dpdv));
+    const Vec3x8 u = steps.dpdu * scale, v = steps.dpdv * scale;
     const Vec2<Float8> slope = reader.slope_at(heights);
     const Vec3x8 gradient = (cross(v, normal) * slope.x + cross(normal, u) * slope.y) *
                             (height * (steps.step * scale) / dot(normal, cross(u, v)));

@@ -31,79 +31,83 @@ namespace {
 constexpr float brightest_sample = 1e30F;
 
 /// The `normals` integrator, in place of emission and scattering.
-void show_normals(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
+void show_normals(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
     const Rgb8 color = mul_add(surface.facing.shading_normal, 0.5F, Rgb8::all(0.5F));
-    for_each_lane(active,
-                  [&](int lane) { wave.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
+    for_each_lane(
+        active, [&](int lane) { wavefront.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
 }
 
 /// Path regularisation, by the formula of Cycles' Filter Glossy: after a bounce with a low pdf, roughness is raised to
 /// a minimum, which blurs caustics and keeps their energy. Glass is left alone, since rough glass would transmit less.
-void filter_glossy(const Wavefront& wave, std::size_t first, BsdfParams8& params) {
-    const Float8 sharpness = wave.paths.least_pdf.load(first) * static_cast<float>(1 / wave.settings.filter_glossy);
+void filter_glossy(const Wavefront& wavefront, std::size_t first, BsdfParams8& params) {
+    const Float8 sharpness =
+        wavefront.paths.least_pdf.load(first) * static_cast<float>(1 / wavefront.settings.filter_glossy);
     const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
                  least = select(has_bits(params.flags, MaterialRow::solid | MaterialRow::thin), 0.0F, sqrt(alpha));
     params.roughness = max(params.roughness, least);
     params.layers.clearcoat_roughness = max(params.layers.clearcoat_roughness, least);
 }
 
-void shade(Wavefront& wave, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
+void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
     const SurfaceBatch& surfaces = scratch.surfaces;
-    if (wave.depth == 1 && wave.catches_shadows())
-        active = active & ~end_between_catchers(wave, surfaces.flags(first), first, active);
+    if (wavefront.depth == 1 && wavefront.catches_shadows())
+        active = active & ~end_between_catchers(wavefront, surfaces.flags(first), first, active);
     const Mask8 glowing = active & has_bits(surfaces.flags(first), MaterialRow::emits);
-    const bool is_last = wave.depth >= wave.settings.max_depth;
+    const bool is_last = wavefront.depth >= wavefront.settings.max_depth;
     const Mask8 unlit = active & has_bits(surfaces.flags(first), MaterialRow::unlit);
-    if (is_last && wave.depth > 0 && !any(glowing | unlit)) return;
+    if (is_last && wavefront.depth > 0 && !any(glowing | unlit)) return;
 
-    SurfaceInteraction8 surface = surfaces.locate(wave.frame, wave.paths.rays, first);
-    if (wave.tracks_cones()) surface.cone_width = wave.paths.cone(first).at(surfaces.distance(first)).width;
-    evaluate_surface(wave.frame, wave.paths.rays.time.load(first), active, surface);
-    scratch.visibility.adjust_solids(wave.frame, wave.paths.slot.load(first), active, surface);
-    const bool is_lit = wave.settings.integrator != Integrator::normals;
-    const Mask8 caught =
-        wave.depth == 0 && is_lit && wave.catches_shadows() ? start_catching(wave, surface, first, active) : Mask8{};
-    if (wave.depth == 0 && !wave.first_hits.empty()) note_first_hits(wave, surface, first, active);
+    SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
+    if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
+    evaluate_surface(wavefront.frame, wavefront.paths.rays.time.load(first), active, surface);
+    scratch.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);
+    const bool is_lit = wavefront.settings.integrator != Integrator::normals;
+    const Mask8 caught = wavefront.depth == 0 && is_lit && wavefront.catches_shadows()
+                             ? start_catching(wavefront, surface, first, active)
+                             : Mask8{};
+    if (wavefront.depth == 0 && !wavefront.first_hits.empty()) note_first_hits(wavefront, surface, first, active);
     // At the last depth, eight hits with no emitter have returned above. So only emitters may record features there, or
     // a sample would depend on the other lanes.
-    if (wave.records_features())
-        features_at_surfaces(wave, surface, first, is_last && wave.depth > 0 ? glowing | unlit : active, caught);
-    if (!is_lit) return show_normals(wave, surface, first, active);
-    if (any(glowing)) add_emission(wave, surface, surfaces.distance(first), first, glowing);
-    if (any(unlit)) add_unlit(wave, surface, first, unlit);
+    if (wavefront.records_features())
+        features_at_surfaces(wavefront, surface, first, is_last && wavefront.depth > 0 ? glowing | unlit : active,
+                             caught);
+    if (!is_lit) return show_normals(wavefront, surface, first, active);
+    if (any(glowing)) add_emission(wavefront, surface, surfaces.distance(first), first, glowing);
+    if (any(unlit)) add_unlit(wavefront, surface, first, unlit);
     if (is_last) return;
-    if (wave.depth > 0 && wave.settings.filter_glossy > 0) filter_glossy(wave, first, surface.params);
-    scatter(wave, surface, first, active & ~unlit, caught);
+    if (wavefront.depth > 0 && wavefront.settings.filter_glossy > 0) filter_glossy(wavefront, first, surface.params);
+    scatter(wavefront, surface, first, active & ~unlit, caught);
 }
 
-RayCounts run_stages(Wavefront wave, PathTracer::Scratch& scratch) {
-    RayBatch& rays = wave.paths.rays;
+RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
+    RayBatch& rays = wavefront.paths.rays;
     HitBatch& hits = scratch.surfaces.hits;
-    for (; rays.size > 0; ++wave.depth) {
-        wave.counts.closest += rays.size;
-        wave.visibility.find_hits(wave.frame, wave.depth, wave.paths, hits);
-        if (wave.media != nullptr) wave.media->find_segments(wave, hits);
-        if (wave.depth > 0 && wave.frame.lights().can_be_crossed()) cross_lights(wave, hits);
-        if (wave.media != nullptr) wave.media->fly_through(wave, hits);
-        end_misses(wave, hits);
-        wave.deliver_light(wave.light, wave.depth);
+    for (; rays.size > 0; ++wavefront.depth) {
+        wavefront.counts.closest += rays.size;
+        wavefront.visibility.find_hits(wavefront.frame, wavefront.depth, wavefront.paths, hits);
+        if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
+        if (wavefront.depth > 0 && wavefront.frame.lights().can_be_crossed())
+            add_crossed_light_emission(wavefront, hits);
+        if (wavefront.media != nullptr) wavefront.media->sample_free_flights(wavefront, hits);
+        end_misses(wavefront, hits);
+        wavefront.deliver_light(wavefront.light, wavefront.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
-        scratch.surfaces.fetch(wave.frame, rays, count);
+        scratch.surfaces.fetch(wavefront.frame, rays, count);
         const bool reads_maps =
-            wave.depth < wave.settings.max_depth && (wave.frame.flags() & MaterialRow::textured) != 0;
+            wavefront.depth < wavefront.settings.max_depth && (wavefront.frame.flags() & MaterialRow::textured) != 0;
         for (std::size_t first = 0; first < count; first += lane_count) {
             if (const std::size_t next = first + lane_count; reads_maps && next < count)
-                prefetch_maps(wave.frame, scratch.surfaces, next, first_lanes(count - next));
-            shade(wave, scratch, first, first_lanes(count - first));
+                prefetch_maps(wavefront.frame, scratch.surfaces, next, first_lanes(count - next));
+            shade(wavefront, scratch, first, first_lanes(count - first));
         }
-        if (wave.media != nullptr) wave.media->scatter_collided(wave);
+        if (wavefront.media != nullptr) wavefront.media->scatter_collided(wavefront);
 
-        for (std::size_t source = 0; source < wave.shadows.size(); ++source) deliver_unshadowed(wave, source);
-        rays.side_by_side = false;
+        for (std::size_t source = 0; source < wavefront.shadows.size(); ++source) trace_shadow_rays(wavefront, source);
+        rays.is_coherent = false;
     }
-    if (wave.catches_shadows()) finish_catching(wave);
-    return wave.counts;
+    if (wavefront.catches_shadows()) finish_catching(wavefront);
+    return wavefront.counts;
 }
 
 /// Returns null if media are absent or ignored, as they are for first hits alone and by the `normals` integrator.

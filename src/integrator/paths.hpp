@@ -11,7 +11,7 @@ namespace smear {
 
 /// The sample dimensions: the random choices at each vertex of a path, which each have a point set of their own. There
 /// is room for 120.
-enum class Decision : std::uint32_t {
+enum class SampleDimension : std::uint32_t {
     direction,
     light_point,
     light_and_roulette,
@@ -24,7 +24,7 @@ enum class Decision : std::uint32_t {
 
 /// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of
 /// the layer and 4 more of the decision. `layer` counts the surfaces that a ray has passed through.
-constexpr std::uint32_t decision_number(Decision decision, int depth, std::uint32_t layer = 0) {
+constexpr std::uint32_t dimension_index(SampleDimension decision, int depth, std::uint32_t layer = 0) {
     const auto number = static_cast<std::uint32_t>(decision);
     return number % 8 + 8 * static_cast<std::uint32_t>(depth) + (layer << 20) + (number / 8 << 28);
 }
@@ -62,7 +62,7 @@ struct PathFlags {
     static constexpr std::uint32_t turned_back = 1U << 7;
     /// That vertex was on a shadow catcher, whose light samples have MIS weight 1.
     static constexpr std::uint32_t from_catcher = 1U << 8;
-    static constexpr std::uint32_t of_sharing = sampled_lights | turned_back | from_catcher;
+    static constexpr std::uint32_t mis_bits = sampled_lights | turned_back | from_catcher;
 
     /// The position of the `LobeKind` of the path's first scattering.
     static constexpr unsigned first_lobe_shift = 12;
@@ -82,7 +82,7 @@ struct PathState8 {
     SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
     /// `kind` is one bit of `LobeKind`.
     SMEAR_INLINE Uint8 bounces_of(std::uint32_t kind) const { return bounces >> 8U * std::countr_zero(kind) & 0xFFU; }
-    SMEAR_INLINE BsdfShare8 share() const {
+    SMEAR_INLINE BsdfMisState8 share() const {
         return {pdf, has(PathFlags::sampled_lights) & ~has(PathFlags::turned_back), has(PathFlags::from_catcher)};
     }
 

@@ -6,8 +6,8 @@ namespace {
 /// Beyond this depth, a glossy highlight contributes too little to repay RIS.
 constexpr int deepest_resampling = 1;
 
-SMEAR_INLINE PathState8 state_after(const Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce) {
-    PathState8 state = wave.paths.state(vertex.first).scattered(wave.depth, bounce.kind, bounce.pdf);
+SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce) {
+    PathState8 state = wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.pdf);
     state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
     state.flags = state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher);
     return state;
@@ -16,42 +16,42 @@ SMEAR_INLINE PathState8 state_after(const Wavefront& wave, const Vertex8& vertex
 /// Shadow rays go straight through clear glass. So a path that such glass transmits, or reflects internally, must keep
 /// the MIS state of the vertex before the glass. This restores that state, and appends each path's light sampling
 /// context.
-SMEAR_INLINE void keep_light_samples(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce,
-                                     const Vec3x8& origin, const Packing& pack, PathState8& state) {
-    PathBatch& paths = wave.paths;
+SMEAR_INLINE void keep_mis_state(Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce,
+                                 const Vec3x8& origin, const Packing& pack, PathState8& state) {
+    PathBatch& paths = wavefront.paths;
     const PathState8 before = paths.state(vertex.first);
     const Mask8 reflected =
                     ~vertex.bsdf.transmits() | (dot(bounce.direction, vertex.surface.facing.geometric_normal) > 0.0F),
-                kept = vertex.stood_in & ~(vertex.is_outside() & reflected);
-    const Uint8 sharing = (before.flags & PathFlags::of_sharing) ^ (bits_of(reflected) & PathFlags::turned_back);
-    state.flags = select(kept, (state.flags & ~PathFlags::of_sharing) | sharing, state.flags);
+                kept = vertex.covered_by_light_samples & ~(vertex.is_outside() & reflected);
+    const Uint8 sharing = (before.flags & PathFlags::mis_bits) ^ (bits_of(reflected) & PathFlags::turned_back);
+    state.flags = select(kept, (state.flags & ~PathFlags::mis_bits) | sharing, state.flags);
     state.pdf = select(kept, before.pdf, state.pdf);
     pack(paths.normal, select(kept, paths.normal.load(vertex.first), vertex.lit_side));
     pack(paths.lit_point, select(kept, paths.lit_point.load(vertex.first), origin));
 }
 
 /// Plays Russian roulette with the random number `survival`, and appends the surviving paths with their new rays.
-SMEAR_INLINE void continue_paths(Wavefront& wave, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
+SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
                                  Mask8 active) {
-    PathBatch& paths = wave.paths;
+    PathBatch& paths = wavefront.paths;
     const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight;
     // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
     const Float8 worth =
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    const Float8 chance = roulette_survival(worth, wave.depth);
+    const Float8 chance = roulette_survival(worth, wavefront.depth);
     const Mask8 goes_on = active & (survival < chance);
     const SpawnedRay8 start =
-        spawn_ray(wave.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
+        spawn_ray(wavefront.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
 
-    PathState8 state = state_after(wave, vertex, bounce);
+    PathState8 state = state_after(wavefront, vertex, bounce);
     const Packing pack(goes_on, paths.rays.size);
-    if (wave.has_clear_glass()) {
-        keep_light_samples(wave, vertex, bounce, start.origin, pack, state);
+    if (wavefront.has_clear_glass()) {
+        keep_mis_state(wavefront, vertex, bounce, start.origin, pack, state);
     } else {
         pack(paths.normal, vertex.lit_side);
     }
     paths.put_state(pack, state);
-    if (wave.tracks_cones())
+    if (wavefront.tracks_cones())
         paths.put_cone(pack,
                        RayCone8{vertex.surface.cone_width, paths.cone(vertex.first).spread}.scattered(bounce.pdf));
     vertex.leave(start, pack, paths.rays);
@@ -62,17 +62,17 @@ SMEAR_INLINE void continue_paths(Wavefront& wave, const Vertex8& vertex, const B
 
 }  // namespace
 
-void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught) {
-    const PathBatch& paths = wave.paths;
+void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught) {
+    const PathBatch& paths = wavefront.paths;
     const Sampler sampler = paths.sampler(first);
-    const auto random = [&](Decision decision, Slopes at_first_hit) __attribute__((always_inline)) {
-        const Uint8 number = decision_number(decision, wave.depth);
-        return wave.depth == 0 ? sampler.joint_pair(number, at_first_hit) : sampler.pair(number);
+    const auto random = [&](SampleDimension decision, LatticeGenerators at_first_hit) __attribute__((always_inline)) {
+        const Uint8 number = dimension_index(decision, wavefront.depth);
+        return wavefront.depth == 0 ? sampler.joint_pair(number, at_first_hit) : sampler.pair(number);
     };
     // These are drawn together, so that their long chains of multiplications overlap in the pipeline.
-    const Point8 heading = random(Decision::direction, slopes::first_way),
-                 light_point = random(Decision::light_point, slopes::first_way);
-    const auto [light_choice, survival] = random(Decision::light_and_roulette, slopes::first_choice);
+    const Point8 heading = random(SampleDimension::direction, generators::first_way),
+                 light_point = random(SampleDimension::light_point, generators::first_way);
+    const auto [light_choice, survival] = random(SampleDimension::light_and_roulette, generators::first_choice);
 
     const Bsdf8 bsdf(surface.params, surface.facing, active);
     const Vertex8 vertex{
@@ -81,21 +81,24 @@ void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t fi
         .first = first,
         .time = paths.rays.time.load(first),
         .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
-        .glossy = wave.depth <= deepest_resampling && wave.frame.lights().are_patchy() ? bsdf.is_glossy() : Mask8{},
+        .glossy = wavefront.depth <= deepest_resampling && wavefront.frame.lights().benefit_from_resampling()
+                      ? bsdf.is_glossy()
+                      : Mask8{},
         .caught = caught,
-        .stood_in = has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights)};
+        .covered_by_light_samples =
+            has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights)};
     const auto [side, pick] = any(bsdf.transmits() | vertex.glossy)
-                                  ? sampler.pair(decision_number(Decision::lobe, wave.depth))
+                                  ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
                                   : Point8{0.0F, 0.0F};
 
     // Prefetch the environment map's sampling table, to hide the cache miss behind BSDF sampling.
-    if (const EnvironmentLight& sky = wave.frame.sky(); sky.has_map())
+    if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
     const BsdfSample bounce = bsdf.sample(heading, side);
-    if (wave.weights.samples_lights() && !wave.shadows.empty() && any(bsdf.takes_light()))
-        estimate_next_event(wave, vertex, light_choice, light_point, pick);
-    continue_paths(wave, vertex, bounce, survival, active);
+    if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() && any(bsdf.has_non_delta_lobes()))
+        estimate_next_event(wavefront, vertex, light_choice, light_point, pick);
+    continue_paths(wavefront, vertex, bounce, survival, active);
 }
 
 }  // namespace smear

@@ -140,7 +140,7 @@ void evaluate_surface(const Frame& frame, Float8 time, Mask8 active, SurfaceInte
     ShadingFrame8& facing = surface.facing;
     Vec3x8 outward = select(facing.outside, facing.geometric_normal, -facing.geometric_normal);
     if (const Mask8 smooth = active & has_bits(surface.flags, InstanceGeometry::has_normals); any(smooth)) {
-        const Vec3x8 normal = follow_vertex_normals(placement, smooth, surface);
+        const Vec3x8 normal = interpolate_vertex_normals(placement, smooth, surface);
         outward = select(is_finite(normal.x + normal.y + normal.z), normal, outward);
     }
     if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))

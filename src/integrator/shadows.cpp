@@ -21,36 +21,36 @@ void read_environment_map(const EnvironmentLight& sky, ShadowBatch& shadows) {
 
 }  // namespace
 
-void deliver_unshadowed(Wavefront& wave, std::size_t source, std::span<const DielectricStack> starts) {
-    ShadowBatch& shadows = wave.shadows[source];
+void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const DielectricStack> starts) {
+    ShadowBatch& shadows = wavefront.shadows[source];
     LightBatch& light = shadows.light;
     if (light.size == 0) return;
-    shadows.rays.side_by_side = wave.paths.rays.side_by_side;
-    wave.counts.shadow += shadows.rays.size = light.size;
-    const bool catches = wave.depth == 0 && wave.catches_shadows();
-    const LightSource kind = wave.frame.lights().sources()[source];
+    shadows.rays.is_coherent = wavefront.paths.rays.is_coherent;
+    wavefront.counts.shadow += shadows.rays.size = light.size;
+    const bool catches = wavefront.depth == 0 && wavefront.catches_shadows();
+    const LightSource kind = wavefront.frame.lights().sources()[source];
     bool lacks_texels = kind == LightSource::environment_map || kind == LightSource::sun_in_map;
-    if (catches && std::exchange(lacks_texels, false)) read_environment_map(wave.frame.sky(), shadows);
-    if (catches) count_open_light(wave, light);
-    if (kind == LightSource::sun && !wave.frame.sky().sun_casts_shadows())
-        return wave.deliver_light(light, wave.depth + 1);
-    const HitBatch& blockers = wave.visibility.cast_shadows(wave.frame, shadows, starts);
-    if (catches) discount_catchers_shadows(wave, light, blockers);
+    if (catches && std::exchange(lacks_texels, false)) read_environment_map(wavefront.frame.sky(), shadows);
+    if (catches) add_unoccluded_light(wavefront, light);
+    if (kind == LightSource::sun && !wavefront.frame.sky().sun_casts_shadows())
+        return wavefront.deliver_light(light, wavefront.depth + 1);
+    const HitBatch& blockers = wavefront.visibility.cast_shadows(wavefront.frame, shadows, starts);
+    if (catches) discount_catchers_shadows(wavefront, light, blockers);
 
     const std::size_t count = std::exchange(light.size, 0);
     for (std::size_t first = 0; first < count; first += lane_count) {
         const Packing pack(first_lanes(count - first) & equal(blockers.instance.load(first), no_index), light.size);
         pack(light.color, light.color.load(first));
         pack(light.slot, light.slot.load(first));
-        if (wave.tags_light()) {
+        if (wavefront.tags_light()) {
             pack(light.emitter, light.emitter.load(first));
             pack(light.first_lobes, light.first_lobes.load(first));
         }
-        if (wave.media != nullptr || lacks_texels) pack_rays(pack, shadows.rays, first, shadows.rays);
+        if (wavefront.media != nullptr || lacks_texels) pack_rays(pack, shadows.rays, first, shadows.rays);
     }
-    if (lacks_texels) read_environment_map(wave.frame.sky(), shadows);
-    if (wave.media != nullptr) wave.media->dim_shadows(wave, shadows);
-    wave.deliver_light(light, wave.depth + 1);
+    if (lacks_texels) read_environment_map(wavefront.frame.sky(), shadows);
+    if (wavefront.media != nullptr) wavefront.media->apply_transmittance(wavefront, shadows);
+    wavefront.deliver_light(light, wavefront.depth + 1);
 }
 
 }  // namespace smear

@@ -35,8 +35,8 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
     // A software pipeline: each step runs this far ahead of the next. Coherent rays need no prefetching.
     constexpr std::size_t lead = 2 * lane_count;
     for (std::size_t next = 0; next < filled + 2 * lead; next += lane_count) {
-        if (!rays.side_by_side && next < filled) prefetch_triangles(frame, next);
-        if (!rays.side_by_side && next - lead < filled) prefetch_corners(frame, next - lead);
+        if (!rays.is_coherent && next < filled) prefetch_triangles(frame, next);
+        if (!rays.is_coherent && next - lead < filled) prefetch_corners(frame, next - lead);
         if (next < 2 * lead) continue;
         const std::size_t first = next - 2 * lead;
         fetch_corners(frame, first);

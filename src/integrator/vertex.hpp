@@ -19,7 +19,7 @@ struct Vertex8 {
     Mask8 caught;
     /// Lanes on clear glass that an earlier vertex's shadow rays went straight through. Those light samples already
     /// account for the light that it transmits.
-    Mask8 stood_in;
+    Mask8 covered_by_light_samples;
 
     /// Both sides of thin glass count as outside.
     SMEAR_INLINE Mask8 is_outside() const {
@@ -37,6 +37,6 @@ struct Vertex8 {
 
 /// Next-event estimation: samples each light source, and queues its shadow ray. The random number `choice` selects an
 /// emitter, `point` a position on it, and `pick` one of a glossy vertex's RIS candidates.
-void estimate_next_event(Wavefront& wave, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick);
+void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick);
 
 }  // namespace smear

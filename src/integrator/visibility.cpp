@@ -32,12 +32,12 @@ void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) 
 
 }  // namespace
 
-void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch& rays, const HitBatch& hits) {
+void Visibility::gather_hits(const Frame& frame, const PassRules& rules, const RayBatch& rays, const HitBatch& hits) {
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
-        const bool culls = way.least_pdf != nullptr && (*way.least_pdf)[source] >= least_sharp_pdf;
-        if (!may_be_passed(frame, hits, source, way.passable | (culls ? MaterialRow::culls_backfaces : 0))) continue;
+        const bool culls = rules.least_pdf != nullptr && (*rules.least_pdf)[source] >= least_sharp_pdf;
+        if (!may_be_passed(frame, hits, source, rules.passable | (culls ? MaterialRow::culls_backfaces : 0))) continue;
         sources_[rays_.size] = source;
         surfaces_.hits.set(rays_.size, hits[source]);
         copy_ray(rays, source, rays_, rays_.size++);
@@ -45,16 +45,16 @@ void Visibility::gather_hits(const Frame& frame, const Way& way, const RayBatch&
     surfaces_.fetch(frame, rays_, rays_.size);
 }
 
-void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits) {
-    touching_->search(frame, rays_, surfaces_, rays_.size, traversal_);
+void Visibility::arrive_at_solids(const Frame& frame, const PassRules& rules, HitBatch& hits) {
+    coincident_->search(frame, rays_, surfaces_, rays_.size, traversal_);
     bool any_changed = false;
     for (std::size_t i = 0; i < rays_.size; ++i) {
         if (!hit_has(frame, surfaces_.hits, i, MaterialRow::solid)) continue;
-        const CoincidentFaces::Found& found = (*touching_)[i];
-        NestedDielectrics& nesting = way.nestings[way.nesting_numbers[sources_[i]]];
+        const CoincidentFaces::Found& found = (*coincident_)[i];
+        NestedDielectrics& nesting = rules.nestings[rules.nesting_numbers[sources_[i]]];
         const float distance = surfaces_.hits.distance[i];
         // An opaque face that coincides with a solid's, such as the table under a glass, is hit in its place.
-        bool takes_other = found.other && (found.flags & way.passable) == 0;
+        bool takes_other = found.other && (found.flags & rules.passable) == 0;
         if (!takes_other) {
             const bool touches_solid = found.other && (found.flags & MaterialRow::solid) != 0;
             takes_other = nesting.arrive(frame.materials(), rays_.time[i], distance, found.own,
@@ -74,50 +74,51 @@ void Visibility::arrive_at_solids(const Frame& frame, const Way& way, HitBatch& 
     if (any_changed) surfaces_.fetch(frame, rays_, rays_.size);
 }
 
-Visibility::Obstacle8 Visibility::examine(const Frame& frame, const Way& way, SurfaceInteraction8& surface,
+Visibility::Obstacle8 Visibility::examine(const Frame& frame, const PassRules& rules, SurfaceInteraction8& surface,
                                           std::size_t first, Mask8 active) const {
     const Float8 time = rays_.time.load(first);
     Obstacle8 obstacle{surface, sources_.load(first), active,
                        evaluate_materials(frame, ShaderOutput::opacity, surface, time,
                                           active & has_bits(surface.flags, MaterialRow::see_through)),
                        Rgb8::all(0.0F)};
-    if (frame.tracks_solids()) obstacle.solid = active & has_bits(surface.flags, MaterialRow::solid);
-    Uint8 seamless = 0U;
+    if (frame.tracks_nested_dielectrics()) obstacle.solid = active & has_bits(surface.flags, MaterialRow::solid);
+    Uint8 false_hit = 0U;
     Float8 other_ior = 1.0F;
     for_each_lane(obstacle.solid, [&](int lane) {
-        const NestedDielectrics& nesting = way.nestings[way.nesting_numbers[obstacle.source[lane]]];
-        seamless.set(lane, nesting.is_seamless ? ~0U : 0U);
+        const NestedDielectrics& nesting = rules.nestings[rules.nesting_numbers[obstacle.source[lane]]];
+        false_hit.set(lane, nesting.is_false_hit ? ~0U : 0U);
         other_ior.set(lane, nesting.other_ior);
     });
-    obstacle.seamless = mask_from_bits(seamless);
+    obstacle.false_hit = mask_from_bits(false_hit);
 
-    if (const Mask8 glass = active & ~obstacle.seamless & has_bits(surface.flags, way.transmitting); any(glass)) {
+    if (const Mask8 glass = active & ~obstacle.false_hit & has_bits(surface.flags, rules.transmitting); any(glass)) {
         surface.facing.view = safe_normalize(surface.facing.view);
         evaluate_surface(frame, time, glass, surface);
         surface.params.ior = surface.params.ior / other_ior;
         const Float8 cosine = abs(dot(surface.facing.view, surface.facing.shading_normal));
         obstacle.straight = select(glass, straight_transmittance(surface.params, cosine), obstacle.straight);
     }
-    obstacle.straight = select(obstacle.seamless, Rgb8::all(1.0F), obstacle.straight);
+    obstacle.straight = select(obstacle.false_hit, Rgb8::all(1.0F), obstacle.straight);
     return obstacle;
 }
 
 template <class Passes>
-void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes) {
+void Visibility::follow(const Frame& frame, const PassRules& rules, const RayBatch& rays, HitBatch& hits,
+                        Passes passes) {
     for (std::uint32_t layer = 0; rays_.size > 0; ++layer) {
-        gather_hits(frame, way, rays, hits);
+        gather_hits(frame, rules, rays, hits);
         // Continue from the face that was intersected, even if another is shaded, so that no face is skipped.
         for (std::size_t first = 0; first < rays_.size; first += lane_count) {
             rays_.least.store(first, surfaces_.hits.distance.load(first));
             rays_.from_instance.store(first, surfaces_.hits.instance.load(first));
             rays_.from_primitive.store(first, surfaces_.hits.primitive.load(first));
         }
-        if (frame.tracks_solids()) arrive_at_solids(frame, way, hits);
+        if (frame.tracks_nested_dielectrics()) arrive_at_solids(frame, rules, hits);
 
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
             SurfaceInteraction8 surface = surfaces_.locate(frame, rays_, first);
-            const Obstacle8 obstacle = examine(frame, way, surface, first, first_lanes(count - first));
+            const Obstacle8 obstacle = examine(frame, rules, surface, first, first_lanes(count - first));
             const Packing pack(obstacle.active & passes(obstacle, layer), rays_.size);
             pack_rays(pack, rays_, first, rays_);
             pack(rays_.least, rays_.least.load(first));
@@ -125,14 +126,14 @@ void Visibility::follow(const Frame& frame, const Way& way, const RayBatch& rays
             pack(rays_.from_primitive, rays_.from_primitive.load(first));
             pack(sources_, obstacle.source);
         }
-        traversal_.trace(frame.tlas(), Query::next, rays_, way.farthest, hits_);
+        traversal_.trace(frame.tlas(), Query::next, rays_, rules.farthest, hits_);
         for (std::size_t i = 0; i < rays_.size; ++i) hits.set(sources_[i], hits_[i]);
     }
 }
 
 void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance) {
     if (frame.volumes() == nullptr && !frame.lights().can_be_crossed()) return;
-    if (!frame.tracks_solids()) return log_.add(ray, {distance, paths.throughput[ray], Rgb::all(1)});
+    if (!frame.tracks_nested_dielectrics()) return log_.add(ray, {distance, paths.throughput[ray], Rgb::all(1)});
     // Advance a copy: if the ray later turns out to be inside a solid, that absorbs from the last interface on.
     NestedDielectrics nesting = path_nestings_[paths.slot[ray]];
     nesting.advance(frame.materials(), paths.rays.time[ray], distance);
@@ -145,15 +146,15 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
     traversal_.trace(frame.tlas(), Query::closest, rays, infinity_f, hits);
     const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
     const std::uint32_t passable = hidden | MaterialRow::see_through | MaterialRow::sheer | MaterialRow::outline |
-                                   (frame.tracks_solids() ? MaterialRow::solid : 0);
+                                   (frame.tracks_nested_dielectrics() ? MaterialRow::solid : 0);
     if ((frame.flags() & (passable | MaterialRow::culls_backfaces)) == 0) return;
 
-    if (frame.tracks_solids() && !touching_) {
-        touching_ = std::make_unique<CoincidentFaces>();
+    if (frame.tracks_nested_dielectrics() && !coincident_) {
+        coincident_ = std::make_unique<CoincidentFaces>();
         path_nestings_.resize(batch_capacity);
         shadow_nestings_.resize(batch_capacity);
     }
-    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+    for (std::size_t i = 0; frame.tracks_nested_dielectrics() && i < rays.size; ++i) {
         NestedDielectrics& nesting = path_nestings_[paths.slot[i]];
         nesting.start(nesting.toward(rays.direction[i]), 1);
         if (depth == 0) nesting.inside.clear();
@@ -165,8 +166,8 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Mask8 may_pass = all_may_pass | (paths.least_pdf.load(first) >= least_sharp_pdf);
         Packing(first_lanes(rays.size - first) & may_pass, rays_.size)(sources_, lane_numbers() + first);
     }
-    const Way way{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, &paths.least_pdf};
-    follow(frame, way, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
+    const PassRules rules{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, &paths.least_pdf};
+    follow(frame, rules, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
         // A fully transmissive sheet may still emit, so rays must sometimes stop at it.
         constexpr float least_stopping_share = 0.02F;
         const Uint8 flags = obstacle.surface.flags, sources = obstacle.source & bits_of(obstacle.active);
@@ -177,7 +178,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
         const Float8 chance =
-            select(obstacle.seamless, 0.0F,
+            select(obstacle.false_hit, 0.0F,
                    max((stopped.x + stopped.y + stopped.z) / 3.0F, mean_of(opacity) * least_stopping_share));
 
         Uint8 seed = 0U, reversed_index = 0U;
@@ -188,21 +189,22 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Mask8 passes =
             paths.are_pinhole_rays
                 ? chance < 0.5F
-                : Sampler(seed, reversed_index).single(decision_number(Decision::opacity, depth, layer)) >= chance;
+                : Sampler(seed, reversed_index).single(dimension_index(SampleDimension::opacity, depth, layer)) >=
+                      chance;
         const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
         for_each_lane(obstacle.active, [&](int lane) {
             const std::uint32_t source = obstacle.source[lane];
             log_arrival(frame, paths, source, hits.distance[source]);
             paths.throughput.set(source, paths.throughput[source] * lane_of(weight, lane));
         });
-        const unsigned crossing = lanes_of(obstacle.seamless & (max_of(opacity) > 0.0F));
+        const unsigned crossing = lanes_of(obstacle.false_hit & (max_of(opacity) > 0.0F));
         for_each_lane(obstacle.solid & passes, [&](int lane) {
             path_nestings_[paths.slot[obstacle.source[lane]]].leave((crossing >> lane & 1) != 0);
         });
         return passes;
     });
 
-    for (std::uint32_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+    for (std::uint32_t i = 0; frame.tracks_nested_dielectrics() && i < rays.size; ++i) {
         NestedDielectrics& nesting = path_nestings_[paths.slot[i]];
         nesting.advance(frame.materials(), rays.time[i], hits.distance[i]);
         if (!nesting.inside.empty()) log_arrival(frame, paths, i, hits.distance[i]);
@@ -211,7 +213,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
 }
 
 void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, SurfaceInteraction8& surface) const {
-    if (!frame.tracks_solids()) return;
+    if (!frame.tracks_nested_dielectrics()) return;
     for_each_lane(active & has_bits(surface.flags, MaterialRow::solid), [&](int lane) {
         const NestedDielectrics& nesting = path_nestings_[slot[lane]];
         surface.params.ior.set(lane, surface.params.ior[lane] / nesting.other_ior);
@@ -226,14 +228,14 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     traversal_.trace(frame.tlas(), Query::any, rays, 1, shadow_hits_);
     constexpr std::uint32_t transmitting = MaterialRow::thin | MaterialRow::clear;
     const std::uint32_t passable = transmitting | MaterialRow::see_through | MaterialRow::outline |
-                                   (frame.tracks_solids() ? MaterialRow::solid : 0);
+                                   (frame.tracks_nested_dielectrics() ? MaterialRow::solid : 0);
     if ((frame.flags() & passable) == 0) return shadow_hits_;
 
     // Any-hit traversal returns an arbitrary occluder. If that is passable, trace the ray again from hit to hit.
     rays_.size = 0;
     for (std::uint32_t i = 0; i < rays.size; ++i) {
         std::uint32_t may_pass = passable;
-        if (frame.tracks_solids()) {
+        if (frame.tracks_nested_dielectrics()) {
             NestedDielectrics& nesting = shadow_nestings_[light.slot[i]];
             nesting.start(
                 starts.empty() ? path_nestings_[light.slot[i]].toward(rays.direction[i]) : starts[light.slot[i]],
@@ -248,8 +250,8 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     traversal_.trace(frame.tlas(), Query::closest, rays_, 1, hits_);
     for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
 
-    const Way way{1, passable, transmitting, light.slot, shadow_nestings_};
-    follow(frame, way, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
+    const PassRules rules{1, passable, transmitting, light.slot, shadow_nestings_};
+    follow(frame, rules, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
         const Rgb8 opacity =
             select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 through = Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight);
@@ -265,7 +267,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
         return max_of(through) > 0.0F;
     });
 
-    for (std::size_t i = 0; frame.tracks_solids() && i < rays.size; ++i) {
+    for (std::size_t i = 0; frame.tracks_nested_dielectrics() && i < rays.size; ++i) {
         NestedDielectrics& nesting = shadow_nestings_[light.slot[i]];
         nesting.advance(frame.materials(), rays.time[i], 1);
         light.color.set(i, light.color[i] * nesting.kept);

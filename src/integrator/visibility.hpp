@@ -42,11 +42,11 @@ private:
         Rgb8 straight;
         /// The lanes on solids, if those are tracked, and the lanes that are false intersections.
         Mask8 solid{};
-        Mask8 seamless{};
+        Mask8 false_hit{};
     };
 
     /// The rules for one kind of ray: path or shadow.
-    struct Way {
+    struct PassRules {
         float farthest;
         /// The flags of surfaces that may let it through, and of those that `straight_transmittance` is asked about.
         std::uint32_t passable;
@@ -61,14 +61,14 @@ private:
     /// Traces the rays listed in `sources_` from hit to hit. `passes(obstacle, layer)` returns which of eight rays
     /// continue. Each ray's last hit or miss is left in `hits`.
     template <class Passes>
-    void follow(const Frame& frame, const Way& way, const RayBatch& rays, HitBatch& hits, Passes passes);
+    void follow(const Frame& frame, const PassRules& rules, const RayBatch& rays, HitBatch& hits, Passes passes);
     /// Compacts `sources_` to the rays whose hits may be passable, copies them to `rays_`, and fetches their surfaces.
-    void gather_hits(const Frame& frame, const Way& way, const RayBatch& rays, const HitBatch& hits);
+    void gather_hits(const Frame& frame, const PassRules& rules, const RayBatch& rays, const HitBatch& hits);
     /// Advances the `NestedDielectrics` of `rays_` to their hits on solids. A hit is replaced by a coincident face
     /// where that is the one to shade.
-    void arrive_at_solids(const Frame& frame, const Way& way, HitBatch& hits);
-    [[nodiscard]] Obstacle8 examine(const Frame& frame, const Way& way, SurfaceInteraction8& surface, std::size_t first,
-                                    Mask8 active) const;
+    void arrive_at_solids(const Frame& frame, const PassRules& rules, HitBatch& hits);
+    [[nodiscard]] Obstacle8 examine(const Frame& frame, const PassRules& rules, SurfaceInteraction8& surface,
+                                    std::size_t first, Mask8 active) const;
     void log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance);
 
     ThroughputLog log_;
@@ -80,7 +80,7 @@ private:
     /// For each of `rays_`, its index in the caller's batch.
     UintColumn sources_;
     /// These are allocated when a frame first tracks solids. Both vectors are indexed by a path's slot.
-    std::unique_ptr<CoincidentFaces> touching_;
+    std::unique_ptr<CoincidentFaces> coincident_;
     std::vector<NestedDielectrics> path_nestings_;
     std::vector<NestedDielectrics> shadow_nestings_;
 };

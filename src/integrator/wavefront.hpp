@@ -100,28 +100,28 @@ struct Wavefront {
 };
 
 /// Adds the MIS-weighted emission of the lights that rays pass through before their `hits`.
-void cross_lights(Wavefront& wave, const HitBatch& hits);
+void add_crossed_light_emission(Wavefront& wavefront, const HitBatch& hits);
 
-/// Adds the environment or the background to the paths that missed, and removes them from `wave.paths` and `hits`.
-void end_misses(Wavefront& wave, HitBatch& hits);
+/// Adds the environment or the background to the paths that missed, and removes them from `wavefront.paths` and `hits`.
+void end_misses(Wavefront& wavefront, HitBatch& hits);
 
 /// Traces the shadow rays queued for one source, and adds the unoccluded contributions. `starts` is as for
 /// `Visibility::cast_shadows`.
-void deliver_unshadowed(Wavefront& wave, std::size_t source, std::span<const DielectricStack> starts = {});
+void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const DielectricStack> starts = {});
 
 /// Returns what the `lanes` of the eight camera rays from `first` on would show if they missed, and sets their alpha to
 /// match.
-Rgb8 backdrop(Wavefront& wave, std::size_t first, Mask8 lanes);
+Rgb8 backdrop(Wavefront& wavefront, std::size_t first, Mask8 lanes);
 
 // These stages take the eight paths from `first` on, at their hits.
 
 /// Adds the emission of emissive surfaces, with the MIS weight of the BSDF sample that hit them.
-void add_emission(Wavefront& wave, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
+void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Float8 distance, std::size_t first,
                   Mask8 glowing);
 /// Adds the albedo of unlit surfaces as emission. Next-event estimation never samples them, so there is no MIS.
-void add_unlit(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit);
-/// Does next-event estimation, samples the BSDF, and appends the paths that survive Russian roulette to `wave.paths`.
-/// In the `caught` lanes, on shadow catchers, light samples have MIS weight 1.
-void scatter(Wavefront& wave, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught);
+void add_unlit(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 unlit);
+/// Does next-event estimation, samples the BSDF, and appends the paths that survive Russian roulette to
+/// `wavefront.paths`. In the `caught` lanes, on shadow catchers, light samples have MIS weight 1.
+void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught);
 
 }  // namespace smear

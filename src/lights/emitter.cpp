@@ -29,7 +29,7 @@ SMEAR_INLINE Mask8 is_near_rectangle(const Vec3x8& from, const Vec3x8& corner, c
 
 }  // namespace
 
-EmitterView::EmitterView(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from)
+EmitterSampler::EmitterSampler(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from)
     : from_(from),
       corner_(pose != nullptr ? pose->world_point(emitters.corner) : emitters.corner),
       first_(pose != nullptr ? pose->world_vector(emitters.first_edge) : emitters.first_edge),
@@ -50,7 +50,7 @@ EmitterView::EmitterView(const Emitter8& emitters, const Transform8* pose, const
     cone_ = {inverse, origin, outside, select(outside, sine_squared / (1.0F + sqrt(1.0F - sine_squared)), 2.0F)};
 }
 
-SMEAR_INLINE Float8 EmitterView::flat_pdf(const Vec3x8& gap) const {
+SMEAR_INLINE Float8 EmitterSampler::flat_pdf(const Vec3x8& gap) const {
     const Float8 distance_squared = dot(gap, gap),
                  facing = abs(dot(cross(first_, second_), gap)) / sqrt(distance_squared);
     const Float8 by_area = distance_squared * select(triangle_, Float8(2.0F), 1.0F) / facing;
@@ -58,19 +58,19 @@ SMEAR_INLINE Float8 EmitterView::flat_pdf(const Vec3x8& gap) const {
 }
 
 // A linear map A changes the density of directions by |det A| / |A w|^3.
-SMEAR_INLINE Float8 EmitterView::cone_pdf(const Vec3x8& direction) const {
+SMEAR_INLINE Float8 EmitterSampler::cone_pdf(const Vec3x8& direction) const {
     const Vec3x8 shrunk = pose_->scale * length(cone_->inverse.object_vector(direction));
     return 1.0F / abs(2 * pi_f * cone_->height * pose_->axes_volume() * shrunk.x * shrunk.y * shrunk.z);
 }
 
 // Converts the area pdf to solid angle in object space, and then to world space with the Jacobian of `cone_pdf`.
-Float8 EmitterView::patch_pdf(const Vec3x8& own) const {
+Float8 EmitterSampler::patch_pdf(const Vec3x8& own) const {
     const Vec3x8 gap = own - cone_->origin;
     const Float8 own_pdf = dot(gap, gap) * length(gap) / (4 * pi_f * square(patches_.z) * abs(dot(own, gap)));
     return own_pdf * cone_pdf(normalize(pose_->world_vector(gap))) * (2 * pi_f * cone_->height);
 }
 
-EmitterPoint EmitterView::sample_spheres(Point8 u) const {
+EmitterPoint EmitterSampler::sample_spheres(Point8 u) const {
     const auto& [inverse, origin, outside, height] = *cone_;
     const Vec3x8 axis = select(outside, -normalize(origin), Vec3x8{0.0F, 0.0F, 1.0F});
     const Vec3x8 direction = basis_around(axis).to_world(sample_cap(u, height));
@@ -90,7 +90,7 @@ EmitterPoint EmitterView::sample_spheres(Point8 u) const {
     return {pose_->world_point(local), normalize(inverse.world_normal(local)), local, pdf};
 }
 
-EmitterPoint EmitterView::sample(Point8 u) const {
+EmitterPoint EmitterSampler::sample(Point8 u) const {
     if (rectangle_) {
         const Point8 weights = rectangle_->sample(u);
         u = {select(by_angle_, weights.x, u.x), select(by_angle_, weights.y, u.y)};
@@ -106,7 +106,7 @@ EmitterPoint EmitterView::sample(Point8 u) const {
             select(sphere_, round.local, flat.local), select(sphere_, round.pdf, flat.pdf)};
 }
 
-Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
+Float8 EmitterSampler::pdf(const Vec3x8& direction, Float8 distance) const {
     const Float8 flat = flat_pdf(direction * distance);
     if (!cone_) return flat;
     // From outside, the far side is never sampled, though rays reach it if the near side is partly transparent.
@@ -118,7 +118,7 @@ Float8 EmitterView::pdf(const Vec3x8& direction, Float8 distance) const {
     return any(patch_) ? select(patch_, patch_pdf(mul_add(heading, distance, cone_->origin)), whole) : whole;
 }
 
-Float8 EmitterView::distance_along(const Vec3x8& direction) const {
+Float8 EmitterSampler::distance_along(const Vec3x8& direction) const {
     const Vec3x8 offset = from_ - corner_, across = cross(direction, second_), turned = cross(offset, first_);
     const Float8 per_volume = 1.0F / dot(across, first_);
     const Float8 u = dot(across, offset) * per_volume, v = dot(turned, direction) * per_volume;
@@ -128,7 +128,7 @@ Float8 EmitterView::distance_along(const Vec3x8& direction) const {
     return select(sphere_, select(near > 0.0F, near, far), flat);
 }
 
-Mask8 EmitterView::sees_front() const {
+Mask8 EmitterSampler::sees_front() const {
     Float8 side = dot(cross(first_, second_), from_ - corner_);
     if (pose_ != nullptr)
         side = flip_sign(flip_sign(flip_sign(side * pose_->axes_volume(), pose_->scale.x), pose_->scale.y),

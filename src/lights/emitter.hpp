@@ -86,10 +86,10 @@ struct EmitterPoint {
 /// Samples eight emitters, each from its own reference point. Nearby rectangles are sampled by solid angle, other
 /// planar emitters by area, spheres by the cone that they subtend in object space, and sphere patches by object-space
 /// area.
-class EmitterView {
+class EmitterSampler {
 public:
     /// `pose` may be null if all emitters are planar and in world space. Otherwise it must outlive the view.
-    EmitterView(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from);
+    EmitterSampler(const Emitter8& emitters, const Transform8* pose, const Vec3x8& from);
 
     [[nodiscard]] EmitterPoint sample(Point8 u) const;
     /// The solid-angle pdf of `sample` for the point at that distance along a unit direction.

@@ -32,7 +32,7 @@ PatchTrees::Effort effort_for_each(std::span<const Material> materials, std::spa
     constexpr int most_cuts = 6, least_probing_cuts = 1;
     double count = 0;
     for (const InstanceGeometry& geometry : geometries) {
-        for (std::uint32_t triangle = 0; geometry.first_lamp != no_index && triangle < triangle_count(geometry);
+        for (std::uint32_t triangle = 0; geometry.first_emitter != no_index && triangle < triangle_count(geometry);
              ++triangle)
             count += is_textured(materials[geometry.material_of(triangle)]) ? 1 : 0;
     }
@@ -155,7 +155,7 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
 }  // namespace
 
 std::uint32_t EmitterTable::emitter_at(std::uint32_t geometry, std::uint32_t triangle, const Vec3f& local) const {
-    const std::uint32_t root = of_triangle[geometries[geometry].first_lamp + triangle];
+    const std::uint32_t root = of_triangle[geometries[geometry].first_emitter + triangle];
     if (geometries[geometry].is_mesh()) return trees.lamp_at(root, true, {local.x, local.y});
     return trees.lamp_at(root, false, {geometries[geometry].coordinates_at(0, local).uv.x, (local.y + 1) / 2});
 }
@@ -173,8 +173,8 @@ EmitterTable collect_emitters(std::span<const Material> materials, std::span<con
     lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
     const PatchTrees::Effort effort = effort_for_each(materials, geometries);
     for (std::uint32_t id = 0; id < geometries.size(); ++id) {
-        if (geometries[id].first_lamp == no_index) continue;
-        geometries[id].first_lamp = static_cast<std::uint32_t>(lamps.of_triangle.size());
+        if (geometries[id].first_emitter == no_index) continue;
+        geometries[id].first_emitter = static_cast<std::uint32_t>(lamps.of_triangle.size());
         any_changes |= add_emitters(tlas.instances[id], id, effort, lamps);
     }
     lamps.patches.resize(lamps.emitters.size());

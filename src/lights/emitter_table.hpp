@@ -52,8 +52,8 @@ struct EmitterTable {
     }
 };
 
-/// Makes emitters for the lights that have an instance, and for the geometries whose `first_lamp` is not `no_index`, in
-/// which it stores the real offset. The result refers to `materials`, `lights` and `geometries`.
+/// Makes emitters for the lights that have an instance, and for the geometries whose `first_emitter` is not `no_index`,
+/// in which it stores the real offset. The result refers to `materials`, `lights` and `geometries`.
 EmitterTable collect_emitters(std::span<const Material> materials, std::span<const Light> lights,
                               std::span<const std::uint32_t> light_instances, const StaticTlas& tlas,
                               std::span<InstanceGeometry> geometries);

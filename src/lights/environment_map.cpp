@@ -65,7 +65,8 @@ double contrast_of_dome(const EnvironmentTiles& sky) {
 
 }  // namespace
 
-EnvironmentMap::EnvironmentMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help) : bitmap_(std::move(bitmap)) {
+EnvironmentMap::EnvironmentMap(std::shared_ptr<const Bitmap> bitmap, bool mis_compensation)
+    : bitmap_(std::move(bitmap)) {
     const EnvironmentTiles sky(*bitmap_, most_tiles);
     grid_height_ = sky.height;
     index_ = TileIndex(sky);
@@ -78,11 +79,11 @@ EnvironmentMap::EnvironmentMap(std::shared_ptr<const Bitmap> bitmap, bool bounce
     shows_sun_ = std::ranges::any_of(sky.tiles, &EnvironmentTiles::Tile::of_sun);
     constexpr double least_patchy_contrast = 3;
     is_patchy_ = contrast_of_dome(sky) > least_patchy_contrast;
-    if (shows_sun_) fill_table(sun_table, sky, bounces_help);
-    tbb::parallel_for(0U, sun_table, [&](std::uint32_t table) { fill_table(table, sky, bounces_help); });
+    if (shows_sun_) fill_table(sun_table, sky, mis_compensation);
+    tbb::parallel_for(0U, sun_table, [&](std::uint32_t table) { fill_table(table, sky, mis_compensation); });
 }
 
-void EnvironmentMap::fill_table(std::uint32_t table, const EnvironmentTiles& sky, bool bounces_help) {
+void EnvironmentMap::fill_table(std::uint32_t table, const EnvironmentTiles& sky, bool mis_compensation) {
     const Vec3f normal = normal_of_table(table);
     std::vector<double> weights;
     double light = 0, extent = 0;
@@ -92,7 +93,7 @@ void EnvironmentMap::fill_table(std::uint32_t table, const EnvironmentTiles& sky
         light += weights.back() * tile.mean;
         extent += weights.back();
     }
-    const double even = bounces_help && table != sun_table ? light / extent : 0;
+    const double even = mis_compensation && table != sun_table ? light / extent : 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const double radiance = light > 0 ? sky.tiles[i].root_mean_square : 1;
         weights[i] *= max(radiance - even, least_kept * radiance);
@@ -102,7 +103,7 @@ void EnvironmentMap::fill_table(std::uint32_t table, const EnvironmentTiles& sky
     const double whole = std::accumulate(weights.begin(), weights.end(), 0.0);
     const auto least_slots = [&](std::size_t tile) {
         const double variance = square(weights[tile] / whole) * pi / sky.tiles[tile].solid_angle;
-        return weights[tile] > 0 && (!bounces_help || variance * slot_count > worth_a_slot) ? 1 : 0;
+        return weights[tile] > 0 && (!mis_compensation || variance * slot_count > worth_a_slot) ? 1 : 0;
     };
     const auto still_wanted = [&](std::size_t tile) {
         return max(weights[tile] / whole * slot_count - least_slots(tile), 0.0);

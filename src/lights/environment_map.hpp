@@ -38,13 +38,13 @@ enum class EnvironmentPart { dome, sun };
 /// table, preserves stratification.
 class EnvironmentMap {
 public:
-    /// Set `bounces_help` if BSDF samples find the map too. The mean radiance is then subtracted from the sampling
+    /// Set `mis_compensation` if BSDF samples find the map too. The mean radiance is then subtracted from the sampling
     /// distribution (MIS compensation, Karlík et al. 2019).
-    explicit EnvironmentMap(std::shared_ptr<const Bitmap> bitmap, bool bounces_help = true);
+    explicit EnvironmentMap(std::shared_ptr<const Bitmap> bitmap, bool mis_compensation = true);
 
     [[nodiscard]] bool shows_sun() const { return shows_sun_; }
     /// Whether the dome has regions that are far brighter than the rest, and significant even beside the sun.
-    [[nodiscard]] bool is_patchy() const { return is_patchy_; }
+    [[nodiscard]] bool has_high_contrast() const { return is_patchy_; }
 
     /// Prefetches the texels of the `wanted` lanes. The result is the input of `radiance` and `pdf`.
     [[nodiscard]] EnvironmentLookup find(const Vec3x8& direction, const EnvironmentRotation& turn, Mask8 wanted) const;
@@ -65,7 +65,7 @@ private:
     /// Its left, top and side in grid cells, and its RMS radiance.
     using Tile = std::array<float, 4>;
 
-    void fill_table(std::uint32_t table, const EnvironmentTiles& sky, bool bounces_help);
+    void fill_table(std::uint32_t table, const EnvironmentTiles& sky, bool mis_compensation);
     [[nodiscard]] Float8 density(Float8 slots, Float8 side, Float8 sine) const;
 
     std::shared_ptr<const Bitmap> bitmap_;

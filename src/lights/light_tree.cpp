@@ -44,7 +44,7 @@ LightTree::LightTree(std::span<const LightBounds> lights) : emitter_seats_(light
 }
 
 template <class Shape, class EmitterOf>
-LightBounds LightTree::fill(const Shape& topology, Ref ref, Seat seat, std::span<const LightBounds> lights,
+LightBounds LightTree::fill(const Shape& topology, Ref ref, ChildSlot seat, std::span<const LightBounds> lights,
                             EmitterOf emitter_of) {
     if (kind_of(ref) != RefKind::node) {
         emitter_seats_[emitter_of(ref)] = seat;
@@ -102,10 +102,10 @@ SMEAR_INLINE Float8 LightTree::Cluster::emitted(const Vec3x8& gap, Float8 invers
 // Rotating a direction changes its cosine to any axis by at most the angle's chord, approximated here by the sine. So a
 // cluster has zero importance only if all of it is below the point's horizon or faces away from the point.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
-    const Vec3x8 gap = center - spread(point);
+    const Vec3x8 gap = center - broadcast(point);
     const Float8 inverse = per_distance(gap);
     const float both_sides = 1 - dot(normal, normal);
-    const Float8 received = mul_add(dot(gap, spread(normal)) + radius, inverse, both_sides > 0.5F ? 1.0F : 0.0F);
+    const Float8 received = mul_add(dot(gap, broadcast(normal)) + radius, inverse, both_sides > 0.5F ? 1.0F : 0.0F);
     return power * inverse * inverse * min(max(received, 0.0F), 1.0F) * emitted(gap, inverse);
 }
 
@@ -113,7 +113,7 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec
 // conservative bound, so the term has a floor.
 SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& origin, const Vec3f& direction, float length) const {
     constexpr float least_share = 0.02F;
-    const Vec3x8 gap = center - spread(origin), way = spread(direction), across = cross(way, axis);
+    const Vec3x8 gap = center - broadcast(origin), way = broadcast(direction), across = cross(way, axis);
     const auto gap_at = [&](Float8 distance) { return mul_add(way, -min(max(distance, 0.0F), length), gap); };
     const Vec3x8 near = gap_at(dot(gap, way)), beside = gap_at(dot(cross(gap, axis), across) / dot(across, across));
     const Float8 inverse = per_distance(near);
@@ -173,9 +173,9 @@ LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
 float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const {
     if (clusters_.empty()) return emitter == only_ ? 1 : 0;
     float probability = emitter_seats_[emitter] == no_index ? 0 : 1;
-    for (Seat seat = emitter_seats_[emitter]; seat != no_index; seat = cluster_seats_[seat / lane_count]) {
+    for (ChildSlot seat = emitter_seats_[emitter]; seat != no_index; seat = cluster_seats_[seat / lane_count]) {
         const Float8 weights = clusters_[seat / lane_count].importance(point, normal);
-        probability *= weights[static_cast<int>(seat % lane_count)] / running_sum(weights)[lane_count - 1];
+        probability *= weights[static_cast<int>(seat % lane_count)] / prefix_sum(weights)[lane_count - 1];
     }
     return probability > 0 ? probability : 0;
 }

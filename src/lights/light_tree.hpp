@@ -55,7 +55,7 @@ public:
 
 private:
     /// Identifies a child of a cluster (a tree node): the cluster's index times eight, plus the lane.
-    using Seat = std::uint32_t;
+    using ChildSlot = std::uint32_t;
 
     struct Cluster {
         Vec3x8 center;
@@ -86,12 +86,12 @@ private:
     template <class Weigh>
     [[nodiscard]] LightChoice descend(Float8 u, Mask8 active, Weigh weigh) const;
     template <class Shape, class EmitterOf>
-    LightBounds fill(const Shape& topology, Ref ref, Seat seat, std::span<const LightBounds> lights,
+    LightBounds fill(const Shape& topology, Ref ref, ChildSlot seat, std::span<const LightBounds> lights,
                      EmitterOf emitter_of);
 
     std::vector<Cluster> clusters_;
-    std::vector<Seat> cluster_seats_;
-    std::vector<Seat> emitter_seats_;
+    std::vector<ChildSlot> cluster_seats_;
+    std::vector<ChildSlot> emitter_seats_;
     /// If there are no clusters: the one emitter, if any.
     std::uint32_t only_ = no_index;
 };

@@ -42,7 +42,7 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
     if (sky.has_map()) sources_.push_back(LightSource::environment_map);
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
-    are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().is_patchy());
+    are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().has_high_contrast());
     Box3f everything = tlas.moving_bounds();
     everything.grow(tlas.still_bounds());
     everything.grow(also_lit);
@@ -70,8 +70,8 @@ Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3
                               [&](Mask8 lanes) { return ShadingPoints8::gather(lanes, coordinates_at); });
 }
 
-LightSample Lights::sample_lamp(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
-                                Mask8 active) const {
+LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
+                                   Mask8 active) const {
     const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
@@ -99,7 +99,7 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const LightSampleCont
                                   mul_add(gap, -shadow_shortfall, lamp.position));
     return {direction,
             target,
-            radiance * posed.share_along(direction),
+            radiance * posed.falloff_along(direction),
             select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F),
             posed.is_point(),
             1.0F,
@@ -108,9 +108,9 @@ LightSample Lights::sample_lamp(const LightChoice& chosen, const LightSampleCont
 
 LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
                            Mask8 active) const {
-    if (source == LightSource::lamps) return sample_lamp(choice_.choose(at, choice, active), at, u, active);
+    if (source == LightSource::lamps) return sample_emitter(choice_.choose(at, choice, active), at, u, active);
     if (source == LightSource::distant_lights)
-        return sample_lamp(distant_choice_.choose(at, choice, active), at, u, active);
+        return sample_emitter(distant_choice_.choose(at, choice, active), at, u, active);
     const EnvironmentPart part = source == LightSource::sun_in_map ? EnvironmentPart::sun : EnvironmentPart::dome;
     const EnvironmentSample sky =
         source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
@@ -145,29 +145,29 @@ Float8 Lights::surface_pdf(const LightSampleContext8& at, const Vec3x8& directio
 }
 
 void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
-                              Float8 distance, const BsdfShare8& share, MisWeights weights, Mask8 active,
+                              Float8 distance, const BsdfMisState8& share, MisWeights weights, Mask8 active,
                               const AddCrossed& add) const {
-    for_each_met(crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
-                 [&](std::uint32_t emitter, Mask8 near) {
-                     const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
-                     const Float8 to_light = posed.view().distance_along(direction);
-                     const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
-                     if (!any(met)) return;
-                     Float8 density = posed.view().pdf(direction, to_light);
-                     if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
-                         Vec3x8 straight = direction;
-                         Float8 straight_distance = to_light;
-                         aim_from(at.point, origin, straight, straight_distance);
-                         density = select(
-                             bent,
-                             PosedEmitters(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
-                             density);
-                     }
-                     const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
-                     const Rgb8 light = posed.emitters().radiance * (posed.share_along(direction) * weight);
-                     for_each_lane(met & (max_of(light) > 0.0F),
-                                   [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
-                 });
+    for_each_hit_member(
+        crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
+        [&](std::uint32_t emitter, Mask8 near) {
+            const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
+            const Float8 to_light = posed.view().distance_along(direction);
+            const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
+            if (!any(met)) return;
+            Float8 density = posed.view().pdf(direction, to_light);
+            if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
+                Vec3x8 straight = direction;
+                Float8 straight_distance = to_light;
+                aim_from(at.point, origin, straight, straight_distance);
+                density = select(
+                    bent, PosedEmitters(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
+                    density);
+            }
+            const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
+            const Rgb8 light = posed.emitters().radiance * (posed.falloff_along(direction) * weight);
+            for_each_lane(met & (max_of(light) > 0.0F),
+                          [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
+        });
 }
 
 }  // namespace smear

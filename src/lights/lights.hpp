@@ -60,7 +60,7 @@ public:
     /// The sources that emit at any time in the shutter interval.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
     /// Whether the contributions of one source's samples vary enough for resampling (RIS) to pay off.
-    [[nodiscard]] bool are_patchy() const { return are_patchy_; }
+    [[nodiscard]] bool benefit_from_resampling() const { return are_patchy_; }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 
@@ -72,8 +72,8 @@ public:
         return choice_.choose(segment, choice, active);
     }
     [[nodiscard]] EmitterOutline outline_of(Uint8 emitters, const LightSampleContext8& near) const;
-    [[nodiscard]] LightSample sample_lamp(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
-                                          Mask8 active) const;
+    [[nodiscard]] LightSample sample_emitter(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
+                                             Mask8 active) const;
     /// The probability (pmf) that `sample` selects each of those emitters.
     [[nodiscard]] Float8 chances(Uint8 emitters, const LightSampleContext8& at, Mask8 active) const;
 
@@ -90,7 +90,7 @@ public:
     /// Calls `add` with the MIS-weighted radiance of each analytic light that a ray intersects within `distance`. The
     /// directions are normalised, and `at` holds the vertices where the paths last did next-event estimation.
     void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                          const BsdfShare8& share, MisWeights weights, Mask8 active, const AddCrossed& add) const;
+                          const BsdfMisState8& share, MisWeights weights, Mask8 active, const AddCrossed& add) const;
 
 private:
     /// The radiance of emitters with textured or animated materials. `local` is as in `EmitterPoint`.

@@ -6,7 +6,7 @@
 namespace smear {
 
 /// What MIS needs to know about eight BSDF samples, to weight them against the light samples of the same vertices.
-struct BsdfShare8 {
+struct BsdfMisState8 {
     /// The BSDF pdf divided by the number of light samples.
     Float8 pdf;
     /// `is_shared`: light sampling could have found the same light. `yields`: if so, the BSDF sample's weight is 0.
@@ -26,7 +26,7 @@ public:
         return strategy_ == LightStrategy::lights_only ? 1.0F : balance_heuristic(light_pdf, bsdf_pdf);
     }
 
-    SMEAR_INLINE Float8 of_bsdf_sample(const BsdfShare8& bsdf, Float8 light_pdf) const {
+    SMEAR_INLINE Float8 of_bsdf_sample(const BsdfMisState8& bsdf, Float8 light_pdf) const {
         if (!samples_lights()) return 1.0F;
         const Float8 shared = strategy_ == LightStrategy::lights_only
                                   ? 0.0F

@@ -4,7 +4,7 @@ namespace smear {
 namespace {
 
 /// 1 - cos of an angle from 0 to 180 degrees, without cancellation for small angles.
-SMEAR_INLINE Float8 drop_of(Float8 angle_degrees) {
+SMEAR_INLINE Float8 one_minus_cos(Float8 angle_degrees) {
     return 2.0F * square(sine_cosine(angle_degrees * (pi_f / 720)).doubled().sine);
 }
 
@@ -51,7 +51,8 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Flo
         gather_columns([&](int lane) { return &own[lane]; });
 
     if (any(emitters_.has(Emitter::is_spot)))
-        beam_ = {pose_.axes.normal * flip_sign(1.0F, pose_.scale.z), drop_of(inner_angle), drop_of(outer_angle)};
+        beam_ = {pose_.axes.normal * flip_sign(1.0F, pose_.scale.z), one_minus_cos(inner_angle),
+                 one_minus_cos(outer_angle)};
     emitters_.corner = select(light, Vec3x8{width * -0.5F, height * -0.5F, 0.0F}, emitters_.corner);
     emitters_.first_edge = select(light, Vec3x8{width, 0.0F, 0.0F}, emitters_.first_edge);
     emitters_.second_edge = select(light, Vec3x8{0.0F, height, 0.0F}, emitters_.second_edge);
@@ -69,7 +70,7 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Flo
                   select(round, Vec3x8{0.0F, 0.0F, 1.0F}, pose_.axes.normal)};
 }
 
-Float8 PosedEmitters::share_along(const Vec3x8& direction) const {
+Float8 PosedEmitters::falloff_along(const Vec3x8& direction) const {
     Mask8 dark = absent_;
     if (const Mask8 one_sided = emitters_.has(Emitter::one_sided); any(one_sided))
         dark = dark | (one_sided & ~(view_.sees_front() ^ emitters_.has(Emitter::reversed)));

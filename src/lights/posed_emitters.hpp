@@ -16,7 +16,7 @@ public:
     PosedEmitters& operator=(const PosedEmitters&) = delete;
 
     [[nodiscard]] const Emitter8& emitters() const { return emitters_; }
-    [[nodiscard]] const EmitterView& view() const { return view_; }
+    [[nodiscard]] const EmitterSampler& view() const { return view_; }
     /// Null if all are in world space.
     [[nodiscard]] const Transform8* pose() const { return is_placed_ ? &pose_ : nullptr; }
 
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] Mask8 is_point() const { return is_point_; }
     /// The factor on the radiance that is emitted back along a unit direction: a spot light's falloff, or 0 if the
     /// emitter is absent or faces away.
-    [[nodiscard]] Float8 share_along(const Vec3x8& direction) const;
+    [[nodiscard]] Float8 falloff_along(const Vec3x8& direction) const;
     [[nodiscard]] EmitterOutline outline() const;
 
 private:
@@ -47,7 +47,7 @@ private:
     Mask8 absent_{};
     Mask8 is_point_{};
     std::optional<Beam> beam_;
-    EmitterView view_;
+    EmitterSampler view_;
 };
 
 }  // namespace smear

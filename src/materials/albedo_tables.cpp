@@ -74,7 +74,7 @@ private:
             const AlbedoPair values = integrand(view, squared_step(i / side), i / (side * side), u);
             sums = {sums[0] + values[0], sums[1] + values[1]};
         }
-        const auto mean = [](Float8 sum) { return running_sum(sum)[lane_count - 1] / samples; };
+        const auto mean = [](Float8 sum) { return prefix_sum(sum)[lane_count - 1] / samples; };
         const auto bits = std::bit_cast<std::uint64_t>(std::array{mean(sums[0]), mean(sums[1])});
         entries_[i].store(~bits, std::memory_order_relaxed);
         return bits;
@@ -86,8 +86,8 @@ private:
 
 AlbedoPair specular_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
     const Float8 alpha = ggx_alpha(roughness);
-    const Vec3x8 half = sample_ggx_normal(view, alpha, u);
-    const Float8 unshadowed = ggx_unshadowed(max(mirror(view, half).z, 0.0F), alpha),
+    const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
+    const Float8 unshadowed = smith_g1(max(mirror(view, half).z, 0.0F), alpha),
                  grazing = unshadowed * schlick_weight(dot(view, half));
     return {unshadowed - grazing, grazing};
 }
@@ -109,9 +109,9 @@ float index_of_sheet(int sheet) {
 /// The pair is for a `specular` of 0 and of 1.
 AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
     const Float8 alpha = ggx_alpha(roughness), eta = index_of_sheet(sheet);
-    const Vec3x8 half = sample_ggx_normal(view, alpha, u);
-    const Float8 cosine = dot(view, half), up = ggx_unshadowed(max(mirror(view, half).z, 0.0F), alpha),
-                 down = ggx_unshadowed(min(refract(view, half, eta).z, 0.0F), alpha);
+    const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
+    const Float8 cosine = dot(view, half), up = smith_g1(max(mirror(view, half).z, 0.0F), alpha),
+                 down = smith_g1(min(refract(view, half, eta).z, 0.0F), alpha);
     const Float8 reflectance = fresnel_reflectance(cosine, eta);
     return {between(down, up, weakened_reflectance(reflectance, 0.0F)), between(down, up, reflectance)};
 }

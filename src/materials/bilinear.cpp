@@ -8,7 +8,7 @@ using Corners8 = std::array<Float8, 4>;
 SMEAR_INLINE Float8 blend(Float8 a, Float8 b, Float8 share) { return mul_add(b - a, share, a); }
 
 /// Bilinear weights: of the right texel in the upper row and in the lower row, and of the lower row.
-struct Shares8 {
+struct BilinearWeights8 {
     Float8 upper;
     Float8 lower;
     Float8 down;
@@ -18,7 +18,7 @@ struct Shares8 {
     }
 
     /// Reweights the texels by their alphas. A pair whose interpolated alpha is 0 keeps its plain weights.
-    SMEAR_INLINE Shares8 by_alpha(const Corners8& alphas) const {
+    SMEAR_INLINE BilinearWeights8 by_alpha(const Corners8& alphas) const {
         const auto weighed = [](Float8 a, Float8 b, Float8 share) __attribute__((always_inline)) {
             const Float8 alpha = blend(a, b, share);
             return select(~equal(a, b) & (alpha > 0.0F), min(share * b / alpha, 1.0F), share);
@@ -72,7 +72,7 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
         top = std::numeric_limits<Code>::max();
     }
 
-    Shares8 shares{taps.right, taps.right, taps.down};
+    BilinearWeights8 shares{taps.right, taps.right, taps.down};
     if constexpr (!std::is_integral_v<Code>) {
         // Float texels, as in environment maps, are loaded four floats at a time. An RGB texel is loaded with the float
         // that follows it, so the last texel must take the slow path.

@@ -18,18 +18,18 @@ struct BsdfSample {
 /// The BSDFs of eight hits, of any mix of materials. Work that no lane needs is skipped, which never changes a lane's
 /// result.
 ///
-/// Where a shading normal would scatter light below an opaque surface, `Horizon8` remaps the directions to above it. So
-/// smooth shading and normal maps lose no energy and leave no dark rims.
+/// Where a shading normal would scatter light below an opaque surface, `HorizonRemap8` remaps the directions to above
+/// it. So smooth shading and normal maps lose no energy and leave no dark rims.
 class Bsdf8 {
 public:
     Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active);
     /// Lane i is lane `order[i]` of `other`.
     Bsdf8(const Bsdf8& other, Uint8 order);
 
-    /// The `LobeKind` bits of the non-delta lobes, which are those that `evaluate` covers. `takes_light` is set where
-    /// there are any.
+    /// The `LobeKind` bits of the non-delta lobes, which are those that `evaluate` covers. `has_non_delta_lobes` is set
+    /// where there are any.
     [[nodiscard]] Uint8 evaluated_kinds() const { return shared_.evaluated_kinds; }
-    [[nodiscard]] Mask8 takes_light() const { return has_bits(evaluated_kinds(), LobeKind::all); }
+    [[nodiscard]] Mask8 has_non_delta_lobes() const { return has_bits(evaluated_kinds(), LobeKind::all); }
     [[nodiscard]] Mask8 transmits() const { return shared_.transmits; }
     /// The lanes that have a significant GGX lobe of medium roughness: neither near-specular nor near-diffuse.
     [[nodiscard]] Mask8 is_glossy() const;
@@ -41,7 +41,7 @@ public:
 
 private:
     [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;
-    [[nodiscard]] Horizon8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
+    [[nodiscard]] HorizonRemap8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
     /// The state that all closures share.
     struct Shared {

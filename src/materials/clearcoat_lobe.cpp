@@ -4,7 +4,7 @@ namespace smear {
 namespace {
 
 SMEAR_INLINE SpecularLobe in_own_frame(const ClearcoatLobe& coat) {
-    return {Rgb8::all(coat.strength * ClearcoatLobe::head_on), Rgb8::all(coat.strength), coat.alpha, coat.sharp(),
+    return {Rgb8::all(coat.strength * ClearcoatLobe::fresnel_0), Rgb8::all(coat.strength), coat.alpha, coat.is_delta(),
             coat.reflected};
 }
 
@@ -18,7 +18,7 @@ BsdfValue ClearcoatLobe::evaluate(const Vec3x8& view, const Vec3x8& light) const
 LobeSample ClearcoatLobe::sample(const Vec3x8& view, Point8 u, Float8 pick) const {
     const Basis8 frame = basis_around(normal);
     const LobeSample drawn = in_own_frame(*this).sample(above_horizon(frame.to_local(view)), u, pick);
-    return {frame.to_world(drawn.direction), drawn.valid, drawn.sharp_weight};
+    return {frame.to_world(drawn.direction), drawn.valid, drawn.delta_weight};
 }
 
 }  // namespace smear

@@ -7,7 +7,7 @@ namespace smear {
 /// A colourless GGX clearcoat of index 1.5 (F0 = 0.04), with its own normal.
 struct ClearcoatLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy;
-    static constexpr float head_on = 0.04F;
+    static constexpr float fresnel_0 = 0.04F;
 
     Vec3x8 normal;
     /// The reflectance at grazing incidence (F90), which scales the whole lobe.
@@ -16,7 +16,7 @@ struct ClearcoatLobe {
     /// The directional albedo for the view direction.
     Float8 reflected;
 
-    SMEAR_INLINE Mask8 sharp() const { return alpha <= least_alpha; }
+    SMEAR_INLINE Mask8 is_delta() const { return alpha <= least_alpha; }
     SMEAR_INLINE Float8 albedo() const { return max(reflected, SpecularLobe::least_share); }
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;

@@ -7,8 +7,8 @@
 #include "materials/diffuse_lobe.hpp"
 #include "materials/glass_lobe.hpp"
 #include "materials/sheen_lobe.hpp"
-#include "materials/sheet_lobe.hpp"
 #include "materials/specular_lobe.hpp"
+#include "materials/thin_transmission_lobe.hpp"
 
 namespace smear {
 
@@ -48,7 +48,7 @@ public:
 
     /// Sets the selection probabilities in `lanes` in proportion to each lobe's albedo. Every other lane must have only
     /// one closure.
-    SMEAR_INLINE void share_samples(Mask8 lanes) {
+    SMEAR_INLINE void set_selection_probabilities(Mask8 lanes) {
         Float8 total = 0.0F;
         for_each([&](auto& closure) { total = total + select(closure.lanes, closure.lobe.albedo(), 0.0F); });
         total = max(total, std::numeric_limits<float>::min());
@@ -76,6 +76,6 @@ private:
     std::size_t size_ = 0;
 };
 
-using Closures = ClosuresOf<DiffuseLobe, SpecularLobe, GlassLobe, SheetLobe, SheenLobe, ClearcoatLobe>;
+using Closures = ClosuresOf<DiffuseLobe, SpecularLobe, GlassLobe, ThinTransmissionLobe, SheenLobe, ClearcoatLobe>;
 
 }  // namespace smear

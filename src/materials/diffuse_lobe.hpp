@@ -10,7 +10,7 @@ struct DiffuseLobe {
 
     Rgb8 color;
 
-    SMEAR_INLINE static Mask8 sharp() { return {}; }
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
     SMEAR_INLINE Float8 albedo() const { return max_of(color); }
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& /*view*/, const Vec3x8& light) const {

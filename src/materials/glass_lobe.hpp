@@ -49,7 +49,7 @@ struct GlassLobe {
         return {select(plain < 1.0F, most * specular, most), select(most > 0.0F, each / most, Rgb8::all(1.0F))};
     }
 
-    SMEAR_INLINE Mask8 sharp() const { return is_smooth; }
+    SMEAR_INLINE Mask8 is_delta() const { return is_smooth; }
     SMEAR_INLINE Float8 albedo() const { return share; }
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
@@ -59,14 +59,14 @@ struct GlassLobe {
         const Float8 view_cosine = dot(view, half), light_cosine = dot(light, half);
         const auto [reflectance, hue] = reflectance_at(view_cosine);
         const Float8 refraction = view_cosine * -light_cosine * square(eta / mul_add(eta, light_cosine, view_cosine));
-        const Float8 pdf = ggx_visible_density(view, half, alpha) *
+        const Float8 pdf = vndf_over_cosine(view, half, alpha) *
                            select(reflected, reflectance * 0.25F, (1.0F - reflectance) * refraction);
         return only_where((reflected | (light_cosine < 0.0F)) & (view_cosine > 0.0F),
-                          {select(reflected, hue * weight, tint) * (pdf * ggx_unshadowed(light.z, alpha)), pdf});
+                          {select(reflected, hue * weight, tint) * (pdf * smith_g1(light.z, alpha)), pdf});
     }
 
     SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const {
-        const Vec3x8 half = sample_facet(view, alpha, is_smooth, u);
+        const Vec3x8 half = sample_microfacet_normal(view, alpha, is_smooth, u);
         const auto [reflectance, hue] = reflectance_at(dot(view, half));
         const Mask8 through = pick >= reflectance;
         const Vec3x8 light = select(through, refract(view, half, eta), mirror(view, half));

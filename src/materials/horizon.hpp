@@ -11,7 +11,7 @@ namespace smear {
 /// the top of a band above the horizon are compressed into the band, and keep their azimuth. So a light's contribution
 /// falls continuously to zero at the horizon, and the BSDF is unchanged above the band. Heights are cosines to `up`, in
 /// which solid angle is uniform.
-struct Horizon8 {
+struct HorizonRemap8 {
     /// The band's height divided by that depth. A narrower band is brighter, and ends more abruptly.
     static constexpr float band_over_depth = 1.5F;
 

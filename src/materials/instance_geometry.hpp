@@ -39,7 +39,7 @@ struct alignas(64) InstanceGeometry {
     /// The primitive index of its first triangle.
     std::uint32_t first_primitive = 0;
     /// Where its triangles start in `EmitterTable::of_triangle`, if any of them ever emits.
-    std::uint32_t first_lamp = no_index;
+    std::uint32_t first_emitter = no_index;
 
     [[nodiscard]] bool is_mesh() const { return (flags & has_triangles) != 0; }
 

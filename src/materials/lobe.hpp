@@ -23,7 +23,7 @@ struct LobeSample {
     /// The lanes where the direction is in a hemisphere that the lobe scatters into.
     Mask8 valid;
     /// f |cos| / pdf for a delta lobe. For any other, use `evaluate`.
-    Rgb8 sharp_weight;
+    Rgb8 delta_weight;
 };
 
 /// One BSDF lobe (a BxDF) at eight hits, in a local frame with the normal along +Z and `view` in the upper hemisphere.
@@ -33,7 +33,7 @@ concept Lobe = requires(const Type lobe, Vec3x8 view, Vec3x8 light, Point8 u, Fl
     // Its `LobeKind` bits: the kind of reflection, if any, and whether it transmits.
     { Type::kinds } -> std::convertible_to<std::uint32_t>;
     // The lanes where it is a delta distribution, which cannot be evaluated.
-    { lobe.sharp() } -> std::same_as<Mask8>;
+    { lobe.is_delta() } -> std::same_as<Mask8>;
     // Its approximate directional albedo, which is its weight in lobe selection.
     { lobe.albedo() } -> std::same_as<Float8>;
     { lobe.evaluate(view, light) } -> std::same_as<BsdfValue>;

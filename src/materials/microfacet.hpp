@@ -23,26 +23,24 @@ SMEAR_INLINE Float8 ggx_visibility(Float8 cosine, Float8 alpha) {
 }
 
 /// The distribution of visible normals (VNDF) divided by dot(view, half): D G1(view) / cos(view).
-SMEAR_INLINE Float8 ggx_visible_density(const Vec3x8& view, const Vec3x8& half, Float8 alpha) {
+SMEAR_INLINE Float8 vndf_over_cosine(const Vec3x8& view, const Vec3x8& half, Float8 alpha) {
     return 2.0F * ggx_density(half, alpha) * ggx_visibility(view.z, alpha);
 }
 
 /// Smith's masking term G1, for a direction with that cosine to the normal.
-SMEAR_INLINE Float8 ggx_unshadowed(Float8 cosine, Float8 alpha) {
-    return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha);
-}
+SMEAR_INLINE Float8 smith_g1(Float8 cosine, Float8 alpha) { return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha); }
 
 /// VNDF sampling with spherical caps (Dupuy and Benyoub 2023).
-SMEAR_INLINE Vec3x8 sample_ggx_normal(const Vec3x8& view, Float8 alpha, Point8 u) {
+SMEAR_INLINE Vec3x8 sample_ggx_vndf(const Vec3x8& view, Float8 alpha, Point8 u) {
     const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});
     const Vec3x8 half = sample_cap(u, 1.0F + stretched.z) + stretched;
     return normalize(Vec3x8{half.x * alpha, half.y * alpha, max(half.z, 1e-12F)});
 }
 
 /// A VNDF sample, or +Z in the `smooth` lanes.
-SMEAR_INLINE Vec3x8 sample_facet(const Vec3x8& view, Float8 alpha, Mask8 smooth, Point8 u) {
+SMEAR_INLINE Vec3x8 sample_microfacet_normal(const Vec3x8& view, Float8 alpha, Mask8 smooth, Point8 u) {
     const Vec3x8 up{0.0F, 0.0F, 1.0F};
-    return any(~smooth) ? select(smooth, up, sample_ggx_normal(view, alpha, u)) : up;
+    return any(~smooth) ? select(smooth, up, sample_ggx_vndf(view, alpha, u)) : up;
 }
 
 SMEAR_INLINE Vec3x8 mirror(const Vec3x8& view, const Vec3x8& normal) {

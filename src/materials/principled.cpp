@@ -10,21 +10,23 @@ constexpr float least_index_step = 1e-3F;
 
 /// Multiple-scattering energy compensation for a GGX lobe, by scaling the single-scattering term (Turquin 2019). It
 /// applies only in the `multiscatter` lanes.
-struct Facets {
+struct EnergyCompensation {
     SpecularAlbedo once{1.0F, 0.0F};
     /// (1 - E) / E, where E is the directional albedo with a Fresnel term of 1.
     Float8 lost = 0.0F;
 
-    Facets() = default;
-    SMEAR_INLINE Facets(Float8 cosine, Float8 roughness, Mask8 lanes, Mask8 multiscatter)
+    EnergyCompensation() = default;
+    SMEAR_INLINE EnergyCompensation(Float8 cosine, Float8 roughness, Mask8 lanes, Mask8 multiscatter)
         : once(specular_albedo(cosine, roughness, lanes)),
           lost(select(lanes & multiscatter, 1.0F / (once.scale + once.bias) - 1.0F, 0.0F)) {}
 
     /// The compensation factor, 1 + F0 (1 - E) / E.
-    SMEAR_INLINE Float8 gain(Float8 head_on) const { return mul_add(min(head_on, 1.0F), lost, 1.0F); }
-    SMEAR_INLINE Rgb8 gain(const Rgb8& head_on) const { return {gain(head_on.x), gain(head_on.y), gain(head_on.z)}; }
-    SMEAR_INLINE Float8 albedo(Float8 head_on, Float8 grazing) const {
-        return mul_add(head_on, once.scale, grazing * once.bias);
+    SMEAR_INLINE Float8 gain(Float8 fresnel_0) const { return mul_add(min(fresnel_0, 1.0F), lost, 1.0F); }
+    SMEAR_INLINE Rgb8 gain(const Rgb8& fresnel_0) const {
+        return {gain(fresnel_0.x), gain(fresnel_0.y), gain(fresnel_0.z)};
+    }
+    SMEAR_INLINE Float8 albedo(Float8 fresnel_0, Float8 fresnel_90) const {
+        return mul_add(fresnel_0, once.scale, fresnel_90 * once.bias);
     }
 };
 
@@ -42,7 +44,7 @@ Rgb8 reflectance_shift(const BsdfParams8& params) {
 }
 
 /// The reflectance of a thin dielectric slab, with all internal reflections: 2R / (1 + R).
-Rgb8 pane_reflectance(const BsdfParams8& params, Float8 cosine) {
+Rgb8 thin_slab_reflectance(const BsdfParams8& params, Float8 cosine) {
     const Float8 plain = fresnel_reflectance(cosine, max(params.ior, 1.0F / params.ior));
     const auto both = [](Float8 face) { return 2.0F * face / (1.0F + face); };
     if (!any(has_bits(params.flags, MaterialRow::tinted))) return Rgb8::all(both(plain));
@@ -54,10 +56,11 @@ Rgb8 pane_reflectance(const BsdfParams8& params, Float8 cosine) {
 ClearcoatLobe clearcoat_of(const BsdfParams8& params, const Vec3x8& normal, Float8 cosine, Mask8 lanes) {
     const Layers8& layers = params.layers;
     const Float8 alpha = ggx_alpha(layers.clearcoat_roughness);
-    const Facets facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha), params.multiscatter());
-    const Float8 strength = layers.clearcoat * facets.gain(ClearcoatLobe::head_on), weight = schlick_weight(cosine),
-                 albedo = select(alpha > least_alpha, facets.albedo(ClearcoatLobe::head_on, 1.0F),
-                                 mul_add(1.0F - weight, ClearcoatLobe::head_on, weight));
+    const EnergyCompensation facets(cosine, layers.clearcoat_roughness, lanes & (alpha > least_alpha),
+                                    params.multiscatter());
+    const Float8 strength = layers.clearcoat * facets.gain(ClearcoatLobe::fresnel_0), weight = schlick_weight(cosine),
+                 albedo = select(alpha > least_alpha, facets.albedo(ClearcoatLobe::fresnel_0, 1.0F),
+                                 mul_add(1.0F - weight, ClearcoatLobe::fresnel_0, weight));
     return {normal, strength, alpha, select(lanes, strength * albedo, 0.0F)};
 }
 
@@ -98,31 +101,31 @@ Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 
 /// Sets the opaque base in `lanes`: a blend, by `metallic`, of a conductor and a dielectric specular layer over a
 /// diffuse lobe, which gets what that layer does not reflect. All of it is scaled by `share`, and the dielectric part
 /// by `opaque` too.
-SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const Facets& facets, Float8 share, Float8 opaque,
-                                  Mask8 lanes, DiffuseLobe& diffuse, SpecularLobe& specular) {
+SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const EnergyCompensation& facets, Float8 share,
+                                  Float8 opaque, Mask8 lanes, DiffuseLobe& diffuse, SpecularLobe& specular) {
     const Rgb8 film = tinted_f0(params), strength = facets.gain(film) * params.layers.specular;
     const Rgb8 metal = facets.gain(params.albedo);
-    specular.head_on =
-        select(lanes, lerp(film * strength * opaque, params.albedo * metal, params.metallic) * share, specular.head_on);
-    specular.grazing = select(lanes, lerp(strength * opaque, metal, params.metallic) * share, specular.grazing);
+    specular.fresnel_0 = select(lanes, lerp(film * strength * opaque, params.albedo * metal, params.metallic) * share,
+                                specular.fresnel_0);
+    specular.fresnel_90 = select(lanes, lerp(strength * opaque, metal, params.metallic) * share, specular.fresnel_90);
     const Float8 left =
         (1.0F - params.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
     diffuse.color = select(lanes, params.albedo * (left * share * opaque), diffuse.color);
 }
 
 /// Adds a transmissive dielectric of weight `share` in `lanes`. A thin sheet's reflection is added to `reflection`.
-void add_glass(const BsdfParams8& params, const LocalView8& local, const Facets& facets, Float8 share, Float8 specular,
-               Mask8 lanes, SpecularLobe& reflection, Closures& closures) {
+void add_glass(const BsdfParams8& params, const LocalView8& local, const EnergyCompensation& facets, Float8 share,
+               Float8 specular, Mask8 lanes, SpecularLobe& reflection, Closures& closures) {
     const Float8 cosine = local.view.z;
     const Mask8 thin = lanes & has_bits(params.flags, MaterialRow::thin);
     if (any(thin)) {
-        const Rgb8 pane = pane_reflectance(params, cosine) * specular;
+        const Rgb8 pane = thin_slab_reflectance(params, cosine) * specular;
         const Float8 gain = share * facets.gain(1.0F);
         const Rgb8 reflected = select(thin, pane * gain, Rgb8::all(0.0F));
-        reflection.head_on = reflection.head_on + reflected;
-        reflection.grazing = reflection.grazing + reflected;
+        reflection.fresnel_0 = reflection.fresnel_0 + reflected;
+        reflection.fresnel_90 = reflection.fresnel_90 + reflected;
         if (const Mask8 rough = thin & has_bits(params.flags, MaterialRow::clear); any(rough))
-            closures.add(rough, SheetLobe{params.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
+            closures.add(rough, ThinTransmissionLobe{params.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
     }
     const Mask8 solid = lanes & ~thin;
     if (!any(solid)) return;
@@ -152,8 +155,9 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const Mask8 several = principled | (plain & has_bits(params.flags, MaterialRow::clear));
     const Mask8 mirrors = plain & (alpha <= least_alpha),
                 faceted = several | (plain & ~mirrors & params.multiscatter());
-    const Facets facets =
-        any(faceted) ? Facets(local.view.z, params.roughness, faceted, params.multiscatter()) : Facets();
+    const EnergyCompensation facets =
+        any(faceted) ? EnergyCompensation(local.view.z, params.roughness, faceted, params.multiscatter())
+                     : EnergyCompensation();
     const Rgb8 color = select(metal, params.albedo * facets.gain(params.albedo), Rgb8::all(0.0F));
     Closure<SpecularLobe>& specular =
         closures.add(plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F});
@@ -170,10 +174,10 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy))
         add_glass(params, local, facets, clear, select(principled, layers.specular, 1.0F), glassy, specular.lobe,
                   closures);
-    specular.lobe.reflected = facets.albedo(max_of(specular.lobe.head_on), max_of(specular.lobe.grazing));
+    specular.lobe.reflected = facets.albedo(max_of(specular.lobe.fresnel_0), max_of(specular.lobe.fresnel_90));
     diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
     specular.lanes = specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F));
-    closures.share_samples(several);
+    closures.set_selection_probabilities(several);
 }
 
 Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine) {
@@ -185,7 +189,7 @@ Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine) {
         share = share * max(1.0F - clearcoat_of(params, {}, cosine, coated).reflected, 0.0F);
     if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
         share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
-    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(pane_reflectance(params, cosine));
+    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(thin_slab_reflectance(params, cosine));
     return params.albedo *
            select(passes, share * select(has_bits(params.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
 }

@@ -2,7 +2,7 @@
 
 namespace smear {
 
-SMEAR_INLINE void Shader::map_share(const Texture& texture, TextureChannel usual, Float8& values) {
+SMEAR_INLINE void Shader::map_scalar(const Texture& texture, TextureChannel usual, Float8& values) {
     if (!texture) return;
     const Texel8 texel = textures_.data_at(texture);
     Float8 value = usual == TextureChannel::green ? texel.color.y : texel.color.x;
@@ -21,16 +21,16 @@ void Shader::scattering(BsdfParams8& params) {
     using enum TextureChannel;
     map_color(material_.albedo_texture, infinity_f, params.albedo);
     if (material_.vertex_colors) params.albedo = select(lanes_, params.albedo * points_.color, params.albedo);
-    map_share(material_.roughness_texture, red, params.roughness);
-    map_share(material_.metallic_texture, red, params.metallic);
+    map_scalar(material_.roughness_texture, red, params.roughness);
+    map_scalar(material_.metallic_texture, red, params.metallic);
     if (!material_.has_layer_textures()) return;
     Layers8& layers = params.layers;
-    map_share(material_.specular_texture, alpha, layers.specular);
+    map_scalar(material_.specular_texture, alpha, layers.specular);
     map_color(material_.specular_color_texture, infinity_f, params.specular_color);
-    map_share(material_.transmission_texture, red, layers.transmission);
-    map_share(material_.clearcoat_texture, red, layers.clearcoat);
-    map_share(material_.clearcoat_roughness_texture, green, layers.clearcoat_roughness);
-    map_share(material_.sheen_roughness_texture, alpha, layers.sheen_roughness);
+    map_scalar(material_.transmission_texture, red, layers.transmission);
+    map_scalar(material_.clearcoat_texture, red, layers.clearcoat);
+    map_scalar(material_.clearcoat_roughness_texture, green, layers.clearcoat_roughness);
+    map_scalar(material_.sheen_roughness_texture, alpha, layers.sheen_roughness);
     map_color(material_.sheen_texture, 1, layers.sheen);
 }
 
@@ -43,7 +43,7 @@ Rgb8 Shader::opacity(const Rgb8& value) {
     Float8 mask = material_.vertex_alphas ? points_.alpha : 1.0F;
     if (material_.albedo_texture.may_be_clear()) mask = mask * textures_.data_at(material_.albedo_texture).alpha;
     if (material_.opacity_texture) mask = mask * textures_.data_at(material_.opacity_texture).color.x;
-    return select(lanes_, cut_off(material_, value * min(mask, 1.0F)), value);
+    return select(lanes_, alpha_test(material_, value * min(mask, 1.0F)), value);
 }
 
 }  // namespace smear

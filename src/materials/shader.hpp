@@ -49,7 +49,7 @@ public:
 
 private:
     /// Applies a scalar texture. It reads the channel that the texture names, or else `usual` if the bitmap has it.
-    void map_share(const Texture& texture, TextureChannel usual, Float8& values);
+    void map_scalar(const Texture& texture, TextureChannel usual, Float8& values);
     void map_color(const Texture& texture, float most, Rgb8& values);
 
     const Material& material_;
@@ -60,7 +60,7 @@ private:
 
 /// Applies the material's alpha test (`alpha_cutoff`) to an opacity.
 template <class Float>
-SMEAR_INLINE Vec3<Float> cut_off(const Material& material, const Vec3<Float>& opacity) {
+SMEAR_INLINE Vec3<Float> alpha_test(const Material& material, const Vec3<Float>& opacity) {
     if (!(material.alpha_cutoff > 0)) return opacity;
     return Vec3<Float>::all(select(min_of(opacity) >= material.alpha_cutoff, Float(1.0F), Float(0.0F)));
 }

@@ -20,7 +20,7 @@ struct SheenLobe {
 
     SMEAR_INLINE static Float8 exponent_of(Float8 roughness) { return 1.0F / square(roughness); }
 
-    SMEAR_INLINE static Mask8 sharp() { return {}; }
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
     SMEAR_INLINE Float8 albedo() const { return reflected; }
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;

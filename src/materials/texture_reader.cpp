@@ -11,7 +11,8 @@ bool lie_alike(const Texture& a, const Texture& b) {
 
 SMEAR_INLINE Texel8 adjusted_lanes(const Texture& texture, const Texel8& texel) {
     const Float8 alpha = texture.opaque ? 1.0F : texel.alpha;
-    const Rgb8 color = channel_of(texel.color, alpha, texture.channel) * spread(texture.gain) + spread(texture.bias);
+    const Rgb8 color =
+        channel_of(texel.color, alpha, texture.channel) * broadcast(texture.gain) + broadcast(texture.bias);
     return {max_each(color, Rgb8::all(0.0F)), alpha};
 }
 

@@ -29,7 +29,7 @@ Quat rotation_onto(const Vec3d& x, const Vec3d& y, const Vec3d& z) {
 }  // namespace
 
 // Gershgorin's bound on the largest eigenvalue of M^T M.
-double greatest_stretch(const Affine& map) {
+double spectral_norm_bound(const Affine& map) {
     const auto& [x, y, z] = map.columns;
     double largest = 0;
     for (const Vec3d& axis : map.columns)
@@ -39,7 +39,7 @@ double greatest_stretch(const Affine& map) {
 
 // The determinant is the product of the three singular values, so s_max / s_min <= s_max^3 / |det|.
 double distortion(const Affine& map) {
-    const double volume = abs(map.determinant()), stretch = greatest_stretch(map);
+    const double volume = abs(map.determinant()), stretch = spectral_norm_bound(map);
     return volume > 0 ? stretch * stretch * stretch / volume : infinity;
 }
 

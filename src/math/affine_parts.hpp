@@ -5,7 +5,7 @@
 namespace smear {
 
 /// An upper bound on the largest singular value of the linear part. It is exact if the map has no shear.
-double greatest_stretch(const Affine& map);
+double spectral_norm_bound(const Affine& map);
 
 /// An upper bound on the condition number of the linear part, which also bounds the factor by which it widens an angle.
 /// Infinite if the map is singular.

@@ -228,14 +228,14 @@ SMEAR_INLINE Uint8 lanes_from_bytes(const std::uint64_t& bytes) {
 }
 
 /// The horizontal minimum, broadcast to all lanes.
-SMEAR_INLINE Float8 least_lane(Float8 a) {
+SMEAR_INLINE Float8 reduce_min(Float8 a) {
     a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0xB1)));
     a = min(a, lanes::wrap(_mm256_permute_ps(raw(a), 0x4E)));
     return min(a, lanes::wrap(_mm256_permute2f128_ps(raw(a), raw(a), 1)));
 }
 
 /// Lane i gets the sum of lanes 0 to i.
-SMEAR_INLINE Float8 running_sum(Float8 a) {
+SMEAR_INLINE Float8 prefix_sum(Float8 a) {
     a = a + float_from_bits(lanes::wrap(_mm256_slli_si256(raw(bits_of(a)), 4)));
     a = a + float_from_bits(lanes::wrap(_mm256_slli_si256(raw(bits_of(a)), 8)));
     const __m256 halves = _mm256_permute_ps(raw(a), 0xFF);
@@ -329,12 +329,12 @@ inline unsigned lanes_of(Mask8 mask) {
 #endif
 }
 
-inline Float8 least_lane(Float8 a) {
+inline Float8 reduce_min(Float8 a) {
     const Float4 halves = min(a.parts[0], a.parts[1]);
     return std::min(std::min(halves[0], halves[1]), std::min(halves[2], halves[3]));
 }
 
-inline Float8 running_sum(Float8 a) {
+inline Float8 prefix_sum(Float8 a) {
     return lane_by_lane<Float8>([&, sum = 0.0F](int i) mutable { return sum += a[i]; });
 }
 
@@ -359,29 +359,33 @@ SMEAR_INLINE Uint8 packing_order(unsigned set) { return lanes_from_bytes(lanes::
 
 /// Stream compaction by a comparison's mask. It moves the true lanes of any vector to the front, and leaves the rest
 /// unspecified.
-class Chosen {
+class LaneCompactor {
 public:
 #ifdef SMEAR_AVX512
-    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) {
-        return Chosen(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
+    SMEAR_INLINE static LaneCompactor at_most(Float8 a, Float8 b) {
+        return LaneCompactor(_mm256_cmp_ps_mask(raw(a), raw(b), _CMP_LE_OQ));
     }
-    SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(_mm256_cmpeq_epi32_mask(raw(a), raw(b))); }
-    SMEAR_INLINE static Chosen negative(Float8 a) { return Chosen(_mm256_movepi32_mask(raw(bits_of(a)))); }
+    SMEAR_INLINE static LaneCompactor alike(Uint8 a, Uint8 b) {
+        return LaneCompactor(_mm256_cmpeq_epi32_mask(raw(a), raw(b)));
+    }
+    SMEAR_INLINE static LaneCompactor negative(Float8 a) {
+        return LaneCompactor(_mm256_movepi32_mask(raw(bits_of(a))));
+    }
     // The merging form is used because the zeroing form has a false dependency on its destination on Zen 4 and 5.
     SMEAR_INLINE Uint8 operator()(Uint8 a) const {
         return lanes::wrap(_mm256_mask_compress_epi32(raw(a), static_cast<__mmask8>(set_), raw(a)));
     }
 #else
-    SMEAR_INLINE static Chosen at_most(Float8 a, Float8 b) { return Chosen(lanes_of(a <= b)); }
-    SMEAR_INLINE static Chosen alike(Uint8 a, Uint8 b) { return Chosen(lanes_of(equal(a, b))); }
-    SMEAR_INLINE static Chosen negative(Float8 a) { return Chosen(lanes_of(mask_from_bits(bits_of(a)))); }
+    SMEAR_INLINE static LaneCompactor at_most(Float8 a, Float8 b) { return LaneCompactor(lanes_of(a <= b)); }
+    SMEAR_INLINE static LaneCompactor alike(Uint8 a, Uint8 b) { return LaneCompactor(lanes_of(equal(a, b))); }
+    SMEAR_INLINE static LaneCompactor negative(Float8 a) { return LaneCompactor(lanes_of(mask_from_bits(bits_of(a)))); }
     SMEAR_INLINE Uint8 operator()(Uint8 a) const { return permute(a, order_); }
 #endif
     SMEAR_INLINE Float8 operator()(Float8 a) const { return float_from_bits((*this)(bits_of(a))); }
     SMEAR_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(set_)); }
 
 private:
-    SMEAR_INLINE explicit Chosen(unsigned set) : set_(set) {}
+    SMEAR_INLINE explicit LaneCompactor(unsigned set) : set_(set) {}
 
     unsigned set_;
 #ifndef SMEAR_AVX512

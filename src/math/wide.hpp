@@ -71,7 +71,7 @@ SMEAR_INLINE Vec3x8 safe_normalize(const Vec3x8& a) {
     return normalize(a * float_from_bits(Uint8(0x7F000000U) - exponent));
 }
 
-SMEAR_INLINE Vec3x8 spread(const Vec3f& a) { return {a.x, a.y, a.z}; }
+SMEAR_INLINE Vec3x8 broadcast(const Vec3f& a) { return {a.x, a.y, a.z}; }
 SMEAR_INLINE Vec3f lane_of(const Vec3x8& a, int lane) { return {a.x[lane], a.y[lane], a.z[lane]}; }
 SMEAR_INLINE void set_lane(Vec3x8& a, int lane, const Vec3f& value) {
     a.x.set(lane, value.x);

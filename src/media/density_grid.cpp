@@ -44,7 +44,7 @@ DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, doubl
     const Affine velocity_from_index = velocity->own_from_index.inverse() * own_from_index_;
     velocity_from_index_ = FloatMap(velocity_from_index);
     const FloatMap index_from_velocity(velocity_from_index.inverse());
-    extrapolate_velocity(*velocity, velocity_from_index, min(most_lag, farthest_flow / max_of(fastest_)),
+    extrapolate_velocity(*velocity, velocity_from_index, min(most_lag, max_advection_voxels / max_of(fastest_)),
                          [&](const Vec3i& voxel) {
                              const float there = density_.at(index_from_velocity.apply(voxel.as<float>()));
                              return abs(there - background()) > fringe_share * densest;

@@ -20,7 +20,7 @@ struct FloatMap {
 };
 
 /// The limit on advection distance, in voxels, which keeps the dilated majorant grid to a modest size.
-inline constexpr double farthest_flow = 256;
+inline constexpr double max_advection_voxels = 256;
 
 /// The density grid of one file, with its velocity field for motion blur. Points are in the density's index space.
 class DensityGrid {

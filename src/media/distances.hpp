@@ -14,9 +14,9 @@ struct Interval8 {
 };
 
 /// Samples distances in proportion to transmittance: an exponential distribution truncated to the interval.
-class FadingDistances {
+class ExponentialDistances {
 public:
-    SMEAR_INLINE FadingDistances(const Interval8& along, Float8 sigma)
+    SMEAR_INLINE ExponentialDistances(const Interval8& along, Float8 sigma)
         : along_(along),
           // Below an optical depth of 0.01 the pdf is nearly uniform, and the formulas would lose precision.
           sigma_(max(sigma, 0.01F / (along.end - along.start))),

@@ -39,7 +39,7 @@ GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, Ti
         if (lags.start < inside.start || lags.end > inside.end) most_lag = most_from_multiple(lags, period_);
         for (const double lag : {lags.start, lags.end})
             most_lag = max(most_lag, abs(std::clamp(lag, inside.start, inside.end)));
-        most_lag = min(most_lag, farthest_flow / max_of(grid->fastest()));
+        most_lag = min(most_lag, max_advection_voxels / max_of(grid->fastest()));
     }
     std::shared_ptr<const Cells<ValueRange>> ranges(grid, &grid->ranges());
     if (most_lag > 0)

@@ -5,7 +5,7 @@
 namespace smear {
 
 /// The phase function of Henyey and Greenstein (1941), for eight paths that arrive along unit directions.
-struct Phase8 {
+struct HenyeyGreenstein8 {
     Vec3x8 heading;
     Float8 g;
 

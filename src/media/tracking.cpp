@@ -8,9 +8,9 @@ namespace smear {
 namespace {
 
 /// The cap on a voxel's optical depth. Such a voxel is already opaque, and the cap bounds the tracking steps in a cell.
-constexpr float thickest_voxel = 128;
+constexpr float max_voxel_optical_depth = 128;
 /// A transmittance estimate below this is subject to Russian roulette.
-constexpr float faintest_share = 0.1F;
+constexpr float transmittance_roulette_threshold = 0.1F;
 
 class RandomStream {
 public:
@@ -84,7 +84,7 @@ SMEAR_INLINE void for_each_segment(const MediumSegment& segment, float length, f
 }
 
 float most_density(const MediumSegment& segment) {
-    return thickest_voxel * length(segment.direction) / max_of(segment.sigma_t);
+    return max_voxel_optical_depth * length(segment.direction) / max_of(segment.sigma_t);
 }
 
 float density_within(const MediumSegment& segment, float offset, ValueRange range) {
@@ -93,7 +93,7 @@ float density_within(const MediumSegment& segment, float offset, ValueRange rang
 }
 
 /// A free-flight sample in one segment, ignoring the others.
-struct Leg {
+struct SegmentFlight {
     /// Infinite if there is no real collision.
     float distance = infinity_f;
     /// Each channel's probability of this flight, without its final collision, divided by the hero channel's.
@@ -101,12 +101,12 @@ struct Leg {
 };
 
 template <bool HasBackground>
-Leg fly_through_grid(const MediumSegment& segment, int channel, float optical_depth, float length) {
+SegmentFlight delta_track_grid(const MediumSegment& segment, int channel, float optical_depth, float length) {
     const float sigma = max_of(segment.sigma_t);
     const Rgb shares = segment.sigma_t / sigma;
     const bool is_grey = segment.is_grey();
     RandomStream random(segment.seed);
-    Leg flight;
+    SegmentFlight flight;
     for_each_segment<HasBackground>(
         segment, length, most_density(segment), [&](ValueRange range, float within, float end) {
             const float rate = range.high * sigma;
@@ -131,13 +131,13 @@ Leg fly_through_grid(const MediumSegment& segment, int channel, float optical_de
 }
 
 template <bool HasBackground>
-void dim_by_grid(const MediumSegment& segment, float length, Transmittance& through) {
+void ratio_track_grid(const MediumSegment& segment, float length, Transmittance& through) {
     const float sigma = max_of(segment.sigma_t), least_sigma = min_of(segment.sigma_t);
     const Rgb shares = segment.sigma_t / sigma;
     RandomStream random(~segment.seed);
     Rgb share = through.share;
     const auto survives = [&] {
-        const float chance = max_of(share) * (1 / faintest_share);
+        const float chance = max_of(share) * (1 / transmittance_roulette_threshold);
         if (chance < 1) share = random.unit() < chance ? share / chance : Rgb{};
         return max_of(share) > 0;
     };
@@ -163,12 +163,12 @@ void dim_by_grid(const MediumSegment& segment, float length, Transmittance& thro
 }
 
 /// `u` samples the first step. With a smaller `limit`, it replays a prefix of the same flight.
-Leg fly_through(const MediumSegment& segment, int channel, float u, float limit) {
+SegmentFlight track_segment(const MediumSegment& segment, int channel, float u, float limit) {
     const float length = min(segment.end, limit) - segment.start, optical_depth = -std::log(1 - u);
     if (!(length > 0 && max_of(segment.sigma_t) > 0)) return {};
     if (segment.grid != nullptr) {
-        return segment.grid->background() > 0 ? fly_through_grid<true>(segment, channel, optical_depth, length)
-                                              : fly_through_grid<false>(segment, channel, optical_depth, length);
+        return segment.grid->background() > 0 ? delta_track_grid<true>(segment, channel, optical_depth, length)
+                                              : delta_track_grid<false>(segment, channel, optical_depth, length);
     }
     const float sigma = segment.sigma_t[channel];
     const bool collides = optical_depth < sigma * length;
@@ -179,19 +179,19 @@ Leg fly_through(const MediumSegment& segment, int channel, float u, float limit)
 
 }  // namespace
 
-Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u) {
+FreeFlight sample_free_flight(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u) {
     const Rgb chances = throughput / (throughput.x + throughput.y + throughput.z);
     const int channel = u.y < chances.x ? 0 : u.y < chances.x + chances.y || chances.z == 0 ? 1 : 2;
     const auto fly_to = [&](const MediumSegment& segment, float limit) {
-        return fly_through(segment, channel, &segment == segments.data() ? u.x : RandomStream(segment.seed + 1).unit(),
-                           limit);
+        return track_segment(segment, channel,
+                             &segment == segments.data() ? u.x : RandomStream(segment.seed + 1).unit(), limit);
     };
     // Decomposition tracking (Kutz et al. 2017): overlapping media are tracked separately, and the nearest collision
     // wins.
-    Flight flight;
+    FreeFlight flight;
     Rgb likelihood = Rgb::all(1);
     for (const MediumSegment& segment : segments) {
-        const Leg leg = fly_to(segment, flight.distance);
+        const SegmentFlight leg = fly_to(segment, flight.distance);
         if (!(leg.distance < flight.distance)) {
             likelihood = likelihood * leg.likelihood;
             continue;
@@ -210,12 +210,12 @@ Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f
     return flight;
 }
 
-void dim(const MediumSegment& segment, float limit, Transmittance& through) {
+void apply_transmittance(const MediumSegment& segment, float limit, Transmittance& through) {
     const float length = min(segment.end, limit) - segment.start;
     if (!(length > 0 && max_of(segment.sigma_t) > 0 && max_of(through.share) > 0)) return;
     if (segment.grid != nullptr) {
-        return segment.grid->background() > 0 ? dim_by_grid<true>(segment, length, through)
-                                              : dim_by_grid<false>(segment, length, through);
+        return segment.grid->background() > 0 ? ratio_track_grid<true>(segment, length, through)
+                                              : ratio_track_grid<false>(segment, length, through);
     }
     through.depth += segment.sigma_t * length;
 }

@@ -53,7 +53,7 @@ SMEAR_INLINE bool clip(const Box3f& box, const Vec3f& origin, const Vec3f& direc
 }
 
 /// A free-flight sample: the first real collision along a ray.
-struct Flight {
+struct FreeFlight {
     /// Null if there is no collision.
     const MediumSegment* segment = nullptr;
     float distance = infinity_f;
@@ -64,7 +64,7 @@ struct Flight {
 /// Samples a free flight through all the segments of a ray, by delta tracking (Woodcock et al. 1965) in grids. A hero
 /// channel is chosen in proportion to `throughput`, and the channels are combined by MIS with the balance heuristic.
 /// Both components of `u` are in [0, 1).
-Flight fly(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u);
+FreeFlight sample_free_flight(std::span<const MediumSegment> segments, const Rgb& throughput, Vec2f u);
 
 inline Rgb each_decay(const Rgb& depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
 
@@ -80,6 +80,6 @@ struct Transmittance {
 
 /// Multiplies `through` by the segment's transmittance up to `limit`. In a grid this is an estimate, by residual ratio
 /// tracking (Novák et al. 2014).
-void dim(const MediumSegment& segment, float limit, Transmittance& through);
+void apply_transmittance(const MediumSegment& segment, float limit, Transmittance& through);
 
 }  // namespace smear

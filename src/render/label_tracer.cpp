@@ -14,7 +14,7 @@ LabelTracer::LabelTracer(const PreparedScene& prepared, const FrameRequest& requ
     if (film.needs_sharp_labels()) now_.emplace(prepared, closed_shutter(scene_, request.frame), rays);
     if (!film.needs_occlusion()) return;
     const TimeSpan span = vectors_.local().arrivals();
-    later_.emplace(prepared.serves(span) ? prepared : later_stage_.emplace(scene_, prepared.origin(), span),
+    later_.emplace(prepared.serves(span) ? prepared : later_prepared_.emplace(scene_, prepared.origin(), span),
                    Shutter{span}, rays);
 }
 
@@ -64,10 +64,10 @@ void LabelTracer::add_occlusion(Worker& worker, std::span<const Vec2<int>> pixel
         film_.set_occluded(pixel.x, pixel.y, true);
         if (!arrival || abs(arrival->place.x) > settings_.width / 2.0 || abs(arrival->place.y) > settings_.height / 2.0)
             continue;
-        PinholeRay sight{static_cast<float>(arrival->place.x), static_cast<float>(arrival->place.y)};
-        if (point.object == no_index && scene_.rig->camera_setup().orthographic) sight = centre_of(pixel);
-        if (span.duration() > 0) sight.time = static_cast<float>((arrival->time - span.start) / span.duration());
-        pinhole_rays.push_back(sight);
+        PinholeRay pinhole_ray{static_cast<float>(arrival->place.x), static_cast<float>(arrival->place.y)};
+        if (point.object == no_index && scene_.rig->camera_setup().orthographic) pinhole_ray = centre_of(pixel);
+        if (span.duration() > 0) pinhole_ray.time = static_cast<float>((arrival->time - span.start) / span.duration());
+        pinhole_rays.push_back(pinhole_ray);
         pixels_and_depths.emplace_back(pixel, arrival->depth);
     }
     if (!pinhole_rays.empty()) worker.tracer.look(*later_, settings_, pinhole_rays, worker.hits);

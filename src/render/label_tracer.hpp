@@ -31,7 +31,7 @@ private:
     tbb::enumerable_thread_specific<MotionVectors> vectors_;
     std::optional<Frame> now_;
     /// Set if a sequence of meshes has another topology a frame later.
-    std::optional<PreparedScene> later_stage_;
+    std::optional<PreparedScene> later_prepared_;
     std::optional<Frame> later_;
 };
 

@@ -18,13 +18,14 @@ struct Renderer::State {
     std::optional<OriginChooser> origins;
     std::optional<PreparedScene> prepared;
     Workers workers;
-    std::optional<FrameRender> exposure;
+    std::optional<FrameRender> frame_render;
 
     State(const Scene& its_scene, int threads) : scene(its_scene), arena(threads) {}
 
     FrameRender& current() {
-        if (!exposure || revision != scene.revision) throw std::logic_error("no frame of the scene has been started");
-        return *exposure;
+        if (!frame_render || revision != scene.revision)
+            throw std::logic_error("no frame of the scene has been started");
+        return *frame_render;
     }
 };
 
@@ -33,7 +34,7 @@ Renderer::Renderer(const Scene& scene, int threads) : state_(std::make_unique<St
 Renderer::~Renderer() = default;
 
 void Renderer::start(const FrameRequest& request) {
-    state_->exposure.reset();
+    state_->frame_render.reset();
     state_->arena.run([&] {
         const Stopwatch clock;
         const Scene& scene = state_->scene;
@@ -48,14 +49,14 @@ void Renderer::start(const FrameRequest& request) {
         std::optional<PreparedScene>& prepared = state_->prepared;
         if (!prepared || prepared->origin() != origin || !prepared->serves(shutter))
             prepared.emplace(scene, origin, shutter, state_->cache);
-        state_->exposure.emplace(*prepared, own, request, state_->workers, clock);
+        state_->frame_render.emplace(*prepared, own, request, state_->workers, clock);
     });
 }
 
 bool Renderer::step(int samples) {
-    FrameRender& exposure = state_->current();
-    state_->arena.run([&] { exposure.step(samples); });
-    return !exposure.is_finished();
+    FrameRender& frame_render = state_->current();
+    state_->arena.run([&] { frame_render.step(samples); });
+    return !frame_render.is_finished();
 }
 
 RenderedFrame Renderer::snapshot() const { return state_->current().snapshot(); }
@@ -64,7 +65,7 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
     start(request);
     while (step()) continue;
     RenderedFrame result = snapshot();
-    state_->exposure.reset();
+    state_->frame_render.reset();
     return result;
 }
 

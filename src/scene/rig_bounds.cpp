@@ -45,7 +45,7 @@ Rig::WorldBounds Rig::still_bounds(NodeId node) const {
     if (!state.shears) return {.scale = scale, .linear = scale, .distortion = scale_distortion(state.pose.scale)};
     const Affine& matrix = still_matrices_[state.still_matrix];
     return {.scale = scale,
-            .linear = {greatest_stretch(matrix)},
+            .linear = {spectral_norm_bound(matrix)},
             .distortion = max(distortion(matrix), scale_distortion(state.pose.scale))};
 }
 
@@ -99,7 +99,7 @@ Rig::WorldBounds Rig::work_out_bounds(NodeId node, TimeSpan span) const {
     }
 
     if (state.shears && !setup.aim) {
-        const Factor own = setup.matrix ? Factor{greatest_stretch(*setup.matrix)} : turning_factor(turn) * scale;
+        const Factor own = setup.matrix ? Factor{spectral_norm_bound(*setup.matrix)} : turning_factor(turn) * scale;
         bounds.linear = bounds.linear * own;
         bounds.tilt = scale.travel.reach > 0 ? pi : min(pi, bounds.tilt + bound_product(bounds.distortion, turn.reach));
     } else {

@@ -100,7 +100,7 @@ private:
 
 /// How many frames on either side can affect a frame's pixels, through motion vectors or temporal denoising.
 int neighbor_frames(const RenderSettings& settings) {
-    if (settings.denoise == Denoise::film) return steadying_reach + 1;
+    if (settings.denoise == Denoise::film) return temporal_radius + 1;
     const Passes& passes = settings.passes;
     return settings.denoise == Denoise::frame || passes.has(guides_row) || passes.has(row_of_pass("motion")) ||
                    passes.has(row_of_pass("motion_back")) || passes.has(row_of_pass("occlusion"))
@@ -148,7 +148,7 @@ std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChoos
     if (scene.environment.sun) digest.add_properties(*scene.environment.sun, sun_properties);
 
     add_whole_shot_choices(scene, digest);
-    const int traced = settings.denoise == Denoise::film ? steadying_reach : 0;
+    const int traced = settings.denoise == Denoise::film ? temporal_radius : 0;
     for (int other = frame - traced; other <= frame + traced; ++other) {
         const TimeSpan exposed = shutter_within_shot(scene, other).span();
         add_origin(scene, origins.at(exposed.start), digest);

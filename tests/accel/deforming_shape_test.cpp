@@ -116,7 +116,7 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInPackets) {
             tracing.add(eye, goal - eye, time);
             expected.push_back(nearest_by_brute_force(shape, eye.as<double>(), (goal - eye).as<double>(), time));
         }
-        tracing.rays->side_by_side = trial % 2 == 0;
+        tracing.rays->is_coherent = trial % 2 == 0;
         for (const Query query : {Query::any, Query::closest}) {
             tracing.traversal.trace(frame.tlas(), query, *tracing.rays, infinity_f, *tracing.hits);
             for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -154,7 +154,7 @@ TEST(DeformingShape, PacketsFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
         }
         for (const Query query : {Query::closest, Query::any}) {
             for (const bool hint : {true, false}) {
-                rays.side_by_side = hint;
+                rays.is_coherent = hint;
                 tracing.traversal.trace(frame.tlas(), query, rays, infinity_f, hint ? *as_packet : *tracing.hits);
             }
             for (std::size_t i = 0; i < rays.size; ++i) {
@@ -246,7 +246,7 @@ TEST(DeformingShape, KeepsItsTreeUnlessThePoseNoLongerSuitsIt) {
     const Frame late(prepared, {{0.98, 0.99}});
     const DeformingShape& shape = late.tlas().deforming()[0];
     EXPECT_NE(&shape.tree(), first);
-    EXPECT_LT(looseness_at_start(shape.tree(), shape.slice_at(0).pose), 1.5 * first->looseness());
+    EXPECT_LT(sah_cost_at_start(shape.tree(), shape.slice_at(0).pose), 1.5 * first->normalized_sah_cost());
 }
 
 }  // namespace

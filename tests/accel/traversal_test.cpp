@@ -49,7 +49,7 @@ struct Tracing {
         rays->direction.set(i, direction.as<float>());
         rays->time[i] = time;
         rays->from_instance[i] = no_index;
-        rays->least[i] = least_distance;
+        rays->least[i] = ray_t_min;
     }
     double distance(std::size_t i) const { return hits->instance[i] == no_index ? -1 : hits->distance[i]; }
 };
@@ -123,7 +123,7 @@ TEST(Traversal, GivesBarycentricsThatLeadBackToTheHit) {
     int checked = 0;
     for (int trial = 0; trial < 40; ++trial) {
         const Vec3d from = random.point(5), to = random.point(2);
-        tracing.rays->side_by_side = trial % 2 == 0;
+        tracing.rays->is_coherent = trial % 2 == 0;
         for (tracing.rays->size = 0; tracing.rays->size < 64;)
             tracing.add(from, to - from + random.point(0.2), random.unit());
         tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
@@ -208,7 +208,7 @@ TEST(Traversal, FindsTheVerySameHitsInPackets) {
             tracing.add(from + random.point(trial % 2 * 0.05), to - from + random.point(0.2), random.unit());
         for (const Query query : {Query::closest, Query::any}) {
             for (const bool hint : {true, false}) {
-                tracing.rays->side_by_side = hint;
+                tracing.rays->is_coherent = hint;
                 tracing.traversal.trace(frame.tlas(), query, *tracing.rays, query == Query::any ? 0.7F : infinity_f,
                                         hint ? *as_packet : *tracing.hits);
             }

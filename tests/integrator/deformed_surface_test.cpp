@@ -77,7 +77,7 @@ TEST(DeformedSurface, ASkinLightsTheSceneAsARigidLampDoes) {
     }
 }
 
-TEST(DeformedSurface, LampsOfAnyRigAreFoundAlikeByLightSamplesAndByChance) {
+TEST(DeformedSurface, LampsOfAnyRigAreFoundAlikeByLightSamplesAndBsdfSamples) {
     Random random(31);
     for (int trial = 0; trial < 6; ++trial) {
         Scene scene = random_skinned_scene(random, 4);

@@ -15,7 +15,7 @@ TEST(DirectLight, IsTheSameForAHitHoweverManyBesideItAreGlossy) {
     const PreparedScene prepared(loaded.whole, {});
     const Frame frame(prepared, {{0, 1}});
     const Mask8 all = first_lanes(lane_count);
-    const Vec3x8 up = spread(Vec3f{0, 0, -1});
+    const Vec3x8 up = broadcast(Vec3f{0, 0, -1});
     Random random(51);
     int lit = 0;
     for (int trial = 0; trial < 200; ++trial) {

@@ -105,7 +105,7 @@ TEST(Lights, BlockNoRayAndShowInMirrorsButNotToTheCamera) {
         2, 1e-3);
 }
 
-TEST(Lights, AreTheSameFoundOnPurposeByChanceOrBothWays) {
+TEST(Lights, AreTheSameByLightSamplingBsdfSamplingOrMis) {
     const TempFolder folder;
     const std::string lump = folder.write("lump.obj", obj_text(make_lump(3))).string();
     Random random(53);

@@ -155,7 +155,7 @@ TEST(Light, PassesPartlyOpaqueSurfacesEvenWhereTheyCoincide) {
     EXPECT_NEAR(card_radiance(materials, sun, fmt::format(R"(, {{{}, "visible": false}})", unit_card)), 1, 1e-3);
 }
 
-TEST(Light, IsTheSameFoundOnPurposeByChanceOrBothWays) {
+TEST(Light, IsTheSameByLightSamplingBsdfSamplingOrMis) {
     const TempFolder folder;
     folder.write("lump.obj", obj_text(make_lump(4)));
     write_image(folder / "t.png", {2, 1, {{"R", {1, 0.05F}}, {"G", {1, 0}}, {"B", {1, 0}}, {"A", {1, 0.5F}}}});

@@ -232,7 +232,7 @@ TEST(Media, GivePixelsThatDoNotDependOnTilesOrThreads) {
     EXPECT_TRUE(same_pixels(first, render_scene(scene)));
 }
 
-TEST(Lights, BeforeAPaneCountOnceWhenFoundByChance) {
+TEST(Lights, BeforeAPaneCountOnceWhenFoundByABsdfSample) {
     for (const char* behind : {R"("type": "dielectric", "thin": true)", R"("opacity": 0.5, "albedo": 0)"}) {
         Scene scene =
             load_scene_text(

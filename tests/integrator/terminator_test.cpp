@@ -115,7 +115,7 @@ TEST_F(Terminator, OfATorusIsSmoothOnItsOuterSide) {
     EXPECT_LT(worst_error(scene_of(render_block(64, 1, R"("max_depth": 1)"), sun(light), model("torus")), light), 0.02);
 }
 
-TEST_F(Terminator, IsTheSameFoundOnPurposeOrByChance) {
+TEST_F(Terminator, IsTheSameByLightSamplingOrBsdfSampling) {
     write_image(folder / "sky.exr", {4, 1, {{"R", {0, 0, 0, 1}}, {"G", {0, 0, 0, 1}}, {"B", {0, 0, 0, 1}}}});
     const std::string ball = model("ball"),
                       lamp = R"(, {"type": "sphere", "center": [3, 0, 0], "radius": 1.6, "material": "lamp"})";

@@ -26,16 +26,16 @@ EnvironmentSample toward(const EnvironmentMap& map, const Vec3x8& direction, con
 TEST(EnvironmentMap, PassesChiSquareForAnyNormalSizeAndTurn) {
     Random random(10);
     for (const auto& [width, height] : {std::pair{16, 8}, {37, 11}, {1, 1}}) {
-        for (const bool bounces_help : {false, true}) {
-            const EnvironmentMap map(patchy_sky(random, width, height), bounces_help);
-            const Vec3x8 normal = spread(width == 16 && bounces_help ? Vec3f{} : random.direction().as<float>());
+        for (const bool mis_compensation : {false, true}) {
+            const EnvironmentMap map(patchy_sky(random, width, height), mis_compensation);
+            const Vec3x8 normal = broadcast(width == 16 && mis_compensation ? Vec3f{} : random.direction().as<float>());
             const EnvironmentRotation turn = EnvironmentRotation::of(random.unit());
             const auto sample = [&](Random& r) {
                 return map.sample(EnvironmentPart::dome, {random_lanes(r), random_lanes(r)}, normal, turn).direction;
             };
             EXPECT_LT(direction_chi_square(sample, [&](const Vec3x8& d) { return toward(map, d, normal, turn).pdf; }),
                       chi_square_limit)
-                << width << ' ' << bounces_help;
+                << width << ' ' << mis_compensation;
         }
     }
 }
@@ -46,7 +46,7 @@ TEST(EnvironmentMap, WithoutBouncesReachesAllLightAboveTheHorizon) {
     for (int i = 0; i < 20'000; ++i) {
         const Vec3f normal = random.direction().as<float>(), direction = random.direction().as<float>();
         const EnvironmentSample light =
-            toward(map, spread(direction), spread(normal), EnvironmentRotation::of(random.unit()));
+            toward(map, broadcast(direction), broadcast(normal), EnvironmentRotation::of(random.unit()));
         ASSERT_TRUE(light.pdf[0] > 0 || dot(normal, direction) < 0 || light.radiance.x[0] == 0);
     }
 }
@@ -87,7 +87,7 @@ std::shared_ptr<const Bitmap> sky_with_spots(const std::vector<double>& shares) 
 TEST(EnvironmentMap, TellsASunFromASpeckAndAPatchyDomeFromAnEvenOne) {
     const auto kind = [](const std::vector<double>& shares) {
         const EnvironmentMap map(sky_with_spots(shares));
-        return std::pair(map.shows_sun(), map.is_patchy());
+        return std::pair(map.shows_sun(), map.has_high_contrast());
     };
     EXPECT_EQ(kind({}), std::pair(false, false));
     EXPECT_EQ(kind({0.05}), std::pair(false, true));
@@ -97,8 +97,8 @@ TEST(EnvironmentMap, TellsASunFromASpeckAndAPatchyDomeFromAnEvenOne) {
 
 TEST(EnvironmentMap, GivesEachDirectionToOnePartWithTheDensityThatABounceFinds) {
     Random random(15);
-    for (const bool bounces_help : {false, true}) {
-        const EnvironmentMap map(sky_with_spots({0.2, 0.5}), bounces_help);
+    for (const bool mis_compensation : {false, true}) {
+        const EnvironmentMap map(sky_with_spots({0.2, 0.5}), mis_compensation);
         const double half_of_power = 0.5 / 0.3 * 4 * pi;
         for (const EnvironmentPart part : {EnvironmentPart::sun, EnvironmentPart::dome}) {
             constexpr int count = 20'000;
@@ -109,14 +109,14 @@ TEST(EnvironmentMap, GivesEachDirectionToOnePartWithTheDensityThatABounceFinds) 
                 const Point8 u{(static_cast<float>(i) + random.unit()) / count, random.unit()};
                 const EnvironmentSample light = map.sample(part, u, {}, turn);
                 sum += toward(map, light.direction, {}, turn).radiance.x[0] / light.pdf[0] / count;
-                const Vec3x8 normal = spread(random.direction().as<float>());
+                const Vec3x8 normal = broadcast(random.direction().as<float>());
                 const EnvironmentSample faced = map.sample(part, u, normal, turn);
                 agreeing += abs(toward(map, faced.direction, normal, turn).pdf[0] / faced.pdf[0] - 1) < 0.01F ? 1 : 0;
             }
             // A few round into the next tile.
             EXPECT_GT(agreeing, 0.995 * count);
             // With their help, faint tiles are left to bounces.
-            EXPECT_TRUE(bounces_help || abs(sum / half_of_power - 1) < 0.01) << sum / half_of_power;
+            EXPECT_TRUE(mis_compensation || abs(sum / half_of_power - 1) < 0.01) << sum / half_of_power;
         }
     }
 }
@@ -144,7 +144,7 @@ TEST(TileIndex, FindsTheTileThatHoldsAPlace) {
 TEST(EnvironmentMap, HasItsCentreAlongMinusZWithPlusXToTheRight) {
     const EnvironmentMap map(std::make_shared<Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}));
     const auto seen = [&](float rotate, const Vec3f& direction) {
-        return toward(map, spread(direction), {}, EnvironmentRotation::of(rotate / 360)).radiance.x[0];
+        return toward(map, broadcast(direction), {}, EnvironmentRotation::of(rotate / 360)).radiance.x[0];
     };
     EXPECT_NEAR(seen(0, {0, 0, -1}), 1.5, 1e-5);
     EXPECT_NEAR(seen(0, {1, 0, 0}), 2.5, 1e-5);

@@ -18,7 +18,7 @@ Point8 random_square(Random& random) { return {random_lanes(random), random_lane
 float distance_to(const Emitter& emitter, const Transform1& pose, const Vec3f& direction) {
     const Vec3f origin = pose.inverse().object_point({}), d = pose.inverse().object_vector(direction);
     if (emitter.shape == EmitterShape::sphere) {
-        const SphereHits hits = intersect_unit_sphere(spread(origin), spread(d));
+        const SphereHits hits = intersect_unit_sphere(broadcast(origin), broadcast(d));
         return hits.near[0] > 0 ? hits.near[0] : hits.far[0];
     }
     // The emitter is the unit square, or its lower left half, in the plane z = 0.
@@ -40,9 +40,9 @@ TEST(Emitter, SamplesOfEveryShapePassChiSquare) {
         Affine map = Affine::of({{-0.3, -0.2, away}, Quat::from_euler({20, 30, 40}), {2, -1.5, 1}});
         if (shape != EmitterShape::parallelogram) map = map * Affine{{{{1, 0, 0}, {0.4, 1, 0}, {0, -0.3, 1}}}};
         const Transform1 pose = transform_of(Placement16::from_values(placement_values(map)));
-        const Transform8 poses = spread(pose);
-        const EmitterView view(Emitter8::gather([&](int) -> const Emitter& { return emitter; }), &poses,
-                               Vec3x8::all(0.0F));
+        const Transform8 poses = broadcast(pose);
+        const EmitterSampler view(Emitter8::gather([&](int) -> const Emitter& { return emitter; }), &poses,
+                                  Vec3x8::all(0.0F));
         const auto pdf = [&](const Vec3x8& directions) {
             Float8 distances = 0.0F;
             for (int i = 0; i < lane_count; ++i) distances.set(i, distance_to(emitter, pose, lane_of(directions, i)));
@@ -68,7 +68,7 @@ TEST(LightTree, ChoosesAsOftenAsItSaysAndSkipsOnlyWhatIsUnderTheHorizon) {
         std::vector<double> counts(lights.size()), expected;
         for (int i = 0; i < 20'000; ++i) {
             const LightChoice choice =
-                tree.choose(Vec3x8::all(0.0F), spread(normal), random_lanes(random), first_lanes(lane_count));
+                tree.choose(Vec3x8::all(0.0F), broadcast(normal), random_lanes(random), first_lanes(lane_count));
             for_each_lane(choice.probability > 0.0F, [&](int lane) { ++counts[choice.emitter[lane]]; });
             if (choice.probability[0] == 0) continue;
             ASSERT_NEAR(choice.probability[0] / tree.probability(choice.emitter[0], {}, normal), 1, 1e-4);

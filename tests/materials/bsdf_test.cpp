@@ -21,8 +21,8 @@ Bsdf8 make_bsdf(const BsdfCase& c, float view_cosine) {
     const Mask8 all = first_lanes(lane_count);
     return {{Rgb8::all(1.0F), c.roughness, c.metallic, 1.5F, static_cast<std::uint32_t>(c.kind),
              MaterialRow::single_scatter},
-            {spread(Vec3f{sqrt(1 - square(view_cosine)), 0, view_cosine}), spread(Vec3f{0, 0, 1}),
-             spread(normalize(Vec3f{c.lean, 0, 1})), c.lean != 0 ? all : ~all, c.outside ? all : ~all},
+            {broadcast(Vec3f{sqrt(1 - square(view_cosine)), 0, view_cosine}), broadcast(Vec3f{0, 0, 1}),
+             broadcast(normalize(Vec3f{c.lean, 0, 1})), c.lean != 0 ? all : ~all, c.outside ? all : ~all},
             all};
 }
 
@@ -34,7 +34,7 @@ BsdfSample draw(const Bsdf8& bsdf, Random& random) {
 double mean_weight(const Bsdf8& bsdf) {
     Random random(8);
     double sum = 0;
-    for (int i = 0; i < 10'000; ++i) sum += running_sum(draw(bsdf, random).weight.x)[lane_count - 1];
+    for (int i = 0; i < 10'000; ++i) sum += prefix_sum(draw(bsdf, random).weight.x)[lane_count - 1];
     return sum / 80'000;
 }
 

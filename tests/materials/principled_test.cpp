@@ -40,10 +40,10 @@ struct LevelHit {
     [[nodiscard]] Bsdf8 bsdf() const {
         const Mask8 all = first_lanes(lane_count);
         ShadingFrame8 facing{};
-        facing.view = spread(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
-        facing.geometric_normal = facing.shading_normal = facing.horizon = spread(Vec3f{0, 0, 1});
+        facing.view = broadcast(Vec3f{sqrt(1 - square(cosine)), 0, cosine});
+        facing.geometric_normal = facing.shading_normal = facing.horizon = broadcast(Vec3f{0, 0, 1});
         facing.outside = outside ? all : ~all;
-        facing.coat_normal = spread(coat_normal);
+        facing.coat_normal = broadcast(coat_normal);
         facing.bent = coat_normal != Vec3f{} ? all : ~all;
         return {params, facing, all};
     }
@@ -120,7 +120,7 @@ TEST(Closures, OfAnySpecularColourGainsNoLight) {
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
         hit.params.flags = hit.params.flags | MaterialRow::tinted;
-        hit.params.specular_color = spread(Vec3f{any_share(random), 3 * random.unit(), any_share(random)});
+        hit.params.specular_color = broadcast(Vec3f{any_share(random), 3 * random.unit(), any_share(random)});
         const Rgb albedo = hit.albedo();
         EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text() << max_of(albedo);
     }
@@ -143,8 +143,8 @@ TEST(Closures, OfAnyColoursGainsNoLight) {
     Random random(16);
     for (int i = 0; i < 60; ++i) {
         LevelHit hit = any_white_hit(MaterialKind::principled, random);
-        hit.params.albedo = spread(Vec3f{1, random.unit(), 0});
-        hit.params.layers.sheen = spread(Vec3f{any_share(random), any_share(random), any_share(random)});
+        hit.params.albedo = broadcast(Vec3f{1, random.unit(), 0});
+        hit.params.layers.sheen = broadcast(Vec3f{any_share(random), any_share(random), any_share(random)});
         if (i % 2 != 0) hit.params.flags = hit.params.flags | MaterialRow::single_scatter;
         const Rgb albedo = hit.albedo();
         EXPECT_TRUE(max_of(albedo) < 1 + furnace_tolerance && min_of(albedo) >= 0) << hit.text();
@@ -200,7 +200,7 @@ TEST(Closures, TiltsTheCoatAlone) {
     LevelHit hit{white_params(MaterialKind::principled, 0, 1.5F, MaterialRow::layered), 1, true, {0, 0.28F, 0.96F}};
     hit.params.layers = {.specular = 0.0F, .clearcoat = 1.0F};
     EXPECT_NEAR(hit.bsdf().sample({0.99F, 0.5F}, 0.0F).direction.y[0], 2 * 0.28 * 0.96, 1e-6);
-    EXPECT_NEAR(hit.bsdf().evaluate(spread(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
+    EXPECT_NEAR(hit.bsdf().evaluate(broadcast(Vec3f{0, -0.6F, 0.8F})).value.x[0], 0.96 * 0.8 / pi, 1e-4);
 }
 
 TEST(Closures, OfOneLaneDoesNotDependOnTheOthers) {

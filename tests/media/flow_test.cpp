@@ -94,9 +94,10 @@ TEST(GridBackground, DimsAndStopsRaysBeforeAndAfterTheVoxels) {
         for (std::uint32_t i = 0; i < samples; ++i) {
             segment.seed = mix_bits(i);
             Transmittance through;
-            dim(segment, infinity_f, through);
+            apply_transmittance(segment, infinity_f, through);
             estimated += through.value().x / samples;
-            const Flight flight = fly({&segment, 1}, Rgb::all(1), {(static_cast<float>(i) + 0.5F) / samples, 0});
+            const FreeFlight flight =
+                sample_free_flight({&segment, 1}, Rgb::all(1), {(static_cast<float>(i) + 0.5F) / samples, 0});
             flown += flight.segment == nullptr ? 1.0 / samples : 0;
             early += flight.distance < 36 ? 1.0 / samples : 0;
         }

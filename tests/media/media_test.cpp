@@ -23,11 +23,11 @@ TEST(Exponential, AgreesWithTheStandardLibrary) {
 
 TEST(Phase, SamplesPassChiSquareAndHaveTheirMeanCosine) {
     for (const float g : {-0.6F, 0.0F, 1e-4F, 0.8F}) {
-        const Phase8 phase{spread(normalize(Vec3f{1, 2, -2})), g};
+        const HenyeyGreenstein8 phase{broadcast(normalize(Vec3f{1, 2, -2})), g};
         double sum = 0, count = 0;
         const auto sample = [&](Random& random) {
             const Vec3x8 direction = phase.sample({random_lanes(random), random_lanes(random)});
-            sum += running_sum(dot(direction, phase.heading))[lane_count - 1];
+            sum += prefix_sum(dot(direction, phase.heading))[lane_count - 1];
             count += lane_count;
             return direction;
         };
@@ -48,9 +48,9 @@ TEST(Distances, InvertTheIntegralsOfTheirDensities) {
                 sum += distances.pdf(along.start + (static_cast<float>(i) + 0.5F) * step)[0] * step;
             EXPECT_NEAR(sum, u, 1e-3) << trial;
         };
-        check(FadingDistances(along, static_cast<float>(trial % 5) * random.unit()));
-        check(EquiangularDistances(along, spread(Vec3f{0, 0, 1}),
-                                   spread(random.point(trial % 2 == 0 ? 5 : 1e5).as<float>()), 0.1F));
+        check(ExponentialDistances(along, static_cast<float>(trial % 5) * random.unit()));
+        check(EquiangularDistances(along, broadcast(Vec3f{0, 0, 1}),
+                                   broadcast(random.point(trial % 2 == 0 ? 5 : 1e5).as<float>()), 0.1F));
     }
 }
 
@@ -60,7 +60,8 @@ TEST(Distances, WithinAConeHoldEveryPointOfTheRayThatIs) {
         const Vec3f origin = random.point(2).as<float>(), direction = normalize(random.point(1)).as<float>(),
                     axis = normalize(random.point(1)).as<float>();
         const float tangent = 0.05F + 3 * square(random.unit());
-        const Interval8 inside = within_cone({0.0F, 6.0F}, spread(origin), spread(direction), spread(axis), tangent);
+        const Interval8 inside =
+            within_cone({0.0F, 6.0F}, broadcast(origin), broadcast(direction), broadcast(axis), tangent);
         for (int i = 0; i < 30; ++i) {
             const float distance = 6 * random.unit();
             const Vec3f point = origin + direction * distance;
@@ -115,10 +116,10 @@ TEST(Tracking, ThroughOverlappingColouredMediaMatchesQuadrature) {
             Transmittance through;
             for (MediumSegment& segment : segments) {
                 segment.seed = mix_bits(2 * i + segment.volume);
-                dim(segment, infinity_f, through);
+                apply_transmittance(segment, infinity_f, through);
             }
             estimated += through.value().as<double>() / samples;
-            const Flight flight = fly(segments, {1, 0.5F, 0.7F}, {random.unit(), random.unit()});
+            const FreeFlight flight = sample_free_flight(segments, {1, 0.5F, 0.7F}, {random.unit(), random.unit()});
             (flight.segment != nullptr ? scattered : flown) += flight.weight.as<double>() / samples;
         }
         for (int c = 0; c < 3; ++c) {

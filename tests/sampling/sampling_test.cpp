@@ -40,7 +40,7 @@ void expect_even_spacing(const std::function<Point8(Uint8 seed, Uint8 index)>& p
 
 TEST(Sampler, SpacesEveryAlignedRunEvenlyAlongEachAxisAndInThePlane) {
     expect_even_spacing([](Uint8 seed, Uint8 i) { return Sampler(seed, reverse_bits(i)).pair(seed); });
-    for (const Slopes of : {slopes::first_way, slopes::first_choice})
+    for (const LatticeGenerators of : {generators::first_way, generators::first_choice})
         expect_even_spacing([=](Uint8 seed, Uint8 i) { return Sampler(seed, reverse_bits(i)).joint_pair(seed, of); });
     expect_even_spacing([](Uint8 seed, Uint8 i) { return camera_sample(seed, i).pixel; });
     expect_even_spacing([](Uint8 seed, Uint8 i) { return camera_sample(seed, i).lens; });
@@ -60,8 +60,8 @@ TEST(Sampler, MeasuresWhatAnEdgeCutsOffInAllItsJointAxesBetterThanChanceDoes) {
                 const Uint8 index = lane_numbers() + first;
                 const Sampler sampler(mix_bits(seed), reverse_bits(index));
                 const auto [pixel, time, lens] = camera_sample(mix_bits(seed), index);
-                const Point8 way = sampler.joint_pair(0U, slopes::first_way),
-                             choice = sampler.joint_pair(1U, slopes::first_choice);
+                const Point8 way = sampler.joint_pair(0U, generators::first_way),
+                             choice = sampler.joint_pair(1U, generators::first_choice);
                 const std::array point{pixel.x, pixel.y, time, lens.x, lens.y, way.x, way.y, choice.x, choice.y};
                 Float8 height = 0.0F;
                 for (std::size_t k = 0; k < point.size(); ++k) height = mul_add(point[k] - 0.5F, normal[k], height);
@@ -100,7 +100,7 @@ TEST(Sampler, DecisionsOfOneSampleAreIndependentAcrossPixels) {
             unit_chi_square([&](Random&, Uint8 p) { return sampler(p).pair(0U).x * sampler(p).pair(1U).x; }, product),
             chi_square_limit);
         const auto way = [&](Uint8 p, std::uint32_t decision) {
-            return sampler(p).joint_pair(decision, slopes::first_way);
+            return sampler(p).joint_pair(decision, generators::first_way);
         };
         EXPECT_LT(unit_chi_square([&](Random&, Uint8 p) { return way(p, 0).x * way(p, 0).y; }, product),
                   chi_square_limit);
@@ -181,8 +181,8 @@ TEST(SphericalRectangle, CutsOffTheShareOfItsSolidAngleThatItIsAskedFor) {
         const double whole = solid_angle_of(corner, first, second);
         if (whole < 0.01) continue;
         ++tried;
-        const SphericalRectangle seen(spread(corner.as<float>()), spread(first.as<float>()),
-                                      spread(second.as<float>()));
+        const SphericalRectangle seen(broadcast(corner.as<float>()), broadcast(first.as<float>()),
+                                      broadcast(second.as<float>()));
         ASSERT_NEAR(seen.solid_angle()[0] / whole, 1, 1e-3) << i;
         const Vec2f u{random.unit(), random.unit()};
         const Point8 weights = seen.sample({u.x, u.y});

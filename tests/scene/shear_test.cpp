@@ -135,7 +135,7 @@ TEST(Shear, AMapWithoutItComesBackAsAPose) {
         const Affine map = Affine::of(pose), again = Affine::of(without_shear(map));
         const Vec3d point = random.point(1);
         ASSERT_TRUE(is_near(again.apply(point), map.apply(point))) << trial;
-        ASSERT_NEAR(greatest_stretch(map), max_of(abs_each(pose.scale)), 1e-9) << trial;
+        ASSERT_NEAR(spectral_norm_bound(map), max_of(abs_each(pose.scale)), 1e-9) << trial;
     }
 }
 

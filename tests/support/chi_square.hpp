@@ -57,7 +57,7 @@ inline double direction_chi_square(const std::function<Vec3x8(Random&)>& sample,
         }
         for (int row = 0; row < rows * steps; ++row) {
             const float descent = (static_cast<float>(row) + 0.5F) / (rows * steps) * pi_f, level = std::sin(descent);
-            const double density = running_sum(pdf({cosine * level, sine * level, std::cos(descent)}))[lane_count - 1];
+            const double density = prefix_sum(pdf({cosine * level, sine * level, std::cos(descent)}))[lane_count - 1];
             expected[row / steps * columns + column / steps] +=
                 density * level * 2 * pi * pi / (rows * columns * steps * steps) * samples;
         }

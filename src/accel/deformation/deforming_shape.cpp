@@ -11,7 +11,7 @@
 namespace smear {
 namespace {
 
-/// Once refitting raises `SkinBvh::looseness` by this factor, the slower traversal costs more than a rebuild.
+/// Once refitting raises `SkinBvh::normalized_sah_cost` by this factor, the slower traversal costs more than a rebuild.
 constexpr float most_loosening = 2.5F;
 
 std::vector<ChordPath> fit_all(const std::vector<std::unique_ptr<Signal>>& signals, TimeSpan shutter) {
@@ -57,7 +57,7 @@ DeformingShape::DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t 
 }
 
 void DeformingShape::rebuild_if_loose(const TimeSlice& slice) {
-    if (!(looseness_at_start(tree(), slice) > most_loosening * tree().looseness())) return;
+    if (!(sah_cost_at_start(tree(), slice) > most_loosening * tree().normalized_sah_cost())) return;
     const Mesh& mesh = *tree().mesh();
     std::vector<Vec3f> positions(mesh.positions.size());
     for (const std::uint32_t line : tree().blocks()) {

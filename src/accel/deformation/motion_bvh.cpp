@@ -86,7 +86,7 @@ MotionBvh::MotionBvh(const SkinBvh& tree, const TimeSlice& slice) {
     root_ = in_memory(tree.root());
 }
 
-float looseness_at_start(const SkinBvh& tree, const TimeSlice& slice) {
+float sah_cost_at_start(const SkinBvh& tree, const TimeSlice& slice) {
     FittedRows rows(tree);
     double triangle_area = 0, box_area = 0;
     for (std::size_t i = 0; i < rows.blocks.size(); ++i) {

@@ -24,7 +24,7 @@ private:
     Box3f bounds_;
 };
 
-/// As `SkinBvh::looseness`, in the pose at the start of a slice.
-float looseness_at_start(const SkinBvh& tree, const TimeSlice& slice);
+/// As `SkinBvh::normalized_sah_cost`, in the pose at the start of a slice.
+float sah_cost_at_start(const SkinBvh& tree, const TimeSlice& slice);
 
 }  // namespace smear

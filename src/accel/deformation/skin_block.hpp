@@ -28,12 +28,12 @@ struct alignas(64) VertexPose {
 ///
 /// In memory, the indices of its joints and then of its morph targets follow, ascending and padded to a whole cache
 /// line. Then come one cache line of weights for each joint, and three of offsets for each morph target.
-struct alignas(cache_line_bytes) SkinBlock : SharedCorners {
+struct alignas(cache_line_bytes) SkinBlock : IndexedTriangles {
     std::uint32_t joint_count;
     std::uint32_t morph_count;
 
     /// The offset of those indices in 32-bit words, and the number of cache lines before the weights.
-    static constexpr std::size_t numbers_at = sizeof(SharedCorners) / sizeof(std::uint32_t) + 2;
+    static constexpr std::size_t numbers_at = sizeof(IndexedTriangles) / sizeof(std::uint32_t) + 2;
     static constexpr std::size_t head_lines(std::size_t terms) { return (numbers_at + terms + width - 1) / width; }
 
     /// The cache lines of a block with three joints.

@@ -195,7 +195,7 @@ SkinBvh::SkinBvh(std::shared_ptr<const Mesh> mesh, bool has_skin, std::span<cons
         }
     }
     block_size_ = static_cast<float>(diagonals / static_cast<double>(blocks_.size()));
-    looseness_ = triangle_area > 0 ? static_cast<float>(box_area / triangle_area) : 0;
+    normalized_sah_cost_ = triangle_area > 0 ? static_cast<float>(box_area / triangle_area) : 0;
 }
 
 }  // namespace smear

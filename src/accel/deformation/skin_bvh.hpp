@@ -49,7 +49,7 @@ public:
     [[nodiscard]] float block_size() const { return block_size_; }
     /// The summed surface area of the BVH's boxes divided by that of its triangles' boxes, in the pose that it was
     /// built for. It is a normalised SAH cost.
-    [[nodiscard]] float looseness() const { return looseness_; }
+    [[nodiscard]] float normalized_sah_cost() const { return normalized_sah_cost_; }
 
 private:
     struct alignas(cache_line_bytes) Line {
@@ -67,7 +67,7 @@ private:
     std::vector<Line> lines_;
     std::vector<std::uint32_t> places_;
     float block_size_ = 0;
-    float looseness_ = 0;
+    float normalized_sah_cost_ = 0;
 };
 
 }  // namespace smear

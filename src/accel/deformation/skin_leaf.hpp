@@ -9,30 +9,31 @@ struct SkinLeaf {
     static constexpr RefKind kind = RefKind::skin_block;
 
     template <Query query>
-    [[gnu::noinline]] static void meet(const StreamContext& walk, StepList& steps) {
+    [[gnu::noinline]] static void intersect(const StreamContext& context, StepList& steps) {
         const std::size_t size = steps.size;
-        std::array<const SkinBlock*, walker_count> blocks;
+        std::array<const SkinBlock*, rays_in_flight> blocks;
         for (std::size_t i = 0; i < size; ++i) {
-            blocks[i] = &walk.lists.walker(steps, i).skin_block(steps.refs[i]);
+            blocks[i] = &context.lists.state(steps, i).skin_block(steps.refs[i]);
             blocks[i]->prefetch();
         }
-        auto& posed = walk.scratch.posed;
+        auto& posed = context.scratch.posed;
         for (std::size_t i = 0; i < size; ++i) {
-            const Walker& walker = walk.lists.walker(steps, i);
-            posed[i] = walker.shape->pose(*blocks[i], walker.time);
+            const TraversalState& state = context.lists.state(steps, i);
+            posed[i] = state.shape->pose(*blocks[i], state.time);
         }
-        meet_blocks<query>(walk, steps, blocks, [&](std::size_t i) { return &posed[i]; });
+        intersect_blocks<query>(context, steps, blocks, [&](std::size_t i) { return &posed[i]; });
     }
 
     /// `space` holds the rays in world space.
     template <Query query>
-    [[gnu::noinline]] static void meet(const PacketContext& walk, Ref ref, const PacketSpace& space, RayBits rays) {
-        const DeformingShape& shape = *walk.shape;
+    [[gnu::noinline]] static void intersect(const PacketContext& context, Ref ref, const PacketSpace& space,
+                                            RayBits rays) {
+        const DeformingShape& shape = *context.shape;
         const SkinBlock& block = shape.tree().block_at(payload_of(ref));
-        LeafScratch& scratch = walk.scratch;
+        LeafScratch& scratch = context.scratch;
         for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
             const unsigned ray = std::countr_zero(rest);
-            scratch.posed[ray] = shape.pose(block, walk.rays.time[walk.first + ray]);
+            scratch.posed[ray] = shape.pose(block, context.rays.time[context.first + ray]);
         }
         const auto line = [&](unsigned ray, int k) {
             return reinterpret_cast<const float*>(&scratch.posed[ray]) + space.axes[k] * SkinBlock::width;
@@ -41,11 +42,11 @@ struct SkinLeaf {
         RayBits waiting = 0;
         for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
             const unsigned ray = std::countr_zero(rest);
-            const std::size_t i = walk.first + ray;
+            const std::size_t i = context.first + ray;
             const Vec3x16 points{Float16::load(line(ray, 0)), Float16::load(line(ray, 1)), Float16::load(line(ray, 2))};
             candidates[ray] = space.candidates(
                 ray, block, points,
-                walk.rays.from_instance[i] == shape.instance() ? walk.rays.from_primitive[i] : no_index);
+                context.rays.from_instance[i] == shape.instance() ? context.rays.from_primitive[i] : no_index);
             waiting |= RayBits{candidates[ray] != 0} << ray;
         }
         // Each round takes one candidate of every ray that has any left.
@@ -63,9 +64,9 @@ struct SkinLeaf {
             filter_groups(round, [&](std::size_t g) {
                 const std::size_t i = g * lane_count;
                 const auto& [a, b, c] = scratch.corners;
-                walk.offer<query>(Hit8::on(space.groups[g].sheared, {a.load(i), b.load(i), c.load(i)}, shape.instance(),
-                                           scratch.primitives.load(i)),
-                                  lanes_in(round, g), g);
+                context.report_hit<query>(Hit8::on(space.groups[g].sheared, {a.load(i), b.load(i), c.load(i)},
+                                                   shape.instance(), scratch.primitives.load(i)),
+                                          lanes_in(round, g), g);
                 return Mask8{};
             });
         }

@@ -18,7 +18,7 @@ constexpr float pose_roundings = 32 * float_rounding;
 Vec3f column_of(const Rows16& matrix, int column) { return Placement16{matrix}.vector(3 * column); }
 
 float stretch_of(const Rows16& matrix) {
-    return static_cast<float>(greatest_stretch(
+    return static_cast<float>(spectral_norm_bound(
         {{column_of(matrix, 0).as<double>(), column_of(matrix, 1).as<double>(), column_of(matrix, 2).as<double>()}}));
 }
 
@@ -27,8 +27,9 @@ ChordPath::Norm norm_over(const Box3f& box) {
     Vec3x8 corners{};
     for (int i = 0; i < lane_count; ++i) set_lane(corners, i, box.corner(i));
     return [corners](const Rows16& matrix) {
-        const Basis8 axes{spread(column_of(matrix, 0)), spread(column_of(matrix, 1)), spread(column_of(matrix, 2))};
-        return -least_lane(-length(axes.to_world(corners) + spread(column_of(matrix, 3))))[0];
+        const Basis8 axes{broadcast(column_of(matrix, 0)), broadcast(column_of(matrix, 1)),
+                          broadcast(column_of(matrix, 2))};
+        return -reduce_min(-length(axes.to_world(corners) + broadcast(column_of(matrix, 3))))[0];
     };
 }
 

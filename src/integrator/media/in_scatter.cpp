@@ -7,11 +7,11 @@
 namespace smear {
 namespace {
 
-/// The layers of `Decision::in_scatter`. Each light source has two of its own after these.
+/// The layers of `SampleDimension::in_scatter`. Each light source has two of its own after these.
 constexpr std::uint32_t segment_layer = 0, glow_layer = 1, depth_layer = 2, first_source_layer = 8;
 
-Point8 in_scatter_numbers(const Wavefront& wave, const Sampler& sampler, std::uint32_t layer) {
-    return sampler.pair(decision_number(Decision::in_scatter, wave.depth, layer));
+Point8 in_scatter_numbers(const Wavefront& wavefront, const Sampler& sampler, std::uint32_t layer) {
+    return sampler.pair(dimension_index(SampleDimension::in_scatter, wavefront.depth, layer));
 }
 
 /// Distances along eight rays. `weight` is 1 / pdf, or 0 if there is no sample.
@@ -20,20 +20,20 @@ struct DistanceSample {
     Float8 weight;
 };
 
-DistanceSample sample_by_fading(const Interval8& along, Float8 sigma, Float8 u) {
-    const FadingDistances fading(along, sigma);
+DistanceSample sample_by_transmittance(const Interval8& along, Float8 sigma, Float8 u) {
+    const ExponentialDistances fading(along, sigma);
     const Float8 distance = fading.sample(u);
     return {distance, 1.0F / fading.pdf(distance)};
 }
 
-DistanceSample sample_toward_lamp(Interval8 along, Float8 sigma, const Vec3x8& origin, const Vec3x8& direction,
-                                  const EmitterOutline& lamp, Float8 u) {
+DistanceSample sample_equiangular_mis(Interval8 along, Float8 sigma, const Vec3x8& origin, const Vec3x8& direction,
+                                      const EmitterOutline& lamp, Float8 u) {
     if (any(lamp.has_cone)) {
         const Interval8 lit = within_cone(along, origin - lamp.apex, direction, lamp.axis, lamp.tangent);
         along = {select(lamp.has_cone, lit.start, along.start), select(lamp.has_cone, lit.end, along.end)};
     }
     const Vec3x8 gap = lamp.center - origin;
-    const FadingDistances fading(along, sigma);
+    const ExponentialDistances fading(along, sigma);
     const EquiangularDistances angular(along, direction, gap, lamp.radius);
     // One-sample MIS of equiangular (Kulla and Fajardo 2012) and transmittance sampling. The greater the optical depth
     // to the emitter, the less often equiangular sampling is chosen.
@@ -47,40 +47,40 @@ DistanceSample sample_toward_lamp(Interval8 along, Float8 sigma, const Vec3x8& o
 
 }  // namespace
 
-void InScatterEstimator::note_gains(Wavefront& wave, std::uint32_t round) {
-    const PathBatch& paths = wave.paths;
-    for (std::size_t first = 0; wave.depth == 0 && !wave.first_hits.empty() && first < paths.rays.size;
+void InScatterEstimator::note_gains(Wavefront& wavefront, std::uint32_t round) {
+    const PathBatch& paths = wavefront.paths;
+    for (std::size_t first = 0; wavefront.depth == 0 && !wavefront.first_hits.empty() && first < paths.rays.size;
          first += lane_count) {
-        const Float8 u = in_scatter_numbers(wave, paths.sampler(first), depth_layer + round).x;
+        const Float8 u = in_scatter_numbers(wavefront, paths.sampler(first), depth_layer + round).x;
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::size_t ray = first + lane;
-            FirstHit::InScatter& in_scatter = wave.first_hits[paths.slot[ray]].in_scatter;
-            const Rgb all = wave.colors[paths.slot[ray]].color;
+            FirstHit::InScatter& in_scatter = wavefront.first_hits[paths.slot[ray]].in_scatter;
+            const Rgb all = wavefront.colors[paths.slot[ray]].color;
             // The AOV has one depth, so reservoir sampling picks that of one contribution, in proportion to its size.
             if (u[lane] * mean_of(all) < mean_of(all - in_scatter.color))
-                in_scatter.depth = depth_along(wave, ray, distances_[ray]);
+                in_scatter.depth = depth_along(wavefront, ray, distances_[ray]);
             in_scatter.color = all;
         });
     }
 }
 
-void InScatterEstimator::add_glow(Wavefront& wave, const MediumSegments& segments) {
-    const PathBatch& paths = wave.paths;
+void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumSegments& segments) {
+    const PathBatch& paths = wavefront.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
-        const Float8 u = in_scatter_numbers(wave, paths.sampler(first), glow_layer).x;
+        const Float8 u = in_scatter_numbers(wavefront, paths.sampler(first), glow_layer).x;
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::size_t ray = first + lane;
             float brightest = 0;
             for (const MediumSegment& segment : segments[ray]) {
                 if (!(max_of(segment.emission) > 0)) continue;
                 // Sample by the least extinction, since that channel's emission comes from deepest in the medium.
-                const DistanceSample sample = sample_by_fading(
+                const DistanceSample sample = sample_by_transmittance(
                     {segment.start, segment.end}, segment.grid != nullptr ? 0 : min_of(segment.sigma_t), u[lane]);
                 const float distance = sample.distance[0], length = sample.weight[0] * segment.density_at(distance);
                 if (!(length > 0)) continue;
-                const Rgb light = wave.visibility.log().throughput_at(paths, ray, distance) *
+                const Rgb light = wavefront.visibility.log().throughput_at(paths, ray, distance) *
                                   segments.through(ray, distance).value() * segment.emission * length;
-                wave.add_found_light(ray, light, EmitterId::medium);
+                wavefront.add_found_light(ray, light, EmitterId::medium);
                 if (max_of(light) > brightest) distances_[ray] = distance;
                 brightest = max(brightest, max_of(light));
             }
@@ -88,11 +88,11 @@ void InScatterEstimator::add_glow(Wavefront& wave, const MediumSegments& segment
     }
 }
 
-void InScatterEstimator::pick_segments(const Wavefront& wave, const MediumSegments& segments) {
-    const PathBatch& paths = wave.paths;
+void InScatterEstimator::pick_segments(const Wavefront& wavefront, const MediumSegments& segments) {
+    const PathBatch& paths = wavefront.paths;
     picks_.clear();
     for (std::uint32_t first = 0; first < paths.rays.size; first += lane_count) {
-        const Point8 u = in_scatter_numbers(wave, paths.sampler(first), segment_layer);
+        const Point8 u = in_scatter_numbers(wavefront, paths.sampler(first), segment_layer);
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::uint32_t ray = first + lane;
             // A rough estimate of the fraction of the ray's throughput that scatters in a segment.
@@ -117,17 +117,17 @@ void InScatterEstimator::pick_segments(const Wavefront& wave, const MediumSegmen
                 if (takes) std::tie(picked, worth) = std::pair(&segment, own);
             }
             if (picked == nullptr) return;
-            const float brightness = max_of(wave.visibility.log().throughput_at(paths, ray, 0));
-            const float chance = wave.depth == 0 ? 1 : min(total * brightness * (1 / roulette_threshold), 1.0F);
+            const float brightness = max_of(wavefront.visibility.log().throughput_at(paths, ray, 0));
+            const float chance = wavefront.depth == 0 ? 1 : min(total * brightness * (1 / roulette_threshold), 1.0F);
             if (u.y[lane] < chance) picks_.push_back({ray, total / (worth * chance), picked});
         });
     }
 }
 
-void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segments, std::uint32_t source,
+void InScatterEstimator::queue_light(Wavefront& wavefront, const MediumSegments& segments, std::uint32_t source,
                                      std::size_t first) {
-    const PathBatch& paths = wave.paths;
-    const Lights& lights = wave.frame.lights();
+    const PathBatch& paths = wavefront.paths;
+    const Lights& lights = wavefront.frame.lights();
     const auto pick = [&](int lane) -> const Pick& { return picks_[min(first + lane, picks_.size() - 1)]; };
     const auto floats = [&](auto value) { return lane_by_lane<Float8>([&](int lane) { return value(pick(lane)); }); };
     const auto numbers = [&](const UintColumn& column) {
@@ -144,8 +144,8 @@ void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segm
                           floats([](const Pick& each) { return each.segment->end; })};
     const Float8 sigma = floats([](const Pick& each) { return min_of(each.segment->sigma_t); });
     const Sampler sampler(numbers(paths.seed), numbers(paths.reversed_index));
-    const auto [u_distance, choice] = in_scatter_numbers(wave, sampler, first_source_layer + 2 * source);
-    const Point8 u = in_scatter_numbers(wave, sampler, first_source_layer + 2 * source + 1);
+    const auto [u_distance, choice] = in_scatter_numbers(wavefront, sampler, first_source_layer + 2 * source);
+    const Point8 u = in_scatter_numbers(wavefront, sampler, first_source_layer + 2 * source + 1);
 
     Mask8 active = first_lanes(picks_.size() - first);
     MediumPoint8 point{{mul_add(direction, along.start, origin), Vec3x8::all(0.0F), of_rays(paths.rays.time)},
@@ -158,18 +158,18 @@ void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segm
     if (lights.sources()[source] == LightSource::lamps) {
         const LightChoice lamp =
             lights.choose_along({point.at.point, direction, along.end - along.start, point.at.time}, choice, active);
-        sample =
-            sample_toward_lamp(along, sigma, origin, direction, lights.outline_of(lamp.emitter, point.at), u_distance);
+        sample = sample_equiangular_mis(along, sigma, origin, direction, lights.outline_of(lamp.emitter, point.at),
+                                        u_distance);
         active = active & (sample.weight > 0.0F) & (lamp.probability > 0.0F);
         if (!any(active)) return;
         point.at.point = mul_add(direction, sample.distance, origin);
         // The MIS weight must use the light selection probability at the scattering point, as a phase function sample
         // does. The estimate is then corrected to the probability of the selection along the ray.
         const Float8 at_point = max(lights.chances(lamp.emitter, point.at, active), 1e-10F);
-        light = lights.sample_lamp({lamp.emitter, at_point}, point.at, u, active);
+        light = lights.sample_emitter({lamp.emitter, at_point}, point.at, u, active);
         sample.weight = sample.weight * at_point / lamp.probability;
     } else {
-        sample = sample_by_fading(along, sigma, u_distance);
+        sample = sample_by_transmittance(along, sigma, u_distance);
         point.at.point = mul_add(direction, sample.distance, origin);
         light = lights.sample(lights.sources()[source], point.at, choice, u, active);
     }
@@ -178,29 +178,31 @@ void InScatterEstimator::queue_light(Wavefront& wave, const MediumSegments& segm
     for_each_lane(active & (max_of(light.radiance) > 0.0F), [&](int lane) {
         const auto [ray, weight, segment] = pick(lane);
         const float distance = distances_[ray] = sample.distance[lane];
-        const ThroughputLog& log = wave.visibility.log();
+        const ThroughputLog& log = wavefront.visibility.log();
         const Transmittance through = segments.through(ray, distance);
         set_lane(depth, lane, through.depth);
         set_lane(point.throughput, lane,
                  log.throughput_at(paths, ray, distance) * through.share * segment->sigma_s * weight);
-        if (wave.frame.tracks_solids()) interiors_[point.slot[lane]] = log.interior_at(ray, distance);
+        if (wavefront.frame.tracks_nested_dielectrics()) interiors_[point.slot[lane]] = log.interior_at(ray, distance);
     });
     point.throughput = point.throughput * Rgb8{decay(depth.x), decay(depth.y), decay(depth.z)} * sample.weight;
-    queue_from_medium(wave, wave.shadows[source], point, light, active);
+    queue_from_medium(wavefront, wavefront.shadows[source], point, light, active);
 }
 
-void InScatterEstimator::add(Wavefront& wave, const MediumSegments& segments) {
-    if (wave.frame.volumes()->any_glows()) {
-        add_glow(wave, segments);
-        note_gains(wave, 0);
+void InScatterEstimator::add(Wavefront& wavefront, const MediumSegments& segments) {
+    if (wavefront.frame.volumes()->any_glows()) {
+        add_medium_emission(wavefront, segments);
+        note_gains(wavefront, 0);
     }
-    if (wave.depth >= wave.settings.max_depth || !wave.weights.samples_lights() || wave.shadows.empty()) return;
-    pick_segments(wave, segments);
-    for (std::uint32_t source = 0; !picks_.empty() && source < wave.shadows.size(); ++source) {
+    if (wavefront.depth >= wavefront.settings.max_depth || !wavefront.weights.samples_lights() ||
+        wavefront.shadows.empty())
+        return;
+    pick_segments(wavefront, segments);
+    for (std::uint32_t source = 0; !picks_.empty() && source < wavefront.shadows.size(); ++source) {
         for (std::size_t first = 0; first < picks_.size(); first += lane_count)
-            queue_light(wave, segments, source, first);
-        deliver_unshadowed(wave, source, interiors_);
-        note_gains(wave, 1 + source);
+            queue_light(wavefront, segments, source, first);
+        trace_shadow_rays(wavefront, source, interiors_);
+        note_gains(wavefront, 1 + source);
     }
 }
 

@@ -10,7 +10,7 @@ namespace smear {
 /// concentrated far from where a ray is likely to collide.
 class InScatterEstimator {
 public:
-    void add(Wavefront& wave, const MediumSegments& segments);
+    void add(Wavefront& wavefront, const MediumSegments& segments);
 
 private:
     /// The one segment of a ray that was chosen for next-event estimation. `weight` is 1 / its probability.
@@ -20,12 +20,12 @@ private:
         const MediumSegment* segment;
     };
 
-    void add_glow(Wavefront& wave, const MediumSegments& segments);
-    void pick_segments(const Wavefront& wave, const MediumSegments& segments);
+    void add_medium_emission(Wavefront& wavefront, const MediumSegments& segments);
+    void pick_segments(const Wavefront& wavefront, const MediumSegments& segments);
     /// Samples a distance and a light for the eight picks from `first` on, and queues their shadow rays.
-    void queue_light(Wavefront& wave, const MediumSegments& segments, std::uint32_t source, std::size_t first);
+    void queue_light(Wavefront& wavefront, const MediumSegments& segments, std::uint32_t source, std::size_t first);
     /// Records in `FirstHit::in_scatter` the radiance that camera rays have just gained at `distances_`.
-    void note_gains(Wavefront& wave, std::uint32_t round);
+    void note_gains(Wavefront& wavefront, std::uint32_t round);
 
     std::vector<Pick> picks_;
     /// For each ray, the distance of its latest sample.

@@ -10,24 +10,24 @@ namespace smear {
 class MediaStage {
 public:
     /// Finds the medium segments of each ray, up to its hit.
-    void find_segments(const Wavefront& wave, const HitBatch& hits);
+    void find_segments(const Wavefront& wavefront, const HitBatch& hits);
     /// The segments, indexed as the paths were at `find_segments`.
     [[nodiscard]] const MediumSegments& segments() const { return on_paths_; }
 
     /// Adds emission and in-scattering along each ray, and then samples free flights. Paths that collide are removed
-    /// from `wave.paths` and `hits`, and the throughput of the others is weighted.
-    void fly_through(Wavefront& wave, HitBatch& hits);
+    /// from `wavefront.paths` and `hits`, and the throughput of the others is weighted.
+    void sample_free_flights(Wavefront& wavefront, HitBatch& hits);
     /// For the paths that collided, takes light samples in grids, plays Russian roulette and samples the phase
-    /// function. Survivors are appended to `wave.paths`.
-    void scatter_collided(Wavefront& wave);
+    /// function. Survivors are appended to `wavefront.paths`.
+    void scatter_collided(Wavefront& wavefront);
 
     /// Multiplies each light sample by the transmittance of the media on its shadow ray. It overwrites the rays.
-    void dim_shadows(const Wavefront& wave, ShadowBatch& shadows);
+    void apply_transmittance(const Wavefront& wavefront, ShadowBatch& shadows);
 
 private:
     /// Samples one ray's free flight. Returns false if it collides.
-    bool fly_path(Wavefront& wave, std::size_t ray, Vec2f u);
-    void note_collision(Wavefront& wave, std::size_t ray, const Flight& flight);
+    bool advance_path(Wavefront& wavefront, std::size_t ray, Vec2f u);
+    void note_collision(Wavefront& wavefront, std::size_t ray, const FreeFlight& flight);
 
     MediumSegments on_paths_;
     MediumSegments on_shadows_;

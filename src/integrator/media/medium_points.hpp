@@ -8,7 +8,7 @@ namespace smear {
 /// Eight scattering vertices in media.
 struct MediumPoint8 {
     LightSampleContext8 at;
-    Phase8 phase;
+    HenyeyGreenstein8 phase;
     Rgb8 throughput;
     Uint8 slot;
     /// The bits of `PathFlags`.
@@ -26,15 +26,15 @@ SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& a
 }
 
 /// Gives a light sample its MIS weight against phase function sampling, and queues its shadow ray.
-SMEAR_INLINE void queue_from_medium(const Wavefront& wave, ShadowBatch& shadows, const MediumPoint8& point,
+SMEAR_INLINE void queue_from_medium(const Wavefront& wavefront, ShadowBatch& shadows, const MediumPoint8& point,
                                     const LightSample& light, Mask8 active) {
     const Float8 share = point.phase.toward(light.direction);
-    const Float8 weight = select(light.is_point, 1.0F, wave.weights.of_light_sample(light.pdf, share));
+    const Float8 weight = select(light.is_point, 1.0F, wavefront.weights.of_light_sample(light.pdf, share));
     const Rgb8 color = point.throughput * light.radiance * (share * weight / light.pdf);
     const Float8 sum = color.x + color.y + color.z;
     const Packing pack(active & (light.pdf > 0.0F) & (sum > 0.0F) & is_finite(sum), shadows.light.size);
     leave_medium(pack, point.at, light.target - point.at.point, shadows.rays);
-    wave.queue_light(pack, shadows.light, color, point.slot, light.emitter, point.path_flags, LobeKind::volume);
+    wavefront.queue_light(pack, shadows.light, color, point.slot, light.emitter, point.path_flags, LobeKind::volume);
 }
 
 }  // namespace smear

@@ -11,12 +11,12 @@ void MediumSegments::cross_boundaries(const Volumes& volumes, const Rays& given)
     const Frame& frame = *volumes.boundaries();
     HitBatch& hits = surfaces_.hits;
     rays_.size = 0;
-    rays_.side_by_side = given.rays.side_by_side;
+    rays_.is_coherent = given.rays.is_coherent;
     for (std::size_t first = 0; first < given.rays.size; first += lane_count) {
         const Slabs8 slabs(given.rays.origin.load(first), given.rays.direction.load(first));
-        const Packing pack(
-            first_lanes(given.rays.size - first) & slabs.meets(volumes.box_of_boundaries(), given.lengths.load(first)),
-            rays_.size);
+        const Packing pack(first_lanes(given.rays.size - first) &
+                               slabs.intersects(volumes.box_of_boundaries(), given.lengths.load(first)),
+                           rays_.size);
         pack_rays(pack, given.rays, first, rays_);
         pack(rays_.from_instance, Uint8(no_index));
         pack(sources_, lane_numbers() + static_cast<std::uint32_t>(first));
@@ -24,7 +24,7 @@ void MediumSegments::cross_boundaries(const Volumes& volumes, const Rays& given)
 
     for (Query query = Query::closest; rays_.size > 0; query = Query::next) {
         traversal_.trace(frame.tlas(), query, rays_, infinity_f, hits);
-        rays_.side_by_side = false;
+        rays_.is_coherent = false;
         const std::size_t count = std::exchange(rays_.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count) {
             const Packing pack(first_lanes(count - first) & ~equal(hits.instance.load(first), no_index), rays_.size);
@@ -54,7 +54,7 @@ void MediumSegments::cross_unbounded(const Volumes& volumes, const Rays& given) 
     const Bvh& tree = volumes.unbounded();
     for (std::uint32_t first = 0; first < given.rays.size; first += lane_count) {
         const Slabs8 slabs(given.rays.origin.load(first), given.rays.direction.load(first));
-        for_each_met(
+        for_each_hit_member(
             tree, tree.root(), tree.bounds(), slabs, given.lengths.load(first), first_lanes(given.rays.size - first),
             [&](std::uint32_t volume, Mask8 met) {
                 for_each_lane(met, [&](int lane) { crossings_.push_back({first + lane, volume, infinity_f, -1}); });

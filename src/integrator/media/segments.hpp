@@ -32,7 +32,7 @@ public:
     /// Returns the transmittance over the first `distance` of a ray.
     [[nodiscard]] Transmittance through(std::size_t ray, float distance) const {
         Transmittance result;
-        for (const MediumSegment& segment : (*this)[ray]) dim(segment, distance, result);
+        for (const MediumSegment& segment : (*this)[ray]) apply_transmittance(segment, distance, result);
         return result;
     }
 

@@ -57,7 +57,7 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
     const Uint8 octant = backwards.x + (backwards.y << 1) + (backwards.z << 2);
 
     const Slabs8 slabs(origin, direction);
-    const AxisRotation rotated(direction);
+    const AxisPermutation rotated(direction);
     const auto [o, shear] = ShearedRay::of(rotated(origin), rotated(direction));
     const Vec3x8 axes = rotated({float_from_bits(0U), float_from_bits(2 * row_bytes), float_from_bits(4 * row_bytes)});
 
@@ -69,7 +69,7 @@ SMEAR_INLINE void prepare_rays(const Vec3x8& origin, const Vec3x8& direction, Ui
         2, {o.x, o.y, o.z, shear.x, shear.y, shear.z, float_from_bits(instance), float_from_bits(skipped_primitive)});
 }
 
-struct alignas(64) Walker {
+struct alignas(64) TraversalState {
     /// The stack starts on a row of `no_ref`, so that its top eight entries can always be read.
     static constexpr std::uint32_t stack_floor = lane_count;
     static constexpr std::size_t stack_capacity = stack_floor + 2 * (node_width - 1) * max_bvh_depth + 2 * lane_count;
@@ -102,9 +102,9 @@ struct alignas(64) Walker {
     /// The ray's entry distance for each box on the stack.
     std::array<float, stack_capacity> distances;
 
-    Walker() { std::fill_n(refs.begin(), stack_floor, no_ref); }
-    Walker(const Walker&) = delete;
-    Walker& operator=(const Walker&) = delete;
+    TraversalState() { std::fill_n(refs.begin(), stack_floor, no_ref); }
+    TraversalState(const TraversalState&) = delete;
+    TraversalState& operator=(const TraversalState&) = delete;
 
     SMEAR_INLINE const PreparedRay& space_of(Ref ref) const { return *spaces[level_of(ref)]; }
     template <class T>
@@ -143,13 +143,13 @@ struct alignas(64) Walker {
                      far = min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
         const Uint8 children = Uint8::load(&node.children);
         if constexpr (query == Query::any) {
-            const Chosen met = Chosen::at_most(near, far);
+            const LaneCompactor met = LaneCompactor::at_most(near, far);
             met(children).store(&refs[std::exchange(top, top + met.count())]);
         } else {
             // No distance is negative, so its sign can say whether the child is hit, and one shuffle orders both.
             const Uint8 order = Uint8::load(&node.order) >> Uint8(r.order_shift);
             const Float8 marked = permute(float_from_bits(bits_of(near) | bits_of(near <= far) << 31), order);
-            const Chosen met = Chosen::negative(marked);
+            const LaneCompactor met = LaneCompactor::negative(marked);
             const std::size_t at = std::exchange(top, top + met.count());
             met(permute(children, order)).store(&refs[at]);
             met(abs(marked)).store(&distances[at]);
@@ -157,15 +157,15 @@ struct alignas(64) Walker {
     }
 
     /// A bit for each triangle of a block that the ray may hit. Its vertices are at `points`.
-    SMEAR_INLINE unsigned candidates(Ref ref, const SharedCorners& block, const void* points) const {
+    SMEAR_INLINE unsigned candidates(Ref ref, const IndexedTriangles& block, const void* points) const {
         const PreparedRay& r = space_of(ref);
         return block.candidates(r.sheared(), r.rotated(points), r.skipped_primitive);
     }
 
     /// Records `offered` if it lies within the ray's interval and passes the alpha test. `cutouts` may be null.
     template <Query query>
-    SMEAR_INLINE void offer(const Hit& offered, const Cutouts* cutouts) {
-        bool found = is_ahead<query>(place_of(offered), RayPlace{least, from_instance, from_primitive}, place_of(hit));
+    SMEAR_INLINE void report_hit(const Hit& offered, const Cutouts* cutouts) {
+        bool found = is_ahead<query>(key_of(offered), HitKey{least, from_instance, from_primitive}, key_of(hit));
         if (cutouts != nullptr) [[unlikely]]
             found = found && !is_cut_away(*cutouts, offered);
         record_hit<query>(found, offered, hit);
@@ -194,15 +194,16 @@ struct alignas(64) Walker {
     SMEAR_INLINE void cull() {
         const std::size_t first = top - lane_count;
         const Float8 entries = Float8::load(&distances[first]);
-        const Chosen kept = Chosen::at_most(entries, hit.distance);
+        const LaneCompactor kept = LaneCompactor::at_most(entries, hit.distance);
         top = first + kept.count();
         kept(Uint8::load(&refs[first])).store(&refs[first]);
         kept(entries).store(&distances[first]);
     }
 };
 
-static_assert(offsetof(Walker, from_primitive) + sizeof(std::uint32_t) == offsetof(Walker, origin) + row_bytes);
+static_assert(offsetof(TraversalState, from_primitive) + sizeof(std::uint32_t) ==
+              offsetof(TraversalState, origin) + row_bytes);
 // An odd stride in cache lines keeps the same member of many states from mapping to a few cache sets and conflicting.
-static_assert(sizeof(Walker) / 64 % 2 == 1);
+static_assert(sizeof(TraversalState) / 64 % 2 == 1);
 
 }  // namespace smear

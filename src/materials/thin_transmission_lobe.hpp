@@ -5,13 +5,13 @@
 namespace smear {
 
 /// Transmission through a rough thin sheet: a GGX reflection, mirrored to the far side (KHR_materials_transmission).
-struct SheetLobe {
+struct ThinTransmissionLobe {
     static constexpr std::uint32_t kinds = LobeKind::transmission;
 
     Rgb8 color;
     Float8 alpha;
 
-    SMEAR_INLINE Mask8 sharp() const { return alpha <= least_alpha; }
+    SMEAR_INLINE Mask8 is_delta() const { return alpha <= least_alpha; }
     SMEAR_INLINE Float8 albedo() const { return max_of(color); }
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
@@ -24,7 +24,7 @@ struct SheetLobe {
         return drawn;
     }
 
-    SMEAR_INLINE SpecularLobe reflection() const { return {color, color, alpha, sharp(), 1.0F}; }
+    SMEAR_INLINE SpecularLobe reflection() const { return {color, color, alpha, is_delta(), 1.0F}; }
 };
 
 }  // namespace smear
