@@ -12,6 +12,15 @@ Coverage coverage_of(const Rgb& opacity) {
 
 }  // namespace
 
+MaterialCutouts::Cut::Cut(const Material& of) : material(of) {
+    for (std::size_t code = 0; alpha_mask && code < coverages.size(); ++code)
+        coverages[code] = coverage_by(alpha_mask->factor_of(static_cast<float>(code)));
+}
+
+Coverage MaterialCutouts::Cut::coverage_by(float factor) const {
+    return coverage_of(alpha_test(material, opacity * factor));
+}
+
 MaterialCutouts::MaterialCutouts(const PreparedScene& prepared) : prepared_(prepared) {
     for (const Material& material : prepared.scene().materials) {
         // A ray must meet every face of a solid, to know whether it is inside.
@@ -33,9 +42,11 @@ Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, fl
     const std::uint32_t triangle = primitive - geometry.first_primitive;
     const Cut* cut = cut_[geometry.material_of(triangle)].get();
     if (cut == nullptr || !geometry.is_mesh()) return Coverage::some;
-    if (cut->alpha_mask)
-        return coverage_of(alpha_test(
-            cut->material, cut->opacity * cut->alpha_mask->factor_at(geometry.uv_at(triangle, {u, v}, &Mesh::uvs))));
+    if (cut->alpha_mask) {
+        const Vec2f uv = geometry.uv_at(triangle, {u, v}, &Mesh::uvs);
+        if (const auto code = cut->alpha_mask->uniform_code_at(uv)) return cut->coverages[*code];
+        return cut->coverage_by(cut->alpha_mask->factor_at(uv));
+    }
     const ShadingPoints8 point = ShadingPoints8::all(geometry.coordinates_at(triangle, {u, v, 0}));
     return coverage_of(lane_of(Shader(cut->material, point, ~Mask8{}).opacity(broadcast(cut->opacity)), 0));
 }

@@ -25,8 +25,11 @@ private:
         const Material& material;
         std::optional<AlphaMask> alpha_mask = AlphaMask::of(material);
         Rgb opacity = material.opacity.fixed.as<float>();
+        /// For each uniform code of the mask.
+        std::array<Coverage, 256> coverages{};
 
-        explicit Cut(const Material& of) : material(of) {}
+        explicit Cut(const Material& of);
+        [[nodiscard]] Coverage coverage_by(float factor) const;
     };
 
     const PreparedScene& prepared_;

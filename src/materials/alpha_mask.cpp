@@ -15,8 +15,13 @@ std::optional<AlphaMask> AlphaMask::of(const Material& material) {
                reads_first = bitmap.channels < 3 || texture.channel <= TextureChannel::red;
     if (codes == nullptr || !(reads_alpha ? texture.has_alpha() : reads_first)) return std::nullopt;
     alpha_mask.texture_ = &texture;
-    alpha_mask.channel_ = reads_alpha ? bitmap.channels - 1 : 0;
+    alpha_mask.channel_ = ByteChannel(bitmap, reads_alpha ? bitmap.channels - 1 : 0);
     return alpha_mask;
+}
+
+float AlphaMask::factor_of(float code) const {
+    const float value = code / std::numeric_limits<std::uint8_t>::max();
+    return is_albedo_ ? value : min(texture_->adjusted({Rgb::all(value), value}).color.x, 1.0F);
 }
 
 }  // namespace smear

@@ -15,13 +15,23 @@ public:
 
     /// What the texture multiplies the opacity by, before any cutoff.
     [[nodiscard]] float factor_at(Vec2f uv) const {
-        const float value = filter_byte(*texture_->bitmap, channel_, taps_on(*texture_, texture_->place_of(uv))) / 255;
-        return is_albedo_ ? value : min(texture_->adjusted({Rgb::all(value), value}).color.x, 1.0F);
+        return factor_of(channel_.filter(taps_on(*texture_, texture_->place_of(uv))));
+    }
+    /// That factor, for a filtered value in [0, 255].
+    [[nodiscard]] float factor_of(float code) const;
+
+    /// The value of the four taps if they are all equal, as they are over most of a cut-out. It may also be missing at
+    /// the bitmap's edge and outside a range that does not repeat.
+    [[nodiscard]] std::optional<std::uint8_t> uniform_code_at(Vec2f uv) const {
+        Vec2f place = texture_->place_of(uv);
+        if (texture_->wrap.x == Wrap::repeat) place.x -= std::floor(place.x);
+        if (texture_->wrap.y == Wrap::repeat) place.y -= std::floor(place.y);
+        return channel_.uniform_code({place.x, 1 - place.y});
     }
 
 private:
     const Texture* texture_ = nullptr;
-    int channel_ = 0;
+    ByteChannel channel_;
     bool is_albedo_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 // Bilinear filtering: the one place that addresses and interpolates the texels of a bitmap.
 
+#include <optional>
+
 #include "image/bitmap.hpp"
 #include "math/wide.hpp"
 
@@ -56,16 +58,43 @@ Texel8 filter_texels(const Bitmap& bitmap, const BilinearTaps8& taps, TexelFilte
 /// A scalar bilinear look-up, with `at` as for `BilinearTaps`. Integer texels are decoded as sRGB.
 Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats);
 
-/// A scalar bilinear look-up in one channel of an 8-bit bitmap. The result is in [0, 255].
-SMEAR_INLINE float filter_byte(const Bitmap& bitmap, int channel, const BilinearTaps<float>& taps) {
-    const std::uint8_t* codes = std::get_if<std::vector<std::uint8_t>>(&bitmap.texels)->data() + channel;
-    const auto code = [&](int k) { return codes[std::size_t{taps.texels[k]} * bitmap.channels]; };
-    const std::uint8_t a = code(0), b = code(1), c = code(2), d = code(3);
-    if (((a ^ b) | (a ^ c) | (a ^ d)) == 0) return a;
-    const float upper = mul_add(static_cast<float>(b - a), taps.right, static_cast<float>(a)),
-                lower = mul_add(static_cast<float>(d - c), taps.right, static_cast<float>(c));
-    return mul_add(lower - upper, taps.down, upper);
-}
+/// Scalar look-ups in one channel of an 8-bit bitmap, which must outlive it.
+class ByteChannel {
+public:
+    ByteChannel() = default;
+    ByteChannel(const Bitmap& bitmap, int channel)
+        : codes_(std::get<std::vector<std::uint8_t>>(bitmap.texels).data() + channel),
+          right_(bitmap.channels),
+          down_(right_ * bitmap.width),
+          size_{static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)} {}
+
+    /// The result is in [0, 255].
+    [[nodiscard]] float filter(const BilinearTaps<float>& taps) const {
+        const auto code = [&](int k) { return static_cast<float>(codes_[taps.texels[k] * right_]); };
+        const float upper = mul_add(code(1) - code(0), taps.right, code(0)),
+                    lower = mul_add(code(3) - code(2), taps.right, code(2));
+        return mul_add(lower - upper, taps.down, upper);
+    }
+
+    /// The value of the four taps around `at`, if they are equal and none needs wrapping. `at` runs from 0 to 1, from
+    /// the top left corner.
+    [[nodiscard]] std::optional<std::uint8_t> uniform_code(Vec2f at) const {
+        const float x = at.x * size_.x - 0.5F, y = at.y * size_.y - 0.5F;
+        if (!(x >= 0 && x < size_.x - 1 && y >= 0 && y < size_.y - 1)) return std::nullopt;
+        const std::uint8_t* taps =
+            codes_ + static_cast<std::ptrdiff_t>(y) * down_ + static_cast<std::ptrdiff_t>(x) * right_;
+        const std::uint8_t code = taps[0];
+        const bool is_uniform = ((code ^ taps[right_]) | (code ^ taps[down_]) | (code ^ taps[down_ + right_])) == 0;
+        return is_uniform ? std::optional(code) : std::nullopt;
+    }
+
+private:
+    /// The first texel's value, and the strides to its neighbours'.
+    const std::uint8_t* codes_ = nullptr;
+    std::ptrdiff_t right_ = 0;
+    std::ptrdiff_t down_ = 0;
+    Vec2f size_;
+};
 
 /// Prefetches the texels of `taps`.
 void prefetch_texels(const Bitmap& bitmap, const BilinearTaps8& taps);

@@ -71,8 +71,12 @@ private:
         return closure != nullptr;
     }
 
-    /// `std::monostate` comes first, so that unused entries cost nothing to construct.
-    std::array<std::variant<std::monostate, Closure<Types>...>, capacity> items_;
+    /// With a constexpr constructor, as `std::monostate` has, GCC fills all of `items_` with zeros.
+    struct Unused {
+        Unused() {}  // NOLINT(modernize-use-equals-default)
+    };
+
+    std::array<std::variant<Unused, Closure<Types>...>, capacity> items_;
     std::size_t size_ = 0;
 };
 
