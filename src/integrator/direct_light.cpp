@@ -52,33 +52,45 @@ SMEAR_INLINE DirectLight with_ris_weight(Float8 total_worth, const DirectLight& 
             kept.emitter};
 }
 
-/// RIS for the `active` lanes. Each iteration takes two hits, and evaluates their four candidates each in eight lanes.
-void resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 active,
-              DirectLight& light) {
-    static_assert(glossy_candidates == 4);
-    const Uint8 hits = packing_order(lanes_of(active)), candidate = lane_numbers() & 3U;
-    const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(active)));
+/// RIS for the `glossy` lanes, and one plain sample for the other `active` ones. Each hit fills `lanes_per_hit`
+/// adjacent lanes, which evaluate that many of its candidates at once. The result does not depend on that number.
+template <std::uint32_t lanes_per_hit>
+SMEAR_INLINE DirectLight resample(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick,
+                                  Mask8 active, Mask8 glossy) {
+    const Uint8 within_hit = lane_numbers() & (lanes_per_hit - 1), start = lane_numbers() - within_hit;
+    const Float8 count = select(glossy, Float8(glossy_candidates), 1.0F);
+    std::array<DirectLight, glossy_candidates / lanes_per_hit> passes;
+    for (std::uint32_t i = 0; i < passes.size(); ++i) {
+        const LightQuery own = candidate_query(source, query, within_hit + i * lanes_per_hit, glossy);
+        passes[i] = weighted_light_sample(count, source, bsdf, own, i == 0 ? active : glossy);
+    }
+    const auto candidate = [&](std::uint32_t k) __attribute__((always_inline)) {
+        const DirectLight& pass = passes[k / lanes_per_hit];
+        return lanes_per_hit == 1 ? pass : permute_each(pass, start + k % lanes_per_hit);
+    };
+
+    // Builds the CDF of each hit's candidates, and inverts it.
+    std::array<Float8, glossy_candidates> sums;
+    for (std::uint32_t k = 0; k < sums.size(); ++k) sums[k] = candidate(k).worth() + (k > 0 ? sums[k - 1] : 0.0F);
+    DirectLight kept = candidate(0);
+    for (std::uint32_t k = 1; k < sums.size(); ++k)
+        kept = select(sums[k - 1] <= pick * sums.back(), candidate(k), kept);
+    return select(glossy, with_ris_weight(sums.back(), kept), passes[0]);
+}
+
+/// Where few lanes are `glossy`, it is quicker to resample two of them at a time, with their candidates side by side.
+void resample_in_pairs(const Source& source, const Bsdf8& bsdf, const LightQuery& query, Float8 pick, Mask8 glossy,
+                       DirectLight& light) {
+    static_assert(2 * glossy_candidates == lane_count);
+    const Uint8 hits = packing_order(lanes_of(glossy));
+    const auto count = static_cast<std::uint32_t>(std::popcount(lanes_of(glossy)));
     for (std::uint32_t first = 0; first < count; first += 2) {
         const Uint8 turn = (lane_numbers() >> 2) + first, order = permute(hits, turn);
-        const DirectLight offers = weighted_light_sample(
-            glossy_candidates, source, Bsdf8(bsdf, order),
-            candidate_query(source, permute_each(query, order), candidate, ~Mask8{}), turn < count);
-
-        // Each lane builds the CDF of its hit's four candidates, and inverts it.
-        const Float8 worths = offers.worth();
-        const Uint8 start = lane_numbers() & 4U;
-        std::array<Float8, glossy_candidates> sums;
-        for (std::uint32_t k = 0; k < sums.size(); ++k)
-            sums[k] = permute(worths, start + k) + (k > 0 ? sums[k - 1] : 0.0F);
-        const Float8 target = permute(pick, order) * sums.back();
-        Uint8 chosen = start;
-        for (std::size_t k = 0; k + 1 < sums.size(); ++k) chosen = chosen + (bits_of(sums[k] <= target) & 1U);
-
+        const DirectLight pair = resample<glossy_candidates>(source, Bsdf8(bsdf, order), permute_each(query, order),
+                                                             permute(pick, order), turn < count, ~Mask8{});
         const Mask8 is_first = equal(lane_numbers(), order[0]),
-                    is_second = active & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
-        const Uint8 kept_lane = select(is_first, Uint8(chosen[0]), chosen[4]);
-        light = select(is_first | is_second,
-                       with_ris_weight(permute(sums.back(), kept_lane), permute_each(offers, kept_lane)), light);
+                    is_second = glossy & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
+        light = select(is_first | is_second, permute_each(pair, select(is_first, Uint8(0U), 4U)), light);
     }
 }
 
@@ -96,9 +108,10 @@ DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWei
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);
     }
+    if (std::popcount(lanes_of(glossy)) > lane_count / 2) return resample<1>(from, bsdf, query, pick, active, glossy);
     DirectLight light =
         any(active & ~glossy) ? weighted_light_sample(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
-    if (any(glossy)) resample(from, bsdf, query, pick, glossy, light);
+    if (any(glossy)) resample_in_pairs(from, bsdf, query, pick, glossy, light);
     return light;
 }
 

@@ -22,7 +22,7 @@ public:
 
     /// The value of the four taps if they are all equal, as they are over most of a cut-out. It may also be missing at
     /// the bitmap's edge and outside a range that does not repeat.
-    [[nodiscard]] std::optional<std::uint8_t> uniform_code_at(Vec2f uv) const {
+    SMEAR_INLINE std::optional<std::uint8_t> uniform_code_at(Vec2f uv) const {
         Vec2f place = texture_->place_of(uv);
         if (texture_->wrap.x == Wrap::repeat) place.x -= std::floor(place.x);
         if (texture_->wrap.y == Wrap::repeat) place.y -= std::floor(place.y);

@@ -78,7 +78,7 @@ public:
 
     /// The value of the four taps around `at`, if they are equal and none needs wrapping. `at` runs from 0 to 1, from
     /// the top left corner.
-    [[nodiscard]] std::optional<std::uint8_t> uniform_code(Vec2f at) const {
+    SMEAR_INLINE std::optional<std::uint8_t> uniform_code(Vec2f at) const {
         const float x = at.x * size_.x - 0.5F, y = at.y * size_.y - 0.5F;
         if (!(x >= 0 && x < size_.x - 1 && y >= 0 && y < size_.y - 1)) return std::nullopt;
         const std::uint8_t* taps =

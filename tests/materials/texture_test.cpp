@@ -128,6 +128,9 @@ TEST(AlphaMask, AgreesWithTheMaterialWhereverItAnswers) {
         for (int i = 0; alpha_mask && i < 50; ++i) {
             const Vec2f uv{random.unit(), random.unit()};
             ASSERT_NEAR(alpha_mask->factor_at(uv), opacity_at(material, uv), 1e-5) << trial;
+            const std::optional<std::uint8_t> code = alpha_mask->uniform_code_at(uv);
+            if (!code) continue;
+            ASSERT_NEAR(alpha_mask->factor_of(*code), opacity_at(material, uv), 1e-5) << trial;
             ++answers;
         }
     }
