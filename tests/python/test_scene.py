@@ -64,16 +64,16 @@ def test_files_are_found_from_base_and_warnings_are_pythons(source):
 
 
 def test_a_model_reads_other_folders_only_if_allowed(tmp_path):
-    for name in "model", "shared":
+    for name in "model", "library":
         (tmp_path / name).mkdir()
-    (tmp_path / "shared/m.mtl").write_text("newmtl m\nKd 1 0 0\n")
+    (tmp_path / "library/m.mtl").write_text("newmtl m\nKd 1 0 0\n")
     model = tmp_path / "model/m.obj"
-    model.write_text("mtllib ../shared/m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    model.write_text("mtllib ../library/m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     description = {"graph": [{"type": "obj", "file": "m.obj"}]}
     with pytest.raises(smear.InputError, match="--allow-files"):
         smear.Scene(description, base=model.parent)
-    assert smear.Scene(description, base=model.parent, allow_files=[tmp_path / "shared"]).frames == range(1)
-    assert smear.load(model, allow_files=[tmp_path / "shared"]).frames == range(1)
+    assert smear.Scene(description, base=model.parent, allow_files=[tmp_path / "library"]).frames == range(1)
+    assert smear.load(model, allow_files=[tmp_path / "library"]).frames == range(1)
 
 
 def test_the_package_reads_grids_and_survives_a_damaged_one(source, tmp_path):
