@@ -25,6 +25,7 @@ protected:
     std::vector<Image> film(const std::string& size, int frames) const {
         output({"render", "a.json", "--size", size, "--spp", "16", "--denoise", "-o", "##.exr"});
         std::vector<Image> images;
+        images.reserve(frames);
         for (int frame = 0; frame < frames; ++frame) images.push_back(image(fmt::format("{:02}.exr", frame)));
         return images;
     }
