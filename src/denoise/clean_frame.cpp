@@ -44,6 +44,8 @@ Rgb tones_of(const Rgb& light, const ToneScale& scale) {
 void clean_light(Grid<Rgb> noisy, const Display& display, FeatureBuffers& features, FrameFilter& filter,
                  CleanFrame& frame) {
     const std::vector<Outlier> outliers = take_outliers(features, noisy);
+    features.peak = {};
+    features.glint = {};
     const float key = key_of(noisy);
     Grid<Rgb> light = filtered_light(noisy, outliers, key, features, filter);
     return_outliers(outliers, features, key, light);
@@ -93,6 +95,7 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
                         within(blue[i], 0, brightest_light)};
         return background ? lift_off(color, alpha.values[i], *background) : color;
     });
+    for (const std::string_view name : light_channels) channel_of(image, name) = std::vector<float>();
     frame.sparks = take_sparks(features.glow, light, alpha);
     frame.rim = find_rim(light, alpha);
     clean_light(std::move(light), display, features, filter, frame);

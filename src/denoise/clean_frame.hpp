@@ -47,7 +47,8 @@ struct CleanFrame {
     [[nodiscard]] CleanFrame on_scale(const ToneScale& other) const;
 };
 
-/// Spatially denoises an image that has the `guides` pass. It removes that pass unless `keeps_guides` is set.
+/// Spatially denoises an image that has the `guides` pass. To save memory, it empties the image's R, G and B for
+/// `replace_color` to fill, and removes that pass unless `keeps_guides` is set.
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter);
 
 /// Gives the image the colour and alpha of `frame`, with `tones` in place of its own.

@@ -14,13 +14,9 @@ Denoiser::Entry* Denoiser::entry_for(int frame, bool is_wanted) {
     std::optional<Image> image = setup_.fetch(frame);
     if (!image) return nullptr;
     const Stopwatch clock;
+    if (is_wanted && setup_.keeps_noisy) keep_noisy_color(*image);
     Entry& entry = window_[frame] = {clean_frame(*image, setup_.display, setup_.keeps_guides, filter_)};
-    if (!is_wanted) return &entry;
-    if (setup_.keeps_noisy) keep_noisy_color(*image);
-    for (Channel& channel : image->channels) {
-        if (channel.name == "R" || channel.name == "G" || channel.name == "B") channel.values = std::vector<float>();
-    }
-    entry.waiting = {std::move(*image), clock.seconds()};
+    if (is_wanted) entry.waiting = {std::move(*image), clock.seconds()};
     return &entry;
 }
 

@@ -48,10 +48,10 @@ struct LightBalance {
 
     /// Restores the lost energy as far as its estimate is reliable, and returns it per unit of `share_weight`.
     Rgb settle(bool is_top) {
-        constexpr float slight_noise = 0.03F, telling_deviations = 2, least_appetite = 1e-12F;
+        constexpr float slight_noise = 0.03F, telling_deviations = 2, least_weight = 1e-12F;
         Rgb gain;
         for (int c = 0; c < 3; ++c) {
-            if (!(share_weight[c] > least_appetite)) continue;
+            if (!(share_weight[c] > least_weight)) continue;
             const float noise = sqrt(variance[c]),
                         known = is_top ? 1
                                        : max(1 - ramp(noise / left[c], slight_noise, 2 * slight_noise),
@@ -74,7 +74,7 @@ Grid<float> mean_in_regions(const Grid<float>& grid, int level = 0) {
 
 /// Returns the standard deviation that fireflies give the lit pixels, including those that happened to get none.
 Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const FeatureBuffers& features) {
-    Grid<float> noise(features.peak.width, features.peak.height);
+    Grid<float> noise(features.lit.width, features.lit.height);
     for (const Outlier& outlier : outliers) noise.values[outlier.pixel] = square(outlier.left / key);
     noise = mean_in_regions(noise);
     return Grid<float>::of(noise.width, noise.height,
@@ -83,8 +83,8 @@ Grid<float> firefly_noise(std::span<const Outlier> outliers, float key, const Fe
 
 /// Rescales `clean` so that each region has the energy of `noisy`. Pixel i is measured in units of `unit(i)`, and its
 /// correction is weighted by `correction_weight(i)`.
-template <class Unit, class Zeal>
-void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Zeal& correction_weight, Grid<Rgb>& clean) {
+template <class Unit, class Weight>
+void balance_light(const Grid<Rgb>& noisy, const Unit& unit, const Weight& correction_weight, Grid<Rgb>& clean) {
     const auto balance_of = [&](std::size_t i) {
         const Rgb lost = (noisy.values[i] - clean.values[i]) / unit(i), left = clean.values[i] / unit(i);
         return LightBalance{lost, left, lost * lost, left * correction_weight(i)};

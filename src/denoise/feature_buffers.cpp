@@ -52,11 +52,6 @@ Half3 motion_of(float right, float up, float depth) {
 
 }  // namespace
 
-bool FeatureBuffers::is_lit(std::size_t pixel) const {
-    return peak.values[pixel] > 0 || glint.values[pixel] > 0 ||
-           (max_of(glow.values[pixel]) == 0 && rgb_of(normal.values[pixel]) != Rgb{});
-}
-
 std::vector<float>& channel_of(Image& image, std::string_view name) {
     const auto channel = std::ranges::find(image.channels, name, &Channel::name);
     if (channel == image.channels.end()) refuse_for_lack_of(name);
@@ -101,6 +96,10 @@ FeatureBuffers read_features(Image& image, bool keeps) {
         features.peak = Grid<float>::of(image.width, image.height,
                                         [&](std::size_t i) { return sqrt(features.variance.values[i]); });
     }
+    features.lit = Grid<std::uint8_t>::of(image.width, image.height, [&](std::size_t i) -> std::uint8_t {
+        return features.peak.values[i] > 0 || features.glint.values[i] > 0 ||
+               (max_of(features.glow.values[i]) == 0 && rgb_of(features.normal.values[i]) != Rgb{});
+    });
     return features;
 }
 

@@ -16,14 +16,16 @@ struct FeatureBuffers {
     Grid<Imath::half> depths;
     std::array<Grid<Half3>, 2> motions;
     Grid<Rgb> glow;
+    /// These two are needed only to find outliers, and are then freed.
     Grid<float> peak;
     Grid<float> glint;
+    /// 1 where the pixel shows a lit surface or medium, and not only the environment or emission.
+    Grid<std::uint8_t> lit;
     Grid<float> variance;
     /// A variance of 0 means that there is no noise, and not that there were too few samples to tell.
     bool is_variance_measured = false;
 
-    /// Whether the pixel shows a lit surface or medium, and not only the environment or emission.
-    [[nodiscard]] bool is_lit(std::size_t pixel) const;
+    [[nodiscard]] bool is_lit(std::size_t pixel) const { return lit.values[pixel] != 0; }
 };
 
 inline Rgb rgb_of(const Half3& color) { return {color[0], color[1], color[2]}; }
