@@ -1,13 +1,12 @@
-"""The camera, the frames and the film."""
+"""The camera's lens."""
 
 import math
 from typing import Any
 
-from .tracks import Json
+from .common import Fixed, Json, Losses, clamped
 
-TONE_MAPS = {"Standard": "none", "AgX": "agx", "Khronos PBR Neutral": "neutral"}
-# With denoising, few shots need more.
-MOST_SAMPLES = 64
+# The turn of smear's camera in its node's space is Blender's: it looks along -Z, with +Y up.
+IN_NODE: Json = {"look_from": [0, 0, 0], "look_at": [0, 0, -1]}
 
 
 def image_size(scene: Any) -> tuple[int, int]:
@@ -18,50 +17,79 @@ def image_size(scene: Any) -> tuple[int, int]:
     )
 
 
-def lens_now(scene: Any, camera: Any) -> Json:
-    """For an evaluated camera, whose node in the glTF file carries it."""
-    data, (width, height) = camera.data, image_size(scene)
-    fits_height = data.sensor_fit == "VERTICAL" or (data.sensor_fit == "AUTO" and height > width)
-    share = 1 if fits_height else height / width
-    lens: Json = {"parent": f"blender/{camera.name}", "look_from": [0, 0, 0], "look_at": [0, 0, -1]}
-    if data.type == "ORTHO":
-        lens["ortho_height"] = data.ortho_scale * share
-    else:
-        sensor = data.sensor_height if data.sensor_fit == "VERTICAL" else data.sensor_width
-        lens["vfov"] = math.degrees(2 * math.atan(sensor * share / (2 * data.lens)))
-    distance, target = data.dof.focus_distance, data.dof.focus_object
-    if target:
-        place = target.matrix_world.translation
-        if data.dof.focus_subtarget and target.pose:
-            place = target.matrix_world @ target.pose.bones[data.dof.focus_subtarget].head
-        distance = abs((place - camera.matrix_world.translation).dot(camera.matrix_world.col[2].xyz.normalized()))
+def focus_distance(camera: Any) -> float:
+    dof, matrix = camera.data.dof, camera.matrix_world
+    if not dof.focus_object:
+        return float(dof.focus_distance)
+    target = dof.focus_object.matrix_world
+    if bone := dof.focus_object.pose and dof.focus_object.pose.bones.get(dof.focus_subtarget):
+        target = target @ bone.matrix
+    return float(abs((target.translation - matrix.translation).dot(matrix.col[2].xyz.normalized())))
+
+
+def aperture_of(camera: Any) -> Json:
+    data, dof = camera.data, camera.data.dof
     focal_length = 1 if data.type == "ORTHO" else data.lens / 1000
-    lens["aperture_radius"] = focal_length / (2 * data.dof.aperture_fstop) if data.dof.use_dof else 0
-    lens["focus_distance"] = max(distance, 1e-5)
+    lens: Json = {
+        "aperture_radius": focal_length / (2 * max(dof.aperture_fstop, 1e-5)) if dof.use_dof else 0.0,
+        "focus_distance": max(focus_distance(camera), 1e-5) if dof.use_dof else 10.0,
+    }
+    if dof.use_dof and dof.aperture_ratio != 1:
+        lens["aperture_ratio"] = Fixed(clamped(dof.aperture_ratio, 1e-3, 1e3))
+    if dof.use_dof and dof.aperture_blades >= 3:
+        lens |= {
+            "aperture_blades": dof.aperture_blades,
+            "aperture_rotation": Fixed(math.degrees(dof.aperture_rotation) + 180 / dof.aperture_blades),
+        }
     return lens
 
 
-def animation_of(scene: Any) -> Json:
-    render = scene.render
-    fps = render.fps / render.fps_base
+def panorama_of(data: Any, aspect: float, pixel_aspect: float, sensor_height: float, losses: Losses) -> Json:
+    """`aspect` is the picture's width over its height. Blender shifts a panorama by shares of the picture's sides."""
+    kind, centre, fov = data.panorama_type, (0.0, 0.0), Fixed(math.degrees(data.fisheye_fov))
+    panorama: Json
+    if kind == "FISHEYE_EQUIDISTANT":
+        panorama, stretch = {"type": "equidistant", "vfov": fov, "fov": fov}, 1.0
+    elif kind in ("FISHEYE_EQUISOLID", "FISHEYE_LENS_POLYNOMIAL"):
+        vfov = Fixed(math.degrees(sensor_height / data.fisheye_lens))
+        panorama, stretch = {"type": "equisolid", "vfov": vfov, "fov": fov}, aspect
+    else:
+        across = max(data.longitude_max - data.longitude_min, 1e-3)
+        up = max(data.latitude_max - data.latitude_min, 1e-3)
+        panorama, stretch = {"type": "equirectangular", "vfov": Fixed(math.degrees(up))}, across / up
+        centre = ((data.longitude_max + data.longitude_min) / 2 / up, (data.latitude_max + data.latitude_min) / 2 / up)
+    if panorama["type"].upper() not in kind:
+        losses.add(f"the camera's {kind.lower().replace('_', ' ')} panorama", f"an {panorama['type']} one")
     return {
-        "start": scene.frame_start / fps,
-        "end": (scene.frame_end + 1) / fps,
-        "first_frame": scene.frame_start,
-        "fps": fps,
-        "shutter_angle": min(render.motion_blur_shutter, 1) * 360 if render.use_motion_blur else 0,
-        "shutter_position": render.motion_blur_position.lower(),
+        "panorama": panorama,
+        "pixel_aspect": Fixed(clamped(pixel_aspect * stretch / aspect, 1e-3, 1e3)),
+        "shift": (centre[0] + data.shift_x * stretch, centre[1] + data.shift_y),
     }
 
 
-def film_of(scene: Any) -> Json:
-    width, height = image_size(scene)
-    return {
-        "image": {"width": width, "height": height},
-        "max_samples": min(scene.cycles.samples, MOST_SAMPLES),
-        "max_depth": scene.cycles.max_bounces + 1,
-        "denoise": scene.cycles.use_denoising,
-        "transparent_background": scene.render.film_transparent,
-        "exposure": scene.view_settings.exposure,
-        "tonemap": TONE_MAPS.get(scene.view_settings.view_transform, "agx"),
+def lens_of(scene: Any, camera: Any, losses: Losses) -> Json:
+    """For an evaluated camera object."""
+    if camera.type != "CAMERA":
+        losses.add(f"the view through {camera.name}, which is not a camera,", "a lens of 50 mm")
+        return {"vfov": 23.0}
+    data, (width, height) = camera.data, image_size(scene)
+    pixel_aspect = scene.render.pixel_aspect_x / scene.render.pixel_aspect_y
+    aspect = width * pixel_aspect / height
+    # The sensor, the orthographic scale and the shift are measured along one side, which is this many heights long.
+    side = 1 if data.sensor_fit == "VERTICAL" or (data.sensor_fit == "AUTO" and aspect < 1) else aspect
+    sensor_height = (data.sensor_height if data.sensor_fit == "VERTICAL" else data.sensor_width) / side
+    lens: Json = {
+        "clip_start": float(data.clip_start),
+        "clip_end": clamped(data.clip_end, data.clip_start, 1e15),
+        "shift": (data.shift_x * side, data.shift_y * side),
+        "pixel_aspect": Fixed(pixel_aspect),
     }
+    if data.type == "ORTHO":
+        lens["ortho_height"] = max(data.ortho_scale / side, 1e-9)
+    elif data.type == "PANO":
+        lens |= panorama_of(data, aspect, pixel_aspect, sensor_height, losses)
+    else:
+        lens["vfov"] = math.degrees(2 * math.atan(sensor_height / (2 * data.lens)))
+    if data.type == "CUSTOM":
+        losses.add("the camera's script", "a perspective lens")
+    return lens | aperture_of(camera)

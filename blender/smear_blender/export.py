@@ -1,85 +1,130 @@
 """Writes the open scene as a scene file, with a folder of the files that it names."""
 
 import json
-import os
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from . import camera, lights, meshes
-from .losses import list_losses
-from .tracks import Json, merge_frames
+from . import settings
+from .common import Json, Losses
+from .describe import Description
+from .exposures import Exposure, Sampler
+from .reader import Reader
+from .render_graph import Simulations, with_render_graph
+from .store import Store, Stored
+from .view_transform import display_of
+
+STORED_NAME = re.compile(r"[0-9a-f]{24}")
+KEYED_SETTINGS = re.compile(r"(view_settings|cycles|render)\.")
 
 
-def rendered_objects(collection: Any) -> list[Any]:
-    """Those of a layer collection, and of all below it."""
-    if collection.exclude or collection.collection.hide_render:
+def fcurves_of(block: Any) -> list[Any]:
+    data = block.animation_data
+    if not data:
         return []
-    own = [thing for thing in collection.collection.objects if not thing.hide_render]
-    return list(dict.fromkeys(own + [thing for child in collection.children for thing in rendered_objects(child)]))
+    bags = [bag for layer in getattr(data.action, "layers", ()) for strip in layer.strips for bag in strip.channelbags]
+    own = [curve for bag in bags if bag.slot == data.action_slot for curve in bag.fcurves]
+    return [*(own or getattr(data.action, "fcurves", [])), *data.drivers]
 
 
-def sample_frames(scene: Any, lamps: list[Any], frames: range) -> Json:
-    """The camera, the environment and each lamp, with keys for whatever changes."""
-    suns = [thing for thing in lamps if thing.data.type == "SUN"]
-    samples = {}
-    for frame in frames:
-        scene.frame_set(frame)
-        graph = bpy.context.evaluated_depsgraph_get()
-        environment = lights.world_now(scene.world and scene.world.evaluated_get(graph))
-        if suns:
-            environment["sun"] = lights.sun_now(suns[0].evaluated_get(graph))
-        samples[frame] = {
-            "camera": camera.lens_now(scene, scene.camera.evaluated_get(graph)),
-            "environment": environment,
-            "lamps": {
-                i: lights.lamp_now(lamp.evaluated_get(graph)) for i, lamp in enumerate(lamps) if lamp not in suns
-            },
-        }
-    return dict(merge_frames(samples))
-
-
-def export_scene(file: Path) -> list[str]:
-    """Returns what it could not carry. Raises ValueError if the scene has no camera."""
-    scene = bpy.context.scene
-    if scene.camera is None:
-        raise ValueError("the scene has no camera")
-    things = rendered_objects(bpy.context.view_layer.layer_collection)
-    simulated = [thing for thing in things if meshes.needs_sequence(thing)]
-    folder = file.with_name(file.stem + "-files")
-    folder.mkdir(parents=True, exist_ok=True)
-
-    def named(path: Path) -> str:
-        return Path(os.path.relpath(path, file.parent)).as_posix()
-
-    # The last frame's shutter is open after its time.
-    frames, current = range(scene.frame_start, scene.frame_end + 2), scene.frame_current
-    try:
-        with meshes.changed([scene], "frame_end", frames[-1]), meshes.changed([scene.camera], "hide_render", False):
-            sampled = sample_frames(scene, [thing for thing in things if thing.type == "LIGHT"], frames)
-            meshes.write_gltf(folder / "scene.glb", simulated)
-            graph = [
-                {"type": "gltf", "name": "blender", "file": named(folder / "scene.glb")},
-                *sampled["lamps"].values(),
-            ]
-            for number, thing in enumerate(simulated):
-                pattern = named(meshes.write_sequence(thing, folder / f"shapes-{number}", frames))
-                numbers = f"{frames[0]}-{frames[-1]}"
-                graph.append({"type": "obj", "name": thing.name, "file": pattern, "frames": numbers, "auto_fit": False})
-    finally:
-        scene.frame_set(current)
-
-    if sky := lights.world_nodes(scene.world)[1]:
-        sampled["environment"]["file"] = named(lights.sky_file(sky.image, folder))
-    losses = list_losses(scene, things)
-    description = {
-        "comment": "Exported from Blender" + (", without " + "; ".join(losses) if losses else "") + ".",
-        "animation": camera.animation_of(scene),
-        "render": camera.film_of(scene),
-        "camera": sampled["camera"],
-        "environment": sampled["environment"],
-        "graph": graph,
+def lose_outside_blender(scene: Any, layer: Any, losses: Losses) -> None:
+    """What Blender does around its render engine, and so is lost when smear writes the frames itself."""
+    render = scene.render
+    tree = scene.compositing_node_group if bpy.app.version >= (5, 0) else scene.use_nodes and scene.node_tree
+    plain = {"R_LAYERS", "COMPOSITE", "GROUP_OUTPUT", "GROUP_INPUT", "VIEWER", "REROUTE", "FRAME"}
+    strips = scene.sequence_editor and getattr(
+        scene.sequence_editor, "strips" if bpy.app.version >= (4, 4) else "sequences"
+    )
+    lost = {
+        "the compositor": render.use_compositing
+        and tree
+        and any(
+            node.type not in plain and not node.mute and any(o.is_linked for o in node.outputs) for node in tree.nodes
+        ),
+        "the video sequencer": render.use_sequencer and any(strip.type != "SOUND" for strip in strips or ()),
+        "Freestyle": render.use_freestyle,
+        "the stamp": render.use_stamp,
+        "Grease Pencil": any(
+            thing.type in ("GPENCIL", "GREASEPENCIL") and not thing.hide_render for thing in layer.objects
+        ),
+        "every view layer but " + layer.name: sum(other.use for other in scene.view_layers if other != layer),
     }
-    file.write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")
-    return losses
+    for what in (what for what, is_lost in lost.items() if is_lost):
+        losses.say(f"{what} is left out; the engine inside Blender has it")
+    for what, is_set, option in (
+        ("render region", render.use_border, "--crop"),
+        ("frame step", scene.frame_step > 1, "--frames"),
+        ("time limit", scene.cycles.time_limit > 0, "--time-limit"),
+    ):
+        if is_set:
+            losses.say(f"the {what} is left out; give {option}")
+    for curve in fcurves_of(scene):
+        if KEYED_SETTINGS.match(curve.data_path) and curve.data_path != "cycles.seed" and not curve.mute:
+            losses.add(f"the animation of the scene's {curve.data_path}", "its present value")
+
+
+def settings_of(scene: Any, layer: Any, frames: range, store: Store, losses: Losses) -> tuple[Json, Stored | None]:
+    """For a render outside Blender, with the LUT that they name. Raises ValueError if the scene has no camera."""
+    if scene.camera is None:
+        raise ValueError("the scene has no camera; add one, and make it the active camera")
+    settings.require_cycles(scene)
+    settings.lose_settings(scene, layer, losses)
+    lose_outside_blender(scene, layer, losses)
+    display, lut = display_of(scene, store)
+    return {
+        "animation": settings.animation_of(scene, layer, frames),
+        "render": settings.render_of(scene, layer) | display,
+    }, lut
+
+
+def laid_out(scene: Json) -> str:
+    """With a line for each node, material and setting."""
+
+    def block(value: Any) -> str:
+        if isinstance(value, dict):
+            return (
+                "{"
+                + ",".join(f"\n    {json.dumps(name)}: {json.dumps(item)}" for name, item in value.items())
+                + "\n  }"
+            )
+        return (
+            "[" + ",".join(f"\n    {json.dumps(item)}" for item in value) + "\n  ]"
+            if isinstance(value, list)
+            else json.dumps(value)
+        )
+
+    return "{" + ",".join(f"\n  {json.dumps(name)}: {block(value)}" for name, value in scene.items()) + "\n}\n"
+
+
+def export_scene(file: Path | str, frames: range | None = None) -> list[str]:
+    """Exports the scene's frame range, or else `frames`, and returns what it could not carry.
+
+    Raises ValueError if the scene has no camera.
+    """
+    file, scene, layer = Path(file), bpy.context.scene, bpy.context.view_layer
+    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    store, losses = Store(file.with_name(file.stem + "-files"), file.stem + "-files/", is_scratch=False), Losses()
+    store.folder.mkdir(parents=True, exist_ok=True)
+    description, _ = settings_of(scene, layer, frames, store, losses)
+    Simulations(scene).play_to(frames[-1])
+    shutter = settings.shutter_of(scene, layer)
+    exposures: list[Exposure] = []
+
+    def expose(graph: Any, set_time: Callable[[int, float], None]) -> None:
+        sampler = Sampler(Reader(store, losses), graph, set_time, None)
+        exposures.extend(sampler.expose(frame, shutter).on_disk() for frame in frames)
+
+    with_render_graph(scene, layer, expose)
+    described = Description(exposures, store, losses)
+    description |= described.json | {"graph": described.still + described.json["graph"]}
+    lost = losses.take()
+    pending = file.with_name("." + file.name)
+    pending.write_text(laid_out({"comment": "; ".join(["Exported from Blender", *lost]) + ".", **description}), "utf-8")
+    pending.replace(file)
+    for old in store.folder.iterdir():
+        if STORED_NAME.fullmatch(old.stem) and old.name not in store.written:
+            old.unlink()
+    return lost

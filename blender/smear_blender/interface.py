@@ -10,12 +10,13 @@ from bpy.props import BoolProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from .export import export_scene
+from .link import LinkError, find_program
 
 
-def export_and_report(operator: Any, file: Path) -> bool:
+def export_and_report(operator: Any, file: Path, frames: range | None = None) -> bool:
     try:
-        for loss in export_scene(file):
-            operator.report({"WARNING"}, f"smear does not carry {loss}")
+        for loss in export_scene(file, frames):
+            operator.report({"WARNING"}, f"smear: {loss}")
     except (ValueError, OSError) as error:
         operator.report({"ERROR"}, f"{file}: {error}")
         return False
@@ -24,7 +25,11 @@ def export_and_report(operator: Any, file: Path) -> bool:
 
 class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
     bl_idname = __package__
-    __annotations__ = {"program": StringProperty(name="The smear program", default="smear", subtype="FILE_PATH")}
+    __annotations__ = {
+        "program": StringProperty(
+            name="The smear program", description="If empty, smear on the PATH", subtype="FILE_PATH"
+        )
+    }
 
     def draw(self, _context: Any) -> None:
         self.layout.prop(self, "program")
@@ -52,22 +57,20 @@ class Render(bpy.types.Operator):  # type: ignore[misc]
         stem = Path(context.scene.render.frame_path(frame=frame))
         name = Path(bpy.data.filepath or "untitled").stem
         self.output = stem.with_name(name + ".mp4") if self.animation else stem.with_suffix(".png")
-        addon = context.preferences.addons.get(__package__)
-        program = bpy.path.abspath(addon.preferences.program) if addon else "smear"
         options = [] if self.animation else [f"--frame={frame}"]
         if self.animation and context.scene.render.use_overwrite:
             options.append("--overwrite")
         if not self.animation and context.scene.cycles.use_denoising:
             options.append("--denoise=frame")
-        if not export_and_report(self, scene):
+        if not export_and_report(self, scene, None if self.animation else range(frame, frame + 1)):
             return False
         try:
             with self.log.open("wb") as log:
                 self.process = subprocess.Popen(
-                    [program, "render", scene, f"--output={self.output}", *options], stderr=log
+                    [find_program(), "render", scene, f"--output={self.output}", *options], stderr=log
                 )
-        except OSError as error:
-            self.report({"ERROR"}, f"cannot run {program}: {error.strerror}; name it in the add-on's preferences")
+        except (LinkError, OSError) as error:
+            self.report({"ERROR"}, f"smear: {error}")
             return False
         return True
 

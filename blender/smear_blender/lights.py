@@ -1,93 +1,163 @@
-"""Lamps, the sun and the world."""
+"""Lamps and the world."""
 
 import math
-from pathlib import Path
 from typing import Any
 
-import bpy
 from mathutils import Matrix
 
-from .tracks import Y_UP, Json
+from .common import Json, clamped, light_color
+from .graph import Graph, Input, is_node, scaled, within
+from .trees import Scope, output_of
 
 # Blender's lamps shine along -Z, and smear's along +Z.
 ABOUT_FACE = Matrix.Rotation(math.pi, 4, "X")
+# smear has one sun, so any other is a lamp this far away.
+FAR = 1e4
+CONSTANT_NODES = {
+    "ShaderNode" + name
+    for name in (
+        "Blackbody",
+        "Wavelength",
+        "Math",
+        "Mix",
+        "MixRGB",
+        "HueSaturation",
+        "Gamma",
+        "ValToRGB",
+        "CombineColor",
+    )
+}
 
 
-def power_of(light: Any, scale: float) -> list[float]:
-    tint = light.temperature_color if getattr(light, "use_temperature", False) else (1, 1, 1)
-    strength = max(light.energy, 0) * 2 ** getattr(light, "exposure", 0) * scale
-    return [max(strength * part * warmth, 0) for part, warmth in zip(light.color, tint)]
+def emitted(socket: Any, scope: Scope, graph: Graph) -> Input:
+    """The colour that a lamp's or a world's shaders come to."""
+    source = graph.links.source_of(socket, scope)
+    if not source.is_linked:
+        return (0.0, 0.0, 0.0)
+    if source.socket.type != "SHADER":
+        return graph.color_of(source)
+    node, scope = source.node, source.scope
+
+    def translated() -> Json:
+        first, second = (emitted(own, scope, graph) for own in node.inputs[-2:])
+        if node.type == "ADD_SHADER":
+            return {"node": "vector_math", "a": first, "b": second}
+        return {"node": "mix", "factor": graph.value(node.inputs[0], scope), "a": first, "b": second}
+
+    if node.type in ("MIX_SHADER", "ADD_SHADER"):
+        return graph.use(source, translated)
+    if node.type in ("EMISSION", "BACKGROUND", "BSDF_PRINCIPLED"):
+        prefix = "Emission " if node.type == "BSDF_PRINCIPLED" else ""
+        return scaled(*(graph.value(node.inputs[prefix + name], scope) for name in ("Color", "Strength")))
+    return (0.0, 0.0, 0.0)
 
 
-def lamp_now(thing: Any) -> Json:
-    """For an evaluated object that is any lamp but a sun."""
-    light = thing.data
-    place, turn, scale = (Y_UP @ thing.matrix_world @ ABOUT_FACE).decompose()
-    pose = {"translate": list(place), "quaternion": [turn.x, turn.y, turn.z, turn.w]}
-    lamp: Json = {"type": light.type.lower(), "name": thing.name, "transform": pose}
-    if light.type == "AREA":
-        # A disc becomes a square of its area.
-        shrink = math.sqrt(math.pi / 4) if light.shape in ("DISK", "ELLIPSE") else 1
-        depth = light.size_y if light.shape in ("RECTANGLE", "ELLIPSE") else light.size
-        size = [max(abs(side) * shrink, 1e-4) for side in (light.size * scale.x, depth * scale.y)]
-        return lamp | {"size": size, "radiance": power_of(light, 1 / (math.pi * size[0] * size[1]))}
-    lamp |= {"intensity": power_of(light, 1 / (4 * math.pi)), "radius": light.shadow_soft_size}
-    if light.type == "SPOT":
-        outer = light.spot_size / 2
-        # Blender's rim fades by a smooth step and smear's by a square. They lose as much light when smear's is narrower.
-        blend = light.spot_blend * 3 / 4
-        inner = min(math.acos(min(math.cos(outer) + (1 - math.cos(outer)) * blend, 1)), outer)
-        lamp |= {"inner_angle": math.degrees(inner), "outer_angle": math.degrees(outer)}
-    return lamp
+def power_of(light: Any, graph: Graph, factor: float) -> Input:
+    heat = light.temperature_color if getattr(light, "use_temperature", False) else (1, 1, 1)
+    strength = light.energy * 2 ** getattr(light, "exposure", 0) * factor
+    power = tuple(strength * own * warmth for own, warmth in zip(light.color, heat))
+    output = output_of(light)
+    color = emitted(graph.links.inlined(light, output).inputs["Surface"], (), graph) if output else (1.0, 1.0, 1.0)
+    if is_node(color):
+        return {"node": "vector_math", "operation": "multiply", "a": color, "b": power}
+    return within(tuple(a * b for a, b in zip(color, power)))
 
 
-def sun_now(thing: Any) -> Json:
+def is_uniform(graph: Graph) -> bool:
+    """Whether its nodes compute with constants alone."""
+    return all(node.bl_idname in CONSTANT_NODES for node, _ in graph.names) and not graph.needs
+
+
+def sun_of(light: Any, matrix: Any, graph: Graph) -> Json:
+    area = 1 if getattr(light, "normalize", True) or light.angle == 0 else math.pi * math.sin(light.angle / 2) ** 2
+    irradiance = power_of(light, graph, area)
+    if is_node(irradiance) and not is_uniform(graph):
+        graph.lose("the pattern", "its plain colour")
+        irradiance = light_color(light.color, light.energy * area)
     return {
-        "direction": list((Y_UP @ thing.matrix_world).col[2].xyz.normalized()),
-        "irradiance": power_of(thing.data, 1),
-        "angle": min(math.degrees(thing.data.angle), 180),
-    }
+        "direction": tuple(matrix.col[2].xyz.normalized()) if matrix.col[2].xyz.length > 0 else (0.0, 0.0, 1.0),
+        "irradiance": irradiance,
+        "angle": clamped(math.degrees(light.angle), 0, 180),
+        "shadows": light.use_shadow,
+    } | ({"nodes": graph.nodes} if is_node(irradiance) and graph.nodes else {})
 
 
-def source_of(node: Any, socket: str, kind: str) -> Any:
-    """The node of that kind which feeds the socket, if there is one."""
-    links = node.inputs[socket].links if node else ()
-    return links[0].from_node if links and links[0].from_node.type == kind else None
+def far_lamp(sun: Json) -> tuple[Any, Json]:
+    radius = FAR * math.sin(math.radians(min(sun["angle"], 170)) / 2)
+    lamp = {"type": "point", "intensity": within(scaled(sun["irradiance"], FAR**2)), "radius": radius}
+    lamp |= {"nodes": sun["nodes"]} if "nodes" in sun else {}
+    return Matrix.Translation([FAR * part for part in sun["direction"]]), lamp
 
 
-def world_nodes(world: Any) -> tuple[Any, Any]:
-    """The Background node and the Environment Texture that feeds it. Either may be None."""
-    output = world.node_tree.get_output_node("CYCLES") if world and world.node_tree else None
-    background = source_of(output, "Surface", "BACKGROUND")
-    sky = source_of(background, "Color", "TEX_ENVIRONMENT")
-    return background, sky if sky and sky.image else None
+def lamp_of(light: Any, matrix: Any, graph: Graph) -> tuple[Any, Json]:
+    """The matrix of its node, which has no scale, and its keys. It is not a sun."""
+    place, turn, scale = matrix.decompose()
+    if matrix.is_negative:
+        turn = turn @ Matrix.Rotation(math.pi, 4, "X").to_quaternion()
+    pose = Matrix.LocRotScale(place, turn, None) @ ABOUT_FACE
+    sign = -1 if matrix.is_negative else 1
+    graph.object_scale = (scale.x, -sign * scale.y, -sign * scale.z)
+    is_normalized = getattr(light, "normalize", True)
+    if not light.use_shadow:
+        graph.lose("the lack of shadows")
+    if light.type == "AREA":
+        is_round = light.shape in ("DISK", "ELLIPSE")
+        depth = light.size_y if light.shape in ("RECTANGLE", "ELLIPSE") else light.size
+        shrink = math.sqrt(math.pi / 4) if is_round else 1
+        size = tuple(abs(side) * shrink for side in (light.size * scale.x, depth * scale.y))
+        area = size[0] * size[1]
+        if is_round:
+            graph.lose("the round shape", "a rectangle of its area")
+        if light.spread < math.radians(179):
+            graph.lose("the spread", "180 degrees")
+        factor = 0 if area == 0 or light.cycles.is_portal else 1 / (math.pi * (area if is_normalized else 1))
+        return pose, graph.finished({"type": "area", "size": size, "radiance": power_of(light, graph, factor)})
+    radius = light.shadow_soft_size
+    intensity = power_of(light, graph, (radius**2 if radius > 0 else 1) if not is_normalized else 1 / (4 * math.pi))
+    lamp = {"type": "point", "intensity": intensity, "radius": float(radius), "soft_falloff": light.use_soft_falloff}
+    if light.type == "SPOT":
+        # A scale across the beam widens it.
+        widening = math.sqrt(abs(scale.x * scale.y)) / abs(scale.z) if scale.z else 1
+        if abs(abs(scale.x) - abs(scale.y)) > 1e-3 * abs(scale.x):
+            graph.lose("the oval beam", "a round one")
+        outer = light.spot_size / 2
+        inner = math.acos(clamped(math.cos(outer) + (1 - math.cos(outer)) * light.spot_blend))
+        inner, outer = (math.degrees(math.atan2(widening * math.sin(a), math.cos(a))) for a in (inner, outer))
+        lamp |= {"type": "spot", "inner_angle": min(inner, outer), "outer_angle": outer, "rim": "smoothstep"}
+    return pose, graph.finished(lamp)
 
 
-def world_now(world: Any) -> Json:
-    background, sky = world_nodes(world)
-    if not background:
-        return {"color": list(world.color) if world else 0}
-    intensity = max(background.inputs["Strength"].default_value, 0)
-    if not sky:
-        return {"color": background.inputs["Color"].default_value[:3], "intensity": intensity}
-    mapping = source_of(sky, "Vector", "MAPPING")
-    angle = math.degrees(mapping.inputs["Rotation"].default_value[2]) if mapping else 0
+def as_file(graph: Graph, color: Input) -> Json | None:
+    """The keys of an environment that is one image, turned about Z at most. That is quicker than its graph."""
+
+    def node_of(value: Input) -> Json:
+        return (graph.nodes[value["use"]] | value if "use" in value else value) if is_node(value) else {}
+
+    strength, image = 1.0, node_of(color)
+    if image.get("operation") == "scale" and not is_node(image["scale"]):
+        strength, image = image["scale"], node_of(image["a"])
+    plain = {"node": "environment_image", "projection": "equirectangular", "interpolation": "linear"}
+    if not plain.items() <= image.items() or (
+        image["color_space"] == "linear" and not image["file"].endswith((".exr", ".hdr"))
+    ):
+        return None
+    angle, vector = 0.0, node_of(image.get("vector", {"node": "texture_coordinate", "output": "generated"}))
+    if vector.get("node") == "mapping" and vector["type"] in ("point", "texture", "vector"):
+        turn, place = vector["rotation"], vector.get("location", (0, 0, 0))
+        if is_node(turn) or any(turn[:2]) or place != (0, 0, 0) or vector["scale"] != (1, 1, 1):
+            return None
+        angle, vector = math.degrees(turn[2] if vector["type"] == "texture" else -turn[2]), node_of(vector["vector"])
+    if vector.get("node") != "texture_coordinate" or vector["output"] not in ("generated", "object"):
+        return None
     # The centre of Blender's image is a quarter turn from that of smear's.
-    return {"intensity": intensity, "rotate": (angle if mapping and mapping.vector_type == "TEXTURE" else -angle) - 90}
+    return {"file": image["file"], "intensity": within(strength), "rotate": angle - 90}
 
 
-def sky_file(image: Any, folder: Path) -> Path:
-    """Where the image is, or a copy of one that is only in Blender."""
-    file = Path(bpy.path.abspath(image.filepath, library=image.library))
-    if image.packed_file:
-        file = folder / f"sky{file.suffix}"
-        file.write_bytes(image.packed_file.data)
-    elif image.source == "GENERATED" or image.is_dirty:
-        # As data, its numbers are saved as they are: linear for floats, and sRGB for bytes.
-        file = folder / ("sky.exr" if image.is_float else "sky.png")
-        copy = bpy.data.images.new("sky", *image.size, float_buffer=image.is_float, is_data=True)
-        copy.pixels.foreach_set(image.pixels[:])
-        copy.file_format = "OPEN_EXR" if image.is_float else "PNG"
-        copy.save(filepath=str(file))
-        bpy.data.images.remove(copy)
-    return file
+def environment_of(world: Any, graph: Graph) -> Json:
+    if not world or not output_of(world):
+        return {"up": "z", "color": light_color(world.color if world else (0, 0, 0))}
+    output = graph.links.inlined(world, output_of(world))
+    if graph.is_linked(output.inputs["Volume"], ()):
+        graph.lose("the volume")
+    color = within(emitted(output.inputs["Surface"], (), graph))
+    return {"up": "z"} | (as_file(graph, color) or graph.finished({"color": color}))

@@ -1,88 +1,87 @@
-"""Geometry: a glTF file, and a sequence of OBJ files for each object whose shape glTF cannot animate."""
+"""Reads an evaluated mesh into arrays, in bulk."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
-import bpy
+import numpy as np
 
-SIMULATIONS = {"CLOTH", "SOFT_BODY", "FLUID", "OCEAN", "WAVE", "EXPLODE", "DYNAMIC_PAINT"}
-CACHES = {"MESH_CACHE", "MESH_SEQUENCE_CACHE"}
-DEFORMERS = {"LATTICE", "CURVE", "HOOK", "MESH_DEFORM", "SURFACE_DEFORM", "SHRINKWRAP"}
-
-
-def reads_time(tree: Any) -> bool:
-    return tree is not None and any(
-        node.type in ("INPUT_SCENE_TIME", "SIMULATION_OUTPUT") or reads_time(getattr(node, "node_tree", None))
-        for node in tree.nodes
-    )
+from .attributes import Needs, mesh_attributes
+from .common import Array, numbers_of
+from .store import Store, Stored, digest_of
 
 
-def needs_sequence(thing: Any) -> bool:
-    if thing.type != "MESH":
-        return False
-    modifiers = [modifier for modifier in thing.modifiers if modifier.show_render]
-    kinds = {modifier.type for modifier in modifiers}
-    action = thing.animation_data
-    keyed = [driver.data_path for driver in action.drivers] if action else []
-    return bool(
-        kinds & (SIMULATIONS | CACHES | DEFORMERS)
-        or any(reads_time(getattr(modifier, "node_group", None)) for modifier in modifiers)
-        or any(path.startswith("modifiers") for path in keyed)
-        # The glTF exporter drops shape keys where it applies modifiers.
-        or (thing.data.shape_keys and kinds - {"ARMATURE", "COLLISION"})
-    )
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A mesh at one time."""
+
+    points: Array
+    # Empty if it is flat-shaded, and else the one array of normals by its name.
+    normals: dict[str, Array]
+    # Two shapes that agree in this have the same polygons, so each point of one is a point of the other.
+    topology: str
+    # The rest is read only at whole frames. `faces` has the triangles, and `surface` digests all of it but those.
+    faces: Stored | None = None
+    surface: str = ""
+    triangle_count: int = 0
+    velocities: Array | None = None
+    pose: Stored | None = None
+    box: Array | None = None
+
+    def stored_pose(self, store: Store) -> Stored:
+        return self.pose or store.of_arrays({"points": self.points, **self.normals})
 
 
 @contextmanager
-def changed(things: list[Any], name: str, value: Any) -> Iterator[None]:
-    before = [getattr(thing, name) for thing in things]
+def mesh_of(thing: Any) -> Iterator[Any]:
+    """An object that is being edited has no arrays until it is asked for a copy."""
     try:
-        for thing in things:
-            setattr(thing, name, value)
-        yield
+        yield thing.to_mesh() if thing.data.is_editmode else thing.data
     finally:
-        for thing, old in zip(things, before):
-            setattr(thing, name, old)
+        thing.to_mesh_clear()
 
 
-def write_gltf(file: Path, left_out: list[Any]) -> None:
-    with changed(left_out, "hide_render", True):
-        bpy.ops.export_scene.gltf(
-            filepath=str(file),
-            use_active_scene=True,
-            use_renderable=True,
-            export_apply=True,
-            export_cameras=True,
-            export_lights=False,
-            export_animation_mode="SCENE",
-            export_anim_scene_split_object=False,
-            export_bake_animation=True,
-            export_all_influences=True,
-        )
+def has_faces(thing: Any) -> bool:
+    with mesh_of(thing) as mesh:
+        return bool(mesh.polygons)
 
 
-def write_sequence(thing: Any, folder: Path, frames: range) -> Path:
-    """Returns the files' pattern."""
-    folder.mkdir(exist_ok=True)
-    selected = list(bpy.context.selected_objects)
-    try:
-        for other in selected:
-            other.select_set(False)
-        thing.select_set(True)
-        bpy.ops.wm.obj_export(
-            filepath=str(folder / "shape.obj"),
-            export_animation=True,
-            start_frame=frames[0],
-            end_frame=frames[-1],
-            export_selected_objects=True,
-            export_eval_mode="DAG_EVAL_RENDER",
-            export_pbr_extensions=True,
-            path_mode="COPY",
-        )
-    finally:
-        thing.select_set(False)
-        for other in selected:
-            other.select_set(True)
-    return folder / "shape####.obj"
+def read_pose(thing: Any) -> Shape | None:
+    with mesh_of(thing) as mesh:
+        return pose_of(mesh) if mesh.polygons else None
+
+
+def pose_of(mesh: Any) -> Shape:
+    points = numbers_of(mesh.attributes["position"].data, "vector", 3)
+    normals = {}
+    if mesh.normals_domain == "POINT":
+        normals["point/normal"] = numbers_of(mesh.vertex_normals, "vector", 3)
+    elif mesh.normals_domain == "CORNER":
+        normals["corner/normal"] = numbers_of(mesh.corner_normals, "vector", 3)
+    corners = numbers_of(mesh.attributes[".corner_vert"].data, "value", kind="i4")
+    return Shape(points, normals, digest_of(corners, f"{len(points)} {len(mesh.polygons)} {mesh.normals_domain}"))
+
+
+def read_shape(mesh: Any, slots: int, needs: Needs, store: Store) -> Shape:
+    """The triangles are Blender's own, since a bent quad's diagonal shows."""
+    shape = pose_of(mesh)
+    corners = numbers_of(mesh.loop_triangles, "loops", 3, "i4")
+    arrays = {"faces": numbers_of(mesh.attributes[".corner_vert"].data, "value", kind="i4")[corners]}
+    surface = mesh_attributes(mesh, needs)
+    if slots > 1 and (indices := mesh.attributes.get("material_index")) and indices.data_type == "INT":
+        of_polygons = np.clip(numbers_of(indices.data, "value", kind="i4"), 0, slots - 1)
+        surface["material_indices"] = of_polygons[numbers_of(mesh.loop_triangle_polygons, "value", kind="i4")]
+    if any(name.startswith("corner/") for name in surface | shape.normals):
+        arrays["corner_indices"] = corners.ravel()
+    velocity = mesh.attributes.get("velocity")
+    is_velocity = velocity and velocity.domain == "POINT" and velocity.data_type == "FLOAT_VECTOR"
+    return replace(
+        shape,
+        faces=store.of_arrays(arrays | surface),
+        surface=digest_of(shape.topology, *surface, *surface.values()),
+        triangle_count=len(corners),
+        velocities=numbers_of(velocity.data, "vector", 3) if is_velocity else None,
+        pose=shape.stored_pose(store),
+        box=np.array([[pick(axis) for axis in shape.points.T] for pick in (np.min, np.max)]),
+    )

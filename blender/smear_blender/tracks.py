@@ -1,28 +1,73 @@
-"""Turns a value for each frame into a plain value, or into a track where it changes."""
+"""Turns samples of JSON into plain values, or into tracks where they change."""
 
-import math
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from mathutils import Matrix
+from .common import Json
 
-Json = dict[str, Any]
-
-# From Blender's world, where Z is up, to smear's, where Y is.
-Y_UP = Matrix.Rotation(-math.pi / 2, 4, "X")
+Value = TypeVar("Value")
 
 
-def merge_frames(samples: dict[int, Any]) -> Any:
-    """`samples` has JSON of one shape for each frame. A `transform` in it gets pose keys, and any other value a track."""
-    first = next(iter(samples.values()))
-    if all(value == first for value in samples.values()):
+@dataclass(frozen=True)
+class Sample(Generic[Value]):
+    frame: float
+    value: Value
+    # It stays as it is until the next.
+    holds: bool = False
+
+    def key(self) -> Json:
+        return {"frame": self.frame, "curve": "hold"} if self.holds else {"frame": self.frame}
+
+
+def is_keyable(value: Any) -> bool:
+    return type(value) in (float, tuple)
+
+
+def structure_of(value: Any) -> Any:
+    """All of it that cannot be keyed."""
+    if isinstance(value, dict):
+        return tuple((name, structure_of(member)) for name, member in value.items())
+    if isinstance(value, list):
+        return tuple(structure_of(item) for item in value)
+    return (type(value),) if is_keyable(value) else value
+
+
+def keyable_numbers(value: Any) -> list[float]:
+    if isinstance(value, dict | list):
+        return [
+            number
+            for item in (value.values() if isinstance(value, dict) else value)
+            for number in keyable_numbers(item)
+        ]
+    return [] if not is_keyable(value) else list(value) if isinstance(value, tuple) else [value]
+
+
+def thinned(samples: list[Sample[Any]]) -> Iterator[Sample[Any]]:
+    """Without those that change nothing. Where two shutters meet, both may have the same sample."""
+    kept: list[Sample[Any]] = []
+    for sample in samples:
+        if kept and (kept[-1].frame, kept[-1].value) == (sample.frame, sample.value):
+            kept.pop()
+        kept.append(sample)
+    for i, sample in enumerate(kept):
+        if any(other.value != sample.value for other in kept[max(i - 1, 0) : i + 2]):
+            yield (
+                sample
+                if i + 1 < len(kept) and kept[i + 1].value != sample.value
+                else Sample(sample.frame, sample.value)
+            )
+
+
+def merged(samples: list[Sample[Any]]) -> Any:
+    """The samples have one structure."""
+    first = samples[0].value
+    if all(sample.value is first or sample.value == first for sample in samples):
         return first
-    if not isinstance(first, dict):
-        return {"keyframes": [{"frame": frame, "value": value} for frame, value in samples.items()]}
-    merged = {}
-    for key in first:
-        values = {frame: sample[key] for frame, sample in samples.items()}
-        if key == "transform" and any(value != first[key] for value in values.values()):
-            merged[key] = {"keyframes": [{"frame": frame, **pose} for frame, pose in values.items()]}
-        else:
-            merged[key] = merge_frames(values)
-    return merged
+    if is_keyable(first):
+        return {"keyframes": [sample.key() | {"value": sample.value} for sample in thinned(samples)]}
+
+    def member(name: Any) -> Any:
+        return merged([Sample(sample.frame, sample.value[name], sample.holds) for sample in samples])
+
+    return {name: member(name) for name in first} if isinstance(first, dict) else [member(i) for i in range(len(first))]

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,9 @@ struct Image {
 
 enum class ToneMap { none, reinhard, neutral, agx };
 
+/// A LUT or a view of an OpenColorIO config, as a scene's `render.display` names it.
+class ViewTransform;
+
 /// How linear colour is turned into display colour, ahead of the sRGB curve.
 struct Display {
     double exposure_stops = 0;
@@ -58,6 +62,8 @@ struct Display {
     std::optional<std::array<float, 3>> background = std::nullopt;
     /// Rounds to 8 bits with noise, which depends on the metadata `smear/frame` and the place in the whole picture.
     bool dither = false;
+    /// If set, it takes the place of `tone_map` and of the sRGB curve.
+    std::shared_ptr<const ViewTransform> view_transform = nullptr;
 };
 
 }  // namespace smear

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-Display: TypeAlias = tuple[float, int, list[float] | None, bool]
+Display: TypeAlias = tuple[float, int, list[float] | None, bool, str]
 
 version: str
 

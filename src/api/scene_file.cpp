@@ -55,6 +55,7 @@ struct SceneFile::State {
     explicit State(LoadedScene scene) : loaded(std::move(scene)) {}
 
     Image take(RenderedFrame rendered, int frame) {
+        std::ranges::move(take_stream_warnings(loaded.whole), std::back_inserter(loaded.warnings));
         if (auto warning = scrubbing_warning(rendered.stats, frame)) loaded.warnings.push_back(std::move(*warning));
         return std::move(rendered.image);
     }
@@ -95,7 +96,8 @@ Display SceneFile::display() const { return state_->loaded.whole.settings.displa
 
 Matrix SceneFile::pose(std::string_view node, double time) const {
     check_time(time);
-    const Rig& rig = *state_->loaded.whole.rig;
+    const std::shared_ptr<const Scene> scene = scene_at(state_->loaded.whole, time);
+    const Rig& rig = *scene->rig;
     return matrix_of(rig.world_matrix(find_node(rig, node), time));
 }
 
@@ -104,7 +106,7 @@ Camera SceneFile::camera(double time, std::optional<std::array<int, 2>> size) co
     const Scene& scene = state_->loaded.whole;
     const auto [width, height] = size.value_or(std::array{scene.settings.width, scene.settings.height});
     check_picture_size(width, height);
-    return describe_camera(scene.rig->camera(time), width, height);
+    return describe_camera(scene_at(scene, time)->rig->camera(time), width, height);
 }
 
 Image SceneFile::render(int frame, const FrameOptions& options) {

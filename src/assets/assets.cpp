@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <unordered_set>
 #include <utility>
 
@@ -58,9 +59,25 @@ void Assets::hash_binding(std::string_view text) {
     structure_.add(text);
 }
 
+void Assets::hash_file(const fs::path& file) {
+    versions_.note(file);
+    std::ifstream stream;
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) stream.open(file, std::ios::binary);
+    std::string chunk(std::size_t{1} << 20, '\0');
+    do {
+        throw_if_cancelled();
+        stream.read(chunk.data(), static_cast<std::streamsize>(chunk.size()));
+        hash_binding(std::string_view(chunk).substr(0, static_cast<std::size_t>(stream.gcount())));
+    } while (stream);
+}
+
 void Assets::begin_again() {
+    still_meshes_.turn_over();
+    skies_.turn_over();
+    for (const auto& entry : array_files_.turn_over()) versions_.forget(entry.first);
     for (const fs::path& file : versions_.changed()) {
         versions_.note(file);
+        if (array_files_.erase(file)) versions_.forget(file);
         const fs::path identity = identity_of(file);
         bitmaps_.erase(identity);
         models_.erase(identity);
@@ -141,6 +158,27 @@ Assets::Model& Assets::model_at(const fs::path& file, bool auto_fit) {
     return *model;
 }
 
+ArraySet Assets::arrays(const JsonCursor& names) {
+    ArraySet all;
+    if (names.is_array() && names.size() == 0) names.fail("needs at least one file");
+    for (const JsonCursor& name : names.is_array() ? names.items() : std::vector{names}) {
+        const fs::path file = name.path();
+        const ArraySet& own = array_files_.get(file, [&] {
+            versions_.note(file);
+            return ArraySet{name.blaming([&] { return open_npz(file); }), file.string()};
+        });
+        hash_binding(std::to_string(own.digest()));
+        all.add(own);
+    }
+    return all;
+}
+
+MeshPointer Assets::still_mesh(const MeshKey& key, const MeshReading& reading) {
+    return still_meshes_.get(
+        {key.arrays->digest(), reading.smooth, key.arrays->find("material_indices") != nullptr ? reading.materials : 0},
+        [&] { return std::make_shared<const Mesh>(read_still_mesh(key, reading)); });
+}
+
 const ArrayMesh::Shape& Assets::given_mesh(const JsonCursor& name) const {
     if (const auto found = given_meshes_.find(std::string(name.string())); found != given_meshes_.end())
         return found->second.shape();
@@ -149,7 +187,7 @@ const ArrayMesh::Shape& Assets::given_mesh(const JsonCursor& name) const {
     for (const auto& entry : given_meshes_) known.emplace_back(entry.first);
     name.fail(fmt::format(
         R"(no mesh is named "{}"; {})", name.string(),
-        known.empty() ? R"(only a program can give meshes with a scene, and a file has the type "obj" or "gltf")"
+        known.empty() ? R"(only a program can give meshes with a scene, and arrays in a file are named by "file")"
                       : suggest(name.string(), known)));
 }
 

@@ -7,13 +7,16 @@
 
 #include "assets/array_mesh.hpp"
 #include "assets/file_access.hpp"
+#include "assets/mesh_arrays.hpp"
 #include "assets/path_resolver.hpp"
 #include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
+#include "base/generations.hpp"
 #include "formats/mtl.hpp"
 #include "formats/obj.hpp"
 #include "gltf_import/gltf_layout.hpp"
 #include "json/json_cursor.hpp"
+#include "nodes/sky.hpp"
 #include "scene/scene.hpp"
 
 namespace smear {
@@ -48,8 +51,8 @@ public:
     std::string read(const std::filesystem::path& file, std::size_t max_bytes = SIZE_MAX);
     /// The same for a scene's JSON, whose meaning `hash_structure` is then told.
     std::string read_json(const std::filesystem::path& file);
-    /// The same for a grid, which is no part of the structure, since only some frames may show it.
-    std::string read_grid(const std::filesystem::path& file) { return read_bytes(file, SIZE_MAX); }
+    /// The same for a grid or an image of a sequence, which is no part of the structure.
+    std::string read_for_some_frames(const std::filesystem::path& file) { return read_bytes(file, SIZE_MAX); }
     [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
@@ -65,18 +68,29 @@ public:
 
     /// Makes the fingerprint depend on something that is in no file.
     void hash_input(std::string_view text) { fingerprint_.add(text); }
+    /// The same for the structure too.
+    void hash_binding(std::string_view text);
+    /// Makes both depend on a file that another program reads, which may be of any size or missing.
+    void hash_file(const std::filesystem::path& file);
 
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
     /// Its mesh for that `auto_fit` is set.
     Model& model(const JsonCursor& name, bool auto_fit);
     const GltfLayout& gltf(const JsonCursor& name);
+    /// `names` is one file or a list of them.
+    ArraySet arrays(const JsonCursor& names);
+    /// As `read_still_mesh`. Equal arrays give the same mesh, also in the next load.
+    MeshPointer still_mesh(const MeshKey& key, const MeshReading& reading);
     /// One of those that a program gave with the scene.
     [[nodiscard]] const ArrayMesh::Shape& given_mesh(const JsonCursor& name) const;
 
     // The same for a file that no scene names.
+    std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
     const GltfLayout& gltf_at(const std::filesystem::path& file);
+
+    [[nodiscard]] SkyCache& skies() { return skies_; }
 
     /// One for each slot. What is missing gets a warning and the default.
     std::vector<Material> own_materials(const Model& model);
@@ -92,8 +106,6 @@ private:
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
     void check_access(const std::filesystem::path& file, bool is_image,
                       const std::vector<std::filesystem::path>& owners);
-    void hash_binding(std::string_view text);
-    std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     void read_library(const Model& model, const std::filesystem::path& file, std::map<std::string, MtlMaterial>& known);
     /// False if any is missing.
     bool read_libraries(const Model& model, std::map<std::string, MtlMaterial>& known);
@@ -118,6 +130,10 @@ private:
     /// The buffers and images that each of those was read from.
     std::map<std::filesystem::path, std::vector<std::filesystem::path>> gltf_parts_;
     std::map<std::string, const GltfLayout*> gltfs_by_spelling_;
+    /// A stream of frames names new array files all the time, so only those of the last load are kept.
+    Generations<std::filesystem::path, ArraySet> array_files_;
+    Generations<std::tuple<std::uint64_t, bool, std::size_t>, MeshPointer> still_meshes_;
+    SkyCache skies_;
 };
 
 }  // namespace smear

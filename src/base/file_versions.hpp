@@ -13,6 +13,8 @@ public:
     /// Call it before the file is read. It may be missing.
     void note(const std::filesystem::path& file) { versions_[file] = version_of(file); }
 
+    void forget(const std::filesystem::path& file) { versions_.erase(file); }
+
     [[nodiscard]] std::vector<std::filesystem::path> changed() const {
         std::vector<std::filesystem::path> files;
         for (const auto& [file, version] : versions_) {

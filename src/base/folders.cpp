@@ -27,6 +27,19 @@ bool leads_to(const std::filesystem::path& path, const Descriptor& held) {
 
 }  // namespace
 
+ScratchFolder::ScratchFolder() {
+    std::error_code error;
+    std::string name = (std::filesystem::temp_directory_path(error) / "smear-XXXXXX").string();
+    if (!error && ::mkdtemp(name.data()) == nullptr) error = {errno, std::generic_category()};
+    if (error) throw OutputError("cannot make a temporary folder: " + error.message() + "; check TMPDIR");
+    path_ = std::filesystem::absolute(name);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
 FolderWatch::FolderWatch(const std::filesystem::path& folder)
     : folder_(folder.empty() ? "." : folder), held_(::open(folder_.c_str(), O_PATH | O_CLOEXEC)) {
     if (!held_) refuse_folder(folder_, errno);

@@ -6,6 +6,21 @@
 
 namespace smear {
 
+/// A new temporary folder that only this user can enter. It is removed with all that is in it.
+class ScratchFolder {
+public:
+    /// Throws `OutputError`.
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 /// Notices when a folder is removed or renamed, even if another then takes its name.
 class FolderWatch {
 public:

@@ -42,6 +42,22 @@ bool is_program(const std::filesystem::path& file) {
 
 }  // namespace
 
+std::optional<std::string> LineReader::next(int descriptor) {
+    std::size_t end = 0;
+    while ((end = pending_.find('\n')) == std::string::npos) {
+        throw_if_cancelled();
+        pollfd ready{.fd = descriptor, .events = POLLIN};
+        if (::poll(&ready, 1, static_cast<int>(longest_pause.count())) <= 0) continue;
+        std::array<char, 1 << 14> bytes{};
+        const ssize_t got = ::read(descriptor, bytes.data(), bytes.size());
+        if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR)) return std::nullopt;
+        if (got > 0) pending_.append(bytes.data(), static_cast<std::size_t>(got));
+    }
+    std::string line = pending_.substr(0, end);
+    pending_.erase(0, end + 1);
+    return line;
+}
+
 // Output goes to files in memory, which never fill up and block the program as a pipe does. Input is a socket, where
 // sending to a program that has gone is an error and not a SIGPIPE.
 Process::Process(const std::vector<std::string>& command, const std::filesystem::path& folder)

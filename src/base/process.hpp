@@ -18,6 +18,17 @@ struct ProcessResult {
     std::string err;
 };
 
+/// Cuts what comes from a socket or a pipe into lines.
+class LineReader {
+public:
+    /// Waits for the next line, and returns it less its end. Nothing if the other side has closed. Throws `Cancelled`,
+    /// and then loses no byte.
+    std::optional<std::string> next(int descriptor);
+
+private:
+    std::string pending_;
+};
+
 /// Another program, started without a shell and with its output captured. It is killed if it outlives this object.
 class Process {
 public:
@@ -31,6 +42,8 @@ public:
     bool write(std::string_view bytes);
     /// Fills `bytes` with what it writes back to its standard input, which is a socket. False if it ends before that.
     bool read(std::span<char> bytes);
+    /// The same for the next line, less its end. Do not mix it with `read`.
+    std::optional<std::string> read_line() { return lines_.next(in_.get()); }
     void signal(int number) const;
     /// Closes its standard input and waits for it to end. Call it once.
     ProcessResult wait();
@@ -40,6 +53,7 @@ private:
     Descriptor in_;
     Descriptor out_;
     Descriptor err_;
+    LineReader lines_;
 };
 
 /// Runs a command to its end, with `input` as its standard input.

@@ -73,6 +73,10 @@ CLI::Option* add_allowed_folders(CLI::App& command, const Take& take) {
                                 }));
 }
 
+CLI::Option* add_trust(CLI::App& command, bool& trusts) {
+    return command.add_flag("--trust", trusts, "Let a .blend run its own scripts and scripted drivers");
+}
+
 std::array<CLI::Option*, 3> add_model_options(CLI::App& command, ModelOptions& model) {
     using Text = const std::string&;
     return {add_value(command, "--fps", "N", "For a model: frames a second (default: 24)",
@@ -83,11 +87,16 @@ std::array<CLI::Option*, 3> add_model_options(CLI::App& command, ModelOptions& m
 }
 
 /// Returns the options that say how to read it.
-std::array<CLI::Option*, 5> add_scene(CLI::App& command, SceneArgument& scene) {
-    add_path(command, "SCENE", "", "The scene's JSON file, or a .glb, .gltf, .vrm or .obj model", scene.file)
+std::array<CLI::Option*, 6> add_scene(CLI::App& command, SceneArgument& scene) {
+    add_path(command, "SCENE", "", "The scene's JSON file, a .blend, or a .glb, .gltf, .vrm or .obj model", scene.file)
         ->required();
     const auto [fps, turntable, allow_files] = add_model_options(command, scene.model);
-    return {fps, turntable, allow_files, add_dialect(command, scene.dialect), add_edits(command, scene.edits)};
+    return {fps,
+            turntable,
+            allow_files,
+            add_dialect(command, scene.dialect),
+            add_edits(command, scene.edits),
+            add_trust(command, scene.model.trusts_scripts)};
 }
 
 /// Returns the group of options, of which one must be given.
@@ -161,6 +170,7 @@ public:
         add_image_commands();
         add_farm();
         add_init();
+        add_command("link", "Render for the Blender add-on", run_link, link_).group("");
     }
 
     int run(std::vector<std::string> words) {
@@ -250,6 +260,7 @@ private:
         add_path(test, "FOLDER", "", "Holds the scenes and their references", suite.folder)->required();
         add_dialect(test, suite.dialect);
         add_edits(test, suite.edits);
+        add_trust(test, suite.trusts_scripts);
         add_allowed_folders(test, [&](const std::string& text) {
             suite.edits.push_back({"/allow_files/-", json_quote(std::filesystem::absolute(text).string())});
         });
@@ -293,7 +304,7 @@ private:
     void add_farm() {
         FarmRequest& request = farm_.request;
         CLI::App& command = add_command("farm", "Render a sequence as a Slurm job array", run_farm, farm_);
-        const std::array<CLI::Option*, 5> of_scene = add_scene(command, farm_.scene);
+        const std::array<CLI::Option*, 6> of_scene = add_scene(command, farm_.scene);
         std::vector<CLI::Option*> handed_on = add_job(command, request.job);
         handed_on.insert(handed_on.end(), of_scene.begin(), of_scene.end());
         command.get_option("--output")->required();
@@ -326,7 +337,7 @@ private:
             if (!option->get_lnames().empty() && extras.front().starts_with('-')) known.push_back(option->get_name());
         }
         for (const auto& entry : runners_) {
-            if (&command == &app_) known.push_back(entry.first->get_name());
+            if (&command == &app_ && !entry.first->get_group().empty()) known.push_back(entry.first->get_name());
         }
         const std::string word = extras.front().substr(0, extras.front().find('='));
         return word + (word.starts_with('-') ? ": unknown option; " : ": unknown command; ") +
@@ -346,6 +357,7 @@ private:
     DenoiseOptions denoise_;
     FarmOptions farm_;
     InitOptions init_;
+    LinkOptions link_;
 };
 
 }  // namespace

@@ -30,7 +30,7 @@ struct SceneArgument {
 LoadedScene open_scene(const SceneArgument& scene, const JobOptions* job = nullptr);
 
 /// The node of that name, or `no_node` for the camera if there is no name.
-NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name);
+NodeId chosen_node(const LoadedScene& loaded, const Rig& rig, const std::optional<std::string>& name);
 
 struct RenderOptions {
     SceneArgument scene;
@@ -110,6 +110,10 @@ struct FarmOptions {
     bool dry_run = false;
 };
 int run_farm(const FarmOptions& options);
+
+struct LinkOptions {};
+/// Renders for the Blender add-on, until standard input ends.
+int run_link(const LinkOptions& options);
 
 struct InitOptions {
     std::filesystem::path scene = "scene.json";

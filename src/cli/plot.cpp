@@ -17,7 +17,9 @@ int run_plot(const PlotOptions& options) {
         });
         write_file(options.output, plot_track(track, loaded.whole.timeline));
     } else {
-        write_file(options.output, plot_motion(loaded.whole, chosen_node(loaded, options.node)));
+        const Timeline& timeline = loaded.whole.timeline;
+        const std::shared_ptr<const Scene> scene = scene_for(loaded.whole, timeline.first_frame, timeline.last_frame());
+        write_file(options.output, plot_motion(*scene, chosen_node(loaded, *scene->rig, options.node)));
     }
     return exit_done;
 }

@@ -35,9 +35,9 @@ std::string camera_members(const Camera& camera) {
 
 }  // namespace
 
-NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& name) {
+NodeId chosen_node(const LoadedScene& loaded, const Rig& rig, const std::optional<std::string>& name) {
     try {
-        return name ? find_node(*loaded.whole.rig, *name) : no_node;
+        return name ? find_node(rig, *name) : no_node;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: --node: {}", loaded.file.string(), error.what()));
     }
@@ -45,12 +45,13 @@ NodeId chosen_node(const LoadedScene& loaded, const std::optional<std::string>& 
 
 int run_pose(const PoseOptions& options) {
     const LoadedScene loaded = open_scene(options.scene);
-    const Rig& rig = *loaded.whole.rig;
     const RenderSettings& settings = loaded.whole.settings;
-    const NodeId node = chosen_node(loaded, options.node);
     std::vector<std::string> poses;
     poses.reserve(options.times.size());
     for (const double time : options.times) {
+        const std::shared_ptr<const Scene> scene = scene_at(loaded.whole, time);
+        const Rig& rig = *scene->rig;
+        const NodeId node = chosen_node(loaded, rig, options.node);
         poses.push_back(fmt::format(
             R"({{"time": {}, {}}})", time,
             node == no_node ? camera_members(describe_camera(rig.camera(time), settings.width, settings.height))

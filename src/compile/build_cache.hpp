@@ -67,8 +67,9 @@ struct BuildCache {
     Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinBvh>> skin_bvhs;
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
-    /// Keyed by the arguments of their constructor.
-    Memo<std::pair<std::shared_ptr<const Bitmap>, bool>, std::shared_ptr<const EnvironmentMap>> environment_maps;
+    /// The environment's images, the digest of its graph, and whether MIS is compensated.
+    using EnvironmentKey = std::tuple<std::vector<std::shared_ptr<const Bitmap>>, std::uint64_t, bool>;
+    Memo<EnvironmentKey, std::shared_ptr<const EnvironmentMap>> environment_maps;
     /// The cache for the `PreparedScene` of the volumes' boundaries.
     std::unique_ptr<BuildCache> of_volumes;
 

@@ -21,6 +21,28 @@ bool any_solid_needs_tracking(std::span<const InstanceGeometry> geometries, cons
     return false;
 }
 
+GraphScene graph_scene_of(const PreparedScene& prepared, const Tlas& tlas, const PosePath& camera,
+                          const FittedPath& lens) {
+    const RenderSettings& settings = prepared.scene().settings;
+    const CameraSetup& setup = prepared.scene().rig->camera_setup();
+    GraphScene scene = prepared.graph_scene();
+    scene.tlas = &tlas;
+    scene.camera = &camera;
+    scene.lens = &lens;
+    scene.aspect = static_cast<float>(setup.optics.pixel_aspect * settings.width / settings.height);
+    scene.is_orthographic = setup.orthographic;
+    return scene;
+}
+
+std::unique_ptr<const EnvironmentMap> map_of_frame(const PreparedScene& prepared, const GraphScene& scene,
+                                                   TimeSpan shutter) {
+    const EnvironmentGraph* graph = prepared.scene().environment.graph.get();
+    if (graph == nullptr || !changes_with_frames(graph->dome)) return nullptr;
+    return std::make_unique<const EnvironmentMap>(
+        std::make_shared<const Bitmap>(survey_environment({graph->dome, shutter}, scene.without_shapes())),
+        prepared.compensates_mis());
+}
+
 }  // namespace
 
 Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths)
@@ -33,9 +55,13 @@ Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths
       tlas_(prepared.static_tlas(), prepared.movers(), shutter.span(), paths,
             make_deformers(prepared.deforming(), prepared.scene(), prepared.origin(), shutter.span())),
       materials_(prepared.scene().materials, shutter.span()),
-      sky_(prepared.scene().environment, prepared.environment_map(), shutter.span()),
+      graph_scene_(graph_scene_of(prepared, tlas_, camera_, lens_)),
+      own_map_(map_of_frame(prepared, graph_scene_, shutter.span())),
+      sky_(prepared.scene().environment, own_map_ ? own_map_.get() : prepared.environment_map(), shutter.span(),
+           graph_scene_),
       volumes_(prepared.volumes() != nullptr ? std::make_unique<const Volumes>(prepared, shutter, paths) : nullptr),
-      lights_(prepared.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{}),
+      lights_(prepared.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{},
+              graph_scene_),
       flags_(prepared.geometry_flags()) {
     for (std::uint32_t material = 0; material < prepared.scene().materials.size(); ++material)
         flags_ |= prepared.uses_material(material) ? materials_.flags(material) : 0;

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] const PosePath& camera() const { return camera_; }
     [[nodiscard]] const FittedPath& lens() const { return lens_; }
     [[nodiscard]] const MaterialTable& materials() const { return materials_; }
+    [[nodiscard]] const GraphScene& graph_scene() const { return graph_scene_; }
     [[nodiscard]] const EnvironmentLight& sky() const { return sky_; }
     [[nodiscard]] const Lights& lights() const { return lights_; }
     /// Null if the scene has none.
@@ -31,6 +32,11 @@ public:
     /// The union of the `MaterialRow` and `InstanceGeometry` flags of all surfaces.
     [[nodiscard]] std::uint32_t flags() const { return flags_; }
 
+    /// Whether camera rays end at a far plane, or at once outside a fisheye's image circle.
+    [[nodiscard]] bool clips_camera_rays() const {
+        const CameraSetup& camera = prepared_.scene().rig->camera_setup();
+        return camera.has_far_plane() || camera.optics.panorama;
+    }
     /// Whether paths must track nested dielectrics.
     [[nodiscard]] bool tracks_nested_dielectrics() const { return tracks_solids_; }
 
@@ -43,6 +49,9 @@ private:
     FittedPath lens_;
     Tlas tlas_;
     MaterialTable materials_;
+    GraphScene graph_scene_;
+    /// For an environment whose graph changes from frame to frame.
+    std::unique_ptr<const EnvironmentMap> own_map_;
     EnvironmentLight sky_;
     std::unique_ptr<const Volumes> volumes_;
     Lights lights_;

@@ -28,7 +28,7 @@ MaterialCutouts::MaterialCutouts(const PreparedScene& prepared) : prepared_(prep
             !material.thin && (material.kind == MaterialKind::dielectric || material.transmission_texture ||
                                material.transmission.range(all_time).high.x > 0);
         const bool is_cut = prepared.uses_material(static_cast<std::uint32_t>(cut_.size())) && material.has_cutouts() &&
-                            !material.opacity.motion && !may_be_solid;
+                            !material.opacity.motion && !may_be_solid && !material.graph;
         cut_.push_back(is_cut ? std::make_unique<const Cut>(material) : nullptr);
     }
 }

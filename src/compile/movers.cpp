@@ -70,14 +70,15 @@ double CameraMover::size(double /*scale*/, double distance) const {
 
 SignalValues LensSignal::at(double time) const {
     const View view = make_view(rig_->camera(time));
-    return {view.half_height, view.aperture_radius, view.focus_distance, view.clip_start};
+    return {view.half_height, view.aperture_radius, view.focus_distance, view.clip_start,
+            view.clip_end,    view.shift.x,         view.shift.y};
 }
 
 Sweep LensSignal::sweep(TimeSpan span) const {
     const CameraSetup& camera = rig_->camera_setup();
     const bool varies = camera.vfov.motion || camera.ortho_height.motion || camera.aperture_radius.motion ||
-                        camera.focus_distance.motion || camera.clip_start.motion ||
-                        (camera.focus && rig_->camera_is_animated());
+                        camera.focus_distance.motion || camera.clip_start.motion || camera.clip_end.motion ||
+                        camera.shift.motion || (camera.focus && rig_->camera_is_animated());
     return varies ? Sweep{infinity, infinity, rig_->camera_phase(span)} : Sweep{};
 }
 

@@ -60,7 +60,9 @@ OriginChooser::OriginChooser(const Scene& scene) : scene_(scene) {
 
 OriginChooser::Subject OriginChooser::subject_at(double time) const {
     const View view = make_view(scene_.rig->camera(time));
-    const double diagonal_per_height = std::hypot(1.0, double{1} * scene_.settings.width / scene_.settings.height);
+    const double diagonal_per_height =
+        std::hypot(1.0, view.optics.pixel_aspect * scene_.settings.width / scene_.settings.height) +
+        2 * length(view.shift);
     Subject subject{view.origin};
     double least_radius = infinity;
     for (const auto& [node, own_box, is_sphere] : boxes_) {
@@ -71,8 +73,8 @@ OriginChooser::Subject OriginChooser::subject_at(double time) const {
         const Vec3d offset = box.center() - view.origin, nearest = min_each(max_each(view.origin, box.low), box.high);
         const double radius = length(box.size()) / 2, depth = dot(offset, view.forward);
         const double view_there = view.half_height_at(length(nearest - view.origin));
-        const bool in_view =
-            length(offset - view.forward * depth) - radius <= view.half_height_at(depth + radius) * diagonal_per_height;
+        const bool in_view = view.optics.panorama || length(offset - view.forward * depth) - radius <=
+                                                         view.half_height_at(depth + radius) * diagonal_per_height;
         if (!in_view || !(radius > least_seen_share * view_there && radius < least_radius)) continue;
         least_radius = radius;
         // Inside an object's bounds the distance is 0, so the precision of the object's own vertices sets a floor.

@@ -6,6 +6,7 @@
 
 #include "compile/mapped_meshes.hpp"
 #include "compile/volumes.hpp"
+#include "lights/environment_graph.hpp"
 
 namespace smear {
 namespace {
@@ -90,23 +91,83 @@ PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan 
     add_deforming(span, cache);
     bake(still_parts, assemblies, cache);
     const std::vector<std::uint32_t> light_instances = add_lights();
+    add_spaces();
     tlas_.finish();
     if (cutouts_.emplace(*this).any()) tlas_.cutouts = &*cutouts_;
-    lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_);
+    lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_, graph_scene());
     if (!scene.volumes.empty()) {
         if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
         volumes_ = std::make_unique<const PreparedVolumes>(scene, origin, span, *cache.of_volumes);
     }
-    if (const std::shared_ptr<const Bitmap>& map = scene.environment.map) {
-        // A shadow catcher measures its light by light samples alone, which rules out MIS compensation.
-        const bool mis_compensation =
-            std::ranges::count(scene.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
-        const auto build = [&](std::size_t) { return std::make_shared<const EnvironmentMap>(map, mis_compensation); };
-        environment_map_ = cache.environment_maps.keep_only({{map, mis_compensation}}, build).front();
-    }
+    map_environment(cache);
 }
 
 PreparedScene::~PreparedScene() = default;
+
+GraphScene PreparedScene::graph_scene() const {
+    return {.geometries = geometries_, .spaces = spaces_, .still = &tlas_, .origin = origin_.point.as<float>()};
+}
+
+bool PreparedScene::compensates_mis() const {
+    // A shadow catcher measures its light by light samples alone.
+    return std::ranges::count(scene_.materials, MaterialKind::shadow_catcher, &Material::kind) == 0;
+}
+
+void PreparedScene::map_environment(BuildCache& cache) {
+    const Environment& environment = scene_.environment;
+    const Program* dome = environment.graph ? &environment.graph->dome : nullptr;
+    if (dome != nullptr ? changes_with_frames(*dome) : !environment.map) return;
+    BuildCache::EnvironmentKey key{{environment.map}, dome != nullptr ? dome->digest : 0, compensates_mis()};
+    for (std::size_t i = 0; dome != nullptr && i < dome->images.size(); ++i)
+        std::get<0>(key).push_back(dome->images[i].texture.bitmap);
+    const auto build = [&](std::size_t) {
+        return std::make_shared<const EnvironmentMap>(
+            dome != nullptr ? std::make_shared<const Bitmap>(survey_environment({*dome, {}}, {})) : environment.map,
+            compensates_mis());
+    };
+    environment_map_ = cache.environment_maps.keep_only({key}, build).front();
+}
+
+void PreparedScene::add_spaces() {
+    if (std::ranges::none_of(scene_.materials, [](const Material& material) { return material.graph != nullptr; }))
+        return;
+    spaces_.resize(geometries_.size());
+    std::unordered_map<const Mesh*, Box3f> boxes;
+    for (std::uint32_t id = baked_instance + 1; id < geometries_.size(); ++id) {
+        const InstanceGeometry& geometry = geometries_[id];
+        const Object& object = scene_.objects[geometry.object];
+        const auto reads = [&](auto... kinds) {
+            return std::ranges::any_of(std::span(scene_.materials).subspan(geometry.material, geometry.last_slot + 1),
+                                       [&](const Material& own) { return own.graph && own.graph->reads(kinds...); });
+        };
+        ShapeSpace& space =
+            spaces_[id] = {.instance = id, .attributes = object.attributes.get(), .attribute_row = object.instance};
+        if (const Sphere* sphere = std::get_if<Sphere>(&object.shape)) {
+            space.center = sphere->center.as<float>();
+            space.unit = static_cast<float>(sphere->radius);
+            continue;
+        }
+        space.center = geometry.mesh->origin.as<float>();
+        if (reads(SourceKind::generated)) {
+            // The box is that of the first pose, so that it stays the same from one run of a sequence to the next.
+            const Mesh* mesh = mesh_of(object);
+            const auto [entry, is_new] = boxes.try_emplace(mesh);
+            if (const Box3d box = is_new ? smear::bounds_of(*mesh) : Box3d{}; is_new)
+                entry->second = {box.low.as<float>(), box.high.as<float>()};
+            space.box = entry->second;
+        }
+        // The instance of a deforming mesh, or of a part of an assembly, does not have its transform.
+        if (!object.deformation && !assembly_of_.contains(id)) continue;
+        space.instance = baked_instance;
+        space.center = {};
+        if (!reads(SourceKind::object_matrix) && !(object.deformation && reads(SourceKind::object_position))) continue;
+        if (Instance instance{.traced = false};
+            place({*scene_.rig, object.node, origin_, 1}, object.node, 1, instance)) {
+            space.instance = static_cast<std::uint32_t>(tlas_.instances.size());
+            tlas_.instances.push_back(instance);
+        }
+    }
+}
 
 const MeshPointer* PreparedScene::shaded_mesh(std::uint32_t object_number) const {
     if (!mapped_meshes_.empty() && mapped_meshes_[object_number]) return &mapped_meshes_[object_number];

@@ -40,7 +40,11 @@ public:
     [[nodiscard]] std::span<const InstanceGeometry> geometries() const { return geometries_; }
 
     [[nodiscard]] const EmitterTable& lamps() const { return lamps_; }
-    /// Null if the environment has no image.
+    /// All but what needs a shutter.
+    [[nodiscard]] GraphScene graph_scene() const;
+    /// Whether BSDF samples count toward finding the environment.
+    [[nodiscard]] bool compensates_mis() const;
+    /// Null if the environment has no image or graph, or a graph that varies.
     [[nodiscard]] const EnvironmentMap* environment_map() const { return environment_map_.get(); }
     /// Null if the scene has none.
     [[nodiscard]] const PreparedVolumes* volumes() const { return volumes_.get(); }
@@ -75,6 +79,9 @@ private:
     [[nodiscard]] std::vector<std::size_t> runs_of(TimeSpan span) const;
     /// Returns each light's instance index, or `no_index` if it is absent.
     std::vector<std::uint32_t> add_lights();
+    /// Fills `spaces_`, and adds the instances that they need.
+    void add_spaces();
+    void map_environment(BuildCache& cache);
     /// Gives `instance` a static transform or a mover. Returns false if it is static and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
     /// The mesh that an object is shaded by; null for a sphere.
@@ -97,6 +104,8 @@ private:
     std::vector<InstanceGeometry> geometries_{1};
     /// Empty, or an entry for each geometry.
     std::vector<const Tangent*> tangents_;
+    /// The same.
+    std::vector<ShapeSpace> spaces_;
     Baking baking_;
     std::vector<BakedAssembly> assemblies_;
     std::uint32_t first_assembly_ = no_index;

@@ -50,6 +50,7 @@ DenoisedShot::DenoisedShot(Renderer& renderer, FrameRequest request, std::vector
 Image DenoisedShot::trace(int frame) {
     FrameRequest band = request_;
     band.frame = frame;
+    band.stands_alone = band.settings.denoise == Denoise::frame && !band.settings.passes.has(guides_row);
     band.settings.passes.add(guides_row);
     const int width = band.settings.width, height = band.settings.height, rows = max(band_pixels / width, 1);
     FrameStats& stats = stats_[frame] = {};

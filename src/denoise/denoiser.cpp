@@ -52,4 +52,9 @@ Denoiser::Result Denoiser::denoise(int frame) {
     return result;
 }
 
+Image denoised_alone(Image image, const Display& display, bool keeps_guides, int threads) {
+    const auto fetch = [&](int) { return std::move(image); };
+    return Denoiser({Denoise::frame, display, fetch, [](int) { return true; }, keeps_guides}, threads).denoise(0).image;
+}
+
 }  // namespace smear

@@ -52,4 +52,8 @@ private:
     std::map<int, Entry> window_;
 };
 
+/// Cleans one frame that has its `guides` pass, with no neighbours. It runs as a `Denoiser` does, and keeps the noisy
+/// colour.
+Image denoised_alone(Image image, const Display& display, bool keeps_guides, int threads);
+
 }  // namespace smear

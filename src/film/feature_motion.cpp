@@ -25,18 +25,17 @@ std::vector<FeatureMotion::Poses> FeatureMotion::poses_of(const Object& object) 
     const Rig& rig = *scene_.rig;
     const Sphere* sphere = std::get_if<Sphere>(&object.shape);
     std::vector<Poses> all;
-    for (const MeshInMotion& shape :
-         sphere != nullptr ? std::vector<MeshInMotion>(1) : meshes_within(object, {times_[2], times_[1]})) {
-        Poses& poses = all.emplace_back(Poses{shape.during.end});
-        for (std::size_t i = 0; i < moment_count; ++i) {
-            const double time = times_[i];
-            if (!rig.is_present(object.node, time) || time < shape.during.start || time >= shape.during.end) continue;
-            if (sphere != nullptr) {
-                poses.sphere[i] =
-                    rig.world_matrix(object.node, time) * Affine::of({sphere->center, {}, Vec3d::all(sphere->radius)});
-            } else {
-                poses.mesh[i].emplace(rig, object.node, shape, time);
-            }
+    for (std::size_t i = 0; i < moment_count; ++i) {
+        const double time = times_[i];
+        const MeshInMotion shape = sphere != nullptr ? MeshInMotion{} : meshes_within(object, {time, time}).front();
+        auto poses = std::ranges::find(all, shape.during, &Poses::during);
+        if (poses == all.end()) poses = all.insert(all.end(), Poses{shape.during});
+        if (!rig.is_present(object.node, time)) continue;
+        if (sphere != nullptr) {
+            poses->sphere[i] =
+                rig.world_matrix(object.node, time) * Affine::of({sphere->center, {}, Vec3d::all(sphere->radius)});
+        } else {
+            poses->mesh[i].emplace(rig, object.node, shape, time);
         }
     }
     return all;
@@ -52,7 +51,8 @@ std::optional<Vec3d> FeatureMotion::seen_at(std::size_t moment, const Label& hit
     if (hit.object != no_index) {
         const auto [entry, is_new] = objects_.try_emplace(hit.object);
         if (is_new) entry->second = poses_of(scene_.objects[hit.object]);
-        const auto poses = std::ranges::find_if(entry->second, [&](const Poses& own) { return hit.time < own.until; });
+        const auto poses = std::ranges::find_if(
+            entry->second, [&](const Poses& own) { return hit.time >= own.during.start && hit.time < own.during.end; });
         if (poses == entry->second.end()) return std::nullopt;
         if (std::optional<MeshPoser>& mesh = poses->mesh[moment]; mesh && hit.triangle < mesh->triangle_count()) {
             offset = mesh->point(hit.triangle, hit.local) - view->origin;

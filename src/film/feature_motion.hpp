@@ -26,7 +26,7 @@ private:
 
     /// An object's poses at the three times, over an interval of constant topology. A pose is empty where it is absent.
     struct Poses {
-        double until = infinity;
+        TimeSpan during;
         std::array<std::optional<MeshPoser>, moment_count> mesh;
         std::array<std::optional<Affine>, moment_count> sphere;
     };

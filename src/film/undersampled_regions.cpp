@@ -27,7 +27,8 @@ const Box3d whole_screen{-Vec3d::all(infinity), Vec3d::all(infinity)};
 double defocus(const View& view, double depth) {
     const double spread =
         view.orthographic ? abs(depth / view.focus_distance - 1) : abs(1 / view.focus_distance - 1 / depth);
-    return bound_product(view.aperture_radius, spread) / view.half_height;
+    const double widening = max(1 / (view.optics.aperture_ratio * view.optics.pixel_aspect), 1.0);
+    return bound_product(view.aperture_radius, spread) * widening / view.half_height;
 }
 
 /// Grows `screen`, in half heights, by the part of `box` that is in front of the camera, with its defocus.
@@ -70,6 +71,8 @@ public:
         if (frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 || sky.varies() ||
             frame_.lights().vary())
             return {whole_screen};
+        // A panorama bends the edges of boxes, so their corners do not bound them.
+        if (views_.front().optics.panorama) return {whole_screen};
         if (views_.size() > 1) {
             // To a moving camera, everything moves.
             if (sky.has_map() || sky.has_sun() || prepared_.scene().skybox) return {whole_screen};
@@ -120,6 +123,7 @@ private:
             const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
             if (sky.has_map()) note(sky.sample_map(EnvironmentPart::dome, u, {}, 0.0F));
             if (sky.has_sun_in_map()) note(sky.sample_map(EnvironmentPart::sun, u, {}, 0.0F));
+            if (sky.has_sky_sun()) note(sky.sky_sun_at(0.0F).sample(u));
             if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
         }
     }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "math/box.hpp"
@@ -33,6 +34,16 @@ struct MorphTarget {
 struct Tangent {
     Vec3f direction;
     float sign = 1;
+};
+
+/// Named numbers on a mesh, for shader graphs.
+struct MeshAttribute {
+    std::string name;
+    /// The numbers in a value: 1 to 4.
+    std::uint32_t width = 1;
+    std::vector<float> values;
+    /// The indices of each triangle's values. If it is empty, there is a value for each position.
+    std::vector<Corners> corners;
 };
 
 /// Triangles in object space. Every index is in range and every number is finite.
@@ -71,6 +82,8 @@ struct Mesh {
     /// Per-corner indices into `tangents`, which only `with_tangents` sets. If empty, tangents are indexed as
     /// positions.
     std::vector<Corners> tangent_corners;
+
+    std::vector<MeshAttribute> attributes;
 
     [[nodiscard]] const Corners& tangent_corners_of(std::size_t triangle) const {
         return (tangent_corners.empty() ? triangles : tangent_corners)[triangle];

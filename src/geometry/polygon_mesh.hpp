@@ -17,6 +17,8 @@ struct Attribute {
     /// Empty if `values` has one for each element of the domain. Otherwise each element's place in `values`, or
     /// `no_index` where it has none.
     std::vector<std::uint32_t> indices{};
+    /// Where `values` are plain floats, how many make one value.
+    std::uint32_t width = 1;
 
     /// The place in `values` for one corner of a face, which stands on `point`.
     [[nodiscard]] std::uint32_t index_at(std::size_t face, std::size_t corner, std::uint32_t point) const {
@@ -25,7 +27,8 @@ struct Attribute {
     }
 };
 
-/// The attributes that `tessellate` hands on to a `Mesh`. These are `Vec2f`, in any domain.
+/// `tessellate` makes a `MeshAttribute` of each attribute of plain floats, and knows three others by name. These are
+/// `Vec2f`, in any domain.
 inline constexpr const char* uv_attribute = "uv";
 /// `Vec3f`, in any domain.
 inline constexpr const char* normal_attribute = "normal";

@@ -28,6 +28,12 @@ public:
           uvs_(take_values(uv_attribute, mesh_.uvs)),
           normals_(take_values(normal_attribute, mesh_.normals)) {
         take_values(color_attribute, mesh_.colors);
+        for (auto& [name, attribute] : polygons_.attributes) {
+            auto* values = std::get_if<std::vector<float>>(&attribute.values);
+            if (values == nullptr) continue;
+            mesh_.attributes.push_back({name, attribute.width, std::move(*values)});
+            others_.push_back(&attribute);
+        }
     }
 
     Tessellation run() {
@@ -42,7 +48,8 @@ private:
     template <class Value>
     const Attribute* take_values(const char* name, std::vector<Value>& values) {
         const auto found = polygons_.attributes.find(name);
-        if (found == polygons_.attributes.end()) return nullptr;
+        if (found == polygons_.attributes.end() || !std::holds_alternative<std::vector<Value>>(found->second.values))
+            return nullptr;
         values = std::move(std::get<std::vector<Value>>(found->second.values));
         return values.empty() ? nullptr : &found->second;
     }
@@ -87,6 +94,9 @@ private:
         mesh_.triangles.push_back(points);
         if (uvs_ != nullptr) mesh_.uv_corners.push_back(indices_in(*uvs_));
         if (normals_ != nullptr) mesh_.normal_corners.push_back(indices_in(*normals_));
+        for (std::size_t i = 0; i < others_.size(); ++i) {
+            if (others_[i]->domain != Domain::point) mesh_.attributes[i].corners.push_back(indices_in(*others_[i]));
+        }
         if (!polygons_.material_slots.empty()) mesh_.material_slots.push_back(polygons_.material_slots[face]);
         groups_.push_back(polygons_.smoothing_groups.empty() ? 0 : polygons_.smoothing_groups[face]);
     }
@@ -97,6 +107,8 @@ private:
     Mesh& mesh_ = result_.mesh;
     const Attribute* uvs_;
     const Attribute* normals_;
+    /// Those of `Mesh::attributes`.
+    std::vector<const Attribute*> others_;
 
     std::vector<Vec3d> outline_;
     std::vector<Corners> pieces_;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "image/view_transform.hpp"
+
 namespace smear {
 namespace {
 
@@ -45,6 +47,10 @@ Rgb agx_tone(const Rgb& color) {
 Rgb apply_display(const Rgb& color, const Display& display) {
     constexpr float brightest = 1e30F;
     const Rgb exposed = min_each(color * static_cast<float>(std::exp2(display.exposure_stops)), Rgb::all(brightest));
+    if (display.view_transform) {
+        const auto [red, green, blue] = display.view_transform->apply(exposed);
+        return {linear_from_srgb(red), linear_from_srgb(green), linear_from_srgb(blue)};
+    }
     if (display.tone_map == ToneMap::reinhard) return exposed / (exposed + Rgb::all(1));
     if (display.tone_map == ToneMap::agx) return agx_tone(exposed);
     return display.tone_map == ToneMap::neutral ? neutral_tone(exposed) : exposed;

@@ -12,13 +12,14 @@
 #include "image/exr.hpp"
 #include "image/exr_texture.hpp"
 #include "image/png.hpp"
+#include "image/tiff.hpp"
 #include "image/webp.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
 namespace {
 
-constexpr std::string_view listed_formats = "PNG, JPEG, WebP, TGA, BMP, HDR or EXR";
+constexpr std::string_view listed_formats = "PNG, JPEG, WebP, TIFF, TGA, BMP, HDR or EXR";
 
 /// A file in memory that notes a read past its end, which stb_image lets pass.
 struct ByteSource {
@@ -78,8 +79,6 @@ void refuse_other_formats(std::string_view bytes, const std::string& name) {
                                                                  {"GIF", "GIF8"},
                                                                  {"PSD", "8BPS"},
                                                                  {"PIC", "\x53\x80\xF6\x34"},
-                                                                 {"TIFF", "II*"},
-                                                                 {"TIFF", {"MM\0*", 4}},
                                                                  {"DDS", "DDS "},
                                                                  {"KTX", "\xABKTX"},
                                                                  {"AVIF", "ftypavif", 4},
@@ -149,6 +148,7 @@ Bitmap decode_any_format(std::string_view bytes, const std::string& name, std::v
         return decode_exr_texture(bytes, name, warnings != nullptr ? *warnings : unheard);
     }
     if (is_webp(bytes)) return decode_webp(bytes, name);
+    if (is_tiff(bytes)) return decode_tiff(bytes, name);
     const Bitmap shape = stb_shape(bytes, name);
     if (is_png(bytes)) read_png_text(bytes, name);
     const auto [data, size] = stb_bytes(bytes);
@@ -183,7 +183,9 @@ void check_image_size(std::int64_t width, std::int64_t height, std::string_view 
 
 std::size_t bitmap_value_count(std::string_view bytes, const std::string& name) {
     if (is_exr(bytes)) return 0;
-    const Bitmap shape = is_webp(bytes) ? webp_shape(bytes, name) : stb_shape(bytes, name);
+    const Bitmap shape = is_webp(bytes)   ? webp_shape(bytes, name)
+                         : is_tiff(bytes) ? tiff_shape(bytes, name)
+                                          : stb_shape(bytes, name);
     return std::size_t{1} * shape.width * shape.height * shape.channels;
 }
 

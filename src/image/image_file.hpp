@@ -20,7 +20,7 @@ void check_image_size(std::int64_t width, std::int64_t height, std::string_view 
 /// How many values the header of a texture file promises, or 0 for an EXR. Throws as `decode_bitmap` does.
 std::size_t bitmap_value_count(std::string_view bytes, const std::string& name);
 
-/// A PNG, JPEG, WebP, TGA, BMP, HDR or EXR texture, from a file's bytes. Throws an `InputError` that starts with
+/// A PNG, JPEG, WebP, TIFF, TGA, BMP, HDR or EXR texture, from a file's bytes. Throws an `InputError` that starts with
 /// `name`, as do the warnings that it adds about what it had to change or leave out.
 Bitmap decode_bitmap(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings = nullptr);
 

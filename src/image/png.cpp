@@ -6,6 +6,7 @@
 #include <new>
 
 #include "image/display_codes.hpp"
+#include "image/view_transform.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -97,6 +98,7 @@ std::string encode_tagged_png(const Image& image, const Display& display) {
     png_write_info(state.png, state.info);
     // png_set_text would shorten or respell a user's key that is long or not Latin-1.
     for (const auto& [key, text] : image.metadata) {
+        if (key == view_transform_key) continue;
         const std::string data = (key + '\0').append(text);
         png_write_chunk(state.png, png_bytes("tEXt"), png_bytes(data.data()), data.size());
     }

@@ -135,7 +135,7 @@ Camera describe_camera(const CameraState& state, int width, int height) {
     const auto row = [&](const Vec3d& axis) {
         return std::array{axis.x + 0.0, axis.y + 0.0, axis.z + 0.0, 0.0 - dot(axis, view.origin)};
     };
-    const double focal_length = height / (2 * view.half_height);
+    const double focal_length = height / (2 * view.half_height), aspect = view.optics.pixel_aspect;
     return {numbers(state.look_from),
             numbers(state.look_at),
             numbers(state.vup),
@@ -144,7 +144,9 @@ Camera describe_camera(const CameraState& state, int width, int height) {
             state.focus_distance,
             state.ortho_height,
             {row(view.right), row(-view.up), row(view.forward), {0, 0, 0, 1}},
-            {{{focal_length, 0, (width - 1) / 2.0}, {0, focal_length, (height - 1) / 2.0}, {0, 0, 1}}}};
+            {{{focal_length / aspect, 0, (width - 1) / 2.0 - view.shift.x * height / aspect},
+              {0, focal_length, (height - 1) / 2.0 + view.shift.y * height},
+              {0, 0, 1}}}};
 }
 
 }  // namespace smear

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "accel/packet.hpp"
-#include "sampling/warps.hpp"
+#include "integrator/projection.hpp"
 
 namespace smear {
 namespace {
@@ -14,14 +14,11 @@ std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
     return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
 }
 
-/// Evaluates `LensSignal`: the half height of the view, the aperture radius, the focus distance and the near clip.
-std::array<Float8, 4> lens_at(const FittedPath& lens, Float8 time) {
-    if (lens.is_still()) {
-        const Float8 row = lens.at(0)[0];
-        return {row[0], row[1], row[2], row[3]};
-    }
-    const auto columns = lens.columns_at<4>(time);
-    return {columns[0], columns[1], columns[2], columns[3]};
+/// Evaluates `LensSignal`.
+std::array<Float8, 7> lens_at(const FittedPath& lens, Float8 time) {
+    if (!lens.is_still()) return lens.columns_at<7>(time);
+    const Float8 row = lens.at(0)[0];
+    return {row[0], row[1], row[2], row[3], row[4], row[5], row[6]};
 }
 
 /// Maps `u` to a time, as a fraction of the frame's shutter interval, with the delay of a rolling shutter. `height`
@@ -37,9 +34,12 @@ SMEAR_INLINE Uint8 pixel_seed(Uint8 place, std::uint32_t seed_of_frame) {
     return mix_bits(mix_bits(place) + seed_of_frame);
 }
 
-SMEAR_INLINE Point8 pixel_offset(PixelFilter filter, Point8 u) {
-    return filter == PixelFilter::box ? Point8{u.x - 0.5F, u.y - 0.5F}
-                                      : Point8{sample_blackman_harris(u.x), sample_blackman_harris(u.y)};
+SMEAR_INLINE Point8 pixel_offset(const RenderSettings& settings, Point8 u) {
+    const Point8 offset = settings.filter == PixelFilter::box
+                              ? Point8{u.x - 0.5F, u.y - 0.5F}
+                              : Point8{sample_blackman_harris(u.x), sample_blackman_harris(u.y)};
+    const auto scale = static_cast<float>(settings.filter_scale);
+    return {offset.x * scale, offset.y * scale};
 }
 
 /// Sorts a run of one pixel's samples into eight bins of time, so that neighbouring rays of a packet see nearly the
@@ -71,28 +71,42 @@ SMEAR_INLINE void generate_camera_rays(const Frame& frame, const RenderSettings&
                                        std::span<FirstHit> first_hits) {
     const auto height = static_cast<float>(settings.height);
     const Transform8 camera = frame.camera().at(time);
-    const auto [half_height, aperture_radius, focus_distance, clip_start] = lens_at(frame.lens(), time);
+    const auto [half_height, aperture_radius, focus_distance, clip_start, clip_end, shift_x, shift_y] =
+        lens_at(frame.lens(), time);
+    const CameraSetup& setup = frame.prepared().scene().rig->camera_setup();
+    const Optics& optics = setup.optics;
+    place = {mul_add(place.x, static_cast<float>(optics.pixel_aspect), shift_x * height), place.y - shift_y * height};
+    // In the camera's space. Its length is the distance for each unit of depth.
     Vec3x8 camera_direction{place.x * half_height * (2 / height), place.y * half_height * (-2 / height), 1.0F},
         origin = camera.translation;
-    const bool is_orthographic = frame.prepared().scene().rig->camera_setup().orthographic;
+    const bool is_orthographic = setup.orthographic;
+    Mask8 is_dark{};
     if (is_orthographic) {
         origin = origin + camera.axes.to_world(Vec3x8{camera_direction.x, camera_direction.y, 0.0F});
         camera_direction = {0.0F, 0.0F, 1.0F};
+    } else if (optics.panorama) {
+        const PanoramaRay8 ray = panorama_ray(*optics.panorama, {camera_direction.x, camera_direction.y});
+        camera_direction = ray.direction;
+        is_dark = ray.is_dark;
     }
     if (const Mask8 has_lens = aperture_radius > 0.0F; lens != nullptr && any(has_lens)) {
-        const Point8 disc = sample_disc(*lens);
-        const Vec3x8 on_lens{disc.x * aperture_radius, disc.y * aperture_radius, 0.0F};
+        const Point8 point = sample_aperture(optics, *lens);
+        Vec3x8 on_lens{point.x * aperture_radius, point.y * aperture_radius, 0.0F};
+        if (optics.panorama) on_lens = lens_facing(camera_direction, on_lens);
         camera_direction = select(has_lens, camera_direction * focus_distance - on_lens, camera_direction);
         origin = select(has_lens, origin + camera.axes.to_world(on_lens), origin);
     }
     const Vec3x8 direction = camera.axes.to_world(camera_direction);
-    if (const Mask8 clips = (clip_start > 0.0F) & (camera_direction.z > 0.0F); any(clips))
-        origin = select(clips, mul_add(direction, clip_start / camera_direction.z, origin), origin);
+    const Float8 depth = optics.panorama ? length(camera_direction) : camera_direction.z;
+    if (const Mask8 clips = (clip_start > 0.0F) & (depth > 0.0F); any(clips))
+        origin = select(clips, mul_add(direction, clip_start / depth, origin), origin);
+    if (frame.clips_camera_rays())
+        paths.far.store(first, select(is_dark, 0.0F, (clip_end - clip_start) * length(camera_direction) / depth));
     paths.rays.origin.store(first, origin);
     paths.rays.direction.store(first, safe_normalize(direction));
     paths.rays.time.store(first, time);
     paths.rays.from_instance.store(first, no_index);
-    paths.throughput.store(first, Rgb8::all(1.0F));
+    paths.throughput.store(first, Rgb8::all(select(is_dark, Float8(0.0F), 1.0F)));
     const auto store = [first](auto& column, const auto& lanes) { column.store(first, lanes); };
     paths.put_state(store, {});
     // The ray cone starts from a pixel's height: on the plane one unit ahead, or on any plane if orthographic.
@@ -137,7 +151,7 @@ void start_paths(const Frame& frame, const RenderSettings& settings, int frame_n
         const Uint8 place = places.load(first), number = select(active, numbers.load(first), 0U);
         const Uint8 seed = pixel_seed(place, seed_of_frame);
         const CameraSample sample = camera_sample(seed, number);
-        const Point8 offset = pixel_offset(settings.filter, sample.pixel);
+        const Point8 offset = pixel_offset(settings, sample.pixel);
         // In pixels from the centre of the image, right and down.
         const Float8 x = to_float(place & 0xFFFFU) + (0.5F - width / 2) + offset.x,
                      y = to_float(place >> 16) + (0.5F - height / 2) + offset.y;
@@ -167,12 +181,20 @@ void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std:
     }
 }
 
+void clip_camera_rays(const PathBatch& paths, HitBatch& hits) {
+    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
+        const Mask8 beyond = hits.distance.load(first) > paths.far.load(first);
+        hits.instance.store(first, select(beyond, Uint8(no_index), hits.instance.load(first)));
+        hits.distance.store(first, select(beyond, paths.far.load(first), hits.distance.load(first)));
+    }
+}
+
 std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y) {
     constexpr std::uint32_t candidates = 16;
     const Uint8 seed = pixel_seed(static_cast<std::uint32_t>(y << 16 | x), frame_seed(settings, frame_number));
     std::array<float, candidates> distances;
     for (std::uint32_t first = 0; first < candidates; first += lane_count) {
-        const Point8 offset = pixel_offset(settings.filter, camera_sample(seed, lane_numbers() + first).pixel);
+        const Point8 offset = pixel_offset(settings, camera_sample(seed, lane_numbers() + first).pixel);
         (square(offset.x) + square(offset.y)).store(&distances[first]);
     }
     return static_cast<std::uint32_t>(std::ranges::min_element(distances) - distances.begin());

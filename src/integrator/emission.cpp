@@ -1,6 +1,7 @@
 #include "integrator/wavefront.hpp"
 
 #include "integrator/features.hpp"
+#include "integrator/graph_stage.hpp"
 #include "integrator/media/media_stage.hpp"
 #include "integrator/shading.hpp"
 #include "integrator/visibility.hpp"
@@ -51,7 +52,10 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
     }
 
     const Uint8 sources = select(is_lamp, emitters, EmitterId::unsampled);
-    const Rgb8 emission = evaluate_materials(frame, ShaderOutput::emission, surface, from.time, glowing);
+    Rgb8 emission = evaluate_materials(frame, ShaderOutput::emission, surface, from.time, glowing);
+    if (wavefront.graphs != nullptr)
+        emission =
+            emission * wavefront.graphs->read(frame, surface, glowing, SurfaceChannel::emission, Rgb8::all(1.0F));
     for_each_lane(glowing, [&](int lane) {
         if (frame.materials()[surface.material[lane]].one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0)
             return;

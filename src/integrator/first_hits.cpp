@@ -5,7 +5,9 @@ namespace {
 
 SMEAR_INLINE float depth_of(const Frame& frame, const Vec3f& point, float time) {
     const Transform1 camera = transform_of(frame.camera().at(time));
-    return dot(point - camera.translation, camera.axes.normal);
+    const Vec3f offset = point - camera.translation;
+    return frame.prepared().scene().rig->camera_setup().optics.panorama ? length(offset)
+                                                                        : dot(offset, camera.axes.normal);
 }
 
 }  // namespace

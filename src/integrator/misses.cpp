@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "integrator/features.hpp"
+#include "integrator/sky_graph.hpp"
 #include "integrator/wavefront.hpp"
 
 namespace smear {
@@ -16,8 +17,10 @@ struct SkyRadiance8 {
     Rgb8 sun{};
 };
 
-/// Returns the environment's radiance, times the MIS weights of the BSDF samples that found it.
-SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t first, const EnvironmentLookup& place) {
+/// Returns the environment's radiance, times the MIS weights of the BSDF samples that found it. `by_graph` is what its
+/// graph gives, or null.
+SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t first, const EnvironmentLookup& place,
+                                       const Rgb8* by_graph) {
     const EnvironmentLight& sky = wavefront.frame.sky();
     const Float8 time = wavefront.paths.rays.time.load(first);
     const BsdfMisState8 share = wavefront.paths.state(first).share();
@@ -25,6 +28,11 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t f
     if (sky.has_map() && wavefront.depth > 0) {
         const Float8 pdf = sky.map().pdf(place, wavefront.paths.normal.load(first), sky.turn_at(time));
         found.dome = found.dome * wavefront.weights.of_bsdf_sample(share, pdf);
+    }
+    if (by_graph != nullptr) found.dome = found.dome * *by_graph;
+    if (sky.has_sky_sun() && wavefront.depth > 0) {
+        const EnvironmentSample sun = sky.sky_sun_at(time).toward(wavefront.paths.rays.direction.load(first));
+        found.dome += sun.radiance * wavefront.weights.of_bsdf_sample(share, sun.pdf);
     }
     if (!sky.has_sun()) return found;
     const EnvironmentSample sun = sky.sun_at(time).toward(wavefront.paths.rays.direction.load(first));
@@ -71,7 +79,11 @@ SMEAR_INLINE void add_sky(Wavefront& wavefront, std::size_t first, Mask8 missed,
 }  // namespace
 
 Rgb8 backdrop(Wavefront& wavefront, std::size_t first, Mask8 lanes) {
-    const auto [dome, sun] = sky_radiance(wavefront, first, find_in_dome(wavefront, first, lanes));
+    const EnvironmentLight& sky = wavefront.frame.sky();
+    const Rgb8 by_graph = sky.has_graph() ? evaluate_color(sky.graph(), sky.graph_scene(),
+                                                           sky_points(wavefront.paths, first, wavefront.depth))
+                                          : Rgb8::all(1.0F);
+    const auto [dome, sun] = sky_radiance(wavefront, first, find_in_dome(wavefront, first, lanes), &by_graph);
     return background(wavefront, first, lanes, dome + sun);
 }
 
@@ -85,6 +97,14 @@ void end_misses(Wavefront& wavefront, HitBatch& hits) {
         const Mask8 missed = missed_from(first);
         return any(missed) ? find_in_dome(wavefront, first, missed) : EnvironmentLookup{};
     };
+    const EnvironmentLight& sky = wavefront.frame.sky();
+    thread_local const auto by_graph = std::make_unique<std::array<Rgb8, batch_capacity / lane_count>>();
+    if (sky.has_graph()) {
+        evaluate_sky_graph(
+            sky, count, [&](std::size_t first) { return any(missed_from(first)); },
+            [&](std::size_t first) { return sky_points(paths, first, wavefront.depth); },
+            [&](std::size_t first, const Rgb8& radiance) { (*by_graph)[first / lane_count] = radiance; });
+    }
     look_ahead(count, find, [&](std::size_t first, const EnvironmentLookup& place) {
         const Mask8 missed = missed_from(first);
         // No compaction is needed before the first miss.
@@ -93,7 +113,9 @@ void end_misses(Wavefront& wavefront, HitBatch& hits) {
             return;
         }
         if (any(missed)) {
-            add_sky(wavefront, first, missed, sky_radiance(wavefront, first, place));
+            add_sky(
+                wavefront, first, missed,
+                sky_radiance(wavefront, first, place, sky.has_graph() ? &(*by_graph)[first / lane_count] : nullptr));
         }
         wavefront.keep_paths(hits, first, first_lanes(count - first) & ~missed);
     });

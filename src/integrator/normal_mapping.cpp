@@ -10,14 +10,21 @@ struct UvDerivatives {
     Float8 step;
 };
 
-SMEAR_INLINE Vec3x8 in_world(const NormalMapping8& points, const Vec3x8& own) {
+/// As in `NormalMapping8`.
+struct MappedPoints {
+    const SurfaceInteraction8& surface;
+    const Transform8* placement;
+    const Vec3x8& normal;
+};
+
+SMEAR_INLINE Vec3x8 in_world(const MappedPoints& points, const Vec3x8& own) {
     return points.placement != nullptr ? points.placement->world_vector(own) : own;
 }
 
-SMEAR_INLINE UvDerivatives steps_of(const NormalMapping8& points, const Texture& texture) {
+SMEAR_INLINE UvDerivatives steps_of(const MappedPoints& points, bool on_second_uvs) {
     const SurfaceInteraction8& surface = points.surface;
     const auto [a, b, c] = surface.corners->triangles(surface.first);
-    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, texture.on_second_uvs);
+    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, on_second_uvs);
     const Vec2<Float8> p{first.x - start.x, first.y - start.y}, q{second.x - start.x, second.y - start.y};
     const Float8 area = p.x * q.y - p.y * q.x, sign = select(area < 0.0F, Float8(-1.0F), 1.0F);
     UvDerivatives steps{((b - a) * q.y - (c - a) * p.y) * sign, ((c - a) * p.x - (b - a) * q.x) * sign, abs(area)};
@@ -33,7 +40,7 @@ SMEAR_INLINE UvDerivatives steps_of(const NormalMapping8& points, const Texture&
 }
 
 /// Replaces dp/du and dp/dv with the mesh's own tangent and bitangent, where it has them.
-void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvDerivatives& steps) {
+void prefer_tangents(const MappedPoints& points, Mask8 lanes, UvDerivatives& steps) {
     const SurfaceInteraction8& surface = points.surface;
     const auto tangent = [&](int k) { return surface.corners->tangents[k].load(surface.first); };
     const Vec3x8 own = tangent(0) * (1.0F - surface.local.x - surface.local.y) + tangent(1) * surface.local.x +
@@ -50,16 +57,28 @@ void prefer_tangents(const NormalMapping8& points, Mask8 lanes, UvDerivatives& s
     steps.dpdv = select(lanes, cross(points.normal, steps.dpdu) * sign, steps.dpdv);
 }
 
+SMEAR_INLINE UvDerivatives tangents_of(const MappedPoints& points, bool on_second_uvs) {
+    UvDerivatives steps = steps_of(points, on_second_uvs);
+    if (const Mask8 given = has_bits(points.surface.flags, InstanceGeometry::has_tangents); any(given))
+        prefer_tangents(points, given, steps);
+    return steps;
+}
+
 SMEAR_INLINE Vec3x8 finite_or(const Vec3x8& wanted, const Vec3x8& otherwise) {
     return select(is_finite(wanted.x + wanted.y + wanted.z), wanted, otherwise);
 }
 
 }  // namespace
 
+std::pair<Vec3x8, Float8> tangent_at(const SurfaceInteraction8& surface, const Transform8* placement,
+                                     const Vec3x8& normal) {
+    const UvDerivatives steps = tangents_of({surface, placement, normal}, false);
+    const Vec3x8 tangent = finite_or(safe_normalize(steps.dpdu), {});
+    return {tangent, flip_sign(1.0F, dot(cross(normal, tangent), steps.dpdv))};
+}
+
 Vec3x8 NormalMapping8::mapped(const Texture& normals, float strength) const {
-    UvDerivatives steps = steps_of(*this, normals);
-    if (const Mask8 given = has_bits(surface.flags, InstanceGeometry::has_tangents); any(given))
-        prefer_tangents(*this, given, steps);
+    const UvDerivatives steps = tangents_of({surface, placement, normal}, normals.on_second_uvs);
     const Vec3x8 tilt = mul_add(reader.data_at(normals).color, 2.0F, Vec3x8::all(-1.0F));
     const Vec3x8 tangent = safe_normalize(mul_add(normal, -dot(steps.dpdu, normal), steps.dpdu)),
                  across = cross(normal, tangent);
@@ -70,7 +89,7 @@ Vec3x8 NormalMapping8::mapped(const Texture& normals, float strength) const {
 }
 
 Vec3x8 NormalMapping8::bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const {
-    const UvDerivatives steps = steps_of(*this, heights);
+    const UvDerivatives steps = steps_of({surface, placement, normal}, heights.on_second_uvs);
     // Rescale, since the cross product of a small triangle's derivatives may underflow.
     const Float8 scale = 1.0F / max_of(abs_each(steps.dpdu) + abs_each(steps.dpdv));
     const Vec3x8 u = steps.dpdu * scale, v = steps.dpdv * scale;

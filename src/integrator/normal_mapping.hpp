@@ -21,4 +21,9 @@ struct NormalMapping8 {
     [[nodiscard]] Vec3x8 bumped(const Vec3x8& tilted, const Texture& heights, Float8 height) const;
 };
 
+/// The unit tangent along u, or zero, and the sign of the bitangent against the cross product of the outward `normal`
+/// with it. The hits must be `textured`.
+std::pair<Vec3x8, Float8> tangent_at(const SurfaceInteraction8& surface, const Transform8* placement,
+                                     const Vec3x8& normal);
+
 }  // namespace smear

@@ -4,8 +4,10 @@
 #include "integrator/catcher.hpp"
 #include "integrator/features.hpp"
 #include "integrator/first_hits.hpp"
+#include "integrator/graph_stage.hpp"
 #include "integrator/kernels.hpp"
 #include "integrator/media/media_stage.hpp"
+#include "integrator/path_limits.hpp"
 #include "integrator/shading.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wavefront.hpp"
@@ -37,15 +39,13 @@ void show_normals(Wavefront& wavefront, const SurfaceInteraction8& surface, std:
         active, [&](int lane) { wavefront.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
 }
 
-/// Path regularisation, by the formula of Cycles' Filter Glossy: after a bounce with a low pdf, roughness is raised to
-/// a minimum, which blurs caustics and keeps their energy. Glass is left alone, since rough glass would transmit less.
-void filter_glossy(const Wavefront& wavefront, std::size_t first, BsdfParams8& params) {
-    const Float8 sharpness =
-        wavefront.paths.least_pdf.load(first) * static_cast<float>(1 / wavefront.settings.filter_glossy);
-    const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
-                 least = select(has_bits(params.flags, MaterialRow::solid | MaterialRow::thin), 0.0F, sqrt(alpha));
-    params.roughness = max(params.roughness, least);
-    params.layers.clearcoat_roughness = max(params.layers.clearcoat_roughness, least);
+/// Applies the settings of path_limits.hpp, and returns the lanes that must not scatter again.
+Mask8 limit_paths(const Wavefront& wavefront, std::size_t first, BsdfParams8& params) {
+    const RenderSettings& settings = wavefront.settings;
+    const PathState8 path = wavefront.paths.state(first);
+    if (settings.filter_glossy > 0) filter_glossy(settings, path, params);
+    if (!settings.reflective_caustics || !settings.refractive_caustics) drop_caustics(settings, path, params);
+    return is_at_depth_of_kind(settings, path);
 }
 
 void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
@@ -55,28 +55,30 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     const Mask8 glowing = active & has_bits(surfaces.flags(first), MaterialRow::emits);
     const bool is_last = wavefront.depth >= wavefront.settings.max_depth;
     const Mask8 unlit = active & has_bits(surfaces.flags(first), MaterialRow::unlit);
-    if (is_last && wavefront.depth > 0 && !any(glowing | unlit)) return;
+    if (is_last && wavefront.depth > 0) active = glowing | unlit;
+    if (!any(active)) return;
 
     SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
     if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
-    evaluate_surface(wavefront.frame, wavefront.paths.rays.time.load(first), active, surface);
+    evaluate_surface(wavefront.frame, wavefront.graphs, wavefront.paths.rays.time.load(first), active, surface);
     scratch.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);
     const bool is_lit = wavefront.settings.integrator != Integrator::normals;
     const Mask8 caught = wavefront.depth == 0 && is_lit && wavefront.catches_shadows()
                              ? start_catching(wavefront, surface, first, active)
                              : Mask8{};
     if (wavefront.depth == 0 && !wavefront.first_hits.empty()) note_first_hits(wavefront, surface, first, active);
-    // At the last depth, eight hits with no emitter have returned above. So only emitters may record features there, or
-    // a sample would depend on the other lanes.
-    if (wavefront.records_features())
-        features_at_surfaces(wavefront, surface, first, is_last && wavefront.depth > 0 ? glowing | unlit : active,
-                             caught);
+    if (wavefront.records_features()) features_at_surfaces(wavefront, surface, first, active, caught);
     if (!is_lit) return show_normals(wavefront, surface, first, active);
     if (any(glowing)) add_emission(wavefront, surface, surfaces.distance(first), first, glowing);
     if (any(unlit)) add_unlit(wavefront, surface, first, unlit);
     if (is_last) return;
-    if (wavefront.depth > 0 && wavefront.settings.filter_glossy > 0) filter_glossy(wavefront, first, surface.params);
-    scatter(wavefront, surface, first, active & ~unlit, caught);
+    const Mask8 ends = wavefront.depth > 0 ? unlit | limit_paths(wavefront, first, surface.params) : unlit;
+    if (wavefront.graphs != nullptr) {
+        const Rgb8 weight =
+            wavefront.graphs->read(wavefront.frame, surface, active, SurfaceChannel::weight, Rgb8::all(1.0F));
+        wavefront.paths.throughput.store(first, wavefront.paths.throughput.load(first) * weight);
+    }
+    if (any(active & ~ends)) scatter(wavefront, surface, first, active & ~ends, caught);
 }
 
 RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
@@ -85,6 +87,7 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
     for (; rays.size > 0; ++wavefront.depth) {
         wavefront.counts.closest += rays.size;
         wavefront.visibility.find_hits(wavefront.frame, wavefront.depth, wavefront.paths, hits);
+        if (wavefront.depth == 0 && wavefront.frame.clips_camera_rays()) clip_camera_rays(wavefront.paths, hits);
         if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
         if (wavefront.depth > 0 && wavefront.frame.lights().can_be_crossed())
             add_crossed_light_emission(wavefront, hits);
@@ -94,6 +97,12 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
 
         const std::size_t count = std::exchange(rays.size, 0);
         scratch.surfaces.fetch(wavefront.frame, rays, count);
+        if (wavefront.graphs != nullptr) {
+            const bool is_last = wavefront.depth > 0 && wavefront.depth >= wavefront.settings.max_depth;
+            wavefront.graphs->evaluate_surfaces(
+                wavefront.frame, {rays, scratch.surfaces, count, &wavefront.paths, nullptr, wavefront.depth},
+                is_last ? MaterialRow::emits : MaterialRow::has_graph);
+        }
         const bool reads_maps =
             wavefront.depth < wavefront.settings.max_depth && (wavefront.frame.flags() & MaterialRow::textured) != 0;
         for (std::size_t first = 0; first < count; first += lane_count) {
@@ -145,11 +154,11 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    RayCounts counts =
-        run_stages({job.frame, job.settings, MisWeights(job.settings.light_strategy), scratch.paths, scratch.light,
-                    std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits,
-                    scratch.visibility, media_for(job, scratch), job.contributions},
-                   scratch);
+    RayCounts counts = run_stages(
+        {job.frame, job.settings, MisWeights(job.settings.light_strategy), scratch.paths, scratch.light,
+         std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits,
+         scratch.visibility, media_for(job, scratch), job.contributions, scratch.visibility.graphs_for(job.frame)},
+        scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

@@ -19,7 +19,9 @@ enum class SampleDimension : std::uint32_t {
     opacity,
     shadow,
     flight,
-    in_scatter
+    in_scatter,
+    part,
+    graph_rays
 };
 
 /// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of
@@ -119,8 +121,10 @@ struct PathBatch {
     /// glass.
     VectorColumn normal;
     VectorColumn lit_point;
-    /// The ray cones at the rays' origins, kept only if the frame has textures.
+    /// The ray cones at the rays' origins, kept only if the frame has textures or graphs.
     FloatColumn cone_width, cone_spread;
+    /// How far each camera ray goes, if the frame `clips_camera_rays`.
+    FloatColumn far;
     /// The sample's index in the call, and the state of its `Sampler`.
     UintColumn slot;
     UintColumn seed;

@@ -75,18 +75,18 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     const auto [light_choice, survival] = random(SampleDimension::light_and_roulette, generators::first_choice);
 
     const Bsdf8 bsdf(surface.params, surface.facing, active);
-    const Vertex8 vertex{
-        .surface = surface,
-        .bsdf = bsdf,
-        .first = first,
-        .time = paths.rays.time.load(first),
-        .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
-        .glossy = wavefront.depth <= deepest_resampling && wavefront.frame.lights().benefit_from_resampling()
-                      ? bsdf.is_glossy()
-                      : Mask8{},
-        .caught = caught,
-        .covered_by_light_samples =
-            has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights)};
+    const Lights& lights = wavefront.frame.lights();
+    const Vertex8 vertex{.surface = surface,
+                         .bsdf = bsdf,
+                         .first = first,
+                         .time = paths.rays.time.load(first),
+                         .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
+                         .glossy = wavefront.depth <= deepest_resampling && lights.benefit_from_resampling()
+                                       ? bsdf.is_glossy(lights.widest_resampled_lobe(surface.position))
+                                       : Mask8{},
+                         .caught = caught,
+                         .covered_by_light_samples = has_bits(surface.flags, MaterialRow::clear) &
+                                                     paths.state(first).has(PathFlags::sampled_lights)};
     const auto [side, pick] = any(bsdf.transmits() | vertex.glossy)
                                   ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
                                   : Point8{0.0F, 0.0F};

@@ -1,6 +1,7 @@
 #include "integrator/shading.hpp"
 
 #include "integrator/curvature.hpp"
+#include "integrator/graph_stage.hpp"
 #include "integrator/normal_mapping.hpp"
 
 namespace smear {
@@ -62,6 +63,30 @@ Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
     return height;
 }
 
+/// Gives the `mapped` lanes those normals, which face the viewer's side of the surface.
+SMEAR_INLINE void bend_normals(Mask8 mapped, const Vec3x8& normals, const Vec3x8& coat_normals,
+                               SurfaceInteraction8& surface) {
+    ShadingFrame8& facing = surface.facing;
+    facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals), facing.shading_normal);
+    if (const Mask8 coated = mapped & has_bits(surface.flags, MaterialRow::layered); any(coated))
+        facing.coat_normal =
+            select(coated, leant_toward(facing.view, leant_toward(facing.horizon, coat_normals)), facing.coat_normal);
+    facing.bent = facing.bent | mapped;
+}
+
+void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {
+    graphs.apply(frame, lanes, surface);
+    constexpr std::uint32_t normals = 3U << static_cast<unsigned>(SurfaceChannel::normal);
+    const Mask8 mapped = lanes & has_bits(frame.materials().driven(surface.material), normals);
+    if (!any(mapped)) return;
+    const Vec3x8 plain = surface.facing.shading_normal;
+    const auto unit = [&](SurfaceChannel channel) {
+        const Vec3x8 own = normalize(graphs.read(frame, surface, mapped, channel, plain));
+        return select(is_finite(own.x + own.y + own.z) & (dot(own, surface.horizon()) > -0.999F), own, plain);
+    };
+    bend_normals(mapped, unit(SurfaceChannel::normal), unit(SurfaceChannel::clearcoat_normal), surface);
+}
+
 /// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.
 void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
                 SurfaceInteraction8& surface) {
@@ -85,14 +110,8 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
     });
 
     if (!any(mapped)) return;
-    ShadingFrame8& facing = surface.facing;
-    const Float8 side = flip_sign(1.0F, dot(outward, facing.geometric_normal));
-    facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals * side), facing.shading_normal);
-    if (const Mask8 coated = mapped & has_bits(surface.flags, MaterialRow::layered); any(coated)) {
-        facing.coat_normal = select(
-            coated, leant_toward(facing.view, leant_toward(facing.horizon, coat_normals * side)), facing.coat_normal);
-    }
-    facing.bent = facing.bent | mapped;
+    const Float8 side = flip_sign(1.0F, dot(outward, surface.facing.geometric_normal));
+    bend_normals(mapped, normals * side, coat_normals * side, surface);
 }
 
 }  // namespace
@@ -128,21 +147,17 @@ void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t
     });
 }
 
-void evaluate_surface(const Frame& frame, Float8 time, Mask8 active, SurfaceInteraction8& surface) {
-    if (!any(active & has_bits(surface.flags, MaterialRow::textured | InstanceGeometry::has_normals))) return;
-    Transform8 transforms;
-    const Transform8* placement = nullptr;
-    if (any(active & ~equal(surface.from_instance, baked_instance) &
-            ~has_bits(surface.flags, InstanceGeometry::deforms))) {
-        transforms = frame.tlas().transforms(surface.from_instance, time);
-        placement = &transforms;
-    }
+void evaluate_surface(const Frame& frame, const GraphStage* graphs, Float8 time, Mask8 active,
+                      SurfaceInteraction8& surface) {
+    if (!any(active &
+             has_bits(surface.flags, MaterialRow::textured | MaterialRow::has_graph | InstanceGeometry::has_normals)))
+        return;
+    const std::optional<Transform8> transforms = placement_at(frame, surface, time, active);
+    const Transform8* placement = transforms ? &*transforms : nullptr;
     ShadingFrame8& facing = surface.facing;
-    Vec3x8 outward = select(facing.outside, facing.geometric_normal, -facing.geometric_normal);
-    if (const Mask8 smooth = active & has_bits(surface.flags, InstanceGeometry::has_normals); any(smooth)) {
-        const Vec3x8 normal = interpolate_vertex_normals(placement, smooth, surface);
-        outward = select(is_finite(normal.x + normal.y + normal.z), normal, outward);
-    }
+    const Vec3x8 outward = outward_shading_normal(placement, active, surface);
+    if (const Mask8 graphed = active & has_bits(surface.flags, MaterialRow::has_graph); any(graphed))
+        apply_graphs(frame, *graphs, graphed, surface);
     if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
         apply_maps(frame, placement, time, textured, outward, surface);
 

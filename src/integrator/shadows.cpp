@@ -1,5 +1,6 @@
 #include "integrator/catcher.hpp"
 #include "integrator/media/media_stage.hpp"
+#include "integrator/sky_graph.hpp"
 #include "integrator/visibility.hpp"
 
 namespace smear {
@@ -8,6 +9,16 @@ namespace {
 /// Multiplies light samples of the environment map by its radiance, whose look-up was deferred.
 void read_environment_map(const EnvironmentLight& sky, ShadowBatch& shadows) {
     LightBatch& light = shadows.light;
+    if (sky.has_graph()) {
+        return evaluate_sky_graph(
+            sky, light.size, [](std::size_t) { return true; },
+            [&](std::size_t first) {
+                return sky_points(safe_normalize(shadows.rays.direction.load(first)), shadows.rays.time.load(first));
+            },
+            [&](std::size_t first, const Rgb8& radiance) {
+                light.color.store(first, light.color.load(first) * radiance);
+            });
+    }
     look_ahead(
         light.size,
         [&](std::size_t first) {
@@ -34,7 +45,7 @@ void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const
     if (catches) add_unoccluded_light(wavefront, light);
     if (kind == LightSource::sun && !wavefront.frame.sky().sun_casts_shadows())
         return wavefront.deliver_light(light, wavefront.depth + 1);
-    const HitBatch& blockers = wavefront.visibility.cast_shadows(wavefront.frame, shadows, starts);
+    const HitBatch& blockers = wavefront.visibility.cast_shadows(wavefront.frame, wavefront.depth, shadows, starts);
     if (catches) discount_catchers_shadows(wavefront, light, blockers);
 
     const std::size_t count = std::exchange(light.size, 0);

@@ -98,6 +98,7 @@ public:
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
     [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
     [[nodiscard]] Uint8 materials(std::size_t first) const { return material_.load(first); }
+    [[nodiscard]] Uint8 geometries(std::size_t first) const { return geometry_.load(first); }
     /// Valid only for hits on triangles.
     SMEAR_INLINE Vec2<Float8> uv(std::size_t first, bool second) const {
         return corners_.uv_at(first, flags(first), second, {hits.u.load(first), hits.v.load(first)});

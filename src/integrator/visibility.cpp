@@ -32,11 +32,17 @@ void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) 
 
 }  // namespace
 
+GraphStage* Visibility::graphs_for(const Frame& frame) {
+    if ((frame.flags() & MaterialRow::has_graph) == 0) return nullptr;
+    if (!graphs_) graphs_ = std::make_unique<GraphStage>();
+    return graphs_.get();
+}
+
 void Visibility::gather_hits(const Frame& frame, const PassRules& rules, const RayBatch& rays, const HitBatch& hits) {
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
         const std::uint32_t source = sources_[i];
-        const bool culls = rules.least_pdf != nullptr && (*rules.least_pdf)[source] >= least_sharp_pdf;
+        const bool culls = rules.paths != nullptr && rules.paths->least_pdf[source] >= least_sharp_pdf;
         if (!may_be_passed(frame, hits, source, rules.passable | (culls ? MaterialRow::culls_backfaces : 0))) continue;
         sources_[rays_.size] = source;
         surfaces_.hits.set(rays_.size, hits[source]);
@@ -81,6 +87,11 @@ Visibility::Obstacle8 Visibility::examine(const Frame& frame, const PassRules& r
                        evaluate_materials(frame, ShaderOutput::opacity, surface, time,
                                           active & has_bits(surface.flags, MaterialRow::see_through)),
                        Rgb8::all(0.0F)};
+    if (const Mask8 graphed = active & has_bits(surface.flags, MaterialRow::has_graph); any(graphed)) {
+        obstacle.opacity =
+            obstacle.opacity * graphs_->read(frame, surface, graphed, SurfaceChannel::opacity, Rgb8::all(1.0F));
+        obstacle.straight = graphs_->read(frame, surface, graphed, SurfaceChannel::straight, obstacle.straight);
+    }
     if (frame.tracks_nested_dielectrics()) obstacle.solid = active & has_bits(surface.flags, MaterialRow::solid);
     Uint8 false_hit = 0U;
     Float8 other_ior = 1.0F;
@@ -93,7 +104,7 @@ Visibility::Obstacle8 Visibility::examine(const Frame& frame, const PassRules& r
 
     if (const Mask8 glass = active & ~obstacle.false_hit & has_bits(surface.flags, rules.transmitting); any(glass)) {
         surface.facing.view = safe_normalize(surface.facing.view);
-        evaluate_surface(frame, time, glass, surface);
+        evaluate_surface(frame, graphs_.get(), time, glass, surface);
         surface.params.ior = surface.params.ior / other_ior;
         const Float8 cosine = abs(dot(surface.facing.view, surface.facing.shading_normal));
         obstacle.straight = select(glass, straight_transmittance(surface.params, cosine), obstacle.straight);
@@ -116,6 +127,11 @@ void Visibility::follow(const Frame& frame, const PassRules& rules, const RayBat
         if (frame.tracks_nested_dielectrics()) arrive_at_solids(frame, rules, hits);
 
         const std::size_t count = std::exchange(rays_.size, 0);
+        if ((frame.flags() & MaterialRow::has_graph) != 0) {
+            const GraphStage::Rays met{rays_, surfaces_, count, rules.paths, &sources_, rules.depth, layer};
+            graphs_->evaluate_opacity(frame, met);
+            if ((frame.flags() & rules.transmitting) != 0) graphs_->evaluate_surfaces(frame, met, rules.transmitting);
+        }
         for (std::size_t first = 0; first < count; first += lane_count) {
             SurfaceInteraction8 surface = surfaces_.locate(frame, rays_, first);
             const Obstacle8 obstacle = examine(frame, rules, surface, first, first_lanes(count - first));
@@ -166,11 +182,12 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Mask8 may_pass = all_may_pass | (paths.least_pdf.load(first) >= least_sharp_pdf);
         Packing(first_lanes(rays.size - first) & may_pass, rays_.size)(sources_, lane_numbers() + first);
     }
-    const PassRules rules{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, &paths.least_pdf};
+    const PassRules rules{infinity_f, passable, MaterialRow::sheer, paths.slot, path_nestings_, depth, &paths};
     follow(frame, rules, rays, hits, [&](const Obstacle8& obstacle, std::uint32_t layer) {
-        // A fully transmissive sheet may still emit, so rays must sometimes stop at it.
-        constexpr float least_stopping_share = 0.02F;
         const Uint8 flags = obstacle.surface.flags, sources = obstacle.source & bits_of(obstacle.active);
+        // A fully transmissive sheet may still emit, so rays must sometimes stop at it. A sum of materials that lets
+        // light straight through always has more to show.
+        const Float8 least_stopping_share = select(has_bits(flags, MaterialRow::sheer), Float8(0.02F), 0.5F);
         const Mask8 sharp = gather(paths.least_pdf.values.data(), sources) >= least_sharp_pdf,
                     culled = has_bits(flags, MaterialRow::culls_backfaces) & ~obstacle.surface.facing.outside;
         const Mask8 absent =
@@ -221,7 +238,7 @@ void Visibility::adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, Sur
     });
 }
 
-const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadows,
+const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBatch& shadows,
                                          std::span<const DielectricStack> starts) {
     const RayBatch& rays = shadows.rays;
     LightBatch& light = shadows.light;
@@ -250,7 +267,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, ShadowBatch& shadow
     traversal_.trace(frame.tlas(), Query::closest, rays_, 1, hits_);
     for (std::size_t i = 0; i < rays_.size; ++i) shadow_hits_.set(sources_[i], hits_[i]);
 
-    const PassRules rules{1, passable, transmitting, light.slot, shadow_nestings_};
+    const PassRules rules{1, passable, transmitting, light.slot, shadow_nestings_, depth + 1};
     follow(frame, rules, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
         const Rgb8 opacity =
             select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "integrator/coincident_faces.hpp"
+#include "integrator/graph_stage.hpp"
 #include "integrator/nested_dielectrics.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/throughput_log.hpp"
@@ -15,6 +16,10 @@ namespace smear {
 /// passes, so a scene without such surfaces pays nothing.
 class Visibility {
 public:
+    /// Null unless a material of the frame has a graph. It must be called before any ray of that frame is traced. The
+    /// stage serves shading too, between the calls below.
+    GraphStage* graphs_for(const Frame& frame);
+
     /// Finds each path's next hit, with stochastic transparency, and weights its throughput for what it went through.
     void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits);
     /// The log of the last `find_hits`. It is filled only if the frame has media or lights that rays can pass through.
@@ -28,7 +33,8 @@ public:
 
     /// Traces shadow rays up to t = 1, multiplies each light sample by the surfaces' transmittance, and returns the
     /// occluders. `starts` has each slot's dielectric stack, or is empty if the rays start at their paths' hits.
-    const HitBatch& cast_shadows(const Frame& frame, ShadowBatch& shadows, std::span<const DielectricStack> starts);
+    const HitBatch& cast_shadows(const Frame& frame, int depth, ShadowBatch& shadows,
+                                 std::span<const DielectricStack> starts);
 
 private:
     /// Eight hits that their rays may pass through.
@@ -54,8 +60,10 @@ private:
         /// For each ray of the caller's batch, its index in `nestings`.
         const UintColumn& nesting_numbers;
         std::span<NestedDielectrics> nestings;
-        /// The paths' `least_pdf`, since only sharp paths cull back faces. Null for shadow rays.
-        const FloatColumn* least_pdf = nullptr;
+        /// The scatterings before the rays start.
+        int depth;
+        /// Null for shadow rays.
+        const PathBatch* paths = nullptr;
     };
 
     /// Traces the rays listed in `sources_` from hit to hit. `passes(obstacle, layer)` returns which of eight rays
@@ -79,6 +87,8 @@ private:
     SurfaceBatch surfaces_;
     /// For each of `rays_`, its index in the caller's batch.
     UintColumn sources_;
+    /// Made when a frame first has graphs.
+    std::unique_ptr<GraphStage> graphs_;
     /// These are allocated when a frame first tracks solids. Both vectors are indexed by a path's slot.
     std::unique_ptr<CoincidentFaces> coincident_;
     std::vector<NestedDielectrics> path_nestings_;

@@ -10,6 +10,7 @@
 
 namespace smear {
 
+class GraphStage;
 class MediaStage;
 class Visibility;
 
@@ -34,14 +35,20 @@ struct Wavefront {
     MediaStage* media;
     /// May be null.
     std::vector<Contribution>* contributions;
+    /// Null unless a material has a graph.
+    GraphStage* graphs;
     /// The number of times that the paths have scattered.
     int depth = 0;
     RayCounts counts;
 
-    /// The one place where a contribution is added to a sample. It applies the clamp on indirect light.
+    /// The one place where a contribution is added to a sample. It applies the clamps and the gain.
     void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
-        if (settings.clamp_indirect > 0 && tag.scatterings > 1)
-            color = color * min(1.0F, static_cast<float>(settings.clamp_indirect) / max_of(color));
+        if (const double limit = tag.scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct; limit > 0) {
+            const float measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
+            if (measure > limit) color = color * (static_cast<float>(limit) / measure);
+        }
+        if (settings.gain != 1) [[unlikely]]
+            color = color * static_cast<float>(settings.gain);
         colors[slot].color += color;
         if (records_features()) features_at_light(first_hits[slot].glow, color, tag.scatterings);
         if (tags_light()) [[unlikely]]
@@ -89,7 +96,9 @@ struct Wavefront {
     }
     [[nodiscard]] bool records_features() const { return !first_hits.empty() && settings.passes.has(guides_row); }
     [[nodiscard]] bool tags_light() const { return contributions != nullptr; }
-    [[nodiscard]] bool tracks_cones() const { return (frame.flags() & MaterialRow::textured) != 0; }
+    [[nodiscard]] bool tracks_cones() const {
+        return (frame.flags() & (MaterialRow::textured | MaterialRow::has_graph)) != 0;
+    }
     [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }
 
     /// Returns the context of eight paths' last light samples, for the light pdf in MIS weights.

@@ -17,13 +17,18 @@ struct alignas(32) Emitter {
     static constexpr std::uint16_t one_sided = 1, reversed = 2, is_light = 4, is_spot = 8;
     /// Its corner and edges are those of the rest pose. Its instance gives the deformed ones at any time.
     static constexpr std::uint16_t deforms = 16;
+    /// As in `Light`.
+    static constexpr std::uint16_t soft_falloff = 32, has_smooth_rim = 64;
+    /// A shader graph multiplies its radiance.
+    static constexpr std::uint16_t has_graph = 128;
 
     /// A planar emitter's geometry, in the object space of `placed_by`. A sphere is the unit sphere in that space, and
-    /// a sphere patch keeps its `Patch`'s corner and size in `corner`.
+    /// a sphere patch or a light keeps its `Patch`'s corner and size in `corner`.
     Vec3f corner;
     Vec3f first_edge;
     Vec3f second_edge;
-    /// Includes the material's opacity. If `shaded_by` is set, this is only the typical factor of its textures.
+    /// Includes the material's opacity. If `shaded_by` is set, or for a light, this is only the typical factor of its
+    /// textures and graph.
     Rgb radiance;
     EmitterShape shape = EmitterShape::triangle;
     std::uint16_t flags = 0;

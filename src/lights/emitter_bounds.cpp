@@ -20,10 +20,13 @@ EmitterUpperBound::EmitterUpperBound(const EmitterTable& lamps, const Emitter& e
     if ((emitter.flags & Emitter::is_light) == 0) return;
     const Light& light = lamps.lights[emitter.triangle];
     const Vec3f size = most_of(light.size, span);
-    emitter_.radiance = most_of(light.color, span);
-    emitter_.corner = size * -0.5F;
-    emitter_.first_edge = {size.x, 0, 0};
-    emitter_.second_edge = {0, size.y, 0};
+    const auto [left, bottom, share] = emitter.corner;
+    emitter_.radiance = emitter.radiance * most_of(light.color, span);
+    // A patch of a light that grows sweeps the way from its centre, so it is bounded as the whole light is.
+    const bool is_whole = light.size.motion != nullptr;
+    emitter_.corner = is_whole ? size * -0.5F : size * Vec3f{left - 0.5F, bottom - 0.5F, 0};
+    emitter_.first_edge = {size.x * (is_whole ? 1 : share), 0, 0};
+    emitter_.second_edge = {0, size.y * (is_whole ? 1 : share), 0};
     radius_ = most_of(light.radius, span).x;
     if (light.kind == LightKind::spot) beam_ = most_of(light.outer_angle, span, 180).x * (pi_f / 180);
 }

@@ -1,6 +1,7 @@
 #include "lights/emitter_table.hpp"
 
 #include "lights/emitter_bounds.hpp"
+#include "lights/graph_survey.hpp"
 #include "materials/shader.hpp"
 
 namespace smear {
@@ -21,7 +22,11 @@ std::size_t triangle_count(const InstanceGeometry& geometry) {
     return geometry.is_mesh() ? geometry.mesh->triangles.size() : 1;
 }
 
-bool is_textured(const Material& material) { return material.emission_texture || material.has_cutouts(); }
+bool glows_by_graph(const Material& material) { return material.graph && material.graph->glow; }
+
+bool is_textured(const Material& material) {
+    return material.emission_texture || material.has_cutouts() || glows_by_graph(material);
+}
 
 /// The greatest depth of four-way subdivision that gives at most `parts` parts.
 int cuts_within(double parts) { return static_cast<int>(std::clamp(std::log2(parts) / 2, 0.0, 15.0)); }
@@ -60,14 +65,20 @@ double texels_on(const Material& material, const InstanceGeometry& geometry, std
 
 /// Subdivides `whole` into patches by its textures, adds them as emitters, and returns the root of their quadtree.
 std::uint32_t add_patches(const Emitter& whole, const Material& material, const InstanceGeometry& geometry,
-                          PatchTrees::Effort effort, EmitterTable& lamps) {
+                          PatchTrees::Effort effort, GraphSurvey& graphs, EmitterTable& lamps) {
     constexpr double reads_per_texel = 64;
     const bool is_triangle = geometry.is_mesh();
+    // A graph has detail at any scale, and costs more to read than a texture.
+    constexpr int fewer_for_graphs = 2, most_for_graphs = 6;
     effort.probing_cuts =
-        min(effort.probing_cuts, max(1, cuts_within(reads_per_texel * texels_on(material, geometry, whole.triangle))));
+        glows_by_graph(material)
+            ? std::clamp(effort.probing_cuts - fewer_for_graphs, 1, most_for_graphs)
+            : min(effort.probing_cuts,
+                  max(1, cuts_within(reads_per_texel * texels_on(material, geometry, whole.triangle))));
     // Such a sphere stays whole: patches are also sampled on its far side, where they show their non-emitting back.
     if (!is_triangle && material.one_sided &&
-        (material.has_cutouts() || min_of(material.opacity.range(all_time).low) < 1))
+        (material.has_cutouts() || material.is_driven(SurfaceChannel::opacity) ||
+         min_of(material.opacity.range(all_time).low) < 1))
         effort.cuts = 0;
     const auto brightness = [&](const std::array<Vec2f, 4>& places) {
         const Mask8 lanes = first_lanes(places.size());
@@ -77,7 +88,9 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
                                : Vec2f{place.x, std::acos(1 - 2 * place.y) / pi_f};
         });
         Shader shader(material, points, lanes);
-        const Float8 factor = mean_of(shader.emission(Rgb8::all(1.0F)) * shader.opacity(Rgb8::all(1.0F)));
+        Float8 factor = mean_of(shader.emission(Rgb8::all(1.0F)) * shader.opacity(Rgb8::all(1.0F)));
+        if (material.graph && material.graph->glow)
+            factor = factor * graphs.on_shape(*material.graph->glow, whole, places);
         return std::array{factor[0], factor[1], factor[2], factor[3]};
     };
     return lamps.trees.add(is_triangle, effort, brightness, [&](const Patch& patch, float factor) {
@@ -99,10 +112,11 @@ std::uint32_t add_patches(const Emitter& whole, const Material& material, const 
 }
 
 /// Adds an instance's emitters, and returns whether the radiance of any of them is animated.
-bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort effort, EmitterTable& lamps) {
+bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort effort, GraphSurvey& graphs,
+                  EmitterTable& lamps) {
     const InstanceGeometry& geometry = lamps.geometries[id];
-    const std::uint16_t sides =
-        Emitter::one_sided | ((geometry.flags & InstanceGeometry::inside_out) != 0 ? Emitter::reversed : 0);
+    const std::uint16_t winding = (geometry.flags & InstanceGeometry::inside_out) != 0 ? Emitter::reversed : 0;
+    const std::size_t first = lamps.emitters.size();
     const bool deforms = (geometry.flags & InstanceGeometry::deforms) != 0;
     bool any_varies = false;
     for (std::uint32_t triangle = 0; triangle < triangle_count(geometry); ++triangle) {
@@ -116,7 +130,8 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
         Emitter emitter{
             .radiance = varies ? Rgb::all(1) : (material.emission.fixed * material.opacity.fixed).as<float>(),
             .shape = geometry.is_mesh() ? EmitterShape::triangle : EmitterShape::sphere,
-            .flags = material.one_sided ? sides : std::uint16_t{0},
+            .flags = static_cast<std::uint16_t>(winding | (material.one_sided ? Emitter::one_sided : 0) |
+                                                (glows_by_graph(material) ? Emitter::has_graph : 0)),
             // An instance that is not baked is transformed as it is for rays, so that both round alike.
             .placed_by = instance.baked ? baked_instance : id,
             .shaded_by = is_textured(material) || varies ? id : no_index,
@@ -134,22 +149,49 @@ bool add_emitters(const Instance& instance, std::uint32_t id, PatchTrees::Effort
             emitter.first_edge = corners[1] - corners[0];
             emitter.second_edge = corners[2] - corners[0];
         }
-        lamps.of_triangle.push_back(is_textured(material) ? add_patches(emitter, material, geometry, effort, lamps)
-                                                          : number);
+        lamps.of_triangle.push_back(
+            is_textured(material) ? add_patches(emitter, material, geometry, effort, graphs, lamps) : number);
         if (!is_textured(material)) lamps.emitters.push_back(emitter);
     }
+    graphs.keep_all_findable(std::span(lamps.emitters).subspan(first));
     return any_varies;
 }
 
 Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t instance) {
     const bool is_area = light.kind == LightKind::area;
-    const std::uint16_t flags =
-        Emitter::is_light | (is_area ? Emitter::one_sided : 0) | (light.kind == LightKind::spot ? Emitter::is_spot : 0);
-    return {.shape = is_area ? EmitterShape::parallelogram : EmitterShape::sphere,
+    const std::uint16_t flags = Emitter::is_light | (is_area ? Emitter::one_sided : 0) |
+                                (light.kind == LightKind::spot ? Emitter::is_spot : 0) |
+                                (light.soft_falloff && !is_area ? Emitter::soft_falloff : 0) |
+                                (light.has_smooth_rim ? Emitter::has_smooth_rim : 0) |
+                                (light.graph ? Emitter::has_graph : 0);
+    return {.corner = {0, 0, 1},
+            .radiance = Rgb::all(1),
+            .shape = is_area ? EmitterShape::parallelogram : EmitterShape::sphere,
             .flags = flags,
             .placed_by = instance,
             .shaded_by = no_index,
             .triangle = number};
+}
+
+/// An area light with a graph is cut into patches, and any other light is one emitter.
+void add_light_emitters(Emitter whole, GraphSurvey& graphs, EmitterTable& lamps) {
+    const Light& light = lamps.lights[whole.triangle];
+    if (!light.graph) return lamps.emitters.push_back(whole);
+    const std::size_t first = lamps.emitters.size();
+    const auto brightness = [&](const std::array<Vec2f, 4>& places) {
+        const Float8 factor = graphs.on_light(light, whole.placed_by, places);
+        return std::array{factor[0], factor[1], factor[2], factor[3]};
+    };
+    lamps.trees.add(false, {light.kind == LightKind::area ? 4 : 0, 5}, brightness,
+                    [&](const Patch& patch, float factor) {
+                        whole.corner = {patch.corner.x, patch.corner.y, patch.size};
+                        whole.radiance = Rgb::all(factor);
+                        lamps.patches.resize(lamps.emitters.size());
+                        lamps.patches.push_back(patch);
+                        lamps.emitters.push_back(whole);
+                        return static_cast<std::uint32_t>(lamps.emitters.size() - 1);
+                    });
+    graphs.keep_all_findable(std::span(lamps.emitters).subspan(first));
 }
 
 }  // namespace
@@ -162,12 +204,13 @@ std::uint32_t EmitterTable::emitter_at(std::uint32_t geometry, std::uint32_t tri
 
 EmitterTable collect_emitters(std::span<const Material> materials, std::span<const Light> lights,
                               std::span<const std::uint32_t> light_instances, const StaticTlas& tlas,
-                              std::span<InstanceGeometry> geometries) {
+                              std::span<InstanceGeometry> geometries, const GraphScene& scene) {
     EmitterTable lamps{materials, lights, geometries};
+    GraphSurvey graphs(scene);
     bool any_changes = false;
     for (std::uint32_t number = 0; number < lights.size(); ++number) {
         if (light_instances[number] == no_index) continue;
-        lamps.emitters.push_back(emitter_of(lights[number], number, light_instances[number]));
+        add_light_emitters(emitter_of(lights[number], number, light_instances[number]), graphs, lamps);
         any_changes |= any_property_varies(lights[number], light_properties(lights[number].kind));
     }
     lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
@@ -175,7 +218,7 @@ EmitterTable collect_emitters(std::span<const Material> materials, std::span<con
     for (std::uint32_t id = 0; id < geometries.size(); ++id) {
         if (geometries[id].first_emitter == no_index) continue;
         geometries[id].first_emitter = static_cast<std::uint32_t>(lamps.of_triangle.size());
-        any_changes |= add_emitters(tlas.instances[id], id, effort, lamps);
+        any_changes |= add_emitters(tlas.instances[id], id, effort, graphs, lamps);
     }
     lamps.patches.resize(lamps.emitters.size());
     std::vector<LightBounds> bounds;

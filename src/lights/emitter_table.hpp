@@ -9,7 +9,7 @@
 #include "lights/light.hpp"
 #include "lights/light_tree.hpp"
 #include "lights/patches.hpp"
-#include "materials/instance_geometry.hpp"
+#include "materials/graph/points.hpp"
 #include "materials/material.hpp"
 
 namespace smear {
@@ -56,6 +56,6 @@ struct EmitterTable {
 /// in which it stores the real offset. The result refers to `materials`, `lights` and `geometries`.
 EmitterTable collect_emitters(std::span<const Material> materials, std::span<const Light> lights,
                               std::span<const std::uint32_t> light_instances, const StaticTlas& tlas,
-                              std::span<InstanceGeometry> geometries);
+                              std::span<InstanceGeometry> geometries, const GraphScene& scene = {});
 
 }  // namespace smear

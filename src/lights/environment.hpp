@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "animation/property.hpp"
-#include "materials/texture.hpp"
+#include "materials/graph/program.hpp"
 
 namespace smear {
 
@@ -32,6 +32,21 @@ inline constexpr std::array<Property<Sun>, 3> sun_properties{{
     {number_field("angle", {0, 180}), &Sun::angle, offsetof(SunRow, angle)},
 }};
 
+/// The programs of an environment whose colour is a graph. Each has three outputs.
+struct EnvironmentGraph {
+    /// The sun of a sky node, which is too small to be found in a map of the dome.
+    struct Sun {
+        Program radiance;
+        Vec3f direction;
+        /// Its angular diameter, in radians.
+        float size = 0;
+    };
+
+    /// It shows that sun to camera rays alone.
+    Program dome;
+    std::optional<Sun> sun;
+};
+
 /// The light that arrives from infinitely far away.
 struct Environment {
     /// `color` times `intensity` is the constant radiance, or the scale of `map` if there is one.
@@ -39,9 +54,13 @@ struct Environment {
     AnimatedValue intensity = 1.0;
     /// Latitude-longitude, with its centre along -Z and +X to the right of that.
     std::shared_ptr<const Bitmap> map;
-    /// Turns the map about +Y, in degrees.
+    /// Turns the map about its pole, in degrees.
     AnimatedValue rotate = 0.0;
     std::optional<Sun> sun;
+    /// The map's pole is +Z, and its centre is along +Y.
+    bool is_z_up = false;
+    /// If set, it takes the place of `map`, and is not turned.
+    std::shared_ptr<const EnvironmentGraph> graph;
 };
 
 struct alignas(32) EnvironmentRow {

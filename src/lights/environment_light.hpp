@@ -1,7 +1,7 @@
 #pragma once
 
 #include "animation/varying_row.hpp"
-#include "lights/environment.hpp"
+#include "lights/environment_graph.hpp"
 #include "lights/environment_map.hpp"
 #include "lights/sun_disc.hpp"
 
@@ -11,8 +11,17 @@ namespace smear {
 /// are fractions of that interval.
 class EnvironmentLight {
 public:
-    /// `map` is the environment's map, or null. Both must outlive the light.
-    EnvironmentLight(const Environment& environment, const EnvironmentMap* map, TimeSpan shutter);
+    /// `map` is that of the environment's image or graph, or null. Both must outlive the light.
+    EnvironmentLight(const Environment& environment, const EnvironmentMap* map, TimeSpan shutter,
+                     const GraphScene& scene = {});
+
+    /// With a graph, the map only guides light samples, and `dome_radiance` is a factor on the graph's.
+    [[nodiscard]] bool has_graph() const { return graph_ != nullptr; }
+    [[nodiscard]] const BoundProgram& graph() const { return *graph_; }
+    [[nodiscard]] const GraphScene& graph_scene() const { return scene_; }
+    /// The sun of the graph's sky, which camera rays see as part of the dome.
+    [[nodiscard]] bool has_sky_sun() const { return has_sky_sun_; }
+    [[nodiscard]] SunDisc sky_sun_at(Float8 time) const { return sky_sun_.scaled(dome_at(time).factor); }
 
     /// A constant dome gets no light samples, since BSDF sampling does better there.
     [[nodiscard]] bool has_map() const { return map_ != nullptr; }
@@ -20,7 +29,9 @@ public:
     [[nodiscard]] bool has_sun() const { return has_sun_; }
     [[nodiscard]] bool sun_casts_shadows() const { return sun_casts_shadows_; }
 
-    [[nodiscard]] bool varies() const { return dome_row_.varies() || sun_row_.varies(); }
+    [[nodiscard]] bool varies() const {
+        return dome_row_.varies() || sun_row_.varies() || (graph_ && graph_->program().varies);
+    }
 
     /// These wrap `EnvironmentMap`'s functions with the dome's colour and rotation. `find_in_dome` prefetches the
     /// texels that `dome_radiance` reads, and both work for a constant dome too.
@@ -45,9 +56,14 @@ private:
     SunDisc still_sun_;
     VaryingRow<EnvironmentRow> dome_row_;
     VaryingRow<SunRow> sun_row_;
+    SunDisc sky_sun_;
+    std::unique_ptr<const BoundProgram> graph_;
+    GraphScene scene_;
     const EnvironmentMap* map_;
+    bool is_z_up_;
     bool has_sun_;
     bool sun_casts_shadows_;
+    bool has_sky_sun_ = false;
 };
 
 }  // namespace smear

@@ -22,7 +22,8 @@ constexpr double least_kept = 0.05;
 /// A tile is guaranteed a slot if its variance under BSDF sampling, times the number of slots, exceeds this.
 constexpr double worth_a_slot = 0.05;
 
-SMEAR_INLINE Uint8 table_for(const Vec3x8& normal, const EnvironmentRotation& turn) {
+SMEAR_INLINE Uint8 table_for(const Vec3x8& world_normal, const EnvironmentRotation& turn) {
+    const Vec3x8 normal = turn.to_y_up(world_normal);
     const auto [sine, cosine] = turn.angle;
     const Float8 x = normal.x * cosine - normal.z * sine, z = mul_add(normal.x, sine, normal.z * cosine);
     const Float8 size = abs(x) + abs(normal.y) + abs(z), per_size = 1.0F / size;
@@ -131,7 +132,8 @@ SMEAR_INLINE Float8 EnvironmentMap::density(Float8 slots, Float8 side, Float8 si
     return select(sine > 0.0F, slots / (solid_angle * static_cast<float>(slot_count)), 0.0F);
 }
 
-EnvironmentLookup EnvironmentMap::find(const Vec3x8& direction, const EnvironmentRotation& turn, Mask8 wanted) const {
+EnvironmentLookup EnvironmentMap::find(const Vec3x8& way, const EnvironmentRotation& turn, Mask8 wanted) const {
+    const Vec3x8 direction = turn.to_y_up(way);
     const Float8 sine = sqrt(mul_add(direction.x, direction.x, direction.z * direction.z));
     const Float8 heading = mul_add(arc_tangent(direction.x, -direction.z), 1 / (2 * pi_f), 0.5F + turn.turns);
     const auto within = [&](Float8 share) { return select(wanted, min(max(share, 0.0F), below_one), 0.0F); };
@@ -166,10 +168,8 @@ EnvironmentSample EnvironmentMap::sample(EnvironmentPart part, Point8 u, const V
     const SineCosine heading = sine_cosine_of_turns(mul_add(among / slots, side, left) * (per_height / 2) - 0.5F -
                                                     turn.turns),
                      descent = sine_cosine_of_turns(mul_add(max(u.y, 0.0F), side, top) * (per_height / 2));
-    return {{descent.sine * heading.sine, descent.cosine, -descent.sine * heading.cosine},
-            Rgb8::all(1.0F),
-            density(slots, side, descent.sine),
-            brightness};
+    return {turn.from_y_up({descent.sine * heading.sine, descent.cosine, -descent.sine * heading.cosine}),
+            Rgb8::all(1.0F), density(slots, side, descent.sine), brightness};
 }
 
 void EnvironmentMap::prefetch_sample(Float8 u, const Vec3x8& normal, const EnvironmentRotation& turn) const {

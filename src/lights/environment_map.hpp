@@ -11,12 +11,19 @@
 
 namespace smear {
 
-/// The rotation of an environment map about +Y.
+/// The rotation of an environment map about its pole.
 struct EnvironmentRotation {
     Float8 turns{};
     SineCosine angle{0.0F, 1.0F};
+    bool is_z_up = false;
 
-    static EnvironmentRotation of(Float8 turns) { return {turns, sine_cosine_of_turns(turns)}; }
+    static EnvironmentRotation of(Float8 turns, bool is_z_up = false) {
+        return {turns, sine_cosine_of_turns(turns), is_z_up};
+    }
+
+    /// From the world to a space in which the pole is +Y, and back.
+    SMEAR_INLINE Vec3x8 to_y_up(const Vec3x8& v) const { return is_z_up ? Vec3x8{v.x, v.z, -v.y} : v; }
+    SMEAR_INLINE Vec3x8 from_y_up(const Vec3x8& v) const { return is_z_up ? Vec3x8{v.x, -v.z, v.y} : v; }
 };
 
 /// The positions of eight directions on an environment map.
@@ -47,7 +54,7 @@ public:
     [[nodiscard]] bool has_high_contrast() const { return is_patchy_; }
 
     /// Prefetches the texels of the `wanted` lanes. The result is the input of `radiance` and `pdf`.
-    [[nodiscard]] EnvironmentLookup find(const Vec3x8& direction, const EnvironmentRotation& turn, Mask8 wanted) const;
+    [[nodiscard]] EnvironmentLookup find(const Vec3x8& way, const EnvironmentRotation& turn, Mask8 wanted) const;
     [[nodiscard]] Rgb8 radiance(const EnvironmentLookup& place) const;
     /// The solid-angle pdf, for the `EnvironmentPart` that contains the direction. `normal` faces the side that
     /// receives light, or is zero if both sides do.

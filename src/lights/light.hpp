@@ -7,6 +7,8 @@
 
 namespace smear {
 
+struct Program;
+
 enum class LightKind { point, spot, area };
 
 /// An analytic light: it blocks no ray, and the camera does not see it. It shines along its node's +Z.
@@ -24,6 +26,13 @@ struct Light {
     AnimatedValue size = Vec3d{1, 1, 0};
     /// It is a point light so far away that it stands for a directional light.
     bool is_distant = false;
+    /// A point or spot light is a disc that faces whatever it lights, and not a sphere.
+    bool soft_falloff = false;
+    /// A spot's rim fades by a smooth step, and not by a square.
+    bool has_smooth_rim = false;
+    /// If set, its three outputs multiply `color`. It runs that many seconds late.
+    std::shared_ptr<const Program> graph;
+    double graph_delay = 0;
 };
 
 struct alignas(32) LightRow {

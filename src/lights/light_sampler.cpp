@@ -84,6 +84,12 @@ LightSampler::LightSampler(const EmitterTable& lamps, EmitterGroup group, const 
     any_shines_ = !std::ranges::all_of(trees_, &LightTree::empty);
 }
 
+Box3f LightSampler::box() const {
+    Box3f all;
+    for (const LightTree& tree : trees_) all.grow(tree.box());
+    return all;
+}
+
 template <class Choose>
 LightChoice LightSampler::choose_by_slice(Float8 time, Mask8 active, Choose choose_in) const {
     if (cuts_.empty()) return choose_in(trees_[0], active);

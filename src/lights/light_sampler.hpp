@@ -23,6 +23,8 @@ public:
     LightSampler(const EmitterTable& lamps, EmitterGroup group, const Tlas& tlas, TimeSpan shutter);
 
     [[nodiscard]] bool any_shines() const { return any_shines_; }
+    /// The bounds of all that shines, over the whole shutter interval.
+    [[nodiscard]] Box3f box() const;
     [[nodiscard]] LightChoice choose(const LightSampleContext8& at, Float8 u, Mask8 active) const;
     [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const LightSampleContext8& at, int lane) const {

@@ -30,6 +30,7 @@ LightBounds merge_lights(std::span<const LightBounds> parts) {
 }  // namespace
 
 LightTree::LightTree(std::span<const LightBounds> lights) : emitter_seats_(lights.size(), no_index) {
+    for (const LightBounds& light : lights) box_.grow(light.power > 0 ? light.box : Box3f{});
     std::vector<BuildItem> items;
     for (std::uint32_t i = 0; i < lights.size(); ++i) {
         if (!lights[i].box.empty() && lights[i].power > 0) items.emplace_back(lights[i].box, i);

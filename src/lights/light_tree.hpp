@@ -46,6 +46,8 @@ public:
     explicit LightTree(std::span<const LightBounds> lights);
 
     [[nodiscard]] bool empty() const { return clusters_.empty() && only_ == no_index; }
+    /// The bounds of all that shines.
+    [[nodiscard]] const Box3f& box() const { return box_; }
 
     /// `normal` faces the side that receives light, or is zero if both sides do.
     [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
@@ -89,6 +91,7 @@ private:
     LightBounds fill(const Shape& topology, Ref ref, ChildSlot seat, std::span<const LightBounds> lights,
                      EmitterOf emitter_of);
 
+    Box3f box_;
     std::vector<Cluster> clusters_;
     std::vector<ChildSlot> cluster_seats_;
     std::vector<ChildSlot> emitter_seats_;

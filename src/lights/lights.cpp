@@ -15,16 +15,22 @@ constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding
 }  // namespace
 
 Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
-               TimeSpan shutter, const Box3f& also_lit)
+               TimeSpan shutter, const Box3f& also_lit, const GraphScene& scene)
     : lamps_(lamps),
       sky_(sky),
       tlas_(tlas),
       materials_(materials),
       choice_(lamps, EmitterGroup::near, tlas, shutter),
-      distant_choice_(lamps, EmitterGroup::distant, tlas, shutter) {
+      distant_choice_(lamps, EmitterGroup::distant, tlas, shutter),
+      scene_(scene) {
     rows_.reserve(lamps.lights.size());
-    for (const Light& light : lamps.lights)
-        vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies();
+    for (const Light& light : lamps.lights) {
+        vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies() ||
+                 (light.graph && light.graph->varies);
+        graphs_.push_back(light.graph
+                              ? std::make_unique<const BoundProgram>(*light.graph, shutter.shifted(-light.graph_delay))
+                              : nullptr);
+    }
 
     std::vector<Bvh::Member> sized;
     for (std::uint32_t i = 0; i < lamps.light_count; ++i) {
@@ -42,7 +48,13 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
     if (sky.has_map()) sources_.push_back(LightSource::environment_map);
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
-    are_patchy_ = choice_.any_shines() || (sky.has_map() && sky.map().has_high_contrast());
+    if (sky.has_sky_sun()) sources_.push_back(LightSource::sky_sun);
+    if (sky.has_map() && sky.map().has_high_contrast()) {
+        spread_ = infinity_f;
+    } else if (const Box3f box = choice_.box(); !box.empty()) {
+        lamps_center_ = box.center();
+        spread_ = length(box.size());
+    }
     Box3f everything = tlas.moving_bounds();
     everything.grow(tlas.still_bounds());
     everything.grow(also_lit);
@@ -70,6 +82,47 @@ Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3
                               [&](Mask8 lanes) { return ShadingPoints8::gather(lanes, coordinates_at); });
 }
 
+Rgb8 Lights::graph_factors(Uint8 numbers, const PosedEmitters& posed, const EmitterPoint& point,
+                           const LightSampleContext8& at, Mask8 active) const {
+    const Emitter8& emitters = posed.emitters();
+    const Mask8 is_light = emitters.has(Emitter::is_light), is_round = ~is_light & ~emitters.is(EmitterShape::triangle);
+    const Vec3x8 gap = at.point - point.position;
+    GraphPoints8 points{.position = point.position, .incoming = normalize(gap), .local = point.local, .time = at.time};
+    points.normal = points.true_normal = point.normal * flip_sign(1.0F, dot(point.normal, gap));
+    points.ray_length = length(gap);
+    points.ray = points.ray | (bits_of(~is_light & ~(posed.view().sees_front() ^ emitters.has(Emitter::reversed))) &
+                               RayKind::backfacing);
+    points.geometry = select(is_light, emitters.placed_by, emitters.shaded_by);
+    points.triangle = emitters.triangle;
+    // Lanes are told apart by their light, or by their material after all lights.
+    Uint8 owners = emitters.triangle;
+    Float8 per_size = 0.0F;
+    for_each_lane(active & ~is_round, [&](int lane) {
+        const Patch& patch = lamps_.patches[numbers[lane]];
+        const Vec2f place = patch.place_of({point.local.x[lane], point.local.y[lane]});
+        set_lane(points.local, lane, {place.x, place.y, 0});
+        per_size.set(lane, 1 / patch.size);
+    });
+    points.edges = {emitters.first_edge * per_size, emitters.second_edge * per_size};
+    for (Vec3x8& edge : points.edges) edge = posed.pose() != nullptr ? posed.pose()->world_vector(edge) : edge;
+    const auto light_count = static_cast<std::uint32_t>(graphs_.size());
+    for_each_lane(active & ~is_light, [&](int lane) {
+        owners.set(lane,
+                   light_count + lamps_.geometries[emitters.shaded_by[lane]].material_of(emitters.triangle[lane]));
+    });
+
+    Rgb8 factors = Rgb8::all(1.0F);
+    for_each_distinct(owners, active, [&](std::uint32_t owner, Mask8 lanes) {
+        const GraphPoints8 own = filled_from(points, lanes);
+        if (owner < light_count) {
+            factors = select(lanes, evaluate_color(*graphs_[owner], scene_.without_shapes(), own), factors);
+        } else if (const std::optional<BoundProgram>& glow = materials_.graph(owner - light_count).glow) {
+            factors = select(lanes, evaluate_color(*glow, scene_, own), factors);
+        }
+    });
+    return factors;
+}
+
 LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
                                    Mask8 active) const {
     const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
@@ -82,15 +135,22 @@ LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleC
             lamp = {select(point, pose->translation, lamp.position), select(point, normalize(gap), lamp.normal),
                     lamp.local, select(point, dot(gap, gap), lamp.pdf)};
         }
+        if (const Mask8 disc = posed.is_disc(); any(disc)) {
+            const Vec3x8 way = normalize(lamp.position - at.point);
+            const Float8 distance = posed.distance_to_disc(way);
+            lamp = {select(disc, mul_add(way, distance, at.point), lamp.position), select(disc, way, lamp.normal),
+                    lamp.local, select(disc & ~(distance > 0.0F), 0.0F, lamp.pdf)};
+        }
         size =
             select(equal(eight.placed_by, baked_instance), 0.0F, max_of(abs_each(lamp.position - pose->translation)));
     }
 
     const Mask8 shaded = active & ~equal(eight.shaded_by, no_index);
-    const Rgb8 radiance =
-        any(shaded)
-            ? select(shaded, shaded_radiance(chosen.emitter, eight, lamp.local, at.time, shaded), eight.radiance)
-            : eight.radiance;
+    Rgb8 radiance = any(shaded) ? select(shaded, shaded_radiance(chosen.emitter, eight, lamp.local, at.time, shaded),
+                                         eight.radiance)
+                                : eight.radiance;
+    if (const Mask8 graphed = active & eight.has(Emitter::has_graph); any(graphed))
+        radiance = radiance * graph_factors(chosen.emitter, posed, lamp, at, graphed);
 
     const Vec3x8 gap = lamp.position - at.point, direction = normalize(gap);
     const Float8 clearance =
@@ -112,8 +172,9 @@ LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Fl
     if (source == LightSource::distant_lights)
         return sample_emitter(distant_choice_.choose(at, choice, active), at, u, active);
     const EnvironmentPart part = source == LightSource::sun_in_map ? EnvironmentPart::sun : EnvironmentPart::dome;
-    const EnvironmentSample sky =
-        source == LightSource::sun ? sky_.sun_at(at.time).sample(u) : sky_.sample_map(part, u, at.normal, at.time);
+    const EnvironmentSample sky = source == LightSource::sun       ? sky_.sun_at(at.time).sample(u)
+                                  : source == LightSource::sky_sun ? sky_.sky_sun_at(at.time).sample(u)
+                                                                   : sky_.sample_map(part, u, at.normal, at.time);
     const Mask8 unshared = source == LightSource::sun && !sky_.sun_casts_shadows() ? active : Mask8{};
     return {sky.direction,
             mul_add(sky.direction, beyond_, at.point),
@@ -152,7 +213,9 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
         [&](std::uint32_t emitter, Mask8 near) {
             const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
             const Float8 to_light = posed.view().distance_along(direction);
-            const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (to_light <= distance);
+            const Float8 reach =
+                any(posed.is_disc()) ? select(posed.is_disc(), posed.distance_to_disc(direction), to_light) : to_light;
+            const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (reach > 0.0F) & (reach <= distance);
             if (!any(met)) return;
             Float8 density = posed.view().pdf(direction, to_light);
             if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
@@ -164,9 +227,12 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
                     density);
             }
             const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
-            const Rgb8 light = posed.emitters().radiance * (posed.falloff_along(direction) * weight);
+            Rgb8 light = posed.emitters().radiance * (posed.falloff_along(direction) * weight);
+            if (any(posed.emitters().has(Emitter::has_graph)))
+                light = light * graph_factors(emitter, posed,
+                                              posed.point_at(mul_add(direction, reach, origin), direction), at, met);
             for_each_lane(met & (max_of(light) > 0.0F),
-                          [&](int lane) { add(lane, emitter, to_light[lane], lane_of(light, lane)); });
+                          [&](int lane) { add(lane, emitter, reach[lane], lane_of(light, lane)); });
         });
 }
 

@@ -11,6 +11,8 @@
 
 namespace smear {
 
+class PosedEmitters;
+
 /// Identifies a source of light: an index into `EmitterTable::emitters`, or one of these constants.
 struct EmitterId {
     /// `unsampled` is for unlit surfaces and outlines, which next-event estimation never samples.
@@ -39,8 +41,8 @@ struct LightSample {
 /// Next-event estimation takes one sample from each of these. A constant dome is left to BSDF sampling, which does
 /// better there. Distant lights are separate from the other emitters, since in a shared light tree they would take all
 /// the samples even where they are occluded.
-enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun };
-inline constexpr std::size_t light_source_count = 5;
+enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun, sky_sun };
+inline constexpr std::size_t light_source_count = 6;
 
 /// Takes the unit direction and distance of a target from `origin`, and changes them to those from `point`.
 SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
@@ -55,12 +57,16 @@ class Lights {
 public:
     /// The references must outlive this object. `also_lit` bounds whatever receives light and is not in the TLAS.
     Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
-           TimeSpan shutter, const Box3f& also_lit = {});
+           TimeSpan shutter, const Box3f& also_lit = {}, const GraphScene& scene = {});
 
     /// The sources that emit at any time in the shutter interval.
     [[nodiscard]] std::span<const LightSource> sources() const { return sources_; }
-    /// Whether the contributions of one source's samples vary enough for resampling (RIS) to pay off.
-    [[nodiscard]] bool benefit_from_resampling() const { return are_patchy_; }
+    /// Whether the contributions of one source's samples may vary enough for resampling (RIS) to pay off.
+    [[nodiscard]] bool benefit_from_resampling() const { return spread_ > 0; }
+    /// The GGX alpha above which a lobe at that point hardly changes across what is resampled.
+    SMEAR_INLINE Float8 widest_resampled_lobe(const Vec3x8& point) const {
+        return 2.0F * spread_ / length(point - broadcast(lamps_center_));
+    }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 
@@ -96,6 +102,9 @@ private:
     /// The radiance of emitters with textured or animated materials. `local` is as in `EmitterPoint`.
     [[nodiscard]] Rgb8 shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
                                        Mask8 active) const;
+    /// The factor that graphs put on the radiance of those points toward `at`, or 1.
+    [[nodiscard]] Rgb8 graph_factors(Uint8 numbers, const PosedEmitters& posed, const EmitterPoint& point,
+                                     const LightSampleContext8& at, Mask8 active) const;
 
     const EmitterTable& lamps_;
     const EnvironmentLight& sky_;
@@ -104,11 +113,16 @@ private:
     LightSampler choice_;
     LightSampler distant_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
+    GraphScene scene_;
+    /// For each light, or null.
+    std::vector<std::unique_ptr<const BoundProgram>> graphs_;
     /// A BVH over the analytic lights that have a size. Its members are emitter indices.
     Bvh crossable_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
-    bool are_patchy_ = false;
+    Vec3f lamps_center_;
+    /// The diagonal of the lamps' bounds, or infinity under a patchy sky.
+    float spread_ = 0;
     /// A distance greater than the scene's diameter, for shadow rays to infinite lights.
     float beyond_ = 0;
 };

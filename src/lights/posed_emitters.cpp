@@ -14,17 +14,17 @@ PosedEmitters::PosedEmitters(const EmitterTable& lamps, std::span<const VaryingR
                              Uint8 numbers, const LightSampleContext8& at)
     : emitters_(Emitter8::gather([&](int i) -> const Emitter& { return lamps.emitters[numbers[i]]; })),
       is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
-      view_(emitters_, place(lamps, rows, tlas, numbers, at.time), at.point) {}
+      view_(emitters_, place(lamps, rows, tlas, numbers, at), at.point) {}
 
 SMEAR_INLINE const Transform8* PosedEmitters::place(const EmitterTable& lamps,
                                                     std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
-                                                    Uint8 numbers, Float8 time) {
+                                                    Uint8 numbers, const LightSampleContext8& at) {
     if (!is_placed_) return nullptr;
-    pose_ = tlas.transforms(emitters_.placed_by, time);
+    pose_ = tlas.transforms(emitters_.placed_by, at.time);
     // With a scale of 0 on any axis an emitter is absent, even if it is planar and has kept its area.
     absent_ = ~(min_of(abs_each(pose_.scale)) > 0.0F);
-    if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, time);
-    if (any(emitters_.has(Emitter::deforms))) deform(lamps, tlas, numbers, time);
+    if (any(emitters_.has(Emitter::is_light))) shape_lights(rows, at);
+    if (any(emitters_.has(Emitter::deforms))) deform(lamps, tlas, numbers, at.time);
     return &pose_;
 }
 
@@ -42,10 +42,10 @@ void PosedEmitters::deform(const EmitterTable& lamps, const Tlas& tlas, Uint8 nu
     });
 }
 
-void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time) {
+void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, const LightSampleContext8& at) {
     const Mask8 light = emitters_.has(Emitter::is_light), round = light & emitters_.is(EmitterShape::sphere);
     std::array<LightRow, lane_count> own;
-    for_each_lane(light, [&](int lane) { own[lane] = rows[emitters_.triangle[lane]].at(time[lane]); });
+    for_each_lane(light, [&](int lane) { own[lane] = rows[emitters_.triangle[lane]].at(at.time[lane]); });
     static_assert(sizeof(LightRow) == row_bytes);
     const auto [red, green, blue, own_radius, inner_angle, outer_angle, width, height] =
         gather_columns([&](int lane) { return &own[lane]; });
@@ -53,9 +53,10 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Flo
     if (any(emitters_.has(Emitter::is_spot)))
         beam_ = {pose_.axes.normal * flip_sign(1.0F, pose_.scale.z), one_minus_cos(inner_angle),
                  one_minus_cos(outer_angle)};
-    emitters_.corner = select(light, Vec3x8{width * -0.5F, height * -0.5F, 0.0F}, emitters_.corner);
-    emitters_.first_edge = select(light, Vec3x8{width, 0.0F, 0.0F}, emitters_.first_edge);
-    emitters_.second_edge = select(light, Vec3x8{0.0F, height, 0.0F}, emitters_.second_edge);
+    const auto [left, bottom, size] = emitters_.corner;
+    emitters_.corner = select(light, Vec3x8{width * (left - 0.5F), height * (bottom - 0.5F), 0.0F}, emitters_.corner);
+    emitters_.first_edge = select(light, Vec3x8{width * size, 0.0F, 0.0F}, emitters_.first_edge);
+    emitters_.second_edge = select(light, Vec3x8{0.0F, height * size, 0.0F}, emitters_.second_edge);
 
     // A spherical light stays spherical under any scale. If its radius is below the precision of its position, it is a
     // delta light.
@@ -64,7 +65,15 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, Flo
     is_point_ = round & (radius <= max(max_of(abs_each(pose_.translation)) * (64 * float_rounding), least_radius));
     const Float8 per_area = select(round & ~is_point_, 1.0F / (pi_f * radius * radius), 1.0F);
     emitters_.radiance = select(light, Rgb8{red, green, blue} * per_area, emitters_.radiance);
-    pose_.scale = select(round, Vec3x8::all(radius), pose_.scale);
+    // A disc of radius r at a distance d fills the same cone as a sphere of radius r d / sqrt(d² + r²).
+    is_disc_ = emitters_.has(Emitter::soft_falloff) & ~is_point_;
+    Float8 sphere_radius = radius;
+    if (any(is_disc_)) {
+        to_centre_ = pose_.translation - at.point;
+        const Float8 squared = max(dot(to_centre_, to_centre_), square(least_radius));
+        sphere_radius = select(is_disc_, radius * sqrt(squared / mul_add(radius, radius, squared)), radius);
+    }
+    pose_.scale = select(round, Vec3x8::all(sphere_radius), pose_.scale);
     pose_.axes = {select(round, Vec3x8{1.0F, 0.0F, 0.0F}, pose_.axes.tangent),
                   select(round, Vec3x8{0.0F, 1.0F, 0.0F}, pose_.axes.bitangent),
                   select(round, Vec3x8{0.0F, 0.0F, 1.0F}, pose_.axes.normal)};
@@ -78,10 +87,21 @@ Float8 PosedEmitters::falloff_along(const Vec3x8& direction) const {
     if (beam_) {
         const Vec3x8 gap = direction + beam_->axis;
         const Float8 within = beam_->outer_drop - 0.5F * dot(gap, gap), fade = beam_->outer_drop - beam_->inner_drop;
+        const Float8 t = select(within > 0.0F, select(within < fade, within / fade, 1.0F), 0.0F);
         share = select(emitters_.has(Emitter::is_spot),
-                       select(within > 0.0F, select(within < fade, square(within / fade), 1.0F), 0.0F), 1.0F);
+                       t * t * select(emitters_.has(Emitter::has_smooth_rim), 3.0F - 2.0F * t, 1.0F), 1.0F);
     }
     return select(dark, 0.0F, share);
+}
+
+EmitterPoint PosedEmitters::point_at(const Vec3x8& position, const Vec3x8& direction) const {
+    const InverseTransform<Float8> inverse = pose_.inverse();
+    const Vec3x8 own = inverse.object_point(position), within = own - emitters_.corner;
+    const Mask8 round = emitters_.is(EmitterShape::sphere);
+    const Vec3x8 normal = normalize(inverse.world_normal(select(round, own, Vec3x8{0.0F, 0.0F, 1.0F})));
+    return {position, select(is_disc_, direction, normal),
+            select(round, own, Vec3x8{within.x / emitters_.first_edge.x, within.y / emitters_.second_edge.y, 0.0F}),
+            0.0F};
 }
 
 EmitterOutline PosedEmitters::outline() const {

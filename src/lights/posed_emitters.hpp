@@ -22,17 +22,25 @@ public:
 
     /// The lanes with a delta light, of zero radius. Its radiance then holds its intensity, and no ray can hit it.
     [[nodiscard]] Mask8 is_point() const { return is_point_; }
+    /// The lanes with a disc that faces the reference point. `view` has a sphere that fills the same cone there.
+    [[nodiscard]] Mask8 is_disc() const { return is_disc_; }
+    /// The distance to such a disc's plane along a unit direction.
+    [[nodiscard]] Float8 distance_to_disc(const Vec3x8& direction) const {
+        return dot(to_centre_, to_centre_) / dot(to_centre_, direction);
+    }
     /// The factor on the radiance that is emitted back along a unit direction: a spot light's falloff, or 0 if the
     /// emitter is absent or faces away.
     [[nodiscard]] Float8 falloff_along(const Vec3x8& direction) const;
     [[nodiscard]] EmitterOutline outline() const;
+    /// The point where a ray in that direction meets a light, without a pdf.
+    [[nodiscard]] EmitterPoint point_at(const Vec3x8& position, const Vec3x8& direction) const;
 
 private:
     /// Fills in all but `view_`, and returns `pose()`.
     const Transform8* place(const EmitterTable& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
-                            Uint8 numbers, Float8 time);
+                            Uint8 numbers, const LightSampleContext8& at);
     void deform(const EmitterTable& lamps, const Tlas& tlas, Uint8 numbers, Float8 time);
-    void shape_lights(std::span<const VaryingRow<LightRow>> rows, Float8 time);
+    void shape_lights(std::span<const VaryingRow<LightRow>> rows, const LightSampleContext8& at);
 
     struct Beam {
         Vec3x8 axis;
@@ -46,6 +54,8 @@ private:
     Transform8 pose_;
     Mask8 absent_{};
     Mask8 is_point_{};
+    Mask8 is_disc_{};
+    Vec3x8 to_centre_;
     std::optional<Beam> beam_;
     EmitterSampler view_;
 };

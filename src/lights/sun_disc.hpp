@@ -21,6 +21,12 @@ public:
         height_ = 2.0F * square(half_radius.sine);
     }
 
+    SMEAR_INLINE SunDisc scaled(const Rgb8& factor) const {
+        SunDisc result = *this;
+        result.radiance_ = radiance_ * factor;
+        return result;
+    }
+
     SMEAR_INLINE EnvironmentSample toward(const Vec3x8& direction) const {
         const Vec3x8 gap = direction - direction_;
         const Float8 within = select(dot(gap, gap) <= 2.0F * height_, Float8(1.0F), 0.0F);

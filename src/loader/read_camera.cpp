@@ -17,6 +17,26 @@ void read_focus(const JsonCursor& json, CameraSetup& camera) {
     if (sets_field(json, "focus_distance")) focus->warn("takes the place of focus_distance; remove one of the two");
 }
 
+Optics read_optics(const JsonCursor& json) {
+    Optics optics{json.number("pixel_aspect", 1), json.integer("aperture_blades", 0, 0, 1000),
+                  json.number("aperture_rotation", 0), json.number("aperture_ratio", 1)};
+    const std::optional<JsonCursor> panorama = json.find("panorama");
+    if (!panorama) return optics;
+    using Kind = Panorama::Kind;
+    panorama->allow_keys({"type", "vfov", "fov"});
+    const Panorama usual;
+    optics.panorama = {panorama->choice("type", usual.kind,
+                                        {{"equirectangular", Kind::equirectangular},
+                                         {"equidistant", Kind::equidistant},
+                                         {"equisolid", Kind::equisolid}}),
+                       panorama->number("vfov", usual.vfov), panorama->number("fov", usual.fov)};
+    if (optics.panorama->kind == Kind::equirectangular && panorama->has("fov"))
+        panorama->at("fov").warn("has no effect but on a fisheye; set vfov");
+    if (sets_field(json, "vfov"))
+        json.find("vfov").value_or(json).warn("vfov has no effect on a panorama; set panorama.vfov");
+    return optics;
+}
+
 /// Whether `json` gives that field anywhere, even on an open gate.
 bool gives_field(const JsonCursor& json, std::string_view field) {
     return sets_field(json, field) || (json.has("gate") && json.at("gate").at("open").has(field));
@@ -25,7 +45,7 @@ bool gives_field(const JsonCursor& json, std::string_view field) {
 void read_used_camera(const JsonCursor& json, CameraSetup lens, SceneBuilder& builder) {
     const JsonCursor use = json.at("use");
     for (const std::string_view key :
-         {"look_from", "look_at", "vup", "vfov", "ortho_height", "clip_start", "follow", "parent"}) {
+         {"look_from", "look_at", "vup", "vfov", "ortho_height", "clip_start", "panorama", "follow", "parent"}) {
         if (gives_field(json, key))
             json.find(key).value_or(use).fail(
                 fmt::format("use and {} exclude each other, since the file's camera has its own place and view", key));
@@ -36,11 +56,12 @@ void read_used_camera(const JsonCursor& json, CameraSetup lens, SceneBuilder& bu
 }  // namespace
 
 void read_camera(const JsonCursor& json, const ReadContext& reading, SceneBuilder& builder) {
-    allow_fields(json,
-                 {"shutter_open", "shutter_close", "keyframes", "loop", "bounce", "spring", "gate", "follow", "parent",
-                  "focus_on", "use"},
-                 camera_fields);
-    CameraSetup camera;
+    allow_fields(
+        json,
+        {"shutter_open", "shutter_close", "keyframes", "loop", "bounce", "spring", "gate", "follow", "parent",
+         "focus_on", "use", "pixel_aspect", "aperture_blades", "aperture_rotation", "aperture_ratio", "panorama"},
+        camera_fields);
+    CameraSetup camera{.optics = read_optics(json)};
     read_animated_values(json, camera_fields, camera.animated_values(), reading);
     read_focus(json, camera);
     if (json.has("use")) return read_used_camera(json, std::move(camera), builder);

@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "assets/instance_arrays.hpp"
 #include "base/cancel.hpp"
 #include "geometry/solids.hpp"
+#include "loader/read_attributes.hpp"
 #include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_media.hpp"
+#include "loader/read_mesh_node.hpp"
 #include "loader/read_motion.hpp"
 #include "loader/read_presence.hpp"
-#include "loader/read_properties.hpp"
 #include "loader/read_repeat.hpp"
 #include "scene/fields.hpp"
 
@@ -19,7 +21,7 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, point, spot, area };
+enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, instances, point, spot, area };
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
@@ -40,35 +42,43 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"obj", NodeType::obj},
                                        {"gltf", NodeType::gltf},
                                        {"mesh", NodeType::mesh},
+                                       {"instances", NodeType::instances},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
                                        {"area", NodeType::area}});
     for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
             json.at(key).fail(
-                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, obj or gltf)");
+                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, mesh, obj or gltf)");
     }
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
         for (const Property<Light>& property : light_properties(*kind)) light_keys.push_back(property.field.name);
+        light_keys.emplace_back("nodes");
+        if (kind != LightKind::area) light_keys.emplace_back("soft_falloff");
+        if (kind == LightKind::spot) light_keys.emplace_back("rim");
     }
     switch (type) {
         case NodeType::point:
         case NodeType::spot:
         case NodeType::area:
         case NodeType::group: json.allow_keys(light_keys, std::span(keys).first(keys.size() - 1)); break;
-        case NodeType::sphere: json.allow_keys({"center", "radius"}, keys); break;
-        case NodeType::quad: json.allow_keys({"vertices"}, keys); break;
-        case NodeType::box: json.allow_keys({"size", "bevel"}, keys); break;
-        case NodeType::cylinder: json.allow_keys({"radius", "height"}, keys); break;
-        case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames"}, keys); break;
-        case NodeType::mesh: json.allow_keys({"mesh"}, keys); break;
+        case NodeType::sphere: json.allow_keys({"center", "radius", "attributes"}, keys); break;
+        case NodeType::quad: json.allow_keys({"vertices", "attributes"}, keys); break;
+        case NodeType::box: json.allow_keys({"size", "bevel", "attributes"}, keys); break;
+        case NodeType::cylinder: json.allow_keys({"radius", "height", "attributes"}, keys); break;
+        case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames", "attributes"}, keys); break;
+        case NodeType::mesh:
+            json.allow_keys({"mesh", "file", "keyframes", "smooth", "materials", "attributes"}, keys);
+            break;
+        case NodeType::instances: json.allow_keys({"file", "of"}, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::gltf:
             json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale"}, keys);
             break;
     }
     if (const std::optional<JsonCursor> medium = find_medium_name(json, "inside_medium");
-        medium && (type == NodeType::group || type == NodeType::quad || light_kind(type)))
+        medium &&
+        (type == NodeType::group || type == NodeType::quad || type == NodeType::instances || light_kind(type)))
         medium->fail("only a closed shape can hold a medium: a sphere, box, cylinder, obj, gltf or mesh");
     return type;
 }
@@ -159,25 +169,23 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
     visible = json.boolean("visible", true) && visible;
 
     if (const std::optional<LightKind> kind = light_kind(type)) {
-        Light light{.kind = *kind};
-        read_properties(json, light_properties(*kind), reading_, light);
-        pattern.holds = std::move(light);
+        pattern.holds = read_light(json, *kind, reading_);
     } else if (type == NodeType::gltf) {
         pattern.holds =
             PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }), visible};
+    } else if (type == NodeType::instances) {
+        read_instances(json, visible, pattern);
     } else if (type != NodeType::group) {
-        Object object{.material = named_material(json).value_or(grey_material), .visible = visible};
+        Object object{.material = named_material(json).value_or(grey_material),
+                      .visible = visible,
+                      .attributes = read_object_attributes(json)};
         if (type == NodeType::sphere)
             object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
         if (type == NodeType::quad) object.shape = read_quad(json);
         if (type == NodeType::box) object.shape = read_box(json);
         if (type == NodeType::cylinder) object.shape = read_cylinder(json);
         if (type == NodeType::obj) read_model(json, object);
-        if (type == NodeType::mesh) {
-            const ArrayMesh::Shape& given = reading_.assets.given_mesh(json.at("mesh"));
-            object.shape = given.mesh;
-            object.deformation = given.deformation;
-        }
+        if (type == NodeType::mesh) read_mesh_node(json, read_slots(json, object), reading_, object);
         pattern.holds = std::move(object);
     }
     read_volume(json, visible, pattern);
@@ -185,6 +193,34 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
         for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, visible));
     }
     return pattern;
+}
+
+void GraphReader::read_instances(const JsonCursor& json, bool visible, Pattern& pattern) {
+    for (const JsonCursor& node : json.at("of").items()) pattern.prototypes.push_back(read_node(node, visible));
+    if (pattern.prototypes.empty()) json.at("of").fail("needs at least one node to copy");
+    const JsonCursor file = json.at("file");
+    const ArraySet arrays = reading_.assets.arrays(file);
+    file.blaming([&] {
+        const Instancer& instancer =
+            pattern.instancer.emplace(read_instancer(arrays, pattern.prototypes.size(), reading_.timeline));
+        add_instance_attributes(arrays, instancer.count, pattern.prototypes);
+    });
+}
+
+std::size_t GraphReader::read_slots(const JsonCursor& json, Object& object) {
+    const std::optional<JsonCursor> list = json.find("materials");
+    if (!list) return 0;
+    if (json.has("material")) list->fail("material and materials exclude each other; keep one of the two");
+    std::vector<std::uint32_t> slots;
+    for (const JsonCursor& name : list->items()) slots.push_back(find_material(name).value_or(grey_material));
+    if (slots.empty()) list->fail("needs at least one name");
+    // An object's materials must follow each other, so they are copied.
+    std::uint32_t& first = first_slots_.try_emplace(slots, no_index).first->second;
+    for (std::size_t i = 0, count = first == no_index ? slots.size() : 0; i < count; ++i)
+        first = min(first, builder_.add_material(builder_.material(slots[i]), list->place()));
+    object.material = first;
+    object.uses_material_slots = true;
+    return slots.size();
 }
 
 MeshPointer GraphReader::read_box(const JsonCursor& json) {

@@ -46,6 +46,9 @@ private:
     [[nodiscard]] std::optional<std::uint32_t> find_material(const JsonCursor& json) const;
     [[nodiscard]] const SequenceModel& read_sequence(const JsonCursor& json, bool auto_fit);
     void read_model(const JsonCursor& json, Object& object);
+    void read_instances(const JsonCursor& json, bool visible, Pattern& pattern);
+    /// Gives the object the node's `materials`, and returns how many there are.
+    std::size_t read_slots(const JsonCursor& json, Object& object);
     [[nodiscard]] MeshPointer read_box(const JsonCursor& json);
     [[nodiscard]] MeshPointer read_cylinder(const JsonCursor& json);
 
@@ -54,6 +57,8 @@ private:
     GltfNodeReader models_;
     /// Where the own materials of each OBJ file start among the scene's, once they are read.
     std::map<const Assets::Model*, std::uint32_t> first_materials_;
+    /// The same for each list of materials that a mesh has.
+    std::map<std::vector<std::uint32_t>, std::uint32_t> first_slots_;
     /// By their files, frames and `auto_fit`.
     std::map<std::tuple<std::filesystem::path, std::string, bool>, SequenceModel> sequences_;
     /// Of the file that is being read.

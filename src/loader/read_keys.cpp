@@ -14,14 +14,14 @@ constexpr std::array<std::string_view, 10> curve_names{"linear",      "ease",   
 
 bool is_spline(const JsonCursor& curve) { return curve.is_string() && same_word(curve.string(), "spline"); }
 
+}  // namespace
+
 double read_key_time(const JsonCursor& key, const Timeline& timeline) {
     const std::optional<JsonCursor> frame = key.find("frame");
     if (!frame) return key.at("time").number();
     if (key.has("time")) frame->fail("a key has a time or a frame, not both");
     return timeline.frame_start(frame->number());
 }
-
-}  // namespace
 
 Curve read_curve(const JsonCursor& json) {
     if (json.is_object()) {

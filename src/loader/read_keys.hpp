@@ -5,6 +5,9 @@
 
 namespace smear {
 
+/// From its `time` or its `frame`.
+double read_key_time(const JsonCursor& key, const Timeline& timeline);
+
 /// Refuses `spline`, which only keys can have.
 Curve read_curve(const JsonCursor& json);
 

@@ -4,6 +4,9 @@
 
 #include "formats/albedo_warning.hpp"
 #include "loader/read_properties.hpp"
+#include "loader/read_shader_nodes.hpp"
+#include "nodes/single_outputs.hpp"
+#include "nodes/surface.hpp"
 
 namespace smear {
 namespace {
@@ -34,20 +37,29 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
     {"sheen_roughness_texture", &Material::sheen_roughness_texture},
 });
 
-std::vector<std::string_view> keys_of(MaterialKind kind) {
+/// The keys that say how a surface as a whole takes part in the picture, which a part of a mix cannot have.
+constexpr auto whole_surface_keys =
+    std::to_array<std::string_view>({"visible", "one_sided", "backface_culling", "nodes"});
+
+std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
     std::vector<std::string_view> keys{"type", "albedo"};
     if (kind == MaterialKind::shadow_catcher) return keys;
-    keys.insert(keys.end(), {"emission", "opacity", "visible", "one_sided", "backface_culling", "bump_height"});
-    for (const TextureKey& key :
-         std::span(texture_keys).first(kind == MaterialKind::principled ? texture_keys.size() : common_textures))
-        keys.push_back(key.name);
+    keys.insert(keys.end(), {"emission", "opacity", "energy_compensation", "normal", "displacement"});
+    if (!is_part) {
+        keys.emplace_back("bump_height");
+        keys.insert(keys.end(), whole_surface_keys.begin(), whole_surface_keys.end());
+        for (const TextureKey& key :
+             std::span(texture_keys).first(kind == MaterialKind::principled ? texture_keys.size() : common_textures))
+            keys.push_back(key.name);
+    }
     if (kind == MaterialKind::lambertian) return keys;
     keys.emplace_back("roughness");
     if (kind == MaterialKind::metal) return keys;
-    keys.insert(keys.end(), {"ior", "thin", "clear_shadows", "attenuation_color", "attenuation_distance", "priority"});
+    keys.insert(keys.end(), {"ior", "attenuation_color", "attenuation_distance", "priority", "glass_tint"});
+    if (!is_part) keys.insert(keys.end(), {"thin", "clear_shadows"});
     if (kind == MaterialKind::dielectric) return keys;
     keys.insert(keys.end(), {"metallic", "specular", "specular_color", "transmission", "clearcoat",
-                             "clearcoat_roughness", "sheen", "sheen_roughness"});
+                             "clearcoat_roughness", "clearcoat_normal", "sheen", "sheen_roughness", "fresnel"});
     return keys;
 }
 
@@ -60,12 +72,13 @@ void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
 }
 
 Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"direction", "irradiance", "angle", "shadows"});
+    json.allow_keys({"direction", "irradiance", "angle", "shadows", "nodes"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
     Sun sun;
-    read_properties(json, sun_properties, reading, sun);
-    for (const JsonCursor& value : written_values(direction)) {
+    ShaderNodeReader(json, reading).read_properties(json, sun_properties, sun, [](std::string_view) { return false; });
+    for (const JsonCursor& value :
+         ShaderNodeReader::is_node(direction) ? std::vector<JsonCursor>{} : written_values(direction)) {
         if (!is_finite(normalize(value.vec3()))) value.fail("must point toward the sun, but is zero");
     }
     if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
@@ -73,41 +86,115 @@ Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
     return sun;
 }
 
-}  // namespace
-
-Material read_material(const JsonCursor& json, const ReadContext& reading) {
-    Material material;
-    material.kind = json.choice("type", material.kind,
-                                {{"lambertian", MaterialKind::lambertian},
-                                 {"metal", MaterialKind::metal},
-                                 {"dielectric", MaterialKind::dielectric},
-                                 {"principled", MaterialKind::principled},
-                                 {"shadow_catcher", MaterialKind::shadow_catcher}});
-    json.allow_keys(keys_of(material.kind));
+void read_plain_surface(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes,
+                        SurfaceGraph& surface) {
+    Material& material = surface.material;
     if (material.kind == MaterialKind::shadow_catcher) material.albedo = Vec3d::all(0.5);
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
-    read_properties(json, material_properties, reading, material);
-    if (const std::optional<JsonCursor> albedo = json.find("albedo")) warn_of_albedo(*albedo, reading.dialect);
-    material.visible = json.boolean("visible", true);
-    material.one_sided = json.boolean("one_sided", false);
-    material.backface_culling = json.boolean("backface_culling", false);
+    std::vector<std::string_view> driven;
+    for (std::size_t number = 0; number < surface_channel_count; ++number) {
+        const auto channel = static_cast<SurfaceChannel>(number);
+        const std::optional<JsonCursor> value = name_of(channel).empty() ? std::nullopt : json.find(name_of(channel));
+        const bool is_normal = channel == SurfaceChannel::normal || channel == SurfaceChannel::clearcoat_normal;
+        if (!value || !(is_normal || ShaderNodeReader::is_node(*value))) continue;
+        surface.inputs[channel] = nodes.input(*value, SocketType::vector);
+        driven.push_back(name_of(channel));
+    }
+    nodes.read_properties(json, material_properties, material,
+                          [&](std::string_view name) { return std::ranges::count(driven, name) > 0; });
+    if (const std::optional<JsonCursor> albedo = json.find("albedo"); albedo && !ShaderNodeReader::is_node(*albedo))
+        warn_of_albedo(*albedo, reading.dialect);
     material.thin = json.boolean("thin", false);
     material.clear_shadows = json.boolean("clear_shadows", false);
+    material.glass_tint = json.choice(
+        "glass_tint", material.glass_tint,
+        {{"refraction", GlassTint::refraction}, {"crossing", GlassTint::crossing}, {"all", GlassTint::all}});
+    if (const std::optional<JsonCursor> own = json.find("energy_compensation")) material.multiscatter = own->boolean();
+    material.exact_fresnel = json.choice("fresnel", false, {{"schlick", false}, {"exact", true}});
     material.priority = json.integer("priority", 0, -highest_priority, highest_priority);
     for (const TextureKey& key : texture_keys) material.*key.texture = reading.texture(json, key.name);
     if (material.emission_texture && !json.has("emission"))
         json.at("emission_texture").warn("multiplies emission, which is black; add \"emission\": [1, 1, 1]");
-    return material;
+}
+
+SurfaceGraph read_surface(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes, bool is_part) {
+    static constexpr auto types = std::to_array<std::string_view>(
+        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "mix", "add"});
+    const std::size_t type = json.has("type") ? json.at("type").choice_index(types) : 0;
+    SurfaceGraph surface;
+    if (types[type] == "mix" || types[type] == "add") {
+        std::vector<std::string_view> keys{"type", "materials", "displacement"};
+        if (types[type] == "mix") keys.emplace_back("factor");
+        json.allow_keys(keys, std::span(whole_surface_keys).first(is_part ? 0 : whole_surface_keys.size()));
+        const JsonCursor list = json.at("materials");
+        if (list.size() == 0) list.fail_expecting("a list of materials, each written in place");
+        for (const JsonCursor& part : types[type] == "mix" ? list.items(2, "materials") : list.items())
+            surface.parts.push_back(read_surface(part, reading, nodes, true));
+        if (types[type] == "mix")
+            surface.factor =
+                json.has("factor") ? nodes.input(json.at("factor"), SocketType::number) : NodeInput{.value = 0.5};
+    } else {
+        surface.material.kind = static_cast<MaterialKind>(type);
+        if (is_part && types[type] == "shadow_catcher")
+            json.at("type").fail("a shadow catcher cannot be part of a mix");
+        json.allow_keys(keys_of(surface.material.kind, is_part));
+        read_plain_surface(json, reading, nodes, surface);
+    }
+    surface.material.visible = json.boolean("visible", true);
+    surface.material.one_sided = json.boolean("one_sided", false);
+    surface.material.backface_culling = json.boolean("backface_culling", false);
+    if (const std::optional<JsonCursor> offset = json.find("displacement"))
+        surface.displacement = nodes.input(*offset, SocketType::vector);
+    return surface;
+}
+
+/// Reads an environment's `color` and `intensity` if either is a node.
+void read_environment_graph(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes,
+                            Environment& environment) {
+    const std::optional<NodeInput> color = nodes.node_at(json, "color"), intensity = nodes.node_at(json, "intensity");
+    if (!color && !intensity) return;
+    if (json.has("file")) json.at("file").fail(R"(does not go with nodes; give "color" the node "environment_image")");
+    if (json.has("rotate")) json.at("rotate").fail(R"(turns only a file; turn a graph with the node "mapping")");
+    environment.is_z_up = false;
+    json.blaming([&] {
+        compile_environment(color.value_or(NodeInput{.value = environment.color, .type = SocketType::color}), intensity,
+                            reading.assets.skies(), environment);
+    });
+}
+
+}  // namespace
+
+Material read_material(const JsonCursor& json, const ReadContext& reading) {
+    ShaderNodeReader nodes(json, reading);
+    SurfaceGraph surface = read_surface(json, reading, nodes, false);
+    if (surface.inputs.empty() && surface.parts.empty() && !surface.displacement) return std::move(surface.material);
+    return json.blaming([&] { return compile_surface(surface, reading.assets.skies()); });
+}
+
+Light read_light(const JsonCursor& json, LightKind kind, const ReadContext& reading) {
+    Light light{.kind = kind,
+                .soft_falloff = json.boolean("soft_falloff", false),
+                .has_smooth_rim = json.choice("rim", false, {{"square", false}, {"smoothstep", true}})};
+    ShaderNodeReader nodes(json, reading);
+    const std::string_view key = light_properties(kind).front().field.name;
+    nodes.read_properties(json, light_properties(kind), light, [&](std::string_view name) { return name == key; });
+    if (const std::optional<NodeInput> color = nodes.node_at(json, key))
+        json.at(key).blaming([&] { compile_light(*color, reading.assets.skies(), light); });
+    return light;
 }
 
 Environment read_environment(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"color", "file", "intensity", "rotate", "sun"});
+    json.allow_keys({"color", "file", "intensity", "rotate", "up", "sun", "nodes"});
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
+    environment.is_z_up = json.choice("up", false, {{"y", false}, {"z", true}});
     if (environment.map) environment.color = Vec3d::all(1);
-    read_properties(json, environment_properties, reading, environment);
+    ShaderNodeReader nodes(json, reading);
+    nodes.read_properties(json, environment_properties, environment,
+                          [](std::string_view name) { return name != "rotate"; });
+    read_environment_graph(json, reading, nodes, environment);
     // The angle is reduced modulo a turn, since a large one would lose precision as a float.
     if (!environment.rotate.motion) environment.rotate = std::remainder(environment.rotate.fixed.x, 360);
     if (const std::optional<JsonCursor> sun = json.find("sun")) environment.sun = read_sun(*sun, reading);

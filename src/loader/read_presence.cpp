@@ -1,6 +1,7 @@
 #include "loader/read_presence.hpp"
 
 #include "animation/keying.hpp"
+#include "loader/read_keys.hpp"
 
 namespace smear {
 
@@ -10,9 +11,7 @@ AnimatedValue read_presence(const JsonCursor& json, const ReadContext& reading) 
     std::vector<Key> keys;
     for (const JsonCursor& key : json.at("keyframes").items()) {
         key.allow_keys({"time", "frame", "value"});
-        const std::optional<JsonCursor> frame = key.find("frame");
-        if (frame && key.has("time")) frame->fail("a key has a time or a frame, not both");
-        const double time = frame ? reading.timeline.frame_start(frame->number()) : key.at("time").number();
+        const double time = read_key_time(key, reading.timeline);
         keys.push_back({time, {key.at("value").boolean() ? 1.0 : 0.0}, Curve::hold()});
     }
     std::ranges::stable_sort(keys, {}, &Key::time);

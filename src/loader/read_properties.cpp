@@ -5,6 +5,7 @@
 namespace smear {
 
 AnimatedValue read_property(const JsonCursor& json, const Field& field, const ReadContext& reading) {
+    if (json.is_object() && json.has("node")) json.at("node").fail("this takes a value or a track, and no shader node");
     return json.is_object() ? read_track({json}, field, reading) : read_value({json}, field, reading).numbers;
 }
 

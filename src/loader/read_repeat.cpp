@@ -1,5 +1,6 @@
 #include "loader/read_repeat.hpp"
 
+#include "assets/instance_arrays.hpp"
 #include "scene/checks.hpp"
 
 namespace smear {
@@ -12,10 +13,31 @@ std::uint32_t read_copy_count(const JsonCursor& repeat) {
     return static_cast<std::uint32_t>(count.integer(1, most_nodes));
 }
 
+std::size_t count_own_nodes(const JsonCursor& node, Assets& assets);
+
+/// The nodes that a node's file adds. Each instance is counted as a copy of the largest of the nodes to copy.
 std::size_t count_model_nodes(const JsonCursor& node, Assets& assets) {
     const std::optional<JsonCursor> type = node.find("type"), file = node.find("file");
-    if (!type || !file || !type->is_string() || !same_word(type->string(), "gltf")) return 0;
-    return assets.gltf(*file).node_count + (node.boolean("auto_fit", false) ? 1 : 0);
+    if (!type || !file || !type->is_string()) return 0;
+    if (same_word(type->string(), "gltf"))
+        return assets.gltf(*file).node_count + (node.boolean("auto_fit", false) ? 1 : 0);
+    if (!same_word(type->string(), "instances")) return 0;
+    std::size_t largest = 0;
+    for (const JsonCursor& prototype : node.at("of").items())
+        largest = max(largest, count_own_nodes(prototype, assets));
+    const ArraySet arrays = assets.arrays(*file);
+    const std::size_t count = file->blaming([&] { return count_instances(arrays); });
+    check_node_count(static_cast<double>(count) * static_cast<double>(largest), file->place());
+    return count * largest;
+}
+
+std::size_t count_own_nodes(const JsonCursor& node, Assets& assets) {
+    const std::optional<JsonCursor> children = node.find("children"), repeat = node.find("repeat");
+    std::size_t count = 1 + (children ? count_nodes(*children, assets) : 0);
+    count += count_model_nodes(node, assets);
+    if (repeat) count *= read_copy_count(*repeat);
+    check_node_count(static_cast<double>(count), repeat.value_or(node).place());
+    return count;
 }
 
 }  // namespace
@@ -28,14 +50,7 @@ Repeat read_repeat(const JsonCursor& json) {
 
 std::size_t count_nodes(const JsonCursor& list, Assets& assets) {
     std::size_t total = 0;
-    for (const JsonCursor& node : list.items()) {
-        const std::optional<JsonCursor> children = node.find("children"), repeat = node.find("repeat");
-        std::size_t count = 1 + (children ? count_nodes(*children, assets) : 0);
-        count += count_model_nodes(node, assets);
-        if (repeat) count *= read_copy_count(*repeat);
-        check_node_count(static_cast<double>(count), repeat.value_or(node).place());
-        total += count;
-    }
+    for (const JsonCursor& node : list.items()) total += count_own_nodes(node, assets);
     return total;
 }
 

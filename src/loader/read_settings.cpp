@@ -4,6 +4,7 @@
 
 #include "base/frame_list.hpp"
 #include "image/image_file.hpp"
+#include "image/view_transform.hpp"
 #include "loader/read_values.hpp"
 #include "scene/checks.hpp"
 #include "scene/limits.hpp"
@@ -39,8 +40,68 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
     settings.adaptive_step = json.integer("adaptive_step", settings.adaptive_step, limits::samples);
     settings.filter = json.choice("filter", settings.filter,
                                   {{"blackman-harris", PixelFilter::blackman_harris}, {"box", PixelFilter::box}});
+    settings.filter_scale = json.number("filter_scale", settings.filter_scale, limits::filter_scale);
     if (const std::optional<JsonCursor> seed = json.find("seed")) settings.seed = seed->unsigned_integer();
     settings.lock_noise = json.boolean("lock_noise", settings.lock_noise);
+}
+
+void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
+    settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
+    if (const std::optional<JsonCursor> depths = json.find("max_depths")) {
+        static constexpr std::array<std::string_view, 3> kinds{"diffuse", "glossy", "transmission"};
+        depths->allow_keys(kinds);
+        for (std::size_t i = 0; i < kinds.size(); ++i)
+            settings.max_depths[i] = depths->integer(kinds[i], settings.max_depths[i], limits::max_depth_of_kind);
+    }
+    settings.clamp_direct = json.number("clamp_direct", settings.clamp_direct, limits::clamp);
+    settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp);
+    settings.clamp_by =
+        json.choice("clamp_by", settings.clamp_by, {{"largest", ClampBy::largest}, {"mean", ClampBy::mean}});
+    settings.gain = json.number("gain", settings.gain, limits::gain);
+    if (const std::optional<JsonCursor> caustics = json.find("caustics")) {
+        caustics->allow_keys({"reflective", "refractive"});
+        settings.reflective_caustics = caustics->boolean("reflective", settings.reflective_caustics);
+        settings.refractive_caustics = caustics->boolean("refractive", settings.refractive_caustics);
+    }
+    settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
+    settings.filter_glass = json.boolean("filter_glass", settings.filter_glass);
+}
+
+std::shared_ptr<const ViewTransform> read_view_transform(const JsonCursor& json, Assets& assets) {
+    const bool is_lut = json.has("lut");
+    if (is_lut) {
+        json.allow_keys({"lut"});
+    } else {
+        json.allow_keys({"lut", "config", "display", "view", "look"});
+        if (!json.has("config")) json.fail(R"(needs "lut" or "config")");
+    }
+    const JsonCursor name = json.at(is_lut ? "lut" : "config");
+    const auto text = [&](std::string_view key) { return std::string(json.has(key) ? json.at(key).string() : ""); };
+    const std::filesystem::path file = name.path();
+    const ViewChoice choice{text("display"), text("view"), text("look")};
+    return name.blaming([&] {
+        // For the fingerprint, and for the viewer to watch it.
+        assets.read(file);
+        return is_lut ? ViewTransform::of_lut(file) : ViewTransform::of_config(file, choice);
+    });
+}
+
+/// Either of `tonemap` and `display` overrides what an earlier block said with the other.
+void read_display(const JsonCursor& json, const ReadContext& reading, Display& display) {
+    display.dither = json.boolean("dither", display.dither);
+    display.exposure_stops = json.number("exposure", display.exposure_stops, limits::exposure);
+    if (const std::optional<JsonCursor> tone_map = json.find("tonemap")) {
+        display.tone_map = tone_map->choice<ToneMap>({{"none", ToneMap::none},
+                                                      {"reinhard", ToneMap::reinhard},
+                                                      {"neutral", ToneMap::neutral},
+                                                      {"agx", ToneMap::agx}});
+        display.view_transform = nullptr;
+    }
+    const std::optional<JsonCursor> view = json.find("display");
+    if (!view || view->is_null()) return;
+    if (json.has("tonemap")) json.at("tonemap").warn("has no effect beside display; set that to null");
+    display.tone_map = ToneMap::none;
+    display.view_transform = read_view_transform(*view, reading.assets);
 }
 
 Denoise read_denoise(const JsonCursor& json) {
@@ -81,6 +142,14 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
                      "tonemap",
                      "dither",
                      "clamp_indirect",
+                     "clamp_direct",
+                     "clamp_by",
+                     "gain",
+                     "caustics",
+                     "max_depths",
+                     "filter_scale",
+                     "filter_glass",
+                     "display",
                      "filter_glossy",
                      "energy_compensation",
                      "integrator",
@@ -93,20 +162,11 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
     warn_of_unused(json, {"visibility_depth", "save_sample_map"}, reading.dialect);
     if (const std::optional<JsonCursor> image = json.find("image")) read_image_size(*image, reading.dialect, settings);
     read_sampling(json, settings);
-    settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
     settings.threads = json.integer("threads", settings.threads, limits::threads);
     settings.tile_size = json.integer("tile_size", settings.tile_size, limits::image_side);
     read_background(json, reading, settings);
-    Display& display = settings.display;
-    display.dither = json.boolean("dither", display.dither);
-    display.exposure_stops = json.number("exposure", display.exposure_stops, limits::exposure);
-    display.tone_map = json.choice("tonemap", display.tone_map,
-                                   {{"none", ToneMap::none},
-                                    {"reinhard", ToneMap::reinhard},
-                                    {"neutral", ToneMap::neutral},
-                                    {"agx", ToneMap::agx}});
-    settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
-    settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
+    read_display(json, reading, settings.display);
+    read_light_paths(json, settings);
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     if (const std::optional<JsonCursor> denoise = json.find("denoise")) settings.denoise = read_denoise(*denoise);

@@ -167,7 +167,7 @@ private:
         return settings;
     }
 
-    /// From `energy_compensation`, which each of `layers` may override in turn.
+    /// From `energy_compensation`, which each of `layers` may override in turn, for materials that do not say.
     void set_multiscatter(std::span<const Part> layers, Scene& scene) const {
         bool multiscatter = dialect_ != Dialect::skewer;
         const auto read = [&](const JsonCursor& file) {
@@ -175,7 +175,7 @@ private:
         };
         read(root_);
         for (const Part& part : layers) read(part.root);
-        for (Material& material : scene.materials) material.multiscatter = multiscatter;
+        for (Material& material : scene.materials) material.multiscatter = material.multiscatter.value_or(multiscatter);
     }
 
     /// Refuses too many nodes before any is built. It blames the file that passes the limit.

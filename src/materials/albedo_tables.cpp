@@ -11,7 +11,7 @@ namespace {
 
 /// Cosine and roughness are spaced by their square roots, since albedos change fastest where both are small.
 constexpr int albedo_steps = 40;
-constexpr int index_steps = 256;
+constexpr int index_steps = 256, contrast_steps = 100;
 
 using AlbedoPair = std::array<Float8, 2>;
 
@@ -116,6 +116,16 @@ AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point
     return {between(down, up, weakened_reflectance(reflectance, 0.0F)), between(down, up, reflectance)};
 }
 
+/// The first of the pair is with `exact_fresnel_weight`. Its slices are even in the contrast (eta - 1) / (eta + 1).
+AlbedoPair dielectric_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
+    const float contrast = min(static_cast<float>(sheet) / contrast_steps, 0.995F);
+    const Float8 alpha = ggx_alpha(roughness);
+    const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
+    return {smith_g1(max(mirror(view, half).z, 0.0F), alpha) *
+                exact_fresnel_weight(dot(view, half), (1 + contrast) / (1 - contrast)),
+            0.0F};
+}
+
 AlbedoPair sheen_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
     // Samples are concentrated toward the horizon, where a low-roughness sheen peaks.
     const Vec3x8 even = sample_cap(u, 1.0F);
@@ -131,6 +141,13 @@ SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
     static constinit AlbedoTable<1, 1024, specular_integrand> table;
     const auto [scale, bias] = table.at(cosine, roughness, 0.0F, lanes);
     return {scale, bias};
+}
+
+Float8 exact_fresnel_bias(Float8 cosine, Float8 roughness, Float8 eta, Mask8 lanes) {
+    static constinit AlbedoTable<contrast_steps + 1, 512, dielectric_integrand> table;
+    // The slices are so close that the nearest will do.
+    return table.at(cosine, roughness, floor(mul_add((eta - 1.0F) / (eta + 1.0F), float{contrast_steps}, 0.5F)),
+                    lanes)[0];
 }
 
 Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes) {

@@ -15,6 +15,9 @@ struct SpecularAlbedo {
 
 SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
 
+/// That `bias` with `exact_fresnel_weight` in place of Schlick's, for an `eta` of at least 1.
+Float8 exact_fresnel_bias(Float8 cosine, Float8 roughness, Float8 eta, Mask8 lanes);
+
 /// The directional albedo of a white `GlassLobe` with that `eta` and `specular`: reflection plus transmission.
 Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes);
 

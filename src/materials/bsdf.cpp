@@ -31,14 +31,14 @@ Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.share
     closures_.add_permuted(other.closures_, order);
 }
 
-Mask8 Bsdf8::is_glossy() const {
+Mask8 Bsdf8::is_glossy(Float8 widest) const {
     constexpr float least_roughness = 0.12F, most_roughness = 0.7F, least_chance = 0.2F;
     Mask8 glossy{};
     closures_.for_each([&](const auto& closure) {
         if constexpr (requires { closure.lobe.alpha; }) {
-            glossy = glossy |
-                     (closure.lanes & ~closure.lobe.is_delta() & (closure.chance > least_chance) &
-                      (closure.lobe.alpha > square(least_roughness)) & (closure.lobe.alpha < square(most_roughness)));
+            glossy = glossy | (closure.lanes & ~closure.lobe.is_delta() & (closure.chance > least_chance) &
+                               (closure.lobe.alpha > square(least_roughness)) &
+                               (closure.lobe.alpha < min(widest, square(most_roughness))));
         }
     });
     return glossy;

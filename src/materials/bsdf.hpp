@@ -31,8 +31,9 @@ public:
     [[nodiscard]] Uint8 evaluated_kinds() const { return shared_.evaluated_kinds; }
     [[nodiscard]] Mask8 has_non_delta_lobes() const { return has_bits(evaluated_kinds(), LobeKind::all); }
     [[nodiscard]] Mask8 transmits() const { return shared_.transmits; }
-    /// The lanes that have a significant GGX lobe of medium roughness: neither near-specular nor near-diffuse.
-    [[nodiscard]] Mask8 is_glossy() const;
+    /// The lanes that have a significant GGX lobe of medium roughness: neither near-specular nor near-diffuse, and with
+    /// an alpha below `widest`.
+    [[nodiscard]] Mask8 is_glossy(Float8 widest = 1.0F) const;
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
     /// `u` chooses the lobe as well as the direction, so that each lobe's samples are stratified. `side` chooses

@@ -19,6 +19,9 @@ struct Layers8 {
 
 /// A material's parameters at eight hits.
 struct BsdfParams8 {
+    /// Further `flags`, by which a path takes a lobe from solid glass.
+    static constexpr std::uint32_t never_reflects = 1U << 19, never_refracts = 1U << 20;
+
     Rgb8 albedo;
     Float8 roughness;
     Float8 metallic;

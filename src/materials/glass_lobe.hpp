@@ -22,7 +22,7 @@ struct GlassLobe {
 
     /// `tint` scales transmission, and `weight` scales reflection.
     Rgb8 tint;
-    Float8 weight;
+    Rgb8 weight;
     /// As for `weakened_reflectance`.
     Float8 specular;
     Float8 alpha;

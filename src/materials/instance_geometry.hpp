@@ -7,7 +7,7 @@ namespace smear {
 
 /// The geometry and materials of the TLAS instance with the same index.
 struct alignas(64) InstanceGeometry {
-    // These flags use the bits above those of `MaterialRow`, and are combined with them.
+    // These flags use bits that `MaterialRow` does not, and are combined with its flags.
     /// The kind of primitive.
     static constexpr std::uint32_t has_triangles = 1U << 22, is_sphere = 1U << 23;
     static constexpr std::uint32_t has_normals = 1U << 24, has_tangents = 1U << 25, has_second_uvs = 1U << 26,

@@ -2,12 +2,16 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 #include "animation/property.hpp"
-#include "materials/material_row.hpp"
+#include "materials/graph/material_graph.hpp"
 #include "materials/texture.hpp"
 
 namespace smear {
+
+/// What the albedo of solid glass multiplies: each refraction, a crossing of two faces, or reflections too.
+enum class GlassTint { refraction, crossing, all };
 
 /// What a surface is made of, as a scene describes it.
 struct Material {
@@ -27,12 +31,14 @@ struct Material {
     bool backface_culling = false;
     /// It is an inverted-hull outline, which only the camera sees: it lights nothing and casts no shadow.
     bool is_outline = false;
-    /// Whether its rough lobes get multiple-scattering energy compensation.
-    bool multiscatter = true;
+    /// Whether its rough lobes get multiple-scattering energy compensation. Unless it is set, they do.
+    std::optional<bool> multiscatter;
 
     // For `principled`, with glTF's meanings.
     AnimatedValue specular = 1.0;
     AnimatedValue specular_color = Vec3d::all(1);
+    /// The opaque base reflects by Fresnel's equations, as in Blender, and not by Schlick's approximation, as in glTF.
+    bool exact_fresnel = false;
     AnimatedValue transmission = 0.0;
     AnimatedValue clearcoat = 0.0;
     AnimatedValue clearcoat_roughness = 0.0;
@@ -54,6 +60,7 @@ struct Material {
     bool thin = false;
     /// Shadow rays pass straight through the solid, and that light replaces its caustics.
     bool clear_shadows = false;
+    GlassTint glass_tint = GlassTint::refraction;
     /// Beer-Lambert absorption: the transmittance over `attenuation_distance` inside the solid.
     AnimatedValue attenuation_color = Vec3d::all(1);
     AnimatedValue attenuation_distance = 1.0;
@@ -86,6 +93,10 @@ struct Material {
     float alpha_cutoff = 0;
     /// It shows its albedo whatever the light, and reflects nothing.
     bool unlit = false;
+    /// Null unless shader nodes give some of its properties. Textures apply after it.
+    std::shared_ptr<const MaterialGraph> graph;
+
+    [[nodiscard]] bool is_driven(SurfaceChannel channel) const { return graph && graph->drives(channel); }
 
     /// Whether it may emit at any time, and whether its opacity may be above 0 at any time.
     [[nodiscard]] bool ever_emits() const;

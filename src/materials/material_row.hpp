@@ -26,6 +26,10 @@ struct alignas(64) MaterialRow {
     static constexpr std::uint32_t single_scatter = 1U << 15;
     /// It reads the colours or the alphas of vertices.
     static constexpr std::uint32_t reads_vertices = 1U << 16;
+    /// Its `GlassTint` is `crossing`, or `all`.
+    static constexpr std::uint32_t tints_crossing = 1U << 17, tints_all = 1U << 18;
+    /// As in `Material`.
+    static constexpr std::uint32_t exact_fresnel = 1U << 21, has_graph = 1U << 30;
 
     // Most hits need only these first eight words.
     Rgb albedo;

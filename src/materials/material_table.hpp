@@ -5,9 +5,20 @@
 
 #include "animation/varying_row.hpp"
 #include "materials/bsdf_params.hpp"
+#include "materials/graph/evaluator.hpp"
 #include "materials/material.hpp"
 
 namespace smear {
+
+/// The flags that a material's row has if the shutter never closes.
+std::uint32_t flags_over_all_time(const Material& material);
+
+/// The programs of a `MaterialGraph` over one shutter interval.
+struct BoundMaterialGraph {
+    BoundProgram surface;
+    BoundProgram opacity;
+    std::optional<BoundProgram> glow;
+};
 
 /// A scene's materials over one shutter interval. Times are fractions of that interval.
 class MaterialTable {
@@ -17,6 +28,18 @@ public:
 
     [[nodiscard]] const Material& operator[](std::uint32_t material) const { return materials_[material]; }
     [[nodiscard]] std::uint32_t flags(std::uint32_t material) const { return rows_[material].flags; }
+
+    [[nodiscard]] std::size_t size() const { return rows_.size(); }
+
+    /// The material must have one.
+    [[nodiscard]] const BoundMaterialGraph& graph(std::uint32_t material) const { return *graphs_[material]; }
+    /// The `MaterialGraph::driven` of eight materials.
+    SMEAR_INLINE Uint8 driven(Uint8 materials) const { return gather_words<4>(driven_.data(), materials); }
+    /// Whether any graph has one of those sources.
+    template <class... Kinds>
+    [[nodiscard]] bool graphs_read(Kinds... kinds) const {
+        return (source_kinds_ & source_bits(kinds...)) != 0;
+    }
 
     [[nodiscard]] MaterialRow at(std::uint32_t material, float time) const {
         return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time) : rows_[material];
@@ -35,6 +58,9 @@ private:
     std::vector<VaryingRow<MaterialRow>> varying_;
     /// The `middle` row of each of `varying_`, stored contiguously for cache locality.
     std::vector<MaterialRow> rows_;
+    std::vector<std::unique_ptr<const BoundMaterialGraph>> graphs_;
+    std::vector<std::uint32_t> driven_;
+    std::uint32_t source_kinds_ = 0;
 };
 
 }  // namespace smear

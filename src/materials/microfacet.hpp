@@ -65,6 +65,12 @@ SMEAR_INLINE Float8 fresnel_reflectance(Float8 cosine, Float8 eta) {
     return select(beyond > 0.0F, mul_add(across, across, along * along) * 0.5F, 1.0F);
 }
 
+/// How far the exact reflectance has risen from F0 toward 1, which `schlick_weight` approximates.
+SMEAR_INLINE Float8 exact_fresnel_weight(Float8 cosine, Float8 eta) {
+    const Float8 fresnel_0 = square((eta - 1.0F) / (eta + 1.0F));
+    return max((fresnel_reflectance(cosine, eta) - fresnel_0) / (1.0F - fresnel_0), 0.0F);
+}
+
 SMEAR_INLINE Float8 schlick_weight(Float8 cosine) {
     const Float8 rest = max(1.0F - cosine, 0.0F);
     return square(square(rest)) * rest;

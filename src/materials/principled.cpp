@@ -53,6 +53,14 @@ Rgb8 thin_slab_reflectance(const BsdfParams8& params, Float8 cosine) {
             both(shifted_reflectance(plain, shift.z))};
 }
 
+/// What one refraction through solid glass is multiplied by.
+Rgb8 refraction_tint(const BsdfParams8& params) {
+    const Mask8 halved =
+        has_bits(params.flags, MaterialRow::tints_crossing) & has_bits(params.flags, MaterialRow::solid);
+    const auto [red, green, blue] = params.albedo;
+    return any(halved) ? select(halved, Rgb8{sqrt(red), sqrt(green), sqrt(blue)}, params.albedo) : params.albedo;
+}
+
 ClearcoatLobe clearcoat_of(const BsdfParams8& params, const Vec3x8& normal, Float8 cosine, Mask8 lanes) {
     const Layers8& layers = params.layers;
     const Float8 alpha = ggx_alpha(layers.clearcoat_roughness);
@@ -101,15 +109,28 @@ Float8 add_top_layers(const BsdfParams8& params, const LocalView8& local, Mask8 
 /// Sets the opaque base in `lanes`: a blend, by `metallic`, of a conductor and a dielectric specular layer over a
 /// diffuse lobe, which gets what that layer does not reflect. All of it is scaled by `share`, and the dielectric part
 /// by `opaque` too.
-SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const EnergyCompensation& facets, Float8 share,
-                                  Float8 opaque, Mask8 lanes, DiffuseLobe& diffuse, SpecularLobe& specular) {
-    const Rgb8 film = tinted_f0(params), strength = facets.gain(film) * params.layers.specular;
+SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const EnergyCompensation& facets, Float8 cosine,
+                                  Float8 share, Float8 opaque, Mask8 lanes, DiffuseLobe& diffuse,
+                                  SpecularLobe& specular) {
+    // Under exact Fresnel, `specular` lowers the index, where it would scale the whole lobe.
+    const Mask8 exact = lanes & has_bits(params.flags, MaterialRow::exact_fresnel);
+    const Rgb8 film = tinted_f0(params) * select(exact, params.layers.specular, 1.0F),
+               strength = facets.gain(film) * select(exact, 1.0F, params.layers.specular);
     const Rgb8 metal = facets.gain(params.albedo);
     specular.fresnel_0 = select(lanes, lerp(film * strength * opaque, params.albedo * metal, params.metallic) * share,
                                 specular.fresnel_0);
     specular.fresnel_90 = select(lanes, lerp(strength * opaque, metal, params.metallic) * share, specular.fresnel_90);
-    const Float8 left =
-        (1.0F - params.metallic) * max(1.0F - max_of(strength) * facets.albedo(max_of(film), 1.0F), 0.0F);
+    Float8 reflected = facets.albedo(max_of(film), 1.0F);
+    if (any(exact)) {
+        const Float8 contrast =
+            sqrt(min(untinted_f0(params) * params.layers.specular * max(max_of(params.specular_color), 1.0F), 0.99F));
+        const Float8 rise = 1.0F - max_of(film);
+        specular.eta = (1.0F + contrast) / (1.0F - contrast);
+        specular.exact_rise = select(exact, rise * min_of(strength) * opaque * (1.0F - params.metallic) * share, 0.0F);
+        const Float8 bias = exact_fresnel_bias(cosine, params.roughness, specular.eta, exact);
+        reflected = select(exact, mul_add(rise, bias - facets.once.bias, reflected), reflected);
+    }
+    const Float8 left = (1.0F - params.metallic) * max(1.0F - max_of(strength) * reflected, 0.0F);
     diffuse.color = select(lanes, params.albedo * (left * share * opaque), diffuse.color);
 }
 
@@ -134,8 +155,11 @@ void add_glass(const BsdfParams8& params, const LocalView8& local, const EnergyC
     Float8 weight = share;
     if (const Mask8 rough = solid & ~smooth & params.multiscatter(); any(rough))
         weight = select(rough, share / glass_albedo(cosine, params.roughness, eta, specular, rough), share);
-    GlassLobe& glass =
-        closures.add(solid, GlassLobe{params.albedo * weight, weight, specular, alpha, eta, smooth, share}).lobe;
+    const auto weight_unless = [&](std::uint32_t flag) { return select(has_bits(params.flags, flag), 0.0F, weight); };
+    const Rgb8 refracted = refraction_tint(params) * weight_unless(BsdfParams8::never_refracts),
+               reflected = select(has_bits(params.flags, MaterialRow::tints_all), params.albedo, Rgb8::all(1.0F)) *
+                           weight_unless(BsdfParams8::never_reflects);
+    GlassLobe& glass = closures.add(solid, GlassLobe{refracted, reflected, specular, alpha, eta, smooth, share}).lobe;
     if (any(has_bits(params.flags, MaterialRow::tinted))) glass.shift = reflectance_shift(params);
 }
 
@@ -167,16 +191,20 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     }
 
     const Layers8& layers = params.layers;
-    const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered);
+    const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered),
+                exact = has_bits(params.flags, MaterialRow::exact_fresnel);
     const Float8 base = any(layered) ? add_top_layers(params, local, layered, closures) : 1.0F;
-    add_opaque_base(params, facets, base, 1.0F - layers.transmission, principled, diffuse.lobe, specular.lobe);
+    add_opaque_base(params, facets, local.view.z, base, 1.0F - layers.transmission, principled, diffuse.lobe,
+                    specular.lobe);
     const Float8 clear = select(principled, base * (1.0F - params.metallic) * layers.transmission, 1.0F);
     if (const Mask8 glassy = dielectric | (layered & (clear > 0.0F)); any(glassy))
-        add_glass(params, local, facets, clear, select(principled, layers.specular, 1.0F), glassy, specular.lobe,
-                  closures);
+        add_glass(params, local, facets, clear, select(principled & ~exact, layers.specular, 1.0F), glassy,
+                  specular.lobe, closures);
     specular.lobe.reflected = facets.albedo(max_of(specular.lobe.fresnel_0), max_of(specular.lobe.fresnel_90));
     diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
-    specular.lanes = specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F));
+    specular.lanes =
+        specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F)) &
+        ~(exact & (layers.specular <= 0.0F) & (params.metallic <= 0.0F) & ~has_bits(params.flags, MaterialRow::thin));
     closures.set_selection_probabilities(several);
 }
 
@@ -189,8 +217,10 @@ Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine) {
         share = share * max(1.0F - clearcoat_of(params, {}, cosine, coated).reflected, 0.0F);
     if (const Mask8 downy = layered & (max_of(layers.sheen) > 0.0F); any(downy))
         share = share * max(1.0F - sheen_of(layers, 1.0F, cosine, downy).reflected, 0.0F);
-    const Float8 pane = 1.0F - select(layered, layers.specular, 1.0F) * max_of(thin_slab_reflectance(params, cosine));
-    return params.albedo *
+    const Float8 pane =
+        1.0F - select(layered & ~has_bits(params.flags, MaterialRow::exact_fresnel), layers.specular, 1.0F) *
+                   max_of(thin_slab_reflectance(params, cosine));
+    return refraction_tint(params) *
            select(passes, share * select(has_bits(params.flags, MaterialRow::thin), pane, safe_sqrt(pane)), 0.0F);
 }
 

@@ -12,6 +12,8 @@ struct TimeSpan {
     [[nodiscard]] double duration() const { return end - start; }
     [[nodiscard]] double at(double fraction) const { return start + fraction * duration(); }
     [[nodiscard]] TimeSpan shifted(double seconds) const { return {start + seconds, end + seconds}; }
+
+    friend bool operator==(const TimeSpan&, const TimeSpan&) = default;
 };
 
 inline constexpr TimeSpan all_time{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};

@@ -13,6 +13,7 @@
 
 #include <mutex>
 
+#include "image/view_transform.hpp"
 #include "python/channel_groups.hpp"
 #include "python/guarded_call.hpp"
 #include "smear/error.hpp"
@@ -31,7 +32,7 @@ using Size = std::optional<std::array<int, 2>>;
 using Words = std::vector<std::string>;
 using Folders = std::vector<std::filesystem::path>;
 /// A `Display` as plain values, so that a frame can be pickled.
-using DisplayValues = std::tuple<double, int, std::optional<std::array<float, 3>>, bool>;
+using DisplayValues = std::tuple<double, int, std::optional<std::array<float, 3>>, bool, std::string>;
 
 /// A message may quote bytes of a file that are no UTF-8.
 nb::object text_of(std::string_view bytes) {
@@ -114,9 +115,11 @@ void write_planes(const std::filesystem::path& file, const std::vector<std::pair
         image.width = static_cast<int>(plane.shape(1));
         image.channels.push_back({name, {plane.data(), plane.data() + plane.size()}});
     }
-    const auto& [exposure, tone_map, background, dither] = display;
+    const auto& [exposure, tone_map, background, dither, view_text] = display;
     const nb::gil_scoped_release unlocked;
-    write_image(file, image, {.display = {exposure, static_cast<ToneMap>(tone_map), background, dither}});
+    write_image(
+        file, image,
+        {.display = {exposure, static_cast<ToneMap>(tone_map), background, dither, ViewTransform::of_text(view_text)}});
 }
 
 void bind_scene(nb::module_& module) {
@@ -147,7 +150,7 @@ void bind_scene(nb::module_& module) {
              [](const BoundScene& scene) {
                  const Display display = scene.file().display();
                  return DisplayValues{display.exposure_stops, static_cast<int>(display.tone_map), display.background,
-                                      display.dither};
+                                      display.dither, display.view_transform ? display.view_transform->text() : ""};
              })
         .def("pose", [](const BoundScene& scene, const std::string& node,
                         double time) { return scene.file().pose(node, time); })

@@ -9,6 +9,7 @@
 #include "base/frame_list.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "blender/blend_file.hpp"
 #include "image/image_file.hpp"
 #include "image/png.hpp"
 #include "loader/scene_loader.hpp"
@@ -32,13 +33,14 @@ std::vector<fs::path> find_scenes(const fs::path& folder, std::span<const JsonEd
     std::vector<fs::path> scenes;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         const std::string name = lower_case(entry.path().filename().string());
-        if (name.ends_with(".json") && !name.ends_with(".schema.json") && !name.starts_with('.') &&
-            !entry.is_directory())
+        if ((name.ends_with(".json") || is_blend_name(name)) && !name.ends_with(".schema.json") &&
+            !name.starts_with('.') && !entry.is_directory())
             scenes.push_back(entry.path());
     }
     if (error) throw InputError(fmt::format("{}: cannot read the folder: {}", folder.string(), error.message()));
     std::set<fs::path> parts;
     for (const fs::path& scene : scenes) {
+        if (is_blend_name(scene)) continue;
         try {
             for (const fs::path& part : layer_files(scene, edits)) parts.insert(fs::weakly_canonical(part, error));
         } catch (const InputError&) {
@@ -47,6 +49,12 @@ std::vector<fs::path> find_scenes(const fs::path& folder, std::span<const JsonEd
     }
     std::erase_if(scenes, [&](const fs::path& scene) { return parts.contains(fs::weakly_canonical(scene, error)); });
     std::ranges::sort(scenes);
+    std::set<fs::path> stems;
+    for (const fs::path& scene : scenes) {
+        if (!stems.insert(scene.stem()).second)
+            throw InputError(scene.string() +
+                             ": another scene has the same name, and would share its references; rename one");
+    }
     return scenes;
 }
 
@@ -80,13 +88,14 @@ public:
                                 file.string(), scene_of_reference(file).value_or(""))});
         }
         if (scenes_.empty() && cases_.empty())
-            throw InputError(options_.folder.string() + ": there are no scenes (.json files) in this folder");
+            throw InputError(options_.folder.string() + ": there are no scenes (.json or .blend files) in this folder");
         for (const fs::path& file : scenes_) {
             reporter_.progress(static_cast<double>(&file - scenes_.data()) / static_cast<double>(scenes_.size()),
                                file.filename().string());
             try {
                 run_scene(load_within_threads(options_.threads, [&](const ThreadRunner& run) {
-                    return load_scene(file, options_.dialect, options_.edits, {}, run);
+                    return load_scene(file, options_.dialect, options_.edits,
+                                      {.trusts_scripts = options_.trusts_scripts}, run);
                 }));
             } catch (const InputError& error) {
                 record({file.stem().string(), Verdict::error, error.what()});
@@ -152,6 +161,7 @@ private:
                 check(loaded, renderer, settings, frame, result);
             }
             result.seconds = clock.seconds();
+            for (const std::string& warning : take_stream_warnings(loaded.whole)) reporter_.warn(warning);
             record(std::move(result));
         }
         if (!options_.update || !options_.frames.empty()) return;

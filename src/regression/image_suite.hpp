@@ -24,6 +24,8 @@ struct SuiteOptions {
     std::optional<std::uint64_t> seed;
     std::optional<int> threads;
     bool keeps_pictures = false;
+    /// A .blend may run its own scripts.
+    bool trusts_scripts = false;
 };
 
 /// From worst to best. An error is a scene or a reference that cannot be read, or a reference without its scene.

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "image/exr.hpp"
 #include "image/significance.hpp"
+#include "image/view_transform.hpp"
 #include "scene/settings.hpp"
 #include "smear/error.hpp"
 #include "smear/image_file.hpp"
@@ -28,6 +29,18 @@ constexpr auto tone_map_names = std::to_array<std::pair<std::string_view, ToneMa
 
 std::string_view tone_map_name(ToneMap map) {
     return std::ranges::find_if(tone_map_names, [&](const auto& entry) { return entry.second == map; })->first;
+}
+
+/// Whether two view transforms agree to half an 8-bit code on a lattice of colours. A stored one has rounded numbers.
+bool look_alike(const Display& a, const Display& b) {
+    if (!a.view_transform || !b.view_transform) return a.view_transform == b.view_transform;
+    constexpr std::array levels{0.0F, 0.004F, 0.02F, 0.07F, 0.18F, 0.45F, 1.0F, 3.0F, 12.0F};
+    for (std::size_t i = 0, n = levels.size(); i < n * n * n; ++i) {
+        const Rgb color{levels[i % n], levels[i / n % n], levels[i / n / n]};
+        if (max_of(abs_each(a.view_transform->apply(color) - b.view_transform->apply(color))) > 0.5F / 255)
+            return false;
+    }
+    return true;
 }
 
 std::string background_text(const Display& display) {
@@ -54,7 +67,9 @@ std::optional<Display> recorded_display(Image& image, const std::string& name) {
     const std::optional<double> stops = parse_number<double>(exposure);
     for (const auto& [map_name, map] : tone_map_names) {
         if (stops && std::isfinite(*stops) && map_name == tone_map)
-            return Display{*stops, map, recorded_background(image, name), image.metadata.contains(dither_key)};
+            return Display{*stops, map, recorded_background(image, name), image.metadata.contains(dither_key),
+                           ViewTransform::of_text(
+                               image.metadata.contains(view_transform_key) ? image.metadata[view_transform_key] : "")};
     }
     throw InputError(fmt::format(R"({}: cannot read its exposure "{}" and tone map "{}")", name, exposure, tone_map));
 }
@@ -100,6 +115,7 @@ std::string display_changes(const Display& display, const Display& of_reference)
     if (display.tone_map != of_reference.tone_map)
         changes.push_back(fmt::format("tonemap is {} and the reference has {}", tone_map_name(display.tone_map),
                                       tone_map_name(of_reference.tone_map)));
+    if (!look_alike(display, of_reference)) changes.emplace_back("display is not the reference's");
     if (display.background != of_reference.background)
         changes.push_back(fmt::format("background is {} and the reference has {}", background_text(display),
                                       background_text(of_reference)));
@@ -120,6 +136,7 @@ void write_reference(const std::filesystem::path& file, Image image, const Displ
     image.metadata[exposure_key] = fmt::format("{}", display.exposure_stops);
     image.metadata[tone_map_key] = tone_map_name(display.tone_map);
     if (display.background) image.metadata[background_key] = background_text(display);
+    if (display.view_transform) image.metadata[view_transform_key] = display.view_transform->text();
     if (display.dither) image.metadata[dither_key] = "true";
     write_image(file, image);
 }

@@ -9,8 +9,19 @@
 
 namespace smear {
 
+namespace {
+
+bool needs_neighbours(const FrameRequest& request) {
+    return request.settings.passes.follow_points() ||
+           (request.settings.passes.has(guides_row) && !request.stands_alone);
+}
+
+}  // namespace
+
 struct Renderer::State {
     const Scene& scene;
+    /// What is traced: that scene, or a part of its stream.
+    std::shared_ptr<const Scene> traced;
     Arena arena;
     BuildCache cache;
     /// The scene's revision when the members below were built.
@@ -37,11 +48,14 @@ void Renderer::start(const FrameRequest& request) {
     state_->frame_render.reset();
     state_->arena.run([&] {
         const Stopwatch clock;
-        const Scene& scene = state_->scene;
-        if (std::exchange(state_->revision, scene.revision) != scene.revision) {
+        const int reach = needs_neighbours(request) ? 1 : 0;
+        std::shared_ptr<const Scene> traced = scene_for(state_->scene, request.frame - reach, request.frame + reach);
+        if (std::exchange(state_->revision, state_->scene.revision) != state_->scene.revision ||
+            traced != state_->traced) {
             state_->prepared.reset();
             state_->origins.reset();
         }
+        const Scene& scene = *(state_->traced = std::move(traced));
         if (!state_->origins) state_->origins.emplace(scene);
         const Shutter own = shutter_within_shot(scene, request.frame);
         const TimeSpan shutter = own.span();

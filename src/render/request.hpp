@@ -28,6 +28,8 @@ struct FrameRequest {
     double time_limit = 0;
     /// Told the share of the frame that is done, from any thread but never from two at once.
     std::function<void(double)> on_progress;
+    /// Nothing will read the motion in its `guides`, so a streamed scene need not give the frames beside it.
+    bool stands_alone = false;
 };
 
 struct FrameStats {

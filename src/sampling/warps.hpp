@@ -21,6 +21,15 @@ SMEAR_INLINE Point8 sample_disc(Point8 u) {
     return {radius * select(wide, cosine, sine), radius * select(wide, sine, cosine)};
 }
 
+/// Uniform on the regular polygon whose corners lie on the unit circle, the first at `first_turn` turns from +X.
+SMEAR_INLINE Point8 sample_polygon(Point8 u, float corners, float first_turn) {
+    const Float8 side = floor(u.x * corners), along = u.x * corners - side, radius = sqrt(u.y);
+    const SineCosine from = sine_cosine_of_turns(side / corners + first_turn),
+                     to = sine_cosine_of_turns((side + 1.0F) / corners + first_turn);
+    return {radius * mul_add(to.cosine - from.cosine, along, from.cosine),
+            radius * mul_add(to.sine - from.sine, along, from.sine)};
+}
+
 /// About +Z, with pdf cos(theta) / pi (Malley's method).
 SMEAR_INLINE Vec3x8 sample_cosine_hemisphere(Point8 u) {
     const auto [x, y] = sample_disc(u);

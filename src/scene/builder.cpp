@@ -84,7 +84,10 @@ void SceneBuilder::use_camera(std::string name, CameraSetup lens, const Place& p
     set_camera({.look_at = Vec3d{0, 0, -1},
                 .aperture_radius = lens.aperture_radius,
                 .focus_distance = lens.focus_distance,
-                .focus = std::move(lens.focus)},
+                .focus = std::move(lens.focus),
+                .clip_end = lens.clip_end,
+                .shift = lens.shift,
+                .optics = lens.optics},
                std::move(name), place);
     uses_node_camera_ = true;
 }

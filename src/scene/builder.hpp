@@ -41,8 +41,8 @@ public:
     /// `parent_name`, if given, takes the place of `camera.parent`. That node, like the targets of the camera's
     /// constraints, may be added later.
     void set_camera(CameraSetup camera, std::optional<std::string> parent_name = {}, const Place& place = "camera");
-    /// The camera is the one on the node of that name, which may be added later. Only the aperture and the focus of
-    /// `lens` are used.
+    /// The camera is the one on the node of that name, which may be added later. It takes its pose, its field of view
+    /// and its near plane from there, and the rest from `lens`.
     void use_camera(std::string name, CameraSetup lens, const Place& place = "camera");
 
     /// Reserves memory for that many more nodes, each with an object. Throws if they would exceed `most_nodes`.

@@ -96,6 +96,13 @@ std::size_t check_mesh(const Mesh& mesh, const Place& place) {
     check_corners(mesh.triangles, mesh.positions.size(), false, place, "triangles");
     check_corners(mesh.normal_corners, mesh.normals.size(), true, place, "normal_corners");
     check_corners(mesh.uv_corners, mesh.uvs.size(), true, place, "uv_corners");
+    for (const MeshAttribute& attribute : mesh.attributes) {
+        const std::string list = "attributes/" + attribute.name;
+        if (attribute.width < 1 || attribute.width > 4) place.fail(list, "a value must have 1 to 4 numbers");
+        check_one_each(attribute.corners.size(), mesh, place, list);
+        check_corners(attribute.corners.empty() ? mesh.triangles : attribute.corners,
+                      attribute.values.size() / attribute.width, false, place, list);
+    }
     return mesh.material_slots.empty() ? 1 : std::size_t{std::ranges::max(mesh.material_slots)} + 1;
 }
 

@@ -46,6 +46,22 @@ void check_animated_values(std::span<const Field> fields, std::span<const Animat
         check_value(fields[i], animated_values[i]->fixed, place, fields[i].name);
 }
 
+void check_optics(const CameraSetup& camera, const Place& place) {
+    constexpr NumberRange ratios{1e-3, 1e3};
+    const Optics& optics = camera.optics;
+    place.check("pixel_aspect", optics.pixel_aspect, ratios);
+    place.check("aperture_ratio", optics.aperture_ratio, ratios);
+    place.check("aperture_rotation", optics.aperture_rotation);
+    if (optics.aperture_blades != 0) place.check_integer("aperture_blades", optics.aperture_blades, {3, 1000});
+    if (!camera.clip_start.motion && !camera.clip_end.motion && camera.clip_end.fixed.x < camera.clip_start.fixed.x)
+        place.fail("clip_end", "must not be below clip_start");
+    if (!optics.panorama) return;
+    if (camera.orthographic)
+        place.fail("panorama", "panorama and ortho_height exclude each other; keep one of the two");
+    place.check("panorama/vfov", optics.panorama->vfov, {1e-6, 1e6});
+    place.check("panorama/fov", optics.panorama->fov, {0, 3600, true});
+}
+
 }  // namespace
 
 void check_node_count(double count, const Place& place) {
@@ -69,6 +85,7 @@ void check_transform(const NodeSetup& node, const Place& place) {
 
 void check_camera(const CameraSetup& camera, const Place& place) {
     check_animated_values(camera_fields, camera.animated_values(), place);
+    check_optics(camera, place);
     if (!camera.follow[0] && !camera.follow[1]) check_view(camera, place);
 }
 

@@ -14,7 +14,13 @@ void check_settings(const RenderSettings& settings, const Place& place) {
     place.check_integer("threads", settings.threads, limits::threads);
     place.check_integer("tile_size", settings.tile_size, limits::image_side);
     place.check("noise_threshold", settings.noise_threshold, limits::noise_threshold);
-    place.check("clamp_indirect", settings.clamp_indirect, limits::clamp_indirect);
+    for (const int depth : settings.max_depths) {
+        if (depth != 0) place.check_integer("max_depths", depth, limits::max_depth_of_kind);
+    }
+    place.check("filter_scale", settings.filter_scale, limits::filter_scale);
+    place.check("clamp_direct", settings.clamp_direct, limits::clamp);
+    place.check("clamp_indirect", settings.clamp_indirect, limits::clamp);
+    place.check("gain", settings.gain, limits::gain);
     place.check("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     place.check("exposure", settings.display.exposure_stops, limits::exposure);
     for (const float value : settings.display.background.value_or(std::array<float, 3>{}))

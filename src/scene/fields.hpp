@@ -16,7 +16,7 @@ inline constexpr Field vfov_field{.name = "vfov", .form = Field::Form::number, .
 inline constexpr Field ortho_height_field{
     .name = "ortho_height", .form = Field::Form::number, .range = NumberRange::positive()};
 
-inline constexpr std::array<Field, 8> camera_fields{{
+inline constexpr std::array<Field, 10> camera_fields{{
     {.name = "look_from", .follows_spline = true, .accumulates = true},
     {.name = "look_at", .follows_spline = true, .accumulates = true},
     {.name = "vup"},
@@ -25,6 +25,8 @@ inline constexpr std::array<Field, 8> camera_fields{{
     {.name = "focus_distance", .form = Field::Form::number, .range = NumberRange::positive()},
     ortho_height_field,
     {.name = "clip_start", .form = Field::Form::number, .range = NumberRange::not_negative()},
+    {.name = "clip_end", .form = Field::Form::number, .range = NumberRange::positive()},
+    {.name = "shift", .form = Field::Form::pair, .range = {-1e6, 1e6}},
 }};
 
 }  // namespace smear

@@ -14,7 +14,11 @@ inline constexpr IntegerRange samples{1, max_samples_per_pixel};
 inline constexpr IntegerRange max_depth{0, 100'000};
 inline constexpr IntegerRange threads{0, max_threads};
 inline constexpr NumberRange noise_threshold = NumberRange::not_negative();
-inline constexpr NumberRange clamp_indirect = NumberRange::not_negative();
+/// A path counts its scatterings of each kind in a byte.
+inline constexpr IntegerRange max_depth_of_kind{1, 255};
+inline constexpr NumberRange filter_scale{0, 100};
+inline constexpr NumberRange clamp = NumberRange::not_negative();
+inline constexpr NumberRange gain = NumberRange::not_negative();
 inline constexpr NumberRange filter_glossy = NumberRange::not_negative();
 inline constexpr NumberRange exposure{-100, 100};
 

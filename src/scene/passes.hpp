@@ -106,6 +106,10 @@ public:
     [[nodiscard]] bool has(std::size_t row) const { return rows_[row]; }
     [[nodiscard]] bool empty() const { return rows_.none(); }
     [[nodiscard]] bool need(PassSource source) const;
+    /// Whether any follows surface points into the next or the previous frame, not counting `guides`.
+    [[nodiscard]] bool follow_points() const {
+        return has(row_of_pass("motion")) || has(row_of_pass("motion_back")) || has(row_of_pass("occlusion"));
+    }
     friend bool operator==(const Passes&, const Passes&) = default;
 
 private:

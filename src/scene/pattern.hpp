@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/instancer.hpp"
 #include "scene/prefab.hpp"
 
 namespace smear {
@@ -27,6 +28,9 @@ struct Pattern {
     double delay = 0;
     std::optional<Repeat> repeat;
     std::vector<Pattern> children;
+    /// If set, it places copies of `prototypes` below the node.
+    std::optional<Instancer> instancer;
+    std::vector<Pattern> prototypes;
     Place place = "node";
     Place transform_place = "node";
 };

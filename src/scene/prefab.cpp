@@ -48,6 +48,7 @@ Object copy_object(Object object, NodeId node, double delay, NodeId first_joint)
 
 Light copy_light(Light light, NodeId node, double delay) {
     light.node = node;
+    light.graph_delay += delay;
     for (const Property<Light>& property : light_properties(light.kind))
         light.*property.animated = delayed(light.*property.animated, delay);
     return light;

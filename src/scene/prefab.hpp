@@ -46,6 +46,8 @@ struct Surroundings {
     double delay = 0;
     /// As `Link::indices`.
     std::string indices;
+    /// As `Object::instance`.
+    std::uint32_t instance = 0;
 };
 
 // Copies share their meshes and motions.

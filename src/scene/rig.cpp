@@ -52,7 +52,10 @@ CameraSetup CameraSetup::clone() const {
             clone_link(focus),
             orthographic,
             ortho_height,
-            clip_start};
+            clip_start,
+            clip_end,
+            shift,
+            optics};
 }
 
 Rig::Rig(std::vector<NodeSetup> nodes, CameraSetup camera)
@@ -245,7 +248,10 @@ CameraState Rig::unlinked_camera(double time) const {
             camera_.aperture_radius.at(time).x,
             camera_.focus_distance.at(time).x,
             camera_.orthographic ? std::optional(camera_.ortho_height.at(time).x) : std::nullopt,
-            camera_.clip_start.at(time).x};
+            camera_.clip_start.at(time).x,
+            camera_.clip_end.at(time).x,
+            camera_.shift.at(time),
+            camera_.optics};
 }
 
 CameraState Rig::camera(double time) const {

@@ -11,8 +11,10 @@
 
 #include "animation/animated_value.hpp"
 #include "animation/chase.hpp"
+#include "base/number_range.hpp"
 #include "math/affine.hpp"
 #include "math/sweep.hpp"
+#include "scene/optics.hpp"
 
 namespace smear {
 
@@ -90,16 +92,23 @@ struct CameraSetup {
     /// Its rays are parallel, and `ortho_height` takes the place of `vfov`.
     bool orthographic = false;
     AnimatedValue ortho_height = 2;
-    /// The depth of the near plane.
+    /// The depths of the near and far planes.
     AnimatedValue clip_start = 0.0;
+    AnimatedValue clip_end = max_magnitude;
+    /// How far the image's centre lies right of and above the axis, in image heights.
+    AnimatedValue shift;
+    Optics optics;
 
     [[nodiscard]] CameraSetup clone() const;
+    [[nodiscard]] bool has_far_plane() const { return clip_end.motion || clip_end.fixed.x < max_magnitude; }
     /// In the order of `camera_fields`.
-    [[nodiscard]] std::array<AnimatedValue*, 8> animated_values() {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
+    [[nodiscard]] std::array<AnimatedValue*, 10> animated_values() {
+        return {&look_from,      &look_at,      &vup,        &vfov,     &aperture_radius,
+                &focus_distance, &ortho_height, &clip_start, &clip_end, &shift};
     }
-    [[nodiscard]] std::array<const AnimatedValue*, 8> animated_values() const {
-        return {&look_from, &look_at, &vup, &vfov, &aperture_radius, &focus_distance, &ortho_height, &clip_start};
+    [[nodiscard]] std::array<const AnimatedValue*, 10> animated_values() const {
+        return {&look_from,      &look_at,      &vup,        &vfov,     &aperture_radius,
+                &focus_distance, &ortho_height, &clip_start, &clip_end, &shift};
     }
 };
 
@@ -114,6 +123,10 @@ struct CameraState {
     /// Set for an orthographic camera.
     std::optional<double> ortho_height;
     double clip_start = 0;
+    double clip_end = max_magnitude;
+    /// Its z is 0.
+    Vec3d shift;
+    Optics optics;
 };
 
 /// The scene graph and the camera, as pure functions of time. Safe to share among threads.

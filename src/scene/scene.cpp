@@ -7,7 +7,9 @@
 namespace smear {
 
 bool Scene::varies() const {
-    const auto is_keyed = [](const Material& material) { return any_property_varies(material, material_properties); };
+    const auto is_keyed = [](const Material& material) {
+        return any_property_varies(material, material_properties) || (material.graph && material.graph->varies());
+    };
     const bool any_keyed = std::ranges::any_of(materials, is_keyed);
     const auto changes = [&](const Object& object) {
         if (!rig->is_ever_present(object.node)) return false;
@@ -20,7 +22,8 @@ bool Scene::varies() const {
     };
     const auto light_changes = [&](const Light& light) {
         if (!rig->is_ever_present(light.node)) return false;
-        return rig->changes(light.node) || any_property_varies(light, light_properties(light.kind));
+        return rig->changes(light.node) || any_property_varies(light, light_properties(light.kind)) ||
+               (light.graph && light.graph->varies);
     };
     const auto volume_changes = [&](const Volume& volume) {
         const Medium& medium = media[volume.medium];
@@ -29,6 +32,7 @@ bool Scene::varies() const {
     };
     return std::ranges::any_of(volumes, volume_changes) || std::ranges::any_of(lights, light_changes) ||
            any_property_varies(environment, environment_properties) ||
+           (environment.graph && environment.graph->dome.varies) ||
            (environment.sun && any_property_varies(*environment.sun, sun_properties)) ||
            std::ranges::any_of(objects, changes);
 }

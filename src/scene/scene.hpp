@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/mesh.hpp"
+#include "geometry/object_attributes.hpp"
 #include "lights/environment.hpp"
 #include "lights/light.hpp"
 #include "lights/skybox.hpp"
@@ -15,6 +16,7 @@
 #include "scene/deformation.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"
+#include "scene/stream.hpp"
 #include "scene/timeline.hpp"
 
 namespace smear {
@@ -41,6 +43,10 @@ struct Object {
     std::shared_ptr<const Deformation> deformation;
     /// The index in `Scene::volumes` of the volume that it bounds, alone or with other objects, or `no_index`.
     std::uint32_t volume = no_index;
+    /// Its number among the copies that an instancer makes, by which it has its values of `attributes`.
+    std::uint32_t instance = 0;
+    /// May be null.
+    std::shared_ptr<const ObjectAttributes> attributes;
 };
 
 /// A region that a participating medium fills. Where several overlap, their coefficients add.
@@ -72,6 +78,8 @@ struct Scene {
     std::optional<Skybox> skybox;
     Timeline timeline;
     RenderSettings settings;
+    /// If set, this scene has only the timeline and the settings, and all else comes from `scene_for`.
+    std::shared_ptr<SceneStream> stream;
     /// Edits will move its objects, so each mesh keeps a BVH of its own, and none is baked into a shared one.
     bool expects_moves = false;
     /// A `SceneEditor` counts its edits here, and a renderer then prepares the scene again.

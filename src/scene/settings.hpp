@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "image/color.hpp"
@@ -11,6 +12,8 @@ namespace smear {
 
 enum class PixelFilter { blackman_harris, box };
 enum class Integrator { path_trace, normals };
+/// Which measure of a colour a clamp limits: its largest channel, or the mean of the three.
+enum class ClampBy { largest, mean };
 /// Whether data AOVs such as depth and motion come from one of the colour's samples, or from a ray at the frame's time.
 enum class Labels { blurred, sharp };
 
@@ -24,20 +27,33 @@ struct RenderSettings {
     int max_samples = 200;
     /// So deep that Russian roulette ends paths, and not this.
     int max_depth = 1024;
+    /// The same limit for each bit of `LobeKind`, from the lowest, or 0 for none.
+    std::array<int, 4> max_depths{};
     double noise_threshold = 0;
     int min_samples = 16;
     int adaptive_step = 16;
     PixelFilter filter = PixelFilter::blackman_harris;
+    /// Multiplies the filter's width.
+    double filter_scale = 1;
     std::uint64_t seed = 0;
     bool lock_noise = false;
     int threads = 0;
     int tile_size = 32;
     bool transparent_background = false;
     Display display;
-    /// 0 is off.
+    /// The limits on light that has scattered at most once, and more than once. 0 is off.
+    double clamp_direct = 0;
     double clamp_indirect = 0;
+    ClampBy clamp_by = ClampBy::largest;
+    /// Multiplies all light, after the clamps.
+    double gain = 1;
+    /// Whether a path that a matte surface has just scattered goes on by glossy reflection, and by refraction.
+    bool reflective_caustics = true;
+    bool refractive_caustics = true;
     /// Path regularisation: after a BSDF sample whose pdf is below this, a path sees surfaces as rougher. 0 is off.
     double filter_glossy = 0;
+    /// That holds for solid glass too.
+    bool filter_glass = false;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;

@@ -34,6 +34,8 @@ struct Timeline {
     double shutter_ramp = 0;
     double rolling_shutter = 0;
 
+    friend bool operator==(const Timeline&, const Timeline&) = default;
+
     [[nodiscard]] int last_frame() const { return first_frame + frame_count - 1; }
     [[nodiscard]] double frame_start(double frame) const { return start + (frame - first_frame) / fps; }
 

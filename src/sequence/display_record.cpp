@@ -6,6 +6,7 @@
 
 #include "base/number_range.hpp"
 #include "base/text.hpp"
+#include "image/view_transform.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -20,6 +21,7 @@ void record_display(const Display& display, Image& image) {
     std::string& text = image.metadata[display_key] =
         fmt::format("{} {} {:d}", display.exposure_stops, static_cast<int>(display.tone_map), display.dither);
     if (display.background) text += fmt::format(" {}", fmt::join(*display.background, " "));
+    if (display.view_transform) image.metadata[view_transform_key] = display.view_transform->text();
 }
 
 Display recorded_display(const Image& image) {
@@ -36,6 +38,8 @@ Display recorded_display(const Image& image) {
     if (numbers.size() == 6)
         display.background = {static_cast<float>(numbers[3]), static_cast<float>(numbers[4]),
                               static_cast<float>(numbers[5])};
+    if (image.metadata.contains(view_transform_key))
+        display.view_transform = ViewTransform::of_text(image.metadata.at(view_transform_key));
     return display;
 }
 

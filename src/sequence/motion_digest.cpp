@@ -1,5 +1,6 @@
 #include "sequence/motion_digest.hpp"
 
+#include "animation/delay.hpp"
 #include "animation/motion.hpp"
 #include "base/cancel.hpp"
 #include "base/fingerprint.hpp"
@@ -68,6 +69,19 @@ public:
                        });
     }
 
+    void add_program(const Program& program, double delay = 0) {
+        for (const AnimatedValue& keyed : program.keyed) add_animated(delayed(keyed, delay));
+        for (const GraphImage& image : program.images) {
+            if (!image.sequence) continue;
+            // The first image gives the size for all, and emitters are surveyed with the one at time 0.
+            for (const std::size_t number : {std::size_t{0}, image.sequence->number_at(0)})
+                digest_.add_word(image.sequence->digests[number]);
+            for (std::size_t i = image.sequence->number_at(span_.start - delay);
+                 i <= image.sequence->number_at(span_.end - delay); ++i)
+                digest_.add_word(image.sequence->digests[i]);
+        }
+    }
+
     /// The bounds are taken from one file but position every grid of the sequence, so each frame depends on them.
     void add_grids(const GridSequence& grids, TimeSpan shutter) {
         add(grids.bounds().low, grids.bounds().high);
@@ -102,10 +116,7 @@ private:
 int neighbor_frames(const RenderSettings& settings) {
     if (settings.denoise == Denoise::film) return temporal_radius + 1;
     const Passes& passes = settings.passes;
-    return settings.denoise == Denoise::frame || passes.has(guides_row) || passes.has(row_of_pass("motion")) ||
-                   passes.has(row_of_pass("motion_back")) || passes.has(row_of_pass("occlusion"))
-               ? 1
-               : 0;
+    return settings.denoise == Denoise::frame || passes.has(guides_row) || passes.follow_points() ? 1 : 0;
 }
 
 /// What a `PreparedScene` decides from the whole of time. It changes which rays are traced, and how they round.
@@ -117,6 +128,25 @@ void add_whole_shot_choices(const Scene& scene, MotionDigest& digest) {
     }
     for (const Light& light : scene.lights)
         digest.add(light.size.range(all_time).high, light.radius.range(all_time).high);
+}
+
+void add_graphs(const Scene& scene, MotionDigest& digest) {
+    // Emitters are surveyed with their animated values at their greatest.
+    const auto add_peaks = [&](const Program& program) {
+        for (const AnimatedValue& keyed : program.keyed) digest.add(keyed.range(all_time).high);
+    };
+    for (const Material& material : scene.materials) {
+        if (!material.graph) continue;
+        digest.add_program(material.graph->surface.program);
+        digest.add_program(material.graph->opacity.program);
+        if (const std::optional<Program>& glow = material.graph->glow) add_peaks(*glow);
+    }
+    for (const Light& light : scene.lights) {
+        if (!light.graph) continue;
+        digest.add_program(*light.graph, light.graph_delay);
+        add_peaks(*light.graph);
+    }
+    if (scene.environment.graph) digest.add_program(scene.environment.graph->dome);
 }
 
 void add_origin(const Scene& scene, const Origin& origin, MotionDigest& digest) {
@@ -147,6 +177,7 @@ std::optional<std::uint64_t> motion_digest(const Scene& scene, const OriginChoos
     digest.add_properties(scene.environment, environment_properties);
     if (scene.environment.sun) digest.add_properties(*scene.environment.sun, sun_properties);
 
+    add_graphs(scene, digest);
     add_whole_shot_choices(scene, digest);
     const int traced = settings.denoise == Denoise::film ? temporal_radius : 0;
     for (int other = frame - traced; other <= frame + traced; ++other) {

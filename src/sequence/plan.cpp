@@ -160,7 +160,9 @@ std::vector<Shot> plan_shots(const LoadedScene& loaded, const JobOptions& option
     // `takes` says which of the outputs are for this shot.
     const auto add_shot = [&](const Scene& scene, const Layer* layer, auto takes) {
         const std::string name = layer != nullptr ? layer->name : loaded.file.stem().string();
-        Shot shot{&scene, layer != nullptr ? name : "", {}, frames, layer != nullptr && layer->still};
+        Shot shot{&scene, layer != nullptr ? name : "", scene.settings};
+        shot.frames = frames;
+        shot.still = layer != nullptr && layer->still;
         for (const fs::path& output : options.outputs) {
             if (takes(output)) shot.targets.push_back(parse_target(output, name));
         }

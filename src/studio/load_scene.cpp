@@ -1,6 +1,7 @@
 #include "studio/load_scene.hpp"
 
 #include "base/files.hpp"
+#include "blender/blend_file.hpp"
 #include "formats/other_models.hpp"
 #include "gltf/read_gltf.hpp"
 #include "loader/scene_edits.hpp"
@@ -27,6 +28,13 @@ int threads_set_by(const std::filesystem::path& file, std::span<const JsonEdit> 
 } catch (const InputError&) {
     // Loading reports it, if the edit is wrong for the model's whole scene too.
     return 0;
+}
+
+void refuse_model_options(const std::filesystem::path& file, const ModelOptions& model) {
+    if (!model.fps && !model.turntable_seconds) return;
+    throw InputError(
+        file.string() +
+        ": --fps and --turntable are for a model; change a scene with --set, as in --set /animation/fps=30");
 }
 
 LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
@@ -57,13 +65,14 @@ LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect>
         run(threads_set_by(file, edits), [&] { loaded = load_model(file, dialect, edits, model, assets); });
         return loaded;
     }
+    if (is_blend_name(file)) {
+        refuse_model_options(file, model);
+        return load_blend(file, edits, model.trusts_scripts, assets);
+    }
     std::string text;
     try {
         text = assets.read_json(file);
-        if (model.fps || model.turntable_seconds)
-            throw InputError(file.string() +
-                             ": --fps and --turntable are for a model; change a scene with --set, as in --set "
-                             "/animation/fps=30");
+        refuse_model_options(file, model);
         return load_scene_json(file, text, dialect, edits, assets, run);
     } catch (const InputError&) {
         // A scene loads under any other name, so only now is it asked what else the file may be.

@@ -11,7 +11,8 @@
 
 namespace smear {
 
-/// How to read models. All but the last are for a model that stands in for a scene, and a scene refuses the first two.
+/// How to read models. All but the last two are for a model that stands in for a scene, and a scene refuses the first
+/// two.
 struct ModelOptions {
     std::optional<double> fps;
     std::optional<double> turntable_seconds;
@@ -21,9 +22,11 @@ struct ModelOptions {
     bool auto_exposure = true;
     /// Folders below which any model may read, besides its own and the scene's.
     std::vector<std::filesystem::path> allow_files;
+    /// A .blend may run its own scripts.
+    bool trusts_scripts = false;
 };
 
-/// Reads a scene and all that it names, or makes one of a glTF or OBJ file, or throws `InputError`. `dialect`
+/// Reads a scene and all that it names, or makes one of a .blend, glTF or OBJ file, or throws `InputError`. `dialect`
 /// overrides the scene's own, and `edits` change its main file first. `run` is as for `load_scene_json`.
 LoadedScene load_scene(const std::filesystem::path& file, std::optional<Dialect> dialect = std::nullopt,
                        std::span<const JsonEdit> edits = {}, const ModelOptions& model = {},

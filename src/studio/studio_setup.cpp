@@ -63,7 +63,8 @@ private:
     [[nodiscard]] std::string camera() const {
         if (setup_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*setup_.camera_name));
         if (!setup_.camera) return "";
-        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start] = *setup_.camera;
+        const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start, clip_end, shift,
+                     optics] = *setup_.camera;
         // The point that it looks at is far enough off that rounding does not turn it.
         const Vec3d ahead = normalize(at - from) * max(length(at - from), size_ / 4);
         return fmt::format(

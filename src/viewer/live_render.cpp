@@ -46,8 +46,9 @@ void LiveRender::run() {
     while (const std::optional<ViewRequest> view_request = mailbox_.next_view_request()) {
         clock_ = {};
         try {
-            if (needs_loading_.exchange(false) || (is_orbiting_ && !view_request->orbit)) reload();
+            if (needs_loading_.exchange(false)) reload();
             if (!renderer_) continue;
+            choose_scene(*view_request);
             aim_camera(*view_request);
             refine(*view_request);
         } catch (const Cancelled&) {
@@ -76,12 +77,25 @@ void LiveRender::reload() {
     if (!failure.empty()) return;
     const int threads = threads_.value_or(loaded.whole.settings.threads);
     // A renderer that is kept reuses the BVHs of unchanged meshes.
-    const bool keeps_renderer = renderer_ && threads == threads_.value_or(editor_.scene().settings.threads);
-    editor_.replace(std::move(loaded.whole));
-    if (!keeps_renderer) {
-        renderer_ = std::make_unique<Renderer>(editor_.scene(), threads);
-        renderer_->stop_token().watch(&mailbox_.is_disturbed());
-    }
+    const bool keeps_renderer = renderer_ && threads == threads_.value_or(shot_.settings.threads);
+    shot_ = std::move(loaded.whole);
+    chosen_ = nullptr;
+    if (keeps_renderer) return;
+    renderer_ = std::make_unique<Renderer>(editor_.scene(), threads);
+    renderer_->stop_token().watch(&mailbox_.is_disturbed());
+}
+
+void LiveRender::choose_scene(const ViewRequest& view_request) {
+    Passes passes;
+    if (view_request.pass) passes.add(*view_request.pass);
+    const int frame = frame_for(view_request, shot_.timeline), reach = passes.follow_points() ? 1 : 0;
+    const std::shared_ptr<const Scene> scene = scene_for(shot_, frame - reach, frame + reach);
+    for (const std::string& warning : take_stream_warnings(shot_))
+        mailbox_.post([&](Mailbox::News& news) { news.warnings.push_back(warning); });
+    if (scene == chosen_ && (view_request.orbit || !is_orbiting_)) return;
+    Scene copy = *(chosen_ = scene);
+    copy.settings = shot_.settings;
+    editor_.replace(std::move(copy));
     is_orbiting_ = false;
 }
 
@@ -93,12 +107,14 @@ void LiveRender::aim_camera(const ViewRequest& view_request) {
     const auto& [look_from, look_at] = *view_request.orbit;
     editor_.move_camera({.look_from = look_from,
                          .look_at = look_at,
+                         .vup = scene.environment.is_z_up ? Vec3d{0, 0, 1} : Vec3d{0, 1, 0},
                          .vfov = own.vfov,
                          .aperture_radius = own.aperture_radius,
                          .focus_distance = length(look_at - look_from),
                          .orthographic = own.ortho_height.has_value(),
                          .ortho_height = own.ortho_height.value_or(2),
-                         .clip_start = own.clip_start});
+                         .clip_start = own.clip_start,
+                         .optics = own.optics});
     is_orbiting_ = true;
 }
 
@@ -139,10 +155,7 @@ void LiveRender::refine(const ViewRequest& view_request) {
 Image LiveRender::denoised(Image image) {
     Image clean;
     renderer_->arena().run([&] {
-        Denoiser denoiser({Denoise::frame, editor_.scene().settings.display, [&](int) { return std::move(image); },
-                           [](int) { return true; }, false, false},
-                          renderer_->arena().threads());
-        clean = denoiser.denoise(0).image;
+        clean = denoised_alone(std::move(image), editor_.scene().settings.display, false, renderer_->arena().threads());
     });
     return clean;
 }
@@ -167,6 +180,7 @@ void LiveRender::show(const ViewRequest& view_request, const RenderedFrame& fram
     const std::size_t centre = std::size_t{1} * (image.height / 2) * image.width + image.width / 2;
     shown->pivot = image.find("id")->values[centre] > 0 ? image.find("Z")->values[centre]
                                                         : length(shown->camera.look_at - shown->camera.look_from);
+    shown->is_z_up = scene.environment.is_z_up;
     shown->seconds = clock_.seconds();
     mailbox_.post([&](Mailbox::News& news) { news.shown = std::move(shown); });
 }

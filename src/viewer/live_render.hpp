@@ -29,6 +29,8 @@ public:
 private:
     void run();
     void reload();
+    /// Gives the editor the scene of the frame that is asked for, with its own camera unless the page orbits.
+    void choose_scene(const ViewRequest& view_request);
     void aim_camera(const ViewRequest& view_request);
     void refine(const ViewRequest& view_request);
     [[nodiscard]] Image denoised(Image image);
@@ -39,6 +41,9 @@ private:
     std::optional<int> threads_;
     Mailbox& mailbox_;
     Assets assets_;
+    /// The scene as it was loaded, and what of it the editor was last given.
+    Scene shot_;
+    std::shared_ptr<const Scene> chosen_;
     /// Its scene is empty until there is a renderer.
     SceneEditor editor_{{}};
     std::unique_ptr<Renderer> renderer_;

@@ -48,6 +48,8 @@ struct Shown {
     CameraState camera;
     /// The depth at the picture's centre, or else the distance to what the camera looks at.
     double pivot = 0;
+    /// The page orbits about Z, and not about Y.
+    bool is_z_up = false;
 };
 
 /// All that the renderer's thread and the server's threads tell each other.

@@ -22,12 +22,12 @@ std::string shown_json(const Shown& shown) {
     return fmt::format(
         R"({{"wish": {}, "frame": {}, "first": {}, "last": {}, "fps": {}, "time": {}, "width": {}, "height": {}, )"
         R"("coarse": {}, "samples": {}, "most_samples": {}, "denoised": {}, "seconds": {}, "pivot": {}, )"
-        R"("pass": {}, "denoises": {}, "orbits": {}, "camera": {}}})",
+        R"("pass": {}, "denoises": {}, "orbits": {}, "z_up": {}, "camera": {}}})",
         shown.view_request.number, shown.frame, timeline.first_frame, timeline.last_frame(), timeline.fps,
         timeline.is_sequence ? timeline.frame_start(shown.frame) : timeline.still.start, shown.width, shown.height,
         shown.ids.width < shown.width, shown.samples, shown.most_samples, shown.is_denoised, shown.seconds, shown.pivot,
         json_quote(shown.view_request.pass ? pass_table[*shown.view_request.pass].name : ""),
-        shown.view_request.denoises, shown.view_request.orbit.has_value(),
+        shown.view_request.denoises, shown.view_request.orbit.has_value(), shown.is_z_up,
         fmt::format(R"({{"look_from": [{}, {}, {}], "look_at": [{}, {}, {}], "{}": {}}})", shown.camera.look_from.x,
                     shown.camera.look_from.y, shown.camera.look_from.z, shown.camera.look_at.x, shown.camera.look_at.y,
                     shown.camera.look_at.z, shown.camera.ortho_height ? "ortho_height" : "vfov",

@@ -118,14 +118,15 @@ function moveCamera({turn = [0, 0], shift = [0, 0], zoom = 1}) {
     const {look_from, look_at} = shown.camera, sight = plus(look_at, look_from, -1);
     orbit = {look_from, look_at: plus(look_from, sight, shown.pivot / Math.hypot(...sight))};
   }
-  const [x, y, z] = plus(orbit.look_from, orbit.look_at, -1), distance = Math.hypot(x, y, z);
+  const toYUp = ([a, b, c]) => shown.z_up ? [a, c, -b] : [a, b, c], fromYUp = ([a, b, c]) => shown.z_up ? [a, -c, b] : [a, b, c];
+  const [x, y, z] = toYUp(plus(orbit.look_from, orbit.look_at, -1)), distance = Math.hypot(x, y, z);
   const around = Math.atan2(x, z) - 3 * turn[0];
   const above = Math.max(-1.55, Math.min(1.55, Math.asin(y / distance) + 3 * turn[1]));
   const [sine, cosine] = [Math.sin(around), Math.cos(around)];
-  const back = [sine * Math.cos(above), Math.sin(above), cosine * Math.cos(above)];
-  const up = [-sine * Math.sin(above), Math.cos(above), -cosine * Math.sin(above)];
+  const back = fromYUp([sine * Math.cos(above), Math.sin(above), cosine * Math.cos(above)]);
+  const up = fromYUp([-sine * Math.sin(above), Math.cos(above), -cosine * Math.sin(above)]);
   const height = shown.camera.ortho_height ?? 2 * distance * Math.tan(shown.camera.vfov * Math.PI / 360);
-  const look_at = plus(plus(orbit.look_at, [cosine, 0, -sine], -shift[0] * height), up, shift[1] * height);
+  const look_at = plus(plus(orbit.look_at, fromYUp([cosine, 0, -sine]), -shift[0] * height), up, shift[1] * height);
   orbit = {look_from: plus(look_at, back, distance * zoom), look_at};
   wish();
 }

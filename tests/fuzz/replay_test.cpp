@@ -7,7 +7,7 @@ namespace smear {
 namespace {
 
 TEST(FuzzInputs, AreTakenOrRefusedCleanly) {
-    for (const std::string name : {"scene", "model", "gltf", "frames", "metadata"}) {
+    for (const std::string name : {"scene", "model", "gltf", "arrays", "frames", "metadata"}) {
         for (const auto& entry : std::filesystem::directory_iterator(SMEAR_SOURCE_DIR "/tests/fuzz/inputs/" + name)) {
             bool taken = false;
             EXPECT_NO_THROW(taken = fuzz_target(name, read_file(entry.path()))) << entry.path();

@@ -2,6 +2,7 @@
 
 #include "base/frame_list.hpp"
 #include "base/text.hpp"
+#include "formats/npz.hpp"
 #include "gltf/read_gltf.hpp"
 #include "image/exr.hpp"
 #include "image/png.hpp"
@@ -74,6 +75,15 @@ void read_gltf_file(std::string_view bytes) {
     render_tiny(R"({"environment": {"color": 1}, "graph": [{"type": "gltf", "file": "fuzzed.glb"}]})");
 }
 
+/// As instances if it has matrices, and otherwise as a mesh.
+void read_arrays(std::string_view bytes) {
+    const bool has_matrices = open_npz(fuzz_folder().write("fuzzed.npz", bytes)).contains("matrices");
+    render_tiny(scene_with(
+        has_matrices
+            ? R"("graph": [{"type": "instances", "file": "fuzzed.npz", "of": [{"type": "box"}, {"type": "point"}]}])"
+            : R"("graph": [{"type": "mesh", "file": "fuzzed.npz", "materials": [null, null]}])"));
+}
+
 /// Lines of key=value, with a blank line between one image's and the next's. The key "channel" adds a channel.
 void read_metadata(std::string_view bytes) {
     why_stale("\x89PNG\r\n\x1A\n" + std::string(bytes), {});
@@ -106,6 +116,8 @@ bool fuzz_target(std::string_view name, std::string_view bytes) try {
         read_model(bytes);
     } else if (name == "gltf") {
         read_gltf_file(bytes);
+    } else if (name == "arrays") {
+        read_arrays(bytes);
     } else if (name == "metadata") {
         read_metadata(bytes);
     } else {

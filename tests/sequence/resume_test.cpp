@@ -55,6 +55,30 @@ struct EditedScene {
 
 using Resume = ProgramTest;
 
+TEST_F(Resume, RedoesOnlyTheFramesThatAKeyOfAGraphReaches) {
+    const auto scene = [](std::string_view owner, double last) {
+        const std::string node = fmt::format(R"({{"node": "noise", "vector": [0.3, 0.2, 0.1], "scale": {{"keyframes": [
+            {{"frame": 0, "value": 9}},
+            {{"frame": 1, "value": 2, "curve": "hold"}}, {{"frame": 3, "value": {}}}]}}}})",
+                                             last);
+        const auto own = [&](std::string_view name) { return name == owner ? node : "0.5"; };
+        return fmt::format(R"({{{}}}, {}, "animation": {{"end": 1, "fps": 4}}, "environment": {{"color": {}}},
+            "materials": {{"m": {{"albedo": {}}}}}, "media": {{"f": {{"sigma_a": 1, "density_multiplier": {}}}}},
+            "graph": [{{"material": "m", {}}}, {{"type": "box", "size": 0.5, "material": "none", "inside_medium": "f"}},
+                      {{"type": "point", "intensity": {}, "transform": {{"translate": [0, 0, 1]}}}}]}})",
+                           flat_camera, render_block(4, 2), own("environment"), own("material"), own("medium"),
+                           unit_card, own("light"));
+    };
+    for (const std::string owner : {"material", "environment", "light", "medium"}) {
+        folder.write("g.json", scene(owner, 3));
+        output({"render", "g.json", "-o", owner + ".##.exr"});
+        const Image before = image(owner + ".03.exr");
+        folder.write("g.json", scene(owner, 4));
+        EXPECT_TRUE(mentions(output({"render", "g.json", "--resume", "-o", owner + ".##.exr"}), "kept 3")) << owner;
+        EXPECT_FALSE(same_pixels(image(owner + ".03.exr"), before)) << owner;
+    }
+}
+
 TEST_F(Resume, AfterRandomEditsGivesAFreshRendersPixels) {
     int kept = 0;
     for (std::uint64_t seed = 0; seed < 9; ++seed) {

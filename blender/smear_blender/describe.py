@@ -1,0 +1,172 @@
+"""Turns the exposures of consecutive frames into the JSON of a scene."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from . import placing
+from .camera import IN_NODE
+from .common import Json, Losses
+from .exposures import Exposure
+from .moments import CAMERA, ENVIRONMENT, Group, Key
+from .store import Store, Stored
+from .tracks import Sample, merged, structure_of
+
+# Each copy of a mesh that changes its shape takes memory of its own. Beyond this many triangles, they do not blur.
+MOST_DEFORMED_COPIES = 2_000_000
+# A node of instances has a row for each that is ever present, so it ends when those are this many times too many.
+MOST_ABSENT = 3
+
+
+def value_samples(exposure: Exposure, key: Key) -> list[Sample[Json]]:
+    return list(exposure.values.get(key) or [Sample(end, exposure.centre.values[key]) for end in exposure.ends])
+
+
+def is_crowd(group: Group) -> bool:
+    return bool(group.shape and (len(group.ids) - 1) * group.shape.triangle_count > MOST_DEFORMED_COPIES)
+
+
+class Description:
+    """`still` has the nodes that are the same throughout, and `json` all else. `kept` holds on to the files they name."""
+
+    def __init__(self, exposures: list[Exposure], store: Store, losses: Losses) -> None:
+        self.exposures, self.store, self.losses = exposures, store, losses
+        self.kept: list[Stored] = []
+        # For each material, its name in each exposure. It has another whenever it changes by more than its numbers.
+        self.names: dict[Key, dict[Exposure, str]] = {}
+        materials = dict(self.materials())
+        renamed = {key for key, names in self.names.items() if len(set(names.values())) > 1}
+        self.still: list[Json] = []
+        graph, first = [], exposures[0].centre.groups
+        for key in sorted({key for exposure in exposures for key in exposure.centre.groups} - {CAMERA}):
+            group = first.get(key)
+            if group and self.is_still(key, group) and renamed.isdisjoint(group.materials):
+                if "node" not in group.memo:
+                    group.memo["files"] = []
+                    group.memo["node"] = self.node(key, exposures[:1], group.memo["files"])
+                self.still.append(group.memo["node"])
+                self.kept += group.memo["files"]
+            else:
+                graph += [self.node(key, spell, self.kept) | self.presence(spell) for spell in self.spells(key)]
+        self.json: Json = {"environment": self.whole(ENVIRONMENT, "the world"), "materials": materials, "graph": graph}
+        if CAMERA in first:
+            self.add_camera()
+
+    def is_still(self, key: Key, group: Group) -> bool:
+        for exposure in self.exposures:
+            other = exposure.centre.groups.get(key)
+            if not other or not group.is_like(other) or key in exposure.poses or key in exposure.shapes:
+                return False
+        return group.shape is not None
+
+    def by_structure(self, key: Key) -> list[list[Exposure]]:
+        having = [exposure for exposure in self.exposures if key in exposure.centre.values]
+        if all(exposure.centre.values[key] is having[0].centre.values[key] for exposure in having):
+            return [having]
+        parts: dict[Any, list[Exposure]] = {}
+        for exposure in having:
+            parts.setdefault(structure_of(exposure.centre.values[key]), []).append(exposure)
+        return list(parts.values())
+
+    def materials(self) -> Iterator[tuple[str, Json]]:
+        taken = {"comment", "$schema"}
+        for key in sorted({key for one in self.exposures for key in one.centre.values if key[0] == "material"}):
+            for part in self.by_structure(key):
+                name, number = key[1], 1
+                while name in taken:
+                    name, number = f"{key[1]} ({number + 1})", number + 1
+                taken.add(name)
+                self.names.setdefault(key, {}).update(dict.fromkeys(part, name))
+                yield name, merged([sample for exposure in part for sample in value_samples(exposure, key)])
+
+    def is_cut_after(self, exposure: Exposure) -> bool:
+        later = self.exposures[self.exposures.index(exposure) + 1 :][:1]
+        return any(other.centre.groups[CAMERA].name != exposure.centre.groups[CAMERA].name for other in later)
+
+    def whole(self, key: Key, what: str) -> Json:
+        """The camera or the environment, of which a scene has one. It has the structure of the middle frame."""
+        parts = self.by_structure(key)
+        part = next(part for part in parts if self.exposures[len(self.exposures) // 2] in part)
+        if len(parts) > 1 and not self.store.is_scratch:
+            self.losses.add(f"a change of {what} that is more than one of numbers", "that of the middle frame")
+        return dict(merged([sample for one in part for sample in self.with_cut(key, one, value_samples(one, key))]))
+
+    def with_cut(self, key: Key, exposure: Exposure, samples: list[Sample[Any]]) -> list[Sample[Any]]:
+        if key == CAMERA and self.is_cut_after(exposure):
+            samples[-1] = Sample(samples[-1].frame, samples[-1].value, True)
+        return samples
+
+    def add_camera(self) -> None:
+        others = {group.name for one in self.exposures for key, group in one.centre.groups.items() if key != CAMERA}
+        name = self.exposures[0].centre.groups[CAMERA].name.translate(dict.fromkeys(map(ord, "/[]"), "_"))
+        while name in others:
+            name += "'"
+        poses = [
+            pose for one in self.exposures for pose in self.with_cut(CAMERA, one, placing.pose_samples(one, CAMERA))
+        ]
+        self.json["graph"].append({"name": name, "transform": placing.transform_of(poses) or {}})
+        self.json["camera"] = {"parent": name} | IN_NODE | self.whole(CAMERA, "the camera")
+
+    def look(self, key: Key, exposure: Exposure) -> Any:
+        """What one node cannot change."""
+        group = exposure.centre.groups.get(key)
+        if not group or not group.shape:
+            return group and structure_of(exposure.centre.values[key])
+        names = [self.names[material][exposure] for material in group.materials]
+        return names, group.visibility, is_crowd(group) and group.look()
+
+    def spells(self, key: Key) -> Iterator[list[Exposure]]:
+        """The runs of frames for which it has one node."""
+        for look, run in groupby(self.exposures, lambda exposure: self.look(key, exposure)):
+            if look is None:
+                continue
+            spell: list[Exposure] = []
+            ever, most = np.empty(0, np.uint64), 0
+            for exposure in run:
+                ids = exposure.centre.groups[key].ids
+                if len(key) > 2 and not np.array_equal(ids, ever):
+                    ever, most = np.union1d(ever, ids) if spell else ids, max(most, len(ids))
+                if len(ever) > MOST_ABSENT * most or (
+                    spell and not spell[-1].centre.groups[key].agrees_with(exposure.centre.groups[key])
+                ):
+                    yield spell
+                    spell, ever, most = [], ids, len(ids)
+                spell.append(exposure)
+            yield spell
+
+    def presence(self, spell: list[Exposure]) -> Json:
+        """It comes and goes between two shutters."""
+        keys = []
+        for number, is_present in (
+            (self.exposures.index(spell[0]), True),
+            (self.exposures.index(spell[-1]) + 1, False),
+        ):
+            if 0 < number < len(self.exposures):
+                frame = (self.exposures[number - 1].ends[-1] + self.exposures[number].ends[0]) / 2
+                keys += [{"frame": frame, "value": not is_present}, {"frame": frame, "value": is_present}]
+        return {"present": {"keyframes": keys}} if keys else {}
+
+    def node(self, key: Key, spell: list[Exposure], kept: list[Stored]) -> Json:
+        groups = [exposure.centre.groups[key] for exposure in spell]
+        group = groups[0]
+        if group.shape:
+            if is_crowd(group) and any(key in exposure.shapes for exposure in spell):
+                self.losses.add(f"the blur of the changing shape of the many copies of {group.name}")
+            unblurred = [Exposure(spell[0].ends, spell[0].centre)]
+            content = placing.mesh_node(placing.shape_keys(unblurred if is_crowd(group) else spell, key), kept)
+            content["materials"] = [self.names[material][spell[0]] for material in group.materials]
+        else:
+            content = dict(merged([sample for exposure in spell for sample in value_samples(exposure, key)]))
+        node: Json = {"name": group.name} | ({} if group.visibility.is_seen else {"visible": False})
+        is_single = all(len(other.ids) == 1 and other.ids[0] == group.ids[0] for other in groups)
+        poses = [pose for one in spell for pose in placing.pose_samples(one, key)] if is_single else []
+        if poses and (transform := placing.transform_of(poses)):
+            own = {
+                name: np.nan_to_num(values[0], posinf=1e15, neginf=-1e15).tolist()
+                for name, values in group.attributes.items()
+            }
+            return node | content | {"transform": transform} | ({"attributes": own} if own else {})
+        kept.append(self.store.of_arrays(placing.instance_arrays(spell, key)))
+        return node | {"type": "instances", "file": kept[-1].saved(), "of": [content]}

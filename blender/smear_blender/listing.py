@@ -1,0 +1,152 @@
+"""Sorts every object and instance of an evaluated scene into groups."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import materials
+from .attributes import Needs, object_attributes, render_uvs
+from .common import Array, numbers_of
+from .meshes import Shape, has_faces, mesh_of, read_pose, read_shape
+from .moments import CATCHER, NO_MATERIAL, Group, Key, Moment
+from .visibility import Visibility, lose_unrendered, visibility_of
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+# Objects of these types put nothing into the picture, unless they make instances.
+UNSEEN_TYPES = {"ARMATURE", "CAMERA", "EMPTY", "LATTICE", "LIGHT_PROBE", "SPEAKER"}
+
+
+def instance_ids(items: Any) -> Array:
+    """A hash of where each instance comes from."""
+    ids = numbers_of(items, "random_id", kind="u4").astype(np.uint64)
+    for level in numbers_of(items, "persistent_id", 8, "i4").T:
+        ids = (ids ^ level.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        ids ^= ids >> np.uint64(29)
+    return ids
+
+
+def made_distinct(ids: Array) -> Array:
+    """Geometry nodes may give several instances one id. They are then told apart by their order."""
+    order = np.argsort(ids, kind="stable")
+    ranks = np.empty(len(ids), np.uint64)
+    ranks[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
+    return ids + ranks
+
+
+class Listing:
+    """One pass over every object and instance."""
+
+    def __init__(self, reader: "Reader", graph: Any, old: Moment, is_whole: bool) -> None:
+        self.reader, self.graph, self.old, self.is_whole = reader, graph, old, is_whole
+        self.moment = Moment({}, {} if is_whole else {k: v for k, v in old.values.items() if k[0] == "material"})
+        self.shapes: dict[tuple[Any, ...], Shape] = {}
+        self.keys: dict[tuple[str, int], Key] = {}
+        self.namesakes: Counter[tuple[str, str]] = Counter()
+        self.rows: dict[Key, list[int]] = {}
+        self.instancing: set[str] = set()
+        self.unseen: set[str] = set()
+        # For the lists of rows whose materials read attributes of objects, those needs and each row's values.
+        self.readers: dict[int, tuple[Needs, list[dict[str, Any]]]] = {}
+
+        rows_by_mark: dict[tuple[Any, ...], list[int] | None] = {}
+        parents: dict[Any, Visibility] = {}
+        for row, item in enumerate(graph.object_instances):
+            thing, inherited = item.object, None
+            if item.is_instance:
+                inherited = parents.get(item.parent) or parents.setdefault(item.parent, self.of_parent(item.parent))
+            data = thing.data
+            mark = (thing.name_full, data and data.as_pointer(), inherited)
+            rows = rows_by_mark.get(mark)
+            if rows is None and (mark not in rows_by_mark or thing.type == "LIGHT"):
+                rows = rows_by_mark[mark] = self.meet(item, inherited)
+            if rows is not None:
+                rows.append(row)
+                if self.readers and (reading := self.readers.get(id(rows))):
+                    reading[1].append(object_attributes(item, reading[0], graph.scene_eval.frame_current_final))
+        self.place_groups()
+        if is_whole:
+            reader.instancing, reader.unseen = self.instancing, self.unseen
+
+    def of_parent(self, parent: Any) -> Visibility:
+        self.instancing.add(parent.name_full)
+        return visibility_of(parent, self.graph.view_layer, self.reader.losses)
+
+    def meet(self, item: Any, inherited: Visibility | None) -> list[int] | None:
+        """Reads what is the same for all instances of something. Returns the list for their rows, if they are meshes."""
+        thing, name = item.object, item.object.name_full
+        key: Key
+        if inherited and thing.type not in UNSEEN_TYPES:
+            self.instancing.add(name)
+        lose_unrendered(item, self.reader.losses)
+        if thing.type in UNSEEN_TYPES:
+            self.unseen.add(name)
+        elif thing.type == "LIGHT" and item.show_self:
+            key = ("lamp", name, item.parent.name_full, str(item.persistent_id[:])) if inherited else ("lamp", name)
+            visibility_of(thing, self.graph.view_layer, self.reader.losses)
+            self.reader.add_lamp(self.moment, key, thing, item.matrix_world)
+        if thing.type != "MESH" or not item.show_self or not has_faces(thing):
+            return None
+        visibility = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
+        key = ("mesh", name)
+        if inherited:
+            # An object may make several meshes of one name, which are known by their order.
+            if (source := (name, thing.data.as_pointer())) not in self.keys:
+                self.namesakes[name, thing.data.name] += 1
+                self.keys[source] = (*key, thing.data.name, str(self.namesakes[name, thing.data.name]))
+            key = (*self.keys[source], str(visibility))
+        if key not in self.rows and (self.is_whole or key in self.old.groups):
+            self.rows[key] = []
+            group = self.moment.groups[key] = self.group_of(key, item, visibility)
+            needs = frozenset(need for need in self.needs_of(group.materials) if need[0] not in ("mesh", "tangents"))
+            if needs and self.is_whole:
+                self.readers[id(self.rows[key])] = (needs, [])
+        return self.rows.get(key)
+
+    def group_of(self, key: Key, item: Any, visibility: Visibility) -> Group:
+        """Its matrices are left for later."""
+        thing, old, reshaped = item.object, self.old.groups.get(key), self.reader.reshaped
+        is_stale = thing.name_full in reshaped or (item.is_instance and item.parent.name_full in reshaped)
+        if old and not self.is_whole:
+            return replace(old, shape=read_pose(thing)) if is_stale else old
+        override = self.graph.view_layer.material_override
+        slots = [override.evaluated_get(self.graph)] if override else [slot.material for slot in thing.material_slots]
+        keys = (CATCHER,) if visibility.is_catcher else tuple(self.material_key(one) for one in slots or [None])
+        if visibility.is_catcher:
+            self.moment.values[CATCHER] = {"type": "shadow_catcher"}
+        needs = self.needs_of(keys)
+        if old and not is_stale and old.materials == keys and self.reader.stale.isdisjoint(keys):
+            return old if old.visibility == visibility else replace(old, visibility=visibility)
+        if (mark := (thing.data.as_pointer(), len(keys), needs)) not in self.shapes:
+            with mesh_of(thing) as mesh:
+                self.shapes[mark] = read_shape(mesh, len(keys), needs, self.reader.store)
+                for name in {name for domain, name in needs if domain == "tangents"} - {"", render_uvs(mesh)}:
+                    self.reader.losses.add(f"the tangents along {name} of {thing.name_full}", "the main UV map")
+        return Group(thing.name_full, np.empty(0), shape=self.shapes[mark], materials=keys, visibility=visibility)
+
+    def needs_of(self, keys: tuple[Key, ...]) -> Needs:
+        return frozenset().union(*(self.reader.needs.get(key, ()) for key in keys))
+
+    def material_key(self, material: Any) -> Key:
+        key, values = ("material", material.name_full) if material else NO_MATERIAL, self.moment.values
+        if key not in values:
+            values[key] = self.old.values.get(key) or (
+                self.reader.material(material) if material else materials.DEFAULT
+            )
+        return key
+
+    def place_groups(self) -> None:
+        items = self.graph.object_instances
+        matrices = numbers_of(items, "matrix_world", 16).reshape(-1, 4, 4).transpose(0, 2, 1)
+        ids = instance_ids(items) if self.instancing else np.zeros(len(matrices), np.uint64)
+        for key, rows in self.rows.items():
+            known = made_distinct(ids[rows]) if len(key) > 2 else np.zeros(1, np.uint64)
+            _, values = self.readers.get(id(rows), (None, []))
+            attributes = {name: np.array([own[name] for own in values], "f4") for name in (values[0] if values else ())}
+            group = replace(self.moment.groups[key], matrices=matrices[rows], ids=known, attributes=attributes)
+            old = self.old.groups.get(key)
+            is_old = old and (self.is_whole or group.shape is old.shape) and old.is_like(group)
+            self.moment.groups[key] = old if old and is_old else group

@@ -1,0 +1,46 @@
+#include "blender/exporter_stream.hpp"
+
+#include <fmt/core.h>
+
+#include "loader/scene_loader.hpp"
+
+namespace smear {
+
+std::filesystem::path AddonMessage::path_of(const JsonCursor& bytes) {
+    std::string name;
+    for (const JsonCursor& byte : bytes.items()) name += static_cast<char>(byte.integer(1, 255));
+    return name;
+}
+
+std::string renamed_source(const std::string& message, const std::filesystem::path& file, const std::string& name) {
+    return name + (message.starts_with(file.string()) ? message.substr(file.string().size()) : ": " + message);
+}
+
+void ExporterStream::warn(const std::string& warning) {
+    if (warned_.insert(warning).second) warnings_.push_back(warning);
+}
+
+std::shared_ptr<const Scene> ExporterStream::scene_for(int first, int last) {
+    if (latest_ && frames_ == std::pair{first, last}) return latest_;
+    latest_ = nullptr;
+    // The shutter is in frames from each frame's time. The add-on gives a rolling shutter its own span.
+    const TimeSpan shutter = timeline_.shutter(timeline_.first_frame).span().shifted(-timeline_.start);
+    const AddonMessage answer(ask_(fmt::format(R"({{"want": [{}, {}], "shutter": [{}, {}]}})", first, last,
+                                               shutter.start * timeline_.fps, shutter.end * timeline_.fps)));
+    const JsonCursor root = answer.root();
+    if (root.has("error")) throw InputError(fmt::format("{}: {}", name_, root.at("error").string()));
+    for (const JsonCursor& warning : root.at("warnings").items()) warn(fmt::format("{}: {}", name_, warning.string()));
+    const std::filesystem::path file = AddonMessage::path_of(root.at("scene"));
+    assets_.begin_again();
+    try {
+        LoadedScene loaded = load_scene_json(file, assets_.read_json(file), std::nullopt, edits_, assets_);
+        for (const std::string& warning : loaded.warnings) warn(renamed_source(warning, file, name_));
+        latest_ = std::make_shared<const Scene>(std::move(loaded.whole));
+    } catch (const InputError& error) {
+        throw InputError(renamed_source(error.what(), file, name_));
+    }
+    frames_ = {first, last};
+    return latest_;
+}
+
+}  // namespace smear

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+
+#include "materials/graph/program.hpp"
+#include "materials/material_row.hpp"
+
+namespace smear {
+
+/// The properties of a surface that a graph can give. Those up to `sheen_roughness` replace the material's values.
+enum class SurfaceChannel : std::uint8_t {
+    albedo,
+    roughness,
+    metallic,
+    ior,
+    specular,
+    specular_color,
+    transmission,
+    clearcoat,
+    clearcoat_roughness,
+    sheen,
+    sheen_roughness,
+    /// Not of unit length, and facing the viewer.
+    normal,
+    clearcoat_normal,
+    /// For a mix: which of its parts scatters, and the factor on the path's throughput that makes up for choosing it.
+    part,
+    weight,
+    /// These two multiply the material's values.
+    emission,
+    opacity,
+    /// For a mix: the share of the light that meets the surface, and passes straight through it all the same.
+    straight,
+};
+
+inline constexpr std::size_t surface_channel_count = 18;
+
+/// The numbers in a channel's value.
+constexpr std::size_t width_of(SurfaceChannel channel) {
+    using enum SurfaceChannel;
+    return channel == albedo || channel == specular_color || channel == sheen || (channel >= normal && channel != part)
+               ? 3
+               : 1;
+}
+
+/// A program whose outputs are those channels, in order.
+struct ChannelProgram {
+    Program program;
+    std::vector<SurfaceChannel> channels;
+};
+
+/// A material's graph, compiled once for each use.
+struct MaterialGraph {
+    /// What differs between the parts of a mix and is no number.
+    struct Part {
+        MaterialKind kind = MaterialKind::lambertian;
+        /// Its values of the `MaterialRow` flags that `flag_mask` has.
+        std::uint32_t flags = 0;
+        std::uint32_t flag_mask = 0;
+    };
+
+    /// For the hits that paths stop at: the channels up to `emission`.
+    ChannelProgram surface;
+    /// For rays that may pass through: the channels after that.
+    ChannelProgram opacity;
+    /// For light samples: the factor on the product of the material's emission and opacity. It is set if that varies.
+    std::optional<Program> glow;
+    std::vector<Part> parts;
+    /// A bit for each channel that a program gives.
+    std::uint32_t driven = 0;
+
+    [[nodiscard]] bool drives(SurfaceChannel channel) const {
+        return (driven >> static_cast<unsigned>(channel) & 1) != 0;
+    }
+    template <class... Kinds>
+    [[nodiscard]] bool reads(Kinds... kinds) const {
+        return surface.program.reads(kinds...) || opacity.program.reads(kinds...);
+    }
+    [[nodiscard]] bool varies() const { return surface.program.varies || opacity.program.varies; }
+};
+
+}  // namespace smear

@@ -1,0 +1,231 @@
+"""Exported scenes, against Cycles' pictures of them."""
+
+import math
+
+import bpy
+import numpy as np
+import pytest
+import smear_blender
+
+from studio import (
+    add,
+    aim,
+    assert_like_cycles,
+    geometry_nodes,
+    glow,
+    key,
+    lamp,
+    link,
+    lit_floor,
+    material,
+    matte,
+    setting,
+    shaded,
+)
+
+
+def scatter(scene):
+    cone = add("cone", matte(), (0, 0, -9))
+
+    def copies(tree, mesh):
+        source = tree("GeometryNodeObjectInfo", cone, out="Geometry")
+        return tree("GeometryNodeInstanceOnPoints", mesh, Instance=source, Scale=(0.3, 0.5, 0.4))
+
+    geometry_nodes(add("cube", None, (0, 0, 1.3), rotation=(0.3, 0, 0.5)), copies).scale = (1.5, 0.7, 0.8)
+
+
+def collections(scene):
+    kit, off = (bpy.data.collections.new(name) for name in ("kit", "off"))
+    scene.collection.children.link(off)
+    for thing, collection in (
+        (add("cube", matte(), size=0.7), kit),
+        (lamp("POINT", 30, (0, -1, 1)), kit),
+        (add("cube", glow()), off),
+    ):
+        scene.collection.objects.unlink(thing)
+        collection.objects.link(thing)
+    bpy.context.view_layer.layer_collection.children["off"].exclude = True
+    for x in (-1.5, 1.5):
+        link(None, (x, 0, 0.5), instance_type="COLLECTION", instance_collection=kit, scale=(-1, 1, x * x))
+
+
+def curves_and_balls(scene):
+    link(
+        setting(bpy.data.curves.new("text", "FONT"), body="ab", size=2, extrude=0.2),
+        (-2, 0, 0),
+        rotation_euler=(1.5, 0, 0),
+    )
+    balls = bpy.data.metaballs.new("balls")
+    balls.elements.new().radius = 1.5
+    balls.materials.append(matte())
+    link(balls, (1.2, 0, 0.8))
+
+
+def render_levels_and_slots(scene):
+    cube = add("cube", matte(), (0, 0, 1))
+    cube.data.materials.append(None)
+    cube.data.materials.append(glow((0, 0.5, 0)))
+    cube.data.polygons.foreach_set("material_index", [0, 1, 2, 2, 7, 1])
+    cube.material_slots[0].link = "OBJECT"
+    cube.material_slots[0].material = matte((0.1, 0.1, 0.8))
+    setting(cube.modifiers.new("smooth", "SUBSURF"), levels=0, render_levels=2)
+    cube.data.shade_smooth()
+
+
+def edit_mode(scene):
+    add("monkey", matte(), (0, 0, 1))
+    bpy.ops.object.mode_set(mode="EDIT")
+
+
+def markers_and_keys(scene):
+    cube = add("cube", matte(), (-1, 0, 0.5), size=0.8)
+    key(cube.modifiers.new("row", "ARRAY"), "count", {1: 1, 9: 5})
+    key(add("cone", matte(), (0, -2, 1)), "hide_render", {1: False, 5: True}, "CONSTANT")
+    key(
+        cube.active_material.node_tree.nodes["Diffuse BSDF"].inputs[0],
+        "default_value",
+        {1: (1, 0, 0, 1), 9: (0, 0, 1, 1)},
+    )
+    scene.timeline_markers.new("a", frame=1).camera = scene.camera
+    scene.timeline_markers.new("b", frame=5).camera = aim(link(bpy.data.cameras.new("other")), (5, -4, 4))
+    scene.render.use_motion_blur = True
+    scene.frame_set(5)
+
+
+def late_in_ntsc(scene):
+    setting(scene.render, fps=30, fps_base=1.001, use_motion_blur=True, motion_blur_position="END")
+    key(add("cube", matte()), "location", {4998: (-2, 0, 1), 5002: (2, 0, 1)})
+    scene.frame_set(5000)
+
+
+def rolling_shutter(scene):
+    setting(scene.render, use_motion_blur=True, motion_blur_shutter=1)
+    scene.cycles.rolling_shutter_type = "TOP"
+    key(add("cube", matte()), "location", {0: (-4, 0, 1), 2: (4, 0, 1)})
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        scatter,
+        collections,
+        curves_and_balls,
+        render_levels_and_slots,
+        edit_mode,
+        markers_and_keys,
+        late_in_ntsc,
+        rolling_shutter,
+    ],
+)
+def test_objects_and_times(scene, build):
+    lit_floor(scene)
+    build(scene)
+    assert_like_cycles()
+
+
+@pytest.mark.parametrize(
+    "lens",
+    [
+        {"shift_x": 0.2, "shift_y": -0.1, "sensor_fit": "VERTICAL"},
+        {"clip_start": 6.4, "clip_end": 9},
+        {"type": "ORTHO", "shift_x": 0.1},
+        {
+            "type": "PANO",
+            "panorama_type": "EQUIRECTANGULAR",
+            "longitude_min": -0.5,
+            "longitude_max": 1,
+            "latitude_max": 0.4,
+        },
+        {"type": "PANO", "panorama_type": "FISHEYE_EQUIDISTANT", "fisheye_fov": 1.5, "shift_y": 0.1},
+        {"type": "PANO", "panorama_type": "FISHEYE_EQUISOLID", "fisheye_lens": 18, "fisheye_fov": 1.6},
+    ],
+)
+def test_cameras(scene, lens):
+    lit_floor(scene)
+    add("cube", matte(), (0.5, 0, 1))
+    setting(scene.camera.data, **lens)
+    scene.render.pixel_aspect_x = 1.25
+    assert_like_cycles()
+
+
+def test_aperture_blades(scene):
+    add("ico_sphere", glow(8.0), (0, 0, 0.5), radius=0.3)
+    values = {"aperture_fstop": 0.1, "aperture_blades": 3, "aperture_rotation": 0.4, "aperture_ratio": 1.4}
+    setting(scene.camera.data.dof, use_dof=True, focus_distance=1, **values)
+    scene.cycles.samples = 2048
+    assert_like_cycles(0.3)
+
+
+@pytest.mark.parametrize(
+    "lamps",
+    [
+        [("POINT", 100, (1.2, -1, 1), {"shadow_soft_size": 1.2, "use_soft_falloff": True})],
+        [("POINT", 100, (1.2, -1, 1), {"shadow_soft_size": 0.6, "use_soft_falloff": False})],
+        [("SPOT", 600, (-2, -3, 4), {"spot_size": 0.7, "spot_blend": 0.7})],
+        [("AREA", 100, (-2, -3, 4), {"shape": "RECTANGLE", "size": 2, "size_y": 0.3})],
+        [("SUN", 2, (-2, -3, 4), {"angle": 0.3}), ("SUN", 1, (3, 0, 1), {"color": (1, 0.3, 0)})],
+    ],
+)
+def test_lamps(scene, lamps):
+    add("plane", matte(0.6), size=9)
+    add("cube", matte(), (0, 0, 0.5), size=1)
+    for kind, energy, location, values in lamps:
+        lamp(kind, energy, location, **values).scale = (1.5, 1.5, 1.5)
+    assert_like_cycles()
+
+
+SURFACES = {
+    "plastic": lambda tree: tree("BsdfPrincipled", (0.05, 0.1, 0.6), Roughness=0.3, Specular_IOR_Level=0.8),
+    "solid glass": lambda tree: tree("BsdfPrincipled", (0.3, 0.6, 1), Roughness=0.2, Transmission_Weight=1),
+    "glossy": lambda tree: tree("BsdfAnisotropic", (0.9, 0.6, 0.2), 0.6, distribution="GGX"),
+    "glass": lambda tree: tree("BsdfGlass", (1, 0.5, 0.4), 0.2),
+}
+
+
+@pytest.mark.parametrize(
+    ("surface", "settings"),
+    [
+        *((name, {}) for name in SURFACES),
+        ("solid glass", {"caustics_refractive": False, "caustics_reflective": False}),
+        ("glossy", {"caustics_reflective": False, "film_exposure": 1.6}),
+        ("glass", {"diffuse_bounces": 0, "glossy_bounces": 0, "transmission_bounces": 1}),
+        ("plastic", {"sample_clamp_indirect": 0.02, "sample_clamp_direct": 2}),
+    ],
+)
+def test_surfaces_and_light_paths(scene, surface, settings):
+    lit_floor(scene)
+    add("uv_sphere", material(SURFACES[surface]), (0, 0, 1.01)).data.shade_smooth()
+    # The lamp's glint within rough glass is found by few paths.
+    setting(scene.cycles, samples=2048 if "glass" in surface else 256, **settings)
+    assert_like_cycles(0.08)
+
+
+def test_a_sky_image_stands_the_right_way(scene):
+    image = bpy.data.images.new("sky", 16, 8, float_buffer=True)
+    image.pixels.foreach_set(
+        np.random.default_rng(1).random(16 * 8 * 4, "f4") ** 3 + np.tile(np.float32([0, 0, 0, 1]), 128)
+    )
+    image.pixels[3::4] = [1] * 128
+
+    def sky(tree):
+        turned = tree("Mapping", tree("TexCoord"), Rotation=(0, 0, 0.7))
+        return tree("Background", tree("TexEnvironment", turned, image=image), 2)
+
+    scene.world = shaded(bpy.data.worlds.new("world"), sky)
+    scene.camera.data.lens = 20
+    add("monkey", matte(0.8))
+    assert_like_cycles()
+
+
+def test_it_says_what_it_cannot_carry_and_leaves_the_scene_alone(scene):
+    floor = lit_floor(scene)
+    setting(floor.modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings, type="HAIR", count=5)
+    floor.visible_glossy = False
+    lamp("AREA", 1, spread=math.pi / 2).name = "soft box"
+    scene.frame_set(7)
+    assert sorted(smear_blender.export_scene("shot.json")) == [
+        "the hair of Plane is left out",
+        "the ray visibility of Plane is left out",
+        "the spread of the lamp soft box is left out; 180 degrees stands in",
+    ]
+    assert (scene.frame_current, scene.render.engine, len(bpy.data.scenes)) == (7, "CYCLES", 1)

@@ -1,0 +1,88 @@
+#include "support/pictures.hpp"
+
+namespace smear {
+namespace {
+
+/// The mean within a ball that glows with 1 and has this surface.
+double mean_within_ball(std::string_view surface, std::string_view settings, std::string_view channel = "R") {
+    return mean_of(
+        render_text(fmt::format(
+            R"({{{}}}, {}, "materials": {{"m": {{{}}}}}, "graph": [{{"type": "sphere", "radius": 3, "material": "m"}}]}})",
+            flat_camera, render_block(8, 256, settings), surface)),
+        channel);
+}
+
+TEST(PathLimits, CountEachKindOfScatteringApart) {
+    const std::string_view matte = R"("emission": 1, "albedo": 0.5)",
+                           mirror = R"("emission": 1, "albedo": 0.5, "type": "metal")";
+    EXPECT_NEAR(mean_within_ball(matte, R"("max_depths": {"diffuse": 2, "glossy": 1})"), 1.75, 0.01);
+    EXPECT_NEAR(mean_within_ball(mirror, R"("max_depths": {"diffuse": 2, "glossy": 1})"), 1.5, 0.01);
+}
+
+TEST(PathLimits, ClampByTheLargestChannelOrTheMeanAndThenGain) {
+    const std::string_view lamp = R"("emission": [6, 0, 0], "albedo": 0)";
+    EXPECT_NEAR(mean_within_ball(lamp, R"("clamp_direct": 1)"), 1, 1e-5);
+    EXPECT_NEAR(mean_within_ball(lamp, R"("clamp_direct": 1, "clamp_by": "mean", "gain": 0.5)"), 1.5, 1e-5);
+    EXPECT_NEAR(mean_within_ball(lamp, R"("clamp_indirect": 1)"), 6, 1e-5);
+}
+
+TEST(PathLimits, TakeFromAMatteSurfaceOnlyTheCausticsThatAreOff) {
+    // A white card looks up at a ball of the material, which is all around it and under a white sky.
+    const auto mean_under = [](std::string_view surface, std::string_view caustics) {
+        return mean_of(render_text(
+            fmt::format(R"({{{}}}, {}, "environment": {{"color": 1}}, "materials": {{"white": {{}}, "m": {{{}}}}},
+            "graph": [{{{}, "material": "white"}}, {{"type": "sphere", "radius": 100, "material": "m"}}]}})",
+                        flat_camera, render_block(4, 256, fmt::format(R"("caustics": {{"{}": false}})", caustics)),
+                        surface, unit_card)));
+    };
+    EXPECT_LT(mean_under(R"("type": "dielectric")", "refractive"), 0.01);
+    EXPECT_NEAR(mean_under(R"("type": "dielectric")", "reflective"), 0.96, 0.01);
+    EXPECT_NEAR(mean_under(R"("type": "metal", "emission": 1)", "reflective"), 1, 0.02);
+}
+
+// A disc of radius r gives I / (d² + r²) at a distance d on its axis.
+TEST(SoftFalloff, IsThatOfADiscByLightSamplesAndByBsdfSamples) {
+    for (const double distance : {0.2, 1.0, 4.0}) {
+        Scene scene =
+            load_scene_text(
+                fmt::format(
+                    R"({{"camera": {{"look_from": [0, 0, 9], "look_at": [0, 0, 0], "vfov": 0.01}}, {}, "graph": [{{{}}},
+            {{"type": "point", "radius": 1, "soft_falloff": true, "transform": {{"translate": [0, 0, {}]}}}}]}})",
+                    render_block(2, 4096), unit_card, distance))
+                .whole;
+        for (const LightStrategy strategy : {LightStrategy::mis, LightStrategy::bsdf_only}) {
+            scene.settings.light_strategy = strategy;
+            EXPECT_NEAR(mean_of(render_scene(scene)) * 2 * pi * (square(distance) + 1), 1, 0.03) << distance;
+        }
+    }
+}
+
+TEST(ExactFresnel, ReflectsAsFresnelSaysAndLosesNoLight) {
+    const auto mean_at = [](double degrees, std::string_view surface) {
+        return mean_of(render_text(fmt::format(
+            R"({{"camera": {{"look_from": [0, {}, {}], "look_at": [0, 0, 0], "vfov": 0.1}}, {}, "environment": {{"color": 1}},
+            "materials": {{"m": {{"type": "principled", "fresnel": "exact", {}}}}}, "graph": [{{{}, "material": "m"}}]}})",
+            std::sin(radians(degrees)), std::cos(radians(degrees)), render_block(2, 4096), surface, unit_card)));
+    };
+    // At Brewster's angle only one polarisation is reflected.
+    EXPECT_NEAR(mean_at(std::atan(1.5) * 180 / pi, R"("albedo": 0, "roughness": 0)"), square(1.25 / 3.25) / 2, 1e-3);
+    for (const double degrees : {10, 60, 85}) {
+        for (const std::string_view surface :
+             {R"("roughness": 0.2)", R"("roughness": 0.8, "specular": 0.3)", R"("specular": 0)", R"("metallic": 0.5)"})
+            EXPECT_NEAR(mean_at(degrees, surface), 1, 0.01) << degrees << surface;
+    }
+}
+
+TEST(Environment, WithZUpIsTheSamePictureTurned) {
+    const auto render = [](std::string_view up, std::string_view camera) {
+        return render_text(fmt::format(R"({{"camera": {{"look_at": [0, 0, 0], {}}}, {}, "graph": [{{"type": "sphere"}}],
+            "environment": {{"file": "{}/assets/sky.exr", "rotate": 40, "up": "{}"}}}})",
+                                       camera, render_block(8, 512), SMEAR_SOURCE_DIR, up));
+    };
+    EXPECT_LT(misplaced_share(values_of(render("z", R"("look_from": [1, -1.5, 0.5], "vup": [0, 0, 1])")),
+                              values_of(render("y", R"("look_from": [1, 0.5, 1.5])"))),
+              0.02);
+}
+
+}  // namespace
+}  // namespace smear
