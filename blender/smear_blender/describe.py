@@ -50,6 +50,11 @@ class Description:
                 self.kept += group.memo["files"]
             else:
                 graph += [self.node(key, spell, self.kept) | self.presence(spell) for spell in self.spells(key)]
+        # A light may be linked to an object that shows nothing, and smear wants a node for each name.
+        linked = {
+            name for one in exposures for group in one.centre.groups.values() for name in group.visibility.lights[1:]
+        }
+        graph += [{"name": name} for name in sorted(linked)]
         self.json: Json = {"environment": self.whole(ENVIRONMENT, "the world"), "materials": materials, "graph": graph}
         if CAMERA in first:
             self.add_camera()
@@ -113,7 +118,7 @@ class Description:
         """What one node cannot change."""
         group = exposure.centre.groups.get(key)
         if not group or not group.shape:
-            return group and structure_of(exposure.centre.values[key])
+            return group and (structure_of(exposure.centre.values[key]), group.visibility)
         names = [self.names[material][exposure] for material in group.materials]
         return names, group.visibility, is_crowd(group) and group.look()
 
@@ -159,7 +164,7 @@ class Description:
             content["materials"] = [self.names[material][spell[0]] for material in group.materials]
         else:
             content = dict(merged([sample for exposure in spell for sample in value_samples(exposure, key)]))
-        node: Json = {"name": group.name} | ({} if group.visibility.is_seen else {"visible": False})
+        node: Json = {"name": group.name} | group.visibility.keys(is_lamp=not group.shape)
         is_single = all(len(other.ids) == 1 and other.ids[0] == group.ids[0] for other in groups)
         poses = [pose for one in spell for pose in placing.pose_samples(one, key)] if is_single else []
         if poses and (transform := placing.transform_of(poses)):
@@ -169,4 +174,6 @@ class Description:
             }
             return node | content | {"transform": transform} | ({"attributes": own} if own else {})
         kept.append(self.store.of_arrays(placing.instance_arrays(spell, key)))
+        if not group.shape:
+            content |= group.visibility.keys(is_lamp=True)
         return node | {"type": "instances", "file": kept[-1].saved(), "of": [content]}

@@ -1,5 +1,6 @@
 """Translates the nodes of one material, lamp or world."""
 
+import operator
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,20 @@ from .trees import Links, Scope, Source
 
 # An input of a node as smear reads it: a float, a tuple of three, or a node.
 Input = Any
+
+
+# Those of the Math node's operations that `calculated` takes.
+OPERATIONS: dict[str, Any] = {
+    "absolute": lambda a, _: abs(a),
+    "add": operator.add,
+    "divide": lambda a, b: a / b if b else 0,
+    "greater_than": operator.gt,
+    "maximum": max,
+    "minimum": min,
+    "multiply": operator.mul,
+    "power": operator.pow,
+    "subtract": operator.sub,
+}
 
 
 def is_node(value: Input) -> bool:
@@ -58,6 +73,10 @@ class Graph:
 
     def is_linked(self, socket: Any, scope: Scope) -> bool:
         return self.links.source_of(socket, scope).is_linked
+
+    def is_keyed(self, socket: Any, scope: Scope) -> bool:
+        """Whether its tree has any animation, which may be of this socket."""
+        return bool(self.links.source_of(socket, scope).socket.id_data.animation_data)
 
     def value(self, socket: Any, scope: Scope) -> Input:
         return self.value_of(self.links.source_of(socket, scope))
@@ -131,6 +150,12 @@ class Graph:
 
 def is_texture(node: Any) -> bool:
     return hasattr(node, "texture_mapping") and node.type != "TEX_WHITE_NOISE"
+
+
+def calculated(operation: str, a: Input, b: Input = 0.0) -> Input:
+    if is_node(a) or is_node(b):
+        return {"node": "math", "operation": operation, "a": a, "b": b}
+    return float(OPERATIONS[operation](a, b))
 
 
 def scaled(color: Input, factor: Input) -> Input:

@@ -74,6 +74,19 @@ class Images:
             path = frame_path(path, user, frame)
         return dict(zip(("file", "color_space"), self.file_of(image, Path(path))))
 
+    def profile_of(self, node: Any) -> str | None:
+        """The file of an IES node, if it has one that can be read."""
+        if node.mode == "INTERNAL":
+            text = node.ies and node.ies.as_string().encode()
+        else:
+            path = Path(bpy.path.abspath(node.filepath, library=node.id_data.library))
+            text = path.is_file() and path.read_bytes()
+        if not text or b"TILT" not in text:
+            return None
+        stored = self.store.of_bytes(text, ".ies")
+        self.known.setdefault("", {})[Path(stored.saved())] = (stored, "")
+        return stored.saved()
+
     def file_of(self, image: Any, path: Path) -> tuple[str, str]:
         known = self.known.setdefault(image.name_full, {})
         stored, space = known[path] = known.pop(path) if path in known else self.stored(image, path)

@@ -11,8 +11,7 @@ from .trees import Scope, output_of
 
 # Blender's lamps shine along -Z, and smear's along +Z.
 ABOUT_FACE = Matrix.Rotation(math.pi, 4, "X")
-# smear has one sun, so any other is a lamp this far away.
-FAR = 1e4
+
 CONSTANT_NODES = {
     "ShaderNode" + name
     for name in (
@@ -68,63 +67,65 @@ def is_uniform(graph: Graph) -> bool:
     return all(node.bl_idname in CONSTANT_NODES for node, _ in graph.names) and not graph.needs
 
 
-def sun_of(light: Any, matrix: Any, graph: Graph) -> Json:
+def sun_of(light: Any, graph: Graph) -> Json:
     area = 1 if getattr(light, "normalize", True) or light.angle == 0 else math.pi * math.sin(light.angle / 2) ** 2
-    irradiance = power_of(light, graph, area)
-    if is_node(irradiance) and not is_uniform(graph):
-        graph.lose("the pattern", "its plain colour")
-        irradiance = light_color(light.color, light.energy * area)
     return {
-        "direction": tuple(matrix.col[2].xyz.normalized()) if matrix.col[2].xyz.length > 0 else (0.0, 0.0, 1.0),
-        "irradiance": irradiance,
-        "angle": clamped(math.degrees(light.angle), 0, 180),
-        "shadows": light.use_shadow,
-    } | ({"nodes": graph.nodes} if is_node(irradiance) and graph.nodes else {})
+        "type": "sun",
+        "irradiance": power_of(light, graph, area),
+        "angle": clamped(math.degrees(light.angle), 0, 170),
+    }
 
 
-def far_lamp(sun: Json) -> tuple[Any, Json]:
-    radius = FAR * math.sin(math.radians(min(sun["angle"], 170)) / 2)
-    lamp = {"type": "point", "intensity": within(scaled(sun["irradiance"], FAR**2)), "radius": radius}
-    lamp |= {"nodes": sun["nodes"]} if "nodes" in sun else {}
-    return Matrix.Translation([FAR * part for part in sun["direction"]]), lamp
+def as_environment_sun(lamp: Json, pose: Any) -> Json:
+    return {name: value for name, value in lamp.items() if name != "type"} | {"direction": tuple(-pose.col[2].xyz)}
+
+
+def area_of(light: Any, scale: Any, graph: Graph) -> Json:
+    is_round = light.shape in ("DISK", "ELLIPSE")
+    depth = light.size_y if light.shape in ("RECTANGLE", "ELLIPSE") else light.size
+    size = (abs(light.size * scale.x), abs(depth * scale.y))
+    lamp = {"type": "area", "size": size, "shape": "ellipse" if is_round else "rectangle"}
+    if light.cycles.is_portal:
+        return lamp | {"portal": True}
+    area = size[0] * size[1] * (math.pi / 4 if is_round else 1)
+    factor = 0 if area == 0 else 1 / (math.pi * (area if getattr(light, "normalize", True) else 1))
+    return lamp | {
+        "radiance": power_of(light, graph, factor),
+        "spread": clamped(round(math.degrees(light.spread), 3), 0.1, 180),
+    }
+
+
+def point_of(light: Any, scale: Any, graph: Graph) -> Json:
+    radius, is_normalized = light.shadow_soft_size, getattr(light, "normalize", True)
+    intensity = power_of(light, graph, (radius**2 if radius > 0 else 1) if not is_normalized else 1 / (4 * math.pi))
+    lamp = {"type": "point", "intensity": intensity, "radius": float(radius), "soft_falloff": light.use_soft_falloff}
+    if light.type != "SPOT":
+        return lamp
+    outer = light.spot_size / 2
+    inner = math.acos(clamped(math.cos(outer) + (1 - math.cos(outer)) * light.spot_blend))
+    return lamp | {
+        "type": "spot",
+        "inner_angle": math.degrees(min(inner, outer)),
+        "outer_angle": math.degrees(outer),
+        "rim": "smoothstep",
+        "stretch": tuple(clamped(abs(side / (scale.z or 1)), 1e-3, 1e3) for side in scale.xy),
+    }
 
 
 def lamp_of(light: Any, matrix: Any, graph: Graph) -> tuple[Any, Json]:
-    """The matrix of its node, which has no scale, and its keys. It is not a sun."""
+    """The matrix of its node, which has no scale, and its keys."""
     place, turn, scale = matrix.decompose()
     if matrix.is_negative:
         turn = turn @ Matrix.Rotation(math.pi, 4, "X").to_quaternion()
     pose = Matrix.LocRotScale(place, turn, None) @ ABOUT_FACE
     sign = -1 if matrix.is_negative else 1
     graph.object_scale = (scale.x, -sign * scale.y, -sign * scale.z)
-    is_normalized = getattr(light, "normalize", True)
-    if not light.use_shadow:
-        graph.lose("the lack of shadows")
-    if light.type == "AREA":
-        is_round = light.shape in ("DISK", "ELLIPSE")
-        depth = light.size_y if light.shape in ("RECTANGLE", "ELLIPSE") else light.size
-        shrink = math.sqrt(math.pi / 4) if is_round else 1
-        size = tuple(abs(side) * shrink for side in (light.size * scale.x, depth * scale.y))
-        area = size[0] * size[1]
-        if is_round:
-            graph.lose("the round shape", "a rectangle of its area")
-        if light.spread < math.radians(179):
-            graph.lose("the spread", "180 degrees")
-        factor = 0 if area == 0 or light.cycles.is_portal else 1 / (math.pi * (area if is_normalized else 1))
-        return pose, graph.finished({"type": "area", "size": size, "radiance": power_of(light, graph, factor)})
-    radius = light.shadow_soft_size
-    intensity = power_of(light, graph, (radius**2 if radius > 0 else 1) if not is_normalized else 1 / (4 * math.pi))
-    lamp = {"type": "point", "intensity": intensity, "radius": float(radius), "soft_falloff": light.use_soft_falloff}
-    if light.type == "SPOT":
-        # A scale across the beam widens it.
-        widening = math.sqrt(abs(scale.x * scale.y)) / abs(scale.z) if scale.z else 1
-        if abs(abs(scale.x) - abs(scale.y)) > 1e-3 * abs(scale.x):
-            graph.lose("the oval beam", "a round one")
-        outer = light.spot_size / 2
-        inner = math.acos(clamped(math.cos(outer) + (1 - math.cos(outer)) * light.spot_blend))
-        inner, outer = (math.degrees(math.atan2(widening * math.sin(a), math.cos(a))) for a in (inner, outer))
-        lamp |= {"type": "spot", "inner_angle": min(inner, outer), "outer_angle": outer, "rim": "smoothstep"}
-    return pose, graph.finished(lamp)
+    lamp = (
+        sun_of(light, graph)
+        if light.type == "SUN"
+        else (area_of if light.type == "AREA" else point_of)(light, scale, graph)
+    )
+    return pose, graph.finished(lamp | {"shadows": light.use_shadow})
 
 
 def as_file(graph: Graph, color: Input) -> Json | None:
@@ -160,4 +161,6 @@ def environment_of(world: Any, graph: Graph) -> Json:
     if graph.is_linked(output.inputs["Volume"], ()):
         graph.lose("the volume")
     color = within(emitted(output.inputs["Surface"], (), graph))
-    return {"up": "z"} | (as_file(graph, color) or graph.finished({"color": color}))
+    seen, rays = world.cycles_visibility, ("camera", "diffuse", "glossy", "transmission", "volume")
+    kinds = [kind for kind in rays if getattr(seen, kind.replace("volume", "scatter"))]
+    return {"up": "z", "visible_to": kinds} | (as_file(graph, color) or graph.finished({"color": color}))

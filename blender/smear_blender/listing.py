@@ -86,8 +86,8 @@ class Listing:
             self.unseen.add(name)
         elif thing.type == "LIGHT" and item.show_self:
             key = ("lamp", name, item.parent.name_full, str(item.persistent_id[:])) if inherited else ("lamp", name)
-            visibility_of(thing, self.graph.view_layer, self.reader.losses)
-            self.reader.add_lamp(self.moment, key, thing, item.matrix_world)
+            own = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
+            self.reader.add_lamp(self.moment, key, thing, item.matrix_world, own)
         if thing.type != "MESH" or not item.show_self or not has_faces(thing):
             return None
         visibility = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)

@@ -15,7 +15,7 @@ from .listing import Listing
 from .meshes import read_pose
 from .moments import CAMERA, ENVIRONMENT, Group, Key, Moment, matrix_row
 from .store import Store
-from .visibility import visibility_of
+from .visibility import Visibility, visibility_of
 
 
 class Reader:
@@ -110,18 +110,25 @@ class Reader:
                 shape = group.shape if name not in self.reshaped else read_pose(thing)
                 moment.groups[key] = replace(group, matrices=matrix_row(thing.matrix_world), shape=shape)
             elif ("lamp", name) in moment.groups and thing.data.type != "SUN":
-                self.add_lamp(moment, ("lamp", name), thing, thing.matrix_world)
+                own = visibility_of(thing, graph.view_layer, self.losses)
+                self.add_lamp(moment, ("lamp", name), thing, thing.matrix_world, own)
             else:
                 return False
         return True
 
-    def add_lamp(self, moment: Moment, key: Key, thing: Any, matrix: Any) -> None:
+    def add_lamp(self, moment: Moment, key: Key, thing: Any, matrix: Any, visibility: Visibility) -> None:
         nodes = self.graph_of(thing.data, f"the lamp {thing.name_full}")
-        if thing.data.type != "SUN":
-            matrix, moment.values[key] = lights.lamp_of(thing.data, matrix, nodes)
-        elif ("sun",) in moment.values:
-            matrix, moment.values[key] = lights.far_lamp(lights.sun_of(thing.data, matrix, nodes))
+        pose, lamp = lights.lamp_of(thing.data, matrix, nodes)
+        # The environment's one sun is the quickest kind, but takes no graph and no link.
+        if (
+            lamp["type"] == "sun"
+            and ("sun",) not in moment.values
+            and not visibility.lights
+            and lights.is_uniform(nodes)
+        ):
+            moment.values["sun",] = lights.as_environment_sun(lamp, pose) | {"visible_to": visibility.visible_to()}
         else:
-            moment.values["sun",] = lights.sun_of(thing.data, matrix, nodes)
-            return
-        moment.groups[key] = Group(thing.name_full, matrix_row(matrix))
+            moment.values[key], moment.groups[key] = (
+                lamp,
+                Group(thing.name_full, matrix_row(pose), visibility=visibility),
+            )

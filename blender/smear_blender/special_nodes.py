@@ -199,6 +199,33 @@ def image(graph: "Graph", source: Source) -> Any:
     return graph.use(source, translated) | {"output": snake(source.socket.name)}
 
 
+def ies(graph: "Graph", source: Source) -> Any:
+    node, scope = source.node, source.scope
+    file, strength = graph.images.profile_of(node), graph.value(node.inputs["Strength"], scope)
+    if not file:
+        graph.lose("the missing IES profile", "an even one")
+        return {"node": "math", "operation": "multiply", "a": strength, "b": 100.0}
+
+    def translated() -> Json:
+        # Cycles turns candelas into watts by 4 pi over the efficacy of daylight.
+        watts = {"node": "math", "operation": "multiply", "a": strength, "b": 4 * math.pi / 177.83}
+        json = {"node": "ies", "file": file, "strength": watts}
+        if graph.is_linked(node.inputs["Vector"], scope):
+            way = graph.value(node.inputs["Vector"], scope)
+        elif graph.object_scale:
+            return json
+        else:
+            way = {
+                "node": "vector_transform",
+                "vector": {"node": "geometry", "output": "incoming"},
+                "from": "world",
+                "to": "object",
+            }
+        return json | {"vector": {"node": "mapping", "vector": way, "scale": (1.0, -1.0, -1.0)}}
+
+    return graph.use(source, translated)
+
+
 def sky(graph: "Graph", source: Source) -> Any:
     node = source.node
 
@@ -292,6 +319,7 @@ SPECIAL_NODES: dict[str, Callable[["Graph", Source], Any]] = {
     "ShaderNodeTexImage": image,
     "ShaderNodeTexEnvironment": image,
     "ShaderNodeTexSky": sky,
+    "ShaderNodeTexIES": ies,
     "GeometryNodeInputSceneTime": scene_time,
     "ShaderNodeLightPath": light_path,
     "ShaderNodeSqueeze": squeeze,

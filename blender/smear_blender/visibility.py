@@ -2,9 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from .common import Losses
+from .common import Json, Losses
 
-SCATTERED_RAYS = ("diffuse", "glossy", "transmission", "volume_scatter", "shadow")
+# smear's kinds of ray but the camera's, and Blender's names for them.
+RAYS = {
+    "diffuse": "diffuse",
+    "glossy": "glossy",
+    "transmission": "transmission",
+    "volume": "volume_scatter",
+    "shadow": "shadow",
+}
 
 
 class Visibility(NamedTuple):
@@ -12,6 +19,10 @@ class Visibility(NamedTuple):
     is_catcher: bool = False
     blurs_pose: bool = True
     blurs_shape: bool = True
+    is_holdout: bool = False
+    unseen_by: tuple[str, ...] = ()
+    # "only" or "except", and then the names of objects.
+    lights: tuple[str, ...] = ()
 
     def within(self, parent: "Visibility | None") -> "Visibility":
         """For an instance that `parent` makes."""
@@ -19,26 +30,56 @@ class Visibility(NamedTuple):
             return self
         blurs = self.blurs_pose and parent.blurs_pose
         return Visibility(
-            self.is_seen and parent.is_seen, self.is_catcher or parent.is_catcher, blurs, blurs and self.blurs_shape
+            self.is_seen and parent.is_seen,
+            self.is_catcher or parent.is_catcher,
+            blurs,
+            blurs and self.blurs_shape,
+            self.is_holdout or parent.is_holdout,
+            tuple(kind for kind in RAYS if kind in self.unseen_by + parent.unseen_by),
+            self.lights or parent.lights,
         )
+
+    def visible_to(self) -> list[str]:
+        return ["camera"] * self.is_seen + [kind for kind in RAYS if kind not in self.unseen_by]
+
+    def keys(self, is_lamp: bool) -> Json:
+        """Those of its node. The camera sees a lamp only if it is told to."""
+        json: Json = {"holdout": True} if self.is_holdout else {}
+        if self.unseen_by or self.is_seen == is_lamp:
+            json["visible_to"] = self.visible_to()
+        return json | ({"lights": {self.lights[0]: list(self.lights[1:])}} if self.lights else {})
+
+
+def linked_names(collection: Any) -> tuple[str, ...]:
+    """A light with receivers that are included lights only those. Whatever is excluded anywhere stays dark."""
+    names: dict[str, set[str]] = {"INCLUDE": set(), "EXCLUDE": set()}
+    for thing, entry in zip(collection.objects, collection.collection_objects):
+        names[entry.light_linking.link_state].add(thing.name_full)
+    for child, entry in zip(collection.children, collection.collection_children):
+        names[entry.light_linking.link_state].update(thing.name_full for thing in child.all_objects)
+    if names["INCLUDE"]:
+        return ("only", *sorted(names["INCLUDE"] - names["EXCLUDE"]))
+    return ("except", *sorted(names["EXCLUDE"])) if names["EXCLUDE"] else ()
 
 
 def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
     original, is_lamp = thing.original, thing.type == "LIGHT"
-    if not all(getattr(thing, "visible_" + kind) for kind in SCATTERED_RAYS[: 4 if is_lamp else 5]):
-        losses.add(f"the ray visibility of {thing.name_full}")
-    if thing.light_linking.receiver_collection or thing.light_linking.blocker_collection:
-        losses.add(f"the light linking of {thing.name_full}")
-    if is_lamp and thing.visible_camera and thing.data.type != "SUN":
-        losses.add(f"the camera's view of the lamp {thing.name_full}")
-    if not is_lamp and (thing.is_holdout or original.holdout_get(view_layer=layer)):
-        losses.add(f"the holdout of {thing.name_full}")
+    receivers, blockers = original.light_linking.receiver_collection, original.light_linking.blocker_collection
+    if blockers and linked_names(blockers):
+        losses.add(f"the shadow linking of {thing.name_full}", "the shadows of all objects")
     blurs = thing.cycles.use_motion_blur
     return Visibility(
         thing.visible_camera and not original.indirect_only_get(view_layer=layer),
         thing.is_shadow_catcher and not is_lamp,
         blurs,
         blurs and thing.cycles.use_deform_motion,
+        not is_lamp and (thing.is_holdout or original.holdout_get(view_layer=layer)),
+        tuple(
+            kind
+            for kind, own in RAYS.items()
+            if not getattr(thing, "visible_" + own) and not (is_lamp and kind == "shadow")
+        ),
+        linked_names(receivers) if receivers else (),
     )
 
 

@@ -15,6 +15,8 @@
 #include "image/image_file.hpp"
 #include "smear/error.hpp"
 
+#include "formats/ies.hpp"
+
 namespace smear {
 namespace {
 
@@ -124,6 +126,20 @@ std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
 std::shared_ptr<const Bitmap> Assets::bitmap(const JsonCursor& name) {
     const fs::path file = name.path();
     return name.blaming([&] { return bitmap_at(file); });
+}
+
+std::shared_ptr<const Bitmap> Assets::light_profile(const JsonCursor& name) {
+    constexpr std::size_t most_bytes = std::size_t{64} << 20;
+    const fs::path file = name.path();
+    return name.blaming([&] {
+        const std::string text = read(file, most_bytes);
+        Fingerprint digest;
+        digest.add(text);
+        std::weak_ptr<const Bitmap>& known = profiles_[digest.value()];
+        std::shared_ptr<const Bitmap> profile = known.lock();
+        if (!profile) known = profile = std::make_shared<const Bitmap>(read_ies(text, file.string()));
+        return profile;
+    });
 }
 
 Assets::Model& Assets::model(const JsonCursor& name, bool auto_fit) {

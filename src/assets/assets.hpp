@@ -75,6 +75,8 @@ public:
 
     // These take the JSON string that names the file, and errors start with its place.
     std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
+    /// As `read_ies`.
+    std::shared_ptr<const Bitmap> light_profile(const JsonCursor& name);
     /// Its mesh for that `auto_fit` is set.
     Model& model(const JsonCursor& name, bool auto_fit);
     const GltfLayout& gltf(const JsonCursor& name);
@@ -133,6 +135,8 @@ private:
     /// A stream of frames names new array files all the time, so only those of the last load are kept.
     Generations<std::filesystem::path, ArraySet> array_files_;
     Generations<std::tuple<std::uint64_t, bool, std::size_t>, MeshPointer> still_meshes_;
+    /// By the digests of their files.
+    std::map<std::uint64_t, std::weak_ptr<const Bitmap>> profiles_;
     SkyCache skies_;
 };
 

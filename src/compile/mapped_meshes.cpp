@@ -9,7 +9,7 @@ namespace {
 /// As in glTF, the clearcoat's normal map shares the tangents of the base normal map.
 UvSet normal_map_uvs(const Material& material) {
     const Texture& map = material.normal_texture ? material.normal_texture : material.clearcoat_normal_texture;
-    if (!map) return material.graph && material.graph->reads(SourceKind::tangent) ? UvSet::first : UvSet::none;
+    if (!map) return material.reads_tangents() ? UvSet::first : UvSet::none;
     return map.on_second_uvs ? UvSet::second : UvSet::first;
 }
 

@@ -94,7 +94,10 @@ PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan 
     add_spaces();
     tlas_.finish();
     if (cutouts_.emplace(*this).any()) tlas_.cutouts = &*cutouts_;
-    lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_, graph_scene());
+    lamps_ = collect_emitters(scene.materials, scene.lights, light_instances, tlas_, geometries_, graph_scene(),
+                              {&rules_.linking(), [&](const InstanceGeometry& geometry) -> const RayRules& {
+                                   return rules_.of(geometry.object);
+                               }});
     if (!scene.volumes.empty()) {
         if (!cache.of_volumes) cache.of_volumes = std::make_unique<BuildCache>();
         volumes_ = std::make_unique<const PreparedVolumes>(scene, origin, span, *cache.of_volumes);
@@ -178,7 +181,7 @@ InstanceGeometry PreparedScene::make_geometry(std::uint32_t object_number, const
     const Object& object = scene_.objects[object_number];
     InstanceGeometry geometry{.mesh = mesh != nullptr ? mesh->get() : nullptr,
                               .material = object.material,
-                              .flags = object.visible ? 0 : MaterialRow::hidden,
+                              .flags = rules_.unseen_by(object_number) == 0 ? 0 : MaterialRow::hidden,
                               .object = object_number};
     geometry.flags |=
         std::holds_alternative<Sphere>(object.shape) ? InstanceGeometry::is_sphere : InstanceGeometry::has_triangles;
@@ -209,8 +212,9 @@ bool PreparedScene::place(const ObjectMover& mover, NodeId node, float extent, I
 std::vector<std::uint32_t> PreparedScene::add_lights() {
     std::vector<std::uint32_t> ids;
     for (const Light& light : scene_.lights) {
-        const double reach = min(light.kind == LightKind::area ? length(light.size.range(all_time).high) / 2
-                                                               : light.radius.range(all_time).high.x,
+        const double reach = min(light.kind == LightKind::area  ? length(light.size.range(all_time).high) / 2
+                                 : light.kind == LightKind::sun ? 1
+                                                                : light.radius.range(all_time).high.x,
                                  max_magnitude);
         Instance instance{.traced = false};
         ids.push_back(no_index);

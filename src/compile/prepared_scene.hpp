@@ -13,6 +13,8 @@
 #include "lights/emitter_table.hpp"
 #include "lights/environment_map.hpp"
 
+#include "compile/scene_rules.hpp"
+
 namespace smear {
 
 struct BuildCache;
@@ -40,6 +42,7 @@ public:
     [[nodiscard]] std::span<const InstanceGeometry> geometries() const { return geometries_; }
 
     [[nodiscard]] const EmitterTable& lamps() const { return lamps_; }
+    [[nodiscard]] const SceneRules& rules() const { return rules_; }
     /// All but what needs a shutter.
     [[nodiscard]] GraphScene graph_scene() const;
     /// Whether BSDF samples count toward finding the environment.
@@ -91,6 +94,7 @@ private:
 
     const Scene& scene_;
     Origin origin_;
+    SceneRules rules_{scene_};
     std::vector<bool> used_materials_;
     /// From `mapped_meshes`.
     std::vector<MeshPointer> mapped_meshes_;

@@ -11,12 +11,29 @@
 namespace smear::gltf {
 namespace {
 
-constexpr auto known_extensions = std::to_array<std::string_view>(
-    {"KHR_lights_punctual", "KHR_texture_transform", "KHR_mesh_quantization", "KHR_draco_mesh_compression",
-     "EXT_meshopt_compression", "EXT_texture_webp", "EXT_mesh_gpu_instancing", "KHR_animation_pointer",
-     "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular", "KHR_materials_transmission",
-     "KHR_materials_volume", "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_unlit",
-     "KHR_materials_pbrSpecularGlossiness"});
+constexpr auto known_extensions = std::to_array<std::string_view>({"KHR_lights_punctual",
+                                                                   "KHR_texture_transform",
+                                                                   "KHR_mesh_quantization",
+                                                                   "KHR_draco_mesh_compression",
+                                                                   "EXT_meshopt_compression",
+                                                                   "EXT_texture_webp",
+                                                                   "EXT_mesh_gpu_instancing",
+                                                                   "KHR_animation_pointer",
+                                                                   "KHR_materials_emissive_strength",
+                                                                   "KHR_materials_ior",
+                                                                   "KHR_materials_specular",
+                                                                   "KHR_materials_transmission",
+                                                                   "KHR_materials_volume",
+                                                                   "KHR_materials_clearcoat",
+                                                                   "KHR_materials_sheen",
+                                                                   "KHR_materials_unlit",
+                                                                   "KHR_materials_pbrSpecularGlossiness",
+                                                                   "KHR_materials_anisotropy",
+                                                                   "KHR_materials_iridescence",
+                                                                   "KHR_materials_dispersion",
+                                                                   "KHR_materials_diffuse_transmission",
+                                                                   "KHR_materials_variants",
+                                                                   "KHR_node_visibility"});
 
 bool is_known(std::string_view extension) {
     return std::ranges::find(known_extensions, extension) != known_extensions.end();

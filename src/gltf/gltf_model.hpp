@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,8 @@ struct GltfMesh {
     std::shared_ptr<const Mesh> mesh;
     /// The material of each of its slots.
     std::vector<std::uint32_t> materials;
+    /// For each slot, the materials that take that one's place in some of the file's variants.
+    std::vector<std::map<std::uint32_t, std::uint32_t>> variants;
 };
 
 struct GltfSkin {
@@ -76,6 +79,8 @@ struct GltfNode {
     std::vector<double> weights;
     /// If there are any, the mesh stands once at each of these, in the node's space.
     std::vector<Pose> instances;
+    /// Without this, neither its mesh and light show, nor those of any node below it.
+    bool is_visible = true;
 };
 
 struct GltfSampler {
@@ -112,6 +117,8 @@ struct GltfModel {
     std::vector<GltfCamera> cameras;
     std::vector<GltfLight> lights;
     std::vector<GltfAnimation> animations;
+    /// The names of KHR_materials_variants.
+    std::vector<std::string> variants;
     /// Blender's exporter wrote it, which turns the watts of lights into lumens, but leaves glow as it is.
     bool is_from_blender = false;
     /// It is an avatar of VRM before version 1, which faces -Z.

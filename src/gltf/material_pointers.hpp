@@ -17,9 +17,11 @@ struct MaterialPointer {
     std::size_t width = 1;
     /// Two pointers drive `emission`, which is the product of the emissive factor (3 wide) and strength (1 wide).
     AnimatedValue Material::*property = nullptr;
+    /// From glTF's unit to the property's.
+    double scale = 1;
 };
 
-inline constexpr std::array<MaterialPointer, 15> material_pointers{{
+inline constexpr std::array<MaterialPointer, 24> material_pointers{{
     {"pbrMetallicRoughness/baseColorFactor", 4, &Material::albedo},
     {"pbrMetallicRoughness/metallicFactor", 1, &Material::metallic},
     {"pbrMetallicRoughness/roughnessFactor", 1, &Material::roughness},
@@ -35,6 +37,16 @@ inline constexpr std::array<MaterialPointer, 15> material_pointers{{
     {"extensions/KHR_materials_clearcoat/clearcoatRoughnessFactor", 1, &Material::clearcoat_roughness},
     {"extensions/KHR_materials_sheen/sheenColorFactor", 3, &Material::sheen},
     {"extensions/KHR_materials_sheen/sheenRoughnessFactor", 1, &Material::sheen_roughness},
+    {"extensions/KHR_materials_anisotropy/anisotropyStrength", 1, &Material::anisotropy},
+    {"extensions/KHR_materials_anisotropy/anisotropyRotation", 1, &Material::anisotropy_rotation, degrees(1)},
+    {"extensions/KHR_materials_iridescence/iridescenceFactor", 1, &Material::thin_film_weight},
+    {"extensions/KHR_materials_iridescence/iridescenceIor", 1, &Material::thin_film_ior},
+    {"extensions/KHR_materials_iridescence/iridescenceThicknessMinimum", 1, &Material::thin_film_least_thickness},
+    {"extensions/KHR_materials_iridescence/iridescenceThicknessMaximum", 1, &Material::thin_film_thickness},
+    {"extensions/KHR_materials_dispersion/dispersion", 1, &Material::dispersion},
+    {"extensions/KHR_materials_diffuse_transmission/diffuseTransmissionFactor", 1, &Material::diffuse_transmission},
+    {"extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorFactor", 3,
+     &Material::diffuse_transmission_color},
 }};
 
 /// Null if `path` names nothing that can vary.

@@ -10,6 +10,7 @@
 #include "gltf/read_nodes.hpp"
 #include "gltf/read_parts.hpp"
 #include "gltf/sidedness.hpp"
+#include "gltf/variants.hpp"
 
 namespace smear {
 namespace gltf {
@@ -33,6 +34,10 @@ Uses uses_in(Document& document) {
         for (const tinygltf::Primitive& primitive : parsed.meshes[node.mesh].primitives) {
             if (primitive.material >= 0) uses.materials[primitive.material] = true;
         }
+        for (const JsonCursor& primitive : document.list("meshes")[node.mesh].at("primitives").items()) {
+            for (const auto& [variant, material] : read_variant_materials(document, primitive))
+                uses.materials[material] = true;
+        }
     }
     return uses;
 }
@@ -52,6 +57,7 @@ GltfModel read_model(Document& document) {
             read_material(document, materials[i], uses.materials[i] ? &textures : nullptr, to_convert[i]));
     model.materials.push_back(default_material());
 
+    model.variants = read_variant_names(document);
     model.meshes.resize(uses.meshes.size());
     for (std::size_t i = 0; i < model.meshes.size(); ++i) {
         if (uses.meshes[i])

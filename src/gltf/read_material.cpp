@@ -32,6 +32,9 @@ public:
         read_normals(json_, "normalTexture", material_.normal_texture, material_.normal_strength);
         read_emission();
         read_layers();
+        read_anisotropy();
+        read_iridescence();
+        read_diffuse_transmission();
         read_transmission();
         leave_out(json_, "occlusionTexture", "occlusion textures are left out, since shadows are traced");
         return std::move(made_);
@@ -146,6 +149,41 @@ private:
         }
     }
 
+    void read_anisotropy() {
+        const std::optional<JsonCursor> json = extension("anisotropy");
+        if (!json) return;
+        Material& m = material_;
+        m.anisotropy = share(*json, "anisotropyStrength", 0);
+        m.anisotropy_rotation = degrees(std::remainder(json->number("anisotropyRotation", 0), 2 * pi));
+        m.anisotropy_texture = factor_texture(*json, "anisotropyTexture", m.anisotropy, TextureChannel::color);
+    }
+
+    void read_iridescence() {
+        const std::optional<JsonCursor> json = extension("iridescence");
+        if (!json) return;
+        Material& m = material_;
+        m.thin_film_weight = share(*json, "iridescenceFactor", 0);
+        m.thin_film_ior = json->has("iridescenceIor") ? clamped(json->at("iridescenceIor"), 1, 1000) : 1.3;
+        m.thin_film_thickness = share(*json, "iridescenceThicknessMaximum", 400, 1e6);
+        m.thin_film_least_thickness = share(*json, "iridescenceThicknessMinimum", 100, 1e6);
+        m.thin_film_weight_texture =
+            factor_texture(*json, "iridescenceTexture", m.thin_film_weight, TextureChannel::red);
+        m.thin_film_thickness_texture =
+            factor_texture(*json, "iridescenceThicknessTexture", m.thin_film_weight, TextureChannel::green);
+    }
+
+    void read_diffuse_transmission() {
+        const std::optional<JsonCursor> json = extension("diffuse_transmission");
+        if (!json) return;
+        Material& m = material_;
+        m.diffuse_transmission = share(*json, "diffuseTransmissionFactor", 0);
+        m.diffuse_transmission_color = color(*json, "diffuseTransmissionColorFactor", 1);
+        m.diffuse_transmission_texture =
+            factor_texture(*json, "diffuseTransmissionTexture", m.diffuse_transmission, TextureChannel::alpha);
+        m.diffuse_transmission_color_texture =
+            factor_texture(*json, "diffuseTransmissionColorTexture", m.diffuse_transmission, TextureChannel::color);
+    }
+
     void read_transmission() {
         Material& m = material_;
         // In KHR_materials_ior, an IOR of 0 stands for an infinite one.
@@ -161,6 +199,8 @@ private:
         m.clear_shadows = true;
         m.thin = !volume || volume->number("thicknessFactor", 0, NumberRange::not_negative()) == 0;
         if (!volume || m.thin) return;
+        if (const std::optional<JsonCursor> prism = extension("dispersion"))
+            m.dispersion = share(*prism, "dispersion", 0, 100);
         m.attenuation_color = color(*volume, "attenuationColor", 1);
         const NumberRange distances{.low = 0, .high = infinity, .open_low = true};
         m.attenuation_distance = min(volume->number("attenuationDistance", infinity, distances), max_magnitude);

@@ -8,6 +8,8 @@
 #include "gltf/document.hpp"
 #include "gltf/skin_weights.hpp"
 
+#include "gltf/variants.hpp"
+
 namespace smear::gltf {
 namespace {
 
@@ -283,9 +285,14 @@ GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, 
     for (const tinygltf::Primitive& parsed : document.parsed().meshes[index].primitives) {
         if (parsed.material >= 0 && materials[parsed.material].material.has_textures()) role_of_uvs = Role::essential;
     }
+    for (const JsonCursor& json : primitives) {
+        for (const auto& [variant, material] : read_variant_materials(document, json)) {
+            if (materials[material].material.has_textures()) role_of_uvs = Role::essential;
+        }
+    }
     MeshJoiner joiner(document, index, role_of_uvs, is_skinned ? Role::essential : Role::dispensable);
     GltfMesh made;
-    std::map<std::size_t, std::uint32_t> slots;
+    std::map<std::pair<std::size_t, std::map<std::uint32_t, std::uint32_t>>, std::uint32_t> slots;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
         const JsonCursor& json = primitives[i];
         const tinygltf::Primitive& parsed = document.parsed().meshes[index].primitives[i];
@@ -298,14 +305,22 @@ GltfMesh read_mesh(Document& document, Accessors& accessors, std::size_t index, 
             continue;
         }
         const std::size_t material = parsed.material < 0 ? materials.size() - 1 : parsed.material;
-        const auto [slot, is_new] = slots.emplace(material, slots.size());
-        if (is_new) made.materials.push_back(static_cast<std::uint32_t>(material));
+        const auto [slot, is_new] =
+            slots.emplace(std::pair(material, read_variant_materials(document, json)), slots.size());
+        if (is_new) {
+            made.materials.push_back(static_cast<std::uint32_t>(material));
+            made.variants.push_back(slot->first.second);
+        }
         Primitive primitive(document, accessors, json);
         const VertexRun run = joiner.add(primitive, parsed, slot->second);
         if (!run.has_uvs && materials[material].material.has_textures())
             document.warn_once(json, "it has textures but no UVs, so each triangle shows the same half of them");
-        materials[material].material.vertex_colors |= run.has_colors;
-        materials[material].material.vertex_alphas |= run.has_alphas && materials[material].uses_alpha;
+        const auto give_vertices = [&](GltfMaterial& own) {
+            own.material.vertex_colors |= run.has_colors;
+            own.material.vertex_alphas |= run.has_alphas && own.uses_alpha;
+        };
+        give_vertices(materials[material]);
+        for (const auto& [variant, other] : slot->first.second) give_vertices(materials[other]);
     }
     made.mesh = std::move(joiner).finish(slots.size() > 1);
     // The last slots may have lost all their triangles.

@@ -40,6 +40,8 @@ public:
         if (parsed.camera >= 0) node.camera = parsed.camera;
         if (const std::optional<JsonCursor> light = extension_of(json, "KHR_lights_punctual"))
             node.light = index_in(light->at("light"), model_.lights.size(), "lights");
+        if (const std::optional<JsonCursor> shown = extension_of(json, "KHR_node_visibility"))
+            node.is_visible = shown->boolean("visible", true);
         if (parsed.mesh < 0) return node;
         node.mesh = parsed.mesh;
         read_weights(parsed, json, node);

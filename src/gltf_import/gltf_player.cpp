@@ -39,6 +39,7 @@ std::size_t weights_width(std::string_view path, std::size_t morphs) {
 std::size_t property_width(const GltfModel& model, std::string_view path) {
     if (const GltfNode* node = enter_item(path, "/nodes/", model.nodes)) {
         if (path == "translation" || path == "scale") return 3;
+        if (path == "extensions/KHR_node_visibility/visible") return 1;
         return path == "rotation" ? 4 : weights_width(path, node->weights.size());
     }
     if (const GltfMesh* mesh = enter_item(path, "/meshes/", model.meshes))

@@ -35,8 +35,10 @@ public:
         for (const auto& [index, parent, shows] : layout_.entries) {
             const GltfNode& node = model_.nodes[index];
             if (!shows) continue;
-            if (node.mesh != no_index && model_.meshes[node.mesh].mesh) add_part(index);
-            if (node.light != no_index) add_light(node.light, id_of(index));
+            if (const AnimatedValue& shown = shown_[layout_.entry_of[index]]; shown.motion || shown.fixed.x > 0) {
+                if (node.mesh != no_index && model_.meshes[node.mesh].mesh) add_part(index, shown);
+                if (node.light != no_index) add_light(node.light, id_of(index), shown);
+            }
             if (node.camera != no_index) cameras_and_nodes.emplace_back(node.camera, index);
         }
         std::ranges::sort(cameras_and_nodes);
@@ -57,6 +59,14 @@ private:
                                                                .composition = Composition::matrix,
                                                                .from_model = true});
         const std::string at = fmt::format("/nodes/{}/", entry.node);
+        const AnimatedValue own = player_.animated(at + "extensions/KHR_node_visibility/visible",
+                                                   written.is_visible ? 1.0 : 0.0, 1),
+                            above = entry.parent == no_index ? 1.0 : shown_[entry.parent];
+        const auto is_hidden = [](const AnimatedValue& value) { return !value.motion && value.fixed.x == 0; };
+        shown_.push_back(is_hidden(own) || is_hidden(above) ? 0.0
+                         : !own.motion                      ? above
+                         : !above.motion                    ? own
+                                                            : product(above, own));
         const std::string translation = at + "translation", rotation = at + "rotation", scale = at + "scale";
         if (written.matrix && !player_.animates(translation) && !player_.animates(rotation) &&
             !player_.animates(scale)) {
@@ -80,9 +90,14 @@ private:
         return node.weights[morph];
     }
 
-    void add_part(std::uint32_t index) {
+    void add_part(std::uint32_t index, const AnimatedValue& shown) {
         const GltfNode& node = model_.nodes[index];
         Prefab::Part part{{.node = id_of(index), .shape = model_.meshes[node.mesh].mesh, .material = node.mesh}};
+        if (shown.motion) {
+            part.object.node = static_cast<NodeId>(prefab_.nodes.size());
+            prefab_.nodes.push_back(
+                {.parent = id_of(index), .composition = Composition::matrix, .present = shown, .from_model = true});
+        }
         Deformation deformation;
         for (std::size_t morph = 0; morph < node.weights.size(); ++morph)
             deformation.weights.push_back(weight_of(index, morph));
@@ -101,7 +116,7 @@ private:
         prefab_.parts.push_back(std::move(part));
     }
 
-    void add_light(std::uint32_t index, NodeId node) {
+    void add_light(std::uint32_t index, NodeId node, const AnimatedValue& shown) {
         const GltfLight& written = model_.lights[index];
         const std::string at = fmt::format("/extensions/KHR_lights_punctual/lights/{}/", index);
         const bool is_distant = written.type == GltfLight::Type::directional;
@@ -110,7 +125,7 @@ private:
                                                 light_scale_ * (is_distant ? 1 : square(size_)));
         Light light{.node = static_cast<NodeId>(prefab_.nodes.size()),
                     .color = product(player_.animated(at + "color", written.color, 3), intensity)};
-        NodeSetup& own = prefab_.nodes.emplace_back(NodeSetup{.parent = node, .from_model = true});
+        NodeSetup& own = prefab_.nodes.emplace_back(NodeSetup{.parent = node, .present = shown, .from_model = true});
         if (written.type == GltfLight::Type::spot) {
             // glTF's shine along -Z.
             own.rotate = Vec3d{0, 180, 0};
@@ -141,6 +156,8 @@ private:
     double light_scale_;
     const Warn& warn_;
     Prefab prefab_;
+    /// For each entry, whether what it holds is visible. Its node stays present, since it may be a joint or a camera.
+    std::vector<AnimatedValue> shown_;
     /// The node that fits it or turns it round, and its scale.
     NodeId root_ = no_node;
     double size_ = 1;
@@ -159,7 +176,7 @@ Pose fit_of(Prefab prefab, const Place& place) {
     const std::uint32_t plain = builder.add_material({});
     for (Prefab::Part& part : prefab.parts) part.object.material = plain;
     prefab.distant_lights.clear();
-    add_prefab(prefab, {}, true, no_index, place, builder);
+    add_prefab({&prefab}, {}, no_index, place, builder);
     const Box3d box = bounds_at(std::move(builder).finish(), 0.0);
     if (box.empty()) return {};
     const double scale = max_of(box.size()) > 0 ? 2 / max_of(box.size()) : 1;
@@ -170,7 +187,7 @@ Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlay
     const GltfMaterial& written = model.materials[index];
     Material material = written.material;
     AnimatedValue emissive_factor = written.emissive_factor, strength = written.emissive_strength;
-    for (const auto& [path, width, property] : material_pointers) {
+    for (const auto& [path, width, property, scale] : material_pointers) {
         const std::string pointer = fmt::format("/materials/{}/{}", index, path);
         if (!player.animates(pointer)) continue;
         const AnimatedValue animated = player.animated(pointer, {}, min(static_cast<int>(width), 3));
@@ -178,7 +195,7 @@ Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlay
             (width == 1 ? strength : emissive_factor) = animated;
             material.emission = product(emissive_factor, strength);
         } else {
-            material.*property = animated;
+            material.*property = scale == 1 ? animated : product(animated, scale);
         }
         if (width == 4 && written.uses_alpha)
             material.opacity = product(Vec3d::all(1), player.animated(pointer, {}, 1, 3));

@@ -15,9 +15,16 @@ struct Source {
 SMEAR_INLINE DirectLight weighted_light_sample(Float8 count, const Source& source, const Bsdf8& bsdf,
                                                const LightQuery& query, Mask8 active) {
     const LightSample light = source.lights.sample(source.which, query.at, query.choice, query.u, active);
-    const BsdfValue response = bsdf.evaluate(light.direction);
+    BsdfValue response = bsdf.evaluate(light.direction);
+    if (source.lights.have_rules()) [[unlikely]] {
+        const Uint8 unlit = source.lights.unlit_kinds(light.emitter, query.at.receiver, active);
+        if (const Mask8 limited = has_bits(unlit, RayRules::scattered); any(limited))
+            response.value =
+                select(limited, bsdf.evaluate(light.direction, unlit ^ LobeKind::all).value, response.value);
+    }
     const Float8 weight =
-        select(light.is_point | query.alone, 1.0F, source.weights.of_light_sample(light.pdf * count, response.pdf));
+        select(light.is_point | query.alone, 1.0F,
+               source.weights.of_light_sample(light.pdf * count, response.pdf, light.rival_pdf * count));
     const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
     if (any(query.one_way)) active = active & (~query.one_way | (dot(light.direction, query.side) > 0.0F));
     const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
@@ -99,8 +106,8 @@ void resample_in_pairs(const Source& source, const Bsdf8& bsdf, const LightQuery
 DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
                                 LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
     const Source from{lights, source, weights};
-    // Suns and distant lights are not resampled, since each lies in nearly one direction. The MIS weight still uses the
-    // glossy sample count, to match the BSDF sample's.
+    // Suns, distant lights and portals are not resampled, since each lies in nearly one direction. The MIS weight still
+    // uses the glossy sample count, to match the BSDF sample's.
     if (source != LightSource::lamps && source != LightSource::environment_map)
         return weighted_light_sample(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
     // `u.y` only places a sample within its tile of the map, so `pick` gains more from being stratified with `u.x`.

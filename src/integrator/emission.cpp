@@ -20,8 +20,8 @@ void add_crossed_light_emission(Wavefront& wavefront, const HitBatch& hits) {
         };
         wavefront.frame.lights().for_each_crossed(wavefront.last_light_context(first), paths.rays.origin.load(first),
                                                   paths.rays.direction.load(first), hits.distance.load(first),
-                                                  paths.state(first).share(), wavefront.weights,
-                                                  first_lanes(paths.rays.size - first), add);
+                                                  paths.state(first).ray_kind(), paths.state(first).share(),
+                                                  wavefront.weights, first_lanes(paths.rays.size - first), add);
     }
 }
 
@@ -40,8 +40,13 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
     const LightSampleContext8 from = wavefront.last_light_context(first);
     const BsdfMisState8 share = wavefront.paths.state(first).share();
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline), shared = is_lamp & share.is_shared;
-    const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
-                                                      wavefront.tags_light() ? is_lamp : shared);
+    const Uint8 emitters =
+        frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
+                                   wavefront.tags_light() || frame.lights().have_rules() ? is_lamp : shared);
+    if (frame.lights().have_rules())
+        glowing = glowing & equal(frame.lights().unlit_kinds(emitters, from.receiver, is_lamp) &
+                                      wavefront.paths.state(first).ray_kind(),
+                                  0U);
     Float8 weight = 1.0F;
     if (any(shared)) {
         Vec3x8 direction = -surface.facing.view;

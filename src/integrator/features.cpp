@@ -41,10 +41,10 @@ void follow_glow(FirstHit& hit, const SurfaceInteraction8& surface, int lane, in
 }
 
 Mask8 is_near_specular(const BsdfParams8& params) {
-    const auto is = [&](MaterialKind kind) { return equal(params.kind, static_cast<std::uint32_t>(kind)); };
     const Mask8 not_diffuse = (1.0F - params.metallic) * (1.0F - params.layers.transmission) <= most_diffuse_followed;
     return (params.roughness <= roughest_followed) &
-           (is(MaterialKind::metal) | is(MaterialKind::dielectric) | (is(MaterialKind::principled) & not_diffuse));
+           (params.is(MaterialKind::metal) | params.is(MaterialKind::dielectric) |
+            (params.is(MaterialKind::principled) & not_diffuse));
 }
 
 }  // namespace

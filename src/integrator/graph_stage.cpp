@@ -178,18 +178,29 @@ void GraphStage::evaluate_opacity(const Frame& frame, const Rays& rays) {
 
 Vec3x8 GraphStage::read(const Frame& frame, const SurfaceInteraction8& surface, Mask8 active, SurfaceChannel channel,
                         const Vec3x8& otherwise) const {
-    const Mask8 driven =
-        active & has_bits(frame.materials().driven(surface.material), 1U << static_cast<unsigned>(channel));
+    const Mask8 driven = active & has_bits(frame.materials().driven(surface.material), channel_bit(channel));
     return select(driven, triple(channel, surface.first), otherwise);
+}
+
+void GraphStage::apply_extended(const MaterialGraph& graph, std::size_t first, Mask8 lanes,
+                                ExtendedParams8& params) const {
+    for (const SurfaceChannel channel : graph.surface.channels) {
+        if (channel == SurfaceChannel::tangent) params.tangent = select(lanes, triple(channel, first), params.tangent);
+        if (channel >= SurfaceChannel::albedo) continue;
+        const std::size_t offset =
+            material_properties[static_cast<std::size_t>(channel)].offset - offsetof(MaterialRows, extended);
+        std::byte* words = reinterpret_cast<std::byte*>(&params) + offset * lane_count;
+        const Vec3x8 value = triple(channel, first);
+        for (int i = 0; i < static_cast<int>(width_of(channel)); ++i, words += row_bytes)
+            select(lanes, value[i], Float8::load(words)).store(words);
+    }
 }
 
 void GraphStage::apply(const Frame& frame, Mask8 active, SurfaceInteraction8& surface) const {
     using enum SurfaceChannel;
     BsdfParams8& params = surface.params;
     const Uint8 driven = frame.materials().driven(surface.material) & bits_of(active);
-    const auto lanes_with = [&](SurfaceChannel channel) {
-        return has_bits(driven, 1U << static_cast<unsigned>(channel));
-    };
+    const auto lanes_with = [&](SurfaceChannel channel) { return has_bits(driven, channel_bit(channel)); };
     const auto set_number = [&](SurfaceChannel channel, Float8& value) {
         value = select(lanes_with(channel), triple(channel, surface.first).x, value);
     };
@@ -209,12 +220,19 @@ void GraphStage::apply(const Frame& frame, Mask8 active, SurfaceInteraction8& su
         set_color(sheen, params.layers.sheen);
         set_number(sheen_roughness, params.layers.sheen_roughness);
     }
+    if (params.extended != nullptr) {
+        for_each_distinct(
+            surface.material, active & params.has(MaterialRow::extended), [&](std::uint32_t material, Mask8 lanes) {
+                apply_extended(*frame.materials()[material].graph, surface.first, lanes, *params.extended);
+            });
+    }
     for_each_lane(lanes_with(part), [&](int lane) {
         const std::vector<MaterialGraph::Part>& parts = frame.materials()[surface.material[lane]].graph->parts;
         const MaterialGraph::Part& chosen =
             parts[static_cast<std::size_t>(results_[static_cast<std::size_t>(part)].x[surface.first + lane])];
         params.kind.set(lane, static_cast<std::uint32_t>(chosen.kind));
         params.flags.set(lane, (params.flags[lane] & ~chosen.flag_mask) | chosen.flags);
+        if (params.extended != nullptr) params.extended->model.set(lane, chosen.model);
     });
 }
 

@@ -40,6 +40,7 @@ private:
     static constexpr std::size_t group_count = batch_capacity / lane_count, run_groups = column_length / lane_count;
 
     void evaluate(const Frame& frame, const Rays& rays, std::uint32_t wanted, bool of_opacity);
+    void apply_extended(const MaterialGraph& graph, std::size_t first, Mask8 lanes, ExtendedParams8& params) const;
     void describe(const Frame& frame, const Rays& rays, std::size_t first, Mask8 lanes);
     /// Fills `order_` with the listed hits, by material. Whole groups of one material come first among its hits.
     void sort_hits(const Frame& frame, const Rays& rays);

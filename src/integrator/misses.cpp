@@ -19,14 +19,18 @@ struct SkyRadiance8 {
 
 /// Returns the environment's radiance, times the MIS weights of the BSDF samples that found it. `by_graph` is what its
 /// graph gives, or null.
-SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t first, const EnvironmentLookup& place,
-                                       const Rgb8* by_graph) {
+SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t first, Mask8 missed,
+                                       const EnvironmentLookup& place, const Rgb8* by_graph) {
     const EnvironmentLight& sky = wavefront.frame.sky();
     const Float8 time = wavefront.paths.rays.time.load(first);
     const BsdfMisState8 share = wavefront.paths.state(first).share();
     SkyRadiance8 found{sky.dome_radiance(place, time)};
-    if (sky.has_map() && wavefront.depth > 0) {
-        const Float8 pdf = sky.map().pdf(place, wavefront.paths.normal.load(first), sky.turn_at(time));
+    const Lights& lights = wavefront.frame.lights();
+    if ((sky.has_map() || lights.have_portals()) && wavefront.depth > 0) {
+        Float8 pdf = sky.has_map() ? sky.map().pdf(place, wavefront.paths.normal.load(first), sky.turn_at(time)) : 0.0F;
+        if (lights.have_portals())
+            pdf = pdf + lights.portal_pdf(wavefront.last_light_context(first),
+                                          wavefront.paths.rays.direction.load(first), missed & share.is_shared);
         found.dome = found.dome * wavefront.weights.of_bsdf_sample(share, pdf);
     }
     if (by_graph != nullptr) found.dome = found.dome * *by_graph;
@@ -34,10 +38,13 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t f
         const EnvironmentSample sun = sky.sky_sun_at(time).toward(wavefront.paths.rays.direction.load(first));
         found.dome += sun.radiance * wavefront.weights.of_bsdf_sample(share, sun.pdf);
     }
+    const Uint8 kind = wavefront.paths.state(first).ray_kind();
+    found.dome = select(has_bits(kind, sky.dome_unseen_by()), Rgb8{}, found.dome);
     if (!sky.has_sun()) return found;
     const EnvironmentSample sun = sky.sun_at(time).toward(wavefront.paths.rays.direction.load(first));
     // Light samples of a shadowless sun ignore occlusion, which BSDF samples cannot, so they get all the MIS weight.
     found.sun = sun.radiance * wavefront.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
+    found.sun = select(has_bits(kind, sky.sun_unseen_by()), Rgb8{}, found.sun);
     return found;
 }
 
@@ -83,7 +90,7 @@ Rgb8 backdrop(Wavefront& wavefront, std::size_t first, Mask8 lanes) {
     const Rgb8 by_graph = sky.has_graph() ? evaluate_color(sky.graph(), sky.graph_scene(),
                                                            sky_points(wavefront.paths, first, wavefront.depth))
                                           : Rgb8::all(1.0F);
-    const auto [dome, sun] = sky_radiance(wavefront, first, find_in_dome(wavefront, first, lanes), &by_graph);
+    const auto [dome, sun] = sky_radiance(wavefront, first, lanes, find_in_dome(wavefront, first, lanes), &by_graph);
     return background(wavefront, first, lanes, dome + sun);
 }
 
@@ -113,9 +120,9 @@ void end_misses(Wavefront& wavefront, HitBatch& hits) {
             return;
         }
         if (any(missed)) {
-            add_sky(
-                wavefront, first, missed,
-                sky_radiance(wavefront, first, place, sky.has_graph() ? &(*by_graph)[first / lane_count] : nullptr));
+            add_sky(wavefront, first, missed,
+                    sky_radiance(wavefront, first, missed, place,
+                                 sky.has_graph() ? &(*by_graph)[first / lane_count] : nullptr));
         }
         wavefront.keep_paths(hits, first, first_lanes(count - first) & ~missed);
     });

@@ -25,7 +25,7 @@ SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const V
     ShadowBatch& shadows = wavefront.shadows[source];
     const Packing pack(lit, shadows.light.size);
     vertex.leave(start, pack, shadows.rays);
-    pack(shadows.rays.direction, way);
+    pack(shadows.rays.direction, wavefront.frame.lights().shadow_way(light.emitter, way, lit));
     wavefront.queue_light(pack, shadows.light, color, wavefront.paths.slot.load(vertex.first), light.emitter,
                           wavefront.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
 }
@@ -47,7 +47,7 @@ SMEAR_INLINE Float8 light_so_far(const Wavefront& wavefront, std::size_t first, 
 // capped by the radiance that the path has really found.
 void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 choice, Point8 point, Float8 pick) {
     const Vec3x8& normal = vertex.surface.facing.geometric_normal;
-    const LightQuery query{{vertex.surface.offset_origin(normal), vertex.lit_side, vertex.time},
+    const LightQuery query{{vertex.surface.offset_origin(normal), vertex.lit_side, vertex.time, vertex.receiver},
                            choice,
                            point,
                            vertex.caught,
@@ -67,8 +67,8 @@ void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 cho
     std::array<DirectLight, light_source_count> found;
     Float8 total = 0.0F;
     for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
-    const Float8 u =
-        wavefront.paths.sampler(vertex.first).single(dimension_index(SampleDimension::shadow, wavefront.depth));
+    const Float8 u = wavefront.paths.sampler(vertex.first)
+                         .single(dimension_index(SampleDimension::shadow, wavefront.depth, wavefront.layer));
     const Float8 certain = min(total, light_so_far(wavefront, vertex.first, active)) * certain_share;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Float8 chance = select(found[i].worth() < certain, found[i].worth() / certain, 1.0F);

@@ -28,7 +28,7 @@ SMEAR_INLINE void drop_caustics(const RenderSettings& settings, const PathState8
     const Mask8 lanes = path.has(LobeKind::diffuse);
     if (!settings.refractive_caustics) params.flags = params.flags | (bits_of(lanes) & BsdfParams8::never_refracts);
     if (settings.reflective_caustics) return;
-    const auto is = [&](MaterialKind kind) { return lanes & equal(params.kind, static_cast<std::uint32_t>(kind)); };
+    const auto is = [&](MaterialKind kind) { return lanes & params.is(kind); };
     const Mask8 principled = is(MaterialKind::principled),
                 opaque = principled & ~has_bits(params.flags, MaterialRow::solid | MaterialRow::thin);
     params.flags =

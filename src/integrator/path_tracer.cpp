@@ -9,8 +9,10 @@
 #include "integrator/media/media_stage.hpp"
 #include "integrator/path_limits.hpp"
 #include "integrator/shading.hpp"
+#include "integrator/subsurface.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wavefront.hpp"
+#include "materials/spectrum.hpp"
 
 namespace smear {
 
@@ -25,6 +27,8 @@ struct PathTracer::Scratch {
     Visibility visibility;
     /// Made when a frame first has media.
     std::unique_ptr<MediaStage> media;
+    /// Made when a frame first has extended materials.
+    std::unique_ptr<SubsurfaceStage> subsurface;
 };
 
 namespace {
@@ -48,6 +52,32 @@ Mask8 limit_paths(const Wavefront& wavefront, std::size_t first, BsdfParams8& pa
     return is_at_depth_of_kind(settings, path);
 }
 
+/// Gives glass that disperses the index at its path's wavelength, which is the same at every vertex.
+void disperse(Wavefront& wavefront, std::size_t first, Mask8 active, BsdfParams8& params) {
+    const Mask8 lanes = active & params.has(MaterialRow::extended) & params.has(MaterialRow::solid) &
+                        (params.extended->dispersion > 0.0F) &
+                        (params.is(MaterialKind::dielectric) | (params.layers.transmission > 0.0F));
+    if (!any(lanes)) return;
+    PathBatch& paths = wavefront.paths;
+    const auto [wavenumber, weight] =
+        sample_wavelength(paths.sampler(first).single(dimension_index(SampleDimension::wavelength, 0)));
+    params.ior = select(lanes, dispersed_ior(params.ior, params.extended->dispersion, wavenumber), params.ior);
+    const Mask8 is_first = lanes & ~paths.state(first).has(PathFlags::dispersed);
+    paths.throughput.store(first, paths.throughput.load(first) * select(is_first, weight, Rgb8::all(1.0F)));
+    paths.flags.store(first, paths.flags.load(first) | (bits_of(lanes) & PathFlags::dispersed));
+}
+
+/// The lanes on objects that are holdouts to the camera, whatever their materials.
+Mask8 on_holdout_objects(const Wavefront& wavefront, const SurfaceInteraction8& surface, Mask8 active) {
+    const PreparedScene& prepared = wavefront.frame.prepared();
+    if (wavefront.depth > 0 || !prepared.rules().has_holdouts()) return {};
+    unsigned lanes = 0;
+    for_each_lane(active, [&](int lane) {
+        lanes |= prepared.rules().of(prepared.geometries()[surface.geometry[lane]].object).is_holdout ? 1U << lane : 0;
+    });
+    return mask_of(lanes);
+}
+
 void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t first, Mask8 active) {
     const SurfaceBatch& surfaces = scratch.surfaces;
     if (wavefront.depth == 1 && wavefront.catches_shadows())
@@ -61,6 +91,7 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
     if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
     evaluate_surface(wavefront.frame, wavefront.graphs, wavefront.paths.rays.time.load(first), active, surface);
+    if (surface.params.extended != nullptr) disperse(wavefront, first, active, surface.params);
     scratch.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);
     const bool is_lit = wavefront.settings.integrator != Integrator::normals;
     const Mask8 caught = wavefront.depth == 0 && is_lit && wavefront.catches_shadows()
@@ -69,8 +100,13 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     if (wavefront.depth == 0 && !wavefront.first_hits.empty()) note_first_hits(wavefront, surface, first, active);
     if (wavefront.records_features()) features_at_surfaces(wavefront, surface, first, active, caught);
     if (!is_lit) return show_normals(wavefront, surface, first, active);
-    if (any(glowing)) add_emission(wavefront, surface, surfaces.distance(first), first, glowing);
-    if (any(unlit)) add_unlit(wavefront, surface, first, unlit);
+    const Mask8 shown = ~on_holdout_objects(wavefront, surface, active),
+                held_out = active & (~shown | surface.params.is(MaterialKind::holdout));
+    if (any(glowing & shown)) add_emission(wavefront, surface, surfaces.distance(first), first, glowing & shown);
+    if (any(unlit & shown)) add_unlit(wavefront, surface, first, unlit & shown);
+    if (wavefront.depth == 0)
+        for_each_lane(held_out, [&](int lane) { wavefront.colors[wavefront.paths.slot[first + lane]].alpha = 0; });
+    active = active & ~held_out;
     if (is_last) return;
     const Mask8 ends = wavefront.depth > 0 ? unlit | limit_paths(wavefront, first, surface.params) : unlit;
     if (wavefront.graphs != nullptr) {
@@ -89,7 +125,8 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         wavefront.visibility.find_hits(wavefront.frame, wavefront.depth, wavefront.paths, hits);
         if (wavefront.depth == 0 && wavefront.frame.clips_camera_rays()) clip_camera_rays(wavefront.paths, hits);
         if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
-        if (wavefront.depth > 0 && wavefront.frame.lights().can_be_crossed())
+        if (const Lights& lights = wavefront.frame.lights();
+            lights.can_be_crossed() && (wavefront.depth > 0 || lights.have_rules()))
             add_crossed_light_emission(wavefront, hits);
         if (wavefront.media != nullptr) wavefront.media->sample_free_flights(wavefront, hits);
         end_misses(wavefront, hits);
@@ -114,6 +151,8 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
 
         for (std::size_t source = 0; source < wavefront.shadows.size(); ++source) trace_shadow_rays(wavefront, source);
         rays.is_coherent = false;
+        if (wavefront.subsurface != nullptr && !wavefront.subsurface->empty())
+            wavefront.subsurface->finish(wavefront, scratch.surfaces);
     }
     if (wavefront.catches_shadows()) finish_catching(wavefront);
     return wavefront.counts;
@@ -125,6 +164,18 @@ MediaStage* media_for(const TraceJob& job, PathTracer::Scratch& scratch) {
         return nullptr;
     if (!scratch.media) scratch.media = std::make_unique<MediaStage>();
     return scratch.media.get();
+}
+
+/// Where light samples and BSDF samples are stopped by different shapes, the heuristic shows in the picture. It is then
+/// that of Cycles.
+MisWeights weights_for(const TraceJob& job) {
+    return MisWeights(job.settings.light_strategy, job.frame.prepared().rules().hidden_kinds() != 0);
+}
+
+SubsurfaceStage* subsurface_for(const Frame& frame, PathTracer::Scratch& scratch) {
+    if ((frame.flags() & MaterialRow::extended) == 0) return nullptr;
+    if (!scratch.subsurface) scratch.subsurface = std::make_unique<SubsurfaceStage>();
+    return scratch.subsurface.get();
 }
 
 }  // namespace
@@ -154,11 +205,11 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
-    RayCounts counts = run_stages(
-        {job.frame, job.settings, MisWeights(job.settings.light_strategy), scratch.paths, scratch.light,
-         std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors, job.first_hits,
-         scratch.visibility, media_for(job, scratch), job.contributions, scratch.visibility.graphs_for(job.frame)},
-        scratch);
+    RayCounts counts = run_stages({job.frame, job.settings, weights_for(job), scratch.paths, scratch.light,
+                                   std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors,
+                                   job.first_hits, scratch.visibility, media_for(job, scratch), job.contributions,
+                                   scratch.visibility.graphs_for(job.frame), subsurface_for(job.frame, scratch)},
+                                  scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (SampleColor& sample : colors) {
         counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;

@@ -7,6 +7,8 @@
 #include "materials/lobe.hpp"
 #include "sampling/sampler.hpp"
 
+#include "lights/ray_rules.hpp"
+
 namespace smear {
 
 /// The sample dimensions: the random choices at each vertex of a path, which each have a point set of their own. There
@@ -21,7 +23,9 @@ enum class SampleDimension : std::uint32_t {
     flight,
     in_scatter,
     part,
-    graph_rays
+    graph_rays,
+    wavelength,
+    walk
 };
 
 /// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of
@@ -64,8 +68,12 @@ struct PathFlags {
     static constexpr std::uint32_t turned_back = 1U << 7;
     /// That vertex was on a shadow catcher, whose light samples have MIS weight 1.
     static constexpr std::uint32_t from_catcher = 1U << 8;
-    static constexpr std::uint32_t mis_bits = sampled_lights | turned_back | from_catcher;
+    /// The position of that vertex's class of `LightLinking`.
+    static constexpr unsigned receiver_shift = 32 - LightLinking::class_bits;
+    static constexpr std::uint32_t mis_bits = sampled_lights | turned_back | from_catcher | ~0U << receiver_shift;
 
+    /// It has met glass that disperses, and so carries one wavelength, whose colour is in its throughput.
+    static constexpr std::uint32_t dispersed = 1U << 9;
     /// The position of the `LobeKind` of the path's first scattering.
     static constexpr unsigned first_lobe_shift = 12;
     static constexpr std::uint32_t first_lobe = LobeKind::all << first_lobe_shift;
@@ -82,6 +90,8 @@ struct PathState8 {
     Float8 least_pdf = infinity_f;
 
     SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
+    /// The one bit of `RayKind` that `RayRules` know the ray by.
+    SMEAR_INLINE Uint8 ray_kind() const { return flags & (RayRules::scattered | PathFlags::camera); }
     /// `kind` is one bit of `LobeKind`.
     SMEAR_INLINE Uint8 bounces_of(std::uint32_t kind) const { return bounces >> 8U * std::countr_zero(kind) & 0xFFU; }
     SMEAR_INLINE BsdfMisState8 share() const {
@@ -93,7 +103,8 @@ struct PathState8 {
         const Uint8 first = depth == 0 ? kind << PathFlags::first_lobe_shift : flags & PathFlags::first_lobe;
         // The product moves bit k to bit 8 k.
         const Uint8 count = depth < 255 ? kind * 0x204081U & 0x01010101U : Uint8(0U);
-        return {first | kind | select(is_finite(density), Uint8(PathFlags::sampled_lights), PathFlags::singular),
+        return {first | (flags & PathFlags::dispersed) | kind |
+                    select(is_finite(density), Uint8(PathFlags::sampled_lights), PathFlags::singular),
                 bounces + count, density, min(least_pdf, density)};
     }
 };

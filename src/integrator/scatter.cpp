@@ -1,3 +1,4 @@
+#include "integrator/subsurface.hpp"
 #include "integrator/vertex.hpp"
 
 namespace smear {
@@ -9,7 +10,8 @@ constexpr int deepest_resampling = 1;
 SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce) {
     PathState8 state = wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.pdf);
     state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
-    state.flags = state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher);
+    state.flags =
+        state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher) | vertex.receiver << PathFlags::receiver_shift;
     return state;
 }
 
@@ -60,14 +62,31 @@ SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, co
     paths.pack_identity(pack, paths, vertex.first);
 }
 
+Uint8 receiver_classes(const PreparedScene& prepared, const SurfaceInteraction8& surface, Mask8 active) {
+    Uint8 classes = 0U;
+    for_each_lane(active, [&](int lane) {
+        classes.set(lane, prepared.rules().receiver_class(prepared.geometries()[surface.geometry[lane]].object));
+    });
+    return classes;
+}
+
+/// Where rays of different kinds see different things, a ray must carry the light of its own kind of lobe alone.
+void keep_own_kind(const Bsdf8& bsdf, BsdfSample& bounce) {
+    const Mask8 lanes = (bounce.pdf > 0.0F) & is_finite(bounce.pdf) & ~equal(bsdf.evaluated_kinds(), bounce.kind);
+    if (!any(lanes)) return;
+    const BsdfValue own = bsdf.evaluate(bounce.direction, bounce.kind);
+    bounce.weight = select(lanes, select(own.pdf > 0.0F, own.value / own.pdf, Rgb8{}), bounce.weight);
+}
+
 }  // namespace
 
 void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active, Mask8 caught) {
     const PathBatch& paths = wavefront.paths;
     const Sampler sampler = paths.sampler(first);
     const auto random = [&](SampleDimension decision, LatticeGenerators at_first_hit) __attribute__((always_inline)) {
-        const Uint8 number = dimension_index(decision, wavefront.depth);
-        return wavefront.depth == 0 ? sampler.joint_pair(number, at_first_hit) : sampler.pair(number);
+        const Uint8 number = dimension_index(decision, wavefront.depth, wavefront.layer);
+        return wavefront.depth == 0 && wavefront.layer == 0 ? sampler.joint_pair(number, at_first_hit)
+                                                            : sampler.pair(number);
     };
     // These are drawn together, so that their long chains of multiplications overlap in the pipeline.
     const Point8 heading = random(SampleDimension::direction, generators::first_way),
@@ -76,17 +95,20 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
 
     const Bsdf8 bsdf(surface.params, surface.facing, active);
     const Lights& lights = wavefront.frame.lights();
-    const Vertex8 vertex{.surface = surface,
-                         .bsdf = bsdf,
-                         .first = first,
-                         .time = paths.rays.time.load(first),
-                         .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
-                         .glossy = wavefront.depth <= deepest_resampling && lights.benefit_from_resampling()
-                                       ? bsdf.is_glossy(lights.widest_resampled_lobe(surface.position))
-                                       : Mask8{},
-                         .caught = caught,
-                         .covered_by_light_samples = has_bits(surface.flags, MaterialRow::clear) &
-                                                     paths.state(first).has(PathFlags::sampled_lights)};
+    const PreparedScene& prepared = wavefront.frame.prepared();
+    const Vertex8 vertex{
+        .surface = surface,
+        .bsdf = bsdf,
+        .first = first,
+        .time = paths.rays.time.load(first),
+        .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
+        .glossy = wavefront.depth <= deepest_resampling && lights.benefit_from_resampling()
+                      ? bsdf.is_glossy(lights.widest_resampled_lobe(surface.position))
+                      : Mask8{},
+        .caught = caught,
+        .covered_by_light_samples =
+            has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights),
+        .receiver = prepared.rules().linking().empty() ? 0U : receiver_classes(prepared, surface, active)};
     const auto [side, pick] = any(bsdf.transmits() | vertex.glossy)
                                   ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
                                   : Point8{0.0F, 0.0F};
@@ -95,9 +117,14 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
-    const BsdfSample bounce = bsdf.sample(heading, side);
+    BsdfSample bounce = bsdf.sample(heading, side);
+    if (prepared.rules().tells_lobes_apart()) keep_own_kind(bsdf, bounce);
     if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() && any(bsdf.has_non_delta_lobes()))
         estimate_next_event(wavefront, vertex, light_choice, light_point, pick);
+    if (const Mask8 enters = active & equal(bounce.kind, LobeKind::volume); any(enters)) [[unlikely]] {
+        wavefront.subsurface->enter(wavefront, vertex, bounce, enters);
+        active = active & ~enters;
+    }
     continue_paths(wavefront, vertex, bounce, survival, active);
 }
 

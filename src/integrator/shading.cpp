@@ -76,7 +76,8 @@ SMEAR_INLINE void bend_normals(Mask8 mapped, const Vec3x8& normals, const Vec3x8
 
 void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {
     graphs.apply(frame, lanes, surface);
-    constexpr std::uint32_t normals = 3U << static_cast<unsigned>(SurfaceChannel::normal);
+    constexpr std::uint32_t normals =
+        channel_bit(SurfaceChannel::normal) | channel_bit(SurfaceChannel::clearcoat_normal);
     const Mask8 mapped = lanes & has_bits(frame.materials().driven(surface.material), normals);
     if (!any(mapped)) return;
     const Vec3x8 plain = surface.facing.shading_normal;
@@ -114,6 +115,23 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
     bend_normals(mapped, normals * side, coat_normals * side, surface);
 }
 
+/// Turns each anisotropic lane's tangent, or else its tangent along u, by its rotation.
+void orient_anisotropy(const Transform8* placement, const Vec3x8& outward, Mask8 active, SurfaceInteraction8& surface) {
+    ExtendedParams8& own = *surface.params.extended;
+    const Mask8 lanes = active & (own.anisotropy > 0.0F);
+    if (!any(lanes)) return;
+    Vec3x8 axis = surface.facing.shading_normal;
+    if (const Mask8 along_u =
+            lanes & ~(dot(own.tangent, own.tangent) > 0.0F) & has_bits(surface.flags, MaterialRow::textured);
+        any(along_u)) {
+        const auto [tangent, sign] = tangent_at(surface, placement, outward);
+        own.tangent = select(along_u, tangent, own.tangent);
+        axis = select(along_u, outward * sign, axis);
+    }
+    const auto [sine, cosine] = sine_cosine_of_turns(own.anisotropy_rotation * (1.0F / 360));
+    own.tangent = mul_add(own.tangent, cosine, cross(axis, own.tangent) * sine);
+}
+
 }  // namespace
 
 ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes) {
@@ -149,6 +167,10 @@ void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t
 
 void evaluate_surface(const Frame& frame, const GraphStage* graphs, Float8 time, Mask8 active,
                       SurfaceInteraction8& surface) {
+    if (any(active & has_bits(surface.flags, MaterialRow::extended))) [[unlikely]] {
+        thread_local const auto extended = std::make_unique<ExtendedParams8>();
+        frame.materials().gather_extended(surface.material, time, *(surface.params.extended = extended.get()));
+    }
     if (!any(active &
              has_bits(surface.flags, MaterialRow::textured | MaterialRow::has_graph | InstanceGeometry::has_normals)))
         return;
@@ -161,6 +183,7 @@ void evaluate_surface(const Frame& frame, const GraphStage* graphs, Float8 time,
     if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
         apply_maps(frame, placement, time, textured, outward, surface);
 
+    if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
     const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
     if (any(averted)) {
         facing.shading_normal =

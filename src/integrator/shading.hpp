@@ -19,7 +19,8 @@ Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const SurfaceIn
 void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active);
 
 /// Applies vertex normals, graphs, textures and vertex colours to the `active` lanes that have them. `graphs` must have
-/// evaluated their surfaces, and may be null if the frame has none.
+/// evaluated their surfaces, and may be null if the frame has none. The extended parameters, if there are any, last
+/// until this thread's next call.
 void evaluate_surface(const Frame& frame, const GraphStage* graphs, Float8 time, Mask8 active,
                       SurfaceInteraction8& surface);
 

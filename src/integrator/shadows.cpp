@@ -40,7 +40,8 @@ void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const
     wavefront.counts.shadow += shadows.rays.size = light.size;
     const bool catches = wavefront.depth == 0 && wavefront.catches_shadows();
     const LightSource kind = wavefront.frame.lights().sources()[source];
-    bool lacks_texels = kind == LightSource::environment_map || kind == LightSource::sun_in_map;
+    bool lacks_texels = kind == LightSource::environment_map || kind == LightSource::sun_in_map ||
+                        (kind == LightSource::portals && wavefront.frame.sky().has_map());
     if (catches && std::exchange(lacks_texels, false)) read_environment_map(wavefront.frame.sky(), shadows);
     if (catches) add_unoccluded_light(wavefront, light);
     if (kind == LightSource::sun && !wavefront.frame.sky().sun_casts_shadows())

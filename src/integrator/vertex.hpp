@@ -21,6 +21,9 @@ struct Vertex8 {
     /// account for the light that it transmits.
     Mask8 covered_by_light_samples;
 
+    /// As in `LightSampleContext8`.
+    Uint8 receiver = 0U;
+
     /// Both sides of thin glass count as outside.
     SMEAR_INLINE Mask8 is_outside() const {
         return surface.facing.outside | has_bits(surface.flags, MaterialRow::thin);

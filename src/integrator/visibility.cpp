@@ -22,6 +22,18 @@ bool may_be_passed(const Frame& frame, const HitBatch& hits, std::size_t i, std:
     return cutouts->at(hits.instance[i], hits.primitive[i], hits.u[i], hits.v[i]) != Coverage::all;
 }
 
+/// The lanes on surfaces that rays of those `RayKind`s do not see.
+Mask8 unseen_lanes(const Frame& frame, const SurfaceInteraction8& surface, Uint8 kinds, Mask8 active) {
+    const PreparedScene& prepared = frame.prepared();
+    Uint8 unseen_by = 0U;
+    for_each_lane(active & has_bits(surface.flags, MaterialRow::hidden), [&](int lane) {
+        const bool is_hidden = (frame.materials().flags(surface.material[lane]) & MaterialRow::hidden) != 0;
+        unseen_by.set(lane, prepared.rules().unseen_by(prepared.geometries()[surface.geometry[lane]].object) |
+                                (is_hidden ? RayKind::camera : 0));
+    });
+    return ~equal(unseen_by & kinds, 0U);
+}
+
 void copy_ray(const RayBatch& from, std::size_t i, RayBatch& to, std::size_t j) {
     to.origin.set(j, from.origin[i]);
     to.direction.set(j, from.direction[i]);
@@ -160,7 +172,8 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
     RayBatch& rays = paths.rays;
     log_.clear();
     traversal_.trace(frame.tlas(), Query::closest, rays, infinity_f, hits);
-    const std::uint32_t hidden = depth == 0 ? MaterialRow::hidden : 0;
+    const bool may_hide = depth == 0 || (frame.prepared().rules().hidden_kinds() & RayRules::scattered) != 0;
+    const std::uint32_t hidden = may_hide ? MaterialRow::hidden : 0;
     const std::uint32_t passable = hidden | MaterialRow::see_through | MaterialRow::sheer | MaterialRow::outline |
                                    (frame.tracks_nested_dielectrics() ? MaterialRow::solid : 0);
     if ((frame.flags() & (passable | MaterialRow::culls_backfaces)) == 0) return;
@@ -190,8 +203,9 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Float8 least_stopping_share = select(has_bits(flags, MaterialRow::sheer), Float8(0.02F), 0.5F);
         const Mask8 sharp = gather(paths.least_pdf.values.data(), sources) >= least_sharp_pdf,
                     culled = has_bits(flags, MaterialRow::culls_backfaces) & ~obstacle.surface.facing.outside;
-        const Mask8 absent =
-            has_bits(flags, hidden) | (sharp & culled) | (~sharp & has_bits(flags, MaterialRow::outline));
+        const Uint8 kinds = PathState8{gather_words<4>(paths.flags.values.data(), sources)}.ray_kind();
+        const Mask8 absent = unseen_lanes(frame, obstacle.surface, kinds, obstacle.active) | (sharp & culled) |
+                             (~sharp & has_bits(flags, MaterialRow::outline));
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
         const Float8 chance =
@@ -244,8 +258,9 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
     LightBatch& light = shadows.light;
     traversal_.trace(frame.tlas(), Query::any, rays, 1, shadow_hits_);
     constexpr std::uint32_t transmitting = MaterialRow::thin | MaterialRow::clear;
-    const std::uint32_t passable = transmitting | MaterialRow::see_through | MaterialRow::outline |
-                                   (frame.tracks_nested_dielectrics() ? MaterialRow::solid : 0);
+    const bool may_hide = (frame.prepared().rules().hidden_kinds() & RayKind::shadow) != 0;
+    const std::uint32_t passable = transmitting | (may_hide ? MaterialRow::hidden : 0) | MaterialRow::see_through |
+                                   MaterialRow::outline | (frame.tracks_nested_dielectrics() ? MaterialRow::solid : 0);
     if ((frame.flags() & passable) == 0) return shadow_hits_;
 
     // Any-hit traversal returns an arbitrary occluder. If that is passable, trace the ray again from hit to hit.
@@ -269,8 +284,9 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
 
     const PassRules rules{1, passable, transmitting, light.slot, shadow_nestings_, depth + 1};
     follow(frame, rules, rays, shadow_hits_, [&](const Obstacle8& obstacle, std::uint32_t) {
-        const Rgb8 opacity =
-            select(has_bits(obstacle.surface.flags, MaterialRow::outline), Rgb8::all(0.0F), obstacle.opacity);
+        const Mask8 absent = has_bits(obstacle.surface.flags, MaterialRow::outline) |
+                             unseen_lanes(frame, obstacle.surface, RayKind::shadow, obstacle.active);
+        const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 through = Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight);
         for_each_lane(obstacle.active, [&](int lane) {
             light.color.set(obstacle.source[lane], light.color[obstacle.source[lane]] * lane_of(through, lane));

@@ -27,6 +27,12 @@ public:
     /// Makes a path's next ray, and its shadow rays, start within those solids. The frame must track solids.
     void start_within(std::uint32_t slot, const DielectricStack& solids) { path_nestings_[slot].start(solids, 1); }
 
+    /// Makes the next rays of eight paths start within the solids that their last rays ended in, whichever way they go.
+    void forget_interfaces(const Frame& frame, Uint8 slot, Mask8 active) {
+        if (frame.tracks_nested_dielectrics())
+            for_each_lane(active, [&](int lane) { path_nestings_[slot[lane]].leave(false); });
+    }
+
     /// For those of eight hits that are on solids, makes the IOR relative and widens the ray offset past coincident
     /// faces.
     void adjust_solids(const Frame& frame, Uint8 slot, Mask8 active, SurfaceInteraction8& surface) const;

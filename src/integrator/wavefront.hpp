@@ -12,6 +12,7 @@ namespace smear {
 
 class GraphStage;
 class MediaStage;
+class SubsurfaceStage;
 class Visibility;
 
 /// Records a contribution's luminance in `glow` if it came along a purely specular path.
@@ -37,9 +38,13 @@ struct Wavefront {
     std::vector<Contribution>* contributions;
     /// Null unless a material has a graph.
     GraphStage* graphs;
+    /// Null unless a material is `extended`.
+    SubsurfaceStage* subsurface;
     /// The number of times that the paths have scattered.
     int depth = 0;
     RayCounts counts;
+    /// As for `dimension_index`. It is 1 where paths leave the surfaces that they have scattered below.
+    std::uint32_t layer = 0;
 
     /// The one place where a contribution is added to a sample. It applies the clamps and the gain.
     void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
@@ -77,18 +82,23 @@ struct Wavefront {
         found.size = 0;
     }
 
+    /// Appends some of eight paths of any batch to `paths`.
+    SMEAR_INLINE void take_paths(const Packing& pack, const PathBatch& from, std::size_t first) {
+        pack_rays(pack, from.rays, first, paths.rays);
+        pack(paths.throughput, from.throughput.load(first));
+        paths.put_state(pack, from.state(first));
+        if (tracks_cones()) paths.put_cone(pack, from.cone(first));
+        pack(paths.normal, from.normal.load(first));
+        if (has_clear_glass()) pack(paths.lit_point, from.lit_point.load(first));
+        paths.pack_identity(pack, from, first);
+    }
+
     /// Stream compaction: moves the `kept` lanes of the eight paths from `first` on, with their hits, to the end of the
     /// paths kept so far.
     SMEAR_INLINE void keep_paths(HitBatch& hits, std::size_t first, Mask8 kept) {
         const Packing pack(kept, paths.rays.size);
         hits.pack(pack, first);
-        pack_rays(pack, paths.rays, first, paths.rays);
-        pack(paths.throughput, paths.throughput.load(first));
-        paths.put_state(pack, paths.state(first));
-        if (tracks_cones()) paths.put_cone(pack, paths.cone(first));
-        pack(paths.normal, paths.normal.load(first));
-        if (has_clear_glass()) pack(paths.lit_point, paths.lit_point.load(first));
-        paths.pack_identity(pack, paths, first);
+        take_paths(pack, paths, first);
     }
 
     [[nodiscard]] bool catches_shadows() const {
@@ -104,7 +114,7 @@ struct Wavefront {
     /// Returns the context of eight paths' last light samples, for the light pdf in MIS weights.
     SMEAR_INLINE LightSampleContext8 last_light_context(std::size_t first) const {
         return {(has_clear_glass() ? paths.lit_point : paths.rays.origin).load(first), paths.normal.load(first),
-                paths.rays.time.load(first)};
+                paths.rays.time.load(first), paths.flags.load(first) >> PathFlags::receiver_shift};
     }
 };
 

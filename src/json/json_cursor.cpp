@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
 #include <unordered_set>
 
 #include "base/text.hpp"
@@ -41,13 +42,13 @@ std::size_t JsonCursor::size() const {
 void JsonCursor::allow_keys(std::span<const std::string_view> keys, std::span<const std::string_view> more) const {
     if (!is_object()) fail_expecting("an object");
     const std::size_t count = keys.size() + more.size();
-    std::uint64_t seen = 0;  // No object has more than 64 fixed keys.
+    std::bitset<256> seen;
     for_each_child([&](const JsonCursor& member) {
         const std::string_view name = member.key();
         for (std::size_t i = 0; i < count; ++i) {
             if (!same_word(name, i < keys.size() ? keys[i] : more[i - keys.size()])) continue;
-            if ((seen >> i & 1) != 0) member.fail("duplicate key; keep one of the two");
-            seen |= std::uint64_t{1} << i;
+            if (seen.test(i)) member.fail("duplicate key; keep one of the two");
+            seen.set(i);
             return;
         }
         if (is_comment_key(name)) return;

@@ -35,9 +35,11 @@ EmitterSampler::EmitterSampler(const Emitter8& emitters, const Transform8* pose,
       first_(pose != nullptr ? pose->world_vector(emitters.first_edge) : emitters.first_edge),
       second_(pose != nullptr ? pose->world_vector(emitters.second_edge) : emitters.second_edge),
       triangle_(emitters.is(EmitterShape::triangle)),
+      ellipse_(emitters.has(Emitter::is_ellipse)),
       sphere_(emitters.is(EmitterShape::sphere) | emitters.is(EmitterShape::sphere_patch)),
       patch_(emitters.is(EmitterShape::sphere_patch)),
-      by_angle_(emitters.is(EmitterShape::parallelogram) & is_near_rectangle(from, corner_, first_, second_)),
+      by_angle_(emitters.is(EmitterShape::parallelogram) & ~ellipse_ &
+                is_near_rectangle(from, corner_, first_, second_)),
       pose_(pose) {
     if (any(by_angle_))
         by_angle_ = by_angle_ & (rectangle_.emplace(corner_ - from, first_, second_).solid_angle() > least_solid_angle);
@@ -53,7 +55,8 @@ EmitterSampler::EmitterSampler(const Emitter8& emitters, const Transform8* pose,
 SMEAR_INLINE Float8 EmitterSampler::flat_pdf(const Vec3x8& gap) const {
     const Float8 distance_squared = dot(gap, gap),
                  facing = abs(dot(cross(first_, second_), gap)) / sqrt(distance_squared);
-    const Float8 by_area = distance_squared * select(triangle_, Float8(2.0F), 1.0F) / facing;
+    const Float8 by_area =
+        distance_squared * select(triangle_, 2.0F, select(ellipse_, Float8(4 / pi_f), 1.0F)) / facing;
     return rectangle_ ? select(by_angle_, 1.0F / rectangle_->solid_angle(), by_area) : by_area;
 }
 
@@ -95,6 +98,10 @@ EmitterPoint EmitterSampler::sample(Point8 u) const {
         const Point8 weights = rectangle_->sample(u);
         u = {select(by_angle_, weights.x, u.x), select(by_angle_, weights.y, u.y)};
     }
+    if (any(ellipse_)) {
+        const Point8 disc = sample_disc(u);
+        u = {select(ellipse_, mul_add(disc.x, 0.5F, 0.5F), u.x), select(ellipse_, mul_add(disc.y, 0.5F, 0.5F), u.y)};
+    }
     const Point8 folded = sample_triangle(u);
     const Vec3x8 local{select(triangle_, folded.x, u.x), select(triangle_, folded.y, u.y), 0.0F};
     const Vec3x8 position = mul_add(first_, local.x, mul_add(second_, local.y, corner_));
@@ -122,7 +129,9 @@ Float8 EmitterSampler::distance_along(const Vec3x8& direction) const {
     const Vec3x8 offset = from_ - corner_, across = cross(direction, second_), turned = cross(offset, first_);
     const Float8 per_volume = 1.0F / dot(across, first_);
     const Float8 u = dot(across, offset) * per_volume, v = dot(turned, direction) * per_volume;
-    const Float8 flat = select((min(u, v) >= 0.0F) & (max(u, v) <= 1.0F), dot(turned, second_) * per_volume, 0.0F);
+    const Mask8 is_round_enough = ~ellipse_ | (square(u - 0.5F) + square(v - 0.5F) <= 0.25F);
+    const Float8 flat =
+        select((min(u, v) >= 0.0F) & (max(u, v) <= 1.0F) & is_round_enough, dot(turned, second_) * per_volume, 0.0F);
     if (!cone_) return flat;
     const auto [near, far] = intersect_unit_sphere(cone_->origin, cone_->inverse.object_vector(direction));
     return select(sphere_, select(near > 0.0F, near, far), flat);

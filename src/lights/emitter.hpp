@@ -21,6 +21,9 @@ struct alignas(32) Emitter {
     static constexpr std::uint16_t soft_falloff = 32, has_smooth_rim = 64;
     /// A shader graph multiplies its radiance.
     static constexpr std::uint16_t has_graph = 128;
+    /// An area light that is the ellipse within its parallelogram, one whose spread may be below 180 degrees, and a
+    /// sun.
+    static constexpr std::uint16_t is_ellipse = 256, has_spread = 512, is_sun = 1024;
 
     /// A planar emitter's geometry, in the object space of `placed_by`. A sphere is the unit sphere in that space, and
     /// a sphere patch or a light keeps its `Patch`'s corner and size in `corner`.
@@ -124,7 +127,7 @@ private:
 
     Vec3x8 from_, corner_, first_, second_;
     /// `sphere_` is set for sphere patches too.
-    Mask8 triangle_, sphere_, patch_, by_angle_;
+    Mask8 triangle_, ellipse_, sphere_, patch_, by_angle_;
     Vec3x8 patches_;
     std::optional<SphericalRectangle> rectangle_;
     std::optional<Cone> cone_;

@@ -28,7 +28,19 @@ EmitterUpperBound::EmitterUpperBound(const EmitterTable& lamps, const Emitter& e
     emitter_.first_edge = {size.x * (is_whole ? 1 : share), 0, 0};
     emitter_.second_edge = {0, size.y * (is_whole ? 1 : share), 0};
     radius_ = most_of(light.radius, span).x;
-    if (light.kind == LightKind::spot) beam_ = most_of(light.outer_angle, span, 180).x * (pi_f / 180);
+    if (light.kind == LightKind::sun) radius_ = std::sin(radius_ * (pi_f / 360));
+    if (light.kind == LightKind::spot) {
+        const float angle = most_of(light.outer_angle, span, 180).x * (pi_f / 180);
+        const Vec3f least = max_each(light.size.range(span).low, {}).as<float>();
+        const float stretch = angle < pi_f / 2 ? max(size.x, size.y) : min(least.x, least.y);
+        beam_ = stretch == 1 ? angle : std::atan2(stretch * abs(std::sin(angle)), std::cos(angle));
+    }
+    if (light.is_portal) emitter_.radiance = Rgb::all(1);
+    if (light.is_ellipse) emitter_.radiance = emitter_.radiance * (pi_f / 4);
+    if (light.kind == LightKind::area) {
+        beam_ = most_of(light.spread, span, 180).x * (pi_f / 360);
+        emitter_.radiance = emitter_.radiance / square(std::sin(max(beam_, 1e-3F)));
+    }
 }
 
 BoxHull EmitterUpperBound::hull() const {
@@ -84,7 +96,8 @@ LightBounds EmitterUpperBound::posed(const Placement16& placement) const {
     return {.axis = normalize(reversed ? -span : span).as<float>(),
             .spread = 0,
             .power = brightness * static_cast<float>(area),
-            .two_sided = (emitter_.flags & Emitter::one_sided) == 0};
+            .two_sided = (emitter_.flags & Emitter::one_sided) == 0,
+            .beam = min(beam_, pi_f / 2)};
 }
 
 LightBounds EmitterUpperBound::bounds(const Placement16& placement) const {

@@ -163,7 +163,9 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
                                 (light.kind == LightKind::spot ? Emitter::is_spot : 0) |
                                 (light.soft_falloff && !is_area ? Emitter::soft_falloff : 0) |
                                 (light.has_smooth_rim ? Emitter::has_smooth_rim : 0) |
-                                (light.graph ? Emitter::has_graph : 0);
+                                (light.graph ? Emitter::has_graph : 0) | (light.is_ellipse ? Emitter::is_ellipse : 0) |
+                                (is_area && light.spread.range(all_time).low.x < 180 ? Emitter::has_spread : 0) |
+                                (light.kind == LightKind::sun ? Emitter::is_sun : 0);
     return {.corner = {0, 0, 1},
             .radiance = Rgb::all(1),
             .shape = is_area ? EmitterShape::parallelogram : EmitterShape::sphere,
@@ -173,7 +175,7 @@ Emitter emitter_of(const Light& light, std::uint32_t number, std::uint32_t insta
             .triangle = number};
 }
 
-/// An area light with a graph is cut into patches, and any other light is one emitter.
+/// A rectangular light with a graph is cut into patches, and any other light is one emitter.
 void add_light_emitters(Emitter whole, GraphSurvey& graphs, EmitterTable& lamps) {
     const Light& light = lamps.lights[whole.triangle];
     if (!light.graph) return lamps.emitters.push_back(whole);
@@ -182,7 +184,7 @@ void add_light_emitters(Emitter whole, GraphSurvey& graphs, EmitterTable& lamps)
         const Float8 factor = graphs.on_light(light, whole.placed_by, places);
         return std::array{factor[0], factor[1], factor[2], factor[3]};
     };
-    lamps.trees.add(false, {light.kind == LightKind::area ? 4 : 0, 5}, brightness,
+    lamps.trees.add(false, {light.kind == LightKind::area && !light.is_ellipse ? 4 : 0, 5}, brightness,
                     [&](const Patch& patch, float factor) {
                         whole.corner = {patch.corner.x, patch.corner.y, patch.size};
                         whole.radiance = Rgb::all(factor);
@@ -204,13 +206,29 @@ std::uint32_t EmitterTable::emitter_at(std::uint32_t geometry, std::uint32_t tri
 
 EmitterTable collect_emitters(std::span<const Material> materials, std::span<const Light> lights,
                               std::span<const std::uint32_t> light_instances, const StaticTlas& tlas,
-                              std::span<InstanceGeometry> geometries, const GraphScene& scene) {
+                              std::span<InstanceGeometry> geometries, const GraphScene& scene,
+                              const RuleSource& rules) {
     EmitterTable lamps{materials, lights, geometries};
+    if (rules.linking != nullptr && !rules.linking->empty()) lamps.linking = rules.linking;
+    std::map<const LightLink*, std::uint32_t> receivers;
+    // Gives those rules to the emitters that have none yet.
+    bool has_rules = false;
+    const auto give = [&](const RayRules& own, std::uint32_t usual) {
+        EmitterRules made{own.unseen_by};
+        if (own.link && lamps.linking != nullptr) {
+            made.link = lamps.linking->number_of(own.link.get());
+            const auto [known, is_new] = receivers.try_emplace(own.link.get());
+            made.receivers = is_new ? known->second = lamps.linking->receiver_bits(made.link) : known->second;
+        }
+        has_rules |= made.unseen_by != usual || made.link != no_index;
+        lamps.rules.resize(lamps.emitters.size(), made);
+    };
     GraphSurvey graphs(scene);
     bool any_changes = false;
     for (std::uint32_t number = 0; number < lights.size(); ++number) {
         if (light_instances[number] == no_index) continue;
         add_light_emitters(emitter_of(lights[number], number, light_instances[number]), graphs, lamps);
+        give(lights[number].rules, RayKind::camera);
         any_changes |= any_property_varies(lights[number], light_properties(lights[number].kind));
     }
     lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
@@ -219,15 +237,21 @@ EmitterTable collect_emitters(std::span<const Material> materials, std::span<con
         if (geometries[id].first_emitter == no_index) continue;
         geometries[id].first_emitter = static_cast<std::uint32_t>(lamps.of_triangle.size());
         any_changes |= add_emitters(tlas.instances[id], id, effort, graphs, lamps);
+        // A shape's own visibility decides whether camera rays and shadow rays meet it.
+        RayRules own = rules.of_shape ? rules.of_shape(geometries[id]) : RayRules{};
+        own.unseen_by &= RayRules::scattered;
+        give(own, 0);
     }
+    if (!has_rules) lamps.rules = {};
     lamps.patches.resize(lamps.emitters.size());
     std::vector<LightBounds> bounds;
     for (const Emitter& emitter : lamps.emitters) {
         LightBounds& own = bounds.emplace_back();
-        if (lamps.group_of(emitter) == EmitterGroup::distant) continue;
+        if (lamps.group_of(emitter) != EmitterGroup::near) continue;
         const Instance& instance = tlas.instances[emitter.placed_by];
         if (any_changes || instance.mover != no_index || instance.deformer != no_index) return lamps;
         own = EmitterUpperBound(lamps, emitter, {}).bounds(instance.placement);
+        own.receivers = lamps.rules_of(bounds.size() - 1).receivers;
     }
     lamps.still_tree.emplace(bounds);
     return lamps;

@@ -18,6 +18,8 @@ struct Sun {
     AnimatedValue angle = 0.53;
     /// Whether it casts shadows.
     bool shadows = true;
+    /// As in `RayRules`, but for `shadow`.
+    std::uint32_t unseen_by = 0;
 };
 
 struct alignas(32) SunRow {
@@ -61,6 +63,8 @@ struct Environment {
     bool is_z_up = false;
     /// If set, it takes the place of `map`, and is not turned.
     std::shared_ptr<const EnvironmentGraph> graph;
+    /// As in `Sun`, which this does not apply to.
+    std::uint32_t unseen_by = 0;
 };
 
 struct alignas(32) EnvironmentRow {

@@ -7,6 +7,8 @@ EnvironmentLight::EnvironmentLight(const Environment& environment, const Environ
     : dome_row_(environment, environment_properties, shutter),
       scene_(scene.without_shapes()),
       map_(map),
+      dome_unseen_by_(environment.unseen_by),
+      sun_unseen_by_(environment.sun ? environment.sun->unseen_by : 0),
       is_z_up_(environment.is_z_up),
       has_sun_(environment.sun.has_value()),
       sun_casts_shadows_(!environment.sun || environment.sun->shadows) {

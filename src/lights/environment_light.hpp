@@ -29,6 +29,12 @@ public:
     [[nodiscard]] bool has_sun() const { return has_sun_; }
     [[nodiscard]] bool sun_casts_shadows() const { return sun_casts_shadows_; }
 
+    /// The `RayKind`s that do not see the dome, and the sun.
+    [[nodiscard]] std::uint32_t dome_unseen_by() const { return dome_unseen_by_; }
+    [[nodiscard]] std::uint32_t sun_unseen_by() const { return sun_unseen_by_; }
+    [[nodiscard]] bool dome_shines() const { return max_of(dome_row_.most.color) * dome_row_.most.intensity > 0; }
+    /// The constant dome's radiance, or else the factor on its map or graph.
+    SMEAR_INLINE Rgb8 dome_factor(Float8 time) const { return dome_at(time).factor; }
     [[nodiscard]] bool varies() const {
         return dome_row_.varies() || sun_row_.varies() || (graph_ && graph_->program().varies);
     }
@@ -60,6 +66,8 @@ private:
     std::unique_ptr<const BoundProgram> graph_;
     GraphScene scene_;
     const EnvironmentMap* map_;
+    std::uint32_t dome_unseen_by_;
+    std::uint32_t sun_unseen_by_;
     bool is_z_up_;
     bool has_sun_;
     bool sun_casts_shadows_;

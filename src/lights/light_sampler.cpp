@@ -63,8 +63,9 @@ LightTree tree_between(const EmitterTable& lamps, EmitterGroup group, const Tlas
     const TimeSpan seconds{shutter.at(double{start} + margin), shutter.at(double{end} - margin)};
     std::vector<LightBounds> lights(lamps.emitters_up_to(group).size());
     tbb::parallel_for(std::size_t{0}, lights.size(), [&](std::size_t i) {
-        if (lamps.group_of(lamps.emitters[i]) == group)
-            lights[i] = EmitterUpperBound(lamps, lamps.emitters[i], seconds).bounds(tlas, start, end);
+        if (lamps.group_of(lamps.emitters[i]) != group) return;
+        lights[i] = EmitterUpperBound(lamps, lamps.emitters[i], seconds).bounds(tlas, start, end);
+        lights[i].receivers = lamps.rules_of(i).receivers;
     });
     return LightTree(lights);
 }
@@ -105,7 +106,7 @@ LightChoice LightSampler::choose_by_slice(Float8 time, Mask8 active, Choose choo
 
 LightChoice LightSampler::choose(const LightSampleContext8& at, Float8 u, Mask8 active) const {
     return choose_by_slice(at.time, active, [&](const LightTree& tree, Mask8 lanes) {
-        return tree.choose(at.point, at.normal, u, lanes);
+        return tree.choose(at.point, at.normal, u, lanes, at.receiver);
     });
 }
 

@@ -13,6 +13,8 @@ struct LightSampleContext8 {
     Vec3x8 normal;
     /// A fraction of the shutter.
     Float8 time;
+    /// A class of `LightLinking`.
+    Uint8 receiver = 0U;
 };
 
 /// Selects an emitter from one `EmitterGroup` with a light tree. If an emitter's power changes abruptly, the shutter
@@ -28,7 +30,8 @@ public:
     [[nodiscard]] LightChoice choose(const LightSampleContext8& at, Float8 u, Mask8 active) const;
     [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
     [[nodiscard]] float probability(std::uint32_t emitter, const LightSampleContext8& at, int lane) const {
-        return trees_[slice_at(at.time[lane])].probability(emitter, lane_of(at.point, lane), lane_of(at.normal, lane));
+        return trees_[slice_at(at.time[lane])].probability(emitter, lane_of(at.point, lane), lane_of(at.normal, lane),
+                                                           at.receiver[lane]);
     }
 
 private:

@@ -9,7 +9,8 @@ namespace smear {
 namespace {
 
 LightBounds merge_lights(std::span<const LightBounds> parts) {
-    LightBounds all{.spread = 0, .two_sided = std::ranges::any_of(parts, &LightBounds::two_sided), .beam = 0};
+    LightBounds all{
+        .spread = 0, .two_sided = std::ranges::any_of(parts, &LightBounds::two_sided), .beam = 0, .receivers = 0};
     const auto turned = [&](const Vec3f& axis, const Vec3f& toward) {
         return all.two_sided && dot(axis, toward) < 0 ? -axis : axis;
     };
@@ -17,6 +18,7 @@ LightBounds merge_lights(std::span<const LightBounds> parts) {
     for (const LightBounds& part : parts) {
         all.box.grow(part.box);
         all.power += part.power;
+        all.receivers |= part.receivers;
         all.beam = max(all.beam, part.beam);
         axis += turned(part.axis, parts[0].axis);
     }
@@ -35,6 +37,7 @@ LightTree::LightTree(std::span<const LightBounds> lights) : emitter_seats_(light
     for (std::uint32_t i = 0; i < lights.size(); ++i) {
         if (!lights[i].box.empty() && lights[i].power > 0) items.emplace_back(lights[i].box, i);
     }
+    is_linked_ = std::ranges::any_of(lights, [](const LightBounds& light) { return light.receivers != ~0U; });
     if (items.size() == 1) only_ = items[0].id();
     if (items.size() <= 1) return;
     const Topology topology = build_topology(items, 1);
@@ -86,6 +89,7 @@ void LightTree::Cluster::set(int lane, const LightBounds& light) {
     opening.set(lane, gain * (8 * float_rounding - cosine));
     kept_bits.set(lane, light.two_sided ? 0x7FFFFFFFU : ~0U);
     power.set(lane, light.power);
+    receivers.set(lane, light.receivers);
 }
 
 SMEAR_INLINE Float8 LightTree::Cluster::per_distance(const Vec3x8& gap) const {
@@ -122,7 +126,13 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& origin, const Ve
     return power * inverse * inverse * share / mul_add(inverse, length / pi_f, 1.0F);
 }
 
-LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const {
+LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active, Uint8 receiver) const {
+    if (is_linked_) {
+        return descend(u, active, [&](const Cluster& cluster, int lane) {
+            return cluster.for_receiver(cluster.importance(lane_of(point, lane), lane_of(normal, lane)),
+                                        receiver[lane]);
+        });
+    }
     return descend(
         u, active, [&](const Cluster& cluster, int lane) __attribute__((always_inline)) {
             return cluster.importance(lane_of(point, lane), lane_of(normal, lane));
@@ -131,8 +141,9 @@ LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 
 
 LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) const {
     return descend(u, active, [&](const Cluster& cluster, int lane) {
-        return cluster.importance(lane_of(segment.origin, lane), lane_of(segment.direction, lane),
-                                  segment.length[lane]);
+        return cluster.for_receiver(
+            cluster.importance(lane_of(segment.origin, lane), lane_of(segment.direction, lane), segment.length[lane]),
+            0);
     });
 }
 
@@ -171,11 +182,13 @@ LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
     return {at & ~leaf_bit, max(probability, 0.0F)};
 }
 
-float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const {
+float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal,
+                             std::uint32_t receiver) const {
     if (clusters_.empty()) return emitter == only_ ? 1 : 0;
     float probability = emitter_seats_[emitter] == no_index ? 0 : 1;
     for (ChildSlot seat = emitter_seats_[emitter]; seat != no_index; seat = cluster_seats_[seat / lane_count]) {
-        const Float8 weights = clusters_[seat / lane_count].importance(point, normal);
+        const Cluster& cluster = clusters_[seat / lane_count];
+        const Float8 weights = cluster.for_receiver(cluster.importance(point, normal), receiver);
         probability *= weights[static_cast<int>(seat % lane_count)] / prefix_sum(weights)[lane_count - 1];
     }
     return probability > 0 ? probability : 0;

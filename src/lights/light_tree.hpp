@@ -5,6 +5,8 @@
 
 #include "accel/nodes.hpp"
 
+#include "lights/ray_rules.hpp"
+
 namespace smear {
 
 /// Bounds on an emitter's position and orientation over the shutter interval.
@@ -20,6 +22,8 @@ struct LightBounds {
     bool two_sided = true;
     /// If it is one-sided, it emits only within this angle of a normal (theta_e).
     float beam = pi_f / 2;
+    /// As `LightLinking::receiver_bits`.
+    std::uint32_t receivers = ~0U;
 };
 
 struct LightChoice {
@@ -49,11 +53,14 @@ public:
     /// The bounds of all that shines.
     [[nodiscard]] const Box3f& box() const { return box_; }
 
-    /// `normal` faces the side that receives light, or is zero if both sides do.
-    [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active) const;
-    /// For a segment, no emitter in the tree has zero probability.
+    /// `normal` faces the side that receives light, or is zero if both sides do. `receiver` is a class of
+    /// `LightLinking`.
+    [[nodiscard]] LightChoice choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active,
+                                     Uint8 receiver = 0U) const;
+    /// For a segment, no emitter that lights media has zero probability.
     [[nodiscard]] LightChoice choose(const Segment8& segment, Float8 u, Mask8 active) const;
-    [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal) const;
+    [[nodiscard]] float probability(std::uint32_t emitter, const Vec3f& point, const Vec3f& normal,
+                                    std::uint32_t receiver = 0) const;
 
 private:
     /// Identifies a child of a cluster (a tree node): the cluster's index times eight, plus the lane.
@@ -71,9 +78,13 @@ private:
         /// A bit mask that takes the absolute value of that cosine for a two-sided child.
         Uint8 kept_bits;
         Float8 power;
+        Uint8 receivers;
         /// A cluster index, or an emitter index with `leaf_bit` set.
         std::array<std::uint32_t, lane_count> children;
 
+        SMEAR_INLINE Float8 for_receiver(Float8 importance, std::uint32_t receiver) const {
+            return select(has_bits(receivers, LightLinking::receiver_bit(receiver)), importance, 0.0F);
+        }
         void set(int lane, const LightBounds& light);
         [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
         [[nodiscard]] Float8 importance(const Vec3f& origin, const Vec3f& direction, float length) const;
@@ -97,6 +108,7 @@ private:
     std::vector<ChildSlot> emitter_seats_;
     /// If there are no clusters: the one emitter, if any.
     std::uint32_t only_ = no_index;
+    bool is_linked_ = false;
 };
 
 }  // namespace smear

@@ -22,7 +22,9 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
       materials_(materials),
       choice_(lamps, EmitterGroup::near, tlas, shutter),
       distant_choice_(lamps, EmitterGroup::distant, tlas, shutter),
-      scene_(scene) {
+      portal_choice_(lamps, EmitterGroup::portals, tlas, shutter),
+      scene_(scene),
+      have_rules_(!lamps.rules.empty() || ((sky.dome_unseen_by() | sky.sun_unseen_by()) & RayRules::scattered) != 0) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights) {
         vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies() ||
@@ -32,16 +34,22 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
                               : nullptr);
     }
 
-    std::vector<Bvh::Member> sized;
+    std::vector<Bvh::Member> sized, portals;
     for (std::uint32_t i = 0; i < lamps.light_count; ++i) {
         const Emitter& emitter = lamps.emitters[i];
         const PosePath* path = tlas.path(emitter.placed_by);
         vary_ |= path != nullptr && !path->is_still();
         if (emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0) continue;
         const LightBounds bounds = EmitterUpperBound(lamps, emitter, shutter).bounds(tlas, 0, 1);
-        if (bounds.power > 0) sized.push_back({make_ref(RefKind::instance, {}, i), with_slack(bounds.box)});
+        if (bounds.power > 0)
+            (lamps.group_of(emitter) == EmitterGroup::portals ? portals : sized)
+                .push_back({make_ref(RefKind::instance, {}, i), with_slack(bounds.box)});
     }
     crossable_ = Bvh::over_members(sized, Level::still);
+    // A shadow catcher takes a constant dome's light as it is, and would count it twice.
+    if (!sky.dome_shines() || std::ranges::count(lamps.materials, MaterialKind::shadow_catcher, &Material::kind) > 0)
+        portals.clear();
+    portal_boxes_ = Bvh::over_members(portals, Level::still);
 
     if (choice_.any_shines()) sources_.push_back(LightSource::lamps);
     if (distant_choice_.any_shines()) sources_.push_back(LightSource::distant_lights);
@@ -49,6 +57,7 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
     if (sky.has_sun_in_map()) sources_.push_back(LightSource::sun_in_map);
     if (sky.has_sun()) sources_.push_back(LightSource::sun);
     if (sky.has_sky_sun()) sources_.push_back(LightSource::sky_sun);
+    if (have_portals()) sources_.push_back(LightSource::portals);
     if (sky.has_map() && sky.map().has_high_contrast()) {
         spread_ = infinity_f;
     } else if (const Box3f box = choice_.box(); !box.empty()) {
@@ -161,9 +170,51 @@ LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleC
             target,
             radiance * posed.falloff_along(direction),
             select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F),
-            posed.is_point(),
+            have_rules_ ? posed.is_point() | has_bits(unlit_kinds(chosen.emitter, 0U, active), RayKind::shadow)
+                        : posed.is_point(),
             1.0F,
             chosen.emitter};
+}
+
+Uint8 Lights::unlit_kinds(Uint8 emitters, Uint8 receiver, Mask8 active) const {
+    Uint8 kinds = 0U;
+    for_each_lane(active, [&](int lane) {
+        const std::uint32_t emitter = emitters[lane];
+        if (emitter >= lamps_.emitters.size())
+            return kinds.set(lane, emitter == EmitterId::sun ? sky_.sun_unseen_by() : sky_.dome_unseen_by());
+        const EmitterRules rules = lamps_.rules_of(emitter);
+        const bool is_lit = lamps_.linking == nullptr || lamps_.linking->lights(rules.link, receiver[lane]);
+        kinds.set(lane, rules.unseen_by | (is_lit ? 0 : RayRules::scattered));
+    });
+    return kinds;
+}
+
+Float8 Lights::portal_pdf(const LightSampleContext8& at, const Vec3x8& direction, Mask8 active) const {
+    Float8 sum = 0.0F;
+    for_each_hit_member(
+        portal_boxes_, portal_boxes_.root(), portal_boxes_.bounds(), Slabs8(at.point, direction), infinity_f, active,
+        [&](std::uint32_t emitter, Mask8 near) {
+            const PosedEmitters posed(lamps_, rows_, tlas_, emitter, at);
+            const Float8 distance = posed.view().distance_along(direction);
+            const Mask8 met = near & (distance > 0.0F) & (posed.falloff_along(direction) > 0.0F);
+            if (any(met))
+                sum = sum + select(met, posed.view().pdf(direction, distance) * chances(emitter, at, met), 0.0F);
+        });
+    return sum;
+}
+
+LightSample Lights::sample_portals(const LightSampleContext8& at, Float8 choice, Point8 u, Mask8 active) const {
+    const LightChoice chosen = portal_choice_.choose(at, choice, active);
+    const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
+    const Vec3x8 direction = normalize(posed.view().sample(u).position - at.point);
+    active = active & (chosen.probability > 0.0F) & (posed.falloff_along(direction) > 0.0F);
+    LightSample light{direction, mul_add(direction, beyond_, at.point), sky_.dome_factor(at.time),
+                      portal_pdf(at, direction, active)};
+    if (sky_.has_map() && any(active))
+        light.rival_pdf = select(
+            active, sky_.map().pdf(sky_.find_in_dome(direction, at.time, active), at.normal, sky_.turn_at(at.time)),
+            0.0F);
+    return light;
 }
 
 LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
@@ -171,6 +222,8 @@ LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Fl
     if (source == LightSource::lamps) return sample_emitter(choice_.choose(at, choice, active), at, u, active);
     if (source == LightSource::distant_lights)
         return sample_emitter(distant_choice_.choose(at, choice, active), at, u, active);
+    if (source == LightSource::portals) return sample_portals(at, choice, u, active);
+    const bool is_dome = source == LightSource::environment_map || source == LightSource::sun_in_map;
     const EnvironmentPart part = source == LightSource::sun_in_map ? EnvironmentPart::sun : EnvironmentPart::dome;
     const EnvironmentSample sky = source == LightSource::sun       ? sky_.sun_at(at.time).sample(u)
                                   : source == LightSource::sky_sun ? sky_.sky_sun_at(at.time).sample(u)
@@ -182,12 +235,20 @@ LightSample Lights::sample(LightSource source, const LightSampleContext8& at, Fl
             sky.pdf,
             unshared,
             sky.left_out,
-            source == LightSource::sun ? EmitterId::sun : EmitterId::environment};
+            source == LightSource::sun ? EmitterId::sun : EmitterId::environment,
+            is_dome && have_portals() ? portal_pdf(at, sky.direction, active) : 0.0F};
 }
 
 Float8 Lights::chances(Uint8 emitters, const LightSampleContext8& at, Mask8 active) const {
     Float8 chance = 0.0F;
-    for_each_lane(active, [&](int lane) { chance.set(lane, choice_.probability(emitters[lane], at, lane)); });
+    for_each_lane(active, [&](int lane) {
+        const EmitterGroup group =
+            emitters[lane] < lamps_.light_count ? lamps_.group_of(lamps_.emitters[emitters[lane]]) : EmitterGroup::near;
+        const LightSampler& own = group == EmitterGroup::near      ? choice_
+                                  : group == EmitterGroup::distant ? distant_choice_
+                                                                   : portal_choice_;
+        chance.set(lane, own.probability(emitters[lane], at, lane));
+    });
     return chance;
 }
 
@@ -206,11 +267,18 @@ Float8 Lights::surface_pdf(const LightSampleContext8& at, const Vec3x8& directio
 }
 
 void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
-                              Float8 distance, const BsdfMisState8& share, MisWeights weights, Mask8 active,
-                              const AddCrossed& add) const {
+                              Float8 distance, Uint8 kinds, const BsdfMisState8& share, MisWeights weights,
+                              Mask8 active, const AddCrossed& add) const {
     for_each_hit_member(
         crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
         [&](std::uint32_t emitter, Mask8 near) {
+            Mask8 shadowless{};
+            if (have_rules_) {
+                const Uint8 unlit = unlit_kinds(emitter, at.receiver, near);
+                near = near & equal(unlit & kinds, 0U);
+                shadowless = has_bits(unlit, RayKind::shadow);
+                if (!any(near)) return;
+            }
             const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
             const Float8 to_light = posed.view().distance_along(direction);
             const Float8 reach =
@@ -226,7 +294,8 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
                     bent, PosedEmitters(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
                     density);
             }
-            const Float8 weight = weights.of_bsdf_sample(share, density * chances(emitter, at, met));
+            const Float8 weight =
+                weights.of_bsdf_sample(share, select(shadowless, infinity_f, density * chances(emitter, at, met)));
             Rgb8 light = posed.emitters().radiance * (posed.falloff_along(direction) * weight);
             if (any(posed.emitters().has(Emitter::has_graph)))
                 light = light * graph_factors(emitter, posed,

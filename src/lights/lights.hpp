@@ -29,20 +29,22 @@ struct LightSample {
     Rgb8 radiance;
     /// With respect to solid angle, including the probability of selecting the emitter. It is 0 for no sample.
     Float8 pdf;
-    /// The lanes whose MIS weight is 1: delta lights, and a sun that casts no shadows. Only `radiance` / `pdf` is
+    /// The lanes whose MIS weight is 1: delta lights, and those that cast no shadows. Only `radiance` / `pdf` is
     /// meaningful there.
     Mask8 is_point{};
     /// As in `EnvironmentSample`.
     Float8 left_out = 1.0F;
     /// As `EmitterId`.
     Uint8 emitter = EmitterId::environment;
+    /// The pdf with which the samples of another source find the same light: portals and the map share the dome.
+    Float8 rival_pdf = 0.0F;
 };
 
 /// Next-event estimation takes one sample from each of these. A constant dome is left to BSDF sampling, which does
 /// better there. Distant lights are separate from the other emitters, since in a shared light tree they would take all
 /// the samples even where they are occluded.
-enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun, sky_sun };
-inline constexpr std::size_t light_source_count = 6;
+enum class LightSource { lamps, distant_lights, environment_map, sun_in_map, sun, sky_sun, portals };
+inline constexpr std::size_t light_source_count = 7;
 
 /// Takes the unit direction and distance of a target from `origin`, and changes them to those from `point`.
 SMEAR_INLINE void aim_from(const Vec3x8& point, const Vec3x8& origin, Vec3x8& direction, Float8& distance) {
@@ -73,6 +75,20 @@ public:
     [[nodiscard]] LightSample sample(LightSource source, const LightSampleContext8& at, Float8 choice, Point8 u,
                                      Mask8 active) const;
 
+    /// Whether any source is hidden from scattered rays, linked or shadowless, or is a light that the camera sees.
+    [[nodiscard]] bool have_rules() const { return have_rules_; }
+    /// The `RayKind`s that those `EmitterId`s give no light to, at receivers of those classes. They must `have_rules`.
+    [[nodiscard]] Uint8 unlit_kinds(Uint8 emitters, Uint8 receiver, Mask8 active) const;
+    /// A shadow ray's vector, cut down to next to nothing for an emitter that casts no shadows.
+    SMEAR_INLINE Vec3x8 shadow_way(Uint8 emitters, const Vec3x8& way, Mask8 active) const {
+        if (!have_rules_) return way;
+        return select(has_bits(unlit_kinds(emitters, 0U, active), RayKind::shadow), way * 1e-12F, way);
+    }
+
+    [[nodiscard]] bool have_portals() const { return portal_boxes_.root() != no_ref; }
+    /// The solid-angle pdf of a sample of the portals.
+    [[nodiscard]] Float8 portal_pdf(const LightSampleContext8& at, const Vec3x8& direction, Mask8 active) const;
+
     // The steps of sampling an emitter, for media, where the scattering point is chosen after the emitter.
     [[nodiscard]] LightChoice choose_along(const Segment8& segment, Float8 choice, Mask8 active) const {
         return choice_.choose(segment, choice, active);
@@ -94,11 +110,15 @@ public:
     [[nodiscard]] bool can_be_crossed() const { return crossable_.root() != no_ref; }
     using AddCrossed = std::function<void(int lane, std::uint32_t emitter, float distance, const Rgb& radiance)>;
     /// Calls `add` with the MIS-weighted radiance of each analytic light that a ray intersects within `distance`. The
-    /// directions are normalised, and `at` holds the vertices where the paths last did next-event estimation.
+    /// directions are normalised, and `at` holds the vertices where the paths last did next-event estimation. `kinds`
+    /// are the rays' `RayKind`s.
     void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
-                          const BsdfMisState8& share, MisWeights weights, Mask8 active, const AddCrossed& add) const;
+                          Uint8 kinds, const BsdfMisState8& share, MisWeights weights, Mask8 active,
+                          const AddCrossed& add) const;
 
 private:
+    [[nodiscard]] LightSample sample_portals(const LightSampleContext8& at, Float8 choice, Point8 u,
+                                             Mask8 active) const;
     /// The radiance of emitters with textured or animated materials. `local` is as in `EmitterPoint`.
     [[nodiscard]] Rgb8 shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
                                        Mask8 active) const;
@@ -112,14 +132,18 @@ private:
     const MaterialTable& materials_;
     LightSampler choice_;
     LightSampler distant_choice_;
+    LightSampler portal_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
     GraphScene scene_;
     /// For each light, or null.
     std::vector<std::unique_ptr<const BoundProgram>> graphs_;
     /// A BVH over the analytic lights that have a size. Its members are emitter indices.
     Bvh crossable_;
+    /// The same for portals, if they are sampled.
+    Bvh portal_boxes_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
+    bool have_rules_;
     Vec3f lamps_center_;
     /// The diagonal of the lamps' bounds, or infinity under a patchy sky.
     float spread_ = 0;

@@ -42,11 +42,32 @@ private:
     void deform(const EmitterTable& lamps, const Tlas& tlas, Uint8 numbers, Float8 time);
     void shape_lights(std::span<const VaryingRow<LightRow>> rows, const LightSampleContext8& at);
 
+    /// Cuts an area light with a spread down to the part that can light the reference point.
+    void narrow_areas(Float8 spread, const Vec3x8& point);
+
     struct Beam {
         Vec3x8 axis;
+        /// The light's X and Y axes, divided by the beam's stretch along them, and the greater stretch.
+        Vec3x8 across;
+        Vec3x8 up;
+        Float8 stretch;
         /// 1 - cos of the inner and outer angles.
         Float8 inner_drop;
         Float8 outer_drop;
+    };
+
+    struct Spread {
+        /// Toward the side that it shines on.
+        Vec3x8 normal;
+        /// The tangent of half the spread, and the factor that keeps the light's power.
+        Float8 tangent;
+        Float8 gain;
+        Mask8 lanes;
+        /// The whole light, in its own space, and the reference point there.
+        Vec3x8 size;
+        Vec3x8 point;
+        /// The ellipses that are sampled as rectangles.
+        Mask8 boxed;
     };
 
     Emitter8 emitters_;
@@ -57,6 +78,7 @@ private:
     Mask8 is_disc_{};
     Vec3x8 to_centre_;
     std::optional<Beam> beam_;
+    std::optional<Spread> spread_;
     EmitterSampler view_;
 };
 

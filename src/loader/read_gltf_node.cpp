@@ -82,6 +82,17 @@ std::vector<std::uint32_t> read_material_overrides(const JsonCursor& node, const
     return material_overrides;
 }
 
+std::uint32_t read_variant(const JsonCursor& node, const GltfLayout& layout) {
+    const std::optional<JsonCursor> json = node.find("variant");
+    if (!json || json->is_null()) return no_index;
+    const std::vector<std::string_view> names(layout.model->variants.begin(), layout.model->variants.end());
+    const auto found = std::ranges::find(names, json->string());
+    if (found == names.end())
+        json->fail(fmt::format(R"({} has no variant named "{}"; {})", layout.file.string(), json->string(),
+                               names.empty() ? "it has none" : suggest(json->string(), names)));
+    return static_cast<std::uint32_t>(found - names.begin());
+}
+
 }  // namespace
 
 Prefab& GltfNodeReader::read(const JsonCursor& node, const FindMaterial& find_material) {
@@ -100,7 +111,8 @@ Prefab& GltfNodeReader::read(const JsonCursor& node, const FindMaterial& find_ma
                     {{"clamp", Loop::clamp}, {"repeat", Loop::repeat}, {"ping-pong", Loop::ping_pong}}),
         node.boolean("auto_fit", false),
         node.number("light_scale", known->second, NumberRange::not_negative()),
-        read_material_overrides(node, layout, find_material)};
+        read_material_overrides(node, layout, find_material),
+        read_variant(node, layout)};
     if (const auto made = prefabs_.find(request); made != prefabs_.end()) return made->second;
     return prefabs_[request] = node.blaming([&] { return make(request, layout.file.string()); });
 }
@@ -128,7 +140,10 @@ void GltfNodeReader::assign_materials(const Request& request, GltfPlayer& player
     for (Prefab::Part& part : prefab.parts) {
         Object& object = part.object;
         SlotMaterials row;
-        for (const std::uint32_t own : model.meshes[object.material].materials) {
+        const GltfMesh& mesh = model.meshes[object.material];
+        for (std::size_t slot = 0; slot < mesh.materials.size(); ++slot) {
+            const bool varies = slot < mesh.variants.size() && mesh.variants[slot].contains(request.variant);
+            const std::uint32_t own = varies ? mesh.variants[slot].at(request.variant) : mesh.materials[slot];
             const std::uint32_t replacement = request.material_overrides[own];
             row.emplace_back(replacement == no_index ? request.layout : nullptr,
                              replacement == no_index ? own : replacement);

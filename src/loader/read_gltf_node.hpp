@@ -37,9 +37,11 @@ private:
         double light_scale = 1;
         /// For each of the file's materials, the scene's that takes its place, or `no_index`.
         std::vector<std::uint32_t> material_overrides;
+        /// Of the file's variants, or `no_index`.
+        std::uint32_t variant = no_index;
 
         [[nodiscard]] auto parts() const {
-            return std::tie(layout, animations, speed, loop, auto_fit, light_scale, material_overrides);
+            return std::tie(layout, animations, speed, loop, auto_fit, light_scale, material_overrides, variant);
         }
         bool operator<(const Request& other) const { return parts() < other.parts(); }
     };

@@ -21,18 +21,19 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, instances, point, spot, area };
+enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, instances, point, spot, area, sun };
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
     if (type == NodeType::spot) return LightKind::spot;
+    if (type == NodeType::sun) return LightKind::sun;
     return type == NodeType::area ? std::optional(LightKind::area) : std::nullopt;
 }
 
 NodeType read_node_type(const JsonCursor& json) {
-    static constexpr std::array<std::string_view, 11> keys{"type",          "name",           "transform", "children",
-                                                           "visible",       "present",        "delay",     "repeat",
-                                                           "inside_medium", "outside_medium", "material"};
+    static constexpr std::array<std::string_view, 14> keys{
+        "visible_to", "holdout", "lights", "type",   "name",          "transform",      "children",
+        "visible",    "present", "delay",  "repeat", "inside_medium", "outside_medium", "material"};
     const NodeType type = json.choice("type", NodeType::group,
                                       {{"group", NodeType::group},
                                        {"sphere", NodeType::sphere},
@@ -45,7 +46,8 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"instances", NodeType::instances},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
-                                       {"area", NodeType::area}});
+                                       {"area", NodeType::area},
+                                       {"sun", NodeType::sun}});
     for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
             json.at(key).fail(
@@ -54,14 +56,17 @@ NodeType read_node_type(const JsonCursor& json) {
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
         for (const Property<Light>& property : light_properties(*kind)) light_keys.push_back(property.field.name);
-        light_keys.emplace_back("nodes");
-        if (kind != LightKind::area) light_keys.emplace_back("soft_falloff");
+        light_keys.insert(light_keys.end(), {"nodes", "shadows"});
+        if (kind == LightKind::area) light_keys.insert(light_keys.end(), {"shape", "portal"});
+        if (kind == LightKind::point || kind == LightKind::spot)
+            light_keys.insert(light_keys.end(), {"soft_falloff", "profile"});
         if (kind == LightKind::spot) light_keys.emplace_back("rim");
     }
     switch (type) {
         case NodeType::point:
         case NodeType::spot:
         case NodeType::area:
+        case NodeType::sun:
         case NodeType::group: json.allow_keys(light_keys, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::sphere: json.allow_keys({"center", "radius", "attributes"}, keys); break;
         case NodeType::quad: json.allow_keys({"vertices", "attributes"}, keys); break;
@@ -73,7 +78,8 @@ NodeType read_node_type(const JsonCursor& json) {
             break;
         case NodeType::instances: json.allow_keys({"file", "of"}, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::gltf:
-            json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale"}, keys);
+            json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale", "variant"},
+                            keys);
             break;
     }
     if (const std::optional<JsonCursor> medium = find_medium_name(json, "inside_medium");
@@ -151,11 +157,11 @@ void GraphReader::add_graph(const JsonCursor& file, const SceneNames& names, boo
     names_ = &names;
     if (const std::optional<JsonCursor> graph = file.find("graph")) {
         builder_.make_room(count_nodes(*graph, reading_.assets), graph->place());
-        for (const JsonCursor& node : graph->items()) add_pattern(read_node(node, visible), builder_);
+        for (const JsonCursor& node : graph->items()) add_pattern(read_node(node, {visible}), builder_);
     }
 }
 
-Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
+Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
     throw_if_cancelled();
     const NodeType type = read_node_type(json);
     const std::optional<JsonCursor> transform = json.find("transform");
@@ -166,19 +172,20 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
     if (const std::optional<JsonCursor> present = json.find("present"))
         pattern.node.present = read_presence(*present, reading_);
     if (const std::optional<JsonCursor> repeat = json.find("repeat")) pattern.repeat = read_repeat(*repeat);
-    visible = json.boolean("visible", true) && visible;
+    const Inherited own = read_rules(json, above);
 
     if (const std::optional<LightKind> kind = light_kind(type)) {
-        pattern.holds = read_light(json, *kind, reading_);
+        apply_rules(json, own, pattern.holds.emplace<Light>(read_light(json, *kind, reading_)));
     } else if (type == NodeType::gltf) {
-        pattern.holds =
-            PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }), visible};
+        pattern.holds = PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }),
+                                  own.visible, own.rules};
     } else if (type == NodeType::instances) {
-        read_instances(json, visible, pattern);
+        read_instances(json, own, pattern);
     } else if (type != NodeType::group) {
         Object object{.material = named_material(json).value_or(grey_material),
-                      .visible = visible,
-                      .attributes = read_object_attributes(json)};
+                      .visible = own.visible,
+                      .attributes = read_object_attributes(json),
+                      .rules = own.rules};
         if (type == NodeType::sphere)
             object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
         if (type == NodeType::quad) object.shape = read_quad(json);
@@ -188,15 +195,15 @@ Pattern GraphReader::read_node(const JsonCursor& json, bool visible) {
         if (type == NodeType::mesh) read_mesh_node(json, read_slots(json, object), reading_, object);
         pattern.holds = std::move(object);
     }
-    read_volume(json, visible, pattern);
+    read_volume(json, own.visible, pattern);
     if (const std::optional<JsonCursor> children = json.find("children")) {
-        for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, visible));
+        for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, own));
     }
     return pattern;
 }
 
-void GraphReader::read_instances(const JsonCursor& json, bool visible, Pattern& pattern) {
-    for (const JsonCursor& node : json.at("of").items()) pattern.prototypes.push_back(read_node(node, visible));
+void GraphReader::read_instances(const JsonCursor& json, const Inherited& own, Pattern& pattern) {
+    for (const JsonCursor& node : json.at("of").items()) pattern.prototypes.push_back(read_node(node, own));
     if (pattern.prototypes.empty()) json.at("of").fail("needs at least one node to copy");
     const JsonCursor file = json.at("file");
     const ArraySet arrays = reading_.assets.arrays(file);

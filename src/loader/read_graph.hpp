@@ -8,6 +8,8 @@
 #include "loader/read_sequence.hpp"
 #include "scene/pattern.hpp"
 
+#include "loader/read_rules.hpp"
+
 namespace smear {
 
 /// A file's materials and media by name, as indices into the scene's.
@@ -38,7 +40,7 @@ public:
     [[nodiscard]] const GltfNodeReader& models() const { return models_; }
 
 private:
-    [[nodiscard]] Pattern read_node(const JsonCursor& json, bool visible);
+    [[nodiscard]] Pattern read_node(const JsonCursor& json, const Inherited& above);
     /// Fills the shapes that `pattern` holds with the node's `inside_medium`.
     void read_volume(const JsonCursor& json, bool visible, Pattern& pattern) const;
     void read_transform(const JsonCursor& json, NodeSetup& node);
@@ -46,7 +48,7 @@ private:
     [[nodiscard]] std::optional<std::uint32_t> find_material(const JsonCursor& json) const;
     [[nodiscard]] const SequenceModel& read_sequence(const JsonCursor& json, bool auto_fit);
     void read_model(const JsonCursor& json, Object& object);
-    void read_instances(const JsonCursor& json, bool visible, Pattern& pattern);
+    void read_instances(const JsonCursor& json, const Inherited& own, Pattern& pattern);
     /// Gives the object the node's `materials`, and returns how many there are.
     std::size_t read_slots(const JsonCursor& json, Object& object);
     [[nodiscard]] MeshPointer read_box(const JsonCursor& json);

@@ -4,6 +4,7 @@
 
 #include "formats/albedo_warning.hpp"
 #include "loader/read_properties.hpp"
+#include "loader/read_rules.hpp"
 #include "loader/read_shader_nodes.hpp"
 #include "nodes/single_outputs.hpp"
 #include "nodes/surface.hpp"
@@ -35,6 +36,11 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
     {"clearcoat_normal_texture", &Material::clearcoat_normal_texture},
     {"sheen_texture", &Material::sheen_texture},
     {"sheen_roughness_texture", &Material::sheen_roughness_texture},
+    {"anisotropy_texture", &Material::anisotropy_texture},
+    {"thin_film_weight_texture", &Material::thin_film_weight_texture},
+    {"thin_film_thickness_texture", &Material::thin_film_thickness_texture},
+    {"diffuse_transmission_texture", &Material::diffuse_transmission_texture},
+    {"diffuse_transmission_color_texture", &Material::diffuse_transmission_color_texture},
 });
 
 /// The keys that say how a surface as a whole takes part in the picture, which a part of a mix cannot have.
@@ -44,6 +50,7 @@ constexpr auto whole_surface_keys =
 std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
     std::vector<std::string_view> keys{"type", "albedo"};
     if (kind == MaterialKind::shadow_catcher) return keys;
+    if (kind == MaterialKind::holdout) return {"type"};
     keys.insert(keys.end(), {"emission", "opacity", "energy_compensation", "normal", "displacement"});
     if (!is_part) {
         keys.emplace_back("bump_height");
@@ -52,15 +59,46 @@ std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
              std::span(texture_keys).first(kind == MaterialKind::principled ? texture_keys.size() : common_textures))
             keys.push_back(key.name);
     }
-    if (kind == MaterialKind::lambertian) return keys;
-    keys.emplace_back("roughness");
-    if (kind == MaterialKind::metal) return keys;
-    keys.insert(keys.end(), {"ior", "attenuation_color", "attenuation_distance", "priority", "glass_tint"});
-    if (!is_part) keys.insert(keys.end(), {"thin", "clear_shadows"});
-    if (kind == MaterialKind::dielectric) return keys;
-    keys.insert(keys.end(), {"metallic", "specular", "specular_color", "transmission", "clearcoat",
-                             "clearcoat_roughness", "clearcoat_normal", "sheen", "sheen_roughness", "fresnel"});
+    const auto add_for = [&](std::initializer_list<MaterialKind> kinds, std::initializer_list<std::string_view> own) {
+        if (std::ranges::count(kinds, kind) > 0) keys.insert(keys.end(), own);
+    };
+    using enum MaterialKind;
+    add_for({toon}, {"toon_size", "toon_blend", "glossy"});
+    add_for({lambertian, principled}, {"diffuse_roughness", "diffuse_transmission", "diffuse_transmission_color"});
+    add_for({metal, dielectric, principled}, {"roughness", "model", "distribution", "anisotropy", "anisotropy_rotation",
+                                              "tangent", "thin_film_thickness", "thin_film_ior", "thin_film_weight"});
+    add_for({metal, principled}, {"edge_color", "conductor_ior", "conductor_extinction"});
+    add_for({dielectric, principled},
+            {"ior", "attenuation_color", "attenuation_distance", "priority", "glass_tint", "dispersion", "reflection"});
+    add_for({principled}, {"metallic", "specular", "specular_color", "transmission", "clearcoat", "clearcoat_roughness",
+                           "clearcoat_normal", "clearcoat_ior", "clearcoat_color", "sheen", "sheen_roughness",
+                           "sheen_model", "subsurface", "subsurface_radius", "subsurface_scale",
+                           "subsurface_anisotropy", "subsurface_ior", "subsurface_method"});
+    if (is_part) return keys;
+    add_for({dielectric, principled}, {"thin", "clear_shadows"});
+    add_for({principled}, {"thin_film_least_thickness"});
     return keys;
+}
+
+SurfaceModel read_surface_model(const JsonCursor& json, MaterialKind kind) {
+    const SurfaceModel model{
+        json.choice("distribution", FacetDistribution::ggx,
+                    {{"ggx", FacetDistribution::ggx},
+                     {"beckmann", FacetDistribution::beckmann},
+                     {"ashikhmin-shirley", FacetDistribution::ashikhmin_shirley}}),
+        json.choice(
+            "sheen_model", SheenModel::charlie,
+            {{"charlie", SheenModel::charlie}, {"microfiber", SheenModel::microfiber}, {"velvet", SheenModel::velvet}}),
+        json.choice("subsurface_method", SubsurfaceMethod::diffuse,
+                    {{"diffuse", SubsurfaceMethod::diffuse},
+                     {"refracted", SubsurfaceMethod::refracted},
+                     {"skin", SubsurfaceMethod::skin}}),
+        json.has("conductor_ior") || json.has("conductor_extinction"),
+        json.boolean("reflection", true),
+        json.boolean("glossy", false)};
+    if (model.distribution == FacetDistribution::ashikhmin_shirley && kind != MaterialKind::metal)
+        json.at("distribution").fail(R"("ashikhmin-shirley" only reflects, so it needs the type "metal")");
+    return model;
 }
 
 void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
@@ -72,7 +110,7 @@ void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
 }
 
 Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"direction", "irradiance", "angle", "shadows", "nodes"});
+    json.allow_keys({"direction", "irradiance", "angle", "shadows", "visible_to", "nodes"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
     Sun sun;
@@ -83,6 +121,7 @@ Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
     }
     if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
     sun.shadows = json.boolean("shadows", true);
+    sun.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
     return sun;
 }
 
@@ -91,12 +130,13 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
     Material& material = surface.material;
     if (material.kind == MaterialKind::shadow_catcher) material.albedo = Vec3d::all(0.5);
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
+    if (material.kind == MaterialKind::holdout) material.albedo = Vec3d{};
     std::vector<std::string_view> driven;
     for (std::size_t number = 0; number < surface_channel_count; ++number) {
         const auto channel = static_cast<SurfaceChannel>(number);
         const std::optional<JsonCursor> value = name_of(channel).empty() ? std::nullopt : json.find(name_of(channel));
-        const bool is_normal = channel == SurfaceChannel::normal || channel == SurfaceChannel::clearcoat_normal;
-        if (!value || !(is_normal || ShaderNodeReader::is_node(*value))) continue;
+        const bool is_direction = channel >= SurfaceChannel::normal && channel <= SurfaceChannel::tangent;
+        if (!value || !(is_direction || ShaderNodeReader::is_node(*value))) continue;
         surface.inputs[channel] = nodes.input(*value, SocketType::vector);
         driven.push_back(name_of(channel));
     }
@@ -110,7 +150,8 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
         "glass_tint", material.glass_tint,
         {{"refraction", GlassTint::refraction}, {"crossing", GlassTint::crossing}, {"all", GlassTint::all}});
     if (const std::optional<JsonCursor> own = json.find("energy_compensation")) material.multiscatter = own->boolean();
-    material.exact_fresnel = json.choice("fresnel", false, {{"schlick", false}, {"exact", true}});
+    material.as_blender = json.choice("model", false, {{"gltf", false}, {"blender", true}});
+    material.model = read_surface_model(json, material.kind);
     material.priority = json.integer("priority", 0, -highest_priority, highest_priority);
     for (const TextureKey& key : texture_keys) material.*key.texture = reading.texture(json, key.name);
     if (material.emission_texture && !json.has("emission"))
@@ -119,7 +160,7 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
 
 SurfaceGraph read_surface(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes, bool is_part) {
     static constexpr auto types = std::to_array<std::string_view>(
-        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "mix", "add"});
+        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "toon", "holdout", "mix", "add"});
     const std::size_t type = json.has("type") ? json.at("type").choice_index(types) : 0;
     SurfaceGraph surface;
     if (types[type] == "mix" || types[type] == "add") {
@@ -173,23 +214,30 @@ Material read_material(const JsonCursor& json, const ReadContext& reading) {
 
 Light read_light(const JsonCursor& json, LightKind kind, const ReadContext& reading) {
     Light light{.kind = kind,
+                .radius = kind == LightKind::sun ? Sun{}.angle : 0.0,
+                .is_ellipse = json.choice("shape", false, {{"rectangle", false}, {"ellipse", true}}),
+                .is_portal = json.boolean("portal", false),
                 .soft_falloff = json.boolean("soft_falloff", false),
                 .has_smooth_rim = json.choice("rim", false, {{"square", false}, {"smoothstep", true}})};
     ShaderNodeReader nodes(json, reading);
     const std::string_view key = light_properties(kind).front().field.name;
     nodes.read_properties(json, light_properties(kind), light, [&](std::string_view name) { return name == key; });
-    if (const std::optional<NodeInput> color = nodes.node_at(json, key))
-        json.at(key).blaming([&] { compile_light(*color, reading.assets.skies(), light); });
+    std::vector<NodeInput> factors;
+    if (const std::optional<NodeInput> color = nodes.node_at(json, key)) factors.push_back(*color);
+    if (const std::optional<JsonCursor> file = json.find("profile")) factors.push_back(nodes.profile(*file));
+    if (!factors.empty() && !light.is_portal)
+        json.find(key).value_or(json).blaming([&] { compile_light(factors, reading.assets.skies(), light); });
     return light;
 }
 
 Environment read_environment(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"color", "file", "intensity", "rotate", "up", "sun", "nodes"});
+    json.allow_keys({"color", "file", "intensity", "rotate", "up", "sun", "visible_to", "nodes"});
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
     environment.is_z_up = json.choice("up", false, {{"y", false}, {"z", true}});
+    environment.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
     if (environment.map) environment.color = Vec3d::all(1);
     ShaderNodeReader nodes(json, reading);
     nodes.read_properties(json, environment_properties, environment,

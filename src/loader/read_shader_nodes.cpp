@@ -119,6 +119,17 @@ std::optional<NodeInput> ShaderNodeReader::node_at(const JsonCursor& object, std
     return json && is_node(*json) ? std::optional(input(*json, SocketType::color)) : std::nullopt;
 }
 
+NodeInput ShaderNodeReader::profile(const JsonCursor& file) {
+    for (const NodeFamily& family : node_families()) {
+        const auto kind = std::ranges::find(family.kinds, "ies", &NodeKind::name);
+        if (kind == family.kinds.end()) continue;
+        ShaderNode& node = nodes_.emplace_back(ShaderNode{&*kind});
+        for (const NodeKey& key : kind->keys) node.settings.push_back({.input = {.value = key.fallback}});
+        node.settings.front().tiles = {{0, reading_.assets.light_profile(file)}};
+    }
+    return {&nodes_.back()};
+}
+
 AnimatedValue ShaderNodeReader::plain_property(const JsonCursor& json, const Field& field) {
     if (!is_node(json)) return read_property(json, field, reading_);
     const NodeInput node = input(json, SocketType::color);
@@ -179,6 +190,8 @@ ShaderNodeReader::Read ShaderNodeReader::read_node(const JsonCursor& json) {
 NodeSetting ShaderNodeReader::read_setting(const JsonCursor& node, const NodeKey& key) {
     using enum NodeKey::Form;
     if (key.form == file) return {.is_given = true, .tiles = read_tiles(node, reading_)};
+    if (key.form == NodeKey::Form::profile)
+        return {.is_given = true, .tiles = {{0, reading_.assets.light_profile(node.at(key.name))}}};
     const SocketType type = key.form == vector  ? SocketType::vector
                             : key.form == color ? SocketType::color
                                                 : SocketType::number;

@@ -24,6 +24,9 @@ public:
     /// Nothing unless the object has a node under that key.
     std::optional<NodeInput> node_at(const JsonCursor& object, std::string_view key);
 
+    /// The node `ies` for that file.
+    NodeInput profile(const JsonCursor& file);
+
     /// As `read_properties`. It leaves those that `takes_node` picks by name to the caller if they are nodes. Any other
     /// node must fold to a constant.
     template <class Owner, class Table, class TakesNode>

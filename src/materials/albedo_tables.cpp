@@ -126,14 +126,33 @@ AlbedoPair dielectric_integrand(const Vec3x8& view, float roughness, int sheet, 
             0.0F};
 }
 
+/// A slice for each pair of the square root of the ratio of the two alphas, and of the view's azimuth's cosine.
+constexpr int ratio_steps = 12, azimuth_steps = 12;
+
+AlbedoPair anisotropic_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
+    const int ratio_step = sheet / (azimuth_steps + 1);
+    const float root = static_cast<float>(ratio_step) / ratio_steps,
+                cosine = square(static_cast<float>(sheet % (azimuth_steps + 1)) / azimuth_steps);
+    const Facets8 facets{ggx_alpha(roughness), ggx_alpha(roughness * root), {cosine, sqrt(1 - square(cosine))}};
+    const Vec3x8 half = facets.sample(view, u), light = mirror(view, half);
+    const Float8 unshadowed = select(light.z > 0.0F, facets.unshadowed(view, light), 0.0F),
+                 grazing = unshadowed * schlick_weight(dot(view, half));
+    return {unshadowed - grazing, grazing};
+}
+
+/// The second of the pair is for velvet.
 AlbedoPair sheen_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
     // Samples are concentrated toward the horizon, where a low-roughness sheen peaks.
     const Vec3x8 even = sample_cap(u, 1.0F);
-    const Float8 widening = sqrt(mul_add(even.z, even.z, 1.0F));
-    const SheenLobe lobe{Rgb8::all(1.0F), SheenLobe::exponent_of(max(roughness, SheenLobe::least_roughness / 2)), 1.0F};
-    const auto [value, pdf] = lobe.evaluate(view, {even.x * widening, even.y * widening, square(even.z)});
-    return {value.x * even.z * (4 * pi_f), 0.0F};
+    const Float8 widening = sqrt(mul_add(even.z, even.z, 1.0F)), held = max(roughness, SheenLobe::least_roughness / 2);
+    const Vec3x8 light{even.x * widening, even.y * widening, square(even.z)};
+    const SheenLobe charlie{Rgb8::all(1.0F), SheenLobe::exponent_of(held), 1.0F};
+    const VelvetLobe velvet{Rgb8::all(1.0F), held, 1.0F};
+    return {charlie.evaluate(view, light).value.x * even.z * (4 * pi_f),
+            velvet.evaluate(view, light).value.x * even.z * (4 * pi_f)};
 }
+
+constinit AlbedoTable<1, 1024, sheen_integrand> sheen_table;
 
 }  // namespace
 
@@ -160,8 +179,28 @@ Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular
 }
 
 Float8 sheen_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
-    static constinit AlbedoTable<1, 1024, sheen_integrand> table;
-    return table.at(cosine, roughness, 0.0F, lanes)[0];
+    return sheen_table.at(cosine, roughness, 0.0F, lanes)[0];
+}
+
+Float8 velvet_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
+    return sheen_table.at(cosine, roughness, 0.0F, lanes)[1];
+}
+
+SpecularAlbedo anisotropic_albedo(const Facets8& facets, const Vec3x8& view, Mask8 lanes) {
+    static constinit AlbedoTable<(ratio_steps + 1) * (azimuth_steps + 1), 512, anisotropic_integrand> table;
+    const Vec3x8 own = facets.turned(view);
+    const TablePlace ratio = table_place(sqrt(facets.across / facets.along), ratio_steps),
+                     azimuth = table_place(sqrt(abs(own.x) / sqrt(square(own.x) + square(own.y))), azimuth_steps);
+    SpecularAlbedo sum{0.0F, 0.0F};
+    for (const float i : {0.0F, 1.0F}) {
+        for (const float j : {0.0F, 1.0F}) {
+            const auto [scale, bias] = table.at(
+                view.z, sqrt(facets.along), mul_add(ratio.step + i, float{azimuth_steps + 1}, azimuth.step + j), lanes);
+            const Float8 share = abs(1 - i - ratio.share) * abs(1 - j - azimuth.share);
+            sum = {mul_add(scale, share, sum.scale), mul_add(bias, share, sum.bias)};
+        }
+    }
+    return sum;
 }
 
 }  // namespace smear

@@ -5,6 +5,8 @@
 
 #include "math/wide.hpp"
 
+#include "materials/facets.hpp"
+
 namespace smear {
 
 /// The directional albedo of GGX reflection with Schlick's Fresnel term is `scale` * F0 + `bias`.
@@ -23,5 +25,11 @@ Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular
 
 /// The directional albedo of a white `SheenLobe`. It exceeds 1 at grazing angles if the roughness is low.
 Float8 sheen_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
+
+/// The same for a white `VelvetLobe`.
+Float8 velvet_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
+
+/// As `specular_albedo`, for GGX facets that may be anisotropic. They must be roughest along their tangent.
+SpecularAlbedo anisotropic_albedo(const Facets8& facets, const Vec3x8& view, Mask8 lanes);
 
 }  // namespace smear

@@ -1,5 +1,7 @@
 #include "materials/bsdf.hpp"
 
+#include "materials/extended_closures.hpp"
+
 namespace smear {
 namespace {
 
@@ -9,14 +11,32 @@ using LobeOf = typename std::remove_cvref_t<Type>::LobeType;
 template <class Type>
 constexpr bool is_diffuse_closure = std::is_same_v<LobeOf<Type>, DiffuseLobe>;
 
+/// The one bit of `LobeKind` that a lobe has toward a local direction.
+template <class Type>
+SMEAR_INLINE Uint8 kind_toward(const Vec3x8& light) {
+    constexpr std::uint32_t below = Type::kinds & LobeKind::transmission;
+    return below != 0 ? select(light.z < 0.0F, Uint8(below), Type::kinds - below) : Type::kinds;
+}
+
 }  // namespace
+
+template <class Visit>
+SMEAR_INLINE void Bsdf8::for_each_closure(const Visit& visit) const {
+    closures_.for_each(visit);
+    if (const auto* extended = std::get_if<ExtendedClosures>(&extended_)) [[unlikely]]
+        extended->for_each(visit);
+}
 
 Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active)
     : shared_{basis_around(facing.shading_normal), facing.horizon, facing.coat_normal} {
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
-    add_closures(params, {facing, shared_.frame, shared_.view}, active, closures_);
+    const LocalView8 local{facing, shared_.frame, shared_.view};
+    const Mask8 extended = active & params.has(MaterialRow::extended);
+    if (any(extended)) add_extended_closures(params, local, extended, extended_.emplace<ExtendedClosures>());
+    add_closures(params, local, active & ~extended, closures_);
+
     Mask8 seen{};
-    closures_.for_each([&](const auto& closure) __attribute__((always_inline)) {
+    for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
         constexpr std::uint32_t kinds = LobeOf<decltype(closure)>::kinds;
         shared_.evaluated_kinds = shared_.evaluated_kinds | (bits_of(closure.lanes & ~closure.lobe.is_delta()) & kinds);
         if constexpr ((kinds & LobeKind::transmission) != 0) shared_.transmits = shared_.transmits | closure.lanes;
@@ -29,12 +49,14 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
 
 Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.shared_, order)) {
     closures_.add_permuted(other.closures_, order);
+    if (const auto* extended = std::get_if<ExtendedClosures>(&other.extended_))
+        extended_.emplace<ExtendedClosures>().add_permuted(*extended, order);
 }
 
 Mask8 Bsdf8::is_glossy(Float8 widest) const {
     constexpr float least_roughness = 0.12F, most_roughness = 0.7F, least_chance = 0.2F;
     Mask8 glossy{};
-    closures_.for_each([&](const auto& closure) {
+    for_each_closure([&](const auto& closure) {
         if constexpr (requires { closure.lobe.alpha; }) {
             glossy = glossy | (closure.lanes & ~closure.lobe.is_delta() & (closure.chance > least_chance) &
                                (closure.lobe.alpha > square(least_roughness)) &
@@ -44,25 +66,35 @@ Mask8 Bsdf8::is_glossy(Float8 widest) const {
     return glossy;
 }
 
-BsdfValue Bsdf8::evaluate_local(const Vec3x8& light) const {
+template <class Counts>
+SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& counts) const {
+    const Mask8 squeezes = shared_.squeezes;
+    HorizonRemap8::Unsqueezed remapped{direction, 1.0F};
+    if (any(squeezes)) {
+        const auto [own, stretch] = horizon().unsqueezed(direction);
+        remapped = {select(squeezes, own, direction), select(squeezes, stretch, 1.0F)};
+    }
+    const Vec3x8 light = shared_.frame.to_local(remapped.direction);
     BsdfValue sum{Rgb8::all(0.0F), 0.0F};
-    closures_.for_each([&](const auto& closure) __attribute__((always_inline)) {
-        const Mask8 spread_out = closure.lanes & ~closure.lobe.is_delta();
+    for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
+        const Mask8 spread_out =
+            closure.lanes & ~closure.lobe.is_delta() & counts(kind_toward<LobeOf<decltype(closure)>>(light));
         if (!any(spread_out)) return;
         const auto [value, pdf] = closure.lobe.evaluate(shared_.view, light);
         const BsdfValue share = only_where(spread_out, {value, pdf * closure.chance});
         sum = {sum.value + share.value, sum.pdf + share.pdf};
     });
-    return sum;
+    return {sum.value * remapped.stretch, sum.pdf * remapped.stretch};
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
-    const Mask8 squeezes = shared_.squeezes;
-    if (!any(squeezes)) return evaluate_local(shared_.frame.to_local(direction));
-    const HorizonRemap8::Unsqueezed light = horizon().unsqueezed(direction);
-    const auto [value, pdf] = evaluate_local(shared_.frame.to_local(select(squeezes, light.direction, direction)));
-    const Float8 stretch = select(squeezes, light.stretch, 1.0F);
-    return {value * stretch, pdf * stretch};
+    return sum_lobes(
+        direction, [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; });
+}
+
+BsdfValue Bsdf8::evaluate(const Vec3x8& direction, Uint8 kinds) const {
+    return sum_lobes(
+        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); });
 }
 
 BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
@@ -71,7 +103,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
     Mask8 valid{}, is_delta{};
     Uint8 kind = 0U;
     Float8 pick = u.x;
-    closures_.for_each([&](const auto& closure) __attribute__((always_inline)) {
+    for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
         const Mask8 chosen = closure.lanes & (pick >= 0.0F) & (pick < closure.chance);
         if (any(chosen)) {
             const Float8 per_chance = any(shared_.is_mixed) ? 1.0F / closure.chance : 1.0F;
@@ -83,16 +115,14 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
             } else {
                 weight = select(is_sharp, drawn.delta_weight * per_chance, weight);
             }
-            constexpr std::uint32_t kinds = LobeOf<decltype(closure)>::kinds, below = kinds & LobeKind::transmission;
-            kind = select(chosen, below != 0 ? select(drawn.direction.z < 0.0F, Uint8(below), kinds - below) : kinds,
-                          kind);
+            kind = select(chosen, kind_toward<LobeOf<decltype(closure)>>(drawn.direction), kind);
             valid = valid | (chosen & drawn.valid);
             is_delta = is_delta | is_sharp;
         }
         pick = pick - select(closure.lanes, closure.chance, 0.0F);
     });
 
-    const Mask8 squeezes = shared_.squeezes;
+    const Mask8 squeezes = shared_.squeezes & ~equal(kind, LobeKind::volume);
     Vec3x8 direction = shared_.frame.to_world(light);
     if (any(squeezes)) {
         direction = select(squeezes, horizon().squeezed(direction), direction);

@@ -11,7 +11,7 @@ struct BsdfSample {
     Rgb8 weight;
     /// With respect to solid angle. It is infinite for a delta lobe.
     Float8 pdf;
-    /// One bit of `LobeKind`.
+    /// One bit of `LobeKind`. It is `volume` for a direction into the surface, where a random walk must follow.
     Uint8 kind;
 };
 
@@ -36,12 +36,16 @@ public:
     [[nodiscard]] Mask8 is_glossy(Float8 widest = 1.0F) const;
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
+    /// The same for only the lobes that have one of those `LobeKind` bits toward `direction`.
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction, Uint8 kinds) const;
     /// `u` chooses the lobe as well as the direction, so that each lobe's samples are stratified. `side` chooses
     /// between reflection and refraction, and is read only in lanes where `transmits` is set.
     [[nodiscard]] BsdfSample sample(Point8 u, Float8 side) const;
 
 private:
-    [[nodiscard]] BsdfValue evaluate_local(const Vec3x8& light) const;
+    /// `counts(kind)` gives the lanes where a lobe of that kind counts.
+    template <class Counts>
+    [[nodiscard]] BsdfValue sum_lobes(const Vec3x8& direction, const Counts& counts) const;
     [[nodiscard]] HorizonRemap8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
     /// The state that all closures share.
@@ -58,8 +62,13 @@ private:
         Uint8 evaluated_kinds = 0U;
     };
 
+    /// Calls `visit` with each closure of both lists.
+    template <class Visit>
+    void for_each_closure(const Visit& visit) const;
+
     Shared shared_;
     Closures closures_;
+    std::variant<UnusedSlot, ExtendedClosures> extended_;
 };
 
 }  // namespace smear

@@ -35,6 +35,11 @@ struct BsdfParams8 {
     Layers8 layers{};
     /// Multiplies the dielectric F0. Any value but white needs the flag `MaterialRow::tinted`.
     Rgb8 specular_color = Rgb8::all(1.0F);
+    /// It must be set if any lane has the flag `MaterialRow::extended`.
+    ExtendedParams8* extended = nullptr;
+
+    SMEAR_INLINE Mask8 is(MaterialKind own) const { return equal(kind, static_cast<std::uint32_t>(own)); }
+    SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
 
     /// The lanes whose rough lobes get multiple-scattering energy compensation.
     SMEAR_INLINE Mask8 multiscatter() const { return ~has_bits(flags, MaterialRow::single_scatter); }

@@ -4,8 +4,14 @@ namespace smear {
 namespace {
 
 SMEAR_INLINE SpecularLobe in_own_frame(const ClearcoatLobe& coat) {
-    return {Rgb8::all(coat.strength * ClearcoatLobe::fresnel_0), Rgb8::all(coat.strength), coat.alpha, coat.is_delta(),
-            coat.reflected};
+    const Float8 head_on = coat.strength * coat.fresnel_0();
+    return {Rgb8::all(head_on),
+            Rgb8::all(coat.strength),
+            coat.alpha,
+            coat.is_delta(),
+            coat.reflected,
+            select(coat.is_exact, coat.strength - head_on, 0.0F),
+            coat.eta};
 }
 
 }  // namespace

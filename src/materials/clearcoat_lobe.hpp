@@ -4,10 +4,9 @@
 
 namespace smear {
 
-/// A colourless GGX clearcoat of index 1.5 (F0 = 0.04), with its own normal.
+/// The colourless GGX reflection of a clearcoat, with its own normal.
 struct ClearcoatLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy;
-    static constexpr float fresnel_0 = 0.04F;
 
     Vec3x8 normal;
     /// The reflectance at grazing incidence (F90), which scales the whole lobe.
@@ -15,6 +14,11 @@ struct ClearcoatLobe {
     Float8 alpha;
     /// The directional albedo for the view direction.
     Float8 reflected;
+    Float8 eta;
+    /// It follows Fresnel's equations, and not Schlick's approximation.
+    Mask8 is_exact;
+
+    SMEAR_INLINE Float8 fresnel_0() const { return square((eta - 1.0F) / (eta + 1.0F)); }
 
     SMEAR_INLINE Mask8 is_delta() const { return alpha <= least_alpha; }
     SMEAR_INLINE Float8 albedo() const { return max(reflected, SpecularLobe::least_share); }

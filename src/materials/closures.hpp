@@ -5,7 +5,9 @@
 
 #include "materials/clearcoat_lobe.hpp"
 #include "materials/diffuse_lobe.hpp"
+#include "materials/facet_lobes.hpp"
 #include "materials/glass_lobe.hpp"
+#include "materials/matte_lobes.hpp"
 #include "materials/sheen_lobe.hpp"
 #include "materials/specular_lobe.hpp"
 #include "materials/thin_transmission_lobe.hpp"
@@ -23,11 +25,16 @@ struct Closure {
     Float8 chance = 1.0F;
 };
 
+/// With a constexpr constructor, as `std::monostate` has, GCC fills all of a variant with zeros.
+struct UnusedSlot {
+    UnusedSlot() {}  // NOLINT(modernize-use-equals-default)
+};
+
 /// The closure list of eight hits. The BSDF is the sum of the closures, which may be of any of these types.
 template <Lobe... Types>
 class ClosuresOf {
 public:
-    static constexpr std::size_t capacity = 8;
+    static constexpr std::size_t capacity = sizeof...(Types);
 
     /// The returned reference stays valid as more closures are added.
     template <class Type>
@@ -71,15 +78,14 @@ private:
         return closure != nullptr;
     }
 
-    /// With a constexpr constructor, as `std::monostate` has, GCC fills all of `items_` with zeros.
-    struct Unused {
-        Unused() {}  // NOLINT(modernize-use-equals-default)
-    };
-
-    std::array<std::variant<Unused, Closure<Types>...>, capacity> items_;
+    std::array<std::variant<UnusedSlot, Closure<Types>...>, capacity> items_;
     std::size_t size_ = 0;
 };
 
 using Closures = ClosuresOf<DiffuseLobe, SpecularLobe, GlassLobe, ThinTransmissionLobe, SheenLobe, ClearcoatLobe>;
+/// For the hits whose materials are `MaterialRow::extended`.
+using ExtendedClosures = ClosuresOf<RoughDiffuseLobe, TranslucentLobe, ToonLobe<LobeKind::diffuse>,
+                                    ToonLobe<LobeKind::glossy>, SubsurfaceLobe, FacetLobe, FacetGlassLobe,
+                                    ThinTransmissionLobe, SheenLobe, MicrofiberLobe, VelvetLobe, ClearcoatLobe>;
 
 }  // namespace smear

@@ -16,6 +16,25 @@ SMEAR_INLINE Float8 shifted_reflectance(Float8 reflectance, Float8 shift) {
     return max(mul_add(shift, 1.0F - reflectance, reflectance), 0.0F);
 }
 
+/// The microfacet that reflects or refracts light between two directions.
+struct GlassFacet8 {
+    Vec3x8 half;
+    Float8 view_cosine;
+    /// The facet's solid angle for each unit of the light's, times `view_cosine`.
+    Float8 jacobian;
+    Mask8 is_valid;
+};
+
+SMEAR_INLINE GlassFacet8 glass_facet(const Vec3x8& view, const Vec3x8& light, Float8 eta) {
+    const Mask8 reflected = light.z > 0.0F;
+    Vec3x8 half = mul_add(light, select(reflected, 1.0F, eta), view);
+    half = half * flip_sign(1.0F / length(half), half.z);
+    const Float8 view_cosine = dot(view, half), light_cosine = dot(light, half);
+    const Float8 refraction = view_cosine * -light_cosine * square(eta / mul_add(eta, light_cosine, view_cosine));
+    return {half, view_cosine, select(reflected, 0.25F, refraction),
+            (reflected | (light_cosine < 0.0F)) & (view_cosine > 0.0F)};
+}
+
 /// A rough dielectric: GGX reflection and refraction (Walter et al. 2007), with VNDF sampling.
 struct GlassLobe {
     static constexpr std::uint32_t kinds = LobeKind::glossy | LobeKind::transmission;
@@ -54,14 +73,11 @@ struct GlassLobe {
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
         const Mask8 reflected = light.z > 0.0F;
-        Vec3x8 half = mul_add(light, select(reflected, 1.0F, eta), view);
-        half = half * flip_sign(1.0F / length(half), half.z);
-        const Float8 view_cosine = dot(view, half), light_cosine = dot(light, half);
-        const auto [reflectance, hue] = reflectance_at(view_cosine);
-        const Float8 refraction = view_cosine * -light_cosine * square(eta / mul_add(eta, light_cosine, view_cosine));
-        const Float8 pdf = vndf_over_cosine(view, half, alpha) *
-                           select(reflected, reflectance * 0.25F, (1.0F - reflectance) * refraction);
-        return only_where((reflected | (light_cosine < 0.0F)) & (view_cosine > 0.0F),
+        const GlassFacet8 facet = glass_facet(view, light, eta);
+        const auto [reflectance, hue] = reflectance_at(facet.view_cosine);
+        const Float8 pdf = vndf_over_cosine(view, facet.half, alpha) * facet.jacobian *
+                           select(reflected, reflectance, 1.0F - reflectance);
+        return only_where(facet.is_valid,
                           {select(reflected, hue * weight, tint) * (pdf * smith_g1(light.z, alpha)), pdf});
     }
 

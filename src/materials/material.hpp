@@ -37,8 +37,8 @@ struct Material {
     // For `principled`, with glTF's meanings.
     AnimatedValue specular = 1.0;
     AnimatedValue specular_color = Vec3d::all(1);
-    /// The opaque base reflects by Fresnel's equations, as in Blender, and not by Schlick's approximation, as in glTF.
-    bool exact_fresnel = false;
+    /// It follows Blender where that differs from glTF: in Fresnel terms, energy compensation and anisotropy.
+    bool as_blender = false;
     AnimatedValue transmission = 0.0;
     AnimatedValue clearcoat = 0.0;
     AnimatedValue clearcoat_roughness = 0.0;
@@ -54,6 +54,38 @@ struct Material {
     float clearcoat_normal_strength = 1;
     Texture sheen_texture;
     Texture sheen_roughness_texture;
+
+    // These are in its `ExtendedRow`. The manual gives their meanings.
+    SurfaceModel model;
+    AnimatedValue diffuse_roughness = 0.0;
+    AnimatedValue diffuse_transmission = 0.0;
+    AnimatedValue diffuse_transmission_color = Vec3d::all(1);
+    AnimatedValue anisotropy = 0.0;
+    AnimatedValue anisotropy_rotation = 0.0;
+    AnimatedValue edge_color = Vec3d::all(1);
+    AnimatedValue conductor_ior = Vec3d::all(1.5);
+    AnimatedValue conductor_extinction = Vec3d{};
+    AnimatedValue thin_film_weight = 1.0;
+    AnimatedValue thin_film_thickness = 0.0;
+    AnimatedValue thin_film_least_thickness = 0.0;
+    AnimatedValue thin_film_ior = 1.33;
+    AnimatedValue clearcoat_ior = 1.5;
+    AnimatedValue clearcoat_color = Vec3d::all(1);
+    AnimatedValue dispersion = 0.0;
+    AnimatedValue subsurface = 0.0;
+    AnimatedValue subsurface_radius = Vec3d{1, 0.2, 0.1};
+    AnimatedValue subsurface_scale = 0.05;
+    AnimatedValue subsurface_anisotropy = 0.0;
+    AnimatedValue subsurface_ior = 1.4;
+    AnimatedValue toon_size = 0.5;
+    AnimatedValue toon_blend = 0.0;
+    Texture diffuse_transmission_texture;
+    Texture diffuse_transmission_color_texture;
+    /// Red and green are a direction in tangent space, and blue is the strength.
+    Texture anisotropy_texture;
+    Texture thin_film_weight_texture;
+    /// Green runs from `thin_film_least_thickness` to `thin_film_thickness`.
+    Texture thin_film_thickness_texture;
 
     // Transmission.
     /// Thin-walled: one face stands for a whole sheet, and does not refract.
@@ -109,16 +141,66 @@ struct Material {
         return specular_texture || specular_color_texture || transmission_texture || clearcoat_texture ||
                clearcoat_roughness_texture || clearcoat_normal_texture || sheen_texture || sheen_roughness_texture;
     }
+    [[nodiscard]] bool has_extended_textures() const {
+        return diffuse_transmission_texture || diffuse_transmission_color_texture || anisotropy_texture ||
+               thin_film_weight_texture || thin_film_thickness_texture;
+    }
+    /// Whether it needs the tangent along u.
+    [[nodiscard]] bool reads_tangents() const;
     [[nodiscard]] bool has_textures() const {
         return albedo_texture || emission_texture || roughness_texture || metallic_texture || opacity_texture ||
-               normal_texture || bump_texture || has_layer_textures();
+               normal_texture || bump_texture || has_layer_textures() || has_extended_textures();
     }
 };
 
 /// At the upper limit F0 is 0.9996, so that value stands for glTF's infinite index.
 inline constexpr NumberRange ior_range{0.01, 10'000};
 
-inline constexpr std::array<Property<Material>, 16> material_properties{{
+/// `offset` is that of its numbers in an `ExtendedRow`.
+constexpr Property<Material> extended_property(Field field, AnimatedValue Material::*animated, std::size_t offset) {
+    return {field, animated, offsetof(MaterialRows, extended) + offset};
+}
+
+/// The offsets are into `MaterialRows`. The extended ones come first, and are the first `SurfaceChannel`s.
+inline constexpr std::array<Property<Material>, extended_channel_count + 16> material_properties{{
+    extended_property(share_field("diffuse_roughness"), &Material::diffuse_roughness,
+                      offsetof(ExtendedRow, diffuse_roughness)),
+    extended_property(share_field("diffuse_transmission"), &Material::diffuse_transmission,
+                      offsetof(ExtendedRow, diffuse_transmission)),
+    extended_property(color_field("diffuse_transmission_color"), &Material::diffuse_transmission_color,
+                      offsetof(ExtendedRow, diffuse_transmission_color)),
+    extended_property(share_field("anisotropy"), &Material::anisotropy, offsetof(ExtendedRow, anisotropy)),
+    extended_property(number_field("anisotropy_rotation", {}), &Material::anisotropy_rotation,
+                      offsetof(ExtendedRow, anisotropy_rotation)),
+    extended_property(color_field("edge_color", 1), &Material::edge_color, offsetof(ExtendedRow, edge_color)),
+    extended_property(color_field("conductor_ior", 1000), &Material::conductor_ior,
+                      offsetof(ExtendedRow, conductor_ior)),
+    extended_property(color_field("conductor_extinction", 1000), &Material::conductor_extinction,
+                      offsetof(ExtendedRow, conductor_extinction)),
+    extended_property(share_field("thin_film_weight"), &Material::thin_film_weight,
+                      offsetof(ExtendedRow, thin_film_weight)),
+    extended_property(number_field("thin_film_thickness", {0, 1e6}), &Material::thin_film_thickness,
+                      offsetof(ExtendedRow, thin_film_thickness)),
+    extended_property(number_field("thin_film_least_thickness", {0, 1e6}), &Material::thin_film_least_thickness,
+                      offsetof(ExtendedRow, thin_film_least_thickness)),
+    extended_property(number_field("thin_film_ior", {0.01, 1000}), &Material::thin_film_ior,
+                      offsetof(ExtendedRow, thin_film_ior)),
+    extended_property(number_field("clearcoat_ior", {1, 100}), &Material::clearcoat_ior,
+                      offsetof(ExtendedRow, clearcoat_ior)),
+    extended_property(color_field("clearcoat_color", 1), &Material::clearcoat_color,
+                      offsetof(ExtendedRow, clearcoat_color)),
+    extended_property(number_field("dispersion", {0, 100}), &Material::dispersion, offsetof(ExtendedRow, dispersion)),
+    extended_property(share_field("subsurface"), &Material::subsurface, offsetof(ExtendedRow, subsurface)),
+    extended_property(color_field("subsurface_radius"), &Material::subsurface_radius,
+                      offsetof(ExtendedRow, subsurface_radius)),
+    extended_property(number_field("subsurface_scale", NumberRange::not_negative()), &Material::subsurface_scale,
+                      offsetof(ExtendedRow, subsurface_scale)),
+    extended_property(number_field("subsurface_anisotropy", {-0.99, 0.99}), &Material::subsurface_anisotropy,
+                      offsetof(ExtendedRow, subsurface_anisotropy)),
+    extended_property(number_field("subsurface_ior", {1.01, 3.8}), &Material::subsurface_ior,
+                      offsetof(ExtendedRow, subsurface_ior)),
+    extended_property(share_field("toon_size"), &Material::toon_size, offsetof(ExtendedRow, toon_size)),
+    extended_property(share_field("toon_blend"), &Material::toon_blend, offsetof(ExtendedRow, toon_blend)),
     {color_field("albedo"), &Material::albedo, offsetof(MaterialRow, albedo)},
     {share_field("roughness"), &Material::roughness, offsetof(MaterialRow, roughness)},
     {share_field("metallic"), &Material::metallic, offsetof(MaterialRow, metallic)},
@@ -139,6 +221,21 @@ inline constexpr std::array<Property<Material>, 16> material_properties{{
     {number_field("attenuation_distance", NumberRange::positive()), &Material::attenuation_distance,
      offsetof(MaterialRow, attenuation_distance)},
 }};
+
+/// The numbers in a channel's value.
+constexpr std::size_t width_of(SurfaceChannel channel) {
+    using enum SurfaceChannel;
+    if (channel < albedo) return material_properties[static_cast<std::size_t>(channel)].field.count();
+    return channel == albedo || channel == specular_color || channel == sheen || (channel >= normal && channel != part)
+               ? 3
+               : 1;
+}
+
+/// The channel of an extended property.
+constexpr SurfaceChannel channel_of(AnimatedValue Material::*property) {
+    return static_cast<SurfaceChannel>(std::ranges::find(material_properties, property, &Property<Material>::animated) -
+                                       material_properties.begin());
+}
 
 /// Throws an `InputError` that starts with the name of a property that is out of its range.
 void check_material(const Material& material);

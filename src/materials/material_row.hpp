@@ -4,10 +4,12 @@
 
 #include "math/vec.hpp"
 
+#include "materials/extended_row.hpp"
+
 namespace smear {
 
 /// Selects how lobes are combined. Eight hits of any kinds are shaded at once, so this is a tag and not a variant.
-enum class MaterialKind : std::uint32_t { lambertian, metal, dielectric, principled, shadow_catcher };
+enum class MaterialKind : std::uint32_t { lambertian, metal, dielectric, principled, shadow_catcher, toon, holdout };
 
 /// A material's untextured parameters at one time, packed for SIMD gathers.
 struct alignas(64) MaterialRow {
@@ -29,7 +31,9 @@ struct alignas(64) MaterialRow {
     /// Its `GlassTint` is `crossing`, or `all`.
     static constexpr std::uint32_t tints_crossing = 1U << 17, tints_all = 1U << 18;
     /// As in `Material`.
-    static constexpr std::uint32_t exact_fresnel = 1U << 21, has_graph = 1U << 30;
+    static constexpr std::uint32_t as_blender = 1U << 21, has_graph = 1U << 30;
+    /// It needs its `ExtendedRow`.
+    static constexpr std::uint32_t extended = 1U << 31;
 
     // Most hits need only these first eight words.
     Rgb albedo;
@@ -55,6 +59,12 @@ struct alignas(64) MaterialRow {
     Rgb attenuation_color;
     float attenuation_distance = 0;
     Rgb specular_color;
+};
+
+/// Every property of a material at one time.
+struct MaterialRows {
+    MaterialRow plain;
+    ExtendedRow extended;
 };
 
 }  // namespace smear

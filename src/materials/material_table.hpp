@@ -33,7 +33,7 @@ public:
 
     /// The material must have one.
     [[nodiscard]] const BoundMaterialGraph& graph(std::uint32_t material) const { return *graphs_[material]; }
-    /// The `MaterialGraph::driven` of eight materials.
+    /// The `channel_bit`s that the graphs of eight materials give.
     SMEAR_INLINE Uint8 driven(Uint8 materials) const { return gather_words<4>(driven_.data(), materials); }
     /// Whether any graph has one of those sources.
     template <class... Kinds>
@@ -42,8 +42,12 @@ public:
     }
 
     [[nodiscard]] MaterialRow at(std::uint32_t material, float time) const {
-        return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time) : rows_[material];
+        return (flags(material) & MaterialRow::varies) != 0 ? varying_[material].at(time).plain : rows_[material];
     }
+    [[nodiscard]] MaterialRows whole_at(std::uint32_t material, float time) const {
+        return varying_[material].at(time);
+    }
+    void gather_extended(Uint8 materials, Float8 time, ExtendedParams8& params) const;
 
     /// `materials` points to eight material indices. `flags` must include the flags of those materials.
     SMEAR_INLINE BsdfParams8 params_at(const std::uint32_t* materials, Uint8 flags, Float8 time) const {
@@ -55,7 +59,7 @@ private:
     [[nodiscard]] BsdfParams8 varying_params(const std::uint32_t* materials, Float8 time) const;
 
     std::span<const Material> materials_;
-    std::vector<VaryingRow<MaterialRow>> varying_;
+    std::vector<VaryingRow<MaterialRows>> varying_;
     /// The `middle` row of each of `varying_`, stored contiguously for cache locality.
     std::vector<MaterialRow> rows_;
     std::vector<std::unique_ptr<const BoundMaterialGraph>> graphs_;

@@ -3,14 +3,9 @@
 #include "materials/bsdf_params.hpp"
 #include "materials/closures.hpp"
 
-namespace smear {
+#include "materials/layering.hpp"
 
-/// The local shading frames of eight hits, and the view direction in them.
-struct LocalView8 {
-    const ShadingFrame8& facing;
-    const Basis8& frame;
-    const Vec3x8& view;
-};
+namespace smear {
 
 /// Adds the closures for each kind of material. A principled surface layers a clearcoat over a sheen over a base, by
 /// albedo scaling: each gets what the directional albedos of those above it leave. The other kinds are special cases.

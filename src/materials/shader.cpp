@@ -1,5 +1,7 @@
 #include "materials/shader.hpp"
 
+#include "math/trigonometry.hpp"
+
 namespace smear {
 
 SMEAR_INLINE void Shader::map_scalar(const Texture& texture, TextureChannel usual, Float8& values) {
@@ -17,12 +19,32 @@ SMEAR_INLINE void Shader::map_color(const Texture& texture, float most, Rgb8& va
     values = select(lanes_, min_each(material_.textures_multiply ? value * values : value, Rgb8::all(most)), values);
 }
 
+void Shader::map_extended(ExtendedParams8& params) {
+    using enum TextureChannel;
+    map_scalar(material_.diffuse_transmission_texture, alpha, params.diffuse_transmission);
+    map_color(material_.diffuse_transmission_color_texture, infinity_f, params.diffuse_transmission_color);
+    map_scalar(material_.thin_film_weight_texture, red, params.thin_film_weight);
+    if (const Texture& texture = material_.thin_film_thickness_texture) {
+        const Float8 least = params.thin_film_least_thickness, share = min(textures_.data_at(texture).color.y, 1.0F);
+        params.thin_film_thickness =
+            select(lanes_, mul_add(params.thin_film_thickness - least, share, least), params.thin_film_thickness);
+    }
+    if (const Texture& texture = material_.anisotropy_texture) {
+        const Vec3x8 texel = textures_.data_at(texture).color;
+        const Float8 strength = min(material_.textures_multiply ? texel.z * params.anisotropy : texel.z, 1.0F),
+                     turn = arc_tangent(texel.y - 0.5F, texel.x - 0.5F) * (180 / pi_f);
+        params.anisotropy = select(lanes_, strength, params.anisotropy);
+        params.anisotropy_rotation = params.anisotropy_rotation + select(lanes_, turn, 0.0F);
+    }
+}
+
 void Shader::scattering(BsdfParams8& params) {
     using enum TextureChannel;
     map_color(material_.albedo_texture, infinity_f, params.albedo);
     if (material_.vertex_colors) params.albedo = select(lanes_, params.albedo * points_.color, params.albedo);
     map_scalar(material_.roughness_texture, red, params.roughness);
     map_scalar(material_.metallic_texture, red, params.metallic);
+    if (params.extended != nullptr) map_extended(*params.extended);
     if (!material_.has_layer_textures()) return;
     Layers8& layers = params.layers;
     map_scalar(material_.specular_texture, alpha, layers.specular);

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] TextureReader& textures() { return textures_; }
 
 private:
+    void map_extended(ExtendedParams8& params);
     /// Applies a scalar texture. It reads the channel that the texture names, or else `usual` if the bitmap has it.
     void map_scalar(const Texture& texture, TextureChannel usual, Float8& values);
     void map_color(const Texture& texture, float most, Rgb8& values);

@@ -31,4 +31,40 @@ struct SheenLobe {
     }
 };
 
+/// Sheen from a layer of fibres, with multiple scattering, as a linearly transformed cosine (Zeltner, Burley and Chiang
+/// 2022).
+struct MicrofiberLobe {
+    static constexpr std::uint32_t kinds = LobeKind::diffuse;
+
+    /// It includes the directional albedo.
+    Rgb8 color;
+    /// The transform multiplies a direction's level part by `squeeze`, and then adds `shear` for each unit of height.
+    Float8 squeeze;
+    Vec2<Float8> shear;
+
+    static MicrofiberLobe of(const Rgb8& color, Float8 roughness, const Vec3x8& view);
+
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
+    SMEAR_INLINE Float8 albedo() const { return max_of(color); }
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
+    [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
+};
+
+/// Velvet, whose facets stand nearly upright (Ashikhmin, Premoze and Shirley 2000).
+struct VelvetLobe {
+    static constexpr std::uint32_t kinds = LobeKind::diffuse;
+
+    Rgb8 color;
+    Float8 roughness;
+    /// As in `SheenLobe`.
+    Float8 reflected;
+
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
+    SMEAR_INLINE Float8 albedo() const { return reflected; }
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
+    SMEAR_INLINE static LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) {
+        return SheenLobe::sample(view, u, pick);
+    }
+};
+
 }  // namespace smear

@@ -84,6 +84,17 @@ private:
     bool clips_;
 };
 
+Socket expand_ies(const NodeCall& call) {
+    const Triple way = call.setting("vector").is_given
+                           ? call.triple("vector")
+                           : call.point.object_matrix().inverse().vector(call.point.incoming());
+    const GraphImage image{{.bitmap = call.setting("file").tiles.front().bitmap, .wrap = {Wrap::repeat, Wrap::clamp}},
+                           TexelFilter::data};
+    const Value polar = arc_tangent(sqrt(way.x * way.x + way.y * way.y), way.z);
+    return read_image(call.graph.builder, image, arc_tangent(-way.x, way.y) / (2 * pi), 1 - polar / pi).color.x *
+           call.number("strength");
+}
+
 /// The weights of the three faces of a box for a normal: one face, a blend of two near an edge, or three at a corner.
 Triple box_weights(const Triple& normal, float blend) {
     const Triple n = abs_each(normal) / dot(abs_each(normal), {1, 1, 1});
@@ -228,6 +239,14 @@ std::vector<NodeKind> image_nodes() {
           choice_key("projection", {"equirectangular", "mirror_ball"}), up},
          {"color"},
          expand_environment_image},
+        {"ies",
+         "The candelas that a luminaire's IES file gives toward a direction, times `strength`. Straight down is +Z, "
+         "and the horizontal angles of 0 and 90 degrees are toward +Y and -X.",
+         {{"file", profile},
+          implicit_in("vector", "the direction that a light shines in, in its own space"),
+          number_in("strength", 1)},
+         {"factor"},
+         expand_ies},
         {"sky",
          "A clear sky, and its sun. Both are as bright as real ones, so scale them by about 0.03. At a rotation of 0 "
          "the sun is toward -Z with y up, and toward +Y with z up. `altitude` is in metres. `preetham` has no sun, and "

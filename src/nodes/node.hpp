@@ -40,6 +40,8 @@ struct NodeKey {
         text,
         /// An image, with the keys `frames` beside it.
         file,
+        /// An IES file.
+        profile,
         /// A list of [position, colour] or [position, colour, alpha], each of which is an input.
         stops,
         /// A list of [x, y].

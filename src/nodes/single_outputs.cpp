@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "animation/product.hpp"
 #include "base/cancel.hpp"
 #include "materials/graph/evaluator.hpp"
 
@@ -20,10 +21,12 @@ Program color_program(const Expansion& graph, const Triple& color) {
 
 }  // namespace
 
-void compile_light(const NodeInput& color, SkyCache& skies, Light& light) {
+void compile_light(std::span<const NodeInput> factors, SkyCache& skies, Light& light) {
     Expansion graph(GraphDomain::light, skies);
-    const Triple value = as_light(graph.read(color).value);
-    light.color = is_constant(value) ? folded(value) : Vec3d::all(1);
+    Triple value = Triple::all(1);
+    for (const NodeInput& factor : factors) value = value * graph.read(factor).value;
+    value = as_light(value);
+    if (is_constant(value)) light.color = product(light.color, folded(value));
     if (!is_constant(value)) light.graph = std::make_shared<const Program>(color_program(graph, value));
 }
 

@@ -11,7 +11,8 @@ namespace smear {
 
 // These set a plain value if the graph folds to one. They throw an `InputError` if it is too large.
 
-void compile_light(const NodeInput& color, SkyCache& skies, Light& light);
+/// The light's graph is the product of `factors`, which multiplies its colour.
+void compile_light(std::span<const NodeInput> factors, SkyCache& skies, Light& light);
 /// Without `intensity`, the environment keeps its own.
 void compile_environment(const NodeInput& color, const std::optional<NodeInput>& intensity, SkyCache& skies,
                          Environment& environment);

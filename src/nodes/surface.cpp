@@ -76,7 +76,7 @@ private:
         const Triple usual_normal = displace(leaf.displacement);
         if (leaf.displacement || is_whole)
             leaf.channels[number_of(normal)] = leaf.channels[number_of(clearcoat_normal)] = usual_normal;
-        for_each_channel(albedo, opacity, [&](SurfaceChannel channel) {
+        for_each_channel(first, opacity, [&](SurfaceChannel channel) {
             const Property<Material>* property = property_of(channel);
             std::optional<Triple>& value = leaf.channels[number_of(channel)];
             if (const auto input = leaf.graph->inputs.find(channel); input != leaf.graph->inputs.end()) {
@@ -130,7 +130,7 @@ private:
             own[number_of(part)] = Triple{static_cast<int>(parts_.size())};
             own[number_of(weight)] =
                 cover.x == cover.y && cover.y == cover.z ? Triple::all(total) : cover * (total / average_of(cover));
-            for_each_channel(albedo, weight, [&](SurfaceChannel channel) {
+            for_each_channel(first, weight, [&](SurfaceChannel channel) {
                 std::optional<Triple>& value = channels[number_of(channel)];
                 value = mix(value.value_or(Triple{}), own[number_of(channel)].value_or(Triple{}), is_reached);
             });
@@ -148,18 +148,19 @@ private:
         Material own = leaf.graph->material;
         MaterialGraph marks;
         for (const auto& [channel, input] : leaf.graph->inputs) {
-            if (!fold_into(own, channel, leaf[channel])) marks.driven |= 1U << number_of(channel);
+            if (!fold_into(own, channel, leaf[channel])) marks.driven |= std::uint64_t{1} << number_of(channel);
         }
         own.graph = std::make_shared<const MaterialGraph>(std::move(marks));
         const std::uint32_t mask = MaterialRow::solid | MaterialRow::layered | MaterialRow::tinted |
-                                   MaterialRow::tints_crossing | MaterialRow::tints_all | MaterialRow::exact_fresnel |
-                                   (own.multiscatter ? MaterialRow::single_scatter : 0);
-        parts_.push_back({own.kind, flags_over_all_time(own) & mask, mask});
+                                   MaterialRow::tints_crossing | MaterialRow::tints_all | MaterialRow::as_blender |
+                                   MaterialRow::extended | (own.multiscatter ? MaterialRow::single_scatter : 0);
+        parts_.push_back({own.kind, flags_over_all_time(own) & mask, mask, own.model.bits()});
         // Nested dielectrics go by the material's own row, and so does all else if there is no other part.
         if (parts_.size() == 1 || (parts_.back().flags & MaterialRow::solid) != 0) {
             material_.kind = own.kind;
+            material_.model = own.model;
             material_.glass_tint = own.glass_tint;
-            material_.exact_fresnel = own.exact_fresnel;
+            material_.as_blender = own.as_blender;
             material_.ior = own.ior;
             material_.attenuation_color = own.attenuation_color;
             material_.attenuation_distance = own.attenuation_distance;
@@ -185,16 +186,18 @@ private:
         const Triple plain_normal = displace(std::nullopt);
         std::array<std::vector<Value>, 2> outputs;
         Triple glow = Triple::all(1);
-        for_each_channel(albedo, straight, [&](SurfaceChannel channel) {
+        for_each_channel(first, straight, [&](SurfaceChannel channel) {
             const std::optional<Triple>& value = channels[number_of(channel)];
             if (!value || fold_into(material_, channel, *value)) return;
             if ((channel == normal || channel == clearcoat_normal) && *value == plain_normal) return;
-            if ((channel == weight && *value == Triple::all(1)) || (channel == straight && *value == Triple{})) return;
+            if ((channel == weight && *value == Triple::all(1)) ||
+                ((channel == straight || channel == tangent) && *value == Triple{}))
+                return;
             const bool passes = channel >= opacity;
             (passes ? result.opacity : result.surface).channels.push_back(channel);
             for (std::size_t i = 0; i < width_of(channel); ++i)
                 outputs[passes].push_back((*value)[static_cast<int>(i)]);
-            result.driven |= 1U << number_of(channel);
+            result.driven |= std::uint64_t{1} << number_of(channel);
             if (channel == emission || channel == opacity) glow = glow * *value;
         });
         if (result.driven == 0) return std::move(material_);
@@ -215,25 +218,28 @@ private:
 }  // namespace
 
 std::string_view name_of(SurfaceChannel channel) {
-    static constexpr std::array<std::string_view, surface_channel_count> names{"albedo",
-                                                                               "roughness",
-                                                                               "metallic",
-                                                                               "ior",
-                                                                               "specular",
-                                                                               "specular_color",
-                                                                               "transmission",
-                                                                               "clearcoat",
-                                                                               "clearcoat_roughness",
-                                                                               "sheen",
-                                                                               "sheen_roughness",
-                                                                               "normal",
-                                                                               "clearcoat_normal",
-                                                                               "",
-                                                                               "",
-                                                                               "emission",
-                                                                               "opacity",
-                                                                               ""};
-    return names[number_of(channel)];
+    if (channel < SurfaceChannel::albedo) return material_properties[number_of(channel)].field.name;
+    static constexpr std::array<std::string_view, surface_channel_count - extended_channel_count> names{
+        "albedo",
+        "roughness",
+        "metallic",
+        "ior",
+        "specular",
+        "specular_color",
+        "transmission",
+        "clearcoat",
+        "clearcoat_roughness",
+        "sheen",
+        "sheen_roughness",
+        "normal",
+        "clearcoat_normal",
+        "tangent",
+        "",
+        "",
+        "emission",
+        "opacity",
+        ""};
+    return names[number_of(channel) - extended_channel_count];
 }
 
 Material compile_surface(const SurfaceGraph& surface, SkyCache& skies) {

@@ -278,6 +278,10 @@ void SceneBuilder::find_targets() {
         if (!names) names.emplace(nodes_);
         return place.blaming(part, [&] { return names->find(name, indices); });
     };
+    for (const LightLink* link : scene_.light_links()) {
+        if (!names) names.emplace(nodes_);
+        for (const std::string& name : link->names) link->place.blaming("", [&] { return names->find_all(name); });
+    }
     if (camera_parent_name_) {
         camera_.parent = named(*camera_parent_name_, "", *camera_place_, uses_node_camera_ ? "use" : "parent");
         if (uses_node_camera_) look_through_parent(*camera_parent_name_);

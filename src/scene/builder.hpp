@@ -60,8 +60,9 @@ public:
     void add_object(Object object, const Place& place = "object");
     /// The light's node must exist already. Lights keep their order.
     void add_light(Light light, const Place& place = "light");
-    /// Adds a directional light, given as a point light that `finish` moves far away. It shines along -Z, and its
-    /// colour is its irradiance. Its node must be a leaf with no transform of its own that holds nothing else.
+    /// Adds a directional light, given as a point light that `finish` moves far away. It shines along -Z, or along +Z
+    /// if it is a sun, and its colour is its irradiance. Its node must be a leaf with no transform of its own that
+    /// holds nothing else.
     void add_distant_light(Light light, const Place& place = "light");
     /// The camera's node must exist already.
     void add_node_camera(NodeCamera camera, const Place& place = "camera");

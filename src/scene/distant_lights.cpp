@@ -38,7 +38,7 @@ bool move_lights_far_away(std::span<const std::size_t> lights, Scene& scene, Rig
         accurate &= 2 * (reach / distance + stretch.high / stretch.low - 1) <= allowed_light_error;
         // The tolerance of its motion's fit is relative to its scale, so the scale must be comparable to its distance.
         const double own = distance / stretch.high;
-        rig.place_leaf(light.node, {0, 0, own}, Vec3d::all(own));
+        rig.place_leaf(light.node, {0, 0, light.kind == LightKind::sun ? -own : own}, Vec3d::all(own));
         light.is_distant = true;
         light.color = product(light.color, square(distance));
     }

@@ -155,7 +155,7 @@ Box3d bounds_of_everything(const Scene& scene) {
     for (const double time : times) {
         box.grow(rig.camera(time).look_from);
         for (const Light& light : scene.lights) {
-            if (!light.is_distant && rig.is_present(light.node, time))
+            if (!light.is_distant && light.kind != LightKind::sun && rig.is_present(light.node, time))
                 box.grow(rig.world_matrix(light.node, time).translation);
         }
     }

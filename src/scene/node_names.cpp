@@ -85,6 +85,13 @@ NodeId NodeNames::find(std::string_view name, std::string_view indices) const {
     return only_match(nodes_, matches(name), name);
 }
 
+std::vector<NodeId> NodeNames::find_all(std::string_view name) const {
+    std::vector<NodeId> found = matches(name);
+    if (const auto copies = by_stem_.find(name); copies != by_stem_.end())
+        found.insert(found.end(), copies->second.begin(), copies->second.end());
+    return found.empty() ? std::vector{find(name, "")} : found;
+}
+
 std::string NodeNames::telling_name(NodeId node) const {
     const NodeSetup& own = nodes_[node];
     if (!own.from_model || own.name.empty() || by_name_.at(own.name).size() == 1) return own.name;

@@ -18,6 +18,8 @@ public:
     /// As `find_node`, but it looks in the copy of those indices first, and then in each copy around that.
     [[nodiscard]] NodeId find(std::string_view name, std::string_view indices) const;
 
+    /// Every node of that name, and every copy of one. It throws as `find` does if there is none.
+    [[nodiscard]] std::vector<NodeId> find_all(std::string_view name) const;
     /// A name that identifies the node: its own, or a path such as "fox/Head" for a model's node whose name is not
     /// unique.
     [[nodiscard]] std::string telling_name(NodeId node) const;

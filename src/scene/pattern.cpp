@@ -18,10 +18,15 @@ void add_held(const Pattern& pattern, const Surroundings& within, SceneBuilder& 
         copy.instance = within.instance;
         builder.add_object(std::move(copy), pattern.place);
     }
-    if (const Light* light = std::get_if<Light>(&pattern.holds))
+    if (const Light* light = std::get_if<Light>(&pattern.holds); light != nullptr && light->kind == LightKind::sun) {
+        const NodeId leaf =
+            builder.add_node({.parent = within.parent, .composition = Composition::matrix}, pattern.place);
+        builder.add_distant_light(copy_light(*light, leaf, within.delay), pattern.place);
+    } else if (light != nullptr) {
         builder.add_light(copy_light(*light, within.parent, within.delay), pattern.place);
+    }
     if (const PrefabUse* use = std::get_if<PrefabUse>(&pattern.holds))
-        add_prefab(*use->prefab, within, use->visible, volume, pattern.place, builder);
+        add_prefab(*use, within, volume, pattern.place, builder);
 }
 
 /// Whether the pattern's node does nothing but carry what it holds, and so can be left out.

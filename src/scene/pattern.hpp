@@ -12,12 +12,6 @@ struct Repeat {
     double delay = 0;
 };
 
-struct PrefabUse {
-    Prefab* prefab = nullptr;
-    /// Whether camera rays see it.
-    bool visible = true;
-};
-
 /// A subtree of the scene graph as it is written, before delays and repeats are expanded.
 struct Pattern {
     /// `add_pattern` sets this node's parent, and the node of the item in `holds`.

@@ -54,8 +54,9 @@ Light copy_light(Light light, NodeId node, double delay) {
     return light;
 }
 
-void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::uint32_t volume, const Place& place,
+void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t volume, const Place& place,
                 SceneBuilder& builder) {
+    Prefab& prefab = *use.prefab;
     const auto first = static_cast<NodeId>(builder.node_count());
     for (const NodeSetup& node : prefab.nodes) {
         NodeSetup copy = copy_node(node, within);
@@ -66,7 +67,8 @@ void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::u
     for (const auto& [written, has_keyed_materials, instances] : prefab.parts) {
         const NodeId node = first + written.node;
         Object object = copy_object(written, node, within.delay, first);
-        object.visible = visible;
+        object.visible = use.visible;
+        object.rules = use.rules;
         object.volume = volume;
         if (has_keyed_materials) object.material += first_keyed;
         if (instances.empty()) builder.add_object(object, place);
@@ -82,10 +84,13 @@ void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::u
             builder.add_object(object, place);
         }
     }
-    for (const Light& light : prefab.lights)
-        builder.add_light(copy_light(light, first + light.node, within.delay), place);
-    for (const Light& light : prefab.distant_lights)
-        builder.add_distant_light(copy_light(light, first + light.node, within.delay), place);
+    const auto placed = [&](const Light& light) {
+        Light copy = copy_light(light, first + light.node, within.delay);
+        if (use.rules) copy.inherit(*use.rules);
+        return copy;
+    };
+    for (const Light& light : prefab.lights) builder.add_light(placed(light), place);
+    for (const Light& light : prefab.distant_lights) builder.add_distant_light(placed(light), place);
     for (const NodeCamera& camera : prefab.cameras)
         builder.add_node_camera({first + camera.node, camera.orthographic, delayed(camera.extent, within.delay),
                                  camera.aspect, delayed(camera.clip_start, within.delay)},

@@ -40,6 +40,14 @@ struct Prefab {
     std::map<double, std::uint32_t> placed_materials;
 };
 
+struct PrefabUse {
+    Prefab* prefab = nullptr;
+    /// Whether camera rays see it.
+    bool visible = true;
+    /// For its shapes and lights. It may be null.
+    std::shared_ptr<const RayRules> rules;
+};
+
 /// What a copy of a node inherits from its ancestors.
 struct Surroundings {
     NodeId parent = no_node;
@@ -56,8 +64,8 @@ NodeSetup copy_node(const NodeSetup& node, const Surroundings& within);
 Object copy_object(Object object, NodeId node, double delay, NodeId first_joint = 0);
 Light copy_light(Light light, NodeId node, double delay);
 
-/// `visible` and `volume` are for all its objects.
-void add_prefab(Prefab& prefab, const Surroundings& within, bool visible, std::uint32_t volume, const Place& place,
+/// `volume` is for all its objects.
+void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t volume, const Place& place,
                 SceneBuilder& builder);
 
 }  // namespace smear

@@ -1,10 +1,25 @@
 #include "scene/scene.hpp"
 
+#include <unordered_set>
+
 #include <algorithm>
 
 #include "media/grid_sequence.hpp"
 
 namespace smear {
+
+std::vector<const LightLink*> Scene::light_links() const {
+    std::vector<const LightLink*> links;
+    std::unordered_set<const LightLink*> seen{nullptr};
+    const auto add = [&](const RayRules& rules) {
+        if (seen.insert(rules.link.get()).second) links.push_back(rules.link.get());
+    };
+    for (const Light& light : lights) add(light.rules);
+    for (const Object& object : objects) {
+        if (object.rules) add(*object.rules);
+    }
+    return links;
+}
 
 bool Scene::varies() const {
     const auto is_keyed = [](const Material& material) {

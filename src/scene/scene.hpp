@@ -45,8 +45,9 @@ struct Object {
     std::uint32_t volume = no_index;
     /// Its number among the copies that an instancer makes, by which it has its values of `attributes`.
     std::uint32_t instance = 0;
-    /// May be null.
+    /// These may be null.
     std::shared_ptr<const ObjectAttributes> attributes;
+    std::shared_ptr<const RayRules> rules;
 };
 
 /// A region that a participating medium fills. Where several overlap, their coefficients add.
@@ -87,6 +88,8 @@ struct Scene {
 
     /// Whether anything but the camera changes in time.
     [[nodiscard]] bool varies() const;
+    /// Those of all objects and lights, each once.
+    [[nodiscard]] std::vector<const LightLink*> light_links() const;
 };
 
 }  // namespace smear

@@ -24,7 +24,8 @@ TEST(MaterialTable, GivesEachPropertyItsTrackClampedToItsRange) {
         const MaterialTable table(materials, shutter);
         for (int i = 0; i < 200; ++i) {
             const float time = random.unit();
-            const auto row = std::bit_cast<std::array<float, sizeof(MaterialRow) / sizeof(float)>>(table.at(0, time));
+            const auto row =
+                std::bit_cast<std::array<float, sizeof(MaterialRows) / sizeof(float)>>(table.whole_at(0, time));
             ASSERT_NEAR(
                 row[property.offset / sizeof(float)],
                 std::clamp(animated.at(shutter.at(time)).x, property.field.range.low, property.field.range.high), 2e-5)

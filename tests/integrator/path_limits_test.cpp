@@ -61,7 +61,7 @@ TEST(ExactFresnel, ReflectsAsFresnelSaysAndLosesNoLight) {
     const auto mean_at = [](double degrees, std::string_view surface) {
         return mean_of(render_text(fmt::format(
             R"({{"camera": {{"look_from": [0, {}, {}], "look_at": [0, 0, 0], "vfov": 0.1}}, {}, "environment": {{"color": 1}},
-            "materials": {{"m": {{"type": "principled", "fresnel": "exact", {}}}}}, "graph": [{{{}, "material": "m"}}]}})",
+            "materials": {{"m": {{"type": "principled", "model": "blender", {}}}}}, "graph": [{{{}, "material": "m"}}]}})",
             std::sin(radians(degrees)), std::cos(radians(degrees)), render_block(2, 4096), surface, unit_card)));
     };
     // At Brewster's angle only one polarisation is reflected.

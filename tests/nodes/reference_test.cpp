@@ -37,6 +37,7 @@ std::string described(const NodeKey& key) {
         case flag: return v.x != 0 ? "`true` or `false` | `true`" : "`true` or `false` | `false`";
         case choice: return fmt::format("{} | `{}`", in_backticks(key.words), key.words.front());
         case text: return "text |";
+        case profile:
         case file: return "file name | required";
         default: return "list |";
     }
@@ -78,6 +79,7 @@ OrderedJson rule_of(const NodeKey& key) {
         case flag: return {{"type", "boolean"}};
         case choice: return one_of_words(key.words);
         case text: return {{"type", "string"}};
+        case profile: return {{"type", "string"}};
         case file: return {{"type", OrderedJson::array({"string", "object"})}};
         default: return defined(key.form == stops ? "ramp_stops" : "curve_points");
     }

@@ -29,11 +29,15 @@ SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& a
 SMEAR_INLINE void queue_from_medium(const Wavefront& wavefront, ShadowBatch& shadows, const MediumPoint8& point,
                                     const LightSample& light, Mask8 active) {
     const Float8 share = point.phase.toward(light.direction);
-    const Float8 weight = select(light.is_point, 1.0F, wavefront.weights.of_light_sample(light.pdf, share));
+    const Float8 weight =
+        select(light.is_point, 1.0F, wavefront.weights.of_light_sample(light.pdf, share, light.rival_pdf));
+    const Lights& lights = wavefront.frame.lights();
+    if (lights.have_rules())
+        active = active & ~has_bits(lights.unlit_kinds(light.emitter, 0U, active), RayKind::volume);
     const Rgb8 color = point.throughput * light.radiance * (share * weight / light.pdf);
     const Float8 sum = color.x + color.y + color.z;
     const Packing pack(active & (light.pdf > 0.0F) & (sum > 0.0F) & is_finite(sum), shadows.light.size);
-    leave_medium(pack, point.at, light.target - point.at.point, shadows.rays);
+    leave_medium(pack, point.at, lights.shadow_way(light.emitter, light.target - point.at.point, active), shadows.rays);
     wavefront.queue_light(pack, shadows.light, color, point.slot, light.emitter, point.path_flags, LobeKind::volume);
 }
 

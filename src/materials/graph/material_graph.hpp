@@ -7,9 +7,13 @@
 
 namespace smear {
 
+inline constexpr std::size_t extended_channel_count = 22;
+
 /// The properties of a surface that a graph can give. Those up to `sheen_roughness` replace the material's values.
 enum class SurfaceChannel : std::uint8_t {
-    albedo,
+    /// Those before this are the extended properties, in the order of `material_properties`.
+    first = 0,
+    albedo = extended_channel_count,
     roughness,
     metallic,
     ior,
@@ -23,6 +27,8 @@ enum class SurfaceChannel : std::uint8_t {
     /// Not of unit length, and facing the viewer.
     normal,
     clearcoat_normal,
+    /// Of any length. Where it is zero, the tangent along u stands in.
+    tangent,
     /// For a mix: which of its parts scatters, and the factor on the path's throughput that makes up for choosing it.
     part,
     weight,
@@ -33,14 +39,11 @@ enum class SurfaceChannel : std::uint8_t {
     straight,
 };
 
-inline constexpr std::size_t surface_channel_count = 18;
+inline constexpr std::size_t surface_channel_count = static_cast<std::size_t>(SurfaceChannel::straight) + 1;
 
-/// The numbers in a channel's value.
-constexpr std::size_t width_of(SurfaceChannel channel) {
-    using enum SurfaceChannel;
-    return channel == albedo || channel == specular_color || channel == sheen || (channel >= normal && channel != part)
-               ? 3
-               : 1;
+/// Its bit in `MaterialTable::driven`. It must not be an extended one.
+constexpr std::uint32_t channel_bit(SurfaceChannel channel) {
+    return 1U << (static_cast<std::size_t>(channel) - extended_channel_count);
 }
 
 /// A program whose outputs are those channels, in order.
@@ -57,6 +60,8 @@ struct MaterialGraph {
         /// Its values of the `MaterialRow` flags that `flag_mask` has.
         std::uint32_t flags = 0;
         std::uint32_t flag_mask = 0;
+        /// As `SurfaceModel::bits`.
+        std::uint32_t model = 0;
     };
 
     /// For the hits that paths stop at: the channels up to `emission`.
@@ -67,7 +72,7 @@ struct MaterialGraph {
     std::optional<Program> glow;
     std::vector<Part> parts;
     /// A bit for each channel that a program gives.
-    std::uint32_t driven = 0;
+    std::uint64_t driven = 0;
 
     [[nodiscard]] bool drives(SurfaceChannel channel) const {
         return (driven >> static_cast<unsigned>(channel) & 1) != 0;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "json/json_cursor.hpp"
+#include "lights/light.hpp"
+
+namespace smear {
+
+/// What a node hands down to those below it.
+struct Inherited {
+    /// Whether camera rays see it.
+    bool visible = true;
+    /// Null for the usual ones.
+    std::shared_ptr<const RayRules> rules;
+};
+
+/// Adds a node's `visible`, `visible_to`, `holdout` and `lights`.
+Inherited read_rules(const JsonCursor& node, Inherited above);
+
+/// The `RayKind`s that an object's `visible_to` leaves out, or `fallback` if it has no such key.
+std::uint32_t read_unseen_by(const JsonCursor& object, std::uint32_t fallback = 0);
+
+/// For a light, whose node has the rules `own`.
+void apply_rules(const JsonCursor& node, const Inherited& own, Light& light);
+
+}  // namespace smear
