@@ -10,6 +10,7 @@ from . import placing
 from .camera import IN_NODE
 from .common import Json, Losses
 from .exposures import Exposure
+from .media import margin_of
 from .moments import CAMERA, ENVIRONMENT, Group, Key
 from .store import Store, Stored
 from .tracks import Sample, merged, structure_of
@@ -18,6 +19,7 @@ from .tracks import Sample, merged, structure_of
 MOST_DEFORMED_COPIES = 2_000_000
 # A node of instances has a row for each that is ever present, so it ends when those are this many times too many.
 MOST_ABSENT = 3
+ATMOSPHERE = "(world)"
 
 
 def value_samples(exposure: Exposure, key: Key) -> list[Sample[Json]]:
@@ -36,14 +38,17 @@ class Description:
         self.kept: list[Stored] = []
         # For each material, its name in each exposure. It has another whenever it changes by more than its numbers.
         self.names: dict[Key, dict[Exposure, str]] = {}
-        materials = dict(self.materials())
+        materials = {name: dict(material) for name, material in self.materials()}
+        self.media = {name: material.pop("medium") for name, material in materials.items() if "medium" in material}
         renamed = {key for key, names in self.names.items() if len(set(names.values())) > 1}
         self.still: list[Json] = []
         graph, first = [], exposures[0].centre.groups
         for key in sorted({key for exposure in exposures for key in exposure.centre.groups} - {CAMERA}):
             group = first.get(key)
             if group and self.is_still(key, group) and renamed.isdisjoint(group.materials):
-                if "node" not in group.memo:
+                if "node" not in group.memo or group.memo["node"].get("inside_medium") != self.medium_in(
+                    group, exposures[0]
+                ):
                     group.memo["files"] = []
                     group.memo["node"] = self.node(key, exposures[:1], group.memo["files"])
                 self.still.append(group.memo["node"])
@@ -55,9 +60,22 @@ class Description:
             name for one in exposures for group in one.centre.groups.values() for name in group.visibility.lights[1:]
         }
         graph += [{"name": name} for name in sorted(linked)]
-        self.json: Json = {"environment": self.whole(ENVIRONMENT, "the world"), "materials": materials, "graph": graph}
+        environment = self.whole(ENVIRONMENT, "the world")
+        self.json: Json = {"environment": environment, "materials": materials, "graph": graph}
+        if air := environment.pop("medium", None):
+            self.media[ATMOSPHERE] = air
+            margin = margin_of(exposures[0].centre.values[ENVIRONMENT].get("medium") or air)
+            self.json |= {"atmosphere": ATMOSPHERE, "atmosphere_margin": margin}
+        self.json |= {"media": self.media} if self.media else {}
         if CAMERA in first:
             self.add_camera()
+
+    def medium_in(self, group: Group, exposure: Exposure) -> str | None:
+        """The first of its materials that has a volume fills all of a mesh."""
+        names = [name for material in group.materials if (name := self.names[material][exposure]) in self.media]
+        if len(set(names)) > 1:
+            self.losses.add(f"each volume of {group.name} but its first")
+        return names[0] if names else None
 
     def is_still(self, key: Key, group: Group) -> bool:
         for exposure in self.exposures:
@@ -76,7 +94,7 @@ class Description:
         return list(parts.values())
 
     def materials(self) -> Iterator[tuple[str, Json]]:
-        taken = {"comment", "$schema"}
+        taken = {"comment", "$schema", ATMOSPHERE}
         for key in sorted({key for one in self.exposures for key in one.centre.values if key[0] == "material"}):
             for part in self.by_structure(key):
                 name, number = key[1], 1
@@ -162,9 +180,12 @@ class Description:
             unblurred = [Exposure(spell[0].ends, spell[0].centre)]
             content = placing.mesh_node(placing.shape_keys(unblurred if is_crowd(group) else spell, key), kept)
             content["materials"] = [self.names[material][spell[0]] for material in group.materials]
+            if medium := self.medium_in(group, spell[0]):
+                content["inside_medium"] = medium
         else:
+            kept += [group.grids] if group.grids else []
             content = dict(merged([sample for exposure in spell for sample in value_samples(exposure, key)]))
-        node: Json = {"name": group.name} | group.visibility.keys(is_lamp=not group.shape)
+        node: Json = {"name": group.name} | group.visibility.keys(is_lamp=key[0] == "lamp")
         is_single = all(len(other.ids) == 1 and other.ids[0] == group.ids[0] for other in groups)
         poses = [pose for one in spell for pose in placing.pose_samples(one, key)] if is_single else []
         if poses and (transform := placing.transform_of(poses)):
@@ -174,6 +195,6 @@ class Description:
             }
             return node | content | {"transform": transform} | ({"attributes": own} if own else {})
         kept.append(self.store.of_arrays(placing.instance_arrays(spell, key)))
-        if not group.shape:
+        if key[0] == "lamp":
             content |= group.visibility.keys(is_lamp=True)
         return node | {"type": "instances", "file": kept[-1].saved(), "of": [content]}

@@ -65,6 +65,12 @@ class Graph:
         # From smear's object space to Blender's, if they differ.
         self.object_scale: tuple[float, ...] | None = None
 
+    def sibling(self) -> "Graph":
+        """A new one for the same owner, whose needs count as this one's."""
+        other = Graph(self.owner, self.title, self.images, self.losses, self.scene)
+        other.needs = self.needs
+        return other
+
     def lose(self, what: str, stand_in: str = "") -> None:
         self.losses.add(f"{what} of {self.title}", stand_in)
 
@@ -158,9 +164,20 @@ def calculated(operation: str, a: Input, b: Input = 0.0) -> Input:
     return float(OPERATIONS[operation](a, b))
 
 
+def combined(operation: str, a: Input, b: Input) -> Input:
+    """As `calculated`, for each part of two colours."""
+    if is_node(a) or is_node(b):
+        return {"node": "vector_math", "operation": operation, "a": a, "b": b}
+    return tuple(calculated(operation, *pair) for pair in zip(a, b))
+
+
 def scaled(color: Input, factor: Input) -> Input:
     if is_node(color) or is_node(factor):
-        return color if factor == 1 else {"node": "vector_math", "operation": "scale", "a": color, "scale": factor}
+        return (
+            color
+            if factor == 1 or color == (0, 0, 0)
+            else {"node": "vector_math", "operation": "scale", "a": color, "scale": factor}
+        )
     return tuple(part * factor for part in color)
 
 

@@ -7,6 +7,7 @@ from mathutils import Matrix
 
 from .common import Json, clamped, light_color
 from .graph import Graph, Input, is_node, scaled, within
+from .media import medium_of
 from .trees import Scope, output_of
 
 # Blender's lamps shine along -Z, and smear's along +Z.
@@ -155,12 +156,16 @@ def as_file(graph: Graph, color: Input) -> Json | None:
 
 
 def environment_of(world: Any, graph: Graph) -> Json:
+    """Its volume is under the key `medium`, as a material's is."""
     if not world or not output_of(world):
         return {"up": "z", "color": light_color(world.color if world else (0, 0, 0))}
     output = graph.links.inlined(world, output_of(world))
-    if graph.is_linked(output.inputs["Volume"], ()):
-        graph.lose("the volume")
+    medium = medium_of(output, graph.sibling())
     color = within(emitted(output.inputs["Surface"], (), graph))
     seen, rays = world.cycles_visibility, ("camera", "diffuse", "glossy", "transmission", "volume")
     kinds = [kind for kind in rays if getattr(seen, kind.replace("volume", "scatter"))]
-    return {"up": "z", "visible_to": kinds} | (as_file(graph, color) or graph.finished({"color": color}))
+    return (
+        {"up": "z", "visible_to": kinds}
+        | ({"medium": medium} if medium else {})
+        | (as_file(graph, color) or graph.finished({"color": color}))
+    )

@@ -9,8 +9,9 @@ import numpy as np
 from . import materials
 from .attributes import Needs, object_attributes, render_uvs
 from .common import Array, numbers_of
+from .grids import gas_domain_of, grid_node
 from .meshes import Shape, has_faces, mesh_of, read_pose, read_shape
-from .moments import CATCHER, NO_MATERIAL, Group, Key, Moment
+from .moments import CATCHER, NO_MATERIAL, Group, Key, Moment, matrix_row
 from .visibility import Visibility, lose_unrendered, visibility_of
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Listing:
             data = thing.data
             mark = (thing.name_full, data and data.as_pointer(), inherited)
             rows = rows_by_mark.get(mark)
-            if rows is None and (mark not in rows_by_mark or thing.type == "LIGHT"):
+            if rows is None and (mark not in rows_by_mark or thing.type in ("LIGHT", "VOLUME")):
                 rows = rows_by_mark[mark] = self.meet(item, inherited)
             if rows is not None:
                 rows.append(row)
@@ -88,6 +89,9 @@ class Listing:
             key = ("lamp", name, item.parent.name_full, str(item.persistent_id[:])) if inherited else ("lamp", name)
             own = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
             self.reader.add_lamp(self.moment, key, thing, item.matrix_world, own)
+        elif (thing.type == "VOLUME" or gas_domain_of(thing)) and item.show_self:
+            self.add_grids(item, inherited)
+            return None
         if thing.type != "MESH" or not item.show_self or not has_faces(thing):
             return None
         visibility = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
@@ -105,6 +109,32 @@ class Listing:
             if needs and self.is_whole:
                 self.readers[id(self.rows[key])] = (needs, [])
         return self.rows.get(key)
+
+    def add_grids(self, item: Any, inherited: Visibility | None) -> None:
+        """Its grids are those of the whole frame, and their velocities blur them."""
+        thing, render = item.object, self.graph.scene_eval.render
+        key: Key = (
+            "grids",
+            thing.name_full,
+            *([item.parent.name_full, str(item.persistent_id[:])] if inherited else []),
+        )
+        if not self.is_whole:
+            if old := self.old.groups.get(key):
+                self.moment.groups[key] = replace(old, matrices=matrix_row(item.matrix_world))
+                self.moment.values[key] = self.old.values[key]
+            return
+
+        def new_graph(material: Any) -> Any:
+            return self.reader.graph_of(material, f"the material {material.name_full}")
+
+        # Blender does not report that a sequence has moved on, so each whole frame is listed anew.
+        self.reader.has_grids = True
+        if made := grid_node(thing, item.matrix_world, new_graph, self.reader.store, render.fps / render.fps_base):
+            own = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
+            self.moment.values[key] = made[0]
+            self.moment.groups[key] = Group(
+                thing.name_full, matrix_row(item.matrix_world), visibility=own, grids=made[1]
+            )
 
     def group_of(self, key: Key, item: Any, visibility: Visibility) -> Group:
         """Its matrices are left for later."""

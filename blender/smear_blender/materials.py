@@ -4,6 +4,7 @@ from typing import Any
 
 from .common import Json, light_color
 from .graph import Graph, within
+from .media import medium_of
 from .shaders import BLACK, Shader, single_shader
 from .trees import Scope, output_of
 
@@ -33,15 +34,18 @@ def surface_of(socket: Any, scope: Scope, graph: Graph, written: list[Any]) -> J
 
 
 def material_of(material: Any, graph: Graph) -> Json:
+    """What fills it is under the key `medium`, which is none of smear's."""
     output = output_of(material)
     if not output:
         return DEFAULT | {"albedo": light_color(material.diffuse_color)}
     output = graph.links.inlined(material, output)
     json = surface_of(output.inputs["Surface"], (), graph, [])
-    if graph.is_linked(output.inputs["Volume"], ()):
-        graph.lose("the volume")
-        if not graph.is_linked(output.inputs["Surface"], ()):
-            json = BLACK | {"opacity": 0.0}
+    inside = graph.sibling()
+    if medium := medium_of(output, inside):
+        json = (json if graph.is_linked(output.inputs["Surface"], ()) else BLACK | {"opacity": 0.0}) | {
+            "medium": medium
+        }
+        graph.follows_time |= inside.follows_time
     if graph.is_linked(output.inputs["Displacement"], ()):
         if material.displacement_method != "BUMP":
             graph.lose("the true displacement", "bump mapping")

@@ -19,7 +19,7 @@ CATCHER: Key = ("material", "(shadow catcher)")
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """One object, or all the instances of one mesh. The camera and the lamps have no shape."""
+    """One object, or all the instances of one mesh. The camera, lamps and volume objects have no shape."""
 
     name: str
     matrices: Array
@@ -30,6 +30,8 @@ class Group:
     visibility: Visibility = field(default_factory=Visibility)
     # What its materials read of each instance, by name.
     attributes: dict[str, Array] = field(default_factory=dict)
+    # The file of its grids, which lasts as long as this does.
+    grids: Any = None
     # For whatever is worked out from it.
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
 

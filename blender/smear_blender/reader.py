@@ -37,6 +37,7 @@ class Reader:
         self.timed: dict[Key, Any] = {}
         self.stale: set[Key] = set()
         self.scene: Any = None
+        self.has_grids = False
 
     def graph_of(self, owner: Any, title: str) -> Graph:
         return Graph(owner, title, self.images, self.losses, self.scene)
@@ -67,7 +68,12 @@ class Reader:
                 moment.values[key] = self.material(material.evaluated_get(graph))
         # A material that reads other attributes now needs its meshes read again.
         self.stale |= {key for key, own in needs.items() if own != self.needs[key]}
-        if relists or (is_whole and self.stale) or not self.base or not self.update_objects(graph, moment, is_whole):
+        if (
+            relists
+            or (is_whole and (self.stale or self.has_grids))
+            or not self.base
+            or not self.update_objects(graph, moment, is_whole)
+        ):
             moment = Listing(self, graph, moment, is_whole).moment
         world = getattr(graph.view_layer, "world_override", None) or graph.scene.world
         world = world and world.evaluated_get(graph)

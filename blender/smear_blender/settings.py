@@ -43,7 +43,7 @@ def animation_of(scene: Any, layer: Any, frames: range) -> Json:
 def light_paths_of(scene: Any) -> Json:
     """Cycles does not count a path's first scattering as a bounce."""
     cycles = scene.cycles
-    limits = {kind: getattr(cycles, kind + "_bounces") + 1 for kind in ("diffuse", "glossy", "transmission")}
+    limits = {kind: getattr(cycles, kind + "_bounces") + 1 for kind in ("diffuse", "glossy", "transmission", "volume")}
     return {
         "max_depth": cycles.max_bounces + 1,
         "max_depths": {kind: depth for kind, depth in limits.items() if depth <= min(cycles.max_bounces, 255)},

@@ -98,6 +98,11 @@ def named_attribute(graph: "Graph", source: Source) -> Any:
     return value[3] if output == "alpha" else sum(value[:3]) / 3 if output == "factor" else value[:3]
 
 
+def volume_info(graph: "Graph", source: Source) -> Any:
+    name = source.socket.name.lower()
+    return attribute(graph, "mesh", "named " + name, "color" if name == "color" else "factor")
+
+
 def color_attribute(graph: "Graph", source: Source) -> Any:
     name = source.node.layer_name
     return attribute(graph, "mesh", "named " + name if name else "color", snake(source.socket.name))
@@ -320,6 +325,7 @@ SPECIAL_NODES: dict[str, Callable[["Graph", Source], Any]] = {
     "ShaderNodeTexEnvironment": image,
     "ShaderNodeTexSky": sky,
     "ShaderNodeTexIES": ies,
+    "ShaderNodeVolumeInfo": volume_info,
     "GeometryNodeInputSceneTime": scene_time,
     "ShaderNodeLightPath": light_path,
     "ShaderNodeSqueeze": squeeze,

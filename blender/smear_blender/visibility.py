@@ -98,8 +98,6 @@ def lose_unrendered(item: Any, losses: Losses) -> None:
         losses.add(f"the hair of {name}")
     elif thing.type == "POINTCLOUD" and thing.data.points:
         losses.add(f"the point cloud of {name}")
-    elif thing.type == "VOLUME":
-        losses.add(f"the volume of {name}")
 
 
 def is_rendered_particles(modifier: Any) -> bool:

@@ -59,7 +59,8 @@ Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths
       own_map_(map_of_frame(prepared, graph_scene_, shutter.span())),
       sky_(prepared.scene().environment, own_map_ ? own_map_.get() : prepared.environment_map(), shutter.span(),
            graph_scene_),
-      volumes_(prepared.volumes() != nullptr ? std::make_unique<const Volumes>(prepared, shutter, paths) : nullptr),
+      volumes_(prepared.volumes() != nullptr ? std::make_unique<const Volumes>(prepared, shutter, paths, graph_scene_)
+                                             : nullptr),
       lights_(prepared.lamps(), sky_, tlas_, materials_, shutter.span(), volumes_ ? volumes_->bounds() : Box3f{},
               graph_scene_),
       flags_(prepared.geometry_flags()) {

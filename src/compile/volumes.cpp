@@ -13,6 +13,20 @@ double enclosed_by(const Mesh& mesh) {
     return sum;
 }
 
+/// The bounds of a volume's grid or of its first shape, in the space of its `grid_node`.
+Box3d own_bounds(const Scene& scene, const Volume& volume, std::uint32_t object,
+                 std::unordered_map<const Mesh*, Box3d>& of_meshes) {
+    if (const std::shared_ptr<const GridSequence>& grid = scene.media[volume.medium].grid)
+        return {grid->bounds().low - grid->center(), grid->bounds().high - grid->center()};
+    if (object == no_index) return {{}, Vec3d::all(1)};
+    if (const Sphere* sphere = std::get_if<Sphere>(&scene.objects[object].shape))
+        return Box3d{sphere->center, sphere->center}.padded(sphere->radius);
+    const Mesh& mesh = *std::get<MeshPointer>(scene.objects[object].shape);
+    const auto [known, is_new] = of_meshes.try_emplace(&mesh);
+    if (is_new) known->second = mesh.positions.empty() ? Box3d{{}, {}} : bounds_of(mesh);
+    return known->second;
+}
+
 }  // namespace
 
 PreparedVolumes::PreparedVolumes(const Scene& scene, const Origin& origin, TimeSpan span, BuildCache& cache)
@@ -32,20 +46,24 @@ PreparedVolumes::PreparedVolumes(const Scene& scene, const Origin& origin, TimeS
             enclosed[object.volume] += is_new ? known->second = enclosed_by(**mesh) : known->second;
         }
     }
+    std::unordered_map<const Mesh*, Box3d> boxes;
     for (std::size_t number = 0; number < entries.size(); ++number) {
         entries[number].is_inside_out = enclosed[number] < 0;
         const Volume& volume = scene.volumes[number];
-        if (const std::shared_ptr<const GridSequence>& grid = scene.media[volume.medium].grid)
-            entries[number].grid_mover.emplace(*scene.rig, volume.grid_node, origin, length(grid->bounds().size()) / 2);
+        if (volume.grid_node == no_node) continue;
+        const Box3d box = own_bounds(scene, volume, entries[number].object, boxes);
+        entries[number].own_box = {box.low.as<float>(), box.high.as<float>()};
+        entries[number].grid_mover.emplace(*scene.rig, volume.grid_node, origin, length(max_each(-box.low, box.high)));
     }
     if (!boundary_scene.objects.empty()) boundaries.emplace(boundary_scene, origin, span, cache);
 }
 
-Volumes::Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths)
+Volumes::Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths, const GraphScene& graph_scene)
     : scene_(prepared.scene()),
       prepared_(*prepared.volumes()),
       atmosphere_{(scene_.atmosphere_bounds.low - prepared.origin().point).as<float>(),
                   (scene_.atmosphere_bounds.high - prepared.origin().point).as<float>()},
+      graph_scene_(graph_scene.without_shapes()),
       media_(scene_.media.size()),
       grid_places_(scene_.volumes.size()) {
     if (prepared_.boundaries) {
@@ -64,12 +82,18 @@ Volumes::Volumes(const PreparedScene& prepared, const Shutter& shutter, double p
         if (!shown) {
             shown.emplace(ShownMedium{{medium, medium_properties, shutter.span()}});
             if (medium.grid) shown->showings = medium.grid->showings_within(shutter.span());
-            any_glows_ |= max_of(shown->row.most.emission) > 0;
+            any_glows_ |= medium.graph ? medium.graph->glows : max_of(shown->row.most.emission) > 0;
+            any_has_graph_ |= medium.graph != nullptr;
+            if (medium.graph) {
+                shown->programs.emplace_back(medium.graph->whole, shutter.span());
+                shown->programs.emplace_back(medium.graph->extinction, shutter.span());
+            }
         }
         if (entry.grid_mover) {
             GridPlace& place = grid_places_[number];
             place.path = {*entry.grid_mover, shutter.span()};
             if (place.path.is_still()) place.fixed = transform_of(place.path.at(0)).inverse();
+            if (medium.graph) place.step_rate = survey_step_rate(number);
         }
         if (volume.extent == Volume::Extent::objects) continue;
         Box3f box = atmosphere_;
@@ -93,10 +117,12 @@ Box3f Volumes::bounds() const {
 }
 
 bool Volumes::enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegment& segment) const {
-    const GridSequence::Showing& showing =
-        *std::ranges::upper_bound(medium.showings, ray.time, {}, &GridSequence::Showing::until);
-    const GridPlace& place = grid_places_[segment.volume];
-    const InverseTransform<float> pose = place.fixed ? *place.fixed : transform_of(place.path.at(ray.time)).inverse();
+    const GridSequence::Showing& showing = medium.showing_at(ray.time);
+    const InverseTransform<float> pose = grid_places_[segment.volume].inverse_at(ray.time);
+    if (!medium.programs.empty()) {
+        const Vec3f origin = pose.object_point(ray.origin), direction = pose.object_vector(ray.direction);
+        return is_finite(origin + direction) && clip(showing.box, origin, direction, segment);
+    }
     const Vec3f origin = showing.index_from_centered.apply(pose.object_point(ray.origin));
     segment.direction = showing.index_from_centered.axes.to_world(pose.object_vector(ray.direction));
     if (!is_finite(origin + segment.direction)) return false;

@@ -20,6 +20,8 @@ struct PreparedVolumes {
         /// Its triangles run clockwise, seen from outside.
         bool is_inside_out = false;
         std::optional<ObjectMover> grid_mover;
+        /// For a graph: the box of its generated coordinates, in the space of its `grid_node`.
+        Box3f own_box;
     };
     /// One for each of the scene's volumes. In a render layer, only some of them have objects.
     std::vector<Entry> entries;
@@ -33,7 +35,7 @@ struct PreparedVolumes {
 class Volumes {
 public:
     /// The arguments are those of a `Frame`. `prepared` must have volumes.
-    Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths);
+    Volumes(const PreparedScene& prepared, const Shutter& shutter, double paths, const GraphScene& graph_scene);
 
     [[nodiscard]] const PreparedVolumes::Entry& operator[](std::uint32_t volume) const {
         return prepared_.entries[volume];
@@ -58,17 +60,44 @@ public:
     /// nothing is left.
     bool describe(const Ray& ray, MediumSegment& segment) const;
 
+    // These are for media with graphs, whose segments `describe` only clips.
+    [[nodiscard]] bool any_has_graph() const { return any_has_graph_; }
+    [[nodiscard]] std::uint32_t medium_of(std::uint32_t volume) const { return scene_.volumes[volume].medium; }
+    [[nodiscard]] bool has_graph(std::uint32_t volume) const {
+        return scene_.media[medium_of(volume)].graph != nullptr;
+    }
+    /// A run of the medium's `MediumGraph::whole`, or of its `extinction`.
+    [[nodiscard]] GraphRun start_run(std::uint32_t medium, bool is_whole) const;
+    /// Adds the points at those distances along a ray of that `RayKind`.
+    void add_points(std::uint32_t volume, const Ray& ray, Float8 distances, std::uint32_t kind, GraphRun& run) const;
+    /// How many points in each unit of length resolve the medium.
+    [[nodiscard]] float step_rate(std::uint32_t volume) const { return grid_places_[volume].step_rate; }
+
 private:
     struct ShownMedium {
         VaryingRow<MediumRow> row;
         std::vector<GridSequence::Showing> showings;
+        /// As in `MediumGraph`, or empty.
+        std::vector<BoundProgram> programs;
+
+        [[nodiscard]] const GridSequence::Showing& showing_at(float time) const {
+            return *std::ranges::upper_bound(showings, time, {}, &GridSequence::Showing::until);
+        }
     };
 
     struct GridPlace {
         PosePath path;
         /// The inverse transform, if `path` is static.
         std::optional<InverseTransform<float>> fixed;
+        float step_rate = 0;
+
+        [[nodiscard]] InverseTransform<float> inverse_at(float time) const {
+            return fixed ? *fixed : transform_of(path.at(time)).inverse();
+        }
     };
+
+    class Points;
+    [[nodiscard]] float survey_step_rate(std::uint32_t volume) const;
 
     bool enter_grid(const Ray& ray, const ShownMedium& medium, MediumSegment& segment) const;
 
@@ -77,11 +106,13 @@ private:
     std::optional<Frame> boundaries_;
     Box3f box_of_boundaries_;
     Box3f atmosphere_;
+    GraphScene graph_scene_;
     Bvh unbounded_;
     /// Only those that are in use are set.
     std::vector<std::optional<ShownMedium>> media_;
     std::vector<GridPlace> grid_places_;
     bool any_glows_ = false;
+    bool any_has_graph_ = false;
 };
 
 }  // namespace smear

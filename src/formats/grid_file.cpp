@@ -8,8 +8,12 @@
 #include "media/grid_editor.hpp"
 #include "smear/error.hpp"
 
+#include "formats/dense_grids.hpp"
+
 namespace smear {
 namespace {
+
+bool is_zip(std::string_view bytes) { return bytes.starts_with("PK\3\4"); }
 
 /// The names that Blender and Houdini give to a velocity grid.
 constexpr std::array<std::string_view, 3> velocity_names{"velocity", "vel", "v"};
@@ -93,7 +97,7 @@ std::optional<RawGrid> pick_velocity(std::vector<RawGrid>& grids) {
     return std::nullopt;
 }
 
-RawGrid take_density(std::vector<RawGrid>& grids, const std::string& name) {
+RawGrid take_numbers(std::vector<RawGrid>& grids, const std::string& name) {
     const auto found = std::ranges::find(grids, name, &RawGrid::name);
     if (found == grids.end()) {
         std::vector<std::string> quoted;
@@ -109,26 +113,54 @@ RawGrid take_density(std::vector<RawGrid>& grids, const std::string& name) {
     return density;
 }
 
+GridFile take_named(std::vector<RawGrid>& grids, const GridNames& names) {
+    GridFile found;
+    const auto is_taken = [&](const std::string& name) {
+        return std::ranges::count(found.others, name, &RawGrid::name) > 0;
+    };
+    for (const std::string& name : names.needed) {
+        if (!is_taken(name)) found.others.push_back(take_numbers(grids, name));
+    }
+    for (const std::string& name : names.wanted) {
+        const auto grid = std::ranges::find(grids, name, &RawGrid::name);
+        if (grid == grids.end() || grid->channels == 0 || is_taken(name)) continue;
+        // A graph may read a level set's distances, and the velocity that also moves the rest.
+        grid->is_level_set = false;
+        const bool is_velocity = std::ranges::count(velocity_names, name) > 0;
+        found.others.push_back(checked(is_velocity ? RawGrid(*grid) : std::move(*grid), grid->channels));
+    }
+    if (names.needed.empty()) {
+        found.density = {.channels = 1,
+                         .own_from_index = found.others.empty() ? Affine{} : found.others.front().own_from_index};
+    } else {
+        found.density = std::move(found.others.front());
+        found.others.erase(found.others.begin());
+    }
+    return found;
+}
+
 }  // namespace
 
 void check_grid_file_start(std::string_view bytes, const std::filesystem::path& file) {
-    if (bytes.starts_with(openvdb_magic) || bytes.starts_with(nanovdb_magic)) return;
+    if (bytes.starts_with(openvdb_magic) || bytes.starts_with(nanovdb_magic) || is_zip(bytes)) return;
     throw InputError(file.string() +
-                     (bytes.empty() ? ": is empty" : ": is not an OpenVDB (.vdb) or NanoVDB (.nvdb) file"));
+                     (bytes.empty() ? ": is empty"
+                                    : ": is not an OpenVDB (.vdb) or NanoVDB (.nvdb) file, nor NumPy's arrays (.npz)"));
 }
 
-GridFile read_grid_file(std::string bytes, const std::filesystem::path& file, const std::string& name,
-                        bool wants_velocity) {
+GridFile read_grid_file(std::string bytes, const std::filesystem::path& file, const GridNames& names) {
     check_grid_file_start(bytes, file);
-    std::vector<std::string> wanted{name};
-    if (wants_velocity) {
+    std::vector<std::string> wanted = names.needed;
+    wanted.insert(wanted.end(), names.wanted.begin(), names.wanted.end());
+    if (names.wants_velocity) {
         wanted.insert(wanted.end(), velocity_names.begin(), velocity_names.end());
-        for (const auto& names : split_velocity_names()) wanted.insert(wanted.end(), names.begin(), names.end());
+        for (const auto& three : split_velocity_names()) wanted.insert(wanted.end(), three.begin(), three.end());
     }
+    std::vector<RawGrid> grids = is_zip(bytes) ? read_dense_grids(file, wanted) : std::vector<RawGrid>{};
     try {
-        std::vector<RawGrid> grids = read_grids_in_child(std::move(bytes), std::move(wanted));
-        GridFile found{take_density(grids, name)};
-        if (wants_velocity) found.velocity = pick_velocity(grids);
+        if (!is_zip(bytes)) grids = read_grids_in_child(std::move(bytes), std::move(wanted));
+        GridFile found = take_named(grids, names);
+        if (names.wants_velocity) found.velocity = pick_velocity(grids);
         return found;
     } catch (const std::bad_alloc&) {
         throw OutputError(file.string() + ": out of memory while reading its grids");

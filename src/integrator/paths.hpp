@@ -25,7 +25,8 @@ enum class SampleDimension : std::uint32_t {
     part,
     graph_rays,
     wavelength,
-    walk
+    walk,
+    march
 };
 
 /// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of

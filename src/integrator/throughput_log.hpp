@@ -22,6 +22,8 @@ public:
     };
 
     void clear() { entries_.clear(); }
+    /// Whether that ray has passed no surface.
+    [[nodiscard]] bool has_none(std::size_t ray) const { return entries_.empty() || last_[ray] == no_index; }
     /// A ray's marks must be added in order of distance.
     void add(std::uint32_t ray, const Mark& mark);
 

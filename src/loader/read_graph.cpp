@@ -133,18 +133,21 @@ SceneNames GraphReader::add_named(const JsonCursor& file) {
 }
 
 void GraphReader::add_atmosphere(const JsonCursor& file, const SceneNames& names) {
+    builder_.set_atmosphere_margin(file.number("atmosphere_margin", 0, NumberRange::not_negative()));
     if (const std::optional<JsonCursor> name = find_medium_name(file, "atmosphere"))
         builder_.add_volume({look_up(*name, names.media, "medium", "media"), Volume::Extent::scene}, no_node,
                             name->place());
 }
 
-void GraphReader::read_volume(const JsonCursor& json, bool visible, Pattern& pattern) const {
+void GraphReader::read_volume(const JsonCursor& json, bool visible, Pattern& pattern) {
     // What is outside a shape follows from the shapes around it, so this is only checked.
     if (const std::optional<JsonCursor> outside = find_medium_name(json, "outside_medium"))
         look_up(*outside, names_->media, "medium", "media");
     const std::optional<JsonCursor> name = find_medium_name(json, "inside_medium");
     if (!name) return;
-    pattern.volume = {.medium = look_up(*name, names_->media, "medium", "media"), .visible = visible};
+    pattern.volume = {.medium = name->is_object() ? builder_.add_medium(read_medium(*name, reading_), name->place())
+                                                  : look_up(*name, names_->media, "medium", "media"),
+                      .visible = visible};
     const Medium& medium = builder_.medium(pattern.volume->medium);
     Object* object = std::get_if<Object>(&pattern.holds);
     if (!medium.grid || object == nullptr || !std::holds_alternative<Sphere>(object->shape) || json.has("radius"))

@@ -48,7 +48,7 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
 void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
     settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
     if (const std::optional<JsonCursor> depths = json.find("max_depths")) {
-        static constexpr std::array<std::string_view, 3> kinds{"diffuse", "glossy", "transmission"};
+        static constexpr std::array<std::string_view, 4> kinds{"diffuse", "glossy", "transmission", "volume"};
         depths->allow_keys(kinds);
         for (std::size_t i = 0; i < kinds.size(); ++i)
             settings.max_depths[i] = depths->integer(kinds[i], settings.max_depths[i], limits::max_depth_of_kind);

@@ -76,7 +76,8 @@ public:
         : loaded_{file}, assets_(assets), root_(open(file, text, edits)) {
         for (const JsonEdit& edit : edits) assets_.hash_input(edit.text());
         root_.allow_keys({"version", "dialect", "camera", "animation", "render", "environment", "materials", "graph",
-                          "output_dir", "layers", "context", "skybox", "media", "atmosphere", "allow_files"});
+                          "output_dir", "layers", "context", "skybox", "media", "atmosphere", "atmosphere_margin",
+                          "allow_files"});
         // The folder of a scene that is in no file need not exist.
         if (std::error_code ignored; is_directory(file.parent_path() / ".", ignored))
             assets_.allow_files(file.parent_path());

@@ -17,6 +17,39 @@ bool is_well_formed(const RawGrid::Block& block, const RawGrid& raw) {
 
 }  // namespace
 
+Float8 BrickGrid::at(const Vec3x8& points) const {
+    const Vec3x8 own = points - broadcast(box_.low);
+    const Mask8 inside =
+        (own.x >= 0.0F) & (own.y >= 0.0F) & (own.z >= 0.0F) & (min_of(broadcast(box_.size()) - own) > 0.0F);
+    if (bricks_.empty() || !any(inside)) return background_;
+    const Vec3x8 whole = select(inside, Vec3x8{floor(own.x), floor(own.y), floor(own.z)}, Vec3x8{});
+    const Uint8 x = to_whole(whole.x), y = to_whole(whole.y), z = to_whole(whole.z);
+    static_assert(cell_side == 8);
+    const Vec3<std::uint32_t> cells = ranges_.size.as<std::uint32_t>();
+    const Uint8 cell = ((x >> 3) * cells.y + (y >> 3)) * cells.z + (z >> 3),
+                brick = gather_words<4>(bricks_.data(), cell);
+    const Float8 even =
+        select(inside, float_from_bits(gather_words<sizeof(ValueRange)>(ranges_.items.data(), cell)), background_);
+    const Mask8 varies = inside & ~equal(brick, no_brick);
+    if (!any(varies)) return even;
+
+    // Each row is a voxel's eight corners, as four pairs along z.
+    const Uint8 within = (x & 7U) * x_step + (y & 7U) * y_step + (z & 7U), safe = brick & bits_of(varies);
+    std::array<std::array<std::uint64_t, 4>, lane_count> rows;
+    for (int lane = 0; lane < lane_count; ++lane) {
+        const float* corner = &values_[std::size_t{safe[lane]} * brick_values + within[lane]];
+        for (std::size_t pair = 0; pair < 4; ++pair)
+            std::memcpy(&rows[lane][pair], corner + pair / 2 * x_step + pair % 2 * y_step, sizeof(std::uint64_t));
+    }
+    const auto c = gather_columns([&](int lane) { return &rows[lane]; });
+    const Vec3x8 share = own - whole;
+    const auto mix = [](Float8 a, Float8 b, Float8 s) { return mul_add(b - a, s, a); };
+    const auto on_face = [&](int k) {
+        return mix(mix(c[k], c[k + 1], share.z), mix(c[k + 2], c[k + 3], share.z), share.y);
+    };
+    return select(varies, mix(on_face(0), on_face(4), share.x), even);
+}
+
 void check_grid_spread(const RawGrid& raw) {
     // Floats still resolve single voxels out to `farthest_voxel`.
     constexpr double most_cells = 0x1p27, farthest_voxel = 0x1p22;

@@ -4,6 +4,8 @@
 
 #include "media/cells.hpp"
 
+#include "math/wide.hpp"
+
 namespace smear {
 
 /// A sparse scalar grid with trilinear interpolation. Each non-constant cell has a brick of 9x9x9 voxels, which
@@ -35,6 +37,9 @@ public:
         };
         return mix(on_face(corner), on_face(corner + x_step), share.x);
     }
+
+    /// The same at eight points.
+    [[nodiscard]] Float8 at(const Vec3x8& points) const;
 
 private:
     static constexpr std::size_t y_step = cell_side + 1, x_step = y_step * y_step, brick_values = x_step * y_step;

@@ -11,8 +11,18 @@ constexpr float fringe_share = 0.05F;
 
 }  // namespace
 
-DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale, double most_lag)
-    : own_from_index_(density.own_from_index) {
+DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, double velocity_scale, double most_lag,
+                         std::span<const RawGrid> others)
+    : name_(density.name), own_from_index_(density.own_from_index) {
+    for (const RawGrid& raw : others) {
+        const Affine from_index = raw.own_from_index.inverse() * own_from_index_, to_index = from_index.inverse();
+        Other& other = others_.emplace_back(Other{raw.name, FloatMap(from_index)});
+        for (int channel = 0; channel < raw.channels; ++channel) other.channels.emplace_back(raw, channel);
+        for (int corner = 0; !raw.used.empty() && corner < 8; ++corner) {
+            box_of_others_.grow(to_index.apply(raw.used.padded(1).corner(corner)).as<float>());
+            bounds_.grow(raw.own_from_index.apply(raw.used.padded(0.5).corner(corner)));
+        }
+    }
     if (!density.used.empty()) {
         const Box3d used = density.used.padded(0.5);
         used_ = {used.low.as<float>(), used.high.as<float>()};
@@ -50,6 +60,22 @@ DensityGrid::DensityGrid(RawGrid density, std::optional<RawGrid> velocity, doubl
                              return abs(there - background()) > fringe_share * densest;
                          });
     for (int axis = 0; axis < 3; ++axis) velocity_[axis] = {*velocity, axis};
+}
+
+Vec3x8 DensityGrid::upstream(const Vec3x8& points, float lag) const {
+    if (lag == 0) return points;
+    const Vec3x8 there = velocity_from_index_.apply(points);
+    return mul_add(Vec3x8{velocity_[0].at(there), velocity_[1].at(there), velocity_[2].at(there)}, -lag, points);
+}
+
+std::optional<Vec3x8> DensityGrid::read(std::string_view name, const Vec3x8& points) const {
+    if (name == name_) return Vec3x8::all(density_.at(points));
+    const auto found = std::ranges::find(others_, name, &Other::name);
+    if (found == others_.end()) return std::nullopt;
+    const Vec3x8 there = found->from_index.apply(points);
+    const std::vector<BrickGrid>& channels = found->channels;
+    if (channels.size() == 1) return Vec3x8::all(channels[0].at(there));
+    return Vec3x8{channels[0].at(there), channels[1].at(there), channels[2].at(there)};
 }
 
 }  // namespace smear

@@ -15,13 +15,14 @@ double most_from_multiple(TimeSpan lags, double period) {
 }  // namespace
 
 GridSequence::GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load,
-                           std::vector<std::uint64_t> digests)
+                           std::vector<std::uint64_t> digests, bool is_centered)
     : times_(std::move(times)), period_(period), digests_(std::move(digests)), grids_(std::move(load), 1) {
     for (std::size_t number = 0; number < times_.size() && bounds_.empty(); ++number) {
         bounds_ = grids_[number]->bounds();
         flows_ = max_of(grids_[number]->fastest()) > 0;
     }
     if (bounds_.empty()) bounds_ = {{}, {}};
+    if (is_centered) center_ = bounds_.center();
 }
 
 double GridSequence::longest_lag(const std::vector<double>& times, double period) {
@@ -47,10 +48,12 @@ GridSequence::Showing GridSequence::show(std::size_t number, TimeSpan during, Ti
             widened(*ranges, grid->fastest() * static_cast<float>(most_lag), grid->background()));
 
     Affine centered_from_index = grid->own_from_index();
-    centered_from_index.translation -= bounds_.center();
-    Box3f box;
+    centered_from_index.translation -= center_;
+    Box3f box, all = ranges->box();
+    if (!grid->box_of_others().empty())
+        all.grow(grid->box_of_others().padded(max_of(grid->fastest()) * static_cast<float>(most_lag)));
     for (int corner = 0; corner < 8; ++corner)
-        box.grow(centered_from_index.apply(ranges->box().corner(corner).as<double>()).as<float>());
+        box.grow(centered_from_index.apply(all.corner(corner).as<double>()).as<float>());
     return {.until = during.end < shutter.end ? static_cast<float>((during.end - shutter.start) / shutter.duration())
                                               : infinity_f,
             .grid = grid,

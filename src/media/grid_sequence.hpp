@@ -12,13 +12,15 @@ public:
     /// `times` must ascend. Before the first and after the last, the end grid repeats every `period` seconds, which may
     /// be infinite. `digests` are the hashes of the grids' files, if they have any.
     GridSequence(std::vector<double> times, double period, RecentFiles<DensityGrid>::Load load,
-                 std::vector<std::uint64_t> digests = {});
+                 std::vector<std::uint64_t> digests = {}, bool is_centered = true);
 
     /// The longest time, in seconds, for which any grid of such a sequence is advected.
     [[nodiscard]] static double longest_lag(const std::vector<double>& times, double period);
 
     /// The bounds of the first grid that is not empty, in the files' space.
     [[nodiscard]] const Box3d& bounds() const { return bounds_; }
+    /// The point of that space which is put at the origin.
+    [[nodiscard]] const Vec3d& center() const { return center_; }
     [[nodiscard]] bool varies() const { return flows_ || times_.size() > 1; }
 
     /// One grid, and the part of the shutter interval in which it is used.
@@ -28,9 +30,9 @@ public:
         std::shared_ptr<const DensityGrid> grid;
         /// The range of density in each cell, dilated so that it is valid throughout that time.
         std::shared_ptr<const Cells<ValueRange>> ranges;
-        /// From the space whose origin is the centre of the sequence's `bounds`.
+        /// From the space whose origin is the sequence's `center`.
         FloatMap index_from_centered;
-        /// The bounds of `ranges` in that centred space.
+        /// The bounds of `ranges`, and of any other grids, in that centred space.
         Box3f box;
 
         /// The shutter interval, and the span of the whole sequence, in seconds from the grid's own time.
@@ -62,6 +64,7 @@ private:
     double period_;
     std::vector<std::uint64_t> digests_;
     Box3d bounds_;
+    Vec3d center_;
     bool flows_ = false;
     RecentFiles<DensityGrid> grids_;
 };

@@ -5,6 +5,8 @@
 
 #include "animation/property.hpp"
 
+#include "materials/graph/program.hpp"
+
 namespace smear {
 
 class GridSequence;
@@ -18,6 +20,15 @@ struct alignas(32) MediumRow {
     Rgb emission;
 };
 
+/// The programs of a medium whose coefficients are shader nodes. They read its grids as attributes.
+struct MediumGraph {
+    /// Its outputs are the extinction, the scattering, the emission and g.
+    Program whole;
+    /// The extinction alone, for shadow rays.
+    Program extinction;
+    bool glows = false;
+};
+
 /// A participating medium, as a scene describes it. Its coefficients and emission are per scene unit of length, and are
 /// multiplied by `density` and by the grid's value.
 struct Medium {
@@ -28,7 +39,9 @@ struct Medium {
     AnimatedValue emission = Vec3d{};
     AnimatedValue density = 1.0;
 
-    /// Null if it is homogeneous.
+    /// If set, it takes the place of all those.
+    std::shared_ptr<const MediumGraph> graph;
+    /// Null if it has no file.
     std::shared_ptr<const GridSequence> grid;
     /// These place the grid's centre in the space of the shape that it fills, in the order of `pose_fields`.
     std::array<AnimatedValue, 3> pose{Vec3d{}, Vec3d{}, Vec3d::all(1)};

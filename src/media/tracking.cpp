@@ -170,6 +170,11 @@ SegmentFlight track_segment(const MediumSegment& segment, int channel, float u, 
         return segment.grid->background() > 0 ? delta_track_grid<true>(segment, channel, optical_depth, length)
                                               : delta_track_grid<false>(segment, channel, optical_depth, length);
     }
+    if (!segment.slabs.empty()) {
+        const float offset = segment.slabs.offset_of(optical_depth, channel);
+        const Rgb depth = segment.slabs.depth_at(min(offset, length));
+        return {offset < length ? segment.start + offset : infinity_f, each_decay(depth - Rgb::all(depth[channel]))};
+    }
     const float sigma = segment.sigma_t[channel];
     const bool collides = optical_depth < sigma * length;
     const float flown = collides ? optical_depth / sigma : length;
@@ -204,9 +209,9 @@ FreeFlight sample_free_flight(std::span<const MediumSegment> segments, const Rgb
     }
     if (flight.segment == nullptr && likelihood == Rgb::all(1)) return flight;
     const bool collides = flight.segment != nullptr;
-    const float density = dot(chances, collides ? likelihood * flight.segment->sigma_t : likelihood);
-    flight.weight =
-        std::isnormal(density) ? (collides ? likelihood * flight.segment->sigma_s : likelihood) / density : Rgb{};
+    const MediumPoint there = collides ? flight.segment->at(flight.distance) : MediumPoint{Rgb::all(1), Rgb::all(1)};
+    const float density = dot(chances, likelihood * there.sigma_t);
+    flight.weight = std::isnormal(density) ? likelihood * there.sigma_s / density : Rgb{};
     return flight;
 }
 
@@ -217,7 +222,7 @@ void apply_transmittance(const MediumSegment& segment, float limit, Transmittanc
         return segment.grid->background() > 0 ? ratio_track_grid<true>(segment, length, through)
                                               : ratio_track_grid<false>(segment, length, through);
     }
-    through.depth += segment.sigma_t * length;
+    through.depth += segment.slabs.empty() ? segment.sigma_t * length : segment.slabs.depth_at(length);
 }
 
 }  // namespace smear

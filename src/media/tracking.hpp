@@ -4,6 +4,8 @@
 
 #include "media/density_grid.hpp"
 
+#include "media/slabs.hpp"
+
 namespace smear {
 
 /// A part of one ray that lies within one medium. Distances are in scene units from the ray's origin.
@@ -30,7 +32,14 @@ struct MediumSegment {
     Vec3f direction;
     float lag = 0;
 
-    [[nodiscard]] bool is_grey() const { return sigma_t.x == sigma_t.y && sigma_t.x == sigma_t.z; }
+    /// For a medium with a graph. The coefficients above are then their means.
+    MediumSlabs slabs;
+
+    [[nodiscard]] bool is_grey() const { return sigma_t.x == sigma_t.y && sigma_t.x == sigma_t.z && slabs.empty(); }
+    /// A grid's density is left out.
+    [[nodiscard]] MediumPoint at(float distance) const {
+        return slabs.empty() ? MediumPoint{sigma_t, sigma_s, g} : slabs.at(distance - start);
+    }
     [[nodiscard]] float density_at(float distance) const {
         return grid != nullptr ? grid->at(mul_add(direction, distance - start, origin), lag) : 1;
     }

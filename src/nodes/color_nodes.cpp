@@ -100,14 +100,7 @@ Socket expand_combine_color(const NodeCall& call) {
                                              : rgb_from_hsl(parts));
 }
 
-// The Planckian locus in CIE 1960 (u, v), by the rational functions of Krystek (1985).
-Socket expand_blackbody(const NodeCall& call) {
-    const Value t = clamp(call.number("temperature"), 800, 12'000);
-    const auto quadratic = [&](double a, double b, double c) { return mul_add(mul_add(t, c, b), t, a); };
-    const Value u = quadratic(0.860117757, 1.54118254e-4, 1.28641212e-7) / quadratic(1, 8.42420235e-4, 7.08145163e-7),
-                v = quadratic(0.317398726, 4.22806245e-5, 4.20481691e-8) / quadratic(1, -2.89741816e-5, 1.61456053e-7);
-    return as_color(max_each(rgb_from_xyz<Value>({u * 1.5F / v, 1, (4 - u - v * 10) / (v * 2)}), {}));
-}
+Socket expand_blackbody(const NodeCall& call) { return as_color(blackbody_color(call.number("temperature"))); }
 
 Socket expand_wavelength(const NodeCall& call) {
     // Blender's scale, which keeps each channel below 1.

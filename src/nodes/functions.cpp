@@ -65,6 +65,15 @@ Triple xyz_of_wavelength(Value wavelength) {
             lobe(1.217F, 437, 0.0845F, 0.0278F) + lobe(0.681F, 459, 0.0385F, 0.0725F)};
 }
 
+// The Planckian locus in CIE 1960 (u, v), by the rational functions of Krystek (1985).
+Triple blackbody_color(Value temperature) {
+    const Value t = clamp(temperature, 800, 12'000);
+    const auto quadratic = [&](double a, double b, double c) { return mul_add(mul_add(t, c, b), t, a); };
+    const Value u = quadratic(0.860117757, 1.54118254e-4, 1.28641212e-7) / quadratic(1, 8.42420235e-4, 7.08145163e-7),
+                v = quadratic(0.317398726, 4.22806245e-5, 4.20481691e-8) / quadratic(1, -2.89741816e-5, 1.61456053e-7);
+    return max_each(rgb_from_xyz<Value>({u * 1.5F / v, 1, (4 - u - v * 10) / (v * 2)}), {});
+}
+
 AffineValue AffineValue::of_euler(const Triple& angles) {
     const auto [sx, sy, sz] = each([](Value angle) { return sine(angle); }, angles);
     const auto [cx, cy, cz] = each([](Value angle) { return cosine(angle); }, angles);

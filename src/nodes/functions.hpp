@@ -40,6 +40,8 @@ Vec3<T> rgb_from_xyz(const Vec3<T>& xyz) {
 }
 /// The CIE 1931 observer at a wavelength in nanometres, by the fit of Wyman, Sloan and Shirley (2013).
 Triple xyz_of_wavelength(Value wavelength);
+/// The colour of a body at a temperature in kelvins, with a luminance of 1.
+Triple blackbody_color(Value temperature);
 
 /// An affine map, by its columns.
 struct AffineValue {

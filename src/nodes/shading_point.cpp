@@ -6,18 +6,19 @@ namespace smear {
 
 Triple ShadingPoint::position() const {
     if (domain_ == GraphDomain::environment) return -incoming();
-    const Triple own = shifted(SourceKind::position);
-    return is_placed() ? own + triple_of(read(SourceKind::origin)) : own;
+    return shifted(SourceKind::position) + triple_of(read(SourceKind::origin));
 }
 
 Triple ShadingPoint::normal() const {
-    if (!is_placed()) return incoming();
+    if (!is_on_surface()) return incoming();
     return bumped_ ? *bumped_ : triple_of(read(SourceKind::normal));
 }
 
-Triple ShadingPoint::true_normal() const { return is_placed() ? triple_of(read(SourceKind::true_normal)) : incoming(); }
+Triple ShadingPoint::true_normal() const {
+    return is_on_surface() ? triple_of(read(SourceKind::true_normal)) : incoming();
+}
 
-Value ShadingPoint::side() const { return is_placed() ? mul_add(is_ray(RayKind::backfacing), -2, 1) : 1; }
+Value ShadingPoint::side() const { return is_on_surface() ? mul_add(is_ray(RayKind::backfacing), -2, 1) : 1; }
 
 Triple ShadingPoint::generated() const {
     if (domain_ == GraphDomain::medium) return shifted(SourceKind::parametric);
@@ -25,11 +26,12 @@ Triple ShadingPoint::generated() const {
 }
 
 Triple ShadingPoint::object_position(bool at_rest) const {
-    return is_placed() ? shifted(at_rest ? SourceKind::rest_position : SourceKind::object_position) : position();
+    return is_placed() ? shifted(at_rest && is_on_surface() ? SourceKind::rest_position : SourceKind::object_position)
+                       : position();
 }
 
 Triple ShadingPoint::uv() const {
-    if (!is_placed()) return {};
+    if (!is_on_surface()) return {};
     const Triple own = shifted(SourceKind::uv);
     return {own.x, own.y, 0};
 }

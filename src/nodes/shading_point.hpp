@@ -46,7 +46,10 @@ public:
     [[nodiscard]] Basis<Value> tangent_frame() const;
 
 private:
-    [[nodiscard]] bool is_placed() const { return domain_ == GraphDomain::surface || domain_ == GraphDomain::light; }
+    [[nodiscard]] bool is_placed() const { return domain_ != GraphDomain::environment; }
+    [[nodiscard]] bool is_on_surface() const {
+        return domain_ == GraphDomain::surface || domain_ == GraphDomain::light;
+    }
     [[nodiscard]] AffineValue matrix_of(SourceKind kind) const;
 
     ProgramBuilder& builder_;

@@ -1,9 +1,7 @@
 #include "nodes/single_outputs.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include "animation/product.hpp"
-#include "base/cancel.hpp"
+
 #include "materials/graph/evaluator.hpp"
 
 namespace smear {
@@ -48,45 +46,6 @@ void compile_environment(const NodeInput& color, const std::optional<NodeInput>&
                       sun->size};
     }
     environment.graph = std::make_shared<const EnvironmentGraph>(std::move(result));
-}
-
-Program compile_density(const NodeInput& density, SkyCache& skies) {
-    Expansion graph(GraphDomain::medium, skies);
-    return graph.builder.compile(std::array{clamp(graph.number(density), 0, max_magnitude)});
-}
-
-DensityGrid bake_density(const Program& density, double time, const Vec3d& size, int resolution) {
-    const auto cells_along = [&](double side) {
-        return max(static_cast<int>(std::ceil(side / max_of(size) * resolution / cell_side)), 1);
-    };
-    const Vec3i cells{cells_along(size.x), cells_along(size.y), cells_along(size.z)};
-    const Vec3d last = (cells * cell_side - Vec3i::all(1)).as<double>();
-    RawGrid grid{.channels = 1, .own_from_index = Affine::of({size * -0.5, {}, size / last}), .used = {{}, last}};
-    for (int number = 0; number < cells.x * cells.y * cells.z; ++number) {
-        grid.add_block(Vec3i{number % cells.x, number / cells.x % cells.y, number / cells.x / cells.y} * cell_side,
-                       cell_side, false);
-        grid.values.resize(grid.values.size() + cell_voxels);
-    }
-    const BoundProgram bound(density, {time, time});
-    const GraphScene scene;
-    static_assert(cell_side == lane_count && cell_voxels % column_length == 0);
-    tbb::parallel_for(std::size_t{0}, grid.values.size() / column_length, [&](std::size_t part) {
-        throw_if_cancelled();
-        const std::size_t first = part * column_length;
-        GraphRun run(bound, scene);
-        for (std::size_t voxel = first; voxel < first + column_length; voxel += lane_count) {
-            const auto row = static_cast<int>(voxel % cell_voxels / cell_side);
-            const Vec3i start = grid.blocks[voxel / cell_voxels].corner + Vec3i{row / cell_side, row % cell_side, 0};
-            GraphPoints8 points;
-            points.local = (broadcast(start.as<float>()) + Vec3x8{0.0F, 0.0F, to_float(lane_numbers())}) /
-                           broadcast(last.as<float>());
-            points.position = (points.local - Vec3x8::all(0.5F)) * broadcast(size.as<float>());
-            run.add(points);
-        }
-        run.run();
-        for (std::size_t i = 0; i < column_length; i += lane_count) run.output(0, i).store(&grid.values[first + i]);
-    });
-    return {std::move(grid), std::nullopt, 0};
 }
 
 std::optional<Vec3d> constant_of(const NodeInput& input, bool is_number, SkyCache& skies) {

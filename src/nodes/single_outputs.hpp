@@ -1,6 +1,6 @@
 #pragma once
 
-// Graphs that give one colour or number: of a light, of the environment and of a medium.
+// Graphs that give one colour or number: of a light and of the environment.
 
 #include "lights/environment.hpp"
 #include "lights/light.hpp"
@@ -16,11 +16,6 @@ void compile_light(std::span<const NodeInput> factors, SkyCache& skies, Light& l
 /// Without `intensity`, the environment keeps its own.
 void compile_environment(const NodeInput& color, const std::optional<NodeInput>& intensity, SkyCache& skies,
                          Environment& environment);
-
-/// A program that gives a medium's density.
-Program compile_density(const NodeInput& density, SkyCache& skies);
-/// Samples it at a time, in a box of that size around the origin, with `resolution` voxels along the longest side.
-DensityGrid bake_density(const Program& density, double time, const Vec3d& size, int resolution);
 
 /// The value of an input, if it is the same everywhere and at all times. A number is in x.
 std::optional<Vec3d> constant_of(const NodeInput& input, bool is_number, SkyCache& skies);

@@ -141,7 +141,9 @@ std::uint32_t SceneBuilder::add_medium(Medium medium, const Place& place) {
 
 std::uint32_t SceneBuilder::add_volume(Volume volume, NodeId holder, const Place& place) {
     check_index(volume.medium, scene_.media.size(), "medium", place, "");
-    if (const Medium& medium = scene_.media[volume.medium]; medium.grid) {
+    const Medium& medium = scene_.media[volume.medium];
+    if (!medium.grid && volume.extent == Volume::Extent::grid) place.fail("", "the medium has no grid");
+    if (medium.grid || medium.graph) {
         const auto& [translate, rotate, scale] = medium.pose;
         volume.grid_node = add_node({.parent = holder,
                                      .composition = Composition::matrix,
@@ -149,8 +151,6 @@ std::uint32_t SceneBuilder::add_volume(Volume volume, NodeId holder, const Place
                                      .rotate = rotate,
                                      .scale = scale},
                                     place);
-    } else if (volume.extent == Volume::Extent::grid) {
-        place.fail("", "the medium has no grid");
     }
     scene_.volumes.push_back(volume);
     return static_cast<std::uint32_t>(scene_.volumes.size() - 1);
@@ -307,7 +307,7 @@ Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
     }
     // Distant lights do not enlarge these bounds: new ones have not been moved away yet, and the others are left out.
     if (std::ranges::count(scene_.volumes, Volume::Extent::scene, &Volume::extent) > 0)
-        scene_.atmosphere_bounds = bounds_of_everything(scene_);
+        scene_.atmosphere_bounds = bounds_of_everything(scene_).padded(scene_.atmosphere_margin);
     if (!move_lights_far_away(distant_lights_, scene_, *rig) && warnings != nullptr && distant_light_place_) {
         warnings->push_back(distant_light_place_->text() +
                             ": a directional light is off by more than 1%, since its scale changes or the scene is too "

@@ -37,6 +37,7 @@ public:
     void expect_moves() { scene_.expects_moves = true; }
     void set_settings(const RenderSettings& settings, const Place& place = "render");
     void set_environment(Environment environment, const Place& place = "environment");
+    void set_atmosphere_margin(double margin) { scene_.atmosphere_margin = margin; }
     void set_skybox(Skybox skybox, const Place& place = "skybox");
     /// `parent_name`, if given, takes the place of `camera.parent`. That node, like the targets of the camera's
     /// constraints, may be added later.
@@ -51,8 +52,8 @@ public:
     /// Returns the new item's index. Indices count up from 0, as do the ids of nodes.
     std::uint32_t add_material(Material material, const Place& place = "material");
     std::uint32_t add_medium(Medium medium, const Place& place = "medium");
-    /// The volume's medium must exist already. If it has a grid, this adds a node for it below `holder`, which may be
-    /// `no_node`.
+    /// The volume's medium must exist already. If it has a grid or a graph, this adds a node for it below `holder`,
+    /// which may be `no_node`.
     std::uint32_t add_volume(Volume volume, NodeId holder, const Place& place = "volume");
     /// The node's parent must exist already. The targets of its constraints may be added later.
     NodeId add_node(NodeSetup node, const Place& place = "node");

@@ -42,8 +42,9 @@ bool Scene::varies() const {
     };
     const auto volume_changes = [&](const Volume& volume) {
         const Medium& medium = media[volume.medium];
-        return any_property_varies(medium, medium_properties) ||
-               (medium.grid && (medium.grid->varies() || rig->changes(volume.grid_node)));
+        return any_property_varies(medium, medium_properties) || (medium.grid && medium.grid->varies()) ||
+               (medium.graph && medium.graph->whole.varies) ||
+               (volume.grid_node != no_node && rig->changes(volume.grid_node));
     };
     return std::ranges::any_of(volumes, volume_changes) || std::ranges::any_of(lights, light_changes) ||
            any_property_varies(environment, environment_properties) ||

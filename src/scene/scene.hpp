@@ -60,7 +60,7 @@ struct Volume {
     Extent extent = Extent::objects;
     /// Whether camera rays see it.
     bool visible = true;
-    /// The node at the centre of its grid, if it has one.
+    /// If it has a grid or a graph, the node of their space.
     NodeId grid_node = no_node;
 };
 
@@ -73,8 +73,10 @@ struct Scene {
     std::vector<Material> materials;
     std::vector<Medium> media;
     std::vector<Volume> volumes;
-    /// What a volume of `Extent::scene` fills: all shapes and lights and the camera, over the whole shot.
+    /// What a volume of `Extent::scene` fills: all shapes and lights and the camera, over the whole shot, and that
+    /// much further on each side.
     Box3d atmosphere_bounds;
+    double atmosphere_margin = 0;
     Environment environment;
     std::optional<Skybox> skybox;
     Timeline timeline;

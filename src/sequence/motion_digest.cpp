@@ -123,11 +123,12 @@ int neighbor_frames(const RenderSettings& settings) {
 void add_whole_shot_choices(const Scene& scene, MotionDigest& digest) {
     for (const Material& material : scene.materials) {
         digest.add(material.ever_emits(), material.ever_shows(), min_of(material.opacity.range(all_time).low) < 1,
-                   material.transmission.range(all_time).high.x > 0,
+                   material.transmission.range(all_time).high.x > 0, material.reads_tangents(),
                    min_of(material.attenuation_color.range(all_time).low) < 1);
     }
     for (const Light& light : scene.lights)
-        digest.add(light.size.range(all_time).high, light.radius.range(all_time).high);
+        digest.add(light.size.range(all_time).high, light.radius.range(all_time).high,
+                   light.spread.range(all_time).low.x < 180);
 }
 
 void add_graphs(const Scene& scene, MotionDigest& digest) {
@@ -145,6 +146,9 @@ void add_graphs(const Scene& scene, MotionDigest& digest) {
         if (!light.graph) continue;
         digest.add_program(*light.graph, light.graph_delay);
         add_peaks(*light.graph);
+    }
+    for (const Medium& medium : scene.media) {
+        if (medium.graph) digest.add_program(medium.graph->whole);
     }
     if (scene.environment.graph) digest.add_program(scene.environment.graph->dome);
 }

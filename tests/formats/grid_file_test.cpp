@@ -29,7 +29,7 @@ protected:
     }
 
     static void expect_ramp(const std::string& bytes, double tolerance = 0) {
-        const GridFile file = read_grid_file(bytes, "g", "density", true);
+        const GridFile file = read_grid_file(bytes, "g", {.needed = {"density"}, .wanted = {}});
         EXPECT_EQ(file.density.own_from_index.apply({1, 10, 100}), (Vec3d{20, 22, 330}));
         EXPECT_EQ(file.density.used.low, (Vec3d{-5, -2, 0}));
         EXPECT_EQ(file.density.used.high, (Vec3d{23, 7, 9}));
@@ -84,7 +84,8 @@ TEST_F(GridFiles, OfNanoVdbAreNeverReadOutOfBounds) {
     for (std::size_t place = 8; place < 1100; place += 4) {
         std::string damaged = whole;
         damaged[place + 2] = '\x7F';
-        const std::string error = error_from([&] { read_grid_file(damaged, "bad.nvdb", "density", true); });
+        const std::string error =
+            error_from([&] { read_grid_file(damaged, "bad.nvdb", {.needed = {"density"}, .wanted = {}}); });
         EXPECT_FALSE(mentions(error, "crashed")) << place;
         refused += mentions(error, "bad.nvdb: ") ? 1 : 0;
     }

@@ -361,7 +361,7 @@ TEST(Graphs, GiveAMediumItsDensity) {
     // The density rises from 0 to 1 along x, so a ray along x through the box meets an optical depth of 1.
     const Image image = render_text(fmt::format(
         R"({{"camera": {{"look_from": [5, 0, 0], "look_at": [0, 0, 0], "vfov": 1}}, {}, "environment": {{"color": 1}},
-        "media": {{"fog": {{"sigma_a": 1, "resolution": 16, "density_multiplier": {{"node": "gradient"}}}}}},
+        "media": {{"fog": {{"sigma_a": 1,  "density_multiplier": {{"node": "gradient"}}}}}},
         "graph": [{{"type": "box", "size": 2, "material": "none", "inside_medium": "fog"}}]}})",
         render_block(4, 512)));
     EXPECT_NEAR(mean_of(image), std::exp(-1.0), 0.015);

@@ -45,7 +45,45 @@ DistanceSample sample_equiangular_mis(Interval8 along, Float8 sigma, const Vec3x
     return {select(found, distance, along.start), select(found, 1.0F / pdf, 0.0F)};
 }
 
+/// The light that a segment's slabs send back along a ray, and the distance of one of them.
+std::pair<Rgb, float> glow_of_slabs(const Wavefront& wavefront, std::size_t ray, std::span<const MediumSegment> all,
+                                    const MediumSegment& own, float u) {
+    const Rgb total = own.slabs.total(&SlabGroup::emission);
+    if (!(max_of(total) > 0)) return {};
+    const auto [offset, part, probability] = own.slabs.choose(&SlabGroup::emission, total, u);
+    const float distance = own.start + offset + own.slabs.thickness / 2;
+    const ThroughputLog& log = wavefront.visibility.log();
+    const Rgb throughput = log.throughput_at(wavefront.paths, ray, distance);
+    if (all.size() == 1 && log.has_none(ray)) return {total * throughput, distance};
+    // What else dims the ray is taken at the chosen slab.
+    Transmittance others;
+    for (const MediumSegment& other : all) {
+        if (&other != &own) apply_transmittance(other, distance, others);
+    }
+    return {probability > 0 ? part * throughput * others.value() / probability : Rgb{}, distance};
+}
+
 }  // namespace
+
+void InScatterEstimator::Pick::choose_slab(float u) {
+    // The whole is sampled by its mean extinction and by the light's nearness, which outweighs this much unevenness.
+    constexpr float most_unevenness = 3;
+    const MediumSlabs& slabs = segment->slabs;
+    Float8 most = 0.0F, least = infinity_f;
+    for (const SlabGroup& group : slabs.groups) {
+        most = max(most, max_of(group.sigma_t));
+        least = min(least, max_of(group.sigma_t));
+    }
+    const float mean = max_of(segment->sigma_t);
+    if (!any(most > mean * most_unevenness) && (mean * (end - start) < 1 || !any(least * most_unevenness < mean)))
+        return;
+    const Rgb total = slabs.total(&SlabGroup::sigma_s);
+    const MediumSlabs::Choice choice = slabs.choose(&SlabGroup::sigma_s, total, u);
+    weight = choice.probability > 0 ? weight / choice.probability : 0;
+    start += choice.offset;
+    end = start + slabs.thickness;
+    sigma = min_of(slabs.at(choice.offset + slabs.thickness / 2).sigma_t);
+}
 
 void InScatterEstimator::note_gains(Wavefront& wavefront, std::uint32_t round) {
     const PathBatch& paths = wavefront.paths;
@@ -71,7 +109,17 @@ void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumS
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::size_t ray = first + lane;
             float brightest = 0;
+            const auto add = [&](const Rgb& light, float distance) {
+                wavefront.add_found_light(ray, light, EmitterId::medium);
+                if (max_of(light) > brightest) distances_[ray] = distance;
+                brightest = max(brightest, max_of(light));
+            };
             for (const MediumSegment& segment : segments[ray]) {
+                if (!segment.slabs.empty()) {
+                    if (const auto [light, distance] = glow_of_slabs(wavefront, ray, segments[ray], segment, u[lane]);
+                        max_of(light) > 0)
+                        add(light, distance);
+                }
                 if (!(max_of(segment.emission) > 0)) continue;
                 // Sample by the least extinction, since that channel's emission comes from deepest in the medium.
                 const DistanceSample sample = sample_by_transmittance(
@@ -80,9 +128,7 @@ void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumS
                 if (!(length > 0)) continue;
                 const Rgb light = wavefront.visibility.log().throughput_at(paths, ray, distance) *
                                   segments.through(ray, distance).value() * segment.emission * length;
-                wavefront.add_found_light(ray, light, EmitterId::medium);
-                if (max_of(light) > brightest) distances_[ray] = distance;
-                brightest = max(brightest, max_of(light));
+                add(light, distance);
             }
         });
     }
@@ -95,6 +141,7 @@ void InScatterEstimator::pick_segments(const Wavefront& wavefront, const MediumS
         const Point8 u = in_scatter_numbers(wavefront, paths.sampler(first), segment_layer);
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::uint32_t ray = first + lane;
+            if (segments[ray].empty() || !may_scatter(wavefront, ray)) return;
             // A rough estimate of the fraction of the ray's throughput that scatters in a segment.
             const auto worth_of = [&](const MediumSegment& segment) {
                 if (segment.grid != nullptr) return 0.0F;
@@ -103,6 +150,8 @@ void InScatterEstimator::pick_segments(const Wavefront& wavefront, const MediumS
                     if (other.grid == nullptr)
                         before += min_of(other.sigma_t) * max(min(other.end, segment.start) - other.start, 0.0F);
                 }
+                if (!segment.slabs.empty())
+                    return max_of(segment.slabs.total(&SlabGroup::sigma_s)) / square(1 + before);
                 const float length = segment.end - segment.start;
                 return max_of(segment.sigma_s) * length / (1 + min_of(segment.sigma_t) * length) / square(1 + before);
             };
@@ -119,7 +168,9 @@ void InScatterEstimator::pick_segments(const Wavefront& wavefront, const MediumS
             if (picked == nullptr) return;
             const float brightness = max_of(wavefront.visibility.log().throughput_at(paths, ray, 0));
             const float chance = wavefront.depth == 0 ? 1 : min(total * brightness * (1 / roulette_threshold), 1.0F);
-            if (u.y[lane] < chance) picks_.push_back({ray, total / (worth * chance), picked});
+            if (!(u.y[lane] < chance)) return;
+            picks_.push_back({ray, total / (worth * chance), picked});
+            if (!picked->slabs.empty()) picks_.back().choose_slab(rest);
         });
     }
 }
@@ -140,16 +191,16 @@ void InScatterEstimator::queue_light(Wavefront& wavefront, const MediumSegments&
         return Vec3x8{of_rays(column.x), of_rays(column.y), of_rays(column.z)};
     };
     const Vec3x8 origin = vectors(paths.rays.origin), direction = vectors(paths.rays.direction);
-    const Interval8 along{floats([](const Pick& each) { return each.segment->start; }),
-                          floats([](const Pick& each) { return each.segment->end; })};
-    const Float8 sigma = floats([](const Pick& each) { return min_of(each.segment->sigma_t); });
+    const Interval8 along{floats([](const Pick& each) { return each.start; }),
+                          floats([](const Pick& each) { return each.end; })};
+    const Float8 sigma = floats([](const Pick& each) { return each.sigma; });
     const Sampler sampler(numbers(paths.seed), numbers(paths.reversed_index));
     const auto [u_distance, choice] = in_scatter_numbers(wavefront, sampler, first_source_layer + 2 * source);
     const Point8 u = in_scatter_numbers(wavefront, sampler, first_source_layer + 2 * source + 1);
 
     Mask8 active = first_lanes(picks_.size() - first);
     MediumPoint8 point{{mul_add(direction, along.start, origin), Vec3x8::all(0.0F), of_rays(paths.rays.time)},
-                       {direction, floats([](const Pick& each) { return each.segment->g; })},
+                       {direction, 0.0F},
                        Rgb8::all(0.0F),
                        numbers(paths.slot),
                        numbers(paths.flags)};
@@ -176,13 +227,15 @@ void InScatterEstimator::queue_light(Wavefront& wavefront, const MediumSegments&
 
     Rgb8 depth = Rgb8::all(0.0F);
     for_each_lane(active & (max_of(light.radiance) > 0.0F), [&](int lane) {
-        const auto [ray, weight, segment] = pick(lane);
+        const std::uint32_t ray = pick(lane).ray;
         const float distance = distances_[ray] = sample.distance[lane];
+        const MediumPoint there = pick(lane).segment->at(distance);
+        point.phase.g.set(lane, there.g);
         const ThroughputLog& log = wavefront.visibility.log();
         const Transmittance through = segments.through(ray, distance);
         set_lane(depth, lane, through.depth);
         set_lane(point.throughput, lane,
-                 log.throughput_at(paths, ray, distance) * through.share * segment->sigma_s * weight);
+                 log.throughput_at(paths, ray, distance) * through.share * there.sigma_s * pick(lane).weight);
         if (wavefront.frame.tracks_nested_dielectrics()) interiors_[point.slot[lane]] = log.interior_at(ray, distance);
     });
     point.throughput = point.throughput * Rgb8{decay(depth.x), decay(depth.y), decay(depth.z)} * sample.weight;

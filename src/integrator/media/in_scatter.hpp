@@ -6,18 +6,25 @@
 namespace smear {
 
 /// Estimates the radiance that media add along rays, independently of free-flight sampling: emission from all media,
-/// and next-event estimation in homogeneous ones. It samples its own distances, because the light of a small emitter is
-/// concentrated far from where a ray is likely to collide.
+/// and next-event estimation in all but plain grids. It samples its own distances, because the light of a small emitter
+/// is concentrated far from where a ray is likely to collide.
 class InScatterEstimator {
 public:
     void add(Wavefront& wavefront, const MediumSegments& segments);
 
 private:
-    /// The one segment of a ray that was chosen for next-event estimation. `weight` is 1 / its probability.
+    /// The part of one segment of a ray that was chosen for next-event estimation. `weight` is 1 / its probability.
     struct Pick {
         std::uint32_t ray;
         float weight;
         const MediumSegment* segment;
+        float start = segment->start;
+        float end = segment->end;
+        /// The least extinction of any channel there.
+        float sigma = min_of(segment->sigma_t);
+
+        /// Narrows a pick to one of its slabs, unless they are so alike that it is better sampled as a whole.
+        void choose_slab(float u);
     };
 
     void add_medium_emission(Wavefront& wavefront, const MediumSegments& segments);

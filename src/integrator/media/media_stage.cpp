@@ -13,17 +13,21 @@ void MediaStage::find_segments(const Wavefront& wavefront, const HitBatch& hits)
             mix_bits(mix_bits(paths.reversed_index.load(first) + static_cast<std::uint32_t>(wavefront.depth)) +
                      paths.seed.load(first));
         seeds_.store(first, seed);
+        if (wavefront.frame.volumes()->any_has_graph())
+            jitters_.store(first,
+                           paths.sampler(first).single(dimension_index(SampleDimension::march, wavefront.depth)));
         for_each_lane(first_lanes(paths.rays.size - first),
                       [&](int lane) { streams_[paths.slot[first + lane]] = ~seed[lane]; });
     }
-    on_paths_.find(*wavefront.frame.volumes(), {paths.rays, hits.distance, seeds_, wavefront.depth == 0});
+    on_paths_.find(*wavefront.frame.volumes(), {paths.rays, hits.distance, seeds_,
+                                                wavefront.depth == 0 ? RayKind::camera : RayKind::diffuse, &jitters_});
 }
 
 void MediaStage::note_collision(Wavefront& wavefront, std::size_t ray, const FreeFlight& flight) {
     const std::uint32_t slot = wavefront.paths.slot[ray];
     Rgb albedo;
-    for (int c = 0; c < 3; ++c)
-        albedo[c] = flight.segment->sigma_t[c] > 0 ? flight.segment->sigma_s[c] / flight.segment->sigma_t[c] : 1;
+    const MediumPoint there = flight.segment->at(flight.distance);
+    for (int c = 0; c < 3; ++c) albedo[c] = there.sigma_t[c] > 0 ? there.sigma_s[c] / there.sigma_t[c] : 1;
     if (wavefront.records_features()) features_in_medium(wavefront, slot, albedo);
     if (wavefront.depth > 0) return;
     FirstHit& hit = wavefront.first_hits[slot];
@@ -43,7 +47,7 @@ bool MediaStage::advance_path(Wavefront& wavefront, std::size_t ray, Vec2f u) {
     }
     if (!wavefront.first_hits.empty()) note_collision(wavefront, ray, flight);
     const Rgb throughput = log.throughput_at(paths, ray, flight.distance) * flight.weight;
-    if (wavefront.depth >= wavefront.settings.max_depth || !(max_of(throughput) > 0)) return false;
+    if (!may_scatter(wavefront, ray) || !(max_of(throughput) > 0)) return false;
     if (wavefront.frame.tracks_nested_dielectrics())
         wavefront.visibility.start_within(paths.slot[ray], log.interior_at(ray, flight.distance));
     const std::size_t i = collided_.rays.size++;
@@ -59,7 +63,7 @@ bool MediaStage::advance_path(Wavefront& wavefront, std::size_t ray, Vec2f u) {
     collided_.slot[i] = paths.slot[ray];
     collided_.seed[i] = paths.seed[ray];
     collided_.reversed_index[i] = paths.reversed_index[ray];
-    g_[i] = flight.segment->g;
+    g_[i] = flight.segment->at(flight.distance).g;
     in_grid_[i] = flight.segment->grid != nullptr ? ~0U : 0;
     return false;
 }
@@ -127,7 +131,7 @@ void MediaStage::apply_transmittance(const Wavefront& wavefront, ShadowBatch& sh
         rays.direction.store(first, safe_normalize(way));
     }
     for (std::size_t i = 0; i < rays.size; ++i) seeds_[i] = mix_bits(++streams_[light.slot[i]]);
-    on_shadows_.find(*wavefront.frame.volumes(), {rays, lengths_, seeds_, false});
+    on_shadows_.find(*wavefront.frame.volumes(), {rays, lengths_, seeds_, RayKind::shadow});
     for (std::size_t i = 0; !on_shadows_.empty() && i < rays.size; ++i) {
         if (!on_shadows_[i].empty()) light.color.set(i, light.color[i] * on_shadows_.through(i, infinity_f).value());
     }

@@ -33,6 +33,7 @@ private:
     MediumSegments on_shadows_;
     FloatColumn lengths_;
     UintColumn seeds_;
+    FloatColumn jitters_;
     /// For each slot, a counter that seeds the random numbers of its shadow rays. Each ray advances it.
     UintColumn streams_;
     InScatterEstimator in_scatter_;
@@ -41,7 +42,7 @@ private:
     PathBatch collided_;
     FloatColumn g_;
     /// All bits are set for a collision in a grid, which takes its own light samples: `InScatterEstimator` does so only
-    /// for homogeneous media.
+    /// for other media.
     UintColumn in_grid_;
 };
 

@@ -3,6 +3,8 @@
 #include "integrator/wavefront.hpp"
 #include "media/phase.hpp"
 
+#include "integrator/path_limits.hpp"
+
 namespace smear {
 
 /// Eight scattering vertices in media.
@@ -14,6 +16,12 @@ struct MediumPoint8 {
     /// The bits of `PathFlags`.
     Uint8 path_flags;
 };
+
+/// Whether a path is within the limits on its depth.
+inline bool may_scatter(const Wavefront& wavefront, std::size_t ray) {
+    return wavefront.depth < wavefront.settings.max_depth &&
+           !any(is_at_depth_of_kind(wavefront.settings, {.bounces = wavefront.paths.bounces[ray]}));
+}
 
 /// Appends rays that start at the chosen lanes' points.
 SMEAR_INLINE void leave_medium(const Packing& pack, const LightSampleContext8& at, const Vec3x8& direction,

@@ -72,7 +72,7 @@ void MediumSegments::sort_crossings(std::size_t rays) {
 
 void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std::span<const Crossing> crossings) {
     const std::uint32_t ray = crossings.front().ray, volume = crossings.front().volume;
-    if (given.from_camera && !volumes.is_visible(volume)) return;
+    if (given.kind == RayKind::camera && !volumes.is_visible(volume)) return;
     int winding = 0;
     for (const Crossing& crossing : crossings) winding -= crossing.step;
     float start = 0;
@@ -84,14 +84,18 @@ void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std
         seed = mix_bits(seed + 1);
         MediumSegment& segment =
             segments_.emplace_back(start, min(crossing.distance, given.lengths[ray]), volume, seed);
-        if (!volumes.describe({given.rays.origin[ray], given.rays.direction[ray], given.rays.time[ray]}, segment))
+        if (!volumes.describe({given.rays.origin[ray], given.rays.direction[ray], given.rays.time[ray]}, segment)) {
             segments_.pop_back();
+        } else if (volumes.any_has_graph() && volumes.has_graph(volume)) {
+            marcher_.add(ray, segments_.size() - 1);
+        }
     }
 }
 
 void MediumSegments::find(const Volumes& volumes, const Rays& given) {
     crossings_.clear();
     segments_.clear();
+    marcher_.clear();
     if (volumes.boundaries() != nullptr) cross_boundaries(volumes, given);
     if (volumes.unbounded().root() != no_ref) cross_unbounded(volumes, given);
     sort_crossings(given.rays.size);
@@ -111,6 +115,7 @@ void MediumSegments::find(const Volumes& volumes, const Rays& given) {
         }
     }
     firsts_[given.rays.size] = static_cast<std::uint32_t>(segments_.size());
+    if (volumes.any_has_graph()) marcher_.run(volumes, given, segments_);
 }
 
 }  // namespace smear

@@ -7,6 +7,8 @@
 #include "compile/volumes.hpp"
 #include "integrator/surfaces.hpp"
 
+#include "integrator/media/marcher.hpp"
+
 namespace smear {
 
 /// Finds the segments of rays that lie within media.
@@ -15,14 +17,7 @@ namespace smear {
 /// often than it enters, so paths need no medium stack.
 class MediumSegments {
 public:
-    struct Rays {
-        /// Their directions are of unit length.
-        const RayBatch& rays;
-        const FloatColumn& lengths;
-        /// A different random seed for each ray.
-        const UintColumn& seeds;
-        bool from_camera;
-    };
+    using Rays = MediumRays;
     void find(const Volumes& volumes, const Rays& given);
 
     [[nodiscard]] bool empty() const { return segments_.empty(); }
@@ -57,6 +52,7 @@ private:
     std::vector<MediumSegment> segments_;
     std::array<std::uint32_t, batch_capacity + 1> firsts_;
 
+    MediumMarcher marcher_;
     Traversal traversal_;
     RayBatch rays_;
     /// For each of `rays_`, its index in the caller's batch.

@@ -66,6 +66,16 @@ Four8 read_source(const GraphSource& source, const BoundProgram& bound, const Gr
     }
 }
 
+std::optional<Four8> read_from_space(const GraphSource& source, const Program& program, const PointSpace& space) {
+    switch (source.kind) {
+        case SourceKind::object_position: return source_of(space.object_position());
+        case SourceKind::object_matrix: return matrix_column(space.transform(), source.index);
+        case SourceKind::attribute: return space.attribute(program.names[source.index], false);
+        case SourceKind::object_attribute: return space.attribute(program.names[source.index], true);
+        default: return std::nullopt;
+    }
+}
+
 void fill_results(const Columns& columns, float value) {
     columns.for_each_eight([&](std::size_t first) {
         for (std::size_t result = 0; result < 3; ++result) columns.put(result, first, Float8(value));
@@ -131,10 +141,12 @@ GraphRun::GraphRun(const BoundProgram& bound, const GraphScene& scene, std::size
     registers_.values = register_memory(bound.program().register_count * registers_.stride);
 }
 
-void GraphRun::add(const GraphPoints8& points) {
+void GraphRun::add(const GraphPoints8& points, const PointSpace* space) {
     ShapeReader shapes(scene_, points);
     for (const GraphSource& source : bound_.program().sources) {
-        const Four8 values = read_source(source, bound_, scene_, points, shapes);
+        const std::optional<Four8> own =
+            space != nullptr ? read_from_space(source, bound_.program(), *space) : std::nullopt;
+        const Four8 values = own ? *own : read_source(source, bound_, scene_, points, shapes);
         for (std::size_t i = 0; i < values.size(); ++i) {
             if (source.results[i] != no_slot) values[i].store(registers_[source.results[i]] + count_);
         }

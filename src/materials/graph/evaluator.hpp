@@ -51,8 +51,8 @@ public:
     /// The references must outlive this. It takes at most `most_points`.
     GraphRun(const BoundProgram& bound, const GraphScene& scene, std::size_t most_points = column_length);
 
-    /// On shapes, all lanes must be valid points.
-    void add(const GraphPoints8& points);
+    /// On shapes, all lanes must be valid points. `space` may be null.
+    void add(const GraphPoints8& points, const PointSpace* space = nullptr);
     /// Runs on the points that were added, and then starts again with none. The outputs last until the next `add`.
     void run(RayQueries* rays = nullptr);
 

@@ -63,6 +63,24 @@ struct ShapeSpace {
     std::uint32_t attribute_row = 0;
 };
 
+using Four8 = std::array<Float8, 4>;
+
+/// What stands in for a shape where points are on none, as in a medium.
+class PointSpace {
+public:
+    /// From the space of the node to render space.
+    [[nodiscard]] virtual Transform8 transform() const = 0;
+    [[nodiscard]] virtual Vec3x8 object_position() const = 0;
+    [[nodiscard]] virtual Four8 attribute(std::string_view name, bool of_object) const = 0;
+
+protected:
+    ~PointSpace() = default;
+};
+
+/// An attribute of the object of that number, which has that row of `attributes`. They may be null.
+Float4 object_attribute_of(const ObjectAttributes* attributes, std::uint32_t row, std::uint32_t object,
+                           std::string_view name);
+
 /// It refers to what its maker owns.
 struct GraphScene {
     /// Both are empty where the points are not on shapes.

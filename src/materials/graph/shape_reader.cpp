@@ -71,6 +71,16 @@ SMEAR_INLINE Four8 four_of(const Vec3x8& v) { return {v.x, v.y, v.z, 1.0F}; }
 
 }  // namespace
 
+Float4 object_attribute_of(const ObjectAttributes* attributes, std::uint32_t row, std::uint32_t object,
+                           std::string_view name) {
+    if (attributes != nullptr) {
+        const auto found = std::ranges::find(*attributes, name, &ObjectAttribute::name);
+        if (found != attributes->end()) return widened_value(found->of_copy(row), found->width);
+    }
+    if (name != "random") return name == "color" ? Float4{1, 1, 1, 1} : Float4{};
+    return as_four(Vec3f::all(static_cast<float>(mix_bits(object + 1) >> 8) * 0x1p-24F));
+}
+
 const Transform8& ShapeReader::transform() {
     if (transform_) return *transform_;
     Uint8 instances = points_.geometry;
@@ -187,14 +197,7 @@ Four8 ShapeReader::object_attribute(std::string_view name) const {
     if (scene_.spaces.empty()) return {0.0F, 0.0F, 0.0F, 0.0F};
     const auto value_of = [&](std::uint32_t geometry) {
         const ShapeSpace& space = scene_.spaces[geometry];
-        if (space.attributes != nullptr) {
-            const auto found = std::ranges::find(*space.attributes, name, &ObjectAttribute::name);
-            if (found != space.attributes->end())
-                return widened_value(found->of_copy(space.attribute_row), found->width);
-        }
-        if (name != "random") return name == "color" ? Float4{1, 1, 1, 1} : Float4{};
-        return as_four(
-            Vec3f::all(static_cast<float>(mix_bits(scene_.geometries[geometry].object + 1) >> 8) * 0x1p-24F));
+        return object_attribute_of(space.attributes, space.attribute_row, scene_.geometries[geometry].object, name);
     };
     std::array<Float4, lane_count> rows;
     for (int lane = 0; lane < lane_count; ++lane) {

@@ -7,8 +7,6 @@
 
 namespace smear {
 
-using Four8 = std::array<Float8, 4>;
-
 /// Reads the transforms and the attributes of the shapes or lights that eight points are on. All lanes must be valid.
 class ShapeReader {
 public:
