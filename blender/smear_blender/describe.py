@@ -19,7 +19,16 @@ from .tracks import Sample, merged, structure_of
 MOST_DEFORMED_COPIES = 2_000_000
 # A node of instances has a row for each that is ever present, so it ends when those are this many times too many.
 MOST_ABSENT = 3
-ATMOSPHERE = "(world)"
+ATMOSPHERE, CATCHER = "(world)", " (shadow catcher)"
+
+
+def catcher_of(material: Json) -> Json:
+    """It keeps its colour, by which it lights other things. Of a mix, that is the first part's that has one."""
+    parts = [material]
+    for part in parts:
+        parts += [own for own in part.values() if isinstance(own, dict) and "type" in own and "node" not in own]
+    albedo = next((part["albedo"] for part in parts if "albedo" in part), 0.5)
+    return {"type": "shadow_catcher", "albedo": albedo} | ({"nodes": material["nodes"]} if "nodes" in material else {})
 
 
 def value_samples(exposure: Exposure, key: Key) -> list[Sample[Json]]:
@@ -40,6 +49,11 @@ class Description:
         self.names: dict[Key, dict[Exposure, str]] = {}
         materials = {name: dict(material) for name, material in self.materials()}
         self.media = {name: material.pop("medium") for name, material in materials.items() if "medium" in material}
+        groups = [(one, group) for one in exposures for group in one.centre.groups.values()]
+        caught = {
+            self.names[key][one] for one, group in groups if group.visibility.is_catcher for key in group.materials
+        }
+        materials |= {name + CATCHER: catcher_of(materials[name]) for name in sorted(caught)}
         renamed = {key for key, names in self.names.items() if len(set(names.values())) > 1}
         self.still: list[Json] = []
         graph, first = [], exposures[0].centre.groups
@@ -56,9 +70,7 @@ class Description:
             else:
                 graph += [self.node(key, spell, self.kept) | self.presence(spell) for spell in self.spells(key)]
         # A light may be linked to an object that shows nothing, and smear wants a node for each name.
-        linked = {
-            name for one in exposures for group in one.centre.groups.values() for name in group.visibility.lights[1:]
-        }
+        linked = {name for _, group in groups for name in group.visibility.lights[1:]}
         graph += [{"name": name} for name in sorted(linked)]
         environment = self.whole(ENVIRONMENT, "the world")
         self.json: Json = {"environment": environment, "materials": materials, "graph": graph}
@@ -179,7 +191,8 @@ class Description:
                 self.losses.add(f"the blur of the changing shape of the many copies of {group.name}")
             unblurred = [Exposure(spell[0].ends, spell[0].centre)]
             content = placing.mesh_node(placing.shape_keys(unblurred if is_crowd(group) else spell, key), kept)
-            content["materials"] = [self.names[material][spell[0]] for material in group.materials]
+            suffix = CATCHER if group.visibility.is_catcher else ""
+            content["materials"] = [self.names[material][spell[0]] + suffix for material in group.materials]
             if medium := self.medium_in(group, spell[0]):
                 content["inside_medium"] = medium
         else:

@@ -11,7 +11,7 @@ from .attributes import Needs, object_attributes, render_uvs
 from .common import Array, numbers_of
 from .grids import gas_domain_of, grid_node
 from .meshes import Shape, has_faces, mesh_of, read_pose, read_shape
-from .moments import CATCHER, NO_MATERIAL, Group, Key, Moment, matrix_row
+from .moments import NO_MATERIAL, Group, Key, Moment, matrix_row
 from .visibility import Visibility, lose_unrendered, visibility_of
 
 if TYPE_CHECKING:
@@ -144,9 +144,7 @@ class Listing:
             return replace(old, shape=read_pose(thing)) if is_stale else old
         override = self.graph.view_layer.material_override
         slots = [override.evaluated_get(self.graph)] if override else [slot.material for slot in thing.material_slots]
-        keys = (CATCHER,) if visibility.is_catcher else tuple(self.material_key(one) for one in slots or [None])
-        if visibility.is_catcher:
-            self.moment.values[CATCHER] = {"type": "shadow_catcher"}
+        keys = tuple(self.material_key(one) for one in slots or [None])
         needs = self.needs_of(keys)
         if old and not is_stale and old.materials == keys and self.reader.stale.isdisjoint(keys):
             return old if old.visibility == visibility else replace(old, visibility=visibility)

@@ -14,7 +14,6 @@ Key = tuple[str, ...]
 CAMERA: Key = ("camera",)
 ENVIRONMENT: Key = ("environment",)
 NO_MATERIAL: Key = ("material", "(none)")
-CATCHER: Key = ("material", "(shadow catcher)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,7 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
     original, is_lamp = thing.original, thing.type == "LIGHT"
     receivers, blockers = original.light_linking.receiver_collection, original.light_linking.blocker_collection
     if blockers and linked_names(blockers):
-        losses.add(f"the shadow linking of {thing.name_full}", "the shadows of all objects")
+        losses.add(f"the shadow linking of {thing.name_full}", "every object's shadow")
     blurs = thing.cycles.use_motion_blur
     return Visibility(
         thing.visible_camera and not original.indirect_only_get(view_layer=layer),

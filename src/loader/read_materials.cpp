@@ -49,7 +49,7 @@ constexpr auto whole_surface_keys =
 
 std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
     std::vector<std::string_view> keys{"type", "albedo"};
-    if (kind == MaterialKind::shadow_catcher) return keys;
+    if (kind == MaterialKind::shadow_catcher) return {"type", "albedo", "nodes"};
     if (kind == MaterialKind::holdout) return {"type"};
     keys.insert(keys.end(), {"emission", "opacity", "energy_compensation", "normal", "displacement"});
     if (!is_part) {

@@ -1,7 +1,5 @@
 """Exported scenes, against Cycles' pictures of them."""
 
-import math
-
 import bpy
 import numpy as np
 import pytest
@@ -220,12 +218,10 @@ def test_a_sky_image_stands_the_right_way(scene):
 def test_it_says_what_it_cannot_carry_and_leaves_the_scene_alone(scene):
     floor = lit_floor(scene)
     setting(floor.modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings, type="HAIR", count=5)
-    floor.visible_glossy = False
-    lamp("AREA", 1, spread=math.pi / 2).name = "soft box"
+    lamp("AREA", 1).light_linking.blocker_collection = bpy.data.collections.new("blockers")
     scene.frame_set(7)
     assert sorted(smear_blender.export_scene("shot.json")) == [
         "the hair of Plane is left out",
-        "the ray visibility of Plane is left out",
-        "the spread of the lamp soft box is left out; 180 degrees stands in",
+        "the shadow linking of lamp.001 is left out; every object's shadow stands in",
     ]
     assert (scene.frame_current, scene.render.engine, len(bpy.data.scenes)) == (7, "CYCLES", 1)

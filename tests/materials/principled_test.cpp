@@ -205,6 +205,7 @@ TEST(Closures, TiltsTheCoatAlone) {
 
 TEST(Closures, OfOneLaneDoesNotDependOnTheOthers) {
     Random random(17);
+    // The last of these holds a pointer, which is null.
     using Rows = std::array<Float8, sizeof(BsdfParams8) / sizeof(Float8)>;
     for (int i = 0; i < 200; ++i) {
         const auto any_kind = [&] { return static_cast<MaterialKind>(random.unit() * 4); };
