@@ -41,7 +41,7 @@ bool same_word(std::string_view a, std::string_view b) {
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
-    constexpr std::size_t longest_compared = 64, most_listed = 64;
+    constexpr std::size_t longest_compared = 64, most_listed = 96;
     const std::size_t near = std::max<std::size_t>(1, (word.size() + 1) / 3);
     std::size_t best_distance = near + 2;
     std::string_view best;

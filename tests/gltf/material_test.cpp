@@ -66,9 +66,10 @@ TEST_F(GltfMaterials, HoldEachValueWhereItsPointerSays) {
     for (const MaterialPointer& pointer : material_pointers) {
         Json json = Json::parse(R"({"emissiveFactor": [1, 1, 1], "extensions": {"KHR_materials_transmission": {},
             "KHR_materials_volume": {"thicknessFactor": 1}}})");
+        const double value = pointer.path.ends_with("Ior") ? 1.375 : 0.375;
         json[Json::json_pointer("/" + std::string(pointer.path))] =
-            pointer.width == 1 ? Json(0.375) : Json(std::vector(pointer.width, 0.375));
-        EXPECT_EQ((material(json.dump()).*pointer.property).fixed.x, 0.375) << pointer.path;
+            pointer.width == 1 ? Json(value) : Json(std::vector(pointer.width, value));
+        EXPECT_DOUBLE_EQ((material(json.dump()).*pointer.property).fixed.x, value * pointer.scale) << pointer.path;
         EXPECT_EQ(find_material_pointer(pointer.path), &pointer);
     }
     EXPECT_EQ(find_material_pointer("alphaCutoff"), nullptr);

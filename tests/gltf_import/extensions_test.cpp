@@ -50,7 +50,9 @@ TEST(GltfExtensions, HideANodeUntilItsKey) {
     GltfFile file = square_with_materials("[{}]");
     file.json["nodes"][0]["extensions"]["KHR_node_visibility"]["visible"] = false;
     const auto is_shown_at = [&](double time) {
-        const Scene scene = load_beside_gltf(file, gltf_graph()).whole;
+        const Scene scene =
+            load_beside_gltf(file, gltf_graph() + R"(, "camera": {"look_from": [0, 0, 5], "look_at": [0, 0, 0]})")
+                .whole;
         return !scene.objects.empty() && scene.rig->is_present(scene.objects[0].node, time);
     };
     EXPECT_FALSE(is_shown_at(2));

@@ -82,15 +82,19 @@ TEST(RayRules, DecideWhatCastsAShadow) {
 TEST(RayRules, DecideWhatALightReaches) {
     for (const std::string lamp : {R"("type": "point")", R"("type": "area")", R"("type": "sun")"}) {
         const double whole = irradiance_from(lamp);
-        const std::string other = R"(, {"type": "point", "name": "other", "transform": {"translate": [0, 0, 2]}})";
+        const auto linked = [&](std::string_view link) {
+            return irradiance_from(fmt::format(R"({}, "lights": {{{}}})", lamp, link), {},
+                                   R"(, {"type": "point", "name": "other", "transform": {"translate": [0, 0, 2]}})",
+                                   R"(, "name": "floor")");
+        };
         EXPECT_EQ(irradiance_from(lamp + R"(, "visible_to": ["glossy"])"), 0) << lamp;
         EXPECT_NEAR(irradiance_from(lamp + R"(, "visible_to": ["diffuse"])"), whole, 0.01) << lamp;
-        EXPECT_NEAR(irradiance_from(lamp, {}, other, R"(, "lights": {"only": ["lamp"]})"), whole, 0.01) << lamp;
-        EXPECT_NEAR(irradiance_from(lamp, {}, other, R"(, "lights": {"except": ["lamp"]})"), 0.25, 0.01) << lamp;
+        EXPECT_NEAR(linked(R"("only": ["floor"])"), whole + 0.25, 0.01) << lamp;
+        EXPECT_NEAR(linked(R"("only": ["other"])"), 0.25, 0.01) << lamp;
+        EXPECT_NEAR(linked(R"("except": ["floor"])"), 0.25, 0.01) << lamp;
     }
-    EXPECT_TRUE(
-        mentions(error_from([] { irradiance_from(R"("type": "sun")", {}, "", R"(, "lights": {"only": ["lump"]})"); }),
-                 R"(no node is named "lump")"));
+    EXPECT_TRUE(mentions(error_from([] { irradiance_from(R"("type": "sun", "lights": {"only": ["lump"]})"); }),
+                         R"(no node is named "lump")"));
 }
 
 TEST(RayRules, AHoldoutCutsAHoleInThePicture) {

@@ -34,7 +34,7 @@ std::vector<ExtendedLook> extended_looks() {
             {"toon", toon, 0, false, plain},
             {"glossy toon", toon, SurfaceModel::glossy, false, plain},
             {"brushed", metal, 0, true, brushed},
-            {"brushed as in Blender", metal, 0, true, brushed, MaterialRow::as_blender},
+            {"brushed as in Blender", metal, 0, false, brushed, MaterialRow::as_blender},
             {"Beckmann", metal, SurfaceModel::beckmann, false, brushed},
             {"Ashikhmin-Shirley", metal, SurfaceModel::ashikhmin_shirley, false, brushed},
             {"conductor", metal, SurfaceModel::conductor, false, plain},

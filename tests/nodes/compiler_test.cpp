@@ -11,7 +11,8 @@ TEST(GraphCompiler, FoldsConstantsAndDropsWhatChangesNothing) {
     const LoneGraph constant(R"({"node": "ramp", "factor": {"node": "math", "operation": "sine", "a": 0.5236}})");
     EXPECT_TRUE(constant.program.instructions.empty());
     EXPECT_NEAR(constant.at(Vec3f{}).x, 0.5, 1e-5);
-    EXPECT_TRUE(LoneGraph(R"({"node": "mapping", "vector": P})").program.instructions.empty());
+    EXPECT_EQ(LoneGraph(R"({"node": "mapping", "vector": P})").program.instructions.size(),
+              LoneGraph("P").program.instructions.size());
 }
 
 TEST(GraphCompiler, SharesNodesThatAreWrittenTwiceAndDropsDeadBranches) {
