@@ -91,23 +91,32 @@ def render_uvs(mesh: Any) -> str:
     return next((layer.name for layer in mesh.uv_layers if layer.active_render), "")
 
 
+def stored_attribute(data: Any, own: str, name: str) -> dict[str, Array]:
+    """The attribute `own` of a mesh, curves or points as the array of smear's attribute `name`, if there is one."""
+    found = data.attributes.get(own)
+    if not found or found.data_type not in FORMS or found.domain == "EDGE":
+        return {}
+    holder, width = FORMS[found.data_type]
+    kind = {"INT": "i4", "INT8": "i4", "BOOLEAN": "?"}.get(found.data_type, "f4")
+    return {f"{found.domain.lower()}/{name}": numbers_of(found.data, holder, width, kind).astype("f4")}
+
+
+def material_indices(data: Any, slots: int) -> dict[str, Array]:
+    if slots > 1 and (indices := data.attributes.get("material_index")) and indices.data_type == "INT":
+        return {"material_indices": np.clip(numbers_of(indices.data, "value", kind="i4"), 0, slots - 1)}
+    return {}
+
+
 def mesh_attributes(mesh: Any, needs: Needs) -> dict[str, Array]:
-    """By the names of smear's arrays. Those of faces have a value for each triangle."""
+    """By the names of smear's arrays."""
     arrays = {}
     computed = {"generated": generated, "pointiness": pointiness, "random_per_island": random_per_island}
+    usual = {"uv": render_uvs(mesh), "color": mesh.attributes.default_color_name}
     for name in sorted(name for domain, name in needs if domain == "mesh"):
-        own = {"uv": render_uvs(mesh), "color": mesh.attributes.default_color_name}.get(
-            name, name.removeprefix("named ")
-        )
         if name in computed:
             arrays["point/" + name] = computed[name](mesh)
-        elif (found := mesh.attributes.get(own)) and found.data_type in FORMS and found.domain != "EDGE":
-            holder, width = FORMS[found.data_type]
-            kind = {"INT": "i4", "INT8": "i4", "BOOLEAN": "?"}.get(found.data_type, "f4")
-            values = numbers_of(found.data, holder, width, kind).astype("f4")
-            if found.domain == "FACE":
-                values = values[numbers_of(mesh.loop_triangle_polygons, "value", kind="i4")]
-            arrays[f"{found.domain.lower()}/{name}"] = values
+        else:
+            arrays |= stored_attribute(mesh, usual.get(name, name.removeprefix("named ")), name)
     return arrays
 
 

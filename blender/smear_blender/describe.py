@@ -84,6 +84,8 @@ class Description:
 
     def medium_in(self, group: Group, exposure: Exposure) -> str | None:
         """The first of its materials that has a volume fills all of a mesh."""
+        if group.shape and group.shape.node["type"] != "mesh":
+            return None
         names = [name for material in group.materials if (name := self.names[material][exposure]) in self.media]
         if len(set(names)) > 1:
             self.losses.add(f"each volume of {group.name} but its first")
@@ -150,7 +152,7 @@ class Description:
         if not group or not group.shape:
             return group and (structure_of(exposure.centre.values[key]), group.visibility)
         names = [self.names[material][exposure] for material in group.materials]
-        return names, group.visibility, is_crowd(group) and group.look()
+        return names, group.visibility, group.shape.node, is_crowd(group) and group.look()
 
     def spells(self, key: Key) -> Iterator[list[Exposure]]:
         """The runs of frames for which it has one node."""
@@ -190,7 +192,9 @@ class Description:
             if is_crowd(group) and any(key in exposure.shapes for exposure in spell):
                 self.losses.add(f"the blur of the changing shape of the many copies of {group.name}")
             unblurred = [Exposure(spell[0].ends, spell[0].centre)]
-            content = placing.mesh_node(placing.shape_keys(unblurred if is_crowd(group) else spell, key), kept)
+            content = group.shape.node | placing.file_keys(
+                placing.shape_keys(unblurred if is_crowd(group) else spell, key), kept
+            )
             suffix = CATCHER if group.visibility.is_catcher else ""
             content["materials"] = [self.names[material][spell[0]] + suffix for material in group.materials]
             if medium := self.medium_in(group, spell[0]):

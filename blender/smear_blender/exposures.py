@@ -63,7 +63,7 @@ class Exposure:
             if group.shape and group.shape.pose and group.shape.faces and "light" not in group.memo:
                 group.shape.pose.saved()
                 group.shape.faces.saved()
-                shape = replace(group.shape, points=np.empty(0), normals={}, velocities=None)
+                shape = replace(group.shape, points=np.empty(0), moving={}, velocities=None)
                 group.memo["light"] = replace(group, shape=shape)
             groups[key] = group.memo.get("light", group)
         return replace(self, centre=replace(self.centre, groups=groups))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import materials
+from . import materials, shapes
 from .attributes import Needs, object_attributes, render_uvs
 from .common import Array, numbers_of
 from .grids import gas_domain_of, grid_node
-from .meshes import Shape, has_faces, mesh_of, read_pose, read_shape
+from .meshes import Shape, adaptive_modifier, mesh_of
 from .moments import NO_MATERIAL, Group, Key, Moment, matrix_row
-from .visibility import Visibility, lose_unrendered, visibility_of
+from .visibility import Visibility, visibility_of
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -77,12 +77,11 @@ class Listing:
         return visibility_of(parent, self.graph.view_layer, self.reader.losses)
 
     def meet(self, item: Any, inherited: Visibility | None) -> list[int] | None:
-        """Reads what is the same for all instances of something. Returns the list for their rows, if they are meshes."""
+        """Reads what is the same for all instances of something. Returns the list for their rows, if it has shapes."""
         thing, name = item.object, item.object.name_full
         key: Key
         if inherited and thing.type not in UNSEEN_TYPES:
             self.instancing.add(name)
-        lose_unrendered(item, self.reader.losses)
         if thing.type in UNSEEN_TYPES:
             self.unseen.add(name)
         elif thing.type == "LIGHT" and item.show_self:
@@ -92,23 +91,26 @@ class Listing:
         elif (thing.type == "VOLUME" or gas_domain_of(thing)) and item.show_self:
             self.add_grids(item, inherited)
             return None
-        if thing.type != "MESH" or not item.show_self or not has_faces(thing):
+        kinds = shapes.kinds_in(item, self.graph)
+        if not kinds:
             return None
         visibility = visibility_of(thing, self.graph.view_layer, self.reader.losses).within(inherited)
-        key = ("mesh", name)
+        key = (name,)
         if inherited:
             # An object may make several meshes of one name, which are known by their order.
             if (source := (name, thing.data.as_pointer())) not in self.keys:
                 self.namesakes[name, thing.data.name] += 1
                 self.keys[source] = (*key, thing.data.name, str(self.namesakes[name, thing.data.name]))
             key = (*self.keys[source], str(visibility))
-        if key not in self.rows and (self.is_whole or key in self.old.groups):
-            self.rows[key] = []
-            group = self.moment.groups[key] = self.group_of(key, item, visibility)
-            needs = frozenset(need for need in self.needs_of(group.materials) if need[0] not in ("mesh", "tangents"))
-            if needs and self.is_whole:
-                self.readers[id(self.rows[key])] = (needs, [])
-        return self.rows.get(key)
+        keys = [(kind, *key) for kind in kinds if self.is_whole or (kind, *key) in self.old.groups]
+        if keys and keys[0] not in self.rows:
+            rows: list[int] = []
+            for key in keys:
+                self.rows[key], self.moment.groups[key] = rows, self.group_of(key, item, visibility)
+            needs = self.needs_of(self.moment.groups[key].materials)
+            if (needs := frozenset(need for need in needs if need[0] not in ("mesh", "tangents"))) and self.is_whole:
+                self.readers[id(rows)] = (needs, [])
+        return self.rows[keys[0]] if keys else None
 
     def add_grids(self, item: Any, inherited: Visibility | None) -> None:
         """Its grids are those of the whole frame, and their velocities blur them."""
@@ -141,18 +143,20 @@ class Listing:
         thing, old, reshaped = item.object, self.old.groups.get(key), self.reader.reshaped
         is_stale = thing.name_full in reshaped or (item.is_instance and item.parent.name_full in reshaped)
         if old and not self.is_whole:
-            return replace(old, shape=read_pose(thing)) if is_stale else old
+            return replace(old, shape=shapes.pose_of(key[0], thing, self.graph)) if is_stale else old
         override = self.graph.view_layer.material_override
         slots = [override.evaluated_get(self.graph)] if override else [slot.material for slot in thing.material_slots]
         keys = tuple(self.material_key(one) for one in slots or [None])
         needs = self.needs_of(keys)
         if old and not is_stale and old.materials == keys and self.reader.stale.isdisjoint(keys):
             return old if old.visibility == visibility else replace(old, visibility=visibility)
-        if (mark := (thing.data.as_pointer(), len(keys), needs)) not in self.shapes:
-            with mesh_of(thing) as mesh:
-                self.shapes[mark] = read_shape(mesh, len(keys), needs, self.reader.store)
-                for name in {name for domain, name in needs if domain == "tangents"} - {"", render_uvs(mesh)}:
-                    self.reader.losses.add(f"the tangents along {name} of {thing.name_full}", "the main UV map")
+        is_shared = key[0] == shapes.OWN and not adaptive_modifier(thing, self.graph)
+        if (mark := (key[0], thing.data.as_pointer(), is_shared or key, len(keys), needs)) not in self.shapes:
+            self.shapes[mark] = shapes.shape_of(key[0], thing, self.graph, len(keys), needs, self.reader.store)
+            if thing.type == "MESH":
+                with mesh_of(thing) as mesh:
+                    for name in {name for domain, name in needs if domain == "tangents"} - {"", render_uvs(mesh)}:
+                        self.reader.losses.add(f"the tangents along {name} of {thing.name_full}", "the main UV map")
         return Group(thing.name_full, np.empty(0), shape=self.shapes[mark], materials=keys, visibility=visibility)
 
     def needs_of(self, keys: tuple[Key, ...]) -> Needs:

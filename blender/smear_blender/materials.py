@@ -47,7 +47,6 @@ def material_of(material: Any, graph: Graph) -> Json:
         }
         graph.follows_time |= inside.follows_time
     if graph.is_linked(output.inputs["Displacement"], ()):
-        if material.displacement_method != "BUMP":
-            graph.lose("the true displacement", "bump mapping")
-        json = json | {"displacement": graph.value(output.inputs["Displacement"], ())}
+        offset = graph.value(output.inputs["Displacement"], ())
+        json = json | {"displacement": offset, "displacement_method": material.displacement_method.lower()}
     return graph.finished(json)

@@ -35,7 +35,7 @@ class Group:
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def look(self) -> tuple[Any, ...]:
-        return (self.materials, self.visibility, self.shape and (self.shape.faces, self.shape.pose))
+        return (self.materials, self.visibility, self.shape and (self.shape.faces, self.shape.pose, self.shape.node))
 
     def is_like(self, other: "Group") -> bool:
         return self is other or (

@@ -101,8 +101,8 @@ def shape_keys(exposures: list[Exposure], key: Key) -> list[Sample[tuple[Stored,
     return list(thinned(samples)) or samples[:1]
 
 
-def mesh_node(keys: list[Sample[tuple[Stored, Stored]]], kept: list[Stored]) -> Json:
+def file_keys(keys: list[Sample[tuple[Stored, Stored]]], kept: list[Stored]) -> Json:
     kept += [file for sample in keys for file in sample.value]
     if len(keys) == 1:
-        return {"type": "mesh", "file": [file.saved() for file in keys[0].value]}
-    return {"type": "mesh", "keyframes": [key.key() | {"file": [file.saved() for file in key.value]} for key in keys]}
+        return {"file": [file.saved() for file in keys[0].value]}
+    return {"keyframes": [key.key() | {"file": [file.saved() for file in key.value]} for key in keys]}

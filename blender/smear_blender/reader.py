@@ -5,14 +5,13 @@ from typing import Any
 
 import bpy
 
-from . import lights, materials
+from . import lights, materials, shapes
 from .attributes import Needs
 from .camera import lens_of
 from .common import Json, Losses
 from .graph import Graph
 from .images import Images
 from .listing import Listing
-from .meshes import read_pose
 from .moments import CAMERA, ENVIRONMENT, Group, Key, Moment, matrix_row
 from .store import Store
 from .visibility import Visibility, visibility_of
@@ -102,10 +101,10 @@ class Reader:
         if self.touched.keys() & self.instancing:
             return False
         for name, original in self.touched.items():
-            thing, key = original.evaluated_get(graph), ("mesh", name)
+            thing, key = original.evaluated_get(graph), (shapes.OWN, name)
             if name in self.unseen and not thing.is_instancer:
                 continue
-            if thing.hide_render or thing.is_instancer:
+            if thing.hide_render or thing.is_instancer or (shapes.HAIR, name) in moment.groups:
                 return False
             if key in moment.groups and (name not in self.reshaped or not is_whole):
                 group = moment.groups[key]
@@ -113,7 +112,7 @@ class Reader:
                     group.attributes or visibility_of(thing, graph.view_layer, self.losses) != group.visibility
                 ):
                     return False
-                shape = group.shape if name not in self.reshaped else read_pose(thing)
+                shape = group.shape if name not in self.reshaped else shapes.pose_of(shapes.OWN, thing, graph)
                 moment.groups[key] = replace(group, matrices=matrix_row(thing.matrix_world), shape=shape)
             elif ("lamp", name) in moment.groups and thing.data.type != "SUN":
                 own = visibility_of(thing, graph.view_layer, self.losses)

@@ -229,6 +229,52 @@ def subsurface_scattering(shader: Shader) -> Json:
     )
 
 
+def principled_hair(shader: Shader) -> Json:
+    node, is_chiang = shader.node, shader.node.model == "CHIANG"
+    if not is_chiang:
+        shader.graph.lose("Huang's hair model", "Chiang's")
+
+    def varied(name: str, spread: Input) -> Input:
+        if spread == 0:
+            return shader.share(name)
+        if shader.graph.is_linked(node.inputs["Random"], shader.scope):
+            random = shader["Random"]
+        else:
+            shader.graph.needs.add(("mesh", "hair_random"))
+            random = {"node": "hair_info", "output": "random"}
+        change = calculated("multiply", calculated("subtract", calculated("multiply", random, 2.0), 1.0), spread)
+        return within(calculated("multiply", shader[name], calculated("add", change, 1.0)), 0, 1)
+
+    json = {
+        "type": "hair",
+        "roughness": varied("Roughness", shader["Random Roughness"]),
+        "radial_roughness": varied("Radial Roughness" if is_chiang else "Roughness", shader["Random Roughness"]),
+        "hair_coat": shader.share("Coat") if is_chiang else 0.0,
+        "ior": within(shader["IOR"], 0.01, 1e4),
+        "cuticle_tilt": within(calculated("multiply", shader["Offset"], math.degrees(1)), -90, 90),
+    }
+    if node.parametrization == "ABSORPTION":
+        return json | {"absorption": within(shader["Absorption Coefficient"])}
+    if node.parametrization == "COLOR":
+        return json | {"albedo": shader.share("Color")}
+    return json | {
+        "albedo": shader.share("Tint"),
+        "melanin": varied("Melanin", shader.share("Random Color")),
+        "melanin_redness": shader.share("Melanin Redness"),
+    }
+
+
+def hair(shader: Shader) -> Json:
+    return shader.normal("tangent", "Tangent") | {
+        "type": "hair",
+        "hair_model": shader.node.component.lower(),
+        "albedo": within(shader["Color"]),
+        "roughness": shader.share("RoughnessU"),
+        "radial_roughness": shader.share("RoughnessV"),
+        "cuticle_tilt": within(calculated("multiply", shader["Offset"], math.degrees(1)), -90, 90),
+    }
+
+
 def transparent(shader: Shader) -> Json:
     color = shader["Color"]
     opacity = {"node": "invert", "color": color} if is_node(color) else tuple(within(1 - part, 0, 1) for part in color)
@@ -244,6 +290,8 @@ SHADERS: dict[str, Callable[[Shader], Json]] = {
     "BSDF_DIFFUSE": diffuse,
     "BSDF_GLASS": glass,
     "BSDF_GLOSSY": glossy,
+    "BSDF_HAIR": hair,
+    "BSDF_HAIR_PRINCIPLED": principled_hair,
     "BSDF_METALLIC": metallic,
     "BSDF_REFRACTION": glass,
     "BSDF_SHEEN": sheen,

@@ -296,9 +296,11 @@ def own_value(_: "Graph", source: Source) -> Any:
     return source.socket.default_value
 
 
-def zero(*_: Any) -> float:
-    """What Cycles gives on a mesh."""
-    return 0.0
+def primitive_info(graph: "Graph", source: Source) -> Any:
+    kind, output = "hair" if source.node.type == "HAIR_INFO" else "point", snake(source.socket.name)
+    if output == "random":
+        graph.needs.add(("mesh", kind + "_random"))
+    return {"node": kind + "_info", "output": output}
 
 
 SPECIAL_NODES: dict[str, Callable[["Graph", Source], Any]] = {
@@ -329,6 +331,6 @@ SPECIAL_NODES: dict[str, Callable[["Graph", Source], Any]] = {
     "GeometryNodeInputSceneTime": scene_time,
     "ShaderNodeLightPath": light_path,
     "ShaderNodeSqueeze": squeeze,
-    "ShaderNodeHairInfo": zero,
-    "ShaderNodePointInfo": zero,
+    "ShaderNodeHairInfo": primitive_info,
+    "ShaderNodePointInfo": primitive_info,
 }

@@ -1,4 +1,4 @@
-"""How an object takes part in the picture, and the kinds of object that smear does not draw."""
+"""How an object takes part in the picture."""
 
 from typing import Any, NamedTuple
 
@@ -81,24 +81,3 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
         ),
         linked_names(receivers) if receivers else (),
     )
-
-
-def lose_unrendered(item: Any, losses: Losses) -> None:
-    thing, name = item.object, item.object.name_full
-    if item.show_particles and any(
-        system.settings.type == "HAIR" and system.settings.render_type == "PATH" and system.particles
-        for system in (modifier.particle_system for modifier in thing.modifiers if is_rendered_particles(modifier))
-    ):
-        losses.add(f"the hair of {name}")
-    if not item.show_self:
-        return
-    if any(getattr(own, "use_adaptive_subdivision", False) and own.show_render for own in thing.modifiers):
-        losses.add(f"the adaptive subdivision of {name}", "its fixed levels")
-    if thing.type == "CURVES" and thing.original.type not in ("CURVE", "FONT") and thing.data.curves:
-        losses.add(f"the hair of {name}")
-    elif thing.type == "POINTCLOUD" and thing.data.points:
-        losses.add(f"the point cloud of {name}")
-
-
-def is_rendered_particles(modifier: Any) -> bool:
-    return bool(modifier.type == "PARTICLE_SYSTEM" and modifier.show_render)

@@ -58,9 +58,11 @@ struct PacketContext {
     std::size_t first;
     HitBatch& hits;
     LeafScratch& scratch;
-    /// Within a deforming mesh, that mesh and the slice of the shutter that the rays are in.
+    /// Within a BVH of `MotionNode`s: its memory, the part of the shutter that it is for, and what it bounds.
+    const std::byte* motion_nodes = nullptr;
+    const NodeTimes* times = nullptr;
     const DeformingShape* shape = nullptr;
-    const DeformingShape::Slice* slice = nullptr;
+    const CurveBvh::Slice* curve_slice = nullptr;
 
     /// Where a group of eight starts in the batch.
     [[nodiscard]] std::size_t at(std::size_t group) const { return first + group * lane_count; }
@@ -72,7 +74,8 @@ struct PacketContext {
 
     /// Of the `active` rays, those that hit the instance's bounds for their own time slice.
     [[nodiscard]] RayBits cull_by_time_slice(std::uint32_t id, const PacketSpace& outer, RayBits active) const {
-        if (tlas.instance(id).mover == no_index || tlas.slices().size() == 1) return active;
+        if (tlas.instance(id).mover == no_index || !tlas.instance(id).traced || tlas.slices().size() == 1)
+            return active;
         const SliceBox* boxes = tlas.slice_boxes(id);
         return filter_groups(active, [&](std::size_t g) {
             const auto planes = gather_columns([&](int i) { return &boxes[tlas.slice_at(rays.time[at(g) + i])]; });

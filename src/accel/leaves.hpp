@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accel/curves/curve_leaf.hpp"
 #include "accel/deformation/skin_leaf.hpp"
 #include "accel/sphere_leaf.hpp"
 #include "accel/triangle_leaf.hpp"
@@ -16,6 +17,6 @@ struct LeafTypes {
 };
 
 /// Every leaf intersector. Both traversals dispatch through this list.
-using Leaves = LeafTypes<TriangleLeaf, SphereLeaf, SkinLeaf>;
+using Leaves = LeafTypes<TriangleLeaf, SphereLeaf, SkinLeaf, CurveLeaf>;
 
 }  // namespace smear

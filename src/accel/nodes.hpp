@@ -12,8 +12,18 @@ namespace smear {
 
 /// The kind of a node's child. A ray that pops `done` has finished. Each intersector in accel/leaves.hpp has a kind,
 /// and there is room for sixteen kinds in all.
-enum class RefKind : std::uint32_t { node, triangles, instance, sphere, done, deforming, motion_node, skin_block };
-inline constexpr std::uint32_t ref_kind_count = 8, ref_kind_bits = 15;
+enum class RefKind : std::uint32_t {
+    node,
+    triangles,
+    instance,
+    sphere,
+    done,
+    deforming,
+    motion_node,
+    skin_block,
+    curve_block
+};
+inline constexpr std::uint32_t ref_kind_count = 9, ref_kind_bits = 15;
 constexpr std::uint32_t bit_of(RefKind kind) { return 1U << static_cast<std::uint32_t>(kind); }
 
 /// Which BVH a ref is in: that of the baked triangles, the static TLAS, the moving TLAS or a mesh's BLAS. A rigid
@@ -83,6 +93,26 @@ struct alignas(64) MotionNode {
     Node at_start;
     /// Each plane's displacement from the start of the slice to its end.
     std::array<std::array<float, node_width>, 6> shifts;
+};
+
+/// A part of a shutter, over which the planes of `MotionNode`s move linearly.
+struct NodeTimes {
+    /// Both inclusive.
+    float first = 0;
+    float last = 1;
+    float share_per_time = 0;
+
+    NodeTimes() = default;
+    NodeTimes(float start, float end)
+        : first(start),
+          last(end),
+          share_per_time(end - start >= std::numeric_limits<float>::min() ? 1 / (end - start) : 0) {}
+
+    /// Maps a shutter time to [0, 1] across the part.
+    template <class Float>
+    SMEAR_INLINE Float share_at(const Float& time) const {
+        return (time - Float(first)) * Float(share_per_time);
+    }
 };
 
 SMEAR_INLINE const Node& at_start(const Node& node) { return node; }

@@ -44,8 +44,7 @@ private:
     void visit(Ref ref, const PacketSpace& space, RayBits active) {
         const RefKind kind = kind_of(ref);
         if (kind == RefKind::node) return visit_node(target_in<Node>(space.memory, ref), space, active);
-        if (kind == RefKind::motion_node)
-            return visit_node(target_in<MotionNode>(slice->tree.memory(), ref), space, active);
+        if (kind == RefKind::motion_node) return visit_node(target_in<MotionNode>(motion_nodes, ref), space, active);
         if (kind == RefKind::instance) return enter_mesh(payload_of(ref), space, active);
         if (kind == RefKind::deforming) return enter_deforming(payload_of(ref), space, active);
         Leaves::intersect<query>(kind, static_cast<const PacketContext&>(*this), ref, space, active);
@@ -56,14 +55,14 @@ private:
     SMEAR_INLINE static Float8 outermost(const Node& node, int row) { return Float8::load(&node.planes[row]); }
     SMEAR_INLINE Float8 outermost(const MotionNode& node, int row) const {
         const Float8 start = outermost(node.at_start, row),
-                     end = mul_add(Float8::load(&node.shifts[row]), slice->share_at(slice->pose.last), start);
+                     end = mul_add(Float8::load(&node.shifts[row]), times->share_at(times->last), start);
         return row % 2 == 0 ? min(start, end) : max(start, end);
     }
     SMEAR_INLINE static Float16 plane(const Node& node, int row, std::uint32_t child, std::size_t /*group*/) {
         return node.planes[row][child];
     }
     SMEAR_INLINE Float16 plane(const MotionNode& node, int row, std::uint32_t child, std::size_t group) const {
-        return mul_add(Float16(node.shifts[row][child]), slice->share_at(Float16::load(&rays.time.values[at(group)])),
+        return mul_add(Float16(node.shifts[row][child]), times->share_at(Float16::load(&rays.time.values[at(group)])),
                        plane(node.at_start, row, child, group));
     }
 
@@ -90,15 +89,40 @@ private:
     [[gnu::noinline]] void enter_deforming(std::uint32_t number, const PacketSpace& space, RayBits active) {
         shape = &tlas.deforming()[number];
         while (active != 0) {
-            const int leader = std::countr_zero(active);
-            slice = &shape->slice_at(rays.time[first + leader]);
-            const RayBits within = RayBits{1} << leader | filter_groups(active, [&](std::size_t g) {
-                                       const Float8 time = rays.time.load(at(g));
-                                       return (time >= slice->pose.first) & (time <= slice->pose.last);
-                                   });
-            visit(slice->tree.root(), space, within);
-            active &= ~within;
+            const DeformingShape::Slice& slice = shape->slice_at(leading_time(active));
+            motion_nodes = slice.tree.memory();
+            times = &slice.times;
+            visit(slice.tree.root(), space,
+                  take_rays(active, [&](Float8 time) { return (time >= times->first) & (time <= times->last); }));
         }
+    }
+
+    [[gnu::noinline]] void enter_curves(const CurveBvh& curves, PacketSpace& space, RayBits active) {
+        while (active != 0) {
+            curve_slice = &curves.slice_at(leading_time(active));
+            space.memory = motion_nodes = curve_slice->nodes;
+            times = &curve_slice->times;
+            const Mask8 is_present = mask_of(curve_slice->root != no_ref ? all_lanes : 0);
+            // A time between two slices belongs to the earlier.
+            RayBits within = take_rays(
+                active, [&](Float8 time) { return is_present & (time > times->first) & (time <= times->last); });
+            while (within != 0 && curve_slice->root != no_ref) {
+                const RayBits picked = space.pick_heading(within);
+                visit(curve_slice->root, space, picked);
+                within &= ~picked;
+            }
+        }
+    }
+
+    [[nodiscard]] float leading_time(RayBits active) const { return rays.time[first + std::countr_zero(active)]; }
+
+    /// Removes the first of `active` and those whose times are `wanted`, and returns them.
+    template <class Wanted>
+    RayBits take_rays(RayBits& active, const Wanted& wanted) const {
+        const RayBits taken = RayBits{1} << std::countr_zero(active) |
+                              filter_groups(active, [&](std::size_t g) { return wanted(rays.time.load(at(g))); });
+        active &= ~taken;
+        return taken;
     }
 
     void enter_mesh(std::uint32_t id, const PacketSpace& outer, RayBits active) {
@@ -108,6 +132,7 @@ private:
             const EnteredRays entered = enter_instance(id, g);
             return space.prepare(g, entered.origin, entered.direction, entered.skipped);
         });
+        if (const CurveBvh* curves = tlas.curves(id)) return enter_curves(*curves, space, active);
         traverse_bvh(tlas.instance(id).mesh->tree, space, active);
     }
 };

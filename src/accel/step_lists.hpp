@@ -56,7 +56,7 @@ public:
         for (; first < end; first += lane_count) {
             const Uint8 states = steps.states.load(first), refs = steps.refs.load(first);
             const Uint8 kinds = select(first_lanes(end - first), refs & ref_kind_bits, ref_kind_count);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
             for (std::uint32_t kind = 0; kind < ref_kind_count; ++kind) {
                 if (!has(static_cast<RefKind>(kind))) continue;
                 const LaneCompactor chosen = LaneCompactor::alike(kinds, kind);

@@ -29,6 +29,9 @@ const BoxHull& hull_of(const Instance& instance, bool fine) {
 Blas::Blas(std::size_t count, const Bvh::TriangleAt& triangle)
     : tree(Bvh::over_triangles(count, triangle, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
 
+Blas::Blas(std::span<const Bvh::Member> spheres)
+    : tree(Bvh::over_members(spheres, Level::mesh)), coarse_hull(tree, 1), fine_hull(tree, 2) {}
+
 BakedTriangles::BakedTriangles(std::size_t count, const Bvh::TriangleAt& triangle)
     : large(count, triangle), tree(Bvh::over_triangles(count, triangle, Level::baked, large.primitives())) {}
 
@@ -45,6 +48,7 @@ void StaticTlas::finish() {
             instance.root = instance.mesh->tree.root();
             instance.memory = instance.mesh->tree.memory();
         }
+        if (instance.curves != no_index) instance.bounds = Box3f{{}, {}}.padded(farthest_traced);
         if (instance.mover == no_index && !instance.baked && instance.traced)
             members.push_back({make_ref(instance.kind, {}, id), hull_of(instance, true).bounds(instance.placement)});
     }
@@ -52,20 +56,28 @@ void StaticTlas::finish() {
 }
 
 Tlas::Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
-           std::vector<Deformer> deformers)
-    : still_(&still), instances_(still.instances.data()), paths_(movers.size()), moved_(movers.size()) {
+           std::vector<Deformer> deformers, std::vector<PlacedCurves> curves)
+    : still_(&still),
+      instances_(still.instances.data()),
+      curves_(std::move(curves)),
+      paths_(movers.size()),
+      moved_(movers.size()) {
     for (std::uint32_t id = 0; id < still.instances.size(); ++id) {
         const Instance& placed = instances_[id];
         if (placed.mover != no_index) moved_[placed.mover] = id;
-        if (id != baked_instance && placed.traced && !placed.baked) kinds_ |= bit_of(placed.kind);
+        if (id != baked_instance && (placed.traced || placed.kind == RefKind::sphere) && !placed.baked)
+            kinds_ |= bit_of(placed.kind);
     }
     if (still.baked->tree.root() != no_ref || (kinds_ & bit_of(RefKind::instance)) != 0)
         kinds_ |= bit_of(RefKind::triangles);
     if (!deformers.empty())
         kinds_ |= bit_of(RefKind::deforming) | bit_of(RefKind::motion_node) | bit_of(RefKind::skin_block);
+    for (const PlacedCurves& placed : curves_)
+        kinds_ |= bit_of(RefKind::curve_block) | (placed.tree->moves() ? bit_of(RefKind::motion_node) : 0);
     tbb::parallel_for(std::size_t{0}, movers.size(), [&](std::size_t i) {
         throw_if_cancelled();
-        paths_[i] = PosePath(*movers[i], shutter,
+        const std::uint32_t own = instances_[moved_[i]].curves;
+        paths_[i] = PosePath(own == no_index ? *movers[i] : *curves_[own].mover, shutter,
                              movers.size() <= many_movers ? PosePath::Fit::at_once : PosePath::Fit::on_demand);
     });
     deform(std::move(deformers), shutter, paths);
@@ -81,6 +93,11 @@ Tlas::Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSp
     });
 }
 
+const BoxHull& Tlas::hull(std::uint32_t id, bool fine) const {
+    const CurveBvh* tree = curves(id);
+    return tree != nullptr ? tree->hull() : hull_of(instances_[id], fine);
+}
+
 void Tlas::deform(std::vector<Deformer> deformers, TimeSpan shutter, double paths) {
     double blocks = 1;
     for (const Deformer& deformer : deformers) blocks += static_cast<double>(deformer.tree->blocks().size());
@@ -94,12 +111,13 @@ void Tlas::deform(std::vector<Deformer> deformers, TimeSpan shutter, double path
 
 // A power of two, so that the slices' ends are exact.
 std::size_t Tlas::choose_slice_count(std::size_t member_budget) const {
-    const std::size_t count = paths_.size();
+    const auto is_traced = [this](std::uint32_t id) { return instances_[id].traced; };
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(moved_, is_traced));
     if (count == 0 || 2 * count > member_budget) return 1;
     double wanted = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        wanted +=
-            min<double>(most_slices, paths_[i].travel(hull_of(instances_[moved_[i]], false)) / wanted_travel_per_slice);
+    for (std::size_t i = 0; i < paths_.size(); ++i) {
+        if (is_traced(moved_[i]))
+            wanted += min<double>(most_slices, paths_[i].travel(hull(moved_[i], false)) / wanted_travel_per_slice);
     }
     const auto mean = static_cast<std::size_t>(wanted / static_cast<double>(count));
     return min(std::bit_ceil(mean), std::bit_floor(member_budget / count));
@@ -110,10 +128,10 @@ void Tlas::bound_slices() {
     boxes_.resize(paths_.size() * slices_.size());
     tbb::parallel_for(std::size_t{0}, paths_.size(), [&](std::size_t i) {
         if (!instances_[moved_[i]].traced) return;
-        const BoxHull& hull = hull_of(instances_[moved_[i]], paths_.size() <= many_movers);
-        for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
+        const BoxHull& shape = hull(moved_[i], paths_.size() <= many_movers);
+        for (std::size_t slice = 0; shape.radius() > 0 && slice < slices_.size(); ++slice) {
             const float start = static_cast<float>(slice) * length;
-            boxes_[i * slices_.size() + slice].box = with_slack(paths_[i].bounds(hull, start, start + length));
+            boxes_[i * slices_.size() + slice].box = with_slack(paths_[i].bounds(shape, start, start + length));
         }
     });
 }
@@ -143,7 +161,9 @@ Box3f Tlas::still_bounds() const {
 std::vector<Box3f> Tlas::swept_boxes() const {
     std::vector<Box3f> boxes;
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
-        if (!paths_[i / slices_.size()].is_still() && !boxes_[i].box.empty()) boxes.push_back(boxes_[i].box);
+        const CurveBvh* tree = curves(moved_[i / slices_.size()]);
+        const bool moves = !paths_[i / slices_.size()].is_still() || (tree != nullptr && tree->moves());
+        if (moves && !boxes_[i].box.empty()) boxes.push_back(boxes_[i].box);
     }
     for (const DeformingShape& shape : deforming_) {
         if (const Box3f box = shape.bounds(0, 1); !shape.is_still() && !box.empty()) boxes.push_back(box);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "accel/curves/curve_bvh.hpp"
 #include "accel/cutouts.hpp"
 #include "accel/deformation/deforming_shape.hpp"
 #include "accel/large_triangles.hpp"
@@ -20,6 +21,8 @@ struct Blas {
     BoxHull fine_hull;
 
     Blas(std::size_t count, const Bvh::TriangleAt& triangle);
+    /// Over spheres that keep their places on one moving node. Each is an instance with a transform of its own.
+    explicit Blas(std::span<const Bvh::Member> spheres);
     explicit Blas(const Mesh& mesh)
         : Blas(mesh.triangles.size(), [&mesh](std::uint32_t i) { return mesh.vertices(i); }) {}
 };
@@ -37,9 +40,11 @@ struct alignas(64) Instance {
     std::uint32_t mover = no_index;
     /// The index of its `Deformer`, or `no_index`. A deforming mesh is in world space, and is not in the static TLAS.
     std::uint32_t deformer = no_index;
+    /// The index of its `PlacedCurves`, or `no_index`. Curves always have a mover, and `bounds` that hold everything.
+    std::uint32_t curves = no_index;
     /// Its triangles are flattened into the baked BVH or an assembly's BLAS, and it has no BLAS of its own.
     bool baked = false;
-    /// False if rays cannot hit it and it only supplies a transform, as for a light.
+    /// False if it is no member of the TLAS and only supplies a transform, as for a light or a sphere of an assembly.
     bool traced = true;
     /// The object-to-world transform of a static instance.
     Placement16 placement;
@@ -72,6 +77,13 @@ struct StaticTlas {
     void finish();
 };
 
+/// The curves of one instance during one shutter.
+struct PlacedCurves {
+    std::shared_ptr<const CurveBvh> tree;
+    /// It takes the place of the instance's own, since it knows how far the curves now reach.
+    std::unique_ptr<const Mover> mover;
+};
+
 /// An AABB padded to one SIMD load.
 struct alignas(32) SliceBox {
     Box3f box;
@@ -87,7 +99,7 @@ class Tlas {
 public:
     /// `still` and the movers must outlive this. The more `paths` will be traced, the more slices are worth building.
     Tlas(const StaticTlas& still, std::span<const Mover* const> movers, TimeSpan shutter, double paths,
-         std::vector<Deformer> deformers = {});
+         std::vector<Deformer> deformers = {}, std::vector<PlacedCurves> curves = {});
 
     [[nodiscard]] const StaticTlas& still() const { return *still_; }
     /// The `bit_of` each kind of child, other than a node, that its trees may have.
@@ -135,6 +147,13 @@ public:
         return instances_[id].deformer == no_index ? nullptr : &deforming_[instances_[id].deformer];
     }
 
+    /// Null unless the instance has curves or points.
+    [[nodiscard]] const CurveBvh* curves(std::uint32_t id) const {
+        return instances_[id].curves == no_index ? nullptr : curves_[instances_[id].curves].tree.get();
+    }
+    /// Bounds the shape of an instance that is not baked and does not deform, in its own space.
+    [[nodiscard]] const BoxHull& hull(std::uint32_t id, bool fine) const;
+
     [[nodiscard]] std::span<const Bvh> slices() const { return slices_; }
     [[nodiscard]] std::size_t slice_at(float time) const {
         return min<std::size_t>(static_cast<std::uint32_t>(time * static_cast<float>(std::ssize(slices_))),
@@ -171,6 +190,7 @@ private:
     const StaticTlas* still_;
     const Instance* instances_;
     std::uint32_t kinds_ = 0;
+    std::vector<PlacedCurves> curves_;
     std::vector<PosePath> paths_;
     /// The instance of each path.
     std::vector<std::uint32_t> moved_;

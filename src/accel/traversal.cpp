@@ -178,6 +178,10 @@ private:
         for (std::size_t i = 0, count = std::exchange(entering.size, 0); i < count; ++i) {
             TraversalState& state = lists().state_at(entering.states[i]);
             const Instance& instance = tlas_.instance(entering.instance[i]);
+            if (instance.curves != no_index) [[unlikely]] {
+                state.enter(*tlas_.curves(entering.instance[i]));
+                continue;
+            }
             state.memory[static_cast<std::size_t>(Level::mesh)] = instance.memory;
             state.push(instance.root, true);
         }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "accel/curves/curve_bvh.hpp"
 #include "accel/deformation/deforming_shape.hpp"
 #include "accel/hit_search.hpp"
 #include "accel/ray_tests.hpp"
@@ -89,7 +90,10 @@ struct alignas(64) TraversalState {
     /// If that instance deforms: the ray's time as a fraction of its time slice, the shape, and the memory of its
     /// leaves.
     float slice_share;
-    const DeformingShape* shape;
+    union {
+        const DeformingShape* shape;
+        const CurveBvh::Slice* curve_slice;
+    };
     const std::byte* skin_blocks;
 
     /// For each `Level`, the memory of its BVH and the ray in that BVH's space.
@@ -178,12 +182,20 @@ struct alignas(64) TraversalState {
         const DeformingShape::Slice& slice = entered.slice_at(time);
         shape = &entered;
         skin_blocks = entered.tree().memory();
-        slice_share = slice.share_at(time);
+        slice_share = slice.times.share_at(time);
         in_mesh = in_world;
         in_mesh.instance = entered.instance();
         in_mesh.skipped_primitive = from_instance == entered.instance() ? from_primitive : no_index;
         memory[static_cast<std::size_t>(Level::mesh)] = slice.tree.memory();
         push(slice.tree.root(), slice.tree.root() != no_ref);
+    }
+
+    /// `in_mesh` must be set already.
+    SMEAR_INLINE void enter(const CurveBvh& entered) {
+        curve_slice = &entered.slice_at(time);
+        slice_share = curve_slice->times.share_at(time);
+        memory[static_cast<std::size_t>(Level::mesh)] = curve_slice->nodes;
+        push(curve_slice->root, curve_slice->root != no_ref);
     }
 
     SMEAR_INLINE const SkinBlock& skin_block(Ref ref) const {

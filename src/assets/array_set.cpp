@@ -43,6 +43,46 @@ std::uint64_t ArraySet::digest(bool (*skips)(std::string_view)) const {
     return digest.value();
 }
 
+std::vector<ArrayKey> array_keys_of(const std::shared_ptr<const ArraySet>& arrays, double time,
+                                    const Timeline& timeline, const CheckShapes& check) {
+    const std::vector<double> times = arrays->times(timeline);
+    check(*arrays, times.size());
+    if (times.empty()) return {{time, arrays}};
+    std::vector<ArrayKey> keys;
+    keys.reserve(times.size());
+    for (const double own : times) keys.push_back({own, arrays, keys.size()});
+    return keys;
+}
+
+KeyTimes key_times_of(std::span<const ArrayKey> keys, std::uint64_t (*topology)(const ArraySet&)) {
+    std::vector<double> times;
+    std::vector<std::size_t> run_starts;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const bool goes_on = i > 0 && !keys[i - 1].holds && keys[i].time > keys[i - 1].time &&
+                             topology(*keys[i].arrays) == topology(*keys[i - 1].arrays);
+        run_starts.push_back(goes_on ? run_starts.back() : i);
+        times.push_back(keys[i].time);
+    }
+    return {std::move(times), std::move(run_starts)};
+}
+
+std::size_t count_points(const ArraySet& set, std::size_t times) {
+    const NpzArray& points = set.at("points");
+    const std::vector<std::size_t>& shape = points.shape();
+    if (shape.size() != (times > 0 ? 3 : 2) || shape.back() != 3 || (times > 0 && shape[0] != times))
+        points.fail_shape(times > 0 ? fmt::format("({}, points, 3), for its times", times)
+                                    : "(points, 3), unless there are times");
+    return shape[shape.size() - 2];
+}
+
+void check_below(const NpzArray& array, std::span<const std::uint32_t> indices, std::size_t count,
+                 std::string_view what) {
+    if (const auto bad = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= count; });
+        bad != indices.end())
+        array.fail(fmt::format("number {}: index {} is out of range: there are {} {}, counted from 0",
+                               bad - indices.begin(), *bad, count, what));
+}
+
 std::vector<double> ArraySet::times(const Timeline& timeline) const {
     const NpzArray *seconds = find("times"), *frames = find("frames"), *given = seconds != nullptr ? seconds : frames;
     if (given == nullptr) return {};

@@ -75,6 +75,7 @@ void Assets::hash_file(const fs::path& file) {
 
 void Assets::begin_again() {
     still_meshes_.turn_over();
+    still_curves_.turn_over();
     skies_.turn_over();
     for (const auto& entry : array_files_.turn_over()) versions_.forget(entry.first);
     for (const fs::path& file : versions_.changed()) {
@@ -189,10 +190,20 @@ ArraySet Assets::arrays(const JsonCursor& names) {
     return all;
 }
 
-MeshPointer Assets::still_mesh(const MeshKey& key, const MeshReading& reading) {
+MeshPointer Assets::still_mesh(const ArrayKey& key, const MeshReading& reading) {
     return still_meshes_.get(
         {key.arrays->digest(), reading.smooth, key.arrays->find("material_indices") != nullptr ? reading.materials : 0},
         [&] { return std::make_shared<const Mesh>(read_still_mesh(key, reading)); });
+}
+
+std::shared_ptr<const CurveSequence> Assets::curves(std::vector<ArrayKey> keys, const CurveReading& reading) {
+    const auto read = [&] { return curve_sequence_of(std::move(keys), reading); };
+    return keys.size() > 1 ? read() : still_curves_.get({keys.front().arrays->digest(), reading.parts()}, read);
+}
+
+const InstalledFont& Assets::installed_font(const std::string& pattern) {
+    const auto known = fonts_.find(pattern);
+    return (known != fonts_.end() ? known : fonts_.emplace(pattern, find_font(pattern)).first)->second;
 }
 
 const ArrayMesh::Shape& Assets::given_mesh(const JsonCursor& name) const {

@@ -6,18 +6,20 @@
 #include <utility>
 
 #include "assets/array_mesh.hpp"
+#include "assets/curve_arrays.hpp"
 #include "assets/file_access.hpp"
 #include "assets/mesh_arrays.hpp"
 #include "assets/path_resolver.hpp"
 #include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
 #include "base/generations.hpp"
+#include "formats/font.hpp"
 #include "formats/mtl.hpp"
 #include "formats/obj.hpp"
 #include "gltf_import/gltf_layout.hpp"
 #include "json/json_cursor.hpp"
 #include "nodes/sky.hpp"
-#include "scene/scene.hpp"
+#include "scene/refine.hpp"
 
 namespace smear {
 
@@ -83,7 +85,9 @@ public:
     /// `names` is one file or a list of them.
     ArraySet arrays(const JsonCursor& names);
     /// As `read_still_mesh`. Equal arrays give the same mesh, also in the next load.
-    MeshPointer still_mesh(const MeshKey& key, const MeshReading& reading);
+    MeshPointer still_mesh(const ArrayKey& key, const MeshReading& reading);
+    /// The same for curves or points.
+    std::shared_ptr<const CurveSequence> curves(std::vector<ArrayKey> keys, const CurveReading& reading);
     /// One of those that a program gave with the scene.
     [[nodiscard]] const ArrayMesh::Shape& given_mesh(const JsonCursor& name) const;
 
@@ -92,7 +96,11 @@ public:
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
     const GltfLayout& gltf_at(const std::filesystem::path& file);
 
+    /// As `find_font`, which is slow.
+    const InstalledFont& installed_font(const std::string& pattern);
+
     [[nodiscard]] SkyCache& skies() { return skies_; }
+    [[nodiscard]] const std::shared_ptr<RefinedMeshes>& refined_meshes() const { return refined_meshes_; }
 
     /// One for each slot. What is missing gets a warning and the default.
     std::vector<Material> own_materials(const Model& model);
@@ -135,8 +143,12 @@ private:
     /// A stream of frames names new array files all the time, so only those of the last load are kept.
     Generations<std::filesystem::path, ArraySet> array_files_;
     Generations<std::tuple<std::uint64_t, bool, std::size_t>, MeshPointer> still_meshes_;
+    Generations<std::pair<std::uint64_t, decltype(CurveReading().parts())>, std::shared_ptr<const CurveSequence>>
+        still_curves_;
+    std::shared_ptr<RefinedMeshes> refined_meshes_ = std::make_shared<RefinedMeshes>();
     /// By the digests of their files.
     std::map<std::uint64_t, std::weak_ptr<const Bitmap>> profiles_;
+    std::map<std::string, InstalledFont> fonts_;
     SkyCache skies_;
 };
 

@@ -21,7 +21,7 @@ bool may_move(std::string_view name) {
 }
 
 /// The row to read of an array of vectors, which may have an axis of time.
-std::optional<std::size_t> row_at(const NpzArray& array, const MeshKey& key) {
+std::optional<std::size_t> row_at(const NpzArray& array, const ArrayKey& key) {
     return array.shape().size() == 3 ? std::optional(key.row) : std::nullopt;
 }
 
@@ -33,7 +33,7 @@ std::vector<Vector> as_vectors(const std::vector<Number>& numbers) {
 }
 
 template <class Number>
-std::vector<Vec3<Number>> read_vectors(const NpzArray& array, const MeshKey& key) {
+std::vector<Vec3<Number>> read_vectors(const NpzArray& array, const ArrayKey& key) {
     return as_vectors<Vec3<Number>>(array.read<Number>(row_at(array, key)));
 }
 
@@ -43,13 +43,8 @@ struct MeshCounts {
     std::size_t corners = 0;
     std::size_t faces = 0;
 
-    MeshCounts(const ArraySet& set, std::size_t times) {
-        const NpzArray &of_points = set.at("points"), &of_faces = set.at("faces");
-        const std::vector<std::size_t>& shape = of_points.shape();
-        if (shape.size() != (times > 0 ? 3 : 2) || shape.back() != 3 || (times > 0 && shape[0] != times))
-            of_points.fail_shape(times > 0 ? fmt::format("({}, points, 3), for its times", times)
-                                           : "(points, 3), unless there are times");
-        points = shape[shape.size() - 2];
+    MeshCounts(const ArraySet& set, std::size_t times) : points(count_points(set, times)) {
+        const NpzArray& of_faces = set.at("faces");
         corners = of_faces.size();
         if (max(points, corners) >= no_index / 2)
             of_faces.fail("the mesh is beyond the limit of 2^31 points or corners");
@@ -77,34 +72,14 @@ void check_attribute(const ArraySet& set, std::string_view name, const NpzArray&
                                      wanted > 0 ? std::to_string(wanted) : "1 to 4"));
 }
 
-void check_mesh_shapes(const ArraySet& set, std::size_t times) {
-    static constexpr auto names =
-        std::to_array<std::string_view>({"points", "faces", "face_sizes", "material_indices", "corner_indices", "times",
-                                         "frames", "point/", "corner/", "face/", "mesh/"});
-    set.allow(names);
-    const MeshCounts counts(set, times);
-    for (const auto& [name, count] :
-         {std::pair{"material_indices", counts.faces}, {"corner_indices", counts.corners}}) {
-        if (const NpzArray* array = set.find(name); array != nullptr && array->size() != count)
-            array->fail_shape(fmt::format("({})", count));
-    }
-    std::map<std::string_view, std::string_view> seen;
-    for (const auto& [name, array] : set.arrays) {
-        for (const auto& [prefix, domain] : attribute_domains) {
-            if (!name.starts_with(prefix)) continue;
-            check_attribute(set, name, array, counts.of(domain), times);
-            if (const auto [other, is_new] = seen.emplace(std::string_view(name).substr(prefix.size()), name); !is_new)
-                array.fail(fmt::format("{} has the same name; keep one of the two", other->second));
-        }
-    }
-}
-
-void check_below(const NpzArray& array, std::span<const std::uint32_t> indices, std::size_t count,
-                 std::string_view what) {
-    if (const auto bad = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= count; });
-        bad != indices.end())
-        array.fail(fmt::format("number {}: index {} is out of range: there are {} {}, counted from 0",
-                               bad - indices.begin(), *bad, count, what));
+void read_creases(const ArraySet& set, PolygonMesh& polygons) {
+    const NpzArray *pairs = set.find("creases"), *given = set.find("crease_sharpness");
+    if (pairs == nullptr) return;
+    const std::vector<std::uint32_t> ends = pairs->read<std::uint32_t>();
+    check_below(*pairs, ends, polygons.points.size(), "points");
+    const std::vector<float> sharpness = given != nullptr ? given->read<float>() : std::vector(ends.size() / 2, 10.0F);
+    for (std::size_t i = 0; i < sharpness.size(); ++i)
+        polygons.creases.push_back({{ends[2 * i], ends[2 * i + 1]}, sharpness[i]});
 }
 
 void read_faces(const ArraySet& set, PolygonMesh& polygons) {
@@ -121,7 +96,7 @@ void read_faces(const ArraySet& set, PolygonMesh& polygons) {
         given->fail(fmt::format("each must be at least 3, and they must sum to the {} corners of faces", faces.size()));
 }
 
-void read_attributes(const MeshKey& key, PolygonMesh& polygons) {
+void read_attributes(const ArrayKey& key, PolygonMesh& polygons) {
     const NpzArray* indexing = key.arrays->find("corner_indices");
     const std::vector<std::uint32_t> indices =
         indexing != nullptr ? indexing->read<std::uint32_t>() : std::vector<std::uint32_t>{};
@@ -146,21 +121,22 @@ void read_attributes(const MeshKey& key, PolygonMesh& polygons) {
     }
 }
 
-PolygonMesh read_polygons(const MeshKey& key, const MeshReading& reading) {
+PolygonMesh read_polygons(const ArrayKey& key, const MeshReading& reading) {
     PolygonMesh polygons{read_vectors<double>(key.arrays->at("points"), key)};
     read_faces(*key.arrays, polygons);
     if (const NpzArray* slots = key.arrays->find("material_indices"); slots != nullptr && reading.materials > 0)
         check_below(*slots, polygons.material_slots = slots->read<std::uint32_t>(), reading.materials, "materials");
     if (reading.smooth) polygons.smoothing_groups.assign(polygons.face_count(), 1);
     read_attributes(key, polygons);
+    read_creases(*key.arrays, polygons);
     return polygons;
 }
 
 /// Keys that agree in this can be blended.
-std::uint64_t topology_of(const MeshKey& key) {
+std::uint64_t mesh_topology(const ArraySet& set) {
     Fingerprint digest;
-    digest.add_word(key.arrays->digest(may_move));
-    for (const auto& [name, array] : key.arrays->arrays) {
+    digest.add_word(set.digest(may_move));
+    for (const auto& [name, array] : set.arrays) {
         if (name == "points" || is_normal_array(name))
             digest.add(fmt::format("{} {}", name, array.shape()[array.shape().size() - 2]));
     }
@@ -168,7 +144,7 @@ std::uint64_t topology_of(const MeshKey& key) {
 }
 
 /// The mesh of a run's first key, with another key's points and normals.
-Mesh reposed(Mesh mesh, const MeshKey& key, const MeshReading& reading) {
+Mesh reposed(Mesh mesh, const ArrayKey& key, const MeshReading& reading) {
     set_positions(mesh, read_vectors<double>(key.arrays->at("points"), key));
     const auto normals =
         std::ranges::find_if(key.arrays->arrays, [](const auto& entry) { return is_normal_array(entry.first); });
@@ -184,38 +160,46 @@ Mesh reposed(Mesh mesh, const MeshKey& key, const MeshReading& reading) {
 
 }  // namespace
 
-std::vector<MeshKey> mesh_keys_of(const std::shared_ptr<const ArraySet>& arrays, double time,
-                                  const Timeline& timeline) {
-    const std::vector<double> times = arrays->times(timeline);
-    check_mesh_shapes(*arrays, times.size());
-    if (times.empty()) return {{time, arrays}};
-    std::vector<MeshKey> keys;
-    keys.reserve(times.size());
-    for (const double own : times) keys.push_back({own, arrays, keys.size()});
-    return keys;
+void check_mesh_shapes(const ArraySet& set, std::size_t times) {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"points", "faces", "face_sizes", "material_indices", "corner_indices", "creases", "crease_sharpness", "times",
+         "frames", "point/", "corner/", "face/", "mesh/"});
+    set.allow(names);
+    const MeshCounts counts(set, times);
+    const NpzArray* creases = set.find("creases");
+    if (creases != nullptr && (creases->shape().size() != 2 || creases->shape()[1] != 2))
+        creases->fail_shape("(creases, 2)");
+    for (const auto& [name, count] : {std::pair{"material_indices", counts.faces},
+                                      {"corner_indices", counts.corners},
+                                      {"crease_sharpness", creases != nullptr ? creases->shape()[0] : 0}}) {
+        if (const NpzArray* array = set.find(name); array != nullptr && array->size() != count)
+            array->fail_shape(fmt::format("({})", count));
+    }
+    std::map<std::string_view, std::string_view> seen;
+    for (const auto& [name, array] : set.arrays) {
+        for (const auto& [prefix, domain] : attribute_domains) {
+            if (!name.starts_with(prefix)) continue;
+            check_attribute(set, name, array, counts.of(domain), times);
+            if (const auto [other, is_new] = seen.emplace(std::string_view(name).substr(prefix.size()), name); !is_new)
+                array.fail(fmt::format("{} has the same name; keep one of the two", other->second));
+        }
+    }
 }
 
-Mesh read_still_mesh(const MeshKey& key, const MeshReading& reading) {
+Mesh read_still_mesh(const ArrayKey& key, const MeshReading& reading) {
     return tessellate(read_polygons(key, reading)).mesh;
 }
 
-std::shared_ptr<const MeshSequence> mesh_sequence_of(std::vector<MeshKey> keys, const MeshReading& reading) {
-    std::vector<double> times;
-    std::vector<std::size_t> run_starts;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        const bool goes_on = i > 0 && !keys[i - 1].holds && keys[i].time > keys[i - 1].time &&
-                             topology_of(keys[i]) == topology_of(keys[i - 1]);
-        run_starts.push_back(goes_on ? run_starts.back() : i);
-        times.push_back(keys[i].time);
-    }
+std::shared_ptr<const MeshSequence> mesh_sequence_of(std::vector<ArrayKey> keys, const MeshReading& reading) {
+    const KeyTimes times = key_times_of(keys, mesh_topology);
     const auto firsts = std::make_shared<const RecentFiles<Mesh>>(
         [keys, reading](std::size_t number) { return tessellate_pose(read_polygons(keys[number], reading), {}).mesh; },
         2);
-    auto load = [keys = std::move(keys), run_starts, firsts, reading](std::size_t number) {
+    auto load = [keys = std::move(keys), run_starts = times.run_starts(), firsts, reading](std::size_t number) {
         const MeshPointer first = (*firsts)[run_starts[number]];
         return number == run_starts[number] ? *first : reposed(*first, keys[number], reading);
     };
-    return std::make_shared<const MeshSequence>(std::move(times), std::move(run_starts), std::move(load));
+    return std::make_shared<const MeshSequence>(times.times(), times.run_starts(), std::move(load));
 }
 
 }  // namespace smear

@@ -5,16 +5,6 @@
 
 namespace smear {
 
-/// A mesh at one time, as arrays.
-struct MeshKey {
-    double time = 0;
-    std::shared_ptr<const ArraySet> arrays;
-    /// The index along the first axis of the points and normals that have an axis of time.
-    std::size_t row = 0;
-    /// The shape holds until the next key.
-    bool holds = false;
-};
-
 struct MeshReading {
     /// Faces without normals are shaded smoothly.
     bool smooth = false;
@@ -22,14 +12,13 @@ struct MeshReading {
     std::size_t materials = 0;
 };
 
-/// One key for each of the set's times, or one at `time` if it has none. Throws `InputError` for an array that is
-/// unknown, missing or of the wrong shape.
-std::vector<MeshKey> mesh_keys_of(const std::shared_ptr<const ArraySet>& arrays, double time, const Timeline& timeline);
+/// A `CheckShapes`.
+void check_mesh_shapes(const ArraySet& set, std::size_t times);
 
 /// Throws `InputError`.
-Mesh read_still_mesh(const MeshKey& key, const MeshReading& reading);
+Mesh read_still_mesh(const ArrayKey& key, const MeshReading& reading);
 
 /// The keys are in order of time. Each is read, and may throw `InputError`, when a frame first needs it.
-std::shared_ptr<const MeshSequence> mesh_sequence_of(std::vector<MeshKey> keys, const MeshReading& reading);
+std::shared_ptr<const MeshSequence> mesh_sequence_of(std::vector<ArrayKey> keys, const MeshReading& reading);
 
 }  // namespace smear

@@ -164,4 +164,29 @@ private:
 
 std::vector<Assembly> find_assemblies(const Scene& scene) { return AssemblySearch(scene).run(); }
 
+std::vector<Assembly> find_sphere_assemblies(const Scene& scene) {
+    constexpr std::size_t least_spheres = 8;
+    const std::vector<Anchor> anchors = anchors_of(*scene.rig);
+    std::map<NodeId, Assembly> groups;
+    for (std::uint32_t number = 0; number < scene.objects.size(); ++number) {
+        const Object& object = scene.objects[number];
+        const Sphere* sphere = std::get_if<Sphere>(&object.shape);
+        if (sphere == nullptr || !scene.rig->is_animated(object.node)) continue;
+        const Anchor& anchor = anchors[object.node];
+        groups[anchor.node].parts.push_back(
+            {number, anchor.matrix * Affine::of({sphere->center, {}, Vec3d::all(sphere->radius)})});
+    }
+    std::vector<Assembly> assemblies;
+    for (auto& [node, assembly] : groups) {
+        if (assembly.parts.size() < least_spheres) continue;
+        Box3d centers;
+        for (const Assembly::Part& part : assembly.parts) centers.grow(part.matrix.translation);
+        assembly.node = node;
+        assembly.center = centers.center();
+        for (Assembly::Part& part : assembly.parts) part.matrix.translation -= assembly.center;
+        assemblies.push_back(std::move(assembly));
+    }
+    return assemblies;
+}
+
 }  // namespace smear

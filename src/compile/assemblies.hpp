@@ -25,4 +25,7 @@ struct Assembly {
 /// visibility.
 std::vector<Assembly> find_assemblies(const Scene& scene);
 
+/// The same for spheres, whose matrices are from the unit sphere. They may emit.
+std::vector<Assembly> find_sphere_assemblies(const Scene& scene);
+
 }  // namespace smear

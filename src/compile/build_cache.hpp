@@ -65,6 +65,7 @@ struct BuildCache {
     Memo<BakedParts, std::shared_ptr<const Blas>> assembly_blases;
     /// Keyed by the mesh and whether it is skinned.
     Memo<std::pair<MeshPointer, bool>, std::shared_ptr<const SkinBvh>> skin_bvhs;
+    Memo<std::shared_ptr<const Curves>, std::shared_ptr<const CurveBvh>> curve_bvhs;
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
     /// The environment's images, the digest of its graph, and whether MIS is compensated.
@@ -73,10 +74,10 @@ struct BuildCache {
     /// The cache for the `PreparedScene` of the volumes' boundaries.
     std::unique_ptr<BuildCache> of_volumes;
 
-    /// How many BVHs over triangles have been built so far.
+    /// How many BVHs over primitives have been built so far.
     [[nodiscard]] std::size_t bvh_builds() const {
         return blases.builds() + baked_bvhs.builds() + assembly_blases.builds() + skin_bvhs.builds() +
-               (of_volumes ? of_volumes->bvh_builds() : 0);
+               curve_bvhs.builds() + (of_volumes ? of_volumes->bvh_builds() : 0);
     }
 };
 

@@ -133,6 +133,8 @@ Deformer make_deformer(const DeformingGeometry& geometry, const Scene& scene, co
 }  // namespace
 
 std::vector<MeshSequence::Run> runs_within(const Object& object, TimeSpan span) {
+    if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape))
+        return curves->keys->runs_within(span.shifted(-curves->delay));
     const Deformation& deformation = *object.deformation;
     return deformation.sequence ? deformation.sequence->runs_within(span.shifted(-deformation.delay))
                                 : std::vector<MeshSequence::Run>(1);

@@ -13,7 +13,7 @@ bool any_solid_needs_tracking(std::span<const InstanceGeometry> geometries, cons
         for (std::uint32_t material = geometry.material; material <= geometry.material + geometry.last_slot;
              ++material) {
             if ((materials.flags(material) & MaterialRow::solid) == 0) continue;
-            if (geometry.is_mesh() || ++spheres > 1 ||
+            if ((geometry.flags & InstanceGeometry::is_sphere) == 0 || ++spheres > 1 ||
                 min_of(materials[material].attenuation_color.range(all_time).low) < 1)
                 return true;
         }
@@ -53,7 +53,8 @@ Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths
       camera_(camera_mover_, shutter.span()),
       lens_(lens_signal_, shutter.span()),
       tlas_(prepared.static_tlas(), prepared.movers(), shutter.span(), paths,
-            make_deformers(prepared.deforming(), prepared.scene(), prepared.origin(), shutter.span())),
+            make_deformers(prepared.deforming(), prepared.scene(), prepared.origin(), shutter.span()),
+            place_curves(prepared.curves(), *prepared.scene().rig, prepared.origin(), shutter.span())),
       materials_(prepared.scene().materials, shutter.span()),
       graph_scene_(graph_scene_of(prepared, tlas_, camera_, lens_)),
       own_map_(map_of_frame(prepared, graph_scene_, shutter.span())),

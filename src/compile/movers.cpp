@@ -7,7 +7,10 @@ namespace smear {
 ObjectMover::ObjectMover(const Rig& rig, const Object& object, const Origin& origin, double radius)
     : ObjectMover(rig, object.node, origin, radius) {
     const Sphere* sphere = std::get_if<Sphere>(&object.shape);
-    center_ = sphere != nullptr ? sphere->center : std::get<MeshPointer>(object.shape)->origin;
+    const CurveShape* curves = std::get_if<CurveShape>(&object.shape);
+    center_ = sphere != nullptr   ? sphere->center
+              : curves != nullptr ? curves->keys->origin()
+                                  : std::get<MeshPointer>(object.shape)->origin;
     if (sphere == nullptr) return;
     unit_ = sphere->radius;
 

@@ -17,14 +17,6 @@ constexpr std::size_t most_candidates = 4096;
 /// The grid spacing is set by the closest view among this many times, spread over the shot.
 constexpr int probed_times = 5;
 
-Box3d box_of(const Mesh& mesh) {
-    Box3d box;
-    for (const Corners& corners : mesh.triangles) {
-        for (const std::uint32_t corner : corners) box.grow(mesh.origin + mesh.positions[corner].as<double>());
-    }
-    return box;
-}
-
 /// A sphere is exact at any distance, so the size of the view is taken at the camera's height above its surface.
 double least_sphere_view(const Affine& matrix, const Box3d& box, const View& view) {
     const Vec3d surface = box.center() + normalize(matrix.unapply(view.origin) - box.center()) * (box.size().x / 2);
@@ -38,14 +30,11 @@ OriginChooser::OriginChooser(const Scene& scene) : scene_(scene) {
     std::unordered_map<const Mesh*, Box3d> known;
     for (std::size_t i = 0; i < scene.objects.size(); i += 1 + scene.objects.size() / most_candidates) {
         const Object& object = scene.objects[i];
-        if (const Sphere* sphere = std::get_if<Sphere>(&object.shape)) {
-            boxes_.emplace_back(object.node, Box3d{sphere->center, sphere->center}.padded(sphere->radius), true);
-            continue;
-        }
-        const Mesh& mesh = *std::get<MeshPointer>(object.shape);
-        const auto [entry, is_new] = known.try_emplace(&mesh);
-        if (is_new) entry->second = box_of(mesh);
-        if (!entry->second.empty()) boxes_.emplace_back(object.node, entry->second, false);
+        const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
+        const auto [entry, is_new] = known.try_emplace(mesh != nullptr ? mesh->get() : nullptr);
+        if (is_new || mesh == nullptr) entry->second = object.bounds_at_rest();
+        if (!entry->second.empty())
+            boxes_.emplace_back(object.node, entry->second, std::holds_alternative<Sphere>(object.shape));
     }
 
     const Timeline& timeline = scene.timeline;

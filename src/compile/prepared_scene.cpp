@@ -89,7 +89,9 @@ PreparedScene::PreparedScene(const Scene& scene, const Origin& origin, TimeSpan 
     const std::vector<Assembly> assemblies = scene.expects_moves ? std::vector<Assembly>{} : find_assemblies(scene);
     const std::vector<Baking::Part> still_parts = add_objects(assemblies, cache);
     add_deforming(span, cache);
+    add_curves(span, cache);
     bake(still_parts, assemblies, cache);
+    assemble_spheres();
     const std::vector<std::uint32_t> light_instances = add_lights();
     add_spaces();
     tlas_.finish();
@@ -150,6 +152,12 @@ void PreparedScene::add_spaces() {
             space.unit = static_cast<float>(sphere->radius);
             continue;
         }
+        if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape)) {
+            const Box3d box = object.bounds_at_rest();
+            space.center = curves->keys->origin().as<float>();
+            space.box = {box.low.as<float>(), box.high.as<float>()};
+            continue;
+        }
         space.center = geometry.mesh->origin.as<float>();
         if (reads(SourceKind::generated)) {
             // The box is that of the first pose, so that it stays the same from one run of a sequence to the next.
@@ -183,9 +191,9 @@ InstanceGeometry PreparedScene::make_geometry(std::uint32_t object_number, const
                               .material = object.material,
                               .flags = rules_.unseen_by(object_number) == 0 ? 0 : MaterialRow::hidden,
                               .object = object_number};
-    geometry.flags |=
-        std::holds_alternative<Sphere>(object.shape) ? InstanceGeometry::is_sphere : InstanceGeometry::has_triangles;
-    if (!geometry.is_mesh()) return geometry;
+    if (std::holds_alternative<Sphere>(object.shape)) geometry.flags |= InstanceGeometry::is_sphere;
+    if (mesh == nullptr) return geometry;
+    geometry.flags |= InstanceGeometry::has_triangles;
     geometry.triangles = geometry.mesh->triangles.data();
     geometry.positions = geometry.mesh->positions.data();
     if (object.uses_material_slots && !geometry.mesh->material_slots.empty())
@@ -247,7 +255,9 @@ std::vector<Baking::Part> PreparedScene::add_objects(std::span<const Assembly> a
     std::vector<Baking::Part> still_parts;
     for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
         const Object& object = scene_.objects[number];
-        if (assembled[number] || object.deformation || !scene_.rig->is_ever_present(object.node)) continue;
+        if (assembled[number] || object.deformation || std::holds_alternative<CurveShape>(object.shape) ||
+            !scene_.rig->is_ever_present(object.node))
+            continue;
         const InstanceGeometry geometry = make_geometry(number, shaded_mesh(number));
         if (geometry.is_mesh() && geometry.mesh->triangles.empty()) continue;
         if (geometry.material_slots == nullptr && !scene_.materials[geometry.material].ever_shows()) continue;
@@ -265,11 +275,70 @@ std::vector<Baking::Part> PreparedScene::add_objects(std::span<const Assembly> a
     return still_parts;
 }
 
+void PreparedScene::add_curves(TimeSpan span, BuildCache& cache) {
+    std::vector<std::shared_ptr<const Curves>> still;
+    std::unordered_map<const Curves*, std::uint32_t> last_slots;
+    for (std::uint32_t number = 0; number < scene_.objects.size(); ++number) {
+        const Object& object = scene_.objects[number];
+        const CurveShape* shape = std::get_if<CurveShape>(&object.shape);
+        if (shape == nullptr || !scene_.rig->is_ever_present(object.node)) continue;
+        for (const KeyTimes::Run& run : runs_within(object, span)) {
+            const std::shared_ptr<const Curves> curves = shape->keys->curves(run.first);
+            InstanceGeometry geometry = make_geometry(number, nullptr);
+            if (curves->form != CurveForm::points) geometry.flags |= InstanceGeometry::has_no_inside;
+            const auto [last_slot, is_new] = last_slots.try_emplace(curves.get());
+            if (!curves->material_slots.empty()) {
+                if (is_new) last_slot->second = std::ranges::max(curves->material_slots);
+                if (object.uses_material_slots) geometry.material_slots = curves->material_slots.data();
+            }
+            const Instance instance{.mover = static_cast<std::uint32_t>(movers_.size()),
+                                    .curves = static_cast<std::uint32_t>(curves_.size())};
+            mover_list_.push_back(&movers_.emplace_back(*scene_.rig, object, origin_, 1));
+            curves_.push_back({&object, curves, run});
+            if (!shape->keys->varies()) still.push_back(curves);
+            add_geometry(instance, geometry, last_slot->second);
+        }
+    }
+    const auto trees = cache.curve_bvhs.keep_only(still, [&](std::size_t i) { return bvh_at_rest(still[i]); });
+    std::size_t next = 0;
+    for (CurveGeometry& geometry : curves_) {
+        if (!std::get<CurveShape>(geometry.object->shape).keys->varies()) geometry.tree = trees[next++];
+    }
+}
+
+void PreparedScene::assemble_spheres() {
+    std::unordered_map<std::uint32_t, std::uint32_t> instance_of;
+    for (std::uint32_t id = baked_instance + 1; id < geometries_.size(); ++id) {
+        if (tlas_.instances[id].kind == RefKind::sphere && tlas_.instances[id].mover != no_index)
+            instance_of[geometries_[id].object] = id;
+    }
+    if (instance_of.empty()) return;
+    for (const Assembly& assembly : find_sphere_assemblies(scene_)) {
+        std::vector<Bvh::Member> members;
+        for (const auto& [object, matrix] : assembly.parts) {
+            const auto id = instance_of.find(object);
+            if (id == instance_of.end()) continue;
+            tlas_.instances[id->second].traced = false;
+            const Box3f box = BoxHull().bounds(Placement16::from_values(placement_values(matrix)));
+            // A sphere's own transform and the assembly's are fitted apart, and so differ by their errors.
+            constexpr float share_of_size = 0.01F, share_of_distance = 1e-4F;
+            members.push_back({make_ref(RefKind::sphere, {}, id->second),
+                               box.padded(share_of_size * max_of(box.size()) + share_of_distance * box.magnitude())});
+        }
+        if (members.empty()) continue;
+        const Blas& tree = *trees_.emplace_back(std::make_shared<const Blas>(members));
+        place({*scene_.rig, assembly.node, origin_, tree.coarse_hull.radius(), assembly.center}, assembly.node, 1,
+              tlas_.instances.emplace_back(Instance{.mesh = &tree}));
+    }
+}
+
 void PreparedScene::add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot) {
     if (geometry.material_slots != nullptr) geometry.last_slot = last_slot;
     for (std::uint32_t slot = 0; slot <= geometry.last_slot; ++slot) {
         used_materials_[geometry.material + slot] = true;
-        if (scene_.materials[geometry.material + slot].ever_emits()) geometry.first_emitter = 0;
+        // Curves and points may glow, but are too many to sample as lights.
+        if (scene_.materials[geometry.material + slot].ever_emits() && instance.curves == no_index)
+            geometry.first_emitter = 0;
     }
     geometry_flags_ |= geometry.flags;
     tlas_.instances.push_back(instance);
@@ -279,8 +348,8 @@ void PreparedScene::add_geometry(const Instance& instance, InstanceGeometry geom
 std::vector<std::size_t> PreparedScene::runs_of(TimeSpan span) const {
     std::vector<std::size_t> firsts;
     for (const Object& object : scene_.objects) {
-        if (!object.deformation) continue;
-        for (const MeshSequence::Run& run : runs_within(object, span)) firsts.push_back(run.first);
+        if (!object.deformation && !std::holds_alternative<CurveShape>(object.shape)) continue;
+        for (const KeyTimes::Run& run : runs_within(object, span)) firsts.push_back(run.first);
         firsts.push_back(no_index);
     }
     return firsts;
@@ -357,8 +426,7 @@ void PreparedScene::bake(std::span<const Baking::Part> parts, std::span<const As
 
 Box3f PreparedScene::bounds_of(std::uint32_t geometry, const Tlas& tlas) const {
     const Instance& instance = tlas_.instances[geometry];
-    if (!instance.baked)
-        return tlas.bounds(geometry, instance.mesh != nullptr ? instance.mesh->coarse_hull : BoxHull());
+    if (!instance.baked) return tlas.bounds(geometry, tlas.hull(geometry, false));
     Box3f box;
     for (std::uint32_t triangle = 0; triangle < geometries_[geometry].mesh->triangles.size(); ++triangle) {
         for (const Vec3f& corner : geometries_[geometry].corners_of(triangle)) box.grow(corner);

@@ -10,10 +10,10 @@
 #include "compile/material_cutouts.hpp"
 #include "compile/movers.hpp"
 #include "compile/origin.hpp"
+#include "compile/placed_curves.hpp"
+#include "compile/scene_rules.hpp"
 #include "lights/emitter_table.hpp"
 #include "lights/environment_map.hpp"
-
-#include "compile/scene_rules.hpp"
 
 namespace smear {
 
@@ -37,6 +37,7 @@ public:
     /// Whether a `PreparedScene` made for that span would be the same.
     [[nodiscard]] bool serves(TimeSpan span) const { return runs_of(span) == runs_; }
     [[nodiscard]] std::span<const DeformingGeometry> deforming() const { return deforming_; }
+    [[nodiscard]] std::span<const CurveGeometry> curves() const { return curves_; }
     [[nodiscard]] const StaticTlas& static_tlas() const { return tlas_; }
     [[nodiscard]] std::span<const Mover* const> movers() const { return mover_list_; }
     [[nodiscard]] std::span<const InstanceGeometry> geometries() const { return geometries_; }
@@ -76,6 +77,9 @@ private:
 
     /// Returns the static geometries that are to be baked into world space.
     std::vector<Baking::Part> add_objects(std::span<const Assembly> assemblies, BuildCache& cache);
+    void add_curves(TimeSpan span, BuildCache& cache);
+    /// Takes the spheres that keep their places on one moving node out of the TLAS, into a BLAS in that node's space.
+    void assemble_spheres();
     void add_deforming(TimeSpan span, BuildCache& cache);
     void add_geometry(const Instance& instance, InstanceGeometry geometry, std::uint32_t last_slot);
     /// The first mesh of each run that shows within `span`, object by object.
@@ -87,7 +91,7 @@ private:
     void map_environment(BuildCache& cache);
     /// Gives `instance` a static transform or a mover. Returns false if it is static and absent.
     bool place(const ObjectMover& mover, NodeId node, float extent, Instance& instance);
-    /// The mesh that an object is shaded by; null for a sphere.
+    /// The mesh that an object is shaded by; null if it has none.
     [[nodiscard]] const MeshPointer* shaded_mesh(std::uint32_t object_number) const;
     [[nodiscard]] InstanceGeometry make_geometry(std::uint32_t object_number, const MeshPointer* mesh) const;
     void bake(std::span<const Baking::Part> parts, std::span<const Assembly> assemblies, BuildCache& cache);
@@ -103,6 +107,7 @@ private:
     std::deque<ObjectMover> movers_;
     std::vector<const Mover*> mover_list_;
     std::vector<DeformingGeometry> deforming_;
+    std::vector<CurveGeometry> curves_;
     std::vector<std::size_t> runs_;
     StaticTlas tlas_;
     std::vector<InstanceGeometry> geometries_{1};

@@ -41,6 +41,28 @@ std::vector<FeatureMotion::Poses> FeatureMotion::poses_of(const Object& object) 
     return all;
 }
 
+std::optional<Vec3d> FeatureMotion::point_at(std::size_t moment, const Label& hit) {
+    const Object& object = scene_.objects[hit.object];
+    if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape)) {
+        const Rig& rig = *scene_.rig;
+        const std::optional<Vec3d> shift =
+            curves_.try_emplace(hit.object, *curves)
+                .first->second.shift(hit.triangle, hit.local.x, hit.time, times_[moment]);
+        if (!shift || !rig.is_present(object.node, times_[moment])) return std::nullopt;
+        return rig.world_matrix(object.node, times_[moment])
+            .apply(rig.world_matrix(object.node, hit.time).unapply(hit.position) + *shift);
+    }
+    const auto [entry, is_new] = objects_.try_emplace(hit.object);
+    if (is_new) entry->second = poses_of(object);
+    const auto poses = std::ranges::find_if(
+        entry->second, [&](const Poses& own) { return hit.time >= own.during.start && hit.time < own.during.end; });
+    if (poses == entry->second.end()) return std::nullopt;
+    if (std::optional<MeshPoser>& mesh = poses->mesh[moment]; mesh && hit.triangle < mesh->triangle_count())
+        return mesh->point(hit.triangle, hit.local);
+    const std::optional<Affine>& sphere = poses->sphere[moment];
+    return sphere ? std::optional(sphere->apply(hit.local.as<double>())) : std::nullopt;
+}
+
 std::optional<Vec3d> FeatureMotion::seen_at(std::size_t moment, const Label& hit) {
     const std::optional<View>& view = views_[moment];
     if (!view) return std::nullopt;
@@ -49,18 +71,9 @@ std::optional<Vec3d> FeatureMotion::seen_at(std::size_t moment, const Label& hit
     // An orthographic camera sees one point of the environment in every pixel, so a miss has no motion.
     if (hit.object == no_index && view->orthographic) return Vec3d{0, 0, 1};
     if (hit.object != no_index) {
-        const auto [entry, is_new] = objects_.try_emplace(hit.object);
-        if (is_new) entry->second = poses_of(scene_.objects[hit.object]);
-        const auto poses = std::ranges::find_if(
-            entry->second, [&](const Poses& own) { return hit.time >= own.during.start && hit.time < own.during.end; });
-        if (poses == entry->second.end()) return std::nullopt;
-        if (std::optional<MeshPoser>& mesh = poses->mesh[moment]; mesh && hit.triangle < mesh->triangle_count()) {
-            offset = mesh->point(hit.triangle, hit.local) - view->origin;
-        } else if (const std::optional<Affine>& sphere = poses->sphere[moment]) {
-            offset = sphere->apply(hit.local.as<double>()) - view->origin;
-        } else {
-            return std::nullopt;
-        }
+        const std::optional<Vec3d> point = point_at(moment, hit);
+        if (!point) return std::nullopt;
+        offset = *point - view->origin;
     }
     const Vec3d seen = view->project(offset);
     return seen.z > 0 && is_finite(seen.as<float>()) ? std::optional(seen) : std::nullopt;

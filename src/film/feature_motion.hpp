@@ -34,11 +34,15 @@ private:
     /// Projects the hit's surface point at one of the three times, as `View::project` does.
     [[nodiscard]] std::optional<Vec3d> seen_at(std::size_t moment, const Label& hit);
 
+    /// Where the hit's point is at one of the three times, in world space.
+    [[nodiscard]] std::optional<Vec3d> point_at(std::size_t moment, const Label& hit);
+
     const Scene& scene_;
     int image_height_;
     std::array<double, moment_count> times_{};
     std::array<std::optional<View>, moment_count> views_;
     std::unordered_map<std::uint32_t, std::vector<Poses>> objects_;
+    std::unordered_map<std::uint32_t, CurveFollower> curves_;
 };
 
 }  // namespace smear

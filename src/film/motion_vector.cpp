@@ -94,14 +94,19 @@ std::optional<Vec3d> MotionVectors::moved_point(const Label& hit, TimeSpan betwe
         return std::nullopt;
     if (!rig.is_present(object.node, then_.time) || !rig.is_present(object.node, between.end)) return std::nullopt;
     if (object.deformation) return deformed_point(hit, between);
-    if (!rig.is_animated(object.node)) return hit.position;
+    std::optional<Vec3d> shift = Vec3d{};
+    if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape))
+        shift = curves_.try_emplace(hit.object, *curves)
+                    .first->second.shift(hit.triangle, hit.local.x, now_.time, then_.time);
+    if (!shift) return std::nullopt;
+    if (!rig.is_animated(object.node) && *shift == Vec3d{}) return hit.position;
     const auto matrix_at = [&](Moment& moment) -> const Affine& {
         const auto [entry, is_new] = moment.matrices.try_emplace(object.node);
         if (is_new) entry->second = rig.world_matrix(object.node, moment.time);
         return entry->second;
     };
     if (matrix_at(then_).determinant() == 0 || jumps(object.node, between)) return std::nullopt;
-    return matrix_at(then_).apply(matrix_at(now_).unapply(hit.position));
+    return matrix_at(then_).apply(matrix_at(now_).unapply(hit.position) + *shift);
 }
 
 std::optional<MotionVectors::Arrival> MotionVectors::arrival_at(double time, const Label& hit) {

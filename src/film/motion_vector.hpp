@@ -64,6 +64,7 @@ private:
     std::unordered_map<NodeId, std::vector<double>> jumps_;
     /// By object.
     std::unordered_map<std::uint32_t, std::vector<MeshInMotion>> meshes_;
+    std::unordered_map<std::uint32_t, CurveFollower> curves_;
 };
 
 }  // namespace smear

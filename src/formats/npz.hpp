@@ -16,6 +16,8 @@ public:
     [[nodiscard]] std::size_t size() const;
     /// Whether its type is an integer or a boolean.
     [[nodiscard]] bool is_whole() const { return kind_ != 'f'; }
+    /// Whether a float may lose some of its digits.
+    [[nodiscard]] bool is_double() const { return item_bytes_ > sizeof(float); }
     /// Of its type, its shape and the checksum that the file records.
     [[nodiscard]] std::uint64_t digest() const;
 

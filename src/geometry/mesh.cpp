@@ -1,19 +1,27 @@
 #include "geometry/mesh.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "math/box.hpp"
 
 namespace smear {
 
+Vec3d origin_within(const Box3d& box) {
+    Vec3d origin;
+    // On an axis where the box lies around zero, there is nothing to gain.
+    for (int axis = 0; axis < 3; ++axis)
+        origin[axis] = !box.empty() && abs(box.center()[axis]) > box.size()[axis] ? box.center()[axis] : 0;
+    return origin;
+}
+
 void set_positions(Mesh& mesh, std::span<const Vec3d> positions) {
     Box3d box;
     for (const Corners& corners : mesh.triangles) {
         for (const std::uint32_t corner : corners) box.grow(positions[corner]);
     }
-    // On an axis where the mesh lies around zero, there is nothing to gain.
-    for (int axis = 0; axis < 3; ++axis)
-        mesh.origin[axis] = !box.empty() && abs(box.center()[axis]) > box.size()[axis] ? box.center()[axis] : 0;
+    mesh.origin = origin_within(box);
     mesh.positions.resize(positions.size());
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const Vec3d inside = box.empty() ? positions[i] : min_each(max_each(positions[i], box.low), box.high);
@@ -29,6 +37,7 @@ Mesh make_quad(const std::array<Vec3d, 4>& vertices) {
         const Vec3d &a = vertices[corners[0]], &b = vertices[corners[1]], &c = vertices[corners[2]];
         if (a != b && b != c && c != a) mesh.triangles.push_back(corners);
     }
+    if (mesh.triangles.size() == 2) mesh.continue_polygon();
     mesh.uv_corners = mesh.triangles;
     set_positions(mesh, vertices);
     return mesh;
@@ -62,6 +71,19 @@ void fit_to_unit_cube(Mesh& mesh, const Box3d& box) {
     for (std::size_t i = 0; i < positions.size(); ++i)
         positions[i] = (mesh.origin - box.center() + mesh.positions[i].as<double>()) * (2 / max_of(box.size()));
     set_positions(mesh, positions);
+}
+
+std::vector<std::uint32_t> first_equal_positions(const Mesh& mesh) {
+    std::vector<std::uint32_t> order(mesh.positions.size()), firsts(order.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t i) {
+        return std::tuple(mesh.positions[i].x, mesh.positions[i].y, mesh.positions[i].z, i);
+    });
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        const bool is_again = i > 0 && mesh.positions[order[i]] == mesh.positions[order[i - 1]];
+        firsts[order[i]] = is_again ? firsts[order[i - 1]] : order[i];
+    }
+    return firsts;
 }
 
 void separate_normals(Mesh& mesh) {

@@ -46,6 +46,12 @@ struct MeshAttribute {
     std::vector<Corners> corners;
 };
 
+/// An edge that subdivision keeps sharp for `sharpness` levels, or a corner if its two positions are the same.
+struct Crease {
+    std::array<std::uint32_t, 2> ends;
+    float sharpness = 0;
+};
+
 /// Triangles in object space. Every index is in range and every number is finite.
 struct Mesh {
     std::vector<Vec3f> positions;
@@ -85,6 +91,17 @@ struct Mesh {
 
     std::vector<MeshAttribute> attributes;
 
+    /// Only subdivision reads these. The first says whether a triangle is part of the same polygon as the one before,
+    /// and may end early.
+    std::vector<bool> continues_polygon;
+    std::vector<Crease> creases;
+
+    /// Joins the last triangle to the polygon of the one before.
+    void continue_polygon() {
+        continues_polygon.resize(triangles.size());
+        continues_polygon.back() = true;
+    }
+
     [[nodiscard]] const Corners& tangent_corners_of(std::size_t triangle) const {
         return (tangent_corners.empty() ? triangles : tangent_corners)[triangle];
     }
@@ -100,6 +117,9 @@ struct Mesh {
     }
 };
 
+/// The point to measure what is in that box from, so that floats lose the fewest digits.
+Vec3d origin_within(const Box3d& box);
+
 /// Rounds the positions of a mesh that has its triangles, and sets its `origin` so that they lose the fewest digits.
 /// A position that no triangle uses may come out anywhere.
 void set_positions(Mesh& mesh, std::span<const Vec3d> positions);
@@ -114,6 +134,9 @@ Box3d bounds_of(const Mesh& mesh);
 void fit_to_unit_cube(Mesh& mesh);
 /// Applies to the mesh the translation and scale that would centre `box` and make its longest side 2.
 void fit_to_unit_cube(Mesh& mesh, const Box3d& box);
+
+/// For each position, the first that is equal to it.
+std::vector<std::uint32_t> first_equal_positions(const Mesh& mesh);
 
 /// Gives each corner of each triangle a normal of its own, in order.
 void separate_normals(Mesh& mesh);

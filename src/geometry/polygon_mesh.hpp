@@ -50,6 +50,7 @@ struct PolygonMesh {
     std::vector<std::uint32_t> smoothing_groups;
 
     std::map<std::string, Attribute> attributes;
+    std::vector<Crease> creases;
 
     [[nodiscard]] std::size_t face_count() const { return face_starts.size() - 1; }
 };

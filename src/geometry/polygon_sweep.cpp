@@ -64,12 +64,18 @@ std::vector<Flat> inset_corners(std::span<const Flat> outline, std::span<const s
 
 class OutlineSweep {
 public:
-    explicit OutlineSweep(std::vector<Flat> points)
+    /// `sizes` are those of the outlines that follow each other in `points`.
+    OutlineSweep(std::vector<Flat> points, std::span<const std::uint32_t> sizes)
         : points_(std::move(points)),
           count_(static_cast<std::uint32_t>(points_.size())),
           entries_(count_),
           lowest_(count_) {
-        for (std::uint32_t i = 0; i < count_; ++i) ring_.push_back({i, before(i), after(i)});
+        for (const std::uint32_t size : sizes) {
+            const auto first = static_cast<std::uint32_t>(ring_.size());
+            for (std::uint32_t i = 0; i < size; ++i)
+                ring_.push_back({first + i, first + (i + size - 1) % size, first + (i + 1) % size});
+        }
+        outlines_ = ring_;
     }
 
     /// Whether the triangles cover the outline.
@@ -81,7 +87,7 @@ public:
             if (!pass(corner, triangles)) return false;
         }
         double area = 0, covered = 0;
-        for (std::uint32_t i = 2; i < count_; ++i) area += turn_of(points_[0], points_[i - 1], points_[i]);
+        for (std::uint32_t i = 0; i < count_; ++i) area += turn_of(points_[0], points_[i], points_[after(i)]);
         for (const auto& [a, b, c] : triangles) covered += turn_of(points_[a], points_[b], points_[c]);
         return abs(covered - area) <= area * covered_area_slack;
     }
@@ -104,8 +110,8 @@ private:
     };
     using Edges = std::multiset<std::uint32_t, LeftToRight>;
 
-    [[nodiscard]] std::uint32_t before(std::uint32_t corner) const { return (corner == 0 ? count_ : corner) - 1; }
-    [[nodiscard]] std::uint32_t after(std::uint32_t corner) const { return corner + 1 == count_ ? 0 : corner + 1; }
+    [[nodiscard]] std::uint32_t before(std::uint32_t corner) const { return outlines_[corner].previous; }
+    [[nodiscard]] std::uint32_t after(std::uint32_t corner) const { return outlines_[corner].next; }
     [[nodiscard]] bool is_above(std::uint32_t a, std::uint32_t b) const {
         const Flat &p = points_[a], &q = points_[b];
         return p.y != q.y ? p.y > q.y : p.x != q.x ? p.x < q.x : a < b;
@@ -173,6 +179,8 @@ private:
     std::vector<Flat> points_;
     std::uint32_t count_;
     std::vector<RingNode> ring_;
+    /// The ring as it was at the start.
+    std::vector<RingNode> outlines_;
     Edges edges_{LeftToRight{this}};
     /// For each edge, its iterator in `edges_`, and its helper: the node last swept in the region to its right.
     std::vector<Edges::iterator> entries_;
@@ -182,10 +190,23 @@ private:
 }  // namespace
 
 bool triangulate_by_sweep(std::span<const Flat> outline, std::vector<Corners>& triangles) {
-    const std::vector<std::uint32_t> kept = needed_corners(outline);
-    if (kept.size() < 3) return true;
+    return triangulate_by_sweep(std::array{std::vector(outline.begin(), outline.end())}, triangles);
+}
+
+bool triangulate_by_sweep(std::span<const std::vector<Flat>> outlines, std::vector<Corners>& triangles) {
+    std::vector<Flat> points;
+    std::vector<std::uint32_t> kept, sizes;
+    std::uint32_t first = 0;
+    for (const std::vector<Flat>& outline : outlines) {
+        if (const std::vector<std::uint32_t> own = needed_corners(outline); own.size() >= 3) {
+            std::ranges::copy(inset_corners(outline, own), std::back_inserter(points));
+            for (const std::uint32_t corner : own) kept.push_back(first + corner);
+            sizes.push_back(static_cast<std::uint32_t>(own.size()));
+        }
+        first += static_cast<std::uint32_t>(outline.size());
+    }
     std::vector<Corners> found;
-    if (!OutlineSweep(inset_corners(outline, kept)).run(found)) return false;
+    if (!OutlineSweep(std::move(points), sizes).run(found)) return false;
     for (const auto& [a, b, c] : found) triangles.push_back({kept[a], kept[b], kept[c]});
     return true;
 }

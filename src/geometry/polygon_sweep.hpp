@@ -17,4 +17,8 @@ inline double turn_of(const Flat& a, const Flat& b, const Flat& c) {
 /// hole by a bridge does. If it cannot be covered because it crosses itself, this adds nothing and returns false.
 bool triangulate_by_sweep(std::span<const Flat> outline, std::vector<Corners>& triangles);
 
+/// The same for a region that is on the left of each of several outlines, which do not cross. The triangles' corners
+/// count through all of them.
+bool triangulate_by_sweep(std::span<const std::vector<Flat>> outlines, std::vector<Corners>& triangles);
+
 }  // namespace smear

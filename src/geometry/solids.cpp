@@ -78,8 +78,10 @@ Mesh make_box(const Vec3d& size, double bevel) {
                        normalize(right * column.direction + up * row.direction + out),
                        {share(column, width), share(row, height)});
             if (i % count == 0 || i < count) continue;
+            const std::size_t before = mesh.triangles.size();
             add_triangle({own - count - 1, own - count, own});
             add_triangle({own - count - 1, own, own - 1});
+            if (mesh.triangles.size() == before + 2) mesh.continue_polygon();
         }
     }
     if (bevel > 0) mesh.normal_corners = mesh.uv_corners;
@@ -108,6 +110,7 @@ Mesh make_cylinder(double radius, double height) {
             mesh.normal_corners.push_back(mesh.triangles.back());
             mesh.uv_corners.push_back({first_side_uv + a, first_side_uv + b, first_side_uv + c});
         }
+        mesh.continue_polygon();
         const std::uint32_t next = (low + 2) % axis;
         for (const Corners& cap : {Corners{axis, next, low}, Corners{axis + 1, low + 1, next + 1}}) {
             mesh.triangles.push_back(cap);

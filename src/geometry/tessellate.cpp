@@ -39,6 +39,7 @@ public:
     Tessellation run() {
         for (std::size_t face = 0; face < polygons_.face_count(); ++face) add_face(face);
         set_positions(mesh_, polygons_.points);
+        mesh_.creases = std::move(polygons_.creases);
         smooth_by_groups(mesh_, groups_);
         return std::move(result_);
     }
@@ -61,9 +62,12 @@ private:
         pieces_.clear();
         if (outline_.size() == 3) pieces_.push_back({0, 1, 2});
         if (outline_.size() > 3) triangulate_face(face);
+        const std::size_t before = mesh_.triangles.size();
         for (const Corners& piece : pieces_) {
-            if (reference_ != nullptr || has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]]))
-                add_triangle(face, piece);
+            if (reference_ == nullptr && !has_area(outline_[piece[0]], outline_[piece[1]], outline_[piece[2]]))
+                continue;
+            add_triangle(face, piece);
+            if (mesh_.triangles.size() > before + 1) mesh_.continue_polygon();
         }
     }
 

@@ -78,7 +78,7 @@ double posed_area(const PosedMesh& posed) {
 }
 
 bool is_animated_object(const Rig& rig, const Object& object) {
-    if (!object.deformation) return rig.changes(object.node);
+    if (!object.deformation) return rig.changes(object.node) || object.changes_shape(rig);
     const Deformation& deformation = *object.deformation;
     // Where there are joints, the object's own node only says whether it is present.
     return (deformation.joints.empty() ? rig.changes(object.node) : rig.comes_and_goes(object.node)) ||
@@ -105,6 +105,7 @@ SceneStats scene_stats(const Scene& scene) {
             if (scene.rig->is_present(object.node, time)) survey.area += posed_area(posed);
             continue;
         }
+        if (std::holds_alternative<CurveShape>(object.shape)) continue;
         if (mesh != nullptr) survey.triangles += mesh->triangles.size();
         if (!scene.rig->is_present(object.node, time)) continue;
         const AreaScale scale = area_scale(*scene.rig, object.node, time);

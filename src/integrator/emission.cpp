@@ -39,7 +39,9 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
     const Frame& frame = wavefront.frame;
     const LightSampleContext8 from = wavefront.last_light_context(first);
     const BsdfMisState8 share = wavefront.paths.state(first).share();
-    const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline), shared = is_lamp & share.is_shared;
+    const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline) &
+                          ~InstanceGeometry::are_curves(surface.flags),
+                shared = is_lamp & share.is_shared;
     const Uint8 emitters =
         frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
                                    wavefront.tags_light() || frame.lights().have_rules() ? is_lamp : shared);

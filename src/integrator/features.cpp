@@ -17,13 +17,13 @@ Rgb light_as_albedo(const Wavefront& wavefront, const Rgb& light) {
     return as_albedo(stops == 0 ? light : light * std::exp2(std::clamp(static_cast<float>(stops), -60.0F, 60.0F)));
 }
 
-/// Whether the hit is on a sphere, between vertex normals that differ, or where a map perturbs the normal.
+/// Whether the hit is on no mesh, between vertex normals that differ, or where a map perturbs the normal.
 bool is_curved(const SurfaceInteraction8& surface, int lane) {
     // About a third of a degree, which is more than files lose by rounding a flat face's normals.
     constexpr float flat_cosine = 0.99998F;
     const auto differ = [](const Vec3f& a, const Vec3f& b) { return dot(a, b) < flat_cosine * length(a) * length(b); };
     const auto corner = [&](int k) { return surface.corners->normals[k][surface.first + lane]; };
-    return (surface.flags[lane] & InstanceGeometry::is_sphere) != 0 ||
+    return (surface.flags[lane] & InstanceGeometry::has_triangles) == 0 ||
            differ(lane_of(surface.facing.shading_normal, lane), lane_of(surface.facing.geometric_normal, lane)) ||
            ((surface.flags[lane] & InstanceGeometry::has_normals) != 0 &&
             (differ(corner(0), corner(1)) || differ(corner(0), corner(2))));

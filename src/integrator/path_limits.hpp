@@ -14,7 +14,8 @@ SMEAR_INLINE void filter_glossy(const RenderSettings& settings, const PathState8
     const Float8 sharpness = path.least_pdf * static_cast<float>(1 / settings.filter_glossy);
     const std::uint32_t spared = MaterialRow::thin | (settings.filter_glass ? MaterialRow::clear : MaterialRow::solid);
     const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
-                 least = select(has_bits(params.flags, spared), 0.0F, sqrt(alpha));
+                 least = select(has_bits(params.flags, spared) | params.is(MaterialKind::hair), 0.0F, sqrt(alpha));
+    if (params.extended != nullptr) params.extended->least_hair_spread = alpha;
     // As in Cycles, glass gets back none of the light that the further roughness takes from it.
     const Mask8 blurred = has_bits(params.flags, MaterialRow::solid) & (least > params.roughness * 1.5F);
     params.flags = params.flags | (bits_of(blurred) & MaterialRow::single_scatter);

@@ -132,6 +132,39 @@ void orient_anisotropy(const Transform8* placement, const Vec3x8& outward, Mask8
     own.tangent = mul_add(own.tangent, cosine, cross(axis, own.tangent) * sine);
 }
 
+/// Applies vertex normals, graphs and textures.
+SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Float8 time, Mask8 active,
+                                SurfaceInteraction8& surface) {
+    const std::optional<Transform8> transforms = placement_at(frame, surface, time, active);
+    const Transform8* placement = transforms ? &*transforms : nullptr;
+    ShadingFrame8& facing = surface.facing;
+    const Vec3x8 outward = outward_shading_normal(placement, active, surface);
+    if (const Mask8 graphed = active & has_bits(surface.flags, MaterialRow::has_graph); any(graphed))
+        apply_graphs(frame, *graphs, graphed, surface);
+    if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
+        apply_maps(frame, placement, time, textured, outward, surface);
+
+    if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
+    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
+    if (any(averted)) {
+        facing.shading_normal =
+            select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);
+        facing.bent = facing.bent | averted;
+    }
+}
+
+/// Hair with no tangent of its own runs along the first edge. No light walks below curves and points.
+void adapt_to_fibres(const Frame& frame, Float8 time, Mask8 active, SurfaceInteraction8& surface) {
+    ExtendedParams8& own = *surface.params.extended;
+    own.subsurface = select(InstanceGeometry::are_curves(surface.flags), 0.0F, own.subsurface);
+    const Mask8 lanes = active & surface.params.is(MaterialKind::hair) & ~(dot(own.tangent, own.tangent) > 0.0F);
+    if (!any(lanes)) return;
+    const Triangle8 triangles = surface.corners->triangles(surface.first);
+    const std::optional<Transform8> placement = placement_at(frame, surface, time, lanes);
+    const Vec3x8 edge = triangles.b - triangles.a;
+    own.tangent = select(lanes, placement ? placement->world_vector(edge) : edge, own.tangent);
+}
+
 }  // namespace
 
 ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes) {
@@ -171,25 +204,10 @@ void evaluate_surface(const Frame& frame, const GraphStage* graphs, Float8 time,
         thread_local const auto extended = std::make_unique<ExtendedParams8>();
         frame.materials().gather_extended(surface.material, time, *(surface.params.extended = extended.get()));
     }
-    if (!any(active &
-             has_bits(surface.flags, MaterialRow::textured | MaterialRow::has_graph | InstanceGeometry::has_normals)))
-        return;
-    const std::optional<Transform8> transforms = placement_at(frame, surface, time, active);
-    const Transform8* placement = transforms ? &*transforms : nullptr;
-    ShadingFrame8& facing = surface.facing;
-    const Vec3x8 outward = outward_shading_normal(placement, active, surface);
-    if (const Mask8 graphed = active & has_bits(surface.flags, MaterialRow::has_graph); any(graphed))
-        apply_graphs(frame, *graphs, graphed, surface);
-    if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
-        apply_maps(frame, placement, time, textured, outward, surface);
-
-    if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
-    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
-    if (any(averted)) {
-        facing.shading_normal =
-            select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);
-        facing.bent = facing.bent | averted;
-    }
+    if (any(active &
+            has_bits(surface.flags, MaterialRow::textured | MaterialRow::has_graph | InstanceGeometry::has_normals)))
+        apply_details(frame, graphs, time, active, surface);
+    if (surface.params.extended != nullptr) adapt_to_fibres(frame, time, active, surface);
 }
 
 }  // namespace smear

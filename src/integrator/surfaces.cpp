@@ -25,6 +25,11 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
             dot(abs_each(normal), abs_each(offset) + abs_each(first) + abs_each(second))};
 }
 
+SMEAR_INLINE Mask8 on_large_meshes(Uint8 flags) {
+    constexpr std::uint32_t both = InstanceGeometry::is_large | InstanceGeometry::has_triangles;
+    return equal(flags & both, both);
+}
+
 }  // namespace
 
 void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
@@ -39,7 +44,9 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
         if (!rays.is_coherent && next - lead < filled) prefetch_corners(frame, next - lead);
         if (next < 2 * lead) continue;
         const std::size_t first = next - 2 * lead;
-        fetch_corners(frame, first);
+        const Mask8 curves = InstanceGeometry::are_curves(flags(first));
+        fetch_corners(frame, first, ~curves);
+        if (any(curves)) touch_curves(frame, rays, first, curves);
         if (const Mask8 lanes = has_bits(flags(first), InstanceGeometry::deforms); any(lanes))
             deform(frame, rays, first, lanes);
     }
@@ -71,7 +78,7 @@ SMEAR_INLINE void SurfaceBatch::for_each_in(const Frame& frame, std::size_t firs
 }
 
 void SurfaceBatch::prefetch_triangles(const Frame& frame, std::size_t first) const {
-    const Mask8 large = has_bits(flags(first), InstanceGeometry::is_large);
+    const Mask8 large = on_large_meshes(flags(first));
     if (!any(large)) return;
     const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
     for_each_in(frame, first, large & ~with(InstanceGeometry::deforms),
@@ -91,7 +98,7 @@ void SurfaceBatch::prefetch_triangles(const Frame& frame, std::size_t first) con
 }
 
 void SurfaceBatch::prefetch_corners(const Frame& frame, std::size_t first) const {
-    const Mask8 large = has_bits(flags(first), InstanceGeometry::is_large);
+    const Mask8 large = on_large_meshes(flags(first));
     if (!any(large)) return;
     const auto with = [&](std::uint32_t bits) { return large & has_bits(flags(first), bits); };
     const auto prefetch_three = [](const Corners& corners, const auto* values) __attribute__((always_inline)) {
@@ -163,13 +170,12 @@ SMEAR_INLINE void SurfaceBatch::copy_corners(const Frame& frame, std::size_t fir
     for_each_in(frame, first, with(InstanceGeometry::has_second_uvs), put_uvs(&Mesh::second_uvs, corners_.second_uvs));
 }
 
-SMEAR_INLINE void SurfaceBatch::fetch_corners(const Frame& frame, std::size_t first) {
+SMEAR_INLINE void SurfaceBatch::fetch_corners(const Frame& frame, std::size_t first, Mask8 lanes) {
     // All of a pixel's samples often meet one triangle.
     if (any(~equal(geometry_.load(first), geometry_[first]) | ~equal(triangle_.load(first), triangle_[first]))) {
-        copy_corners(frame, first, ~Mask8{},
-                     [](FloatColumn& column, std::size_t i, float value) { column[i] = value; });
+        copy_corners(frame, first, lanes, [](FloatColumn& column, std::size_t i, float value) { column[i] = value; });
     } else {
-        copy_corners(frame, first, first_lanes(1),
+        copy_corners(frame, first, lanes & first_lanes(1),
                      [](FloatColumn& column, std::size_t i, float value) { column.store(i, value); });
     }
 }

@@ -81,7 +81,9 @@ inline std::uint32_t flags_at(const Frame& frame, const HitBatch& hits, std::siz
     if (hits.instance[i] == no_index) return 0;
     const PreparedScene& prepared = frame.prepared();
     const InstanceGeometry& geometry = prepared.geometries()[prepared.geometry_of(hits.instance[i], hits.primitive[i])];
-    return geometry.flags | frame.materials().flags(geometry.material_of(hits.primitive[i] - geometry.first_primitive));
+    const std::uint32_t flags =
+        geometry.flags | frame.materials().flags(geometry.material_of(hits.primitive[i] - geometry.first_primitive));
+    return !geometry.is_mesh() && (flags & InstanceGeometry::has_no_inside) != 0 ? flags & ~MaterialRow::solid : flags;
 }
 
 inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std::uint32_t flags) {
@@ -119,8 +121,10 @@ private:
     /// Calls `put(column, i, value)` for each component of each hit's vertex attributes.
     template <class Put>
     void copy_corners(const Frame& frame, std::size_t first, Mask8 lanes, const Put& put);
-    void fetch_corners(const Frame& frame, std::size_t first);
+    void fetch_corners(const Frame& frame, std::size_t first, Mask8 lanes);
     void deform(const Frame& frame, const RayBatch& rays, std::size_t first, Mask8 lanes);
+    /// Gives each hit on curves or points a triangle that is tangent there, and whose first edge is along the curve.
+    void touch_curves(const Frame& frame, const RayBatch& rays, std::size_t first, Mask8 lanes);
 
     CornerColumns corners_;
     UintColumn geometry_, triangle_, material_, flags_;

@@ -6,6 +6,7 @@
 #include "base/cancel.hpp"
 #include "geometry/solids.hpp"
 #include "loader/read_attributes.hpp"
+#include "loader/read_curves_node.hpp"
 #include "loader/read_links.hpp"
 #include "loader/read_materials.hpp"
 #include "loader/read_media.hpp"
@@ -13,6 +14,7 @@
 #include "loader/read_motion.hpp"
 #include "loader/read_presence.hpp"
 #include "loader/read_repeat.hpp"
+#include "loader/read_text_node.hpp"
 #include "scene/fields.hpp"
 
 namespace smear {
@@ -21,7 +23,24 @@ namespace {
 /// Every scene's first two materials.
 constexpr std::uint32_t grey_material = 0, null_material = 1;
 
-enum class NodeType { group, sphere, quad, box, cylinder, obj, gltf, mesh, instances, point, spot, area, sun };
+enum class NodeType {
+    group,
+    sphere,
+    quad,
+    box,
+    cylinder,
+    obj,
+    gltf,
+    mesh,
+    curves,
+    points,
+    text,
+    instances,
+    point,
+    spot,
+    area,
+    sun
+};
 
 std::optional<LightKind> light_kind(NodeType type) {
     if (type == NodeType::point) return LightKind::point;
@@ -43,6 +62,9 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"obj", NodeType::obj},
                                        {"gltf", NodeType::gltf},
                                        {"mesh", NodeType::mesh},
+                                       {"curves", NodeType::curves},
+                                       {"points", NodeType::points},
+                                       {"text", NodeType::text},
                                        {"instances", NodeType::instances},
                                        {"point", NodeType::point},
                                        {"spot", NodeType::spot},
@@ -51,7 +73,7 @@ NodeType read_node_type(const JsonCursor& json) {
     for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
             json.at(key).fail(
-                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, mesh, obj or gltf)");
+                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, text, mesh, curves, points, obj or gltf)");
     }
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
@@ -69,23 +91,36 @@ NodeType read_node_type(const JsonCursor& json) {
         case NodeType::sun:
         case NodeType::group: json.allow_keys(light_keys, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::sphere: json.allow_keys({"center", "radius", "attributes"}, keys); break;
-        case NodeType::quad: json.allow_keys({"vertices", "attributes"}, keys); break;
-        case NodeType::box: json.allow_keys({"size", "bevel", "attributes"}, keys); break;
-        case NodeType::cylinder: json.allow_keys({"radius", "height", "attributes"}, keys); break;
-        case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames", "attributes"}, keys); break;
+        case NodeType::quad: json.allow_keys({"vertices", "attributes", "subdivision"}, keys); break;
+        case NodeType::box: json.allow_keys({"size", "bevel", "attributes", "subdivision"}, keys); break;
+        case NodeType::cylinder: json.allow_keys({"radius", "height", "attributes", "subdivision"}, keys); break;
+        case NodeType::obj: json.allow_keys({"file", "auto_fit", "frames", "attributes", "subdivision"}, keys); break;
         case NodeType::mesh:
-            json.allow_keys({"mesh", "file", "keyframes", "smooth", "materials", "attributes"}, keys);
+            json.allow_keys({"mesh", "file", "keyframes", "smooth", "materials", "attributes", "subdivision"}, keys);
+            break;
+        case NodeType::curves:
+            json.allow_keys({"points", "file", "keyframes", "radius", "materials", "attributes", "basis", "shape"},
+                            keys);
+            break;
+        case NodeType::points:
+            json.allow_keys({"points", "file", "keyframes", "radius", "materials", "attributes"}, keys);
+            break;
+        case NodeType::text:
+            json.allow_keys(
+                {"text", "font", "size", "extrude", "bevel", "align", "line_spacing", "attributes", "subdivision"},
+                keys);
             break;
         case NodeType::instances: json.allow_keys({"file", "of"}, std::span(keys).first(keys.size() - 1)); break;
         case NodeType::gltf:
-            json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale", "variant"},
+            json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale", "variant",
+                             "subdivision"},
                             keys);
             break;
     }
     if (const std::optional<JsonCursor> medium = find_medium_name(json, "inside_medium");
-        medium &&
-        (type == NodeType::group || type == NodeType::quad || type == NodeType::instances || light_kind(type)))
-        medium->fail("only a closed shape can hold a medium: a sphere, box, cylinder, obj, gltf or mesh");
+        medium && (type == NodeType::group || type == NodeType::quad || type == NodeType::instances ||
+                   type == NodeType::curves || type == NodeType::points || light_kind(type)))
+        medium->fail("only a closed shape can hold a medium: a sphere, box, cylinder, text, obj, gltf or mesh");
     return type;
 }
 
@@ -181,14 +216,15 @@ Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
         apply_rules(json, own, pattern.holds.emplace<Light>(read_light(json, *kind, reading_)));
     } else if (type == NodeType::gltf) {
         pattern.holds = PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }),
-                                  own.visible, own.rules};
+                                  own.visible, own.rules, read_subdivision(json, true)};
     } else if (type == NodeType::instances) {
         read_instances(json, own, pattern);
     } else if (type != NodeType::group) {
         Object object{.material = named_material(json).value_or(grey_material),
                       .visible = own.visible,
                       .attributes = read_object_attributes(json),
-                      .rules = own.rules};
+                      .rules = own.rules,
+                      .subdivision = read_subdivision(json, type != NodeType::obj && type != NodeType::mesh)};
         if (type == NodeType::sphere)
             object.shape = Sphere{json.vec3("center", {}), json.number("radius", 1, NumberRange::any())};
         if (type == NodeType::quad) object.shape = read_quad(json);
@@ -196,6 +232,12 @@ Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
         if (type == NodeType::cylinder) object.shape = read_cylinder(json);
         if (type == NodeType::obj) read_model(json, object);
         if (type == NodeType::mesh) read_mesh_node(json, read_slots(json, object), reading_, object);
+        if (type == NodeType::curves || type == NodeType::points)
+            object.shape = read_curves_node(json, type == NodeType::points, read_slots(json, object), reading_);
+        if (type == NodeType::text) object.shape = read_text_node(json, reading_.assets);
+        if (type == NodeType::sphere && builder_.material(object.material).displacement)
+            json.warn(
+                R"(only a mesh can be displaced, so this shape keeps its form; set "displacement_method" to "bump")");
         pattern.holds = std::move(object);
     }
     read_volume(json, own.visible, pattern);

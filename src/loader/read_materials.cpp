@@ -45,7 +45,7 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
 
 /// The keys that say how a surface as a whole takes part in the picture, which a part of a mix cannot have.
 constexpr auto whole_surface_keys =
-    std::to_array<std::string_view>({"visible", "one_sided", "backface_culling", "nodes"});
+    std::to_array<std::string_view>({"visible", "one_sided", "backface_culling", "nodes", "displacement_method"});
 
 std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
     std::vector<std::string_view> keys{"type", "albedo"};
@@ -63,6 +63,8 @@ std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
         if (std::ranges::count(kinds, kind) > 0) keys.insert(keys.end(), own);
     };
     using enum MaterialKind;
+    add_for({hair}, {"roughness", "radial_roughness", "ior", "melanin", "melanin_redness", "absorption", "hair_coat",
+                     "cuticle_tilt", "hair_model", "tangent"});
     add_for({toon}, {"toon_size", "toon_blend", "glossy"});
     add_for({lambertian, principled}, {"diffuse_roughness", "diffuse_transmission", "diffuse_transmission_color"});
     add_for({metal, dielectric, principled}, {"roughness", "model", "distribution", "anisotropy", "anisotropy_rotation",
@@ -95,7 +97,11 @@ SurfaceModel read_surface_model(const JsonCursor& json, MaterialKind kind) {
                      {"skin", SubsurfaceMethod::skin}}),
         json.has("conductor_ior") || json.has("conductor_extinction"),
         json.boolean("reflection", true),
-        json.boolean("glossy", false)};
+        json.boolean("glossy", false),
+        json.choice("hair_model", HairModel::chiang,
+                    {{"chiang", HairModel::chiang},
+                     {"reflection", HairModel::reflection},
+                     {"transmission", HairModel::transmission}})};
     if (model.distribution == FacetDistribution::ashikhmin_shirley && kind != MaterialKind::metal)
         json.at("distribution").fail(R"("ashikhmin-shirley" only reflects, so it needs the type "metal")");
     return model;
@@ -130,6 +136,10 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
     Material& material = surface.material;
     if (material.kind == MaterialKind::shadow_catcher) material.albedo = Vec3d::all(0.5);
     if (material.kind == MaterialKind::principled) material.roughness = 0.5;
+    if (material.kind == MaterialKind::hair) {
+        material.roughness = 0.3;
+        material.ior = 1.55;
+    }
     if (material.kind == MaterialKind::holdout) material.albedo = Vec3d{};
     std::vector<std::string_view> driven;
     for (std::size_t number = 0; number < surface_channel_count; ++number) {
@@ -160,7 +170,7 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
 
 SurfaceGraph read_surface(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes, bool is_part) {
     static constexpr auto types = std::to_array<std::string_view>(
-        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "toon", "holdout", "mix", "add"});
+        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "toon", "holdout", "hair", "mix", "add"});
     const std::size_t type = json.has("type") ? json.at("type").choice_index(types) : 0;
     SurfaceGraph surface;
     if (types[type] == "mix" || types[type] == "add") {
@@ -186,6 +196,11 @@ SurfaceGraph read_surface(const JsonCursor& json, const ReadContext& reading, Sh
     surface.material.backface_culling = json.boolean("backface_culling", false);
     if (const std::optional<JsonCursor> offset = json.find("displacement"))
         surface.displacement = nodes.input(*offset, SocketType::vector);
+    if (!is_part)
+        surface.method = json.choice("displacement_method", DisplacementMethod::both,
+                                     {{"both", DisplacementMethod::both},
+                                      {"bump", DisplacementMethod::bump},
+                                      {"displacement", DisplacementMethod::displacement}});
     return surface;
 }
 

@@ -1,22 +1,24 @@
 #include "loader/read_mesh_node.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "loader/read_keys.hpp"
 #include "scene/mesh_sequence.hpp"
 
 namespace smear {
-namespace {
 
-std::vector<MeshKey> read_mesh_keys(const JsonCursor& node, const ReadContext& reading) {
+std::vector<ArrayKey> read_array_keys(const JsonCursor& node, const ReadContext& reading, const CheckShapes& check) {
     const std::optional<JsonCursor> keyframes = node.find("keyframes");
     const ArraySet shared = node.has("file") || !keyframes ? reading.assets.arrays(node.at("file")) : ArraySet{};
     const auto keys_of = [&](const JsonCursor& file, ArraySet arrays, double time) {
-        return file.blaming(
-            [&] { return mesh_keys_of(std::make_shared<const ArraySet>(std::move(arrays)), time, reading.timeline); });
+        return file.blaming([&] {
+            return array_keys_of(std::make_shared<const ArraySet>(std::move(arrays)), time, reading.timeline, check);
+        });
     };
     if (!keyframes) return keys_of(node.at("file"), shared, 0);
-    std::vector<MeshKey> keys;
+    std::vector<ArrayKey> keys;
     for (const JsonCursor& key : keyframes->items()) {
         key.allow_keys({"time", "frame", "file", "curve"});
         ArraySet arrays = shared;
@@ -31,11 +33,30 @@ std::vector<MeshKey> read_mesh_keys(const JsonCursor& node, const ReadContext& r
                                       (keys.back().holds ? "h" : ""));
     }
     if (keys.empty()) keyframes->fail("needs at least one key; add one, or remove the list");
-    std::ranges::stable_sort(keys, {}, &MeshKey::time);
+    std::ranges::stable_sort(keys, {}, &ArrayKey::time);
     return keys;
 }
 
-}  // namespace
+std::shared_ptr<const Subdivision> read_subdivision(const JsonCursor& node, bool welds) {
+    const std::optional<JsonCursor> json = node.find("subdivision");
+    if (!json) return nullptr;
+    Subdivision own{.welds = welds, .place = json->location()};
+    if (node.has("name")) own.place += fmt::format(R"( of "{}")", node.at("name").string());
+    if (json->is_number()) {
+        own.level = json->integer(0, most_subdivision_level);
+    } else {
+        json->allow_keys({"level", "edge_pixels", "edge_length", "scheme", "boundary", "crease_angle"});
+        if (json->has("edge_pixels") && json->has("edge_length"))
+            json->at("edge_length").fail("edge_pixels and edge_length exclude each other; keep one of the two");
+        own.edge_pixels = json->number("edge_pixels", 0, NumberRange::positive());
+        own.edge_length = json->number("edge_length", 0, NumberRange::positive());
+        own.level = json->integer("level", own.edge_pixels + own.edge_length > 0 ? 12 : 2, 0, most_subdivision_level);
+        own.is_linear = json->choice("scheme", false, {{"catmull-clark", false}, {"linear", true}});
+        own.keeps_corners = json->choice("boundary", true, {{"corners", true}, {"smooth", false}});
+        own.crease_angle = json->number("crease_angle", 180, {0, 180});
+    }
+    return own.level > 0 ? std::make_shared<const Subdivision>(std::move(own)) : nullptr;
+}
 
 void read_mesh_node(const JsonCursor& node, std::size_t materials, const ReadContext& reading, Object& object) {
     if (const std::optional<JsonCursor> name = node.find("mesh")) {
@@ -47,7 +68,7 @@ void read_mesh_node(const JsonCursor& node, std::size_t materials, const ReadCon
         object.deformation = given.deformation;
         return;
     }
-    std::vector<MeshKey> keys = read_mesh_keys(node, reading);
+    std::vector<ArrayKey> keys = read_array_keys(node, reading, check_mesh_shapes);
     const MeshReading how{node.boolean("smooth", false), materials};
     if (keys.size() == 1) {
         object.shape = node.blaming([&] { return reading.assets.still_mesh(keys.front(), how); });

@@ -110,6 +110,7 @@ public:
 private:
     void build(const ReadContext& reading, SceneBuilder& builder, std::span<Part> context, std::span<Part> layers) {
         make_room(builder, context, layers);
+        builder.share_refined_meshes(assets_.refined_meshes());
         if (root_.has("camera")) read_camera(root_.at("camera"), reading, builder);
         read_graphs(reading, builder, context, layers);
         if (const std::optional<JsonCursor> environment = root_.find("environment"))

@@ -7,6 +7,7 @@
 #include "materials/diffuse_lobe.hpp"
 #include "materials/facet_lobes.hpp"
 #include "materials/glass_lobe.hpp"
+#include "materials/hair_lobes.hpp"
 #include "materials/matte_lobes.hpp"
 #include "materials/sheen_lobe.hpp"
 #include "materials/specular_lobe.hpp"
@@ -84,8 +85,9 @@ private:
 
 using Closures = ClosuresOf<DiffuseLobe, SpecularLobe, GlassLobe, ThinTransmissionLobe, SheenLobe, ClearcoatLobe>;
 /// For the hits whose materials are `MaterialRow::extended`.
-using ExtendedClosures = ClosuresOf<RoughDiffuseLobe, TranslucentLobe, ToonLobe<LobeKind::diffuse>,
-                                    ToonLobe<LobeKind::glossy>, SubsurfaceLobe, FacetLobe, FacetGlassLobe,
-                                    ThinTransmissionLobe, SheenLobe, MicrofiberLobe, VelvetLobe, ClearcoatLobe>;
+using ExtendedClosures =
+    ClosuresOf<RoughDiffuseLobe, TranslucentLobe, ToonLobe<LobeKind::diffuse>, ToonLobe<LobeKind::glossy>,
+               SubsurfaceLobe, FacetLobe, FacetGlassLobe, ThinTransmissionLobe, SheenLobe, MicrofiberLobe, VelvetLobe,
+               ClearcoatLobe, HairLobe, FibreLobe>;
 
 }  // namespace smear

@@ -55,6 +55,7 @@ public:
             matte = matte * add_facets(faceted, matte);
         add_matte(select(is(MaterialKind::lambertian), Rgb8::all(1.0F), matte));
         if (const Mask8 lanes = is(MaterialKind::toon); any(lanes)) add_toon(lanes);
+        if (const Mask8 lanes = is(MaterialKind::hair); any(lanes)) add_hair(lanes);
     }
 
     [[nodiscard]] Rgb8 straight() const {
@@ -231,6 +232,13 @@ private:
         closures_.add(lanes & ~glossy, ToonLobe<LobeKind::diffuse>{params_.albedo, up, inner, outer});
         closures_.add(lanes & glossy & ~params_.has(BsdfParams8::never_reflects),
                       ToonLobe<LobeKind::glossy>{params_.albedo, mirror(local_.view, up), inner, outer});
+    }
+
+    void add_hair(Mask8 lanes) {
+        const FibreFrame8 frame = FibreFrame8::of(local_.frame.to_local(own_.tangent), local_.view);
+        const Mask8 simple = lanes & has(SurfaceModel::hair_reflection | SurfaceModel::hair_transmission);
+        if (any(simple)) closures_.add(simple, FibreLobe::of(params_, frame));
+        if (any(lanes & ~simple)) closures_.add(lanes & ~simple, HairLobe::of(params_, frame));
     }
 
     const BsdfParams8& params_;

@@ -12,6 +12,9 @@ enum class SheenModel : std::uint8_t { charlie, microfiber, velvet };
 /// How light enters a surface that it scatters below. `skin` also reads the radius as a diffusion length.
 enum class SubsurfaceMethod : std::uint8_t { diffuse, refracted, skin };
 
+/// Chiang's fibre, or one of two simple lobes around a fibre.
+enum class HairModel : std::uint8_t { chiang, reflection, transmission };
+
 /// The choices among models of scattering.
 struct SurfaceModel {
     FacetDistribution distribution = FacetDistribution::ggx;
@@ -23,21 +26,23 @@ struct SurfaceModel {
     bool reflects = true;
     /// A toon surface is bright around the mirror direction, and not around its normal.
     bool is_glossy = false;
+    HairModel hair = HairModel::chiang;
 
     static constexpr std::uint32_t beckmann = 1, ashikhmin_shirley = 2, microfiber = 4, velvet = 8,
-                                   refracted_entry = 16, skin = 32, conductor = 64, only_refracts = 128, glossy = 256;
+                                   refracted_entry = 16, skin = 32, conductor = 64, only_refracts = 128, glossy = 256,
+                                   hair_reflection = 512, hair_transmission = 1024;
 
     [[nodiscard]] constexpr std::uint32_t bits() const {
         return static_cast<std::uint32_t>(distribution) | static_cast<std::uint32_t>(sheen) << 2 |
                static_cast<std::uint32_t>(subsurface) << 4 | (is_conductor ? conductor : 0) |
-               (reflects ? 0 : only_refracts) | (is_glossy ? glossy : 0);
+               (reflects ? 0 : only_refracts) | (is_glossy ? glossy : 0) | static_cast<std::uint32_t>(hair) << 9;
     }
 };
 
 /// As in `Material`, for one hit or for eight.
 template <class Float, class Bits>
 struct alignas(32) ExtendedValues {
-    static constexpr std::size_t word_count = 40;
+    static constexpr std::size_t word_count = 48;
 
     /// As `SurfaceModel::bits`.
     Bits model{};
@@ -63,9 +68,17 @@ struct alignas(32) ExtendedValues {
     Float subsurface_ior{};
     Float toon_size{};
     Float toon_blend{};
+    Float melanin{};
+    Float melanin_redness{};
+    Vec3<Float> absorption;
+    Float radial_roughness{};
+    Float hair_coat{};
+    Float cuticle_tilt{};
+    /// A floor on the variances of hair's lobes, which a path may raise.
+    Float least_hair_spread{};
     /// The direction, in world space, along which an anisotropic surface is roughest. It is zero in a row.
     Vec3<Float> tangent;
-    std::array<Float, 2> padding{};
+    Float padding{};
 };
 
 using ExtendedRow = ExtendedValues<float, std::uint32_t>;

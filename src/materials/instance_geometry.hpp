@@ -2,13 +2,14 @@
 
 #include "geometry/mesh.hpp"
 #include "materials/texture.hpp"
+#include "math/wide.hpp"
 
 namespace smear {
 
 /// The geometry and materials of the TLAS instance with the same index.
 struct alignas(64) InstanceGeometry {
     // These flags use bits that `MaterialRow` does not, and are combined with its flags.
-    /// The kind of primitive.
+    /// The kind of primitive. Curves and points have neither.
     static constexpr std::uint32_t has_triangles = 1U << 22, is_sphere = 1U << 23;
     static constexpr std::uint32_t has_normals = 1U << 24, has_tangents = 1U << 25, has_second_uvs = 1U << 26,
                                    deforms = 1U << 27;
@@ -16,6 +17,10 @@ struct alignas(64) InstanceGeometry {
     static constexpr std::uint32_t inside_out = 1U << 28;
     /// Its mesh fills more than a few cache lines.
     static constexpr std::uint32_t is_large = 1U << 29;
+    /// The same bit, where it has no triangles: it has ribbons or tubes, which no ray hits from within.
+    static constexpr std::uint32_t has_no_inside = is_large;
+
+    SMEAR_INLINE static Mask8 are_curves(Uint8 flags) { return ~has_bits(flags, has_triangles | is_sphere); }
 
     /// Dummy data for a sphere's two primitives, so that fetching vertices needs no branch.
     static constexpr std::array<Corners, 2> no_triangles{};

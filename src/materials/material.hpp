@@ -79,6 +79,12 @@ struct Material {
     AnimatedValue subsurface_ior = 1.4;
     AnimatedValue toon_size = 0.5;
     AnimatedValue toon_blend = 0.0;
+    AnimatedValue melanin = 0.0;
+    AnimatedValue melanin_redness = 1.0;
+    AnimatedValue absorption = Vec3d{};
+    AnimatedValue radial_roughness = 0.3;
+    AnimatedValue hair_coat = 0.0;
+    AnimatedValue cuticle_tilt = 2.0;
     Texture diffuse_transmission_texture;
     Texture diffuse_transmission_color_texture;
     /// Red and green are a direction in tangent space, and blue is the strength.
@@ -127,6 +133,10 @@ struct Material {
     bool unlit = false;
     /// Null unless shader nodes give some of its properties. Textures apply after it.
     std::shared_ptr<const MaterialGraph> graph;
+    /// Null unless it moves the vertices of meshes. Its three outputs are an offset in the scene's space.
+    std::shared_ptr<const Program> displacement;
+    /// Its graph then tilts the normals of the surface as it was before, so a displaced mesh must keep those.
+    bool bumps_displacement = false;
 
     [[nodiscard]] bool is_driven(SurfaceChannel channel) const { return graph && graph->drives(channel); }
 
@@ -201,6 +211,15 @@ inline constexpr std::array<Property<Material>, extended_channel_count + 16> mat
                       offsetof(ExtendedRow, subsurface_ior)),
     extended_property(share_field("toon_size"), &Material::toon_size, offsetof(ExtendedRow, toon_size)),
     extended_property(share_field("toon_blend"), &Material::toon_blend, offsetof(ExtendedRow, toon_blend)),
+    extended_property(share_field("melanin"), &Material::melanin, offsetof(ExtendedRow, melanin)),
+    extended_property(share_field("melanin_redness"), &Material::melanin_redness,
+                      offsetof(ExtendedRow, melanin_redness)),
+    extended_property(color_field("absorption"), &Material::absorption, offsetof(ExtendedRow, absorption)),
+    extended_property(share_field("radial_roughness"), &Material::radial_roughness,
+                      offsetof(ExtendedRow, radial_roughness)),
+    extended_property(share_field("hair_coat"), &Material::hair_coat, offsetof(ExtendedRow, hair_coat)),
+    extended_property(number_field("cuticle_tilt", {-90, 90}), &Material::cuticle_tilt,
+                      offsetof(ExtendedRow, cuticle_tilt)),
     {color_field("albedo"), &Material::albedo, offsetof(MaterialRow, albedo)},
     {share_field("roughness"), &Material::roughness, offsetof(MaterialRow, roughness)},
     {share_field("metallic"), &Material::metallic, offsetof(MaterialRow, metallic)},

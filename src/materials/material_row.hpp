@@ -9,7 +9,16 @@
 namespace smear {
 
 /// Selects how lobes are combined. Eight hits of any kinds are shaded at once, so this is a tag and not a variant.
-enum class MaterialKind : std::uint32_t { lambertian, metal, dielectric, principled, shadow_catcher, toon, holdout };
+enum class MaterialKind : std::uint32_t {
+    lambertian,
+    metal,
+    dielectric,
+    principled,
+    shadow_catcher,
+    toon,
+    holdout,
+    hair
+};
 
 /// A material's untextured parameters at one time, packed for SIMD gathers.
 struct alignas(64) MaterialRow {

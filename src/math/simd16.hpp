@@ -31,6 +31,11 @@ struct alignas(64) Float16 {
     SMEAR_INLINE Float16(float value) : all(_mm512_set1_ps(value)) {}
     SMEAR_INLINE explicit Float16(__m512 lanes) : all(lanes) {}
     SMEAR_INLINE static Float16 load(const void* from) { return Float16(_mm512_loadu_ps(from)); }
+    /// From sixteen unsigned bytes.
+    SMEAR_INLINE static Float16 from_bytes(const void* from) {
+        const __m128i bytes = _mm_loadu_si128(static_cast<const __m128i*>(from));
+        return Float16(_mm512_maskz_cvtepi32_ps(0xFFFF, _mm512_maskz_cvtepu8_epi32(0xFFFF, bytes)));
+    }
     SMEAR_INLINE void store(void* to) const { _mm512_storeu_ps(to, all); }
     SMEAR_INLINE Float8 half(int which) const {
         return lanes::wrap(which == 0 ? _mm512_extractf32x8_ps(all, 0) : _mm512_extractf32x8_ps(all, 1));
@@ -72,6 +77,11 @@ struct alignas(64) Float16 {
     SMEAR_INLINE Float16(Float8 first, Float8 second) : low(first), high(second) {}
     SMEAR_INLINE static Float16 load(const void* from) {
         return {Float8::load(from), Float8::load(static_cast<const char*>(from) + sizeof(Float8))};
+    }
+    SMEAR_INLINE static Float16 from_bytes(const void* from) {
+        std::array<std::uint64_t, 2> halves;
+        std::memcpy(&halves, from, sizeof halves);
+        return {to_float(lanes_from_bytes(halves[0])), to_float(lanes_from_bytes(halves[1]))};
     }
     SMEAR_INLINE void store(void* to) const {
         low.store(to);

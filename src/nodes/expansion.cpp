@@ -34,14 +34,23 @@ Triple Expansion::bump(const std::function<Value(Shift)>& height, const Triple& 
     return select(equal(area, 0), normal, normalize(normal * abs(area) - gradient * sign_of(area)));
 }
 
-Triple Expansion::displace(const NodeInput* displacement) {
-    if (bumped_) known_.clear();
+Triple Expansion::read_undisplaced(const NodeInput& input, Shift shift) {
+    is_undisplaced_ = true;
+    const Triple value = read(input, shift).value;
+    is_undisplaced_ = false;
+    return value;
+}
+
+Triple Expansion::displace(const NodeInput* displacement, bool has_moved) {
+    if (bumped_ || has_moved) known_.clear();
     bumped_.reset();
     const Triple normal = point().normal();
     if (displacement == nullptr) return normal;
     constexpr float filter_width = 0.1F;
-    const Triple bumped =
-        bump([&](Shift shift) { return dot(read(*displacement, shift).value, normal); }, normal, filter_width);
+    const auto height = [&](Shift shift) {
+        return dot(has_moved ? read_undisplaced(*displacement, shift) : read(*displacement, shift).value, normal);
+    };
+    const Triple bumped = bump(height, normal, filter_width);
     known_.clear();
     return bumped_.emplace(bumped);
 }

@@ -16,13 +16,15 @@ public:
 
     [[nodiscard]] Socket read(const NodeInput& input, Shift shift = {});
     [[nodiscard]] Value number(const NodeInput& input, Shift shift = {});
-    [[nodiscard]] ShadingPoint point(Shift shift = {}) { return {builder, domain_, shift, bumped_}; }
+    [[nodiscard]] ShadingPoint point(Shift shift = {}) { return {builder, domain_, shift, bumped_, is_undisplaced_}; }
+    /// Reads a vector where the point is before any deformation or displacement.
+    [[nodiscard]] Triple read_undisplaced(const NodeInput& input, Shift shift = {});
 
     /// The shading normal of a surface that is raised along `normal` by `height(shift)`.
     [[nodiscard]] Triple bump(const std::function<Value(Shift)>& height, const Triple& normal, float filter_width);
     /// From now on, the shading normal is that of the surface after a displacement or, without one, its own. Returns
-    /// it.
-    Triple displace(const NodeInput* displacement);
+    /// it. `has_moved` says that the vertices of meshes have that displacement already.
+    Triple displace(const NodeInput* displacement, bool has_moved);
 
     /// Whether the sun of the first sky that has one is left out, shown, or shown to the camera alone.
     enum class SunDisc { none, all, for_camera };
@@ -42,6 +44,7 @@ public:
 private:
     GraphDomain domain_;
     std::optional<Triple> bumped_;
+    bool is_undisplaced_ = false;
     SunDisc sun_disc_ = SunDisc::all;
     std::map<std::tuple<const ShaderNode*, std::size_t, Shift>, Socket> known_;
 };

@@ -64,6 +64,28 @@ Socket expand_object_info(const NodeCall& call) {
     return call.wants("alpha") ? Socket(color[3]) : as_color(triple_of(color));
 }
 
+/// A length in the object's space, in the scene's.
+Value in_scene_units(const ShadingPoint& point, Value own) {
+    return length(point.object_matrix().vector(Triple::all(own * std::numbers::inv_sqrt3_v<float>)));
+}
+
+Socket expand_hair_info(const NodeCall& call) {
+    const ShadingPoint& point = call.point;
+    const auto stored = [&](std::string_view name) { return point.attribute("hair_" + std::string(name), false); };
+    if (call.wants("is_strand")) return stored("radius")[3];
+    if (call.wants("thickness")) return in_scene_units(point, stored("radius")[0] * 2);
+    if (!call.wants("tangent_normal")) return stored(call.node.kind->outputs[call.output])[0];
+    const Triple along = normalize(triple_of(point.read(SourceKind::edge, 0))), view = point.incoming();
+    return as_vector(normalize(mul_add(along, -dot(along, view), view)) * stored("radius")[3]);
+}
+
+Socket expand_point_info(const NodeCall& call) {
+    const ProgramBuilder::Results stored =
+        call.point.attribute("point_" + std::string(call.node.kind->outputs[call.output]), false);
+    if (call.wants("position")) return as_vector(call.point.object_matrix().point(triple_of(stored)) * stored[3]);
+    return call.wants("radius") ? in_scene_units(call.point, stored[0]) : stored[0];
+}
+
 Socket expand_camera_data(const NodeCall& call) {
     const Triple seen = call.point.camera_position();
     if (call.wants("view_vector")) return as_vector(normalize(seen));
@@ -167,7 +189,8 @@ std::vector<NodeKind> input_nodes() {
         {"texture_coordinate",
          "Places on a surface. `generated` runs from 0 to 1 over a shape's bounds at rest, unless its mesh has an "
          "attribute of that name. `object` is in the space of the shape's node, and `rest` is the same before any "
-         "deformation. `generated` and `rest` stick to a surface that deforms. In the environment all three are the "
+         "deformation or displacement, or the attribute of that name. `generated` and `rest` stick to a surface that "
+         "deforms. In the environment all three are the "
          "direction.",
          {},
          {"generated", "object", "rest", "uv", "normal", "camera", "window", "reflection"},
@@ -191,6 +214,18 @@ std::vector<NodeKind> input_nodes() {
          {},
          {"random", "location", "color", "alpha", "index"},
          expand_object_info},
+        {"hair_info",
+         "A place on [curves](curves.md), and zero on anything else. `intercept` runs from 0 at the root to 1 at the "
+         "tip. `random` is a number for each curve, unless the attribute `hair_random` gives one.",
+         {},
+         {"intercept", "is_strand", "length", "thickness", "tangent_normal", "random"},
+         expand_hair_info},
+        {"point_info",
+         "The sphere of [points](curves.md#points) that is hit, and zero on anything else. The attribute "
+         "`point_random` replaces `random`.",
+         {},
+         {"position", "radius", "random"},
+         expand_point_info},
         {"camera_data",
          "The point as the camera sees it.",
          {},

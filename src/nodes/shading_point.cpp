@@ -6,6 +6,7 @@ namespace smear {
 
 Triple ShadingPoint::position() const {
     if (domain_ == GraphDomain::environment) return -incoming();
+    if (is_at_rest_) return object_matrix().point(object_position());
     return shifted(SourceKind::position) + triple_of(read(SourceKind::origin));
 }
 
@@ -26,7 +27,8 @@ Triple ShadingPoint::generated() const {
 }
 
 Triple ShadingPoint::object_position(bool at_rest) const {
-    return is_placed() ? shifted(at_rest && is_on_surface() ? SourceKind::rest_position : SourceKind::object_position)
+    return is_placed() ? shifted((at_rest || is_at_rest_) && is_on_surface() ? SourceKind::rest_position
+                                                                             : SourceKind::object_position)
                        : position();
 }
 

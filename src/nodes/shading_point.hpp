@@ -11,9 +11,10 @@ enum class GraphDomain { surface, light, environment, medium };
 /// The point that a graph shades, as values, with Blender's meanings in each domain. Vectors are in the scene's space.
 class ShadingPoint {
 public:
-    /// `bumped` replaces the shading normal.
-    ShadingPoint(ProgramBuilder& builder, GraphDomain domain, Shift shift, std::optional<Triple> bumped)
-        : builder_(builder), domain_(domain), shift_(shift), bumped_(bumped) {}
+    /// `bumped` replaces the shading normal. A point that `is_at_rest` is where it was before any deformation.
+    ShadingPoint(ProgramBuilder& builder, GraphDomain domain, Shift shift, std::optional<Triple> bumped,
+                 bool is_at_rest)
+        : builder_(builder), domain_(domain), shift_(shift), bumped_(bumped), is_at_rest_(is_at_rest) {}
 
     [[nodiscard]] GraphDomain domain() const { return domain_; }
     /// A source that is the same wherever the point is shifted to.
@@ -56,6 +57,7 @@ private:
     GraphDomain domain_;
     Shift shift_;
     std::optional<Triple> bumped_;
+    bool is_at_rest_;
 };
 
 }  // namespace smear

@@ -45,8 +45,9 @@ public:
 
     Material compile(const SurfaceGraph& surface) {
         material_ = surface.material;
+        if (surface.displacement && surface.method != DisplacementMethod::bump) add_displacement(surface);
         if (surface.parts.empty()) {
-            MixedSurface leaf{&surface, 1, surface.displacement};
+            MixedSurface leaf{&surface, 1, bump_of(surface)};
             expand(leaf, false);
             return finish(leaf.channels);
         }
@@ -55,8 +56,21 @@ public:
     }
 
 private:
+    static std::optional<NodeInput> bump_of(const SurfaceGraph& surface) {
+        return surface.method != DisplacementMethod::displacement ? surface.displacement : std::nullopt;
+    }
+
+    void add_displacement(const SurfaceGraph& surface) {
+        Expansion own(GraphDomain::surface, graph_.skies);
+        const Triple offset = own.read_undisplaced(*surface.displacement);
+        if (offset == Triple{}) return;
+        material_.displacement =
+            std::make_shared<const Program>(own.builder.compile(std::array{offset.x, offset.y, offset.z}));
+        material_.bumps_displacement = surface.method == DisplacementMethod::both;
+    }
+
     void collect(const SurfaceGraph& surface, Value share, std::optional<NodeInput> displacement) {
-        if (surface.displacement) displacement = surface.displacement;
+        if (bump_of(surface)) displacement = surface.displacement;
         if (surface.parts.empty())
             return expand(leaves_.emplace_back(MixedSurface{&surface, share, displacement}), true);
         displace(displacement);
@@ -68,7 +82,7 @@ private:
     }
 
     Triple displace(const std::optional<NodeInput>& displacement) {
-        return graph_.displace(displacement ? &*displacement : nullptr);
+        return graph_.displace(displacement ? &*displacement : nullptr, material_.bumps_displacement);
     }
 
     /// Sets the channels that are nodes and, if `is_whole`, all others.

@@ -5,12 +5,16 @@
 
 namespace smear {
 
+/// Whether a displacement tilts the shading normal, moves the vertices of meshes, or does both.
+enum class DisplacementMethod { bump, displacement, both };
+
 /// A material as a scene describes it: one surface, some of whose properties are nodes, or a mix or a sum of others.
 struct SurfaceGraph {
     Material material;
     std::map<SurfaceChannel, NodeInput> inputs;
-    /// It tilts the shading normal, for all parts.
+    /// It is for all parts.
     std::optional<NodeInput> displacement;
+    DisplacementMethod method = DisplacementMethod::bump;
 
     /// If there are any, they take the place of `inputs` and of the properties of `material`.
     std::vector<SurfaceGraph> parts;

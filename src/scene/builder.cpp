@@ -10,6 +10,7 @@
 #include "scene/fields.hpp"
 #include "scene/framing.hpp"
 #include "scene/node_names.hpp"
+#include "scene/refine.hpp"
 
 namespace smear {
 namespace {
@@ -31,13 +32,17 @@ void move_last_to(std::vector<Item>& items, std::size_t index) {
 
 }  // namespace
 
-SceneBuilder::SceneBuilder(const Timeline& timeline, const Place& place) {
+SceneBuilder::SceneBuilder(const Timeline& timeline, const Place& place)
+    : refined_meshes_(std::make_shared<RefinedMeshes>()) {
     check_timeline(timeline, place);
     scene_.timeline = timeline;
 }
 
 SceneBuilder::SceneBuilder(const Scene& scene)
-    : scene_(scene), camera_(scene.rig->camera_setup().clone()), camera_place_("camera") {
+    : scene_(scene),
+      refined_meshes_(std::make_shared<RefinedMeshes>()),
+      camera_(scene.rig->camera_setup().clone()),
+      camera_place_("camera") {
     for (const NodeSetup& node : scene.rig->nodes()) {
         depths_.push_back(node.parent == no_node ? 0 : depths_[node.parent] + 1);
         nodes_.push_back(node.clone());
@@ -228,6 +233,13 @@ void SceneBuilder::add_object(Object object, const Place& place) {
         check_value({}, sphere->center, place, "center");
         place.check("radius", sphere->radius, NumberRange::positive());
         object.uses_material_slots = false;
+    } else if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape)) {
+        if (!curves->keys) place.fail("", "the curves are missing");
+        if (object.volume != no_index) place.fail("", "curves and points cannot hold a medium");
+        std::size_t& known = curve_slots_[curves->keys];
+        if (const std::span own = curves->keys->curves()->material_slots; known == 0)
+            known = own.empty() ? 1 : std::size_t{std::ranges::max(own)} + 1;
+        slots = known;
     } else {
         slots = needs_of(std::get<MeshPointer>(object.shape), place).slots;
     }
@@ -305,6 +317,7 @@ Scene SceneBuilder::finish(std::vector<std::string>* warnings) && {
         if (!camera) throw NothingToFrame("the scene has no camera, and nothing for one to frame; add one");
         rig->set_camera(std::move(*camera));
     }
+    refine_meshes(scene_, *refined_meshes_, warnings);
     // Distant lights do not enlarge these bounds: new ones have not been moved away yet, and the others are left out.
     if (std::ranges::count(scene_.volumes, Volume::Extent::scene, &Volume::extent) > 0)
         scene_.atmosphere_bounds = bounds_of_everything(scene_).padded(scene_.atmosphere_margin);

@@ -35,6 +35,8 @@ public:
 
     /// Sets `Scene::expects_moves`.
     void expect_moves() { scene_.expects_moves = true; }
+    /// Subdivided and displaced meshes that an earlier scene still holds are then not made again.
+    void share_refined_meshes(std::shared_ptr<RefinedMeshes> meshes) { refined_meshes_ = std::move(meshes); }
     void set_settings(const RenderSettings& settings, const Place& place = "render");
     void set_environment(Environment environment, const Place& place = "environment");
     void set_atmosphere_margin(double margin) { scene_.atmosphere_margin = margin; }
@@ -85,7 +87,8 @@ public:
     [[nodiscard]] std::size_t light_count() const { return scene_.lights.size(); }
 
     /// Resolves node names, and throws for unknown or ambiguous names and for cycles. If no camera was set, it uses the
-    /// first node camera, or else makes one that frames everything. Warnings are appended to `warnings`.
+    /// first node camera, or else makes one that frames everything. It then subdivides and displaces meshes.
+    /// Warnings are appended to `warnings`.
     [[nodiscard]] Scene finish(std::vector<std::string>* warnings = nullptr) &&;
 
 private:
@@ -111,12 +114,14 @@ private:
     void find_targets();
 
     Scene scene_;
+    std::shared_ptr<RefinedMeshes> refined_meshes_;
     std::vector<NodeSetup> nodes_;
     /// The number of ancestors of each node.
     std::vector<std::uint16_t> depths_;
     std::vector<OpenLink> node_links_;
     /// The meshes that have been checked.
     std::unordered_map<MeshPointer, MeshNeeds> mesh_needs_;
+    std::unordered_map<std::shared_ptr<const CurveSequence>, std::size_t> curve_slots_;
     std::vector<std::size_t> distant_lights_;
     std::optional<Place> distant_light_place_;
     std::vector<NodeCamera> node_cameras_;

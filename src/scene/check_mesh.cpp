@@ -96,6 +96,10 @@ std::size_t check_mesh(const Mesh& mesh, const Place& place) {
     check_corners(mesh.triangles, mesh.positions.size(), false, place, "triangles");
     check_corners(mesh.normal_corners, mesh.normals.size(), true, place, "normal_corners");
     check_corners(mesh.uv_corners, mesh.uvs.size(), true, place, "uv_corners");
+    for (const auto& [ends, sharpness] : mesh.creases) {
+        if (std::ranges::max(ends) >= mesh.positions.size() || !(sharpness >= 0))
+            place.fail("creases", "each must join two of the positions, with a sharpness of 0 or more");
+    }
     for (const MeshAttribute& attribute : mesh.attributes) {
         const std::string list = "attributes/" + attribute.name;
         if (attribute.width < 1 || attribute.width > 4) place.fail(list, "a value must have 1 to 4 numbers");

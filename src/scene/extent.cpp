@@ -14,7 +14,7 @@ constexpr double fewest_looks = 24, most_looks = 2048, looks_per_frame = 4, most
 constexpr double vertices_per_node = 50;
 
 bool changes_in_time(const Scene& scene, const Object& object) {
-    return scene.rig->changes(object.node) || (object.deformation && object.deformation->varies(*scene.rig));
+    return scene.rig->changes(object.node) || object.changes_shape(*scene.rig);
 }
 
 class Reacher {
@@ -27,6 +27,8 @@ public:
     void add(const Object& object, double time) {
         if (object.deformation) return add_deformed(object, time);
         const Affine matrix = rig_.world_matrix(object.node, time);
+        if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape))
+            return add_box(curves->keys->bounds({time - curves->delay, time - curves->delay}), matrix);
         for (std::size_t i = 0; i < directions_.size(); ++i) {
             const Vec3d& direction = directions_[i];
             const auto& [x, y, z] = matrix.columns;
@@ -76,6 +78,13 @@ private:
         for (std::size_t i = 0; is_unknown && i < vertices.size(); ++i)
             known->second = max(known->second, dot(direction, mesh.positions[vertices[i]].as<double>()));
         farthest = max(farthest, start + known->second);
+    }
+
+    void add_box(const Box3d& box, const Affine& matrix) {
+        for (int corner = 0; !box.empty() && corner < 8; ++corner) {
+            for (std::size_t i = 0; i < directions_.size(); ++i)
+                reach_[i] = max(reach_[i], dot(directions_[i], matrix.apply(box.corner(corner))));
+        }
     }
 
     void add_deformed(const Object& object, double time) {
@@ -139,6 +148,11 @@ std::vector<double> times_over_shot(const Scene& scene) {
         if (!changes_in_time(scene, object)) continue;
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         cost += vertices_per_node + (mesh != nullptr ? static_cast<double>((*mesh)->positions.size()) : 0);
+    }
+    for (const Object& object : scene.objects) {
+        if (const CurveShape* curves = std::get_if<CurveShape>(&object.shape);
+            curves != nullptr && curves->keys->varies())
+            cost += static_cast<double>(curves->keys->curves()->rest->points.size());
     }
     if (shot.duration() == 0) return {shot.start};
     const auto steps = static_cast<int>(

@@ -38,6 +38,7 @@ NodeSetup copy_node(const NodeSetup& node, const Surroundings& within) {
 
 Object copy_object(Object object, NodeId node, double delay, NodeId first_joint) {
     object.node = node;
+    if (CurveShape* curves = std::get_if<CurveShape>(&object.shape)) curves->delay += delay;
     if (!object.deformation || (delay == 0 && first_joint == 0)) return object;
     auto deformation = std::make_shared<Deformation>(*object.deformation);
     deformation->delay += delay;
@@ -69,6 +70,7 @@ void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t 
         Object object = copy_object(written, node, within.delay, first);
         object.visible = use.visible;
         object.rules = use.rules;
+        object.subdivision = use.subdivision;
         object.volume = volume;
         if (has_keyed_materials) object.material += first_keyed;
         if (instances.empty()) builder.add_object(object, place);

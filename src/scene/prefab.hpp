@@ -46,6 +46,8 @@ struct PrefabUse {
     bool visible = true;
     /// For its shapes and lights. It may be null.
     std::shared_ptr<const RayRules> rules;
+    /// For its meshes. It may be null.
+    std::shared_ptr<const Subdivision> subdivision;
 };
 
 /// What a copy of a node inherits from its ancestors.

@@ -8,6 +8,26 @@
 
 namespace smear {
 
+std::span<const std::uint32_t> Object::material_slots() const {
+    if (!uses_material_slots || std::holds_alternative<Sphere>(shape)) return {};
+    const CurveShape* curves = std::get_if<CurveShape>(&shape);
+    return curves != nullptr ? curves->keys->curves()->material_slots : std::get<MeshPointer>(shape)->material_slots;
+}
+
+Box3d Object::bounds_at_rest() const {
+    if (const Sphere* sphere = std::get_if<Sphere>(&shape))
+        return Box3d{sphere->center, sphere->center}.padded(sphere->radius);
+    const CurveShape* curves = std::get_if<CurveShape>(&shape);
+    if (curves == nullptr) return bounds_of(*std::get<MeshPointer>(shape));
+    const Box3f& box = curves->keys->curves()->rest->box;
+    return {box.low.as<double>() + curves->keys->origin(), box.high.as<double>() + curves->keys->origin()};
+}
+
+bool Object::changes_shape(const Rig& rig) const {
+    const CurveShape* curves = std::get_if<CurveShape>(&shape);
+    return curves != nullptr ? curves->keys->varies() : deformation && deformation->varies(rig);
+}
+
 std::vector<const LightLink*> Scene::light_links() const {
     std::vector<const LightLink*> links;
     std::unordered_set<const LightLink*> seen{nullptr};
@@ -28,11 +48,9 @@ bool Scene::varies() const {
     const bool any_keyed = std::ranges::any_of(materials, is_keyed);
     const auto changes = [&](const Object& object) {
         if (!rig->is_ever_present(object.node)) return false;
-        if (rig->changes(object.node) || (object.deformation && object.deformation->varies(*rig))) return true;
+        if (rig->changes(object.node) || object.changes_shape(*rig)) return true;
         if (!any_keyed || is_keyed(materials[object.material])) return any_keyed;
-        const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
-        return object.uses_material_slots && mesh != nullptr &&
-               std::ranges::any_of((*mesh)->material_slots,
+        return std::ranges::any_of(object.material_slots(),
                                    [&](std::uint32_t slot) { return is_keyed(materials[object.material + slot]); });
     };
     const auto light_changes = [&](const Light& light) {

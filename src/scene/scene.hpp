@@ -13,6 +13,8 @@
 #include "lights/skybox.hpp"
 #include "materials/material.hpp"
 #include "media/medium.hpp"
+#include "modeling/subdivision_settings.hpp"
+#include "scene/curve_sequence.hpp"
 #include "scene/deformation.hpp"
 #include "scene/rig.hpp"
 #include "scene/settings.hpp"
@@ -29,10 +31,13 @@ struct Sphere {
 /// Objects that share a mesh share its BVH.
 using MeshPointer = std::shared_ptr<const Mesh>;
 
+struct RefinedFrom;
+class RefinedMeshes;
+
 /// A shape on a node of the rig.
 struct Object {
     NodeId node = 0;
-    std::variant<Sphere, MeshPointer> shape;
+    std::variant<Sphere, MeshPointer, CurveShape> shape;
     /// An index into `Scene::materials`.
     std::uint32_t material = 0;
     /// If set, a triangle's material is `material` plus its slot in the mesh.
@@ -48,6 +53,16 @@ struct Object {
     /// These may be null.
     std::shared_ptr<const ObjectAttributes> attributes;
     std::shared_ptr<const RayRules> rules;
+    std::shared_ptr<const Subdivision> subdivision;
+    /// Set once the builder has replaced the mesh by its subdivided or displaced one.
+    std::shared_ptr<const RefinedFrom> refined_from;
+
+    /// The slots of its primitives, in the first of its keys. Empty unless it uses them.
+    [[nodiscard]] std::span<const std::uint32_t> material_slots() const;
+    /// In the node's space, before any deformation.
+    [[nodiscard]] Box3d bounds_at_rest() const;
+    /// Whether its shape changes in time.
+    [[nodiscard]] bool changes_shape(const Rig& rig) const;
 };
 
 /// A region that a participating medium fills. Where several overlap, their coefficients add.

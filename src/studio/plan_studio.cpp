@@ -44,12 +44,12 @@ bool may_add_light(const JsonEdit& edit) {
 }
 
 bool is_wholly_unlit(const Scene& scene) {
-    std::set<std::pair<const Mesh*, std::uint32_t>> seen;
+    std::set<std::pair<const std::uint32_t*, std::uint32_t>> seen;
     return std::ranges::all_of(scene.objects, [&](const Object& object) {
         const auto is_unlit = [&](std::uint32_t slot) { return scene.materials[object.material + slot].unlit; };
         if (!object.uses_material_slots) return is_unlit(0);
-        const Mesh& mesh = *std::get<MeshPointer>(object.shape);
-        return !seen.emplace(&mesh, object.material).second || std::ranges::all_of(mesh.material_slots, is_unlit);
+        const std::span slots = object.material_slots();
+        return !seen.emplace(slots.data(), object.material).second || std::ranges::all_of(slots, is_unlit);
     });
 }
 

@@ -46,10 +46,9 @@ DeformingShape::DeformingShape(Deformer deformer, TimeSpan shutter, std::size_t 
     slices_.resize(poses.size());
     tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t i) {
         throw_if_cancelled();
-        const float length = poses[i].last - poses[i].first;
+        slices_[i].times = {poses[i].first, poses[i].last};
         slices_[i].tree = MotionBvh(tree(), poses[i]);
         slices_[i].pose = std::move(poses[i]);
-        slices_[i].share_per_time = length >= std::numeric_limits<float>::min() ? 1 / length : 0;
     });
     later_starts_.resize((slices_.size() - 1) / lane_count + 1, infinity_f);
     for (std::size_t i = 0; i + 1 < slices_.size(); ++i)

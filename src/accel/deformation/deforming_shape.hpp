@@ -38,13 +38,7 @@ public:
     struct Slice {
         TimeSlice pose;
         MotionBvh tree;
-        float share_per_time = 0;
-
-        /// Maps a shutter time to [0, 1] across the slice.
-        template <class Float>
-        SMEAR_INLINE Float share_at(const Float& time) const {
-            return (time - Float(pose.first)) * Float(share_per_time);
-        }
+        NodeTimes times;
     };
 
     DeformingShape() = default;

@@ -7,7 +7,7 @@
 
 namespace smear {
 
-inline constexpr std::size_t extended_channel_count = 22;
+inline constexpr std::size_t extended_channel_count = 28;
 
 /// The properties of a surface that a graph can give. Those up to `sheen_roughness` replace the material's values.
 enum class SurfaceChannel : std::uint8_t {

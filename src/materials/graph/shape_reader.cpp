@@ -48,19 +48,63 @@ CornerValues corners_of(const InstanceGeometry& geometry, const ShapeSpace& spac
                         SourceKind kind, std::string_view name) {
     const Mesh& mesh = *geometry.mesh;
     if (kind == SourceKind::uv) return uv_corners_of(geometry, triangle, &Mesh::uvs);
-    if (kind != SourceKind::rest_position) {
-        const auto found = std::ranges::find(mesh.attributes, name, &MeshAttribute::name);
-        if (found != mesh.attributes.end()) {
-            return at_each_corner(
-                (found->corners.empty() ? mesh.triangles : found->corners)[triangle],
-                [&](std::size_t i) { return widened_value(&found->values[i * found->width], found->width); });
-        }
-        if (kind == SourceKind::attribute) return built_in_corners(geometry, triangle, name);
+    const auto found = std::ranges::find(mesh.attributes, name, &MeshAttribute::name);
+    if (found != mesh.attributes.end()) {
+        return at_each_corner((found->corners.empty() ? mesh.triangles : found->corners)[triangle], [&](std::size_t i) {
+            return widened_value(&found->values[i * found->width], found->width);
+        });
     }
+    if (kind == SourceKind::attribute) return built_in_corners(geometry, triangle, name);
     return at_each_corner(mesh.triangles[triangle], [&, origin = mesh.origin.as<float>()](std::uint32_t i) {
         const Vec3f rest = mesh.positions[i] + origin;
         return as_four(kind == SourceKind::generated ? share_of_box(space.box, rest) : rest);
     });
+}
+
+/// What `hair_info` and `point_info` read, at the two ends of a primitive, or zeros.
+std::array<Float4, 2> built_in_ends(const CurveBvh& tree, const ShapeSpace& space, std::uint32_t primitive, float time,
+                                    std::string_view name) {
+    const Curves& curves = tree.curves();
+    const auto grey = [](float start, float end) {
+        return std::array{as_four(Vec3f::all(start)), as_four(Vec3f::all(end))};
+    };
+    const std::string_view prefix = curves.form == CurveForm::points ? "point_" : "hair_";
+    if (!name.starts_with(prefix)) return {};
+    name.remove_prefix(prefix.size());
+    if (name == "random") {
+        const float random = static_cast<float>(mix_bits(curves.curve_of(primitive) + 1) >> 8) * 0x1p-24F;
+        return grey(random, random);
+    }
+    const std::uint32_t last = primitive + curves.stride();
+    if (name == "radius") return grey(tree.posed_at(time).point(primitive)[3], tree.posed_at(time).point(last)[3]);
+    if (name == "position") {
+        const Float4 center = as_four(position_of(tree.posed_at(time).point(primitive)) + space.center);
+        return {center, center};
+    }
+    if (curves.form == CurveForm::points || (name != "length" && name != "intercept")) return {};
+    const std::span lengths = curves.lengths();
+    const float whole = lengths[curves.starts[curves.curve_of(primitive) + 1] - 1],
+                per_whole = whole > 0 ? 1 / whole : 0;
+    return name == "length" ? grey(whole, whole) : grey(lengths[primitive] * per_whole, lengths[last] * per_whole);
+}
+
+/// A value does not change across a curve, so the third corner is the first.
+CornerValues corners_on_curves(const CurveBvh& tree, const ShapeSpace& space, std::uint32_t primitive, float time,
+                               SourceKind kind, std::string_view name) {
+    const Curves& curves = tree.curves();
+    std::array<Float4, 2> ends{};
+    if (const CurveAttribute* own = curves.find(kind == SourceKind::uv ? "uv" : name)) {
+        std::ranges::transform(curves.values_on(*own, primitive), ends.begin(),
+                               [&](const float* value) { return widened_value(value, own->width); });
+    } else if (kind == SourceKind::attribute) {
+        ends = built_in_ends(tree, space, primitive, time, name);
+    } else if (kind != SourceKind::uv) {
+        for (std::uint32_t k = 0; k < ends.size(); ++k) {
+            const Vec3f rest = position_of(curves.rest->points[primitive + k * curves.stride()]) + space.center;
+            ends[k] = as_four(kind == SourceKind::generated ? share_of_box(space.box, rest) : rest);
+        }
+    }
+    return {ends[0], ends[1], ends[0]};
 }
 
 SMEAR_INLINE Four8 columns_of(const Float4* rows, std::uint32_t stride) {
@@ -134,13 +178,18 @@ void ShapeReader::read_corners(SourceKind kind, std::uint32_t index, std::string
     std::array<CornerValues, lane_count> rows;
     const auto read = [&](int lane) {
         const InstanceGeometry& geometry = scene_.geometries[points_.geometry[lane]];
-        rows[lane] = geometry.is_mesh() ? corners_of(geometry, scene_.spaces[points_.geometry[lane]],
-                                                     points_.triangle[lane], kind, name)
-                                        : CornerValues{};
+        const ShapeSpace& space = scene_.spaces[points_.geometry[lane]];
+        const std::uint32_t primitive = points_.triangle[lane];
+        const CurveBvh* curves =
+            !geometry.is_mesh() && scene_.tlas != nullptr ? scene_.tlas->curves(points_.geometry[lane]) : nullptr;
+        rows[lane] = geometry.is_mesh()  ? corners_of(geometry, space, primitive, kind, name)
+                     : curves != nullptr ? corners_on_curves(*curves, space, primitive, points_.time[lane], kind, name)
+                                         : CornerValues{};
         return geometry.flags;
     };
     // All of a pixel's samples often meet one triangle.
     const bool is_one =
+        scene_.geometries[points_.geometry[0]].is_mesh() &&
         !any(~equal(points_.geometry, points_.geometry[0]) | ~equal(points_.triangle, points_.triangle[0]));
     const Uint8 flags = is_one ? Uint8(read(0)) : lane_by_lane<Uint8>(read);
     for (std::size_t k = 0; k < corners_.size(); ++k) {
@@ -148,7 +197,7 @@ void ShapeReader::read_corners(SourceKind kind, std::uint32_t index, std::string
         corners_[k] = is_one ? Four8{first[0], first[1], first[2], first[3]} : columns_of(&first, 3);
     }
     spheres_ = has_bits(flags, InstanceGeometry::is_sphere);
-    deforming_ = has_bits(flags, InstanceGeometry::deforms);
+    deforming_ = has_bits(flags, InstanceGeometry::deforms) | InstanceGeometry::are_curves(flags);
 }
 
 Four8 ShapeReader::on_spheres(SourceKind kind, const Vec3x8& local) const {
@@ -178,7 +227,10 @@ Four8 ShapeReader::interpolated(const GraphSource& source, std::string_view name
         return four_of(source.kind == SourceKind::uv ? points_.local : object_position(source.shift));
     }
     const SourceKind kind = source.kind == SourceKind::object_position ? SourceKind::rest_position : source.kind;
-    read_corners(kind, source.index, kind == SourceKind::generated ? "generated" : name);
+    read_corners(source.kind, source.index,
+                 kind == SourceKind::generated              ? "generated"
+                 : source.kind == SourceKind::rest_position ? "rest"
+                                                            : name);
     const Vec3x8 place = local(source.shift);
     const auto& [a, b, c] = corners_;
     Four8 values;

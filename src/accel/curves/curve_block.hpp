@@ -1,0 +1,64 @@
+#pragma once
+
+#include "geometry/intersect_curve.hpp"
+
+namespace smear {
+
+/// The primitives of one leaf. Unused lanes have `no_index`.
+struct alignas(cache_line_bytes) CurveIndices {
+    std::array<std::uint32_t, wide_lane_count> primitives;
+};
+
+/// A capsule around each primitive of a leaf at one time, in bytes. A blend of two times' capsules holds the same
+/// blend of the primitives.
+struct alignas(cache_line_bytes) CapsuleBlock {
+    using Bytes = std::array<std::uint8_t, wide_lane_count>;
+
+    /// A coordinate is `corner` plus `step` times its byte, and a radius is `step` times its byte.
+    Vec3f corner;
+    float step;
+    Bytes radii;
+    std::array<Bytes, 3> starts;
+    std::array<Bytes, 3> ends;
+
+    /// Sets all members, and returns the bounds of the primitives.
+    Box3f fit(const CurveIndices& leaf, const PosedCurves& curves);
+};
+
+static_assert(sizeof(CapsuleBlock) == 2 * cache_line_bytes);
+
+/// A bit for each capsule that a ray may meet within the distance `reach`, at `share` of the way between two blocks.
+/// Those are the same unless it `moves`.
+template <bool moves, bool are_spheres>
+SMEAR_INLINE unsigned capsules_met(const CapsuleBlock& from, const CapsuleBlock& to, float share,
+                                   const RayFrame<float>& ray, float reach) {
+    const float early = moves ? from.step * (1 - share) : from.step, late = to.step * share;
+    const auto blend = [&](const CapsuleBlock::Bytes& a, const CapsuleBlock::Bytes& b) __attribute__((always_inline)) {
+        const Float16 first = Float16::from_bytes(&a) * early;
+        return moves ? mul_add(Float16::from_bytes(&b), late, first) : first;
+    };
+    const Vec3f corner = moves ? lerp(from.corner, to.corner, share) : from.corner,
+                base = ray.axes.to_local(corner - ray.origin);
+    const auto in_frame = [&](const auto& a, const auto& b) __attribute__((always_inline)) {
+        const Vec3x16 own{blend(a[0], b[0]), blend(a[1], b[1]), blend(a[2], b[2])};
+        const auto along = [&](const Vec3f& axis, float start) __attribute__((always_inline)) {
+            return mul_add(own.x, axis.x, mul_add(own.y, axis.y, mul_add(own.z, axis.z, start)));
+        };
+        return Vec3x16{along(ray.axes.tangent, base.x), along(ray.axes.bitangent, base.y),
+                       along(ray.axes.normal, base.z)};
+    };
+    constexpr float slack = 32 * float_rounding;
+    const Float16 radius = blend(from.radii, to.radii) + max_of(abs_each(corner) + abs_each(ray.origin)) * slack,
+                  zero = 0.0F;
+    const Vec3x16 a = in_frame(from.starts, to.starts);
+    if constexpr (are_spheres)
+        return (mul_add(a.x, a.x, a.y * a.y) <= radius * radius) & (zero <= a.z + radius) & (a.z - radius <= reach);
+    const Vec3x16 b = in_frame(from.ends, to.ends);
+    const Float16 x = a.x - b.x, y = a.y - b.y, squared = mul_add(x, x, y * y), along = mul_add(a.x, x, a.y * y);
+    // These two are the distances across the chord and beyond its ends, times its length.
+    const Float16 across = a.x * y - a.y * x, beyond = max(max(zero - along, along - squared), zero);
+    return (mul_add(across, across, beyond * beyond) <= radius * radius * squared) & (zero <= max(a.z, b.z) + radius) &
+           (min(a.z, b.z) - radius <= reach);
+}
+
+}  // namespace smear

@@ -1,0 +1,76 @@
+// Scattering from a thin fibre. A direction has a latitude theta from the plane across the fibre, and an azimuth phi
+// around it from the viewer.
+#pragma once
+
+#include "materials/bsdf_params.hpp"
+#include "materials/lobe.hpp"
+
+namespace smear {
+
+struct FibreFrame8 {
+    /// Toward the viewer across the fibre, a quarter turn on from that, and along the fibre.
+    Basis8 axes;
+    /// Of the viewer's latitude.
+    SineCosine view;
+
+    /// `tangent` may have any length.
+    static FibreFrame8 of(const Vec3x8& tangent, const Vec3x8& view);
+
+    /// The azimuth is in turns.
+    [[nodiscard]] Vec3x8 direction(const SineCosine& latitude, Float8 azimuth) const;
+};
+
+/// A rough, absorbing glass cylinder with tilted scales (Chiang, Bitterli, Tappan and Burley 2016, "A Practical and
+/// Controllable Hair and Fur Model for Production Path Tracing"). Its parts are the light that crosses the fibre 0, 1
+/// and 2 times, and all the rest.
+struct HairLobe {
+    static constexpr std::uint32_t kinds = LobeKind::glossy | LobeKind::transmission;
+
+    struct Part {
+        Rgb8 attenuation;
+        Float8 chance;
+        /// The viewer's latitude, as the tilt of the scales shifts it.
+        SineCosine view;
+        Float8 per_variance;
+        /// It normalises the longitudinal distribution.
+        Float8 height;
+        /// The middle of the azimuthal distribution, in turns.
+        Float8 azimuth;
+    };
+
+    FibreFrame8 frame;
+    std::array<Part, 4> parts;
+    /// The logistic distribution of azimuths: its scale in turns, and its mass beyond half a turn on one side.
+    Float8 spread;
+    Float8 tail;
+
+    static HairLobe of(const BsdfParams8& params, const FibreFrame8& frame);
+
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
+    SMEAR_INLINE static Float8 albedo() { return 1.0F; }
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
+    [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
+};
+
+/// One coloured highlight, toward the viewer or away, whose latitudes have a Cauchy distribution (Ogaki, Tokuyoshi and
+/// Schoellhammer 2010, "An Empirical Fur Shader"). It is Blender's Hair BSDF.
+struct FibreLobe {
+    static constexpr std::uint32_t kinds = LobeKind::glossy | LobeKind::transmission;
+
+    FibreFrame8 frame;
+    Rgb8 color;
+    Mask8 transmits;
+    /// The latitude of its peak, and its widths along and around the fibre, in radians.
+    Float8 peak;
+    Float8 along;
+    Float8 around;
+
+    static FibreLobe of(const BsdfParams8& params, const FibreFrame8& frame);
+
+    SMEAR_INLINE static Mask8 is_delta() { return {}; }
+    SMEAR_INLINE Float8 albedo() const { return max_of(color); }
+    [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
+    [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
+};
+
+}  // namespace smear
