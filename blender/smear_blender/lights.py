@@ -8,7 +8,7 @@ from mathutils import Matrix
 from .common import Json, clamped, light_color
 from .graph import Graph, Input, is_node, scaled, within
 from .media import medium_of
-from .trees import Scope, output_of
+from .trees import Scope, has_nodes, output_of
 
 # Blender's lamps shine along -Z, and smear's along +Z.
 ABOUT_FACE = Matrix.Rotation(math.pi, 4, "X")
@@ -56,8 +56,8 @@ def power_of(light: Any, graph: Graph, factor: float) -> Input:
     heat = light.temperature_color if getattr(light, "use_temperature", False) else (1, 1, 1)
     strength = light.energy * 2 ** getattr(light, "exposure", 0) * factor
     power = tuple(strength * own * warmth for own, warmth in zip(light.color, heat))
-    output = output_of(light)
-    color = emitted(graph.links.inlined(light, output).inputs["Surface"], (), graph) if output else (1.0, 1.0, 1.0)
+    output, plain = output_of(light), (float(not has_nodes(light)),) * 3
+    color = emitted(graph.links.inlined(light, output).inputs["Surface"], (), graph) if output else plain
     if is_node(color):
         return {"node": "vector_math", "operation": "multiply", "a": color, "b": power}
     return within(tuple(a * b for a, b in zip(color, power)))
@@ -158,7 +158,7 @@ def as_file(graph: Graph, color: Input) -> Json | None:
 def environment_of(world: Any, graph: Graph) -> Json:
     """Its volume is under the key `medium`, as a material's is."""
     if not world or not output_of(world):
-        return {"up": "z", "color": light_color(world.color if world else (0, 0, 0))}
+        return {"up": "z", "color": light_color(world.color if world and not has_nodes(world) else (0, 0, 0))}
     output = graph.links.inlined(world, output_of(world))
     medium = medium_of(output, graph.sibling())
     color = within(emitted(output.inputs["Surface"], (), graph))

@@ -6,7 +6,7 @@ from .common import Json, light_color
 from .graph import Graph, within
 from .media import medium_of
 from .shaders import BLACK, Shader, single_shader
-from .trees import Scope, output_of
+from .trees import Scope, has_nodes, output_of
 
 # What Cycles gives an object that has no material.
 DEFAULT: Json = {"type": "principled", "albedo": (0.8, 0.8, 0.8), "roughness": 0.5, "model": "blender"}
@@ -37,7 +37,7 @@ def material_of(material: Any, graph: Graph) -> Json:
     """What fills it is under the key `medium`, which is none of smear's."""
     output = output_of(material)
     if not output:
-        return DEFAULT | {"albedo": light_color(material.diffuse_color)}
+        return BLACK if has_nodes(material) else DEFAULT | {"albedo": light_color(material.diffuse_color)}
     output = graph.links.inlined(material, output)
     json = surface_of(output.inputs["Surface"], (), graph, [])
     inside = graph.sibling()

@@ -40,6 +40,13 @@ def animation_of(scene: Any, layer: Any, frames: range) -> Json:
     return animation | {"shutter_angle": length * share * 360, "rolling_shutter": length * (1 - share) / fps}
 
 
+def fast_gi_of(scene: Any) -> Json:
+    cycles, ambient = scene.cycles, scene.world and scene.world.light_settings
+    if not (cycles.use_fast_gi and cycles.fast_gi_method == "REPLACE" and ambient and ambient.ao_factor > 0):
+        return {"depth": 0}
+    return {"depth": min(cycles.ao_bounces_render, 255), "distance": ambient.distance, "factor": ambient.ao_factor}
+
+
 def light_paths_of(scene: Any) -> Json:
     """Cycles does not count a path's first scattering as a bounce."""
     cycles = scene.cycles
@@ -52,6 +59,7 @@ def light_paths_of(scene: Any) -> Json:
         "clamp_by": "mean",
         "filter_glossy": cycles.blur_glossy,
         "filter_glass": True,
+        "fast_gi": fast_gi_of(scene),
         "caustics": {"reflective": cycles.caustics_reflective, "refractive": cycles.caustics_refractive},
         "gain": cycles.film_exposure,
         "transparent_background": scene.render.film_transparent,
@@ -109,8 +117,8 @@ def lose_settings(scene: Any, layer: Any, losses: Losses) -> None:
         losses.add("the shutter beyond one frame", "a whole frame")
     if blurs and len({round(point.location.y, 3) for point in render.motion_blur_shutter_curve.curves[0].points}) > 1:
         losses.add("the shutter's curve", "an even exposure")
-    if cycles.use_fast_gi and cycles.ao_bounces_render > 0:
-        losses.add("the Fast GI approximation", "full light")
+    if cycles.use_fast_gi and cycles.fast_gi_method == "ADD":
+        losses.add("the ambient light that Fast GI adds")
     if render.film_transparent and cycles.film_transparent_glass:
         losses.add("the film's transparent glass")
     if render.use_multiview:

@@ -87,7 +87,11 @@ class Links:
         return unlinked
 
 
+def has_nodes(owner: Any) -> bool:
+    """Whether a material, a lamp or a world uses them. It is black if they have no output."""
+    return bool(owner.node_tree and (bpy.app.version >= (5, 0) or owner.use_nodes))
+
+
 def output_of(owner: Any) -> Any:
-    """The output node that Cycles would use, or None if a material, lamp or world has no nodes."""
-    has_nodes = owner.node_tree and (bpy.app.version >= (5, 0) or owner.use_nodes)
-    return owner.node_tree.get_output_node("CYCLES") if has_nodes else None
+    """The output node that Cycles would use, or None."""
+    return owner.node_tree.get_output_node("CYCLES") if has_nodes(owner) else None

@@ -78,6 +78,13 @@ struct HitBatch {
         for (UintColumn* column : {&instance, &primitive}) packing(*column, column->load(first));
     }
 
+    /// Turns those of eight hits that lie beyond `far` into misses that end there.
+    SMEAR_INLINE void clip(std::size_t first, Float8 far) {
+        const Mask8 beyond = distance.load(first) > far;
+        instance.store(first, select(beyond, Uint8(no_index), instance.load(first)));
+        distance.store(first, select(beyond, far, distance.load(first)));
+    }
+
     SMEAR_INLINE void set(std::size_t i, const Hit& hit) {
         distance[i] = hit.distance;
         instance[i] = hit.instance;

@@ -182,11 +182,7 @@ void start_pinhole_rays(const Frame& frame, const RenderSettings& settings, std:
 }
 
 void clip_camera_rays(const PathBatch& paths, HitBatch& hits) {
-    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
-        const Mask8 beyond = hits.distance.load(first) > paths.far.load(first);
-        hits.instance.store(first, select(beyond, Uint8(no_index), hits.instance.load(first)));
-        hits.distance.store(first, select(beyond, paths.far.load(first), hits.distance.load(first)));
-    }
+    for (std::size_t first = 0; first < paths.rays.size; first += lane_count) hits.clip(first, paths.far.load(first));
 }
 
 std::uint32_t central_sample(const RenderSettings& settings, int frame_number, int x, int y) {

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "integrator/features.hpp"
+#include "integrator/path_limits.hpp"
 #include "integrator/sky_graph.hpp"
 #include "integrator/wavefront.hpp"
 
@@ -75,6 +76,9 @@ SMEAR_INLINE void add_sky(Wavefront& wavefront, std::size_t first, Mask8 missed,
     if (wavefront.records_features()) features_at_environment(wavefront, sky.dome + sky.sun, first, missed);
     const PathBatch& paths = wavefront.paths;
     const Rgb8 throughput = paths.throughput.load(first);
+    if (const FastGi& fast_gi = wavefront.settings.fast_gi; fast_gi.depth > 0) [[unlikely]]
+        sky.dome = sky.dome * select(is_occlusion_ray(fast_gi, paths.state(first), wavefront.depth),
+                                     Float8(static_cast<float>(fast_gi.factor)), 1.0F);
     wavefront.queue_light(Packing(missed & (max_of(sky.dome) > 0.0F), wavefront.light.size), wavefront.light,
                           sky.dome * throughput, paths.slot.load(first), EmitterId::environment,
                           paths.flags.load(first), 0U);

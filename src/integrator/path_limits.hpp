@@ -41,6 +41,15 @@ SMEAR_INLINE void drop_caustics(const RenderSettings& settings, const PathState8
     params.layers.clearcoat = select(principled, 0.0F, params.layers.clearcoat);
 }
 
+/// The paths at `depth` whose rays only look for what occludes the environment. As in Cycles, refractions and one
+/// glossy reflection do not count.
+SMEAR_INLINE Mask8 is_occlusion_ray(const FastGi& fast_gi, const PathState8& path, int depth) {
+    if (fast_gi.depth == 0) return {};
+    const Uint8 spared =
+        path.bounces_of(LobeKind::transmission) + select(path.bounces_of(LobeKind::glossy) < 1U, Uint8(0U), Uint8(1U));
+    return ~(Uint8(static_cast<std::uint32_t>(depth)) < spared + static_cast<std::uint32_t>(fast_gi.depth));
+}
+
 /// The paths that have had all the scatterings of some kind that `max_depths` allows.
 SMEAR_INLINE Mask8 is_at_depth_of_kind(const RenderSettings& settings, const PathState8& path) {
     Mask8 ends{};

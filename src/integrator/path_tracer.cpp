@@ -49,7 +49,15 @@ Mask8 limit_paths(const Wavefront& wavefront, std::size_t first, BsdfParams8& pa
     const PathState8 path = wavefront.paths.state(first);
     if (settings.filter_glossy > 0) filter_glossy(settings, path, params);
     if (!settings.reflective_caustics || !settings.refractive_caustics) drop_caustics(settings, path, params);
-    return is_at_depth_of_kind(settings, path);
+    return is_at_depth_of_kind(settings, path) | is_occlusion_ray(settings.fast_gi, path, wavefront.depth);
+}
+
+void clip_occlusion_rays(const Wavefront& wavefront, HitBatch& hits) {
+    const FastGi& fast_gi = wavefront.settings.fast_gi;
+    for (std::size_t first = 0; first < wavefront.paths.rays.size; first += lane_count) {
+        const Mask8 lanes = is_occlusion_ray(fast_gi, wavefront.paths.state(first), wavefront.depth);
+        hits.clip(first, select(lanes, Float8(static_cast<float>(fast_gi.distance)), infinity_f));
+    }
 }
 
 /// Gives glass that disperses the index at its path's wavelength, which is the same at every vertex.
@@ -124,6 +132,7 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         wavefront.counts.closest += rays.size;
         wavefront.visibility.find_hits(wavefront.frame, wavefront.depth, wavefront.paths, hits);
         if (wavefront.depth == 0 && wavefront.frame.clips_camera_rays()) clip_camera_rays(wavefront.paths, hits);
+        if (wavefront.settings.fast_gi.depth > 0) clip_occlusion_rays(wavefront, hits);
         if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
         if (const Lights& lights = wavefront.frame.lights();
             lights.can_be_crossed() && (wavefront.depth > 0 || lights.have_rules()))

@@ -65,6 +65,12 @@ void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
     }
     settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     settings.filter_glass = json.boolean("filter_glass", settings.filter_glass);
+    if (const std::optional<JsonCursor> fast = json.find("fast_gi")) {
+        fast->allow_keys({"depth", "distance", "factor"});
+        settings.fast_gi = {fast->integer("depth", 1, 0, limits::max_depth_of_kind.high),
+                            fast->number("distance", FastGi{}.distance, NumberRange::not_negative()),
+                            fast->number("factor", FastGi{}.factor, limits::gain)};
+    }
 }
 
 std::shared_ptr<const ViewTransform> read_view_transform(const JsonCursor& json, Assets& assets) {
@@ -149,6 +155,7 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
                      "max_depths",
                      "filter_scale",
                      "filter_glass",
+                     "fast_gi",
                      "display",
                      "filter_glossy",
                      "energy_compensation",

@@ -20,6 +20,15 @@ enum class Labels { blurred, sharp };
 inline constexpr int max_samples_per_pixel = 1 << 24;
 inline constexpr int max_threads = 4096;
 
+/// Cycles' Fast GI, which puts ambient occlusion in place of a path's later bounces.
+struct FastGi {
+    /// The scattering whose ray is the last. 0 is off.
+    int depth = 0;
+    /// That ray sees the environment, times `factor`, if it meets nothing within `distance`.
+    double distance = 10;
+    double factor = 1;
+};
+
 /// A scene's `render` block.
 struct RenderSettings {
     int width = 800;
@@ -54,6 +63,7 @@ struct RenderSettings {
     double filter_glossy = 0;
     /// That holds for solid glass too.
     bool filter_glass = false;
+    FastGi fast_gi;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;

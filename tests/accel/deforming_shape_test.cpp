@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "accel/traversal.hpp"
 #include "compile/frame.hpp"
 #include "scene/posed_mesh.hpp"
 #include "support/random_skin.hpp"
+#include "support/tracing.hpp"
 
 namespace smear {
 namespace {
@@ -26,7 +26,7 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
     Node now = node.at_start;
     for (int child = 0; child < node_width; ++child) {
         for (int plane = 0; plane < 6; ++plane)
-            now.planes[plane][child] += node.shifts[plane][child] * slice.share_at(time);
+            now.planes[plane][child] += node.shifts[plane][child] * slice.times.share_at(time);
         const Box3f box = now.box(child);
         escaped += escaped_vertices(shape, now.children[child], time,
                                     {max_each(box.low, within.low), min_each(box.high, within.high)});
@@ -72,19 +72,6 @@ TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
     EXPECT_GT(sliced, 50U);
 }
 
-struct SkinTracing {
-    Traversal traversal;
-    std::unique_ptr<RayBatch> rays = std::make_unique<RayBatch>();
-    std::unique_ptr<HitBatch> hits = std::make_unique<HitBatch>();
-
-    void add(const Vec3f& from, const Vec3f& toward, float time) {
-        rays->origin.set(rays->size, from);
-        rays->direction.set(rays->size, toward);
-        rays->time[rays->size] = time;
-        rays->from_instance[rays->size++] = no_index;
-    }
-};
-
 double nearest_by_brute_force(const DeformingShape& shape, const Vec3d& from, const Vec3d& toward, float time) {
     double nearest = infinity;
     for (std::uint32_t i = 0; i < shape.tree().mesh()->triangles.size(); ++i) {
@@ -100,7 +87,7 @@ double nearest_by_brute_force(const DeformingShape& shape, const Vec3d& from, co
 
 TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInPackets) {
     Random random(22);
-    SkinTracing tracing;
+    Tracing tracing;
     int met = 0;
     for (int trial = 0; trial < 30; ++trial) {
         const Scene scene = random_skinned_scene(random, 6);
@@ -132,7 +119,7 @@ TEST(DeformingShape, RaysFindWhatBruteForceFindsAloneOrInPackets) {
 
 TEST(DeformingShape, PacketsFindTheVerySameHitsFromAfarAndFromItsOwnSurface) {
     Random random(24);
-    SkinTracing tracing;
+    Tracing tracing;
     RayBatch& rays = *tracing.rays;
     const auto as_packet = std::make_unique<HitBatch>();
     int met = 0;
@@ -187,10 +174,10 @@ Mesh split_apart(const Mesh& mesh) {
     return split;
 }
 
-// A line through a closed surface crosses it. Rays are aimed where it would leak: at vertices and edges.
+// A line through a closed surface crosses it.
 TEST(DeformingShape, AClosedMeshLeaksNoRay) {
     Random random(23);
-    SkinTracing tracing;
+    Tracing tracing;
     int aimed = 0;
     for (int trial = 0; trial < 40; ++trial) {
         Scene scene = random_skinned_scene(random, 8);
@@ -200,25 +187,7 @@ TEST(DeformingShape, AClosedMeshLeaksNoRay) {
         const Frame frame(prepared, {some_shutter(random)}, 1e4);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         tracing.rays->size = 0;
-        for (int moment = 0; moment < 4; ++moment) {
-            const float time = random.unit();
-            std::vector<std::array<Vec3f, 3>> triangles;
-            Vec3f middle;
-            for (std::uint32_t i = 0; i < whole->triangles.size(); ++i)
-                middle += triangles.emplace_back(shape.triangle(i, time).corners)[0] /
-                          static_cast<float>(whole->triangles.size());
-            // The winding number, by the solid angles of Van Oosterom and Strackee, tells whether that is inside.
-            double winding = 0;
-            for (const auto& corners : triangles) {
-                const auto [a, b, c] = std::array{normalize((corners[0] - middle).as<double>()),
-                                                  normalize((corners[1] - middle).as<double>()),
-                                                  normalize((corners[2] - middle).as<double>())};
-                winding += std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)) / (2 * pi);
-            }
-            for (std::size_t i = 0; abs(winding) > 0.5 && i < triangles.size(); ++i)
-                tracing.add(middle, lerp(triangles[i][0], triangles[i][1], i % 2 == 0 ? 0 : random.unit()) - middle,
-                            time);
-        }
+        for (int moment = 0; moment < 4; ++moment) tracing.aim_at_seams(shape, random);
         tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
         for (std::size_t i = 0; i < tracing.rays->size; ++i, ++aimed)
             ASSERT_NE(tracing.hits->instance[i], no_index) << trial;

@@ -5,6 +5,7 @@
 #include "compile/frame.hpp"
 #include "support/random_motion.hpp"
 #include "support/shapes.hpp"
+#include "support/tracing.hpp"
 
 namespace smear {
 namespace {
@@ -37,22 +38,6 @@ std::vector<double> brute_force(const Scene& scene, double time, const Vec3d& fr
     std::ranges::sort(hits);
     return hits;
 }
-
-struct Tracing {
-    Traversal traversal;
-    std::unique_ptr<RayBatch> rays = std::make_unique<RayBatch>();
-    std::unique_ptr<HitBatch> hits = std::make_unique<HitBatch>();
-
-    void add(const Vec3d& origin, const Vec3d& direction, float time) const {
-        const std::size_t i = rays->size++;
-        rays->origin.set(i, origin.as<float>());
-        rays->direction.set(i, direction.as<float>());
-        rays->time[i] = time;
-        rays->from_instance[i] = no_index;
-        rays->least[i] = ray_t_min;
-    }
-    double distance(std::size_t i) const { return hits->instance[i] == no_index ? -1 : hits->distance[i]; }
-};
 
 TEST(Traversal, AgreesWithBruteForceOnRandomAnimatedScenes) {
     const TempFolder folder;

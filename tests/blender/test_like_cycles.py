@@ -216,12 +216,12 @@ def test_a_sky_image_stands_the_right_way(scene):
 
 
 def test_it_says_what_it_cannot_carry_and_leaves_the_scene_alone(scene):
-    floor = lit_floor(scene)
-    setting(floor.modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings, type="HAIR", count=5)
+    lit_floor(scene)
+    scene.render.use_multiview = True
     lamp("AREA", 1).light_linking.blocker_collection = bpy.data.collections.new("blockers")
     scene.frame_set(7)
     assert sorted(smear_blender.export_scene("shot.json")) == [
-        "the hair of Plane is left out",
+        "stereoscopy is left out; the centre view stands in",
         "the shadow linking of lamp.001 is left out; every object's shadow stands in",
     ]
     assert (scene.frame_current, scene.render.engine, len(bpy.data.scenes)) == (7, "CYCLES", 1)

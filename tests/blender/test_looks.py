@@ -61,7 +61,16 @@ def coloured_catcher(floor, _):
     floor.is_shadow_catcher = True
 
 
+def fast_gi(*_):
+    setting(bpy.context.scene.cycles, use_fast_gi=True, ao_bounces_render=1)
+    setting(bpy.context.scene.world.light_settings, distance=0.5, ao_factor=3)
+
+
 SETS = {
+    "fast GI": fast_gi,
+    "world without an output": lambda *_: bpy.context.scene.world.node_tree.nodes.clear(),
+    "material without an output": lambda _, cube: cube.data.materials[0].node_tree.nodes.clear(),
+    "lamp without an output": lambda *_: lamp("POINT", 300, (2, -2, 2)).data.node_tree.nodes.clear(),
     "disc with a spread": lambda *_: lamp("AREA", 60, (2, -2, 3), shape="ELLIPSE", size=2, size_y=1, spread=1),
     "oval spot": lambda *_: setting(lamp("SPOT", 500, (2, -2, 3), spot_size=0.5), scale=(2, 0.7, 1)),
     "lamp without shadows": lambda *_: lamp("POINT", 300, (2, 2, 2), use_shadow=False),

@@ -13,7 +13,7 @@ namespace {
 
 /// Node 1 turns about Z at 360 degrees a second, under a parent that is stretched to twice its size along X.
 /// The camera sees the plane z = 0 from -1 to 1 vertically.
-Scene spinning_under_a_stretch(std::variant<Sphere, MeshPointer> shape, double time) {
+Scene spinning_under_a_stretch(decltype(Object::shape) shape, double time) {
     SceneBuilder builder({.still = {time, time}, .fps = 4});
     builder.set_camera({.look_from = Vec3d{0, 0, 1}});
     const NodeId parent = builder.add_node({.composition = Composition::matrix, .scale = Vec3d{2, 1, 1}});

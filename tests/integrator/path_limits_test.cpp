@@ -19,6 +19,20 @@ TEST(PathLimits, CountEachKindOfScatteringApart) {
     EXPECT_NEAR(mean_within_ball(mirror, R"("max_depths": {"diffuse": 2, "glossy": 1})"), 1.5, 0.01);
 }
 
+TEST(FastGi, EndsPathsAtTheEnvironmentOrAtWhatIsNear) {
+    const auto mean_with = [](std::string_view fast_gi) {
+        return mean_of(render_text(fmt::format(
+            R"({{{}}}, {}, "environment": {{"color": 1}}, "materials": {{"m": {{"emission": 1, "albedo": 0.5}}}},
+            "graph": [{{"type": "sphere", "radius": 3, "material": "m"}}]}})",
+            flat_camera, render_block(8, 256, fmt::format(R"("fast_gi": {{{}}})", fast_gi)))));
+    };
+    EXPECT_NEAR(mean_with(R"("depth": 2)"), 1.75, 0.01);
+    EXPECT_NEAR(mean_with(R"("depth": 0)"), 2, 0.02);
+    // A chord is shorter than the radius for a quarter of the rays. Light samples of the ball still go any distance.
+    EXPECT_NEAR(mean_with(R"("distance": 3, "factor": 5)") - mean_with(R"("distance": 3, "factor": 1)"), 0.5 * 0.75 * 4,
+                0.03);
+}
+
 TEST(PathLimits, ClampByTheLargestChannelOrTheMeanAndThenGain) {
     const std::string_view lamp = R"("emission": [6, 0, 0], "albedo": 0)";
     EXPECT_NEAR(mean_within_ball(lamp, R"("clamp_direct": 1)"), 1, 1e-5);

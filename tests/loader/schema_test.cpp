@@ -18,10 +18,11 @@ using Words = std::set<std::string>;
 /// Has every kind of object, and every key whose value is one of a list.
 const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end": 1, "shutter_position": "end"},
     "camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"time": 0}], "loop": "clamp", "panorama": {"type": "equisolid"}, "follow": {"look_at": {"target": "t"}}},
-    "render": {"image": {}, "filter": "box", "tonemap": "none", "background": "#ffffff", "dither": true, "clamp_by": "mean", "caustics": {}, "max_depths": {}, "integrator": "normals", "passes": ["depth"]},
+    "render": {"image": {}, "filter": "box", "tonemap": "none", "background": "#ffffff", "dither": true, "clamp_by": "mean", "caustics": {}, "max_depths": {}, "fast_gi": {}, "integrator": "normals", "passes": ["depth"]},
     "environment": {"up": "z", "sun": {"direction": [0, 1, 0], "irradiance": 1}}, "skybox": {"size": 1, "faces": {}},
     "materials": {"a": {"type": "lambertian"}, "b": {"type": "metal"}, "c": {"type": "dielectric"}, "d": {"type": "principled", "model": "blender", "glass_tint": "all",
-        "distribution": "ggx", "sheen_model": "velvet", "subsurface_method": "skin"}, "e": {"type": "shadow_catcher"}, "g": {"type": "toon"}, "h": {"type": "holdout"}},
+        "distribution": "ggx", "sheen_model": "velvet", "subsurface_method": "skin"}, "e": {"type": "shadow_catcher"}, "g": {"type": "toon"}, "h": {"type": "holdout"},
+        "i": {"type": "hair", "hair_model": "chiang", "displacement_method": "bump"}},
     "media": {"f": {"type": "homogeneous"}}, "atmosphere": "f",
     "graph": [{"name": "t", "type": "group", "transform": {"rotation_path": "auto", "bounce": {}, "keyframes": [{"time": 0, "curve": {"bezier": [0, 0, 1, 1]}}, {"time": 1, "curve": "hold"}]}},
         {"type": "sphere", "transform": {"gate": {"toggles": [], "open": {}}, "aim": {"target": "t"}, "follow": {"target": "t", "spring": {"preset": "fast"}}}},
@@ -30,6 +31,8 @@ const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end":
         {"type": "cylinder", "transform": {"quaternion": {"keyframes": [{"time": 0, "value": [0, 0, 0, 1]}], "rotation_path": "auto"}}},
         {"type": "point", "intensity": {"keyframes": [{"time": 0, "value": "#ff8800"}], "spring": {"velocity": 1}}},
         {"type": "spot", "rim": "square", "radius": {"gate": {"toggles": [], "closed": 0, "open": 1}}}, {"type": "area", "size": [1, 2], "shape": "ellipse"},
+        {"type": "curves", "points": [[0, 0, 0], [0, 1, 0, 1]], "basis": "linear", "shape": "ribbon"}, {"type": "points", "points": [[0, 0, 0]]},
+        {"type": "text", "text": "i", "align": "left"}, {"type": "box", "subdivision": {"level": 1, "scheme": "linear", "boundary": "smooth"}},
         {"type": "sun", "visible_to": ["glossy"]}, {"type": "box", "lights": {"only": ["t"]}},
         {"type": "gltf", "loop": "repeat", "animation": [0], "file": ")" SMEAR_SOURCE_DIR R"(/assets/character.glb"},
         {"type": "mesh", "file": ")" SMEAR_SOURCE_DIR R"(/assets/flag.npz"},
@@ -186,6 +189,9 @@ TEST_F(SchemaValidator, RejectsWhatTheLoaderDoes) {
         scene_with(R"("materials": {"m": {"albedo": {"node": "math", "a": {"node": "none"}}}})"),
         scene_with(R"("materials": {"m": {"type": "add", "albedo": 1, "materials": [{}]}})"),
         scene_with(R"("graph": [{"radius": 1}])"),
+        scene_with(R"("graph": [{"type": "curves", "points": [[0, 0, 0], [0, 1, 0]], "shape": "ellipse"}])"),
+        scene_with(R"("graph": [{"type": "sphere", "subdivision": 2}])"),
+        scene_with(R"("graph": [{"type": "text"}])"),
         scene_with(R"("graph": [{"type": "quad"}])")};
     for (const std::string& scene : scenes) EXPECT_THROW(load_scene_text(scene), InputError) << scene;
     expect_verdicts(scenes, "invalid");

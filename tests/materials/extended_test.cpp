@@ -41,10 +41,14 @@ std::vector<ExtendedLook> extended_looks() {
             {"Beckmann glass", dielectric, SurfaceModel::beckmann, false, plain},
             {"refraction", dielectric, SurfaceModel::only_refracts, false, plain},
             {"film on glass", dielectric, 0, true, filmed},
-            {"film on plastic", principled, 0, true, filmed},
+            {"film on plastic", principled, 0, false, filmed},
             {"brushed plastic", principled, 0, true, brushed},
             {"microfiber", principled, SurfaceModel::microfiber, true, furry, MaterialRow::as_blender},
             {"velvet", principled, SurfaceModel::velvet, true, furry, MaterialRow::as_blender},
+            {"hair", hair, 0, true, plain},
+            {"coated hair", hair, 0, true, [](BsdfParams8&, ExtendedParams8& own) { own.hair_coat = 0.4F; }},
+            {"hair's reflection", hair, SurfaceModel::hair_reflection, true, plain},
+            {"hair's transmission", hair, SurfaceModel::hair_transmission, true, plain},
             {"dense coat", principled, 0, true, [](BsdfParams8& params, ExtendedParams8& own) {
                  params.layers.clearcoat = 1.0F;
                  params.layers.clearcoat_roughness = 0.5F;
@@ -65,6 +69,8 @@ Bsdf8 bsdf_of(const ExtendedLook& look, float cosine, float albedo = 1) {
                         .clearcoat_color = white,
                         .toon_size = 0.4F,
                         .toon_blend = 0.2F,
+                        .radial_roughness = 0.5F,
+                        .cuticle_tilt = 3.0F,
                         .tangent = broadcast(Vec3f{0.6F, 0.8F, 0})};
     BsdfParams8 params{Rgb8::all(albedo),
                        0.55F,

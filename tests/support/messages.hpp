@@ -15,6 +15,13 @@ inline testing::AssertionResult mentions(std::string_view text, std::string_view
     return testing::AssertionFailure() << '"' << part << "\" is not in: " << text;
 }
 
+inline testing::AssertionResult mentions(std::string_view text, std::initializer_list<std::string_view> parts) {
+    for (const std::string_view part : parts) {
+        if (testing::AssertionResult result = mentions(text, part); !result) return result;
+    }
+    return testing::AssertionSuccess();
+}
+
 /// The message of the `Error` that `action` throws, or "(nothing was thrown)".
 template <class Error = InputError, class Action>
 std::string error_from(const Action& action) {
