@@ -3,6 +3,7 @@
 #include "integrator/curvature.hpp"
 #include "integrator/graph_stage.hpp"
 #include "integrator/normal_mapping.hpp"
+#include "materials/microfacet.hpp"
 
 namespace smear {
 namespace {
@@ -74,6 +75,15 @@ SMEAR_INLINE void bend_normals(Mask8 mapped, const Vec3x8& normals, const Vec3x8
     facing.bent = facing.bent | mapped;
 }
 
+/// Turns a normal toward `up` until it mirrors the view to just above that plane (Keller et al. 2017, "The Iray Light
+/// Transport Simulation and Rendering System", A.3).
+SMEAR_INLINE Vec3x8 mirroring_above(const Vec3x8& up, const Vec3x8& view, const Vec3x8& normal) {
+    const Vec3x8 mirrored = mirror(view, normal);
+    const Float8 depth = min(dot(view, up) * 0.9F, least_facing) - dot(mirrored, up);
+    const Vec3x8 turned = normalize(view + normalize(mul_add(up, depth, mirrored)));
+    return select((depth > 0.0F) & (dot(turned, up) > 0.0F), turned, normal);
+}
+
 void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {
     graphs.apply(frame, lanes, surface);
     constexpr std::uint32_t normals =
@@ -85,7 +95,16 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
         const Vec3x8 own = normalize(graphs.read(frame, surface, mapped, channel, plain));
         return select(is_finite(own.x + own.y + own.z) & (dot(own, surface.horizon()) > -0.999F), own, plain);
     };
-    bend_normals(mapped, unit(SurfaceChannel::normal), unit(SurfaceChannel::clearcoat_normal), surface);
+    ShadingFrame8& facing = surface.facing;
+    Vec3x8 normal = unit(SurfaceChannel::normal), coat_normal = unit(SurfaceChannel::clearcoat_normal);
+    const Float8 squared_slope = 1.0F / square(dot(normal, plain)) - 1.0F;
+    facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, 1e-12F), 1.0F)), 0.0F);
+    if (const Mask8 shiny = mapped & ~surface.params.is(MaterialKind::lambertian); any(shiny)) {
+        normal = select(shiny, mirroring_above(facing.horizon, facing.view, normal), normal);
+        if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
+            coat_normal = mirroring_above(facing.horizon, facing.view, coat_normal);
+    }
+    bend_normals(mapped, normal, coat_normal, surface);
 }
 
 /// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.

@@ -57,7 +57,7 @@ private:
     static constexpr int side = albedo_steps + 1;
 
     SMEAR_INLINE std::uint64_t entry(int i) {
-        const std::uint64_t inverted = entries_[i].load(std::memory_order_relaxed);
+        const std::uint64_t inverted = std::atomic_ref(entries_[i]).load(std::memory_order_relaxed);
         return inverted != 0 ? ~inverted : integrate(i);
     }
 
@@ -76,18 +76,22 @@ private:
         }
         const auto mean = [](Float8 sum) { return prefix_sum(sum)[lane_count - 1] / samples; };
         const auto bits = std::bit_cast<std::uint64_t>(std::array{mean(sums[0]), mean(sums[1])});
-        entries_[i].store(~bits, std::memory_order_relaxed);
+        std::atomic_ref(entries_[i]).store(~bits, std::memory_order_relaxed);
         return bits;
     }
 
     /// Each pair is stored with its bits inverted, so that 0 means not yet computed.
-    std::array<std::atomic<std::uint64_t>, std::size_t{sheets} * side * side> entries_{};
+    std::array<std::uint64_t, std::size_t{sheets} * side * side> entries_{};
 };
 
-AlbedoPair specular_integrand(const Vec3x8& view, float roughness, int /*sheet*/, Point8 u) {
+/// Odd sheets are for height-correlated shadowing.
+SMEAR_INLINE Mask8 is_correlated_sheet(int sheet) { return sheet % 2 == 0 ? Mask8{} : ~Mask8{}; }
+
+AlbedoPair specular_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
     const Float8 alpha = ggx_alpha(roughness);
     const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
-    const Float8 unshadowed = smith_g1(max(mirror(view, half).z, 0.0F), alpha),
+    const Float8 unshadowed =
+                     smith_shadowing(view.z, max(mirror(view, half).z, 0.0F), alpha, is_correlated_sheet(sheet)),
                  grazing = unshadowed * schlick_weight(dot(view, half));
     return {unshadowed - grazing, grazing};
 }
@@ -108,10 +112,12 @@ float index_of_sheet(int sheet) {
 
 /// The pair is for a `specular` of 0 and of 1.
 AlbedoPair glass_integrand(const Vec3x8& view, float roughness, int sheet, Point8 u) {
-    const Float8 alpha = ggx_alpha(roughness), eta = index_of_sheet(sheet);
+    const Float8 alpha = ggx_alpha(roughness), eta = index_of_sheet(sheet / 2);
     const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
-    const Float8 cosine = dot(view, half), up = smith_g1(max(mirror(view, half).z, 0.0F), alpha),
-                 down = smith_g1(min(refract(view, half, eta).z, 0.0F), alpha);
+    const Float8 cosine = dot(view, half),
+                 up = smith_shadowing(view.z, max(mirror(view, half).z, 0.0F), alpha, is_correlated_sheet(sheet)),
+                 down =
+                     smith_shadowing(view.z, min(refract(view, half, eta).z, 0.0F), alpha, is_correlated_sheet(sheet));
     const Float8 reflectance = fresnel_reflectance(cosine, eta);
     return {between(down, up, weakened_reflectance(reflectance, 0.0F)), between(down, up, reflectance)};
 }
@@ -121,7 +127,7 @@ AlbedoPair dielectric_integrand(const Vec3x8& view, float roughness, int sheet, 
     const float contrast = min(static_cast<float>(sheet) / contrast_steps, 0.995F);
     const Float8 alpha = ggx_alpha(roughness);
     const Vec3x8 half = sample_ggx_vndf(view, alpha, u);
-    return {smith_g1(max(mirror(view, half).z, 0.0F), alpha) *
+    return {smith_shadowing(view.z, max(mirror(view, half).z, 0.0F), alpha, ~Mask8{}) *
                 exact_fresnel_weight(dot(view, half), (1 + contrast) / (1 - contrast)),
             0.0F};
 }
@@ -156,9 +162,9 @@ constinit AlbedoTable<1, 1024, sheen_integrand> sheen_table;
 
 }  // namespace
 
-SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes) {
-    static constinit AlbedoTable<1, 1024, specular_integrand> table;
-    const auto [scale, bias] = table.at(cosine, roughness, 0.0F, lanes);
+SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 correlated, Mask8 lanes) {
+    static constinit AlbedoTable<2, 1024, specular_integrand> table;
+    const auto [scale, bias] = table.at(cosine, roughness, select(correlated, Float8(1.0F), 0.0F), lanes);
     return {scale, bias};
 }
 
@@ -169,12 +175,13 @@ Float8 exact_fresnel_bias(Float8 cosine, Float8 roughness, Float8 eta, Mask8 lan
                     lanes)[0];
 }
 
-Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes) {
+Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 correlated, Mask8 lanes) {
     // At grazing angles few microfacets let any light out, so this table needs more samples.
-    static constinit AlbedoTable<index_steps + 1, 2048, glass_integrand> table;
+    static constinit AlbedoTable<2 * (index_steps + 1), 2048, glass_integrand> table;
     const TablePlace index = table_place(place_of_index(eta), index_steps);
-    const AlbedoPair below = table.at(cosine, roughness, index.step, lanes),
-                     above = table.at(cosine, roughness, index.step + 1.0F, lanes);
+    const Float8 sheet = mul_add(index.step, 2.0F, select(correlated, Float8(1.0F), 0.0F));
+    const AlbedoPair below = table.at(cosine, roughness, sheet, lanes),
+                     above = table.at(cosine, roughness, sheet + 2.0F, lanes);
     return between(between(below[0], below[1], specular), between(above[0], above[1], specular), index.share);
 }
 

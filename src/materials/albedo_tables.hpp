@@ -15,13 +15,14 @@ struct SpecularAlbedo {
     Float8 bias;
 };
 
-SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);
+/// `correlated` is as for `smith_shadowing`.
+SpecularAlbedo specular_albedo(Float8 cosine, Float8 roughness, Mask8 correlated, Mask8 lanes);
 
-/// That `bias` with `exact_fresnel_weight` in place of Schlick's, for an `eta` of at least 1.
+/// The correlated `bias` with `exact_fresnel_weight` in place of Schlick's, for an `eta` of at least 1.
 Float8 exact_fresnel_bias(Float8 cosine, Float8 roughness, Float8 eta, Mask8 lanes);
 
 /// The directional albedo of a white `GlassLobe` with that `eta` and `specular`: reflection plus transmission.
-Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 lanes);
+Float8 glass_albedo(Float8 cosine, Float8 roughness, Float8 eta, Float8 specular, Mask8 correlated, Mask8 lanes);
 
 /// The directional albedo of a white `SheenLobe`. It exceeds 1 at grazing angles if the roughness is low.
 Float8 sheen_albedo(Float8 cosine, Float8 roughness, Mask8 lanes);

@@ -44,7 +44,9 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
             shared_.is_mixed | (is_diffuse_closure<decltype(closure)> ? closure.lanes & seen : closure.lanes);
         seen = seen | closure.lanes;
     });
-    shared_.squeezes = active & facing.bent & ~transmits();
+    shared_.bump_alpha = facing.bump_alpha;
+    shared_.is_bumped = active & (facing.bump_alpha > 0.0F) & ~transmits();
+    shared_.squeezes = active & facing.bent & ~transmits() & ~shared_.is_bumped;
 }
 
 Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.shared_, order)) {
@@ -75,13 +77,20 @@ SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& c
         remapped = {select(squeezes, own, direction), select(squeezes, stretch, 1.0F)};
     }
     const Vec3x8 light = shared_.frame.to_local(remapped.direction);
+    Float8 unshadowed = 1.0F;
+    if (any(shared_.is_bumped)) {
+        const Float8 height = dot(direction, shared_.up);
+        remapped.stretch = select(shared_.is_bumped & (height <= 0.0F), 0.0F, remapped.stretch);
+        unshadowed = select(shared_.is_bumped, smith_g1(height, shared_.bump_alpha), 1.0F);
+    }
     BsdfValue sum{Rgb8::all(0.0F), 0.0F};
     for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
         const Mask8 spread_out =
             closure.lanes & ~closure.lobe.is_delta() & counts(kind_toward<LobeOf<decltype(closure)>>(light));
         if (!any(spread_out)) return;
         const auto [value, pdf] = closure.lobe.evaluate(shared_.view, light);
-        const BsdfValue share = only_where(spread_out, {value, pdf * closure.chance});
+        constexpr bool is_matte = LobeOf<decltype(closure)>::kinds == LobeKind::diffuse;
+        const BsdfValue share = only_where(spread_out, {is_matte ? value * unshadowed : value, pdf * closure.chance});
         sum = {sum.value + share.value, sum.pdf + share.pdf};
     });
     return {sum.value * remapped.stretch, sum.pdf * remapped.stretch};
@@ -122,15 +131,14 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         pick = pick - select(closure.lanes, closure.chance, 0.0F);
     });
 
-    const Mask8 squeezes = shared_.squeezes & ~equal(kind, LobeKind::volume);
+    const Mask8 leaves = ~equal(kind, LobeKind::volume), squeezes = shared_.squeezes & leaves,
+                keeps_above = squeezes | (shared_.is_bumped & leaves);
     Vec3x8 direction = shared_.frame.to_world(light);
-    if (any(squeezes)) {
-        direction = select(squeezes, horizon().squeezed(direction), direction);
-        valid = valid & (~squeezes | (dot(direction, shared_.up) > 0.0F));
-    }
+    if (any(squeezes)) direction = select(squeezes, horizon().squeezed(direction), direction);
+    if (any(keeps_above)) valid = valid & (~keeps_above | (dot(direction, shared_.up) > 0.0F));
     // A plain Lambertian surface, the commonest case, needs no evaluation: f cos / pdf is its albedo.
     Float8 pdf = select(is_delta, infinity_f, light.z * (1 / pi_f));
-    if (const Mask8 mixed = valid & ~is_delta & (squeezes | shared_.is_mixed); any(mixed)) {
+    if (const Mask8 mixed = valid & ~is_delta & (keeps_above | shared_.is_mixed); any(mixed)) {
         const BsdfValue response = evaluate(direction);
         weight = select(mixed, response.value * (1.0F / response.pdf), weight);
         pdf = select(mixed, response.pdf, pdf);

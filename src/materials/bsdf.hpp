@@ -19,7 +19,8 @@ struct BsdfSample {
 /// result.
 ///
 /// Where a shading normal would scatter light below an opaque surface, `HorizonRemap8` remaps the directions to above
-/// it. So smooth shading and normal maps lose no energy and leave no dark rims.
+/// it. So smooth shading and normal maps lose no energy and leave no dark rims. Bumps with a `bump_alpha` lose that
+/// light instead, as in Cycles.
 class Bsdf8 {
 public:
     Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active);
@@ -55,6 +56,8 @@ private:
         Vec3x8 coat_normal;
         /// The outgoing direction (wo), in `frame`.
         Vec3x8 view;
+        Float8 bump_alpha = 0.0F;
+        Mask8 is_bumped{};
         Mask8 squeezes{};
         Mask8 transmits{};
         /// The lanes that have anything other than a single diffuse lobe.

@@ -79,6 +79,9 @@ struct ShadingFrame8 {
     Vec3x8 coat_normal{};
     /// An opaque surface takes no light from behind the plane with this normal.
     Vec3x8 horizon = geometric_normal;
+    /// Above 0 where bumps shadow each other: the GGX alpha of a surface with such slopes (Conty Estevez, Lecocq and
+    /// Stein 2019, "A Microfacet-Based Shadowing Function to Solve the Bump Terminator Problem").
+    Float8 bump_alpha = 0.0F;
 };
 
 }  // namespace smear

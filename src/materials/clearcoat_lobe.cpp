@@ -10,6 +10,7 @@ SMEAR_INLINE SpecularLobe in_own_frame(const ClearcoatLobe& coat) {
             coat.alpha,
             coat.is_delta(),
             coat.reflected,
+            coat.is_exact,
             select(coat.is_exact, coat.strength - head_on, 0.0F),
             coat.eta};
 }

@@ -15,7 +15,7 @@ struct ClearcoatLobe {
     /// The directional albedo for the view direction.
     Float8 reflected;
     Float8 eta;
-    /// It follows Fresnel's equations, and not Schlick's approximation.
+    /// It follows Fresnel's equations, and not Schlick's approximation, and its shadowing is height-correlated.
     Mask8 is_exact;
 
     SMEAR_INLINE Float8 fresnel_0() const { return square((eta - 1.0F) / (eta + 1.0F)); }

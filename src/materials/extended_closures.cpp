@@ -90,7 +90,7 @@ private:
     /// glTF's anisotropy only roughens along the tangent. Blender's keeps the product of the two alphas.
     [[nodiscard]] Facets8 facets() const {
         const Float8 alpha = ggx_alpha(params_.roughness), amount = own_.anisotropy;
-        Facets8 facets{alpha, alpha, {1.0F, 0.0F}, own_.model};
+        Facets8 facets{alpha, alpha, {1.0F, 0.0F}, own_.model, as_blender_};
         if (!any(amount > 0.0F)) return facets;
         const Float8 aspect = sqrt(max(1.0F - amount, 1e-4F));
         facets.along = min(select(as_blender_, alpha / aspect, mul_add(1.0F - alpha, square(amount), alpha)), 1.0F);
@@ -103,7 +103,7 @@ private:
     }
 
     [[nodiscard]] EnergyCompensation compensation_of(const FacetLobe& lobe, Mask8 lanes) const {
-        SpecularAlbedo once = specular_albedo(cosine_, sqrt(lobe.alpha), lanes);
+        SpecularAlbedo once = specular_albedo(cosine_, sqrt(lobe.alpha), as_blender_, lanes);
         // Cycles compensates as if the facets were isotropic, which leaves brushed metal darker.
         if (const Mask8 uneven = lanes & ~as_blender_ & (lobe.facets.along > lobe.facets.across); any(uneven)) {
             const auto [scale, bias] = anisotropic_albedo(lobe.facets, local_.view, uneven);
@@ -185,7 +185,7 @@ private:
         if (const Mask8 rough = lanes & params_.has(MaterialRow::clear); any(rough)) {
             const Float8 gain = EnergyCompensation(cosine_, sqrt(lobe.alpha), params_, rough).gain(1.0F);
             closures_.add(rough, ThinTransmissionLobe{params_.albedo * (Rgb8::all(1.0F) - pane) * glass_share() * gain,
-                                                      lobe.alpha});
+                                                      lobe.alpha, as_blender_});
         }
     }
 

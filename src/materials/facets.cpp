@@ -70,7 +70,9 @@ Float8 Facets8::pdf_over_cosine(const Vec3x8& view, const Vec3x8& half) const {
 }
 
 Float8 Facets8::unshadowed(const Vec3x8& view, const Vec3x8& light) const {
-    return select(has_bits(model, SurfaceModel::ashikhmin_shirley), min(abs(light.z) / view.z, 1.0F), masking(light));
+    Float8 share = masking(light);
+    if (any(is_correlated)) share = select(is_correlated, correlated_shadowing(masking(view), share), share);
+    return select(has_bits(model, SurfaceModel::ashikhmin_shirley), min(abs(light.z) / view.z, 1.0F), share);
 }
 
 Vec3x8 Facets8::sample(const Vec3x8& view, Point8 u) const {

@@ -13,6 +13,8 @@ struct Facets8 {
     Vec2<Float8> tangent{1.0F, 0.0F};
     /// As `SurfaceModel::bits`.
     Uint8 model = 0U;
+    /// As for `smith_shadowing`.
+    Mask8 is_correlated{};
 
     /// The pdf with which `sample` gives `half`, divided by dot(view, half).
     [[nodiscard]] Float8 pdf_over_cosine(const Vec3x8& view, const Vec3x8& half) const;

@@ -50,6 +50,8 @@ struct GlassLobe {
     Mask8 is_smooth;
     /// The fraction of the incident light that reaches this lobe, which is its sampling weight.
     Float8 share;
+    /// As for `smith_shadowing`.
+    Mask8 is_correlated{};
     /// As for `shifted_reflectance`.
     Rgb8 shift{};
 
@@ -77,8 +79,9 @@ struct GlassLobe {
         const auto [reflectance, hue] = reflectance_at(facet.view_cosine);
         const Float8 pdf = vndf_over_cosine(view, facet.half, alpha) * facet.jacobian *
                            select(reflected, reflectance, 1.0F - reflectance);
-        return only_where(facet.is_valid,
-                          {select(reflected, hue * weight, tint) * (pdf * smith_g1(light.z, alpha)), pdf});
+        return only_where(facet.is_valid, {select(reflected, hue * weight, tint) *
+                                               (pdf * smith_shadowing(view.z, light.z, alpha, is_correlated)),
+                                           pdf});
     }
 
     SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const {

@@ -11,7 +11,10 @@ Rgb8 refraction_tint(const BsdfParams8& params) {
 GlassWeights8 glass_weights(const BsdfParams8& params, Float8 cosine, Float8 roughness, Float8 eta, Float8 specular,
                             Float8 share, Mask8 rough) {
     rough = rough & params.multiscatter();
-    if (any(rough)) share = select(rough, share / glass_albedo(cosine, roughness, eta, specular, rough), share);
+    if (any(rough))
+        share = select(
+            rough, share / glass_albedo(cosine, roughness, eta, specular, params.has(MaterialRow::as_blender), rough),
+            share);
     const auto share_unless = [&](std::uint32_t flag) { return select(params.has(flag), 0.0F, share); };
     return {refraction_tint(params) * share_unless(BsdfParams8::never_refracts),
             select(params.has(MaterialRow::tints_all), params.albedo, Rgb8::all(1.0F)) *

@@ -32,7 +32,8 @@ struct EnergyCompensation {
           lost(select(lanes & params.multiscatter(), 1.0F / (once.scale + once.bias) - 1.0F, 0.0F)),
           repeats(params.has(MaterialRow::as_blender)) {}
     SMEAR_INLINE EnergyCompensation(Float8 cosine, Float8 roughness, const BsdfParams8& params, Mask8 lanes)
-        : EnergyCompensation(specular_albedo(cosine, roughness, lanes), params, lanes) {}
+        : EnergyCompensation(specular_albedo(cosine, roughness, params.has(MaterialRow::as_blender), lanes), params,
+                             lanes) {}
 
     /// The compensation factor: 1 + F0 (1 - E) / E or, where it `repeats`, 1 / (1 - F0 (1 - E)).
     SMEAR_INLINE Float8 gain(Float8 fresnel_0) const {

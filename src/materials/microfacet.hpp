@@ -30,6 +30,18 @@ SMEAR_INLINE Float8 vndf_over_cosine(const Vec3x8& view, const Vec3x8& half, Flo
 /// Smith's masking term G1, for a direction with that cosine to the normal.
 SMEAR_INLINE Float8 smith_g1(Float8 cosine, Float8 alpha) { return 2.0F * abs(cosine) * ggx_visibility(cosine, alpha); }
 
+/// Smith's height-correlated G2 over the view's G1, from the two G1 (Heitz 2014). If the view's is 1, it is separable.
+SMEAR_INLINE Float8 correlated_shadowing(Float8 of_view, Float8 of_light) {
+    return of_light / mul_add(of_view, 1.0F - of_light, of_light);
+}
+
+/// The share of the light that leaves a visible facet and meets no other. Blender's model is `correlated`.
+SMEAR_INLINE Float8 smith_shadowing(Float8 view_cosine, Float8 light_cosine, Float8 alpha, Mask8 correlated) {
+    const Float8 apart = smith_g1(light_cosine, alpha);
+    return any(correlated) ? select(correlated, correlated_shadowing(smith_g1(view_cosine, alpha), apart), apart)
+                           : apart;
+}
+
 /// VNDF sampling with spherical caps (Dupuy and Benyoub 2023).
 SMEAR_INLINE Vec3x8 sample_ggx_vndf(const Vec3x8& view, Float8 alpha, Point8 u) {
     const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});

@@ -78,7 +78,8 @@ void add_glass(const BsdfParams8& params, const LocalView8& local, const EnergyC
         reflection.fresnel_0 = reflection.fresnel_0 + reflected;
         reflection.fresnel_90 = reflection.fresnel_90 + reflected;
         if (const Mask8 rough = thin & has_bits(params.flags, MaterialRow::clear); any(rough))
-            closures.add(rough, ThinTransmissionLobe{params.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha});
+            closures.add(rough, ThinTransmissionLobe{params.albedo * ((1.0F - max_of(pane)) * gain), reflection.alpha,
+                                                     reflection.is_correlated});
     }
     const Mask8 solid = lanes & ~thin;
     if (!any(solid)) return;
@@ -86,7 +87,10 @@ void add_glass(const BsdfParams8& params, const LocalView8& local, const EnergyC
     const Mask8 smooth = (alpha <= least_alpha) | (abs(eta - 1.0F) < least_index_step);
     const auto [refracted, reflected] =
         glass_weights(params, cosine, params.roughness, eta, specular, share, solid & ~smooth);
-    GlassLobe& glass = closures.add(solid, GlassLobe{refracted, reflected, specular, alpha, eta, smooth, share}).lobe;
+    GlassLobe& glass =
+        closures
+            .add(solid, GlassLobe{refracted, reflected, specular, alpha, eta, smooth, share, reflection.is_correlated})
+            .lobe;
     if (any(has_bits(params.flags, MaterialRow::tinted))) glass.shift = reflectance_shift(params);
 }
 
@@ -109,8 +113,8 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const EnergyCompensation facets =
         any(faceted) ? EnergyCompensation(local.view.z, params.roughness, params, faceted) : EnergyCompensation();
     const Rgb8 color = select(metal, params.albedo * facets.gain(params.albedo), Rgb8::all(0.0F));
-    Closure<SpecularLobe>& specular =
-        closures.add(plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F});
+    Closure<SpecularLobe>& specular = closures.add(
+        plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F, params.has(MaterialRow::as_blender)});
     if (!any(several)) {
         if (any(dielectric)) add_glass(params, local, facets, 1.0F, 1.0F, dielectric, specular.lobe, closures);
         return;

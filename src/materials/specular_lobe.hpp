@@ -16,6 +16,8 @@ struct SpecularLobe {
     Mask8 is_mirror;
     /// The directional albedo of the brightest channel, for the view direction.
     Float8 reflected;
+    /// As for `smith_shadowing`.
+    Mask8 is_correlated{};
     /// This much of the rise from F0 to F90 follows the exact reflectance for `eta`, and not Schlick's.
     Float8 exact_rise = 0.0F;
     Float8 eta = 1.0F;
@@ -40,7 +42,8 @@ struct SpecularLobe {
         const Vec3x8 half = normalize(view + light);
         const Float8 pdf = vndf_over_cosine(view, half, alpha) * 0.25F;
         const Rgb8 fresnel = fresnel_at(dot(view, half));
-        return only_where(light.z > 0.0F, {fresnel * (pdf * smith_g1(light.z, alpha)), pdf});
+        return only_where(light.z > 0.0F,
+                          {fresnel * (pdf * smith_shadowing(view.z, light.z, alpha, is_correlated)), pdf});
     }
 
     SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 /*pick*/) const {

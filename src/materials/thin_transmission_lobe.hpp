@@ -10,6 +10,7 @@ struct ThinTransmissionLobe {
 
     Rgb8 color;
     Float8 alpha;
+    Mask8 is_correlated{};
 
     SMEAR_INLINE Mask8 is_delta() const { return alpha <= least_alpha; }
     SMEAR_INLINE Float8 albedo() const { return max_of(color); }
@@ -24,7 +25,7 @@ struct ThinTransmissionLobe {
         return drawn;
     }
 
-    SMEAR_INLINE SpecularLobe reflection() const { return {color, color, alpha, is_delta(), 1.0F}; }
+    SMEAR_INLINE SpecularLobe reflection() const { return {color, color, alpha, is_delta(), 1.0F, is_correlated}; }
 };
 
 }  // namespace smear

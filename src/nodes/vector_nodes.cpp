@@ -58,15 +58,23 @@ Socket expand_bump(const NodeCall& call) {
     return as_vector(strength.is(1) ? bumped : normalize(mix(normal, bumped, strength)));
 }
 
+/// The tangent frame in the object's space, where it is orthonormal however the object is scaled.
+Basis<Value> own_tangent_frame(const ShadingPoint& point) {
+    const Basis<Value> frame = point.tangent_frame();
+    const AffineValue object = point.object_matrix(), inverse = object.inverse();
+    const Triple tangent = normalize(inverse.vector(frame.tangent)),
+                 normal = normalize(object.axes.to_local(frame.normal)), across = cross(normal, tangent);
+    return {tangent, select(dot(across, inverse.vector(frame.bitangent)) < 0, -across, across), normal};
+}
+
 Socket expand_normal_map(const NodeCall& call) {
     const ShadingPoint& point = call.point;
     const Value strength = call.number("strength");
     Triple tilt = mul_add(call.triple("color"), 2, Triple::all(-1)), mapped;
     if (call.is("convention", "directx")) tilt.y = -tilt.y;
     if (call.is("space", "tangent")) {
-        const Basis<Value> frame = point.tangent_frame();
-        mapped =
-            frame.to_world({tilt.x * strength, tilt.y * strength, mix(1, tilt.z, saturate(strength))}) * point.side();
+        tilt = {tilt.x * strength, tilt.y * strength, mix(1, tilt.z, saturate(strength))};
+        mapped = point.object_matrix().normal(own_tangent_frame(point).to_world(tilt)) * point.side();
     } else {
         if (call.is("space", "blender_object") || call.is("space", "blender_world")) tilt = {tilt.x, -tilt.y, -tilt.z};
         const bool is_own = call.is("space", "object") || call.is("space", "blender_object");
@@ -89,11 +97,7 @@ Socket expand_vector_displacement(const NodeCall& call) {
     if (call.is("space", "world")) return as_vector(offset);
     const AffineValue object = call.point.object_matrix();
     if (call.is("space", "object")) return as_vector(object.vector(offset));
-    const Basis<Value> frame = call.point.tangent_frame();
-    const AffineValue inverse = object.inverse();
-    const Basis<Value> own{normalize(inverse.vector(frame.tangent)), inverse.normal(frame.normal),
-                           normalize(inverse.vector(frame.bitangent))};
-    return as_vector(object.vector(own.to_world(offset)));
+    return as_vector(object.vector(own_tangent_frame(call.point).to_world({offset.x, offset.z, offset.y})));
 }
 
 }  // namespace

@@ -18,7 +18,13 @@ def subsurface(method):
     return principled(subsurface_method=method, Subsurface_Weight=1, Subsurface_Scale=0.4)
 
 
+def dents(tree):
+    return tree("Bump", Height=tree("TexNoise", Scale=4, Detail=0), Distance=0.5)
+
+
 SHADERS = {
+    "steep bumps": lambda tree: tree("BsdfDiffuse", 1, Normal=dents(tree)),
+    "steep bumps in metal": lambda tree: tree("BsdfAnisotropic", 1, 0.5, Normal=dents(tree)),
     "random walk": subsurface("RANDOM_WALK"),
     "skin": subsurface("RANDOM_WALK_SKIN"),
     "burley": subsurface("BURLEY"),
@@ -66,7 +72,13 @@ def fast_gi(*_):
     setting(bpy.context.scene.world.light_settings, distance=0.5, ao_factor=3)
 
 
+def squashed_normal_map(_, cube):
+    tilted = material(lambda tree: tree("BsdfDiffuse", 1, Normal=tree("NormalMap", 1, (0.8, 0.3, 0.9))))
+    cube.data.materials[0], cube.scale = tilted, (3, 0.3, -1)
+
+
 SETS = {
+    "squashed normal map": squashed_normal_map,
     "fast GI": fast_gi,
     "world without an output": lambda *_: bpy.context.scene.world.node_tree.nodes.clear(),
     "material without an output": lambda _, cube: cube.data.materials[0].node_tree.nodes.clear(),

@@ -87,6 +87,21 @@ TEST(ExactFresnel, ReflectsAsFresnelSaysAndLosesNoLight) {
     }
 }
 
+// At a roughness of 1, GGX reflects 1 - c ln(1 + 1 / c) with height-correlated shadowing, and 2 (1 - ln 2) / (1 + c)
+// with separable shadowing, where c is the view's cosine.
+TEST(Shadowing, IsHeightCorrelatedInBlendersModel) {
+    constexpr double cosine = 0.25;
+    const auto mean_of_metal = [](std::string_view keys) {
+        return mean_of(render_text(fmt::format(
+            R"({{"camera": {{"look_from": [0, {}, {}], "look_at": [0, 0, 0], "vfov": 0.1}}, {}, "environment": {{"color": 1}}, "materials":
+            {{"m": {{"type": "metal", "roughness": 1, "energy_compensation": false{}}}}}, "graph": [{{{}, "material": "m"}}]}})",
+            sqrt(1 - square(cosine)), double{cosine}, render_block(2, 4096), keys, unit_card)));
+    };
+    EXPECT_NEAR(mean_of_metal(""), 2 * (1 - std::log(2)) / (1 + cosine), 0.005);
+    for (const std::string_view keys : {R"(, "model": "blender")", R"(, "model": "blender", "anisotropy": 0.001)"})
+        EXPECT_NEAR(mean_of_metal(keys), 1 - cosine * std::log(1 + 1 / cosine), 0.005) << keys;
+}
+
 TEST(Environment, WithZUpIsTheSamePictureTurned) {
     const auto render = [](std::string_view up, std::string_view camera) {
         return render_text(fmt::format(R"({{"camera": {{"look_at": [0, 0, 0], {}}}, {}, "graph": [{{"type": "sphere"}}],

@@ -138,7 +138,9 @@ TEST(ExtendedClosures, PassTheWhiteFurnaceUnlessBiased) {
             EXPECT_LT(albedo, 1 + room) << look.name << " at " << cosine;
             EXPECT_GT(albedo, look.keeps_all ? 1 - room : 0.2) << look.name << " at " << cosine;
         }
-        EXPECT_LT(look.keeps_all ? sampled_albedo(bsdf_of(look, 0.95F, 0.9F)) : 0, 1 - room) << look.name;
+        // The albedo of hair is that of many fibres together.
+        const float dimmer = look.kind == MaterialKind::hair ? 0.4F : 0.9F;
+        EXPECT_LT(look.keeps_all ? sampled_albedo(bsdf_of(look, 0.95F, dimmer)) : 0, 1 - room) << look.name;
     }
 }
 
