@@ -10,9 +10,9 @@ namespace {
 /// After this many flights a medium is replaced by the isotropic one that diffuses alike, whose flights are longer.
 constexpr int anisotropic_steps = 8;
 constexpr int most_steps = 256;
-constexpr float guided_share = 0.5F;
+constexpr float guided_share = 0.8F;
 /// A walk whose throughput is below this plays Russian roulette.
-constexpr float least_certain_throughput = 0.125F;
+constexpr float least_certain_throughput = 0.4F;
 
 /// The similarity relation (Wyman, Patterson and Wilson 1989).
 SMEAR_INLINE WalkMedium8 isotropic_twin(const WalkMedium8& medium) {

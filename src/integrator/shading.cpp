@@ -164,7 +164,8 @@ SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Fl
         apply_maps(frame, placement, time, textured, outward, surface);
 
     if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
-    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
+    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing) &
+                          ~((facing.bump_alpha > 0.0F) & surface.params.is(MaterialKind::lambertian));
     if (any(averted)) {
         facing.shading_normal =
             select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);

@@ -17,18 +17,22 @@ struct CurveVisit {
     SMEAR_INLINE void prefetch_blocks() const {
         prefetch(slice->blocks[0][leaf]);
         prefetch(slice->blocks[1][leaf]);
-        prefetch(slice->leaves[leaf]);
     }
 
-    /// A bit for each primitive that it may hit before the ray parameter `farthest`.
+    /// A bit for each lane whose capsule it may hit before the ray parameter `farthest`.
     SMEAR_INLINE unsigned candidates(float farthest) const {
         const CapsuleBlock &from = slice->blocks[0][leaf], &to = slice->blocks[1][leaf];
         const float reach = farthest / ray.t_per_length;
-        const unsigned met = slice->curves.form == CurveForm::points
-                                 ? capsules_met<true, true>(from, to, share, ray, reach)
-                             : &from == &to ? capsules_met<false, false>(from, to, share, ray, reach)
-                                            : capsules_met<true, false>(from, to, share, ray, reach);
-        return met & ~places_of(no_index, &slice->leaves[leaf]);
+        return slice->curves.form == CurveForm::points ? capsules_met<true, true>(from, to, share, ray, reach)
+               : &from == &to                          ? capsules_met<false, false>(from, to, share, ray, reach)
+                                                       : capsules_met<true, false>(from, to, share, ray, reach);
+    }
+
+    /// Those of the lanes `met` that hold a primitive, other than the flat ribbon that the ray leaves.
+    SMEAR_INLINE unsigned worth_testing(unsigned met) const {
+        const CurveIndices* indices = &slice->leaves[leaf];
+        return met & ~places_of(no_index, indices) &
+               ~places_of(slice->curves.form == CurveForm::ribbons ? skipped : no_index, indices);
     }
 
     [[nodiscard]] std::uint32_t primitive(int lane) const { return slice->leaves[leaf].primitives[lane]; }
@@ -100,6 +104,15 @@ struct CurveLeaf {
             queue[count] = i << width | visits[i].candidates(all.state(steps, i).hit.distance);
             count += (queue[count] & set_bits) != 0 ? 1 : 0;
         }
+        for (std::size_t k = 0; k < count; ++k) {
+            const CurveVisit& visit = visits[queue[k] >> width];
+            prefetch(visit.slice->leaves[visit.leaf]);
+        }
+        for (std::size_t k = 0, round = std::exchange(count, 0); k < round; ++k) {
+            const unsigned rest = visits[queue[k] >> width].worth_testing(queue[k] & set_bits);
+            queue[count] = (queue[k] & ~set_bits) | rest;
+            count += rest != 0 ? 1 : 0;
+        }
         while (count > 0) {
             for (std::size_t k = 0; k < count; ++k)
                 visits[queue[k] >> width].prefetch_points(std::countr_zero(queue[k]));
@@ -129,7 +142,8 @@ struct CurveLeaf {
                     context.curve_slice,         payload_of(ref), context.times->share_at(context.rays.time[i]),
                     frame_in_lane(frames, lane), space.instance,  group.skipped[lane]};
                 Hit hit = context.hits[i];
-                for (unsigned rest = visit.candidates(hit.distance); rest != 0 && hit.distance >= 0; rest &= rest - 1) {
+                for (unsigned rest = visit.worth_testing(visit.candidates(hit.distance));
+                     rest != 0 && hit.distance >= 0; rest &= rest - 1) {
                     visit.intersect(std::countr_zero(rest), [&](const Hit& offered) {
                         record_hit<query>(is_ahead<query>(key_of(offered), HitKey{}, key_of(hit)), offered, hit);
                         context.hits.set(i, hit);
