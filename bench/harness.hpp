@@ -48,6 +48,7 @@ void bench_threads();
 void bench_motion();
 void bench_deformation();
 void bench_denoising();
+void bench_light_passes();
 void bench_features();
 void bench_adaptive();
 void bench_sequence();

@@ -5,11 +5,11 @@
 int main(int count, char** arguments) try {
     using namespace smear;
     const std::vector<std::pair<std::string, void (*)()>> benchmarks{
-        {"rays", bench_rays},           {"build", bench_build},       {"cycles", bench_cycles},
-        {"threads", bench_threads},     {"motion", bench_motion},     {"deformation", bench_deformation},
-        {"denoising", bench_denoising}, {"features", bench_features}, {"adaptive", bench_adaptive},
-        {"sequence", bench_sequence},   {"growth", bench_growth},     {"structure", bench_structure},
-        {"study", bench_study}};
+        {"rays", bench_rays},           {"build", bench_build},         {"cycles", bench_cycles},
+        {"threads", bench_threads},     {"motion", bench_motion},       {"deformation", bench_deformation},
+        {"denoising", bench_denoising}, {"passes", bench_light_passes}, {"features", bench_features},
+        {"adaptive", bench_adaptive},   {"sequence", bench_sequence},   {"growth", bench_growth},
+        {"structure", bench_structure}, {"study", bench_study}};
     const std::vector<std::string> chosen(arguments + 1, arguments + count);
     for (const std::string& name : chosen) {
         if (std::ranges::count(benchmarks, name, &std::pair<std::string, void (*)()>::first) == 0)

@@ -1,5 +1,6 @@
 """The types and small tools that all modules share."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -63,3 +64,8 @@ def numbers_of(items: Any, name: str, width: int = 1, kind: str = "f4") -> Array
     if kind == "f4" and not np.abs(numbers).max(initial=0) < 1e15:
         numbers = np.clip(np.nan_to_num(numbers), -1e14, 1e14)
     return numbers.reshape(-1, width) if width > 1 else numbers
+
+
+def layer_name(name: str) -> str:
+    """That of a light group or an AOV, in a form that smear takes and has no meaning for."""
+    return re.sub(r"[\x00-\x1f.]|(?<=^other)$|(?<=^comment)$", "_", name)

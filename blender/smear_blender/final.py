@@ -11,7 +11,7 @@ from .camera import IN_NODE, image_size
 from .common import Json
 from .exposures import Sampler
 from .link import Link, Picture
-from .passes import FILLED, passes_of
+from .passes import Filler, fillers_of, passes_of
 from .stream import Stream
 
 # How long Esc may go unnoticed.
@@ -50,7 +50,7 @@ class Session:
         self.link = Link()
         self.stream = Stream(self.link.folder)
 
-    def request(self, engine: Any, graph: Any, names: list[str]) -> Json:
+    def request(self, engine: Any, graph: Any, fillers: dict[str, Filler]) -> Json:
         """Returns what each exported scene must say too."""
         scene, layer, frame = graph.scene_eval, graph.view_layer_eval, graph.scene.frame_current
         frames, render = range(frame - 1, frame + 2), settings.render_of(scene, layer)
@@ -58,13 +58,14 @@ class Session:
             frames = range(min(scene.frame_start, frame), max(scene.frame_end, frame) + 1)
         elif render["denoise"]:
             render["denoise"] = "frame"
-        render["passes"] = [own for name in names if name in FILLED for own in FILLED[name][0]]
+        render["passes"] = sorted({name for names, _ in fillers.values() for name in names})
         render["labels"] = "sharp"
         render["threads"] = scene.render.threads if scene.render.threads_mode == "FIXED" else 0
         animation = settings.animation_of(scene, layer, frames)
         self.link.request(
             {"animation": animation, "render": render, "camera": IN_NODE},
             frame=frame,
+            layer=layer.name,
             frames=f"{frames[0]}..{frames[-1]}",
             time_limit=scene.cycles.time_limit,
             is_watched=not bpy.app.background,
@@ -75,14 +76,15 @@ class Session:
     def render(self, engine: Any, graph: Any) -> None:
         """Raises Stopped or LinkError."""
         scene, layer, losses = graph.scene, graph.view_layer, self.stream.losses
-        names = [name for name, _, _ in passes_of(scene, layer)]
-        for name in (name for name in names if name not in FILLED):
+        names, known = [name for name, _, _ in passes_of(scene, layer)], fillers_of(graph.scene_eval, layer)
+        fillers = {name: known[name] for name in names if name in known}
+        for name in (name for name in names if name not in known):
             losses.add(f"the pass {name}", "black")
         settings.lose_settings(scene, layer, losses)
         # What a script changed since the last frame shows in no list of updates.
         if bpy.app.handlers.frame_change_pre or bpy.app.handlers.frame_change_post:
             self.stream.forget_scene()
-        time, shared = (scene.frame_current, scene.frame_subframe), self.request(engine, graph, names)
+        time, shared = (scene.frame_current, scene.frame_subframe), self.request(engine, graph, fillers)
 
         def set_time(frame: int, subframe: float) -> None:
             if is_stopped(engine):
@@ -101,21 +103,24 @@ class Session:
                     engine.update_stats("", "Rendering")
                 elif "progress" in message:
                     engine.update_progress(message["progress"])
-                elif "picture" in message and self.show(engine, layer, self.link.take_picture(message)):
+                elif "picture" in message and self.show(engine, layer, fillers, self.link.take_picture(message)):
                     return
             raise Stopped
         finally:
             if (scene.frame_current, scene.frame_subframe) != time:
                 engine.frame_set(*time)
 
-    def show(self, engine: Any, layer: Any, picture: Picture) -> bool:
+    def show(self, engine: Any, layer: Any, fillers: dict[str, Filler], picture: Picture) -> bool:
         """Returns whether it is the last."""
         for warning in self.stream.losses.take() + picture.warnings:
             engine.report({"WARNING"}, "smear: " + warning.removeprefix("the scene: "))
         result = engine.begin_result(0, 0, *picture.channels["R"].shape[::-1], layer=layer.name)
         for target in result.layers[0].passes:
-            if target.name == "Combined" or (picture.is_last and target.name in FILLED):
-                target.rect.foreach_set(FILLED[target.name][1](picture).ravel())
+            if target.name == "Combined" or (picture.is_last and target.name in fillers):
+                target.rect.foreach_set(fillers[target.name][1](picture).ravel())
+        for key, text in picture.metadata.items():
+            if picture.is_last and key.startswith("cryptomatte/"):
+                engine.get_result().stamp_data_add_field(key, text)
         engine.end_result(result)
         engine.update_stats("", f"Sample {picture.samples}")
         return picture.is_last

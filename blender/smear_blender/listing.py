@@ -160,7 +160,7 @@ class Listing:
         return Group(thing.name_full, np.empty(0), shape=self.shapes[mark], materials=keys, visibility=visibility)
 
     def needs_of(self, keys: tuple[Key, ...]) -> Needs:
-        return frozenset().union(*(self.reader.needs.get(key, ()) for key in keys))
+        return self.reader.common_needs.union(*(self.reader.needs.get(key, ()) for key in keys))
 
     def material_key(self, material: Any) -> Key:
         key, values = ("material", material.name_full) if material else NO_MATERIAL, self.moment.values

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .common import Json, light_color
+from .common import Json, layer_name, light_color
 from .graph import Graph, within
 from .media import medium_of
 from .shaders import BLACK, Shader, single_shader
@@ -33,7 +33,21 @@ def surface_of(socket: Any, scope: Scope, graph: Graph, written: list[Any]) -> J
     return mix | {"materials": [surface_of(own, scope, graph, written) for own in node.inputs[-2:]]}
 
 
-def material_of(material: Any, graph: Graph) -> Json:
+def aovs_of(tree: Any, scope: Scope, graph: Graph, types: dict[str, str]) -> Json:
+    found = {}
+    for node in (node for node in tree.nodes if not node.mute):
+        if node.type == "OUTPUT_AOV" and node.aov_name in types:
+            is_value = types[node.aov_name] == "VALUE"
+            value = graph.value(node.inputs["Value" if is_value else "Color"], scope)
+            found[layer_name(node.aov_name)] = (
+                {"node": "value", "value": value} if is_value else {"node": "rgb", "color": value}
+            )
+        elif getattr(node, "node_tree", None):
+            found |= aovs_of(node.node_tree, (*scope, node), graph, types)
+    return found
+
+
+def material_of(material: Any, graph: Graph, aov_types: dict[str, str]) -> Json:
     """What fills it is under the key `medium`, which is none of smear's."""
     output = output_of(material)
     if not output:
@@ -49,4 +63,6 @@ def material_of(material: Any, graph: Graph) -> Json:
     if graph.is_linked(output.inputs["Displacement"], ()):
         offset = graph.value(output.inputs["Displacement"], ())
         json = json | {"displacement": offset, "displacement_method": material.displacement_method.lower()}
+    if aov_types and json.get("type") != "holdout" and (aovs := aovs_of(output.id_data, (), graph, aov_types)):
+        json = json | {"aovs": aovs}
     return graph.finished(json)

@@ -8,7 +8,7 @@ import bpy
 from . import lights, materials, shapes
 from .attributes import Needs
 from .camera import lens_of
-from .common import Json, Losses
+from .common import Json, Losses, layer_name
 from .graph import Graph
 from .images import Images
 from .listing import Listing
@@ -36,6 +36,9 @@ class Reader:
         self.timed: dict[Key, Any] = {}
         self.stale: set[Key] = set()
         self.scene: Any = None
+        # For the view layer's passes: the type of each AOV, and what every mesh must have.
+        self.aovs: dict[str, str] = {}
+        self.common_needs: Needs = frozenset()
         self.has_grids = False
 
     def graph_of(self, owner: Any, title: str) -> Graph:
@@ -60,6 +63,8 @@ class Reader:
         """
         self.note_updates(graph)
         self.scene, needs = graph.scene_eval, dict(self.needs)
+        self.aovs = {aov.name: aov.type for aov in graph.view_layer.aovs if aov.is_valid}
+        self.common_needs = frozenset([("mesh", "uv")] if graph.view_layer.use_pass_uv else [])
         base = self.base or Moment({}, {})
         moment = Moment(dict(base.groups), dict(base.values))
         for key, material in (self.timed | self.repainted).items():
@@ -77,6 +82,7 @@ class Reader:
         world = getattr(graph.view_layer, "world_override", None) or graph.scene.world
         world = world and world.evaluated_get(graph)
         environment = lights.environment_of(world, self.graph_of(world, "the world"))
+        environment |= {"light_group": layer_name(world.lightgroup)} if world and world.lightgroup else {}
         sun = moment.values.get(("sun",))
         moment.values[ENVIRONMENT] = environment | ({"sun": sun} if sun else {})
         if camera:
@@ -89,7 +95,7 @@ class Reader:
 
     def material(self, material: Any) -> Json:
         key, nodes = ("material", material.name_full), self.graph_of(material, f"the material {material.name_full}")
-        json = materials.material_of(material, nodes)
+        json = materials.material_of(material, nodes, self.aovs)
         self.needs[key] = frozenset(nodes.needs)
         self.timed.pop(key, None)
         if nodes.follows_time:
@@ -131,7 +137,10 @@ class Reader:
             and not visibility.lights
             and lights.is_uniform(nodes)
         ):
-            moment.values["sun",] = lights.as_environment_sun(lamp, pose) | {"visible_to": visibility.visible_to()}
+            group = {"light_group": visibility.light_group} if visibility.light_group else {}
+            moment.values["sun",] = (
+                lights.as_environment_sun(lamp, pose) | {"visible_to": visibility.visible_to()} | group
+            )
         else:
             moment.values[key], moment.groups[key] = (
                 lamp,

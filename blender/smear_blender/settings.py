@@ -5,6 +5,7 @@ from typing import Any
 from .camera import image_size
 from .common import Json, Losses, clamped
 from .exposures import Shutter
+from .graph import within
 
 # The width of each of Cycles' filters that spreads as far as smear's Blackman-Harris does.
 FILTER_WIDTHS = {"BLACKMAN_HARRIS": 1.5, "GAUSSIAN": 1.67}
@@ -44,7 +45,11 @@ def fast_gi_of(scene: Any) -> Json:
     cycles, ambient = scene.cycles, scene.world and scene.world.light_settings
     if not (cycles.use_fast_gi and cycles.fast_gi_method == "REPLACE" and ambient and ambient.ao_factor > 0):
         return {"depth": 0}
-    return {"depth": min(cycles.ao_bounces_render, 255), "distance": ambient.distance, "factor": ambient.ao_factor}
+    return {
+        "depth": min(cycles.ao_bounces_render, 255),
+        "distance": within(ambient.distance),
+        "factor": ambient.ao_factor,
+    }
 
 
 def light_paths_of(scene: Any) -> Json:
@@ -63,6 +68,17 @@ def light_paths_of(scene: Any) -> Json:
         "caustics": {"reflective": cycles.caustics_reflective, "refractive": cycles.caustics_refractive},
         "gain": cycles.film_exposure,
         "transparent_background": scene.render.film_transparent,
+    }
+
+
+def pass_settings_of(world: Any) -> Json:
+    if not world:
+        return {}
+    mist = world.mist_settings
+    falloff = {"QUADRATIC": 2, "LINEAR": 1, "INVERSE_QUADRATIC": 0.5}[mist.falloff]
+    return {
+        "mist": {"start": within(mist.start), "depth": within(mist.depth), "falloff": falloff},
+        "occlusion_distance": within(world.light_settings.distance),
     }
 
 
@@ -90,6 +106,7 @@ def render_of(scene: Any, layer: Any) -> Json:
         # Frames steady each other only if their noise differs.
         "lock_noise": not cycles.use_animated_seed and not denoises(scene, layer),
         "denoise": denoises(scene, layer),
+        **pass_settings_of(scene.world),
         **light_paths_of(scene),
     }
 

@@ -13,6 +13,7 @@ from .store import Store, Stored
 # The lattice is even in log(x + OFFSET). It has a point at 1, where Standard has a kink, and ends at 90.
 SIDE, STOPS_PER_CELL = 33, 0.5
 OFFSET = 1 / (2 ** (19 * STOPS_PER_CELL) - 1)
+SIGNALS = {"Display P3": "p3", "Rec.1886": "rec709", "Rec.2020": "rec2020", "Rec.2100-PQ": "pq", "Rec.2100-HLG": "hlg"}
 
 
 def color_settings_of(scene: Any) -> Any:
@@ -72,4 +73,5 @@ def display_of(scene: Any, store: Store) -> tuple[Json, Stored | None]:
     if is_plain_srgb(settings):
         return keys, None
     lut = store.of_bytes(baked(scene, settings.view_settings.exposure), ".clf")
-    return keys | {"display": {"lut": lut.saved()}}, lut
+    signal = SIGNALS.get(settings.display_settings.display_device, "srgb")
+    return keys | {"display": {"lut": lut.saved(), "signal": signal}}, lut

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .common import Json, Losses
+from .common import Json, Losses, layer_name
 
 # smear's kinds of ray but the camera's, and Blender's names for them.
 RAYS = {
@@ -23,6 +23,9 @@ class Visibility(NamedTuple):
     unseen_by: tuple[str, ...] = ()
     # "only" or "except", and then the names of objects.
     lights: tuple[str, ...] = ()
+    light_group: str = ""
+    # The name of its topmost parent, if it has one.
+    asset: str = ""
 
     def within(self, parent: "Visibility | None") -> "Visibility":
         """For an instance that `parent` makes."""
@@ -37,6 +40,8 @@ class Visibility(NamedTuple):
             self.is_holdout or parent.is_holdout,
             tuple(kind for kind in RAYS if kind in self.unseen_by + parent.unseen_by),
             self.lights or parent.lights,
+            self.light_group or parent.light_group,
+            self.asset,
         )
 
     def visible_to(self) -> list[str]:
@@ -45,6 +50,7 @@ class Visibility(NamedTuple):
     def keys(self, is_lamp: bool) -> Json:
         """Those of its node. The camera sees a lamp only if it is told to."""
         json: Json = {"holdout": True} if self.is_holdout else {}
+        json |= {name: text for name, text in (("light_group", self.light_group), ("asset", self.asset)) if text}
         if self.unseen_by or self.is_seen == is_lamp:
             json["visible_to"] = self.visible_to()
         return json | ({"lights": {self.lights[0]: list(self.lights[1:])}} if self.lights else {})
@@ -67,7 +73,9 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
     receivers, blockers = original.light_linking.receiver_collection, original.light_linking.blocker_collection
     if blockers and linked_names(blockers):
         losses.add(f"the shadow linking of {thing.name_full}", "every object's shadow")
-    blurs = thing.cycles.use_motion_blur
+    blurs, root = thing.cycles.use_motion_blur, original.parent
+    while root and root.parent:
+        root = root.parent
     return Visibility(
         thing.visible_camera and not original.indirect_only_get(view_layer=layer),
         thing.is_shadow_catcher and not is_lamp,
@@ -80,4 +88,6 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
             if not getattr(thing, "visible_" + own) and not (is_lamp and kind == "shadow")
         ),
         linked_names(receivers) if receivers else (),
+        layer_name(original.lightgroup),
+        root.name_full if root and layer.use_pass_cryptomatte_asset else "",
     )

@@ -11,6 +11,8 @@ struct WriteOptions {
     bool half = false;
     /// PNG only.
     Display display;
+    /// PNG only: 8 or 16.
+    int bit_depth = 8;
 };
 
 /// Reads an EXR, PNG, JPEG or Radiance HDR file, with its text metadata, or throws `InputError`.
@@ -19,7 +21,7 @@ struct WriteOptions {
 /// The other formats give R, G, B and A, linear and premultiplied.
 Image read_image(const std::filesystem::path& file);
 
-/// Writes `.exr` (every channel, lossless) or `.png` (R, G, B and any A, as 8-bit sRGB with straight alpha), with the
+/// Writes `.exr` (every channel, lossless) or `.png` (R, G, B and any A, as sRGB with straight alpha), with the
 /// image's metadata. It makes missing folders, and the file appears only when complete.
 /// Throws `InputError` for any other extension or a malformed image, and `OutputError` if writing fails.
 void write_image(const std::filesystem::path& file, const Image& image, const WriteOptions& options = {});

@@ -13,6 +13,7 @@
 #include "formats/other_models.hpp"
 #include "gltf/read_gltf.hpp"
 #include "image/image_file.hpp"
+#include "image/view_transform.hpp"
 #include "smear/error.hpp"
 
 #include "formats/ies.hpp"
@@ -77,6 +78,7 @@ void Assets::begin_again() {
     still_meshes_.turn_over();
     still_curves_.turn_over();
     skies_.turn_over();
+    converted_.clear();
     for (const auto& entry : array_files_.turn_over()) versions_.forget(entry.first);
     for (const fs::path& file : versions_.changed()) {
         versions_.note(file);
@@ -127,6 +129,13 @@ std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
 std::shared_ptr<const Bitmap> Assets::bitmap(const JsonCursor& name) {
     const fs::path file = name.path();
     return name.blaming([&] { return bitmap_at(file); });
+}
+
+std::shared_ptr<const Bitmap> Assets::converted(const std::shared_ptr<const Bitmap>& bitmap,
+                                                const ViewTransform& config, const std::string& space) {
+    std::shared_ptr<const Bitmap>& known = converted_[{bitmap, space}];
+    if (!known) known = std::make_shared<const Bitmap>(config.in_working_space(*bitmap, space));
+    return known;
 }
 
 std::shared_ptr<const Bitmap> Assets::light_profile(const JsonCursor& name) {
@@ -289,6 +298,7 @@ std::vector<Material> Assets::own_materials(const Model& model) {
         if (found == known.end() && all_found && !name.empty())
             warn_once(fmt::format(R"({}: no library has the material "{}", so it is grey)", model.file.string(), name));
         Material& material = materials.emplace_back(found != known.end() ? found->second.material : default_material);
+        material.name = name;
         if (has_colors && material.albedo_texture) {
             // A scan that has both holds the same colours in each.
             warn_once(model.file.string() + ": vertex colours are left out where a material has map_Kd");

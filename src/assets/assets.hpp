@@ -96,6 +96,10 @@ public:
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
     const GltfLayout& gltf_at(const std::filesystem::path& file);
 
+    /// As `ViewTransform::in_working_space`. One load has one config.
+    std::shared_ptr<const Bitmap> converted(const std::shared_ptr<const Bitmap>& bitmap, const ViewTransform& config,
+                                            const std::string& space);
+
     /// As `find_font`, which is slow.
     const InstalledFont& installed_font(const std::string& pattern);
 
@@ -148,6 +152,7 @@ private:
     std::shared_ptr<RefinedMeshes> refined_meshes_ = std::make_shared<RefinedMeshes>();
     /// By the digests of their files.
     std::map<std::uint64_t, std::weak_ptr<const Bitmap>> profiles_;
+    std::map<std::pair<std::shared_ptr<const Bitmap>, std::string>, std::shared_ptr<const Bitmap>> converted_;
     std::map<std::string, InstalledFont> fonts_;
     SkyCache skies_;
 };

@@ -9,6 +9,7 @@
 #include "blender/addon_channel.hpp"
 #include "blender/exporter_stream.hpp"
 #include "denoise/denoised_shot.hpp"
+#include "film/cryptomatte.hpp"
 #include "loader/scene_loader.hpp"
 #include "render/arena.hpp"
 #include "scene/editor.hpp"
@@ -55,6 +56,7 @@ private:
 
     void serve(const JsonCursor& json) {
         folder_ = AddonMessage::path_of(json.at("folder"));
+        layer_ = json.has("layer") ? json.at("layer").string() : "";
         Assets assets;
         const std::string_view text = json.at("settings").string();
         Scene settings = load_scene_json("the settings", text, std::nullopt, {}, assets).whole;
@@ -159,8 +161,9 @@ private:
     }
 
     /// The channels go into a file one after the other, as floats. The add-on removes it.
-    void send(const RenderedFrame& frame, bool is_last) {
-        const Image& image = frame.image;
+    void send(RenderedFrame frame, bool is_last) {
+        Image& image = frame.image;
+        rename_matte_layers(image, layer_ + ".");
         std::string bytes;
         std::vector<std::string> names, metadata;
         for (const Channel& channel : image.channels) {
@@ -181,6 +184,8 @@ private:
     AddonChannel channel_;
     int number_ = 0;
     fs::path folder_;
+    /// The name of the view layer.
+    std::string layer_;
     std::size_t pictures_ = 0;
     double told_progress_ = 0;
     std::vector<std::string> warnings_;

@@ -124,6 +124,11 @@ CLI::Option* add_denoise(CLI::App& command, const std::string& help, std::option
     });
 }
 
+CLI::Option* add_bit_depth(CLI::App& command, int& bit_depth) {
+    return add_value(command, "--bit-depth", "N", "8 or 16, for PNG files",
+                     [&](const std::string& text) { bit_depth = parse_bit_depth(text); });
+}
+
 /// Returns the options that a farm hands on to its tasks as they are.
 std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
     using Text = const std::string&;
@@ -148,6 +153,7 @@ std::vector<CLI::Option*> add_job(CLI::App& command, JobOptions& job) {
         command.add_flag("--overwrite", job.overwrite, "Replace a video even if it then has fewer of its frames"),
         command.add_flag("--deep", job.deep, "Write deep EXR files"),
         command.add_flag("--half", job.half, "Store EXR colour in 16 bits"),
+        add_bit_depth(command, job.bit_depth),
         add_value(command, "--time-limit", "S", "Seconds for each frame",
                   [&](Text text) { job.time_limit = parse_real(text, 1e-6, max_magnitude); }),
         add_value(command, "--samples", "A..B", "Only these samples, counted from 0, for smear merge",
@@ -290,6 +296,7 @@ private:
         denoise.add_flag_callback(
             "--alone", [this] { denoise_.mode = Denoise::frame; }, "Clean each frame without its neighbours");
         denoise.add_flag("--half", denoise_.half, "Store EXR colour in 16 bits");
+        add_bit_depth(denoise, denoise_.bit_depth);
         add_threads(denoise, denoise_.threads);
     }
 

@@ -63,6 +63,10 @@ PixelRect parse_crop(const std::string& text) {
     return {n[0], n[1], n[2], n[3]};
 }
 
+int parse_bit_depth(const std::string& text) {
+    return parse_choice(text, std::to_array<std::string_view>({"8", "16"})) == 0 ? 8 : 16;
+}
+
 Passes parse_passes(const std::string& text) {
     Passes passes;
     for (const std::string_view name : split(text, ",")) {

@@ -13,6 +13,7 @@ std::uint64_t parse_seed(const std::string& text);
 ImageSize parse_size(const std::string& text);
 SampleRange parse_sample_range(const std::string& text);
 PixelRect parse_crop(const std::string& text);
+int parse_bit_depth(const std::string& text);
 Passes parse_passes(const std::string& text);
 Dialect parse_dialect(const std::string& text);
 Denoise parse_denoise(const std::string& text);

@@ -40,7 +40,10 @@ public:
     [[nodiscard]] const PreparedVolumes::Entry& operator[](std::uint32_t volume) const {
         return prepared_.entries[volume];
     }
-    [[nodiscard]] bool is_visible(std::uint32_t volume) const { return scene_.volumes[volume].visible; }
+    /// To a camera ray, which `is_backed` if it ends on a surface.
+    [[nodiscard]] bool is_visible(std::uint32_t volume, bool is_backed) const {
+        return scene_.volumes[volume].visible && (is_backed || !scene_.volumes[volume].needs_backing);
+    }
     /// Null if no volume is bounded by objects.
     [[nodiscard]] const Frame* boundaries() const { return boundaries_ ? &*boundaries_ : nullptr; }
     [[nodiscard]] const Box3f& box_of_boundaries() const { return box_of_boundaries_; }

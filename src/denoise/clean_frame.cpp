@@ -5,6 +5,7 @@
 #include "denoise/reprojection.hpp"
 #include "image/background.hpp"
 #include "image/color.hpp"
+#include "scene/passes.hpp"
 
 namespace smear {
 namespace {
@@ -63,6 +64,15 @@ void clean_light(Grid<Rgb> noisy, const Display& display, FeatureBuffers& featur
     });
 }
 
+Grid<Rgb> light_with_sparks(const CleanFrame& frame) {
+    Grid<Rgb> light = Grid<Rgb>::of(frame.tones.width, frame.tones.height, [&](std::size_t i) {
+        const auto of = [&](int c) { return frame.scale.light_of(frame.tones.values[i][c]); };
+        return Rgb{of(0), of(1), of(2)};
+    });
+    for (const Spark& spark : frame.sparks) light.values[spark.pixel] += spark.light;
+    return light;
+}
+
 }  // namespace
 
 bool CleanFrame::leads_to(int side) const {
@@ -70,7 +80,7 @@ bool CleanFrame::leads_to(int side) const {
 }
 
 CleanFrame CleanFrame::on_scale(const ToneScale& other) const {
-    CleanFrame frame{other, tones, noise, depths, motions};
+    CleanFrame frame{other, tones, noise, depths, motions, shares};
     const auto convert = [&](float tone) { return other.tone_of(scale.light_of(tone)); };
     for_each_pixel(tones, [&](int x, int y) {
         const float tone = tones(x, y)[1];
@@ -96,9 +106,15 @@ CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, 
         return background ? lift_off(color, alpha.values[i], *background) : color;
     });
     for (const std::string_view name : light_channels) channel_of(image, name) = std::vector<float>();
+    LightShares shares = start_shares(image, light, features);
+    if (background) add_background_to_layers(image, {environment_layer, other_light_layer}, -*background, alpha.values);
     frame.sparks = take_sparks(features.glow, light, alpha);
     frame.rim = find_rim(light, alpha);
     clean_light(std::move(light), display, features, filter, frame);
+    if (!shares.layers.empty()) {
+        clean_shares(image, light_with_sparks(frame), features, shares);
+        frame.shares = std::make_shared<const LightShares>(std::move(shares));
+    }
 
     const Grid<float> matte = filtered_matte(alpha, features, filter);
     for_each_pixel(matte, [&](int x, int y) {
@@ -125,7 +141,8 @@ void restore_noisy_color(Image& image) {
     std::erase_if(image.channels, [](const Channel& channel) { return channel.name.starts_with(noisy_prefix); });
 }
 
-void replace_color(Image& image, const Display& display, const CleanFrame& frame, const Grid<Float4>& tones) {
+void replace_color(Image& image, const Display& display, const CleanFrame& frame, const Grid<Float4>& tones,
+                   const LightShares& shares) {
     const Rgb background = background_of(image, display).value_or(Rgb{});
     const auto plane = [&](const auto& value) { return Grid<float>::of(tones.width, tones.height, value).values; };
     std::vector<float> alphas = plane([&](std::size_t i) { return within(tones.values[i][3], 0, 1); });
@@ -137,6 +154,10 @@ void replace_color(Image& image, const Display& display, const CleanFrame& frame
         for (const Spark& spark : frame.sparks) light[spark.pixel] += spark.light[c];
     }
     for (const Spark& spark : frame.sparks) alphas[spark.pixel] = min(alphas[spark.pixel] + spark.alpha, 1.0F);
+    if (!shares.layers.empty()) {
+        share_out(shares, image);
+        add_background_to_layers(image, {environment_layer, other_light_layer}, background, alphas);
+    }
     for (int c = 0; c < 3; ++c) {
         std::vector<float>& light = channel_of(image, light_channels[c]);
         for (std::size_t i = 0; i < light.size(); ++i) light[i] += background[c] * (1 - alphas[i]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "denoise/feature_buffers.hpp"
+#include "denoise/light_shares.hpp"
 #include "denoise/rim.hpp"
 #include "denoise/sparks.hpp"
 #include "math/simd.hpp"
@@ -30,6 +31,8 @@ struct CleanFrame {
     /// Motion vectors to the next and the previous frame: pixels right and down, and log2 of the depth there, which is
     /// minus infinity if the point is absent.
     std::array<Grid<Half3>, 2> motions;
+    /// Null unless it has passes that add up to the colour.
+    std::shared_ptr<const LightShares> shares;
     std::vector<Spark> sparks;
     std::vector<RimPixel> rim;
 
@@ -51,8 +54,10 @@ struct CleanFrame {
 /// `replace_color` to fill, and removes that pass unless `keeps_guides` is set.
 CleanFrame clean_frame(Image& image, const Display& display, bool keeps_guides, FrameFilter& filter);
 
-/// Gives the image the colour and alpha of `frame`, with `tones` in place of its own.
-void replace_color(Image& image, const Display& display, const CleanFrame& frame, const Grid<Float4>& tones);
+/// Gives the image the colour, the alpha and the light passes of `frame`, with `tones` and `shares` in place of its
+/// own.
+void replace_color(Image& image, const Display& display, const CleanFrame& frame, const Grid<Float4>& tones,
+                   const LightShares& shares);
 /// Copies its colour and alpha into the channels `noisy.*`.
 void keep_noisy_color(Image& image);
 /// Makes them the colour again, if it has them.

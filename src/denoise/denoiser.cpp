@@ -42,10 +42,11 @@ Denoiser::Result Denoiser::denoise(int frame) {
         }
     }
     const Stopwatch clock;
-    Grid<Float4> tones = temporally_filtered(own->clean, neighbours);
+    LightShares shares = own->clean.shares ? *own->clean.shares : LightShares{};
+    Grid<Float4> tones = temporally_filtered(own->clean, neighbours, shares);
     if (reach > 0) window_.erase(frame - reach);
     keep_own_light(own->clean, tones);
-    replace_color(result.image, setup_.display, own->clean, tones);
+    replace_color(result.image, setup_.display, own->clean, tones, shares);
     window_.erase(frame - reach);
     result.steady_seconds = clock.seconds();
     result.image.metadata["smear/denoise"] = setup_.mode == Denoise::film ? "film" : "frame";

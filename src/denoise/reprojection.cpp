@@ -63,8 +63,11 @@ Reprojection Reprojector::step_to(const CleanFrame& next) {
               pixel_.y < next.tones.height;
     if (!exists_) return {};
     is_hidden_ = is_hidden_ || !shows_depth(next, pixel_, depth);
-    return {tones_at(next, pixel_, offset_) - own_tones_, min<float>(own_noise_, next.noise(pixel_.x, pixel_.y)), true,
-            is_hidden_};
+    return {tones_at(next, pixel_, offset_) - own_tones_,
+            min<float>(own_noise_, next.noise(pixel_.x, pixel_.y)),
+            true,
+            is_hidden_,
+            {static_cast<float>(pixel_.x) + offset_.x, static_cast<float>(pixel_.y) + offset_.y}};
 }
 
 void dilate_motion_vectors(CleanFrame& frame) {

@@ -14,6 +14,8 @@ struct Reprojection {
     bool exists = false;
     /// The point fails the depth test there, or did in a frame between: it is occluded.
     bool is_hidden = false;
+    /// Where it is there, in pixels.
+    Vec2<float> place{};
 };
 
 /// Reprojects one pixel through successive frames in one direction, by chaining their motion vectors.

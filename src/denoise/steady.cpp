@@ -37,10 +37,11 @@ public:
     Tile(int left, int top, int width, int height)
         : left_(left), top_(top), width_(width), height_(height), sums_(width + 2 * judged_radius, height) {}
 
-    void steady(const CleanFrame& frame, const Neighbourhood& neighbours, Grid<Float4>& result) {
+    void steady(const CleanFrame& frame, const Neighbourhood& neighbours, Grid<Float4>& result, LightShares& shares) {
         const std::array sides{reprojections_in(frame, neighbours[0], 0), reprojections_in(frame, neighbours[1], 1)};
         Grid<Float4> changes(width_, height_);
         Grid<float> weights(width_, height_);
+        Grid<std::array<ShareTap, std::size_t{2} * temporal_radius>> taps(frame.shares ? width_ : 0, height_);
         for (std::size_t step = 0; step < temporal_radius; ++step) {
             Grid<float> of_both(width_, height_);
             if (step < min(sides[0].size(), sides[1].size())) {
@@ -48,16 +49,23 @@ public:
                 std::ranges::transform(both.values, sides[1][step].values, both.values.begin(), mean_of);
                 of_both = blend_weights(both);
             }
-            for (const std::vector<Grid<Reprojection>>& side : sides) {
-                if (step >= side.size()) continue;
-                const Grid<float> trust = blend_weights(side[step]);
+            for (std::size_t side = 0; side < sides.size(); ++side) {
+                if (step >= sides[side].size()) continue;
+                const Grid<float> trust = blend_weights(sides[side][step]);
+                const LightShares* other = neighbours[side][step]->shares.get();
+                const bool has_shares = frame.shares && other != nullptr && other->layers == shares.layers;
                 for_each_pixel([&](int x, int y) {
+                    const Reprojection& found = sides[side][step](x + judged_radius, y + judged_radius);
                     const float weight = weight_by_distance[step] * max(trust(x, y), of_both(x, y));
-                    changes(x, y) += side[step](x + judged_radius, y + judged_radius).change * weight;
+                    changes(x, y) += found.change * weight;
                     weights(x, y) += weight;
+                    if (has_shares) taps(x, y)[2 * step + side] = {other, found.place, weight};
                 });
             }
         }
+        if (frame.shares && !(sides[0].empty() && sides[1].empty()))
+            for_each_pixel(
+                [&](int x, int y) { steady_shares(*frame.shares, left_ + x, top_ + y, taps(x, y), shares); });
         for_each_pixel([&](int x, int y) {
             result(left_ + x, top_ + y) =
                 CleanFrame::floats(frame.tones(left_ + x, top_ + y)) + changes(x, y) / (1 + weights(x, y));
@@ -132,7 +140,7 @@ private:
 
 }  // namespace
 
-Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours) {
+Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours, LightShares& shares) {
     Grid<Float4> result(frame.tones.width, frame.tones.height);
     tbb::parallel_for(
         tbb::blocked_range2d<int>(0, result.height, tile_side, 0, result.width, tile_side),
@@ -140,7 +148,7 @@ Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& n
             throw_if_cancelled();
             Tile(part.cols().begin(), part.rows().begin(), static_cast<int>(part.cols().size()),
                  static_cast<int>(part.rows().size()))
-                .steady(frame, neighbours, result);
+                .steady(frame, neighbours, result, shares);
         },
         tbb::simple_partitioner());
     return result;

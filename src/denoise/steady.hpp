@@ -11,7 +11,7 @@ inline constexpr int temporal_radius = 2;
 using Neighbourhood = std::array<std::vector<const CleanFrame*>, 2>;
 
 /// The temporal filter: blends the frame's tones with those reprojected from its neighbours, wherever they differ by no
-/// more than noise.
-Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours);
+/// more than noise. `shares` start as the frame's, and are blended with the same weights.
+Grid<Float4> temporally_filtered(const CleanFrame& frame, const Neighbourhood& neighbours, LightShares& shares);
 
 }  // namespace smear

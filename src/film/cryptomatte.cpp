@@ -10,9 +10,13 @@
 namespace smear {
 namespace {
 
-constexpr std::string_view matte_layer = "CryptoObject";
-
 std::string hexadecimal(float id) { return fmt::format("{:08x}", std::bit_cast<std::uint32_t>(id)); }
+
+std::string keys_for(std::string_view layer) {
+    return "cryptomatte/" + hexadecimal(matte_id(layer)).substr(0, 7) + "/";
+}
+
+std::string_view layer_of(const Pass& pass) { return pass.channels.substr(0, pass.channels.find('0')); }
 
 }  // namespace
 
@@ -34,7 +38,23 @@ float matte_id(std::string_view name) {
     return std::bit_cast<float>(exponent == 0 || exponent == 0xFF ? hash ^ 1U << 23 : hash);
 }
 
-MatteNames::MatteNames(const Scene& scene) : names_(scene), ids_(names_.numbers().size()) {
+void rename_matte_layers(Image& image, const std::string& prefix) {
+    for (const Pass& pass : pass_table) {
+        const std::string_view layer = layer_of(pass);
+        if (pass.source != PassSource::mattes || !image.metadata.contains(keys_for(layer) + "name")) continue;
+        const std::string name = prefix + std::string(layer);
+        image.metadata[keys_for(layer) + "name"] = name;
+        for (const char* key : {"name", "hash", "conversion", "manifest"})
+            image.metadata[keys_for(name) + key] = image.metadata.extract(keys_for(layer) + key).mapped();
+    }
+}
+
+MatteNames::MatteNames(const Scene& scene, std::size_t row)
+    : layer_(layer_of(pass_table[row])),
+      names_(scene, row == row_of_pass("cryptomatte")         ? Named::objects
+                    : row == row_of_pass("cryptomatte_asset") ? Named::assets
+                                                              : Named::materials),
+      ids_(names_.numbers().size()) {
     for (const auto& [name, number] : names_.numbers()) ids_[number - 1] = matte_id(name);
 }
 
@@ -43,8 +63,8 @@ void MatteNames::describe(Image& image) const {
     for (const auto& [name, number] : names_.numbers())
         manifest +=
             fmt::format("{}{}:\"{}\"", manifest.empty() ? "" : ",", json_quote(name), hexadecimal(ids_[number - 1]));
-    const std::string prefix = "cryptomatte/" + hexadecimal(matte_id(matte_layer)).substr(0, 7) + "/";
-    image.metadata[prefix + "name"] = matte_layer;
+    const std::string prefix = keys_for(layer_);
+    image.metadata[prefix + "name"] = layer_;
     image.metadata[prefix + "hash"] = "MurmurHash3_32";
     image.metadata[prefix + "conversion"] = "uint32_to_float32";
     image.metadata[prefix + "manifest"] = "{" + manifest + "}";

@@ -1,6 +1,6 @@
 #pragma once
 
-// Object mattes to the Cryptomatte specification, version 1.2 (Friedman and Jones).
+// Mattes to the Cryptomatte specification, version 1.2 (Friedman and Jones).
 
 #include <array>
 #include <string>
@@ -20,16 +20,20 @@ float matte_id(std::string_view name);
 
 inline constexpr std::size_t matte_ranks = 6;
 
-/// The ids of a scene's objects.
+/// Puts `prefix` before the names by which an image's metadata knows its mattes, as a multilayer file needs.
+void rename_matte_layers(Image& image, const std::string& prefix);
+
+/// The ids of a scene's objects or materials, for one row of `pass_table`.
 class MatteNames {
 public:
-    explicit MatteNames(const Scene& scene);
+    MatteNames(const Scene& scene, std::size_t row);
 
     [[nodiscard]] float id_of(std::uint32_t object) const { return ids_[names_.number_of(object) - 1]; }
     /// Adds the manifest and the other metadata.
     void describe(Image& image) const;
 
 private:
+    std::string_view layer_;
     ObjectNames names_;
     /// The id of the name with number n is at index n - 1.
     std::vector<float> ids_;

@@ -1,3 +1,5 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -13,7 +15,8 @@ using PassValues = std::array<double, 21>;
 
 static_assert(std::ranges::all_of(pass_table, [](const Pass& pass) {
     const auto channels = static_cast<std::size_t>(std::ranges::count(pass.channels, ' ')) + 1;
-    return pass.source == PassSource::mattes ? channels == 2 * matte_ranks : channels <= PassValues().size();
+    return pass.source == PassSource::mattes ? channels == 2 * matte_ranks
+                                             : pass.source == PassSource::samples || channels <= PassValues().size();
 }));
 
 float finite_float(double value) { return static_cast<float>(min<double>(value, std::numeric_limits<float>::max())); }
@@ -60,9 +63,9 @@ struct Film::Developer {
         const std::vector<Channel>& channels = sharp_image.channels;
         return {channels[0].values[out], channels[1].values[out], channels[2].values[out]};
     }
-    [[nodiscard]] PassValues cryptomatte() const {
+    [[nodiscard]] PassValues cryptomatte(const Mattes& mattes) const {
         PassValues values{};
-        std::ranges::copy(film.mattes_[pixel].ranked(divisor()), values.begin());
+        std::ranges::copy(mattes.pixels[pixel].ranked(divisor()), values.begin());
         return values;
     }
     /// The variance of the pixel's mean, as if its samples were independent. Stratification usually makes it less.
@@ -102,13 +105,41 @@ struct Film::Developer {
                 sums.luminances[1] / divisor()};
     }
 
-    /// For each row of `pass_table`.
+    /// For each row of `pass_table`, but for mattes and those of a `PassLayout`.
     static inline const std::array<std::function<PassValues(Developer&)>, pass_table.size()> passes{
-        &Developer::albedo,      &Developer::normal,    &Developer::depth,   &Developer::motion,
-        &Developer::cryptomatte, &Developer::variance,  &Developer::samples, &Developer::features,
-        &Developer::motion_back, &Developer::occlusion, &Developer::id,      &Developer::position,
+        &Developer::albedo,
+        &Developer::normal,
+        &Developer::depth,
+        &Developer::motion,
+        nullptr,
+        &Developer::variance,
+        &Developer::samples,
+        &Developer::features,
+        &Developer::motion_back,
+        &Developer::occlusion,
+        &Developer::id,
+        &Developer::position,
         &Developer::sharp};
 };
+
+void Film::develop_samples(const PixelRect& part, std::vector<Channel>& channels) const {
+    const std::size_t width = layout_.width(), light_end = layout_.starts[PassLayout::groups_row + 1];
+    for (const std::string& name : layout_.channels)
+        channels.push_back({name, std::vector<float>(static_cast<std::size_t>(part.width) * part.height)});
+    tbb::parallel_for(0, width > 0 ? part.height : 0, [&](int y) {
+        std::vector<double> sums(width);
+        for (int x = 0; x < part.width; ++x) {
+            const std::size_t pixel = index_of(part.x + x, part.y + y);
+            std::copy_n(&pass_sums_[pixel * width], width, sums.begin());
+            if (!shadows_.empty())
+                layout_.add_backdrop(sums.data(), shadows_[pixel].behind * -shadows_[pixel].darkness());
+            const double per_count = 1.0 / max(sums_[pixel].count, 1U);
+            for (std::size_t i = 0; i < width; ++i)
+                channels[i].values[static_cast<std::size_t>(y) * part.width + x] =
+                    finite_float((i < light_end ? max(sums[i], 0.0) : sums[i]) * per_count);
+        }
+    });
+}
 
 Image Film::develop(const PixelRect& part, const Image& sharp) const {
     Image image{part.width, part.height};
@@ -128,11 +159,21 @@ Image Film::develop(const PixelRect& part, const Image& sharp) const {
         }
     };
     add_channels({"R", "G", "B", "A"}, std::mem_fn(&Developer::color));
+    std::vector<Channel> laid_out;
+    develop_samples(part, laid_out);
     for (std::size_t row = 0; row < pass_table.size(); ++row) {
-        if (settings_.passes.has(row)) add_channels(pass_table[row].channel_names(), Developer::passes[row]);
+        if (!settings_.passes.has(row)) continue;
+        if (const auto mattes = std::ranges::find(mattes_, row, &Mattes::row); mattes != mattes_.end()) {
+            add_channels(pass_table[row].channel_names(),
+                         [&](const Developer& own) { return own.cryptomatte(*mattes); });
+            mattes->names.describe(image);
+        } else if (Developer::passes[row]) {
+            add_channels(pass_table[row].channel_names(), Developer::passes[row]);
+        }
+        for (std::size_t i = layout_.starts[row]; i < layout_.starts[row + 1]; ++i)
+            image.channels.push_back(std::move(laid_out[i]));
     }
     if (object_names_) image.metadata["smear/ids"] = object_names_->json();
-    if (matte_names_) matte_names_->describe(image);
     return image;
 }
 

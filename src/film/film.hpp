@@ -22,8 +22,10 @@ public:
     [[nodiscard]] bool needs_first_hits() const {
         return !surfaces_.empty() || !features_.empty() || !mattes_.empty() || !deep_.empty() || !shadows_.empty();
     }
-    /// Accumulates one pixel's samples. `hits` is empty unless the film `needs_first_hits`.
-    void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits);
+    /// Accumulates one pixel's samples. `hits` is empty unless the film `needs_first_hits`. `values` follow `layout`.
+    void add(const PixelSamples& pixel, std::span<const SampleColor> colors, std::span<const FirstHit> hits,
+             std::span<const float> values = {});
+    [[nodiscard]] const PassLayout& layout() const { return layout_; }
     /// Sets the hit of the pixel's `central_sample`. It gives the feature buffers their depth and motion, and is the
     /// pixel's label unless labels are sharp.
     void set_central_sample(const PixelSamples& pixel, const Label& hit) {
@@ -57,6 +59,12 @@ private:
         Vec3d albedo;
         Vec3d normal;
     };
+    /// One Cryptomatte.
+    struct Mattes {
+        std::size_t row;
+        MatteNames names;
+        std::vector<MatteCoverage> pixels;
+    };
     /// The functions that give each pass its values.
     struct Developer;
 
@@ -67,6 +75,8 @@ private:
     [[nodiscard]] const std::optional<Label>& label_of(std::size_t pixel) const {
         return (needs_sharp_labels() ? sharp_labels_ : centrals_)[pixel];
     }
+    /// Appends the channels of `layout`.
+    void develop_samples(const PixelRect& part, std::vector<Channel>& channels) const;
     void add_first_hit(std::size_t pixel, const SampleColor& color, const FirstHit& hit);
 
     const Scene& scene_;
@@ -81,8 +91,10 @@ private:
     std::vector<std::optional<Label>> sharp_labels_;
     std::vector<std::uint8_t> occluded_;
     std::optional<ObjectNames> object_names_;
-    std::optional<MatteNames> matte_names_;
-    std::vector<MatteCoverage> mattes_;
+    std::vector<Mattes> mattes_;
+    PassLayout layout_;
+    /// Its floats for each pixel.
+    std::vector<double> pass_sums_;
     std::vector<DeepPixel> deep_;
     std::vector<CaughtShadow> shadows_;
 };

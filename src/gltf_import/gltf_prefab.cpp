@@ -186,6 +186,7 @@ Pose fit_of(Prefab prefab, const Place& place) {
 Material animated_material(const GltfModel& model, std::uint32_t index, GltfPlayer& player) {
     const GltfMaterial& written = model.materials[index];
     Material material = written.material;
+    material.name = written.name;
     AnimatedValue emissive_factor = written.emissive_factor, strength = written.emissive_strength;
     for (const auto& [path, width, property, scale] : material_pointers) {
         const std::string pointer = fmt::format("/materials/{}/{}", index, path);

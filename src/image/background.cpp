@@ -1,5 +1,6 @@
 #include "image/background.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -11,6 +12,17 @@ void lay_over(Image& image, const Rgb& background) {
         for (std::size_t i = 0; i < alphas.size(); ++i) image.channels[c].values[i] += background[c] * (1 - alphas[i]);
     }
     image.channels.push_back({std::string(foreground_channel), std::move(alphas)});
+}
+
+void add_background_to_layers(Image& image, std::initializer_list<std::string_view> layers, const Rgb& background,
+                              const std::vector<float>& alphas) {
+    for (const std::string_view layer : layers) {
+        for (int c = 0; c < 3; ++c) {
+            const auto channel = std::ranges::find(image.channels, std::string(layer) + '.' + "RGB"[c], &Channel::name);
+            for (std::size_t i = 0; channel != image.channels.end() && i < alphas.size(); ++i)
+                channel->values[i] = max(channel->values[i] + background[c] * (1 - alphas[i]), 0.0F);
+        }
+    }
 }
 
 Rgb lift_off(const Rgb& color, float foreground_alpha, const Rgb& background) {

@@ -19,4 +19,8 @@ void lay_over(Image& image, const Rgb& background);
 /// The premultiplied colour that a pixel had before `lay_over`.
 Rgb lift_off(const Rgb& color, float foreground_alpha, const Rgb& background);
 
+/// Adds a multiple of what the background gives each pixel to those of an image's layers that hold it.
+void add_background_to_layers(Image& image, std::initializer_list<std::string_view> layers, const Rgb& background,
+                              const std::vector<float>& alphas);
+
 }  // namespace smear

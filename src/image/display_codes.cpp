@@ -36,20 +36,27 @@ private:
 
 /// Stochastic rounding: it rounds up with a probability equal to the fraction, which keeps the mean. An exact code,
 /// such as black or white, is unchanged.
-std::uint8_t dithered_code(float share, float noise) {
+template <class Code>
+Code dithered_code(float share, float noise) {
     constexpr float curve_error = 1e-3F;
-    return static_cast<std::uint8_t>(share * 255 + std::clamp(noise, curve_error, 1 - curve_error));
+    return static_cast<Code>(share * 255 + std::clamp(noise, curve_error, 1 - curve_error));
+}
+
+template <class Code>
+Code nearest_code(float share) {
+    return static_cast<Code>(std::lround(share * std::numeric_limits<Code>::max()));
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> display_codes(const Image& image, const Display& display) {
+template <class Code>
+std::vector<Code> display_codes(const Image& image, const Display& display) {
     const std::vector<float>&r = image.find("R")->values, &g = image.find("G")->values, &b = image.find("B")->values;
     const Channel* alphas = image.find("A");
     const Channel* foreground = display.background ? image.find(foreground_channel) : nullptr;
     const Rgb background = rgb_of(display.background.value_or(std::array<float, 3>{}));
     const DitherNoise dither(image);
-    std::vector<std::uint8_t> codes;
+    std::vector<Code> codes;
     codes.reserve(4 * image.pixel_count());
     for (std::size_t i = 0; i < image.pixel_count(); ++i) {
         const float alpha = alphas == nullptr ? 1 : clipped_share(alphas->values[i]);
@@ -62,18 +69,19 @@ std::vector<std::uint8_t> display_codes(const Image& image, const Display& displ
         } else {
             color = apply_display(color, display);
         }
-        if (display.dither && covered > 0) {
+        const auto encoded = [&](int c) { return c < 3 ? srgb_from_linear(clipped_share(color[c])) : alpha; };
+        if (sizeof(Code) == 1 && display.dither && covered > 0) {
             // One number for all channels, so that greys stay grey.
             const float noise = dither.at(i);
-            for (int c = 0; c < 3; ++c)
-                codes.push_back(dithered_code(srgb_from_linear(clipped_share(color[c])), noise));
-            codes.push_back(dithered_code(alpha, noise));
+            for (int c = 0; c < 4; ++c) codes.push_back(dithered_code<Code>(encoded(c), noise));
         } else {
-            for (int c = 0; c < 3; ++c) codes.push_back(srgb_code(color[c]));
-            codes.push_back(static_cast<std::uint8_t>(std::lround(alpha * 255)));
+            for (int c = 0; c < 4; ++c) codes.push_back(nearest_code<Code>(encoded(c)));
         }
     }
     return codes;
 }
+
+template std::vector<std::uint8_t> display_codes(const Image&, const Display&);
+template std::vector<std::uint16_t> display_codes(const Image&, const Display&);
 
 }  // namespace smear

@@ -7,7 +7,9 @@
 
 namespace smear {
 
-/// Four bytes for each pixel: sRGB and straight alpha, as `display` shows them. The image has R, G and B.
-std::vector<std::uint8_t> display_codes(const Image& image, const Display& display);
+/// Four codes of 8 or 16 bits for each pixel: colour and straight alpha, as `display` shows them. The image has R, G
+/// and B.
+template <class Code = std::uint8_t>
+std::vector<Code> display_codes(const Image& image, const Display& display);
 
 }  // namespace smear

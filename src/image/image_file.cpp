@@ -226,7 +226,8 @@ void write_image(const std::filesystem::path& file, const Image& image, const Wr
     if (image.find("R") == nullptr || image.find("G") == nullptr || image.find("B") == nullptr) {
         throw InputError(file.string() + ": a PNG needs the channels R, G and B");
     }
-    write_file(file, encode_tagged_png(image, options.display));
+    if (options.bit_depth != 8 && options.bit_depth != 16) throw InputError(file.string() + ": a PNG has 8 or 16 bits");
+    write_file(file, encode_tagged_png(image, options.display, options.bit_depth == 16));
 }
 
 }  // namespace smear

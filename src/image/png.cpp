@@ -82,7 +82,7 @@ std::string encode_png(const Image& image, const Display& display) {
     return bytes;
 }
 
-std::string encode_tagged_png(const Image& image, const Display& display) {
+std::string encode_tagged_png(const Image& image, const Display& display, bool has_16_bits) {
     // The size has been checked and the bytes go to memory, so nothing else can fail.
     const auto fail = [](png_structp, png_const_charp) { throw std::bad_alloc(); };
     const PngState state(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_png_warning),
@@ -92,19 +92,31 @@ std::string encode_tagged_png(const Image& image, const Display& display) {
         static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);
     };
     png_set_write_fn(state.png, &bytes, append, [](png_structp) {});
-    png_set_IHDR(state.png, state.info, image.width, image.height, 8, PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(state.png, state.info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_IHDR(state.png, state.info, image.width, image.height, has_16_bits ? 16 : 8, PNG_COLOR_TYPE_RGB_ALPHA,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    const DisplaySignal& signal = signal_of(display);
+    if (signal.name == "srgb") png_set_sRGB(state.png, state.info, PNG_sRGB_INTENT_PERCEPTUAL);
     png_write_info(state.png, state.info);
+    // The last two say that it is RGB, over the full range.
+    const std::array<png_byte, 4> code_points{signal.primaries_code, signal.transfer_code, 0, 1};
+    if (signal.name != "srgb") png_write_chunk(state.png, png_bytes("cICP"), code_points.data(), code_points.size());
     // png_set_text would shorten or respell a user's key that is long or not Latin-1.
     for (const auto& [key, text] : image.metadata) {
         if (key == view_transform_key) continue;
-        const std::string data = (key + '\0').append(text);
+        const std::string data = (key + '\0').append(key == color_space_key ? signal.name : text);
         png_write_chunk(state.png, png_bytes("tEXt"), png_bytes(data.data()), data.size());
     }
-    const std::vector<std::uint8_t> codes = display_codes(image, display);
-    for (int y = 0; y < image.height; ++y)
-        png_write_row(state.png, &codes[std::size_t{png_channels} * image.width * y]);
+    const auto write_rows = [&](const auto& codes) {
+        for (int y = 0; y < image.height; ++y)
+            png_write_row(state.png,
+                          reinterpret_cast<png_const_bytep>(&codes[std::size_t{png_channels} * image.width * y]));
+    };
+    if (has_16_bits) {
+        png_set_swap(state.png);
+        write_rows(display_codes<std::uint16_t>(image, display));
+    } else {
+        write_rows(display_codes(image, display));
+    }
     png_write_end(state.png, nullptr);
     return bytes;
 }

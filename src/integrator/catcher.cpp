@@ -56,11 +56,14 @@ Mask8 end_between_catchers(Wavefront& wavefront, Uint8 flags, std::size_t first,
 }
 
 void finish_catching(Wavefront& wavefront) {
-    for (std::size_t slot = 0; slot < wavefront.colors.size(); ++slot) {
+    for (std::uint32_t slot = 0; slot < wavefront.colors.size(); ++slot) {
         const Rgb in_scatter = wavefront.first_hits[slot].in_scatter.color;
-        if (auto& caught = wavefront.first_hits[slot].caught)
-            caught->reached =
-                luminance(std::exchange(wavefront.colors[slot].color, caught->behind + in_scatter) - in_scatter);
+        auto& caught = wavefront.first_hits[slot].caught;
+        if (!caught) continue;
+        caught->reached =
+            luminance(std::exchange(wavefront.colors[slot].color, caught->behind + in_scatter) - in_scatter);
+        if (wavefront.tags_light())
+            wavefront.passes->layout().add_backdrop(wavefront.passes->sample(slot), caught->behind);
     }
 }
 

@@ -30,7 +30,8 @@ void add_unlit(Wavefront& wavefront, const SurfaceInteraction8& surface, std::si
     for_each_lane(unlit, [&](int lane) {
         if (wavefront.records_features())
             features_at_glow(wavefront, wavefront.paths.slot[first + lane], lane_of(light, lane));
-        wavefront.add_found_light(first + lane, lane_of(light, lane), EmitterId::unsampled);
+        wavefront.add_found_light(first + lane, lane_of(light, lane), EmitterId::surface,
+                                  wavefront.object_at(surface, lane));
     });
 }
 
@@ -42,9 +43,8 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline) &
                           ~InstanceGeometry::are_curves(surface.flags),
                 shared = is_lamp & share.is_shared;
-    const Uint8 emitters =
-        frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
-                                   wavefront.tags_light() || frame.lights().have_rules() ? is_lamp : shared);
+    const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
+                                                      frame.lights().have_rules() ? is_lamp : shared);
     if (frame.lights().have_rules())
         glowing = glowing & equal(frame.lights().unlit_kinds(emitters, from.receiver, is_lamp) &
                                       wavefront.paths.state(first).ray_kind(),
@@ -58,7 +58,6 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
             share, frame.lights().surface_pdf(from, direction, distance, emitters, shared));
     }
 
-    const Uint8 sources = select(is_lamp, emitters, EmitterId::unsampled);
     Rgb8 emission = evaluate_materials(frame, ShaderOutput::emission, surface, from.time, glowing);
     if (wavefront.graphs != nullptr)
         emission =
@@ -70,7 +69,7 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
         const Rgb light = radiance * weight[lane] * wavefront.paths.throughput[first + lane];
         if (wavefront.records_features())
             features_at_emitter(wavefront, wavefront.paths.slot[first + lane], radiance, light);
-        wavefront.add_found_light(first + lane, light, sources[lane]);
+        wavefront.add_found_light(first + lane, light, EmitterId::surface, wavefront.object_at(surface, lane));
     });
 }
 

@@ -28,6 +28,7 @@ void note_first_hits(Wavefront& wavefront, const SurfaceInteraction8& surface, s
         hit.triangle = surface.triangle[lane];
         hit.local = lane_of(surface.local, lane);
         hit.normal = lane_of(surface.facing.shading_normal, lane);
+        hit.material = surface.material[lane];
         hit.albedo = lane_of(surface.params.albedo, lane);
     });
 }

@@ -118,20 +118,45 @@ const GraphHits8& GraphStage::gather_hits(std::span<const std::uint32_t> hits, G
     return spare;
 }
 
+void GraphStage::run_over(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits, GraphRun& run) {
+    std::array<const GraphHits8*, run_groups> groups{};
+    for (std::size_t i = 0; i < hits.size(); i += lane_count) {
+        groups[i / lane_count] = &gather_hits(hits.subspan(i), gathered_[i / lane_count]);
+        run.add(groups[i / lane_count]->points);
+    }
+    GraphRays queries(frame, groups, hits.size(), rays.depth, ray_scratch_);
+    run.run(rays.paths != nullptr && rays.sources == nullptr ? &queries : nullptr);
+}
+
+void GraphStage::record_aovs(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits,
+                             std::uint32_t material) {
+    const PassLayout& layout = rays.passes->layout();
+    if (layout.aovs.empty() || layout.aovs[material].empty()) return;
+    GraphRun run(frame.materials().graph(material).aovs, frame.graph_scene(), hits.size());
+    run_over(frame, rays, hits, run);
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        float* sample = rays.passes->sample(rays.paths->slot[hits[i]]);
+        std::size_t output = 0;
+        for (const auto [start, is_color] : layout.aovs[material]) {
+            for (std::size_t c = 0; c < (is_color ? 3 : 1); ++c) {
+                const float value = run.output(output + c, i - i % lane_count)[static_cast<int>(i % lane_count)];
+                sample[start + c] = std::isfinite(value) ? value : 0;
+            }
+            if (is_color) sample[start + 3] = 1;
+            output += 3;
+        }
+    }
+}
+
 void GraphStage::run(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits, bool of_opacity) {
     const std::uint32_t material = rays.surfaces.materials(hits[0] - hits[0] % lane_count)[hits[0] % lane_count];
     const MaterialGraph& graph = *frame.materials()[material].graph;
     const std::vector<SurfaceChannel>& channels = (of_opacity ? graph.opacity : graph.surface).channels;
+    if (rays.passes != nullptr) record_aovs(frame, rays, hits, material);
     if (channels.empty()) return;
     const BoundMaterialGraph& bound = frame.materials().graph(material);
     GraphRun program(of_opacity ? bound.opacity : bound.surface, frame.graph_scene(), hits.size());
-    std::array<const GraphHits8*, run_groups> groups{};
-    for (std::size_t i = 0; i < hits.size(); i += lane_count) {
-        groups[i / lane_count] = &gather_hits(hits.subspan(i), gathered_[i / lane_count]);
-        program.add(groups[i / lane_count]->points);
-    }
-    GraphRays queries(frame, groups, hits.size(), rays.depth, ray_scratch_);
-    program.run(rays.paths != nullptr && rays.sources == nullptr ? &queries : nullptr);
+    run_over(frame, rays, hits, program);
 
     for (std::size_t i = 0; i < hits.size(); i += lane_count) {
         const std::span<const std::uint32_t> own = hits.subspan(i, min<std::size_t>(lane_count, hits.size() - i));

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "integrator/graph_rays.hpp"
+#include "integrator/pass_recorder.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/surfaces.hpp"
 
@@ -23,6 +24,8 @@ public:
         int depth;
         /// How many surfaces they have passed through.
         std::uint32_t layer = 0;
+        /// If not null, it gets the AOVs of these first hits.
+        const PassRecorder* passes = nullptr;
     };
 
     /// These evaluate `MaterialGraph::surface` or `MaterialGraph::opacity`, at the hits whose flags have one of
@@ -45,6 +48,8 @@ private:
     /// Fills `order_` with the listed hits, by material. Whole groups of one material come first among its hits.
     void sort_hits(const Frame& frame, const Rays& rays);
     void run(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits, bool of_opacity);
+    void run_over(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits, GraphRun& run);
+    void record_aovs(const Frame& frame, const Rays& rays, std::span<const std::uint32_t> hits, std::uint32_t material);
     [[nodiscard]] const GraphHits8& gather_hits(std::span<const std::uint32_t> hits, GraphHits8& spare) const;
 
     SMEAR_INLINE Vec3x8 triple(SurfaceChannel channel, std::size_t first) const {

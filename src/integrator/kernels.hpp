@@ -19,7 +19,7 @@ struct TraceJob {
     std::span<FirstHit> first_hits;
     /// If not empty, these are traced in place of `pixels`.
     std::span<const PinholeRay> pinhole_rays;
-    std::vector<Contribution>* contributions = nullptr;
+    PassSamples passes = {};
 };
 
 /// The kernel's entry point, for the instruction set that the caller was compiled for.

@@ -70,9 +70,25 @@ Rgb8 background(Wavefront& wavefront, std::size_t first, Mask8 missed, Rgb8 sky)
     return transparent || wavefront.settings.integrator == Integrator::normals ? Rgb8::all(0.0F) : sky;
 }
 
+/// `shown` is the background, which may have replaced the `sky`.
+void note_seen_sun(const Wavefront& wavefront, std::size_t first, Mask8 missed, const SkyRadiance8& sky,
+                   const Rgb8& shown) {
+    for_each_lane(missed & (max_of(sky.sun) > 0.0F), [&](int lane) {
+        const Rgb sun = lane_of(sky.sun, lane), whole = lane_of(sky.dome, lane) + sun;
+        if (whole != lane_of(shown, lane)) return;
+        wavefront.passes->give_to_sun(wavefront.paths.slot[first + lane],
+                                      wavefront.limited(whole * wavefront.paths.throughput[first + lane], 0) *
+                                          (sun / max_each(whole, Rgb::all(1e-30F))));
+    });
+}
+
 /// Adds the environment's radiance to paths that missed. For camera rays the sun is tagged as environment too.
 SMEAR_INLINE void add_sky(Wavefront& wavefront, std::size_t first, Mask8 missed, SkyRadiance8 sky) {
-    if (wavefront.depth == 0) sky = {background(wavefront, first, missed, sky.dome + sky.sun)};
+    if (wavefront.depth == 0) {
+        const Rgb8 shown = background(wavefront, first, missed, sky.dome + sky.sun);
+        if (wavefront.tags_light()) note_seen_sun(wavefront, first, missed, sky, shown);
+        sky = {shown};
+    }
     if (wavefront.records_features()) features_at_environment(wavefront, sky.dome + sky.sun, first, missed);
     const PathBatch& paths = wavefront.paths;
     const Rgb8 throughput = paths.throughput.load(first);

@@ -22,12 +22,20 @@ SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const V
         // BSDF sample could take them.
         lit = lit & (~lifted | (dot(way, surface.horizon()) > 0.0F));
     }
+    const Uint8 slot = wavefront.paths.slot.load(vertex.first);
+    Uint8 lobes = 0U;
+    if (wavefront.depth == 0 && wavefront.tags_light()) {
+        const Lights& lights = wavefront.frame.lights();
+        const Uint8 unlit = lights.have_rules() ? lights.unlit_kinds(light.emitter, vertex.receiver, lit) : 0U;
+        lobes = wavefront.passes->classify(PassRecorder::route_of_source(source), slot, vertex.bsdf, light.direction,
+                                           unlit ^ LobeKind::all, lit);
+    }
     ShadowBatch& shadows = wavefront.shadows[source];
     const Packing pack(lit, shadows.light.size);
     vertex.leave(start, pack, shadows.rays);
     pack(shadows.rays.direction, wavefront.frame.lights().shadow_way(light.emitter, way, lit));
-    wavefront.queue_light(pack, shadows.light, color, wavefront.paths.slot.load(vertex.first), light.emitter,
-                          wavefront.paths.flags.load(vertex.first), vertex.bsdf.evaluated_kinds());
+    wavefront.queue_light(pack, shadows.light, color, slot, light.emitter, wavefront.paths.flags.load(vertex.first),
+                          lobes);
 }
 
 /// Returns the radiance that eight samples have accumulated so far, divided by their paths' throughput.

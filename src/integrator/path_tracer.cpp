@@ -29,6 +29,8 @@ struct PathTracer::Scratch {
     std::unique_ptr<MediaStage> media;
     /// Made when a frame first has extended materials.
     std::unique_ptr<SubsurfaceStage> subsurface;
+    /// Made when a frame first has such passes.
+    std::unique_ptr<PassRecorder> passes;
 };
 
 namespace {
@@ -39,8 +41,8 @@ constexpr float brightest_sample = 1e30F;
 /// The `normals` integrator, in place of emission and scattering.
 void show_normals(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active) {
     const Rgb8 color = mul_add(surface.facing.shading_normal, 0.5F, Rgb8::all(0.5F));
-    for_each_lane(
-        active, [&](int lane) { wavefront.add_found_light(first + lane, lane_of(color, lane), EmitterId::unsampled); });
+    for_each_lane(active,
+                  [&](int lane) { wavefront.add_found_light(first + lane, lane_of(color, lane), EmitterId::surface); });
 }
 
 /// Applies the settings of path_limits.hpp, and returns the lanes that must not scatter again.
@@ -106,6 +108,8 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
                              ? start_catching(wavefront, surface, first, active)
                              : Mask8{};
     if (wavefront.depth == 0 && !wavefront.first_hits.empty()) note_first_hits(wavefront, surface, first, active);
+    if (wavefront.depth == 0 && wavefront.tags_light())
+        wavefront.passes->note_surfaces(wavefront, surface, first, active);
     if (wavefront.records_features()) features_at_surfaces(wavefront, surface, first, active, caught);
     if (!is_lit) return show_normals(wavefront, surface, first, active);
     const Mask8 shown = ~on_holdout_objects(wavefront, surface, active),
@@ -145,9 +149,10 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         scratch.surfaces.fetch(wavefront.frame, rays, count);
         if (wavefront.graphs != nullptr) {
             const bool is_last = wavefront.depth > 0 && wavefront.depth >= wavefront.settings.max_depth;
-            wavefront.graphs->evaluate_surfaces(
-                wavefront.frame, {rays, scratch.surfaces, count, &wavefront.paths, nullptr, wavefront.depth},
-                is_last ? MaterialRow::emits : MaterialRow::has_graph);
+            wavefront.graphs->evaluate_surfaces(wavefront.frame,
+                                                {rays, scratch.surfaces, count, &wavefront.paths, nullptr,
+                                                 wavefront.depth, 0, wavefront.depth == 0 ? wavefront.passes : nullptr},
+                                                is_last ? MaterialRow::emits : MaterialRow::has_graph);
         }
         const bool reads_maps =
             wavefront.depth < wavefront.settings.max_depth && (wavefront.frame.flags() & MaterialRow::textured) != 0;
@@ -159,6 +164,7 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         if (wavefront.media != nullptr) wavefront.media->scatter_collided(wavefront);
 
         for (std::size_t source = 0; source < wavefront.shadows.size(); ++source) trace_shadow_rays(wavefront, source);
+        if (wavefront.tags_light()) wavefront.passes->trace_occlusion(wavefront);
         rays.is_coherent = false;
         if (wavefront.subsurface != nullptr && !wavefront.subsurface->empty())
             wavefront.subsurface->finish(wavefront, scratch.surfaces);
@@ -187,6 +193,13 @@ SubsurfaceStage* subsurface_for(const Frame& frame, PathTracer::Scratch& scratch
     return scratch.subsurface.get();
 }
 
+PassRecorder* recorder_for(const TraceJob& job, PathTracer::Scratch& scratch) {
+    if (job.passes.layout == nullptr) return nullptr;
+    if (!scratch.passes) scratch.passes = std::make_unique<PassRecorder>();
+    scratch.passes->start(job.passes, scratch.paths.rays.size);
+    return scratch.passes.get();
+}
+
 }  // namespace
 
 PathTracer::PathTracer() : scratch_(std::make_unique<Scratch>()) {}
@@ -194,9 +207,8 @@ PathTracer::~PathTracer() = default;
 
 RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                             std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
-                            std::span<FirstHit> first_hits, std::vector<Contribution>* contributions) {
-    return chosen_kernel().trace(*scratch_,
-                                 {frame, settings, frame_number, pixels, colors, first_hits, {}, contributions});
+                            std::span<FirstHit> first_hits, const PassSamples& passes) {
+    return chosen_kernel().trace(*scratch_, {frame, settings, frame_number, pixels, colors, first_hits, {}, passes});
 }
 
 RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
@@ -214,15 +226,18 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
+    PassRecorder* const passes = recorder_for(job, scratch);
     RayCounts counts = run_stages({job.frame, job.settings, weights_for(job), scratch.paths, scratch.light,
                                    std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors,
-                                   job.first_hits, scratch.visibility, media_for(job, scratch), job.contributions,
+                                   job.first_hits, scratch.visibility, media_for(job, scratch), passes,
                                    scratch.visibility.graphs_for(job.frame), subsurface_for(job.frame, scratch)},
                                   scratch);
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
-    for (SampleColor& sample : colors) {
-        counts.scrubbed += sample.color.x >= 0 && sample.color.y >= 0 && sample.color.z >= 0 ? 0 : 1;
-        sample.color = {finite(sample.color.x), finite(sample.color.y), finite(sample.color.z)};
+    for (std::uint32_t slot = 0; slot < colors.size(); ++slot) {
+        Rgb& color = colors[slot].color;
+        counts.scrubbed += color.x >= 0 && color.y >= 0 && color.z >= 0 ? 0 : 1;
+        const Rgb traced = std::exchange(color, {finite(color.x), finite(color.y), finite(color.z)});
+        if (passes != nullptr && traced != color) passes->replace_light(slot, color);
     }
     return counts;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compile/frame.hpp"
+#include "integrator/pass_layout.hpp"
 
 namespace smear {
 
@@ -53,6 +54,8 @@ struct FirstHit : Label {
     Vec3f normal;
     /// Zero for a miss.
     Rgb albedo;
+    /// An index into `Scene::materials`, if it is on a surface.
+    std::uint32_t material = no_index;
 
     /// Set if the hit is on a shadow catcher. The sample's colour is then the backdrop's.
     struct Catch {
@@ -110,25 +113,6 @@ struct PinholeRay {
     float time = 0;
 };
 
-/// Classifies a contribution by its emitter and its path.
-struct LightTag {
-    /// As `EmitterId`.
-    std::uint32_t emitter = 0;
-    /// The `LobeKind` bits at the path's first vertex: the sampled lobe for a BSDF sample, all the evaluated lobes for
-    /// a light sample there, and none for directly visible emission.
-    std::uint32_t first_lobes = 0;
-    /// The number of scattering events. More than 1 is indirect light.
-    int scatterings = 0;
-};
-
-/// One term of a sample's colour.
-struct Contribution {
-    /// The sample's index in the call.
-    std::uint32_t slot = 0;
-    Rgb color;
-    LightTag tag;
-};
-
 struct RayCounts {
     std::uint64_t closest = 0;
     std::uint64_t shadow = 0;
@@ -148,10 +132,10 @@ public:
     /// Fills `colors`, and `first_hits` unless it is empty, with the samples of each of `pixels` in turn.
     /// A sample depends on the frame, the settings, its pixel and its index, and not on the others in the call.
     /// If `colors` is empty, only the first hits are wanted, and media are ignored.
-    /// If `contributions` is not null, every contribution to the samples is appended to it.
+    /// `passes` are filled too, if they have a layout.
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors, std::span<FirstHit> first_hits,
-                    std::vector<Contribution>* contributions = nullptr);
+                    const PassSamples& passes = {});
 
     /// Finds the first hit of each of at most `capacity` pinhole rays. Transparency is deterministic: a ray passes a
     /// surface that transmits more than half of the light straight through. `settings.max_depth` must be 0.

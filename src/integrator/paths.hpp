@@ -75,7 +75,7 @@ struct PathFlags {
 
     /// It has met glass that disperses, and so carries one wavelength, whose colour is in its throughput.
     static constexpr std::uint32_t dispersed = 1U << 9;
-    /// The position of the `LobeKind` of the path's first scattering.
+    /// The position of its `LightTag::first_lobes`.
     static constexpr unsigned first_lobe_shift = 12;
     static constexpr std::uint32_t first_lobe = LobeKind::all << first_lobe_shift;
 };

@@ -7,11 +7,20 @@ namespace {
 /// Beyond this depth, a glossy highlight contributes too little to repay RIS.
 constexpr int deepest_resampling = 1;
 
-SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce) {
+SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce,
+                                    Mask8 active) {
     PathState8 state = wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.pdf);
     state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
     state.flags =
         state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher) | vertex.receiver << PathFlags::receiver_shift;
+    if (wavefront.depth == 0 && wavefront.tags_light()) {
+        const Mask8 is_spread = active & is_finite(bounce.pdf);
+        const Uint8 kinds = wavefront.frame.prepared().rules().tells_lobes_apart() ? bounce.kind : LobeKind::all,
+                    lobes = wavefront.passes->classify(0, wavefront.paths.slot.load(vertex.first), vertex.bsdf,
+                                                       bounce.direction, kinds, is_spread);
+        state.flags = (state.flags & ~PathFlags::first_lobe) | select(is_spread, lobes, bounce.kind)
+                                                                   << PathFlags::first_lobe_shift;
+    }
     return state;
 }
 
@@ -45,7 +54,7 @@ SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, co
     const SpawnedRay8 start =
         spawn_ray(wavefront.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
 
-    PathState8 state = state_after(wavefront, vertex, bounce);
+    PathState8 state = state_after(wavefront, vertex, bounce, goes_on);
     const Packing pack(goes_on, paths.rays.size);
     if (wavefront.has_clear_glass()) {
         keep_mis_state(wavefront, vertex, bounce, start.origin, pack, state);
@@ -94,6 +103,8 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     const auto [light_choice, survival] = random(SampleDimension::light_and_roulette, generators::first_choice);
 
     const Bsdf8 bsdf(surface.params, surface.facing, active);
+    if (wavefront.tags_light() && wavefront.depth == 0 && wavefront.layer == 0)
+        wavefront.passes->note_colors(wavefront, surface, bsdf, first, active & ~caught);
     const Lights& lights = wavefront.frame.lights();
     const PreparedScene& prepared = wavefront.frame.prepared();
     const Vertex8 vertex{

@@ -44,8 +44,9 @@ void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const
                         (kind == LightSource::portals && wavefront.frame.sky().has_map());
     if (catches && std::exchange(lacks_texels, false)) read_environment_map(wavefront.frame.sky(), shadows);
     if (catches) add_unoccluded_light(wavefront, light);
+    const std::size_t route = wavefront.depth == 0 ? PassRecorder::route_of_source(source) : 0;
     if (kind == LightSource::sun && !wavefront.frame.sky().sun_casts_shadows())
-        return wavefront.deliver_light(light, wavefront.depth + 1);
+        return wavefront.deliver_light(light, wavefront.depth + 1, route);
     const HitBatch& blockers = wavefront.visibility.cast_shadows(wavefront.frame, wavefront.depth, shadows, starts);
     if (catches) discount_catchers_shadows(wavefront, light, blockers);
 
@@ -62,7 +63,7 @@ void trace_shadow_rays(Wavefront& wavefront, std::size_t source, std::span<const
     }
     if (lacks_texels) read_environment_map(wavefront.frame.sky(), shadows);
     if (wavefront.media != nullptr) wavefront.media->apply_transmittance(wavefront, shadows);
-    wavefront.deliver_light(light, wavefront.depth + 1);
+    wavefront.deliver_light(light, wavefront.depth + 1, route);
 }
 
 }  // namespace smear

@@ -126,7 +126,7 @@ void SubsurfaceStage::finish(Wavefront& wavefront, SurfaceBatch& surfaces) {
                     wavefront.first_hits,
                     wavefront.visibility,
                     wavefront.media,
-                    wavefront.contributions,
+                    wavefront.passes,
                     wavefront.graphs,
                     nullptr,
                     wavefront.depth,

@@ -4,6 +4,7 @@
 
 #include "integrator/dielectric_stack.hpp"
 #include "integrator/direct_light.hpp"
+#include "integrator/pass_recorder.hpp"
 #include "integrator/path_tracer.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/surfaces.hpp"
@@ -35,7 +36,7 @@ struct Wavefront {
     /// Null unless the paths can meet a medium.
     MediaStage* media;
     /// May be null.
-    std::vector<Contribution>* contributions;
+    PassRecorder* passes;
     /// Null unless a material has a graph.
     GraphStage* graphs;
     /// Null unless a material is `extended`.
@@ -46,27 +47,33 @@ struct Wavefront {
     /// As for `dimension_index`. It is 1 where paths leave the surfaces that they have scattered below.
     std::uint32_t layer = 0;
 
-    /// The one place where a contribution is added to a sample. It applies the clamps and the gain.
-    void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
-        if (const double limit = tag.scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct; limit > 0) {
+    /// Applies the clamps and the gain.
+    [[nodiscard]] Rgb limited(Rgb color, int scatterings) const {
+        if (const double limit = scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct; limit > 0) {
             const float measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
             if (measure > limit) color = color * (static_cast<float>(limit) / measure);
         }
         if (settings.gain != 1) [[unlikely]]
             color = color * static_cast<float>(settings.gain);
+        return color;
+    }
+
+    /// The one place where a contribution is added to a sample.
+    void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
+        color = limited(color, tag.scatterings);
         colors[slot].color += color;
         if (records_features()) features_at_light(first_hits[slot].glow, color, tag.scatterings);
-        if (tags_light()) [[unlikely]]
-            contributions->push_back({slot, color, tag});
+        // What lights a shadow catcher is not in the picture.
+        if (tags_light() && !(catches_shadows() && first_hits[slot].caught)) passes->add_light(frame, slot, color, tag);
     }
 
-    /// Adds emission that a path's own ray found, as opposed to a light sample.
-    void add_found_light(std::size_t path, const Rgb& color, std::uint32_t emitter) {
+    /// Adds emission that a path's own ray found, as opposed to a light sample. The last two are as in `LightTag`.
+    void add_found_light(std::size_t path, const Rgb& color, std::uint32_t emitter, std::uint32_t object = no_index) {
         add_light(paths.slot[path], color,
-                  {emitter, paths.flags[path] >> PathFlags::first_lobe_shift & LobeKind::all, depth});
+                  {emitter, paths.flags[path] >> PathFlags::first_lobe_shift & LobeKind::all, depth, object});
     }
 
-    /// Queues contributions for `deliver_light`. `lobes` are the lobes that scatter them at the current vertex, if any.
+    /// Queues contributions for `deliver_light`. `lobes` are their `LightTag::first_lobes` if this is the first vertex.
     SMEAR_INLINE void queue_light(const Packing& pack, LightBatch& batch, const Rgb8& color, Uint8 slot, Uint8 emitter,
                                   Uint8 path_flags, Uint8 lobes) const {
         pack(batch.color, color);
@@ -76,9 +83,10 @@ struct Wavefront {
         pack(batch.first_lobes, depth == 0 ? lobes : path_flags >> PathFlags::first_lobe_shift & LobeKind::all);
     }
 
-    void deliver_light(LightBatch& found, int scatterings) {
+    void deliver_light(LightBatch& found, int scatterings, std::size_t route = 0) {
         for (std::size_t i = 0; i < found.size; ++i)
-            add_light(found.slot[i], found.color[i], {found.emitter[i], found.first_lobes[i], scatterings});
+            add_light(found.slot[i], found.color[i],
+                      {found.emitter[i], found.first_lobes[i], scatterings, no_index, route});
         found.size = 0;
     }
 
@@ -101,11 +109,15 @@ struct Wavefront {
         take_paths(pack, paths, first);
     }
 
+    [[nodiscard]] std::uint32_t object_at(const SurfaceInteraction8& surface, int lane) const {
+        return frame.prepared().geometries()[surface.geometry[lane]].object;
+    }
+
     [[nodiscard]] bool catches_shadows() const {
         return (frame.flags() & MaterialRow::catches_shadows) != 0 && !first_hits.empty();
     }
     [[nodiscard]] bool records_features() const { return !first_hits.empty() && settings.passes.has(guides_row); }
-    [[nodiscard]] bool tags_light() const { return contributions != nullptr; }
+    [[nodiscard]] bool tags_light() const { return passes != nullptr; }
     [[nodiscard]] bool tracks_cones() const {
         return (frame.flags() & (MaterialRow::textured | MaterialRow::has_graph)) != 0;
     }

@@ -229,6 +229,7 @@ EmitterTable collect_emitters(std::span<const Material> materials, std::span<con
         if (light_instances[number] == no_index) continue;
         add_light_emitters(emitter_of(lights[number], number, light_instances[number]), graphs, lamps);
         give(lights[number].rules, RayKind::camera);
+        lamps.owners.resize(lamps.emitters.size(), number);
         any_changes |= any_property_varies(lights[number], light_properties(lights[number].kind));
     }
     lamps.light_count = static_cast<std::uint32_t>(lamps.emitters.size());
@@ -241,6 +242,7 @@ EmitterTable collect_emitters(std::span<const Material> materials, std::span<con
         RayRules own = rules.of_shape ? rules.of_shape(geometries[id]) : RayRules{};
         own.unseen_by &= RayRules::scattered;
         give(own, 0);
+        lamps.owners.resize(lamps.emitters.size(), geometries[id].object);
     }
     if (!has_rules) lamps.rules = {};
     lamps.patches.resize(lamps.emitters.size());

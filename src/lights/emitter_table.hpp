@@ -35,6 +35,8 @@ struct EmitterTable {
     /// The lights' emitters come first.
     std::vector<Emitter> emitters;
     std::uint32_t light_count = 0;
+    /// For each emitter, the index of its light or of its object.
+    std::vector<std::uint32_t> owners;
     /// Which part of its triangle each emitter is.
     std::vector<Patch> patches;
     /// Each triangle's root in `trees`, or `no_index`.

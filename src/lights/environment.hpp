@@ -20,6 +20,7 @@ struct Sun {
     bool shadows = true;
     /// As in `RayRules`, but for `shadow`.
     std::uint32_t unseen_by = 0;
+    std::string light_group;
 };
 
 struct alignas(32) SunRow {
@@ -63,8 +64,9 @@ struct Environment {
     bool is_z_up = false;
     /// If set, it takes the place of `map`, and is not turned.
     std::shared_ptr<const EnvironmentGraph> graph;
-    /// As in `Sun`, which this does not apply to.
+    /// As in `Sun`, which these do not apply to.
     std::uint32_t unseen_by = 0;
+    std::string light_group;
 };
 
 struct alignas(32) EnvironmentRow {

@@ -47,6 +47,7 @@ struct Light {
     void inherit(const RayRules& above) {
         rules.unseen_by |= above.unseen_by & RayRules::scattered;
         rules.link = above.link;
+        rules.light_group = above.light_group;
     }
 };
 

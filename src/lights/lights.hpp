@@ -15,9 +15,9 @@ class PosedEmitters;
 
 /// Identifies a source of light: an index into `EmitterTable::emitters`, or one of these constants.
 struct EmitterId {
-    /// `unsampled` is for unlit surfaces and outlines, which next-event estimation never samples.
+    /// `medium` and `surface` are for emission that a path's own ray has found.
     static constexpr std::uint32_t environment = no_index - 1, sun = no_index - 2, medium = no_index - 3,
-                                   unsampled = no_index - 4;
+                                   surface = no_index - 4;
 };
 
 /// Eight samples for next-event estimation, before the visibility test.
@@ -69,6 +69,7 @@ public:
     SMEAR_INLINE Float8 widest_resampled_lobe(const Vec3x8& point) const {
         return 2.0F * spread_ / length(point - broadcast(lamps_center_));
     }
+    [[nodiscard]] const EmitterTable& emitters() const { return lamps_; }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 

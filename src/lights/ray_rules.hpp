@@ -1,4 +1,4 @@
-// Where a shape or a light departs from physics: which rays see it, and what it lights.
+// Where a shape or a light departs from physics: which rays see it, what it lights, and which passes it is in.
 #pragma once
 
 #include <map>
@@ -28,6 +28,9 @@ struct RayRules {
     bool is_holdout = false;
     /// Null if it lights everything.
     std::shared_ptr<const LightLink> link;
+    /// Its names in the passes `light_groups` and `cryptomatte_asset`, or nothing for the usual ones.
+    std::string light_group;
+    std::string asset;
 };
 
 /// Light linking, as a table. The shapes that the same links light are one class of receivers. Media, and the shapes

@@ -14,6 +14,9 @@ struct ReadContext {
     /// Collects the tracks that are read, so that they can be found by their pointers.
     std::vector<WrittenTrack>& tracks;
 
+    /// The scene's `render.display`, whose config has the colour spaces of images. May be null.
+    std::shared_ptr<const ViewTransform> color_spaces = nullptr;
+
     /// None if the key is absent, null or empty.
     [[nodiscard]] Texture texture(const JsonCursor& object, std::string_view key) const {
         const std::optional<JsonCursor> name = object.find(key);

@@ -50,9 +50,9 @@ std::optional<LightKind> light_kind(NodeType type) {
 }
 
 NodeType read_node_type(const JsonCursor& json) {
-    static constexpr std::array<std::string_view, 14> keys{
-        "visible_to", "holdout", "lights", "type",   "name",          "transform",      "children",
-        "visible",    "present", "delay",  "repeat", "inside_medium", "outside_medium", "material"};
+    static constexpr std::array<std::string_view, 16> keys{
+        "light_group", "asset",   "visible_to", "holdout", "lights", "type",          "name",           "transform",
+        "children",    "visible", "present",    "delay",   "repeat", "inside_medium", "outside_medium", "material"};
     const NodeType type = json.choice("type", NodeType::group,
                                       {{"group", NodeType::group},
                                        {"sphere", NodeType::sphere},
@@ -153,8 +153,11 @@ GraphReader::GraphReader(const ReadContext& reading, SceneBuilder& builder)
 SceneNames GraphReader::add_named(const JsonCursor& file) {
     SceneNames names;
     if (const std::optional<JsonCursor> materials = file.find("materials")) {
-        for (const JsonCursor& json : materials->members())
-            names.materials.emplace(json.key(), builder_.add_material(read_material(json, reading_), json.place()));
+        for (const JsonCursor& json : materials->members()) {
+            Material material = read_material(json, reading_);
+            material.name = json.key();
+            names.materials.emplace(json.key(), builder_.add_material(std::move(material), json.place()));
+        }
     }
     // Skewer writes null, "" or an empty list for none.
     if (const std::optional<JsonCursor> media = file.find("media");

@@ -8,6 +8,7 @@
 #include "loader/read_shader_nodes.hpp"
 #include "nodes/single_outputs.hpp"
 #include "nodes/surface.hpp"
+#include "scene/passes.hpp"
 
 namespace smear {
 namespace {
@@ -44,8 +45,8 @@ constexpr auto texture_keys = std::to_array<TextureKey>({
 });
 
 /// The keys that say how a surface as a whole takes part in the picture, which a part of a mix cannot have.
-constexpr auto whole_surface_keys =
-    std::to_array<std::string_view>({"visible", "one_sided", "backface_culling", "nodes", "displacement_method"});
+constexpr auto whole_surface_keys = std::to_array<std::string_view>(
+    {"visible", "one_sided", "backface_culling", "nodes", "displacement_method", "aovs"});
 
 std::vector<std::string_view> keys_of(MaterialKind kind, bool is_part) {
     std::vector<std::string_view> keys{"type", "albedo"};
@@ -116,7 +117,7 @@ void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
 }
 
 Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"direction", "irradiance", "angle", "shadows", "visible_to", "nodes"});
+    json.allow_keys({"direction", "irradiance", "angle", "shadows", "visible_to", "nodes", "light_group"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
     Sun sun;
@@ -128,6 +129,7 @@ Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
     if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
     sun.shadows = json.boolean("shadows", true);
     sun.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
+    sun.light_group = read_light_group(json);
     return sun;
 }
 
@@ -223,7 +225,14 @@ void read_environment_graph(const JsonCursor& json, const ReadContext& reading, 
 Material read_material(const JsonCursor& json, const ReadContext& reading) {
     ShaderNodeReader nodes(json, reading);
     SurfaceGraph surface = read_surface(json, reading, nodes, false);
-    if (surface.inputs.empty() && surface.parts.empty() && !surface.displacement) return std::move(surface.material);
+    for (const JsonCursor& aov : json.has("aovs") ? json.at("aovs").members() : std::vector<JsonCursor>{}) {
+        aov.blaming([&] { check_layer_name(aov.key()); });
+        const bool is_number =
+            ShaderNodeReader::is_node(aov) || std::ranges::all_of(written_values(aov), &JsonCursor::is_number);
+        surface.aovs.emplace_back(aov.key(), nodes.input(aov, is_number ? SocketType::number : SocketType::color));
+    }
+    if (surface.inputs.empty() && surface.parts.empty() && !surface.displacement && surface.aovs.empty())
+        return std::move(surface.material);
     return json.blaming([&] { return compile_surface(surface, reading.assets.skies()); });
 }
 
@@ -246,13 +255,14 @@ Light read_light(const JsonCursor& json, LightKind kind, const ReadContext& read
 }
 
 Environment read_environment(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"color", "file", "intensity", "rotate", "up", "sun", "visible_to", "nodes"});
+    json.allow_keys({"color", "file", "intensity", "rotate", "up", "sun", "visible_to", "nodes", "light_group"});
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
     if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
     environment.is_z_up = json.choice("up", false, {{"y", false}, {"z", true}});
     environment.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
+    environment.light_group = read_light_group(json);
     if (environment.map) environment.color = Vec3d::all(1);
     ShaderNodeReader nodes(json, reading);
     nodes.read_properties(json, environment_properties, environment,

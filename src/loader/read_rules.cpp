@@ -1,5 +1,7 @@
 #include "loader/read_rules.hpp"
 
+#include "scene/passes.hpp"
+
 namespace smear {
 namespace {
 
@@ -27,14 +29,26 @@ std::uint32_t read_unseen_by(const JsonCursor& object, std::uint32_t fallback) {
     return unseen_by;
 }
 
+std::string read_light_group(const JsonCursor& object) {
+    const std::optional<JsonCursor> json = object.find("light_group");
+    if (!json) return {};
+    const std::string_view name = json->string();
+    json->blaming([&] { check_layer_name(name); });
+    return std::string(name);
+}
+
 Inherited read_rules(const JsonCursor& node, Inherited above) {
     const std::uint32_t unseen_by = read_unseen_by(node);
     above.visible = node.boolean("visible", true) && (unseen_by & RayKind::camera) == 0 && above.visible;
-    if ((unseen_by & ~RayKind::camera) == 0 && !node.boolean("holdout", false) && !node.has("lights")) return above;
+    if ((unseen_by & ~RayKind::camera) == 0 && !node.boolean("holdout", false) && !node.has("lights") &&
+        !node.has("light_group") && !node.has("asset"))
+        return above;
     RayRules rules = above.rules ? *above.rules : RayRules{};
     rules.unseen_by |= unseen_by & ~RayKind::camera;
     rules.is_holdout |= node.boolean("holdout", false);
     if (const std::optional<JsonCursor> link = node.find("lights")) rules.link = read_light_link(*link);
+    if (node.has("light_group")) rules.light_group = read_light_group(node);
+    if (node.has("asset")) rules.asset = node.at("asset").string();
     return {above.visible, std::make_shared<const RayRules>(std::move(rules))};
 }
 

@@ -13,11 +13,14 @@ struct Inherited {
     std::shared_ptr<const RayRules> rules;
 };
 
-/// Adds a node's `visible`, `visible_to`, `holdout` and `lights`.
+/// Adds a node's `visible`, `visible_to`, `holdout`, `lights`, `light_group` and `asset`.
 Inherited read_rules(const JsonCursor& node, Inherited above);
 
 /// The `RayKind`s that an object's `visible_to` leaves out, or `fallback` if it has no such key.
 std::uint32_t read_unseen_by(const JsonCursor& object, std::uint32_t fallback = 0);
+
+/// An object's `light_group`, or nothing.
+std::string read_light_group(const JsonCursor& object);
 
 /// For a light, whose node has the rules `own`.
 void apply_rules(const JsonCursor& node, const Inherited& own, Light& light);

@@ -76,19 +76,23 @@ void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
 std::shared_ptr<const ViewTransform> read_view_transform(const JsonCursor& json, Assets& assets) {
     const bool is_lut = json.has("lut");
     if (is_lut) {
-        json.allow_keys({"lut"});
+        json.allow_keys({"lut", "signal"});
     } else {
-        json.allow_keys({"lut", "config", "display", "view", "look"});
+        json.allow_keys({"lut", "config", "display", "view", "look", "signal"});
         if (!json.has("config")) json.fail(R"(needs "lut" or "config")");
     }
     const JsonCursor name = json.at(is_lut ? "lut" : "config");
     const auto text = [&](std::string_view key) { return std::string(json.has(key) ? json.at(key).string() : ""); };
     const std::filesystem::path file = name.path();
     const ViewChoice choice{text("display"), text("view"), text("look")};
+    std::vector<std::string_view> names;
+    for (const DisplaySignal& known : display_signals) names.push_back(known.name);
+    const DisplaySignal* signal =
+        json.has("signal") ? &display_signals[json.at("signal").choice_index(names)] : nullptr;
     return name.blaming([&] {
         // For the fingerprint, and for the viewer to watch it.
         assets.read(file);
-        return is_lut ? ViewTransform::of_lut(file) : ViewTransform::of_config(file, choice);
+        return is_lut ? ViewTransform::of_lut(file, signal) : ViewTransform::of_config(file, choice, signal);
     });
 }
 
@@ -108,6 +112,22 @@ void read_display(const JsonCursor& json, const ReadContext& reading, Display& d
     if (json.has("tonemap")) json.at("tonemap").warn("has no effect beside display; set that to null");
     display.tone_map = ToneMap::none;
     display.view_transform = read_view_transform(*view, reading.assets);
+}
+
+void read_passes(const JsonCursor& json, RenderSettings& settings) {
+    if (const std::optional<JsonCursor> passes = json.find("passes")) {
+        settings.passes = {};
+        for (const JsonCursor& pass : passes->items()) settings.passes.add(pass.choice_index(pass_names()));
+    }
+    settings.labels = json.choice("labels", settings.labels, {{"blurred", Labels::blurred}, {"sharp", Labels::sharp}});
+    settings.occlusion_distance =
+        json.number("occlusion_distance", settings.occlusion_distance, NumberRange::not_negative());
+    if (const std::optional<JsonCursor> mist = json.find("mist")) {
+        mist->allow_keys({"start", "depth", "falloff"});
+        settings.mist = {mist->number("start", settings.mist.start, NumberRange::not_negative()),
+                         mist->number("depth", settings.mist.depth, NumberRange::not_negative()),
+                         mist->number("falloff", settings.mist.falloff, NumberRange::positive())};
+    }
 }
 
 Denoise read_denoise(const JsonCursor& json) {
@@ -162,6 +182,8 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
                      "integrator",
                      "passes",
                      "labels",
+                     "mist",
+                     "occlusion_distance",
                      "enable_deep",
                      "denoise",
                      "visibility_depth",
@@ -177,12 +199,8 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
     settings.integrator = json.choice("integrator", settings.integrator,
                                       {{"path_trace", Integrator::path_trace}, {"normals", Integrator::normals}});
     if (const std::optional<JsonCursor> denoise = json.find("denoise")) settings.denoise = read_denoise(*denoise);
-    settings.labels = json.choice("labels", settings.labels, {{"blurred", Labels::blurred}, {"sharp", Labels::sharp}});
     settings.deep = json.boolean("enable_deep", settings.deep);
-    if (const std::optional<JsonCursor> passes = json.find("passes")) {
-        settings.passes = {};
-        for (const JsonCursor& pass : passes->items()) settings.passes.add(pass.choice_index(pass_names()));
-    }
+    read_passes(json, settings);
 }
 
 Timeline read_timeline(const JsonCursor& scene) {

@@ -4,6 +4,7 @@
 
 #include "base/cancel.hpp"
 #include "image/image_file.hpp"
+#include "image/view_transform.hpp"
 #include "loader/numbered_files.hpp"
 #include "loader/read_properties.hpp"
 #include "nodes/single_outputs.hpp"
@@ -38,8 +39,18 @@ std::vector<Vec2f> read_curve_points(const JsonCursor& json) {
     return points;
 }
 
+/// An image node's `color_space` if only an OpenColorIO config knows it, or else nothing.
+std::string foreign_space_of(const JsonCursor& node, const ReadContext& reading) {
+    const std::optional<JsonCursor> space = node.find("color_space");
+    if (!space || same_word(space->string(), "srgb") || same_word(space->string(), "linear")) return {};
+    if (!reading.color_spaces || !reading.color_spaces->has_config() || space->string().empty())
+        space->fail(R"(expected "srgb" or "linear"; any other space must be in the config that render.display names)");
+    return std::string(space->string());
+}
+
 ImageTile read_image_sequence(const JsonCursor& node, const ReadContext& reading) {
     NumberedFiles files = list_numbered_files(node, reading);
+    const std::string space = foreign_space_of(node, reading);
     return node.at("file").blaming([&] {
         std::vector<std::uint64_t> digests;
         for (const std::filesystem::path& path : files.paths) {
@@ -51,14 +62,16 @@ ImageTile read_image_sequence(const JsonCursor& node, const ReadContext& reading
             time += reading.timeline.shutter(reading.timeline.first_frame).span().at(0.5) -
                     reading.timeline.frame_start(reading.timeline.first_frame + 0.5);
         const auto sequence = std::make_shared<const ImageSequence>(
-            std::move(files.times), digests, [digests, paths = std::move(files.paths)](std::size_t number) {
-                return decode_bitmap(read_again(paths[number], digests[number]), paths[number].string());
+            std::move(files.times), digests,
+            [digests, paths = std::move(files.paths), space, config = reading.color_spaces](std::size_t number) {
+                Bitmap bitmap = decode_bitmap(read_again(paths[number], digests[number]), paths[number].string());
+                return space.empty() ? std::move(bitmap) : config->in_working_space(bitmap, space);
             });
         return ImageTile{0, sequence->bitmaps[0], sequence};
     });
 }
 
-std::vector<ImageTile> read_tiles(const JsonCursor& node, const ReadContext& reading) {
+std::vector<ImageTile> read_stored_tiles(const JsonCursor& node, const ReadContext& reading) {
     constexpr int first_tile = 1001, last_tile = 1100;
     constexpr std::string_view mark = "<UDIM>";
     const JsonCursor file = node.at("file");
@@ -85,6 +98,18 @@ std::vector<ImageTile> read_tiles(const JsonCursor& node, const ReadContext& rea
     }
     if (tiles.empty())
         file.fail(fmt::format("{}: there is no such tile from {} to {}", pattern, first_tile, last_tile));
+    return tiles;
+}
+
+std::vector<ImageTile> read_tiles(const JsonCursor& node, const ReadContext& reading) {
+    const std::string space = foreign_space_of(node, reading);
+    std::vector<ImageTile> tiles = read_stored_tiles(node, reading);
+    for (ImageTile& tile : tiles) {
+        if (space.empty() || tile.sequence) continue;
+        tile.bitmap = node.at("color_space").blaming([&] {
+            return reading.assets.converted(tile.bitmap, *reading.color_spaces, space);
+        });
+    }
     return tiles;
 }
 
@@ -197,7 +222,7 @@ NodeSetting ShaderNodeReader::read_setting(const JsonCursor& node, const NodeKey
                                                 : SocketType::number;
     const std::optional<JsonCursor> json = node.find(key.name);
     NodeSetting setting{json.has_value(), {.value = key.fallback, .type = type}};
-    if (!json) return setting;
+    if (!json || (key.takes_other_words && !foreign_space_of(node, reading_).empty())) return setting;
     AnimatedValue& value = setting.input.value;
     switch (key.form) {
         case constant: value = json->number(key.range); break;

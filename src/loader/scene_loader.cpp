@@ -91,12 +91,13 @@ public:
     }
 
     LoadedScene load(const ThreadRunner& run) {
-        const ReadContext reading{dialect_, read_timeline(root_), assets_, loaded_.tracks};
+        ReadContext reading{dialect_, read_timeline(root_), assets_, loaded_.tracks};
         SceneBuilder builder(reading.timeline, root_.place().at("animation"));
         if (const std::optional<JsonCursor> folder = root_.find("output_dir"))
             loaded_.output_dir = portable_path(std::string(folder->string()));
         const RenderSettings settings = main_settings(reading, false);
         builder.set_settings(settings, root_.place().at("render"));
+        reading.color_spaces = settings.display.view_transform;
         std::vector<Part> context = open_parts("context"), layers = open_parts("layers");
         // As for the whole picture's other settings, a layer overrides the main file and the layers before it.
         int threads = settings.threads;
@@ -248,6 +249,12 @@ private:
         scene.settings = main_settings(reading, one_of_several);
         if (part.root.has("render")) read_settings(part.root.at("render"), reading, scene.settings);
         set_multiscatter({&part, 1}, scene);
+        if (!loaded_.layers.empty() && scene.settings.transparent_background) {
+            for (Volume& volume : scene.volumes) volume.needs_backing = volume.extent == Volume::Extent::scene;
+            for (const Object& object : std::span(scene.objects).first(shared.objects)) {
+                if (object.volume != no_index) scene.volumes[object.volume].needs_backing = true;
+            }
+        }
         layer.still = !(part.root.boolean("animated", true) && scene.varies()) && !scene.rig->camera_is_animated();
         loaded_.layers.push_back(std::move(layer));
     }

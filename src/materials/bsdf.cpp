@@ -1,6 +1,7 @@
 #include "materials/bsdf.hpp"
 
 #include "materials/extended_closures.hpp"
+#include "materials/lobe_passes.hpp"
 
 namespace smear {
 namespace {
@@ -16,6 +17,12 @@ template <class Type>
 SMEAR_INLINE Uint8 kind_toward(const Vec3x8& light) {
     constexpr std::uint32_t below = Type::kinds & LobeKind::transmission;
     return below != 0 ? select(light.z < 0.0F, Uint8(below), Type::kinds - below) : Type::kinds;
+}
+
+constexpr auto note_nothing = [](const auto&...) {};
+
+SMEAR_INLINE void add_to_pass(std::array<Rgb8, 3>& sums, Uint8 pass, const Rgb8& value) {
+    for (std::uint32_t i = 0; i < sums.size(); ++i) sums[i] += select(equal(pass, i), value, Rgb8{});
 }
 
 }  // namespace
@@ -68,8 +75,8 @@ Mask8 Bsdf8::is_glossy(Float8 widest) const {
     return glossy;
 }
 
-template <class Counts>
-SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& counts) const {
+template <class Counts, class Note>
+SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& counts, const Note& note) const {
     const Mask8 squeezes = shared_.squeezes;
     HorizonRemap8::Unsqueezed remapped{direction, 1.0F};
     if (any(squeezes)) {
@@ -91,6 +98,7 @@ SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& c
         const auto [value, pdf] = closure.lobe.evaluate(shared_.view, light);
         constexpr bool is_matte = LobeOf<decltype(closure)>::kinds == LobeKind::diffuse;
         const BsdfValue share = only_where(spread_out, {is_matte ? value * unshadowed : value, pdf * closure.chance});
+        note(closure.lobe, light, share.value);
         sum = {sum.value + share.value, sum.pdf + share.pdf};
     });
     return {sum.value * remapped.stretch, sum.pdf * remapped.stretch};
@@ -98,12 +106,31 @@ SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& c
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
     return sum_lobes(
-        direction, [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; });
+        direction, [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; }, note_nothing);
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction, Uint8 kinds) const {
     return sum_lobes(
-        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); });
+        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); }, note_nothing);
+}
+
+std::array<Rgb8, 3> Bsdf8::evaluate_by_pass(const Vec3x8& direction, Uint8 kinds) const {
+    std::array<Rgb8, 3> sums{};
+    std::ignore = sum_lobes(
+        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); },
+        [&](const auto& lobe, const Vec3x8& light, const Rgb8& value)
+            __attribute__((always_inline)) { add_to_pass(sums, pass_toward(lobe, light), value); });
+    return sums;
+}
+
+std::array<Rgb8, 3> Bsdf8::colors_by_pass(const BsdfParams8& params) const {
+    std::array<Rgb8, 3> sums{};
+    for_each_closure([&](const auto& closure) {
+        const auto [reflected, transmitted] = colors_of(closure.lobe, params, shared_.view);
+        add_to_pass(sums, pass_toward(closure.lobe, shared_.view), select(closure.lanes, reflected, Rgb8{}));
+        sums[2] += select(closure.lanes, transmitted, Rgb8{});
+    });
+    return sums;
 }
 
 BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {

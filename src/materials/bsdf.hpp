@@ -31,6 +31,8 @@ public:
     /// where there are any.
     [[nodiscard]] Uint8 evaluated_kinds() const { return shared_.evaluated_kinds; }
     [[nodiscard]] Mask8 has_non_delta_lobes() const { return has_bits(evaluated_kinds(), LobeKind::all); }
+    /// The lanes that have anything other than a single diffuse lobe.
+    [[nodiscard]] Mask8 is_mixed() const { return shared_.is_mixed; }
     [[nodiscard]] Mask8 transmits() const { return shared_.transmits; }
     /// The lanes that have a significant GGX lobe of medium roughness: neither near-specular nor near-diffuse, and with
     /// an alpha below `widest`.
@@ -43,10 +45,17 @@ public:
     /// between reflection and refraction, and is read only in lanes where `transmits` is set.
     [[nodiscard]] BsdfSample sample(Point8 u, Float8 side) const;
 
+    // These two are by the passes of diffuse, glossy and transmitted light.
+    /// In proportion to the value of `evaluate`.
+    [[nodiscard]] std::array<Rgb8, 3> evaluate_by_pass(const Vec3x8& direction, Uint8 kinds) const;
+    /// About its directional albedo. `params` are those that it was made from.
+    [[nodiscard]] std::array<Rgb8, 3> colors_by_pass(const BsdfParams8& params) const;
+
 private:
-    /// `counts(kind)` gives the lanes where a lobe of that kind counts.
-    template <class Counts>
-    [[nodiscard]] BsdfValue sum_lobes(const Vec3x8& direction, const Counts& counts) const;
+    /// `counts(kind)` gives the lanes where a lobe of that kind counts. `note(lobe, light, value)` is told of each
+    /// term.
+    template <class Counts, class Note>
+    [[nodiscard]] BsdfValue sum_lobes(const Vec3x8& direction, const Counts& counts, const Note& note) const;
     [[nodiscard]] HorizonRemap8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
     /// The state that all closures share.
@@ -60,7 +69,6 @@ private:
         Mask8 is_bumped{};
         Mask8 squeezes{};
         Mask8 transmits{};
-        /// The lanes that have anything other than a single diffuse lobe.
         Mask8 is_mixed{};
         Uint8 evaluated_kinds = 0U;
     };

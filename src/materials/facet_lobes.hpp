@@ -52,8 +52,6 @@ struct FacetLobe {
     [[nodiscard]] Float8 albedo() const;
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
     [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
-
-private:
     [[nodiscard]] Rgb8 fresnel_at(Float8 cosine) const;
 };
 
@@ -75,8 +73,6 @@ struct FacetGlassLobe {
     SMEAR_INLINE Float8 albedo() const { return share; }
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const;
     [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
-
-private:
     [[nodiscard]] Rgb8 reflectance_at(Float8 cosine) const;
 };
 

@@ -137,6 +137,8 @@ struct Material {
     std::shared_ptr<const Program> displacement;
     /// Its graph then tilts the normals of the surface as it was before, so a displaced mesh must keep those.
     bool bumps_displacement = false;
+    /// For Cryptomatte. It may be empty.
+    std::string name;
 
     [[nodiscard]] bool is_driven(SurfaceChannel channel) const { return graph && graph->drives(channel); }
 

@@ -112,11 +112,13 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
                 row.flags |= part.flags &
                              (MaterialRow::solid | MaterialRow::layered | MaterialRow::tinted | MaterialRow::extended);
             if (graph->varies() && shutter.duration() > 0) row.flags |= MaterialRow::varies;
-            source_kinds_ |= graph->surface.program.source_kinds | graph->opacity.program.source_kinds;
+            source_kinds_ |= graph->surface.program.source_kinds | graph->opacity.program.source_kinds |
+                             graph->aov_program.source_kinds;
             graphs_.back() = std::make_unique<const BoundMaterialGraph>(BoundMaterialGraph{
                 {graph->surface.program, shutter},
                 {graph->opacity.program, shutter},
-                graph->glow ? std::optional<BoundProgram>(std::in_place, *graph->glow, shutter) : std::nullopt});
+                graph->glow ? std::optional<BoundProgram>(std::in_place, *graph->glow, shutter) : std::nullopt,
+                {graph->aov_program, shutter}});
         }
         rows_.push_back(row);
     }

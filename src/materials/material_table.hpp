@@ -18,6 +18,7 @@ struct BoundMaterialGraph {
     BoundProgram surface;
     BoundProgram opacity;
     std::optional<BoundProgram> glow;
+    BoundProgram aovs;
 };
 
 /// A scene's materials over one shutter interval. Times are fractions of that interval.

@@ -219,12 +219,13 @@ std::vector<NodeKind> image_nodes() {
     using namespace keys;
     const NodeKey image{"file", file},
         interpolation = choice_key("interpolation", {"linear", "closest", "cubic"}),
-        color_space = choice_key("color_space", {"srgb", "linear"}),
+        color_space = {.name = "color_space", .form = choice, .words = {"srgb", "linear"}, .takes_other_words = true},
         alpha = choice_key("alpha", {"straight", "over_black", "channel_packed", "none"}),
         up = choice_key("up", {"y", "z"});
     return {
         {"image",
          "An image file. `linear` is for data, such as a normal map, and files of floats are linear in any case. "
+         "`color_space` may also be [one of an OpenColorIO config](color.md#textures). "
          "`<UDIM>` in the name stands for the tiles from 1001 to 1100 that exist, and `file` may also map the numbers "
          "of "
          "tiles to names. With `frames`, such as `\"1-48\"`, `####` in the name stands for the frame.",

@@ -55,6 +55,8 @@ struct NodeKey {
     std::string_view implicit;
     std::vector<std::string_view> words;
     NumberRange range;
+    /// The choice may also be a colour space of the scene's config, which then counts as the first word.
+    bool takes_other_words = false;
 
     [[nodiscard]] bool is_input() const { return form <= Form::color; }
 };

@@ -49,10 +49,10 @@ public:
         if (surface.parts.empty()) {
             MixedSurface leaf{&surface, 1, bump_of(surface)};
             expand(leaf, false);
-            return finish(leaf.channels);
+            return finish(leaf.channels, surface);
         }
         collect(surface, 1, std::nullopt);
-        return finish(mixed());
+        return finish(mixed(), surface);
     }
 
 private:
@@ -195,7 +195,18 @@ private:
         return is_constant(value);
     }
 
-    Material finish(const Channels& channels) {
+    void add_aovs(const SurfaceGraph& surface, MaterialGraph& result) {
+        displace(bump_of(surface));
+        std::vector<Value> outputs;
+        for (const auto& [name, input] : surface.aovs) {
+            const Socket socket = graph_.read(input);
+            result.aovs.push_back({name, socket.type != SocketType::number});
+            outputs.insert(outputs.end(), {socket.value.x, socket.value.y, socket.value.z});
+        }
+        result.aov_program = graph_.builder.compile(outputs);
+    }
+
+    Material finish(const Channels& channels, const SurfaceGraph& surface) {
         MaterialGraph result{.parts = std::move(parts_)};
         const Triple plain_normal = displace(std::nullopt);
         std::array<std::vector<Value>, 2> outputs;
@@ -214,7 +225,8 @@ private:
             result.driven |= std::uint64_t{1} << number_of(channel);
             if (channel == emission || channel == opacity) glow = glow * *value;
         });
-        if (result.driven == 0) return std::move(material_);
+        if (result.driven == 0 && surface.aovs.empty()) return std::move(material_);
+        if (!surface.aovs.empty()) add_aovs(surface, result);
         result.surface.program = graph_.builder.compile(outputs[0]);
         result.opacity.program = graph_.builder.compile(outputs[1]);
         if (!is_constant(glow) && material_.ever_emits())

@@ -20,6 +20,9 @@ struct SurfaceGraph {
     std::vector<SurfaceGraph> parts;
     /// The share of the second of two parts. Without it, all parts are added.
     std::optional<NodeInput> factor;
+
+    /// What it gives the pass `aovs`, by name.
+    std::vector<std::pair<std::string, NodeInput>> aovs;
 };
 
 /// The name by which a scene gives a channel, or nothing if it cannot.

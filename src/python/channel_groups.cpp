@@ -6,9 +6,8 @@ namespace smear {
 namespace {
 
 std::string group_of(const std::string& channel) {
-    for (const Pass& pass : pass_table) {
-        if (std::ranges::count(pass.channel_names(), channel) > 0) return std::string(pass.name);
-    }
+    if (const Pass* pass = pass_of_channel(channel))
+        return std::string(pass->has_layers() ? layer_of_channel(channel) : pass->name);
     return channel.size() == 1 ? "color" : channel.substr(0, channel.find('.'));
 }
 

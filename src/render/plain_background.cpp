@@ -50,6 +50,8 @@ PlainBackground::PlainBackground(RenderSettings& settings) {
 void PlainBackground::put_behind(RenderedFrame& frame, const Film& film, const PixelRect& part) const {
     if (!color_) return;
     count_in_variance(frame.image, *color_, film, part);
+    add_background_to_layers(frame.image, {environment_layer, other_light_layer}, *color_,
+                             frame.image.channels[3].values);
     lay_over(frame.image, *color_);
     if (frame.deep) frame.deep = backed(*frame.deep, *color_);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "image/view_transform.hpp"
 #include "scene/cuts.hpp"
 
 namespace smear {
@@ -20,6 +21,7 @@ void record_render(const Scene& scene, const FrameRequest& request, bool is_even
         metadata["smear/sample_ranges"] =
             fmt::format("{}..{}", first_sample, first_sample + result.stats.samples_per_pixel - 1);
     }
+    metadata[color_space_key] = working_space_of(request.settings.display);
     metadata["smear/seed"] = std::to_string(request.settings.seed);
     metadata["smear/camera"] = fmt::format(
         R"({{"look_from": {}, "look_at": {}, "vup": {}, "vfov": {}, "aperture_radius": {}, "focus_distance": {}}})",

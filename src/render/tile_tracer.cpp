@@ -69,14 +69,18 @@ void TileTracer::flush(Worker& worker, Purpose purpose) {
     const bool for_color = purpose == Purpose::color;
     const std::span<FirstHit> hits =
         std::span(worker.hits).first(!for_color || film_.needs_first_hits() ? worker.queued : 0);
+    const std::size_t width = for_color ? film_.layout().width() : 0;
+    worker.pass_values.resize(max(worker.pass_values.size(), width * PathTracer::capacity));
+    const PassSamples passes{width > 0 ? &film_.layout() : nullptr, worker.pass_values};
     const RayCounts rays =
         worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame, worker.pixels,
-                            for_color ? worker.colors : std::span<SampleColor>(), hits);
+                            for_color ? worker.colors : std::span<SampleColor>(), hits, passes);
     std::size_t first = 0;
     for (const PixelSamples& pixel : worker.pixels) {
         const std::span<FirstHit> own_hits = hits.empty() ? hits : hits.subspan(first, pixel.count);
         if (for_color) {
-            film_.add(pixel, std::span(worker.colors).subspan(first, pixel.count), own_hits);
+            film_.add(pixel, std::span(worker.colors).subspan(first, pixel.count), own_hits,
+                      passes.values.subspan(first * width, pixel.count * width));
         } else {
             film_.set_central_sample(pixel, own_hits.front());
         }

@@ -14,6 +14,7 @@ struct Worker {
     std::vector<PixelSamples> pixels;
     std::vector<SampleColor> colors{PathTracer::capacity};
     std::vector<FirstHit> hits{PathTracer::capacity};
+    std::vector<float> pass_values;
     std::uint32_t queued = 0;
 };
 

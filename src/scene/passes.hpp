@@ -19,7 +19,9 @@ enum class PassSource {
     surfaces,
     /// One ray for each pixel, for data such as depth or ids, whose mean would belong to no surface.
     label,
-    /// How many samples hit each object, for Cryptomatte.
+    /// The sums of numbers that the tracer gives for each sample, as a `PassLayout` arranges them.
+    samples,
+    /// How many samples hit each object or material, for Cryptomatte.
     mattes,
     /// The denoiser's features: the central sample, the sums of the first rough surfaces' albedos and normals, and
     /// statistics of the noise.
@@ -47,7 +49,12 @@ struct Pass {
     std::string_view channels;
     PassSource source;
     MergeRule merge;
+    /// If it is not empty, the scene names further channels, which start with this.
+    std::string_view prefix = {};
 
+    /// Whether it is several pictures, each of which is the channels that are alike up to a last `.R`, `.G`, `.B` or
+    /// `.A`.
+    [[nodiscard]] bool has_layers() const { return !prefix.empty() || name == "light" || name == "colors"; }
     [[nodiscard]] std::vector<std::string_view> channel_names() const;
 };
 
@@ -76,6 +83,34 @@ inline constexpr std::array pass_table{
     Pass{"id", "id", PassSource::label, MergeRule::same},
     Pass{"position", "P.X P.Y P.Z", PassSource::label, MergeRule::same},
     Pass{"sharp", "sharp.R sharp.G sharp.B", PassSource::sharp, MergeRule::mean},
+    Pass{"light",
+         "diffuse_direct.R diffuse_direct.G diffuse_direct.B diffuse_indirect.R diffuse_indirect.G diffuse_indirect.B "
+         "glossy_direct.R glossy_direct.G glossy_direct.B glossy_indirect.R glossy_indirect.G glossy_indirect.B "
+         "transmission_direct.R transmission_direct.G transmission_direct.B "
+         "transmission_indirect.R transmission_indirect.G transmission_indirect.B "
+         "volume_direct.R volume_direct.G volume_direct.B volume_indirect.R volume_indirect.G volume_indirect.B "
+         "emission.R emission.G emission.B environment.R environment.G environment.B",
+         PassSource::samples, MergeRule::mean},
+    Pass{"light_groups", "light.other.R light.other.G light.other.B", PassSource::samples, MergeRule::mean, "light."},
+    Pass{"colors",
+         "diffuse_color.R diffuse_color.G diffuse_color.B glossy_color.R glossy_color.G glossy_color.B "
+         "transmission_color.R transmission_color.G transmission_color.B",
+         PassSource::samples, MergeRule::mean},
+    Pass{"mist", "mist", PassSource::samples, MergeRule::mean},
+    Pass{"ambient_occlusion", "ambient_occlusion", PassSource::samples, MergeRule::mean},
+    Pass{"uv", "uv.U uv.V uv.A", PassSource::samples, MergeRule::mean},
+    Pass{"roughness", "roughness", PassSource::samples, MergeRule::mean},
+    Pass{"cryptomatte_material",
+         "CryptoMaterial00.R CryptoMaterial00.G CryptoMaterial00.B CryptoMaterial00.A "
+         "CryptoMaterial01.R CryptoMaterial01.G CryptoMaterial01.B CryptoMaterial01.A "
+         "CryptoMaterial02.R CryptoMaterial02.G CryptoMaterial02.B CryptoMaterial02.A",
+         PassSource::mattes, MergeRule::ranks},
+    Pass{"cryptomatte_asset",
+         "CryptoAsset00.R CryptoAsset00.G CryptoAsset00.B CryptoAsset00.A "
+         "CryptoAsset01.R CryptoAsset01.G CryptoAsset01.B CryptoAsset01.A "
+         "CryptoAsset02.R CryptoAsset02.G CryptoAsset02.B CryptoAsset02.A",
+         PassSource::mattes, MergeRule::ranks},
+    Pass{"aovs", "", PassSource::samples, MergeRule::mean, "aov."},
 };
 
 consteval std::size_t row_of_pass(std::string_view name) {
@@ -93,6 +128,17 @@ inline constexpr std::array<std::string_view, 2> guide_batch_channels{"guide.bat
 /// Whether a channel is among the last of the `guides` pass, from `guide.glow.R` on, which a file of version 1.2.0
 /// lacks.
 bool is_optional_guide(std::string_view channel);
+
+/// The layers of the two passes that each add up to the colour, into which a plain `background` goes.
+inline constexpr std::string_view environment_layer = "environment", other_light_layer = "light.other";
+
+/// The pass that a channel belongs to, or null.
+const Pass* pass_of_channel(std::string_view channel);
+/// A channel's name without a last `.R`, `.G`, `.B` or `.A`.
+std::string_view layer_of_channel(std::string_view channel);
+
+/// Throws an `InputError` unless a light group or an AOV can have that name.
+void check_layer_name(std::string_view name);
 
 /// The name in each row.
 std::vector<std::string_view> pass_names();

@@ -69,7 +69,8 @@ public:
         const Affine matrix = rig_->world_matrix(object_.node, first_time());
         for (const Material& material : displaced_.materials) {
             add(material.bumps_displacement, material.graph ? material.graph->surface.program.source_kinds : 0,
-                material.graph ? material.graph->opacity.program.source_kinds : 0);
+                material.graph ? material.graph->opacity.program.source_kinds : 0,
+                material.graph ? material.graph->aov_program.source_kinds : 0);
             if (const Program* program = material.displacement.get()) {
                 add(program->digest, matrix.columns, reads_place(*program) ? matrix.translation : Vec3d{});
                 for (const GraphImage& image : program->images)

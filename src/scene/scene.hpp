@@ -77,6 +77,8 @@ struct Volume {
     bool visible = true;
     /// If it has a grid or a graph, the node of their space.
     NodeId grid_node = no_node;
+    /// Camera rays see it only in front of a surface, since a render layer below this one shows the rest.
+    bool needs_backing = false;
 };
 
 /// Everything that one picture or sequence is made from.

@@ -29,6 +29,13 @@ struct FastGi {
     double factor = 1;
 };
 
+/// The pass `mist` is ((distance - start) / depth) ^ falloff, within 0 and 1.
+struct Mist {
+    double start = 5;
+    double depth = 25;
+    double falloff = 2;
+};
+
 /// A scene's `render` block.
 struct RenderSettings {
     int width = 800;
@@ -67,6 +74,9 @@ struct RenderSettings {
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;
     Passes passes;
+    Mist mist;
+    /// How far the pass `ambient_occlusion` looks.
+    double occlusion_distance = 10;
     Labels labels = Labels::blurred;
     bool deep = false;
     /// A `Renderer` leaves this to `DenoisedShot`.

@@ -24,34 +24,35 @@ void add_gif_comment(const std::filesystem::path& file, std::string_view text) {
     write_file(file, bytes.append(1, '\0').append(";"));
 }
 
-/// The codes keep the sRGB curve of the PNG frames, whose name in a video's tags is IEC 61966-2-1.
+/// The codes keep the curve of the PNG frames.
 /// ProRes takes its tags from each frame, and the others from the options.
-constexpr std::string_view srgb_as_yuv =
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format={},"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+constexpr std::string_view codes_as_yuv =
+    "-vf scale=out_color_matrix={1}:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format={0},"
+    "setparams=colorspace={1}:color_primaries={2}:color_trc={3} "
+    "-colorspace {1} -color_primaries {2} -color_trc {3} -color_range tv";
 
 constexpr std::array container_table{
     // H.264 in 4:2:0, which is what every player takes, needs even sides.
     Container{.extension = ".mp4",
               .encoder = "libx264",
               .encoder_options = "-crf 12",
-              .color_options = srgb_as_yuv,
+              .color_options = codes_as_yuv,
               .pixel_format = "yuv420p",
               .muxer_options = "-movflags +faststart -f mp4",
               .needs_even_sides = true},
     Container{.extension = ".mov",
               .encoder = "prores_ks",
               .encoder_options = "-profile:v 4444",
-              .color_options = srgb_as_yuv,
+              .color_options = codes_as_yuv,
               .pixel_format = "yuv444p10le",
               .pixel_format_with_alpha = "yuva444p10le",
-              .muxer_options = "-movflags +faststart+write_colr -f mov"},
+              .muxer_options = "-movflags +faststart+write_colr -f mov",
+              .is_deep = true},
     // Its times are whole milliseconds.
     Container{.extension = ".webm",
               .encoder = "libvpx-vp9",
               .encoder_options = "-crf 12 -b:v 0 -row-mt 1",
-              .color_options = srgb_as_yuv,
+              .color_options = codes_as_yuv,
               .pixel_format = "yuv420p",
               .pixel_format_with_alpha = "yuva420p",
               .muxer_options = "-f webm",

@@ -84,7 +84,7 @@ void denoise_files(const DenoiseOptions& options, Reporter& reporter) {
         arena.run([&] { image = denoiser.denoise(entry.first).image; });
         // No render made this file, so `--resume` must not take it for one.
         image.metadata["smear/quality"] = "denoised later";
-        write_image(target.path(entry.first), image, {options.half, shot.display});
+        write_image(target.path(entry.first), image, {options.half, shot.display, options.bit_depth});
         reporter.note("wrote " + target.path(entry.first).string());
     }
     if (missing.empty()) return;

@@ -15,6 +15,7 @@ struct DenoiseOptions {
     std::filesystem::path output;
     Denoise mode = Denoise::film;
     bool half = false;
+    int bit_depth = 8;
     std::optional<int> threads;
 };
 

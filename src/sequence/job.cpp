@@ -128,7 +128,9 @@ private:
             if (rendered.deep && extension_of(file) == ".exr") {
                 write_file(file, encode_deep_exr(*rendered.deep, rendered.image, options_.half));
             } else {
-                write_image(file, rendered.image, {options_.half, shot.settings.display});
+                write_image(
+                    file, rendered.image,
+                    {options_.half, shot.settings.display, target.feeds_deep_video() ? 16 : options_.bit_depth});
             }
             if (target.video.empty()) reporter_.note("wrote " + file.string());
         }

@@ -33,6 +33,8 @@ struct JobOptions {
     std::optional<Denoise> denoise;
     bool deep = false;
     bool half = false;
+    /// Of PNG files. The frames of a video may need more.
+    int bit_depth = 8;
 
     /// In seconds for each frame; 0 is none.
     double time_limit = 0;

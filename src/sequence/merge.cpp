@@ -157,10 +157,8 @@ void merge_guide_noise(std::span<const Weighted> parts, std::span<const OwnedRan
 
 /// Colour and alpha belong to no pass, and are means.
 MergeRule rule_of(const Channel& channel) {
-    for (const Pass& pass : pass_table) {
-        if (std::ranges::count(pass.channel_names(), channel.name) > 0) return pass.merge;
-    }
-    return MergeRule::mean;
+    const Pass* pass = pass_of_channel(channel.name);
+    return pass != nullptr ? pass->merge : MergeRule::mean;
 }
 
 /// `merged` starts as one of the parts.

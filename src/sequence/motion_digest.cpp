@@ -140,6 +140,7 @@ void add_graphs(const Scene& scene, MotionDigest& digest) {
         if (!material.graph) continue;
         digest.add_program(material.graph->surface.program);
         digest.add_program(material.graph->opacity.program);
+        if (!material.graph->aovs.empty()) digest.add_program(material.graph->aov_program);
         if (const std::optional<Program>& glow = material.graph->glow) add_peaks(*glow);
     }
     for (const Light& light : scene.lights) {

@@ -4,6 +4,7 @@
 
 #include "base/cancel.hpp"
 #include "base/files.hpp"
+#include "image/view_transform.hpp"
 #include "sequence/patch.hpp"
 #include "sequence/stamp.hpp"
 #include "sequence/video.hpp"
@@ -86,10 +87,10 @@ void Outputs::make_video(const Shot& shot, const Target& target) const {
     }
     const FrameSchedule& schedule = schedules_.at(target.video);
     const std::vector<fs::path> frames = files_of(schedule.shown(), target);
-    encode_video(
-        target.video,
-        {frames, shot.size, shot.scene->timeline.fps, schedule_comment(schedule), shot.settings.transparent_background},
-        reporter_);
+    encode_video(target.video,
+                 {frames, shot.size, shot.scene->timeline.fps, schedule_comment(schedule),
+                  shot.settings.transparent_background, signal_of(shot.settings.display)},
+                 reporter_);
     reporter_.note("wrote " + target.video.string());
     if (options_.resume) return;
     std::error_code ignored;

@@ -95,6 +95,12 @@ fs::path Target::path(int frame) const {
 
 bool Target::is_exr() const { return extension_of(path(0)) == ".exr"; }
 
+bool Target::feeds_deep_video() const {
+    const fs::path folder = path(0).parent_path();
+    const Container* container = folder.extension() == ".frames" ? find_container(folder.stem()) : nullptr;
+    return container != nullptr && container->is_deep;
+}
+
 // The layer's name goes in last, so that a # in it stays text. A lone # is text too.
 Target parse_target(const fs::path& output, const std::string& layer) {
     Target target;

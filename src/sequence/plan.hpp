@@ -19,6 +19,8 @@ struct Target {
 
     [[nodiscard]] std::filesystem::path path(int frame) const;
     [[nodiscard]] bool is_exr() const;
+    /// Whether its files are the frames of a video that has more than 8 bits, also when a farm's task writes them.
+    [[nodiscard]] bool feeds_deep_video() const;
 };
 
 /// The frames of one layer, or of the whole scene, and where they go.

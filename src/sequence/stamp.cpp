@@ -44,7 +44,8 @@ Stamp make_stamp(const LoadedScene& loaded, const Shot& shot, int frame, const J
             {"smear/structure", of_this_shot(loaded.structure)},
             {"smear/motion", fmt::format("{:016x}", motion)},
             {"smear/picture", picture},
-            {"smear/quality", fmt::format("{} time_limit {} half {}", samples, options.time_limit, options.half)}};
+            {"smear/quality", fmt::format("{} time_limit {} half {}{}", samples, options.time_limit, options.half,
+                                          options.bit_depth == 16 ? " bits 16" : "")}};
 }
 
 bool is_same_shot(const Stamp& a, const Stamp& b) {

@@ -18,17 +18,23 @@
 namespace smear {
 namespace {
 
-/// The frames that ffmpeg is sent: bytes of sRGB, and perhaps of straight alpha.
+/// The frames that ffmpeg is sent: the codes of a display, and perhaps of straight alpha.
 struct RawFormat {
     ImageSize size;
     bool has_alpha = false;
+    bool is_deep = false;
+    DisplaySignal signal = display_signals[0];
 
-    [[nodiscard]] std::size_t pixel_bytes() const { return has_alpha ? 4 : 3; }
+    [[nodiscard]] int channels() const { return has_alpha ? 4 : 3; }
+    [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{is_deep ? 2U : 1U} * channels(); }
+    [[nodiscard]] std::string_view name() const {
+        return is_deep ? (has_alpha ? "rgba64le" : "rgb48le") : has_alpha ? "rgba" : "rgb24";
+    }
 };
 
 RawFormat raw_format(const Container& container, ImageSize size, bool transparent) {
     return {container.needs_even_sides ? ImageSize{size.width + size.width % 2, size.height + size.height % 2} : size,
-            transparent && !container.pixel_format_with_alpha.empty()};
+            transparent && !container.pixel_format_with_alpha.empty(), container.is_deep};
 }
 
 /// Television's rates are whole numbers times 1000/1001, which no decimal spells.
@@ -45,12 +51,13 @@ std::vector<std::string> encoder_command(const Container& container, RawFormat r
                                          std::string_view muxer_options) {
     const std::string color_options =
         fmt::format(fmt::runtime(container.color_options),
-                    raw.has_alpha ? container.pixel_format_with_alpha : container.pixel_format);
+                    raw.has_alpha ? container.pixel_format_with_alpha : container.pixel_format, raw.signal.matrix,
+                    raw.signal.primaries, raw.signal.transfer);
     const std::string words = fmt::format(
         "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt {} -video_size {}x{} -framerate {} -i pipe:0 "
         "{} -c:v {} {} {}",
-        raw.has_alpha ? "rgba" : "rgb24", raw.size.width, raw.size.height, rate_text(min(fps, container.highest_fps)),
-        color_options, container.encoder, container.encoder_options, muxer_options);
+        raw.name(), raw.size.width, raw.size.height, rate_text(min(fps, container.highest_fps)), color_options,
+        container.encoder, container.encoder_options, muxer_options);
     std::vector<std::string> command;
     for (const std::string_view word : split(words, " ")) {
         if (!word.empty()) command.emplace_back(word);
@@ -78,19 +85,26 @@ Bitmap load_video_frame(const std::filesystem::path& file) {
 
 std::string raw_pixels(const Bitmap& frame, RawFormat raw) {
     std::string bytes;
-    const auto& codes = std::get<std::vector<std::uint8_t>>(frame.texels);
-    for (int y = 0; y < raw.size.height; ++y) {
-        for (int x = 0; x < raw.size.width; ++x) {
-            const int column = min(x, frame.width - 1), row = min(y, frame.height - 1);
-            const std::uint8_t* code = &codes[(static_cast<std::size_t>(row) * frame.width + column) * 4];
-            if (raw.has_alpha || code[3] == 255) {
-                bytes.append(code, code + raw.pixel_bytes());
-                continue;
+    bytes.reserve(raw.pixel_bytes() * raw.size.width * raw.size.height);
+    const auto append = [&](float share) {
+        const auto code = static_cast<unsigned>(share * (raw.is_deep ? 65535.0F : 255.0F) + 0.5F);
+        bytes += static_cast<char>(code);
+        if (raw.is_deep) bytes += static_cast<char>(code >> 8);
+    };
+    std::visit(
+        [&](const auto& codes) {
+            const TexelReader texel_at(frame, codes, false);
+            for (int y = 0; y < raw.size.height; ++y) {
+                for (int x = 0; x < raw.size.width; ++x) {
+                    const auto [color, alpha] = texel_at(min(x, frame.width - 1), min(y, frame.height - 1));
+                    for (int c = 0; c < 3; ++c)
+                        append(raw.has_alpha || alpha == 1 ? color[c]
+                                                           : srgb_from_linear(linear_from_srgb(color[c]) * alpha));
+                    if (raw.has_alpha) append(alpha);
+                }
             }
-            const Texel texel = texel_of(frame, column, row, true);
-            for (int c = 0; c < 3; ++c) bytes += static_cast<char>(srgb_code(texel.color[c] * texel.alpha));
-        }
-    }
+        },
+        frame.texels);
     return bytes;
 }
 
@@ -142,7 +156,8 @@ void check_encoder(const std::filesystem::path& video, ImageSize size, double fp
 
 void encode_video(const std::filesystem::path& video, const VideoSource& source, Reporter& reporter) {
     const Container& container = *find_container(video);
-    const RawFormat raw = raw_format(container, source.size, source.transparent);
+    RawFormat raw = raw_format(container, source.size, source.transparent);
+    raw.signal = source.signal;
     const double share_shown = min(1.0, container.highest_fps / source.fps);
     const auto count =
         static_cast<std::size_t>(max(1.0, std::round(static_cast<double>(source.frames.size()) * share_shown)));

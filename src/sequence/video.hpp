@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "image/display_signal.hpp"
 #include "sequence/job_options.hpp"
 #include "sequence/reporter.hpp"
 
@@ -24,6 +25,7 @@ struct VideoSource {
     std::string comment;
     /// Whether the frames have a transparent background.
     bool transparent = false;
+    DisplaySignal signal = display_signals[0];
 };
 
 /// Encodes over black, unless the footage is transparent and the container keeps alpha.

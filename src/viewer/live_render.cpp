@@ -2,6 +2,7 @@
 
 #include "denoise/denoiser.hpp"
 #include "image/png.hpp"
+#include "integrator/pass_layout.hpp"
 #include "render/arena.hpp"
 #include "scene/cuts.hpp"
 #include "viewer/pass_picture.hpp"
@@ -87,7 +88,7 @@ void LiveRender::reload() {
 
 void LiveRender::choose_scene(const ViewRequest& view_request) {
     Passes passes;
-    if (view_request.pass) passes.add(*view_request.pass);
+    if (const std::optional<std::size_t> row = row_of_view(view_request.pass)) passes.add(*row);
     const int frame = frame_for(view_request, shot_.timeline), reach = passes.follow_points() ? 1 : 0;
     const std::shared_ptr<const Scene> scene = scene_for(shot_, frame - reach, frame + reach);
     for (const std::string& warning : take_stream_warnings(shot_))
@@ -95,6 +96,7 @@ void LiveRender::choose_scene(const ViewRequest& view_request) {
     if (scene == chosen_ && (view_request.orbit || !is_orbiting_)) return;
     Scene copy = *(chosen_ = scene);
     copy.settings = shot_.settings;
+    views_ = views_of(copy);
     editor_.replace(std::move(copy));
     is_orbiting_ = false;
 }
@@ -126,7 +128,7 @@ void LiveRender::refine(const ViewRequest& view_request) {
     settings.labels = Labels::sharp;
     settings.passes = {};
     for (const std::size_t row :
-         {row_of_pass("id"), row_of_pass("depth"), view_request.pass.value_or(row_of_pass("id"))})
+         {row_of_pass("id"), row_of_pass("depth"), row_of_view(view_request.pass).value_or(row_of_pass("id"))})
         settings.passes.add(row);
 
     FrameRequest coarse = request;
@@ -136,7 +138,7 @@ void LiveRender::refine(const ViewRequest& view_request) {
     coarse.settings.max_samples = min(coarse_samples, settings.max_samples);
     show(view_request, renderer_->render(coarse), false);
 
-    const bool denoises = view_request.denoises && !view_request.pass && can_denoise();
+    const bool denoises = view_request.denoises && view_request.pass.empty() && can_denoise();
     if (denoises) settings.passes.add(guides_row);
     renderer_->start(request);
     bool wants_more = true;
@@ -165,6 +167,7 @@ void LiveRender::show(const ViewRequest& view_request, const RenderedFrame& fram
     const Image& image = frame.image;
     auto shown = std::make_shared<Shown>(Shown{.view_request = view_request,
                                                .ids = {image.width, image.height, {*image.find("id")}, image.metadata},
+                                               .views = views_,
                                                .timeline = scene.timeline,
                                                .frame = frame_for(view_request, scene.timeline),
                                                .width = scene.settings.width,
@@ -172,10 +175,11 @@ void LiveRender::show(const ViewRequest& view_request, const RenderedFrame& fram
                                                .samples = frame.stats.samples_per_pixel,
                                                .most_samples = scene.settings.max_samples,
                                                .is_denoised = is_denoised});
-    const bool is_light = !view_request.pass || pass_table[*view_request.pass].source == PassSource::sharp;
+    const std::optional<std::size_t> row = row_of_view(view_request.pass);
+    const bool is_light =
+        !row || row == row_of_pass("sharp") || row == PassLayout::light_row || row == PassLayout::groups_row;
     const Display display = is_light ? scene.settings.display : Display{};
-    shown->png = view_request.pass ? encode_png(pass_picture(image, pass_table[*view_request.pass]), display)
-                                   : encode_png(image, display);
+    shown->png = row ? encode_png(pass_picture(image, view_request.pass), display) : encode_png(image, display);
     shown->camera = scene.rig->camera(closed_shutter(scene, shown->frame).exposure.start);
     const std::size_t centre = std::size_t{1} * (image.height / 2) * image.width + image.width / 2;
     shown->pivot = image.find("id")->values[centre] > 0 ? image.find("Z")->values[centre]

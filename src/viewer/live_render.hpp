@@ -48,6 +48,8 @@ private:
     SceneEditor editor_{{}};
     std::unique_ptr<Renderer> renderer_;
     /// The page's orbit camera has replaced the scene's own.
+    /// Those of the chosen scene.
+    std::vector<std::string> views_;
     bool is_orbiting_ = false;
     Stopwatch clock_;
 

@@ -23,8 +23,8 @@ struct ViewRequest {
     int number = 0;
     /// If not set, the timeline's first frame is shown.
     std::optional<int> frame;
-    /// A row of `pass_table`, or none for the colour.
-    std::optional<std::size_t> pass;
+    /// As for `row_of_view`, or empty for the colour.
+    std::string pass;
     bool denoises = true;
     /// `look_from` and `look_at`, in place of the scene's camera.
     std::optional<std::array<Vec3d, 2>> orbit;
@@ -36,6 +36,8 @@ struct Shown {
     std::string png;
     /// Has only the channel `id`, and the names that go with it.
     Image ids;
+    /// What else could be shown.
+    std::vector<std::string> views;
     Timeline timeline;
     int frame = 0;
     /// The size of the finished picture. A coarse preview is smaller.

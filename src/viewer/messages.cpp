@@ -26,8 +26,8 @@ std::string shown_json(const Shown& shown) {
         shown.view_request.number, shown.frame, timeline.first_frame, timeline.last_frame(), timeline.fps,
         timeline.is_sequence ? timeline.frame_start(shown.frame) : timeline.still.start, shown.width, shown.height,
         shown.ids.width < shown.width, shown.samples, shown.most_samples, shown.is_denoised, shown.seconds, shown.pivot,
-        json_quote(shown.view_request.pass ? pass_table[*shown.view_request.pass].name : ""),
-        shown.view_request.denoises, shown.view_request.orbit.has_value(), shown.is_z_up,
+        json_quote(shown.view_request.pass), shown.view_request.denoises, shown.view_request.orbit.has_value(),
+        shown.is_z_up,
         fmt::format(R"({{"look_from": [{}, {}, {}], "look_at": [{}, {}, {}], "{}": {}}})", shown.camera.look_from.x,
                     shown.camera.look_from.y, shown.camera.look_from.z, shown.camera.look_at.x, shown.camera.look_at.y,
                     shown.camera.look_at.z, shown.camera.ortho_height ? "ortho_height" : "vfov",
@@ -44,18 +44,14 @@ ViewRequest parse_view_request(std::string_view json) {
     constexpr int most = std::numeric_limits<int>::max();
     ViewRequest view_request{.number = root.integer("number", 0, 0, most), .denoises = root.boolean("denoise", true)};
     if (root.has("frame")) view_request.frame = root.at("frame").integer(-most, most);
-    if (root.has("pass")) view_request.pass = root.at("pass").choice_index(pass_names());
-    if (view_request.pass && !is_drawable(pass_table[*view_request.pass]))
-        root.at("pass").fail("cannot be shown as a picture");
+    if (root.has("pass")) view_request.pass = root.at("pass").string();
+    if (root.has("pass") && !row_of_view(view_request.pass)) root.at("pass").fail("cannot be shown as a picture");
     if (root.has("look_from")) view_request.orbit = {root.at("look_from").vec3(), root.at("look_at").vec3()};
     return view_request;
 }
 
 std::string news_json(const Mailbox::News& news, const std::string& title) {
-    std::vector<std::string_view> passes;
-    for (const Pass& pass : pass_table) {
-        if (is_drawable(pass)) passes.push_back(pass.name);
-    }
+    const std::vector<std::string> passes = news.shown ? news.shown->views : std::vector<std::string>{};
     return fmt::format(
         R"({{"version": {}, "title": {}, "error": {}, "warnings": {}, "passes": {}, "can_denoise": {}, "shown": {}}})",
         news.version, json_quote(title), json_quote(news.error), text_list(news.warnings), text_list(passes),

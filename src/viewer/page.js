@@ -54,7 +54,11 @@ function showNews(news) {
   warnings.hidden = count === 0;
   warnings.firstChild.textContent = count === 1 ? "1 warning" : `${count} warnings`;
   warnings.lastChild.textContent = news.warnings.join("\n");
-  if (element("pass").length === 1) element("pass").append(...news.passes.map((name) => new Option(name)));
+  const menu = element("pass"), chosen = menu.value;
+  if ([...menu.options].slice(1).map((option) => option.value).join() !== news.passes.join()) {
+    menu.replaceChildren(menu.options[0], ...news.passes.map((name) => new Option(name, name)));
+    menu.value = news.passes.includes(chosen) ? chosen : "";
+  }
   if (!news.can_denoise) Object.assign(element("denoise"), {checked: false, disabled: true});
 }
 

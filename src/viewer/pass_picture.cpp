@@ -1,5 +1,6 @@
 #include "viewer/pass_picture.hpp"
 
+#include "film/lay_out_passes.hpp"
 #include "integrator/path_tracer.hpp"
 #include "sampling/sampler.hpp"
 
@@ -32,13 +33,38 @@ Rgb color_of(std::string_view pass, const Rgb& value, float size) {
     return {part(0), part(1), part(2)};
 }
 
+bool is_drawable(const Pass& pass) { return !pass.has_layers() && pass.channel_names().size() <= 3; }
+
 }  // namespace
 
-bool is_drawable(const Pass& pass) { return pass.channel_names().size() <= 3; }
+std::vector<std::string> views_of(const Scene& scene) {
+    std::vector<std::string> views;
+    for (const Pass& pass : pass_table) {
+        if (is_drawable(pass)) views.emplace_back(pass.name);
+    }
+    for (const std::string& channel : lay_out_passes(scene, Passes::all()).channels) {
+        if (pass_of_channel(channel)->has_layers() && layer_of_channel(channel) != views.back())
+            views.emplace_back(layer_of_channel(channel));
+    }
+    return views;
+}
 
-Image pass_picture(const Image& image, const Pass& pass) {
+std::optional<std::size_t> row_of_view(const std::string& view) {
+    const Pass* pass = pass_of_channel(view + ".R");
+    if (pass == nullptr || !pass->has_layers())
+        pass = std::ranges::find_if(pass_table, [&](const Pass& own) { return own.name == view && is_drawable(own); });
+    return pass != pass_table.end() ? std::optional<std::size_t>(pass - pass_table.begin()) : std::nullopt;
+}
+
+Image pass_picture(const Image& image, const std::string& view) {
+    const Channel black{"", std::vector<float>(image.pixel_count())};
     std::vector<const Channel*> channels;
-    for (const std::string_view name : pass.channel_names()) channels.push_back(image.find(name));
+    for (const Channel& channel : image.channels) {
+        const Pass* pass = pass_of_channel(channel.name);
+        if (pass != nullptr && view == (pass->has_layers() ? layer_of_channel(channel.name) : pass->name))
+            channels.push_back(&channel);
+    }
+    if (channels.empty()) channels.push_back(&black);
     const float size = usual_size(channels);
     channels.resize(3, channels.back());
     Image picture{image.width, image.height};
@@ -46,7 +72,7 @@ Image pass_picture(const Image& image, const Pass& pass) {
         picture.channels.push_back({name, std::vector<float>(image.pixel_count())});
     for (std::size_t i = 0; i < image.pixel_count(); ++i) {
         const Rgb color =
-            color_of(pass.name, {channels[0]->values[i], channels[1]->values[i], channels[2]->values[i]}, size);
+            color_of(view, {channels[0]->values[i], channels[1]->values[i], channels[2]->values[i]}, size);
         for (int c = 0; c < 3; ++c) picture.channels[c].values[i] = color[c];
     }
     return picture;

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "scene/passes.hpp"
+// A view is a pass of up to three channels, or one layer of a pass that has several.
+
+#include "scene/scene.hpp"
 #include "smear/image.hpp"
 
 namespace smear {
 
-/// Whether `pass_picture` can draw it.
-bool is_drawable(const Pass& pass);
+std::vector<std::string> views_of(const Scene& scene);
 
-/// Returns a false-colour RGB picture of one pass of `image`.
-Image pass_picture(const Image& image, const Pass& pass);
+/// The row in `pass_table` that a view of that name would be of, or nothing.
+std::optional<std::size_t> row_of_view(const std::string& view);
+
+/// Returns a false-colour RGB picture of one view of `image`. It is black if the image lacks that layer.
+Image pass_picture(const Image& image, const std::string& view);
 
 }  // namespace smear

@@ -39,6 +39,7 @@ TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
             EXPECT_FALSE(mentions(
                 output({"render", "example.json", "--size", "8x8", "--spp", "1", "-o", "example.exr"}), "warning"));
         } else if (block.starts_with("sh\n") && (can_denoise() || !(example_denoises || mentions(block, "denoise")))) {
+            if (mentions(block, "oiiotool") && !find_program("oiiotool")) continue;
             const ProcessResult result = shell("PATH=$PWD/bin:$PATH\n" + tiny + std::string(block.substr(3)));
             EXPECT_EQ(result.status, 0) << block << result.err;
         }

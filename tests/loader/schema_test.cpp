@@ -18,11 +18,11 @@ using Words = std::set<std::string>;
 /// Has every kind of object, and every key whose value is one of a list.
 const Json full_scene = Json::parse(R"({"dialect": "smear", "animation": {"end": 1, "shutter_position": "end"},
     "camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0], "keyframes": [{"time": 0}], "loop": "clamp", "panorama": {"type": "equisolid"}, "follow": {"look_at": {"target": "t"}}},
-    "render": {"image": {}, "filter": "box", "tonemap": "none", "background": "#ffffff", "dither": true, "clamp_by": "mean", "caustics": {}, "max_depths": {}, "fast_gi": {}, "integrator": "normals", "passes": ["depth"]},
+    "render": {"image": {}, "filter": "box", "tonemap": "none", "background": "#ffffff", "dither": true, "clamp_by": "mean", "caustics": {}, "max_depths": {}, "fast_gi": {}, "mist": {}, "integrator": "normals", "passes": ["depth"]},
     "environment": {"up": "z", "sun": {"direction": [0, 1, 0], "irradiance": 1}}, "skybox": {"size": 1, "faces": {}},
     "materials": {"a": {"type": "lambertian"}, "b": {"type": "metal"}, "c": {"type": "dielectric"}, "d": {"type": "principled", "model": "blender", "glass_tint": "all",
         "distribution": "ggx", "sheen_model": "velvet", "subsurface_method": "skin"}, "e": {"type": "shadow_catcher"}, "g": {"type": "toon"}, "h": {"type": "holdout"},
-        "i": {"type": "hair", "hair_model": "chiang", "displacement_method": "bump"}},
+        "i": {"type": "hair", "hair_model": "chiang", "displacement_method": "bump", "aovs": {"x": 1}}},
     "media": {"f": {"type": "homogeneous"}}, "atmosphere": "f",
     "graph": [{"name": "t", "type": "group", "transform": {"rotation_path": "auto", "bounce": {}, "keyframes": [{"time": 0, "curve": {"bezier": [0, 0, 1, 1]}}, {"time": 1, "curve": "hold"}]}},
         {"type": "sphere", "transform": {"gate": {"toggles": [], "open": {}}, "aim": {"target": "t"}, "follow": {"target": "t", "spring": {"preset": "fast"}}}},

@@ -77,7 +77,7 @@ OrderedJson rule_of(const NodeKey& key) {
                     {"minimum", key.range.low},
                     {"maximum", key.range.high}};
         case flag: return {{"type", "boolean"}};
-        case choice: return one_of_words(key.words);
+        case choice: return key.takes_other_words ? OrderedJson{{"type", "string"}} : one_of_words(key.words);
         case text: return {{"type", "string"}};
         case profile: return {{"type", "string"}};
         case file: return {{"type", OrderedJson::array({"string", "object"})}};

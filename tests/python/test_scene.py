@@ -97,3 +97,10 @@ def test_the_manuals_programs_run(source, run, tmp_path):
     programs = re.findall(r"```python\n(.*?)```", (source / "docs/python.md").read_text(), re.DOTALL)
     assert run("python", "-W", "error", "-c", "\n".join(programs)).stderr == ""
     assert programs
+
+
+def test_each_layer_of_light_is_an_array():
+    scene = smear.Scene(BALL | {"environment": {"color": 1, "light_group": "sky"}})
+    frame = scene.render(size=(12, 8), spp=2, passes=["light", "light_groups"])
+    assert frame["diffuse_direct"].shape == (8, 12, 3)
+    assert np.allclose(frame["light.sky"] + frame["light.other"], frame["color"][..., :3])

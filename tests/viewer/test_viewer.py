@@ -105,6 +105,7 @@ def test_it_shows_scrubs_orbits_and_follows_edits(page, tmp_path):
     Select(page["pass"]).select_by_visible_text("normal")
     page.until(lambda: page["status"].text.startswith("4 of 4 samples, ") and "denoised" not in page["status"].text)
     page.photograph("orbit")
+    Select(page["pass"]).select_by_visible_text("light.other")
     Select(page["pass"]).select_by_visible_text("colour")
     page["reset"].click()
     page.until(lambda: page.camera()["look_from"] == [0, 0, 5])

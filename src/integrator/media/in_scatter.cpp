@@ -109,8 +109,9 @@ void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumS
         for_each_lane(first_lanes(paths.rays.size - first), [&](int lane) {
             const std::size_t ray = first + lane;
             float brightest = 0;
-            const auto add = [&](const Rgb& light, float distance) {
-                wavefront.add_found_light(ray, light, EmitterId::medium);
+            const auto add = [&](const MediumSegment& segment, const Rgb& light, float distance) {
+                wavefront.add_found_light(ray, light, EmitterId::medium,
+                                          (*wavefront.frame.volumes())[segment.volume].object);
                 if (max_of(light) > brightest) distances_[ray] = distance;
                 brightest = max(brightest, max_of(light));
             };
@@ -118,7 +119,7 @@ void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumS
                 if (!segment.slabs.empty()) {
                     if (const auto [light, distance] = glow_of_slabs(wavefront, ray, segments[ray], segment, u[lane]);
                         max_of(light) > 0)
-                        add(light, distance);
+                        add(segment, light, distance);
                 }
                 if (!(max_of(segment.emission) > 0)) continue;
                 // Sample by the least extinction, since that channel's emission comes from deepest in the medium.
@@ -128,7 +129,7 @@ void InScatterEstimator::add_medium_emission(Wavefront& wavefront, const MediumS
                 if (!(length > 0)) continue;
                 const Rgb light = wavefront.visibility.log().throughput_at(paths, ray, distance) *
                                   segments.through(ray, distance).value() * segment.emission * length;
-                add(light, distance);
+                add(segment, light, distance);
             }
         });
     }

@@ -15,6 +15,8 @@ struct MediumRays {
     std::uint32_t kind;
     /// A sample for each ray, by which graphs are read at other points each time. Shadow rays have none.
     const FloatColumn* jitters = nullptr;
+    /// What each has hit. Camera rays must have it.
+    const UintColumn* instances = nullptr;
 };
 
 /// Ray marching through the media that have graphs. Each segment is cut into slabs, and its graph is read at one point

@@ -19,8 +19,9 @@ void MediaStage::find_segments(const Wavefront& wavefront, const HitBatch& hits)
         for_each_lane(first_lanes(paths.rays.size - first),
                       [&](int lane) { streams_[paths.slot[first + lane]] = ~seed[lane]; });
     }
-    on_paths_.find(*wavefront.frame.volumes(), {paths.rays, hits.distance, seeds_,
-                                                wavefront.depth == 0 ? RayKind::camera : RayKind::diffuse, &jitters_});
+    on_paths_.find(*wavefront.frame.volumes(),
+                   {paths.rays, hits.distance, seeds_, wavefront.depth == 0 ? RayKind::camera : RayKind::diffuse,
+                    &jitters_, &hits.instance});
 }
 
 void MediaStage::note_collision(Wavefront& wavefront, std::size_t ray, const FreeFlight& flight) {

@@ -72,7 +72,7 @@ void MediumSegments::sort_crossings(std::size_t rays) {
 
 void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std::span<const Crossing> crossings) {
     const std::uint32_t ray = crossings.front().ray, volume = crossings.front().volume;
-    if (given.kind == RayKind::camera && !volumes.is_visible(volume)) return;
+    if (given.kind == RayKind::camera && !volumes.is_visible(volume, (*given.instances)[ray] != no_index)) return;
     int winding = 0;
     for (const Crossing& crossing : crossings) winding -= crossing.step;
     float start = 0;

@@ -64,12 +64,21 @@ struct MaterialGraph {
         std::uint32_t model = 0;
     };
 
+    struct Aov {
+        std::string name;
+        /// Otherwise it is one number.
+        bool is_color = false;
+    };
+
     /// For the hits that paths stop at: the channels up to `emission`.
     ChannelProgram surface;
     /// For rays that may pass through: the channels after that.
     ChannelProgram opacity;
     /// For light samples: the factor on the product of the material's emission and opacity. It is set if that varies.
     std::optional<Program> glow;
+    /// For the first hits of camera rays: three outputs for each of `aovs`.
+    Program aov_program;
+    std::vector<Aov> aovs;
     std::vector<Part> parts;
     /// A bit for each channel that a program gives.
     std::uint64_t driven = 0;
@@ -79,9 +88,9 @@ struct MaterialGraph {
     }
     template <class... Kinds>
     [[nodiscard]] bool reads(Kinds... kinds) const {
-        return surface.program.reads(kinds...) || opacity.program.reads(kinds...);
+        return surface.program.reads(kinds...) || opacity.program.reads(kinds...) || aov_program.reads(kinds...);
     }
-    [[nodiscard]] bool varies() const { return surface.program.varies || opacity.program.varies; }
+    [[nodiscard]] bool varies() const { return surface.program.varies || opacity.program.varies || aov_program.varies; }
 };
 
 }  // namespace smear
