@@ -51,6 +51,38 @@ void read_shares(Image& image, const LightShares& shares, const Grid<Rgb>& clean
     });
 }
 
+/// Clears both layers of a kind of scattering where no pixel nearby traced either, so that glass gets no diffuse light
+/// from the floor around it. `direct` is followed by its indirect layer.
+void clear_absent_lobe(ShareFit& fit, std::size_t direct) {
+    const auto is_traced = Grid<std::uint8_t>::of(fit.weights.width, fit.weights.height, [&](std::size_t pixel) {
+        return static_cast<std::uint8_t>(fit.traced_at(pixel)[direct] + fit.traced_at(pixel)[direct + 1] > 1e-5F);
+    });
+    for_each_pixel(is_traced, [&](int x, int y) {
+        bool is_near = is_traced(x, y) != 0;
+        if (!is_near)
+            for_each_around(is_traced, x, y, 1, [&](std::size_t other) { is_near |= is_traced.values[other]; });
+        if (!is_near) std::ranges::fill(fit.fitted_at(is_traced.index(x, y)).subspan(direct, 2), 0.0F);
+    });
+}
+
+/// A layer gets no more light than the pixels around traced for it, and than their noise could hide. So the edge of a
+/// bright lamp does not show in the layers of what lies behind it.
+void limit_to_neighbours(ShareFit& fit, const Grid<Rgb>& clean, int x, int y, int color, const LightShares& shares) {
+    const std::size_t pixel = clean.index(x, y), count = shares.layers.size();
+    thread_local std::vector<float> most;
+    most.assign(count, 0);
+    float hidden = 0;
+    for_each_around(clean, x, y, 1, [&](std::size_t other) {
+        const float light = fit.weights.values[other] * clean.values[other][color];
+        const std::span<const float> traced = fit.traced_at(other);
+        for (std::size_t i = 0; i < count; ++i) most[i] = max(most[i], traced[i] * light);
+        hidden = max(hidden, shares.peak.values[other]);
+    });
+    const float per_light = 1 / max(clean.values[pixel][color], 1e-12F);
+    const std::span<float> own = fit.fitted_at(pixel);
+    for (std::size_t i = 0; i < count; ++i) own[i] = min(own[i], (most[i] + hidden) * per_light);
+}
+
 /// Keeps what the fit has missed where that is more than noise. Light that the camera sees directly stays where it was.
 void settle_pixel(ShareFit& fit, int x, int y, int color, std::span<const std::size_t> seen_directly,
                   LightShares& shares) {
@@ -85,10 +117,12 @@ LightShares start_shares(const Image& image, const Grid<Rgb>& noisy, const Featu
     const auto samples = image.metadata.find("smear/samples");
     const int count = samples != image.metadata.end() ? parse_number<int>(samples->second).value_or(1) : 1;
     const float least = 1 / sqrt(static_cast<float>(max(count, 1)));
+    shares.peak = Grid<float>::of(noisy.width, noisy.height, [&](std::size_t i) {
+        return std::hypot(features.peak.values[i], features.glint.values[i]);
+    });
     // At worst, each sample has given all its light to one layer that it chose at random.
     shares.spread = Grid<Imath::half>::of(noisy.width, noisy.height, [&](std::size_t i) {
-        return Imath::half(within(
-            std::hypot(features.peak.values[i], features.glint.values[i]) / luminance(noisy.values[i]), least, 1));
+        return Imath::half(within(shares.peak.values[i] / luminance(noisy.values[i]), least, 1));
     });
     return shares;
 }
@@ -103,8 +137,15 @@ void clean_shares(Image& image, const Grid<Rgb>& clean, const FeatureBuffers& fe
         ShareFit fit(clean.width, clean.height, shares.layers.size());
         read_shares(image, shares, clean, color, fit);
         fit.run(clean, features, color);
-        for_each_pixel(clean, [&](int x, int y) { settle_pixel(fit, x, y, color, seen_directly, shares); });
+        for (std::size_t i = 0; i + 1 < shares.first_group; ++i) {
+            if (shares.layers[i].ends_with("_direct")) clear_absent_lobe(fit, i);
+        }
+        for_each_pixel(clean, [&](int x, int y) {
+            limit_to_neighbours(fit, clean, x, y, color, shares);
+            settle_pixel(fit, x, y, color, seen_directly, shares);
+        });
     }
+    shares.peak = {};
 }
 
 void steady_shares(const LightShares& own, int x, int y, std::span<const ShareTap> taps, LightShares& steadied) {

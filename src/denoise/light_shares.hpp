@@ -18,6 +18,8 @@ struct LightShares {
     std::vector<Imath::half> values;
     /// A bound on the noise in each pixel's traced shares.
     Grid<Imath::half> spread;
+    /// What one sample adds to a pixel's scattered light, at most. It is needed only to fit the values.
+    Grid<float> peak;
 
     [[nodiscard]] std::size_t per_pixel() const { return 3 * layers.size(); }
 };

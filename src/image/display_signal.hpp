@@ -16,6 +16,11 @@ struct DisplaySignal {
     std::string_view primaries;
     std::string_view transfer;
     std::string_view matrix;
+
+    /// The weights of red and of blue in luma under that matrix, from ITU-R BT.709 and BT.2020.
+    [[nodiscard]] std::array<float, 2> luma_weights() const {
+        return matrix == "bt709" ? std::array{0.2126F, 0.0722F} : std::array{0.2627F, 0.0593F};
+    }
 };
 
 inline constexpr std::array display_signals{DisplaySignal{"srgb", 1, 13, "bt709", "iec61966-2-1", "bt709"},

@@ -19,6 +19,7 @@ namespace smear {
 namespace {
 
 /// The frames that ffmpeg is sent: the codes of a display, and perhaps of straight alpha.
+/// Deep frames are planes of YUV, since ffmpeg's own conversion from 16-bit RGB is 0.4% too bright.
 struct RawFormat {
     ImageSize size;
     bool has_alpha = false;
@@ -28,7 +29,7 @@ struct RawFormat {
     [[nodiscard]] int channels() const { return has_alpha ? 4 : 3; }
     [[nodiscard]] std::size_t pixel_bytes() const { return std::size_t{is_deep ? 2U : 1U} * channels(); }
     [[nodiscard]] std::string_view name() const {
-        return is_deep ? (has_alpha ? "rgba64le" : "rgb48le") : has_alpha ? "rgba" : "rgb24";
+        return is_deep ? (has_alpha ? "yuva444p16le" : "yuv444p16le") : has_alpha ? "rgba" : "rgb24";
     }
 };
 
@@ -83,24 +84,36 @@ Bitmap load_video_frame(const std::filesystem::path& file) {
     }
 }
 
+/// Luma and the two colour differences in the limited range of video, and alpha, as 16-bit codes.
+std::array<float, 4> deep_codes(const Rgb& color, float alpha, const DisplaySignal& signal) {
+    const auto [red, blue] = signal.luma_weights();
+    const float luma = red * color[0] + (1 - red - blue) * color[1] + blue * color[2];
+    return {256 * (16 + 219 * luma), 256 * (128 + 112 * (color[2] - luma) / (1 - blue)),
+            256 * (128 + 112 * (color[0] - luma) / (1 - red)), 65535 * alpha};
+}
+
 std::string raw_pixels(const Bitmap& frame, RawFormat raw) {
-    std::string bytes;
-    bytes.reserve(raw.pixel_bytes() * raw.size.width * raw.size.height);
-    const auto append = [&](float share) {
-        const auto code = static_cast<unsigned>(share * (raw.is_deep ? 65535.0F : 255.0F) + 0.5F);
-        bytes += static_cast<char>(code);
-        if (raw.is_deep) bytes += static_cast<char>(code >> 8);
+    const std::size_t pixels = static_cast<std::size_t>(raw.size.width) * raw.size.height;
+    std::string bytes(raw.pixel_bytes() * pixels, '\0');
+    const auto put = [&](std::size_t pixel, const Rgb& color, float alpha) {
+        const std::array codes = raw.is_deep ? deep_codes(color, alpha, raw.signal)
+                                             : std::array{255 * color[0], 255 * color[1], 255 * color[2], 255 * alpha};
+        for (int c = 0; c < raw.channels(); ++c) {
+            const auto code = static_cast<unsigned>(codes[c] + 0.5F);
+            const std::size_t at = raw.is_deep ? 2 * (c * pixels + pixel) : pixel * raw.channels() + c;
+            bytes[at] = static_cast<char>(code);
+            if (raw.is_deep) bytes[at + 1] = static_cast<char>(code >> 8);
+        }
     };
     std::visit(
         [&](const auto& codes) {
             const TexelReader texel_at(frame, codes, false);
             for (int y = 0; y < raw.size.height; ++y) {
                 for (int x = 0; x < raw.size.width; ++x) {
-                    const auto [color, alpha] = texel_at(min(x, frame.width - 1), min(y, frame.height - 1));
-                    for (int c = 0; c < 3; ++c)
-                        append(raw.has_alpha || alpha == 1 ? color[c]
-                                                           : srgb_from_linear(linear_from_srgb(color[c]) * alpha));
-                    if (raw.has_alpha) append(alpha);
+                    auto [color, alpha] = texel_at(min(x, frame.width - 1), min(y, frame.height - 1));
+                    for (int c = 0; c < 3 && !raw.has_alpha && alpha < 1; ++c)
+                        color[c] = srgb_from_linear(linear_from_srgb(color[c]) * alpha);
+                    put(static_cast<std::size_t>(y) * raw.size.width + x, color, alpha);
                 }
             }
         },

@@ -84,12 +84,16 @@ TEST_F(ViewTransforms, TagAVideoWhoseProResKeepsMoreThanEightBits) {
     const double between_codes = 100.5 / 255;
     output({"render", "grey.json", "-o", "a.mov", "--size=16x16", "--set",
             R"(/render/display={"lut": "plain.cube", "signal": "pq"})", "--set",
-            fmt::format("/environment/color={}", between_codes / 2)});
+            fmt::format("/environment/color=[{0}, {0}, 0]", between_codes / 2)});
     EXPECT_TRUE(
         mentions(shell("ffprobe -v error -show_streams a.mov").out, {"=smpte2084", "primaries=bt2020", "=bt2020nc"}));
-    const std::string luma = shell("ffmpeg -v error -i a.mov -pix_fmt yuv444p10le -f rawvideo -").out;
-    ASSERT_GE(luma.size(), 2U);
-    EXPECT_NEAR(static_cast<unsigned char>(luma[0]) + 256 * luma[1], 64 + 876 * between_codes, 0.9);
+    const std::string planes = shell("ffmpeg -v error -i a.mov -pix_fmt yuv444p10le -f rawvideo -").out;
+    ASSERT_EQ(planes.size(), 16U * 16 * 6);
+    // A yellow, by the formulas of BT.2020.
+    const std::array expected{64 + 876 * 0.9407 * between_codes, 512 - 448 * between_codes,
+                              512 + 448 * between_codes * 0.0593 / 0.7373};
+    for (std::size_t i = 0; i < 3; ++i)
+        EXPECT_NEAR(static_cast<unsigned char>(planes[512 * i]) + 256 * planes[512 * i + 1], expected[i], 1) << i;
 }
 
 TEST_F(ViewTransforms, OutlastTheirFileInAFrameThatIsDenoisedLater) {

@@ -26,20 +26,33 @@ TEST_F(DenoisedLight, StillAddsUp) {
 
 TEST_F(DenoisedLight, IsNearerTheTruthAndSteadier) {
     const auto tones = [&](Names options) {
-        options.emplace_back("--size=64x64");
+        // Much smaller, the shapes are all edges, where direct light gains nothing.
+        options.emplace_back("--size=128x128");
         Image frame = frame_of(0, R"("clamp_indirect": 4)", options);
         for (Channel& channel : frame.channels) {
             for (float& value : channel.values) value = sqrt(value / (1 + value));
         }
         return frame;
     };
-    const Image truth = tones({"--spp=512"}), raw = tones({}), alone = tones({"--denoise=frame"}),
+    const Image truth = tones({"--spp=128"}), raw = tones({}), alone = tones({"--denoise=frame"}),
                 steady = tones({"--denoise"}), other_alone = tones({"--denoise=frame", "--seed=5"}),
                 other_steady = tones({"--denoise", "--seed=5"});
     for (const char* name :
          {"diffuse_direct.R", "diffuse_indirect.R", "light.key.R", "light.neon.R", "light.other.R"}) {
         EXPECT_LT(rms_between(steady, truth, name), 0.8 * rms_between(raw, truth, name)) << name;
         EXPECT_LT(rms_between(steady, other_steady, name), 0.8 * rms_between(alone, other_alone, name)) << name;
+    }
+}
+
+TEST_F(DenoisedLight, StaysOutOfGlassAndOfTheSunsDisc) {
+    const Image raw = frame_of(0, "", {"--size=64x64"}), clean = frame_of(0, "", {"--size=64x64", "--denoise=frame"});
+    EXPECT_GT(pixel_of(raw, 49, 48, "transmission_indirect.R"), 0.1);
+    EXPECT_EQ(pixel_of(clean, 49, 48, "diffuse_direct.R"), 0);
+    for (int y = 0; y < 8; ++y) {
+        for (int x = 38; x < 62; ++x) {
+            ASSERT_LT(pixel_of(clean, x, y, "light.key.R"), 1e-4) << x << ", " << y;
+            ASSERT_LT(pixel_of(clean, x, y, "light.sky.R"), 0.4) << x << ", " << y;
+        }
     }
 }
 

@@ -27,7 +27,8 @@ TEST(LightPasses, HaveInAGroupWhatItsLightsGiveAlone) {
         return sums;
     };
     for (const std::uint64_t seed : {0, 1}) {
-        const Image all = render_text(lit_set(seed, both_light_passes, 128));
+        // Among the others, the dimmest light gets an eighth of the light samples that it gets alone.
+        const Image all = render_text(lit_set(seed, both_light_passes, 1024));
         for (const std::string_view group : set_groups) {
             EXPECT_LT(misplaced_share(coarse(values_of(all, fmt::format("light.{}.R", group))),
                                       coarse(values_of(render_text(lit_set(seed, "", 128, group))))),

@@ -91,7 +91,7 @@ TEST_F(PlacedGltf, AnswerToPathsAmongCopiesThatShareAll) {
         EXPECT_EQ(object.material, loaded.whole.objects[0].material);
     }
     Image image;
-    MatteNames(loaded.whole).describe(image);
+    MatteNames(loaded.whole, row_of_pass("cryptomatte")).describe(image);
     const auto manifest =
         std::ranges::find_if(image.metadata, [](const auto& entry) { return entry.first.ends_with("manifest"); });
     for (const char* name : {R"("fox/Head")", R"("cub/Head")", R"("Head[1]")"})

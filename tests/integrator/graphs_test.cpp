@@ -80,7 +80,8 @@ TEST(InputNodes, GiveThePointInEachSpace) {
                    placed);
     expect_on_card(R"({"node": "normal_map", "color": [0.8, 0.5, 0.9]})",
                    [](const Vec3d&) {
-                       return Vec3d{0, 0.6, 0.8};
+                       // The card is stretched along its tangent, which flattens the slope that the colour encodes.
+                       return normalize(Vec3d{0, 0.3, 0.8});
                    },
                    placed);
     expect_on_card(output_of("camera_data", "view_distance"),

@@ -78,7 +78,7 @@ OrderedJson rule_of(const NodeKey& key) {
                     {"maximum", key.range.high}};
         case flag: return {{"type", "boolean"}};
         case choice: return key.takes_other_words ? OrderedJson{{"type", "string"}} : one_of_words(key.words);
-        case text: return {{"type", "string"}};
+        case text:
         case profile: return {{"type", "string"}};
         case file: return {{"type", OrderedJson::array({"string", "object"})}};
         default: return defined(key.form == stops ? "ramp_stops" : "curve_points");
