@@ -13,7 +13,7 @@ constexpr double cell_in_views = 256;
 /// A thing that fills less of the view than this is too small to show its rounding.
 constexpr double least_seen_share = 1e-3;
 /// With more objects than this, an evenly spaced subset is examined.
-constexpr std::size_t most_candidates = 4096;
+constexpr std::size_t most_origins_tried = 4096;
 /// The grid spacing is set by the closest view among this many times, spread over the shot.
 constexpr int probed_times = 5;
 
@@ -28,7 +28,7 @@ double least_sphere_view(const Affine& matrix, const Box3d& box, const View& vie
 
 OriginChooser::OriginChooser(const Scene& scene) : scene_(scene) {
     std::unordered_map<const Mesh*, Box3d> known;
-    for (std::size_t i = 0; i < scene.objects.size(); i += 1 + scene.objects.size() / most_candidates) {
+    for (std::size_t i = 0; i < scene.objects.size(); i += 1 + scene.objects.size() / most_origins_tried) {
         const Object& object = scene.objects[i];
         const MeshPointer* mesh = std::get_if<MeshPointer>(&object.shape);
         const auto [entry, is_new] = known.try_emplace(mesh != nullptr ? mesh->get() : nullptr);

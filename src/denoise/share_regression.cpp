@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t regressor_count = 6;
 using Regressors = std::array<float, regressor_count>;
-using Moments = std::array<std::array<double, regressor_count>, regressor_count>;
+using Covariance = std::array<std::array<double, regressor_count>, regressor_count>;
 
 /// Half the side of a window, in pixels, for each pass.
 constexpr std::array window_reaches{40, 14, 5};
@@ -25,7 +25,7 @@ Float4 four_at(const float* values) {
 }
 
 /// By Gauss-Jordan elimination. The matrix is positive definite.
-Moments inverse_of(Moments matrix) {
+Covariance inverse_of(Covariance matrix) {
     for (std::size_t i = 0; i < regressor_count; ++i) {
         const double per_pivot = 1 / std::exchange(matrix[i][i], 1);
         for (double& value : matrix[i]) value *= per_pivot;
@@ -124,14 +124,14 @@ private:
             }
         });
         for (std::size_t i = 0; i < regressor_count; ++i) {
-            std::ranges::copy(products[i], moments_[i].begin());
-            if (i > 0) moments_[i][i] += ridge * total_;
+            std::ranges::copy(products[i], covariance_[i].begin());
+            if (i > 0) covariance_[i][i] += ridge * total_;
         }
         return true;
     }
 
     void solve(bool keeps_all) {
-        const Moments inverse = inverse_of(moments_);
+        const Covariance inverse = inverse_of(covariance_);
         // The effective number of parameters, which is the trace of the hat matrix.
         double freedom = regressor_count;
         for (std::size_t i = 1; i < regressor_count; ++i) freedom -= ridge * total_ * inverse[i][i];
@@ -158,7 +158,7 @@ private:
     Regressors means_{};
     Regressors scales_{1, 1, 1, 1, 1, 1};
     float total_ = 0;
-    Moments moments_{};
+    Covariance covariance_{};
     std::vector<Sums> sums_;
 };
 

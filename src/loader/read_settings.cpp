@@ -85,8 +85,8 @@ std::shared_ptr<const ViewTransform> read_view_transform(const JsonCursor& json,
     const auto text = [&](std::string_view key) { return std::string(json.has(key) ? json.at(key).string() : ""); };
     const std::filesystem::path file = name.path();
     const ViewChoice choice{text("display"), text("view"), text("look")};
-    std::vector<std::string_view> names;
-    for (const DisplaySignal& known : display_signals) names.push_back(known.name);
+    std::array<std::string_view, display_signals.size()> names;
+    std::ranges::transform(display_signals, names.begin(), &DisplaySignal::name);
     const DisplaySignal* signal =
         json.has("signal") ? &display_signals[json.at("signal").choice_index(names)] : nullptr;
     return name.blaming([&] {

@@ -99,7 +99,7 @@ std::string raw_pixels(const Bitmap& frame, RawFormat raw) {
         const std::array codes = raw.is_deep ? deep_codes(color, alpha, raw.signal)
                                              : std::array{255 * color[0], 255 * color[1], 255 * color[2], 255 * alpha};
         for (int c = 0; c < raw.channels(); ++c) {
-            const auto code = static_cast<unsigned>(codes[c] + 0.5F);
+            const auto code = std::lrint(codes[c]);
             const std::size_t at = raw.is_deep ? 2 * (c * pixels + pixel) : pixel * raw.channels() + c;
             bytes[at] = static_cast<char>(code);
             if (raw.is_deep) bytes[at + 1] = static_cast<char>(code >> 8);
