@@ -71,6 +71,10 @@ def denoising_normal_of(camera: Any, picture: Picture) -> Array:
     return np.asarray(layer_of("guide.normal", picture, "XYZ") @ axes)
 
 
+def denoising_depth_of(camera: Any, picture: Picture) -> Array:
+    return np.minimum(value_of("guide.Z", picture), np.float32(camera.data.clip_end))
+
+
 def specular_albedo_of(picture: Picture) -> Array:
     return np.asarray(layer_of("glossy_color", picture) + layer_of("transmission_color", picture))
 
@@ -98,7 +102,7 @@ def fillers_of(scene: Any, layer: Any) -> dict[str, Filler]:
         "Denoising Specular Albedo": (["colors"], specular_albedo_of),
         "Denoising Normal": (["guides"], partial(denoising_normal_of, scene.camera)),
         "Denoising Roughness": (["roughness"], partial(value_of, "roughness")),
-        "Denoising Depth": (["guides"], partial(value_of, "guide.Z")),
+        "Denoising Depth": (["guides"], partial(denoising_depth_of, scene.camera)),
     }
     for name in ("Emission", "Environment", "Volume Direct", "Volume Indirect"):
         fillers[name] = (["light"], partial(layer_of, name.lower().replace(" ", "_")))

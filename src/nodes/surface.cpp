@@ -120,7 +120,8 @@ private:
             scattering = scattering + average_of(cover);
             choices.push_back(&leaf);
         }
-        Channels channels = choices.empty() ? Channels{Triple{}} : chosen(choices, scattering);
+        Channels channels = chosen(choices, scattering);
+        if (choices.empty()) channels[number_of(albedo)] = Triple{};
         Value met = 1;
         if (passing != Triple{}) {
             const Triple stopped = max_each(Triple::all(1) - passing, {});

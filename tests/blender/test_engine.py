@@ -79,8 +79,8 @@ def test_an_animation_has_one_smear_and_is_steadied_as_on_the_command_line(shot,
     shot.cycles.use_denoising = shot.render.use_motion_blur = True
     links, shapes = [], []
     monkeypatch.setattr(final, "Link", lambda: links.append(link.Link()) or links[-1])
-    read_shape = smear_blender.listing.read_shape
-    monkeypatch.setattr(smear_blender.listing, "read_shape", lambda *given: shapes.append(0) or read_shape(*given))
+    read_mesh = smear_blender.shapes.read_mesh
+    monkeypatch.setattr(smear_blender.shapes, "read_mesh", lambda *given: shapes.append(0) or read_mesh(*given))
     frames = animate(shot, "SMEAR")
     assert (len(links), len(shapes)) == (1, 2)
     smear("render", save(), "--frame=3", "-o", "alone.exr")

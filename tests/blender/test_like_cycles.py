@@ -218,7 +218,9 @@ def test_a_sky_image_stands_the_right_way(scene):
 def test_it_says_what_it_cannot_carry_and_leaves_the_scene_alone(scene):
     lit_floor(scene)
     scene.render.use_multiview = True
-    lamp("AREA", 1).light_linking.blocker_collection = bpy.data.collections.new("blockers")
+    blockers = bpy.data.collections.new("blockers")
+    blockers.objects.link(add("cube", matte(0.5)))
+    lamp("AREA", 1).light_linking.blocker_collection = blockers
     scene.frame_set(7)
     assert sorted(smear_blender.export_scene("shot.json")) == [
         "stereoscopy is left out; the centre view stands in",

@@ -48,11 +48,13 @@ def layer(scene):
     add("uv_sphere", material(lambda tree: tree("BsdfGlass", (0.6, 0.9, 0.7), 0.3)), (0.3, -1, 0.8), radius=0.7)
     add("cube", material(lambda tree: tree("BsdfAnisotropic", (0.9, 0.7, 0.3), 0.3)), (1.8, 0.5, 0.7), size=1.3)
     add("cube", glow((2, 1, 0.5)), (0, 2, 1.6), size=0.8).lightgroup = "neon"
+    pane = add("plane", material(lambda tree: tree("BsdfGlass", (0.9, 0.7, 0.7), 0.5)), (-0.3, 1.2, 2.6), size=1.2)
+    pane.rotation_euler.x = 1.4
     add("cube", matte((0.8, 0, 0)), (-1.2, -2, 0.3), size=0.5)
     names = [f"{kind.lower()}_{part}" for kind in KINDS for part in ("direct", "indirect", "color")]
     setting(layer, **{"use_pass_" + name: True for name in [*names, *SWITCHES.split(), "cryptomatte_asset"]})
     setting(layer.cycles, use_pass_volume_direct=True, use_pass_volume_indirect=True, denoising_store_passes=True)
-    setting(scene.cycles, samples=256, volume_bounces=2)
+    setting(scene.cycles, samples=256, volume_bounces=2, sample_clamp_indirect=0)
     return layer
 
 

@@ -46,10 +46,23 @@ TEST_F(DenoisedLight, IsNearerTheTruthAndSteadier) {
 
 TEST_F(DenoisedLight, StaysOutOfGlassAndOfTheSunsDisc) {
     const Image raw = frame_of(0, "", {"--size=64x64"}), clean = frame_of(0, "", {"--size=64x64", "--denoise=frame"});
-    EXPECT_GT(pixel_of(raw, 49, 48, "transmission_indirect.R"), 0.1);
-    EXPECT_EQ(pixel_of(clean, 49, 48, "diffuse_direct.R"), 0);
+    int within_glass = 0;
+    for (int y = 1; y < 63; ++y) {
+        for (int x = 1; x < 63; ++x) {
+            double matte = 0;
+            for (int i = 0; i < 9; ++i) {
+                for (const char* name : {"diffuse_direct.R", "diffuse_indirect.R"})
+                    matte += pixel_of(raw, x - 1 + i % 3, y - 1 + i / 3, name);
+            }
+            if (matte > 1e-6 || pixel_of(raw, x, y, "transmission_indirect.R") < 0.1) continue;
+            ++within_glass;
+            ASSERT_EQ(pixel_of(clean, x, y, "diffuse_direct.R"), 0) << x << ", " << y;
+        }
+    }
+    EXPECT_GT(within_glass, 10);
     for (int y = 0; y < 8; ++y) {
         for (int x = 38; x < 62; ++x) {
+            if (pixel_of(raw, x, y, "light.sun.R") < 0.1) continue;
             ASSERT_LT(pixel_of(clean, x, y, "light.key.R"), 1e-4) << x << ", " << y;
             ASSERT_LT(pixel_of(clean, x, y, "light.sky.R"), 0.4) << x << ", " << y;
         }

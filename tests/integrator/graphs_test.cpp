@@ -349,6 +349,14 @@ TEST(MixedMaterials, ShowTheWeightedSumOfTheirParts) {
     }
 }
 
+TEST(MixedMaterials, ScatterNothingIfNoPartDoes) {
+    const Image image = render_text(fmt::format(R"({{{}}}, {}, "environment": {{"color": 0.25}}, "materials": {{"m": {{
+        "type": "add", "materials": [{{"albedo": 0, "opacity": 0}}, {{"albedo": 0, "emission": 1}}]}}}},
+        "graph": [{{"material": "m", {}}}]}})",
+                                                flat_camera, render_block(6, 64), unit_card));
+    EXPECT_NEAR(mean_of(image), 1.25, 0.02);
+}
+
 TEST(Graphs, ReachTheDenoisersGuides) {
     const Image image = render_text(
         fmt::format(R"({{{}}}, {}, "materials": {{"m": {{"albedo": {{"node": "gradient"}}, "normal": [3, 0, 4]}}}},

@@ -15,12 +15,13 @@ inline std::string lit_set(std::uint64_t seed, std::string_view render, int samp
     const auto lit = [&](std::string_view group, double level) { return only.empty() || only == group ? level : 0; };
     std::string shapes;
     for (const char* look : {"glass", "paint", "mix", "skin", "none"}) {
+        const bool is_box = random.below(2) == 0;
+        const Vec3d from = random.point(1), to = random.point(1);
         shapes += fmt::format(
             R"({{"type": "{}", "material": "{}"{}, "transform": {{"scale": 0.6, "keyframes": [{{"time": 0, "translate": {}}},
             {{"time": 9, "translate": {}}}]}}}},)",
-            random.below(2) == 0 ? "box" : "sphere", look,
-            *look == 'n' ? R"(, "inside_medium": "smoke", "light_group": "neon")" : "", json_of(random.point(1)),
-            json_of(random.point(1)));
+            is_box ? "box" : "sphere", look, *look == 'n' ? R"(, "inside_medium": "smoke", "light_group": "neon")" : "",
+            json_of(from), json_of(to));
     }
     return fmt::format(
         R"({{"camera": {{"look_from": [0, 1, 5], "look_at": [0, 0, 0], "vfov": 40}}, {}, "animation": {{"end": 0.25}},
