@@ -74,7 +74,7 @@ smear_layer(regression)
 smear_layer(inspect)
 smear_layer(api)
 
-include(scripts/cmake/Addon.cmake)
+include(scripts/cmake/Scripts.cmake)
 if(SMEAR_HAS_KERNELS)
   include(scripts/cmake/Kernels.cmake)
 endif()

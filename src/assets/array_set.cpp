@@ -59,7 +59,7 @@ KeyTimes key_times_of(std::span<const ArrayKey> keys, std::uint64_t (*topology)(
     std::vector<std::size_t> run_starts;
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const bool goes_on = i > 0 && !keys[i - 1].holds && keys[i].time > keys[i - 1].time &&
-                             topology(*keys[i].arrays) == topology(*keys[i - 1].arrays);
+                             (!keys[i].arrays || topology(*keys[i].arrays) == topology(*keys[i - 1].arrays));
         run_starts.push_back(goes_on ? run_starts.back() : i);
         times.push_back(keys[i].time);
     }

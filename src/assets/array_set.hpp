@@ -40,6 +40,11 @@ struct ArrayKey {
     std::size_t row = 0;
     /// The shape holds until the next key.
     bool holds = false;
+    /// In place of `arrays`, for those that are made on demand. Such keys must hold wherever the topology changes.
+    std::function<std::shared_ptr<const ArraySet>()> make_arrays{};
+
+    /// The same key, with its `arrays`.
+    [[nodiscard]] ArrayKey made() const { return {time, arrays ? arrays : make_arrays(), row, holds}; }
 };
 
 /// Throws `InputError` for an array that is unknown, missing or of the wrong shape. `times` is 0 if there are none.

@@ -89,7 +89,14 @@ void Assets::begin_again() {
         std::erase_if(gltfs_, [&](const auto& entry) {
             return entry.first == identity || std::ranges::count(gltf_parts_[entry.first], file) > 0;
         });
+        std::erase_if(conversions_, [&](const auto& entry) {
+            if (!entry.second.files.contains(file)) return false;
+            // Its scratch files go with it, which is no change for anyone to notice.
+            versions_.forget_below(entry.second.reader->folder());
+            return true;
+        });
     }
+    for (auto& entry : conversions_) entry.second.is_admitted = false;
     models_by_spelling_.clear();
     gltfs_by_spelling_.clear();
     access_ = {};
@@ -182,6 +189,29 @@ Assets::Model& Assets::model_at(const fs::path& file, bool auto_fit) {
     if (auto_fit) fit_to_unit_cube(mesh);
     wanted = std::make_shared<const Mesh>(std::move(mesh));
     return *model;
+}
+
+const Assets::Converted& Assets::converted_at(const fs::path& file, const std::string& request) {
+    auto found = conversions_.find({file, request});
+    if (found == conversions_.end()) {
+        versions_.note(file);
+        Converted made{std::make_shared<UsdReader>(file, request), nullptr, {file}};
+        made.scene = std::make_unique<JsonDocument>(file, made.reader->scene(), warnings_);
+        found = conversions_.emplace(std::pair(file, request), std::move(made)).first;
+        hash_binding(request);
+    }
+    Converted& own = found->second;
+    if (own.is_admitted) return own;
+    for (const JsonCursor& used : own.scene->root().at("files").members()) {
+        const fs::path part(used.key());
+        own.files.insert(part);
+        check_access(part, used.boolean(), {file});
+        if (!used.boolean()) hash_file(part);
+    }
+    for (const JsonCursor& warning : own.scene->root().at("warnings").items())
+        warn_once(fmt::format("{}: {}", file.string(), warning.string()));
+    own.is_admitted = true;
+    return own;
 }
 
 ArraySet Assets::arrays(const JsonCursor& names) {

@@ -10,6 +10,7 @@
 #include "assets/file_access.hpp"
 #include "assets/mesh_arrays.hpp"
 #include "assets/path_resolver.hpp"
+#include "assets/usd_reader.hpp"
 #include "base/file_versions.hpp"
 #include "base/fingerprint.hpp"
 #include "base/generations.hpp"
@@ -35,6 +36,16 @@ public:
         std::array<MeshPointer, 2> meshes;
         std::vector<ObjSlot> slots;
         std::vector<std::string> libraries;
+    };
+
+    /// A USD stage or a MaterialX file, as the scene that its reader wrote.
+    struct Converted {
+        std::shared_ptr<UsdReader> reader;
+        std::unique_ptr<JsonDocument> scene;
+        /// Its layers, textures and grids.
+        std::set<std::filesystem::path> files;
+        /// Whether this load has checked those, and has its warnings.
+        bool is_admitted = false;
     };
 
     explicit Assets(GivenMeshes meshes = {}) : given_meshes_(std::move(meshes)) {}
@@ -95,6 +106,8 @@ public:
     std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
     const GltfLayout& gltf_at(const std::filesystem::path& file);
+    /// `request` is as for `UsdReader`.
+    const Converted& converted_at(const std::filesystem::path& file, const std::string& request);
 
     /// As `ViewTransform::in_working_space`. One load has one config.
     std::shared_ptr<const Bitmap> converted(const std::shared_ptr<const Bitmap>& bitmap, const ViewTransform& config,
@@ -144,6 +157,8 @@ private:
     /// The buffers and images that each of those was read from.
     std::map<std::filesystem::path, std::vector<std::filesystem::path>> gltf_parts_;
     std::map<std::string, const GltfLayout*> gltfs_by_spelling_;
+    /// By file and request.
+    std::map<std::pair<std::filesystem::path, std::string>, Converted> conversions_;
     /// A stream of frames names new array files all the time, so only those of the last load are kept.
     Generations<std::filesystem::path, ArraySet> array_files_;
     Generations<std::tuple<std::uint64_t, bool, std::size_t>, MeshPointer> still_meshes_;

@@ -138,15 +138,15 @@ void check_curve_shapes(const ArraySet& set, std::size_t times, CurveForm form) 
 
 std::shared_ptr<const CurveSequence> curve_sequence_of(std::vector<ArrayKey> keys, const CurveReading& reading) {
     std::optional<Vec3d> origin;
-    std::shared_ptr<const Curves> first = read_curves(keys.front(), reading, origin);
+    std::shared_ptr<const Curves> first = read_curves(keys.front().made(), reading, origin);
     KeyTimes times = key_times_of(keys, curve_topology);
     const auto all = std::make_shared<const std::vector<ArrayKey>>(std::move(keys));
     return std::make_shared<const CurveSequence>(
         std::move(times),
         CurveSequence::Source{origin.value_or(Vec3d{}), std::move(first),
-                              [=](std::size_t key) mutable { return read_curves((*all)[key], reading, origin); },
+                              [=](std::size_t key) mutable { return read_curves((*all)[key].made(), reading, origin); },
                               [=](std::size_t key, const Curves& curves) mutable {
-                                  return read_pose((*all)[key], curves, reading.radius, origin);
+                                  return read_pose((*all)[key].made(), curves, reading.radius, origin);
                               }});
 }
 

@@ -193,11 +193,13 @@ Mesh read_still_mesh(const ArrayKey& key, const MeshReading& reading) {
 std::shared_ptr<const MeshSequence> mesh_sequence_of(std::vector<ArrayKey> keys, const MeshReading& reading) {
     const KeyTimes times = key_times_of(keys, mesh_topology);
     const auto firsts = std::make_shared<const RecentFiles<Mesh>>(
-        [keys, reading](std::size_t number) { return tessellate_pose(read_polygons(keys[number], reading), {}).mesh; },
+        [keys, reading](std::size_t number) {
+            return tessellate_pose(read_polygons(keys[number].made(), reading), {}).mesh;
+        },
         2);
     auto load = [keys = std::move(keys), run_starts = times.run_starts(), firsts, reading](std::size_t number) {
         const MeshPointer first = (*firsts)[run_starts[number]];
-        return number == run_starts[number] ? *first : reposed(*first, keys[number], reading);
+        return number == run_starts[number] ? *first : reposed(*first, keys[number].made(), reading);
     };
     return std::make_shared<const MeshSequence>(times.times(), times.run_starts(), std::move(load));
 }

@@ -14,6 +14,9 @@ public:
     void note(const std::filesystem::path& file) { versions_[file] = version_of(file); }
 
     void forget(const std::filesystem::path& file) { versions_.erase(file); }
+    void forget_below(const std::filesystem::path& folder) {
+        std::erase_if(versions_, [&](const auto& entry) { return entry.first.parent_path() == folder; });
+    }
 
     [[nodiscard]] std::vector<std::filesystem::path> changed() const {
         std::vector<std::filesystem::path> files;

@@ -5,10 +5,8 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
-#include "base/folders.hpp"
-#include "base/process.hpp"
+#include "base/script_process.hpp"
 #include "base/text.hpp"
-#include "blender/addon_files.hpp"
 #include "blender/exporter_stream.hpp"
 #include "denoise/frame_filter.hpp"
 #include "loader/scene_loader.hpp"
@@ -32,60 +30,33 @@ std::string blender_program(const fs::path& file) {
 /// A Blender that runs the add-on's serve.py on one file.
 class BlenderProcess {
 public:
-    BlenderProcess(const fs::path& file, bool trusts_scripts) : name_(file.string()), program_(blender_program(file)) {
-        for (const auto& [name, text] : addon_files()) write_file(folder_.path() / "smear_blender" / name, text);
-        const fs::path script = folder_.path() / "start.py";
-        write_file(script,
-                   "import os, sys\nsys.path.insert(0, os.path.dirname(__file__))\nimport bpy\nfrom smear_blender "
-                   "import serve\nserve.main()\n");
+    explicit BlenderProcess(const fs::path& file) : file_(file), program_(blender_program(file)) {}
+
+    /// Returns what it says once it has opened the file.
+    std::string start(bool trusts_scripts) {
         try {
             // Blender takes -b and -P for "no window" and "run this", and to Python they are harmless.
-            process_.emplace(std::vector<std::string>{program_, "-b", "-P", script.string(), "--factory-startup", "--",
-                                                      folder_.path().string(), fs::absolute(file).string(),
-                                                      trusts_scripts ? "trust" : "distrust"});
+            if (std::optional<std::string> line = process_.start(
+                    {program_, "-b", "-P", process_.script(), "--factory-startup", "--", process_.folder().string(),
+                     fs::absolute(file_).string(), trusts_scripts ? "trust" : "distrust"}))
+                return *line;
         } catch (const OutputError& error) {
-            throw InputError(fmt::format("{}: {}; {}", name_, error.what(), how_to_get_blender));
+            throw InputError(fmt::format("{}: {}; {}", file_.string(), error.what(), how_to_get_blender));
         }
+        throw InputError(fmt::format("{}: {} ended before it had opened the file{}; if it is at fault, {}",
+                                     file_.string(), program_, process_.last_words(), how_to_get_blender));
     }
 
-    /// What it says once it has opened the file.
-    std::string greeting() {
-        if (std::optional<std::string> line = process_->read_line()) return *line;
-        throw InputError(fmt::format("{}: {} ended before it had opened the file{}; if it is at fault, {}", name_,
-                                     program_, last_words(), how_to_get_blender));
-    }
-
-    /// A wait that was cancelled leaves an answer on its way, which is then skipped.
     std::string ask(const std::string& request) {
-        std::optional<std::string> line = "";
-        for (; line && owed_ > 0; --owed_) line = process_->read_line();
-        if (line && process_->write(request + "\n")) {
-            ++owed_;
-            line = process_->read_line();
-            --owed_;
-            if (line) return *line;
-        }
-        throw OutputError(fmt::format("{}: Blender ended in the middle of its work{}", name_, last_words()));
+        if (std::optional<std::string> line = process_.ask(request)) return *line;
+        throw OutputError(
+            fmt::format("{}: Blender ended in the middle of its work{}", file_.string(), process_.last_words()));
     }
 
 private:
-    std::string last_words() {
-        if (!ending_) {
-            const ProcessResult result = process_->wait();
-            const std::vector<std::string_view> lines = split(trim(result.err), "\n");
-            ending_ = fmt::format(", with status {}{}{}", result.status, lines.back().empty() ? "" : ": ",
-                                  valid_utf8(lines.back()));
-        }
-        return *ending_;
-    }
-
-    std::string name_;
+    fs::path file_;
     std::string program_;
-    ScratchFolder folder_;
-    /// It is killed before its folder is removed.
-    std::optional<Process> process_;
-    int owed_ = 0;
-    std::optional<std::string> ending_;
+    ScriptProcess process_{"smear_blender", addon_files(), "bpy"};
 };
 
 /// The edits that bear on a scene with nothing in it.
@@ -107,8 +78,8 @@ LoadedScene load_blend(const fs::path& file, std::span<const JsonEdit> edits, bo
     assets.hash_file(file);
     if (std::error_code ignored; !fs::is_regular_file(file, ignored))
         throw InputError(file.string() + ": there is no such file");
-    const auto blender = std::make_shared<BlenderProcess>(file, trusts_scripts);
-    const AddonMessage greeting(blender->greeting());
+    const auto blender = std::make_shared<BlenderProcess>(file);
+    const AddonMessage greeting(blender->start(trusts_scripts));
     const JsonCursor root = greeting.root();
     if (root.has("error")) throw InputError(fmt::format("{}: {}", file.string(), root.at("error").string()));
     for (const JsonCursor& name : root.at("files").items()) assets.hash_file(AddonMessage::path_of(name));

@@ -84,7 +84,7 @@ std::string_view other_format_of(std::string_view bytes, const std::filesystem::
 
 [[noreturn]] void refuse_format(std::string_view format, const std::filesystem::path& file) {
     throw InputError(fmt::format(
-        "{}: {} files are not supported as a model; only Wavefront OBJ (.obj) and glTF 2.0 (.glb, .gltf, .vrm) "
+        "{}: {} files are not supported as a model; only Wavefront OBJ (.obj), glTF 2.0 (.glb, .gltf, .vrm) and USD "
         "load, so export it as one of those",
         file.string(), format));
 }
@@ -95,6 +95,8 @@ void refuse_other_models(std::string_view bytes, const std::filesystem::path& fi
     const std::string_view format = other_format_of(bytes, file);
     if (format == "glTF")
         throw InputError(file.string() + R"(: this is a glTF file and not an OBJ; place it with "type": "gltf")");
+    if (format == "USD")
+        throw InputError(file.string() + R"(: this is a USD stage; name it .usd, and place it with "type": "usd")");
     if (!format.empty()) refuse_format(format, file);
 }
 

@@ -18,7 +18,22 @@ struct Layer {
     bool still = false;
 };
 
-/// A camera in one of a scene's glTF files.
+/// What a USD stage says of how it is to be filmed.
+struct StageShot {
+    /// The time of its first frame, and how long all its frames last, which is 0 for a still.
+    double start = 0;
+    double seconds = 0;
+    double fps = 24;
+    /// 0 if it has no render settings.
+    int width = 0;
+    int height = 0;
+    /// Members of a scene's `animation`, and further members of its `camera`, as JSON.
+    std::string shutter;
+    std::string lens;
+    bool has_dome = false;
+};
+
+/// A camera in one of a scene's glTF files or stages.
 struct ModelCamera {
     /// As `use` takes it.
     std::string name;
@@ -48,6 +63,8 @@ struct LoadedScene {
     /// The names of all the animations in its glTF files, and the seconds that the longest of those that play takes.
     std::vector<std::string> animations;
     double animation_seconds = 0;
+    /// Of the first stage in it.
+    std::optional<StageShot> stage;
     /// For a model that stands in for a scene: its files, among which a texture may well have the model's own name.
     std::vector<std::filesystem::path> model_files;
 };

@@ -17,6 +17,9 @@ struct ReadContext {
     /// The scene's `render.display`, whose config has the colour spaces of images. May be null.
     std::shared_ptr<const ViewTransform> color_spaces = nullptr;
 
+    /// Set while the scene of a USD stage is read, whose nodes may have the key `model`.
+    std::shared_ptr<UsdReader> usd = nullptr;
+
     /// None if the key is absent, null or empty.
     [[nodiscard]] Texture texture(const JsonCursor& object, std::string_view key) const {
         const std::optional<JsonCursor> name = object.find(key);

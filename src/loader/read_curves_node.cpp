@@ -47,7 +47,7 @@ CurveShape read_curves_node(const JsonCursor& node, bool are_points, std::size_t
         return {read_written_points(*written, how)};
     }
     std::vector<ArrayKey> keys = read_array_keys(
-        node, reading, [&](const ArraySet& set, std::size_t times) { check_curve_shapes(set, times, how.form); });
+        node, reading, [how](const ArraySet& set, std::size_t times) { check_curve_shapes(set, times, how.form); });
     return {node.blaming([&] { return reading.assets.curves(std::move(keys), how); })};
 }
 

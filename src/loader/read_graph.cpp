@@ -31,6 +31,7 @@ enum class NodeType {
     cylinder,
     obj,
     gltf,
+    usd,
     mesh,
     curves,
     points,
@@ -49,10 +50,11 @@ std::optional<LightKind> light_kind(NodeType type) {
     return type == NodeType::area ? std::optional(LightKind::area) : std::nullopt;
 }
 
-NodeType read_node_type(const JsonCursor& json) {
-    static constexpr std::array<std::string_view, 16> keys{
-        "light_group", "asset",   "visible_to", "holdout", "lights", "type",          "name",           "transform",
-        "children",    "visible", "present",    "delay",   "repeat", "inside_medium", "outside_medium", "material"};
+NodeType read_node_type(const JsonCursor& json, bool is_in_stage) {
+    static constexpr auto all_keys = std::to_array<std::string_view>(
+        {"model", "light_group", "asset", "visible_to", "holdout", "lights", "type", "name", "transform", "children",
+         "visible", "present", "delay", "repeat", "inside_medium", "outside_medium", "material"});
+    const auto keys = std::span(all_keys).subspan(is_in_stage ? 0 : 1);
     const NodeType type = json.choice("type", NodeType::group,
                                       {{"group", NodeType::group},
                                        {"sphere", NodeType::sphere},
@@ -61,6 +63,7 @@ NodeType read_node_type(const JsonCursor& json) {
                                        {"cylinder", NodeType::cylinder},
                                        {"obj", NodeType::obj},
                                        {"gltf", NodeType::gltf},
+                                       {"usd", NodeType::usd},
                                        {"mesh", NodeType::mesh},
                                        {"curves", NodeType::curves},
                                        {"points", NodeType::points},
@@ -73,7 +76,7 @@ NodeType read_node_type(const JsonCursor& json) {
     for (const std::string_view key : {"material", "radius", "center", "vertices", "size", "file"}) {
         if (type == NodeType::group && json.has(key))
             json.at(key).fail(
-                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, text, mesh, curves, points, obj or gltf)");
+                R"(unknown key for a group; a shape needs a "type": sphere, quad, box, cylinder, text, mesh, curves, points, obj, gltf or usd)");
     }
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
@@ -111,6 +114,11 @@ NodeType read_node_type(const JsonCursor& json) {
                 keys);
             break;
         case NodeType::instances: json.allow_keys({"file", "of"}, std::span(keys).first(keys.size() - 1)); break;
+        case NodeType::usd:
+            json.allow_keys({"file", "prim", "variants", "purposes", "speed", "auto_fit", "materials", "light_scale",
+                             "subdivision"},
+                            keys);
+            break;
         case NodeType::gltf:
             json.allow_keys({"file", "animation", "speed", "loop", "auto_fit", "materials", "light_scale", "variant",
                              "subdivision"},
@@ -119,7 +127,7 @@ NodeType read_node_type(const JsonCursor& json) {
     }
     if (const std::optional<JsonCursor> medium = find_medium_name(json, "inside_medium");
         medium && (type == NodeType::group || type == NodeType::quad || type == NodeType::instances ||
-                   type == NodeType::curves || type == NodeType::points || light_kind(type)))
+                   type == NodeType::usd || type == NodeType::curves || type == NodeType::points || light_kind(type)))
         medium->fail("only a closed shape can hold a medium: a sphere, box, cylinder, text, obj, gltf or mesh");
     return type;
 }
@@ -204,7 +212,7 @@ void GraphReader::add_graph(const JsonCursor& file, const SceneNames& names, boo
 
 Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
     throw_if_cancelled();
-    const NodeType type = read_node_type(json);
+    const NodeType type = read_node_type(json, stage_ != nullptr);
     const std::optional<JsonCursor> transform = json.find("transform");
     Pattern pattern{
         .delay = json.number("delay", 0), .place = json.place(), .transform_place = transform.value_or(json).place()};
@@ -220,6 +228,8 @@ Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
     } else if (type == NodeType::gltf) {
         pattern.holds = PrefabUse{&models_.read(json, [this](const JsonCursor& name) { return find_material(name); }),
                                   own.visible, own.rules, read_subdivision(json, true)};
+    } else if (type == NodeType::usd) {
+        read_stage(json, own, pattern);
     } else if (type == NodeType::instances) {
         read_instances(json, own, pattern);
     } else if (type != NodeType::group) {
@@ -244,6 +254,7 @@ Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
         pattern.holds = std::move(object);
     }
     read_volume(json, own.visible, pattern);
+    if (stage_ != nullptr) read_stage_keys(json, own, pattern);
     if (const std::optional<JsonCursor> children = json.find("children")) {
         for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, own));
     }

@@ -38,8 +38,24 @@ public:
     void add_atmosphere(const JsonCursor& file, const SceneNames& names);
 
     [[nodiscard]] const GltfNodeReader& models() const { return models_; }
+    /// Of the first USD stage.
+    [[nodiscard]] const std::optional<StageShot>& stage_shot() const { return stage_shot_; }
+    /// The dome lights of the first stage that has any.
+    [[nodiscard]] const std::optional<Environment>& dome() const { return dome_; }
 
 private:
+    /// The USD stage that is being read.
+    struct OpenStage {
+        std::vector<JsonCursor> written_prototypes;
+        std::vector<std::shared_ptr<const Pattern>> prototypes;
+        /// If the `usd` node has a `subdivision`, it takes the place of that of each subdivision surface.
+        std::optional<std::shared_ptr<const Subdivision>> subdivision;
+    };
+
+    void read_stage(const JsonCursor& json, const Inherited& own, Pattern& pattern);
+    /// The stage's materials and media, with those that the node puts in their place.
+    [[nodiscard]] SceneNames stage_names(const JsonCursor& json, const JsonCursor& scene);
+    void read_stage_keys(const JsonCursor& json, const Inherited& own, Pattern& pattern);
     [[nodiscard]] Pattern read_node(const JsonCursor& json, const Inherited& above);
     /// Fills the shapes that `pattern` holds with the node's `inside_medium`.
     void read_volume(const JsonCursor& json, bool visible, Pattern& pattern);
@@ -54,7 +70,7 @@ private:
     [[nodiscard]] MeshPointer read_box(const JsonCursor& json);
     [[nodiscard]] MeshPointer read_cylinder(const JsonCursor& json);
 
-    const ReadContext& reading_;
+    ReadContext reading_;
     SceneBuilder& builder_;
     GltfNodeReader models_;
     /// Where the own materials of each OBJ file start among the scene's, once they are read.
@@ -65,6 +81,10 @@ private:
     std::map<std::tuple<std::filesystem::path, std::string, bool>, SequenceModel> sequences_;
     /// Of the file that is being read.
     const SceneNames* names_ = nullptr;
+    OpenStage* stage_ = nullptr;
+    std::map<const std::filesystem::path*, SceneNames> names_of_stages_;
+    std::optional<StageShot> stage_shot_;
+    std::optional<Environment> dome_;
     /// By their measures, so that equal ones share a mesh.
     std::map<std::array<double, 4>, MeshPointer> boxes_;
     std::map<std::array<double, 2>, MeshPointer> cylinders_;

@@ -6,6 +6,7 @@
 #include "loader/read_properties.hpp"
 #include "loader/read_rules.hpp"
 #include "loader/read_shader_nodes.hpp"
+#include "loader/read_usd_node.hpp"
 #include "nodes/single_outputs.hpp"
 #include "nodes/surface.hpp"
 #include "scene/passes.hpp"
@@ -223,6 +224,9 @@ void read_environment_graph(const JsonCursor& json, const ReadContext& reading, 
 }  // namespace
 
 Material read_material(const JsonCursor& json, const ReadContext& reading) {
+    if (const std::optional<JsonCursor> type = json.is_object() ? json.find("type") : std::nullopt;
+        type && type->is_string() && same_word(type->string(), "materialx"))
+        return read_material(convert_materialx(json, reading.assets), reading);
     ShaderNodeReader nodes(json, reading);
     SurfaceGraph surface = read_surface(json, reading, nodes, false);
     for (const JsonCursor& aov : json.has("aovs") ? json.at("aovs").members() : std::vector<JsonCursor>{}) {

@@ -9,7 +9,27 @@
 
 namespace smear {
 
+namespace {
+
+/// The keys of a stage's changing shape, whose arrays its reader writes when a frame needs them.
+std::vector<ArrayKey> read_poses(const JsonCursor& model, const std::shared_ptr<UsdReader>& reader,
+                                 const CheckShapes& check) {
+    std::vector<ArrayKey> keys;
+    const int shape = model.at("shape").integer(0, std::numeric_limits<int>::max());
+    for (const JsonCursor& pose : model.at("poses").items()) {
+        keys.push_back({pose.at("time").number(), nullptr, 0, pose.at("holds").boolean(), [=, key = keys.size()] {
+                            std::shared_ptr<const ArraySet> arrays = reader->pose(shape, key);
+                            check(*arrays, 0);
+                            return arrays;
+                        }});
+    }
+    return keys;
+}
+
+}  // namespace
+
 std::vector<ArrayKey> read_array_keys(const JsonCursor& node, const ReadContext& reading, const CheckShapes& check) {
+    if (reading.usd && !node.has("file")) return read_poses(node.at("model"), reading.usd, check);
     const std::optional<JsonCursor> keyframes = node.find("keyframes");
     const ArraySet shared = node.has("file") || !keyframes ? reading.assets.arrays(node.at("file")) : ArraySet{};
     const auto keys_of = [&](const JsonCursor& file, ArraySet arrays, double time) {

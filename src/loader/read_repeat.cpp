@@ -1,6 +1,7 @@
 #include "loader/read_repeat.hpp"
 
 #include "assets/instance_arrays.hpp"
+#include "loader/read_usd_node.hpp"
 #include "scene/checks.hpp"
 
 namespace smear {
@@ -21,6 +22,11 @@ std::size_t count_model_nodes(const JsonCursor& node, Assets& assets) {
     if (!type || !file || !type->is_string()) return 0;
     if (same_word(type->string(), "gltf"))
         return assets.gltf(*file).node_count + (node.boolean("auto_fit", false) ? 1 : 0);
+    if (same_word(type->string(), "usd")) {
+        const double count = convert_stage(node, assets).scene->root().at("node_count").number(NumberRange::any());
+        check_node_count(count, file->place());
+        return static_cast<std::size_t>(count);
+    }
     if (!same_word(type->string(), "instances")) return 0;
     std::size_t largest = 0;
     for (const JsonCursor& prototype : node.at("of").items())

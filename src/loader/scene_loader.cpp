@@ -219,6 +219,8 @@ private:
                 part.end = {builder.object_count(), builder.light_count()};
             }
         }
+        if (graph.dome()) builder.set_environment(*graph.dome());
+        loaded_.stage = graph.stage_shot();
         loaded_.animations = graph.models().animation_names();
         loaded_.animation_seconds = graph.models().longest_seconds();
     }

@@ -101,7 +101,9 @@ void SceneBuilder::add_node_camera(NodeCamera camera, const Place& place) {
     check_index(camera.node, nodes_.size(), "node", place, "");
     const Field& field = camera.orthographic ? ortho_height_field : vfov_field;
     place.blaming("", [&] { check_property(field, camera.extent); });
-    node_cameras_.push_back(std::move(camera));
+    const auto at =
+        camera.is_preferred ? std::ranges::find(node_cameras_, false, &NodeCamera::is_preferred) : node_cameras_.end();
+    node_cameras_.insert(at, std::move(camera));
 }
 
 void SceneBuilder::look_through(const NodeCamera& camera) {
@@ -118,8 +120,9 @@ void SceneBuilder::look_through_parent(const std::string& name) {
     std::vector<std::string_view> names;
     names.reserve(node_cameras_.size());
     for (const NodeCamera& camera : node_cameras_) names.emplace_back(nodes_[camera.node].name);
-    camera_place_->fail("use", fmt::format(R"(the node "{}" has no camera; {})", name,
-                                           names.empty() ? "no glTF file of the scene has one" : suggest(name, names)));
+    camera_place_->fail("use",
+                        fmt::format(R"(the node "{}" has no camera; {})", name,
+                                    names.empty() ? "no glTF or USD file of the scene has one" : suggest(name, names)));
 }
 
 void SceneBuilder::make_room(std::size_t nodes, const Place& place) {

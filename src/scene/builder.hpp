@@ -22,6 +22,8 @@ struct NodeCamera {
     /// The intended aspect ratio (width over height), or 0 if there is none.
     double aspect = 0;
     AnimatedValue clip_start = 0.0;
+    /// It comes before the scene's other cameras.
+    bool is_preferred = false;
 };
 
 /// Builds a validated `Scene`, from a file or from code. An invalid item is not added, and throws an `InputError` that

@@ -25,6 +25,16 @@ struct Pattern {
     /// If set, it places copies of `prototypes` below the node.
     std::optional<Instancer> instancer;
     std::vector<Pattern> prototypes;
+    /// Nodes between the parent and this one, outermost first.
+    std::vector<NodeSetup> leading;
+    /// A further child, which other patterns have too.
+    std::shared_ptr<const Pattern> shared;
+    /// On this node, whatever its own `node` says.
+    std::optional<NodeCamera> camera;
+    /// The number by which the joints of an object in `holds` name this node. They mean its latest copy.
+    std::uint32_t joint = no_index;
+    /// Skinned objects below it are added once all its other descendants are, among which are their joints.
+    bool binds_skins = false;
     Place place = "node";
     Place transform_place = "node";
 };

@@ -55,6 +55,13 @@ Light copy_light(Light light, NodeId node, double delay) {
     return light;
 }
 
+NodeCamera copy_camera(NodeCamera camera, NodeId node, double delay) {
+    camera.node = node;
+    camera.extent = delayed(camera.extent, delay);
+    camera.clip_start = delayed(camera.clip_start, delay);
+    return camera;
+}
+
 void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t volume, const Place& place,
                 SceneBuilder& builder) {
     Prefab& prefab = *use.prefab;
@@ -94,9 +101,7 @@ void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t 
     for (const Light& light : prefab.lights) builder.add_light(placed(light), place);
     for (const Light& light : prefab.distant_lights) builder.add_distant_light(placed(light), place);
     for (const NodeCamera& camera : prefab.cameras)
-        builder.add_node_camera({first + camera.node, camera.orthographic, delayed(camera.extent, within.delay),
-                                 camera.aspect, delayed(camera.clip_start, within.delay)},
-                                place);
+        builder.add_node_camera(copy_camera(camera, first + camera.node, within.delay), place);
 }
 
 }  // namespace smear

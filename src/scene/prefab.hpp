@@ -65,6 +65,7 @@ NodeSetup copy_node(const NodeSetup& node, const Surroundings& within);
 /// `first_joint` is added to the nodes of its joints.
 Object copy_object(Object object, NodeId node, double delay, NodeId first_joint = 0);
 Light copy_light(Light light, NodeId node, double delay);
+NodeCamera copy_camera(NodeCamera camera, NodeId node, double delay);
 
 /// `volume` is for all its objects.
 void add_prefab(const PrefabUse& use, const Surroundings& within, std::uint32_t volume, const Place& place,

@@ -88,7 +88,8 @@ std::string model_scene_members(const std::filesystem::path& file, const std::st
                                 const ModelOptions& options, std::vector<std::string>& warnings) {
     if (!is_model_name(file)) {
         refuse_other_models(read_file(file), file);
-        throw InputError(file.string() + ": a model's name must end in .glb, .gltf, .vrm or .obj");
+        throw InputError(file.string() +
+                         ": a model's name must end in .glb, .gltf, .vrm, .obj, .usd, .usda, .usdc or .usdz");
     }
     Assets assets;
     for (const std::filesystem::path& folder : options.allow_files) assets.allow_files(folder);

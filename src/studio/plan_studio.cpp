@@ -37,6 +37,8 @@ bool affects_trial_scene(const JsonEdit& edit) {
            (same_word(steps[0], "graph") && steps.size() > 1 && steps[1] == "0");
 }
 
+bool edits_graph(const JsonEdit& edit) { return same_word(pointer_steps(edit.pointer)[0], "graph"); }
+
 /// Whether an edit may light the model, which trial scenes do not show.
 bool may_add_light(const JsonEdit& edit) {
     const std::string first = pointer_steps(edit.pointer)[0];
@@ -60,11 +62,13 @@ public:
         : file_(file), options_(options), assets_(assets), user_adds_light_(std::ranges::any_of(edits, may_add_light)) {
         std::ranges::copy_if(edits, std::back_inserter(edits_), affects_trial_scene);
         setup_.file = file.filename().string();
-        setup_.is_gltf = extension_of(file) != ".obj";
+        setup_.type = is_usd_name(file) ? "usd" : extension_of(file) == ".obj" ? "obj" : "gltf";
         setup_.is_denoised = can_denoise();
         setup_.fps = options.fps.value_or(setup_.fps);
         // The model is read here first, so that its errors do not cite JSON pointers of a generated scene.
-        if (setup_.is_gltf) {
+        if (is_usd_name(file)) {
+            if (std::ranges::none_of(edits_, edits_graph)) assets.converted_at(file, "{}");
+        } else if (setup_.type == "gltf") {
             assets.gltf_at(file);
         } else {
             const auto is_bare = [](const ObjSlot& slot) { return slot.material.empty() && !slot.has_colors; };
@@ -83,7 +87,7 @@ public:
         }
         const View view = make_view(trial.whole.rig->camera(0));
         setup_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
-        if (trial.whole.lights.empty()) light_studio(trial);
+        if (trial.whole.lights.empty() && !setup_.shot.has_dome) light_studio(trial);
         if (options_.auto_exposure) choose_exposure(!trial.cameras.empty());
         return setup_;
     }
@@ -110,8 +114,16 @@ private:
         if (options_.turntable_seconds) setup_.turntable_seconds = max_magnitude;
         setup_.camera = CameraState{};
         LoadedScene trial = load_trial();
+        if (trial.stage) {
+            setup_.shot = *trial.stage;
+            setup_.fps = options_.fps.value_or(setup_.shot.fps);
+            trial.animation_seconds = setup_.shot.seconds;
+        }
         cover(trial.animation_seconds);
-        trial.whole.timeline = {.is_sequence = true, .fps = setup_.fps, .frame_count = max(1, int(setup_.frames))};
+        trial.whole.timeline = {.is_sequence = true,
+                                .start = setup_.shot.start,
+                                .fps = setup_.fps,
+                                .frame_count = max(1, int(setup_.frames))};
         if (setup_.frames == 0) trial.whole.timeline = {};
         setup_.box = bounds_at(trial.whole, times_over_shot(trial.whole));
         setup_.camera.reset();
@@ -119,9 +131,12 @@ private:
         setup_.turntable_seconds = options_.turntable_seconds;
         if (const double seconds = options_.turntable_seconds.value_or(0); seconds > trial.animation_seconds) {
             cover(seconds);
-            setup_.repeats = trial.animation_seconds > 0;
+            setup_.repeats = trial.animation_seconds > 0 && !trial.stage;
         }
-        if (!trial.cameras.empty() && trial.cameras.front().aspect > 0) {
+        if (setup_.shot.width > 0) {
+            setup_.width = setup_.shot.width;
+            setup_.height = setup_.shot.height;
+        } else if (!trial.cameras.empty() && trial.cameras.front().aspect > 0) {
             const double aspect = std::clamp(trial.cameras.front().aspect, 1 / widest_aspect, widest_aspect);
             // Video needs even sides.
             setup_.width = 2 * static_cast<int>(std::lround(setup_.height * aspect / 2));
@@ -203,7 +218,8 @@ private:
 
 bool is_model_name(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
-    return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".obj";
+    return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".obj" ||
+           is_usd_name(file);
 }
 
 StudioSetup plan_studio(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,

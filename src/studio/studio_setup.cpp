@@ -61,7 +61,9 @@ private:
     }
 
     [[nodiscard]] std::string camera() const {
-        if (setup_.camera_name) return fmt::format(R"("camera": {{"use": {}}})", json_quote(*setup_.camera_name));
+        if (setup_.camera_name)
+            return fmt::format(R"("camera": {{"use": {}{}{}}})", json_quote(*setup_.camera_name),
+                               setup_.shot.lens.empty() ? "" : ", ", setup_.shot.lens);
         if (!setup_.camera) return "";
         const auto& [from, at, up, vfov, aperture_radius, focus_distance, ortho_height, clip_start, clip_end, shift,
                      optics] = *setup_.camera;
@@ -77,8 +79,10 @@ private:
 
     [[nodiscard]] std::string animation() const {
         if (setup_.frames == 0) return "";
-        return fmt::format(R"("animation": {{"start": 0, "end": {:.10g}, "fps": {}, "shutter_angle": 180}})",
-                           setup_.frames / setup_.fps, setup_.fps);
+        const double start = setup_.shot.start, first = std::round(start * setup_.fps);
+        return fmt::format(R"("animation": {{"start": {}, "end": {:.10g}, "fps": {}, {}{}}})", start,
+                           start + setup_.frames / setup_.fps, setup_.fps,
+                           first > 0 ? fmt::format(R"("first_frame": {:.0f}, )", first) : "", setup_.shot.shutter);
     }
 
     [[nodiscard]] int samples() const {
@@ -90,11 +94,15 @@ private:
         return fmt::format(R"("render": {{
     "image": {{"width": {}, "height": {}}},
     "max_samples": {}, "min_samples": 16, "noise_threshold": 0.02, "filter_glossy": 1,
-    "exposure": {}, "tonemap": "{}", "background": "{}", "denoise": {}
+    "exposure": {}, "tonemap": "{}", {}"denoise": {}
   }})",
                            setup_.width, setup_.height, samples(), setup_.exposure_stops + 0.0,
-                           setup_.lighting == Lighting::unlit ? "none" : "neutral",
-                           setup_.lighting == Lighting::own ? "#17181b" : "#d4d7dc", setup_.is_denoised);
+                           setup_.lighting == Lighting::unlit ? "none" : "neutral", background(), setup_.is_denoised);
+    }
+
+    [[nodiscard]] std::string background() const {
+        if (setup_.lighting == Lighting::own && setup_.shot.has_dome) return "";
+        return fmt::format(R"("background": "{}", )", setup_.lighting == Lighting::own ? "#17181b" : "#d4d7dc");
     }
 
     [[nodiscard]] std::string environment() const {
@@ -134,8 +142,8 @@ private:
     /// The names here are ones that no node of the file is likely to have, since they would come first.
     [[nodiscard]] std::string model() const {
         const std::string own =
-            fmt::format(R"("type": "{}", "file": {}{}{}{})", setup_.is_gltf ? "gltf" : "obj", json_quote(setup_.file),
-                        setup_.is_gltf ? "" : R"(, "name": "model", "auto_fit": false)",
+            fmt::format(R"("type": "{}", "file": {}{}{}{})", setup_.type, json_quote(setup_.file),
+                        setup_.type != "obj" ? "" : R"(, "name": "model", "auto_fit": false)",
                         setup_.is_bare ? R"(, "material": "clay")" : "", setup_.repeats ? R"(, "loop": "repeat")" : "");
         if (!setup_.turntable_seconds) return "{" + own + "}";
         const Vec3d pivot{middle_.x, 0, middle_.z};

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "scene/rig.hpp"
+#include "loader/loaded_scene.hpp"
 
 namespace smear {
 
@@ -21,7 +21,10 @@ enum class Lighting {
 struct StudioSetup {
     /// As the scene spells it.
     std::string file;
-    bool is_gltf = true;
+    /// Of its node.
+    std::string_view type = "gltf";
+    /// What a USD stage asks for.
+    StageShot shot{.shutter = R"("shutter_angle": 180)"};
     /// It has no materials of its own, and gets a pleasant one.
     bool is_bare = false;
     /// Its box over the whole animation. Lengths are written to a ten-thousandth of this.

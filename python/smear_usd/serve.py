@@ -1,0 +1,62 @@
+"""The reader's process. Its standard input is a socket, on which it answers each line with one.
+
+It writes scene.json and says "ok". After that, "SHAPE KEY" asks for the arrays of one pose of a changing shape.
+"""
+
+import gc
+import json
+import os
+import re
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+# A stage may be nested more deeply than Python allows by default.
+RECURSION_LIMIT = 20_000
+
+
+def cause_of(error: Exception) -> str:
+    """USD's own messages start with the place in its source."""
+    text = re.sub(r"Error in '[^']*' at line \d+ in file \S+ : ", "", str(error))
+    return " ".join(text.split()) or type(error).__name__
+
+
+def main() -> None:
+    folder, file = Path(sys.argv[1]), sys.argv[2]
+    channel = socket.socket(fileno=0)
+
+    def answer(work: Callable[[], str]) -> None:
+        try:
+            line = "ok " + work()
+        except ModuleNotFoundError as error:
+            line = f"lacking {sys.executable} has no module {error.name}"
+        except Exception as error:  # noqa: BLE001
+            line = "error " + cause_of(error)
+        channel.sendall(line.encode(errors="replace") + b"\n")
+
+    poses: list[Callable[[int], str]] = []
+
+    def convert() -> str:
+        from .common import Output, Request
+        from .stage import convert_file
+
+        output = Output(folder, poses)
+        scene = convert_file(file, Request(**json.loads((folder / "request.json").read_bytes())), output)
+        scene |= {"files": output.files, "warnings": list(output.warnings.values())}
+        (folder / "scene.json").write_text(json.dumps(scene, check_circular=False, allow_nan=False))
+        return ""
+
+    def pose(request: bytes) -> str:
+        shape, key = map(int, request.split())
+        return poses[shape](key)
+
+    # Nobody reads what USD prints, and a full pipe would stop it.
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.disable()
+    answer(convert)
+    gc.enable()
+    for request in channel.makefile("rb"):
+        answer(lambda: pose(request))  # noqa: B023
