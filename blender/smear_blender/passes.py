@@ -71,8 +71,21 @@ def denoising_normal_of(camera: Any, picture: Picture) -> Array:
     return np.asarray(layer_of("guide.normal", picture, "XYZ") @ axes)
 
 
-def denoising_depth_of(camera: Any, picture: Picture) -> Array:
-    return np.minimum(value_of("guide.Z", picture), np.float32(camera.data.clip_end))
+def denoising_depth_of(scene: Any, picture: Picture) -> Array:
+    """Cycles has the length of the ray, which ends at the far plane."""
+    camera, render = scene.camera.data, scene.render
+    depth = np.minimum(value_of("guide.Z", picture), np.float32(camera.clip_end))
+    if camera.type != "PERSP":
+        return depth
+    corners, squares = np.array(camera.view_frame(scene=scene)), np.ones_like(depth)
+    for axis, name in enumerate("xy"):
+        first, last = (
+            (getattr(render, f"border_{end}_{name}") for end in ("min", "max")) if render.use_border else (0, 1)
+        )
+        count, slopes = depth.shape[1 - axis], corners[:, axis] / -corners[:, 2]
+        own = slopes.min() + np.ptp(slopes) * (first + (last - first) * (np.arange(count) + 0.5) / count)
+        squares += np.expand_dims(own**2, axis).astype("f4")
+    return np.asarray(depth * np.sqrt(squares))
 
 
 def specular_albedo_of(picture: Picture) -> Array:
@@ -102,7 +115,7 @@ def fillers_of(scene: Any, layer: Any) -> dict[str, Filler]:
         "Denoising Specular Albedo": (["colors"], specular_albedo_of),
         "Denoising Normal": (["guides"], partial(denoising_normal_of, scene.camera)),
         "Denoising Roughness": (["roughness"], partial(value_of, "roughness")),
-        "Denoising Depth": (["guides"], partial(denoising_depth_of, scene.camera)),
+        "Denoising Depth": (["guides"], partial(denoising_depth_of, scene)),
     }
     for name in ("Emission", "Environment", "Volume Direct", "Volume Indirect"):
         fillers[name] = (["light"], partial(layer_of, name.lower().replace(" ", "_")))

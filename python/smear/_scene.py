@@ -116,7 +116,7 @@ class Scene:
 def load(
     file: _arguments.Path, set: Mapping[str, Any] | None = None, allow_files: Sequence[_arguments.Path] | None = None
 ) -> Scene:
-    """Opens a scene file, or a `.glb`, `.gltf`, `.vrm` or `.obj` model as a scene.
+    """Opens a scene file, or a USD stage or a `.glb`, `.gltf`, `.vrm` or `.obj` model as a scene.
 
     `set` changes it first, as `--set` does: `set={"/render/labels": "sharp"}`.
     Models may read below the folders in `allow_files` too, as with `--allow-files`.

@@ -35,6 +35,9 @@ class Shot:
         height, width = camera.GetVerticalApertureAttr().Get(time), camera.GetHorizontalApertureAttr().Get(time)
         return max(float(height), width * self.size[1] / self.size[0] if self.size else 0, 1e-9)
 
+    def aspect_of(self, camera: UsdGeom.Camera) -> float:
+        return max(float(camera.GetHorizontalApertureAttr().Get(FIRST)) / self.film_height(camera, FIRST), 0)
+
     def camera_keys(self, prim: Usd.Prim) -> Json:
         camera = UsdGeom.Camera(prim)
         if self.camera is None or prim.GetPath() == self.wanted:
@@ -57,7 +60,7 @@ class Shot:
         return {
             "orthographic": is_flat,
             "extent": self.clock.track(lens, extent),
-            "aspect": max(lens[1].Get(FIRST) / self.film_height(camera, FIRST), 0),
+            "aspect": self.aspect_of(camera),
             "clip_start": near,
             "is_preferred": prim.GetPath() == self.wanted,
         }
@@ -102,4 +105,6 @@ class Shot:
             lens |= {"shutter_open": first / clock.rate, "shutter_close": last / clock.rate}
         if self.size:
             keys |= {"width": self.size[0], "height": self.size[1]}
+        if self.camera:
+            keys |= {"camera": str(self.camera.GetPath())[1:], "aspect": self.aspect_of(self.camera)}
         return keys | {"lens": json.dumps(lens)[1:-1]}

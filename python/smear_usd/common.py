@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from pxr import Ar, Sdf, Usd
 
+from .npz import write_npz
+
 Json = dict[str, Any]
 Array = np.ndarray[Any, Any]
 Arrays = dict[str, Array]
@@ -102,7 +104,7 @@ class Output:
 
     def write(self, arrays: dict[str, Any], name: str = "") -> str:
         name = name or f"pose-{next(self.numbers)}.npz"
-        np.savez(self.folder / name, **arrays)
+        write_npz(f"{self.folder}/{name}", arrays)
         return name
 
     def store(self, arrays: Arrays) -> str:

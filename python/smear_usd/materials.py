@@ -62,9 +62,9 @@ class Materials:
         return network.element_output(found[0], "", None, path, "", overrides)
 
     def of_file(self, path: str, name: str) -> Json:
-        if not self.add("", lambda network: self.materialx_shader(network, path, name)):
+        if not self.add(path, lambda network: self.materialx_shader(network, path, name)):
             raise ValueError("; ".join(self.output.warnings.values()) or "its material has no surface")
-        return dict(self.json[""])
+        return dict(self.json[path])
 
     def of_prim(self, bound: UsdShade.Material) -> str | None:
         """MaterialX comes first, and the preview surface stands in if that fails."""

@@ -18,7 +18,8 @@ RECURSION_LIMIT = 20_000
 
 def cause_of(error: Exception) -> str:
     """USD's own messages start with the place in its source."""
-    text = re.sub(r"Error in '[^']*' at line \d+ in file \S+ : ", "", str(error))
+    first = re.search(r"Error in '[^']*' at line \d+ in file \S+ : '(.*?)'\s*(Error in '|$)", str(error), re.DOTALL)
+    text = first[1] if first else str(error)
     return " ".join(text.split()) or type(error).__name__
 
 
@@ -54,6 +55,8 @@ def main() -> None:
     # Nobody reads what USD prints, and a full pipe would stop it.
     for descriptor in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    # NumPy's threads would only spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.disable()
     answer(convert)

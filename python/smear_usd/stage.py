@@ -55,6 +55,7 @@ class Converter:
         self.skeletons = Skeletons(self.clock, output)
         self.shot = Shot(stage, self.unit, self.clock)
         self.domes: list[Light] = []
+        self.has_lights = False
         #: The nodes of prims that reset the transform stack.
         self.roots: list[Json] = []
         self.prototypes: list[Json] = []
@@ -131,6 +132,7 @@ class Converter:
             return {"children": volume_nodes(prim, self.unit, self.clock, self.output)}
         if kind in LIGHTS or kind in DOMES:
             light = Light(prim, self.unit, self.request.light_scale, self.clock, self.output)
+            self.has_lights = True
             if kind in LIGHTS:
                 return {"children": [light.keys(self.materials.json)]}
             self.domes.append(light)
@@ -180,7 +182,7 @@ class Converter:
             context, keys["model"] = replace(context, skeleton_root=prim), {"binds_skins": True}
         elif kind == "Skeleton":
             keys["children"] = self.skeletons.joint_nodes(prim)
-        elif kind == "Camera":
+        elif kind == "Camera" and context.instance_primvars is None:
             keys["model"] = {"camera": self.shot.camera_keys(prim)}
         try:
             own = self.own_keys(prim, kind, context) if shows else {}
@@ -217,7 +219,7 @@ class Converter:
             "prototypes": self.prototypes,
             "materials": self.materials.json,
             "node_count": self.node_count + self.skeletons.joint_count,
-            "shot": self.shot.keys(),
+            "shot": self.shot.keys() | {"has_lights": self.has_lights, "has_dome": bool(self.domes)},
         }
         return scene | ({"environment": environment_of(self.domes, self.to_scene)} if self.domes else {})
 

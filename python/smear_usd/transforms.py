@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from pxr import Gf, UsdGeom
 
 from .common import FIRST, Json
@@ -13,7 +14,7 @@ IDENTITY = Gf.Matrix4d(1)
 
 def rows_of(matrix: Gf.Matrix4d) -> list[float]:
     """USD multiplies rows by its matrices, and smear columns."""
-    return [*matrix.GetColumn(0), *matrix.GetColumn(1), *matrix.GetColumn(2)]
+    return list(np.asarray(matrix).T[:3].ravel().tolist())
 
 
 def matrix_node(matrix: Gf.Matrix4d) -> Json:

@@ -88,7 +88,8 @@ std::array<CLI::Option*, 3> add_model_options(CLI::App& command, ModelOptions& m
 
 /// Returns the options that say how to read it.
 std::array<CLI::Option*, 6> add_scene(CLI::App& command, SceneArgument& scene) {
-    add_path(command, "SCENE", "", "The scene's JSON file, a .blend, or a .glb, .gltf, .vrm or .obj model", scene.file)
+    add_path(command, "SCENE", "", "The scene's JSON file, a .blend, a USD stage, or a .glb, .gltf, .vrm or .obj model",
+             scene.file)
         ->required();
     const auto [fps, turntable, allow_files] = add_model_options(command, scene.model);
     return {fps,
@@ -303,8 +304,8 @@ private:
     void add_init() {
         CLI::App& command = add_command("init", "Write a small animated scene to start from", run_init, init_);
         add_path(command, "SCENE", "", "The file to make (default: scene.json)", init_.scene);
-        CLI::Option* from = add_path(command, "--from", "MODEL",
-                                     "Write the scene that this .glb, .gltf, .vrm or .obj makes", init_.from);
+        CLI::Option* from =
+            add_path(command, "--from", "MODEL", "Write the scene that this model or USD stage makes", init_.from);
         for (CLI::Option* option : add_model_options(command, init_.model)) option->needs(from);
     }
 

@@ -172,9 +172,11 @@ void read_plain_surface(const JsonCursor& json, const ReadContext& reading, Shad
 }
 
 SurfaceGraph read_surface(const JsonCursor& json, const ReadContext& reading, ShaderNodeReader& nodes, bool is_part) {
-    static constexpr auto types = std::to_array<std::string_view>(
-        {"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "toon", "holdout", "hair", "mix", "add"});
+    static constexpr auto types =
+        std::to_array<std::string_view>({"lambertian", "metal", "dielectric", "principled", "shadow_catcher", "toon",
+                                         "holdout", "hair", "mix", "add", "materialx"});
     const std::size_t type = json.has("type") ? json.at("type").choice_index(types) : 0;
+    if (types[type] == "materialx") json.at("type").fail("a MaterialX material cannot be part of a mix");
     SurfaceGraph surface;
     if (types[type] == "mix" || types[type] == "add") {
         std::vector<std::string_view> keys{"type", "materials", "displacement"};

@@ -13,7 +13,8 @@ SceneNames GraphReader::stage_names(const JsonCursor& json, const JsonCursor& sc
     if (is_new) known->second = add_named(scene);
     SceneNames names = known->second;
     if (const std::optional<std::uint32_t> for_all = named_material(json)) {
-        for (auto& entry : names.materials) entry.second = *for_all;
+        // A light that is a glowing shape keeps its own.
+        for (auto& [name, material] : names.materials) material = name.starts_with("light ") ? material : *for_all;
     }
     for (const JsonCursor& member :
          json.has("materials") ? json.at("materials").members() : std::vector<JsonCursor>{}) {
@@ -51,7 +52,6 @@ void GraphReader::read_stage(const JsonCursor& json, const Inherited& own, Patte
 
     if (!dome_ && scene.has("environment")) dome_ = read_environment(scene.at("environment"), reading_);
     if (!stage_shot_) stage_shot_ = read_stage_shot(scene.at("shot"));
-    stage_shot_->has_dome = dome_.has_value();
     // Nobody could name these by a pointer.
     reading_.tracks.resize(written_tracks);
 }

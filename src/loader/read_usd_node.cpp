@@ -125,7 +125,11 @@ StageShot read_stage_shot(const JsonCursor& shot) {
             .width = static_cast<int>(shot.number("width", 0)),
             .height = static_cast<int>(shot.number("height", 0)),
             .shutter = std::string(shot.at("shutter").string()),
-            .lens = std::string(shot.at("lens").string())};
+            .lens = std::string(shot.at("lens").string()),
+            .camera = std::string(shot.has("camera") ? shot.at("camera").string() : ""),
+            .aspect = shot.number("aspect", 0),
+            .has_lights = shot.at("has_lights").boolean(),
+            .has_dome = shot.at("has_dome").boolean()};
 }
 
 void read_model_keys(const JsonCursor& model, const ReadContext& reading, Pattern& pattern) {

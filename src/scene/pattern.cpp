@@ -80,7 +80,7 @@ private:
 
     void add_instances(const Pattern& pattern, const Instancer& instancer, const Surroundings& above) {
         std::vector<bool> are_bare(pattern.prototypes.size());
-        std::ranges::transform(pattern.prototypes, are_bare.begin(), is_bare);
+        std::transform(pattern.prototypes.begin(), pattern.prototypes.end(), are_bare.begin(), is_bare);
         for (std::size_t copy = 0; copy < instancer.count; ++copy) {
             throw_if_cancelled();
             Surroundings within = above;

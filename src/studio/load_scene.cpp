@@ -6,6 +6,7 @@
 #include "gltf/read_gltf.hpp"
 #include "loader/scene_edits.hpp"
 #include "scene/limits.hpp"
+#include "studio/light_meter.hpp"
 #include "studio/plan_studio.hpp"
 
 namespace smear {
@@ -39,13 +40,24 @@ void refuse_model_options(const std::filesystem::path& file, const ModelOptions&
 
 LoadedScene load_model(const std::filesystem::path& file, std::optional<Dialect> dialect,
                        std::span<const JsonEdit> edits, const ModelOptions& options, Assets& assets) {
-    const StudioSetup setup = plan_studio(file, options, edits, assets);
-    const std::string text = "{" + scene_members(setup) + "}";
-    assets.hash_input(text);
-    LoadedScene loaded = load_scene_json(file, text, dialect, edits, assets);
-    loaded.model_files = assets.files_read();
-    if (options.auto_exposure) warn_unless_denoised(setup, loaded.warnings);
-    return loaded;
+    const auto load = [&](const StudioSetup& setup) {
+        const std::string text = "{" + scene_members(setup) + "}";
+        assets.hash_input(text);
+        LoadedScene loaded = load_scene_json(file, text, dialect, edits, assets);
+        loaded.model_files = assets.files_read();
+        if (options.auto_exposure) warn_unless_denoised(setup, loaded.warnings);
+        return loaded;
+    };
+    // A stage may be vast, so one that lacks nothing but an exposure is loaded only once.
+    if (const std::optional<StudioSetup> whole =
+            is_usd_name(file) && edits.empty() ? plan_whole_stage(file, options, assets) : std::nullopt) {
+        LoadedScene loaded = load(*whole);
+        if (!options.auto_exposure) return loaded;
+        const Metering metering = meter_light(loaded.whole);
+        loaded.whole.settings.display.exposure_stops = rounded_stops(metering.stops);
+        if (metering.brightest > 0) return loaded;
+    }
+    return load(plan_studio(file, options, edits, assets));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/frame_list.hpp"
 #include "denoise/frame_filter.hpp"
+#include "loader/read_usd_node.hpp"
 #include "loader/scene_loader.hpp"
 #include "scene/builder.hpp"
 #include "scene/cuts.hpp"
@@ -87,18 +88,47 @@ public:
         }
         const View view = make_view(trial.whole.rig->camera(0));
         setup_.studio_heading = degrees(std::atan2(-view.right.z, view.right.x));
-        if (trial.whole.lights.empty() && !setup_.shot.has_dome) light_studio(trial);
+        if (trial.whole.lights.empty() && !setup_.shot.has_lights) light_studio(trial);
         if (options_.auto_exposure) choose_exposure(!trial.cameras.empty());
         return setup_;
     }
 
+    std::optional<StudioSetup> plan_whole_stage() {
+        take_shot(read_stage_shot(assets_.converted_at(file_, "{}").scene->root().at("shot")));
+        if (setup_.shot.camera.empty() || !setup_.shot.has_lights || options_.turntable_seconds) return std::nullopt;
+        cover(setup_.shot.seconds);
+        choose_size(setup_.shot.aspect);
+        setup_.camera_name = setup_.shot.camera;
+        return setup_;
+    }
+
 private:
+    void take_shot(const StageShot& shot) {
+        setup_.shot = shot;
+        setup_.fps = options_.fps.value_or(shot.fps);
+    }
+
+    /// `aspect` is that of the model's camera, or 0.
+    void choose_size(double aspect) {
+        if (setup_.shot.width > 0) {
+            setup_.width = setup_.shot.width;
+            setup_.height = setup_.shot.height;
+        } else if (aspect > 0) {
+            // Video needs even sides.
+            setup_.width =
+                2 *
+                static_cast<int>(std::lround(setup_.height * std::clamp(aspect, 1 / widest_aspect, widest_aspect) / 2));
+        }
+    }
+
     /// The scene so far.
     LoadedScene load_trial() {
         try {
             return load_scene_json(file_, "{" + scene_members(setup_) + "}", std::nullopt, edits_, assets_);
         } catch (const NothingToFrame&) {
-            throw InputError(file_.string() + ": there is nothing to render, since the model has no triangles");
+            const bool has_cause = is_usd_name(file_) && !assets_.warnings().empty();
+            throw InputError(file_.string() + ": there is nothing to render, since the model has no triangles" +
+                             (has_cause ? "; " + assets_.warnings().front() : ""));
         }
     }
 
@@ -115,8 +145,7 @@ private:
         setup_.camera = CameraState{};
         LoadedScene trial = load_trial();
         if (trial.stage) {
-            setup_.shot = *trial.stage;
-            setup_.fps = options_.fps.value_or(setup_.shot.fps);
+            take_shot(*trial.stage);
             trial.animation_seconds = setup_.shot.seconds;
         }
         cover(trial.animation_seconds);
@@ -133,14 +162,7 @@ private:
             cover(seconds);
             setup_.repeats = trial.animation_seconds > 0 && !trial.stage;
         }
-        if (setup_.shot.width > 0) {
-            setup_.width = setup_.shot.width;
-            setup_.height = setup_.shot.height;
-        } else if (!trial.cameras.empty() && trial.cameras.front().aspect > 0) {
-            const double aspect = std::clamp(trial.cameras.front().aspect, 1 / widest_aspect, widest_aspect);
-            // Video needs even sides.
-            setup_.width = 2 * static_cast<int>(std::lround(setup_.height * aspect / 2));
-        }
+        choose_size(trial.cameras.empty() ? 0 : trial.cameras.front().aspect);
     }
 
     void choose_camera(LoadedScene& trial) {
@@ -156,6 +178,8 @@ private:
         } else if (setup_.turntable_seconds) {
             // If it turned with the model, nothing would seem to move.
             setup_.camera = rig.camera(0);
+        } else if (!setup_.shot.camera.empty() && std::ranges::none_of(edits_, edits_graph)) {
+            setup_.camera_name = setup_.shot.camera;
         } else if (const std::string& name = trial.cameras.front().name; names_one_node(rig, name)) {
             setup_.camera_name = name;
         }
@@ -203,7 +227,7 @@ private:
             stops -= std::clamp(stops, -studio_latitude, studio_latitude);
             if (!has_own_camera) stops = min(stops, most_studio_stops);
         }
-        setup_.exposure_stops = std::clamp(std::round(stops * 4) / 4, limits::exposure.low, limits::exposure.high);
+        setup_.exposure_stops = rounded_stops(stops);
     }
 
     const std::filesystem::path& file_;
@@ -215,6 +239,15 @@ private:
 };
 
 }  // namespace
+
+double rounded_stops(double stops) {
+    return std::clamp(std::round(stops * 4) / 4, limits::exposure.low, limits::exposure.high);
+}
+
+std::optional<StudioSetup> plan_whole_stage(const std::filesystem::path& file, const ModelOptions& options,
+                                            Assets& assets) {
+    return StudioPlanner(file, options, {}, assets).plan_whole_stage();
+}
 
 bool is_model_name(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);

@@ -14,4 +14,11 @@ bool is_model_name(const std::filesystem::path& file);
 StudioSetup plan_studio(const std::filesystem::path& file, const ModelOptions& options, std::span<const JsonEdit> edits,
                         Assets& assets);
 
+/// The same but for the exposure, for a stage that has a camera and lights, which then needs no trial loads.
+std::optional<StudioSetup> plan_whole_stage(const std::filesystem::path& file, const ModelOptions& options,
+                                            Assets& assets);
+
+/// As `StudioSetup::exposure_stops`, from what metering asks for.
+double rounded_stops(double stops);
+
 }  // namespace smear

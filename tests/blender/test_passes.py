@@ -41,8 +41,9 @@ def layer(scene):
     for name, kind in (("tint", "COLOR"), ("wear", "VALUE")):
         setting(layer.aovs.add(), name=name, type=kind)
     bpy.data.objects["lamp"].lightgroup, scene.world.lightgroup = "key", "sky"
-    lamp("SUN", 1, (3, -2, 3)).lightgroup = "sun"
-    lamp("POINT", 60, (0, -2, 2))
+    # Small lamps would be found through the glass by so few paths that noise or a clamp would decide the passes.
+    lamp("SUN", 1, (3, -2, 3), angle=0.8).lightgroup = "sun"
+    lamp("POINT", 150, (1, -2, 4.5), shadow_soft_size=1)
     scene.world.mist_settings.depth, floor.pass_index = 8, 5
     add("cube", painted(), (-1.5, 0, 0.8), size=1.5).parent = link(None, name="crate")
     add("uv_sphere", material(lambda tree: tree("BsdfGlass", (0.6, 0.9, 0.7), 0.3)), (0.3, -1, 0.8), radius=0.7)
@@ -83,14 +84,20 @@ def mean_difference(ours, theirs):
 
 def test_each_is_like_that_of_cycles(layer):
     ours, theirs = Multilayer("SMEAR"), Multilayer("CYCLES")
-    plain = {f"{kind} {part}": "RGB" for kind in KINDS for part in ("Direct", "Indirect", "Color")}
+    plain = {f"{kind} Color": "RGB" for kind in KINDS}
     plain |= dict.fromkeys(["Emission", "Environment", "Ambient Occlusion", "tint"], "RGB")
     plain |= {"Combined_" + name: "RGB" for name in ("key", "sky", "sun", "neon")}
-    plain |= {"Mist": "Z", "UV": "UVA", "wear": "X", "Object Index": "X", "Material Index": "X"}
+    plain |= {"Mist": "Z", "UV": "UVA", "wear": "X", "Object Index": "X"}
     found = {name: mean_difference(ours(name, letters), theirs(name, letters)) for name, letters in plain.items()}
+    # Light alone is all noise at an edge, where it has been divided by next to no colour.
+    for kind in KINDS:
+        for name in (kind + " Direct", kind + " Indirect"):
+            found[name] = mean_difference(*(one(name) * one(kind + " Color") for one in (ours, theirs)))
     assert not {name: share for name, share in found.items() if share > 0.08}
     assert not ours("Combined_unused")[..., :3].any()
 
+    # At an edge, Cycles has the material of its first sample.
+    assert (ours("Material Index", "X") == theirs("Material Index", "X"))[..., 0].mean() > 0.96
     assert ours.mattes() == theirs.mattes()
     for name in ("CryptoObject00", "CryptoMaterial00", "CryptoAsset00"):
         a, b = ours(name, "rg"), theirs(name, "rg")

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "denoise/frame_filter.hpp"
 #include "support/grids.hpp"
-#include "support/program.hpp"
+#include "support/stages.hpp"
 
 namespace smear {
 namespace {
@@ -20,6 +20,7 @@ std::vector<std::string> manual_pages() {
 class Manual : public ProgramTest, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Manual, HasWorkingScenesCommandsAndLinks) {
+    if (GetParam() == "docs/usd.md" && !reads_usd()) GTEST_SKIP() << "scripts/get-usd has not been run";
     const std::filesystem::path page = std::filesystem::path(SMEAR_SOURCE_DIR) / GetParam();
     const std::string text = read_file(page);
     // Each command runs as written, but renders tiny frames.

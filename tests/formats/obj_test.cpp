@@ -179,7 +179,6 @@ TEST_F(Obj, RefusesOtherFormatsByName) {
         {"PLY", "a.ply", "ply\r\nformat ascii 1.0\r\n"},
         {"FBX", "a.fbx", std::string("Kaydara FBX Binary  \0\x1A", 22)},
         {"FBX", "a.fbx", "; FBX 7.4.0 project file\n"},
-        {"USD", "a.usda", "#usda 1.0\n"},
         {"Blender", "a.blend", "BLENDER-v304"},
         {"COLLADA", "a.dae", "<?xml version=\"1.0\"?>\n<COLLADA>"}};
     for (const auto& entry : cases) {
@@ -189,6 +188,7 @@ TEST_F(Obj, RefusesOtherFormatsByName) {
     }
     for (const char* gltf : {"\xEF\xBB\xBF{\n \"asset\": {}}", "glTF\2"})
         EXPECT_TRUE(mentions(error_from([&] { load(gltf); }), R"(place it with "type": "gltf")"));
+    EXPECT_TRUE(mentions(error_from([&] { load("#usda 1.0\n"); }), R"(place it with "type": "usd")"));
     EXPECT_EQ(scene_stats(load(corners + "f 1 2 3", false, "misnamed.stl").whole).triangles, 1U);
 }
 
