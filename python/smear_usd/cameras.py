@@ -26,6 +26,12 @@ class Shot:
         targets = settings.GetCameraRel().GetForwardedTargets() if settings else []
         self.wanted = targets[0] if targets and stage.GetPrimAtPath(targets[0]) else None
         self.camera: UsdGeom.Camera | None = None
+        self.camera_node: Json = {}
+
+    def consider(self, prim: Usd.Prim, node: Json) -> None:
+        """For each camera in turn, with its node."""
+        if self.camera is None or prim.GetPath() == self.wanted:
+            self.camera, self.camera_node = UsdGeom.Camera(prim), node
 
     def is_switched_off(self, name: str) -> bool:
         return bool(self.settings and (own := self.settings.GetPrim().GetAttribute(name)) and own.Get())
@@ -40,8 +46,6 @@ class Shot:
 
     def camera_keys(self, prim: Usd.Prim) -> Json:
         camera = UsdGeom.Camera(prim)
-        if self.camera is None or prim.GetPath() == self.wanted:
-            self.camera = camera
         is_flat = camera.GetProjectionAttr().Get() == "orthographic"
         lens = [camera.GetVerticalApertureAttr(), camera.GetHorizontalApertureAttr(), camera.GetFocalLengthAttr()]
 
@@ -106,5 +110,9 @@ class Shot:
         if self.size:
             keys |= {"width": self.size[0], "height": self.size[1]}
         if self.camera:
-            keys |= {"camera": str(self.camera.GetPath())[1:], "aspect": self.aspect_of(self.camera)}
+            # Several prims may have its name, but none has one with a space.
+            own = dict(self.camera_node)
+            self.camera_node.clear()
+            self.camera_node |= {"name": "stage camera", "children": [own]}
+            keys |= {"camera": f"stage camera/{own['name']}", "aspect": self.aspect_of(self.camera)}
         return keys | {"lens": json.dumps(lens)[1:-1]}

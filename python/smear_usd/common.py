@@ -107,6 +107,12 @@ class Output:
         write_npz(f"{self.folder}/{name}", arrays)
         return name
 
+    def changing(self, keys: list[tuple[float, bool]], arrays_of: Callable[[int], Arrays]) -> Json:
+        """The keys of a node whose arrays are written on demand. Each of `keys` has a time, and whether it holds."""
+        self.poses.append(lambda number: self.write(arrays_of(number)))
+        poses = [{"time": time, "holds": holds} for time, holds in keys]
+        return {"model": {"shape": len(self.poses) - 1, "poses": poses}}
+
     def store(self, arrays: Arrays) -> str:
         """Returns the path of a file with these arrays. Equal ones are written once."""
         digest = hashlib.sha256()

@@ -7,9 +7,11 @@ import gc
 import json
 import os
 import re
+import shutil
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 # A stage may be nested more deeply than Python allows by default.
@@ -59,7 +61,11 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.disable()
-    answer(convert)
-    gc.enable()
-    for request in channel.makefile("rb"):
-        answer(lambda: pose(request))  # noqa: B023
+    try:
+        answer(convert)
+        gc.enable()
+        for request in channel.makefile("rb"):
+            answer(partial(pose, request))
+    finally:
+        # It gets here only if smear has been killed, and so cannot clean up.
+        shutil.rmtree(folder, ignore_errors=True)

@@ -103,14 +103,12 @@ class Shape(ABC):
             bool(clock.samples(*others)),
         )
 
-        def write(number: int) -> str:
+        def arrays_of(number: int) -> Arrays:
             key = keys[number]
             try:
                 points = carried(self.prim, self.points_at(key.points), key)
-                return self.output.write(self.arrays(points, key.points, key.rest))
+                return self.arrays(points, key.points, key.rest)
             except Unusable as error:
                 raise ValueError(f"{self.prim.GetPath()} at the time code {key.points:g}: {error}") from error
 
-        self.output.poses.append(write)
-        poses = [{"time": clock.seconds(key.code), "holds": key.holds} for key in keys]
-        return {"model": {"shape": len(self.output.poses) - 1, "poses": poses}}
+        return self.output.changing([(clock.seconds(key.code), key.holds) for key in keys], arrays_of)

@@ -67,9 +67,11 @@ def solid_keys(prim: Usd.Prim, clock: Clock, output: Output) -> Json:
         return shape | ({key: size} if size and not isinstance(size, dict) else {"transform": {"scale": size}})
     measures = [own for name in MEASURES if (own := prim.GetAttribute(name))]
 
-    def file_at(time: Any) -> str:
+    def arrays_at(time: Any) -> Arrays:
         sizes = {own.GetName(): float(own.Get(time)) for own in measures}
-        return output.store(solid_arrays(kind, sizes, prim.GetAttribute("axis").Get()))
+        return solid_arrays(kind, sizes, prim.GetAttribute("axis").Get())
 
-    keys = [{"time": clock.seconds(code), "file": file_at(code)} for code in clock.samples(*measures)]
-    return {"type": "mesh", "file": file_at(FIRST)} | ({"keyframes": keys} if keys else {})
+    if codes := clock.samples(*measures):
+        keys = [(clock.seconds(code), False) for code in codes]
+        return {"type": "mesh"} | output.changing(keys, lambda number: arrays_at(codes[number]))
+    return {"type": "mesh", "file": output.store(arrays_at(FIRST))}

@@ -204,6 +204,8 @@ class Converter:
         elif chain == [{}] and list(keys) == ["children"] and len(keys["children"]) == 1:
             return dict(keys["children"][0])
         add_keys(chain[-1], keys)
+        if kind == "Camera" and not context.is_shared:
+            self.shot.consider(prim, chain[-1])
         if xformable and not context.is_shared and xformable.GetResetXformStack():
             self.roots.append(nested(chain))
             return None

@@ -30,7 +30,7 @@ struct StageShot {
     /// Members of a scene's `animation`, and further members of its `camera`, as JSON.
     std::string shutter;
     std::string lens;
-    /// The path of its camera, if it has one, and that camera's width over its height.
+    /// Its camera as `use` takes it, if it has one, and that camera's width over its height.
     std::string camera;
     double aspect = 0;
     /// Of any kind.

@@ -10,7 +10,7 @@ std::size_t count_in(std::string_view text, std::string_view part) { return spli
 TEST_F(UsdShot, HasItsOwnCameraFramesAndSize) {
     write_stage(
         usd_card + R"(}
-        def Camera "Other" {}
+        def Scope "Other" { def Camera "Main" {} }
         def Camera "Main" { float focalLength = 20; float horizontalAperture = 40; float verticalAperture = 10
             double shutter:open = -0.25; double shutter:close = 0.25; float fStop = 4; float focusDistance = 3
             double3 xformOp:translate = (0, 0, 3); uniform token[] xformOpOrder = ["xformOp:translate"] }

@@ -142,6 +142,25 @@ TEST_F(UsdGeometry, BlursAMeshBetweenItsSamples) {
     for (int x = 0; x < 8; ++x) EXPECT_NEAR(pixel_of(image, x, 3, "A"), min(1.0, (7.5 - x) / 4), 0.04) << x;
 }
 
+TEST_F(UsdGeometry, MayHaveNothingAtSomeTimes) {
+    write_stage(R"(def Points "Spray" { point3f[] points.timeSamples = {0: [], 1: [(-0.5, 0, 0)]} }
+        def BasisCurves "Hair" { token type = "linear"; int[] curveVertexCounts.timeSamples = {0: [], 1: [2]}
+            point3f[] points.timeSamples = {0: [], 1: [(0.5, 0, 0), (0.5, 1, 0)]} }
+        def Mesh "Splash" { point3f[] points.timeSamples = {0: [], 1: [(0, 0, 0), (1, -1, 0), (-1, -1, 0)]}
+            int[] faceVertexCounts.timeSamples = {0: [], 1: [3]}
+            int[] faceVertexIndices.timeSamples = {0: [], 1: [0, 1, 2]} }
+        def PointInstancer "Crowd" { rel prototypes = </Crowd/Box>; int[] protoIndices.timeSamples = {0: [], 1: [0]}
+            point3f[] positions.timeSamples = {0: [], 1: [(0, 0, -5)]}
+            def Cube "Box" {} })");
+    const auto coverage = [&](double time) {
+        const std::string members = fmt::format(R"({0}, "shutter_open": {1}, "shutter_close": {1}}}, {2})", flat_camera,
+                                                time, render_block(8, 4, R"("transparent_background": true)"));
+        return mean_of(render_scene(place("", members).whole), "A");
+    };
+    EXPECT_EQ(coverage(0), 0);
+    EXPECT_GT(coverage(1), 0.4);
+}
+
 TEST_F(UsdGeometry, RoundsACubeIntoItsLimitSurface) {
     const std::string cube = R"(def Mesh "Cube" {
         point3f[] points = [(-1, -1, 1), (1, -1, 1), (-1, 1, 1), (1, 1, 1), (-1, 1, -1), (1, 1, -1), (-1, -1, -1), (1, -1, -1)]
@@ -209,6 +228,8 @@ TEST_F(UsdGeometry, HasTheSolidsAndEachKindOfCurve) {
         write_stage("def " + prim + " }");
         EXPECT_TRUE(is_near(bounds_of_scene(place()).high, high, 1e-4)) << prim;
     }
+    write_stage(R"(def Cone "N" { double height.timeSamples = {0: 2, 2: 10} })");
+    EXPECT_TRUE(is_near(bounds_of_scene(place(), 1).high, {1, 1, 3}, 1e-4));
     // How far right each reaches, in the middle of its span.
     for (const auto& [kind, reach] : {std::pair{R"(token basis = "bezier")", 4.5},
                                       {R"(token basis = "bspline"; token wrap = "periodic")", 5.75},
