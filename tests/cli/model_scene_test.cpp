@@ -121,7 +121,7 @@ TEST_F(ModelScene, RefusesWhatIsNoModelByName) {
     folder.write("cut.glb", file.glb().substr(0, 40));
     folder.write("gltf.json", file.gltf());
     for (const auto& [words, message] : std::vector<std::pair<Names, std::string>>{
-             {{"render", "a.fbx"}, "a.fbx: FBX files are not supported as a model; only Wavefront OBJ (.obj) and glTF"},
+             {{"render", "a.fbx"}, "a.fbx: FBX files are not supported as a model; only Wavefront OBJ (.obj), glTF"},
              {{"init", "a.json", "--from", "a.stl"}, "STL files are not supported"},
              {{"init", "new.glb"}, "--from MODEL"},
              {{"check", "empty.obj"}, "empty.obj: there is nothing to render"},

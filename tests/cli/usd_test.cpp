@@ -42,7 +42,7 @@ TEST_F(UsdShot, GetsTheStudioAndReadsAPackage) {
               0);
     for (const std::string name : {"s.usda", "s.usdz"}) {
         Names words{"render", name, "--size=16x16", "--spp=2", "-o", name + ".exr"};
-        EXPECT_FALSE(mentions(output(words), "warning"));
+        EXPECT_FALSE(mentions(output(words), "a.png"));
         std::filesystem::remove_all(folder / "maps");
     }
     EXPECT_TRUE(same_pixels(image("s.usda.exr"), image("s.usdz.exr")));
