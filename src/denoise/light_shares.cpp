@@ -169,8 +169,9 @@ void steady_shares(const LightShares& own, int x, int y, std::span<const ShareTa
         }
     }
     for (std::size_t i = 0; i < count; ++i) {
-        const float share = own.values[first + i], mean = (share + sums[i]) / (1 + total),
-                    noise = own.spread(x, y) * sqrt(max(share * (1 - share), 0.0F));
+        const float share = own.values[first + i], mean = (share + sums[i]) / (1 + total);
+        // Two standard deviations. A share of 0 may be chance too, which only its neighbours in time can tell.
+        const float noise = 2 * own.spread(x, y) * sqrt(max(max(share * (1 - share), mean * (1 - mean)), 0.0F));
         steadied.values[first + i] = std::clamp(mean, max(share - noise, 0.0F), share + noise);
     }
 }
