@@ -1,6 +1,5 @@
 """What graphs read of a scene, and graphs in worlds, lamps, surfaces and animations, against Cycles."""
 
-
 import bpy
 import numpy as np
 import pytest
