@@ -53,7 +53,7 @@ UsdReader::UsdReader(const fs::path& file, const std::string& request) : name_(f
 std::string UsdReader::accept(const std::optional<std::string>& answer) {
     if (!answer) throw InputError(fmt::format("{}: the USD reader ended{}", name_, process_.last_words()));
     const std::size_t space = answer->find(' ');
-    const std::string rest = valid_utf8(answer->substr(space + 1));
+    std::string rest = valid_utf8(answer->substr(space + 1));
     if (answer->starts_with("ok ")) return rest;
     throw InputError(
         fmt::format("{}: {}{}", name_, rest, answer->starts_with("lacking ") ? "; " + how_to_get_usd() : ""));

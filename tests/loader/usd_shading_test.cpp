@@ -43,9 +43,11 @@ TEST_F(UsdShading, GivesEachLightItsUnits) {
          1},
         {"DomeLight \"L\" { float inputs:intensity = 0.25", pi / 4}};
     for (const auto& [light, irradiance] : cases) {
-        write_stage(usd_card + "}\ndef " + light + R"(
+        write_stage(fmt::format(R"({} }}
+            def {}
             double3 xformOp:translate = (0, 0, 200)
-            uniform token[] xformOpOrder = ["xformOp:translate"] })",
+            uniform token[] xformOpOrder = ["xformOp:translate"] }})",
+                                usd_card, light),
                     "metersPerUnit = 0.01");
         const std::string members =
             R"("camera": {"look_from": [0, 0, 0.005], "look_at": [0, 0, 0]}, "materials": {"white": {}}, )" +
