@@ -3,6 +3,7 @@
 // The interface between leaf intersectors and the two traversals, stream and packet.
 
 #include "accel/candidates.hpp"
+#include "accel/curves/curve_search.hpp"
 #include "accel/packet_space.hpp"
 
 namespace smear {
@@ -15,6 +16,7 @@ struct LeafScratch {
     /// For each ray of a packet, the triangle that it is to be tested against next.
     std::array<Vec3Column<packet_size>, 3> corners;
     Column<Uint8, packet_size> primitives;
+    CurveSearch<max(rays_in_flight, packet_size)> curves;
 };
 
 /// The state of stream traversal, in which each ray has its own stack and rays are listed by their next step.

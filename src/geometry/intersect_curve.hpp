@@ -1,6 +1,6 @@
 #pragma once
 
-// Tests of one ray against one curve segment or sphere. They work in the ray's own frame (Nakamaru and Ohno 2002).
+// Tests of rays against curve segments and spheres. They work in the ray's own frame (Nakamaru and Ohno 2002).
 
 #include "geometry/curves.hpp"
 #include "geometry/intersect.hpp"
@@ -31,144 +31,202 @@ SMEAR_INLINE RayFrame<Float8> frames_of(const ShearedRay& rays, Uint8 first_axis
             per_z * per_length};
 }
 
-SMEAR_INLINE RayFrame<float> frame_in_lane(const RayFrame<Float8>& frames, int lane) {
-    const auto& [x, y, z] = frames.axes;
-    return {lane_of(frames.origin, lane),
-            {lane_of(x, lane), lane_of(y, lane), lane_of(z, lane)},
-            frames.t_per_length[lane]};
+/// Whether the lines from (x, y) to (end_x, end_y) pass the origin within the square root of `reach`.
+template <class Float>
+SMEAR_INLINE auto passes_within(const Float& x, const Float& y, const Float& end_x, const Float& end_y,
+                                const Float& reach) {
+    const Float back_x = x - end_x, back_y = y - end_y, zero = 0.0F;
+    const Float squared = mul_add(back_x, back_x, back_y * back_y), along = mul_add(x, back_x, y * back_y);
+    // These two are the distances across the line and beyond its ends, times its length.
+    const Float across = x * back_y - y * back_x, beyond = max(max(zero - along, along - squared), zero);
+    return mul_add(across, across, beyond * beyond) <= reach * squared;
 }
 
-struct CurveHit {
+/// Eight rays' hits, each on a segment of its own.
+struct CurveHit8 {
     /// From the ray's origin, or infinite for a miss.
-    float distance = infinity_f;
+    Float8 distance = infinity_f;
     /// Along the segment from 0 to 1, and across a ribbon from -1 to 1, toward cross(ray, tangent).
-    float u = 0;
-    float v = 0;
+    Float8 u = 0.0F;
+    Float8 v = 0.0F;
 };
 
-/// A segment's straight pieces in a ray's frame, one in each lane.
-class CurvePieces {
+/// Eight segments, each in the frame of its own ray.
+class CurveSegments8 {
 public:
-    /// If the ray `leaves` this segment or one near it, it ignores the pieces that are in line with its origin.
-    SMEAR_INLINE CurvePieces(const CurveSegment& segment, const RayFrame<float>& ray, bool leaves)
-        : segment_(segment), axes_(ray.axes) {
-        for (std::size_t k = 0; k < points_.size(); ++k)
-            points_[k] = axes_.to_local(position_of(segment.points[k]) - ray.origin);
-        const Float8 end = start_u() + 1.0F / CurveSegment::pieces;
-        std::tie(start_, start_radius_) = at(start_u());
-        std::tie(end_, end_radius_) = at(end);
-        way_ = end_ - start_;
-        if (!leaves) return;
+    using Segments = std::array<CurveSegment, lane_count>;
+
+    /// Both must outlive it.
+    SMEAR_INLINE CurveSegments8(const Segments& segments, const RayFrame<Float8>& rays)
+        : segments_(segments), axes_(rays.axes) {
+        const auto columns = gather_wide_columns([&](int lane) { return segments[lane].points.data(); });
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < points_.size(); ++k) {
+            points_[k] = axes_.to_local(Vec3x8{columns[4 * k], columns[4 * k + 1], columns[4 * k + 2]} - rays.origin);
+            radii_[k] = columns[4 * k + 3];
+        }
+    }
+
+    /// The first hits of the `active` rays. A ray that `leaves` its segment or one near it ignores the pieces that are
+    /// in line with its origin.
+    SMEAR_INLINE CurveHit8 intersect(Mask8 active, Mask8 ribbons, Mask8 leaves) const {
+        CurveHit8 nearest;
+        for (Uint8 left = pieces_near() & bits_of(active); any(~equal(left, 0U));) {
+            const Uint8 lowest = left & (Uint8(0U) - left);
+            const Float8 number = to_float(bits_of(to_float(lowest)) >> 23) - 127.0F;
+            const Piece piece = piece_at(number, ~equal(left, 0U), leaves);
+            const auto keep = [&](Mask8 lanes, const CurveHit8& hit) __attribute__((always_inline)) {
+                lanes = lanes & (hit.distance < nearest.distance);
+                nearest = {select(lanes, hit.distance, nearest.distance),
+                           select(lanes, (number + hit.u) * piece_length, nearest.u), select(lanes, hit.v, nearest.v)};
+            };
+            if (any(piece.counts & ribbons)) keep(ribbons, on_ribbon(piece));
+            if (any(piece.counts & ~ribbons)) keep(~ribbons, on_tube(piece));
+            left = left ^ lowest;
+        }
+        return nearest;
+    }
+
+private:
+    static constexpr float piece_length = 1.0F / CurveSegment::pieces;
+
+    /// One straight piece of each segment. The `u` of a hit on it runs over that piece alone.
+    struct Piece {
+        Float8 number;
+        Vec3x8 start, end, way;
+        Float8 start_radius, end_radius;
+        Mask8 counts;
+
+        SMEAR_INLINE Mask8 is_first() const { return equal(number, 0.0F); }
+        SMEAR_INLINE Mask8 is_last() const { return equal(number, CurveSegment::pieces - 1.0F); }
+        SMEAR_INLINE Float8 radius_at(Float8 share) const {
+            return mul_add(end_radius - start_radius, share, start_radius);
+        }
+        SMEAR_INLINE Float8 ahead(Mask8 lanes, Float8 distance) const {
+            return select(lanes & counts & (distance > 0.0F), distance, infinity_f);
+        }
+    };
+
+    /// A bit for each piece that the ray's line passes within the segment's greatest radius.
+    SMEAR_INLINE Uint8 pieces_near() const {
+        const Float8 reach = square(max(max(radii_[0], radii_[1]), max(radii_[2], radii_[3])) * 1.01F);
+        Uint8 near = 0U;
+        Vec3x8 start = points_[0];
+#pragma GCC unroll 8
+        for (int k = 0; k < CurveSegment::pieces; ++k) {
+            const Vec3x8 end = blend(points_, static_cast<float>(k + 1) * piece_length);
+            near = near | (bits_of(passes_within(start.x, start.y, end.x, end.y, reach)) & 1U << k);
+            start = end;
+        }
+        return near;
+    }
+
+    SMEAR_INLINE Piece piece_at(Float8 number, Mask8 active, Mask8 leaves) const {
+        const Float8 from = number * piece_length, to = from + piece_length;
+        const Vec3x8 start = blend(points_, from), end = blend(points_, to);
+        Piece piece{number, start, end, end - start, max(blend(radii_, from), 0.0F), max(blend(radii_, to), 0.0F),
+                    active};
+        if (!any(active & leaves)) return piece;
         constexpr float own_radii = 1.5F;
-        const Vec3x8 moment = cross(start_, way_);
-        counts_ = dot(moment, moment) > square(max(start_radius_, end_radius_) * own_radii) * dot(way_, way_);
+        const Vec3x8 moment = cross(start, piece.way);
+        const Float8 own = max(piece.start_radius, piece.end_radius) * own_radii;
+        piece.counts = active & (~leaves | (dot(moment, moment) > square(own) * dot(piece.way, piece.way)));
+        return piece;
     }
 
     /// As in Embree and Cycles, a ribbon is not met within its own width of the ray's origin.
-    SMEAR_INLINE CurveHit ribbon() const {
-        const Float8 per_square = 1.0F / mul_add(way_.x, way_.x, way_.y * way_.y);
-        const Float8 share = min(max(-mul_add(start_.x, way_.x, start_.y * way_.y) * per_square, 0.0F), 1.0F);
-        const Vec3x8 nearest = mul_add(way_, share, start_);
-        const Float8 radius = radius_at(share), gap = mul_add(nearest.x, nearest.x, nearest.y * nearest.y);
-        Mask8 met = counts_ & (gap < square(radius)) & (nearest.z > radius * 2.0F);
+    SMEAR_INLINE CurveHit8 on_ribbon(const Piece& piece) const {
+        const Vec3x8 &start = piece.start, &end = piece.end, &way = piece.way;
+        const Float8 along = -mul_add(start.x, way.x, start.y * way.y) / mul_add(way.x, way.x, way.y * way.y),
+                     share = min(max(along, 0.0F), 1.0F);
+        const Vec3x8 nearest = mul_add(way, share, start);
+        const Float8 radius = piece.radius_at(share), gap = mul_add(nearest.x, nearest.x, nearest.y * nearest.y);
+        Mask8 met = piece.counts & (gap < square(radius)) & (nearest.z > radius * 2.0F);
         if (!any(met)) return {};
 
         // Each piece ends where the next starts, along the bisector of their directions, so none covers a point twice.
-        Vec3x8 in = tangent_at(start_u()), out = tangent_at(start_u() + 1.0F / CurveSegment::pieces);
-        set_lane(in, 0, bisector(segment_.lead_in, segment_.points[1] - segment_.points[0]));
-        set_lane(out, lane_count - 1, bisector(segment_.points[3] - segment_.points[2], segment_.lead_out));
-        met =
-            met & ~(mul_add(start_.x, in.x, start_.y * in.y) > 0.0F) & ~(mul_add(end_.x, out.x, end_.y * out.y) < 0.0F);
-        return first_of(select(met, nearest.z, infinity_f), share,
-                        flip_sign(sqrt(gap) / radius, way_.y * start_.x - way_.x * start_.y));
+        Vec3x8 in = tangent_at(piece.number * piece_length), out = tangent_at((piece.number + 1.0F) * piece_length);
+        if (any(met & (piece.is_first() | piece.is_last()))) {
+            const auto [lead_in, lead_out] = leads();
+            in = select(piece.is_first(), bisector(lead_in, in), in);
+            out = select(piece.is_last(), bisector(out, lead_out), out);
+        }
+        met = met & ~(mul_add(start.x, in.x, start.y * in.y) > 0.0F) & ~(mul_add(end.x, out.x, end.y * out.y) < 0.0F);
+        return {select(met, nearest.z, infinity_f), share,
+                flip_sign(sqrt(gap) / radius, way.y * start.x - way.x * start.y)};
     }
 
     /// Where the ray enters the union of a cone for each piece and a sphere for each joint. A tube has no inner side.
-    SMEAR_INLINE CurveHit tube() const {
+    SMEAR_INLINE CurveHit8 on_tube(const Piece& piece) const {
         // Depths count from each piece's start, since a thin curve far away would be lost in their rounding.
-        const Float8 squared = dot(way_, way_), per_square = 1.0F / squared, growth = end_radius_ - start_radius_;
-        const Float8 base = -mul_add(start_.x, way_.x, start_.y * way_.y) * per_square, rate = way_.z * per_square;
-        const Vec3x8 offset = mul_add(way_, -base, Vec3x8{-start_.x, -start_.y, 0.0F}),
-                     drift = mul_add(way_, -rate, Vec3x8{0.0F, 0.0F, 1.0F});
-        const Float8 radius = radius_at(base), flare = growth * rate;
+        const Vec3x8 &start = piece.start, &way = piece.way;
+        const Float8 per_square = 1.0F / dot(way, way), growth = piece.end_radius - piece.start_radius;
+        const Float8 base = -mul_add(start.x, way.x, start.y * way.y) * per_square, rate = way.z * per_square;
+        const Vec3x8 offset = mul_add(way, -base, Vec3x8{-start.x, -start.y, 0.0F}),
+                     drift = mul_add(way, -rate, Vec3x8{0.0F, 0.0F, 1.0F});
+        const Float8 radius = piece.radius_at(base), flare = growth * rate;
         const Float8 a = dot(drift, drift) - square(flare), b = dot(offset, drift) - radius * flare;
         // The quadratic is solved about its vertex, where no digits cancel.
         const Float8 middle = -b / a;
         const Vec3x8 closest = mul_add(drift, middle, offset);
         const Float8 least = dot(closest, closest) - square(mul_add(flare, middle, radius));
         const Float8 depth = middle - flip_sign(sqrt(-least / a), a), share = mul_add(rate, depth, base);
-        Float8 distance = ahead((share >= 0.0F) & (share <= 1.0F), depth + start_.z);
+        const Float8 side = piece.ahead((share >= 0.0F) & (share <= 1.0F), depth + start.z);
 
-        const Float8 half_chord = half_chord_in(start_, start_radius_);
-        Float8 joint = ahead(~Mask8{}, start_.z - half_chord);
-        if (!segment_.is_first && joint[0] < infinity_f) {
+        const Float8 half_chord = half_chord_in(start, piece.start_radius);
+        Float8 joint = piece.ahead(piece.counts, start.z - half_chord);
+        if (const Mask8 first = piece.is_first() & (joint < infinity_f); any(first)) {
             // Most of the first sphere is within the segment before.
             constexpr float buried_radii = 0.3F;
-            const Vec3f outward{-start_.x[0], -start_.y[0], -half_chord[0]}, in = in_frame(segment_.lead_in);
-            if (dot(outward, in) < -buried_radii * start_radius_[0] * length(in)) joint.set(0, infinity_f);
+            const Vec3x8 outward{-start.x, -start.y, -half_chord}, in = leads()[0];
+            const Mask8 buried = dot(outward, in) < piece.start_radius * length(in) * -buried_radii;
+            joint = select(first & ~where(&CurveSegment::is_first) & buried, infinity_f, joint);
         }
-        Float8 along = select(joint < distance, 0.0F, share);
-        distance = min(joint, distance);
-        if (segment_.is_last) {
-            const Float8 tip = ahead(equal(lane_numbers(), lane_count - 1U), end_.z - half_chord_in(end_, end_radius_));
-            along = select(tip < distance, 1.0F, along);
-            distance = min(tip, distance);
-        }
-        return first_of(distance, along, 0.0F);
+        const CurveHit8 hit{min(joint, side), select(joint < side, 0.0F, share)};
+        if (!any(piece.is_last())) return hit;
+        const Float8 tip = piece.ahead(piece.is_last() & where(&CurveSegment::is_last),
+                                       piece.end.z - half_chord_in(piece.end, piece.end_radius));
+        return {min(tip, hit.distance), select(tip < hit.distance, 1.0F, hit.u)};
     }
 
-private:
-    SMEAR_INLINE static Float8 start_u() { return to_float(lane_numbers()) * (1.0F / CurveSegment::pieces); }
-    SMEAR_INLINE Vec3f in_frame(Float4 vector) const { return axes_.to_local(position_of(vector)); }
-    SMEAR_INLINE Float8 radius_at(Float8 share) const {
-        return mul_add(end_radius_ - start_radius_, share, start_radius_);
-    }
-    SMEAR_INLINE Float8 ahead(Mask8 lanes, Float8 distance) const {
-        return select(lanes & counts_ & (distance > 0.0F), distance, infinity_f);
-    }
     /// NaN for a miss.
     SMEAR_INLINE static Float8 half_chord_in(const Vec3x8& center, Float8 radius) {
         return sqrt(square(radius) - mul_add(center.x, center.x, center.y * center.y));
     }
 
-    SMEAR_INLINE std::pair<Vec3x8, Float8> at(Float8 u) const {
-        const Float8 v = 1.0F - u;
-        const std::array<Float8, 4> weights{v * v * v, u * v * v * 3.0F, u * u * v * 3.0F, u * u * u};
-        Vec3x8 point = broadcast(points_[0]) * weights[0];
-        Float8 radius = weights[0] * segment_.points[0][3];
-#pragma GCC unroll 3
-        for (std::size_t k = 1; k < weights.size(); ++k) {
-            point = mul_add(broadcast(points_[k]), weights[k], point);
-            radius = mul_add(weights[k], segment_.points[k][3], radius);
-        }
-        return {point, max(radius, 0.0F)};
+    /// The Bezier curve with those control values. `u` is a number or a vector of them.
+    template <class Value, class Float>
+    SMEAR_INLINE static Value blend(const std::array<Value, 4>& values, Float u) {
+        const Float v = 1.0F - u;
+        return mul_add(values[0], Float8(v * v * v),
+                       mul_add(values[1], Float8(u * v * v * 3.0F),
+                               mul_add(values[2], Float8(u * u * v * 3.0F), values[3] * Float8(u * u * u))));
     }
     SMEAR_INLINE Vec3x8 tangent_at(Float8 u) const {
         const Float8 v = 1.0F - u;
-        return mul_add(
-            broadcast(points_[1] - points_[0]), v * v,
-            mul_add(broadcast(points_[2] - points_[1]), u * v * 2.0F, broadcast(points_[3] - points_[2]) * (u * u)));
+        return mul_add(points_[1] - points_[0], v * v,
+                       mul_add(points_[2] - points_[1], u * v * 2.0F, (points_[3] - points_[2]) * (u * u)));
+    }
+    /// `lead_in` and `lead_out`.
+    SMEAR_INLINE std::array<Vec3x8, 2> leads() const {
+        static_assert(offsetof(CurveSegment, lead_out) == offsetof(CurveSegment, lead_in) + sizeof(Float4));
+        const auto columns = gather_columns([&](int lane) { return &segments_[lane].lead_in; });
+        return {axes_.to_local({columns[0], columns[1], columns[2]}),
+                axes_.to_local({columns[4], columns[5], columns[6]})};
+    }
+    SMEAR_INLINE Mask8 where(bool CurveSegment::*flag) const {
+        return mask_from_bits(lane_by_lane<Uint8>([&](int lane) { return segments_[lane].*flag ? ~0U : 0U; }));
     }
     /// Of two directions as the ray sees them. Either may be zero.
-    SMEAR_INLINE Vec3f bisector(Float4 first, Float4 second) const {
-        const Vec3f a = in_frame(first), b = in_frame(second);
-        const float of_a = sqrt(a.x * a.x + a.y * a.y), of_b = sqrt(b.x * b.x + b.y * b.y);
-        return of_a > 0 && of_b > 0 ? a * of_b + b * of_a : a + b;
+    SMEAR_INLINE static Vec3x8 bisector(const Vec3x8& a, const Vec3x8& b) {
+        const Float8 of_a = sqrt(mul_add(a.x, a.x, a.y * a.y)), of_b = sqrt(mul_add(b.x, b.x, b.y * b.y));
+        return select((of_a > 0.0F) & (of_b > 0.0F), a * of_b + b * of_a, a + b);
     }
 
-    SMEAR_INLINE static CurveHit first_of(Float8 distance, Float8 share, Float8 across) {
-        const Float8 least = reduce_min(distance);
-        if (!(least[0] < infinity_f)) return {};
-        const int lane = std::countr_zero(lanes_of(equal(distance, least)));
-        return {least[0], (static_cast<float>(lane) + share[lane]) / CurveSegment::pieces, across[lane]};
-    }
-
-    const CurveSegment& segment_;
-    const Basis<float>& axes_;
-    std::array<Vec3f, 4> points_;
-    Vec3x8 start_, end_, way_;
-    Float8 start_radius_, end_radius_;
-    Mask8 counts_ = ~Mask8{};
+    const Segments& segments_;
+    const Basis8& axes_;
+    std::array<Vec3x8, 4> points_;
+    std::array<Float8, 4> radii_;
 };
 
 /// The distances at which a ray's line enters and leaves a sphere. They are NaN for a miss.

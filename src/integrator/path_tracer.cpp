@@ -200,6 +200,17 @@ PassRecorder* recorder_for(const TraceJob& job, PathTracer::Scratch& scratch) {
     return scratch.passes.get();
 }
 
+/// Whether all the numbers of the samples, taken in pairs, are from 0 to `brightest_sample`.
+bool are_in_range(std::span<const SampleColor> colors) {
+    static_assert(2 * sizeof(SampleColor) == row_bytes);
+    Mask8 sound = ~Mask8{};
+    for (std::size_t i = 0; i + 1 < colors.size(); i += 2) {
+        const Float8 pair = Float8::load(&colors[i]);
+        sound = sound & (pair >= 0.0F) & (pair <= brightest_sample);
+    }
+    return colors.size() % 2 == 0 && !any(~sound);
+}
+
 }  // namespace
 
 PathTracer::PathTracer() : scratch_(std::make_unique<Scratch>()) {}
@@ -232,6 +243,7 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
                                    job.first_hits, scratch.visibility, media_for(job, scratch), passes,
                                    scratch.visibility.graphs_for(job.frame), subsurface_for(job.frame, scratch)},
                                   scratch);
+    if (are_in_range(colors)) return counts;
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (std::uint32_t slot = 0; slot < colors.size(); ++slot) {
         Rgb& color = colors[slot].color;

@@ -48,20 +48,26 @@ struct Wavefront {
     std::uint32_t layer = 0;
 
     /// Applies the clamps and the gain.
-    [[nodiscard]] Rgb limited(Rgb color, int scatterings) const {
-        if (const double limit = scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct; limit > 0) {
-            const float measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
-            if (measure > limit) color = color * (static_cast<float>(limit) / measure);
+    SMEAR_INLINE Rgb8 limited(Rgb8 color, int scatterings) const {
+        if (const auto limit = static_cast<float>(scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct);
+            limit > 0) {
+            const Float8 measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
+            if (const Mask8 over = measure > limit; any(over)) color = color * select(over, limit / measure, 1.0F);
         }
-        if (settings.gain != 1) [[unlikely]]
-            color = color * static_cast<float>(settings.gain);
-        return color;
+        return color * static_cast<float>(settings.gain);
+    }
+    [[nodiscard]] Rgb limited(const Rgb& color, int scatterings) const {
+        return lane_of(limited(broadcast(color), scatterings), 0);
     }
 
-    /// The one place where a contribution is added to a sample.
+    /// Every contribution reaches its sample through this or `deliver_light`.
     void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
         color = limited(color, tag.scatterings);
         colors[slot].color += color;
+        record_light(slot, color, tag);
+    }
+
+    void record_light(std::uint32_t slot, const Rgb& color, const LightTag& tag) {
         if (records_features()) features_at_light(first_hits[slot].glow, color, tag.scatterings);
         // What lights a shadow catcher is not in the picture.
         if (tags_light() && !(catches_shadows() && first_hits[slot].caught)) passes->add_light(frame, slot, color, tag);
@@ -84,10 +90,15 @@ struct Wavefront {
     }
 
     void deliver_light(LightBatch& found, int scatterings, std::size_t route = 0) {
-        for (std::size_t i = 0; i < found.size; ++i)
-            add_light(found.slot[i], found.color[i],
-                      {found.emitter[i], found.first_lobes[i], scatterings, no_index, route});
-        found.size = 0;
+        const std::size_t count = std::exchange(found.size, 0);
+        for (std::size_t first = 0; first < count; first += lane_count)
+            found.color.store(first, limited(found.color.load(first), scatterings));
+        SampleColor* const samples = colors.data();
+        for (std::size_t i = 0; i < count; ++i) samples[found.slot[i]].color += found.color[i];
+        if (!records_features() && !tags_light()) return;
+        for (std::size_t i = 0; i < count; ++i)
+            record_light(found.slot[i], found.color[i],
+                         {found.emitter[i], found.first_lobes[i], scatterings, no_index, route});
     }
 
     /// Appends some of eight paths of any batch to `paths`.

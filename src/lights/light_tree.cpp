@@ -45,6 +45,8 @@ LightTree::LightTree(std::span<const LightBounds> lights) : emitter_seats_(light
     cluster_seats_.resize(clusters_.size());
     fill(topology, topology.root, no_index, lights,
          [&](Ref leaf) { return items[topology.leaves[payload_of(leaf)].first].id(); });
+    for (std::uint32_t lane = 0; lane < lane_count && clusters_[0].power[static_cast<int>(lane)] > 0; ++lane)
+        root_children_.push_back(permute_each(clusters_[0], lane));
 }
 
 template <class Shape, class EmitterOf>
@@ -106,11 +108,11 @@ SMEAR_INLINE Float8 LightTree::Cluster::emitted(const Vec3x8& gap, Float8 invers
 
 // Rotating a direction changes its cosine to any axis by at most the angle's chord, approximated here by the sine. So a
 // cluster has zero importance only if all of it is below the point's horizon or faces away from the point.
-SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& point, const Vec3f& normal) const {
-    const Vec3x8 gap = center - broadcast(point);
+SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3x8& point, const Vec3x8& normal) const {
+    const Vec3x8 gap = center - point;
     const Float8 inverse = per_distance(gap);
-    const float both_sides = 1 - dot(normal, normal);
-    const Float8 received = mul_add(dot(gap, broadcast(normal)) + radius, inverse, both_sides > 0.5F ? 1.0F : 0.0F);
+    const Float8 received =
+        mul_add(dot(gap, normal) + radius, inverse, select(dot(normal, normal) < 0.5F, Float8(1.0F), 0.0F));
     return power * inverse * inverse * min(max(received, 0.0F), 1.0F) * emitted(gap, inverse);
 }
 
@@ -127,16 +129,17 @@ SMEAR_INLINE Float8 LightTree::Cluster::importance(const Vec3f& origin, const Ve
 }
 
 LightChoice LightTree::choose(const Vec3x8& point, const Vec3x8& normal, Float8 u, Mask8 active, Uint8 receiver) const {
+    const auto weigh = [&](const Cluster& cluster, int lane) __attribute__((always_inline)) {
+        return cluster.importance(broadcast(lane_of(point, lane)), broadcast(lane_of(normal, lane)));
+    };
     if (is_linked_) {
         return descend(u, active, [&](const Cluster& cluster, int lane) {
-            return cluster.for_receiver(cluster.importance(lane_of(point, lane), lane_of(normal, lane)),
-                                        receiver[lane]);
+            return cluster.for_receiver(weigh(cluster, lane), receiver[lane]);
         });
     }
     return descend(
-        u, active, [&](const Cluster& cluster, int lane) __attribute__((always_inline)) {
-            return cluster.importance(lane_of(point, lane), lane_of(normal, lane));
-        });
+        u, active,
+        weigh, [&](const Cluster& child) __attribute__((always_inline)) { return child.importance(point, normal); });
 }
 
 LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) const {
@@ -147,35 +150,45 @@ LightChoice LightTree::choose(const Segment8& segment, Float8 u, Mask8 active) c
     });
 }
 
-template <class Weigh>
-LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh) const {
+template <class Weigh, class WeighAcross>
+LightChoice LightTree::descend(Float8 u, Mask8 active, Weigh weigh, WeighAcross weigh_across) const {
     if (clusters_.empty()) return only_ == no_index ? LightChoice{0U, 0.0F} : LightChoice{only_, 1.0F};
     // Each lane computes the importances of its own cluster's children, and then all lanes pick a child in SIMD.
-    std::array<Float8, lane_count> rows;
-    rows.fill(1.0F);
-    Uint8 at = 0U;
+    std::array<Float8, lane_count> weights;
     Float8 probability = 1.0F;
-    for (Mask8 descending = active; any(descending); descending = descending & ~has_bits(at, leaf_bit)) {
-        for_each_lane(
-            descending, [&](int lane)
-                            __attribute__((always_inline)) { rows[lane] = weigh(clusters_[at[lane]], lane); });
-        const std::array<Float8, lane_count> weights = transpose(rows);
-        std::array<Float8, lane_count> sums = weights;
+    const auto pick = [&](std::size_t count, Mask8 lanes) __attribute__((always_inline)) {
+        std::array<Float8, lane_count> sums;
+        sums[0] = weights[0];
 #pragma GCC unroll 8
-        for (int k = 1; k < lane_count; ++k) sums[k] = sums[k - 1] + weights[k];
-        const Float8 target = u * sums.back();
+        for (std::size_t k = 1; k < count; ++k) sums[k] = sums[k - 1] + weights[k];
+        const Float8 target = u * sums[count - 1];
         Float8 sum = sums[0], weight = weights[0];
         Uint8 child = 0U;
 #pragma GCC unroll 8
-        for (int k = 1; k < lane_count; ++k) {
+        for (std::size_t k = 1; k < count; ++k) {
             const Mask8 passed = sums[k - 1] <= target;
             sum = select(passed, sums[k], sum);
             weight = select(passed, weights[k], weight);
             child = child - bits_of(passed);
         }
         u = min(1.0F - (sum - target) / weight, below_one);
-        probability = select(descending, probability * (weight / sums.back()), probability);
-        const Uint8 clusters = at & bits_of(descending);
+        probability = select(lanes, probability * (weight / sums[count - 1]), probability);
+        return child;
+    };
+    Uint8 at = 0U;
+    if constexpr (!std::is_null_pointer_v<WeighAcross>) {
+        for (std::size_t k = 0; k < root_children_.size(); ++k) weights[k] = weigh_across(root_children_[k]);
+        at = permute(Uint8::load(&clusters_[0].children), pick(root_children_.size(), active)) & bits_of(active);
+    }
+    for (Mask8 descending = active & ~has_bits(at, leaf_bit); any(descending);
+         descending = descending & ~has_bits(at, leaf_bit)) {
+        std::array<Float8, lane_count> rows;
+        rows.fill(1.0F);
+        for_each_lane(
+            descending, [&](int lane)
+                            __attribute__((always_inline)) { rows[lane] = weigh(clusters_[at[lane]], lane); });
+        weights = transpose(rows);
+        const Uint8 child = pick(lane_count, descending), clusters = at & bits_of(descending);
         at = select(descending,
                     lane_by_lane<Uint8>([&](int lane) { return clusters_[clusters[lane]].children[child[lane]]; }), at);
     }
@@ -188,7 +201,7 @@ float LightTree::probability(std::uint32_t emitter, const Vec3f& point, const Ve
     float probability = emitter_seats_[emitter] == no_index ? 0 : 1;
     for (ChildSlot seat = emitter_seats_[emitter]; seat != no_index; seat = cluster_seats_[seat / lane_count]) {
         const Cluster& cluster = clusters_[seat / lane_count];
-        const Float8 weights = cluster.for_receiver(cluster.importance(point, normal), receiver);
+        const Float8 weights = cluster.for_receiver(cluster.importance(broadcast(point), broadcast(normal)), receiver);
         probability *= weights[static_cast<int>(seat % lane_count)] / prefix_sum(weights)[lane_count - 1];
     }
     return probability > 0 ? probability : 0;

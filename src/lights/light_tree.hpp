@@ -86,7 +86,7 @@ private:
             return select(has_bits(receivers, LightLinking::receiver_bit(receiver)), importance, 0.0F);
         }
         void set(int lane, const LightBounds& light);
-        [[nodiscard]] Float8 importance(const Vec3f& point, const Vec3f& normal) const;
+        [[nodiscard]] Float8 importance(const Vec3x8& point, const Vec3x8& normal) const;
         [[nodiscard]] Float8 importance(const Vec3f& origin, const Vec3f& direction, float length) const;
         /// `gap` is the vector from the receiver to the centre. These give the clamped inverse distance, and the
         /// orientation term of the importance, in [0, 1].
@@ -95,15 +95,18 @@ private:
     };
     static constexpr std::uint32_t leaf_bit = 1U << 31;
 
-    /// Stochastic traversal from the root. `weigh(cluster, lane)` gives the importance of each child.
-    template <class Weigh>
-    [[nodiscard]] LightChoice descend(Float8 u, Mask8 active, Weigh weigh) const;
+    /// Stochastic traversal from the root. `weigh(cluster, lane)` gives the importance of each child for one lane.
+    /// `weigh_across(cluster)`, unless it is null, gives that of one of `root_children_` for all lanes.
+    template <class Weigh, class WeighAcross = std::nullptr_t>
+    [[nodiscard]] LightChoice descend(Float8 u, Mask8 active, Weigh weigh, WeighAcross weigh_across = nullptr) const;
     template <class Shape, class EmitterOf>
     LightBounds fill(const Shape& topology, Ref ref, ChildSlot seat, std::span<const LightBounds> lights,
                      EmitterOf emitter_of);
 
     Box3f box_;
     std::vector<Cluster> clusters_;
+    /// Each has one child of the root in all its lanes. All points start there, and most scenes have few lamps.
+    std::vector<Cluster> root_children_;
     std::vector<ChildSlot> cluster_seats_;
     std::vector<ChildSlot> emitter_seats_;
     /// If there are no clusters: the one emitter, if any.

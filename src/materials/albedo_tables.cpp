@@ -32,21 +32,20 @@ SMEAR_INLINE TablePlace table_place(Float8 place, float steps) {
 SMEAR_INLINE Float8 between(Float8 a, Float8 b, Float8 share) { return a + (b - a) * share; }
 
 /// A lazily filled 3D table of pairs of integrals over the unit square, by cosine, roughness and slice (`sheet`).
-/// `integrand(view, roughness, sheet, u)` evaluates both at eight points. Threads that race for an entry store the same
-/// bits, so no lock is needed.
+/// `integrand(view, roughness, sheet, u)` evaluates both at eight points.
 template <int sheets, std::uint32_t samples, auto integrand>
 class AlbedoTable {
 public:
     SMEAR_INLINE AlbedoPair at(Float8 cosine, Float8 roughness, Float8 sheet, Mask8 lanes) {
         const TablePlace row = table_place(sqrt(cosine), albedo_steps),
                          column = table_place(sqrt(roughness), albedo_steps);
-        const Float8 first = mul_add(mul_add(sheet, float{side}, column.step), float{side}, row.step);
-        std::array<std::array<std::uint64_t, 4>, lane_count> corners{};
-        for_each_lane(lanes, [&](int lane) {
-            const int i = static_cast<int>(first[lane]);
-            corners[lane] = {entry(i), entry(i + side), entry(i + 1), entry(i + side + 1)};
-        });
-        const auto c = gather_columns([&](int lane) { return &corners[lane]; });
+        const Uint8 first =
+            to_whole(mul_add(mul_add(sheet, float{side}, column.step), float{side}, row.step)) & bits_of(lanes);
+        for (int lane = 0; lane < lane_count; ++lane) {
+            if (std::atomic_ref(states_[first[lane]]).load(std::memory_order_acquire) != State::filled) [[unlikely]]
+                fill(static_cast<int>(first[lane]));
+        }
+        const auto c = gather_columns([&](int lane) { return &cells_[first[lane]]; });
         const auto blend = [&](int k) __attribute__((always_inline)) {
             return between(between(c[k], c[k + 2], column.share), between(c[k + 4], c[k + 6], column.share), row.share);
         };
@@ -56,7 +55,20 @@ public:
 private:
     static constexpr int side = albedo_steps + 1;
 
-    SMEAR_INLINE std::uint64_t entry(int i) {
+    enum class State : std::uint8_t { empty, being_filled, filled };
+
+    [[gnu::noinline]] void fill(int i) {
+        const std::array<std::uint64_t, 4> corners{entry(i), entry(i + side), entry(i + 1), entry(i + side + 1)};
+        const std::atomic_ref state(states_[i]);
+        if (State expected = State::empty; state.compare_exchange_strong(expected, State::being_filled)) {
+            cells_[i] = corners;
+            state.store(State::filled, std::memory_order_release);
+        }
+        while (state.load(std::memory_order_acquire) != State::filled) continue;
+    }
+
+    /// Threads that race for an entry store the same bits.
+    std::uint64_t entry(int i) {
         const std::uint64_t inverted = std::atomic_ref(entries_[i]).load(std::memory_order_relaxed);
         return inverted != 0 ? ~inverted : integrate(i);
     }
@@ -80,8 +92,12 @@ private:
         return bits;
     }
 
+    static constexpr std::size_t size = std::size_t{sheets} * side * side;
     /// Each pair is stored with its bits inverted, so that 0 means not yet computed.
-    std::array<std::uint64_t, std::size_t{sheets} * side * side> entries_{};
+    std::array<std::uint64_t, size> entries_{};
+    /// The four entries around each cell, as one SIMD row.
+    alignas(row_bytes) std::array<std::array<std::uint64_t, 4>, size> cells_{};
+    std::array<State, size> states_{};
 };
 
 /// Odd sheets are for height-correlated shadowing.

@@ -54,10 +54,7 @@ SMEAR_INLINE unsigned capsules_met(const CapsuleBlock& from, const CapsuleBlock&
     if constexpr (are_spheres)
         return (mul_add(a.x, a.x, a.y * a.y) <= radius * radius) & (zero <= a.z + radius) & (a.z - radius <= reach);
     const Vec3x16 b = in_frame(from.ends, to.ends);
-    const Float16 x = a.x - b.x, y = a.y - b.y, squared = mul_add(x, x, y * y), along = mul_add(a.x, x, a.y * y);
-    // These two are the distances across the chord and beyond its ends, times its length.
-    const Float16 across = a.x * y - a.y * x, beyond = max(max(zero - along, along - squared), zero);
-    return (mul_add(across, across, beyond * beyond) <= radius * radius * squared) & (zero <= max(a.z, b.z) + radius) &
+    return passes_within(a.x, a.y, b.x, b.y, radius * radius) & (zero <= max(a.z, b.z) + radius) &
            (min(a.z, b.z) - radius <= reach);
 }
 
