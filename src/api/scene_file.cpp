@@ -55,7 +55,7 @@ struct SceneFile::State {
     explicit State(LoadedScene scene) : loaded(std::move(scene)) {}
 
     Image take(RenderedFrame rendered, int frame) {
-        std::ranges::move(take_stream_warnings(loaded.whole), std::back_inserter(loaded.warnings));
+        std::ranges::move(take_late_warnings(loaded.whole), std::back_inserter(loaded.warnings));
         if (auto warning = scrubbing_warning(rendered.stats, frame)) loaded.warnings.push_back(std::move(*warning));
         return std::move(rendered.image);
     }

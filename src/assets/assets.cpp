@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "assets/texture_files.hpp"
 #include "base/files.hpp"
 #include "base/place.hpp"
 #include "base/text.hpp"
@@ -74,7 +75,14 @@ void Assets::hash_file(const fs::path& file) {
     } while (stream);
 }
 
+void Assets::hash_unread_files() {
+    for (const std::uint64_t digest : digests_of_files(std::exchange(unread_files_, {})))
+        hash_binding(std::to_string(digest));
+}
+
 void Assets::begin_again() {
+    unread_files_.clear();
+    texture_bytes_ = 0;
     still_meshes_.turn_over();
     still_curves_.turn_over();
     skies_.turn_over();
@@ -119,42 +127,72 @@ void Assets::warn_once(const std::string& warning) {
     if (warned_.insert(warning).second) warnings_.push_back(warning);
 }
 
-std::shared_ptr<const Bitmap> Assets::bitmap_at(const fs::path& file) {
+Assets::KnownBitmap& Assets::known_bitmap(const fs::path& file) {
     // The fingerprint hashes only bytes, in the order of reading. A missing texture or a symbolic link can bind the
     // same bytes to other slots, so those two cases are hashed too. Hashing every binding would change the fingerprints
     // of stored renders.
     if (missed_textures_ > 0) hash_binding(fmt::format("{} missing", std::exchange(missed_textures_, 0)));
     KnownBitmap& known =
-        bitmaps_.try_emplace(identity_of(file), KnownBitmap{nullptr, file.lexically_normal(), bitmaps_.size()})
-            .first->second;
+        bitmaps_.try_emplace(identity_of(file), KnownBitmap{file.lexically_normal(), bitmaps_.size()}).first->second;
     if (known.file != file.lexically_normal()) hash_binding(fmt::format("bitmap {}", known.number));
-    if (!known.bitmap)
-        known.bitmap = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
-    return known.bitmap;
+    return known;
 }
 
-std::shared_ptr<const Bitmap> Assets::bitmap(const JsonCursor& name) {
+TexturePointer Assets::open_texture(const fs::path& file) {
+    // Files are read at once, and kept as they are, until they come to this much. Small ones always are.
+    constexpr std::uintmax_t most_bytes_kept = 64 << 20, small_file = 1 << 16;
+    std::error_code no_size;
+    const std::uintmax_t size = fs::file_size(file, no_size);
+    if (no_size || size <= small_file || texture_bytes_ + size <= most_bytes_kept) {
+        std::string bytes = read(file);
+        texture_bytes_ += bytes.size();
+        const Bitmap shape = bitmap_shape(bytes, file.string());
+        return std::make_shared<const TextureBitmap>(shape, file.string(), [kept = std::move(bytes)] { return kept; });
+    }
+    versions_.note(file);
+    files_read_.push_back(file);
+    unread_files_.push_back(file);
+    return open_texture_file(file);
+}
+
+TexturePointer Assets::bitmap_at(const fs::path& file) {
+    KnownBitmap& known = known_bitmap(file);
+    if (known.texture) return known.texture;
+    const TexturePointer texture = open_texture(file);
+    texture->decode_if_small(warnings_);
+    return known.texture = texture;
+}
+
+std::shared_ptr<const Bitmap> Assets::environment_map(const JsonCursor& name) {
+    const fs::path file = name.path();
+    return name.blaming([&] {
+        std::shared_ptr<const Bitmap>& map = known_bitmap(file).environment_map;
+        if (!map) map = std::make_shared<const Bitmap>(decode_bitmap(read(file), file.string(), &warnings_));
+        return map;
+    });
+}
+
+TexturePointer Assets::bitmap(const JsonCursor& name) {
     const fs::path file = name.path();
     return name.blaming([&] { return bitmap_at(file); });
 }
 
-std::shared_ptr<const Bitmap> Assets::converted(const std::shared_ptr<const Bitmap>& bitmap,
-                                                const ViewTransform& config, const std::string& space) {
-    std::shared_ptr<const Bitmap>& known = converted_[{bitmap, space}];
-    if (!known) known = std::make_shared<const Bitmap>(config.in_working_space(*bitmap, space));
+TexturePointer Assets::converted(const TexturePointer& bitmap, const ViewTransform& config, const std::string& space) {
+    TexturePointer& known = converted_[{bitmap, space}];
+    if (!known) known = shared_texture(config.in_working_space(bitmap->decoded(), space));
     return known;
 }
 
-std::shared_ptr<const Bitmap> Assets::light_profile(const JsonCursor& name) {
+TexturePointer Assets::light_profile(const JsonCursor& name) {
     constexpr std::size_t most_bytes = std::size_t{64} << 20;
     const fs::path file = name.path();
     return name.blaming([&] {
         const std::string text = read(file, most_bytes);
         Fingerprint digest;
         digest.add(text);
-        std::weak_ptr<const Bitmap>& known = profiles_[digest.value()];
-        std::shared_ptr<const Bitmap> profile = known.lock();
-        if (!profile) known = profile = std::make_shared<const Bitmap>(read_ies(text, file.string()));
+        std::weak_ptr<const TextureBitmap>& known = profiles_[digest.value()];
+        TexturePointer profile = known.lock();
+        if (!profile) known = profile = shared_texture(read_ies(text, file.string()));
         return profile;
     });
 }
@@ -280,7 +318,7 @@ const GltfLayout& Assets::gltf_at(const fs::path& file) {
 void Assets::read_library(const Model& model, const fs::path& file, std::map<std::string, MtlMaterial>& known) {
     std::set<std::string_view> wanted;
     for (const ObjSlot& slot : model.slots) wanted.insert(without_comment(slot.material));
-    const auto find_bitmap = [&](const std::string& written) -> std::shared_ptr<const Bitmap> {
+    const auto find_bitmap = [&](const std::string& written) -> TexturePointer {
         if (const std::optional<fs::path> found = path_resolver_.find(file.parent_path(), written)) {
             Place(file.string()).blaming("", [&] { check_access(*found, true, {model.file, file}); });
             return bitmap_at(*found);

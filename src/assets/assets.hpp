@@ -67,6 +67,8 @@ public:
     /// The same for a grid or an image of a sequence, which is no part of the structure.
     std::string read_for_some_frames(const std::filesystem::path& file) { return read_bytes(file, SIZE_MAX); }
     [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_read_; }
+    /// Makes both digests depend on the texture files that have not been read. A load ends with this.
+    void hash_unread_files();
     /// Of all that was read, and of which file served where, if the bytes leave that open.
     [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_.value(); }
 
@@ -87,9 +89,11 @@ public:
     void hash_file(const std::filesystem::path& file);
 
     // These take the JSON string that names the file, and errors start with its place.
-    std::shared_ptr<const Bitmap> bitmap(const JsonCursor& name);
+    TexturePointer bitmap(const JsonCursor& name);
+    /// Decoded at once, with floats for halves.
+    std::shared_ptr<const Bitmap> environment_map(const JsonCursor& name);
     /// As `read_ies`.
-    std::shared_ptr<const Bitmap> light_profile(const JsonCursor& name);
+    TexturePointer light_profile(const JsonCursor& name);
     /// Its mesh for that `auto_fit` is set.
     Model& model(const JsonCursor& name, bool auto_fit);
     const GltfLayout& gltf(const JsonCursor& name);
@@ -103,15 +107,14 @@ public:
     [[nodiscard]] const ArrayMesh::Shape& given_mesh(const JsonCursor& name) const;
 
     // The same for a file that no scene names.
-    std::shared_ptr<const Bitmap> bitmap_at(const std::filesystem::path& file);
+    TexturePointer bitmap_at(const std::filesystem::path& file);
     Model& model_at(const std::filesystem::path& file, bool auto_fit);
     const GltfLayout& gltf_at(const std::filesystem::path& file);
     /// `request` is as for `UsdReader`.
     const Converted& converted_at(const std::filesystem::path& file, const std::string& request);
 
     /// As `ViewTransform::in_working_space`. One load has one config.
-    std::shared_ptr<const Bitmap> converted(const std::shared_ptr<const Bitmap>& bitmap, const ViewTransform& config,
-                                            const std::string& space);
+    TexturePointer converted(const TexturePointer& bitmap, const ViewTransform& config, const std::string& space);
 
     /// As `find_font`, which is slow.
     const InstalledFont& installed_font(const std::string& pattern);
@@ -124,11 +127,16 @@ public:
 
 private:
     struct KnownBitmap {
-        std::shared_ptr<const Bitmap> bitmap;
         /// The path that first led to it, and how many bitmaps there were then.
         std::filesystem::path file;
         std::size_t number = 0;
+        /// Each is null until it is asked for.
+        TexturePointer texture;
+        std::shared_ptr<const Bitmap> environment_map;
     };
+
+    KnownBitmap& known_bitmap(const std::filesystem::path& file);
+    TexturePointer open_texture(const std::filesystem::path& file);
 
     std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
     void check_access(const std::filesystem::path& file, bool is_image,
@@ -145,6 +153,9 @@ private:
     Fingerprint structure_;
     FileVersions versions_;
     std::vector<std::filesystem::path> files_read_;
+    std::vector<std::filesystem::path> unread_files_;
+    /// The size of the texture files that this load has read.
+    std::uintmax_t texture_bytes_ = 0;
     /// How many textures were missing since the last that was found.
     std::size_t missed_textures_ = 0;
     FileAccess access_;
@@ -166,8 +177,8 @@ private:
         still_curves_;
     std::shared_ptr<RefinedMeshes> refined_meshes_ = std::make_shared<RefinedMeshes>();
     /// By the digests of their files.
-    std::map<std::uint64_t, std::weak_ptr<const Bitmap>> profiles_;
-    std::map<std::pair<std::shared_ptr<const Bitmap>, std::string>, std::shared_ptr<const Bitmap>> converted_;
+    std::map<std::uint64_t, std::weak_ptr<const TextureBitmap>> profiles_;
+    std::map<std::pair<TexturePointer, std::string>, TexturePointer> converted_;
     std::map<std::string, InstalledFont> fonts_;
     SkyCache skies_;
 };

@@ -10,10 +10,10 @@ namespace smear {
 
 /// The numbered files of a sequence, each loaded when it is asked for. The last few are kept, since the next frame
 /// shares some. Safe to share among threads.
-template <class Content>
+template <class Content, class Loaded = Content>
 class RecentFiles {
 public:
-    using Load = std::function<Content(std::size_t number)>;
+    using Load = std::function<Loaded(std::size_t number)>;
 
     RecentFiles(Load load, std::size_t most_kept) : load_(std::move(load)), most_kept_(most_kept) {}
 

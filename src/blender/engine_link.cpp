@@ -174,7 +174,7 @@ private:
         for (const auto& [key, text] : image.metadata) metadata.push_back(json_quote(key) + ": " + json_quote(text));
         const std::string name = fmt::format("picture-{}", pictures_++);
         write_file(folder_ / name, bytes);
-        std::ranges::move(take_stream_warnings(editor_.scene()), std::back_inserter(warnings_));
+        std::ranges::move(take_late_warnings(editor_.scene()), std::back_inserter(warnings_));
         tell(fmt::format(
             R"("picture": "{}", "size": [{}, {}], "channels": {}, "metadata": {{{}}}, "samples": {}, "is_last": {}, "warnings": {})",
             name, image.width, image.height, json_strings(names), fmt::join(metadata, ", "),

@@ -19,12 +19,12 @@ std::string json_box(const Box3d& box) {
 }  // namespace
 
 int run_check(const CheckOptions& options) {
+    TextureBitmap::decode_all_at_load();
     LoadedScene loaded = open_scene(options.scene);
     const Scene& scene = loaded.whole;
     const SceneStats survey =
         scene_stats(*scene_for(scene, scene.timeline.first_frame, scene.timeline.first_frame + 1));
-    for (const std::string& warning : take_stream_warnings(scene))
-        Console().warn(loaded.warnings.emplace_back(warning));
+    for (const std::string& warning : take_late_warnings(scene)) Console().warn(loaded.warnings.emplace_back(warning));
     if (!options.json) {
         print_result(fmt::format("{}: {} of {}x{}, {} ({} animated), {}, area {:.6g}\n", loaded.file.string(),
                                  count_of(scene.timeline.frame_count, "frame"), scene.settings.width,

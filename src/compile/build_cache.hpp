@@ -69,7 +69,7 @@ struct BuildCache {
     /// Null where the mesh needs none.
     Memo<std::pair<MeshPointer, std::vector<UvSet>>, MeshPointer> meshes_with_tangents;
     /// The environment's images, the digest of its graph, and whether MIS is compensated.
-    using EnvironmentKey = std::tuple<std::vector<std::shared_ptr<const Bitmap>>, std::uint64_t, bool>;
+    using EnvironmentKey = std::tuple<std::vector<std::shared_ptr<const void>>, std::uint64_t, bool>;
     Memo<EnvironmentKey, std::shared_ptr<const EnvironmentMap>> environment_maps;
     /// The cache for the `PreparedScene` of the volumes' boundaries.
     std::unique_ptr<BuildCache> of_volumes;

@@ -12,9 +12,13 @@ Coverage coverage_of(const Rgb& opacity) {
 
 }  // namespace
 
-MaterialCutouts::Cut::Cut(const Material& of) : material(of) {
+void MaterialCutouts::Cut::bind() {
+    const std::scoped_lock lock(mutex);
+    if (is_bound) return;
+    alpha_mask = AlphaMask::of(material);
     for (std::size_t code = 0; alpha_mask && code < coverages.size(); ++code)
         coverages[code] = coverage_by(alpha_mask->factor_of(static_cast<float>(code)));
+    is_bound = true;
 }
 
 Coverage MaterialCutouts::Cut::coverage_by(float factor) const {
@@ -29,7 +33,7 @@ MaterialCutouts::MaterialCutouts(const PreparedScene& prepared) : prepared_(prep
                                material.transmission.range(all_time).high.x > 0);
         const bool is_cut = prepared.uses_material(static_cast<std::uint32_t>(cut_.size())) && material.has_cutouts() &&
                             !material.opacity.motion && !may_be_solid && !material.graph;
-        cut_.push_back(is_cut ? std::make_unique<const Cut>(material) : nullptr);
+        cut_.push_back(is_cut ? std::make_unique<Cut>(material) : nullptr);
     }
 }
 
@@ -40,8 +44,9 @@ bool MaterialCutouts::any() const {
 Coverage MaterialCutouts::at(std::uint32_t instance, std::uint32_t primitive, float u, float v) const {
     const InstanceGeometry& geometry = prepared_.geometries()[prepared_.geometry_of(instance, primitive)];
     const std::uint32_t triangle = primitive - geometry.first_primitive;
-    const Cut* cut = cut_[geometry.material_of(triangle)].get();
+    Cut* cut = cut_[geometry.material_of(triangle)].get();
     if (cut == nullptr || !geometry.is_mesh()) return Coverage::some;
+    if (!cut->is_bound) cut->bind();
     if (cut->alpha_mask) {
         const Vec2f uv = geometry.uv_at(triangle, {u, v}, &Mesh::uvs);
         if (const auto code = cut->alpha_mask->uniform_code_at(uv)) return cut->coverages[*code];

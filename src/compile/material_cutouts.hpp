@@ -23,19 +23,23 @@ public:
 private:
     struct Cut {
         const Material& material;
-        std::optional<AlphaMask> alpha_mask = AlphaMask::of(material);
         Rgb opacity = material.opacity.fixed.as<float>();
+        /// These are set by `bind`, when a ray first meets the material, since that decodes its texture.
+        std::atomic<bool> is_bound{false};
+        std::mutex mutex;
+        std::optional<AlphaMask> alpha_mask;
         /// For each uniform code of the mask.
         std::array<Coverage, 256> coverages{};
 
-        explicit Cut(const Material& of);
+        explicit Cut(const Material& of) : material(of) {}
+        void bind();
         [[nodiscard]] Coverage coverage_by(float factor) const;
     };
 
     const PreparedScene& prepared_;
     /// For each material. It is null unless the material is in use and its cut-outs are the same for all rays and
     /// times.
-    std::vector<std::unique_ptr<const Cut>> cut_;
+    std::vector<std::unique_ptr<Cut>> cut_;
 };
 
 }  // namespace smear

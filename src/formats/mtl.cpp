@@ -28,7 +28,7 @@ MtlWriter writer_of(std::string_view text) {
 bool is_grey(const Rgb& color) { return color == Rgb::all(color.x); }
 
 /// Exporters put both normal maps and height maps under `bump`. Heights are grey, and normals are mostly blue.
-bool looks_like_normals(const Bitmap& bitmap) {
+bool looks_like_normals(const BitmapView& bitmap) {
     Rgb sum;
     for (int x = 0; x < bitmap.width; ++x) sum += texel_of(bitmap, x, x % bitmap.height, false).color;
     constexpr float least_blue_lead = 1.1F;
@@ -39,7 +39,7 @@ bool looks_like_normals(const Bitmap& bitmap) {
 bool is_everywhere(const Texture& texture, float value) {
     for (int y = 0; y < texture.bitmap->height; ++y) {
         for (int x = 0; x < texture.bitmap->width; ++x) {
-            if (texture.adjusted(texel_of(*texture.bitmap, x, y, false)).color.x != value) return false;
+            if (texture.adjusted(texel_of(texture.bitmap->decoded(), x, y, false)).color.x != value) return false;
         }
     }
     return true;
@@ -205,7 +205,7 @@ private:
         if (!bump || (normals && normals->file == bump->file)) return;
         const Texture texture = texture_of(bump);
         if (!texture) return;
-        if (!looks_like_normals(*texture.bitmap)) {
+        if (!looks_like_normals(texture.bitmap->decoded())) {
             material_.bump_texture = texture;
             material_.bump_height = material_.bump_height.fixed.x * bump->bump_multiplier;
         } else if (material_.normal_texture) {

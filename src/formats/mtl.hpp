@@ -11,7 +11,7 @@
 namespace smear {
 
 /// Gives the image that an MTL file names in that way, or null if it is missing.
-using BitmapFinder = std::function<std::shared_ptr<const Bitmap>(const std::string&)>;
+using BitmapFinder = std::function<TexturePointer(const std::string&)>;
 
 struct MtlMaterial {
     Material material;

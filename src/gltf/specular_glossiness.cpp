@@ -37,7 +37,7 @@ bool have_same_mapping(const Texture& a, const Texture& b) {
 /// At the centre of a texel of a picture of that size; white without a texture.
 Texel resampled(const Texture& texture, int x, int y, int width, int height) {
     if (!texture) return {Rgb::all(1)};
-    const Bitmap& bitmap = *texture.bitmap;
+    const BitmapView& bitmap = texture.bitmap->decoded();
     if (bitmap.width == width && bitmap.height == height) return texel_of(bitmap, x, y, true);
     const auto along = [](int at, int from, int to) { return static_cast<float>((at + 0.5) * to / from); };
     return bilinear_texel(bitmap, {along(x, width, bitmap.width), along(y, height, bitmap.height)},
@@ -49,7 +49,7 @@ std::uint8_t linear_code(double share) { return static_cast<std::uint8_t>(std::l
 /// The formulas are not linear, so textures are converted texel by texel.
 void convert_textures(Document& document, const SpecularGlossiness& from, Material& material) {
     const Texture diffuse = material.albedo_texture, layout = diffuse ? diffuse : from.texture;
-    const Bitmap& other = *(from.texture ? from.texture : diffuse).bitmap;
+    const TextureBitmap& other = *(from.texture ? from.texture : diffuse).bitmap;
     if (from.texture && !have_same_mapping(layout, from.texture))
         document.warn_once(from.json, "the specular texture is given the UVs and transform of the diffuse one");
     const int width = max(layout.bitmap->width, other.width), height = max(layout.bitmap->height, other.height);
@@ -75,9 +75,8 @@ void convert_textures(Document& document, const SpecularGlossiness& from, Materi
     material.albedo = Vec3d::all(1);
     material.metallic = material.roughness = 1.0;
     material.albedo_texture = material.metallic_texture = layout;
-    material.albedo_texture.bitmap = std::make_shared<Bitmap>(Bitmap{width, height, channels, std::move(colors)});
-    material.metallic_texture.bitmap =
-        std::make_shared<Bitmap>(Bitmap{width, height, 2, std::move(metallic_roughness)});
+    material.albedo_texture.bitmap = shared_texture({width, height, channels, std::move(colors)});
+    material.metallic_texture.bitmap = shared_texture({width, height, 2, std::move(metallic_roughness)});
     material.metallic_texture.opaque = false;
     material.roughness_texture = material.metallic_texture;
     material.metallic_texture.channel = TextureChannel::red;

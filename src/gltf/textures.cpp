@@ -39,11 +39,12 @@ void apply_transform(const JsonCursor& transform, Texture& texture) {
 
 }  // namespace
 
-std::shared_ptr<const Bitmap> Textures::bitmap(const JsonCursor& source) {
+TexturePointer Textures::bitmap(const JsonCursor& source) {
     const std::size_t index = document_.index(source, "images");
     const auto [entry, is_new] = sources_.emplace(index, Source{document_.list("images")[index]});
     Source& image = entry->second;
     if (!is_new) return image.bitmap;
+    std::string_view encoded;
     if (const std::optional<JsonCursor> uri = image.json.find("uri")) {
         std::string why_not;
         const std::optional<std::string_view> bytes = document_.fetch(*uri, why_not, true);
@@ -51,13 +52,15 @@ std::shared_ptr<const Bitmap> Textures::bitmap(const JsonCursor& source) {
             document_.warn_once(*uri, why_not + "; this texture is left out");
             return nullptr;
         }
-        image.bytes = *bytes;
+        encoded = *bytes;
     } else {
-        image.bytes = views_.bytes(document_.index(image.json.at("bufferView"), "bufferViews"));
+        encoded = views_.bytes(document_.index(image.json.at("bufferView"), "bufferViews"));
     }
-    document_.image_memory.spend(1, image.bytes.size() + bitmap_value_count(image.bytes, image.json.location()),
+    const Bitmap shape = bitmap_shape(encoded, image.json.location());
+    document_.image_memory.spend(1, encoded.size() + std::size_t{1} * shape.width * shape.height * shape.channels,
                                  image.json);
-    return image.bitmap = std::make_shared<Bitmap>();
+    return image.bitmap = std::make_shared<const TextureBitmap>(shape, image.json.location(),
+                                                                [bytes = std::string(encoded)] { return bytes; });
 }
 
 Texture Textures::sampled(const JsonCursor& texture) {
@@ -104,7 +107,7 @@ void Textures::decode() {
         Job& job = jobs[i];
         try {
             throw_if_cancelled();
-            *job.source->bitmap = decode_bitmap(job.source->bytes, job.source->json.location(), &job.warnings);
+            job.source->bitmap->decode_if_small(job.warnings);
         } catch (...) {
             // So that the first in the file is the one reported.
             job.error = std::current_exception();

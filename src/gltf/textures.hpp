@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include "gltf/buffer_views.hpp"
@@ -11,7 +10,7 @@
 
 namespace smear::gltf {
 
-/// A file's textures. Their bitmaps stay empty until `decode`, which decodes each image that was asked for once.
+/// A file's textures. `decode` decodes the small images that were asked for, and the rest wait until they are seen.
 class Textures {
 public:
     Textures(Document& document, BufferViews& views) : document_(document), views_(views) {}
@@ -23,13 +22,12 @@ public:
 private:
     struct Source {
         JsonCursor json;
-        std::string_view bytes;
         /// Null if the image is missing.
-        std::shared_ptr<Bitmap> bitmap;
+        TexturePointer bitmap;
     };
 
     Texture sampled(const JsonCursor& texture);
-    std::shared_ptr<const Bitmap> bitmap(const JsonCursor& source);
+    TexturePointer bitmap(const JsonCursor& source);
 
     Document& document_;
     BufferViews& views_;

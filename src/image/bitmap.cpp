@@ -18,7 +18,7 @@ const float* srgb_table() {
 template const float* srgb_table<std::uint8_t>();
 template const float* srgb_table<std::uint16_t>();
 
-Texel texel_of(const Bitmap& bitmap, int x, int y, bool decode) {
+Texel texel_of(const BitmapView& bitmap, int x, int y, bool decode) {
     return std::visit([&](const auto& codes) { return TexelReader(bitmap, codes, decode)(x, y); }, bitmap.texels);
 }
 

@@ -1,7 +1,6 @@
 #include "image/exr_reader.hpp"
 
 #include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
 #include <ImfInputPart.h>
 #include <ImfVersion.h>
 #include <fmt/core.h>
@@ -72,6 +71,28 @@ ExrReader::ExrReader(std::string_view bytes, std::string name) : name_(std::move
     }
 }
 
+void ExrReader::fill(int part, const Imf::FrameBuffer& buffer) {
+    const Imath::Box2i window = header(part).dataWindow();
+    Imf::InputPart pixels(*file_, part);
+    pixels.setFrameBuffer(buffer);
+    for (int y = window.min.y; y <= window.max.y; y += band_rows) {
+        throw_if_cancelled();
+        pixels.readPixels(y, min(y + band_rows - 1, window.max.y));
+    }
+}
+
+std::vector<Half> ExrReader::read_halves(int part, const std::vector<std::string>& channels) try {
+    const Imath::Box2i window = header(part).dataWindow();
+    std::vector<Half> texels(channels.size() * (window.size().x + 1) * (window.size().y + 1));
+    Imf::FrameBuffer buffer;
+    for (std::size_t c = 0; c < channels.size(); ++c)
+        buffer.insert(channels[c], Imf::Slice::Make(Imf::HALF, &texels[c], window, channels.size() * sizeof(Half)));
+    fill(part, buffer);
+    return texels;
+} catch (const Iex::BaseExc& error) {
+    refuse_exr(name_, error);
+}
+
 Image ExrReader::read(int part, const std::vector<std::string>& channels) try {
     const Imf::ChannelList& layouts = header(part).channels();
     const Imath::Box2i window = header(part).dataWindow(), display = header(part).displayWindow();
@@ -86,12 +107,7 @@ Image ExrReader::read(int part, const std::vector<std::string>& channels) try {
         buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, image.channels.back().values.data(), window, 0, 0,
                                              layouts[name].xSampling, layouts[name].ySampling));
     }
-    Imf::InputPart pixels(*file_, part);
-    pixels.setFrameBuffer(buffer);
-    for (int y = window.min.y; y <= window.max.y; y += band_rows) {
-        throw_if_cancelled();
-        pixels.readPixels(y, min(y + band_rows - 1, window.max.y));
-    }
+    fill(part, buffer);
     for (Channel& channel : image.channels) {
         const Imf::Channel& layout = layouts[channel.name];
         if (layout.xSampling > 1 || layout.ySampling > 1) channel.values = upsampled(channel.values, layout, image);

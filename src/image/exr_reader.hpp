@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfStdIO.h>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "image/half.hpp"
 #include "smear/image.hpp"
 
 namespace smear {
@@ -23,7 +25,12 @@ public:
     /// Those channels of a part, in that order, over its data window. A subsampled one is interpolated.
     Image read(int part, const std::vector<std::string>& channels);
 
+    /// The same, interleaved and bit for bit, for channels of half floats that are not subsampled.
+    std::vector<Half> read_halves(int part, const std::vector<std::string>& channels);
+
 private:
+    void fill(int part, const Imf::FrameBuffer& buffer);
+
     std::string name_;
     Imf::StdISStream stream_;
     std::unique_ptr<Imf::MultiPartInputFile> file_;

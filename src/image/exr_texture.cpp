@@ -189,11 +189,60 @@ Bitmap straight_bitmap(const Image& image) {
     return {image.width, image.height, static_cast<int>(channels), std::move(texels)};
 }
 
+ColorSpace color_space_in(const ExrReader& file, const ColorSource& source, const std::string& name) {
+    // Chromaticities hold for all parts, and some programs write them in the first alone.
+    return color_space_of(file.header(Imf::hasChromaticities(file.header(source.part)) ? source.part : 0), name);
+}
+
+Bitmap shape_of(const ExrReader& file, const ColorSource& source) {
+    const Imath::V2i size = file.header(source.part).displayWindow().size();
+    return {size.x + 1, size.y + 1, static_cast<int>(source.channels.size())};
+}
+
+/// None unless the file holds a finite half float in Rec.709 for each channel of each texel.
+std::optional<Bitmap> as_halves(ExrReader& file, const ColorSource& source, const std::string& name) {
+    const Imf::Header& header = file.header(source.part);
+    const auto is_plain = [&](const std::string& channel) {
+        const Imf::Channel& layout = header.channels()[channel];
+        return layout.type == Imf::HALF && layout.xSampling == 1 && layout.ySampling == 1;
+    };
+    const std::size_t channels = source.channels.size();
+    if (source.is_chroma || header.dataWindow() != header.displayWindow() ||
+        !std::ranges::all_of(source.channels, is_plain) ||
+        (channels >= 3 && color_space_in(file, source, name).to_rec709))
+        return std::nullopt;
+    std::vector<Half> texels = file.read_halves(source.part, source.channels);
+    constexpr std::uint16_t sign = 0x8000, infinite = 0x7C00;
+    bool are_finite = true;
+    for (Half& value : texels) {
+        are_finite &= (value.bits & infinite) != infinite;
+        value.bits = value.bits < sign ? value.bits : 0;
+    }
+    if (!are_finite) return std::nullopt;
+    for (std::size_t alpha = channels - 1; channels % 2 == 0 && alpha < texels.size(); alpha += channels) {
+        const auto cover = static_cast<float>(texels[alpha]);
+        for (std::size_t i = alpha + 1 - channels; cover > 0 && cover != 1 && i < alpha; ++i)
+            texels[i] = Half::from(static_cast<float>(texels[i]) / cover);
+    }
+    Bitmap bitmap = shape_of(file, source);
+    bitmap.texels = std::move(texels);
+    return bitmap;
+}
+
 }  // namespace
 
-Bitmap decode_exr_texture(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings) {
+Bitmap exr_texture_shape(std::string_view bytes, const std::string& name) {
+    const ExrReader file(bytes, name);
+    std::vector<std::string> unheard;
+    return shape_of(file, find_color(file, name, unheard));
+}
+
+Bitmap decode_exr_texture(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings,
+                          bool keeps_halves) {
     ExrReader file(bytes, name);
     const ColorSource source = find_color(file, name, warnings);
+    if (std::optional<Bitmap> halves = keeps_halves ? as_halves(file, source, name) : std::nullopt)
+        return std::move(*halves);
     Image image = file.read(source.part, source.channels);
     fill_display_window(image);
     if (const std::size_t texels = replace_non_finite(image, source); texels > 0) {
@@ -201,11 +250,7 @@ Bitmap decode_exr_texture(std::string_view bytes, const std::string& name, std::
             "{}: has infinite or NaN values in {}; infinity is read as the brightest finite value, and NaN as 0", name,
             count_of(texels, "texel")));
     }
-    if (image.channels.size() >= 3) {
-        // Chromaticities hold for all parts, and some programs write them in the first alone.
-        const int part = Imf::hasChromaticities(file.header(source.part)) ? source.part : 0;
-        convert_to_rec709(image, source.is_chroma, color_space_of(file.header(part), name));
-    }
+    if (image.channels.size() >= 3) convert_to_rec709(image, source.is_chroma, color_space_in(file, source, name));
     return straight_bitmap(image);
 }
 

@@ -159,6 +159,18 @@ Bitmap decode_any_format(std::string_view bytes, const std::string& name, std::v
     return decode_with<std::uint8_t>(stbi_load_from_callbacks, shape, bytes, name);
 }
 
+Bitmap with_solidity(Bitmap bitmap) {
+    const auto is_solid = [step =
+                               static_cast<std::size_t>(bitmap.channels)]<class Code>(const std::vector<Code>& codes) {
+        const float full = std::is_integral_v<Code> ? static_cast<float>(std::numeric_limits<Code>::max()) : 1;
+        std::size_t alpha = step - 1;
+        while (alpha < codes.size() && static_cast<float>(codes[alpha]) == full) alpha += step;
+        return alpha >= codes.size();
+    };
+    bitmap.is_solid = bitmap.channels % 2 != 0 || std::visit(is_solid, bitmap.texels);
+    return bitmap;
+}
+
 void check_image(const Image& image, const std::string& name) {
     check_image_size(image.width, image.height, name);
     std::set<std::string> names;
@@ -181,25 +193,26 @@ void check_image_size(std::int64_t width, std::int64_t height, std::string_view 
     }
 }
 
-std::size_t bitmap_value_count(std::string_view bytes, const std::string& name) {
-    if (is_exr(bytes)) return 0;
-    const Bitmap shape = is_webp(bytes)   ? webp_shape(bytes, name)
-                         : is_tiff(bytes) ? tiff_shape(bytes, name)
-                                          : stb_shape(bytes, name);
-    return std::size_t{1} * shape.width * shape.height * shape.channels;
+Bitmap bitmap_shape(std::string_view bytes, const std::string& name) {
+    if (is_exr(bytes)) return exr_texture_shape(bytes, name);
+    if (is_webp(bytes)) return webp_shape(bytes, name);
+    if (is_tiff(bytes)) return tiff_shape(bytes, name);
+    Bitmap shape = stb_shape(bytes, name);
+    if (!is_png(bytes)) return shape;
+    const std::size_t pixels_at = bytes.find("IDAT");
+    if (pixels_at == std::string_view::npos) throw InputError(name + ": a damaged or cut-off image");
+    // stb_image gives an alpha for a transparent colour, but only once it decodes.
+    if (bytes.substr(0, pixels_at).find("tRNS") != std::string_view::npos) shape.channels += shape.channels % 2;
+    return shape;
 }
 
 Bitmap decode_bitmap(std::string_view bytes, const std::string& name, std::vector<std::string>* warnings) {
-    Bitmap bitmap = decode_any_format(bytes, name, warnings);
-    const auto is_solid = [step =
-                               static_cast<std::size_t>(bitmap.channels)]<class Code>(const std::vector<Code>& codes) {
-        const Code full = std::is_integral_v<Code> ? std::numeric_limits<Code>::max() : 1;
-        std::size_t alpha = step - 1;
-        while (alpha < codes.size() && codes[alpha] == full) alpha += step;
-        return alpha >= codes.size();
-    };
-    bitmap.is_solid = bitmap.channels % 2 != 0 || std::visit(is_solid, bitmap.texels);
-    return bitmap;
+    return with_solidity(decode_any_format(bytes, name, warnings));
+}
+
+Bitmap decode_texture(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings) {
+    if (!is_exr(bytes)) return decode_bitmap(bytes, name, &warnings);
+    return with_solidity(decode_exr_texture(bytes, name, warnings, true));
 }
 
 Image decode_image(std::string_view bytes, const std::string& name) {

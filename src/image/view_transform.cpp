@@ -46,7 +46,7 @@ public:
         return config_->getCanonicalName(ocio::ROLE_SCENE_LINEAR);
     }
 
-    [[nodiscard]] Bitmap in_working_space(const Bitmap& bitmap, const std::string& space) const override try {
+    [[nodiscard]] Bitmap in_working_space(const BitmapView& bitmap, const std::string& space) const override try {
         const ocio::ConstCPUProcessorRcPtr convert =
             config_->getProcessor(space.c_str(), ocio::ROLE_SCENE_LINEAR)->getDefaultCPUProcessor();
         const std::size_t row_size = std::size_t{4} * bitmap.width;

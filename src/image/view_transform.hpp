@@ -48,7 +48,7 @@ public:
     /// The name of its `scene_linear`.
     [[nodiscard]] virtual std::string working_space() const = 0;
     /// Converts an image from one of its colour spaces, into floats. Throws an `InputError` if it has no such space.
-    [[nodiscard]] virtual Bitmap in_working_space(const Bitmap& bitmap, const std::string& space) const = 0;
+    [[nodiscard]] virtual Bitmap in_working_space(const BitmapView& bitmap, const std::string& space) const = 0;
 };
 
 const DisplaySignal& signal_of(const Display& display);

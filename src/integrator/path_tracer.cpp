@@ -100,6 +100,7 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
 
     SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
     if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
+    surface.is_indirect = wavefront.depth > 0;
     evaluate_surface(wavefront.frame, wavefront.graphs, wavefront.paths.rays.time.load(first), active, surface);
     if (surface.params.extended != nullptr) disperse(wavefront, first, active, surface.params);
     scratch.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);
@@ -200,6 +201,14 @@ PassRecorder* recorder_for(const TraceJob& job, PathTracer::Scratch& scratch) {
     return scratch.passes.get();
 }
 
+/// Decoding a texture may throw, which leaves the queues half full.
+RayCounts trace_with(std::unique_ptr<PathTracer::Scratch>& scratch, const TraceJob& job) try {
+    return chosen_kernel().trace(*scratch, job);
+} catch (...) {
+    scratch = std::make_unique<PathTracer::Scratch>();
+    throw;
+}
+
 /// Whether all the numbers of the samples, taken in pairs, are from 0 to `brightest_sample`.
 bool are_in_range(std::span<const SampleColor> colors) {
     static_assert(2 * sizeof(SampleColor) == row_bytes);
@@ -219,12 +228,12 @@ PathTracer::~PathTracer() = default;
 RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                             std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
                             std::span<FirstHit> first_hits, const PassSamples& passes) {
-    return chosen_kernel().trace(*scratch_, {frame, settings, frame_number, pixels, colors, first_hits, {}, passes});
+    return trace_with(scratch_, {frame, settings, frame_number, pixels, colors, first_hits, {}, passes});
 }
 
 RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
                            std::span<FirstHit> hits) {
-    return chosen_kernel().trace(*scratch_, {frame, settings, 0, {}, {}, hits, pinhole_rays});
+    return trace_with(scratch_, {frame, settings, 0, {}, {}, hits, pinhole_rays});
 }
 
 RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {

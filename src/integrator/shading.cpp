@@ -41,20 +41,27 @@ void read_vertices(const Frame& frame, const SurfaceInteraction8& surface, Mask8
     });
 }
 
-/// Returns the ray cone's footprint in UV: its width times sqrt(UV area / projected world area) (Akenine-Möller et al.
-/// 2019, "Texture Level of Detail Strategies for Real-Time Ray Tracing").
-SMEAR_INLINE Float8 width_in_uv(const SurfaceInteraction8& surface, const Transform8* placement) {
+/// Returns `TexturePoints8::footprint`. A sphere's leaves out what stretches it.
+SMEAR_INLINE std::array<Vec2<Float8>, 2> footprint_in_uv(const SurfaceInteraction8& surface,
+                                                         const Transform8* placement) {
     const auto [a, b, c] = surface.corners->triangles(surface.first);
-    const auto [start, first, second] = surface.corners->uvs_of(surface.first, surface.flags, false);
-    const auto in_world = [&](const Vec3x8& own) { return placement != nullptr ? placement->world_vector(own) : own; };
-    Float8 density = abs(((first.x - start.x) * (second.y - start.y) - (first.y - start.y) * (second.x - start.x)) /
-                         dot(cross(in_world(b - a), in_world(c - a)), surface.facing.view));
-    if (const Mask8 sphere = has_bits(surface.flags, InstanceGeometry::is_sphere);
-        any(sphere) && placement != nullptr) {
-        const Float8 facing = dot(surface.facing.geometric_normal, surface.facing.view);
-        density = select(sphere, 1.0F / (4 * pi_f * square(mean_of(abs_each(placement->scale))) * facing), density);
-    }
-    return surface.cone_width * sqrt(density);
+    const std::array<Vec2<Float8>, 3> uvs = surface.corners->uvs_of(surface.first, surface.flags, false);
+    const Basis8 view = basis_around(surface.facing.view);
+    const auto as_seen = [&](const Vec3x8& own) __attribute__((always_inline)) {
+        return view.to_local(placement != nullptr ? placement->world_vector(own) : own);
+    };
+    const Vec3x8 first = as_seen(b - a), second = as_seen(c - a);
+    const Float8 scale = surface.cone_width / (first.x * second.y - first.y * second.x);
+    const auto step = [&](Float8 along_first, Float8 along_second) __attribute__((always_inline)) {
+        return Vec2<Float8>{((uvs[1].x - uvs[0].x) * along_first + (uvs[2].x - uvs[0].x) * along_second) * scale,
+                            ((uvs[1].y - uvs[0].y) * along_first + (uvs[2].y - uvs[0].y) * along_second) * scale};
+    };
+    const Vec2<Float8> across = step(second.y, -first.y), up = step(-second.x, first.x);
+    const Mask8 sphere = has_bits(surface.flags, InstanceGeometry::is_sphere);
+    if (!any(sphere) || placement == nullptr) return {across, up};
+    const Float8 half_turns = surface.cone_width / (pi_f * max_of(abs_each(placement->scale)));
+    return {{{select(sphere, half_turns * 0.5F, across.x), select(sphere, 0.0F, across.y)},
+             {select(sphere, 0.0F, up.x), select(sphere, half_turns, up.y)}}};
 }
 
 Float8 bump_height(const Frame& frame, std::uint32_t material, Float8 time) {
@@ -111,7 +118,8 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
 void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Mask8 textured, const Vec3x8& outward,
                 SurfaceInteraction8& surface) {
     ShadingPoints8 points = shading_points(frame, surface, textured);
-    points.ray_width = width_in_uv(surface, placement);
+    points.footprint = footprint_in_uv(surface, placement);
+    points.is_indirect = surface.is_indirect;
     Vec3x8 normals = outward, coat_normals = outward;
     Mask8 mapped{};
     for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {
@@ -197,8 +205,13 @@ ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& sur
 
 Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const SurfaceInteraction8& surface, Float8 time,
                         Mask8 active) {
-    return evaluate_materials(frame.materials(), output, surface.material, time, active,
-                              [&](Mask8 lanes) { return shading_points(frame, surface, lanes); });
+    return evaluate_materials(frame.materials(), output, surface.material, time, active, [&](Mask8 lanes) {
+        ShadingPoints8 points = shading_points(frame, surface, lanes);
+        if (output != ShaderOutput::emission || surface.is_indirect) return points;
+        const std::optional<Transform8> placement = placement_at(frame, surface, time, lanes);
+        points.footprint = footprint_in_uv(surface, placement ? &*placement : nullptr);
+        return points;
+    });
 }
 
 void prefetch_maps(const Frame& frame, const SurfaceBatch& surfaces, std::size_t first, Mask8 active) {

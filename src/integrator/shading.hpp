@@ -10,8 +10,8 @@ class GraphStage;
 /// Returns the material inputs at those hits, without ray footprints.
 ShadingPoints8 shading_points(const Frame& frame, const SurfaceInteraction8& surface, Mask8 lanes);
 
-/// Returns the emission or the opacity at the `active` hits, and 1 at the others. Textures are read without a ray
-/// footprint, so that light samples, shadow rays and paths all see the same value. Graphs are left out.
+/// Returns the emission or the opacity at the `active` hits, and 1 at the others. Only camera rays
+/// have footprints, so that light samples, shadow rays and paths all see the same value. Graphs are left out.
 Rgb8 evaluate_materials(const Frame& frame, ShaderOutput output, const SurfaceInteraction8& surface, Float8 time,
                         Mask8 active);
 

@@ -66,6 +66,8 @@ struct SurfaceInteraction8 {
     Vec3x8 lift{};
     /// The ray cone's width at the hit, or 0 if cones are not tracked.
     Float8 cone_width = 0.0F;
+    /// The rays are not the camera's.
+    bool is_indirect = false;
 
     /// Returns the origin of a ray spawned in that direction, without any lift.
     SMEAR_INLINE Vec3x8 offset_origin(const Vec3x8& direction) const {

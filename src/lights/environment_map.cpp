@@ -139,14 +139,14 @@ EnvironmentLookup EnvironmentMap::find(const Vec3x8& way, const EnvironmentRotat
     const auto within = [&](Float8 share) { return select(wanted, min(max(share, 0.0F), below_one), 0.0F); };
     const Point8 place{within(heading - floor(heading)), within(arc_tangent(sine, direction.y) * (1 / pi_f))};
     const BilinearTaps8 taps(
-        *bitmap_, {place.x * static_cast<float>(bitmap_->width), place.y * static_cast<float>(bitmap_->height)},
-        {true, false});
-    prefetch_texels(*bitmap_, taps);
+        size_of<Float8>(*bitmap_),
+        {place.x * static_cast<float>(bitmap_->width), place.y * static_cast<float>(bitmap_->height)}, {true, false});
+    prefetch_texels(texels_, taps);
     return {taps, place, sine};
 }
 
 Rgb8 EnvironmentMap::radiance(const EnvironmentLookup& place) const {
-    return filter_texels(*bitmap_, place.taps, TexelFilter::color).color;
+    return filter_texels(texels_, place.taps, TexelFilter::color).color;
 }
 
 Float8 EnvironmentMap::pdf(const EnvironmentLookup& place, const Vec3x8& normal,

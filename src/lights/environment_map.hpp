@@ -76,6 +76,7 @@ private:
     [[nodiscard]] Float8 density(Float8 slots, Float8 side, Float8 sine) const;
 
     std::shared_ptr<const Bitmap> bitmap_;
+    BitmapView texels_ = *bitmap_;
     /// The height, in cells, of the grid on which tiles are defined.
     int grid_height_ = 0;
     bool shows_sun_ = false;

@@ -62,7 +62,7 @@ public:
             throw_if_cancelled();
             std::vector<double> columns(bitmap.width);
             const auto add_rows = [&](const auto& codes) {
-                const TexelReader texel(bitmap, codes, true);
+                const TexelReader texel(bitmap, std::span(codes), true);
                 for (const auto& [row, weight] : taps_of(y, height, bitmap.height, false)) {
                     for (int x = 0; x < bitmap.width; ++x) columns[x] += weight * radiance_of(texel(x, row));
                 }

@@ -265,7 +265,8 @@ Environment read_environment(const JsonCursor& json, const ReadContext& reading)
     if (json.has("color") && json.has("file"))
         json.at("color").fail("an environment has a color or a file, not both; scale a file by intensity");
     Environment environment;
-    if (const std::optional<JsonCursor> file = json.find("file")) environment.map = reading.assets.bitmap(*file);
+    if (const std::optional<JsonCursor> file = json.find("file"))
+        environment.map = reading.assets.environment_map(*file);
     environment.is_z_up = json.choice("up", false, {{"y", false}, {"z", true}});
     environment.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
     environment.light_group = read_light_group(json);

@@ -131,6 +131,7 @@ private:
         if (loaded_.whole.skybox && loaded_.whole.settings.display.background)
             root_.at("skybox").warn("is not seen, since render.background takes its place");
         loaded_.warnings = assets_.unique_warnings();
+        assets_.hash_unread_files();
         loaded_.fingerprint = assets_.fingerprint();
         for (const JsonDocument& document : documents_)
             assets_.hash_structure(document.root().canonical_text(is_no_structure));

@@ -9,11 +9,12 @@ std::optional<AlphaMask> AlphaMask::of(const Material& material) {
     if (!texture || (alpha_mask.is_albedo_ && material.opacity_texture) || material.vertex_alphas ||
         texture.on_second_uvs)
         return std::nullopt;
-    const Bitmap& bitmap = *texture.bitmap;
-    const auto* codes = std::get_if<std::vector<std::uint8_t>>(&bitmap.texels);
+    const BitmapView& bitmap = texture.bitmap->decoded();
+    const auto* codes = std::get_if<std::span<const std::uint8_t>>(&bitmap.texels);
     const bool reads_alpha = alpha_mask.is_albedo_ || texture.channel == TextureChannel::alpha,
                reads_first = bitmap.channels < 3 || texture.channel <= TextureChannel::red;
-    if (codes == nullptr || !(reads_alpha ? texture.has_alpha() : reads_first)) return std::nullopt;
+    if (codes == nullptr || !(reads_alpha ? texture.has_alpha() && bitmap.channels % 2 == 0 : reads_first))
+        return std::nullopt;
     alpha_mask.texture_ = &texture;
     alpha_mask.channel_ = ByteChannel(bitmap, reads_alpha ? bitmap.channels - 1 : 0);
     return alpha_mask;

@@ -44,8 +44,14 @@ SMEAR_INLINE Uint8 words_at(const void* bytes, std::size_t size, Uint8 offset) {
     return gather_words<1>(bytes, start) >> ((offset - start) << 3);
 }
 
+/// As `Half` does it, for the low sixteen bits.
+SMEAR_INLINE Float8 from_halves(Uint8 words) {
+    const Float8 normal = float_from_bits(((words & 0xFFFFU) << Half::shift) + Half::exponent_offset);
+    return min(normal, mul_add(normal, 2.0F, -Half::least_normal));
+}
+
 template <class Code>
-SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t channels, const BilinearTaps8& taps,
+SMEAR_INLINE Texel8 filter_codes(std::span<const Code> codes, std::uint32_t channels, const BilinearTaps8& taps,
                                  TexelFilter filter) {
     constexpr bool is_byte = sizeof(Code) == 1;
     // Each texel's offset or, for an 8-bit bitmap, its packed channels.
@@ -53,6 +59,13 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
         const Uint8 start = taps.texels[k] * channels;
         return is_byte ? words_at(codes.data(), codes.size(), start) : start;
     });
+    // The first two channels of half floats, and the last two.
+    std::array<std::array<Uint8, 4>, 2> pairs;
+    for (std::uint32_t c = 0; std::is_same_v<Code, Half> && c < channels; c += 2) {
+        pairs[c / 2] = at_corners([&](int k) __attribute__((always_inline)) {
+            return words_at(codes.data(), codes.size_bytes(), (starts[k] + c) << 1);
+        });
+    }
     const auto channel = [&](std::uint32_t c, [[maybe_unused]] const float* linear) __attribute__((always_inline)) {
         return at_corners([&](int k) __attribute__((always_inline)) {
             if constexpr (std::is_integral_v<Code>) {
@@ -60,6 +73,8 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
                     is_byte ? starts[k] >> 8 * c : words_at(codes.data(), 2 * codes.size(), (starts[k] + c) << 1);
                 const Uint8 code = word & std::numeric_limits<Code>::max();
                 return linear != nullptr ? gather(linear, code) : to_float(code);
+            } else if constexpr (std::is_same_v<Code, Half>) {
+                return from_halves(pairs[c / 2][k] >> 16 * (c % 2));
             } else {
                 return gather(codes.data(), starts[k] + c);
             }
@@ -73,7 +88,7 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
     }
 
     BilinearWeights8 shares{taps.right, taps.right, taps.down};
-    if constexpr (!std::is_integral_v<Code>) {
+    if constexpr (std::is_same_v<Code, float>) {
         // Float texels, as in environment maps, are loaded four floats at a time. An RGB texel is loaded with the float
         // that follows it, so the last texel must take the slow path.
         const Uint8 last = static_cast<std::uint32_t>(codes.size() - 3);
@@ -103,7 +118,7 @@ SMEAR_INLINE Texel8 filter_codes(const std::vector<Code>& codes, std::uint32_t c
 }
 
 template <class Code>
-SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t channels, const BilinearTaps8& taps) {
+SMEAR_INLINE void prefetch_codes(std::span<const Code> codes, std::uint32_t channels, const BilinearTaps8& taps) {
     for (const Uint8 left : {taps.texels[0], taps.texels[2]}) {
         std::array<std::uint32_t, lane_count> starts;
         (left * channels).store(&starts);
@@ -111,7 +126,7 @@ SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t c
         for (const std::uint32_t start : starts) {
             prefetch_line(codes.data() + start);
             // Two texels of floats often span two cache lines.
-            if constexpr (!std::is_integral_v<Code>)
+            if constexpr (std::is_same_v<Code, float>)
                 prefetch_line(codes.data() + min<std::size_t>(start + 2 * channels, codes.size()));
         }
     }
@@ -119,19 +134,20 @@ SMEAR_INLINE void prefetch_codes(const std::vector<Code>& codes, std::uint32_t c
 
 }  // namespace
 
-Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats) {
-    const Texel8 texel = filter_texels(bitmap, {bitmap, {at.x, at.y}, repeats}, TexelFilter::color);
+Texel bilinear_texel(const BitmapView& bitmap, Vec2f at, Vec2<bool> repeats) {
+    const Texel8 texel = filter_texels(bitmap, {size_of<Float8>(bitmap), {at.x, at.y}, repeats}, TexelFilter::color);
     return {lane_of(texel.color, 0), texel.alpha[0]};
 }
 
-void prefetch_texels(const Bitmap& bitmap, const BilinearTaps8& taps) {
+void prefetch_texels(const BitmapView& bitmap, const BilinearTaps8& taps) {
     const auto channels = static_cast<std::uint32_t>(bitmap.channels);
     if (const auto* bytes = std::get_if<0>(&bitmap.texels)) prefetch_codes(*bytes, channels, taps);
     if (const auto* words = std::get_if<1>(&bitmap.texels)) prefetch_codes(*words, channels, taps);
     if (const auto* floats = std::get_if<2>(&bitmap.texels)) prefetch_codes(*floats, channels, taps);
+    if (const auto* halves = std::get_if<3>(&bitmap.texels)) prefetch_codes(*halves, channels, taps);
 }
 
-Texel8 filter_texels(const Bitmap& bitmap, const BilinearTaps8& taps, TexelFilter filter) {
+Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter) {
     const auto channels = static_cast<std::uint32_t>(bitmap.channels);
     return std::visit([&](const auto& codes) { return filter_codes(codes, channels, taps, filter); }, bitmap.texels);
 }

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "image/bitmap.hpp"
+#include "image/mip_map.hpp"
 #include "math/wide.hpp"
 
 namespace smear {
@@ -33,37 +33,41 @@ struct BilinearTaps {
     Float down;
 
     BilinearTaps() = default;
-    /// `at` is counted in texels from the top left corner, and is within the bitmap or on its edge.
-    SMEAR_INLINE BilinearTaps(const Bitmap& bitmap, Vec2<Float> at, Vec2<bool> repeats) {
-        const auto neighbours = [](Float place, int size, bool wraps, Float& share) __attribute__((always_inline)) {
-            const Float below = floor(place - 0.5F), last = static_cast<float>(size - 1), first = 0.0F;
+    /// `at` is counted in texels from the top left corner, and is within `size` or on its edge. `start` is the index
+    /// of the first texel.
+    SMEAR_INLINE BilinearTaps(const Vec2<Float>& size, Vec2<Float> at, Vec2<bool> repeats, Index start = 0U) {
+        const auto neighbours = [](Float place, Float count, bool wraps, Float& share) __attribute__((always_inline)) {
+            const Float below = floor(place - 0.5F), last = count - 1.0F, first = 0.0F;
             share = place - 0.5F - below;
             return std::array{to_whole(select(below >= first, min(below, last), wraps ? last : first)),
                               to_whole(select(below < last, below + 1.0F, wraps ? first : last))};
         };
-        const auto [left_x, right_x] = neighbours(at.x, bitmap.width, repeats.x, right);
-        const auto [upper_y, lower_y] = neighbours(at.y, bitmap.height, repeats.y, down);
-        const Index width = static_cast<std::uint32_t>(bitmap.width), upper = upper_y * width, lower = lower_y * width;
+        const auto [left_x, right_x] = neighbours(at.x, size.x, repeats.x, right);
+        const auto [upper_y, lower_y] = neighbours(at.y, size.y, repeats.y, down);
+        const Index width = to_whole(size.x), upper = upper_y * width + start, lower = lower_y * width + start;
         texels = {upper + left_x, upper + right_x, lower + left_x, lower + right_x};
     }
 };
 
 using BilinearTaps8 = BilinearTaps<Float8>;
 
-/// What is interpolated: raw values, sRGB-decoded colours, or sRGB-decoded colours weighted by alpha.
-enum class TexelFilter { data, color, color_by_alpha };
+/// The width and height of any kind of bitmap.
+template <class Float, class Sized>
+SMEAR_INLINE Vec2<Float> size_of(const Sized& bitmap) {
+    return {static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)};
+}
 
-Texel8 filter_texels(const Bitmap& bitmap, const BilinearTaps8& taps, TexelFilter filter);
+Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter);
 
 /// A scalar bilinear look-up, with `at` as for `BilinearTaps`. Integer texels are decoded as sRGB.
-Texel bilinear_texel(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats);
+Texel bilinear_texel(const BitmapView& bitmap, Vec2f at, Vec2<bool> repeats);
 
 /// Scalar look-ups in one channel of an 8-bit bitmap, which must outlive it.
 class ByteChannel {
 public:
     ByteChannel() = default;
-    ByteChannel(const Bitmap& bitmap, int channel)
-        : codes_(std::get<std::vector<std::uint8_t>>(bitmap.texels).data() + channel),
+    ByteChannel(const BitmapView& bitmap, int channel)
+        : codes_(std::get<std::span<const std::uint8_t>>(bitmap.texels).data() + channel),
           right_(bitmap.channels),
           down_(right_ * bitmap.width),
           size_{static_cast<float>(bitmap.width), static_cast<float>(bitmap.height)} {}
@@ -97,6 +101,6 @@ private:
 };
 
 /// Prefetches the texels of `taps`.
-void prefetch_texels(const Bitmap& bitmap, const BilinearTaps8& taps);
+void prefetch_texels(const BitmapView& bitmap, const BilinearTaps8& taps);
 
 }  // namespace smear

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "image/bitmap.hpp"
+#include "image/texture_bitmap.hpp"
 #include "math/vec.hpp"
 
 namespace smear {
@@ -28,6 +28,12 @@ template <class T>
     return color;
 }
 
+/// From 0.7 to 1 times the least width of a footprint, which is given by its two axes.
+template <class T>
+[[gnu::always_inline]] inline T narrowness_of(const Vec2<T>& a, const Vec2<T>& b) {
+    return abs(a.x * b.y - a.y * b.x) / sqrt(a.x * a.x + a.y * a.y + b.x * b.x + b.y * b.y);
+}
+
 /// The interpolated attributes that a material reads at one surface point.
 struct SurfaceCoordinates {
     Vec2f uv;
@@ -41,7 +47,7 @@ struct SurfaceCoordinates {
 /// An image texture, bilinearly filtered, with v = 0 at the bottom.
 struct Texture {
     /// Null for no texture.
-    std::shared_ptr<const Bitmap> bitmap;
+    TexturePointer bitmap;
     /// The bitmap is read at (u, v) * scale + (v, u) * skew + offset.
     Vec2f scale{1, 1};
     Vec2f offset{0, 0};
@@ -60,7 +66,7 @@ struct Texture {
 
     explicit operator bool() const { return bitmap != nullptr; }
     [[nodiscard]] bool has_alpha() const { return bitmap && !opaque && bitmap->channels % 2 == 0; }
-    [[nodiscard]] bool may_be_clear() const { return has_alpha() && !bitmap->is_solid; }
+    [[nodiscard]] bool may_be_clear() const { return has_alpha() && bitmap->may_be_clear(); }
 
     [[nodiscard]] Vec2f uv_of(const SurfaceCoordinates& at) const { return on_second_uvs ? at.second_uv : at.uv; }
     /// Applies the UV transform. The bitmap spans 0 to 1 in the result.

@@ -22,10 +22,31 @@ Vec2<Float8> TextureReader::place_on(const Texture& texture) const {
     return texture.place_of(texture.on_second_uvs ? at_.second_uv : at_.uv);
 }
 
-Float8 TextureReader::texels_across(const Texture& texture) const {
-    const float stretch = abs(texture.scale.x * texture.scale.y - texture.skew.x * texture.skew.y);
-    return at_.ray_width *
-           sqrt(stretch * static_cast<float>(texture.bitmap->width) * static_cast<float>(texture.bitmap->height));
+Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter) {
+    const MipMap& map = texture.bitmap->mip_map(filter);
+    const auto [width, height, first, unused] = gather_fours(&map.levels()[0].width, level << 2);
+    const Vec2<Float8> at{wrap_coordinate(place.x, texture.wrap.x) * width,
+                          (1.0F - wrap_coordinate(place.y, texture.wrap.y)) * height};
+    return filter_texels(
+        map.texels(),
+        {{width, height}, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, bits_of(first)},
+        filter);
+}
+
+Texel8 TextureReader::color_at(const Texture& texture) {
+    const TexelFilter filter = cheapest_filter(texture, TexelFilter::color_by_alpha);
+    const auto in_texels = [&](const Vec2<Float8>& step) __attribute__((always_inline)) {
+        const Vec2f size = size_of<float>(*texture.bitmap);
+        return Vec2<Float8>{(step.x * texture.scale.x + step.y * texture.skew.x) * size.x,
+                            (step.y * texture.scale.y + step.x * texture.skew.y) * size.y};
+    };
+    const Uint8 level =
+        mip_level(*texture.bitmap, narrowness_of(in_texels(at_.footprint[0]), in_texels(at_.footprint[1])),
+                  mask_of(at_.is_indirect ? all_lanes : 0));
+    const Mask8 reduced = lanes_ & ~equal(level, 0U);
+    if (texture.on_second_uvs || !any(reduced)) return read(texture, filter);
+    const Texel8 texel = adjusted_lanes(texture, filter_reduced(texture, place_on(texture), level, filter));
+    return any(lanes_ & ~reduced) ? select(reduced, texel, read(texture, filter)) : texel;
 }
 
 SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
@@ -35,14 +56,16 @@ SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
 }
 
 void TextureReader::prefetch(const Texture& texture) {
-    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(*texture.bitmap, taps_);
+    texture.bitmap->offer_to_decode();
+    if (!texture.bitmap->is_decoded()) return;
+    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(texture.bitmap->decoded(), taps_);
     last_ = &texture;
 }
 
 Texel8 TextureReader::read(const Texture& texture, TexelFilter filter) {
     const bool is_alike = move_to(texture);
     if (!is_alike || last_->bitmap != texture.bitmap || filter_ != filter)
-        texel_ = filter_texels(*texture.bitmap, taps_, filter);
+        texel_ = filter_texels(texture.bitmap->decoded(), taps_, filter);
     last_ = &texture;
     filter_ = filter;
     return adjusted_lanes(texture, texel_);
@@ -52,7 +75,7 @@ Vec2<Float8> TextureReader::slope_at(const Texture& texture) const {
     const Vec2<Float8> place = place_on(texture);
     const auto height_at = [&](float across, float up) {
         const BilinearTaps8 taps = taps_on<Float8>(texture, {place.x + across, place.y + up});
-        return adjusted_lanes(texture, filter_texels(*texture.bitmap, taps, TexelFilter::data)).color.x;
+        return adjusted_lanes(texture, filter_texels(texture.bitmap->decoded(), taps, TexelFilter::data)).color.x;
     };
     const auto width = static_cast<float>(texture.bitmap->width), height = static_cast<float>(texture.bitmap->height);
     const Float8 across = (height_at(0.5F / width, 0) - height_at(-0.5F / width, 0)) * width,

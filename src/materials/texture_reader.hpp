@@ -18,20 +18,47 @@ SMEAR_INLINE Float wrap_coordinate(Float x, Wrap wrap) {
 /// `place` is from `Texture::place_of`.
 template <class Float>
 SMEAR_INLINE BilinearTaps<Float> taps_on(const Texture& texture, const Vec2<Float>& place) {
-    const Bitmap& bitmap = *texture.bitmap;
-    const Float width = static_cast<float>(bitmap.width), height = static_cast<float>(bitmap.height);
+    const auto [width, height] = size_of<Float>(*texture.bitmap);
     Vec2<Float> at{wrap_coordinate(place.x, texture.wrap.x) * width,
                    (1.0F - wrap_coordinate(place.y, texture.wrap.y)) * height};
     if (texture.nearest) at = {min(floor(at.x), width - 1.0F) + 0.5F, min(floor(at.y), height - 1.0F) + 0.5F};
-    return {bitmap, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}};
+    return {{width, height}, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}};
+}
+
+/// `filter`, or plain colours where weighting them by alpha would change nothing.
+SMEAR_INLINE TexelFilter cheapest_filter(const Texture& texture, TexelFilter filter) {
+    return filter == TexelFilter::color_by_alpha && (texture.opaque || texture.bitmap->decoded().is_solid)
+               ? TexelFilter::color
+               : filter;
+}
+
+/// The level of the mip-map for a ray's footprint, whose texels are 0.3 to 0.6 times as wide as that is narrow. Samples
+/// do the rest of the filtering, so the picture is as sharp as it is without.
+SMEAR_INLINE Uint8 mip_level(const TextureBitmap& bitmap, Float8 narrowness, Mask8 is_indirect) {
+    // A cone knows nothing of lenses and curved mirrors, which magnify.
+    constexpr float indirect_share = 0.25F, least_indirect_side = 256;
+    const float coarsest = static_cast<float>(max(bitmap.width, bitmap.height)) / least_indirect_side;
+    Float8 texels = max(narrowness * 0.85F, 0.0F);
+    texels = select(is_indirect, min(texels * indirect_share, coarsest), texels);
+    return min((bits_of(max(texels, 1.0F)) >> 23) - 127U, MipMap::level_count - 1);
+}
+
+/// A look-up in levels of the texture's mip-map. The lanes at level 0 are not valid.
+Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter);
+
+SMEAR_INLINE Texel8 select(Mask8 mask, const Texel8& a, const Texel8& b) {
+    return {select(mask, a.color, b.color), select(mask, a.alpha, b.alpha)};
 }
 
 /// The texture coordinates of eight look-ups.
 struct TexturePoints8 {
     Vec2<Float8> uv;
     Vec2<Float8> second_uv;
-    /// The ray's footprint: the width of its ray cone at the surface, in units of `uv`. It is 0 for a point sample.
-    Float8 ray_width = 0.0F;
+    /// The ray's footprint: how `uv` changes across its ray cone, in two directions at right angles. They are 0 for a
+    /// point sample.
+    std::array<Vec2<Float8>, 2> footprint{};
+    /// The ray is not the camera's.
+    bool is_indirect = false;
 };
 
 /// The texture look-up, at eight points. Consecutive reads reuse the bilinear taps if the textures have the same size
@@ -42,18 +69,17 @@ public:
     SMEAR_INLINE TextureReader(const TexturePoints8& at, Mask8 lanes)
         : at_{{select(lanes, at.uv.x, 0.0F), select(lanes, at.uv.y, 0.0F)},
               {select(lanes, at.second_uv.x, 0.0F), select(lanes, at.second_uv.y, 0.0F)},
-              at.ray_width} {}
+              at.footprint,
+              at.is_indirect},
+          lanes_(lanes) {}
 
     /// Integer texels are decoded as sRGB. Texels are weighted by alpha, so that transparent ones do not bleed colour.
-    [[nodiscard]] Texel8 color_at(const Texture& texture) {
-        return read(texture, texture.may_be_clear() ? TexelFilter::color_by_alpha : TexelFilter::color);
-    }
+    /// Colour is the one kind of map whose mean looks as its texels do together, so only this reads mip-maps.
+    [[nodiscard]] Texel8 color_at(const Texture& texture);
     /// Integer texels are linear.
     [[nodiscard]] Texel8 data_at(const Texture& texture) { return read(texture, TexelFilter::data); }
     /// The derivatives of the first channel of `data_at` by u and v, from central differences over one texel.
     [[nodiscard]] Vec2<Float8> slope_at(const Texture& texture) const;
-    /// The width of each ray footprint in texels. Bitmaps have no MIP levels, so look-ups do not depend on it.
-    [[nodiscard]] Float8 texels_across(const Texture& texture) const;
     /// Prefetches the texels that a later reader will need.
     void prefetch(const Texture& texture);
 
@@ -64,6 +90,7 @@ private:
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
 
     TexturePoints8 at_;
+    Mask8 lanes_;
     /// The last look-up: its texture, filter, taps and filtered texel.
     const Texture* last_ = nullptr;
     TexelFilter filter_ = TexelFilter::data;

@@ -50,10 +50,11 @@ Socket expand_mix(const NodeCall& call) {
     const bool is_number = call.is("type", "number");
     Triple factor = call.flag("per_component") ? call.triple("factor") : Triple::all(call.number("factor"));
     if (call.flag("clamp_factor")) factor = saturate(factor);
-    const auto input = [&](std::string_view key) {
-        return is_number ? Triple::all(call.number(key)) : call.triple(key);
-    };
     const BlendMode& mode = blend_modes[call.whole("blend")];
+    const bool is_linear = mode.name == "mix" || mode.name == "multiply" || mode.name == "add";
+    const auto input = [&](std::string_view key) {
+        return is_number ? Triple::all(call.number(key)) : is_linear ? call.linear_triple(key) : call.triple(key);
+    };
     // A branch that a constant factor leaves out is not expanded at all.
     const auto is_left_out = [&](float end) { return mode.name == "mix" && factor == Triple::all(end); };
     const Triple a = is_left_out(1) ? Triple{} : input("a"), b = is_left_out(0) ? Triple{} : input("b");

@@ -1,17 +1,28 @@
 #include "nodes/expansion.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 namespace smear {
 
-Socket Expansion::read(const NodeInput& input, Shift shift) {
+Socket Expansion::read(const NodeInput& input, Shift shift) { return expand(input, shift, false); }
+
+Triple Expansion::read_linear(const NodeInput& input) {
+    return expand(input, {}, domain_ == GraphDomain::surface).value;
+}
+
+Socket Expansion::expand(const NodeInput& input, Shift shift, bool is_linear) {
     if (input.node == nullptr) {
         const Triple value = builder.animated(input.value);
         return input.type == SocketType::number ? Socket(value.x) : Socket(value, input.type);
     }
-    const std::tuple key{input.node, input.output, shift};
+    is_linear = is_linear && (input.node->kind->name == "image" || input.node->kind->name == "mix");
+    const std::tuple key{input.node, input.output, shift, is_linear};
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
-    return known_.emplace(key, input.node->kind->expand({*this, *input.node, input.output, shift})).first->second;
+    const bool was_linear = std::exchange(is_linear_, is_linear);
+    const Socket socket = input.node->kind->expand({*this, *input.node, input.output, shift});
+    is_linear_ = was_linear;
+    return known_.emplace(key, socket).first->second;
 }
 
 Value Expansion::number(const NodeInput& input, Shift shift) {

@@ -20,6 +20,11 @@ public:
     /// Reads a vector where the point is before any deformation or displacement.
     [[nodiscard]] Triple read_undisplaced(const NodeInput& input, Shift shift = {});
 
+    /// Reads a colour that the picture is in proportion to, so that images in it may be read from their mip-maps.
+    [[nodiscard]] Triple read_linear(const NodeInput& input);
+    /// Whether the result is in proportion to the node that is being expanded.
+    [[nodiscard]] bool is_linear() const { return is_linear_; }
+
     /// The shading normal of a surface that is raised along `normal` by `height(shift)`.
     [[nodiscard]] Triple bump(const std::function<Value(Shift)>& height, const Triple& normal, float filter_width);
     /// From now on, the shading normal is that of the surface after a displacement or, without one, its own. Returns
@@ -42,11 +47,14 @@ public:
     std::optional<Sun> sun;
 
 private:
+    Socket expand(const NodeInput& input, Shift shift, bool is_linear);
+
     GraphDomain domain_;
+    bool is_linear_ = false;
     std::optional<Triple> bumped_;
     bool is_undisplaced_ = false;
     SunDisc sun_disc_ = SunDisc::all;
-    std::map<std::tuple<const ShaderNode*, std::size_t, Shift>, Socket> known_;
+    std::map<std::tuple<const ShaderNode*, std::size_t, Shift, bool>, Socket> known_;
 };
 
 /// The inputs and settings of a node, while one of its outputs is expanded. Inputs are expanded when they are read.
@@ -61,6 +69,10 @@ public:
     [[nodiscard]] Triple triple(const NodeInput& input) const { return graph.read(input, shift_).value; }
     [[nodiscard]] Value number(std::string_view key) const { return number(setting(key).input); }
     [[nodiscard]] Triple triple(std::string_view key) const { return socket(key).value; }
+    /// For an input that the node's output is in proportion to.
+    [[nodiscard]] Triple linear_triple(std::string_view key) const {
+        return graph.is_linear() ? graph.read_linear(setting(key).input) : triple(key);
+    }
     [[nodiscard]] Triple vector_or(std::string_view key, Triple (ShadingPoint::*implicit)() const) const {
         return setting(key).is_given ? triple(key) : (point.*implicit)();
     }

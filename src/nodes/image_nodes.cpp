@@ -16,9 +16,42 @@ struct TexelValue {
     }
 };
 
-TexelValue read_image(ProgramBuilder& builder, const GraphImage& image, Value u, Value v) {
-    const ProgramBuilder::Results texel = builder.record(Op::image, {u, v}, {.index = builder.add_image(image)});
-    return {triple_of(texel), image.texture.may_be_clear() || image.sequence ? texel[3] : 1};
+/// How a place in an image changes across the ray's footprint, as in `TexturePoints8`.
+using Footprint = std::optional<std::array<Vec2<Value>, 2>>;
+
+/// `narrowness` is as for `run_image`.
+TexelValue read_image(ProgramBuilder& builder, const GraphImage& image, Value u, Value v, Value narrowness = 0) {
+    const ProgramBuilder::Results texel =
+        builder.record(Op::image, {u, v, narrowness}, {.index = builder.add_image(image)});
+    return {triple_of(texel), texel[3]};
+}
+
+/// Whether an input is coordinates, perhaps mapped, which cost little to work out again.
+bool is_plain_place(const NodeInput& input) {
+    if (input.node == nullptr) return true;
+    const NodeKind& kind = *input.node->kind;
+    if (kind.name != "mapping")
+        return std::ranges::count(kind.keys, "vector", &NodeKey::name) == 0 &&
+               std::ranges::all_of(input.node->settings,
+                                   [](const NodeSetting& own) { return own.input.node == nullptr; });
+    const auto vector = std::ranges::find(kind.keys, "vector", &NodeKey::name) - kind.keys.begin();
+    return is_plain_place(input.node->settings[vector].input);
+}
+
+/// How an image node's vector changes across the ray's footprint, if its mip-map may be read.
+std::optional<std::array<Triple, 2>> steps_of(const NodeCall& call, const Triple& place) {
+    const NodeSetting& vector = call.setting("vector");
+    if (!call.graph.is_linear() || call.wants("alpha") || !is_plain_place(vector.input)) return std::nullopt;
+    const auto step = [&](Shift shift) {
+        return (vector.is_given ? call.graph.read(vector.input, shift).value : call.graph.point(shift).uv()) - place;
+    };
+    return std::array{step({1, 1}), step({2, 1})};
+}
+
+Footprint footprint_along(const std::optional<std::array<Triple, 2>>& steps, int across, int up) {
+    if (!steps) return std::nullopt;
+    const auto& [a, b] = *steps;
+    return {{{{a[across], a[up]}, {b[across], b[up]}}}};
 }
 
 /// Reads an image as a node's keys say.
@@ -26,21 +59,29 @@ class ImageSampler {
 public:
     ImageSampler(const NodeCall& call, Vec2<Wrap> wrap, bool clips) : call_(call), wrap_(wrap), clips_(clips) {}
 
-    [[nodiscard]] TexelValue at(Value u, Value v) const {
+    [[nodiscard]] TexelValue at(Value u, Value v, const Footprint& footprint = {}) const {
         const std::vector<ImageTile>& tiles = call_.setting("file").tiles;
-        if (tiles.front().number == 0) return filtered(tiles.front(), u, v);
+        if (tiles.front().number == 0) return filtered(tiles.front(), u, v, footprint);
         TexelValue texel{{1, 0, 1}, 1};
         for (const ImageTile& tile : tiles) {
             const int column = (tile.number - 1001) % 10, row = (tile.number - 1001) / 10;
             const Value is_within = equal(floor(u), column) * equal(floor(v), row);
-            texel = texel.toward(filtered(tile, u - column, v - row), is_within);
+            texel = texel.toward(filtered(tile, u - column, v - row, footprint), is_within);
         }
         return texel;
     }
 
 private:
-    [[nodiscard]] TexelValue filtered(const ImageTile& tile, Value u, Value v) const {
-        if (!call_.is("interpolation", "cubic")) return linear(tile, u, v);
+    [[nodiscard]] TexelValue filtered(const ImageTile& tile, Value u, Value v, const Footprint& footprint) const {
+        Value narrowness = 0;
+        if (footprint) {
+            const auto in_texels = [&](const Vec2<Value>& step) {
+                return Vec2<Value>{step.x * tile.bitmap->width, step.y * tile.bitmap->height};
+            };
+            narrowness = narrowness_of(in_texels((*footprint)[0]), in_texels((*footprint)[1])) *
+                         mul_add(call_.point.is_ray(RayKind::camera), 2, -1);
+        }
+        if (!call_.is("interpolation", "cubic")) return linear(tile, u, v, narrowness);
         // A cubic B-spline from four bilinear look-ups (Sigg and Hadwiger 2005).
         struct Taps {
             std::array<Value, 2> places;
@@ -56,20 +97,22 @@ private:
         const Taps across = taps_along(u, tile.bitmap->width), up = taps_along(v, tile.bitmap->height);
         TexelValue sum;
         for (int i = 0; i < 4; ++i)
-            sum = sum.plus(linear(tile, across.places[i % 2], up.places[i / 2]),
+            sum = sum.plus(linear(tile, across.places[i % 2], up.places[i / 2], narrowness),
                            across.weights[i % 2] * up.weights[i / 2]);
         return sum;
     }
 
-    [[nodiscard]] TexelValue linear(const ImageTile& tile, Value u, Value v) const {
+    [[nodiscard]] TexelValue linear(const ImageTile& tile, Value u, Value v, Value narrowness) const {
         GraphImage image{{.bitmap = tile.bitmap, .wrap = wrap_, .nearest = call_.is("interpolation", "closest")},
                          TexelFilter::color_by_alpha,
                          tile.sequence};
-        if (call_.is("alpha", "channel_packed") || call_.is("alpha", "none") || !image.texture.may_be_clear())
+        if (call_.is("alpha", "channel_packed") || call_.is("alpha", "none") || !image.texture.has_alpha())
             image.filter = TexelFilter::color;
         if (call_.is("color_space", "linear")) image.filter = TexelFilter::data;
-        TexelValue texel = read_image(call_.graph.builder, image, u, v);
-        if (call_.is("alpha", "none")) texel.alpha = 1;
+        TexelValue texel = read_image(call_.graph.builder, image, u, v, narrowness);
+        // Only an alpha that is used is worth decoding the image for.
+        if (call_.is("alpha", "none") || (call_.wants("alpha") && !tile.sequence && !image.texture.may_be_clear()))
+            texel.alpha = 1;
         if (call_.is("alpha", "over_black")) texel.color = texel.color * texel.alpha;
         if (!clips_) return texel;
         const auto inside = [&](Value coordinate, int size) {
@@ -125,10 +168,13 @@ TexelValue on_box(const NodeCall& call, const ImageSampler& image, const Triple&
     const auto flipped = [](Value flips, Value u) { return select(flips, 1 - u, u); };
     const std::array<std::array<Value, 2>, 3> places{
         {{flipped(normal.x < 0, p.y), p.z}, {flipped(normal.y > 0, p.x), p.z}, {flipped(normal.z > 0, p.y), p.x}}};
+    const auto steps = steps_of(call, p);
+    const std::array footprints{footprint_along(steps, 1, 2), footprint_along(steps, 0, 2),
+                                footprint_along(steps, 1, 0)};
     TexelValue sum;
     for (int axis = 0; axis < 3; ++axis) {
         const Value counts = weights[axis] > 0;
-        sum = sum.toward(sum.plus(image.at(places[axis][0], places[axis][1]), weights[axis]), counts);
+        sum = sum.toward(sum.plus(image.at(places[axis][0], places[axis][1], footprints[axis]), weights[axis]), counts);
     }
     return sum;
 }
@@ -140,11 +186,11 @@ Socket expand_image(const NodeCall& call) {
     const ImageSampler image(call, {wrap, wrap}, call.is("extension", "clip"));
     const Triple place = call.vector_or("vector", &ShadingPoint::uv), arm = place - Triple::all(0.5F);
     const Value around = mul_add(arc_tangent(arm.x, arm.y), -1 / (2 * pi_f), 0.5F);
-    const TexelValue texel = call.is("projection", "flat")  ? image.at(place.x, place.y)
-                             : call.is("projection", "box") ? on_box(call, image, place)
-                             : call.is("projection", "tube")
-                                 ? image.at(around, place.z)
-                                 : image.at(around, 1 - arc_cosine(normalize(arm).z) / pi_f);
+    const TexelValue texel =
+        call.is("projection", "flat")   ? image.at(place.x, place.y, footprint_along(steps_of(call, place), 0, 1))
+        : call.is("projection", "box")  ? on_box(call, image, place)
+        : call.is("projection", "tube") ? image.at(around, place.z)
+                                        : image.at(around, 1 - arc_cosine(normalize(arm).z) / pi_f);
     return call.wants("alpha") ? Socket(texel.alpha) : as_color(texel.color);
 }
 

@@ -103,7 +103,7 @@ struct RampStop {
 struct ImageTile {
     /// As in UDIM: 1001 plus the column plus ten times the row. It is 0 for a whole image.
     int number = 0;
-    std::shared_ptr<const Bitmap> bitmap;
+    TexturePointer bitmap;
     std::shared_ptr<const ImageSequence> sequence;
 };
 

@@ -264,9 +264,7 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Bitmap> sky_bitmap(const SkyModel& model) {
-    return std::make_shared<const Bitmap>(Atmosphere(model).render());
-}
+TexturePointer sky_bitmap(const SkyModel& model) { return shared_texture(Atmosphere(model).render()); }
 
 Rgb sun_irradiance(const SkyModel& model, float elevation) { return Atmosphere(model).sunlight(elevation); }
 

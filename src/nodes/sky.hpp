@@ -24,9 +24,9 @@ struct SkyModel {
 
 /// The radiance of the half of the sky to one side of the sun, without the sun. u is the azimuth from the sun over pi,
 /// and v is 0.5 plus the signed root of the elevation over 2 pi.
-std::shared_ptr<const Bitmap> sky_bitmap(const SkyModel& model);
+TexturePointer sky_bitmap(const SkyModel& model);
 
-using SkyCache = Generations<SkyModel, std::shared_ptr<const Bitmap>>;
+using SkyCache = Generations<SkyModel, TexturePointer>;
 
 /// What reaches the viewer from a sun at that elevation.
 Rgb sun_irradiance(const SkyModel& model, float elevation);

@@ -94,8 +94,9 @@ private:
             const Property<Material>* property = property_of(channel);
             std::optional<Triple>& value = leaf.channels[number_of(channel)];
             if (const auto input = leaf.graph->inputs.find(channel); input != leaf.graph->inputs.end()) {
-                value =
-                    width_of(channel) == 1 ? Triple{graph_.number(input->second)} : graph_.read(input->second).value;
+                value = width_of(channel) == 1                     ? Triple{graph_.number(input->second)}
+                        : channel == albedo || channel == emission ? graph_.read_linear(input->second)
+                                                                   : graph_.read(input->second).value;
             } else if (is_whole && property != nullptr) {
                 value = graph_.builder.animated(leaf.graph->material.*property->animated);
             }

@@ -161,7 +161,7 @@ private:
                 check(loaded, renderer, settings, frame, result);
             }
             result.seconds = clock.seconds();
-            for (const std::string& warning : take_stream_warnings(loaded.whole)) reporter_.warn(warning);
+            for (const std::string& warning : take_late_warnings(loaded.whole)) reporter_.warn(warning);
             record(std::move(result));
         }
         if (!options_.update || !options_.frames.empty()) return;

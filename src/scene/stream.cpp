@@ -21,8 +21,10 @@ std::shared_ptr<const Scene> scene_at(const Scene& scene, double time) {
                      timeline.first_frame + static_cast<int>(std::ceil(frames)));
 }
 
-std::vector<std::string> take_stream_warnings(const Scene& scene) {
-    return scene.stream ? scene.stream->take_warnings() : std::vector<std::string>{};
+std::vector<std::string> take_late_warnings(const Scene& scene) {
+    std::vector<std::string> warnings = TextureBitmap::take_late_warnings();
+    if (scene.stream) std::ranges::move(scene.stream->take_warnings(), std::back_inserter(warnings));
+    return warnings;
 }
 
 }  // namespace smear

@@ -25,7 +25,7 @@ public:
 std::shared_ptr<const Scene> scene_for(const Scene& scene, int first, int last);
 /// The same for the frames around a time.
 std::shared_ptr<const Scene> scene_at(const Scene& scene, double time);
-/// Those of the scene's stream, if it has one.
-std::vector<std::string> take_stream_warnings(const Scene& scene);
+/// The warnings that arose after loading, since the last call: those of the scene's stream, and of large textures.
+std::vector<std::string> take_late_warnings(const Scene& scene);
 
 }  // namespace smear

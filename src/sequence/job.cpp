@@ -104,7 +104,7 @@ private:
             doing = fmt::format("{}frame {}", shot.layer.empty() ? "" : shot.layer + " ", frame);
             request.frame = frame;
             RenderedFrame rendered = denoised ? denoised->render(frame) : renderer.render(request);
-            for (const std::string& warning : take_stream_warnings(*shot.scene)) reporter_.warn(warning);
+            for (const std::string& warning : take_late_warnings(*shot.scene)) reporter_.warn(warning);
             if (const auto warning = scrubbing_warning(rendered.stats, frame)) reporter_.warn(*warning);
             ++started_;
             finish_writing();

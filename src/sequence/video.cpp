@@ -107,7 +107,7 @@ std::string raw_pixels(const Bitmap& frame, RawFormat raw) {
     };
     std::visit(
         [&](const auto& codes) {
-            const TexelReader texel_at(frame, codes, false);
+            const TexelReader texel_at(frame, std::span(codes), false);
             for (int y = 0; y < raw.size.height; ++y) {
                 for (int x = 0; x < raw.size.width; ++x) {
                     auto [color, alpha] = texel_at(min(x, frame.width - 1), min(y, frame.height - 1));

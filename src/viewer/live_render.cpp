@@ -91,7 +91,7 @@ void LiveRender::choose_scene(const ViewRequest& view_request) {
     if (const std::optional<std::size_t> row = row_of_view(view_request.pass)) passes.add(*row);
     const int frame = frame_for(view_request, shot_.timeline), reach = passes.follow_points() ? 1 : 0;
     const std::shared_ptr<const Scene> scene = scene_for(shot_, frame - reach, frame + reach);
-    for (const std::string& warning : take_stream_warnings(shot_))
+    for (const std::string& warning : take_late_warnings(shot_))
         mailbox_.post([&](Mailbox::News& news) { news.warnings.push_back(warning); });
     if (scene == chosen_ && (view_request.orbit || !is_orbiting_)) return;
     Scene copy = *(chosen_ = scene);

@@ -23,7 +23,7 @@ TEST(Cutouts, LookTheSameInTheBvhAsOutsideIt) {
                                           render_block(12, 512), opacity, leaves))
                           .whole;
         for (Material& material : scene.materials)
-            material.opacity_texture = {std::make_shared<const Bitmap>(Bitmap{16, 16, 1, codes})};
+            material.opacity_texture = {shared_texture(Bitmap{16, 16, 1, codes})};
         EXPECT_EQ(PreparedScene(scene, {}).static_tlas().cutouts != nullptr, is_in_bvh);
         return render_scene(scene);
     };

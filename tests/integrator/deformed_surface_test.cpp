@@ -42,8 +42,7 @@ Image lump_picture(bool skinned, Material material, std::string_view node = "") 
 }
 
 Texture two_colors(const Rgb& left, const Rgb& right) {
-    return {std::make_shared<const Bitmap>(
-        Bitmap{2, 1, 3, std::vector<float>{left.x, left.y, left.z, right.x, right.y, right.z}})};
+    return {shared_texture(Bitmap{2, 1, 3, std::vector<float>{left.x, left.y, left.z, right.x, right.y, right.z}})};
 }
 
 TEST(DeformedSurface, ASkinOnOneJointIsShadedAndTrackedAsARigidMesh) {

@@ -19,7 +19,7 @@ protected:
     static Texture halves(const std::array<float, 4>& left, const std::array<float, 4>& right) {
         std::vector<float> texels(left.begin(), left.end());
         texels.insert(texels.end(), right.begin(), right.end());
-        return {.bitmap = std::make_shared<const Bitmap>(Bitmap{2, 1, 4, texels}), .nearest = true};
+        return {.bitmap = shared_texture(Bitmap{2, 1, 4, texels}), .nearest = true};
     }
 
     Scene scene =

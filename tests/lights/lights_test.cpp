@@ -90,7 +90,7 @@ TEST(EnvironmentLight, SunPassesChiSquare) {
 
 TEST(Skybox, LaysEachFaceOutAsDocumented) {
     // Red is u and green is v, between the texels' centres.
-    const auto ramp = std::make_shared<Bitmap>(
+    const auto ramp = shared_texture(
         Bitmap{2, 2, 3, std::vector<float>{0.25F, 0.75F, 0, 0.75F, 0.75F, 0, 0.25F, 0.25F, 0, 0.75F, 0.25F, 0}});
     Skybox skybox{{{0, 0, 0}, {1, 1, 1}}};
     skybox.faces.fill({ramp});
@@ -103,7 +103,7 @@ TEST(Skybox, LaysEachFaceOutAsDocumented) {
 }
 
 TEST(Texture, RepeatsIsBilinearAndHasVUpward) {
-    const Texture texture{std::make_shared<Bitmap>(Bitmap{1, 2, 2, std::vector<std::uint8_t>{188, 51, 0, 255}})};
+    const Texture texture{shared_texture(Bitmap{1, 2, 2, std::vector<std::uint8_t>{188, 51, 0, 255}})};
     EXPECT_NEAR(color_at(texture, {0, 0.75F}).color.x, 0.5029, 1e-4);
     EXPECT_NEAR(data_at(texture, {7, -3.25F}).color.x, 188.0 / 255, 1e-6);
     EXPECT_NEAR(color_at(texture, {0, 0}).alpha, 0.6, 1e-6);

@@ -226,7 +226,7 @@ TEST(BsdfParams, TakesLayersFromTheChannelsOfGltf) {
         Material m;
         m.specular_texture = m.transmission_texture = m.clearcoat_texture = m.clearcoat_roughness_texture =
             m.sheen_texture = m.sheen_roughness_texture = {
-                .bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
+                .bitmap = shared_texture(Bitmap{1, 1, channels, std::move(texel)}), .channel = channel};
         BsdfParams8 params = white_params(MaterialKind::principled, 0);
         Shader(m, ShadingPoints8::all({}), first_lanes(1)).scattering(params);
         const Layers8& l = params.layers;

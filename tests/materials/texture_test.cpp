@@ -12,7 +12,7 @@ namespace {
 
 TEST(Texture, WrapsEachAxisInItsOwnWay) {
     // Its value is the column, plus 2 in the upper row.
-    Texture texture{std::make_shared<const Bitmap>(Bitmap{2, 2, 1, std::vector<float>{2, 3, 0, 1}})};
+    Texture texture{shared_texture(Bitmap{2, 2, 1, std::vector<float>{2, 3, 0, 1}})};
     const std::array<float, 5> places{-0.75F, -0.25F, 1, 1.25F, 1.75F};
     const std::array<std::pair<Wrap, std::array<float, 5>>, 3> cases{
         {{Wrap::repeat, {0, 1, 0.5F, 0, 1}}, {Wrap::clamp, {0, 0, 1, 1, 1}}, {Wrap::mirror, {1, 0, 1, 1, 0}}}};
@@ -28,7 +28,7 @@ TEST(Texture, WrapsEachAxisInItsOwnWay) {
 }
 
 TEST(Texture, TakesAChannelThenGainAndBias) {
-    const Texture texture{.bitmap = std::make_shared<const Bitmap>(Bitmap{1, 1, 4, std::vector<float>{1, 2, 3, 0.5F}}),
+    const Texture texture{.bitmap = shared_texture(Bitmap{1, 1, 4, std::vector<float>{1, 2, 3, 0.5F}}),
                           .channel = TextureChannel::green,
                           .gain = {1, 2, -1},
                           .bias = Rgb::all(1)};
@@ -38,8 +38,7 @@ TEST(Texture, TakesAChannelThenGainAndBias) {
 
 TEST(Texture, CountsColoursByTheirAlphaButNotData) {
     // Opaque white, half-clear grey, and two clear black texels.
-    const Texture texture{
-        std::make_shared<const Bitmap>(Bitmap{2, 2, 2, std::vector<float>{1, 1, 0.25F, 0.5F, 0, 0, 0, 0}})};
+    const Texture texture{shared_texture(Bitmap{2, 2, 2, std::vector<float>{1, 1, 0.25F, 0.5F, 0, 0, 0, 0}})};
     for (const float v : {0.26F, 0.5F, 0.75F}) {
         EXPECT_FLOAT_EQ(color_at(texture, {0.25F, v}).color.x, 1);
         EXPECT_FLOAT_EQ(color_at(texture, {0.5F, v}).color.x, (1 + 0.25F * 0.5F) / 1.5F);
@@ -50,7 +49,7 @@ TEST(Texture, CountsColoursByTheirAlphaButNotData) {
 }
 
 TEST(Texture, SlopeFollowsItsScaleAndMirror) {
-    const Texture texture{.bitmap = std::make_shared<const Bitmap>(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}),
+    const Texture texture{.bitmap = shared_texture(Bitmap{4, 1, 1, std::vector<float>{0, 1, 2, 3}}),
                           .scale = {2, 5},
                           .wrap = {Wrap::mirror, Wrap::repeat}};
     const auto slope_at = [&](float u) {
@@ -77,9 +76,9 @@ Bitmap random_bitmap(Random& random, double largest) {
 Texture random_texture(Random& random) {
     const int depth = random.below(3);
     const auto pair = [&] { return Vec2f{4 * random.unit() - 2, 4 * random.unit() - 2}; };
-    return {std::make_shared<const Bitmap>(depth == 0   ? random_bitmap<std::uint8_t>(random, 255)
-                                           : depth == 1 ? random_bitmap<std::uint16_t>(random, 65535)
-                                                        : random_bitmap<float>(random, 1)),
+    return {shared_texture(depth == 0   ? random_bitmap<std::uint8_t>(random, 255)
+                           : depth == 1 ? random_bitmap<std::uint16_t>(random, 65535)
+                                        : random_bitmap<float>(random, 1)),
             pair(),
             pair(),
             {static_cast<Wrap>(random.below(3)), static_cast<Wrap>(random.below(3))},

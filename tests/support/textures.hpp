@@ -38,7 +38,7 @@ inline Neighbours neighbours_of(float at, int size, bool repeats) {
 }
 
 template <auto mix>
-Texel between_texels(const Bitmap& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
+Texel between_texels(const BitmapView& bitmap, Vec2f at, Vec2<bool> repeats, bool decode) {
     const Neighbours x = neighbours_of(at.x, bitmap.width, repeats.x),
                      y = neighbours_of(at.y, bitmap.height, repeats.y);
     const auto read = [&](const auto& codes) {
@@ -58,7 +58,7 @@ inline float wrapped(float x, Wrap wrap) {
 
 template <auto mix>
 Texel texture_at(const Texture& texture, Vec2f place, bool decode) {
-    const Bitmap& bitmap = *texture.bitmap;
+    const BitmapView& bitmap = texture.bitmap->decoded();
     const float u = wrapped(place.x, texture.wrap.x), v = wrapped(place.y, texture.wrap.y);
     Vec2f at{u * static_cast<float>(bitmap.width), (1 - v) * static_cast<float>(bitmap.height)};
     if (texture.nearest)

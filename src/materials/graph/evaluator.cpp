@@ -157,6 +157,7 @@ void GraphRun::add(const GraphPoints8& points, const PointSpace* space) {
 void GraphRun::run(RayQueries* rays) {
     const std::size_t count = std::exchange(count_, 0);
     const Registers registers = registers_;
+    for (std::size_t i = 0; i < bound_.program().images.size(); ++i) bound_.texture(i).bitmap->offer_to_decode();
     for (const Instruction& instruction : bound_.program().instructions) {
         if (!is_arithmetic(instruction.op)) {
             run_compound(instruction.op, {instruction, registers, count}, bound_, rays);

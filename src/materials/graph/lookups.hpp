@@ -20,15 +20,29 @@ inline void run_table(const Columns& columns, const LookupTable& table) {
     });
 }
 
-/// Reads the colour and the alpha of an image at u and v.
+/// Reads the colour and the alpha of an image at u and v. The third operand is the `narrowness_of` the ray's footprint
+/// in texels, negated unless that is a camera ray.
 inline void run_image(const Columns& columns, const Texture& texture, TexelFilter filter) {
+    filter = cheapest_filter(texture, filter);
+    const BitmapView& bitmap = texture.bitmap->decoded();
+    const auto place = [&](std::size_t first) {
+        return Vec2<Float8>{columns[0].eight(first), columns[1].eight(first)};
+    };
     std::array<BilinearTaps8, column_length / lane_count> taps;
+    std::array<Uint8, column_length / lane_count> levels;
     columns.for_each_eight([&](std::size_t first) {
-        taps[first / lane_count] = taps_on<Float8>(texture, {columns[0].eight(first), columns[1].eight(first)});
-        prefetch_texels(*texture.bitmap, taps[first / lane_count]);
+        const Float8 narrowness = columns[2].eight(first);
+        levels[first / lane_count] = mip_level(*texture.bitmap, abs(narrowness), narrowness < 0.0F);
+        if (!any(equal(levels[first / lane_count], 0U))) return;
+        taps[first / lane_count] = taps_on(texture, place(first));
+        prefetch_texels(bitmap, taps[first / lane_count]);
     });
     columns.for_each_eight([&](std::size_t first) {
-        const auto [color, alpha] = filter_texels(*texture.bitmap, taps[first / lane_count], filter);
+        const Mask8 whole = equal(levels[first / lane_count], 0U);
+        Texel8 texel = any(whole) ? filter_texels(bitmap, taps[first / lane_count], filter) : Texel8{};
+        if (any(~whole))
+            texel = select(whole, texel, filter_reduced(texture, place(first), levels[first / lane_count], filter));
+        const auto& [color, alpha] = texel;
         for (int i = 0; i < 3; ++i) columns.put(i, first, color[i]);
         columns.put(3, first, alpha);
     });

@@ -142,12 +142,13 @@ struct GraphSource {
 
 /// Images of which each holds from its time until the next one's.
 struct ImageSequence {
-    ImageSequence(std::vector<double> starts, std::vector<std::uint64_t> of_files, RecentFiles<Bitmap>::Load load)
+    ImageSequence(std::vector<double> starts, std::vector<std::uint64_t> of_files,
+                  RecentFiles<TextureBitmap, Bitmap>::Load load)
         : times(std::move(starts)), digests(std::move(of_files)), bitmaps(std::move(load), 2) {}
 
     std::vector<double> times;
     std::vector<std::uint64_t> digests;
-    RecentFiles<Bitmap> bitmaps;
+    RecentFiles<TextureBitmap, Bitmap> bitmaps;
 
     [[nodiscard]] std::size_t number_at(double time) const {
         return max<std::size_t>(std::ranges::upper_bound(times, time) - times.begin(), 1) - 1;
