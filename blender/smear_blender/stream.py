@@ -17,7 +17,7 @@ def path_bytes(path: Path | str) -> list[int]:
 
 
 class Stream:
-    """Its folder holds only what the latest answer names."""
+    """Its folder holds only what the latest answer names and, if that was asked for early, the one before."""
 
     def __init__(self, folder: Path) -> None:
         self.store, self.losses = Store(folder), Losses()
@@ -25,6 +25,7 @@ class Stream:
         self.exposures: dict[tuple[int, Shutter], Exposure] = {}
         self.kept: list[Stored] = []
         self.still: tuple[list[Json], Stored] | None = None
+        self.in_use: object = None
 
     def forget_scene(self) -> None:
         self.reader.base = None
@@ -46,6 +47,7 @@ class Stream:
         first, last = question["want"]
         shutter = Shutter(round(question["shutter"][0], 9), round(question["shutter"][1], 9), offset)
         wanted = [(frame, shutter) for frame in range(first, last + 1)]
+        self.in_use = (self.kept, self.exposures, self.still) if question["is_early"] else None
         self.exposures = {key: self.exposures[key] for key in wanted if key in self.exposures}
         for key in wanted:
             if key not in self.exposures:

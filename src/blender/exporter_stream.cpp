@@ -20,13 +20,36 @@ void ExporterStream::warn(const std::string& warning) {
     if (warned_.insert(warning).second) warnings_.push_back(warning);
 }
 
+std::string ExporterStream::question_for(int first, int last, bool is_early) const {
+    // The shutter is in frames from each frame's time. The add-on gives a rolling shutter its own span.
+    const TimeSpan shutter = timeline_.shutter(timeline_.first_frame).span().shifted(-timeline_.start);
+    return fmt::format(R"({{"want": [{}, {}], "shutter": [{}, {}], "is_early": {}}})", first, last,
+                       shutter.start * timeline_.fps, shutter.end * timeline_.fps, is_early);
+}
+
+void ExporterStream::expect(int first, int last) {
+    if (expected_answer_.valid() || frames_ == std::pair{first, last}) return;
+    expected_frames_ = {first, last};
+    expected_answer_ = std::async(std::launch::async, ask_, question_for(first, last, true));
+}
+
+std::string ExporterStream::answer_for(int first, int last) {
+    if (expected_answer_.valid()) {
+        std::string early = expected_answer_.get();
+        if (expected_frames_ == std::pair{first, last}) return early;
+        // The add-on gives each warning once, and answers nothing after an error.
+        const AddonMessage unwanted(early);
+        if (unwanted.root().has("error")) return early;
+        for (const JsonCursor& warning : unwanted.root().at("warnings").items())
+            warn(fmt::format("{}: {}", name_, warning.string()));
+    }
+    return ask_(question_for(first, last, false));
+}
+
 std::shared_ptr<const Scene> ExporterStream::scene_for(int first, int last) {
     if (latest_ && frames_ == std::pair{first, last}) return latest_;
     latest_ = nullptr;
-    // The shutter is in frames from each frame's time. The add-on gives a rolling shutter its own span.
-    const TimeSpan shutter = timeline_.shutter(timeline_.first_frame).span().shifted(-timeline_.start);
-    const AddonMessage answer(ask_(fmt::format(R"({{"want": [{}, {}], "shutter": [{}, {}]}})", first, last,
-                                               shutter.start * timeline_.fps, shutter.end * timeline_.fps)));
+    const AddonMessage answer(answer_for(first, last));
     const JsonCursor root = answer.root();
     if (root.has("error")) throw InputError(fmt::format("{}: {}", name_, root.at("error").string()));
     for (const JsonCursor& warning : root.at("warnings").items()) warn(fmt::format("{}: {}", name_, warning.string()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <set>
 
 #include "assets/assets.hpp"
@@ -35,10 +36,15 @@ public:
         : name_(std::move(name)), timeline_(timeline), edits_(std::move(edits)), ask_(std::move(ask)) {}
 
     [[nodiscard]] std::shared_ptr<const Scene> scene_for(int first, int last) override;
+    /// `ask` is then called on another thread, though never twice at once.
+    void expect(int first, int last) override;
     [[nodiscard]] std::vector<std::string> take_warnings() override { return std::exchange(warnings_, {}); }
 
 private:
     void warn(const std::string& warning);
+    /// `is_early` has the add-on keep the files of its last answer too.
+    [[nodiscard]] std::string question_for(int first, int last, bool is_early) const;
+    [[nodiscard]] std::string answer_for(int first, int last);
 
     std::string name_;
     Timeline timeline_;
@@ -50,6 +56,9 @@ private:
     std::shared_ptr<const Scene> latest_;
     std::vector<std::string> warnings_;
     std::set<std::string> warned_;
+    std::pair<int, int> expected_frames_;
+    /// It is last, so that it is waited for first.
+    std::future<std::string> expected_answer_;
 };
 
 /// `message` with `name` in place of a temporary file's path at its start.

@@ -45,6 +45,14 @@ std::unique_ptr<const EnvironmentMap> map_of_frame(const PreparedScene& prepared
 
 }  // namespace
 
+bool allows_photons(const PreparedScene& prepared, const RenderSettings& settings) {
+    return settings.photons && settings.integrator == Integrator::path_trace &&
+           settings.light_strategy == LightStrategy::mis && settings.max_depth >= 2 && settings.reflective_caustics &&
+           settings.refractive_caustics && !(settings.filter_glossy > 0 && settings.filter_glass) &&
+           settings.fast_gi.depth == 0 && prepared.volumes() == nullptr && prepared.rules().linking().empty() &&
+           (prepared.rules().hidden_kinds() & RayRules::scattered) == 0;
+}
+
 Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths)
     : prepared_(prepared),
       shutter_(shutter),
@@ -55,7 +63,8 @@ Frame::Frame(const PreparedScene& prepared, const Shutter& shutter, double paths
       tlas_(prepared.static_tlas(), prepared.movers(), shutter.span(), paths,
             make_deformers(prepared.deforming(), prepared.scene(), prepared.origin(), shutter.span()),
             place_curves(prepared.curves(), *prepared.scene().rig, prepared.origin(), shutter.span())),
-      materials_(prepared.scene().materials, shutter.span()),
+      materials_(prepared.scene().materials, shutter.span(),
+                 allows_photons(prepared, prepared.scene().settings) && prepared.scene().settings.clamp_indirect == 0),
       graph_scene_(graph_scene_of(prepared, tlas_, camera_, lens_)),
       own_map_(map_of_frame(prepared, graph_scene_, shutter.span())),
       sky_(prepared.scene().environment, own_map_ ? own_map_.get() : prepared.environment_map(), shutter.span(),

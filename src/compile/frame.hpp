@@ -7,6 +7,9 @@ namespace smear {
 
 class Volumes;
 
+/// Whether photons can stand in for paths. They know nothing of media, nor of what treats a ray by where it has been.
+bool allows_photons(const PreparedScene& prepared, const RenderSettings& settings);
+
 /// The time-varying part of a scene, compiled for one shutter interval: flat and immutable. Times in it are fractions
 /// of `shutter.span()`.
 class Frame {

@@ -52,12 +52,16 @@ Image DenoisedShot::trace(int frame) {
     band.frame = frame;
     band.stands_alone = band.settings.denoise == Denoise::frame && !band.settings.passes.has(guides_row);
     band.settings.passes.add(guides_row);
+    const int reach = band.settings.denoise == Denoise::frame ? 0 : temporal_radius;
+    if (const auto next = std::ranges::upper_bound(frames_, frame - reach); next != frames_.end())
+        band.next_frame = max(frame + 1, *next - reach);
     const int width = band.settings.width, height = band.settings.height, rows = max(band_pixels / width, 1);
     FrameStats& stats = stats_[frame] = {};
     Image whole;
     for (int top = 0; top < height; top += rows) {
         const PixelRect part{0, top, width, min(rows, height - top)};
         band.crop = part;
+        band.shares_pilot = top > 0;
         band.time_limit = request_.time_limit * part.height / height;
         if (request_.on_progress)
             band.on_progress = [&](double done) { request_.on_progress((top + done * part.height) / height); };

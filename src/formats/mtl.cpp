@@ -126,7 +126,7 @@ private:
                 warn_("the tint of Tf is left out where a material is partly metal; Kd tints it");
             if (!is_grey(specular_)) warn_("the tint of Ks is left out, since only a metal's highlights have one");
         }
-        material_.clear_shadows = transmission_ > 0;
+        material_.clear_shadows = material_.prefers_caustics = transmission_ > 0;
         if (transmission_ == 0 && dissolve_ == 1 && filter_ != Rgb{} && filter_ != Rgb::all(1))
             warn_("Tf is left out where a material is not glass; glass has illum 7");
     }

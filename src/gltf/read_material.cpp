@@ -196,7 +196,7 @@ private:
         m.transmission_texture = factor_texture(*json, "transmissionTexture", m.transmission, TextureChannel::red);
         // Refracted rays leave through back faces, so those must not be culled.
         if (m.transmission.fixed.x > 0 || document_.has_pointer_animation()) set_one_sided(m, false);
-        m.clear_shadows = true;
+        m.clear_shadows = m.prefers_caustics = true;
         m.thin = !volume || volume->number("thicknessFactor", 0, NumberRange::not_negative()) == 0;
         if (!volume || m.thin) return;
         if (const std::optional<JsonCursor> prism = extension("dispersion"))

@@ -198,6 +198,7 @@ Bitmap bitmap_shape(std::string_view bytes, const std::string& name) {
     if (is_webp(bytes)) return webp_shape(bytes, name);
     if (is_tiff(bytes)) return tiff_shape(bytes, name);
     Bitmap shape = stb_shape(bytes, name);
+    check_claim(shape, bytes, name);
     if (!is_png(bytes)) return shape;
     const std::size_t pixels_at = bytes.find("IDAT");
     if (pixels_at == std::string_view::npos) throw InputError(name + ": a damaged or cut-off image");

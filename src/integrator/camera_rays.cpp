@@ -8,12 +8,6 @@
 namespace smear {
 namespace {
 
-std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
-    const std::uint32_t low = mix_bits(static_cast<std::uint32_t>(settings.seed) ^ 0x5BD1E995U);
-    const std::uint32_t seed = mix_bits(low + static_cast<std::uint32_t>(settings.seed >> 32));
-    return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
-}
-
 /// Evaluates `LensSignal`.
 std::array<Float8, 7> lens_at(const FittedPath& lens, Float8 time) {
     if (!lens.is_still()) return lens.columns_at<7>(time);
@@ -119,6 +113,12 @@ SMEAR_INLINE void generate_camera_rays(const Frame& frame, const RenderSettings&
 }
 
 }  // namespace
+
+std::uint32_t frame_seed(const RenderSettings& settings, int frame_number) {
+    const std::uint32_t low = mix_bits(static_cast<std::uint32_t>(settings.seed) ^ 0x5BD1E995U);
+    const std::uint32_t seed = mix_bits(low + static_cast<std::uint32_t>(settings.seed >> 32));
+    return mix_bits(seed + (settings.lock_noise ? 0 : static_cast<std::uint32_t>(frame_number)));
+}
 
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits) {

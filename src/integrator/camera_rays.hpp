@@ -5,6 +5,9 @@
 
 namespace smear {
 
+/// What all the random numbers of a frame come from.
+std::uint32_t frame_seed(const RenderSettings& settings, int frame_number);
+
 /// Generates a camera ray for each sample of `pixels`, and records its time in `first_hits` unless that is empty.
 void start_paths(const Frame& frame, const RenderSettings& settings, int frame_number,
                  std::span<const PixelSamples> pixels, PathBatch& paths, std::span<FirstHit> first_hits);

@@ -18,10 +18,10 @@ void add_crossed_light_emission(Wavefront& wavefront, const HitBatch& hits) {
             if (max_of(radiance * throughput) > 0)
                 wavefront.add_found_light(first + lane, radiance * throughput, emitter);
         };
-        wavefront.frame.lights().for_each_crossed(wavefront.last_light_context(first), paths.rays.origin.load(first),
-                                                  paths.rays.direction.load(first), hits.distance.load(first),
-                                                  paths.state(first).ray_kind(), paths.state(first).share(),
-                                                  wavefront.weights, first_lanes(paths.rays.size - first), add);
+        wavefront.frame.lights().for_each_crossed(
+            wavefront.last_light_context(first), paths.rays.origin.load(first), paths.rays.direction.load(first),
+            hits.distance.load(first), paths.state(first).ray_kind(), paths.state(first).share(), wavefront.weights,
+            first_lanes(paths.rays.size - first) & ~paths.state(first).has(PathFlags::left_to_photons), add);
     }
 }
 
@@ -43,6 +43,7 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline) &
                           ~InstanceGeometry::are_curves(surface.flags),
                 shared = is_lamp & share.is_shared;
+    glowing = glowing & ~(is_lamp & wavefront.paths.state(first).has(PathFlags::left_to_photons));
     const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
                                                       frame.lights().have_rules() ? is_lamp : shared);
     if (frame.lights().have_rules())

@@ -20,6 +20,9 @@ struct TraceJob {
     /// If not empty, these are traced in place of `pixels`.
     std::span<const PinholeRay> pinhole_rays;
     PassSamples passes = {};
+    Guidance guidance = {};
+    /// If not null, these are traced, and no paths.
+    const PhotonJob* photons = nullptr;
 };
 
 /// The kernel's entry point, for the instruction set that the caller was compiled for.

@@ -35,9 +35,12 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t f
         found.dome = found.dome * wavefront.weights.of_bsdf_sample(share, pdf);
     }
     if (by_graph != nullptr) found.dome = found.dome * *by_graph;
+    const Mask8 by_photons = wavefront.paths.state(first).has(PathFlags::left_to_photons);
+    if (sky.has_sun_in_map() && any(by_photons))
+        found.dome = select(by_photons & sky.map().is_in_sun(place), Rgb8{}, found.dome);
     if (sky.has_sky_sun() && wavefront.depth > 0) {
         const EnvironmentSample sun = sky.sky_sun_at(time).toward(wavefront.paths.rays.direction.load(first));
-        found.dome += sun.radiance * wavefront.weights.of_bsdf_sample(share, sun.pdf);
+        found.dome += sun.radiance * select(by_photons, 0.0F, wavefront.weights.of_bsdf_sample(share, sun.pdf));
     }
     const Uint8 kind = wavefront.paths.state(first).ray_kind();
     found.dome = select(has_bits(kind, sky.dome_unseen_by()), Rgb8{}, found.dome);
@@ -45,7 +48,7 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t f
     const EnvironmentSample sun = sky.sun_at(time).toward(wavefront.paths.rays.direction.load(first));
     // Light samples of a shadowless sun ignore occlusion, which BSDF samples cannot, so they get all the MIS weight.
     found.sun = sun.radiance * wavefront.weights.of_bsdf_sample(share, sky.sun_casts_shadows() ? sun.pdf : infinity_f);
-    found.sun = select(has_bits(kind, sky.sun_unseen_by()), Rgb8{}, found.sun);
+    found.sun = select(by_photons | has_bits(kind, sky.sun_unseen_by()), Rgb8{}, found.sun);
     return found;
 }
 
@@ -76,9 +79,10 @@ void note_seen_sun(const Wavefront& wavefront, std::size_t first, Mask8 missed, 
     for_each_lane(missed & (max_of(sky.sun) > 0.0F), [&](int lane) {
         const Rgb sun = lane_of(sky.sun, lane), whole = lane_of(sky.dome, lane) + sun;
         if (whole != lane_of(shown, lane)) return;
-        wavefront.passes->give_to_sun(wavefront.paths.slot[first + lane],
-                                      wavefront.limited(whole * wavefront.paths.throughput[first + lane], 0) *
-                                          (sun / max_each(whole, Rgb::all(1e-30F))));
+        wavefront.passes->give_to_sun(
+            wavefront.paths.slot[first + lane],
+            lane_of(wavefront.limited(broadcast(whole * wavefront.paths.throughput[first + lane]), 0, 1.0F), 0) *
+                (sun / max_each(whole, Rgb::all(1e-30F))));
     });
 }
 

@@ -1,3 +1,4 @@
+#include "integrator/caustic_vertex.hpp"
 #include "integrator/vertex.hpp"
 
 namespace smear {
@@ -10,7 +11,7 @@ SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const V
                                const DirectLight& light) {
     const SurfaceInteraction8& surface = vertex.surface;
     const Mask8 opaque = ~vertex.bsdf.transmits();
-    const Rgb8 color = wavefront.paths.throughput.load(vertex.first) * light.color;
+    const Rgb8 color = wavefront.paths.throughput.load(vertex.first) * light.color * (1.0F / vertex.direct_chance);
     Mask8 lit = color.x + color.y + color.z > 0.0F;
     const SpawnedRay8 start = spawn_ray(wavefront.frame, surface, light.direction, vertex.time, lit & opaque);
     Vec3x8 way = light.target - start.origin;
@@ -38,16 +39,6 @@ SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const V
                           lobes);
 }
 
-/// Returns the radiance that eight samples have accumulated so far, divided by their paths' throughput.
-SMEAR_INLINE Float8 light_so_far(const Wavefront& wavefront, std::size_t first, Mask8 active) {
-    const Uint8 slot = wavefront.paths.slot.load(first) & bits_of(active);
-    const auto found = lane_by_lane<Float8>([&](int lane) {
-        const Rgb& color = wavefront.colors[slot[lane]].color;
-        return color.x + color.y + color.z;
-    });
-    return found / max_of(wavefront.paths.throughput.load(first));
-}
-
 }  // namespace
 
 // After the first vertex, shadow rays play Russian roulette on their unshadowed contribution, so a faint source costs
@@ -61,11 +52,12 @@ void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 cho
                            vertex.caught,
                            vertex.covered_by_light_samples,
                            select(vertex.is_outside(), normal, Vec3x8::all(0.0F))};
-    const Mask8 active = vertex.bsdf.has_non_delta_lobes();
+    const Mask8 active = vertex.bsdf.has_non_delta_lobes() & vertex.takes_direct;
     const std::span<const LightSource> sources = wavefront.frame.lights().sources();
     const auto sample = [&](std::size_t i) {
+        const Mask8 lanes = sends_photons(sources[i]) ? active & ~vertex.left_to_photons : active;
         return sample_direct_light(wavefront.frame.lights(), sources[i], wavefront.weights, vertex.bsdf, query, pick,
-                                   active, vertex.glossy);
+                                   lanes, vertex.glossy & lanes);
     };
     if (sources.size() == 1 || wavefront.depth == 0) {
         for (std::size_t i = 0; i < sources.size(); ++i) queue_shadow(wavefront, i, vertex, sample(i));
@@ -77,7 +69,9 @@ void estimate_next_event(Wavefront& wavefront, const Vertex8& vertex, Float8 cho
     for (std::size_t i = 0; i < sources.size(); ++i) total = total + (found[i] = sample(i)).worth();
     const Float8 u = wavefront.paths.sampler(vertex.first)
                          .single(dimension_index(SampleDimension::shadow, wavefront.depth, wavefront.layer));
-    const Float8 certain = min(total, light_so_far(wavefront, vertex.first, active)) * certain_share;
+    const Float8 certain = min(total, 3.0F * wavefront.light_so_far(vertex.first, active) /
+                                          max_of(wavefront.paths.throughput.load(vertex.first))) *
+                           certain_share;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Float8 chance = select(found[i].worth() < certain, found[i].worth() / certain, 1.0F);
         found[i].color = select(u < chance, found[i].color * (1.0F / chance), Rgb8::all(0.0F));

@@ -28,6 +28,7 @@ Rgb uv_sample(const InstanceGeometry& geometry, std::uint32_t triangle, const Ve
 }  // namespace
 
 void PassRecorder::start(const PassSamples& samples, std::size_t count) {
+    ray_route_ = 0;
     layout_ = samples.layout;
     values_ = samples.values.data();
     std::fill_n(values_, count * layout_->width(), 0.0F);
@@ -72,7 +73,8 @@ void PassRecorder::add_light(const Frame& frame, std::uint32_t slot, const Rgb& 
     own += tag.scatterings > 1 ? 3 : 0;
     constexpr std::ptrdiff_t per_kind = 6;
     if (tag.first_lobes != LobeKind::all) return add_color(own + per_kind * std::countr_zero(tag.first_lobes), color);
-    for (int kind = 0; kind < 3; ++kind) add_color(own + per_kind * kind, color * shares_[tag.route][slot][kind]);
+    for (int kind = 0; kind < 3; ++kind)
+        add_color(own + per_kind * kind, color * shares_[tag.route == 0 ? ray_route_ : tag.route][slot][kind]);
 }
 
 void PassRecorder::give_to_sun(std::uint32_t slot, const Rgb& color) const {

@@ -29,7 +29,12 @@ public:
     /// Light leaves a first vertex by its BSDF sample, which is route 0, or by the sample of one source of light.
     static constexpr std::size_t route_of_source(std::size_t source) { return source + 1; }
 
+    /// The route of a path that splits off there.
+    static constexpr std::size_t branch_route = light_source_count + 1;
+
     void start(const PassSamples& samples, std::size_t count);
+    /// Until the next start, light of route 0 has come by `branch_route`.
+    void follow_first_branches() { ray_route_ = branch_route; }
 
     [[nodiscard]] const PassLayout& layout() const { return *layout_; }
     [[nodiscard]] float* sample(std::uint32_t slot) const { return values_ + slot * layout_->width(); }
@@ -59,7 +64,8 @@ private:
     const PassLayout* layout_ = nullptr;
     float* values_ = nullptr;
     /// By route and slot: the shares of the diffuse, the glossy and the transmitted light.
-    std::array<std::array<std::array<Rgb, 3>, batch_capacity>, light_source_count + 1> shares_;
+    std::array<std::array<std::array<Rgb, 3>, batch_capacity>, branch_route + 1> shares_;
+    std::size_t ray_route_ = 0;
     ShadowBatch occlusion_;
 };
 

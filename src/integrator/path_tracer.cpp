@@ -5,14 +5,15 @@
 #include "integrator/features.hpp"
 #include "integrator/first_hits.hpp"
 #include "integrator/graph_stage.hpp"
+#include "integrator/interaction.hpp"
 #include "integrator/kernels.hpp"
 #include "integrator/media/media_stage.hpp"
 #include "integrator/path_limits.hpp"
+#include "integrator/photon_tracer.hpp"
 #include "integrator/shading.hpp"
 #include "integrator/subsurface.hpp"
 #include "integrator/visibility.hpp"
 #include "integrator/wavefront.hpp"
-#include "materials/spectrum.hpp"
 
 namespace smear {
 
@@ -31,6 +32,10 @@ struct PathTracer::Scratch {
     std::unique_ptr<SubsurfaceStage> subsurface;
     /// Made when a frame first has such passes.
     std::unique_ptr<PassRecorder> passes;
+    /// Made when a frame is first guided.
+    std::unique_ptr<Branches> branches;
+    Steering steering;
+    PathLog log;
 };
 
 namespace {
@@ -62,21 +67,6 @@ void clip_occlusion_rays(const Wavefront& wavefront, HitBatch& hits) {
     }
 }
 
-/// Gives glass that disperses the index at its path's wavelength, which is the same at every vertex.
-void disperse(Wavefront& wavefront, std::size_t first, Mask8 active, BsdfParams8& params) {
-    const Mask8 lanes = active & params.has(MaterialRow::extended) & params.has(MaterialRow::solid) &
-                        (params.extended->dispersion > 0.0F) &
-                        (params.is(MaterialKind::dielectric) | (params.layers.transmission > 0.0F));
-    if (!any(lanes)) return;
-    PathBatch& paths = wavefront.paths;
-    const auto [wavenumber, weight] =
-        sample_wavelength(paths.sampler(first).single(dimension_index(SampleDimension::wavelength, 0)));
-    params.ior = select(lanes, dispersed_ior(params.ior, params.extended->dispersion, wavenumber), params.ior);
-    const Mask8 is_first = lanes & ~paths.state(first).has(PathFlags::dispersed);
-    paths.throughput.store(first, paths.throughput.load(first) * select(is_first, weight, Rgb8::all(1.0F)));
-    paths.flags.store(first, paths.flags.load(first) | (bits_of(lanes) & PathFlags::dispersed));
-}
-
 /// The lanes on objects that are holdouts to the camera, whatever their materials.
 Mask8 on_holdout_objects(const Wavefront& wavefront, const SurfaceInteraction8& surface, Mask8 active) {
     const PreparedScene& prepared = wavefront.frame.prepared();
@@ -98,12 +88,7 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     if (is_last && wavefront.depth > 0) active = glowing | unlit;
     if (!any(active)) return;
 
-    SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
-    if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
-    surface.is_indirect = wavefront.depth > 0;
-    evaluate_surface(wavefront.frame, wavefront.graphs, wavefront.paths.rays.time.load(first), active, surface);
-    if (surface.params.extended != nullptr) disperse(wavefront, first, active, surface.params);
-    scratch.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);
+    SurfaceInteraction8 surface = interact(wavefront, surfaces, first, active, wavefront.depth > 0);
     const bool is_lit = wavefront.settings.integrator != Integrator::normals;
     const Mask8 caught = wavefront.depth == 0 && is_lit && wavefront.catches_shadows()
                              ? start_catching(wavefront, surface, first, active)
@@ -122,20 +107,19 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     active = active & ~held_out;
     if (is_last) return;
     const Mask8 ends = wavefront.depth > 0 ? unlit | limit_paths(wavefront, first, surface.params) : unlit;
-    if (wavefront.graphs != nullptr) {
-        const Rgb8 weight =
-            wavefront.graphs->read(wavefront.frame, surface, active, SurfaceChannel::weight, Rgb8::all(1.0F));
-        wavefront.paths.throughput.store(first, wavefront.paths.throughput.load(first) * weight);
-    }
+    if (wavefront.graphs != nullptr)
+        wavefront.paths.throughput.store(
+            first, wavefront.paths.throughput.load(first) * part_weight(wavefront, surface, active));
     if (any(active & ~ends)) scatter(wavefront, surface, first, active & ~ends, caught);
 }
 
-RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
+void run_stages(Wavefront& wavefront, PathTracer::Scratch& scratch) {
     RayBatch& rays = wavefront.paths.rays;
     HitBatch& hits = scratch.surfaces.hits;
     for (; rays.size > 0; ++wavefront.depth) {
         wavefront.counts.closest += rays.size;
         wavefront.visibility.find_hits(wavefront.frame, wavefront.depth, wavefront.paths, hits);
+        if (wavefront.log != nullptr) wavefront.log->note_distances(wavefront.paths.slot, hits, rays.size);
         if (wavefront.depth == 0 && wavefront.frame.clips_camera_rays()) clip_camera_rays(wavefront.paths, hits);
         if (wavefront.settings.fast_gi.depth > 0) clip_occlusion_rays(wavefront, hits);
         if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
@@ -147,14 +131,8 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         wavefront.deliver_light(wavefront.light, wavefront.depth);
 
         const std::size_t count = std::exchange(rays.size, 0);
-        scratch.surfaces.fetch(wavefront.frame, rays, count);
-        if (wavefront.graphs != nullptr) {
-            const bool is_last = wavefront.depth > 0 && wavefront.depth >= wavefront.settings.max_depth;
-            wavefront.graphs->evaluate_surfaces(wavefront.frame,
-                                                {rays, scratch.surfaces, count, &wavefront.paths, nullptr,
-                                                 wavefront.depth, 0, wavefront.depth == 0 ? wavefront.passes : nullptr},
-                                                is_last ? MaterialRow::emits : MaterialRow::has_graph);
-        }
+        const bool is_last = wavefront.depth > 0 && wavefront.depth >= wavefront.settings.max_depth;
+        fetch_surfaces(wavefront, scratch.surfaces, count, is_last ? MaterialRow::emits : MaterialRow::has_graph);
         const bool reads_maps =
             wavefront.depth < wavefront.settings.max_depth && (wavefront.frame.flags() & MaterialRow::textured) != 0;
         for (std::size_t first = 0; first < count; first += lane_count) {
@@ -165,13 +143,30 @@ RayCounts run_stages(Wavefront wavefront, PathTracer::Scratch& scratch) {
         if (wavefront.media != nullptr) wavefront.media->scatter_collided(wavefront);
 
         for (std::size_t source = 0; source < wavefront.shadows.size(); ++source) trace_shadow_rays(wavefront, source);
+        if (wavefront.log != nullptr) wavefront.log->close_direct(wavefront.colors);
         if (wavefront.tags_light()) wavefront.passes->trace_occlusion(wavefront);
         rays.is_coherent = false;
         if (wavefront.subsurface != nullptr && !wavefront.subsurface->empty())
             wavefront.subsurface->finish(wavefront, scratch.surfaces);
     }
-    if (wavefront.catches_shadows()) finish_catching(wavefront);
-    return wavefront.counts;
+}
+
+/// Those from the first hits come last, since they replace their parents' shares of the passes.
+void run_branches(Wavefront& wavefront, PathTracer::Scratch& scratch) {
+    Branches& branches = *std::exchange(wavefront.branches, nullptr);
+    for (std::size_t depth = branches.size(); depth-- > 0;) {
+        BranchBatch& batch = branches[depth];
+        for (std::size_t i = 0; i < batch.paths.rays.size; ++i) {
+            const std::uint32_t slot = batch.paths.slot[i];
+            wavefront.steering->found_excess[slot] = batch.excess[slot];
+            if (wavefront.frame.tracks_nested_dielectrics())
+                wavefront.visibility.start_within(slot, batch.solids[slot]);
+        }
+        if (depth == 0 && wavefront.tags_light()) wavefront.passes->follow_first_branches();
+        wavefront.append_paths(batch.paths);
+        wavefront.depth = static_cast<int>(depth) + 1;
+        run_stages(wavefront, scratch);
+    }
 }
 
 /// Returns null if media are absent or ignored, as they are for first hits alone and by the `normals` integrator.
@@ -227,8 +222,12 @@ PathTracer::~PathTracer() = default;
 
 RayCounts PathTracer::trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                             std::span<const PixelSamples> pixels, std::span<SampleColor> colors,
-                            std::span<FirstHit> first_hits, const PassSamples& passes) {
-    return trace_with(scratch_, {frame, settings, frame_number, pixels, colors, first_hits, {}, passes});
+                            std::span<FirstHit> first_hits, const PassSamples& passes, const Guidance& guidance) {
+    return trace_with(scratch_, {frame, settings, frame_number, pixels, colors, first_hits, {}, passes, guidance});
+}
+
+RayCounts PathTracer::shoot(const Frame& frame, const RenderSettings& settings, const PhotonJob& photons) {
+    return trace_with(scratch_, {.frame = frame, .settings = settings, .frame_number = 0, .photons = &photons});
 }
 
 RayCounts PathTracer::look(const Frame& frame, const RenderSettings& settings, std::span<const PinholeRay> pinhole_rays,
@@ -247,11 +246,35 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
     PassRecorder* const passes = recorder_for(job, scratch);
-    RayCounts counts = run_stages({job.frame, job.settings, weights_for(job), scratch.paths, scratch.light,
-                                   std::span(scratch.shadows).first(job.frame.lights().sources().size()), colors,
-                                   job.first_hits, scratch.visibility, media_for(job, scratch), passes,
-                                   scratch.visibility.graphs_for(job.frame), subsurface_for(job.frame, scratch)},
-                                  scratch);
+    Wavefront wavefront{job.frame,
+                        job.settings,
+                        weights_for(job),
+                        scratch.paths,
+                        scratch.light,
+                        std::span(scratch.shadows).first(job.frame.lights().sources().size()),
+                        colors,
+                        job.first_hits,
+                        scratch.visibility,
+                        media_for(job, scratch),
+                        passes,
+                        scratch.visibility.graphs_for(job.frame),
+                        subsurface_for(job.frame, scratch)};
+    if (job.photons != nullptr) {
+        trace_photons(wavefront, scratch.surfaces, *job.photons);
+        return wavefront.counts;
+    }
+    wavefront.guidance = job.guidance;
+    if (job.guidance.field != nullptr) (wavefront.steering = &scratch.steering)->start(*job.guidance.field, job.pixels);
+    if (job.guidance.log != nullptr) (wavefront.log = &scratch.log)->start(*job.guidance.log);
+    if (wavefront.steering != nullptr && wavefront.steering->guides() && wavefront.log == nullptr) {
+        if (!scratch.branches) scratch.branches = std::make_unique<Branches>();
+        wavefront.branches = scratch.branches.get();
+    }
+    run_stages(wavefront, scratch);
+    if (wavefront.branches != nullptr) run_branches(wavefront, scratch);
+    if (wavefront.log != nullptr) wavefront.log->finish(wavefront.colors);
+    if (wavefront.catches_shadows()) finish_catching(wavefront);
+    RayCounts counts = wavefront.counts;
     if (are_in_range(colors)) return counts;
     const auto finite = [](float value) { return value > 0 ? min(value, brightest_sample) : 0; };
     for (std::uint32_t slot = 0; slot < colors.size(); ++slot) {

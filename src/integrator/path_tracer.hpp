@@ -120,6 +120,22 @@ struct RayCounts {
     std::uint64_t scrubbed = 0;
 };
 
+class CasterBoxes;
+class GuidingField;
+class PhotonMap;
+struct PathVertex;
+struct PhotonJob;
+
+/// What has been learned about a frame before its paths are traced. Any of it may be null.
+struct Guidance {
+    const GuidingField* field = nullptr;
+    /// Both or neither.
+    const CasterBoxes* casters = nullptr;
+    const PhotonMap* photons = nullptr;
+    /// It gets the vertices of the paths.
+    std::vector<PathVertex>* log = nullptr;
+};
+
 /// A wavefront path tracer. It holds about a megabyte of scratch space: make one for each thread and keep it.
 class PathTracer {
 public:
@@ -135,7 +151,9 @@ public:
     /// `passes` are filled too, if they have a layout.
     RayCounts trace(const Frame& frame, const RenderSettings& settings, int frame_number,
                     std::span<const PixelSamples> pixels, std::span<SampleColor> colors, std::span<FirstHit> first_hits,
-                    const PassSamples& passes = {});
+                    const PassSamples& passes = {}, const Guidance& guidance = {});
+
+    RayCounts shoot(const Frame& frame, const RenderSettings& settings, const PhotonJob& photons);
 
     /// Finds the first hit of each of at most `capacity` pinhole rays. Transparency is deterministic: a ray passes a
     /// surface that transmits more than half of the light straight through. `settings.max_depth` must be 0.

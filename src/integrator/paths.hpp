@@ -26,7 +26,9 @@ enum class SampleDimension : std::uint32_t {
     graph_rays,
     wavelength,
     walk,
-    march
+    march,
+    direct_roulette,
+    photon
 };
 
 /// Returns the sampler dimension of a decision. From the lowest, its bits hold 3 of the decision, 17 of the depth, 8 of
@@ -75,6 +77,10 @@ struct PathFlags {
 
     /// It has met glass that disperses, and so carries one wavelength, whose colour is in its throughput.
     static constexpr std::uint32_t dispersed = 1U << 9;
+    /// Since a broad scattering that could gather photons, it has had only sharp ones, if any.
+    static constexpr std::uint32_t after_gathering = 1U << 10;
+    /// It has had some, and photons carry the light of lamps and suns that its ray would find.
+    static constexpr std::uint32_t left_to_photons = 1U << 11;
     /// The position of its `LightTag::first_lobes`.
     static constexpr unsigned first_lobe_shift = 12;
     static constexpr std::uint32_t first_lobe = LobeKind::all << first_lobe_shift;
@@ -146,6 +152,10 @@ struct PathBatch {
     bool are_pinhole_rays = false;
 
     [[nodiscard]] Sampler sampler(std::size_t first) const { return {seed.load(first), reversed_index.load(first)}; }
+    /// One that gives each eight consecutive samples of a pixel the same numbers.
+    [[nodiscard]] Sampler group_sampler(std::size_t first) const {
+        return {seed.load(first), reversed_index.load(first) << 3};
+    }
     SMEAR_INLINE PathState8 state(std::size_t first) const {
         return {flags.load(first), bounces.load(first), pdf.load(first), least_pdf.load(first)};
     }

@@ -1,5 +1,6 @@
+#include "integrator/foresight.hpp"
 #include "integrator/subsurface.hpp"
-#include "integrator/vertex.hpp"
+#include "integrator/visibility.hpp"
 
 namespace smear {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 constexpr int deepest_resampling = 1;
 
 SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce,
-                                    Mask8 active) {
+                                    std::size_t route, Mask8 active) {
     PathState8 state = wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.pdf);
     state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
     state.flags =
@@ -16,7 +17,7 @@ SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& v
     if (wavefront.depth == 0 && wavefront.tags_light()) {
         const Mask8 is_spread = active & is_finite(bounce.pdf);
         const Uint8 kinds = wavefront.frame.prepared().rules().tells_lobes_apart() ? bounce.kind : LobeKind::all,
-                    lobes = wavefront.passes->classify(0, wavefront.paths.slot.load(vertex.first), vertex.bsdf,
+                    lobes = wavefront.passes->classify(route, wavefront.paths.slot.load(vertex.first), vertex.bsdf,
                                                        bounce.direction, kinds, is_spread);
         state.flags = (state.flags & ~PathFlags::first_lobe) | select(is_spread, lobes, bounce.kind)
                                                                    << PathFlags::first_lobe_shift;
@@ -28,8 +29,8 @@ SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& v
 /// the MIS state of the vertex before the glass. This restores that state, and appends each path's light sampling
 /// context.
 SMEAR_INLINE void keep_mis_state(Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce,
-                                 const Vec3x8& origin, const Packing& pack, PathState8& state) {
-    PathBatch& paths = wavefront.paths;
+                                 const Vec3x8& origin, const Packing& pack, PathState8& state, PathBatch& next) {
+    const PathBatch& paths = wavefront.paths;
     const PathState8 before = paths.state(vertex.first);
     const Mask8 reflected =
                     ~vertex.bsdf.transmits() | (dot(bounce.direction, vertex.surface.facing.geometric_normal) > 0.0F),
@@ -37,38 +38,58 @@ SMEAR_INLINE void keep_mis_state(Wavefront& wavefront, const Vertex8& vertex, co
     const Uint8 sharing = (before.flags & PathFlags::mis_bits) ^ (bits_of(reflected) & PathFlags::turned_back);
     state.flags = select(kept, (state.flags & ~PathFlags::mis_bits) | sharing, state.flags);
     state.pdf = select(kept, before.pdf, state.pdf);
-    pack(paths.normal, select(kept, paths.normal.load(vertex.first), vertex.lit_side));
-    pack(paths.lit_point, select(kept, paths.lit_point.load(vertex.first), origin));
+    pack(next.normal, select(kept, paths.normal.load(vertex.first), vertex.lit_side));
+    pack(next.lit_point, select(kept, paths.lit_point.load(vertex.first), origin));
 }
 
 /// Plays Russian roulette with the random number `survival`, and appends the surviving paths with their new rays.
-SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce, Float8 survival,
-                                 Mask8 active) {
-    PathBatch& paths = wavefront.paths;
-    const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight;
+/// Those that enter a surface go below it. They go to `branch`, unless that is null.
+SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
+                                 const SteeredSample& bounce, Float8 survival, Mask8 active, BranchBatch* branch) {
+    const PathBatch& paths = wavefront.paths;
+    const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight * bounce.correction;
     // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
     const Float8 worth =
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    const Float8 chance = roulette_survival(worth, wavefront.depth);
-    const Mask8 goes_on = active & (survival < chance);
+    Float8 chance = roulette_survival(worth, wavefront.depth);
+    const Mask8 enters = active & equal(bounce.kind, LobeKind::volume);
+    if (wavefront.steering != nullptr) {
+        const Survival8 steered = steered_survival(wavefront, vertex, known, bounce, chance, active);
+        chance = steered.chance;
+        if (wavefront.clamps())
+            put_by_slot(branch != nullptr ? branch->excess : wavefront.steering->found_excess,
+                        paths.slot.load(vertex.first), steered.excess, active & (survival < chance));
+    }
+    if (!known.advice) chance = select(enters, 1.0F, chance);
+    Mask8 goes_on = active & (survival < chance);
+    if (wavefront.log != nullptr && wavefront.layer == 0)
+        log_vertices(wavefront, vertex, known, bounce, chance, goes_on, active);
+    if (any(enters & goes_on)) [[unlikely]] {
+        wavefront.subsurface->enter(wavefront, vertex, {bounce.direction, bounce.weight * (bounce.correction / chance)},
+                                    enters & goes_on);
+        goes_on = goes_on & ~enters;
+    }
     const SpawnedRay8 start =
         spawn_ray(wavefront.frame, vertex.surface, bounce.direction, vertex.time, goes_on & ~vertex.bsdf.transmits());
 
-    PathState8 state = state_after(wavefront, vertex, bounce, goes_on);
-    const Packing pack(goes_on, paths.rays.size);
+    PathState8 state =
+        state_after(wavefront, vertex, bounce, branch != nullptr ? PassRecorder::branch_route : 0, goes_on);
+    if (any(known.parts.casts | known.parts.receives))
+        state.flags = state.flags | known.photon_flags(paths.state(vertex.first), bounce);
+    PathBatch& next = branch != nullptr ? branch->paths : wavefront.paths;
+    const Packing pack(goes_on, next.rays.size);
     if (wavefront.has_clear_glass()) {
-        keep_mis_state(wavefront, vertex, bounce, start.origin, pack, state);
+        keep_mis_state(wavefront, vertex, bounce, start.origin, pack, state, next);
     } else {
-        pack(paths.normal, vertex.lit_side);
+        pack(next.normal, vertex.lit_side);
     }
-    paths.put_state(pack, state);
+    next.put_state(pack, state);
     if (wavefront.tracks_cones())
-        paths.put_cone(pack,
-                       RayCone8{vertex.surface.cone_width, paths.cone(vertex.first).spread}.scattered(bounce.pdf));
-    vertex.leave(start, pack, paths.rays);
-    pack(paths.rays.direction, bounce.direction);
-    pack(paths.throughput, carried * (1.0F / chance));
-    paths.pack_identity(pack, paths, vertex.first);
+        next.put_cone(pack, RayCone8{vertex.surface.cone_width, paths.cone(vertex.first).spread}.scattered(bounce.pdf));
+    vertex.leave(start, pack, next.rays);
+    pack(next.rays.direction, bounce.direction);
+    pack(next.throughput, carried * (1.0F / chance));
+    next.pack_identity(pack, paths, vertex.first);
 }
 
 Uint8 receiver_classes(const PreparedScene& prepared, const SurfaceInteraction8& surface, Mask8 active) {
@@ -85,6 +106,29 @@ void keep_own_kind(const Bsdf8& bsdf, BsdfSample& bounce) {
     if (!any(lanes)) return;
     const BsdfValue own = bsdf.evaluate(bounce.direction, bounce.kind);
     bounce.weight = select(lanes, select(own.pdf > 0.0F, own.value / own.pdf, Rgb8{}), bounce.weight);
+}
+
+/// Returns the samples that the paths themselves go on by, and sends off their branches.
+SteeredSample sample_and_split(Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known, Point8 u,
+                               Float8 side, Float8 survival, Mask8 active) {
+    // Splitting doubles a path's cost.
+    constexpr float least_split_worth = 2;
+    const auto depth = static_cast<std::size_t>(wavefront.depth);
+    const Float8 worth = max_of(wavefront.paths.throughput.load(vertex.first)) * known.advice->onward_worth;
+    const Mask8 may_split =
+        wavefront.branches != nullptr && depth < wavefront.branches->size() ? worth > least_split_worth : Mask8{};
+    auto [own, split, branch] =
+        wavefront.steering->sample(*known.advice, vertex.surface, vertex.bsdf, u, side, active, may_split);
+    if (!any(split)) return own;
+    BranchBatch& batch = (*wavefront.branches)[depth];
+    if (wavefront.frame.prepared().rules().tells_lobes_apart()) keep_own_kind(vertex.bsdf, branch);
+    const Vec3x8& direction = branch.direction;
+    for_each_lane(wavefront.frame.tracks_nested_dielectrics() ? split : Mask8{}, [&](int lane) {
+        const std::uint32_t slot = wavefront.paths.slot[vertex.first + lane];
+        batch.solids[slot] = wavefront.visibility.solids_toward(slot, lane_of(direction, lane));
+    });
+    continue_paths(wavefront, vertex, known, branch, survival, split, &batch);
+    return own;
 }
 
 }  // namespace
@@ -107,20 +151,21 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
         wavefront.passes->note_colors(wavefront, surface, bsdf, first, active & ~caught);
     const Lights& lights = wavefront.frame.lights();
     const PreparedScene& prepared = wavefront.frame.prepared();
-    const Vertex8 vertex{
-        .surface = surface,
-        .bsdf = bsdf,
-        .first = first,
-        .time = paths.rays.time.load(first),
-        .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
-        .glossy = wavefront.depth <= deepest_resampling && lights.benefit_from_resampling()
-                      ? bsdf.is_glossy(lights.widest_resampled_lobe(surface.position))
-                      : Mask8{},
-        .caught = caught,
-        .covered_by_light_samples =
-            has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights),
-        .receiver = prepared.rules().linking().empty() ? 0U : receiver_classes(prepared, surface, active)};
-    const auto [side, pick] = any(bsdf.transmits() | vertex.glossy)
+    Vertex8 vertex{.surface = surface,
+                   .bsdf = bsdf,
+                   .first = first,
+                   .time = paths.rays.time.load(first),
+                   .lit_side = select(bsdf.transmits(), Vec3x8::all(0.0F), surface.horizon()),
+                   .glossy = wavefront.depth <= deepest_resampling && lights.benefit_from_resampling()
+                                 ? bsdf.is_glossy(lights.widest_resampled_lobe(surface.position))
+                                 : Mask8{},
+                   .caught = caught,
+                   .covered_by_light_samples =
+                       has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights),
+                   .receiver = prepared.rules().linking().empty() ? 0U : receiver_classes(prepared, surface, active)};
+    const Foresight8 known = wavefront.is_guided() ? look_ahead_from(wavefront, vertex, active) : Foresight8{};
+    const bool guides = known.advice && wavefront.steering->guides();
+    const auto [side, pick] = guides || any(bsdf.transmits() | vertex.glossy)
                                   ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
                                   : Point8{0.0F, 0.0F};
 
@@ -128,15 +173,13 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
-    BsdfSample bounce = bsdf.sample(heading, side);
+    SteeredSample bounce = guides ? sample_and_split(wavefront, vertex, known, heading, side, survival, active)
+                                  : SteeredSample{bsdf.sample(heading, side)};
     if (prepared.rules().tells_lobes_apart()) keep_own_kind(bsdf, bounce);
-    if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() && any(bsdf.has_non_delta_lobes()))
+    if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() &&
+        any(bsdf.has_non_delta_lobes() & vertex.takes_direct))
         estimate_next_event(wavefront, vertex, light_choice, light_point, pick);
-    if (const Mask8 enters = active & equal(bounce.kind, LobeKind::volume); any(enters)) [[unlikely]] {
-        wavefront.subsurface->enter(wavefront, vertex, bounce, enters);
-        active = active & ~enters;
-    }
-    continue_paths(wavefront, vertex, bounce, survival, active);
+    continue_paths(wavefront, vertex, known, bounce, survival, active, nullptr);
 }
 
 }  // namespace smear

@@ -10,6 +10,15 @@ struct SpawnedRay8 {
     Uint8 from_instance;
 };
 
+/// Appends the chosen lanes' rays. The caller packs their directions.
+SMEAR_INLINE void pack_spawned(const Packing& pack, const SurfaceInteraction8& surface, const SpawnedRay8& start,
+                               Float8 time, RayBatch& rays) {
+    pack(rays.origin, start.origin);
+    pack(rays.time, time);
+    pack(rays.from_instance, start.from_instance);
+    pack(rays.from_primitive, surface.from_primitive);
+}
+
 /// The slow path of `spawn_ray`, for when some lanes are `lifted`.
 SpawnedRay8 spawn_from_curve(const Frame& frame, const SurfaceInteraction8& surface, const Vec3x8& direction,
                              Float8 time, Mask8 lifted);

@@ -131,7 +131,9 @@ void SubsurfaceStage::finish(Wavefront& wavefront, SurfaceBatch& surfaces) {
                     nullptr,
                     wavefront.depth,
                     wavefront.counts,
-                    1};
+                    1,
+                    wavefront.guidance,
+                    wavefront.steering};
     const std::size_t count = std::exchange(paths_.rays.size, 0);
     for (std::size_t first = 0; first < count; first += lane_count) {
         const Mask8 left = first_lanes(count - first) & (max_of(paths_.throughput.load(first)) > 0.0F);
@@ -142,14 +144,7 @@ void SubsurfaceStage::finish(Wavefront& wavefront, SurfaceBatch& surfaces) {
     for (std::size_t source = 0; source < exits.shadows.size(); ++source) trace_shadow_rays(exits, source);
     wavefront.counts = exits.counts;
 
-    RayBatch& rays = wavefront.paths.rays;
-    for (std::size_t first = 0; first < paths_.rays.size; first += lane_count) {
-        const Packing pack(first_lanes(paths_.rays.size - first), rays.size);
-        wavefront.take_paths(pack, paths_, first);
-        pack(rays.from_instance, paths_.rays.from_instance.load(first));
-        pack(rays.from_primitive, paths_.rays.from_primitive.load(first));
-    }
-    paths_.rays.size = 0;
+    wavefront.append_paths(paths_);
 }
 
 }  // namespace smear

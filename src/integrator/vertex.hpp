@@ -24,17 +24,19 @@ struct Vertex8 {
     /// As in `LightSampleContext8`.
     Uint8 receiver = 0U;
 
+    /// The probability that its light samples were to be taken, and the lanes where they are.
+    Float8 direct_chance = 1.0F;
+    Mask8 takes_direct = ~Mask8{};
+    /// Lanes whose light from lamps and suns is carried by photons.
+    Mask8 left_to_photons{};
+
     /// Both sides of thin glass count as outside.
     SMEAR_INLINE Mask8 is_outside() const {
         return surface.facing.outside | has_bits(surface.flags, MaterialRow::thin);
     }
 
-    /// Appends the chosen lanes' rays. The caller packs their directions.
     SMEAR_INLINE void leave(const SpawnedRay8& start, const Packing& pack, RayBatch& rays) const {
-        pack(rays.origin, start.origin);
-        pack(rays.time, time);
-        pack(rays.from_instance, start.from_instance);
-        pack(rays.from_primitive, surface.from_primitive);
+        pack_spawned(pack, surface, start, time, rays);
     }
 };
 

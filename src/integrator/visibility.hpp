@@ -27,6 +27,11 @@ public:
     /// Makes a path's next ray, and its shadow rays, start within those solids. The frame must track solids.
     void start_within(std::uint32_t slot, const DielectricStack& solids) { path_nestings_[slot].start(solids, 1); }
 
+    /// The solids that a ray from a path's hit starts in. The frame must track solids.
+    [[nodiscard]] const DielectricStack& solids_toward(std::uint32_t slot, const Vec3f& direction) const {
+        return path_nestings_[slot].toward(direction);
+    }
+
     /// Makes the next rays of eight paths start within the solids that their last rays ended in, whichever way they go.
     void forget_interfaces(const Frame& frame, Uint8 slot, Mask8 active) {
         if (frame.tracks_nested_dielectrics())

@@ -2,11 +2,13 @@
 
 #include <span>
 
-#include "integrator/dielectric_stack.hpp"
+#include "integrator/branches.hpp"
 #include "integrator/direct_light.hpp"
 #include "integrator/pass_recorder.hpp"
+#include "integrator/path_log.hpp"
 #include "integrator/path_tracer.hpp"
 #include "integrator/paths.hpp"
+#include "integrator/steering.hpp"
 #include "integrator/surfaces.hpp"
 
 namespace smear {
@@ -47,22 +49,40 @@ struct Wavefront {
     /// As for `dimension_index`. It is 1 where paths leave the surfaces that they have scattered below.
     std::uint32_t layer = 0;
 
-    /// Applies the clamps and the gain.
-    SMEAR_INLINE Rgb8 limited(Rgb8 color, int scatterings) const {
-        if (const auto limit = static_cast<float>(scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct);
-            limit > 0) {
-            const Float8 measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
-            if (const Mask8 over = measure > limit; any(over)) color = color * select(over, limit / measure, 1.0F);
-        }
-        return color * static_cast<float>(settings.gain);
+    Guidance guidance{};
+    /// Null unless `guidance` has a field.
+    Steering* steering = nullptr;
+    /// Null unless these are pilot paths.
+    PathLog* log = nullptr;
+    /// Null unless the paths may split.
+    Branches* branches = nullptr;
+
+    [[nodiscard]] bool is_guided() const {
+        return steering != nullptr || log != nullptr || guidance.photons != nullptr;
     }
-    [[nodiscard]] Rgb limited(const Rgb& color, int scatterings) const {
-        return lane_of(limited(broadcast(color), scatterings), 0);
+    [[nodiscard]] bool clamps() const { return settings.clamp_indirect > 0 || settings.clamp_direct > 0; }
+    /// As in `Steering`. All of `slot` must be in range.
+    SMEAR_INLINE Float8 excess(Uint8 slot, bool of_light_samples) const {
+        if (steering == nullptr || !clamps()) return 1.0F;
+        return gather((of_light_samples ? steering->direct_excess : steering->found_excess).values.data(), slot);
+    }
+    /// What the clamps leave of a contribution.
+    SMEAR_INLINE Float8 unclamped_share(const Rgb8& color, int scatterings) const {
+        const auto limit = static_cast<float>(scatterings > 1 ? settings.clamp_indirect : settings.clamp_direct);
+        if (limit == 0) return 1.0F;
+        const Float8 measure = settings.clamp_by == ClampBy::mean ? mean_of(color) : max_of(color);
+        return any(measure > limit) ? select(measure > limit, limit / measure, 1.0F) : 1.0F;
+    }
+    /// Applies the clamps and the gain.
+    SMEAR_INLINE Rgb8 limited(const Rgb8& color, int scatterings, Float8 own_excess) const {
+        return color * (unclamped_share(color * own_excess, scatterings) * static_cast<float>(settings.gain));
     }
 
     /// Every contribution reaches its sample through this or `deliver_light`.
-    void add_light(std::uint32_t slot, Rgb color, const LightTag& tag) {
-        color = limited(color, tag.scatterings);
+    void add_light(std::uint32_t slot, const Rgb& color, const LightTag& tag) {
+        add_limited_light(slot, lane_of(limited(broadcast(color), tag.scatterings, excess(slot, false)), 0), tag);
+    }
+    void add_limited_light(std::uint32_t slot, const Rgb& color, const LightTag& tag) {
         colors[slot].color += color;
         record_light(slot, color, tag);
     }
@@ -92,7 +112,9 @@ struct Wavefront {
     void deliver_light(LightBatch& found, int scatterings, std::size_t route = 0) {
         const std::size_t count = std::exchange(found.size, 0);
         for (std::size_t first = 0; first < count; first += lane_count)
-            found.color.store(first, limited(found.color.load(first), scatterings));
+            found.color.store(first,
+                              limited(found.color.load(first), scatterings,
+                                      excess(found.slot.load(first) & (batch_capacity - 1), scatterings > depth)));
         SampleColor* const samples = colors.data();
         for (std::size_t i = 0; i < count; ++i) samples[found.slot[i]].color += found.color[i];
         if (!records_features() && !tags_light()) return;
@@ -112,12 +134,29 @@ struct Wavefront {
         paths.pack_identity(pack, from, first);
     }
 
+    /// Moves all the paths of another batch, whose rays have yet to be traced, to the end of `paths`.
+    void append_paths(PathBatch& from) {
+        const std::size_t count = std::exchange(from.rays.size, 0);
+        for (std::size_t first = 0; first < count; first += lane_count) {
+            const Packing pack(first_lanes(count - first), paths.rays.size);
+            take_paths(pack, from, first);
+            pack(paths.rays.from_instance, from.rays.from_instance.load(first));
+            pack(paths.rays.from_primitive, from.rays.from_primitive.load(first));
+        }
+    }
+
     /// Stream compaction: moves the `kept` lanes of the eight paths from `first` on, with their hits, to the end of the
     /// paths kept so far.
     SMEAR_INLINE void keep_paths(HitBatch& hits, std::size_t first, Mask8 kept) {
         const Packing pack(kept, paths.rays.size);
         hits.pack(pack, first);
         take_paths(pack, paths, first);
+    }
+
+    /// The mean of the channels of the light that eight paths have found so far.
+    SMEAR_INLINE Float8 light_so_far(std::size_t first, Mask8 active) const {
+        const Uint8 slot = paths.slot.load(first) & bits_of(active);
+        return lane_by_lane<Float8>([&](int lane) { return mean_of(colors[slot[lane]].color); });
     }
 
     [[nodiscard]] std::uint32_t object_at(const SurfaceInteraction8& surface, int lane) const {

@@ -149,6 +149,10 @@ Rgb8 EnvironmentMap::radiance(const EnvironmentLookup& place) const {
     return filter_texels(texels_, place.taps, TexelFilter::color).color;
 }
 
+Mask8 EnvironmentMap::is_in_sun(const EnvironmentLookup& place) const {
+    return has_bits(gather_words<2>(slot_counts_.data(), index_.at(place.share) + (sun_table << tile_bits)), 0xFFFFU);
+}
+
 Float8 EnvironmentMap::pdf(const EnvironmentLookup& place, const Vec3x8& normal,
                            const EnvironmentRotation& turn) const {
     const Uint8 tile = index_.at(place.share),

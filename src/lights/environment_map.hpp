@@ -56,6 +56,8 @@ public:
     /// Prefetches the texels of the `wanted` lanes. The result is the input of `radiance` and `pdf`.
     [[nodiscard]] EnvironmentLookup find(const Vec3x8& way, const EnvironmentRotation& turn, Mask8 wanted) const;
     [[nodiscard]] Rgb8 radiance(const EnvironmentLookup& place) const;
+    /// Whether the directions belong to `EnvironmentPart::sun`.
+    [[nodiscard]] Mask8 is_in_sun(const EnvironmentLookup& place) const;
     /// The solid-angle pdf, for the `EnvironmentPart` that contains the direction. `normal` faces the side that
     /// receives light, or is zero if both sides do.
     [[nodiscard]] Float8 pdf(const EnvironmentLookup& place, const Vec3x8& normal,

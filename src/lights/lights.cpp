@@ -39,7 +39,9 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
         const Emitter& emitter = lamps.emitters[i];
         const PosePath* path = tlas.path(emitter.placed_by);
         vary_ |= path != nullptr && !path->is_still();
-        if (emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0) continue;
+        const bool is_point = emitter.shape == EmitterShape::sphere && rows_[emitter.triangle].most.radius == 0;
+        have_points_ |= is_point;
+        if (is_point) continue;
         const LightBounds bounds = EmitterUpperBound(lamps, emitter, shutter).bounds(tlas, 0, 1);
         if (bounds.power > 0)
             (lamps.group_of(emitter) == EmitterGroup::portals ? portals : sized)

@@ -70,6 +70,10 @@ public:
         return 2.0F * spread_ / length(point - broadcast(lamps_center_));
     }
     [[nodiscard]] const EmitterTable& emitters() const { return lamps_; }
+    /// A distance greater than the scene's diameter.
+    [[nodiscard]] float beyond() const { return beyond_; }
+    /// Whether any light has no size, so that no ray can find it.
+    [[nodiscard]] bool have_points() const { return have_points_; }
     /// Whether any light moves or changes within the shutter.
     [[nodiscard]] bool vary() const { return vary_; }
 
@@ -144,6 +148,7 @@ private:
     Bvh portal_boxes_;
     std::vector<LightSource> sources_;
     bool vary_ = false;
+    bool have_points_ = false;
     bool have_rules_;
     Vec3f lamps_center_;
     /// The diagonal of the lamps' bounds, or infinity under a patchy sky.

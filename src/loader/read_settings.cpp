@@ -65,6 +65,8 @@ void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
     }
     settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     settings.filter_glass = json.boolean("filter_glass", settings.filter_glass);
+    settings.guiding = json.boolean("guiding", settings.guiding);
+    settings.photons = json.boolean("photons", settings.photons);
     if (const std::optional<JsonCursor> fast = json.find("fast_gi")) {
         fast->allow_keys({"depth", "distance", "factor"});
         settings.fast_gi = {fast->integer("depth", 1, 0, limits::max_depth_of_kind.high),
@@ -175,6 +177,8 @@ void read_settings(const JsonCursor& json, const ReadContext& reading, RenderSet
                      "max_depths",
                      "filter_scale",
                      "filter_glass",
+                     "guiding",
+                     "photons",
                      "fast_gi",
                      "display",
                      "filter_glossy",

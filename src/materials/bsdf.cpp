@@ -19,6 +19,12 @@ SMEAR_INLINE Uint8 kind_toward(const Vec3x8& light) {
     return below != 0 ? select(light.z < 0.0F, Uint8(below), Type::kinds - below) : Type::kinds;
 }
 
+template <class Type>
+SMEAR_INLINE Mask8 is_narrow_lobe(const Type& lobe, float widest) {
+    if constexpr (requires { lobe.alpha; }) return lobe.is_delta() | (lobe.alpha <= widest);
+    return {};
+}
+
 constexpr auto note_nothing = [](const auto&...) {};
 
 SMEAR_INLINE void add_to_pass(std::array<Rgb8, 3>& sums, Uint8 pass, const Rgb8& value) {
@@ -73,6 +79,29 @@ Mask8 Bsdf8::is_glossy(Float8 widest) const {
         }
     });
     return glossy;
+}
+
+Float8 Bsdf8::broad_share(float narrowest) const {
+    Float8 share = 0.0F;
+    for_each_closure([&](const auto& closure) {
+        share = share + select(closure.lanes & ~closure.lobe.is_delta() & ~is_narrow_lobe(closure.lobe, narrowest),
+                               closure.chance, 0.0F);
+    });
+    return min(share, 1.0F);
+}
+
+Mask8 Bsdf8::is_narrow(float widest) const {
+    Mask8 broad{};
+    for_each_closure([&](const auto& closure) {
+        broad = broad | (closure.lanes & (closure.chance > 0.0F) & ~is_narrow_lobe(closure.lobe, widest));
+    });
+    return ~broad;
+}
+
+Mask8 Bsdf8::has_delta_lobes() const {
+    Mask8 lanes{};
+    for_each_closure([&](const auto& closure) { lanes = lanes | (closure.lanes & closure.lobe.is_delta()); });
+    return lanes;
 }
 
 template <class Counts, class Note>

@@ -38,6 +38,12 @@ public:
     /// an alpha below `widest`.
     [[nodiscard]] Mask8 is_glossy(Float8 widest = 1.0F) const;
 
+    /// The probability of sampling a lobe that is no delta distribution, and has no GGX alpha of `narrowest` or less.
+    [[nodiscard]] Float8 broad_share(float narrowest) const;
+    /// The lanes that have only mirrors, smooth glass and lobes with an alpha of at most `widest`.
+    [[nodiscard]] Mask8 is_narrow(float widest) const;
+    [[nodiscard]] Mask8 has_delta_lobes() const;
+
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
     /// The same for only the lobes that have one of those `LobeKind` bits toward `direction`.
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction, Uint8 kinds) const;

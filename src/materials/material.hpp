@@ -98,6 +98,8 @@ struct Material {
     bool thin = false;
     /// Shadow rays pass straight through the solid, and that light replaces its caustics.
     bool clear_shadows = false;
+    /// That holds only in the frames where photons cannot carry all of its caustics.
+    bool prefers_caustics = false;
     GlassTint glass_tint = GlassTint::refraction;
     /// Beer-Lambert absorption: the transmittance over `attenuation_distance` inside the solid.
     AnimatedValue attenuation_color = Vec3d::all(1);

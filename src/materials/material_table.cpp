@@ -94,7 +94,8 @@ std::uint32_t flags_over_all_time(const Material& material) {
     return flags_of(material, least, most);
 }
 
-MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutter) : materials_(materials) {
+MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutter, bool has_caustics)
+    : materials_(materials) {
     varying_.reserve(materials.size());
     rows_.reserve(materials.size());
     for (const Material& material : materials) {
@@ -103,6 +104,7 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         row.kind = material.kind;
         row.priority = material.priority;
         row.flags = flags_of(material, rows.least, rows.most) | (rows.varies() ? MaterialRow::varies : 0);
+        if (has_caustics && material.prefers_caustics && !material.thin) row.flags &= ~MaterialRow::clear;
         rows.middle.extended.model = material.model.bits();
         driven_.push_back(material.graph ? static_cast<std::uint32_t>(material.graph->driven >> extended_channel_count)
                                          : 0);

@@ -24,8 +24,8 @@ struct BoundMaterialGraph {
 /// A scene's materials over one shutter interval. Times are fractions of that interval.
 class MaterialTable {
 public:
-    /// `materials` must outlive the table.
-    MaterialTable(std::span<const Material> materials, TimeSpan shutter);
+    /// `materials` must outlive the table. `has_caustics` is for `Material::prefers_caustics`.
+    MaterialTable(std::span<const Material> materials, TimeSpan shutter, bool has_caustics = false);
 
     [[nodiscard]] const Material& operator[](std::uint32_t material) const { return materials_[material]; }
     [[nodiscard]] std::uint32_t flags(std::uint32_t material) const { return rows_[material].flags; }

@@ -17,9 +17,10 @@ constexpr double wanted_tiles_per_thread = 256;
 }  // namespace
 
 FrameRender::FrameRender(const PreparedScene& prepared, const Shutter& shutter, const FrameRequest& request,
-                         Workers& workers, const Stopwatch& setup_clock)
+                         Workers& workers, std::optional<FrameGuide>& guide, const Stopwatch& setup_clock)
     : request_(request),
       workers_(workers),
+      guide_(guide),
       frame_(prepared, shutter, double{1} * settings_.width * settings_.height * settings_.max_samples),
       total_(request_.samples ? request_.samples->last - request_.samples->first + 1 : settings_.max_samples),
       wanted_(request_.crop.value_or(PixelRect{0, 0, settings_.width, settings_.height})),
@@ -34,7 +35,7 @@ FrameRender::FrameRender(const PreparedScene& prepared, const Shutter& shutter, 
         plain.settings.passes = {};
         plain.settings.deep = false;
         sharp_ = std::make_unique<FrameRender>(prepared, closed_shutter(prepared.scene(), request.frame), plain,
-                                               workers, setup_clock);
+                                               workers, sharp_guide_, setup_clock);
     }
     setup_seconds_ = setup_clock.seconds();
 }
@@ -89,10 +90,19 @@ void FrameRender::catch_up_sharp(int samples) {
 
 void FrameRender::run_round() {
     const AdaptiveBlocks* blocks = blocks_ ? &*blocks_ : nullptr;
-    for_each_tile(goal_ - taken_,
-                  [&](Worker& worker, const PixelRect& tile) { tracer_.add_samples(worker, tile, goal_, blocks); });
+    const TracedFrame traced{frame_, settings_, request_.frame, workers_};
+    if (!guide_) guide_.emplace(traced);
+    const int first = request_.samples ? request_.samples->first : 0;
+    double learning = 0;
+    for (int start = taken_, end = 0; start < goal_; start = end) {
+        end = min(guide_->end_of_batch(settings_, first + start) - first, goal_);
+        tracer_.guide_by(guide_->for_sample(traced, first + start));
+        if (start == 0) learning = step_clock_.seconds();
+        for_each_tile(end - start,
+                      [&](Worker& worker, const PixelRect& tile) { tracer_.add_samples(worker, tile, end, blocks); });
+    }
     catch_up_sharp(goal_);
-    seconds_per_sample_ = step_clock_.seconds() / (goal_ - taken_);
+    seconds_per_sample_ = (step_clock_.seconds() - learning) / (goal_ - taken_);
     taken_ = goal_;
     samples_before_round_ = tracer_.stats().samples;
     if (blocks_ && taken_ == blocks_->next_check() && taken_ < total_) active_share_ = blocks_->update(film_);

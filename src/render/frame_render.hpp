@@ -1,22 +1,20 @@
 #pragma once
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include "base/stopwatch.hpp"
+#include "render/frame_guide.hpp"
 #include "render/label_tracer.hpp"
 #include "render/plain_background.hpp"
 #include "render/tile_tracer.hpp"
 
 namespace smear {
 
-using Workers = tbb::enumerable_thread_specific<Worker>;
-
 /// The progressive rendering of one frame. Each round gives all unconverged pixels the same number of further samples.
 class FrameRender {
 public:
-    /// `prepared` and `workers` must outlive it. `setup_clock` started with the frame.
+    /// `prepared` and `workers` must outlive it. `setup_clock` started with the frame. `guide` is filled when it is
+    /// first needed, unless it is already.
     FrameRender(const PreparedScene& prepared, const Shutter& shutter, const FrameRequest& request, Workers& workers,
-                const Stopwatch& setup_clock);
+                std::optional<FrameGuide>& guide, const Stopwatch& setup_clock);
 
     /// Runs one round of at most `samples` per pixel, or else finishes a round that was cancelled.
     void step(int samples);
@@ -40,6 +38,7 @@ private:
     PlainBackground background_{request_.settings};
     const RenderSettings& settings_ = request_.settings;
     Workers& workers_;
+    std::optional<FrameGuide>& guide_;
     Frame frame_;
     int total_;
     PixelRect wanted_;
@@ -52,6 +51,7 @@ private:
     std::optional<LabelTracer> labels_;
     /// The same frame without motion blur, for the `sharp` pass.
     std::unique_ptr<FrameRender> sharp_;
+    std::optional<FrameGuide> sharp_guide_;
 
     /// The sample count of unconverged pixels before and after the current round. They are equal between rounds.
     int taken_ = 0;

@@ -29,6 +29,7 @@ struct Renderer::State {
     std::optional<OriginChooser> origins;
     std::optional<PreparedScene> prepared;
     Workers workers;
+    std::optional<FrameGuide> guide;
     std::optional<FrameRender> frame_render;
 
     State(const Scene& its_scene, int threads) : scene(its_scene), arena(threads) {}
@@ -46,10 +47,12 @@ Renderer::~Renderer() = default;
 
 void Renderer::start(const FrameRequest& request) {
     state_->frame_render.reset();
+    if (!request.shares_pilot) state_->guide.reset();
     state_->arena.run([&] {
         const Stopwatch clock;
         const int reach = needs_neighbours(request) ? 1 : 0;
         std::shared_ptr<const Scene> traced = scene_for(state_->scene, request.frame - reach, request.frame + reach);
+        if (request.next_frame) expect_frames(state_->scene, *request.next_frame - reach, *request.next_frame + reach);
         if (std::exchange(state_->revision, state_->scene.revision) != state_->scene.revision ||
             traced != state_->traced) {
             state_->prepared.reset();
@@ -63,7 +66,7 @@ void Renderer::start(const FrameRequest& request) {
         std::optional<PreparedScene>& prepared = state_->prepared;
         if (!prepared || prepared->origin() != origin || !prepared->serves(shutter))
             prepared.emplace(scene, origin, shutter, state_->cache);
-        state_->frame_render.emplace(*prepared, own, request, state_->workers, clock);
+        state_->frame_render.emplace(*prepared, own, request, state_->workers, state_->guide, clock);
     });
 }
 

@@ -30,6 +30,10 @@ struct FrameRequest {
     std::function<void(double)> on_progress;
     /// Nothing will read the motion in its `guides`, so a streamed scene need not give the frames beside it.
     bool stands_alone = false;
+    /// It differs only in its crop from the request before it, whose pilot serves for it too.
+    bool shares_pilot = false;
+    /// The frame that will be asked for next, which a streamed scene then makes meanwhile.
+    std::optional<int> next_frame;
 };
 
 struct FrameStats {

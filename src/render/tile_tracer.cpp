@@ -72,9 +72,9 @@ void TileTracer::flush(Worker& worker, Purpose purpose) {
     const std::size_t width = for_color ? film_.layout().width() : 0;
     worker.pass_values.resize(max(worker.pass_values.size(), width * PathTracer::capacity));
     const PassSamples passes{width > 0 ? &film_.layout() : nullptr, worker.pass_values};
-    const RayCounts rays =
-        worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame, worker.pixels,
-                            for_color ? worker.colors : std::span<SampleColor>(), hits, passes);
+    const RayCounts rays = worker.tracer.trace(frame_, for_color ? request_.settings : first_hits_only_, request_.frame,
+                                               worker.pixels, for_color ? worker.colors : std::span<SampleColor>(),
+                                               hits, passes, for_color ? guidance_ : Guidance{});
     std::size_t first = 0;
     for (const PixelSamples& pixel : worker.pixels) {
         const std::span<FirstHit> own_hits = hits.empty() ? hits : hits.subspan(first, pixel.count);

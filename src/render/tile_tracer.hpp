@@ -5,18 +5,9 @@
 
 #include "film/adaptive.hpp"
 #include "render/request.hpp"
+#include "render/worker.hpp"
 
 namespace smear {
-
-/// What one thread keeps from tile to tile.
-struct Worker {
-    PathTracer tracer;
-    std::vector<PixelSamples> pixels;
-    std::vector<SampleColor> colors{PathTracer::capacity};
-    std::vector<FirstHit> hits{PathTracer::capacity};
-    std::vector<float> pass_values;
-    std::uint32_t queued = 0;
-};
 
 /// Traces a frame's samples onto a film, in full batches. Threads may trace different tiles at once, each with a worker
 /// of its own. A tile that was stopped can be traced again, and then takes only the samples that it lacks.
@@ -28,6 +19,8 @@ public:
     /// All three must outlive it.
     TileTracer(const Frame& frame, const FrameRequest& request, Film& film, Listener listener);
 
+    /// For the samples that follow. Not to be called while tiles are traced.
+    void guide_by(const Guidance& guidance) { guidance_ = guidance; }
     /// Brings the tile's pixels up to `count` samples each, but for those that `blocks`, if not null, has stopped.
     void add_samples(Worker& worker, const PixelRect& tile, int count, const AdaptiveBlocks* blocks);
     /// Traces each pixel's central sample, whichever samples make its colour.
@@ -50,6 +43,7 @@ private:
     std::uint32_t first_sample_;
     /// The request's settings, with paths that end at their first hit.
     RenderSettings first_hits_only_;
+    Guidance guidance_;
     std::mutex mutex_;
     FrameStats stats_;
 };

@@ -70,6 +70,9 @@ struct RenderSettings {
     double filter_glossy = 0;
     /// That holds for solid glass too.
     bool filter_glass = false;
+    /// Whether paths may learn from a pilot, and whether photons may carry caustics, in the frames where that pays.
+    bool guiding = true;
+    bool photons = true;
     FastGi fast_gi;
     Integrator integrator = Integrator::path_trace;
     LightStrategy light_strategy = LightStrategy::mis;

@@ -6,12 +6,21 @@
 
 namespace smear {
 
+namespace {
+
+int nearest_frame(const Scene& scene, int frame) {
+    return std::clamp(frame, scene.timeline.first_frame, scene.timeline.last_frame());
+}
+
+}  // namespace
+
 std::shared_ptr<const Scene> scene_for(const Scene& scene, int first, int last) {
     if (!scene.stream) return {std::shared_ptr<const Scene>(), &scene};
-    const auto nearest = [&](int frame) {
-        return std::clamp(frame, scene.timeline.first_frame, scene.timeline.last_frame());
-    };
-    return scene.stream->scene_for(nearest(first), nearest(last));
+    return scene.stream->scene_for(nearest_frame(scene, first), nearest_frame(scene, last));
+}
+
+void expect_frames(const Scene& scene, int first, int last) {
+    if (scene.stream) scene.stream->expect(nearest_frame(scene, first), nearest_frame(scene, last));
 }
 
 std::shared_ptr<const Scene> scene_at(const Scene& scene, double time) {

@@ -200,7 +200,7 @@ TEST_F(Fidelity, FirefliesKeepTheirLightAndMakeNoBlobs) {
                         "sun": {{"direction": [0, 1, 1], "irradiance": 2, "angle": {}}}}})",
                                 materials, angle),
                     floor + ", " + card("mirror", 0));
-        const Image clean = rendered("96x96");
+        const Image clean = rendered("96x96", "--spp 16 --denoise --set /render/photons=false");
         EXPECT_GT(std::ranges::max(values_of(clean, "noisy.R")), 20 * mean_of(clean));
         EXPECT_NEAR(mean_of(clean) / mean_of(clean, "noisy.R"), 1, 0.01) << angle;
         EXPECT_LT(std::ranges::max(values_of(clean)), 1.6 * mean_of(clean)) << angle;

@@ -53,9 +53,9 @@ TEST(Pixels, UnderATimeLimitAreThoseOfTheSamplesTaken) {
     Scene scene = busy_scene();
     scene.settings.max_samples = 1 << 24;
     const RenderedFrame limited = Renderer(scene, 0).render({.settings = scene.settings, .time_limit = 0.05});
-    scene.settings.max_samples = limited.stats.samples_per_pixel;
-    ASSERT_LT(scene.settings.max_samples, 1 << 20);
-    EXPECT_TRUE(same_pixels(limited.image, render_scene(scene)));
+    ASSERT_LT(limited.stats.samples_per_pixel, 1 << 20);
+    const SampleRange taken{0, limited.stats.samples_per_pixel - 1};
+    EXPECT_TRUE(same_pixels(limited.image, Renderer(scene, 0).render({scene.settings, 0, {}, taken}).image));
 }
 
 TEST(Noise, ChangesWithTheSeedAndTheFrameUnlessLocked) {

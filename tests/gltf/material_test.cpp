@@ -158,7 +158,7 @@ TEST_F(GltfMaterials, PreferAWebpImage) {
     WebPFree(bytes);
     file.json["textures"][0]["extensions"]["EXT_texture_webp"]["source"] =
         file.add("images", {{"uri", data_uri(webp, "image/webp")}});
-    EXPECT_EQ(std::get<0>(albedo_texture().bitmap->texels), texels);
+    EXPECT_TRUE(std::ranges::equal(std::get<0>(albedo_texture().bitmap->decoded().texels), texels));
     EXPECT_TRUE(mentions(error_with("/images/1/uri", data_uri(webp.substr(0, size - 8))), "/images/1: a damaged"));
 }
 

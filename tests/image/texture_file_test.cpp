@@ -70,6 +70,19 @@ TEST_F(TextureFile, IsTheDisplayWindow) {
     EXPECT_EQ(floats(image), std::vector<float>{0});
 }
 
+TEST_F(TextureFile, KeepsHalfFloatsAndReadsThemAsFloatsWouldBe) {
+    const Image image{
+        3, 1, {{"R", {0.25F, -1, 3e-6F}}, {"G", {1, 2, 60000}}, {"B", {0, 0.5F, 7}}, {"A", {0.5F, 0, 1}}}};
+    const std::string bytes = encode_exr(image, true);
+    const Bitmap halves = decode_texture(bytes, "t", warnings), whole = decode(bytes);
+    ASSERT_TRUE(std::holds_alternative<std::vector<Half>>(halves.texels));
+    EXPECT_EQ(bitmap_shape(bytes, "t").channels, 4);
+    for (int x = 0; x < image.width; ++x) {
+        EXPECT_EQ(texel_of(halves, x, 0, false).color, texel_of(whole, x, 0, false).color);
+        EXPECT_EQ(texel_of(halves, x, 0, false).alpha, texel_of(whole, x, 0, false).alpha);
+    }
+}
+
 TEST_F(TextureFile, IsConvertedFromItsChromaticities) {
     const Imf::Chromaticities aces_cg({0.713F, 0.293F}, {0.165F, 0.83F}, {0.128F, 0.044F}, {0.32168F, 0.33767F}),
         xyz({1, 0}, {0, 1}, {0, 0}, {1 / 3.0F, 1 / 3.0F});
@@ -140,7 +153,8 @@ TEST_F(TextureFile, MayBeWebp) {
     const std::string bytes(reinterpret_cast<const char*>(encoded), size);
     WebPFree(encoded);
     EXPECT_EQ(std::get<0>(decode(bytes).texels), red_over_blue);
-    EXPECT_EQ(bitmap_value_count(bytes, "t"), red_over_blue.size());
+    const Bitmap shape = bitmap_shape(bytes, "t");
+    EXPECT_EQ(std::size_t{1} * shape.width * shape.height * shape.channels, red_over_blue.size());
     EXPECT_THROW(decode(bytes.substr(0, size - 6)), InputError);
 }
 

@@ -1,5 +1,4 @@
 #include "integrator/camera_rays.hpp"
-#include "integrator/shading.hpp"
 #include "support/pictures.hpp"
 #include "support/random.hpp"
 
@@ -40,8 +39,6 @@ TEST(RayCones, AreAsWideAsAPixelWhereTheCameraSeesASurface) {
         EXPECT_EQ(cone.scattered(1 / pi_f).spread[0], 1);
         EXPECT_EQ(cone.scattered(infinity_f).spread[0], cone.spread[0]);
     }
-    const Texture texture{std::make_shared<const Bitmap>(Bitmap{64, 16, 1, std::vector<float>(64 * 16)}), {3, 3}};
-    EXPECT_FLOAT_EQ(TextureReader({{}, {}, 0.25F}, ~Mask8{}).texels_across(texture)[0], 24);
 }
 
 }  // namespace

@@ -1,0 +1,151 @@
+#include "guiding/guiding_field.hpp"
+
+#include <tbb/parallel_for.h>
+
+namespace smear {
+namespace {
+
+/// The parts of a path's time: its start, each ray, each hit, and each hit's light samples.
+constexpr double start_cost = 0.3, ray_cost = 0.25, hit_cost = 0.35, direct_cost = 0.4;
+
+double cost_at(const PathVertex& vertex) {
+    return hit_cost + direct_cost * vertex.direct_chance + (vertex.leaving > 0 ? ray_cost : 0);
+}
+
+PointTree tree_over(std::span<const PathVertex> vertices, bool guides) {
+    // Lobes need more samples than moments do. The tree itself needs only a few of each cell's.
+    const std::size_t least_in_cell = max<std::size_t>(guides ? 700 : 500, vertices.size() / 2048), kept = 16,
+                      stride = least_in_cell / kept;
+    std::vector<OrientedPoint> points;
+    for (std::size_t i = 0; i < vertices.size(); i += stride)
+        points.push_back({vertices[i].position, vertices[i].normal});
+    return {std::move(points), kept};
+}
+
+std::vector<std::uint32_t> cells_of(const PointTree& tree, std::span<const PathVertex> vertices) {
+    std::vector<std::uint32_t> cells(vertices.size() + lane_count);
+    tbb::parallel_for(std::size_t{0}, vertices.size(), std::size_t{lane_count}, [&](std::size_t first) {
+        const auto c = gather_columns([&](int lane) { return &vertices[min(first + lane, vertices.size() - 1)]; });
+        tree.cell_of({c[0], c[1], c[2]}, {c[3], c[4], c[5]}, ~Mask8{}).store(&cells[first]);
+    });
+    return cells;
+}
+
+struct Mean {
+    double sum = 0;
+    double count = 0;
+
+    void add(double value) {
+        sum += value;
+        ++count;
+    }
+    /// With one more value, which is `prior`.
+    [[nodiscard]] double with(double prior) const { return (sum + prior) / (count + 1); }
+};
+
+}  // namespace
+
+double cost_of(const PilotPaths& pilot) {
+    double sum = 0;
+    for (const PathVertex& vertex : pilot.vertices) sum += cost_at(vertex);
+    return start_cost + ray_cost + sum / pilot.path_count();
+}
+
+GuidingField::GuidingField(const PilotPaths& pilot, bool guides)
+    : tree_(tree_over(pilot.vertices, guides)), weights_(pilot.weights), advice_(tree_.cells().size()) {
+    const std::vector<std::uint32_t> cells = cells_of(tree_, pilot.vertices);
+    weigh_cells(pilot, cells, guides);
+    if (guides) {
+        fit_cells(pilot, cells);
+    } else {
+        predict_gain(pilot, cells);
+    }
+}
+
+void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uint32_t> cells, bool guides) {
+    struct Moments {
+        Mean direct, onward, cost;
+    };
+    std::vector<Moments> moments(advice_.size());
+    std::vector<float> costs(pilot.vertices.size());
+    for (std::size_t i = pilot.vertices.size(); i-- > 0;) {
+        const PathVertex& vertex = pilot.vertices[i];
+        const double later = vertex.next != no_index ? costs[vertex.next] : 0;
+        costs[i] = static_cast<float>(cost_at(vertex) + later);
+        Moments& own = moments[cells[i]];
+        if (vertex.arriving > 0) own.direct.add(square<double>(vertex.direct / vertex.arriving) * vertex.direct_chance);
+        if (!(vertex.leaving > 0)) continue;
+        own.onward.add(square<double>(guides ? vertex.onward * vertex.onward_chance / vertex.arriving
+                                             : vertex.onward / vertex.leaving));
+        own.cost.add(ray_cost + later);
+    }
+    // Neighbours in the list are neighbours in space, and what one cell found by luck the next may have missed.
+    constexpr double neighbour_share = 0.1;
+    const double cost_per_variance = cost_of(pilot) / max(pilot.variance, 1e-20);
+    for (std::size_t cell = 0; cell < moments.size(); ++cell) {
+        const auto worth = [&](Mean Moments::*part, double cost) {
+            double most = 0;
+            for (std::size_t other = cell - min<std::size_t>(cell, 2); other < min(cell + 3, moments.size()); ++other)
+                most = max(most, (moments[other].*part).with(0) * (other == cell ? 1 : neighbour_share));
+            constexpr double fewest = 16, greatest = 1e15;
+            return static_cast<float>(
+                (moments[cell].*part).count < fewest ? heaviest : min(sqrt(most / cost * cost_per_variance), greatest));
+        };
+        advice_[cell] = {worth(&Moments::direct, direct_cost), worth(&Moments::onward, moments[cell].cost.with(1))};
+    }
+}
+
+// What a ray found at its own hit counts as it was. What came after is replaced by its cell's mean, which is far less
+// noisy.
+void GuidingField::fit_cells(const PilotPaths& pilot, std::span<const std::uint32_t> cells) {
+    constexpr float most_guided = 0.5F;
+    const std::vector<PathVertex>& vertices = pilot.vertices;
+    std::vector<Mean> onward(advice_.size()), arriving(advice_.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        onward[cells[i]].add(vertices[i].onward);
+        arriving[cells[i]].add(vertices[i].arriving);
+    }
+    std::vector<std::vector<DirectionSample>> samples(advice_.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        const PathVertex& vertex = vertices[i];
+        if (!vertex.is_broad || !(vertex.leaving > 0)) continue;
+        double light = vertex.onward;
+        if (const std::uint32_t next = vertex.next; next != no_index)
+            light += vertices[next].arriving * onward[cells[next]].sum / max(arriving[cells[next]].sum, 1e-30) -
+                     vertices[next].onward;
+        const auto weight = static_cast<float>(light * vertex.onward_chance / vertex.arriving);
+        if (weight > 0 && weight < infinity_f && vertex.distance > 0)
+            samples[cells[i]].push_back({vertex.position, vertex.direction, 1 / vertex.distance, vertex.bsdf_pdf,
+                                         weight, weight / vertex.correction});
+    }
+    lobes_.resize(advice_.size());
+    tbb::parallel_for(std::size_t{0}, lobes_.size(), [&](std::size_t cell) {
+        const FittedLobes fit = fit_lobes(samples[cell], tree_.cells()[cell].bounds.center());
+        lobes_[cell] = fit.lobes;
+        advice_[cell].guided_share = min(fit.share, most_guided);
+    });
+}
+
+void GuidingField::predict_gain(const PilotPaths& pilot, std::span<const std::uint32_t> cells) {
+    // For each vertex, how many paths would reach it for each that did.
+    std::vector<float> reached(pilot.vertices.size(), 1);
+    double cost = 0, variance = 0;
+    for (std::size_t i = 0; i < pilot.vertices.size(); ++i) {
+        const PathVertex& vertex = pilot.vertices[i];
+        const float weight = pilot.weight_of(vertex), here = reached[i];
+        const Advice& own = advice_[cells[i]];
+        const float lit = here * chance_for(vertex.arriving / here, own.direct_worth * weight),
+                    chance = vertex.leaving > 0 ? vertex.onward_chance : 1,
+                    left = here * chance_for(vertex.leaving * chance / here, own.onward_worth * weight) / chance;
+        cost += here * hit_cost + lit * direct_cost + left * ray_cost;
+        if (lit > 0) variance += square<double>(vertex.direct * weight) * (1 / lit - 1 / here);
+        if (left > 0) variance += square<double>(vertex.onward * weight) * (1 / left - 1 / here);
+        if (vertex.next != no_index) reached[vertex.next] = max(left, 1e-6F);
+    }
+    const double paths = pilot.path_count();
+    roulette_gain_ =
+        pilot.variance * cost_of(pilot) /
+        max(max(pilot.variance + variance / paths, pilot.variance / 4) * (start_cost + ray_cost + cost / paths), 1e-30);
+}
+
+}  // namespace smear

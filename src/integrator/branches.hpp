@@ -1,0 +1,20 @@
+#pragma once
+
+#include "integrator/dielectric_stack.hpp"
+#include "integrator/paths.hpp"
+
+namespace smear {
+
+/// The paths that have split off at one depth. They are traced once their parents have ended, and never split again,
+/// so a sample has one path at a time and adds up its light in a fixed order.
+struct BranchBatch {
+    PathBatch paths;
+    /// By slot: `Steering::found_excess`, and the solids that it starts in.
+    FloatColumn excess;
+    std::array<DielectricStack, batch_capacity> solids;
+};
+
+/// By the depth of the vertices that they leave.
+using Branches = std::array<BranchBatch, 5>;
+
+}  // namespace smear

@@ -1,0 +1,44 @@
+#pragma once
+
+// What scattering does beyond plain path tracing, in a frame that has `Guidance`.
+
+#include "integrator/caustic_vertex.hpp"
+#include "integrator/vertex.hpp"
+
+namespace smear {
+
+/// What a vertex knows beyond its own surface.
+struct Foresight8 {
+    std::optional<Advice8> advice;
+    CausticVertex8 parts;
+    /// Photons are aimed at these lanes, which follow a vertex that could gather them.
+    Mask8 aimed_at{};
+    /// For a pilot's log.
+    Float8 light_before = 0.0F;
+
+    /// The flags about photons for the rays that leave `path`'s vertices by `bounce`.
+    SMEAR_INLINE Uint8 photon_flags(const PathState8& path, const BsdfSample& bounce) const {
+        const Mask8 sharp = parts.is_sharp(bounce);
+        return (bits_of(parts.is_broad(bounce.pdf) | (sharp & path.has(PathFlags::after_gathering))) &
+                PathFlags::after_gathering) |
+               (bits_of(sharp & aimed_at) & PathFlags::left_to_photons);
+    }
+};
+
+/// Gathers photons, and decides which lanes of `vertex` take light samples.
+Foresight8 look_ahead_from(Wavefront& wavefront, Vertex8& vertex, Mask8 active);
+
+struct Survival8 {
+    Float8 chance;
+    /// As `Steering::found_excess`, for the paths that survive.
+    Float8 excess = 1.0F;
+};
+
+/// The roulette of a wavefront that has `Steering`. `plain` is the probability of going on without that.
+Survival8 steered_survival(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
+                           const SteeredSample& bounce, Float8 plain, Mask8 active);
+
+void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
+                  const SteeredSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active);
+
+}  // namespace smear

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "guiding/caster_boxes.hpp"
+#include "guiding/pilot_paths.hpp"
+#include "integrator/photon_tracer.hpp"
+#include "render/worker.hpp"
+
+namespace smear {
+
+/// Where a frame's photons are aimed, and how many there are.
+///
+/// Each batch of a pixel's samples has a map of its own, whose radius is smaller than the one before (Knaus and Zwicker
+/// 2011). So the blur of a caustic goes to nothing as samples grow, and sample ranges agree with whole renders.
+class PhotonPlan {
+public:
+    /// None if paths find the frame's caustics well enough, or if it has none.
+    static std::optional<PhotonPlan> of(const TracedFrame& traced, const PilotPaths& pilot);
+
+    /// The samples in a batch, and the slices of the shutter in a map.
+    static int batch_size(const RenderSettings& settings);
+
+    [[nodiscard]] const CasterBoxes& casters() const { return casters_; }
+    [[nodiscard]] PhotonMap map_for(const TracedFrame& traced, int batch) const;
+
+private:
+    explicit PhotonPlan(CasterBoxes casters) : casters_(std::move(casters)) {}
+
+    CasterBoxes casters_;
+    /// Those of a whole map, without their seeds.
+    std::vector<PhotonBeam> beams_;
+    float first_radius_ = 0;
+};
+
+}  // namespace smear
