@@ -12,10 +12,29 @@ double cost_at(const PathVertex& vertex) {
     return hit_cost + direct_cost * vertex.direct_chance + (vertex.leaving > 0 ? ray_cost : 0);
 }
 
+/// How some light is spread over the vertices.
+struct Spread {
+    double sum = 0;
+    double squares = 0;
+
+    void add(double light) {
+        sum += light;
+        squares += square(light);
+    }
+    /// The size of the values that hold most of it, and how many of those it would make.
+    [[nodiscard]] double typical() const { return sum > 0 ? squares / sum : 0; }
+    [[nodiscard]] double count() const { return sum > 0 ? square(sum) / squares : 1; }
+};
+
 PointTree tree_over(std::span<const PathVertex> vertices, bool guides) {
-    // Lobes need more samples than moments do. The tree itself needs only a few of each cell's.
-    const std::size_t least_in_cell = max<std::size_t>(guides ? 700 : 500, vertices.size() / 2048), kept = 16,
-                      stride = least_in_cell / kept;
+    // Lobes need a few rays in each cell that found light. The tree itself needs only some of each cell's vertices.
+    constexpr std::size_t least_vertices = 600, most_cells = 2048, kept = 16;
+    constexpr double least_finds = 3;
+    Spread onward;
+    for (const PathVertex& vertex : vertices) onward.add(vertex.onward);
+    const auto cells =
+        static_cast<std::size_t>(guides ? std::clamp<double>(onward.count() / least_finds, 1, most_cells) : most_cells);
+    const std::size_t stride = max(least_vertices, vertices.size() / cells) / kept;
     std::vector<OrientedPoint> points;
     for (std::size_t i = 0; i < vertices.size(); i += stride)
         points.push_back({vertices[i].position, vertices[i].normal});
@@ -67,31 +86,31 @@ void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uin
         Mean direct, onward, cost;
     };
     std::vector<Moments> moments(advice_.size());
+    Spread all_direct, all_onward;
     std::vector<float> costs(pilot.vertices.size());
     for (std::size_t i = pilot.vertices.size(); i-- > 0;) {
         const PathVertex& vertex = pilot.vertices[i];
         const double later = vertex.next != no_index ? costs[vertex.next] : 0;
         costs[i] = static_cast<float>(cost_at(vertex) + later);
         Moments& own = moments[cells[i]];
+        all_direct.add(vertex.direct);
+        all_onward.add(vertex.onward);
         if (vertex.arriving > 0) own.direct.add(square<double>(vertex.direct / vertex.arriving) * vertex.direct_chance);
         if (!(vertex.leaving > 0)) continue;
         own.onward.add(square<double>(guides ? vertex.onward * vertex.onward_chance / vertex.arriving
                                              : vertex.onward / vertex.leaving));
         own.cost.add(ray_cost + later);
     }
-    // Neighbours in the list are neighbours in space, and what one cell found by luck the next may have missed.
-    constexpr double neighbour_share = 0.1;
+    // What other cells found by luck this one may have missed, so each is credited with one typical find.
     const double cost_per_variance = cost_of(pilot) / max(pilot.variance, 1e-20);
+    const auto worth = [&](const Mean& moment, const Spread& all, double cost) {
+        constexpr double fewest = 16, greatest = 1e15;
+        const double own = sqrt(moment.with(square(all.typical())) / cost * cost_per_variance);
+        return static_cast<float>(min(moment.count < fewest ? max<double>(own, heaviest) : own, greatest));
+    };
     for (std::size_t cell = 0; cell < moments.size(); ++cell) {
-        const auto worth = [&](Mean Moments::*part, double cost) {
-            double most = 0;
-            for (std::size_t other = cell - min<std::size_t>(cell, 2); other < min(cell + 3, moments.size()); ++other)
-                most = max(most, (moments[other].*part).with(0) * (other == cell ? 1 : neighbour_share));
-            constexpr double fewest = 16, greatest = 1e15;
-            return static_cast<float>(
-                (moments[cell].*part).count < fewest ? heaviest : min(sqrt(most / cost * cost_per_variance), greatest));
-        };
-        advice_[cell] = {worth(&Moments::direct, direct_cost), worth(&Moments::onward, moments[cell].cost.with(1))};
+        const auto& [direct, onward, cost] = moments[cell];
+        advice_[cell] = {worth(direct, all_direct, direct_cost), worth(onward, all_onward, cost.with(1))};
     }
 }
 

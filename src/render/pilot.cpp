@@ -36,9 +36,9 @@ PixelSamples samples_of(const PixelWeights& grid, const RenderSettings& settings
             pixel(row, jitter >> 16, grid.scale.y, settings.height), cell * half_count, half_count};
 }
 
-float weight_for(float brightness, const RenderSettings& settings) {
-    return 1 / std::hypot(brightness, static_cast<float>(
-                                          0.1 * std::exp2(std::clamp(-settings.display.exposure_stops, -40.0, 40.0))));
+/// The grey below which errors no longer count for more.
+float dark_grey(const RenderSettings& settings) {
+    return static_cast<float>(0.1 * std::exp2(std::clamp(-settings.display.exposure_stops, -40.0, 40.0)));
 }
 
 /// Calls `visit` with each cell within `reach` of one. Beyond the grid, the nearest stands in.
@@ -59,6 +59,10 @@ double trimmed_sum(std::vector<double> values, std::size_t dropped) {
 
 double onward_moment_of(const PilotPaths& pilot, std::span<const float> brightness, const RenderSettings& settings) {
     constexpr int reach = 2, dropped = 6;
+    // A dim picture may be brightened later.
+    const double dark = std::clamp<double>(
+        std::accumulate(brightness.begin(), brightness.end(), 0.0) / static_cast<double>(brightness.size()),
+        1e-6 * dark_grey(settings), dark_grey(settings));
     std::vector<double> squares(brightness.size());
     std::vector<bool> has_scattered(pilot.vertices.size());
     for (std::size_t i = 0; i < pilot.vertices.size(); ++i) {
@@ -70,7 +74,7 @@ double onward_moment_of(const PilotPaths& pilot, std::span<const float> brightne
         float around = 0;
         for_each_around(pilot.weights, static_cast<int>(cell), reach,
                         [&](int other) { around += brightness[other] / square(2 * reach + 1); });
-        squares[cell] *= square<double>(weight_for(around, settings));
+        squares[cell] /= square<double>(around) + square(dark);
     }
     return trimmed_sum(std::move(squares), dropped) / pilot.path_count();
 }
@@ -85,9 +89,9 @@ void judge_pixels(std::span<const std::array<Rgb, 2>> means, const RenderSetting
     for (int cell = 0; cell < grid.columns * grid.rows; ++cell) {
         float darkest = infinity_f;
         for_each_around(grid, cell, 1, [&](int other) { darkest = min(darkest, brightness[other]); });
-        grid.weights[cell] = weight_for(darkest, settings);
+        grid.weights[cell] = 1 / std::hypot(darkest, dark_grey(settings));
         variances[cell] =
-            mean_of(square((means[cell][0] - means[cell][1]) * weight_for(brightness[cell], settings))) / 2;
+            mean_of(square((means[cell][0] - means[cell][1]) / std::hypot(brightness[cell], dark_grey(settings)))) / 2;
     }
     constexpr std::size_t pixels_per_outlier = 200;
     const double gain_from_strata = std::pow(max(static_cast<double>(settings.max_samples) / half_count, 1.0), 0.25);
