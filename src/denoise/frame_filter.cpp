@@ -16,8 +16,8 @@ namespace smear {
 void require_denoiser() {
     if (can_denoise()) return;
     throw InputError(
-        "this smear was built without Open Image Denoise 2, so it cannot denoise; install that library, or put "
-        "micromamba, mamba or conda on the PATH, and run scripts/build again");
+        "this smear was built without Open Image Denoise 2, so it cannot denoise; install that library or run "
+        "scripts/get-denoiser, and run scripts/build again");
 }
 
 FrameFilter::~FrameFilter() = default;

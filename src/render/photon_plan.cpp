@@ -105,12 +105,13 @@ struct Trial {
     /// The caustics' share of the picture's brightness, and the variance that paths would find them with.
     double brightness = 0;
     double path_variance = 0;
-    /// For each beam, in proportion to the variance of its photons.
+    /// For each beam: the flux that lands, and a number in proportion to the variance that it adds to the picture.
+    std::vector<double> fluxes;
     std::vector<double> variances;
 
     Trial(const TracedFrame& traced, const PilotPaths& pilot, std::span<const PhotonBeam> beams,
           const PixelFootprint& footprint)
-        : variances(beams.size()) {
+        : fluxes(beams.size()), variances(beams.size()) {
         constexpr double typical_albedo = 0.5;
         const double limit =
             traced.settings.clamp_indirect > 0 ? traced.settings.clamp_indirect / typical_albedo : infinity;
@@ -135,6 +136,7 @@ struct Trial {
                 const double kept = photon.radiance > limit ? limit / photon.radiance : 1,
                              reflected = mean_of(photon.flux) * kept * typical_albedo / pi,
                              seen = reflected * densities[i][k].x;
+                fluxes[landings.beams[i][k]] += reflected;
                 if (!(seen > 0)) continue;
                 brightness += seen;
                 path_variance += reflected * densities[i][k].y * typical_albedo * min<double>(photon.radiance, limit);
@@ -151,7 +153,7 @@ int PhotonPlan::batch_size(const RenderSettings& settings) {
 }
 
 std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotPaths& pilot) {
-    constexpr std::uint32_t trial_photons = 64;
+    constexpr std::uint32_t trial_photons = 128;
     const PixelFootprint footprint(traced.frame, traced.settings.height, 1);
     const std::vector<OrientedPoint> points = find_casters(traced, pilot, footprint);
     if (points.empty()) return std::nullopt;
@@ -162,17 +164,20 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     constexpr double faintest = 1e-4;
     if (trial.brightness < faintest || trial.path_variance < pilot.variance) return std::nullopt;
 
-    constexpr double photons_per_path = 0.6, fewest = 1 << 15, most = 1 << 21, radius_in_pixels = 2.5,
-                     even_share = 0.15;
+    constexpr double photons_per_path = 0.6, fewest = 1 << 15, most = 1 << 21, radius_in_pixels = 2.5;
     const double wanted = traced.pixel_count() * batch_size(traced.settings) * photons_per_path *
-                          std::clamp(3 * trial.brightness, 0.02, 1.0),
+                          std::clamp(sqrt(2 * trial.brightness), 0.05, 1.0),
                  count = std::clamp(wanted, fewest, most);
     plan.first_radius_ = static_cast<float>(radius_in_pixels * sqrt(wanted / count));
     const double whole = std::transform_reduce(trial.variances.begin(), trial.variances.end(), 0.0, std::plus(),
                                                [](double own) { return sqrt(own); });
+    // A box that the trial has underrated would send a few bright photons, which show as spots.
+    constexpr double even_share = 0.2, flux_share = 0.2;
+    const double flux = std::accumulate(trial.fluxes.begin(), trial.fluxes.end(), 0.0);
     for (std::size_t i = 0; i < plan.beams_.size(); ++i) {
-        const double share =
-            even_share / static_cast<double>(plan.beams_.size()) + (1 - even_share) * sqrt(trial.variances[i]) / whole;
+        const double share = even_share / static_cast<double>(plan.beams_.size()) +
+                             flux_share * trial.fluxes[i] / flux +
+                             (1 - even_share - flux_share) * sqrt(trial.variances[i]) / whole;
         PhotonBeam& beam = plan.beams_[i];
         beam.count = static_cast<std::uint32_t>(std::ceil(count * share / lane_count)) * lane_count;
         beam.share = static_cast<float>(batch_size(traced.settings)) / static_cast<float>(beam.count);

@@ -146,8 +146,8 @@ TEST_F(Denoising, IsOnForAModelOrElseSaysHowToGetIt) {
     EXPECT_EQ(image("a.exr").metadata.contains("smear/denoise"), can_denoise());
     EXPECT_EQ(image("a.exr").metadata["smear/samples"], can_denoise() ? "64" : "128");
     if (can_denoise()) return;
-    EXPECT_TRUE(mentions(output({"render", "s.json", "--denoise"}, 2), "micromamba"));
-    EXPECT_TRUE(mentions(output({"denoise", "a.exr", "-o", "b.exr"}, 2), "micromamba"));
+    EXPECT_TRUE(mentions(output({"render", "s.json", "--denoise"}, 2), "scripts/get-denoiser"));
+    EXPECT_TRUE(mentions(output({"denoise", "a.exr", "-o", "b.exr"}, 2), "scripts/get-denoiser"));
 }
 
 }  // namespace

@@ -154,7 +154,7 @@ TEST_F(ImageSuite, OfTheExamplesPasses) {
     // Each example becomes a small scene beside its stored reference. To renew those, see docs/testing.md.
     const ProcessResult result = shell(SMEAR_SOURCE_DIR "/scripts/example-suite suite && smear test suite");
     EXPECT_EQ(result.status, 0) << result.err;
-    EXPECT_TRUE(mentions(result.err, "18 passed") && !mentions(result.err, "warning")) << result.err;
+    EXPECT_TRUE(mentions(result.err, "19 passed") && !mentions(result.err, "warning")) << result.err;
     EXPECT_FALSE(mentions(folder.read("suite/product.json"), "energy_compensation")) << "it must test the default look";
 }
 
