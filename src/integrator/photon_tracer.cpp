@@ -52,12 +52,15 @@ private:
         const Uint8 index = lane_numbers() + (beam.first + first);
         const CameraSample u = camera_sample(beam.seed, index);
         const Sampler sampler(beam.seed, reverse_bits(index));
-        const auto [widest, middle, thinnest] = axes_by_size(beam.box);
+        // A ray that only clips the box that it is aimed at would be very bright, so that box has a margin.
+        constexpr float margin = 0.15F;
+        const Box3f box = beam.box.padded(min_of(beam.box.size()) * margin);
+        const auto [widest, middle, thinnest] = axes_by_size(box);
         Vec3x8 aim;
         aim[widest] = u.pixel.x;
         aim[middle] = u.pixel.y;
         aim[thinnest] = u.lens.x;
-        aim = broadcast(beam.box.low) + aim * broadcast(beam.box.size());
+        aim = broadcast(box.low) + aim * broadcast(box.size());
         const auto joint = [&](SampleDimension decision, LatticeGenerators own) {
             return sampler.joint_pair(dimension_index(decision, 0), own);
         };
@@ -70,10 +73,10 @@ private:
         const Vec3x8 origin = select(distance < lights.beyond(), light.target, mul_add(light.direction, distance, aim));
 
         // Any point of the box on the same ray would have sent this photon.
-        const Vec3x8 to_low = (broadcast(beam.box.low) - aim) / light.direction,
-                     to_high = (broadcast(beam.box.high) - aim) / light.direction;
+        const Vec3x8 to_low = (broadcast(box.low) - aim) / light.direction,
+                     to_high = (broadcast(box.high) - aim) / light.direction;
         const Float8 chord = min(min_of(max_each(to_low, to_high)), distance) - max_of(min_each(to_low, to_high));
-        const Vec3f size = beam.box.size();
+        const Vec3f size = box.size();
         const Float8 scale =
             job_.finds_casters ? Float8(1.0F) : size.x * size.y * beam.share * (size.z / chord) / light.pdf;
         active = active & (scale > 0.0F) & is_finite(scale) & (max_of(radiance) > 0.0F);

@@ -105,13 +105,12 @@ struct Trial {
     /// The caustics' share of the picture's brightness, and the variance that paths would find them with.
     double brightness = 0;
     double path_variance = 0;
-    /// For each beam: the flux that lands, and a number in proportion to the variance that it adds to the picture.
-    std::vector<double> fluxes;
+    /// For each beam, in proportion to the variance that it adds to the picture.
     std::vector<double> variances;
 
     Trial(const TracedFrame& traced, const PilotPaths& pilot, std::span<const PhotonBeam> beams,
           const PixelFootprint& footprint)
-        : fluxes(beams.size()), variances(beams.size()) {
+        : variances(beams.size()) {
         constexpr double typical_albedo = 0.5;
         const double limit =
             traced.settings.clamp_indirect > 0 ? traced.settings.clamp_indirect / typical_albedo : infinity;
@@ -136,7 +135,6 @@ struct Trial {
                 const double kept = photon.radiance > limit ? limit / photon.radiance : 1,
                              reflected = mean_of(photon.flux) * kept * typical_albedo / pi,
                              seen = reflected * densities[i][k].x;
-                fluxes[landings.beams[i][k]] += reflected;
                 if (!(seen > 0)) continue;
                 brightness += seen;
                 path_variance += reflected * densities[i][k].y * typical_albedo * min<double>(photon.radiance, limit);
@@ -171,13 +169,17 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     plan.first_radius_ = static_cast<float>(radius_in_pixels * sqrt(wanted / count));
     const double whole = std::transform_reduce(trial.variances.begin(), trial.variances.end(), 0.0, std::plus(),
                                                [](double own) { return sqrt(own); });
-    // A box that the trial has underrated would send a few bright photons, which show as spots.
-    constexpr double even_share = 0.2, flux_share = 0.2;
-    const double flux = std::accumulate(trial.fluxes.begin(), trial.fluxes.end(), 0.0);
+    // A box that the trial has underrated would send a few bright photons, which show as spots. So some go by how large
+    // each box looks.
+    constexpr double even_share = 0.1, size_share = 0.3;
+    const auto size_of = [&](const PhotonBeam& beam) {
+        return min<double>(beam.box.half_area() / square(footprint.at(beam.box.center())), traced.pixel_count());
+    };
+    const double size = std::transform_reduce(plan.beams_.begin(), plan.beams_.end(), 1e-30, std::plus(), size_of);
     for (std::size_t i = 0; i < plan.beams_.size(); ++i) {
         const double share = even_share / static_cast<double>(plan.beams_.size()) +
-                             flux_share * trial.fluxes[i] / flux +
-                             (1 - even_share - flux_share) * sqrt(trial.variances[i]) / whole;
+                             size_share * size_of(plan.beams_[i]) / size +
+                             (1 - even_share - size_share) * sqrt(trial.variances[i]) / whole;
         PhotonBeam& beam = plan.beams_[i];
         beam.count = static_cast<std::uint32_t>(std::ceil(count * share / lane_count)) * lane_count;
         beam.share = static_cast<float>(batch_size(traced.settings)) / static_cast<float>(beam.count);

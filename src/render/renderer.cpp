@@ -83,6 +83,8 @@ RenderedFrame Renderer::render(const FrameRequest& request) {
     while (step()) continue;
     RenderedFrame result = snapshot();
     state_->frame_render.reset();
+    // Only a band with more below it can share its photons, which are large.
+    if (!request.crop || request.crop->y + request.crop->height == request.settings.height) state_->guide.reset();
     return result;
 }
 
