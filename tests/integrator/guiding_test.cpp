@@ -3,34 +3,40 @@
 namespace smear {
 namespace {
 
-/// A closed room whose light all comes from a small bright patch of its ceiling.
-Scene uplit_room(int seed, std::string_view more) {
-    return load_scene_text(fmt::format(
-                               R"({{"camera": {{"look_from": [0, 0.5, 1.9], "look_at": [0, -1, 0], "vfov": 70}}, {},
-        "materials": {{"wall": {{"type": "principled", "albedo": 0.5, "roughness": 0.6}}}},
-        "graph": [{{"type": "box", "size": [4, 4, 4], "material": "wall"}},
-                  {{"type": "spot", "intensity": 150, "outer_angle": 20, "transform": {{"translate": [0.5, 1.6, 0], "rotate": [-90, 0, 0]}}}}]}})",
-                               render_block(64, 256, fmt::format(R"("seed": {}, "max_depth": 3, {})", seed, more))))
+/// The inside of a unit sphere, whose light all comes from a small bright patch that the camera does not see.
+Scene uplit_room(std::string_view wall, std::string_view more) {
+    return load_scene_text(
+               fmt::format(
+                   R"({{"camera": {{"look_from": [0, 0.2, 0.5], "look_at": [0, -1, 0], "vfov": 70}}, {}, "materials": {{"wall": {}}},
+        "graph": [{{"type": "sphere", "radius": 1, "material": "wall"}},
+                  {{"type": "spot", "intensity": 1000, "inner_angle": 5, "outer_angle": 5, "transform": {{"rotate": [-90, 0, 0]}}}}]}})",
+                   render_block(64, 256, more), wall))
         .whole;
 }
 
+// A matte sphere spreads what any part of it reflects evenly over the whole.
+const std::string_view matte_wall = R"({"albedo": 0.5})";
+const double patch_share = (1 - std::cos(radians(5))) / 2, patch_radiance = 0.5 * 1000 / pi;
+
 TEST(Guiding, CleansARoomAndKeepsItsLight) {
-    const Image guided = render_scene(uplit_room(1, R"("guiding": true)")),
-                plain = render_scene(uplit_room(1, R"("guiding": false)"));
-    EXPECT_NEAR(mean_of(guided) / mean_of(plain), 1, 0.02);
-    const std::vector<float> other = values_of(render_scene(uplit_room(2, R"("guiding": true)")));
-    EXPECT_LT(misplaced_share(values_of(guided), other), misplaced_share(values_of(plain), other) / 2);
+    const double exact = patch_share * patch_radiance * (0.5 + 0.25);
+    const Image guided = render_scene(uplit_room(matte_wall, R"("max_depth": 3)")),
+                plain = render_scene(uplit_room(matte_wall, R"("max_depth": 3, "guiding": false)"));
+    EXPECT_NEAR(mean_of(guided) / exact, 1, 0.02);
+    const std::vector<float> even(guided.pixel_count(), static_cast<float>(exact));
+    EXPECT_LT(misplaced_share(values_of(guided), even), misplaced_share(values_of(plain), even) / 4);
 }
 
 TEST(Guiding, LosesToAClampWhatPlainPathsLose) {
-    const auto clamped = [](bool guides) {
-        return mean_of(render_scene(uplit_room(1, fmt::format(R"("guiding": {}, "clamp_indirect": 20)", guides))));
-    };
-    EXPECT_NEAR(clamped(true) / clamped(false), 1, 0.03);
+    // A plain path that meets the patch brings half its radiance, which is 80.
+    const Image clamped = render_scene(uplit_room(matte_wall, R"("max_depth": 2, "clamp_indirect": 30)"));
+    EXPECT_NEAR(mean_of(clamped) / (patch_share * 30), 1, 0.02);
 }
 
 TEST(Guiding, DoesNotDependOnThreadsCropsOrPassesAndItsPassesAddUp) {
-    const Scene scene = uplit_room(1, R"("guiding": true)"), split = uplit_room(1, R"("passes": ["light"])");
+    const std::string_view wall = R"({"type": "principled", "albedo": 0.5, "roughness": 0.6})";
+    const Scene scene = uplit_room(wall, R"("max_depth": 3)"),
+                split = uplit_room(wall, R"("max_depth": 3, "passes": ["light"])");
     const Image small = Renderer(scene, 1).render({scene.settings, 0, PixelRect{30, 30, 1, 1}}).image,
                 large = Renderer(split, 2).render({split.settings, 0, PixelRect{28, 29, 4, 4}}).image;
     EXPECT_EQ(pixel_of(small, 0, 0), pixel_of(large, 2, 1));
