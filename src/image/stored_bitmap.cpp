@@ -61,6 +61,10 @@ StoredBitmap::StoredBitmap(Bitmap bitmap, std::size_t budget) : bitmap_(std::mov
     bitmap_ = {};
 }
 
+void StoredBitmap::drop_pages() const {
+    if (mapping_ != nullptr) madvise(mapping_, size_, MADV_DONTNEED);
+}
+
 StoredBitmap::~StoredBitmap() {
     if (mapping_ != nullptr) {
         munmap(mapping_, size_);

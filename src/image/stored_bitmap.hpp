@@ -21,6 +21,8 @@ public:
 
     [[nodiscard]] const BitmapView& view() const { return view_; }
     [[nodiscard]] bool is_in_file() const { return mapping_ != nullptr; }
+    /// Gives back the memory of the file's pages that have been read so far.
+    void drop_pages() const;
 
 private:
     Bitmap bitmap_;

@@ -60,7 +60,10 @@ bool TextureBitmap::may_be_clear() const {
 const MipMap& TextureBitmap::reduce(TexelFilter filter) const {
     const auto index = static_cast<std::size_t>(filter);
     const std::scoped_lock lock(mutex_);
-    if (!own_mip_maps_[index]) own_mip_maps_[index] = std::make_unique<const MipMap>(decoded(), filter);
+    if (!own_mip_maps_[index]) {
+        own_mip_maps_[index] = std::make_unique<const MipMap>(decoded(), filter);
+        stored_->drop_pages();
+    }
     mip_maps_[index].store(own_mip_maps_[index].get(), std::memory_order_release);
     return *own_mip_maps_[index];
 }

@@ -48,6 +48,7 @@ TEST(StoredBitmap, GoesToAFileBeyondTheBudgetAndReadsTheSame) {
     const StoredBitmap kept({512, 1024, 1, texels}, SIZE_MAX), spilled({512, 1024, 1, texels}, 3 << 20);
     EXPECT_FALSE(kept.is_in_file());
     EXPECT_TRUE(spilled.is_in_file());
+    spilled.drop_pages();
     EXPECT_TRUE(std::ranges::equal(std::get<std::span<const float>>(spilled.view().texels), texels));
 }
 
