@@ -48,8 +48,15 @@ def build() -> Any:
     return scene
 
 
+def color_of(file: Path) -> Any:
+    """Blender gives no pixels for a file with passes."""
+    plain = file.with_suffix(".rgb.exr")
+    subprocess.run(["oiiotool", str(file), "--ch", "R,G,B", "-o", str(plain)], check=True)
+    return pixels_of(plain)
+
+
 def error_between(file: Path, converged: Path) -> float:
-    found, wanted = pixels_of(file), pixels_of(converged)
+    found, wanted = color_of(file), color_of(converged)
     return float(np.mean((found - wanted) ** 2 / (wanted**2 + 0.01)))
 
 
