@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(smear VERSION 1.2.0 DESCRIPTION "A path tracer for animation, with exact motion blur" LANGUAGES CXX)
+project(smear VERSION 1.3.0 DESCRIPTION "A path tracer for animation, with exact motion blur" LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
