@@ -10,7 +10,7 @@
 #include <map>
 #include <memory>
 
-#include "base/text.hpp"
+#include "base/plain_text.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -123,8 +123,9 @@ std::vector<Outlines> outline_text(std::string_view text, std::string_view font,
     const double unit = layout.size / face->units_per_EM;
     std::map<unsigned, Outlines> glyphs;
     std::vector<Outlines> lines;
-    for (std::string_view line : split(text, "\n")) {
-        if (line.ends_with('\r')) line.remove_suffix(1);
+    while (!text.empty()) {
+        std::string line(take_first_line(text));
+        std::ranges::replace(line, '\t', ' ');
         const auto buffer = owned<hb_buffer_destroy>(hb_buffer_create());
         hb_buffer_add_utf8(buffer.get(), line.data(), static_cast<int>(line.size()), 0, -1);
         // The machine's locale must not choose among a font's glyphs.

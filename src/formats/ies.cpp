@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/place.hpp"
+#include "base/plain_text.hpp"
 #include "base/text.hpp"
+#include "formats/statements.hpp"
 
 namespace smear {
 namespace {
@@ -13,19 +15,24 @@ constexpr double most_angles = 10'000;
 
 class IesNumbers {
 public:
-    IesNumbers(std::string_view text, std::string_view name) : rest_(text), name_(name) {}
+    IesNumbers(std::string_view text, std::string_view name)
+        : rest_(text), name_(name), has_commas_(has_comma_between_digits(text)) {}
 
-    [[noreturn]] void fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", name_, cause)); }
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw InputError(fmt::format("{}: {}{}", name_, cause,
+                                     has_commas_ ? "; commas separate numbers, so write decimals with a point" : ""));
+    }
+
+    /// Some files end with remarks or spare numbers. But a decimal comma leaves one over too, and shifts all after it.
+    void finish() {
+        if (has_commas_ && parse_decimal(take_word())) fail("it has more numbers than its angles call for");
+    }
 
     double next(std::string_view what) {
-        constexpr std::string_view gaps = " \t\r\n,;\x1A";
-        rest_.remove_prefix(min(rest_.find_first_not_of(gaps), rest_.size()));
-        const std::string_view word = rest_.substr(0, rest_.find_first_of(gaps));
-        rest_.remove_prefix(word.size());
+        const std::string_view word = take_word();
         if (word.empty()) fail(fmt::format("the file ends before {}", what));
-        const std::optional<double> number = parse_number<double>(word.substr(word.starts_with('+') ? 1 : 0));
-        if (!number || !std::isfinite(*number))
-            fail(fmt::format("{} must be a number, but is {}", what, json_quote(word.substr(0, 40))));
+        const std::optional<double> number = parse_decimal(word);
+        if (!number) fail(fmt::format("{} must be a number, but is {}", what, json_quote(word.substr(0, 40))));
         return *number;
     }
 
@@ -49,8 +56,17 @@ public:
     }
 
 private:
+    std::string_view take_word() {
+        constexpr std::string_view gaps = " \t\r\n,;\x1A";
+        rest_.remove_prefix(min(rest_.find_first_not_of(gaps), rest_.size()));
+        const std::string_view word = rest_.substr(0, rest_.find_first_of(gaps));
+        rest_.remove_prefix(word.size());
+        return word;
+    }
+
     std::string_view rest_;
     std::string_view name_;
+    bool has_commas_;
 };
 
 /// The four samples around an angle, and their weights in a Catmull-Rom spline. Outside the samples those are 0.
@@ -105,19 +121,20 @@ struct Photometry {
     }
 };
 
+/// Removes the keywords, which are free text, and the line TILT= that ends them. Returns what follows its sign.
+std::string take_tilt(std::string_view& text, std::string_view name) {
+    while (!text.empty()) {
+        const std::string line = lower_case(take_first_line(text));
+        const std::vector<std::string_view> sides = split(line, "=");
+        if (sides.size() > 1 && sides[0] == "tilt") return std::string(sides[1]);
+    }
+    throw InputError(fmt::format("{}: this is no IES file, since it has no line TILT=", name));
+}
+
 Photometry read_photometry(std::string_view text, std::string_view name) {
-    // Only the keywords before this line are free text.
-    const std::string lower = "\n" + lower_case(text);
-    std::size_t tilt = lower.find("tilt");
-    while (tilt != std::string::npos &&
-           !(trim(std::string_view(lower).substr(tilt + 4, 8)).starts_with('=') &&
-             lower.find_last_not_of(" \t\xEF\xBB\xBF", tilt - 1) == lower.find_last_of("\r\n", tilt)))
-        tilt = lower.find("tilt", tilt + 1);
-    if (tilt == std::string::npos)
-        throw InputError(fmt::format("{}: this is no IES file, since it has no line TILT=", name));
-    const std::size_t end = min(lower.find_first_of("\r\n", tilt), lower.size());
-    IesNumbers numbers(std::string_view(lower).substr(end), name);
-    if (std::string_view(lower).substr(tilt, end - tilt).find("include") != std::string_view::npos) {
+    const bool includes_tilt = take_tilt(text, name).find("include") != std::string::npos;
+    IesNumbers numbers(text, name);
+    if (includes_tilt) {
         numbers.next("the lamp's geometry");
         numbers.list(2 * numbers.count("the number of tilt angles"), "a tilt angle or factor");
     }
@@ -132,6 +149,7 @@ Photometry read_photometry(std::string_view text, std::string_view name) {
     factor *= ballast[0] * ballast[1];
     Photometry table{static_cast<Photometry::Type>(type), numbers.angles(rows, "a vertical angle"),
                      numbers.angles(columns, "a horizontal angle"), numbers.list(rows * columns, "a candela value")};
+    numbers.finish();
     for (double& value : table.candelas) value *= factor;
     if (table.type == Photometry::Type::c && table.horizontal.front() == 0 && table.horizontal.back() > 180 &&
         table.horizontal.back() < 360) {
@@ -145,7 +163,7 @@ Photometry read_photometry(std::string_view text, std::string_view name) {
 
 // Types A and B measure from an axis that lies in the horizon.
 Bitmap read_ies(std::string_view text, std::string_view name) {
-    const Photometry table = read_photometry(text, name);
+    const Photometry table = read_photometry(plain_text(text, name), name);
     using enum Photometry::Type;
     const int columns = table.type == c && table.horizontal.size() == 1 ? 1 : profile_columns;
     std::vector<AngleTaps> around;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/cancel.hpp"
+#include "base/plain_text.hpp"
 #include "base/text.hpp"
 #include "smear/error.hpp"
 
@@ -39,21 +39,12 @@ std::string_view without_comment(std::string_view name) {
     return name;
 }
 
-Statements::Statements(std::string_view text, std::string name) : text_(text), name_(std::move(name)) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
-    // Exporters for Windows sometimes end a file with zeros.
-    text_ = text_.substr(0, text_.find_last_not_of('\0') + 1);
-    if (text_.find('\0') != std::string_view::npos) throw InputError(name_ + ": not plain text; save it as UTF-8");
-}
+Statements::Statements(std::string_view text, std::string name)
+    : text_(plain_text(text, name)), name_(std::move(name)) {}
 
 std::string_view Statements::take_line() {
-    const auto end = static_cast<std::size_t>(
-        std::ranges::find_if(text_, [](char c) { return c == '\n' || c == '\r'; }) - text_.begin());
-    const std::string_view line = text_.substr(0, end);
-    text_.remove_prefix(std::min(text_.size(), end + (text_.substr(end, 2) == "\r\n" ? 2 : 1)));
     ++line_;
-    return line;
+    return take_first_line(text_);
 }
 
 bool Statements::next() {

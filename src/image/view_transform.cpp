@@ -9,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "base/folders.hpp"
+#include "image/cube_text.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -94,21 +95,34 @@ private:
     mutable std::string text_;
 };
 
-/// `make` is given the file's absolute path, and returns the transform.
+/// `make` is given the absolute path of `source`, which is `file` or a copy of it, and returns the transform.
 template <class Make>
-std::shared_ptr<const ViewTransform> transform_from(const std::filesystem::path& file, const Make& make) try {
-    // The library remembers files by their names, even after they change.
-    ocio::ClearAllCaches();
-    return make(std::filesystem::absolute(file).c_str());
-} catch (const ocio::Exception& error) {
-    throw InputError(file.string() + ": " + error.what());
+std::shared_ptr<const ViewTransform> transform_from(const std::filesystem::path& file,
+                                                    const std::filesystem::path& source, const Make& make) {
+    const std::string path = std::filesystem::absolute(source).string(), name = file.string();
+    try {
+        // The library remembers files by their names, even after they change.
+        ocio::ClearAllCaches();
+        return make(path.c_str());
+    } catch (const ocio::Exception& error) {
+        std::string cause = error.what();
+        for (std::size_t at = 0; (at = cause.find(path, at)) != std::string::npos; at += name.size())
+            cause.replace(at, path.size(), name);
+        throw InputError(name + ": " + cause);
+    }
 }
 
 }  // namespace
 
 std::shared_ptr<const ViewTransform> ViewTransform::of_lut(const std::filesystem::path& file,
                                                            const DisplaySignal* signal) {
-    return transform_from(file, [&](const char* path) {
+    std::optional<ScratchFolder> folder;
+    std::filesystem::path source = file;
+    if (extension_of(file) == ".cube") {
+        source = folder.emplace().path() / file.filename();
+        write_file(source, plain_cube_text(read_file(file), file.string()));
+    }
+    return transform_from(file, source, [&](const char* path) {
         const ocio::FileTransformRcPtr lut = ocio::FileTransform::Create();
         lut->setSrc(path);
         lut->setInterpolation(ocio::INTERP_BEST);
@@ -119,7 +133,7 @@ std::shared_ptr<const ViewTransform> ViewTransform::of_lut(const std::filesystem
 
 std::shared_ptr<const ViewTransform> ViewTransform::of_config(const std::filesystem::path& file,
                                                               const ViewChoice& choice, const DisplaySignal* signal) {
-    return transform_from(file, [&](const char* path) {
+    return transform_from(file, file, [&](const char* path) {
         const ocio::ConstConfigRcPtr config = ocio::Config::CreateFromFile(path);
         const std::string display = choice.display.empty() ? config->getDefaultDisplay() : choice.display;
         const ocio::DisplayViewTransformRcPtr view = ocio::DisplayViewTransform::Create();

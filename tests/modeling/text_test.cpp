@@ -59,6 +59,13 @@ TEST(TextNode, IsShapedAndAligned) {
     EXPECT_LT(lettering_of("HH", R"(, "align": "right")").box.high.x, 0);
 }
 
+TEST(TextNode, KeepsTheSpacesThatStartALine) {
+    constexpr double space = 651 / 2048.0;
+    const Lettering indented = lettering_of(" \\tI");
+    EXPECT_NEAR(indented.box.low.x - lettering_of("I").box.low.x, 2 * space, 1e-3);
+    EXPECT_TRUE(indented.warnings.empty());
+}
+
 TEST(TextNode, SaysWhatItsFontLacks) {
     EXPECT_TRUE(mentions(lettering_of("a\\u6f22").warnings.at(0), {"lacks", "\u6f22"}));
     const TempFolder folder;
