@@ -107,6 +107,11 @@ class Network:
             numbers = constants(*map(float, words))
         except ValueError as error:
             raise ValueError(f'{port.getNamePath()}: "{text}" is no {kind}') from error
+        if len(numbers) not in (1, WIDTHS[kind]):
+            raise ValueError(
+                f'{port.getNamePath()}: "{text}" has {len(numbers)} numbers, but a {kind} has {WIDTHS[kind]}; '
+                "commas separate numbers, so write decimals with a point"
+            )
         return (
             self.to_linear(numbers, port.getActiveColorSpace(), port.getNamePath())
             if kind.startswith("color")
@@ -143,6 +148,9 @@ class Network:
 
         def work() -> Any:
             if definition := source.getNodeDef() or source.getNodeDef("", True):
+                for port in [] if within else source.getInputs():
+                    if not definition.getActiveInput(port.getName()):
+                        self.shading.output.warn(where, f'"{source.getCategory()}" has no input "{port.getName()}"')
                 return self.apply(definition, where, given)
             return self.unknown(
                 Call(self.shading, source.getCategory(), where, given, type=source.getType()), UnknownNode()

@@ -20,9 +20,17 @@ RECURSION_LIMIT = 20_000
 
 def cause_of(error: Exception) -> str:
     """USD's own messages start with the place in its source."""
-    first = re.search(r"Error in '[^']*' at line \d+ in file \S+ : '(.*?)'\s*(Error in '|$)", str(error), re.DOTALL)
-    text = first[1] if first else str(error)
-    return " ".join(text.split()) or type(error).__name__
+    try:
+        text, advice = str(error), ""
+    except UnicodeDecodeError as undecodable:
+        # The message quotes the file.
+        text, advice = undecodable.object.decode(errors="replace"), "; save it as UTF-8"
+    if first := re.search(r"Error in '[^']*' at line \d+ in file \S+ : '(.*?)'\s*(Error in '|$)", text, re.DOTALL):
+        text = first[1]
+    text = re.sub(r"parse error matching pxr.*? at '", "cannot be parsed at '", " ".join(text.split()))
+    if text.endswith("is not a valid usda layer"):
+        advice = '; its first line must be "#usda 1.0"'
+    return (text or type(error).__name__) + advice
 
 
 def main() -> None:
