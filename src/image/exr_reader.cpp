@@ -21,19 +21,55 @@ constexpr int band_rows = 64;
     throw InputError(fmt::format("{}: a damaged or cut-off EXR file: {}", name, error.what()));
 }
 
+/// OpenEXR allocates and fills the size that an attribute claims before it reads any of it. This steps through one
+/// header as it will, and leaves the stream where it was.
+void check_attribute_sizes(Imf::StdISStream& stream, int version, std::size_t file_size) {
+    const std::uint64_t start = stream.tellg();
+    const auto next_word = [&] {
+        std::string word;
+        for (char letter = 0; stream.read(&letter, 1) && letter != 0;) word += letter;
+        return word;
+    };
+    while (!next_word().empty()) {
+        const std::string type = next_word();
+        std::uint32_t size = 0;
+        stream.read(reinterpret_cast<char*>(&size), sizeof size);
+        if (size > min<std::size_t>(file_size - stream.tellg(), std::numeric_limits<int>::max()))
+            throw Iex::InputExc("an attribute is longer than the file");
+        if (Imf::Attribute::knownType(type.c_str())) {
+            const std::unique_ptr<Imf::Attribute> value(Imf::Attribute::newAttribute(type.c_str()));
+            value->readValueFrom(stream, static_cast<int>(size), version);
+        } else {
+            stream.seekg(stream.tellg() + size);
+        }
+    }
+    stream.seekg(start);
+}
+
+/// A file lists the offset of each tile, and OpenEXR makes room for that table first.
+void check_tile_count(const Imf::Header& header, std::size_t file_size) {
+    if (!header.hasTileDescription()) return;
+    const Imath::V2i size = header.dataWindow().size();
+    const Imf::TileDescription& tile = header.tileDescription();
+    const std::size_t across = size.x / max(tile.xSize, 1U) + 1, down = size.y / max(tile.ySize, 1U) + 1;
+    if (across * down * sizeof(std::uint64_t) > file_size) throw Iex::InputExc("it has more tiles than it can hold");
+}
+
 /// Reads the headers alone, since opening the file allocates by the sizes in them.
-void check_exr_sizes(Imf::StdISStream& stream, const std::string& name) {
+void check_exr_sizes(Imf::StdISStream& stream, std::size_t file_size, const std::string& name) {
     int version = 0;
     stream.seekg(sizeof version);
     stream.read(reinterpret_cast<char*>(&version), sizeof version);
     do {
         Imf::Header header;
+        check_attribute_sizes(stream, version, file_size);
         header.readFrom(stream, version);
         if (header.readsNothing()) break;
         for (const Imath::Box2i& window : {header.dataWindow(), header.displayWindow()}) {
             check_image_size(std::int64_t{window.max.x} - window.min.x + 1,
                              std::int64_t{window.max.y} - window.min.y + 1, name);
         }
+        check_tile_count(header, file_size);
     } while (Imf::isMultiPart(version));
     stream.seekg(0);
 }
@@ -64,7 +100,7 @@ std::vector<float> upsampled(const std::vector<float>& samples, const Imf::Chann
 ExrReader::ExrReader(std::string_view bytes, std::string name) : name_(std::move(name)) {
     try {
         stream_.str(std::string(bytes));
-        check_exr_sizes(stream_, name_);
+        check_exr_sizes(stream_, bytes.size(), name_);
         file_ = std::make_unique<Imf::MultiPartInputFile>(stream_);
     } catch (const Iex::BaseExc& error) {
         refuse_exr(name_, error);

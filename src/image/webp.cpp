@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "image/image_file.hpp"
 #include "smear/error.hpp"
 
 namespace smear {
@@ -24,6 +25,7 @@ bool is_webp(std::string_view bytes) {
 Bitmap webp_shape(std::string_view bytes, const std::string& name) {
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(webp_data(bytes), bytes.size(), &features) != VP8_STATUS_OK) refuse_damaged_webp(name);
+    check_image_size(features.width, features.height, name);
     if (features.has_animation != 0)
         throw InputError(name + ": animated WebP images are not supported; save one frame of it");
     return {features.width, features.height, features.has_alpha != 0 ? 4 : 3};

@@ -142,6 +142,7 @@ TEST_F(TextureFile, SaysWhyItIsRefused) {
           {"GIF89a\1\0\1\0\0\0\0"s, "GIF"},
           {"MM\0*"s, "TIFF"},
           {"RIFF1234WEBP"s, "a damaged or cut-off WebP image"},
+          {"RIFF\xC2\0\0\0WEBPVP8X\n\0\0\0\0\0\0\0\0\0\0\0\0\4"s, "1x262145 is beyond the limit"},
           {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 10000 +X 20000\n"s, "20000x10000 is too large for this format"}})
         EXPECT_TRUE(mentions(error_from([&] { decode(refusal.first); }), refusal.second));
 }
