@@ -7,8 +7,9 @@ namespace smear {
 namespace {
 
 TEST(FuzzInputs, AreTakenOrRefusedCleanly) {
-    for (const std::string name : {"scene", "model", "gltf", "arrays", "frames", "metadata"}) {
-        for (const auto& entry : std::filesystem::directory_iterator(SMEAR_SOURCE_DIR "/tests/fuzz/inputs/" + name)) {
+    for (const auto& folder : std::filesystem::directory_iterator(SMEAR_SOURCE_DIR "/tests/fuzz/inputs")) {
+        const std::string name = folder.path().filename().string();
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
             bool taken = false;
             EXPECT_NO_THROW(taken = fuzz_target(name, read_file(entry.path()))) << entry.path();
             // A seed that is refused would teach the fuzzer little.
