@@ -46,6 +46,12 @@ struct CurveSegment {
                 (points[3] - points[2]) * (u * u)) *
                3;
     }
+    /// The control points of the stretch between two values of u.
+    [[nodiscard]] std::array<Float4, 4> between(float start, float end) const {
+        const Float4 first = at(start), last = at(end);
+        const float third = (end - start) / 3;
+        return {first, first + tangent_at(start) * third, last - tangent_at(end) * third, last};
+    }
     SMEAR_INLINE Float4 on_pieces(float u) const {
         const float piece = min(std::floor(u * pieces), pieces - 1.0F);
         const Float4 start = at(piece / pieces);

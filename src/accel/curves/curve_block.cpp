@@ -4,19 +4,22 @@
 
 namespace smear {
 
-Box3f CapsuleBlock::fit(const CurveIndices& leaf, const PosedCurves& curves) {
+Box3f CapsuleBlock::fit(const CurveIndices& leaf, const SegmentParts& parts, const PosedCurves& curves) {
     std::array<Float4, wide_lane_count> first, last;
     std::array<float, wide_lane_count> widths{};
     Extent chords, whole;
     std::size_t count = 0;
     for (; count < widths.size() && leaf.primitives[count] != no_index; ++count) {
         const CurveSegment segment = curves.segment(leaf.primitives[count]);
-        const auto& [a, b, c, d] = segment.points;
+        const SegmentPart part = parts[count];
+        const bool is_whole = part.number == 1;
+        const auto [a, b, c, d] =
+            is_whole ? segment.points : segment.between(part.start(), part.start() + part.length());
         const Float4 low = min(min(a, b), min(c, d)), high = max(max(a, b), max(c, d));
         // The inner control points weigh at most 3/4. Any points of the chord will do to measure them from, as long
         // as they are the same at all times. A Catmull-Rom curve starts and ends at half its speed.
         const auto share = [&](bool is_end) {
-            return is_end && curves.basis == CurveBasis::catmull_rom ? 1.0F / 6 : 1.0F / 3;
+            return is_end && is_whole && curves.basis == CurveBasis::catmull_rom ? 1.0F / 6 : 1.0F / 3;
         };
         const float bulge = 0.75F * max(length(position_of(b - a - (d - a) * share(segment.is_first))),
                                         length(position_of(c - d - (a - d) * share(segment.is_last))));

@@ -9,6 +9,16 @@ struct alignas(cache_line_bytes) CurveIndices {
     std::array<std::uint32_t, wide_lane_count> primitives;
 };
 
+/// One of the 1, 2, 4 or 8 equal parts of a segment. They are numbered as in a binary heap: 1 is the whole, 2 and 3 are
+/// its halves, and so on.
+struct SegmentPart {
+    std::uint8_t number = 1;
+
+    [[nodiscard]] float length() const { return 1 / static_cast<float>(std::bit_floor(number)); }
+    [[nodiscard]] float start() const { return static_cast<float>(number) * length() - 1; }
+};
+using SegmentParts = std::array<SegmentPart, wide_lane_count>;
+
 /// A capsule around each primitive of a leaf at one time, in bytes. A blend of two times' capsules holds the same
 /// blend of the primitives.
 struct alignas(cache_line_bytes) CapsuleBlock {
@@ -21,8 +31,8 @@ struct alignas(cache_line_bytes) CapsuleBlock {
     std::array<Bytes, 3> starts;
     std::array<Bytes, 3> ends;
 
-    /// Sets all members, and returns the bounds of the primitives.
-    Box3f fit(const CurveIndices& leaf, const PosedCurves& curves);
+    /// Sets all members to hold those parts of the primitives, and returns their bounds.
+    Box3f fit(const CurveIndices& leaf, const SegmentParts& parts, const PosedCurves& curves);
 };
 
 static_assert(sizeof(CapsuleBlock) == 2 * cache_line_bytes);

@@ -65,12 +65,12 @@ std::vector<MotionNode> move_nodes(std::span<Node> nodes, std::span<const Box3f>
 
 }  // namespace
 
-std::vector<Box3f> CurveBvh::add_blocks(const PosedCurves& posed) {
+std::vector<Box3f> CurveBvh::add_blocks(std::span<const SegmentParts> parts, const PosedCurves& posed) {
     throw_if_cancelled();
     std::vector<Box3f> boxes(leaves_.size());
     CapsuleBlock* blocks = blocks_.emplace_back(std::make_unique_for_overwrite<CapsuleBlock[]>(boxes.size())).get();
     tbb::parallel_for(std::size_t{0}, boxes.size(),
-                      [&](std::size_t i) { boxes[i] = blocks[i].fit(leaves_[i], posed); });
+                      [&](std::size_t i) { boxes[i] = blocks[i].fit(leaves_[i], parts[i], posed); });
     return boxes;
 }
 
@@ -81,11 +81,16 @@ CurveBvh::CurveBvh(std::shared_ptr<const Curves> curves, std::vector<Leg> legs)
     const Leg& middle = *std::ranges::lower_bound(legs_, (legs_.front().first + legs_.back().last) / 2, {}, &Leg::last);
     const bool is_still = legs_.size() == 1 && (middle.from == middle.to || middle.first_share == middle.last_share);
     const PosedCurves midway = posed(middle, (middle.first_share + middle.last_share) / 2);
-    leaves_ = group_into_leaves(*curves_, midway);
-    std::vector<Box3f> boxes = add_blocks(midway);
+    // A part of a deforming segment takes memory for each pose, so there are fewer of those.
+    constexpr std::size_t always_allowed = 1 << 18, never_exceeded = 1 << 24;
+    const std::size_t count = curves_->primitive_count();
+    CurveLeaves grouped = group_into_leaves(
+        *curves_, midway, std::clamp(is_still ? 3 * count : count / 3, always_allowed, never_exceeded));
+    leaves_ = std::move(grouped.indices);
+    std::vector<Box3f> boxes = add_blocks(grouped.parts, midway);
     if (!is_still) blocks_.clear();
     std::vector<Node> nodes = nodes_over(boxes);
-    if (!is_still) boxes = add_blocks(posed(legs_.front(), legs_.front().first_share));
+    if (!is_still) boxes = add_blocks(grouped.parts, posed(legs_.front(), legs_.front().first_share));
     refit(nodes, boxes);
 
     std::array<Box3f, node_width> hull;
@@ -103,7 +108,7 @@ CurveBvh::CurveBvh(std::shared_ptr<const Curves> curves, std::vector<Leg> legs)
                                        leaves_.data(),
                                        {blocks_.back().get(), blocks_.back().get()}});
         if (is_still) continue;
-        moving_nodes_.push_back(move_nodes(nodes, add_blocks(posed(leg, leg.last_share))));
+        moving_nodes_.push_back(move_nodes(nodes, add_blocks(grouped.parts, posed(leg, leg.last_share))));
         slice.nodes = reinterpret_cast<const std::byte*>(moving_nodes_.back().data());
         slice.blocks[1] = blocks_.back().get();
         grow_hull();

@@ -58,7 +58,7 @@ public:
 
 private:
     /// Fits a block for each leaf, and returns their bounds.
-    std::vector<Box3f> add_blocks(const PosedCurves& posed);
+    std::vector<Box3f> add_blocks(std::span<const SegmentParts> parts, const PosedCurves& posed);
 
     std::shared_ptr<const Curves> curves_;
     std::vector<Leg> legs_;

@@ -2,7 +2,10 @@
 
 #include <tbb/parallel_invoke.h>
 
+#include <numeric>
+
 #include "base/cancel.hpp"
+#include "sampling/sampler.hpp"
 
 namespace smear {
 namespace {
@@ -11,6 +14,7 @@ struct CurveCenter {
     Vec3f place;
     /// Its top bit is set once it is known to start a leaf.
     std::uint32_t primitive;
+    SegmentPart part;
 };
 
 constexpr std::uint32_t starts_leaf = 1U << 31;
@@ -50,24 +54,76 @@ void split_centers(std::span<CurveCenter> centers, int depth) {
     second();
 }
 
+Vec3f middle_of(const Curves& curves, const PosedCurves& posed, std::uint32_t primitive) {
+    return position_of(posed.point(primitive) + posed.point(primitive + curves.stride())) * 0.5F;
+}
+
+/// The median width of the centres in a leaf of whole segments, as a sample of them shows it.
+float leaf_spacing(const Curves& curves, const PosedCurves& posed) {
+    const auto stride = static_cast<std::uint32_t>(std::clamp<std::size_t>(curves.primitive_count() / 4096, 1, 16));
+    std::vector<CurveCenter> centers;
+    curves.for_each_primitive([&](std::uint32_t i) {
+        if (mix_bits(i) % stride == 0) centers.push_back({middle_of(curves, posed, i), i});
+    });
+    if (centers.size() <= wide_lane_count) return infinity_f;
+    split_centers(centers, 0);
+    std::vector<Box3f> boxes;
+    for (const CurveCenter& center : centers)
+        (center.primitive >= starts_leaf ? boxes.emplace_back() : boxes.back()).grow(center.place);
+    const auto width = [](const Box3f& box) { return mean_of(box.size()); };
+    const auto median = boxes.begin() + std::ssize(boxes) / 2;
+    std::ranges::nth_element(boxes, median, {}, width);
+    return width(*median) / std::cbrt(static_cast<float>(stride));
+}
+
+/// How many parts each primitive enters in, in the order of `for_each_primitive`.
+std::vector<std::uint8_t> count_parts(const Curves& curves, const PosedCurves& posed, std::size_t most_added) {
+    std::vector<std::uint8_t> counts(curves.primitive_count(), 1);
+    if (curves.form == CurveForm::points) return counts;
+    const float spacing = leaf_spacing(curves, posed);
+    for (float shortest = 1.5F;; shortest *= 1.25F) {
+        std::size_t k = 0, added = 0;
+        curves.for_each_primitive([&](std::uint32_t i) {
+            const Float4 start = posed.point(i);
+            const float wanted =
+                length(position_of(posed.point(i + curves.stride()) - start)) / ((spacing + 2 * start[3]) * shortest);
+            const bool splits = wanted >= 2 && wanted < infinity_f;
+            counts[k] =
+                splits ? std::bit_floor(static_cast<std::uint8_t>(min<float>(wanted, CurveSegment::pieces))) : 1;
+            added += counts[k++] - 1;
+        });
+        if (added <= most_added) return counts;
+    }
+}
+
 }  // namespace
 
-std::vector<CurveIndices> group_into_leaves(const Curves& curves, const PosedCurves& posed) {
+CurveLeaves group_into_leaves(const Curves& curves, const PosedCurves& posed, std::size_t most_added) {
+    const std::vector<std::uint8_t> counts = count_parts(curves, posed, most_added);
     std::vector<CurveCenter> centers;
-    centers.reserve(curves.primitive_count());
+    centers.reserve(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+    auto count = counts.begin();
     curves.for_each_primitive([&](std::uint32_t i) {
-        centers.push_back({position_of(posed.point(i) + posed.point(i + curves.stride())), i});
+        const std::uint8_t parts = *count++;
+        if (parts == 1) return centers.push_back({middle_of(curves, posed, i), i});
+        const CurveSegment segment = posed.segment(i);
+        for (SegmentPart part{parts}; part.number < 2 * parts; ++part.number)
+            centers.push_back({position_of(segment.at(part.start() + part.length() / 2)), i, part});
     });
     split_centers(centers, 0);
-    std::vector<CurveIndices> leaves;
-    leaves.reserve(std::ranges::count_if(centers, [](const CurveCenter& own) { return own.primitive >= starts_leaf; }));
+    CurveLeaves leaves;
+    leaves.indices.reserve(
+        std::ranges::count_if(centers, [](const CurveCenter& own) { return own.primitive >= starts_leaf; }));
+    leaves.parts.reserve(leaves.indices.capacity());
     std::size_t lane = 0;
     for (const CurveCenter& center : centers) {
         if (center.primitive >= starts_leaf) {
-            leaves.emplace_back().primitives.fill(no_index);
+            leaves.indices.emplace_back().primitives.fill(no_index);
+            leaves.parts.emplace_back();
             lane = 0;
         }
-        leaves.back().primitives[lane++] = center.primitive & ~starts_leaf;
+        leaves.parts.back()[lane] = center.part;
+        leaves.indices.back().primitives[lane++] = center.primitive & ~starts_leaf;
     }
     return leaves;
 }
