@@ -5,10 +5,6 @@
 namespace smear {
 namespace {
 
-/// A point within this squared distance of the unit sphere's centre may be on or inside it, so all directions are
-/// sampled.
-constexpr float clear_of_sphere = 1.0001F;
-
 /// Below this many steradians, spherical rectangle sampling loses too much precision.
 constexpr float least_solid_angle = 0.01F;
 

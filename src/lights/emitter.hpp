@@ -47,6 +47,10 @@ struct alignas(32) Emitter {
 static_assert(std::endian::native == std::endian::little && sizeof(Emitter) == 2 * row_bytes &&
               offsetof(Emitter, second_edge) + 2 * sizeof(float) == row_bytes);
 
+/// A point within this squared distance of the unit sphere's centre may be on or inside it, so all directions are
+/// sampled.
+inline constexpr float clear_of_sphere = 1.0001F;
+
 /// Maps patch coordinates to the unit sphere, by the cylindrical equal-area projection.
 SMEAR_INLINE Vec3x8 on_unit_sphere(Point8 place) {
     const auto [sine, cosine] = sine_cosine((place.x - 0.5F) * (pi_f / 2)).doubled().doubled();

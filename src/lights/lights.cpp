@@ -34,6 +34,8 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
                               : nullptr);
     }
 
+    still_ = {lamps, rows_, tlas};
+
     std::vector<Bvh::Member> sized, portals;
     for (std::uint32_t i = 0; i < lamps.light_count; ++i) {
         const Emitter& emitter = lamps.emitters[i];
@@ -72,8 +74,12 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
+PosedEmitters Lights::pose(Uint8 emitters, const LightSampleContext8& at) const {
+    return {lamps_, still_.emitters(), rows_, tlas_, emitters, at};
+}
+
 EmitterOutline Lights::outline_of(Uint8 emitters, const LightSampleContext8& near) const {
-    return PosedEmitters(lamps_, rows_, tlas_, emitters, near).outline();
+    return pose(emitters, near).outline();
 }
 
 Rgb8 Lights::shaded_radiance(Uint8 numbers, const Emitter8& emitters, const Vec3x8& local, Float8 time,
@@ -134,16 +140,16 @@ Rgb8 Lights::graph_factors(Uint8 numbers, const PosedEmitters& posed, const Emit
     return factors;
 }
 
-LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
-                                   Mask8 active) const {
-    const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
+SMEAR_INLINE LampSample8 Lights::sample_posed(Uint8 emitters, const LightSampleContext8& at, Point8 u,
+                                              Mask8 active) const {
+    const PosedEmitters posed = pose(emitters, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
     Float8 size = 0.0F;
-    if (const Transform8* pose = posed.pose()) {
+    if (const Transform8* placement = posed.pose()) {
         if (const Mask8 point = posed.is_point(); any(point)) {
-            const Vec3x8 gap = pose->translation - at.point;
-            lamp = {select(point, pose->translation, lamp.position), select(point, normalize(gap), lamp.normal),
+            const Vec3x8 gap = placement->translation - at.point;
+            lamp = {select(point, placement->translation, lamp.position), select(point, normalize(gap), lamp.normal),
                     lamp.local, select(point, dot(gap, gap), lamp.pdf)};
         }
         if (const Mask8 disc = posed.is_disc(); any(disc)) {
@@ -152,28 +158,51 @@ LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleC
             lamp = {select(disc, mul_add(way, distance, at.point), lamp.position), select(disc, way, lamp.normal),
                     lamp.local, select(disc & ~(distance > 0.0F), 0.0F, lamp.pdf)};
         }
-        size =
-            select(equal(eight.placed_by, baked_instance), 0.0F, max_of(abs_each(lamp.position - pose->translation)));
+        size = select(equal(eight.placed_by, baked_instance), 0.0F,
+                      max_of(abs_each(lamp.position - placement->translation)));
     }
 
     const Mask8 shaded = active & ~equal(eight.shaded_by, no_index);
-    Rgb8 radiance = any(shaded) ? select(shaded, shaded_radiance(chosen.emitter, eight, lamp.local, at.time, shaded),
-                                         eight.radiance)
-                                : eight.radiance;
+    Rgb8 radiance = any(shaded)
+                        ? select(shaded, shaded_radiance(emitters, eight, lamp.local, at.time, shaded), eight.radiance)
+                        : eight.radiance;
     if (const Mask8 graphed = active & eight.has(Emitter::has_graph); any(graphed))
-        radiance = radiance * graph_factors(chosen.emitter, posed, lamp, at, graphed);
+        radiance = radiance * graph_factors(emitters, posed, lamp, at, graphed);
+    const Vec3x8 direction = normalize(lamp.position - at.point);
+    return {lamp.position, lamp.normal, direction,       radiance * posed.falloff_along(direction),
+            lamp.pdf,      size,        posed.is_point()};
+}
 
-    const Vec3x8 gap = lamp.position - at.point, direction = normalize(gap);
+LightSample Lights::sample_emitter(const LightChoice& chosen, const LightSampleContext8& at, Point8 u,
+                                   Mask8 active) const {
+    LampSample8 lamp;
+    const Mask8 done = still_.sample_spheres(chosen.emitter, at.point, u, lamp), left = active & ~done;
+    if (!any(done)) {
+        lamp = sample_posed(chosen.emitter, at, u, active);
+    } else if (any(left)) {
+        // The other lanes repeat one of these, so that they add no kind of emitter.
+        const LampSample8 posed =
+            sample_posed(select(left, chosen.emitter, chosen.emitter[std::countr_zero(lanes_of(left))]), at, u, left);
+        lamp = {select(done, lamp.position, posed.position),
+                select(done, lamp.normal, posed.normal),
+                select(done, lamp.direction, posed.direction),
+                select(done, lamp.radiance, posed.radiance),
+                select(done, lamp.pdf, posed.pdf),
+                select(done, lamp.size, posed.size),
+                (done & lamp.is_point) | (left & posed.is_point)};
+    }
+
+    const Vec3x8 gap = lamp.position - at.point;
     const Float8 clearance =
-        (dot(abs_each(lamp.normal), abs_each(lamp.position) + abs_each(at.point)) + size) * target_roundings;
+        (dot(abs_each(lamp.normal), abs_each(lamp.position) + abs_each(at.point)) + lamp.size) * target_roundings;
     const Vec3x8 target = mul_add(lamp.normal, flip_sign(-clearance, dot(lamp.normal, gap)),
                                   mul_add(gap, -shadow_shortfall, lamp.position));
-    return {direction,
+    return {lamp.direction,
             target,
-            radiance * posed.falloff_along(direction),
+            lamp.radiance,
             select(is_finite(lamp.pdf), lamp.pdf * chosen.probability, 0.0F),
-            have_rules_ ? posed.is_point() | has_bits(unlit_kinds(chosen.emitter, 0U, active), RayKind::shadow)
-                        : posed.is_point(),
+            have_rules_ ? lamp.is_point | has_bits(unlit_kinds(chosen.emitter, 0U, active), RayKind::shadow)
+                        : lamp.is_point,
             1.0F,
             chosen.emitter};
 }
@@ -196,7 +225,7 @@ Float8 Lights::portal_pdf(const LightSampleContext8& at, const Vec3x8& direction
     for_each_hit_member(
         portal_boxes_, portal_boxes_.root(), portal_boxes_.bounds(), Slabs8(at.point, direction), infinity_f, active,
         [&](std::uint32_t emitter, Mask8 near) {
-            const PosedEmitters posed(lamps_, rows_, tlas_, emitter, at);
+            const PosedEmitters posed = pose(emitter, at);
             const Float8 distance = posed.view().distance_along(direction);
             const Mask8 met = near & (distance > 0.0F) & (posed.falloff_along(direction) > 0.0F);
             if (any(met))
@@ -207,7 +236,7 @@ Float8 Lights::portal_pdf(const LightSampleContext8& at, const Vec3x8& direction
 
 LightSample Lights::sample_portals(const LightSampleContext8& at, Float8 choice, Point8 u, Mask8 active) const {
     const LightChoice chosen = portal_choice_.choose(at, choice, active);
-    const PosedEmitters posed(lamps_, rows_, tlas_, chosen.emitter, at);
+    const PosedEmitters posed = pose(chosen.emitter, at);
     const Vec3x8 direction = normalize(posed.view().sample(u).position - at.point);
     active = active & (chosen.probability > 0.0F) & (posed.falloff_along(direction) > 0.0F);
     LightSample light{direction, mul_add(direction, beyond_, at.point), sky_.dome_factor(at.time),
@@ -264,8 +293,7 @@ Uint8 Lights::emitters_at(Uint8 geometry, Uint8 triangle, const Vec3x8& local, M
 
 Float8 Lights::surface_pdf(const LightSampleContext8& at, const Vec3x8& direction, Float8 distance, Uint8 emitters,
                            Mask8 active) const {
-    return PosedEmitters(lamps_, rows_, tlas_, emitters, at).view().pdf(direction, distance) *
-           chances(emitters, at, active);
+    return pose(emitters, at).view().pdf(direction, distance) * chances(emitters, at, active);
 }
 
 void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
@@ -281,7 +309,7 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
                 shadowless = has_bits(unlit, RayKind::shadow);
                 if (!any(near)) return;
             }
-            const PosedEmitters posed(lamps_, rows_, tlas_, emitter, {origin, at.normal, at.time});
+            const PosedEmitters posed = pose(emitter, {origin, at.normal, at.time});
             const Float8 to_light = posed.view().distance_along(direction);
             const Float8 reach =
                 any(posed.is_disc()) ? select(posed.is_disc(), posed.distance_to_disc(direction), to_light) : to_light;
@@ -292,9 +320,7 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
                 Vec3x8 straight = direction;
                 Float8 straight_distance = to_light;
                 aim_from(at.point, origin, straight, straight_distance);
-                density = select(
-                    bent, PosedEmitters(lamps_, rows_, tlas_, emitter, at).view().pdf(straight, straight_distance),
-                    density);
+                density = select(bent, pose(emitter, at).view().pdf(straight, straight_distance), density);
             }
             const Float8 weight =
                 weights.of_bsdf_sample(share, select(shadowless, infinity_f, density * chances(emitter, at, met)));

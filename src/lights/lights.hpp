@@ -7,6 +7,7 @@
 #include "lights/environment_light.hpp"
 #include "lights/light_sampler.hpp"
 #include "lights/mis_weights.hpp"
+#include "lights/still_lights.hpp"
 #include "materials/material_table.hpp"
 
 namespace smear {
@@ -122,6 +123,8 @@ public:
                           const AddCrossed& add) const;
 
 private:
+    [[nodiscard]] PosedEmitters pose(Uint8 emitters, const LightSampleContext8& at) const;
+    [[nodiscard]] LampSample8 sample_posed(Uint8 emitters, const LightSampleContext8& at, Point8 u, Mask8 active) const;
     [[nodiscard]] LightSample sample_portals(const LightSampleContext8& at, Float8 choice, Point8 u,
                                              Mask8 active) const;
     /// The radiance of emitters with textured or animated materials. `local` is as in `EmitterPoint`.
@@ -139,6 +142,7 @@ private:
     LightSampler distant_choice_;
     LightSampler portal_choice_;
     std::vector<VaryingRow<LightRow>> rows_;
+    StillLights still_;
     GraphScene scene_;
     /// For each light, or null.
     std::vector<std::unique_ptr<const BoundProgram>> graphs_;

@@ -10,9 +10,12 @@ SMEAR_INLINE Float8 one_minus_cos(Float8 angle_degrees) {
 
 }  // namespace
 
-PosedEmitters::PosedEmitters(const EmitterTable& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
-                             Uint8 numbers, const LightSampleContext8& at)
-    : emitters_(Emitter8::gather([&](int i) -> const Emitter& { return lamps.emitters[numbers[i]]; })),
+PosedEmitters::PosedEmitters(const EmitterTable& lamps, std::span<const Emitter> first,
+                             std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas, Uint8 numbers,
+                             const LightSampleContext8& at)
+    : emitters_(Emitter8::gather([&](int i) -> const Emitter& {
+          return (numbers[i] < first.size() ? first.data() : lamps.emitters.data())[numbers[i]];
+      })),
       is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
       view_(emitters_, place(lamps, rows, tlas, numbers, at), at.point) {}
 
@@ -67,7 +70,7 @@ void PosedEmitters::shape_lights(std::span<const VaryingRow<LightRow>> rows, con
     // A spherical light stays spherical under any scale. If its radius is below the precision of its position, it is a
     // delta light.
     constexpr float least_radius = 1e-9F;
-    const Float8 radius =
+    const Float8 radius = radius_ =
         select(emitters_.has(Emitter::is_sun), sine_cosine(own_radius * (pi_f / 720)).doubled().sine, own_radius) *
         min_of(abs_each(pose_.scale));
     is_point_ = round & (radius <= max(max_of(abs_each(pose_.translation)) * (64 * float_rounding), least_radius));

@@ -9,9 +9,9 @@ namespace smear {
 /// Eight emitters, each evaluated at the time of its reference point and ready to be sampled from there.
 class PosedEmitters {
 public:
-    /// `rows` are those of `lamps.lights`.
-    PosedEmitters(const EmitterTable& lamps, std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas,
-                  Uint8 numbers, const LightSampleContext8& at);
+    /// `rows` are those of `lamps.lights`. The `first` emitters take the places of those in `lamps`.
+    PosedEmitters(const EmitterTable& lamps, std::span<const Emitter> first, std::span<const VaryingRow<LightRow>> rows,
+                  const Tlas& tlas, Uint8 numbers, const LightSampleContext8& at);
     PosedEmitters(const PosedEmitters&) = delete;
     PosedEmitters& operator=(const PosedEmitters&) = delete;
 
@@ -20,6 +20,9 @@ public:
     /// Null if all are in world space.
     [[nodiscard]] const Transform8* pose() const { return is_placed_ ? &pose_ : nullptr; }
 
+    [[nodiscard]] Mask8 is_absent() const { return absent_; }
+    /// Of a spherical light, in world space.
+    [[nodiscard]] Float8 radius() const { return radius_; }
     /// The lanes with a delta light, of zero radius. Its radiance then holds its intensity, and no ray can hit it.
     [[nodiscard]] Mask8 is_point() const { return is_point_; }
     /// The lanes with a disc that faces the reference point. `view` has a sphere that fills the same cone there.
@@ -76,6 +79,7 @@ private:
     Mask8 absent_{};
     Mask8 is_point_{};
     Mask8 is_disc_{};
+    Float8 radius_;
     Vec3x8 to_centre_;
     std::optional<Beam> beam_;
     std::optional<Spread> spread_;

@@ -35,6 +35,25 @@ TEST(LightShapes, GiveTheIrradianceOfTheirFormulas) {
     EXPECT_EQ(irradiance_from(oval, {0, 0.5}), 0);
 }
 
+TEST(LightShapes, AreTheSameStillAsWhenTheyCreep) {
+    const auto lit_by = [](std::string_view lamps, double step) {
+        return render_text(fmt::format(
+            R"({{{}, "shutter_close": 1}}, {}, "graph": [{{{}}}, {{"children": [{}],
+            "transform": {{"rotate": [10, 170, 0], "keyframes": [{{"time": 0, "translate": [0, 0, 0.5]}}, {{"time": 1, "translate": [{}, 0, 0.5]}}]}}}}]}})",
+            flat_camera, render_block(8, 256), unit_card, lamps, step));
+    };
+    for (const char* lamps :
+         {R"({"type": "point"})", R"({"type": "point", "radius": 0.3, "transform": {"scale": [3, 2, -2]}})",
+          R"({"type": "point", "radius": 0.6, "soft_falloff": true})", R"({"type": "sun", "angle": 30})",
+          R"({"type": "area", "transform": {"scale": [-2, 1, 1]}})",
+          R"({"type": "area", "shape": "ellipse", "transform": {"scale": [1, 1, -1], "rotate": [180, 0, 0]}})",
+          R"({"type": "area"}, {"type": "point", "radius": 0.1, "intensity": 0.3}, {"type": "spot"})"}) {
+        const Image still = lit_by(lamps, 0);
+        EXPECT_GT(mean_of(still), 0.01) << lamps;
+        EXPECT_LT(misplaced_share(values_of(still), values_of(lit_by(lamps, 1e-4))), 0.01) << lamps;
+    }
+}
+
 TEST(LightShapes, APortalLeavesTheLightAsItIs) {
     EXPECT_NEAR(irradiance_from(R"("type": "area", "portal": true, "size": [2, 2])", {}, "", "", R"("color": 1)"), pi,
                 0.03);
