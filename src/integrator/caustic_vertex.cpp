@@ -46,8 +46,7 @@ CausticVertex8::CausticVertex8(const RenderSettings& settings, const SurfaceInte
     casts = settings.filter_glossy > 0 ? active & has_bits(surface.params.flags, MaterialRow::solid) : active;
     const Mask8 is_narrow = bsdf.is_narrow(sharpest_broad_alpha);
     sharp = casts & is_narrow;
-    // A photon that stops at a partly opaque surface has been weighted by its opacity, as has the path that gathers it.
-    receives = active & ~is_narrow & bsdf.has_non_delta_lobes() & ~has(MaterialRow::see_through | MaterialRow::sheer);
+    receives = active & ~is_narrow & bsdf.has_non_delta_lobes() & ~has(MaterialRow::sheer);
 }
 
 SlicePoints8 at_slice_times(const Frame& frame, const SurfaceInteraction8& surface, Float8 time, std::uint32_t slices) {
@@ -86,7 +85,8 @@ void gather_photons(Wavefront& wavefront, const Vertex8& vertex, const CausticVe
     const Uint8 slot = wavefront.paths.slot.load(vertex.first) & bits_of(near);
     const Rgb8 carried = wavefront.paths.throughput.load(vertex.first) * response.value;
     // It is clamped as the path that found its light by chance would have been.
-    const Float8 kept = wavefront.unclamped_share(carried * (c[3] * wavefront.excess(slot, false) / response.pdf), 2);
+    const Float8 kept =
+        wavefront.unclamped_share(carried * (c[3] * wavefront.clamp_scale(slot, false) / response.pdf), 2);
     const Rgb8 color =
         carried * irradiance *
         (kept * static_cast<float>(wavefront.settings.gain) /

@@ -47,11 +47,20 @@ Mask8 is_near_specular(const BsdfParams8& params) {
             (params.is(MaterialKind::principled) & not_diffuse));
 }
 
+/// A hair's normal changes from side to side of each fibre, and the denoiser would keep that noise as detail. The
+/// fibre's direction stands in for it.
+Vec3x8 feature_normals(const SurfaceInteraction8& surface, Mask8 active) {
+    const Mask8 hair = active & surface.params.is(MaterialKind::hair);
+    if (!any(hair) || surface.params.extended == nullptr) return surface.facing.shading_normal;
+    return select(hair, safe_normalize(surface.params.extended->tangent), surface.facing.shading_normal);
+}
+
 }  // namespace
 
 void features_at_surfaces(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size_t first, Mask8 active,
                           Mask8 caught) {
     const unsigned sharp = lanes_of(is_near_specular(surface.params));
+    const Vec3x8 normals = feature_normals(surface, active);
     for_each_lane(active, [&](int lane) {
         FirstHit& hit = wavefront.first_hits[wavefront.paths.slot[first + lane]];
         if (!hit.features.goes_on) return;
@@ -61,7 +70,7 @@ void features_at_surfaces(Wavefront& wavefront, const SurfaceInteraction8& surfa
             const bool goes_on = (sharp >> lane & 1) != 0;
             follow_glow(hit, surface, lane, wavefront.depth, goes_on);
             hit.features = {hit.features.albedo * as_albedo(lane_of(surface.params.albedo, lane)),
-                            lane_of(surface.facing.shading_normal, lane), wavefront.depth, goes_on};
+                            lane_of(normals, lane), wavefront.depth, goes_on};
         }
     });
 }

@@ -33,7 +33,7 @@ SMEAR_INLINE void queue_shadow(Wavefront& wavefront, std::size_t source, const V
     }
     ShadowBatch& shadows = wavefront.shadows[source];
     const Packing pack(lit, shadows.light.size);
-    vertex.leave(start, pack, shadows.rays);
+    pack_spawned(pack, surface, start, vertex.time, shadows.rays);
     pack(shadows.rays.direction, wavefront.frame.lights().shadow_way(light.emitter, way, lit));
     wavefront.queue_light(pack, shadows.light, color, slot, light.emitter, wavefront.paths.flags.load(vertex.first),
                           lobes);

@@ -34,7 +34,7 @@ struct PathTracer::Scratch {
     std::unique_ptr<PassRecorder> passes;
     /// Made when a frame is first guided.
     std::unique_ptr<Branches> branches;
-    Steering steering;
+    PathGuide guide;
     PathLog log;
 };
 
@@ -158,7 +158,7 @@ void run_branches(Wavefront& wavefront, PathTracer::Scratch& scratch) {
         BranchBatch& batch = branches[depth];
         for (std::size_t i = 0; i < batch.paths.rays.size; ++i) {
             const std::uint32_t slot = batch.paths.slot[i];
-            wavefront.steering->found_excess[slot] = batch.excess[slot];
+            wavefront.guide->found_clamp_scale[slot] = batch.clamp_scale[slot];
             if (wavefront.frame.tracks_nested_dielectrics())
                 wavefront.visibility.start_within(slot, batch.solids[slot]);
         }
@@ -264,9 +264,9 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
         return wavefront.counts;
     }
     wavefront.guidance = job.guidance;
-    if (job.guidance.field != nullptr) (wavefront.steering = &scratch.steering)->start(*job.guidance.field, job.pixels);
+    if (job.guidance.field != nullptr) (wavefront.guide = &scratch.guide)->start(*job.guidance.field, job.pixels);
     if (job.guidance.log != nullptr) (wavefront.log = &scratch.log)->start(*job.guidance.log);
-    if (wavefront.steering != nullptr && wavefront.steering->guides() && wavefront.log == nullptr) {
+    if (wavefront.guide != nullptr && wavefront.guide->guides() && wavefront.log == nullptr) {
         if (!scratch.branches) scratch.branches = std::make_unique<Branches>();
         wavefront.branches = scratch.branches.get();
     }

@@ -21,12 +21,15 @@ public:
         paths_.rays.size = 0;
         paths_.rays.is_coherent = paths_.are_pinhole_rays = false;
         for (std::uint32_t beam = 0; beam < job_.beams.size(); ++beam) {
-            for (std::uint32_t first = 0; first < job_.beams[beam].count; first += lane_count) emit(beam, first);
+            const Aim aim(job_.beams[beam].box);
+            for (std::uint32_t first = 0; first < job_.beams[beam].count; first += lane_count) emit(beam, aim, first);
         }
         const int deepest = min(wavefront_.settings.max_depth - 1, most_sharp_bounces);
         for (HitBatch& hits = surfaces_.hits; paths_.rays.size > 0 && wavefront_.depth <= deepest; ++wavefront_.depth) {
             wavefront_.counts.closest += paths_.rays.size;
-            wavefront_.visibility.find_hits(frame_, wavefront_.depth, paths_, hits);
+            for (std::size_t i = 0; has_cutouts() && i < paths_.rays.size; ++i)
+                opacities_.set(paths_.slot[i], Rgb::all(1));
+            wavefront_.visibility.find_hits(frame_, wavefront_.depth, paths_, hits, &opacities_);
             for (std::size_t first = 0, count = std::exchange(paths_.rays.size, 0); first < count; first += lane_count)
                 wavefront_.keep_paths(hits, first,
                                       first_lanes(count - first) & ~equal(hits.instance.load(first), no_index));
@@ -37,14 +40,21 @@ public:
     }
 
 private:
-    /// The sides of a box that take the three random numbers of a point, from the best stratified on.
-    static std::array<int, 3> axes_by_size(const Box3f& box) {
-        std::array axes{0, 1, 2};
-        std::ranges::stable_sort(axes, std::greater(), [size = box.size()](int axis) { return size[axis]; });
-        return axes;
-    }
+    /// The box that a beam's photons go through.
+    struct Aim {
+        /// A ray that only clips the box that it is aimed at would be very bright, so this has a margin.
+        Box3f box;
+        /// Its sides that take the three random numbers of a point, from the best stratified on.
+        std::array<int, 3> axes{0, 1, 2};
 
-    void emit(std::uint32_t number, std::uint32_t first) {
+        explicit Aim(const Box3f& casters) : box(casters.padded(min_of(casters.size()) * 0.15F)) {
+            std::ranges::stable_sort(axes, std::greater(), [size = box.size()](int axis) { return size[axis]; });
+        }
+    };
+
+    [[nodiscard]] bool has_cutouts() const { return (frame_.flags() & MaterialRow::see_through) != 0; }
+
+    void emit(std::uint32_t number, const Aim& through, std::uint32_t first) {
         const PhotonBeam& beam = job_.beams[number];
         const Lights& lights = frame_.lights();
         const LightSource source = lights.sources()[beam.source];
@@ -52,10 +62,8 @@ private:
         const Uint8 index = lane_numbers() + (beam.first + first);
         const CameraSample u = camera_sample(beam.seed, index);
         const Sampler sampler(beam.seed, reverse_bits(index));
-        // A ray that only clips the box that it is aimed at would be very bright, so that box has a margin.
-        constexpr float margin = 0.15F;
-        const Box3f box = beam.box.padded(min_of(beam.box.size()) * margin);
-        const auto [widest, middle, thinnest] = axes_by_size(box);
+        const Box3f& box = through.box;
+        const auto [widest, middle, thinnest] = through.axes;
         Vec3x8 aim;
         aim[widest] = u.pixel.x;
         aim[middle] = u.pixel.y;
@@ -103,8 +111,13 @@ private:
         const SlicePoints8 points =
             at_slice_times(frame_, surface, paths_.rays.time.load(first), job_.footprint.slice_count());
         for_each_lane(lanes, [&](int lane) {
-            const Sent& sent = sent_[paths_.slot[first + lane]];
-            const Rgb throughput = paths_.throughput[first + lane], flux = sent.flux * throughput;
+            const std::uint32_t slot = paths_.slot[first + lane];
+            const Sent& sent = sent_[slot];
+            // The path that gathers it is weighted by the opacity too. The few that stop on a faint veil stay dim.
+            constexpr float least_opacity = 0.02F;
+            Rgb throughput = paths_.throughput[first + lane];
+            if (has_cutouts()) throughput = throughput / max_each(opacities_[slot], Rgb::all(least_opacity));
+            const Rgb flux = sent.flux * throughput;
             if (!(mean_of(flux) > 0 && is_finite(flux))) return;
             job_.landed.push_back(
                 {points[lane],
@@ -194,6 +207,7 @@ private:
     const PhotonJob& job_;
     /// By slot.
     std::array<Sent, batch_capacity> sent_;
+    VectorColumn opacities_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "integrator/foresight.hpp"
+#include "integrator/guided_vertex.hpp"
 #include "integrator/subsurface.hpp"
 #include "integrator/visibility.hpp"
 
@@ -44,8 +44,8 @@ SMEAR_INLINE void keep_mis_state(Wavefront& wavefront, const Vertex8& vertex, co
 
 /// Plays Russian roulette with the random number `survival`, and appends the surviving paths with their new rays.
 /// Those that enter a surface go below it. They go to `branch`, unless that is null.
-SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
-                                 const SteeredSample& bounce, Float8 survival, Mask8 active, BranchBatch* branch) {
+SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
+                                 const GuidedSample& bounce, Float8 survival, Mask8 active, BranchBatch* branch) {
     const PathBatch& paths = wavefront.paths;
     const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight * bounce.correction;
     // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
@@ -53,12 +53,12 @@ SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, co
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
     Float8 chance = roulette_survival(worth, wavefront.depth);
     const Mask8 enters = active & equal(bounce.kind, LobeKind::volume);
-    if (wavefront.steering != nullptr) {
-        const Survival8 steered = steered_survival(wavefront, vertex, known, bounce, chance, active);
-        chance = steered.chance;
+    if (wavefront.guide != nullptr) {
+        const Survival8 guided = guided_survival(wavefront, vertex, known, bounce, chance, active);
+        chance = guided.chance;
         if (wavefront.clamps())
-            put_by_slot(branch != nullptr ? branch->excess : wavefront.steering->found_excess,
-                        paths.slot.load(vertex.first), steered.excess, active & (survival < chance));
+            put_by_slot(branch != nullptr ? branch->clamp_scale : wavefront.guide->found_clamp_scale,
+                        paths.slot.load(vertex.first), guided.clamp_scale, active & (survival < chance));
     }
     if (!known.advice) chance = select(enters, 1.0F, chance);
     Mask8 goes_on = active & (survival < chance);
@@ -86,7 +86,7 @@ SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, co
     next.put_state(pack, state);
     if (wavefront.tracks_cones())
         next.put_cone(pack, RayCone8{vertex.surface.cone_width, paths.cone(vertex.first).spread}.scattered(bounce.pdf));
-    vertex.leave(start, pack, next.rays);
+    pack_spawned(pack, vertex.surface, start, vertex.time, next.rays);
     pack(next.rays.direction, bounce.direction);
     pack(next.throughput, carried * (1.0F / chance));
     next.pack_identity(pack, paths, vertex.first);
@@ -109,8 +109,8 @@ void keep_own_kind(const Bsdf8& bsdf, BsdfSample& bounce) {
 }
 
 /// Returns the samples that the paths themselves go on by, and sends off their branches.
-SteeredSample sample_and_split(Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known, Point8 u,
-                               Float8 side, Float8 survival, Mask8 active) {
+GuidedSample sample_and_split(Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known, Point8 u,
+                              Float8 side, Float8 survival, Mask8 active) {
     // Splitting doubles a path's cost.
     constexpr float least_split_worth = 2;
     const auto depth = static_cast<std::size_t>(wavefront.depth);
@@ -118,7 +118,7 @@ SteeredSample sample_and_split(Wavefront& wavefront, const Vertex8& vertex, cons
     const Mask8 may_split =
         wavefront.branches != nullptr && depth < wavefront.branches->size() ? worth > least_split_worth : Mask8{};
     auto [own, split, branch] =
-        wavefront.steering->sample(*known.advice, vertex.surface, vertex.bsdf, u, side, active, may_split);
+        wavefront.guide->sample(*known.advice, vertex.surface, vertex.bsdf, u, side, active, may_split);
     if (!any(split)) return own;
     BranchBatch& batch = (*wavefront.branches)[depth];
     if (wavefront.frame.prepared().rules().tells_lobes_apart()) keep_own_kind(vertex.bsdf, branch);
@@ -163,8 +163,8 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
                    .covered_by_light_samples =
                        has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights),
                    .receiver = prepared.rules().linking().empty() ? 0U : receiver_classes(prepared, surface, active)};
-    const Foresight8 known = wavefront.is_guided() ? look_ahead_from(wavefront, vertex, active) : Foresight8{};
-    const bool guides = known.advice && wavefront.steering->guides();
+    const GuidedVertex8 known = wavefront.is_guided() ? guide_vertices(wavefront, vertex, active) : GuidedVertex8{};
+    const bool guides = known.advice && wavefront.guide->guides();
     const auto [side, pick] = guides || any(bsdf.transmits() | vertex.glossy)
                                   ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
                                   : Point8{0.0F, 0.0F};
@@ -173,8 +173,8 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
-    SteeredSample bounce = guides ? sample_and_split(wavefront, vertex, known, heading, side, survival, active)
-                                  : SteeredSample{bsdf.sample(heading, side)};
+    GuidedSample bounce = guides ? sample_and_split(wavefront, vertex, known, heading, side, survival, active)
+                                 : GuidedSample{bsdf.sample(heading, side)};
     if (prepared.rules().tells_lobes_apart()) keep_own_kind(bsdf, bounce);
     if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() &&
         any(bsdf.has_non_delta_lobes() & vertex.takes_direct))

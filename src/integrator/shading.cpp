@@ -85,10 +85,16 @@ SMEAR_INLINE void bend_normals(Mask8 mapped, const Vec3x8& normals, const Vec3x8
 /// Turns a normal toward `up` until it mirrors the view to just above that plane (Keller et al. 2017, "The Iray Light
 /// Transport Simulation and Rendering System", A.3).
 SMEAR_INLINE Vec3x8 mirroring_above(const Vec3x8& up, const Vec3x8& view, const Vec3x8& normal) {
-    const Vec3x8 mirrored = mirror(view, normal);
-    const Float8 depth = min(dot(view, up) * 0.9F, least_facing) - dot(mirrored, up);
-    const Vec3x8 turned = normalize(view + normalize(mul_add(up, depth, mirrored)));
-    return select((depth > 0.0F) & (dot(turned, up) > 0.0F), turned, normal);
+    const Float8 height = dot(view, up), least = min(height * 0.9F, least_facing);
+    const Mask8 is_low = dot(mirror(view, normal), up) < least;
+    if (!any(is_low)) return normal;
+    // At a tilt t toward `outward`, the mirrored view has the height lean sin 2t + height cos 2t.
+    const Vec3x8 outward = normalize(mul_add(up, -dot(normal, up), normal));
+    const Float8 lean = dot(view, outward), squared = square(lean) + square(height),
+                 rest = sqrt(squared - square(least));
+    const Vec3x8 turned =
+        normalize(up * (squared + height * least - lean * rest) + outward * (lean * least + height * rest));
+    return select(is_low & (dot(turned, up) > 0.0F), turned, normal);
 }
 
 void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {

@@ -58,7 +58,7 @@ void SubsurfaceStage::enter(const Wavefront& wavefront, const Vertex8& vertex, c
     lanes = lanes & (max_of(carried) > 0.0F);
 
     const Packing pack(lanes, paths_.rays.size);
-    vertex.leave({surface.position, surface.from_instance}, pack, paths_.rays);
+    pack_spawned(pack, surface, {surface.position, surface.from_instance}, vertex.time, paths_.rays);
     pack(paths_.rays.direction, -normal);
     pack(paths_.throughput, Rgb8{});
     paths_.put_state(pack, from.state(vertex.first));
@@ -133,7 +133,7 @@ void SubsurfaceStage::finish(Wavefront& wavefront, SurfaceBatch& surfaces) {
                     wavefront.counts,
                     1,
                     wavefront.guidance,
-                    wavefront.steering};
+                    wavefront.guide};
     const std::size_t count = std::exchange(paths_.rays.size, 0);
     for (std::size_t first = 0; first < count; first += lane_count) {
         const Mask8 left = first_lanes(count - first) & (max_of(paths_.throughput.load(first)) > 0.0F);

@@ -34,10 +34,6 @@ struct Vertex8 {
     SMEAR_INLINE Mask8 is_outside() const {
         return surface.facing.outside | has_bits(surface.flags, MaterialRow::thin);
     }
-
-    SMEAR_INLINE void leave(const SpawnedRay8& start, const Packing& pack, RayBatch& rays) const {
-        pack_spawned(pack, surface, start, time, rays);
-    }
 };
 
 /// Next-event estimation: samples each light source, and queues its shadow ray. The random number `choice` selects an

@@ -168,7 +168,7 @@ void Visibility::log_arrival(const Frame& frame, const PathBatch& paths, std::ui
     log_.add(ray, {distance, paths.throughput[ray], nesting.kept, nesting.inside});
 }
 
-void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits) {
+void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits, VectorColumn* opacities) {
     RayBatch& rays = paths.rays;
     log_.clear();
     traversal_.trace(frame.tlas(), Query::closest, rays, infinity_f, hits);
@@ -228,6 +228,8 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
             log_arrival(frame, paths, source, hits.distance[source]);
             paths.throughput.set(source, paths.throughput[source] * lane_of(weight, lane));
         });
+        for_each_lane(opacities != nullptr ? obstacle.active & ~passes : Mask8{},
+                      [&](int lane) { opacities->set(paths.slot[obstacle.source[lane]], lane_of(opacity, lane)); });
         const unsigned crossing = lanes_of(obstacle.false_hit & (max_of(opacity) > 0.0F));
         for_each_lane(obstacle.solid & passes, [&](int lane) {
             path_nestings_[paths.slot[obstacle.source[lane]]].leave((crossing >> lane & 1) != 0);

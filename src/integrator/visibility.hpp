@@ -21,7 +21,8 @@ public:
     GraphStage* graphs_for(const Frame& frame);
 
     /// Finds each path's next hit, with stochastic transparency, and weights its throughput for what it went through.
-    void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits);
+    /// That includes the opacity of a partly opaque hit, which also goes to the path's slot in `opacities`, if given.
+    void find_hits(const Frame& frame, int depth, PathBatch& paths, HitBatch& hits, VectorColumn* opacities = nullptr);
     /// The log of the last `find_hits`. It is filled only if the frame has media or lights that rays can pass through.
     [[nodiscard]] const ThroughputLog& log() const { return log_; }
     /// Makes a path's next ray, and its shadow rays, start within those solids. The frame must track solids.

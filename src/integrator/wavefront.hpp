@@ -5,10 +5,10 @@
 #include "integrator/branches.hpp"
 #include "integrator/direct_light.hpp"
 #include "integrator/pass_recorder.hpp"
+#include "integrator/path_guide.hpp"
 #include "integrator/path_log.hpp"
 #include "integrator/path_tracer.hpp"
 #include "integrator/paths.hpp"
-#include "integrator/steering.hpp"
 #include "integrator/surfaces.hpp"
 
 namespace smear {
@@ -51,20 +51,18 @@ struct Wavefront {
 
     Guidance guidance{};
     /// Null unless `guidance` has a field.
-    Steering* steering = nullptr;
+    PathGuide* guide = nullptr;
     /// Null unless these are pilot paths.
     PathLog* log = nullptr;
     /// Null unless the paths may split.
     Branches* branches = nullptr;
 
-    [[nodiscard]] bool is_guided() const {
-        return steering != nullptr || log != nullptr || guidance.photons != nullptr;
-    }
+    [[nodiscard]] bool is_guided() const { return guide != nullptr || log != nullptr || guidance.photons != nullptr; }
     [[nodiscard]] bool clamps() const { return settings.clamp_indirect > 0 || settings.clamp_direct > 0; }
-    /// As in `Steering`. All of `slot` must be in range.
-    SMEAR_INLINE Float8 excess(Uint8 slot, bool of_light_samples) const {
-        if (steering == nullptr || !clamps()) return 1.0F;
-        return gather((of_light_samples ? steering->direct_excess : steering->found_excess).values.data(), slot);
+    /// As in `PathGuide`. All of `slot` must be in range.
+    SMEAR_INLINE Float8 clamp_scale(Uint8 slot, bool of_light_samples) const {
+        if (guide == nullptr || !clamps()) return 1.0F;
+        return gather((of_light_samples ? guide->direct_clamp_scale : guide->found_clamp_scale).values.data(), slot);
     }
     /// What the clamps leave of a contribution.
     SMEAR_INLINE Float8 unclamped_share(const Rgb8& color, int scatterings) const {
@@ -74,13 +72,13 @@ struct Wavefront {
         return any(measure > limit) ? select(measure > limit, limit / measure, 1.0F) : 1.0F;
     }
     /// Applies the clamps and the gain.
-    SMEAR_INLINE Rgb8 limited(const Rgb8& color, int scatterings, Float8 own_excess) const {
-        return color * (unclamped_share(color * own_excess, scatterings) * static_cast<float>(settings.gain));
+    SMEAR_INLINE Rgb8 limited(const Rgb8& color, int scatterings, Float8 own_clamp_scale) const {
+        return color * (unclamped_share(color * own_clamp_scale, scatterings) * static_cast<float>(settings.gain));
     }
 
     /// Every contribution reaches its sample through this or `deliver_light`.
     void add_light(std::uint32_t slot, const Rgb& color, const LightTag& tag) {
-        add_limited_light(slot, lane_of(limited(broadcast(color), tag.scatterings, excess(slot, false)), 0), tag);
+        add_limited_light(slot, lane_of(limited(broadcast(color), tag.scatterings, clamp_scale(slot, false)), 0), tag);
     }
     void add_limited_light(std::uint32_t slot, const Rgb& color, const LightTag& tag) {
         colors[slot].color += color;
@@ -114,7 +112,7 @@ struct Wavefront {
         for (std::size_t first = 0; first < count; first += lane_count)
             found.color.store(first,
                               limited(found.color.load(first), scatterings,
-                                      excess(found.slot.load(first) & (batch_capacity - 1), scatterings > depth)));
+                                      clamp_scale(found.slot.load(first) & (batch_capacity - 1), scatterings > depth)));
         SampleColor* const samples = colors.data();
         for (std::size_t i = 0; i < count; ++i) samples[found.slot[i]].color += found.color[i];
         if (!records_features() && !tags_light()) return;

@@ -167,7 +167,13 @@ Socket expand_bevel(const NodeCall& call) {
 }
 
 Socket expand_tangent(const NodeCall& call) {
-    if (call.is("direction", "uv_map")) return as_vector(call.point.tangent_frame().tangent);
+    if (call.is("direction", "uv_map")) {
+        // As in Cycles, an uneven scale turns it as it would a normal.
+        const Basis<Value> frame = call.point.tangent_frame();
+        const AffineValue object = call.point.object_matrix();
+        const Triple turned = object.normal(object.inverse().vector(frame.tangent));
+        return as_vector(normalize(mul_add(frame.normal, -dot(turned, frame.normal), turned)));
+    }
     return as_vector(radial_tangent(call.point, (call.whole("axis") + 2) % 3));
 }
 

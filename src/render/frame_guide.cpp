@@ -7,7 +7,7 @@ namespace smear {
 namespace {
 
 /// A frame with fewer paths has too few to learn from.
-constexpr double fewest_steered_paths = 1 << 20, fewest_paths_for_photons = 1 << 17;
+constexpr double fewest_guided_paths = 1 << 20, fewest_paths_for_photons = 1 << 17;
 
 double pilot_size(const TracedFrame& traced, double share) {
     return std::clamp(traced.path_count() * share, 16384.0, share * 8e6);
@@ -18,12 +18,14 @@ bool may_cast(const Frame& frame, std::uint32_t number) {
     const auto is_sharp = [&](const AnimatedValue& roughness) {
         return square(roughness.range(all_time).low.x) <= CausticVertex8::sharpest_broad_alpha;
     };
+    const auto replaces = [&](const Texture& texture) { return texture && !material.textures_multiply; };
     const bool shines = material.kind == MaterialKind::metal ||
                         (frame.materials().flags(number) & MaterialRow::solid) != 0 ||
-                        material.metallic.range(all_time).high.x >= 1;
+                        material.metallic.range(all_time).high.x >= 1 || replaces(material.metallic_texture),
+               is_coated = material.clearcoat.range(all_time).high.x > 0 || replaces(material.clearcoat_texture);
     return frame.prepared().uses_material(number) &&
            (material.graph || (shines && (material.roughness_texture || is_sharp(material.roughness))) ||
-            (material.clearcoat.range(all_time).high.x > 0 && is_sharp(material.clearcoat_roughness)));
+            (is_coated && (material.clearcoat_roughness_texture || is_sharp(material.clearcoat_roughness))));
 }
 
 /// Paths alone cannot find a point light through glass, so for that even the smallest frame gets photons.
@@ -41,10 +43,10 @@ bool may_need_photons(const TracedFrame& traced) {
 }
 
 /// Media and shadow catchers have roulettes of their own.
-bool may_steer(const TracedFrame& traced) {
+bool may_guide(const TracedFrame& traced) {
     const RenderSettings& settings = traced.settings;
     return settings.guiding && settings.integrator == Integrator::path_trace && settings.max_depth > 0 &&
-           traced.path_count() >= fewest_steered_paths && traced.frame.volumes() == nullptr &&
+           traced.path_count() >= fewest_guided_paths && traced.frame.volumes() == nullptr &&
            (traced.frame.flags() & MaterialRow::catches_shadows) == 0;
 }
 
@@ -53,11 +55,11 @@ bool may_steer(const TracedFrame& traced) {
 FrameGuide::FrameGuide(const TracedFrame& traced) {
     // Looking up a field takes about a twentieth of a path's time. Only light as noisy as this repays guiding.
     constexpr double pilot_share = 0.01, least_gain = 1.05, least_guided_variance = 1, least_guided_moment = 10;
-    const bool shoots = may_need_photons(traced), steers = may_steer(traced);
-    if (!shoots && !steers) return;
+    const bool shoots = may_need_photons(traced), guides = may_guide(traced);
+    if (!shoots && !guides) return;
     PilotPaths pilot = trace_pilot(traced, pilot_size(traced, pilot_share), 0, {});
     if (shoots) plan_ = PhotonPlan::of(traced, pilot);
-    if (!steers) return;
+    if (!guides) return;
     if (plan_) pilot = trace_pilot(traced, pilot_size(traced, pilot_share), 1, for_sample(traced, 0));
     // Where the light is too rare for the pilot to find in every cell, roulette would end the paths that find it.
     const bool is_rare = pilot.onward_moment >= least_guided_moment;
@@ -70,7 +72,8 @@ FrameGuide::FrameGuide(const TracedFrame& traced) {
 void FrameGuide::learn_directions(const TracedFrame& traced, PilotPaths pilot) {
     constexpr std::array shares{0.01, 0.015, 0.035};
     constexpr double least_gain = 1.6;
-    const double plain_variance = pilot.variance * cost_of(pilot), plain_moment = pilot.onward_moment * cost_of(pilot);
+    const double plain_cost = cost_of(pilot), plain_variance = pilot.variance * plain_cost,
+                 plain_moment = pilot.onward_moment * plain_cost;
     for (std::uint32_t pass = 0; pass < shares.size(); ++pass) {
         const GuidingField field(pilot, true);
         Guidance guidance = for_sample(traced, 0);

@@ -25,6 +25,9 @@ def dents(tree):
 SHADERS = {
     "steep bumps": lambda tree: tree("BsdfDiffuse", 1, Normal=dents(tree)),
     "steep bumps in metal": lambda tree: tree("BsdfAnisotropic", 1, 0.5, Normal=dents(tree)),
+    "metal that leans out of sight": lambda tree: tree(
+        "BsdfAnisotropic", 1, 0.5, Normal=tree("NormalMap", 1, (0.9, 0.9, 0.6))
+    ),
     "random walk": subsurface("RANDOM_WALK"),
     "skin": subsurface("RANDOM_WALK_SKIN"),
     "burley": subsurface("BURLEY"),
@@ -77,8 +80,14 @@ def squashed_normal_map(_, cube):
     cube.data.materials[0], cube.scale = tilted, (3, 0.3, -1)
 
 
+def squashed_tangent(*_):
+    look = material(lambda tree: tree("Emission", tree("VectorMath", tree("Tangent", direction_type="UV_MAP"), (1,) * 3)))
+    setting(add("uv_sphere", look, (0, -2, 1)), scale=(2, 0.3, 1)).data.shade_smooth()
+
+
 SETS = {
     "squashed normal map": squashed_normal_map,
+    "squashed tangent": squashed_tangent,
     "fast GI": fast_gi,
     "world without an output": lambda *_: bpy.context.scene.world.node_tree.nodes.clear(),
     "material without an output": lambda _, cube: cube.data.materials[0].node_tree.nodes.clear(),

@@ -1,3 +1,4 @@
+#include "smear/image_file.hpp"
 #include "support/pictures.hpp"
 
 namespace smear {
@@ -62,6 +63,40 @@ TEST(Caustics, AMirrorAddsTheLightOfAPointLightsImage) {
     for (const std::string_view off : {R"("photons": false)", R"("caustics": {"reflective": false})",
                                        R"("clamp_indirect": 10)", R"("max_depth": 1)"})
         EXPECT_NEAR(under(off) * 9, 1, 0.01) << off;
+}
+
+/// The light that a mirror of one material throws onto a floor of another. The view is wide, so that many photons land
+/// in it.
+double mirrored_light(const std::string& floor, const std::string& mirror) {
+    const auto with = [&](std::string_view more) {
+        std::string scene = floor_under(
+            fmt::format(
+                R"({{{}, "material": "tried", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}}, {})",
+                unit_card, high_point),
+            1.8, render_block(32, 64, more));
+        const std::string plain = R"({"albedo": 0.1})";
+        return irradiance_of(
+            mean_of(render_text(scene.replace(scene.find(plain), plain.size(), floor + R"(, "tried": )" + mirror))));
+    };
+    return with(R"("max_depth": 2)") - with(R"("max_depth": 2, "photons": false)");
+}
+
+const std::string plain_floor = R"({"albedo": 0.1})",
+                  plain_mirror = R"({"type": "metal", "albedo": 1, "roughness": 0})";
+
+TEST(Caustics, FallOnPartlyOpaqueSurfaces) {
+    EXPECT_NEAR(
+        mirrored_light(R"({"albedo": 0.1, "opacity": 0.5})", plain_mirror) / mirrored_light(plain_floor, plain_mirror),
+        0.5, 0.02);
+}
+
+TEST(Caustics, ComeOffMetalThatOnlyATextureMakes) {
+    const TempFolder folder;
+    write_image(folder / "white.exr", Image{1, 1, {{"R", {1}}, {"G", {1}}, {"B", {1}}}});
+    const std::string mirror =
+        fmt::format(R"({{"type": "principled", "albedo": 1, "roughness": 0, "metallic_texture": "{}"}})",
+                    (folder / "white.exr").string());
+    EXPECT_NEAR(mirrored_light(plain_floor, mirror) / mirrored_light(plain_floor, plain_mirror), 1, 0.02);
 }
 
 /// A ball of glass and one of metal, by a small lamp.

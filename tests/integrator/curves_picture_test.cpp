@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "compile/assemblies.hpp"
 #include "support/array_files.hpp"
 #include "support/messages.hpp"
@@ -10,6 +12,43 @@ namespace {
 /// From so far that the view of the square from -1 to 1 is as good as parallel.
 const std::string far_camera = fmt::format(R"("camera": {{"look_from": [0, 0, 200], "look_at": [0, 0, 0], "vfov": {})",
                                            std::atan(0.005) * 360 / pi);
+
+TEST(Hair, ThatIsLongAndDenseCoversWhatItsStrandsDoAlone) {
+    // All cross near one point, so their one BVH holds them in parts.
+    Random random(7);
+    std::vector<std::string> strands, nodes;
+    for (int i = 0; i < 60; ++i) {
+        const Vec3d middle = random.point(0.05), way = random.direction();
+        strands.push_back(fmt::format("[{}, {}, {}, {}]", json_of(middle - way), json_of(random.point(1)),
+                                      json_of(random.point(1)), json_of(middle + way)));
+    }
+    for (const std::string_view shape : {"tube", "ribbon"}) {
+        const auto node_of = [&](const std::string& points) {
+            return fmt::format(
+                R"({{"type": "curves", "basis": "bezier", "shape": "{}", "radius": 0.006, "material": "m", "points": [{}]}})",
+                shape, points);
+        };
+        const auto cover = [](const std::string& graph) {
+            return render_text(
+                fmt::format(R"({{{}}}, {}, "materials": {{"m": {{"emission": 1, "albedo": 0}}}}, "graph": [{}]}})",
+                            flat_camera, render_block(24, 16), graph));
+        };
+        nodes.clear();
+        std::ranges::transform(strands, std::back_inserter(nodes), node_of);
+        EXPECT_LT(misplaced_share(values_of(cover(node_of(fmt::format("{}", fmt::join(strands, ","))))),
+                                  values_of(cover(fmt::format("{}", fmt::join(nodes, ","))))),
+                  0.002)
+            << shape;
+    }
+}
+
+TEST(Hair, GuidesTheDenoiserByItsDirection) {
+    const Image image = render_text(fmt::format(
+        R"({{{}}}, {}, "materials": {{"m": {{"type": "hair"}}}},
+        "graph": [{{"type": "curves", "material": "m", "radius": 2, "points": [[-9, 0, 0], [9, 0, 0]]}}]}})",
+        far_camera, render_block(2, 4, R"("passes": ["guides"])")));
+    EXPECT_NEAR(mean_of(image, "guide.normal.X"), 1, 1e-3);
+}
 
 TEST(Hair, ThatSwingsCoversEachPlaceForItsShareOfTheArc) {
     constexpr double radius = 0.12, swing = pi / 2;

@@ -1,28 +1,28 @@
-#include "integrator/steering.hpp"
+#include "integrator/path_guide.hpp"
 
 namespace smear {
 
-void Steering::start(const GuidingField& field, std::span<const PixelSamples> pixels) {
+void PathGuide::start(const GuidingField& field, std::span<const PixelSamples> pixels) {
     field_ = &field;
     std::size_t first = 0;
     for (const PixelSamples& pixel : pixels) {
         const Float8 weight = field.pixel_weights().at(pixel.x, pixel.y);
         for (std::size_t i = first; i < first + pixel.count; i += lane_count) {
             pixel_weights_.store(i, weight);
-            found_excess.store(i, 1.0F);
+            found_clamp_scale.store(i, 1.0F);
         }
         first += pixel.count;
     }
 }
 
-Advice8 Steering::advise(const SurfaceInteraction8& surface, Uint8 slot, Mask8 active) const {
+Advice8 PathGuide::advise(const SurfaceInteraction8& surface, Uint8 slot, Mask8 active) const {
     const Uint8 cell = field_->tree().cell_of(surface.position, surface.facing.geometric_normal, active);
     const auto [direct, onward, guided, unused] = gather_fours(&field_->advice()[0].direct_worth, cell << 2);
     const Float8 weight = gather(pixel_weights_.values.data(), slot & bits_of(active));
     return {cell, direct * weight, onward * weight, guided};
 }
 
-Vec3x8 Steering::sample_lobes(Uint8 cell, const Vec3x8& origin, Point8 u, Mask8 active) const {
+Vec3x8 PathGuide::sample_lobes(Uint8 cell, const Vec3x8& origin, Point8 u, Mask8 active) const {
     // For each lane: its lobe's axis, nearness and width, and its offset from the pivot.
     std::array<std::array<float, lane_count>, lane_count> rows{};
     std::array<float, lane_count> rests{};
@@ -40,8 +40,8 @@ Vec3x8 Steering::sample_lobes(Uint8 cell, const Vec3x8& origin, Point8 u, Mask8 
         .sample({min(max(Float8::load(&rests), 0.0F), below_one), u.y});
 }
 
-BsdfSample Steering::sample_guided(Uint8 cell, const SurfaceInteraction8& surface, const Bsdf8& bsdf, Point8 u,
-                                   Float8 side, Mask8 active) const {
+BsdfSample PathGuide::sample_guided(Uint8 cell, const SurfaceInteraction8& surface, const Bsdf8& bsdf, Point8 u,
+                                    Float8 side, Mask8 active) const {
     const Vec3x8 direction = sample_lobes(cell, surface.position, u, active);
     const BsdfValue response = bsdf.evaluate(direction);
     const Mask8 valid = active & (response.pdf > 0.0F) & (dot(direction, surface.horizon()) > 0.0F);
@@ -53,7 +53,7 @@ BsdfSample Steering::sample_guided(Uint8 cell, const SurfaceInteraction8& surfac
             select(is_diffuse, Uint8(LobeKind::diffuse), LobeKind::glossy)};
 }
 
-Float8 Steering::pdf_ratio(Uint8 cell, const Vec3x8& origin, const BsdfSample& drawn, Mask8 active) const {
+Float8 PathGuide::pdf_ratio(Uint8 cell, const Vec3x8& origin, const BsdfSample& drawn, Mask8 active) const {
     active = active & (drawn.pdf > 0.0F) & is_finite(drawn.pdf);
     std::array<Float8, lane_count> pdfs{};
     for_each_lane(active, [&](int lane) {
@@ -65,7 +65,7 @@ Float8 Steering::pdf_ratio(Uint8 cell, const Vec3x8& origin, const BsdfSample& d
 
 // A path that must choose between the two gains weight at every vertex where it takes the BSDF's sample. One that
 // matters takes both instead, and the balance heuristic shares the light between them.
-SteeredSamples Steering::sample(const Advice8& advice, const SurfaceInteraction8& surface, const Bsdf8& bsdf, Point8 u,
+GuidedSamples PathGuide::sample(const Advice8& advice, const SurfaceInteraction8& surface, const Bsdf8& bsdf, Point8 u,
                                 Float8 side, Mask8 active, Mask8 may_split) const {
     constexpr float least_split_share = 0.15F;
     const Float8 wanted =
@@ -74,8 +74,8 @@ SteeredSamples Steering::sample(const Advice8& advice, const SurfaceInteraction8
     const Mask8 split = may_split & (wanted > least_split_share);
     const Float8 share = select(split, 0.0F, wanted);
     const Mask8 guided = u.x < share;
-    SteeredSamples drawn{{bsdf.sample({min(max((u.x - share) / (1.0F - share), 0.0F), below_one), u.y}, side)}, split};
-    SteeredSample &own = drawn.own, &branch = drawn.branch;
+    GuidedSamples drawn{{bsdf.sample({min(max((u.x - share) / (1.0F - share), 0.0F), below_one), u.y}, side)}, split};
+    GuidedSample &own = drawn.own, &branch = drawn.branch;
     if (any(guided | split)) {
         branch = {
             sample_guided(advice.cell, surface, bsdf, {select(split, u.x, u.x / share), u.y}, side, guided | split)};

@@ -8,7 +8,7 @@
 namespace smear {
 
 /// What a vertex knows beyond its own surface.
-struct Foresight8 {
+struct GuidedVertex8 {
     std::optional<Advice8> advice;
     CausticVertex8 parts;
     /// Photons are aimed at these lanes, which follow a vertex that could gather them.
@@ -26,19 +26,19 @@ struct Foresight8 {
 };
 
 /// Gathers photons, and decides which lanes of `vertex` take light samples.
-Foresight8 look_ahead_from(Wavefront& wavefront, Vertex8& vertex, Mask8 active);
+GuidedVertex8 guide_vertices(Wavefront& wavefront, Vertex8& vertex, Mask8 active);
 
 struct Survival8 {
     Float8 chance;
-    /// As `Steering::found_excess`, for the paths that survive.
-    Float8 excess = 1.0F;
+    /// As `PathGuide::found_clamp_scale`, for the paths that survive.
+    Float8 clamp_scale = 1.0F;
 };
 
-/// The roulette of a wavefront that has `Steering`. `plain` is the probability of going on without that.
-Survival8 steered_survival(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
-                           const SteeredSample& bounce, Float8 plain, Mask8 active);
+/// The roulette of a wavefront that has `PathGuide`. `plain` is the probability of going on without that.
+Survival8 guided_survival(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
+                          const GuidedSample& bounce, Float8 plain, Mask8 active);
 
-void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
-                  const SteeredSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active);
+void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
+                  const GuidedSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active);
 
 }  // namespace smear

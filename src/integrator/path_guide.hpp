@@ -19,16 +19,16 @@ struct Advice8 {
 
 /// A BSDF sample that may have been guided. Its weight and pdf are still those of the BSDF alone, so that MIS, clamps
 /// and roughening go as they would have.
-struct SteeredSample : BsdfSample {
+struct GuidedSample : BsdfSample {
     /// The BSDF's pdf over that which was really used.
     Float8 correction = 1.0F;
 };
 
 /// What eight vertices go on by. In the lanes that `split`, one path takes a BSDF sample and a second a guided one.
-struct SteeredSamples {
-    SteeredSample own;
+struct GuidedSamples {
+    GuidedSample own;
     Mask8 split{};
-    SteeredSample branch;
+    GuidedSample branch;
 };
 
 SMEAR_INLINE void put_by_slot(FloatColumn& column, Uint8 slot, Float8 values, Mask8 active) {
@@ -39,19 +39,19 @@ SMEAR_INLINE void put_by_slot(FloatColumn& column, Uint8 slot, Float8 values, Ma
 inline constexpr float least_guided_alpha = 0.08F;
 
 /// Applies a `GuidingField` to the paths of one wavefront.
-class Steering {
+class PathGuide {
 public:
     void start(const GuidingField& field, std::span<const PixelSamples> pixels);
 
     [[nodiscard]] bool guides() const { return !field_->lobes().empty(); }
     [[nodiscard]] Advice8 advise(const SurfaceInteraction8& surface, Uint8 slot, Mask8 active) const;
     /// As `Bsdf8::sample`, from a mixture of the BSDF and the cells' lobes.
-    [[nodiscard]] SteeredSamples sample(const Advice8& advice, const SurfaceInteraction8& surface, const Bsdf8& bsdf,
-                                        Point8 u, Float8 side, Mask8 active, Mask8 may_split) const;
+    [[nodiscard]] GuidedSamples sample(const Advice8& advice, const SurfaceInteraction8& surface, const Bsdf8& bsdf,
+                                       Point8 u, Float8 side, Mask8 active, Mask8 may_split) const;
 
-    /// By sample: how many times more the light that its ray finds would weigh if it had not been steered, and the
-    /// same for its light samples. Clamps go by those weights, so that steering changes no pixel's mean.
-    FloatColumn found_excess, direct_excess;
+    /// By sample: how many times more the light that its ray finds would weigh if it had not been guided, and the
+    /// same for its light samples. Clamps go by those weights, so that guiding changes no pixel's mean.
+    FloatColumn found_clamp_scale, direct_clamp_scale;
 
 private:
     [[nodiscard]] Vec3x8 sample_lobes(Uint8 cell, const Vec3x8& origin, Point8 u, Mask8 active) const;

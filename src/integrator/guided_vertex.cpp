@@ -1,4 +1,4 @@
-#include "integrator/foresight.hpp"
+#include "integrator/guided_vertex.hpp"
 
 #include "guiding/caster_boxes.hpp"
 
@@ -19,16 +19,16 @@ SMEAR_INLINE void choose_direct_light(const Wavefront& wavefront, const Advice8&
 
 }  // namespace
 
-Foresight8 look_ahead_from(Wavefront& wavefront, Vertex8& vertex, Mask8 active) {
+GuidedVertex8 guide_vertices(Wavefront& wavefront, Vertex8& vertex, Mask8 active) {
     const Guidance& guidance = wavefront.guidance;
-    Foresight8 known;
-    if (Steering* steering = wavefront.steering) {
+    GuidedVertex8 known;
+    if (PathGuide* guide = wavefront.guide) {
         const Uint8 slot = wavefront.paths.slot.load(vertex.first) & bits_of(active);
         if (wavefront.layer == 0)
-            choose_direct_light(wavefront, known.advice.emplace(steering->advise(vertex.surface, slot, active)),
-                                vertex);
+            choose_direct_light(wavefront, known.advice.emplace(guide->advise(vertex.surface, slot, active)), vertex);
         if (wavefront.clamps())
-            put_by_slot(steering->direct_excess, slot, wavefront.excess(slot, false) * vertex.direct_chance, active);
+            put_by_slot(guide->direct_clamp_scale, slot, wavefront.clamp_scale(slot, false) * vertex.direct_chance,
+                        active);
     }
     if (guidance.photons == nullptr && wavefront.log == nullptr) return known;
     known.parts = {wavefront.settings, vertex.surface, vertex.bsdf, active};
@@ -46,24 +46,24 @@ Foresight8 look_ahead_from(Wavefront& wavefront, Vertex8& vertex, Mask8 active) 
     return known;
 }
 
-Survival8 steered_survival(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
-                           const SteeredSample& bounce, Float8 plain, Mask8 active) {
+Survival8 guided_survival(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
+                          const GuidedSample& bounce, Float8 plain, Mask8 active) {
     const Rgb8 arriving = wavefront.paths.throughput.load(vertex.first);
-    const Float8 unsteered = max_of(arriving * bounce.weight);
+    const Float8 unguided = max_of(arriving * bounce.weight);
     Float8 chance = plain;
     if (known.advice) {
-        const Float8 worth = GuidingField::chance_for(wavefront.steering->guides() ? max_of(arriving) : unsteered,
+        const Float8 worth = GuidingField::chance_for(wavefront.guide->guides() ? max_of(arriving) : unguided,
                                                       known.advice->onward_worth);
-        chance = select(unsteered > 0.0F, roulette_survival(worth, wavefront.depth), 0.0F);
+        chance = select(unguided > 0.0F, roulette_survival(worth, wavefront.depth), 0.0F);
     }
     if (!wavefront.clamps()) return {chance};
-    const Float8 before = wavefront.excess(wavefront.paths.slot.load(vertex.first) & bits_of(active), false),
-                 unsteered_chance = roulette_survival(unsteered * before * (1 / roulette_threshold), wavefront.depth);
-    return {chance, before * chance / (bounce.correction * unsteered_chance)};
+    const Float8 before = wavefront.clamp_scale(wavefront.paths.slot.load(vertex.first) & bits_of(active), false),
+                 unguided_chance = roulette_survival(unguided * before * (1 / roulette_threshold), wavefront.depth);
+    return {chance, before * chance / (bounce.correction * unguided_chance)};
 }
 
-void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const Foresight8& known,
-                  const SteeredSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active) {
+void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
+                  const GuidedSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active) {
     const PathBatch& paths = wavefront.paths;
     const Rgb8 arriving = paths.throughput.load(vertex.first);
     const Float8 leaving = select(goes_on, max_of(arriving * bounce.weight) * bounce.correction / chance, 0.0F);
