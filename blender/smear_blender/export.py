@@ -30,6 +30,13 @@ def fcurves_of(block: Any) -> list[Any]:
     return [*(own or getattr(data.action, "fcurves", [])), *data.drivers]
 
 
+def has_passes(layer: Any) -> bool:
+    """Beyond the colour, and the depth that older files have ticked by default."""
+    plain = ("use_pass_combined", "use_pass_z", "use_pass_cryptomatte_accurate")
+    ticked = (getattr(layer, name) for name in dir(layer) if name.startswith("use_pass_") and name not in plain)
+    return any(ticked) or len(layer.lightgroups) > 0 or len(layer.aovs) > 0
+
+
 def lose_outside_blender(scene: Any, layer: Any, losses: Losses) -> None:
     """What Blender does around its render engine, and so is lost when smear writes the frames itself."""
     render = scene.render
@@ -58,6 +65,7 @@ def lose_outside_blender(scene: Any, layer: Any, losses: Losses) -> None:
         ("render region", render.use_border, "--crop"),
         ("frame step", scene.frame_step > 1, "--frames"),
         ("time limit", scene.cycles.time_limit > 0, "--time-limit"),
+        ("choice of passes", has_passes(layer), "--passes"),
     ):
         if is_set:
             losses.say(f"the {what} is left out; give {option}")

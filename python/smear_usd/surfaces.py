@@ -77,9 +77,12 @@ def preview_surface(call: Call) -> Json:
         made = material(**keys, opacity=1 - compute("greater_than", threshold, opacity))
     elif opacity.constant is None or opacity.constant >= 1 or is_presence:
         made = material(**keys, opacity=opacity)
+    elif opacity.constant <= 0 and keys["roughness"].constant is not None and keys["roughness"].constant <= 0.1:
+        made = material(**keys | {"albedo": Value(1), "metallic": None}, transmission=Value(1), thin=True)
     else:
-        # As on glass, the highlights stay.
-        sheet = material("lambertian", albedo=Value(0), opacity=blend(opacity, 1, node("fresnel", ior=ior)))
+        # As on glass, the highlights stay. Nothing refracts, so a back face reflects as a front does.
+        own_ior = blend(ior, compute("divide", 1, ior), node("geometry", output="backfacing"))
+        sheet = material("lambertian", albedo=Value(0), opacity=blend(opacity, 1, node("fresnel", ior=own_ior)))
         dimmed = material(**keys | {"albedo": each(Value.__mul__, keys["albedo"], (opacity,))})
         made = {"type": "add", "materials": [dimmed, sheet]}
     height = call.number("displacement")

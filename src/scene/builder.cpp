@@ -298,7 +298,11 @@ void SceneBuilder::find_targets() {
         for (const std::string& name : link->names) link->place.blaming("", [&] { return names->find_all(name); });
     }
     if (camera_parent_name_) {
-        camera_.parent = named(*camera_parent_name_, "", *camera_place_, uses_node_camera_ ? "use" : "parent");
+        // A camera often has the name of the node above it.
+        const auto is_meant = [&](const NodeCamera& own) { return nodes_[own.node].name == *camera_parent_name_; };
+        camera_.parent = uses_node_camera_ && std::ranges::count_if(node_cameras_, is_meant) == 1
+                             ? std::ranges::find_if(node_cameras_, is_meant)->node
+                             : named(*camera_parent_name_, "", *camera_place_, uses_node_camera_ ? "use" : "parent");
         if (uses_node_camera_) look_through_parent(*camera_parent_name_);
     }
     if (camera_.parent != no_node) check_index(camera_.parent, nodes_.size(), "node", *camera_place_, "parent");

@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+import smear_blender
 
 from studio import Tree, add, by_engine, difference, glow, lamp, link, lit_floor, material, matte, read, setting
 
@@ -136,3 +137,7 @@ def test_the_compositor_rebuilds_the_picture_from_them(scene, layer, denoises):
     group.links.new(total, group.nodes.new("NodeGroupOutput").inputs[0])
     setting(scene.render, use_compositing=True, compositor_device="CPU")
     assert difference(by_engine("SMEAR"), whole, 1) < 1e-3
+
+
+def test_an_export_says_that_it_leaves_them_out(layer):
+    assert "the choice of passes is left out; give --passes" in smear_blender.export_scene("shot.json")

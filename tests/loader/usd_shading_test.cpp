@@ -103,6 +103,27 @@ TEST_F(UsdShading, MakesPrincipledOfEachSurfaceModel) {
     }
 }
 
+TEST_F(UsdShading, LetsLightThroughBothSidesOfAClearBall) {
+    for (const char* inputs : {"0; float inputs:roughness = 0", "0.01"}) {
+        write_stage(fmt::format(
+            R"(def Sphere "Ball" (prepend apiSchemas = ["MaterialBindingAPI"]) {{ rel material:binding = </M> }}
+            def Material "M" {{ token outputs:surface.connect = </M/S.outputs:out>
+            def Shader "S" {{ uniform token info:id = "UsdPreviewSurface"; token outputs:out; float inputs:opacity = {} }} }})",
+            inputs));
+        // At a slant at which the inside of solid glass would reflect all light.
+        const std::string members = R"("camera": {"look_from": [0.8, 0, 3], "look_at": [0.8, 0, 0], "vfov": 1},
+            "environment": {"color": 1}, )" +
+                                    render_block(4, 256);
+        EXPECT_NEAR(mean_of(render_scene(place("", members).whole)), 1, 0.1) << inputs;
+    }
+}
+
+TEST_F(UsdShading, UsesACameraThatIsNamedAsItsParentIs) {
+    write_stage(R"(def Xform "Eye" { def Camera "Eye" { double3 xformOp:translate = (0, 0, 7)
+        uniform token[] xformOpOrder = ["xformOp:translate"] } })");
+    EXPECT_EQ(place("", R"("camera": {"use": "Eye"})").whole.rig->camera(0).look_from.z, 7);
+}
+
 TEST_F(UsdShading, ReadsTexturesThroughTheirTransformsAndPrimvars) {
     Image map{2, 1};
     for (const char* name : {"R", "G", "B"}) map.channels.push_back({name, {0.25F, 0.75F}});
