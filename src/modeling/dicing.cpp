@@ -171,14 +171,18 @@ void check_size(DicingJob job) {
     if (most <= room) return;
     if (!job.target.at) return require_room_for(most);
     constexpr double area_in_targets = 0.28;
-    job.coarseness = 16;
+    // The grid is coarsened as the targets are, or a target far below its spacing would be diced in full.
+    constexpr std::uint32_t coarseness = 16;
+    const double cell = job.cell;
+    job.coarseness = coarseness;
+    job.cell = min(job.cell * coarseness, sector_side);
     std::atomic<double> total = 0;
     tbb::parallel_for(0, job.surface.topology().GetNumFaces(), [&](int face) {
         FaceDicer dicer(job, face);
         dicer.dice([&](const std::array<FaceDicer::Vertex, 3>& corners) {
             const auto& [a, b, c] = corners;
             const auto in_grid = [&](const FaceDicer::Vertex& at) {
-                return Vec3d{double{1} * at.s, double{1} * at.t, 0} / double{1.0 * job.cell};
+                return Vec3d{double{1} * at.s, double{1} * at.t, 0} / cell;
             };
             const Vec3d start = dicer.probe(a).place;
             const double area = length(cross(dicer.probe(b).place - start, dicer.probe(c).place - start)) / 2,

@@ -1,6 +1,9 @@
+#include <atomic>
 #include <map>
 
+#include "base/memory.hpp"
 #include "compile/frame.hpp"
+#include "modeling/subdivider.hpp"
 #include "scene/refine.hpp"
 #include "support/array_files.hpp"
 #include "support/messages.hpp"
@@ -83,6 +86,18 @@ TEST(Subdivision, ByPixelsIsFinerNearTheCameraAndHasNoCracksWhenDisplaced) {
 TEST(Subdivision, ThatCannotFitInMemoryIsRefusedByName) {
     EXPECT_TRUE(mentions(error_from([] { refined_mesh(R"("type": "cylinder", "name": "pillar", "subdivision": 16)"); }),
                          {"pillar", "memory"}));
+}
+
+TEST(Subdivision, ToAVanishingLengthIsRefusedWithoutDicingItAll) {
+    std::atomic<double> probes = 0;
+    const auto vanishing = [&](const Vec3d&) {
+        probes += 1;
+        return 1e-30F;
+    };
+    const Mesh box = refined_mesh(R"("type": "box")");
+    EXPECT_TRUE(mentions(error_from([&] { const Subdivider refused(box, {.level = 16}, {{}, vanishing}); }), "memory"));
+    // A triangle takes over 100 bytes.
+    EXPECT_LT(probes, usable_memory() / 100 / 100);
 }
 
 TEST(Displacement, MovesASurfaceAsItsMethodSays) {
