@@ -12,6 +12,7 @@ From smear:
 """
 
 import json
+import os
 import select
 import shutil
 import socket
@@ -32,11 +33,26 @@ class LinkError(Exception):
     """Its message is for the user."""
 
 
+def own_program() -> Path | None:
+    """The program in the add-on, if any. Blender's installer drops the permission to run it and its helpers."""
+    folder = Path(__file__).parent
+    program = folder / "bin/smear"
+    if not program.is_file():
+        return None
+    for file in [program, *folder.glob("lib/smear/smear-*")]:
+        if not os.access(file, os.X_OK):
+            try:
+                file.chmod(file.stat().st_mode | 0o111)
+            except OSError as error:
+                raise LinkError(f"cannot make {file} executable: {error.strerror}; run chmod +x on it") from error
+    return program
+
+
 def find_program() -> str:
     """Inside the add-on, in its preferences, or on the PATH."""
     addon = bpy.context.preferences.addons.get(__package__)
     named = bpy.path.abspath(addon.preferences.program) if addon and addon.preferences.program else "smear"
-    if found := shutil.which(Path(__file__).with_name("bin") / "smear") or shutil.which(named):
+    if found := own_program() or shutil.which(named):
         return str(found)
     raise LinkError(f"cannot find the program {named}; name it in the add-on's preferences, or put smear on the PATH")
 

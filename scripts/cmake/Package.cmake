@@ -15,15 +15,7 @@ write_basic_package_version_file(smearConfigVersion.cmake COMPATIBILITY AnyNewer
 install(FILES ${PROJECT_BINARY_DIR}/smearConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/smear)
 
 # Debian has no Open Image Denoise 2, so smear carries it in a folder of its own.
-if(OpenImageDenoise_FOUND)
-  get_target_property(denoiser OpenImageDenoise LOCATION)
-  cmake_path(GET denoiser PARENT_PATH denoiser_folder)
-  file(GLOB denoiser_files ${denoiser_folder}/libOpenImageDenoise.so.* ${denoiser_folder}/libOpenImageDenoise_core.so.*
-       ${denoiser_folder}/libOpenImageDenoise_device_cpu.so.*)
-  install(PROGRAMS ${denoiser_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/smear)
-  file(GLOB denoiser_licences ${denoiser_folder}/../share/doc/OpenImageDenoise/*.txt)
-  install(FILES ${denoiser_licences} DESTINATION ${CMAKE_INSTALL_DOCDIR}/OpenImageDenoise)
-endif()
+smear_install_denoiser(${CMAKE_INSTALL_LIBDIR}/smear ${CMAKE_INSTALL_DOCDIR}/OpenImageDenoise)
 if(SMEAR_GRID_READERS)
   install(TARGETS ${SMEAR_GRID_READERS} DESTINATION ${CMAKE_INSTALL_LIBDIR}/smear)
 endif()
@@ -43,7 +35,7 @@ install(FILES scripts/packaging/smear.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
 install(FILES scripts/packaging/completion.bash RENAME smear
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The smear project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -4,7 +4,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(smear_python NB_STATIC NB_SUPPRESS_WARNINGS ${sources} $<TARGET_OBJECTS:smear_processor_check>)
+# All that depends on the version of Python is in the package nanobind-backend, so one wheel serves every version.
+nanobind_add_module(smear_python BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS ${sources}
+                    $<TARGET_OBJECTS:smear_processor_check>)
 target_link_libraries(smear_python PRIVATE smear_api)
 target_link_options(smear_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(smear_python PROPERTIES OUTPUT_NAME _native INSTALL_RPATH $ORIGIN/lib)
@@ -16,12 +18,7 @@ if(SKBUILD)
   if(SMEAR_GRID_READERS)
     install(TARGETS ${SMEAR_GRID_READERS} DESTINATION lib COMPONENT python)
   endif()
-  # A wheel cannot hold links, so it has each library only under the name that it is loaded by.
-  list(FILTER denoiser_files EXCLUDE REGEX "libOpenImageDenoise\\.so\\.[0-9]+\\.")
-  foreach(file IN LISTS denoiser_files)
-    cmake_path(GET file FILENAME name)
-    file(REAL_PATH ${file} file)
-    install(PROGRAMS ${file} RENAME ${name} DESTINATION lib COMPONENT python)
-  endforeach()
-  install(FILES ${denoiser_licences} DESTINATION lib/licences COMPONENT python)
+  smear_install_denoiser(lib licences/OpenImageDenoise COMPONENT python)
+  file(GLOB licence ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/*)
+  install(FILES ${licence} DESTINATION licences/nanobind COMPONENT python)
 endif()
