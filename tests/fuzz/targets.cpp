@@ -86,7 +86,7 @@ NpyFiles arrays_of_text(std::string_view text) {
     constexpr std::size_t most_numbers = 4096, most_axes = 6;
     NpyFiles arrays;
     for (const std::string_view line : split(text, "\n")) {
-        const std::vector<std::string_view> words = split(line, " ");
+        const std::vector<std::string_view> words = split(line.substr(0, line.find('\0')), " ");
         if (words.size() < 3) continue;
         std::vector<std::size_t> shape;
         std::size_t count = 1;
