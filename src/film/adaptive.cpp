@@ -35,11 +35,13 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       states_(static_cast<std::size_t>(columns_) * rows_),
       contrasts_(states_.size()),
       spreads_(static_cast<std::size_t>(area.width) * area.height) {
-    mark_undersampled(frame);
+    const UndersampledRegions regions = undersampled_regions(frame, 2.0 / settings_.height);
+    mark(regions.doubtful, State::doubtful);
+    mark(regions.small_lights, State::guarded);
 }
 
-void AdaptiveBlocks::mark_undersampled(const Frame& frame) {
-    for (const Box3d& screen : undersampled_regions(frame, 2.0 / settings_.height)) {
+void AdaptiveBlocks::mark(std::span<const Box3d> regions, State state) {
+    for (const Box3d& screen : regions) {
         const double scale = settings_.height / 2.0, left = settings_.width / 2.0 - area_.x, top = scale - area_.y;
         const auto blocks = [](double low, double high, int count) {
             const auto clamped = [count](double block) {
@@ -53,7 +55,7 @@ void AdaptiveBlocks::mark_undersampled(const Frame& frame) {
         const auto [first_row, end_row] = blocks(top - screen.high.y * scale, top - screen.low.y * scale, rows_);
         for (int row = first_row; row < end_row; ++row) {
             std::fill_n(states_.begin() + std::ptrdiff_t{row} * columns_ + first_column, end_column - first_column,
-                        State::guarded);
+                        state);
         }
     }
 }
@@ -77,6 +79,35 @@ double AdaptiveBlocks::measure_block(const Film& film, int left, int top, int ta
         }
     }
     return weight_ > 0 ? total / (pixels * taken * weight_) : infinity;
+}
+
+// A denoiser averages over many pixels where the picture is a smooth ramp, and over few where it has detail. A block's
+// residual from its best plane is its noise plus its detail. In trials, the geometric mean of that and of the noise
+// predicted the denoised error better than either did alone.
+double AdaptiveBlocks::share_after_denoising(const Film& film, int left, int top, int taken, double error) const {
+    if (!settings_.passes.has(guides_row) || left + block_size > settings_.width || top + block_size > settings_.height)
+        return 1;
+    constexpr double count = square(block_size), middle = (block_size - 1) / 2.0, moment = count * (count - 1) / 12,
+                     least_share = 0.25;
+    std::array<double, 4> sum{}, squares{}, by_x{}, by_y{};
+    for (int y = 0; y < block_size; ++y) {
+        for (int x = 0; x < block_size; ++x) {
+            const std::array<double, 4> sums = film.sums_at(left + x, top + y);
+            for (std::size_t c = 0; c < sums.size(); ++c) {
+                sum[c] += sums[c];
+                squares[c] += square(sums[c]);
+                by_x[c] += sums[c] * (x - middle);
+                by_y[c] += sums[c] * (y - middle);
+            }
+        }
+    }
+    double residual = error;
+    for (std::size_t c = 0; c < sum.size(); ++c) {
+        const double explained = square(sum[c]) / count + (square(by_x[c]) + square(by_y[c])) / moment;
+        residual = max(residual, (squares[c] - explained) / (count - 3) /
+                                     (square(sum[c] / count) + square(darkest_judged * taken)));
+    }
+    return residual * square(least_share) < error ? least_share * sqrt(residual / error) : 1;
 }
 
 double AdaptiveBlocks::measure_contrast(const Film& film, int left, int top, int taken) const {
@@ -125,17 +156,23 @@ double AdaptiveBlocks::update(const Film& film) {
     const double allowed = square(settings_.noise_threshold) *
                            min(1.0, static_cast<double>(taken) / min(ample_samples, settings_.max_samples));
     const bool may_stop = taken >= settings_.min_samples;
+    // A streak that a block's row of pixels all miss in N samples covers under about 1 / (4 N) of each. If it is white,
+    // that must be within the threshold even of a black pixel.
+    const bool ends_doubt = block_size * taken * settings_.noise_threshold * darkest_judged >= 1;
     const bool is_first_chance = may_stop && taken_ < settings_.min_samples;
     tbb::parallel_for(0, rows_, [&](int row) {
         for (int column = 0; column < columns_; ++column) {
             const std::size_t block = static_cast<std::size_t>(row) * columns_ + column;
             if (may_stop && is_margin(column, row)) states_[block] = State::stopped;
-            if (states_[block] != State::sampling) continue;
+            if (states_[block] == State::doubtful && ends_doubt) states_[block] = State::sampling;
+            if (states_[block] >= State::guarded) continue;
             const int left = area_.x + column * block_size, top = area_.y + row * block_size;
             if (is_first_chance) contrasts_[block] = measure_contrast(film, left, top, taken);
-            const double error =
-                max(measure_block(film, left, top, taken), worst_sliver * contrasts_[block] / taken / taken);
-            if (may_stop && error <= allowed) states_[block] = State::stopped;
+            const double error = measure_block(film, left, top, taken);
+            if (may_stop && states_[block] == State::sampling &&
+                worst_sliver * contrasts_[block] / taken / taken <= allowed &&
+                error * share_after_denoising(film, left, top, taken, error) <= allowed)
+                states_[block] = State::stopped;
         }
     });
     taken_ = taken;

@@ -10,9 +10,11 @@ namespace smear {
 /// A block's next samples remove error in proportion to its squared error over its sample count. So blocks with few
 /// samples, whose error is cheap to remove, must get further below the threshold before they stop.
 ///
-/// Samples that all missed a fast or tiny object look converged, so no block stops in the `undersampled_regions`. So do
-/// samples that all missed a sliver of an edge, so the contrast between a block's pixels and their neighbours, at
-/// `min_samples`, sets a floor under its error.
+/// Samples that all missed a fast or tiny object look converged, so blocks in the `undersampled_regions` stop late or
+/// never. So do samples that all missed a sliver of an edge, so the contrast between a block's pixels and their
+/// neighbours, at `min_samples`, sets a floor under its error.
+///
+/// A frame with the `guides` pass is bound for the denoiser, and so is judged by the error that this will leave.
 class AdaptiveBlocks {
 public:
     static constexpr int block_size = 4;
@@ -35,7 +37,8 @@ public:
     double update(const Film& film);
 
 private:
-    enum class State : std::uint8_t { sampling, guarded, stopped };
+    /// A `doubtful` block may stop late, and a `guarded` one never does.
+    enum class State : std::uint8_t { sampling, doubtful, guarded, stopped };
 
     /// The running variance estimate of one channel of one pixel.
     struct Spread {
@@ -45,11 +48,13 @@ private:
         double variances = 0;
     };
 
-    void mark_undersampled(const Frame& frame);
+    void mark(std::span<const Box3d> regions, State state);
     /// The mean over a block's pixels of the squared relative error in the worst channel.
     double measure_block(const Film& film, int left, int top, int taken);
-    /// The same for the difference between a pixel and the most different of its eight neighbours. All have `taken`
-    /// samples.
+    /// The share of that error which is taken to outlast denoising.
+    [[nodiscard]] double share_after_denoising(const Film& film, int left, int top, int taken, double error) const;
+    /// As `measure_block`, for the difference between a pixel and the most different of its eight neighbours. All have
+    /// `taken` samples.
     [[nodiscard]] double measure_contrast(const Film& film, int left, int top, int taken) const;
     [[nodiscard]] bool is_margin(int column, int row) const;
 

@@ -64,39 +64,41 @@ public:
         }
     }
 
-    std::vector<Box3d> run() {
+    UndersampledRegions run() && {
         const Tlas& tlas = frame_.tlas();
-        const EnvironmentLight& sky = frame_.sky();
-        // A light that changes may flash on anything, and a medium may have a faint wisp or a thin beam anywhere.
-        if (frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 || sky.varies() ||
-            frame_.lights().vary())
-            return {whole_screen};
-        // A panorama bends the edges of boxes, so their corners do not bound them.
-        if (views_.front().optics.panorama) return {whole_screen};
-        if (views_.size() > 1) {
-            // To a moving camera, everything moves.
-            if (sky.has_map() || sky.has_sun() || prepared_.scene().skybox) return {whole_screen};
-            for (const Box3f& box : {tlas.moving_bounds(), tlas.still_bounds()}) add(box);
-            return areas_;
-        }
-        // Every pixel of an orthographic camera sees the same patch of the environment, which its aperture may widen to
-        // take in a hot spot.
-        if (const View& view = views_.front();
-            view.orthographic && view.aperture_radius > 0 && (sky.has_map() || sky.has_sun()))
-            return {whole_screen};
-        for (const Box3f& box : tlas.swept_boxes()) add(box);
         add_hot_spots_of_sky();
         add_small_lamps();
-        add_specks_and_mirrors();
-        return areas_;
+        // A light that changes may flash on anything, and a medium may have a faint wisp or a thin beam anywhere.
+        const bool is_anywhere = frame_.volumes() != nullptr || (frame_.flags() & MaterialRow::varies) != 0 ||
+                                 frame_.sky().varies() || frame_.lights().vary();
+        // To a moving camera, everything moves.
+        const bool camera_moves = views_.size() > 1;
+        if (is_anywhere || (camera_moves && (frame_.sky().has_map() || prepared_.scene().skybox))) {
+            found_.doubtful = {whole_screen};
+        } else if (camera_moves) {
+            for (const Box3f& box : {tlas.moving_bounds(), tlas.still_bounds()}) add(box, found_.doubtful);
+        } else {
+            for (const Box3f& box : tlas.swept_boxes()) add(box, found_.doubtful);
+            add_specks_and_mirrors();
+        }
+        return std::move(found_);
     }
 
 private:
-    void add(const Box3f& box) {
+    void add(const Box3f& box, std::vector<Box3d>& regions) const {
         if (box.empty()) return;
         Box3d screen;
         for (const View& view : views_) project_box(view, {box.low.as<double>(), box.high.as<double>()}, screen);
-        if (!screen.empty()) areas_.push_back(screen);
+        keep(screen, regions);
+    }
+
+    void keep(const Box3d& screen, std::vector<Box3d>& regions) const {
+        // A panorama bends the edges of boxes, so their corners do not bound them.
+        if (views_.front().optics.panorama) {
+            regions = {whole_screen};
+        } else if (!screen.empty()) {
+            regions.push_back(screen);
+        }
     }
 
     /// Whether an object of that width within `box` is small enough for samples to miss.
@@ -108,23 +110,35 @@ private:
                max(thinnest_found * pixel_, defocus(view, abs(dot(offset, view.forward))));
     }
 
+    /// Where a direction shows during the shutter.
+    [[nodiscard]] Box3d path_of(const Vec3d& direction) const {
+        Box3d screen;
+        for (const View& view : views_) {
+            // Every pixel of an orthographic camera sees the same patch of the environment, which its aperture may
+            // widen and its motion may sweep.
+            if (view.orthographic && (view.aperture_radius > 0 || views_.size() > 1)) return whole_screen;
+            if (const Vec3d seen = view.project(direction); seen.z > 0 && !view.orthographic)
+                screen.grow(Box3d{seen, seen}.padded(defocus(view, infinity) + pixel_));
+        }
+        return screen;
+    }
+
     void add_hot_spots_of_sky() {
         const EnvironmentLight& sky = frame_.sky();
-        const View& view = views_.front();
         const auto note = [&](const EnvironmentSample& light) {
             for_each_lane((light.pdf > hot_density) & (max_of(light.radiance) > 0.0F), [&](int lane) {
                 has_small_light_ = true;
-                const Vec3d seen = view.project(lane_of(light.direction, lane).as<double>());
-                if (seen.z > 0 && !view.orthographic)
-                    areas_.push_back(Box3d{seen, seen}.padded(defocus(view, infinity) + pixel_));
+                keep(path_of(lane_of(light.direction, lane).as<double>()), found_.small_lights);
             });
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
-            const Point8 u = Sampler(1U, reverse_bits(lane_numbers() + first)).pair(0U);
-            if (sky.has_map()) note(sky.sample_map(EnvironmentPart::dome, u, {}, 0.0F));
-            if (sky.has_sun_in_map()) note(sky.sample_map(EnvironmentPart::sun, u, {}, 0.0F));
-            if (sky.has_sky_sun()) note(sky.sky_sun_at(0.0F).sample(u));
-            if (sky.has_sun()) note(sky.sun_at(0.0F).sample(u));
+            const Sampler sampler(1U, reverse_bits(lane_numbers() + first));
+            const Point8 u = sampler.pair(0U);
+            const Float8 time = sampler.single(1U);
+            if (sky.has_map()) note(sky.sample_map(EnvironmentPart::dome, u, {}, time));
+            if (sky.has_sun_in_map()) note(sky.sample_map(EnvironmentPart::sun, u, {}, time));
+            if (sky.has_sky_sun()) note(sky.sky_sun_at(time).sample(u));
+            if (sky.has_sun()) note(sky.sun_at(time).sample(u));
         }
     }
 
@@ -148,9 +162,10 @@ private:
                         max(length(cross(first, sight)), length(cross(second, sight)));
             }
             // A texture may be bright in one spot.
-            if (box.empty() || (emitter.shaded_by == no_index && !is_speck(box, width))) continue;
+            const bool is_small = is_speck(box, width);
+            if (box.empty() || (emitter.shaded_by == no_index && !is_small)) continue;
             has_small_light_ = true;
-            add(box);
+            add(box, is_small ? found_.small_lights : found_.doubtful);
         }
     }
 
@@ -159,7 +174,8 @@ private:
             const Box3f box = prepared_.bounds_of(id, frame_.tlas());
             const Vec3f size = box.size();
             const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
-            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(prepared_.geometries()[id]))) add(box);
+            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(prepared_.geometries()[id])))
+                add(box, found_.doubtful);
         }
     }
 
@@ -177,13 +193,13 @@ private:
     double pixel_;
     /// The camera at each step, relative to the frame's origin.
     std::vector<View> views_;
-    std::vector<Box3d> areas_;
+    UndersampledRegions found_;
     bool has_small_light_ = false;
 };
 
 }  // namespace
 
-std::vector<Box3d> undersampled_regions(const Frame& frame, double pixel) {
+UndersampledRegions undersampled_regions(const Frame& frame, double pixel) {
     return UndersampledRegionSearch(frame, pixel).run();
 }
 

@@ -6,9 +6,17 @@
 
 namespace smear {
 
-/// Returns the screen regions where adaptive sampling must not stop, because all of a pixel's first samples may miss
-/// something: a motion streak, a tiny object, a small light, or a mirror that could show one. The boxes' x and y are in
-/// half image heights, right and up from the centre. `pixel` is a pixel's size in those units.
-std::vector<Box3d> undersampled_regions(const Frame& frame, double pixel);
+/// The screen regions where all of a pixel's first samples may miss something. The boxes' x and y are in half image
+/// heights, right and up from the centre.
+struct UndersampledRegions {
+    /// A small light crosses these, and may be of any brightness.
+    std::vector<Box3d> small_lights;
+    /// These may hold a motion streak, a tiny object, a flash, a wisp of a medium, or a mirror that shows a small
+    /// light.
+    std::vector<Box3d> doubtful;
+};
+
+/// `pixel` is a pixel's size, in the units of the boxes.
+UndersampledRegions undersampled_regions(const Frame& frame, double pixel);
 
 }  // namespace smear

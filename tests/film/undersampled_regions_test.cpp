@@ -50,6 +50,18 @@ TEST(Adaptive, KeepsLitSpecksAndLightsInAMirror) {
                 1, 0.01);
 }
 
+TEST(Adaptive, StopsUnderAMovingCameraButForSmallLights) {
+    const std::string pan = R"(, "shutter_close": 1, "keyframes": [{"time": 0}, {"time": 1, "look_at": [0.2, 0, 0]}])";
+    EXPECT_NEAR(kept_share(R"("graph": [)" + specks(unit_card, "glow", 0) + "]", pan), 1, 0.01);
+    EXPECT_NEAR(
+        kept_share(R"("environment": {"sun": {"direction": [0.2, 0.3, -1], "irradiance": 1, "angle": 0.4}})", pan), 1,
+        0.01);
+    const Image wall = render_text(fmt::format(
+        R"({{{}{}}}, {}, "environment": {{"color": 1}}, "graph": [{{{}, "transform": {{"scale": 9}}}}]}})", flat_camera,
+        pan, render_block(8, 4096, R"("passes": ["samples"], "noise_threshold": 0.02)"), unit_card));
+    EXPECT_EQ(mean_of(wall, "samples"), 128);
+}
+
 TEST(Adaptive, KeepsTheSunAndAHotTexelOfTheSky) {
     const TempFolder folder;
     Image sky{1024, 512, {{"Y", std::vector<float>(1024 * 512)}}};

@@ -41,6 +41,24 @@ TEST(Adaptive, MeetsItsThresholdWithLessErrorThanAsManyEvenSamples) {
     for (const double error : errors) EXPECT_LT(error / even_error, 0.7);
 }
 
+TEST(Adaptive, LeavesMoreNoiseOnAPlainWallThanOnAPatternIfADenoiserFollows) {
+    const auto share_taken = [](std::string_view albedo) {
+        const auto samples = [&](std::string_view more) {
+            return mean_of(
+                render_text(fmt::format(
+                    R"({{{0}}}, {1}, "environment": {{"color": 1}}, "materials": {{"wall": {{"albedo": {2}}}, "veil": {{"albedo": 0, "opacity": 0.7}}}},
+                "graph": [{{{3}, "material": "wall"}}, {{{3}, "material": "veil", "transform": {{"scale": 9, "translate": [0, 0, 2]}}}}]}})",
+                    flat_camera,
+                    render_block(16, 4096, fmt::format(R"("noise_threshold": 0.01, "passes": ["samples"{}])", more)),
+                    albedo, unit_card)),
+                "samples");
+        };
+        return samples(R"(, "guides")") / samples("");
+    };
+    EXPECT_LT(share_taken("0.5"), 0.75);
+    EXPECT_EQ(share_taken(R"({"node": "checker", "scale": 8})"), 1);
+}
+
 TEST(Adaptive, FindsTheSliverOfAnEdgeThatReachesIntoABlockEvenInACrop) {
     // The card covers the upper 8 rows, and a fiftieth of the next.
     Scene scene =
