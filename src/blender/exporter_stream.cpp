@@ -33,6 +33,11 @@ void ExporterStream::expect(int first, int last) {
     expected_answer_ = std::async(std::launch::async, ask_, question_for(first, last, true));
 }
 
+void ExporterStream::pass_on_warnings(const JsonCursor& answer) {
+    for (const JsonCursor& warning : answer.at("warnings").items())
+        warn(fmt::format("{}: {}", name_, warning.string()));
+}
+
 std::string ExporterStream::answer_for(int first, int last) {
     if (expected_answer_.valid()) {
         std::string early = expected_answer_.get();
@@ -40,8 +45,7 @@ std::string ExporterStream::answer_for(int first, int last) {
         // The add-on gives each warning once, and answers nothing after an error.
         const AddonMessage unwanted(early);
         if (unwanted.root().has("error")) return early;
-        for (const JsonCursor& warning : unwanted.root().at("warnings").items())
-            warn(fmt::format("{}: {}", name_, warning.string()));
+        pass_on_warnings(unwanted.root());
     }
     return ask_(question_for(first, last, false));
 }
@@ -52,7 +56,7 @@ std::shared_ptr<const Scene> ExporterStream::scene_for(int first, int last) {
     const AddonMessage answer(answer_for(first, last));
     const JsonCursor root = answer.root();
     if (root.has("error")) throw InputError(fmt::format("{}: {}", name_, root.at("error").string()));
-    for (const JsonCursor& warning : root.at("warnings").items()) warn(fmt::format("{}: {}", name_, warning.string()));
+    pass_on_warnings(root);
     const std::filesystem::path file = AddonMessage::path_of(root.at("scene"));
     assets_.begin_again();
     try {

@@ -42,6 +42,7 @@ public:
 
 private:
     void warn(const std::string& warning);
+    void pass_on_warnings(const JsonCursor& answer);
     /// `is_early` has the add-on keep the files of its last answer too.
     [[nodiscard]] std::string question_for(int first, int last, bool is_early) const;
     [[nodiscard]] std::string answer_for(int first, int last);

@@ -36,8 +36,8 @@ SMEAR_INLINE void add_to_pass(std::array<Rgb8, 3>& sums, Uint8 pass, const Rgb8&
 template <class Visit>
 SMEAR_INLINE void Bsdf8::for_each_closure(const Visit& visit) const {
     closures_.for_each(visit);
-    if (const auto* extended = std::get_if<ExtendedClosures>(&extended_)) [[unlikely]]
-        extended->for_each(visit);
+    if (!extended_.empty()) [[unlikely]]
+        extended_.for_each(visit);
 }
 
 Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active)
@@ -45,7 +45,7 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
     const LocalView8 local{facing, shared_.frame, shared_.view};
     const Mask8 extended = active & params.has(MaterialRow::extended);
-    if (any(extended)) add_extended_closures(params, local, extended, extended_.emplace<ExtendedClosures>());
+    if (any(extended)) add_extended_closures(params, local, extended, extended_);
     add_closures(params, local, active & ~extended, closures_);
 
     Mask8 seen{};
@@ -64,8 +64,7 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
 
 Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.shared_, order)) {
     closures_.add_permuted(other.closures_, order);
-    if (const auto* extended = std::get_if<ExtendedClosures>(&other.extended_))
-        extended_.emplace<ExtendedClosures>().add_permuted(*extended, order);
+    extended_.add_permuted(other.extended_, order);
 }
 
 Mask8 Bsdf8::is_glossy(Float8 widest) const {

@@ -85,7 +85,7 @@ private:
 
     Shared shared_;
     Closures closures_;
-    std::variant<UnusedSlot, ExtendedClosures> extended_;
+    ExtendedClosures extended_;
 };
 
 }  // namespace smear

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
-#include <variant>
+#include <new>
 
 #include "materials/clearcoat_lobe.hpp"
 #include "materials/diffuse_lobe.hpp"
@@ -26,32 +27,37 @@ struct Closure {
     Float8 chance = 1.0F;
 };
 
-/// With a constexpr constructor, as `std::monostate` has, GCC fills all of a variant with zeros.
-struct UnusedSlot {
-    UnusedSlot() {}  // NOLINT(modernize-use-equals-default)
-};
-
 /// The closure list of eight hits. The BSDF is the sum of the closures, which may be of any of these types.
 template <Lobe... Types>
 class ClosuresOf {
 public:
     static constexpr std::size_t capacity = sizeof...(Types);
 
+    /// It leaves its slots unset.
+    ClosuresOf() {}  // NOLINT(modernize-use-equals-default)
+
     /// The returned reference stays valid as more closures are added.
     template <class Type>
     SMEAR_INLINE Closure<Type>& add(Mask8 lanes, const Type& lobe) {
         assert(size_ < capacity);
-        return items_[size_++].template emplace<Closure<Type>>(Closure<Type>{lanes, lobe});
+        static_assert(index_of<Type> < capacity && alignof(Closure<Type>) <= alignof(Slot) &&
+                      std::is_trivially_copyable_v<Closure<Type>>);
+        types_[size_] = index_of<Type>;
+        return *new (&slots_[size_++]) Closure<Type>{lanes, lobe};
     }
+
+    [[nodiscard]] bool empty() const { return size_ == 0; }
 
     /// Calls `visit` with each closure that is active in any lane.
     template <class Visit>
     SMEAR_INLINE void for_each(const Visit& visit) const {
-        for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
+        for (std::size_t i = 0; i < min(size_, capacity); ++i)
+            static_cast<void>((visit_as<const Closure<Types>>(types_[i], slots_[i], visit) || ...));
     }
     template <class Visit>
     SMEAR_INLINE void for_each(const Visit& visit) {
-        for (std::size_t i = 0; i < size_; ++i) static_cast<void>((visit_as<Types>(items_[i], visit) || ...));
+        for (std::size_t i = 0; i < min(size_, capacity); ++i)
+            static_cast<void>((visit_as<Closure<Types>>(types_[i], slots_[i], visit) || ...));
     }
 
     /// Sets the selection probabilities in `lanes` in proportion to each lobe's albedo. Every other lane must have only
@@ -72,14 +78,27 @@ public:
     }
 
 private:
-    template <class Type, class Item, class Visit>
-    SMEAR_INLINE static bool visit_as(Item& item, const Visit& visit) {
-        auto* closure = std::get_if<Closure<Type>>(&item);
-        if (closure != nullptr && any(closure->lanes)) visit(*closure);
-        return closure != nullptr;
+    template <class Type>
+    static constexpr std::uint32_t index_of = [] {
+        constexpr std::array same{std::is_same_v<Type, Types>...};
+        return static_cast<std::uint32_t>(std::ranges::find(same, true) - same.begin());
+    }();
+
+    template <class Held, class Bytes, class Visit>
+    SMEAR_INLINE static bool visit_as(std::uint32_t type, Bytes& slot, const Visit& visit) {
+        if (type != index_of<typename Held::LobeType>) return false;
+        if (Held& closure = *std::launder(reinterpret_cast<Held*>(&slot)); any(closure.lanes)) visit(closure);
+        return true;
     }
 
-    std::array<std::variant<UnusedSlot, Closure<Types>...>, capacity> items_;
+    /// Room for any closure. It is no `std::variant`, since GCC fills those with zeros, which took half of a BSDF's
+    /// set-up.
+    struct alignas(Float8) Slot {
+        std::array<std::byte, std::max({sizeof(Closure<Types>)...})> bytes;
+    };
+
+    std::array<Slot, capacity> slots_;
+    std::array<std::uint32_t, capacity> types_;
     std::size_t size_ = 0;
 };
 

@@ -53,8 +53,8 @@ bool may_guide(const TracedFrame& traced) {
 }  // namespace
 
 FrameGuide::FrameGuide(const TracedFrame& traced) {
-    // Looking up a field takes about a twentieth of a path's time. Only light as noisy as this repays guiding.
-    constexpr double pilot_share = 0.01, least_gain = 1.05, least_guided_variance = 1, least_guided_moment = 10;
+    // Looking up a field takes up to a tenth of a path's time. Only light as noisy as this repays guiding.
+    constexpr double pilot_share = 0.01, least_gain = 1.15, least_guided_variance = 1, least_guided_moment = 10;
     const bool shoots = may_need_photons(traced), guides = may_guide(traced);
     if (!shoots && !guides) return;
     PilotPaths pilot = trace_pilot(traced, pilot_size(traced, pilot_share), 0, {});

@@ -159,8 +159,9 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     for (std::size_t i = 0; i < plan.casters_.size(); ++i)
         add_beams(traced.frame, plan.casters_[i], trial_photons, plan.beams_);
     const Trial trial(traced, pilot, plan.beams_, footprint);
-    constexpr double faintest = 1e-4;
-    if (trial.brightness < faintest || trial.path_variance < pilot.variance) return std::nullopt;
+    // Photons about double a frame's time, and the trial overrates what paths suffer, since it knows of no strata.
+    constexpr double faintest = 1e-4, least_variance_ratio = 8;
+    if (trial.brightness < faintest || trial.path_variance < least_variance_ratio * pilot.variance) return std::nullopt;
 
     constexpr double photons_per_path = 0.6, fewest = 1 << 15, most = 1 << 21, radius_in_pixels = 2.5;
     const double wanted = traced.pixel_count() * batch_size(traced.settings) * photons_per_path *
