@@ -43,7 +43,7 @@ def generated(mesh: Any) -> Array:
 
 
 def edges_of(mesh: Any) -> Array:
-    return numbers_of(mesh.edges, "vertices", 2, "i4")
+    return numbers_of(mesh.edges, "vertices", 2, "u4").view("i4")
 
 
 def pointiness(mesh: Any) -> Array:

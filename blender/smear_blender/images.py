@@ -42,6 +42,14 @@ def write_floats(pixels: Array, path: Path) -> None:
         file.writelines([header, offsets.tobytes(), rows.data])
 
 
+def as_targa(pixels: Array) -> bytes:
+    """The pixels of an 8-bit image, which they are overwritten to make."""
+    pixels *= 255
+    values = np.rint(pixels, out=pixels).astype("u1")
+    values[..., [0, 2]] = values[..., [2, 0]]
+    return struct.pack("<2xB9x2H2B", 2, pixels.shape[1], pixels.shape[0], 32, 8) + values.tobytes()
+
+
 def tile_path(path: str, number: int) -> Path:
     row, column = divmod(number - 1001, 10)
     return Path(path.replace("<UDIM>", str(number)).replace("<UVTILE>", f"u{column + 1}_v{row + 1}"))
@@ -121,9 +129,6 @@ class Images:
             return self.store.of_bytes(MAGENTA, ".hdr"), "linear"
         pixels = np.empty((image.size[1], image.size[0], 4), "f4")
         image.pixels.foreach_get(pixels.ravel())
-        if not image.is_float and space == "srgb":
-            color = pixels[..., :3]
-            color[:] = np.where(color <= 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
         if not image.is_float:
-            pixels[..., :3] *= pixels[..., 3:]
+            return self.store.of_bytes(as_targa(pixels), ".tga"), space
         return self.store.file(digest_of(pixels) + ".exr", lambda file: write_floats(pixels, file)), "linear"

@@ -131,7 +131,8 @@ def read_mesh(thing: Any, graph: Any, slots: int, needs: Needs, store: Store) ->
             fixed = {"faces": points, "face_sizes": numbers_of(mesh.polygons, "loop_total", kind="i4")}
             polygons: Any = slice(None)
         else:
-            corners = numbers_of(mesh.loop_triangles, "loops", 3, "i4")
+            # Blender copies numbers thirty times as fast into their own type, which here is unsigned.
+            corners = numbers_of(mesh.loop_triangles, "loops", 3, "u4").view("i4")
             fixed, polygons = {"faces": points[corners]}, numbers_of(mesh.loop_triangle_polygons, "value", kind="i4")
         surface = mesh_attributes(mesh, needs) | material_indices(mesh, slots)
         for name in surface:

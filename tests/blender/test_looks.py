@@ -81,7 +81,9 @@ def squashed_normal_map(_, cube):
 
 
 def squashed_tangent(*_):
-    look = material(lambda tree: tree("Emission", tree("VectorMath", tree("Tangent", direction_type="UV_MAP"), (1,) * 3)))
+    look = material(
+        lambda tree: tree("Emission", tree("VectorMath", tree("Tangent", direction_type="UV_MAP"), (1,) * 3))
+    )
     setting(add("uv_sphere", look, (0, -2, 1)), scale=(2, 0.3, 1)).data.shade_smooth()
 
 
