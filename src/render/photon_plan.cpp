@@ -170,6 +170,7 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     plan.first_radius_ = static_cast<float>(radius_in_pixels * sqrt(wanted / count));
     const double whole = std::transform_reduce(trial.variances.begin(), trial.variances.end(), 0.0, std::plus(),
                                                [](double own) { return sqrt(own); });
+    if (!std::isnormal(whole)) return std::nullopt;
     // A box that the trial has underrated would send a few bright photons, which show as spots. So some go by how large
     // each box looks.
     constexpr double even_share = 0.1, size_share = 0.3;
