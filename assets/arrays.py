@@ -28,6 +28,27 @@ def write_ring() -> None:
     np.savez("ring.npz", matrices=matrices, indices=np.arange(12) % 2)
 
 
+def write_fur() -> None:
+    """Strands on a ball of radius 1, which gather into tufts and sweep down and back. The face, at +Z, is cropped."""
+    count, random = 14_000, np.random.default_rng(5)
+    roots = random.normal(size=(count, 3))
+    roots /= np.linalg.norm(roots, axis=1, keepdims=True)
+    tufts = np.argmax(roots @ roots[:260].T, axis=1)
+    face = np.clip((roots @ (0, 0.25, 0.97) - 0.6) / 0.3, 0, 1)
+    lengths = (0.62 - 0.48 * face) * random.uniform(0.75, 1.1, count)
+    sweeps = (0, -0.3, -0.55) + random.normal(scale=0.22, size=(260, 3))[tufts] + 1.3 * (roots[tufts] - roots)
+    sweeps += random.normal(scale=0.08, size=(count, 3))
+    along = np.linspace(0, 1, 4)[:, None, None]
+    points = roots + lengths[:, None] * (along * roots + along**2 * sweeps)
+    np.savez_compressed(
+        "fur.npz",
+        points=points.swapaxes(0, 1).reshape(-1, 3).astype("f2"),
+        radii=np.tile(np.array([0.011, 0.009, 0.006, 0.002], "f2"), count),
+        curve_sizes=np.full(count, 4, "u1"),
+    )
+
+
 if __name__ == "__main__":
+    write_fur()
     write_flag()
     write_ring()

@@ -16,11 +16,10 @@ import numpy as np
 from graphs import weathered_stone
 from racing import PROGRAM, REPORT, Nodes, in_cycles, pixels_of, stage
 
-WIDTH, FRAMES = map(int, sys.argv[2:4] or (1280, 24))
 CYCLES_SAMPLES, CONVERGED_SAMPLES = 64, 512
 
 
-def build() -> Any:
+def build(width: int, frames: int) -> Any:
     """A subdivided head of procedural stone turns beside a glass ball and a tuft of hair."""
     scene = stage(6.5)
     bpy.ops.mesh.primitive_monkey_add(location=(0, 0, 1))
@@ -41,8 +40,8 @@ def build() -> Any:
     hair = bpy.context.object.particle_systems[0].settings
     hair.type, hair.count, hair.hair_length = "HAIR", 5000, 0.25
 
-    scene.frame_end, scene.frame_current = FRAMES, (FRAMES + 1) // 2
-    scene.render.resolution_x, scene.render.resolution_y = WIDTH, WIDTH * 9 // 16
+    scene.frame_end, scene.frame_current = frames, (frames + 1) // 2
+    scene.render.resolution_x, scene.render.resolution_y = width, width * 9 // 16
     scene.render.use_motion_blur = scene.render.use_persistent_data = True
     scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = True
     return scene
@@ -67,8 +66,8 @@ def in_smear(blend: Path, *options: str) -> float:
     return time.perf_counter() - start
 
 
-def race(folder: Path) -> float:
-    scene, blend = build(), folder / "film.blend"
+def race(folder: Path, width: int, frames: int) -> float:
+    scene, blend = build(width, frames), folder / "film.blend"
     middle = scene.frame_current
     bpy.ops.wm.save_as_mainfile(filepath=str(blend))
     scene.cycles.samples, scene.render.filepath = CYCLES_SAMPLES, str(folder / "cycles.#")
@@ -92,9 +91,10 @@ def race(folder: Path) -> float:
 
 def main() -> int:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    width, frames = map(int, sys.argv[2:4] or (1280, 24))
     with tempfile.TemporaryDirectory() as name:
-        ratio = race(Path(name))
-    print(f"{FRAMES} frames, {WIDTH} wide: finished {ratio:.1f} times sooner (at least 8)", file=REPORT)
+        ratio = race(Path(name), width, frames)
+    print(f"{frames} frames, {width} wide: finished {ratio:.1f} times sooner (at least 8)", file=REPORT)
     return 0 if ratio >= 8 else 1
 
 

@@ -154,7 +154,7 @@ TEST_F(ImageSuite, OfTheExamplesPasses) {
     // Each example becomes a small scene beside its stored reference. To renew those, see docs/testing.md.
     const ProcessResult result = shell(SMEAR_SOURCE_DIR "/scripts/example-suite suite && smear test suite");
     EXPECT_EQ(result.status, 0) << result.err;
-    EXPECT_TRUE(mentions(result.err, "19 passed") && !mentions(result.err, "warning")) << result.err;
+    EXPECT_TRUE(mentions(result.err, "20 passed") && !mentions(result.err, "warning")) << result.err;
     EXPECT_FALSE(mentions(folder.read("suite/product.json"), "energy_compensation")) << "it must test the default look";
 }
 
@@ -169,7 +169,7 @@ TEST_F(ImageSuite, DiffJudgesByEqualityOrALimit) {
 
 /// What a release wrote must open in every later one, so these files are never renewed.
 TEST_F(ImageSuite, FilesOfEveryReleaseStillOpen) {
-    for (const std::string release : {"1", "1.2.0"}) {
+    for (const std::string release : {"1", "1.2.0", "1.3.0"}) {
         SCOPED_TRACE(release);
         std::filesystem::copy(SMEAR_SOURCE_DIR "/tests/stored/" + release, folder / release);
         output({"test", release});
