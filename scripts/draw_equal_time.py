@@ -13,6 +13,7 @@ import bpy
 
 sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("bench/blender", "blender")]
 import smear_blender
+
 from film import build
 
 SECONDS, WIDTH = 3, 480
