@@ -18,6 +18,8 @@ def printed(run, program):
 def test_ctrl_c_from_a_running_thread_stops_an_endless_render_and_the_scene_lives_on(run):
     program = """
 scene = ball()
+# A job in the background starts with that signal ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     scene.render(size=(2000, 2000), spp=2**24)
