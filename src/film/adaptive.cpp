@@ -37,7 +37,7 @@ AdaptiveBlocks::AdaptiveBlocks(const Frame& frame, const RenderSettings& setting
       spreads_(static_cast<std::size_t>(area.width) * area.height) {
     const UndersampledRegions regions = undersampled_regions(frame, 2.0 / settings_.height);
     mark(regions.doubtful, State::doubtful);
-    mark(regions.small_lights, State::guarded);
+    mark(regions.specks, State::guarded);
 }
 
 void AdaptiveBlocks::mark(std::span<const Box3d> regions, State state) {

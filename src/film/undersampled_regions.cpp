@@ -128,7 +128,7 @@ private:
         const auto note = [&](const EnvironmentSample& light) {
             for_each_lane((light.pdf > hot_density) & (max_of(light.radiance) > 0.0F), [&](int lane) {
                 has_small_light_ = true;
-                keep(path_of(lane_of(light.direction, lane).as<double>()), found_.small_lights);
+                keep(path_of(lane_of(light.direction, lane).as<double>()), found_.specks);
             });
         };
         for (std::uint32_t first = 0; first < sky_probes; first += lane_count) {
@@ -165,7 +165,7 @@ private:
             const bool is_small = is_speck(box, width);
             if (box.empty() || (emitter.shaded_by == no_index && !is_small)) continue;
             has_small_light_ = true;
-            add(box, is_small ? found_.small_lights : found_.doubtful);
+            add(box, is_small ? found_.specks : found_.doubtful);
         }
     }
 
@@ -174,8 +174,11 @@ private:
             const Box3f box = prepared_.bounds_of(id, frame_.tlas());
             const Vec3f size = box.size();
             const float middle_side = size.x + size.y + size.z - min_of(size) - max_of(size);
-            if (is_speck(box, middle_side) || (has_small_light_ && has_mirror(prepared_.geometries()[id])))
+            if (is_speck(box, middle_side)) {
+                add(box, found_.specks);
+            } else if (has_small_light_ && has_mirror(prepared_.geometries()[id])) {
                 add(box, found_.doubtful);
+            }
         }
     }
 
