@@ -20,7 +20,7 @@ struct LampSample8 {
 };
 
 /// The plain point lights, suns and area lights that stay the same throughout a shutter. They are posed once, which
-/// makes them about three times as quick to sample.
+/// makes them quicker to sample.
 class StillLights {
 public:
     StillLights() = default;
