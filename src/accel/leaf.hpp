@@ -4,6 +4,7 @@
 
 #include "accel/candidates.hpp"
 #include "accel/curves/curve_search.hpp"
+#include "accel/deformation/skin_poser.hpp"
 #include "accel/packet_space.hpp"
 
 namespace smear {
@@ -12,7 +13,7 @@ namespace smear {
 struct LeafScratch {
     Candidates candidates;
     /// For each ray, a block's vertices at its time.
-    std::array<Vec3x16, max(rays_in_flight, packet_size)> posed;
+    SkinPoser<max(rays_in_flight, packet_size)> posed;
     /// For each ray of a packet, the triangle that it is to be tested against next.
     std::array<Vec3Column<packet_size>, 3> corners;
     Column<Uint8, packet_size> primitives;

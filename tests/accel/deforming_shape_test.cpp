@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "accel/deformation/skin_poser.hpp"
 #include "compile/frame.hpp"
 #include "scene/posed_mesh.hpp"
 #include "support/random_skin.hpp"
@@ -7,6 +8,13 @@
 
 namespace smear {
 namespace {
+
+Vec3x16 posed(const DeformingShape& shape, const SkinBlock& block, float time) {
+    SkinPoser<1> poser;
+    poser.add(0, shape, block, time);
+    poser.finish();
+    return poser[0];
+}
 
 TimeSpan some_shutter(Random& random) {
     const double start = random.between(-0.2, 2);
@@ -18,7 +26,7 @@ int escaped_vertices(const DeformingShape& shape, Ref ref, float time, const Box
     const DeformingShape::Slice& slice = shape.slice_at(time);
     int escaped = 0;
     if (kind_of(ref) == RefKind::skin_block) {
-        const Vec3x16 vertices = shape.pose(shape.tree().block_at(payload_of(ref)), time);
+        const Vec3x16 vertices = posed(shape, shape.tree().block_at(payload_of(ref)), time);
         for (int lane = 0; lane < SkinBlock::width; ++lane) escaped += within.contains(lane_of(vertices, lane)) ? 0 : 1;
     }
     if (kind_of(ref) != RefKind::motion_node) return escaped;
@@ -64,7 +72,7 @@ TEST(DeformingShape, IsTheRealMotionAndStaysWithinEveryBox) {
                     << trial;
                 ASSERT_TRUE(shape.bounds(number, 0, 1).box.contains(triangle.corners[k])) << trial;
                 const auto [block, lane] = shape.tree().find(number);
-                ASSERT_EQ(lane_of(shape.pose(block, time), block.lanes_of_triangle(lane)[k]), triangle.corners[k])
+                ASSERT_EQ(lane_of(posed(shape, block, time), block.lanes_of_triangle(lane)[k]), triangle.corners[k])
                     << trial;
             }
         }

@@ -56,8 +56,9 @@ public:
             index += static_cast<std::size_t>(std::popcount(lanes_of(starts <= time)));
         return slices_[index];
     }
-    SMEAR_INLINE Vec3x16 pose(const SkinBlock& block, float time) const {
-        return block.pose(JointsAt{joints_.data(), time}, WeightsAt{weights_.data(), time});
+    [[nodiscard]] const ChordPath* joints() const { return joints_.data(); }
+    SMEAR_INLINE Vec3x16 morphed(const SkinBlock& block, float time) const {
+        return block.morphed(WeightsAt{weights_.data(), time});
     }
     /// Writes `poses[0]` to `poses[2]`, one for each corner of the triangle.
     SMEAR_INLINE void pose_corners(std::uint32_t triangle, float time, VertexPose* poses) const {

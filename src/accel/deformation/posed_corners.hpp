@@ -11,7 +11,7 @@ public:
     template <class Pose>
     SMEAR_INLINE explicit PosedCorners(const Pose& pose) {
         const std::array<Float8, 16> m = gather_wide_columns(pose);
-        position_ = placed_by(m.data(), Vec3x8{m[joint_values], m[joint_values + 1], m[joint_values + 2]});
+        position_ = {m[joint_values], m[joint_values + 1], m[joint_values + 2]};
         axes_ = {{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
         const auto& [x, y, z] = axes_;
         cofactors_ = {cross(y, z), cross(z, x), cross(x, y)};

@@ -11,14 +11,19 @@ namespace smear {
 /// A joint's matrix is its three columns and then its translation, in the first twelve of sixteen floats.
 inline constexpr int joint_values = 12;
 
-/// Transforms points by 3x4 matrices. Traversal and shading both use this, so their results are bit-identical.
-template <class Float>
-SMEAR_INLINE Vec3<Float> placed_by(const Float* m, const Vec3<Float>& point) {
-    return Basis<Float>{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}.to_world(point) +
-           Vec3<Float>{m[9], m[10], m[11]};
+/// Adds one joint's term of linear blend skinning to `sum`. A joint that does not affect a vertex adds exactly 0, so a
+/// shared vertex is bit-identical in every block and the mesh stays watertight.
+template <class Matrix, class Float>
+SMEAR_INLINE Vec3<Float> add_joint(const Vec3<Float>& sum, const Matrix& m, const Float& share,
+                                   const Vec3<Float>& point) {
+    const auto along = [&](int k, const Float& so_far) __attribute__((always_inline)) {
+        return mul_add(mul_add(point.x, m[k], mul_add(point.y, m[3 + k], mul_add(point.z, m[6 + k], m[9 + k]))), share,
+                       so_far);
+    };
+    return {along(0, sum.x), along(1, sum.y), along(2, sum.z)};
 }
 
-/// One vertex at one time: its blended skinning matrix (twelve floats), and then its morphed position (three).
+/// One vertex at one time: its blended skinning matrix (twelve floats), and then its position (three).
 struct alignas(64) VertexPose {
     std::array<float, 16> values;
 };
@@ -61,39 +66,31 @@ struct alignas(cache_line_bytes) SkinBlock : IndexedTriangles {
         return point;
     }
 
-    /// Morphing and then linear blend skinning. `joint(number)` gives a skinning matrix. A joint or morph that does not
-    /// affect a vertex adds exactly 0, so a shared vertex is bit-identical in every block and the mesh stays
-    /// watertight.
+    /// Morphing and then linear blend skinning. `joint(number)` gives a skinning matrix.
     template <class Joint, class Weight>
     SMEAR_INLINE Vec3x16 pose(const Joint& joint, const Weight& weight) const {
         const Vec3x16 point = morphed(weight);
-        std::array<Float16, joint_values> m;
-#pragma GCC unroll 12
-        for (Float16& value : m) value = 0.0F;
-        const Line* shares = weights();
-        for (std::size_t i = 0; i < joint_count; ++i) {
-            const Scalars16 matrix(joint(joints()[i]));
-            const Float16 share = Float16::load(&shares[i]);
-#pragma GCC unroll 12
-            for (int k = 0; k < joint_values; ++k) m[k] = mul_add(share, matrix[k], m[k]);
-        }
-        return placed_by(m.data(), point);
+        Vec3x16 sum = Vec3x16::all(0.0F);
+        for (std::size_t i = 0; i < joint_count; ++i)
+            sum = add_joint(sum, Scalars16(joint(joints()[i])), Float16::load(&weights()[i]), point);
+        return sum;
     }
 
-    /// As `pose` for the corners of one triangle, but it stores each blended matrix and morphed point without
-    /// multiplying.
+    /// As `pose` for the corners of one triangle, with their blended matrices.
     template <class Joint, class Weight>
     SMEAR_INLINE void pose_corners(int triangle, const Joint& joint, const Weight& weight, VertexPose* poses) const {
         const std::array<int, 3> lanes = lanes_of_triangle(triangle);
         const Vec3x16 point = morphed(weight);
-        const Scalars16 x(point.x), y(point.y), z(point.z);
+        Vec3x16 sum = Vec3x16::all(0.0F);
         std::array<Float16, 3> m{0.0F, 0.0F, 0.0F};
         const Line* shares = weights();
         for (std::size_t i = 0; i < joint_count; ++i) {
             const Float16 matrix = joint(joints()[i]);
+            sum = add_joint(sum, Scalars16(matrix), Float16::load(&shares[i]), point);
 #pragma GCC unroll 3
             for (int k = 0; k < 3; ++k) m[k] = mul_add(shares[i][lanes[k]], matrix, m[k]);
         }
+        const Scalars16 x(sum.x), y(sum.y), z(sum.z);
 #pragma GCC unroll 3
         for (int k = 0; k < 3; ++k) {
             m[k].store(&poses[k]);
@@ -103,7 +100,6 @@ struct alignas(cache_line_bytes) SkinBlock : IndexedTriangles {
         }
     }
 
-private:
     SMEAR_INLINE static Vec3x16 vectors_at(const Line* lines) {
         return {Float16::load(lines), Float16::load(lines + 1), Float16::load(lines + 2)};
     }

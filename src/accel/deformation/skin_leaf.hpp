@@ -19,8 +19,9 @@ struct SkinLeaf {
         auto& posed = context.scratch.posed;
         for (std::size_t i = 0; i < size; ++i) {
             const TraversalState& state = context.lists.state(steps, i);
-            posed[i] = state.shape->pose(*blocks[i], state.time);
+            posed.add(i, *state.shape, *blocks[i], state.time);
         }
+        posed.finish();
         intersect_blocks<query>(context, steps, blocks, [&](std::size_t i) { return &posed[i]; });
     }
 
@@ -33,8 +34,9 @@ struct SkinLeaf {
         LeafScratch& scratch = context.scratch;
         for (RayBits rest = rays; rest != 0; rest &= rest - 1) {
             const unsigned ray = std::countr_zero(rest);
-            scratch.posed[ray] = shape.pose(block, context.rays.time[context.first + ray]);
+            scratch.posed.add(ray, shape, block, context.rays.time[context.first + ray]);
         }
+        scratch.posed.finish();
         const auto line = [&](unsigned ray, int k) {
             return reinterpret_cast<const float*>(&scratch.posed[ray]) + space.axes[k] * SkinBlock::width;
         };
