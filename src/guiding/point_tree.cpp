@@ -5,10 +5,15 @@
 namespace smear {
 
 PointTree::PointTree(std::vector<OrientedPoint> points, std::size_t least_in_cell) : nodes_(1) {
-    split(0, points, {Vec3f::all(-infinity_f), Vec3f::all(infinity_f)}, least_in_cell, 0);
+    split({0, 1}, points, {Vec3f::all(-infinity_f), Vec3f::all(infinity_f)}, least_in_cell, 0);
 }
 
-void PointTree::split(std::size_t node, std::span<OrientedPoint> points, const Box3f& region, std::size_t least_in_cell,
+void PointTree::link(Slot slot, std::uint32_t child) {
+    const unsigned count = lane_count / std::bit_floor(slot.number);
+    std::fill_n(&nodes_[slot.node].children[slot.number * count - lane_count], count, child);
+}
+
+void PointTree::split(Slot slot, std::span<OrientedPoint> points, const Box3f& region, std::size_t least_in_cell,
                       int depth) {
     constexpr int deepest = 20;
     // Faces at a right angle are parted before anything else is.
@@ -36,18 +41,21 @@ void PointTree::split(std::size_t node, std::span<OrientedPoint> points, const B
                                   ? 0
                                   : std::partition(points.begin(), points.end(), is_below) - points.begin();
     if (below == 0 || below == points.size()) {
-        nodes_[node] = {0, static_cast<std::uint32_t>(cells_.size()) << axis_bits | no_axis};
+        link(slot, static_cast<std::uint32_t>(cells_.size()) | is_cell);
         cells_.push_back({region, bounds});
         return;
     }
-    const std::size_t first = nodes_.size();
-    nodes_[node] = {place,
-                    static_cast<std::uint32_t>(first << axis_bits) | static_cast<std::uint32_t>(3 * kind + axis)};
-    nodes_.resize(first + 2);
+    if (slot.number >= lane_count) {
+        link(slot, static_cast<std::uint32_t>(nodes_.size()));
+        slot = {nodes_.size(), 1};
+        nodes_.emplace_back();
+    }
+    nodes_[slot.node].places.set(static_cast<int>(slot.number), place);
+    nodes_[slot.node].axes.set(static_cast<int>(slot.number), 3 * kind + axis);
     Box3f low = region, high = region;
     if (kind == 0) low.high[axis] = high.low[axis] = place;
-    split(first, points.first(below), low, least_in_cell, depth + 1);
-    split(first + 1, points.subspan(below), high, least_in_cell, depth + 1);
+    split({slot.node, 2 * slot.number}, points.first(below), low, least_in_cell, depth + 1);
+    split({slot.node, 2 * slot.number + 1}, points.subspan(below), high, least_in_cell, depth + 1);
 }
 
 }  // namespace smear

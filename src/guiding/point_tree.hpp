@@ -32,43 +32,61 @@ public:
     [[nodiscard]] Uint8 cell_of(const Vec3x8& position, const Vec3x8& normal, Mask8 active) const;
 
 private:
-    static constexpr std::uint32_t axis_bits = 3, no_axis = 7;
+    static constexpr std::uint32_t is_cell = 1U << 31;
 
-    struct Split {
-        float place;
-        /// Its axis, below the index of its first child. A leaf has `no_axis`, below the index of its cell.
-        std::uint32_t link;
+    /// Three levels of the tree, whose seven planes are tested at once. They are in lanes 1 to 7, as in a binary heap.
+    struct Node {
+        Float8 places = 0.0F;
+        /// 0 to 2 are those of the position, and 3 to 5 those of the normal.
+        Uint8 axes = 0U;
+        /// Each is the index of a node, or that of a cell with `is_cell`.
+        std::array<std::uint32_t, lane_count> children{};
     };
 
-    void split(std::size_t node, std::span<OrientedPoint> points, const Box3f& region, std::size_t least_in_cell,
-               int depth);
+    /// A place in a node's heap. Those from 8 on are its children.
+    struct Slot {
+        std::size_t node;
+        unsigned number;
+    };
 
-    std::vector<Split> nodes_;
+    /// For each set of a node's planes that a point is below, the child that it goes to.
+    static constexpr std::array<std::uint8_t, all_lanes + 1> child_for = [] {
+        std::array<std::uint8_t, all_lanes + 1> children{};
+        for (unsigned below = 0; below < children.size(); ++below) {
+            unsigned number = 1;
+            while (number < lane_count) number = 2 * number + (~below >> number & 1);
+            children[below] = static_cast<std::uint8_t>(number - lane_count);
+        }
+        return children;
+    }();
+
+    void link(Slot slot, std::uint32_t child);
+    void split(Slot slot, std::span<OrientedPoint> points, const Box3f& region, std::size_t least_in_cell, int depth);
+
+    std::vector<Node> nodes_;
     std::vector<Cell> cells_;
 };
 
 // The lanes descend in turns, so that their loads overlap.
 inline Uint8 PointTree::cell_of(const Vec3x8& position, const Vec3x8& normal, Mask8 active) const {
-    alignas(Float8) std::array<std::array<float, lane_count>, no_axis + 1> coordinates;
-    for (int axis = 0; axis < 3; ++axis) {
-        position[axis].store(&coordinates[axis]);
-        normal[axis].store(&coordinates[3 + axis]);
-    }
-    Float8(0.0F).store(&coordinates[no_axis]);
-    const Split* const nodes = nodes_.data();
+    const std::array<Float8, lane_count> points =
+        transpose({position.x, position.y, position.z, normal.x, normal.y, normal.z, 0.0F, 0.0F});
     std::array<std::uint32_t, lane_count> at{};
-    for (std::uint32_t ends = any(active) ? 0 : no_axis; ends != no_axis;) {
-        ends = no_axis;
+    for (unsigned descending = lanes_of(active); descending != 0;) {
+        unsigned arrived = 0;
 #pragma GCC unroll 8
         for (int lane = 0; lane < lane_count; ++lane) {
-            const auto [place, link] = nodes[at[lane]];
-            const std::uint32_t axis = link & no_axis,
-                                child = (link >> axis_bits) + (coordinates[axis][lane] < place ? 0 : 1);
-            at[lane] += (child - at[lane]) & -static_cast<std::uint32_t>(axis != no_axis);
-            ends = min(ends, axis);
+            // A lane that has arrived looks at the root, and stays where it is. That takes no branch.
+            const std::uint32_t moves = (at[lane] >> 31) - 1;
+            const Node& node = nodes_[at[lane] & moves];
+            const std::uint32_t child =
+                node.children[child_for[lanes_of(permute(points[lane], node.axes) < node.places)]];
+            at[lane] ^= (at[lane] ^ child) & moves;
+            arrived |= at[lane] >> 31 << lane;
         }
+        descending &= ~arrived;
     }
-    return (gather_words<sizeof(Split)>(&nodes->link, Uint8::load(&at)) >> axis_bits) & bits_of(active);
+    return gather_words<sizeof(std::uint32_t)>(at.data(), lane_numbers()) & ~is_cell & bits_of(active);
 }
 
 }  // namespace smear
