@@ -112,6 +112,11 @@ public:
     /// Whether the reference point is outside a sphere, or on the counter-clockwise side of a planar emitter. A
     /// mirroring transform flips that side.
     [[nodiscard]] Mask8 sees_front() const;
+    /// `emitters` are those that it was made from.
+    SMEAR_INLINE Mask8 sees_dark_side(const Emitter8& emitters) const {
+        const Mask8 one_sided = emitters.has(Emitter::one_sided);
+        return any(one_sided) ? one_sided & ~(sees_front() ^ emitters.has(Emitter::reversed)) : one_sided;
+    }
 
 private:
     /// The reference point in the unit sphere's object space, and the cone that the sphere subtends there.

@@ -12,6 +12,19 @@ namespace {
 /// point.
 constexpr float shadow_shortfall = 1e-5F, target_roundings = 32 * float_rounding;
 
+/// What `Lights::sample_posed` comes to for flat emitters that are in world space and shine evenly.
+[[gnu::flatten]] LampSample8 sample_plain(const Emitter8& emitters, const Vec3x8& from, Point8 u) {
+    const EmitterSampler view(emitters, nullptr, from);
+    const EmitterPoint lamp = view.sample(u);
+    return {lamp.position,
+            lamp.normal,
+            normalize(lamp.position - from),
+            select(view.sees_dark_side(emitters), Rgb8::all(0.0F), emitters.radiance),
+            lamp.pdf,
+            0.0F,
+            Mask8{}};
+}
+
 }  // namespace
 
 Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tlas& tlas, const MaterialTable& materials,
@@ -74,8 +87,19 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
     beyond_ = everything.empty() ? 1 : 4 * everything.magnitude();
 }
 
+SMEAR_INLINE Emitter8 Lights::gather(Uint8 numbers) const {
+    const std::span<const Emitter> lights = still_.emitters();
+    const Mask8 is_light = numbers < static_cast<std::uint32_t>(lights.size());
+    if (any(is_light) && any(~is_light))
+        return Emitter8::gather([&](int i) -> const Emitter& {
+            return (numbers[i] < lights.size() ? lights.data() : lamps_.emitters.data())[numbers[i]];
+        });
+    const Emitter* const table = any(is_light) ? lights.data() : lamps_.emitters.data();
+    return Emitter8::gather([&](int i) -> const Emitter& { return table[numbers[i]]; });
+}
+
 PosedEmitters Lights::pose(Uint8 emitters, const LightSampleContext8& at) const {
-    return {lamps_, still_.emitters(), rows_, tlas_, emitters, at};
+    return {gather(emitters), lamps_, rows_, tlas_, emitters, at};
 }
 
 EmitterOutline Lights::outline_of(Uint8 emitters, const LightSampleContext8& near) const {
@@ -142,7 +166,11 @@ Rgb8 Lights::graph_factors(Uint8 numbers, const PosedEmitters& posed, const Emit
 
 SMEAR_INLINE LampSample8 Lights::sample_posed(Uint8 emitters, const LightSampleContext8& at, Point8 u,
                                               Mask8 active) const {
-    const PosedEmitters posed = pose(emitters, at);
+    const Emitter8 stored = gather(emitters);
+    if (!any(~equal(stored.placed_by, baked_instance) | ~equal(stored.shaded_by, no_index) |
+             stored.has(Emitter::has_graph)))
+        return sample_plain(stored, at.point, u);
+    const PosedEmitters posed(stored, lamps_, rows_, tlas_, emitters, at);
     const Emitter8& eight = posed.emitters();
     EmitterPoint lamp = posed.view().sample(u);
     Float8 size = 0.0F;

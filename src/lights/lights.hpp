@@ -123,6 +123,7 @@ public:
                           const AddCrossed& add) const;
 
 private:
+    [[nodiscard]] Emitter8 gather(Uint8 numbers) const;
     [[nodiscard]] PosedEmitters pose(Uint8 emitters, const LightSampleContext8& at) const;
     [[nodiscard]] LampSample8 sample_posed(Uint8 emitters, const LightSampleContext8& at, Point8 u, Mask8 active) const;
     [[nodiscard]] LightSample sample_portals(const LightSampleContext8& at, Float8 choice, Point8 u,

@@ -10,12 +10,10 @@ SMEAR_INLINE Float8 one_minus_cos(Float8 angle_degrees) {
 
 }  // namespace
 
-PosedEmitters::PosedEmitters(const EmitterTable& lamps, std::span<const Emitter> first,
+PosedEmitters::PosedEmitters(const Emitter8& emitters, const EmitterTable& lamps,
                              std::span<const VaryingRow<LightRow>> rows, const Tlas& tlas, Uint8 numbers,
                              const LightSampleContext8& at)
-    : emitters_(Emitter8::gather([&](int i) -> const Emitter& {
-          return (numbers[i] < first.size() ? first.data() : lamps.emitters.data())[numbers[i]];
-      })),
+    : emitters_(emitters),
       is_placed_(any(~equal(emitters_.placed_by, baked_instance))),
       view_(emitters_, place(lamps, rows, tlas, numbers, at), at.point) {}
 
@@ -121,9 +119,7 @@ void PosedEmitters::narrow_areas(Float8 spread, const Vec3x8& point) {
 }
 
 Float8 PosedEmitters::falloff_along(const Vec3x8& direction) const {
-    Mask8 dark = absent_;
-    if (const Mask8 one_sided = emitters_.has(Emitter::one_sided); any(one_sided))
-        dark = dark | (one_sided & ~(view_.sees_front() ^ emitters_.has(Emitter::reversed)));
+    Mask8 dark = absent_ | view_.sees_dark_side(emitters_);
     Float8 share = 1.0F;
     if (beam_) {
         const Vec3x8 gap =

@@ -9,8 +9,8 @@ namespace smear {
 /// Eight emitters, each evaluated at the time of its reference point and ready to be sampled from there.
 class PosedEmitters {
 public:
-    /// `rows` are those of `lamps.lights`. The `first` emitters take the places of those in `lamps`.
-    PosedEmitters(const EmitterTable& lamps, std::span<const Emitter> first, std::span<const VaryingRow<LightRow>> rows,
+    /// `emitters` have those `numbers` in `lamps`, and `rows` are those of `lamps.lights`.
+    PosedEmitters(const Emitter8& emitters, const EmitterTable& lamps, std::span<const VaryingRow<LightRow>> rows,
                   const Tlas& tlas, Uint8 numbers, const LightSampleContext8& at);
     PosedEmitters(const PosedEmitters&) = delete;
     PosedEmitters& operator=(const PosedEmitters&) = delete;

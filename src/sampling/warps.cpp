@@ -29,12 +29,9 @@ Float8 sample_blackman_harris(Float8 u) {
         return table;
     }();
     const Float8 place = sqrt(min(u, 1.0F - u) * 2.0F) * float{filter_steps};
-    std::array<float, lane_count> offsets{};
-    for (int lane = 0; lane < lane_count; ++lane) {
-        const int i = static_cast<int>(place[lane]);
-        offsets[lane] = quantiles[i] + (quantiles[i + 1] - quantiles[i]) * (place[lane] - static_cast<float>(i));
-    }
-    return flip_sign(Float8::load(offsets.data()), 0.5F - u);
+    const Uint8 step = to_whole(place);
+    const Float8 below = gather(quantiles.data(), step), above = gather(quantiles.data() + 1, step);
+    return flip_sign(below + (above - below) * (place - to_float(step)), 0.5F - u);
 }
 
 }  // namespace smear
