@@ -1,5 +1,6 @@
 #include "integrator/interaction.hpp"
 
+#include "integrator/hit_sorter.hpp"
 #include "integrator/shading.hpp"
 #include "integrator/sky_graph.hpp"
 #include "integrator/visibility.hpp"
@@ -25,7 +26,10 @@ void disperse(PathBatch& paths, std::size_t first, Mask8 active, BsdfParams8& pa
 }  // namespace
 
 void fetch_surfaces(Wavefront& wavefront, SurfaceBatch& surfaces, std::size_t count, std::uint32_t wanted) {
-    surfaces.fetch(wavefront.frame, wavefront.paths.rays, count);
+    surfaces.identify(wavefront.frame, count);
+    if (!wavefront.paths.rays.is_coherent && wavefront.depth < wavefront.settings.max_depth)
+        sort_by_shading(wavefront, surfaces, count);
+    surfaces.fetch_identified(wavefront.frame, wavefront.paths.rays, count);
     if (wavefront.graphs == nullptr) return;
     wavefront.graphs->evaluate_surfaces(wavefront.frame,
                                         {wavefront.paths.rays, surfaces, count, &wavefront.paths, nullptr,
@@ -38,6 +42,7 @@ SurfaceInteraction8 interact(Wavefront& wavefront, const SurfaceBatch& surfaces,
     SurfaceInteraction8 surface = surfaces.locate(wavefront.frame, wavefront.paths.rays, first);
     if (wavefront.tracks_cones()) surface.cone_width = wavefront.paths.cone(first).at(surfaces.distance(first)).width;
     surface.is_indirect = is_indirect;
+    surface.is_diffused = wavefront.paths.least_pdf.load(first) < least_sharp_pdf;
     evaluate_surface(wavefront.frame, wavefront.graphs, wavefront.paths.rays.time.load(first), active, surface);
     if (surface.params.extended != nullptr) disperse(wavefront.paths, first, active, surface.params);
     wavefront.visibility.adjust_solids(wavefront.frame, wavefront.paths.slot.load(first), active, surface);

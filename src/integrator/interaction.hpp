@@ -6,7 +6,8 @@
 
 namespace smear {
 
-/// Fetches the first `count` hits, and runs the graphs of those whose flags have one of `wanted`.
+/// Fetches the first `count` hits, and runs the graphs of those whose flags have one of `wanted`. It may reorder the
+/// paths.
 void fetch_surfaces(Wavefront& wavefront, SurfaceBatch& surfaces, std::size_t count, std::uint32_t wanted);
 
 /// The eight hits from `first` on, with their materials evaluated.

@@ -40,7 +40,7 @@ SMEAR_INLINE UvDerivatives steps_of(const MappedPoints& points, bool on_second_u
 }
 
 /// Replaces dp/du and dp/dv with the mesh's own tangent and bitangent, where it has them.
-void prefer_tangents(const MappedPoints& points, Mask8 lanes, UvDerivatives& steps) {
+SMEAR_INLINE void prefer_tangents(const MappedPoints& points, Mask8 lanes, UvDerivatives& steps) {
     const SurfaceInteraction8& surface = points.surface;
     const auto tangent = [&](int k) { return surface.corners->tangents[k].load(surface.first); };
     const Vec3x8 own = tangent(0) * (1.0F - surface.local.x - surface.local.y) + tangent(1) * surface.local.x +

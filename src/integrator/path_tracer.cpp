@@ -133,8 +133,8 @@ void run_stages(Wavefront& wavefront, PathTracer::Scratch& scratch) {
         const std::size_t count = std::exchange(rays.size, 0);
         const bool is_last = wavefront.depth > 0 && wavefront.depth >= wavefront.settings.max_depth;
         fetch_surfaces(wavefront, scratch.surfaces, count, is_last ? MaterialRow::emits : MaterialRow::has_graph);
-        const bool reads_maps =
-            wavefront.depth < wavefront.settings.max_depth && (wavefront.frame.flags() & MaterialRow::textured) != 0;
+        const bool reads_maps = !rays.is_coherent && wavefront.depth < wavefront.settings.max_depth &&
+                                (wavefront.frame.flags() & MaterialRow::textured) != 0;
         for (std::size_t first = 0; first < count; first += lane_count) {
             if (const std::size_t next = first + lane_count; reads_maps && next < count)
                 prefetch_maps(wavefront.frame, scratch.surfaces, next, first_lanes(count - next));

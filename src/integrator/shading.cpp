@@ -126,6 +126,7 @@ void apply_maps(const Frame& frame, const Transform8* placement, Float8 time, Ma
     ShadingPoints8 points = shading_points(frame, surface, textured);
     points.footprint = footprint_in_uv(surface, placement);
     points.is_indirect = surface.is_indirect;
+    points.is_diffused = surface.is_diffused;
     Vec3x8 normals = outward, coat_normals = outward;
     Mask8 mapped{};
     for_each_distinct(surface.material, textured, [&](std::uint32_t number, Mask8 lanes) {

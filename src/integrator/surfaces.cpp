@@ -25,6 +25,8 @@ SMEAR_INLINE LocalHit on_triangles(const Vec3x8& point, const Triangle8& triangl
             dot(abs_each(normal), abs_each(offset) + abs_each(first) + abs_each(second))};
 }
 
+std::size_t in_whole_vectors(std::size_t count) { return (count + lane_count - 1) / lane_count * lane_count; }
+
 SMEAR_INLINE Mask8 on_large_meshes(Uint8 flags) {
     constexpr std::uint32_t both = InstanceGeometry::is_large | InstanceGeometry::has_triangles;
     return equal(flags & both, both);
@@ -32,11 +34,14 @@ SMEAR_INLINE Mask8 on_large_meshes(Uint8 flags) {
 
 }  // namespace
 
-void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
-    // Pad the last group of eight with copies of the last hit.
-    const std::size_t filled = (count + lane_count - 1) / lane_count * lane_count;
-    for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
-    identify(frame, filled);
+void SurfaceBatch::reorder(const Permutation& order) {
+    for (FloatColumn* column : {&hits.distance, &hits.u, &hits.v}) order(*column);
+    for (UintColumn* column : {&hits.instance, &hits.primitive, &geometry_, &triangle_, &material_, &flags_})
+        order(*column);
+}
+
+void SurfaceBatch::fetch_identified(const Frame& frame, const RayBatch& rays, std::size_t count) {
+    const std::size_t filled = in_whole_vectors(count);
     // A software pipeline: each step runs this far ahead of the next. Coherent rays need no prefetching.
     constexpr std::size_t lead = 2 * lane_count;
     for (std::size_t next = 0; next < filled + 2 * lead; next += lane_count) {
@@ -52,10 +57,13 @@ void SurfaceBatch::fetch(const Frame& frame, const RayBatch& rays, std::size_t c
     }
 }
 
-SMEAR_INLINE void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
+void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
+    // Pad the last group of eight with copies of the last hit.
+    const std::size_t filled = in_whole_vectors(count);
+    for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
     const PreparedScene& prepared = frame.prepared();
     const InstanceGeometry* geometries = prepared.geometries().data();
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < filled; ++i) {
         const std::uint32_t id = prepared.geometry_of(hits.instance[i], hits.primitive[i]);
         const InstanceGeometry& geometry = geometries[id];
         const std::uint32_t triangle = hits.primitive[i] - geometry.first_primitive,
@@ -246,20 +254,26 @@ SurfaceInteraction8 SurfaceBatch::locate(const Frame& frame, const RayBatch& ray
 
     const Float8 approach = dot(hit.normal, direction);
     const Vec3x8 normal = select(approach > 0.0F, -hit.normal, hit.normal);
-    return {.position = mul_add(hit.normal, -hit.height, point),
-            .clearance = (dot(abs_each(normal), abs_each(point)) + hit.magnitude) * clearance_roundings,
-            .facing = {-direction, normal, normal, Mask8{},
-                       (approach > 0.0F) ^ ~has_bits(flags, InstanceGeometry::inside_out)},
-            .local = hit.local,
-            .params = frame.materials().params_at(&material_.values[first], flags, rays.time.load(first)),
-            .flags = flags,
-            .geometry = geometry_.load(first),
-            .triangle = select(sphere, 0U, triangle_.load(first)),
-            .material = material_.load(first),
-            .from_instance = instance,
-            .from_primitive = select(sphere, on_sphere, hits.primitive.load(first)),
-            .corners = &corners_,
-            .first = first};
+    // Set member by member, since GCC would first fill so large an aggregate with zeros.
+    SurfaceInteraction8 surface;
+    surface.position = mul_add(hit.normal, -hit.height, point);
+    surface.clearance = (dot(abs_each(normal), abs_each(point)) + hit.magnitude) * clearance_roundings;
+    surface.facing.view = -direction;
+    surface.facing.geometric_normal = surface.facing.shading_normal = surface.facing.horizon = normal;
+    surface.facing.bent = {};
+    surface.facing.outside = (approach > 0.0F) ^ ~has_bits(flags, InstanceGeometry::inside_out);
+    surface.local = hit.local;
+    new (&surface.params)
+        BsdfParams8(frame.materials().params_at(&material_.values[first], flags, rays.time.load(first)));
+    surface.flags = flags;
+    surface.geometry = geometry_.load(first);
+    surface.triangle = select(sphere, 0U, triangle_.load(first));
+    surface.material = material_.load(first);
+    surface.from_instance = instance;
+    surface.from_primitive = select(sphere, on_sphere, hits.primitive.load(first));
+    surface.corners = &corners_;
+    surface.first = first;
+    return surface;
 }
 
 }  // namespace smear

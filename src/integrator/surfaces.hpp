@@ -2,6 +2,7 @@
 
 #include "accel/rays.hpp"
 #include "compile/frame.hpp"
+#include "integrator/permutation.hpp"
 #include "materials/bsdf_params.hpp"
 
 namespace smear {
@@ -68,6 +69,8 @@ struct SurfaceInteraction8 {
     Float8 cone_width = 0.0F;
     /// The rays are not the camera's.
     bool is_indirect = false;
+    /// As in `TexturePoints8`.
+    Mask8 is_diffused{};
 
     /// Returns the origin of a ray spawned in that direction, without any lift.
     SMEAR_INLINE Vec3x8 offset_origin(const Vec3x8& direction) const {
@@ -97,7 +100,14 @@ inline bool hit_has(const Frame& frame, const HitBatch& hits, std::size_t i, std
 class SurfaceBatch {
 public:
     /// Gathers the data of the first `count` of `hits`, which belong to `rays`.
-    void fetch(const Frame& frame, const RayBatch& rays, std::size_t count);
+    void fetch(const Frame& frame, const RayBatch& rays, std::size_t count) {
+        identify(frame, count);
+        fetch_identified(frame, rays, count);
+    }
+    /// The same in two steps. The first finds their geometries, materials and flags, after which they may be reordered.
+    void identify(const Frame& frame, std::size_t count);
+    void reorder(const Permutation& order);
+    void fetch_identified(const Frame& frame, const RayBatch& rays, std::size_t count);
 
     [[nodiscard]] Uint8 flags(std::size_t first) const { return flags_.load(first); }
     [[nodiscard]] Float8 distance(std::size_t first) const { return hits.distance.load(first); }
@@ -113,7 +123,6 @@ public:
     HitBatch hits;
 
 private:
-    void identify(const Frame& frame, std::size_t count);
     /// These prefetch for the eight hits from `first` on: first their triangles' indices, and then their vertices.
     void prefetch_triangles(const Frame& frame, std::size_t first) const;
     void prefetch_corners(const Frame& frame, std::size_t first) const;

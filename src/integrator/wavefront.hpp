@@ -121,15 +121,26 @@ struct Wavefront {
                          {found.emitter[i], found.first_lobes[i], scatterings, no_index, route});
     }
 
+    /// Calls `visit` with each column of `paths` that a path carries to its hit, and with the same column of `other`.
+    template <class Visit>
+    SMEAR_INLINE void for_each_carried(const PathBatch& other, const Visit& visit) {
+        const auto each = [&](auto... members) __attribute__((always_inline)) {
+            (visit(paths.*members, other.*members), ...);
+        };
+        visit(paths.rays.origin, other.rays.origin);
+        visit(paths.rays.direction, other.rays.direction);
+        visit(paths.rays.time, other.rays.time);
+        each(&PathBatch::throughput, &PathBatch::flags, &PathBatch::bounces, &PathBatch::pdf, &PathBatch::least_pdf,
+             &PathBatch::normal, &PathBatch::slot, &PathBatch::seed, &PathBatch::reversed_index);
+        if (tracks_cones()) each(&PathBatch::cone_width, &PathBatch::cone_spread);
+        if (has_clear_glass()) each(&PathBatch::lit_point);
+    }
+
     /// Appends some of eight paths of any batch to `paths`.
     SMEAR_INLINE void take_paths(const Packing& pack, const PathBatch& from, std::size_t first) {
-        pack_rays(pack, from.rays, first, paths.rays);
-        pack(paths.throughput, from.throughput.load(first));
-        paths.put_state(pack, from.state(first));
-        if (tracks_cones()) paths.put_cone(pack, from.cone(first));
-        pack(paths.normal, from.normal.load(first));
-        if (has_clear_glass()) pack(paths.lit_point, from.lit_point.load(first));
-        paths.pack_identity(pack, from, first);
+        for_each_carried(
+            from, [&](auto& column, const auto& source)
+                      __attribute__((always_inline)) { pack(column, source.load(first)); });
     }
 
     /// Moves all the paths of another batch, whose rays have yet to be traced, to the end of `paths`.

@@ -28,9 +28,17 @@ struct BilinearWeights8 {
     }
 };
 
-template <class Value>
+/// The weights of a look-up that takes one texel.
+struct NearestWeights8 {
+    SMEAR_INLINE Float8 operator()(const Corners8& c) const { return c[0]; }
+    SMEAR_INLINE NearestWeights8 by_alpha(const Corners8& /*alphas*/) const { return *this; }
+};
+
+template <class Weights, class Value>
 SMEAR_INLINE auto at_corners(const Value& value) {
-    return std::array{value(0), value(1), value(2), value(3)};
+    const auto first = value(0);
+    if constexpr (std::is_same_v<Weights, NearestWeights8>) return std::array{first, first, first, first};
+    return std::array{first, value(1), value(2), value(3)};
 }
 
 /// The four bytes from each offset on, without reading past the end.
@@ -50,24 +58,24 @@ SMEAR_INLINE Float8 from_halves(Uint8 words) {
     return min(normal, mul_add(normal, 2.0F, -Half::least_normal));
 }
 
-template <class Code>
-SMEAR_INLINE Texel8 filter_codes(std::span<const Code> codes, std::uint32_t channels, const BilinearTaps8& taps,
-                                 TexelFilter filter) {
+template <class Code, class Weights>
+SMEAR_INLINE Texel8 filter_codes(std::span<const Code> codes, std::uint32_t channels,
+                                 const std::array<Uint8, 4>& texels, Weights shares, TexelFilter filter) {
     constexpr bool is_byte = sizeof(Code) == 1;
     // Each texel's offset or, for an 8-bit bitmap, its packed channels.
-    const std::array<Uint8, 4> starts = at_corners([&](int k) __attribute__((always_inline)) {
-        const Uint8 start = taps.texels[k] * channels;
+    const std::array<Uint8, 4> starts = at_corners<Weights>([&](int k) __attribute__((always_inline)) {
+        const Uint8 start = texels[k] * channels;
         return is_byte ? words_at(codes.data(), codes.size(), start) : start;
     });
     // The first two channels of half floats, and the last two.
     std::array<std::array<Uint8, 4>, 2> pairs;
     for (std::uint32_t c = 0; std::is_same_v<Code, Half> && c < channels; c += 2) {
-        pairs[c / 2] = at_corners([&](int k) __attribute__((always_inline)) {
+        pairs[c / 2] = at_corners<Weights>([&](int k) __attribute__((always_inline)) {
             return words_at(codes.data(), codes.size_bytes(), (starts[k] + c) << 1);
         });
     }
     const auto channel = [&](std::uint32_t c, [[maybe_unused]] const float* linear) __attribute__((always_inline)) {
-        return at_corners([&](int k) __attribute__((always_inline)) {
+        return at_corners<Weights>([&](int k) __attribute__((always_inline)) {
             if constexpr (std::is_integral_v<Code>) {
                 const Uint8 word =
                     is_byte ? starts[k] >> 8 * c : words_at(codes.data(), 2 * codes.size(), (starts[k] + c) << 1);
@@ -87,7 +95,6 @@ SMEAR_INLINE Texel8 filter_codes(std::span<const Code> codes, std::uint32_t chan
         top = std::numeric_limits<Code>::max();
     }
 
-    BilinearWeights8 shares{taps.right, taps.right, taps.down};
     if constexpr (std::is_same_v<Code, float>) {
         // Float texels, as in environment maps, are loaded four floats at a time. An RGB texel is loaded with the float
         // that follows it, so the last texel must take the slow path.
@@ -95,8 +102,9 @@ SMEAR_INLINE Texel8 filter_codes(std::span<const Code> codes, std::uint32_t chan
         if (channels == 4 ? filter != TexelFilter::color_by_alpha
                           : channels == 3 && !any(equal(starts[0], last) | equal(starts[1], last) |
                                                   equal(starts[2], last) | equal(starts[3], last))) {
-            const auto t =
-                at_corners([&](int k) __attribute__((always_inline)) { return gather_fours(codes.data(), starts[k]); });
+            const auto t = at_corners<Weights>([&](int k) __attribute__((always_inline)) {
+                return gather_fours(codes.data(), starts[k]);
+            });
             const auto mixed = [&](int c) __attribute__((always_inline)) {
                 return shares({t[0][c], t[1][c], t[2][c], t[3][c]});
             };
@@ -149,7 +157,38 @@ void prefetch_texels(const BitmapView& bitmap, const BilinearTaps8& taps) {
 
 Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter) {
     const auto channels = static_cast<std::uint32_t>(bitmap.channels);
-    return std::visit([&](const auto& codes) { return filter_codes(codes, channels, taps, filter); }, bitmap.texels);
+    return std::visit(
+        [&](const auto& codes) {
+            return filter_codes(codes, channels, taps.texels, BilinearWeights8{taps.right, taps.right, taps.down},
+                                filter);
+        },
+        bitmap.texels);
+}
+
+Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter, Mask8 nearest) {
+    if (!any(nearest)) return filter_texels(bitmap, taps, filter);
+    const Uint8 texel = nearest_texel(taps);
+    if (any(~nearest)) {
+        BilinearTaps8 mixed = taps;
+        for (Uint8& tap : mixed.texels) tap = select(nearest, texel, tap);
+        return filter_texels(bitmap, mixed, filter);
+    }
+    const auto channels = static_cast<std::uint32_t>(bitmap.channels);
+    return std::visit(
+        [&](const auto& codes) {
+            return filter_codes(codes, channels, {texel, texel, texel, texel}, NearestWeights8{}, filter);
+        },
+        bitmap.texels);
+}
+
+void prefetch_texels(const BitmapView& bitmap, Uint8 texels) {
+    const Uint8 starts = texels * static_cast<std::uint32_t>(bitmap.channels);
+    std::visit(
+        [&](const auto& codes) {
+#pragma GCC unroll 8
+            for (int lane = 0; lane < lane_count; ++lane) prefetch_line(codes.data() + starts[lane]);
+        },
+        bitmap.texels);
 }
 
 }  // namespace smear

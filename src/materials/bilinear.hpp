@@ -51,6 +51,13 @@ struct BilinearTaps {
 
 using BilinearTaps8 = BilinearTaps<Float8>;
 
+/// The index of the tap with the most weight.
+SMEAR_INLINE Uint8 nearest_texel(const BilinearTaps8& taps) {
+    const Mask8 right = taps.right >= 0.5F;
+    return select(taps.down >= 0.5F, select(right, taps.texels[3], taps.texels[2]),
+                  select(right, taps.texels[1], taps.texels[0]));
+}
+
 /// The width and height of any kind of bitmap.
 template <class Float, class Sized>
 SMEAR_INLINE Vec2<Float> size_of(const Sized& bitmap) {
@@ -58,6 +65,8 @@ SMEAR_INLINE Vec2<Float> size_of(const Sized& bitmap) {
 }
 
 Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter);
+/// The same, but the `nearest` lanes take their nearest texel alone. That is much quicker if all do.
+Texel8 filter_texels(const BitmapView& bitmap, const BilinearTaps8& taps, TexelFilter filter, Mask8 nearest);
 
 /// A scalar bilinear look-up, with `at` as for `BilinearTaps`. Integer texels are decoded as sRGB.
 Texel bilinear_texel(const BitmapView& bitmap, Vec2f at, Vec2<bool> repeats);
@@ -102,5 +111,6 @@ private:
 
 /// Prefetches the texels of `taps`.
 void prefetch_texels(const BitmapView& bitmap, const BilinearTaps8& taps);
+void prefetch_texels(const BitmapView& bitmap, Uint8 texels);
 
 }  // namespace smear

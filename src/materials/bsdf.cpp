@@ -25,6 +25,7 @@ SMEAR_INLINE Mask8 is_narrow_lobe(const Type& lobe, float widest) {
     return {};
 }
 
+constexpr auto count_all = [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; };
 constexpr auto note_nothing = [](const auto&...) {};
 
 SMEAR_INLINE void add_to_pass(std::array<Rgb8, 3>& sums, Uint8 pass, const Rgb8& value) {
@@ -40,8 +41,10 @@ SMEAR_INLINE void Bsdf8::for_each_closure(const Visit& visit) const {
         extended_.for_each(visit);
 }
 
-Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active)
-    : shared_{basis_around(facing.shading_normal), facing.horizon, facing.coat_normal} {
+Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active) {
+    shared_.frame = basis_around(facing.shading_normal);
+    shared_.up = facing.horizon;
+    shared_.coat_normal = facing.coat_normal;
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
     const LocalView8 local{facing, shared_.frame, shared_.view};
     const Mask8 extended = active & params.has(MaterialRow::extended);
@@ -103,20 +106,23 @@ Mask8 Bsdf8::has_delta_lobes() const {
     return lanes;
 }
 
-template <class Counts, class Note>
-SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& counts, const Note& note) const {
+SMEAR_INLINE Bsdf8::LocalLight Bsdf8::local_light(const Vec3x8& direction) const {
     const Mask8 squeezes = shared_.squeezes;
-    HorizonRemap8::Unsqueezed remapped{direction, 1.0F};
+    HorizonRemap8::Remapped remapped{direction, 1.0F};
     if (any(squeezes)) {
         const auto [own, stretch] = horizon().unsqueezed(direction);
         remapped = {select(squeezes, own, direction), select(squeezes, stretch, 1.0F)};
     }
-    const Vec3x8 light = shared_.frame.to_local(remapped.direction);
-    Float8 unshadowed = 1.0F;
+    return {shared_.frame.to_local(remapped.direction), remapped.stretch, dot(direction, shared_.up)};
+}
+
+template <class Counts, class Note>
+SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const LocalLight& local, const Counts& counts, const Note& note) const {
+    const Vec3x8& light = local.direction;
+    Float8 stretch = local.stretch, unshadowed = 1.0F;
     if (any(shared_.is_bumped)) {
-        const Float8 height = dot(direction, shared_.up);
-        remapped.stretch = select(shared_.is_bumped & (height <= 0.0F), 0.0F, remapped.stretch);
-        unshadowed = select(shared_.is_bumped, smith_g1(height, shared_.bump_alpha), 1.0F);
+        stretch = select(shared_.is_bumped & (local.height <= 0.0F), 0.0F, stretch);
+        unshadowed = select(shared_.is_bumped, smith_g1(local.height, shared_.bump_alpha), 1.0F);
     }
     BsdfValue sum{Rgb8::all(0.0F), 0.0F};
     for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
@@ -129,23 +135,23 @@ SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const Vec3x8& direction, const Counts& c
         note(closure.lobe, light, share.value);
         sum = {sum.value + share.value, sum.pdf + share.pdf};
     });
-    return {sum.value * remapped.stretch, sum.pdf * remapped.stretch};
+    return {sum.value * stretch, sum.pdf * stretch};
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
-    return sum_lobes(
-        direction, [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; }, note_nothing);
+    return sum_lobes(local_light(direction), count_all, note_nothing);
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction, Uint8 kinds) const {
     return sum_lobes(
-        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); }, note_nothing);
+        local_light(direction), [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); },
+        note_nothing);
 }
 
 std::array<Rgb8, 3> Bsdf8::evaluate_by_pass(const Vec3x8& direction, Uint8 kinds) const {
     std::array<Rgb8, 3> sums{};
     std::ignore = sum_lobes(
-        direction, [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); },
+        local_light(direction), [&](Uint8 kind) __attribute__((always_inline)) { return ~equal(kind & kinds, 0U); },
         [&](const auto& lobe, const Vec3x8& light, const Rgb8& value)
             __attribute__((always_inline)) { add_to_pass(sums, pass_toward(lobe, light), value); });
     return sums;
@@ -189,12 +195,18 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
     const Mask8 leaves = ~equal(kind, LobeKind::volume), squeezes = shared_.squeezes & leaves,
                 keeps_above = squeezes | (shared_.is_bumped & leaves);
     Vec3x8 direction = shared_.frame.to_world(light);
-    if (any(squeezes)) direction = select(squeezes, horizon().squeezed(direction), direction);
-    if (any(keeps_above)) valid = valid & (~keeps_above | (dot(direction, shared_.up) > 0.0F));
+    Float8 stretch = 1.0F;
+    if (any(squeezes)) {
+        const HorizonRemap8::Remapped remapped = horizon().squeezed(direction);
+        direction = select(squeezes, remapped.direction, direction);
+        stretch = select(squeezes, remapped.stretch, stretch);
+    }
+    const Float8 height = dot(direction, shared_.up);
+    valid = valid & (~keeps_above | (height > 0.0F));
     // A plain Lambertian surface, the commonest case, needs no evaluation: f cos / pdf is its albedo.
     Float8 pdf = select(is_delta, infinity_f, light.z * (1 / pi_f));
-    if (const Mask8 mixed = valid & ~is_delta & (keeps_above | shared_.is_mixed); any(mixed)) {
-        const BsdfValue response = evaluate(direction);
+    if (const Mask8 mixed = ~is_delta & (keeps_above | shared_.is_mixed); any(mixed)) {
+        const BsdfValue response = sum_lobes({light, stretch, height}, count_all, note_nothing);
         weight = select(mixed, response.value * (1.0F / response.pdf), weight);
         pdf = select(mixed, response.pdf, pdf);
     }

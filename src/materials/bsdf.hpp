@@ -58,10 +58,18 @@ public:
     [[nodiscard]] std::array<Rgb8, 3> colors_by_pass(const BsdfParams8& params) const;
 
 private:
+    /// A direction as the lobes see it: in the local frame, before any `HorizonRemap8`.
+    struct LocalLight {
+        Vec3x8 direction;
+        Float8 stretch;
+        /// The cosine of the remapped direction to the horizon's normal.
+        Float8 height;
+    };
+    [[nodiscard]] LocalLight local_light(const Vec3x8& direction) const;
     /// `counts(kind)` gives the lanes where a lobe of that kind counts. `note(lobe, light, value)` is told of each
     /// term.
     template <class Counts, class Note>
-    [[nodiscard]] BsdfValue sum_lobes(const Vec3x8& direction, const Counts& counts, const Note& note) const;
+    [[nodiscard]] BsdfValue sum_lobes(const LocalLight& local, const Counts& counts, const Note& note) const;
     [[nodiscard]] HorizonRemap8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
     /// The state that all closures share.

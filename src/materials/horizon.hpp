@@ -15,8 +15,7 @@ struct HorizonRemap8 {
     /// The band's height divided by that depth. A narrower band is brighter, and ends more abruptly.
     static constexpr float band_over_depth = 1.5F;
 
-    /// A direction before the remapping, at which the lobes are evaluated.
-    struct Unsqueezed {
+    struct Remapped {
         Vec3x8 direction;
         /// The Jacobian: solid angle before the remapping per unit solid angle after it. It is 0 below the horizon.
         Float8 stretch;
@@ -28,50 +27,68 @@ struct HorizonRemap8 {
     Vec3x8 other_normal;
 
     /// Remaps a direction sampled from a lobe to above the horizon.
-    SMEAR_INLINE Vec3x8 squeezed(const Vec3x8& direction) const {
+    SMEAR_INLINE Remapped squeezed(const Vec3x8& direction) const {
         const Bearing at = bearing_of(direction);
         const Float8 room = at.band - at.height;
         // The inverse of `unsqueezed`'s parabola.
         const Float8 sunk = 2.0F * room / (at.band + safe_sqrt(mul_add(4.0F * at.depth, room, square(at.band))));
-        return select(at.in_band(), at_height(at, at.band * (1.0F - sunk)), direction);
+        return {select(at.in_band(), at_height(at, at.band * (1.0F - sunk)), direction), at.stretch(sunk)};
     }
 
-    SMEAR_INLINE Unsqueezed unsqueezed(const Vec3x8& direction) const {
+    /// The direction before the remapping, at which the lobes are evaluated.
+    SMEAR_INLINE Remapped unsqueezed(const Vec3x8& direction) const {
         const Bearing at = bearing_of(direction);
-        const Float8 per_band = 1.0F / at.band, sunk = 1.0F - at.height * per_band;
-        const Float8 stretch = select(at.in_band(), mul_add(2.0F * at.depth * per_band, sunk, 1.0F), 1.0F);
+        const Float8 sunk = mul_add(-at.height, at.per_band, 1.0F);
         const Mask8 above = at.height > 0.0F;
         return {select(above & at.in_band(), at_height(at, at.height - at.depth * square(sunk)), direction),
-                select(above, stretch, 0.0F)};
+                select(above, at.stretch(sunk), 0.0F)};
     }
 
 private:
     struct Bearing {
-        /// The unit vector of the azimuth, perpendicular to `up`.
-        Vec3x8 outward;
+        /// The direction's part that is perpendicular to `up`, and one over its squared length.
+        Vec3x8 level;
+        Float8 per_level;
         Float8 height;
         /// How far the lobes reach below the horizon at this azimuth.
         Float8 depth;
         Float8 band;
+        Float8 per_band;
 
         SMEAR_INLINE Mask8 in_band() const { return (depth > 0.0F) & (height < band); }
+        SMEAR_INLINE Float8 stretch(Float8 sunk) const {
+            return select(in_band(), mul_add(2.0F * depth * per_band, sunk, 1.0F), 1.0F);
+        }
     };
 
     SMEAR_INLINE Bearing bearing_of(const Vec3x8& direction) const {
         // The band must stop short of the pole, where the azimuth is undefined and the mapping would be discontinuous.
         constexpr float highest_band = 0.95F;
         const Float8 height = dot(direction, up);
-        const Vec3x8 outward = normalize(mul_add(up, -height, direction));
-        const auto depth_under = [&](const Vec3x8& lobe_normal) __attribute__((always_inline)) {
-            const Float8 lean = dot(lobe_normal, outward);
-            return select(lean > 0.0F, lean / sqrt(square(lean) + square(dot(lobe_normal, up))), 0.0F);
+        const Vec3x8 level = mul_add(up, -height, direction);
+        const Float8 squared = dot(level, level);
+        // The depth is `lean` / `slant`. Roots and quotients that do not wait for each other are much quicker.
+        const auto slant_of = [&](Float8 lean, const Vec3x8& lobe_normal) __attribute__((always_inline)) {
+            return sqrt(mul_add(lean, lean, square(dot(lobe_normal, up)) * squared));
         };
-        const Float8 depth = max(depth_under(normal), depth_under(other_normal));
-        return {outward, height, depth, min(depth * band_over_depth, highest_band)};
+        Float8 lean = dot(normal, level), slant = slant_of(lean, normal);
+        if (const Float8 other_lean = dot(other_normal, level); any(other_lean > 0.0F)) {
+            const Float8 other_slant = slant_of(other_lean, other_normal);
+            const Mask8 deeper = (other_lean > 0.0F) & (other_lean * slant > lean * other_slant);
+            lean = select(deeper, other_lean, lean);
+            slant = select(deeper, other_slant, slant);
+        }
+        const Float8 depth = lean / slant;
+        return {level,
+                1.0F / squared,
+                height,
+                depth,
+                min(depth * band_over_depth, highest_band),
+                max(slant / (lean * band_over_depth), 1 / highest_band)};
     }
 
     SMEAR_INLINE Vec3x8 at_height(const Bearing& at, Float8 height) const {
-        return mul_add(up, height, at.outward * safe_sqrt(1.0F - square(height)));
+        return mul_add(up, height, at.level * safe_sqrt(mul_add(-height, height, 1.0F) * at.per_level));
     }
 };
 

@@ -34,6 +34,9 @@ public:
 
     /// The material must have one.
     [[nodiscard]] const BoundMaterialGraph& graph(std::uint32_t material) const { return *graphs_[material]; }
+    SMEAR_INLINE Uint8 kinds(Uint8 materials) const {
+        return gather_words<sizeof(MaterialRow)>(&rows_[0].kind, materials);
+    }
     /// The `channel_bit`s that the graphs of eight materials give.
     SMEAR_INLINE Uint8 driven(Uint8 materials) const { return gather_words<4>(driven_.data(), materials); }
     /// Whether any graph has one of those sources.

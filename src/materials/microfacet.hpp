@@ -42,6 +42,28 @@ SMEAR_INLINE Float8 smith_shadowing(Float8 view_cosine, Float8 light_cosine, Flo
                            : apart;
 }
 
+/// Reflection by facets that reflect everything.
+struct GgxReflection {
+    /// f |cos|, and the pdf of VNDF sampling.
+    Float8 value;
+    Float8 pdf;
+    /// Of the angle between either direction and the facet's normal.
+    Float8 cosine;
+};
+
+/// For two unit directions above the surface. It combines the terms above so that no root or quotient waits for
+/// another.
+SMEAR_INLINE GgxReflection ggx_reflection(const Vec3x8& view, const Vec3x8& light, Float8 alpha, Mask8 correlated) {
+    const Vec3x8 sum = view + light;
+    const Float8 alpha2 = alpha * alpha, across = mul_add(sum.x, sum.x, sum.y * sum.y), along = sum.z * sum.z;
+    const Float8 density = square(alpha * (across + along) / mul_add(alpha2, along, across)) * (1 / pi_f);
+    const auto slant = [&](Float8 cosine) { return sqrt(mul_add(1.0F - alpha2, cosine * cosine, alpha2)); };
+    const Float8 of_view = slant(view.z), of_light = slant(light.z),
+                 hidden = select(correlated, 2.0F * mul_add(view.z, of_light, light.z * of_view),
+                                 (view.z + of_view) * (light.z + of_light));
+    return {density * (light.z / hidden), density * (0.5F / (view.z + of_view)), 0.5F * sqrt(across + along)};
+}
+
 /// VNDF sampling with spherical caps (Dupuy and Benyoub 2023).
 SMEAR_INLINE Vec3x8 sample_ggx_vndf(const Vec3x8& view, Float8 alpha, Point8 u) {
     const Vec3x8 stretched = normalize(Vec3x8{view.x * alpha, view.y * alpha, view.z});
@@ -71,16 +93,17 @@ SMEAR_INLINE Vec3x8 refract(const Vec3x8& view, const Vec3x8& normal, Float8 eta
 
 /// The exact Fresnel reflectance of a dielectric, for unpolarised light.
 SMEAR_INLINE Float8 fresnel_reflectance(Float8 cosine, Float8 eta) {
-    const Float8 beyond = refracted_cosine(cosine, eta);
-    const Float8 across = (cosine - eta * beyond) / (cosine + eta * beyond),
-                 along = (eta * cosine - beyond) / (eta * cosine + beyond);
+    // `beyond` is `eta` times the refracted cosine.
+    const Float8 eta2 = eta * eta, beyond = safe_sqrt(mul_add(cosine, cosine, eta2 - 1.0F));
+    const Float8 across = (cosine - beyond) / (cosine + beyond),
+                 along = mul_add(eta2, cosine, -beyond) / mul_add(eta2, cosine, beyond);
     return select(beyond > 0.0F, mul_add(across, across, along * along) * 0.5F, 1.0F);
 }
 
 /// How far the exact reflectance has risen from F0 toward 1, which `schlick_weight` approximates.
 SMEAR_INLINE Float8 exact_fresnel_weight(Float8 cosine, Float8 eta) {
-    const Float8 fresnel_0 = square((eta - 1.0F) / (eta + 1.0F));
-    return max((fresnel_reflectance(cosine, eta) - fresnel_0) / (1.0F - fresnel_0), 0.0F);
+    return max(mul_add(fresnel_reflectance(cosine, eta), square(eta + 1.0F), -square(eta - 1.0F)) * (0.25F / eta),
+               0.0F);
 }
 
 SMEAR_INLINE Float8 schlick_weight(Float8 cosine) {

@@ -39,11 +39,8 @@ struct SpecularLobe {
     }
 
     SMEAR_INLINE BsdfValue evaluate(const Vec3x8& view, const Vec3x8& light) const {
-        const Vec3x8 half = normalize(view + light);
-        const Float8 pdf = vndf_over_cosine(view, half, alpha) * 0.25F;
-        const Rgb8 fresnel = fresnel_at(dot(view, half));
-        return only_where(light.z > 0.0F,
-                          {fresnel * (pdf * smith_shadowing(view.z, light.z, alpha, is_correlated)), pdf});
+        const auto [value, pdf, cosine] = ggx_reflection(view, light, alpha, is_correlated);
+        return only_where(light.z > 0.0F, {fresnel_at(cosine) * value, pdf});
     }
 
     SMEAR_INLINE LobeSample sample(const Vec3x8& view, Point8 u, Float8 /*pick*/) const {

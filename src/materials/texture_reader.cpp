@@ -22,15 +22,27 @@ Vec2<Float8> TextureReader::place_on(const Texture& texture) const {
     return texture.place_of(texture.on_second_uvs ? at_.second_uv : at_.uv);
 }
 
-Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter) {
+SMEAR_INLINE Mask8 TextureReader::nearest_lanes(const Texture& texture, TexelFilter filter) const {
+    // A clear texel's colour must not show.
+    if (!at_.is_indirect || texture.on_second_uvs || filter == TexelFilter::color_by_alpha) return {};
+    constexpr float least_texels = 16;
+    const auto& [across, up] = at_.footprint;
+    const Vec2f size = size_of<float>(*texture.bitmap);
+    const float texels_per_area =
+        (texture.scale.x * texture.scale.y - texture.skew.x * texture.skew.y) * size.x * size.y;
+    return ~lanes_ | (at_.is_diffused & (abs((across.x * up.y - across.y * up.x) * texels_per_area) > least_texels));
+}
+
+Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter,
+                      Mask8 nearest) {
     const MipMap& map = texture.bitmap->mip_map(filter);
     const auto [width, height, first, unused] = gather_fours(&map.levels()[0].width, level << 2);
     const Vec2<Float8> at{wrap_coordinate(place.x, texture.wrap.x) * width,
                           (1.0F - wrap_coordinate(place.y, texture.wrap.y)) * height};
     return filter_texels(
         map.texels(),
-        {{width, height}, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, bits_of(first)},
-        filter);
+        {{width, height}, at, {texture.wrap.x == Wrap::repeat, texture.wrap.y == Wrap::repeat}, bits_of(first)}, filter,
+        nearest);
 }
 
 Texel8 TextureReader::color_at(const Texture& texture) {
@@ -45,7 +57,8 @@ Texel8 TextureReader::color_at(const Texture& texture) {
                   mask_of(at_.is_indirect ? all_lanes : 0));
     const Mask8 reduced = lanes_ & ~equal(level, 0U);
     if (texture.on_second_uvs || !any(reduced)) return read(texture, filter);
-    const Texel8 texel = adjusted_lanes(texture, filter_reduced(texture, place_on(texture), level, filter));
+    const Texel8 texel = adjusted_lanes(
+        texture, filter_reduced(texture, place_on(texture), level, filter, nearest_lanes(texture, filter)));
     return any(lanes_ & ~reduced) ? select(reduced, texel, read(texture, filter)) : texel;
 }
 
@@ -58,14 +71,15 @@ SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {
 void TextureReader::prefetch(const Texture& texture) {
     texture.bitmap->offer_to_decode();
     if (!texture.bitmap->is_decoded()) return;
-    if (!move_to(texture) || last_->bitmap != texture.bitmap) prefetch_texels(texture.bitmap->decoded(), taps_);
+    if (!move_to(texture) || last_->bitmap != texture.bitmap)
+        prefetch_texels(texture.bitmap->decoded(), nearest_texel(taps_));
     last_ = &texture;
 }
 
 Texel8 TextureReader::read(const Texture& texture, TexelFilter filter) {
     const bool is_alike = move_to(texture);
     if (!is_alike || last_->bitmap != texture.bitmap || filter_ != filter)
-        texel_ = filter_texels(texture.bitmap->decoded(), taps_, filter);
+        texel_ = filter_texels(texture.bitmap->decoded(), taps_, filter, nearest_lanes(texture, filter));
     last_ = &texture;
     filter_ = filter;
     return adjusted_lanes(texture, texel_);

@@ -44,7 +44,8 @@ SMEAR_INLINE Uint8 mip_level(const TextureBitmap& bitmap, Float8 narrowness, Mas
 }
 
 /// A look-up in levels of the texture's mip-map. The lanes at level 0 are not valid.
-Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter);
+Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter,
+                      Mask8 nearest = {});
 
 SMEAR_INLINE Texel8 select(Mask8 mask, const Texel8& a, const Texel8& b) {
     return {select(mask, a.color, b.color), select(mask, a.alpha, b.alpha)};
@@ -59,6 +60,9 @@ struct TexturePoints8 {
     std::array<Vec2<Float8>, 2> footprint{};
     /// The ray is not the camera's.
     bool is_indirect = false;
+    /// The lanes whose paths have had a rough bounce, and so show no picture. Where the footprint of such a ray covers
+    /// many texels, it reads only the nearest, which has the same mean.
+    Mask8 is_diffused{};
 };
 
 /// The texture look-up, at eight points. Consecutive reads reuse the bilinear taps if the textures have the same size
@@ -70,7 +74,8 @@ public:
         : at_{{select(lanes, at.uv.x, 0.0F), select(lanes, at.uv.y, 0.0F)},
               {select(lanes, at.second_uv.x, 0.0F), select(lanes, at.second_uv.y, 0.0F)},
               at.footprint,
-              at.is_indirect},
+              at.is_indirect,
+              at.is_diffused},
           lanes_(lanes) {}
 
     /// Integer texels are decoded as sRGB. Texels are weighted by alpha, so that transparent ones do not bleed colour.
@@ -88,6 +93,8 @@ private:
     bool move_to(const Texture& texture);
     [[nodiscard]] Texel8 read(const Texture& texture, TexelFilter filter);
     [[nodiscard]] Vec2<Float8> place_on(const Texture& texture) const;
+    /// The lanes that need no interpolation.
+    [[nodiscard]] Mask8 nearest_lanes(const Texture& texture, TexelFilter filter) const;
 
     TexturePoints8 at_;
     Mask8 lanes_;

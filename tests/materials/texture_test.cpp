@@ -117,6 +117,28 @@ TEST(TextureReader, ReadsEachLaneAsThePlainTextureDoes) {
     }
 }
 
+TEST(TextureReader, ReadsTheNearestTexelOnlyForDiffusedRaysThatCoverMany) {
+    Random random(32);
+    for (int trial = 0; trial < 400; ++trial) {
+        const Vec2<Float8> uv{random_lanes(random), random_lanes(random)};
+        Texture smooth = random_texture(random);
+        smooth.nearest = smooth.on_second_uvs = false;
+        Texture blocky = smooth;
+        blocky.nearest = true;
+        const unsigned diffused = trial % 2 == 0 ? all_lanes : random.below(all_lanes),
+                       wide = trial % 4 == 0 ? all_lanes : random.below(all_lanes);
+        const Float8 width = select(mask_of(wide), Float8(1e4F), 0.01F);
+        const Texel8 found =
+            TextureReader({uv, uv, {{{width, 0.0F}, {0.0F, width}}}, true, mask_of(diffused)}, ~Mask8{})
+                .data_at(smooth);
+        for (int lane = 0; lane < lane_count; ++lane) {
+            const Texel expected =
+                plain::data_at(((diffused & wide) >> lane & 1) != 0 ? blocky : smooth, {uv.x[lane], uv.y[lane]});
+            ASSERT_LT(length(lane_of(found.color, lane) - expected.color), 1e-3) << trial;
+        }
+    }
+}
+
 TEST(AlphaMask, AgreesWithTheMaterialWhereverItAnswers) {
     Random random(32);
     int answers = 0;
