@@ -31,6 +31,8 @@ constexpr float settling_noise = 0.3F;
 /// spread. From there to three times as much it is faded out, unless the image has several as bright, and so is lit by
 /// them.
 constexpr float flashing_share = 0.02F, few_peers = 4, many_peers = 8;
+/// The same for a glint. Its light belongs to one point, so a glow around that shows much sooner.
+constexpr float flashing_glint_share = 1e-4F;
 
 /// Predicts a pixel's colour from its neighbours, scaled up where its albedo is higher than theirs.
 Rgb light_around(const Grid<Rgb>& light, const Grid<float>& albedo, const Rgb& own, int x, int y) {
@@ -82,7 +84,8 @@ Grid<Rgb> usable_fireflies(std::span<const Outlier> outliers, double total, floa
         if (!(own > 0)) continue;
         const auto peers = static_cast<float>(fainter / own + static_cast<double>(sorted.size() - i)),
                    share = static_cast<float>(min(own / (total + fainter), 1.0));
-        const float kept = max(1 - ramp(share, flashing_share, 3 * flashing_share), ramp(peers, few_peers, many_peers));
+        const float flashing = sorted[i].is_glint ? flashing_glint_share : flashing_share,
+                    kept = max(1 - ramp(share, flashing, 3 * flashing), ramp(peers, few_peers, many_peers));
         fireflies.values[sorted[i].pixel] = sorted[i].firefly * kept / key;
         fainter += own;
     }
@@ -153,6 +156,7 @@ std::vector<Outlier> take_outliers(const FeatureBuffers& features, Grid<Rgb>& li
     Grid<float> fireflies(light.width, light.height);
     for_each_outlier([&](Outlier& outlier, int x, int y) {
         const float sure = agreement(features, excess, x, y);
+        outlier.is_glint = features.glint(x, y) > features.peak(x, y);
         outlier.highlight = outlier.highlight * sure;
         outlier.firefly = outlier.firefly * (1 - sure);
         fireflies(x, y) = luminance(outlier.firefly);

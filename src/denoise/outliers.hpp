@@ -13,6 +13,8 @@ struct Outlier {
     Rgb firefly;
     /// The luminance of fireflies that stay in the image, because they are dense enough there to be filtered.
     float left = 0;
+    /// Most of it came along specular paths.
+    bool is_glint = false;
 };
 
 /// Finds the outliers of a noisy image, and subtracts them from it.

@@ -181,6 +181,17 @@ TEST_F(Fidelity, AGlintThatFewFramesFindDoesNotFlash) {
     for (std::size_t i = 1; i < frames.size(); ++i) EXPECT_LE(most_codes_between(frames[i], frames[i - 1]), 25) << i;
 }
 
+TEST_F(Fidelity, ALoneGlintLeavesNoGlow) {
+    write_scene(from_above + ", " + materials + R"(, "animation": {"end": 0.5}, "environment": {"color": 0.3,
+        "sun": {"direction": [1, 1, 1], "irradiance": 0.06, "angle": 1.5}})",
+                floor + R"(, {"type": "sphere", "radius": 0.6, "material": "mirror"})");
+    std::vector<double> with, without;
+    for (const Image& frame : film("64x48", 12))
+        (std::ranges::max(values_of(frame, "noisy.R")) > 3 ? with : without).push_back(mean_of(frame));
+    ASSERT_FALSE(with.empty() || without.empty());
+    EXPECT_LT(std::ranges::min(with) / std::ranges::max(without), 1.001);
+}
+
 TEST_F(Fidelity, AGlintThatSeveralSamplesFindStaysSharp) {
     write_scene(ortho + ", " + materials + R"(, "environment": {"color": 0.2,
         "sun": {"direction": [1, 1, 1], "irradiance": 3, "angle": 4}})",
