@@ -18,7 +18,7 @@ bool is_plain_glass(const MaterialRow& row) {
 
 void NestedDielectrics::advance(const MaterialTable& materials, float time, float distance) {
     const float length = (distance - std::exchange(reached, distance)) * length_per_t;
-    if (inside.empty() || !(length > 0)) return;
+    if (!materials.any_absorbs() || inside.empty() || !(length > 0)) return;
     const MaterialRow row = materials.at(inside.current_material(materials), time);
     for (int c = 0; c < 3; ++c) {
         if (row.attenuation_color[c] < 1)

@@ -92,6 +92,17 @@ void Visibility::arrive_at_solids(const Frame& frame, const PassRules& rules, Hi
     if (any_changed) surfaces_.fetch(frame, rays_, rays_.size);
 }
 
+bool Visibility::all_stop(const PassRules& rules, std::size_t first, Mask8 active) const {
+    const Uint8 flags = surfaces_.flags(first);
+    if (any(active & has_bits(flags, (rules.passable & ~MaterialRow::solid) | MaterialRow::culls_backfaces)))
+        return false;
+    bool any_is_false = false;
+    for_each_lane(active & has_bits(flags, MaterialRow::solid), [&](int lane) {
+        any_is_false |= rules.nestings[rules.nesting_numbers[sources_[first + lane]]].is_false_hit;
+    });
+    return !any_is_false;
+}
+
 Visibility::Obstacle8 Visibility::examine(const Frame& frame, const PassRules& rules, SurfaceInteraction8& surface,
                                           std::size_t first, Mask8 active) const {
     const Float8 time = rays_.time.load(first);
@@ -145,6 +156,7 @@ void Visibility::follow(const Frame& frame, const PassRules& rules, const RayBat
             if ((frame.flags() & rules.transmitting) != 0) graphs_->evaluate_surfaces(frame, met, rules.transmitting);
         }
         for (std::size_t first = 0; first < count; first += lane_count) {
+            if (frame.tracks_nested_dielectrics() && all_stop(rules, first, first_lanes(count - first))) continue;
             SurfaceInteraction8 surface = surfaces_.locate(frame, rays_, first);
             const Obstacle8 obstacle = examine(frame, rules, surface, first, first_lanes(count - first));
             const Packing pack(obstacle.active & passes(obstacle, layer), rays_.size);
@@ -237,6 +249,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         return passes;
     });
 
+    if (!frame.materials().any_absorbs() && frame.volumes() == nullptr) return;
     for (std::uint32_t i = 0; frame.tracks_nested_dielectrics() && i < rays.size; ++i) {
         NestedDielectrics& nesting = path_nestings_[paths.slot[i]];
         nesting.advance(frame.materials(), rays.time[i], hits.distance[i]);
@@ -302,6 +315,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
         return max_of(through) > 0.0F;
     });
 
+    if (!frame.materials().any_absorbs()) return shadow_hits_;
     for (std::size_t i = 0; frame.tracks_nested_dielectrics() && i < rays.size; ++i) {
         NestedDielectrics& nesting = shadow_nestings_[light.slot[i]];
         nesting.advance(frame.materials(), rays.time[i], 1);

@@ -87,6 +87,8 @@ private:
     /// Advances the `NestedDielectrics` of `rays_` to their hits on solids. A hit is replaced by a coincident face
     /// where that is the one to shade.
     void arrive_at_solids(const Frame& frame, const PassRules& rules, HitBatch& hits);
+    /// Whether all of those hits are on plain solids that stop their rays, so that there is nothing to examine.
+    [[nodiscard]] bool all_stop(const PassRules& rules, std::size_t first, Mask8 active) const;
     [[nodiscard]] Obstacle8 examine(const Frame& frame, const PassRules& rules, SurfaceInteraction8& surface,
                                     std::size_t first, Mask8 active) const;
     void log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance);

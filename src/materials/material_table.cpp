@@ -106,6 +106,7 @@ MaterialTable::MaterialTable(std::span<const Material> materials, TimeSpan shutt
         row.flags = flags_of(material, rows.least, rows.most) | (rows.varies() ? MaterialRow::varies : 0);
         if (has_caustics && material.prefers_caustics && !material.thin) row.flags &= ~MaterialRow::clear;
         rows.middle.extended.model = material.model.bits();
+        any_absorbs_ |= min_of(rows.least.plain.attenuation_color) < 1;
         driven_.push_back(material.graph ? static_cast<std::uint32_t>(material.graph->driven >> extended_channel_count)
                                          : 0);
         graphs_.emplace_back();

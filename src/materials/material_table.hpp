@@ -32,6 +32,9 @@ public:
 
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
+    /// Whether any solid may absorb light within it.
+    [[nodiscard]] bool any_absorbs() const { return any_absorbs_; }
+
     /// The material must have one.
     [[nodiscard]] const BoundMaterialGraph& graph(std::uint32_t material) const { return *graphs_[material]; }
     SMEAR_INLINE Uint8 kinds(Uint8 materials) const {
@@ -69,6 +72,7 @@ private:
     std::vector<std::unique_ptr<const BoundMaterialGraph>> graphs_;
     std::vector<std::uint32_t> driven_;
     std::uint32_t source_kinds_ = 0;
+    bool any_absorbs_ = false;
 };
 
 }  // namespace smear

@@ -98,8 +98,14 @@ void add_glass(const BsdfParams8& params, const LocalView8& local, const EnergyC
 
 void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 active, Closures& closures) {
     const auto is = [&](MaterialKind kind) { return active & params.is(kind); };
-    const Mask8 principled = is(MaterialKind::principled);
-    const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher);
+    const Layers8& layers = params.layers;
+    // In Blender's model, a base with no highlight and nothing over it is Lambertian.
+    const Mask8 bare = is(MaterialKind::principled) & params.has(MaterialRow::as_blender) &
+                       ~params.has(MaterialRow::thin) &
+                       (max(max(max(layers.specular, params.metallic), max(layers.transmission, layers.clearcoat)),
+                            max_of(layers.sheen)) <= 0.0F);
+    const Mask8 principled = is(MaterialKind::principled) & ~bare;
+    const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher) | bare;
     Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{params.albedo});
     if (!any(active & ~matte)) return;
 
@@ -120,7 +126,6 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
         return;
     }
 
-    const Layers8& layers = params.layers;
     const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered),
                 exact = has_bits(params.flags, MaterialRow::as_blender);
     const Float8 base = any(layered) ? add_top_layers(params, local, layered, closures) : 1.0F;
