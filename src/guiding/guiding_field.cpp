@@ -101,8 +101,9 @@ void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uin
                                              : vertex.onward / vertex.leaving));
         own.cost.add(ray_cost + later);
     }
+    // A guiding pilot follows the lobes of a smaller one and never splits, so it has more variance than the frame will.
+    const double cost_per_variance = cost_of(pilot) / max(pilot.variance * (guides ? 0.5 : 1), 1e-20);
     // What other cells found by luck this one may have missed, so each is credited with one typical find.
-    const double cost_per_variance = cost_of(pilot) / max(pilot.variance, 1e-20);
     const auto worth = [&](const Mean& moment, const Spread& all, double cost) {
         constexpr double fewest = 16, greatest = 1e15;
         const double own = sqrt(moment.with(square(all.typical())) / cost * cost_per_variance);

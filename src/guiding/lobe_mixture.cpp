@@ -89,7 +89,8 @@ std::vector<DirectionSample> thinned(std::span<const DirectionSample> samples) {
 }  // namespace
 
 FittedLobes fit_lobes(std::span<const DirectionSample> all_samples, const Vec3f& pivot) {
-    constexpr int steps = 12;
+    // Further steps only fit the samples' noise.
+    constexpr int steps = 8;
     const std::vector<DirectionSample> samples = thinned(all_samples);
     if (samples.empty()) return {};
     FittedLobes fit{{.pivot = pivot}, 0.5F};

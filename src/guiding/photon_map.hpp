@@ -90,8 +90,10 @@ public:
             found.firsts[k] = gather_words<4>(starts_.data(), bucket);
             found.ends[k] = gather_words<4>(starts_.data() + 1, bucket);
         }
-        for (const Uint8& firsts : found.firsts) {
-            for (int lane = 0; lane < lane_count; ++lane) prefetch_line(spots_.data() + firsts[lane]);
+        for (std::uint32_t k = 0; k < found.firsts.size(); ++k) {
+            for (const Uint8 index : {found.firsts[k], (found.firsts[k] + found.ends[k]) >> 1}) {
+                for (int lane = 0; lane < lane_count; ++lane) prefetch_line(spots_.data() + index[lane]);
+            }
         }
         return found;
     }

@@ -20,10 +20,18 @@ SMEAR_INLINE Uint8 depth_spent(const Wavefront& wavefront, const PathState8& pat
     return spent;
 }
 
-/// One of the photons near a point, chosen in proportion to its flux and scaled to stand for them all. So the BSDF is
-/// evaluated once, and the light has one emitter.
-Photon choose_photon(const PhotonMap& map, const PhotonMap::Search& search, int lane, bool two_sided,
-                     std::uint32_t spent, float pick) {
+constexpr Photon no_photon{Rgb::all(1)};
+
+struct ChosenPhoton {
+    const Photon* photon = &no_photon;
+    /// Of all that it stands for.
+    float brightness = 0;
+};
+
+/// One of the photons near a point, chosen in proportion to its flux to stand for them all. So the BSDF is evaluated
+/// once, and the light has one emitter. It is only prefetched, so that the lanes' cache misses overlap.
+ChosenPhoton choose_photon(const PhotonMap& map, const PhotonMap::Search& search, int lane, bool two_sided,
+                           std::uint32_t spent, float pick) {
     thread_local std::vector<PhotonMap::Found> scratch;
     const std::span<PhotonMap::Found> found = map.find(search, lane, two_sided, spent, scratch);
     float sum = 0;
@@ -31,9 +39,9 @@ Photon choose_photon(const PhotonMap& map, const PhotonMap::Search& search, int 
     if (!(sum > 0)) return {};
     std::size_t chosen = 0;
     for (const PhotonMap::Found& own : found) chosen += own.brightness < pick * sum ? 1 : 0;
-    Photon photon = map[found[min(chosen, found.size() - 1)].index];
-    photon.flux = photon.flux * (sum / mean_of(photon.flux));
-    return photon;
+    const Photon* photon = &map[found[min(chosen, found.size() - 1)].index];
+    prefetch_line(photon);
+    return {photon, sum};
 }
 
 }  // namespace
@@ -70,13 +78,14 @@ void gather_photons(Wavefront& wavefront, const Vertex8& vertex, const CausticVe
     if (!any(near)) return;
     const PhotonMap::Search search = map.search(points, near);
     const Uint8 spent = depth_spent(wavefront, wavefront.paths.state(vertex.first));
-    std::array<Photon, lane_count> photons{};
+    std::array<ChosenPhoton, lane_count> chosen{};
     for_each_lane(near, [&](int lane) {
-        photons[lane] = choose_photon(map, search, lane, (lanes_of(vertex.bsdf.transmits()) >> lane & 1) != 0,
-                                      spent[lane], pick[lane]);
+        chosen[lane] = choose_photon(map, search, lane, (lanes_of(vertex.bsdf.transmits()) >> lane & 1) != 0,
+                                     spent[lane], pick[lane]);
     });
-    const auto c = gather_columns([&](int lane) { return &photons[lane]; });
-    const Rgb8 irradiance{c[0], c[1], c[2]};
+    const auto c = gather_columns([&](int lane) { return chosen[lane].photon; });
+    const Rgb8 flux{c[0], c[1], c[2]},
+        irradiance = flux * (lane_by_lane<Float8>([&](int lane) { return chosen[lane].brightness; }) / mean_of(flux));
     if (!any(max_of(irradiance) > 0.0F)) return;
 
     constexpr float least_cosine = 0.02F;
@@ -97,7 +106,7 @@ void gather_photons(Wavefront& wavefront, const Vertex8& vertex, const CausticVe
         lobes = wavefront.passes->classify(0, slot, vertex.bsdf, direction, LobeKind::all, lit);
     for_each_lane(lit, [&](int lane) {
         wavefront.add_limited_light(slot[lane], lane_of(color, lane),
-                                    {photons[lane].emitter, lobes[lane], wavefront.depth + 2});
+                                    {chosen[lane].photon->emitter, lobes[lane], wavefront.depth + 2});
     });
 }
 

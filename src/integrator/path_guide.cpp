@@ -55,10 +55,11 @@ BsdfSample PathGuide::sample_guided(Uint8 cell, const SurfaceInteraction8& surfa
 
 Float8 PathGuide::pdf_ratio(Uint8 cell, const Vec3x8& origin, const BsdfSample& drawn, Mask8 active) const {
     active = active & (drawn.pdf > 0.0F) & is_finite(drawn.pdf);
-    std::array<Float8, lane_count> pdfs{};
-    for_each_lane(active, [&](int lane) {
+    if (!any(active)) return 0.0F;
+    std::array<Float8, lane_count> pdfs;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lane_count; ++lane)
         pdfs[lane] = field_->lobes()[cell[lane]].pdfs(lane_of(origin, lane), lane_of(drawn.direction, lane));
-    });
     const auto c = transpose(pdfs);
     return select(active, (((c[0] + c[1]) + (c[2] + c[3])) + ((c[4] + c[5]) + (c[6] + c[7]))) / drawn.pdf, 0.0F);
 }

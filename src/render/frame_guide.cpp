@@ -87,15 +87,14 @@ void FrameGuide::learn_directions(const TracedFrame& traced, PilotPaths pilot) {
     field_.emplace(pilot, true);
 }
 
-int FrameGuide::end_of_batch(const RenderSettings& settings, int sample) const {
-    const int size = PhotonPlan::batch_size(settings);
-    return plan_ ? (sample / size + 1) * size : std::numeric_limits<int>::max();
+int FrameGuide::end_of_batch(int sample) const {
+    return plan_ ? (sample / plan_->batch_size() + 1) * plan_->batch_size() : std::numeric_limits<int>::max();
 }
 
 Guidance FrameGuide::for_sample(const TracedFrame& traced, int sample) {
     const GuidingField* field = field_ ? &*field_ : nullptr;
     if (!plan_) return {field};
-    if (const int batch = sample / PhotonPlan::batch_size(traced.settings); !photons_ || batch != batch_) {
+    if (const int batch = sample / plan_->batch_size(); !photons_ || batch != batch_) {
         photons_.reset();
         photons_.emplace(plan_->map_for(traced, batch_ = batch));
     }

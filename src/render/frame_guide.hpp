@@ -12,7 +12,7 @@ public:
     explicit FrameGuide(const TracedFrame& traced);
 
     /// The first sample number after `sample` that needs other guidance.
-    [[nodiscard]] int end_of_batch(const RenderSettings& settings, int sample) const;
+    [[nodiscard]] int end_of_batch(int sample) const;
     /// For the samples of that one's batch. It lasts until the next call.
     [[nodiscard]] Guidance for_sample(const TracedFrame& traced, int sample);
 

@@ -95,7 +95,7 @@ void FrameRender::run_round() {
     const int first = request_.samples ? request_.samples->first : 0;
     double learning = 0;
     for (int start = taken_, end = 0; start < goal_; start = end) {
-        end = min(guide_->end_of_batch(settings_, first + start) - first, goal_);
+        end = min(guide_->end_of_batch(first + start) - first, goal_);
         tracer_.guide_by(guide_->for_sample(traced, first + start));
         if (start == 0) learning = step_clock_.seconds();
         for_each_tile(end - start,

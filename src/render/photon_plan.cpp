@@ -11,6 +11,8 @@
 namespace smear {
 namespace {
 
+constexpr int largest_batch = 64;
+
 struct Landings {
     std::vector<std::vector<LandedPhoton>> photons;
     /// For each of those, the index of its beam.
@@ -146,10 +148,6 @@ struct Trial {
 
 }  // namespace
 
-int PhotonPlan::batch_size(const RenderSettings& settings) {
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(settings.max_samples, 16, 64))));
-}
-
 std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotPaths& pilot) {
     constexpr std::uint32_t trial_photons = 128;
     const PixelFootprint footprint(traced.frame, traced.settings.height, 1);
@@ -164,10 +162,15 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     if (trial.brightness < faintest || trial.path_variance < least_variance_ratio * pilot.variance) return std::nullopt;
 
     constexpr double photons_per_path = 0.6, fewest = 1 << 15, most = 1 << 21, radius_in_pixels = 2.5;
-    const double wanted = traced.pixel_count() * batch_size(traced.settings) * photons_per_path *
-                          std::clamp(sqrt(2 * trial.brightness), 0.05, 1.0),
-                 count = std::clamp(wanted, fewest, most);
-    plan.first_radius_ = static_cast<float>(radius_in_pixels * sqrt(wanted / count));
+    const double per_sample = traced.pixel_count() * photons_per_path, need = max(sqrt(2 * trial.brightness), 0.05);
+    plan.batch_size_ = static_cast<int>(
+        std::bit_ceil(static_cast<unsigned>(std::clamp(traced.settings.max_samples, 16, largest_batch))));
+    // Two maps in turn give twice the photons in the same memory.
+    if (plan.batch_size_ == largest_batch && per_sample * largest_batch * need > 1.5 * most) plan.batch_size_ /= 2;
+    const double wanted = per_sample * plan.batch_size_ * need, count = std::clamp(wanted, fewest, most);
+    // Too few photons widen the radius, but not for the lack of those that a very bright caustic asks for.
+    plan.first_radius_ =
+        static_cast<float>(radius_in_pixels * sqrt(max(wanted / max(need, 1.0), min(wanted, count)) / count));
     const double whole = std::transform_reduce(trial.variances.begin(), trial.variances.end(), 0.0, std::plus(),
                                                [](double own) { return sqrt(own); });
     if (!std::isnormal(whole)) return std::nullopt;
@@ -184,15 +187,16 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
                              (1 - even_share - size_share) * sqrt(trial.variances[i]) / whole;
         PhotonBeam& beam = plan.beams_[i];
         beam.count = static_cast<std::uint32_t>(std::ceil(count * share / lane_count)) * lane_count;
-        beam.share = static_cast<float>(batch_size(traced.settings)) / static_cast<float>(beam.count);
+        beam.share = static_cast<float>(plan.batch_size_) / static_cast<float>(beam.count);
     }
     return plan;
 }
 
 PhotonMap PhotonPlan::map_for(const TracedFrame& traced, int batch) const {
-    const PixelFootprint footprint(traced.frame, traced.settings.height, batch_size(traced.settings));
+    const PixelFootprint footprint(traced.frame, traced.settings.height, batch_size_);
+    const int step = batch * batch_size_ / largest_batch;
     return {shoot(traced, beams_, footprint, Shooting::map, batch).photons, footprint,
-            first_radius_ * std::pow(static_cast<float>(batch) + 1, -1.0F / 6)};
+            first_radius_ * std::pow(static_cast<float>(step) + 1, -1.0F / 6)};
 }
 
 }  // namespace smear

@@ -17,7 +17,7 @@ public:
     static std::optional<PhotonPlan> of(const TracedFrame& traced, const PilotPaths& pilot);
 
     /// The samples in a batch, and the slices of the shutter in a map.
-    static int batch_size(const RenderSettings& settings);
+    [[nodiscard]] int batch_size() const { return batch_size_; }
 
     [[nodiscard]] const CasterBoxes& casters() const { return casters_; }
     [[nodiscard]] PhotonMap map_for(const TracedFrame& traced, int batch) const;
@@ -28,6 +28,7 @@ private:
     CasterBoxes casters_;
     /// Those of a whole map, without their seeds.
     std::vector<PhotonBeam> beams_;
+    int batch_size_ = 0;
     float first_radius_ = 0;
 };
 

@@ -16,14 +16,17 @@ std::string floor_under(std::string_view things, double width, const std::string
 
 double irradiance_of(double pixel) { return pixel * pi / 0.1; }
 
+/// Few photons land in a small picture, so that one batch of 64 samples has a standard deviation of 1.4%.
+constexpr int enough_batches = 16 * 64;
+
 const std::string high_point = R"({"type": "point", "intensity": 1, "transform": {"translate": [0, 0, 3]}})";
 const std::string glass_ball = R"({"type": "sphere", "material": "glass", "radius": 0.5, "center": [0, 0, 0.6]})";
 
 TEST(Caustics, APointLightShinesThroughAPaneAsFromItsApparentDepth) {
     const std::string pane =
         R"({"type": "box", "material": "glass", "size": [2, 2, 0.9], "transform": {"translate": [0, 0, 1]}}, )";
-    const double found = irradiance_of(
-        mean_of(render_text(floor_under(pane + high_point, 0.3, render_block(8, 64, R"("max_depth": 3)")))));
+    const double found = irradiance_of(mean_of(
+        render_text(floor_under(pane + high_point, 0.3, render_block(8, enough_batches, R"("max_depth": 3)")))));
     EXPECT_NEAR(found * square(3 - 0.9 + 0.9 / 1.5) / square(0.96), 1, 0.02);
 }
 
@@ -56,10 +59,11 @@ TEST(Caustics, AMirrorAddsTheLightOfAPointLightsImage) {
     const std::string mirror = fmt::format(
         R"({{{}, "material": "mirror", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}}, )",
         unit_card);
-    const auto under = [&](std::string_view more) {
-        return irradiance_of(mean_of(render_text(floor_under(mirror + high_point, 0.3, render_block(8, 64, more)))));
+    const auto under = [&](std::string_view more, int samples = 64) {
+        return irradiance_of(
+            mean_of(render_text(floor_under(mirror + high_point, 0.3, render_block(8, samples, more)))));
     };
-    EXPECT_NEAR((under(R"("max_depth": 2)") - 1.0 / 9) / (3 / std::pow(13, 1.5)), 1, 0.02);
+    EXPECT_NEAR((under(R"("max_depth": 2)", enough_batches) - 1.0 / 9) / (3 / std::pow(13, 1.5)), 1, 0.02);
     for (const std::string_view off : {R"("photons": false)", R"("caustics": {"reflective": false})",
                                        R"("clamp_indirect": 10)", R"("max_depth": 1)"})
         EXPECT_NEAR(under(off) * 9, 1, 0.01) << off;
