@@ -9,6 +9,9 @@ namespace {
 /// A frame with fewer paths has too few to learn from.
 constexpr double fewest_guided_paths = 1 << 20, fewest_paths_for_photons = 1 << 17;
 
+/// Looking up a field takes up to a tenth of a path's time. Only light as noisy as this repays guiding.
+constexpr double pilot_share = 0.01, least_roulette_gain = 1.15, least_guided_variance = 1, least_guided_moment = 10;
+
 double pilot_size(const TracedFrame& traced, double share) {
     return std::clamp(traced.path_count() * share, 16384.0, share * 8e6);
 }
@@ -50,20 +53,26 @@ bool may_guide(const TracedFrame& traced) {
            (traced.frame.flags() & MaterialRow::catches_shadows) == 0;
 }
 
+/// Whether a smaller pilot falls well short of every threshold, as it does in most frames.
+bool is_plainly_easy(const TracedFrame& traced) {
+    constexpr std::uint32_t own_pass = 7;
+    const PilotPaths pilot = trace_pilot(traced, pilot_size(traced, pilot_share / 4), own_pass, {});
+    return pilot.onward_moment < least_guided_moment / 4 && pilot.variance < least_guided_variance * 0.9 &&
+           GuidingField(pilot, false).roulette_gain() < sqrt(least_roulette_gain);
+}
+
 }  // namespace
 
 FrameGuide::FrameGuide(const TracedFrame& traced) {
-    // Looking up a field takes up to a tenth of a path's time. Only light as noisy as this repays guiding.
-    constexpr double pilot_share = 0.01, least_gain = 1.15, least_guided_variance = 1, least_guided_moment = 10;
     const bool shoots = may_need_photons(traced), guides = may_guide(traced);
-    if (!shoots && !guides) return;
+    if (!shoots && (!guides || is_plainly_easy(traced))) return;
     PilotPaths pilot = trace_pilot(traced, pilot_size(traced, pilot_share), 0, {});
     if (shoots) plan_ = PhotonPlan::of(traced, pilot);
     if (!guides) return;
     if (plan_) pilot = trace_pilot(traced, pilot_size(traced, pilot_share), 1, for_sample(traced, 0));
     // Where the light is too rare for the pilot to find in every cell, roulette would end the paths that find it.
     const bool is_rare = pilot.onward_moment >= least_guided_moment;
-    if (!is_rare && field_.emplace(pilot, false).roulette_gain() < least_gain) field_.reset();
+    if (!is_rare && field_.emplace(pilot, false).roulette_gain() < least_roulette_gain) field_.reset();
     if (is_rare || pilot.variance >= least_guided_variance) learn_directions(traced, std::move(pilot));
 }
 
