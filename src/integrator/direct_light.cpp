@@ -23,9 +23,9 @@ SMEAR_INLINE DirectLight weighted_light_sample(Float8 count, const Source& sourc
                 select(limited, bsdf.evaluate(light.direction, unlit ^ LobeKind::all).value, response.value);
     }
     const Float8 weight =
-        select(light.is_point | query.alone, 1.0F,
-               source.weights.of_light_sample(light.pdf * count, response.pdf, light.rival_pdf * count));
-    const Rgb8 color = response.value * light.radiance * (weight / light.pdf);
+        select(light.is_point | query.alone, 1.0F / light.pdf,
+               count * source.weights.per_light_pdf(light.pdf * count, response.pdf, light.rival_pdf * count));
+    const Rgb8 color = response.value * light.radiance * weight;
     if (any(query.one_way)) active = active & (~query.one_way | (dot(light.direction, query.side) > 0.0F));
     const Mask8 found = active & (light.pdf > 0.0F) & (color.x + color.y + color.z > 0.0F);
     return {light.direction, light.target, select(found, color, Rgb8::all(0.0F)), light.left_out, light.emitter};
@@ -101,25 +101,31 @@ void resample_in_pairs(const Source& source, const Bsdf8& bsdf, const LightQuery
     }
 }
 
-}  // namespace
-
-DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
-                                LightQuery query, Float8 pick, Mask8 active, Mask8 glossy) {
-    const Source from{lights, source, weights};
-    // Suns, distant lights and portals are not resampled, since each lies in nearly one direction. The MIS weight still
-    // uses the glossy sample count, to match the BSDF sample's.
-    if (source != LightSource::lamps && source != LightSource::environment_map)
-        return weighted_light_sample(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
+[[gnu::noinline]] DirectLight resample_glossy(const Source& from, const Bsdf8& bsdf, LightQuery query, Float8 pick,
+                                              Mask8 active, Mask8 glossy) {
     // `u.y` only places a sample within its tile of the map, so `pick` gains more from being stratified with `u.x`.
-    if (source == LightSource::environment_map) {
+    if (from.which == LightSource::environment_map) {
         const Float8 second = std::exchange(pick, query.u.y);
         query.u.y = select(glossy, second, query.u.y);
     }
     if (std::popcount(lanes_of(glossy)) > lane_count / 2) return resample<1>(from, bsdf, query, pick, active, glossy);
     DirectLight light =
         any(active & ~glossy) ? weighted_light_sample(1.0F, from, bsdf, query, active & ~glossy) : DirectLight{};
-    if (any(glossy)) resample_in_pairs(from, bsdf, query, pick, glossy, light);
+    resample_in_pairs(from, bsdf, query, pick, glossy, light);
     return light;
+}
+
+}  // namespace
+
+DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
+                                const LightQuery& query, Float8 pick, Mask8 active, Mask8 glossy) {
+    const Source from{lights, source, weights};
+    // Suns, distant lights and portals are not resampled, since each lies in nearly one direction. The MIS weight still
+    // uses the glossy sample count, to match the BSDF sample's.
+    if (any(glossy) && (source == LightSource::lamps || source == LightSource::environment_map))
+        return resample_glossy(from, bsdf, query, pick, active, glossy);
+    if (!any(active)) return {};
+    return weighted_light_sample(select(glossy, Float8(glossy_candidates), 1.0F), from, bsdf, query, active);
 }
 
 }  // namespace smear

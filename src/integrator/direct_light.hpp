@@ -39,6 +39,6 @@ inline constexpr int glossy_candidates = 4;
 /// Takes one light sample of `source` for each `active` lane. The `glossy` lanes resample it from `glossy_candidates`
 /// candidates, with the random number `pick`.
 DirectLight sample_direct_light(const Lights& lights, LightSource source, MisWeights weights, const Bsdf8& bsdf,
-                                LightQuery query, Float8 pick, Mask8 active, Mask8 glossy);
+                                const LightQuery& query, Float8 pick, Mask8 active, Mask8 glossy);
 
 }  // namespace smear

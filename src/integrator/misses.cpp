@@ -136,7 +136,7 @@ void end_misses(Wavefront& wavefront, HitBatch& hits) {
             [&](std::size_t first) { return sky_points(paths, first, wavefront.depth); },
             [&](std::size_t first, const Rgb8& radiance) { (*by_graph)[first / lane_count] = radiance; });
     }
-    look_ahead(count, find, [&](std::size_t first, const EnvironmentLookup& place) {
+    const auto end = [&](std::size_t first, const EnvironmentLookup& place) {
         const Mask8 missed = missed_from(first);
         // No compaction is needed before the first miss.
         if (paths.rays.size == first && !any(missed)) {
@@ -149,7 +149,10 @@ void end_misses(Wavefront& wavefront, HitBatch& hits) {
                                  sky.has_graph() ? &(*by_graph)[first / lane_count] : nullptr));
         }
         wavefront.keep_paths(hits, first, first_lanes(count - first) & ~missed);
-    });
+    };
+    if (sky.has_map()) return look_ahead(count, find, end);
+    const EnvironmentLookup nowhere{};
+    for (std::size_t first = 0; first < count; first += lane_count) end(first, nowhere);
 }
 
 }  // namespace smear

@@ -63,15 +63,24 @@ void SurfaceBatch::identify(const Frame& frame, std::size_t count) {
     for (std::size_t i = count; i < filled; ++i) hits.set(i, hits[count - 1]);
     const PreparedScene& prepared = frame.prepared();
     const InstanceGeometry* geometries = prepared.geometries().data();
-    for (std::size_t i = 0; i < filled; ++i) {
+    const auto identify_one = [&](std::size_t i, const auto& put) __attribute__((always_inline)) {
         const std::uint32_t id = prepared.geometry_of(hits.instance[i], hits.primitive[i]);
         const InstanceGeometry& geometry = geometries[id];
         const std::uint32_t triangle = hits.primitive[i] - geometry.first_primitive,
                             material = geometry.material_of(triangle);
-        geometry_[i] = id;
-        triangle_[i] = triangle;
-        material_[i] = material;
-        flags_[i] = geometry.flags | frame.materials().flags(material);
+        put(geometry_, id);
+        put(triangle_, triangle);
+        put(material_, material);
+        put(flags_, geometry.flags | frame.materials().flags(material));
+    };
+    for (std::size_t first = 0; first < filled; first += lane_count) {
+        if (!any(~equal(hits.instance.load(first), hits.instance[first]) |
+                 ~equal(hits.primitive.load(first), hits.primitive[first]))) {
+            identify_one(first, [first](UintColumn& column, std::uint32_t value) { column.store(first, value); });
+            continue;
+        }
+        for (std::size_t i = first; i < first + lane_count; ++i)
+            identify_one(i, [i](UintColumn& column, std::uint32_t value) { column[i] = value; });
     }
 }
 

@@ -70,6 +70,16 @@ struct Emitter8 {
     Uint8 shaded_by;
     Uint8 triangle;
 
+    SMEAR_INLINE static Emitter8 all(const Emitter& one) {
+        return {broadcast(one.corner),
+                broadcast(one.first_edge),
+                broadcast(one.second_edge),
+                broadcast(one.radiance),
+                static_cast<std::uint32_t>(one.shape) | std::uint32_t{one.flags} << 16,
+                one.placed_by,
+                one.shaded_by,
+                one.triangle};
+    }
     /// `at(i)` is the emitter of lane i.
     template <class At>
     SMEAR_INLINE static Emitter8 gather(At at) {

@@ -89,13 +89,12 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
 
 SMEAR_INLINE Emitter8 Lights::gather(Uint8 numbers) const {
     const std::span<const Emitter> lights = still_.emitters();
-    const Mask8 is_light = numbers < static_cast<std::uint32_t>(lights.size());
-    if (any(is_light) && any(~is_light))
-        return Emitter8::gather([&](int i) -> const Emitter& {
-            return (numbers[i] < lights.size() ? lights.data() : lamps_.emitters.data())[numbers[i]];
-        });
-    const Emitter* const table = any(is_light) ? lights.data() : lamps_.emitters.data();
-    return Emitter8::gather([&](int i) -> const Emitter& { return table[numbers[i]]; });
+    const auto emitter = [&](std::uint32_t number) __attribute__((always_inline))->const Emitter& {
+        return (number < lights.size() ? lights.data() : lamps_.emitters.data())[number];
+    };
+    if (!any(~equal(numbers, numbers[0]))) return Emitter8::all(emitter(numbers[0]));
+    if (lights.empty()) return Emitter8::gather([&](int i) -> const Emitter& { return lamps_.emitters[numbers[i]]; });
+    return Emitter8::gather([&](int i) -> const Emitter& { return emitter(numbers[i]); });
 }
 
 PosedEmitters Lights::pose(Uint8 emitters, const LightSampleContext8& at) const {

@@ -29,6 +29,13 @@ public:
                select(rival_pdf > 0.0F, light_pdf / both, 1.0F);
     }
 
+    /// That weight over `light_pdf`.
+    SMEAR_INLINE Float8 per_light_pdf(Float8 light_pdf, Float8 bsdf_pdf, Float8 rival_pdf) const {
+        if (strategy_ == LightStrategy::lights_only || squares_)
+            return of_light_sample(light_pdf, bsdf_pdf, rival_pdf) / light_pdf;
+        return 1.0F / (light_pdf + rival_pdf + bsdf_pdf);
+    }
+
     SMEAR_INLINE Float8 of_bsdf_sample(const BsdfMisState8& bsdf, Float8 light_pdf) const {
         if (!samples_lights()) return 1.0F;
         const Float8 shared =

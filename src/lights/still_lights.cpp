@@ -12,8 +12,7 @@ StillLights::StillLights(const EmitterTable& lamps, std::span<const VaryingRow<L
         if ((emitter.flags & (Emitter::is_spot | Emitter::has_graph | Emitter::has_spread)) != 0 ||
             rows[emitter.triangle].varies() || (path != nullptr && !path->is_still()))
             continue;
-        const PosedEmitters posed(Emitter8::gather([&](int) -> const Emitter& { return emitter; }), lamps, rows, tlas,
-                                  i, {{}, {}, 0.5F});
+        const PosedEmitters posed(Emitter8::all(emitter), lamps, rows, tlas, i, {{}, {}, 0.5F});
         const Transform8* pose = posed.pose();
         if (pose == nullptr || any(posed.is_absent())) continue;
         const Emitter8& own = posed.emitters();

@@ -49,7 +49,13 @@ struct BsdfParams8 {
     SMEAR_INLINE static BsdfParams8 gather(Row row) {
         static_assert(offsetof(MaterialRow, albedo) == 0 && offsetof(MaterialRow, kind) == 6 * sizeof(float));
         const auto a = gather_columns(row);
-        BsdfParams8 params{{a[0], a[1], a[2]}, a[3], a[4], a[5], bits_of(a[6]), bits_of(a[7])};
+        BsdfParams8 params;
+        params.albedo = {a[0], a[1], a[2]};
+        params.roughness = a[3];
+        params.metallic = a[4];
+        params.ior = a[5];
+        params.kind = bits_of(a[6]);
+        params.flags = bits_of(a[7]);
         if (any(has_bits(params.flags, MaterialRow::layered))) {
             static_assert(offsetof(MaterialRow, sheen_roughness) ==
                           offsetof(MaterialRow, specular) + 7 * sizeof(float));
