@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .common import Array, numbers_of
+from .common import Array, indices_of, numbers_of
 
 # What materials read, as pairs of a domain and a name.
 Needs = frozenset[tuple[str, str]]
@@ -43,7 +43,7 @@ def generated(mesh: Any) -> Array:
 
 
 def edges_of(mesh: Any) -> Array:
-    return numbers_of(mesh.edges, "vertices", 2, "u4").view("i4")
+    return indices_of(mesh.edges, "vertices", 2)
 
 
 def pointiness(mesh: Any) -> Array:

@@ -66,6 +66,11 @@ def numbers_of(items: Any, name: str, width: int = 1, kind: str = "f4") -> Array
     return numbers.reshape(-1, width) if width > 1 else numbers
 
 
+def indices_of(items: Any, name: str, width: int) -> Array:
+    """Blender copies numbers thirty times as fast into their own type, which for these is unsigned."""
+    return numbers_of(items, name, width, "u4").view("i4")
+
+
 def layer_name(name: str) -> str:
     """That of a light group or an AOV, in a form that smear takes and has no meaning for."""
     return re.sub(r"[\x00-\x1f.]|(?<=^other)$|(?<=^comment)$", "_", name)

@@ -12,6 +12,7 @@ from . import settings
 from .common import Json, Losses
 from .describe import Description
 from .exposures import Exposure, Sampler
+from .passes import passes_of
 from .reader import Reader
 from .render_graph import Simulations, with_render_graph
 from .store import Store, Stored
@@ -30,11 +31,9 @@ def fcurves_of(block: Any) -> list[Any]:
     return [*(own or getattr(data.action, "fcurves", [])), *data.drivers]
 
 
-def has_passes(layer: Any) -> bool:
+def has_passes(scene: Any, layer: Any) -> bool:
     """Beyond the colour, and the depth that older files have ticked by default."""
-    plain = ("use_pass_combined", "use_pass_z", "use_pass_cryptomatte_accurate")
-    ticked = (getattr(layer, name) for name in dir(layer) if name.startswith("use_pass_") and name not in plain)
-    return any(ticked) or len(layer.lightgroups) > 0 or len(layer.aovs) > 0
+    return any(name not in ("Combined", "Noisy Image", "Depth") for name, _, _ in passes_of(scene, layer))
 
 
 def lose_outside_blender(scene: Any, layer: Any, losses: Losses) -> None:
@@ -65,7 +64,7 @@ def lose_outside_blender(scene: Any, layer: Any, losses: Losses) -> None:
         ("render region", render.use_border, "--crop"),
         ("frame step", scene.frame_step > 1, "--frames"),
         ("time limit", scene.cycles.time_limit > 0, "--time-limit"),
-        ("choice of passes", has_passes(layer), "--passes"),
+        ("choice of passes", has_passes(scene, layer), "--passes"),
     ):
         if is_set:
             losses.say(f"the {what} is left out; give {option}")

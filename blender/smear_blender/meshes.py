@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .attributes import Needs, edges_of, material_indices, mesh_attributes
-from .common import Array, Json, changed, clamped, numbers_of
+from .common import Array, Json, changed, clamped, indices_of, numbers_of
 from .store import Store, Stored, digest_of
 
 
@@ -131,8 +131,7 @@ def read_mesh(thing: Any, graph: Any, slots: int, needs: Needs, store: Store) ->
             fixed = {"faces": points, "face_sizes": numbers_of(mesh.polygons, "loop_total", kind="i4")}
             polygons: Any = slice(None)
         else:
-            # Blender copies numbers thirty times as fast into their own type, which here is unsigned.
-            corners = numbers_of(mesh.loop_triangles, "loops", 3, "u4").view("i4")
+            corners = indices_of(mesh.loop_triangles, "loops", 3)
             fixed, polygons = {"faces": points[corners]}, numbers_of(mesh.loop_triangle_polygons, "value", kind="i4")
         surface = mesh_attributes(mesh, needs) | material_indices(mesh, slots)
         for name in surface:
