@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "accel/hit_search.hpp"
+#include "accel/ray_tests.hpp"
 
 namespace smear {
 namespace {
@@ -63,6 +64,9 @@ std::vector<std::uint32_t> LargeTriangles::primitives() const {
 template <Query query>
 void LargeTriangles::intersect(const RayBatch& rays, float farthest, HitBatch& hits) const {
     std::array<Float8, 3 * most_large_triangles> seen_x, seen_y;
+    // Coherent rays take the same branches, so these can skip much that incoherent ones would mispredict.
+    const bool culls = rays.is_coherent && triangles_.size() > 4;
+    const Box3f box = with_slack(bounds_);
     for (std::size_t first = 0; first < rays.size; first += lane_count) {
         const Vec3x8 origin = rays.origin.load(first), direction = rays.direction.load(first);
         const Uint8 from_instance = rays.from_instance.load(first), from_primitive = rays.from_primitive.load(first);
@@ -72,7 +76,8 @@ void LargeTriangles::intersect(const RayBatch& rays, float farthest, HitBatch& h
         Uint8 primitive = no_index;
         EdgeFunctions8 within{1.0F, 0.0F, 0.0F};
         Float8 distance = 0.0F, per_z = 1.0F;
-        for (const Triangle& large : triangles_) {
+        const bool misses_all = culls && !any(Slabs8(origin, direction).intersects(box, infinity_f));
+        for (const Triangle& large : std::span(triangles_).first(misses_all ? 0 : triangles_.size())) {
             if (!large.shares_plane) {
                 const Vec3x8 a = broadcast(vertices_[large.corners[0]]), normal = broadcast(large.normal);
                 distance = dot(normal, a - origin) / dot(normal, direction);
@@ -84,8 +89,7 @@ void LargeTriangles::intersect(const RayBatch& rays, float farthest, HitBatch& h
             } else {
                 met = met & (distance > ray_t_min);
             }
-            // The early exit applies only until one plane is hit. After that most are, and the branch would mispredict.
-            if (!is_projected && !any(met)) continue;
+            if ((culls || !is_projected) && !any(met)) continue;
             if (!std::exchange(is_projected, true)) {
                 const AxisPermutation rotated(direction);
                 const ShearedRay sheared = ShearedRay::of(rotated(origin), rotated(direction));
@@ -99,6 +103,7 @@ void LargeTriangles::intersect(const RayBatch& rays, float farthest, HitBatch& h
             const auto seen = [&](int k) { return Vec2<Float8>{seen_x[large.corners[k]], seen_y[large.corners[k]]}; };
             const auto areas = EdgeFunctions8::of(seen(0), seen(1), seen(2));
             met = met & areas.crossed();
+            if (culls && !any(met)) continue;
             nearest = select(met, distance, nearest);
             primitive = select(met, Uint8(large.primitive), primitive);
             within = {select(met, areas.a, within.a), select(met, areas.b, within.b), select(met, areas.c, within.c)};

@@ -4,8 +4,8 @@
 
 namespace smear {
 
-/// The rays in flight in stream traversal: enough for long lists, and few enough that their state stays in cache.
-inline constexpr std::size_t rays_in_flight = 56;
+/// The most rays in flight in stream traversal.
+inline constexpr std::size_t rays_in_flight = 112;
 
 /// A work queue of the rays whose next traversal steps are all of one `RefKind`.
 struct StepList {
@@ -26,9 +26,13 @@ public:
         kinds_ = kinds;
         for (StepList& steps : lists_) steps.size = 0;
         StepList& idle = (*this)[RefKind::done];
-        for (std::uint32_t offset = spare_state; offset > 0;)
+        // Half as many give long lists too, and their states stay in cache. Curves wait for memory, and gain from more.
+        state_count_ = has(RefKind::curve_block) ? rays_in_flight : rays_in_flight / 2;
+        for (std::uint32_t offset = state_count_ * sizeof(TraversalState); offset > 0;)
             idle.states[idle.size++] = offset -= sizeof(TraversalState);
     }
+
+    SMEAR_INLINE bool are_all_idle() { return (*this)[RefKind::done].size == state_count_; }
 
     SMEAR_INLINE StepList& operator[](RefKind kind) { return lists_[static_cast<std::size_t>(kind)]; }
     SMEAR_INLINE TraversalState& state_at(std::uint32_t offset) {
@@ -75,6 +79,7 @@ private:
     std::array<TraversalState, rays_in_flight + 1> states_;
     std::array<StepList, ref_kind_count> lists_;
     std::uint32_t kinds_ = 0;
+    std::uint32_t state_count_ = 0;
 };
 
 }  // namespace smear

@@ -41,7 +41,8 @@ public:
         if (count == 0) return;
         lists().reset(tlas_.kinds());
         const StepList& idle = lists()[RefKind::done];
-        for (std::size_t next_ray = 0; next_ray < count || idle.size < rays_in_flight;) {
+        collected_ = idle.size;
+        for (std::size_t next_ray = 0; next_ray < count || !lists().are_all_idle();) {
             for (; next_ray < count && idle.size >= lane_count; next_ray += lane_count) start(next_ray);
             switch (const RefKind kind = lists().longest()) {
                 case RefKind::node: visit_nodes<RefKind::node>(); break;
@@ -203,7 +204,7 @@ private:
     float farthest_;
     HitBatch& hits_;
     /// The idle states from this index on hold hits that are not yet written to `hits_`.
-    std::size_t collected_ = rays_in_flight;
+    std::size_t collected_ = 0;
 };
 
 }  // namespace

@@ -4,25 +4,31 @@
 
 namespace smear {
 
+void SegmentPart::drop_feet(const CurveSegment& segment) {
+    const auto [a, b, c, d] = of(segment);
+    const Vec3f chord = position_of(d - a);
+    const auto foot = [&](Float4 point) {
+        const float share = dot(position_of(point - a), chord) / dot(chord, chord);
+        return static_cast<std::uint8_t>(share > 0 ? min(share, 1.0F) * 255 + 0.5F : 0);
+    };
+    feet = {foot(b), foot(c)};
+}
+
 Box3f CapsuleBlock::fit(const CurveIndices& leaf, const SegmentParts& parts, const PosedCurves& curves) {
     std::array<Float4, wide_lane_count> first, last;
     std::array<float, wide_lane_count> widths{};
     Extent chords, whole;
     std::size_t count = 0;
     for (; count < widths.size() && leaf.primitives[count] != no_index; ++count) {
-        const CurveSegment segment = curves.segment(leaf.primitives[count]);
         const SegmentPart part = parts[count];
-        const bool is_whole = part.number == 1;
-        const auto [a, b, c, d] =
-            is_whole ? segment.points : segment.between(part.start(), part.start() + part.length());
+        const auto [a, b, c, d] = part.of(curves.segment(leaf.primitives[count]));
         const Float4 low = min(min(a, b), min(c, d)), high = max(max(a, b), max(c, d));
-        // The inner control points weigh at most 3/4. Any points of the chord will do to measure them from, as long
-        // as they are the same at all times. A Catmull-Rom curve starts and ends at half its speed.
-        const auto share = [&](bool is_end) {
-            return is_end && is_whole && curves.basis == CurveBasis::catmull_rom ? 1.0F / 6 : 1.0F / 3;
+        const auto height = [&, start = a, chord = d - a](Float4 point, float foot) {
+            return length(position_of(point - start - chord * (foot / 255)));
         };
-        const float bulge = 0.75F * max(length(position_of(b - a - (d - a) * share(segment.is_first))),
-                                        length(position_of(c - d - (a - d) * share(segment.is_last))));
+        // The inner control points weigh at most 3/4. The smallest parts are traced as straight.
+        const float bulge =
+            part.number >= CurveSegment::pieces ? 0 : 0.75F * max(height(b, part.feet[0]), height(c, part.feet[1]));
         first[count] = a;
         last[count] = d;
         widths[count] = high[3] + bulge;
@@ -34,13 +40,16 @@ Box3f CapsuleBlock::fit(const CurveIndices& leaf, const SegmentParts& parts, con
              max(max(max_of(chords.box().size()) / most, std::ranges::max(widths) / most_radius), 1e-30F)};
     const float per_step = 1 / step;
     for (std::size_t i = 0; i < count; ++i) {
-        const Float4 start = (first[i] - chords.low) * per_step + 0.5F, end = (last[i] - chords.low) * per_step + 0.5F;
-        for (int axis = 0; axis < 3; ++axis) {
-            starts[axis][i] = static_cast<std::uint8_t>(start[axis]);
-            ends[axis][i] = static_cast<std::uint8_t>(end[axis]);
-        }
-        // Rounding has moved each end by under 0.9 of a step.
-        radii[i] = static_cast<std::uint8_t>(widths[i] * per_step + 1.9F);
+        const auto round_to = [&](std::array<Bytes, 3>& bytes, Float4 point) {
+            Vec3f error = position_of((point - chords.low) * per_step);
+            for (int axis = 0; axis < 3; ++axis) {
+                bytes[axis][i] = static_cast<std::uint8_t>(error[axis] + 0.5F);
+                error[axis] -= static_cast<float>(bytes[axis][i]);
+            }
+            return dot(error, error);
+        };
+        const float moved = sqrt(max(round_to(starts, first[i]), round_to(ends, last[i])));
+        radii[i] = static_cast<std::uint8_t>(widths[i] * per_step + moved + 1.01F);
     }
     return whole.box();
 }

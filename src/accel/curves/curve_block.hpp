@@ -13,6 +13,15 @@ struct alignas(cache_line_bytes) CurveIndices {
 /// its halves, and so on.
 struct SegmentPart {
     std::uint8_t number = 1;
+    /// The points of its chord that its two inner control points are measured from, in 255ths. Any will do, as long as
+    /// they are the same at all times.
+    std::array<std::uint8_t, 2> feet{85, 170};
+
+    [[nodiscard]] std::array<Float4, 4> of(const CurveSegment& segment) const {
+        return number == 1 ? segment.points : segment.between(start(), start() + length());
+    }
+    /// Sets `feet` to the nearest points, which give the thinnest capsule.
+    void drop_feet(const CurveSegment& segment);
 
     [[nodiscard]] float length() const { return 1 / static_cast<float>(std::bit_floor(number)); }
     [[nodiscard]] float start() const { return static_cast<float>(number) * length() - 1; }

@@ -1,5 +1,6 @@
 #include "accel/curves/curve_leaves.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <numeric>
@@ -76,23 +77,29 @@ float leaf_spacing(const Curves& curves, const PosedCurves& posed) {
     return width(*median) / std::cbrt(static_cast<float>(stride));
 }
 
+/// Parts should be about as long as leaves are wide, and so straight that their capsules are nearly as thin as they.
+float parts_wanted(const CurveSegment& segment, float spacing) {
+    const auto& [a, b, c, d] = segment.points;
+    const Vec3f chord = position_of(d - a);
+    const float span = length(chord), radius = max(a[3], d[3]),
+                bulge = max(length(cross(position_of(b - a), chord)), length(cross(position_of(c - a), chord))) / span;
+    return max(span / (spacing + 2 * radius) / 1.5F, 1.5F * sqrt(bulge / (radius + spacing / 200)));
+}
+
 /// How many parts each primitive enters in, in the order of `for_each_primitive`.
 std::vector<std::uint8_t> count_parts(const Curves& curves, const PosedCurves& posed, std::size_t most_added) {
     std::vector<std::uint8_t> counts(curves.primitive_count(), 1);
-    if (curves.form == CurveForm::points) return counts;
-    const float spacing = leaf_spacing(curves, posed);
-    for (float shortest = 1.5F;; shortest *= 1.25F) {
-        std::size_t k = 0, added = 0;
-        curves.for_each_primitive([&](std::uint32_t i) {
-            const Float4 start = posed.point(i);
-            const float wanted =
-                length(position_of(posed.point(i + curves.stride()) - start)) / ((spacing + 2 * start[3]) * shortest);
-            const bool splits = wanted >= 2 && wanted < infinity_f;
-            counts[k] =
-                splits ? std::bit_floor(static_cast<std::uint8_t>(min<float>(wanted, CurveSegment::pieces))) : 1;
-            added += counts[k++] - 1;
+    const float spacing = curves.form == CurveForm::points ? infinity_f : leaf_spacing(curves, posed);
+    if (spacing == infinity_f) return counts;
+    std::vector<float> wanted;
+    wanted.reserve(counts.size());
+    curves.for_each_primitive([&](std::uint32_t i) { wanted.push_back(parts_wanted(posed.segment(i), spacing)); });
+    for (float granted = 1;; granted *= 0.8F) {
+        std::ranges::transform(wanted, counts.begin(), [&](float own) -> std::uint8_t {
+            own = own < infinity_f ? own * granted : 0;
+            return own >= 2 ? std::bit_floor(static_cast<std::uint8_t>(min<float>(own, CurveSegment::pieces))) : 1;
         });
-        if (added <= most_added) return counts;
+        if (std::accumulate(counts.begin(), counts.end(), std::size_t{0}) <= counts.size() + most_added) return counts;
     }
 }
 
@@ -125,6 +132,11 @@ CurveLeaves group_into_leaves(const Curves& curves, const PosedCurves& posed, st
         leaves.parts.back()[lane] = center.part;
         leaves.indices.back().primitives[lane++] = center.primitive & ~starts_leaf;
     }
+    tbb::parallel_for(std::size_t{0}, curves.form == CurveForm::points ? 0 : leaves.parts.size(), [&](std::size_t i) {
+        const auto& primitives = leaves.indices[i].primitives;
+        for (std::size_t k = 0; k < primitives.size() && primitives[k] != no_index; ++k)
+            leaves.parts[i][k].drop_feet(posed.segment(primitives[k]));
+    });
     return leaves;
 }
 

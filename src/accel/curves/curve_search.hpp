@@ -70,9 +70,10 @@ public:
         constexpr unsigned width = wide_lane_count, set_bits = (1U << width) - 1;
         std::array<std::uint32_t, capacity + 1> queue;
         std::size_t queued = 0;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            queue[queued] = i << width | visits[i].candidates(farthest(i));
-            queued += (queue[queued] & set_bits) != 0 ? 1 : 0;
+        for (std::uint32_t i = 0; i < count; ++i) queue[i] = i << width | visits[i].candidates(farthest(i));
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t entry = queue[queued] = queue[i];
+            queued += (entry & set_bits) != 0 ? 1 : 0;
         }
         for (std::size_t k = 0; k < queued; ++k) {
             const CurveVisit& visit = visits[queue[k] >> width];
