@@ -79,12 +79,15 @@ def race(folder: Path, width: int, frames: int) -> float:
 
     converged = [f"--frame={middle}", f"--spp={CONVERGED_SAMPLES}", "--seed=1", "--denoise=frame"]
     in_smear(blend, *converged, "-o", str(folder / "ours.exr"))
-    for samples in (16, 24, 32, 48, 64, 128):
-        our_time = in_smear(blend, f"--spp={samples}", "--denoise", "-o", str(folder / f"smear{samples}.####.exr"))
-        our_error = error_between(folder / f"smear{samples}.{middle:04}.exr", folder / "ours.exr")
-        print(f"{samples} samples: {our_time:.1f} s and error {our_error:.5f}", file=REPORT)
+    print(f"Cycles: {their_time:.1f} s and error {their_error:.5f}", file=REPORT)
+    for samples in (8, 10, 12, 16, 20, 24, 32, 48, 64, 128):
+        options = [f"--spp={samples}", "--denoise", "-o", str(folder / "smear.####.exr")]
+        in_smear(blend, f"--frame={middle}", *options)
+        our_error = error_between(folder / f"smear.{middle:04}.exr", folder / "ours.exr")
+        print(f"{samples} samples: error {our_error:.5f}", file=REPORT)
         if our_error <= their_error:
-            print(f"Cycles: {their_time:.1f} s and error {their_error:.5f}", file=REPORT)
+            our_time = in_smear(blend, *options)
+            print(f"smear: {our_time:.1f} s", file=REPORT)
             return their_time / our_time
     return 0
 

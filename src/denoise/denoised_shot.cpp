@@ -47,7 +47,7 @@ DenoisedShot::DenoisedShot(Renderer& renderer, FrameRequest request, std::vector
                  request_.settings.passes.has(guides_row), keeps_noisy},
                 renderer.arena().threads()) {}
 
-Image DenoisedShot::trace(int frame) {
+FrameRequest DenoisedShot::band_of(int frame, int top) const {
     FrameRequest band = request_;
     band.frame = frame;
     band.stands_alone = band.settings.denoise == Denoise::frame && !band.settings.passes.has(guides_row);
@@ -55,28 +55,65 @@ Image DenoisedShot::trace(int frame) {
     const int reach = band.settings.denoise == Denoise::frame ? 0 : temporal_radius;
     if (const auto next = std::ranges::upper_bound(frames_, frame - reach); next != frames_.end())
         band.next_frame = max(frame + 1, *next - reach);
-    const int width = band.settings.width, height = band.settings.height, rows = max(band_pixels / width, 1);
+    const int width = band.settings.width, height = band.settings.height,
+              rows = std::clamp(band_pixels / width, 1, height - top);
+    band.crop = {0, top, width, rows};
+    band.shares_pilot = top > 0;
+    band.time_limit = request_.time_limit * rows / height;
+    if (request_.on_progress)
+        band.on_progress = [=, this](double done) { request_.on_progress((top + done * rows) / height); };
+    return band;
+}
+
+Image DenoisedShot::trace(int frame) {
+    early_start_.wait();
+    const bool is_started = std::exchange(early_frame_, std::nullopt) == frame;
+    if (const std::exception_ptr failure = std::exchange(early_failure_, nullptr); failure && is_started)
+        std::rethrow_exception(failure);
     FrameStats& stats = stats_[frame] = {};
     Image whole;
-    for (int top = 0; top < height; top += rows) {
-        const PixelRect part{0, top, width, min(rows, height - top)};
-        band.crop = part;
-        band.shares_pilot = top > 0;
-        band.time_limit = request_.time_limit * part.height / height;
-        if (request_.on_progress)
-            band.on_progress = [&](double done) { request_.on_progress((top + done * part.height) / height); };
-        const RenderedFrame traced = renderer_.render(band);
-        if (top == 0) whole = blank_like(traced.image, width, height);
-        copy_pixels(traced.image, {0, 0, width, part.height}, whole, top);
+    for (int top = 0; top < request_.settings.height;) {
+        const RenderedFrame traced =
+            top == 0 && is_started ? renderer_.finish() : renderer_.render(band_of(frame, top));
+        if (top == 0) whole = blank_like(traced.image, request_.settings.width, request_.settings.height);
+        copy_pixels(traced.image, {0, 0, whole.width, traced.image.height}, whole, top);
         add_stats(stats, traced.stats);
+        top += traced.image.height;
     }
     whole.metadata["smear/samples"] = std::to_string(stats.samples_per_pixel);
+    start_next(frame);
     return whole;
 }
 
-RenderedFrame DenoisedShot::render(int frame) {
+void DenoisedShot::start_next(int frame) {
+    // A film's first frame is followed by the neighbours before it. A large frame has no memory to spare.
+    const bool is_in_order = leading_frame_ && (request_.settings.denoise == Denoise::frame || frame > leading_frame_);
+    const std::optional<int> next = band_of(frame, 0).next_frame;
+    if (!is_in_order || !next || !std::ranges::binary_search(frames_, *next) ||
+        double{1} * request_.settings.width * request_.settings.height > 8 * band_pixels)
+        return;
+    early_frame_ = next;
+    early_start_.run([this, band = band_of(*next, 0)] {
+        try {
+            renderer_.start(band);
+        } catch (...) {
+            early_failure_ = std::current_exception();
+        }
+    });
+}
+
+RenderedFrame DenoisedShot::render(int frame, bool goes_on) {
+    leading_frame_ = goes_on ? std::optional(frame) : std::nullopt;
     Denoiser::Result result;
-    renderer_.arena().run([&] { result = denoiser_.denoise(frame); });
+    renderer_.arena().run([&] {
+        try {
+            result = denoiser_.denoise(frame);
+        } catch (...) {
+            early_start_.wait();
+            throw;
+        }
+        early_start_.wait();
+    });
     RenderedFrame rendered{std::move(result.image), {}, stats_.at(frame)};
     std::erase_if(stats_, [&](const auto& entry) { return abs(entry.first - frame) > temporal_radius; });
     rendered.stats.denoise_seconds = result.clean_seconds;

@@ -19,6 +19,7 @@ public:
     /// Runs one round of at most `samples` per pixel, or else finishes a round that was cancelled.
     void step(int samples);
     [[nodiscard]] bool is_finished() const { return is_finished_; }
+    [[nodiscard]] bool reaches_bottom() const { return wanted_.y + wanted_.height == settings_.height; }
     [[nodiscard]] RenderedFrame snapshot() const;
 
 private:

@@ -78,14 +78,19 @@ bool Renderer::step(int samples) {
 
 RenderedFrame Renderer::snapshot() const { return state_->current().snapshot(); }
 
-RenderedFrame Renderer::render(const FrameRequest& request) {
-    start(request);
+RenderedFrame Renderer::finish() {
     while (step()) continue;
     RenderedFrame result = snapshot();
-    state_->frame_render.reset();
     // Only a band with more below it can share its photons, which are large.
-    if (!request.crop || request.crop->y + request.crop->height == request.settings.height) state_->guide.reset();
+    const bool is_last_band = state_->current().reaches_bottom();
+    state_->frame_render.reset();
+    if (is_last_band) state_->guide.reset();
     return result;
+}
+
+RenderedFrame Renderer::render(const FrameRequest& request) {
+    start(request);
+    return finish();
 }
 
 std::size_t Renderer::bvh_builds() const { return state_->cache.bvh_builds(); }

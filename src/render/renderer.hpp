@@ -27,7 +27,9 @@ public:
     /// The current frame so far, also after a stop.
     [[nodiscard]] RenderedFrame snapshot() const;
 
-    /// Starts a frame, steps it to its end and hands it over, which leaves no current frame.
+    /// Steps the current frame to its end and hands it over, which leaves no current frame.
+    [[nodiscard]] RenderedFrame finish();
+    /// Starts a frame and finishes it.
     [[nodiscard]] RenderedFrame render(const FrameRequest& request);
 
     /// Within a fraction of a second of a request to stop, and until that is cleared, `start`, `step` and `render`

@@ -105,7 +105,7 @@ private:
             request.frame = frame;
             const auto next = std::ranges::upper_bound(frames, frame);
             request.next_frame = next != frames.end() ? std::optional(*next) : std::nullopt;
-            RenderedFrame rendered = denoised ? denoised->render(frame) : renderer.render(request);
+            RenderedFrame rendered = denoised ? denoised->render(frame, true) : renderer.render(request);
             for (const std::string& warning : take_late_warnings(*shot.scene)) reporter_.warn(warning);
             if (const auto warning = scrubbing_warning(rendered.stats, frame)) reporter_.warn(*warning);
             ++started_;

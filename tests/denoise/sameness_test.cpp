@@ -1,7 +1,8 @@
 // A denoised frame depends on its shot alone, and not on how it was asked for.
 
-#include "denoise/denoiser.hpp"
+#include "denoise/denoised_shot.hpp"
 #include "support/denoising.hpp"
+#include "support/scene_text.hpp"
 
 namespace smear {
 namespace {
@@ -36,6 +37,31 @@ TEST_F(DenoisedFrame, IsTheSameAloneInARangeResumedFromTheFarmAndOnAnyThreads) {
     ASSERT_EQ(folder.list("farm"), (Names{"03.exr", "04.exr", "05.exr"}));
     for (const std::string& name : folder.list("farm")) expect_same_color("all/" + name, "farm/" + name);
     EXPECT_GT(rms_between(image("all/03.exr"), image("all/04.exr")), 0);
+}
+
+TEST_F(DenoisedFrame, IsTheSameAndIsKeptWhenTheNextOneFailsToStartEarly) {
+    const auto frames_until_failure = [&](bool goes_on) {
+        for (int i = 0; i < 8; ++i)
+            folder.write(fmt::format("flag.{}.obj", i), fmt::format("v -1 0 0\nv 1 0 0\nv 0.{} 1 0\nf 1 2 3\n", i));
+        const Scene scene =
+            load_scene(folder.write("flag.json", R"({"camera": {"look_from": [0, 0, 4], "look_at": [0, 0, 0]},
+            "animation": {"end": 0.333}, "environment": {"color": 1},
+            "graph": [{"type": "obj", "file": "flag.#.obj", "frames": "0-7"}]})"))
+                .whole;
+        std::filesystem::remove(folder / "flag.5.obj");
+        Renderer renderer(scene, 2);
+        const RenderSettings settings{.width = 16, .height = 16, .max_samples = 2, .denoise = Denoise::frame};
+        DenoisedShot denoised(renderer, {settings}, {0, 1, 2, 3, 4, 5, 6}, false);
+        std::vector<Image> images;
+        EXPECT_THROW(for (int frame = 0; frame < 7; ++frame) images.push_back(denoised.render(frame, goes_on).image),
+                     InputError);
+        return images;
+    };
+    const std::vector<Image> plain = frames_until_failure(false), early = frames_until_failure(true);
+    ASSERT_GE(plain.size(), 2U);
+    ASSERT_EQ(early.size(), plain.size());
+    for (std::size_t i = 0; i < plain.size(); ++i) EXPECT_TRUE(same_pixels(early[i], plain[i])) << i;
+    EXPECT_FALSE(same_pixels(plain[0], plain[1]));
 }
 
 TEST_F(DenoisedFrame, IsTheSameWhenItIsDenoisedLater) {
