@@ -7,11 +7,11 @@ namespace smear {
 void SegmentPart::drop_feet(const CurveSegment& segment) {
     const auto [a, b, c, d] = of(segment);
     const Vec3f chord = position_of(d - a);
-    const auto foot = [&](Float4 point) {
-        const float share = dot(position_of(point - a), chord) / dot(chord, chord);
+    const auto foot = [&](Float4 offset) {
+        const float share = dot(position_of(offset), chord) / dot(chord, chord);
         return static_cast<std::uint8_t>(share > 0 ? min(share, 1.0F) * 255 + 0.5F : 0);
     };
-    feet = {foot(b), foot(c)};
+    feet = {foot(b - a), foot(c - a)};
 }
 
 Box3f CapsuleBlock::fit(const CurveIndices& leaf, const SegmentParts& parts, const PosedCurves& curves) {
@@ -41,10 +41,11 @@ Box3f CapsuleBlock::fit(const CurveIndices& leaf, const SegmentParts& parts, con
     const float per_step = 1 / step;
     for (std::size_t i = 0; i < count; ++i) {
         const auto round_to = [&](std::array<Bytes, 3>& bytes, Float4 point) {
-            Vec3f error = position_of((point - chords.low) * per_step);
+            const Float4 exact = (point - chords.low) * per_step, raised = exact + 0.5F;
+            Vec3f error;
             for (int axis = 0; axis < 3; ++axis) {
-                bytes[axis][i] = static_cast<std::uint8_t>(error[axis] + 0.5F);
-                error[axis] -= static_cast<float>(bytes[axis][i]);
+                bytes[axis][i] = static_cast<std::uint8_t>(raised[axis]);
+                error[axis] = exact[axis] - static_cast<float>(bytes[axis][i]);
             }
             return dot(error, error);
         };
