@@ -154,7 +154,9 @@ void GuidingField::predict_gain(const PilotPaths& pilot, std::span<const std::ui
         const PathVertex& vertex = pilot.vertices[i];
         const float weight = pilot.weight_of(vertex), here = reached[i];
         const Advice& own = advice_[cells[i]];
-        const float lit = here * chance_for(vertex.arriving / here, own.direct_worth * weight),
+        const float lit = vertex.direct_chance > 0
+                              ? here * chance_for(vertex.arriving / here, own.direct_worth * weight)
+                              : 0,
                     chance = vertex.leaving > 0 ? vertex.onward_chance : 1,
                     left = here * chance_for(vertex.leaving * chance / here, own.onward_worth * weight) / chance;
         cost += here * hit_cost + lit * direct_cost + left * ray_cost;

@@ -125,10 +125,12 @@ PilotPaths trace_pilot(const TracedFrame& traced, double paths, std::uint32_t pa
     });
     pilot.vertices.reserve(std::transform_reduce(logs.begin(), logs.end(), std::size_t{0}, std::plus(),
                                                  [](const auto& log) { return log.size(); }));
+    const bool samples_lights = !traced.frame.lights().sources().empty();
     for (std::vector<PathVertex>& log : logs) {
         const auto offset = static_cast<std::uint32_t>(pilot.vertices.size());
         for (PathVertex vertex : std::exchange(log, {})) {
             if (vertex.next != no_index) vertex.next += offset;
+            if (!samples_lights) vertex.direct_chance = 0;
             pilot.vertices.push_back(vertex);
         }
     }
