@@ -17,7 +17,7 @@ RTCGeometry triangle_geometry(RTCDevice device, const Mesh& mesh, const Pose& po
     auto* positions = static_cast<Vec3f*>(rtcSetNewGeometryBuffer(
         geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3f), mesh.positions.size()));
     std::ranges::transform(mesh.positions, positions,
-                           [&](const Vec3f& p) { return pose.apply(p.as<double>()).as<float>(); });
+                           [&](const Vec3f& p) { return pose.apply(mesh.origin + p.as<double>()).as<float>(); });
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(Corners), mesh.triangles.size());
     return geometry;
