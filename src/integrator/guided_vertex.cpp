@@ -54,7 +54,8 @@ Survival8 guided_survival(const Wavefront& wavefront, const Vertex8& vertex, con
     if (known.advice) {
         const Float8 worth = GuidingField::chance_for(wavefront.guide->guides() ? max_of(arriving) : unguided,
                                                       known.advice->onward_worth);
-        chance = select(unguided > 0.0F, roulette_survival(worth, wavefront.depth), 0.0F);
+        chance =
+            select(unguided > 0.0F, select(bounce.is_aimed, 1.0F, roulette_survival(worth, wavefront.depth)), 0.0F);
     }
     if (!wavefront.clamps()) return {chance};
     const Float8 before = wavefront.clamp_scale(wavefront.paths.slot.load(vertex.first) & bits_of(active), false),

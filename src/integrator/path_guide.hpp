@@ -22,6 +22,8 @@ struct Advice8 {
 struct GuidedSample : BsdfSample {
     /// The BSDF's pdf over that which was really used.
     Float8 correction = 1.0F;
+    /// Lanes that were aimed at a light, and so skip roulette.
+    Mask8 is_aimed{};
 };
 
 /// What eight vertices go on by. In the lanes that `split`, one path takes a BSDF sample and a second a guided one.

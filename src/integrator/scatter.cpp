@@ -1,3 +1,4 @@
+#include "integrator/glints.hpp"
 #include "integrator/guided_vertex.hpp"
 #include "integrator/subsurface.hpp"
 #include "integrator/visibility.hpp"
@@ -51,7 +52,7 @@ SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, co
     // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
     const Float8 worth =
         select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    Float8 chance = roulette_survival(worth, wavefront.depth);
+    Float8 chance = select(bounce.is_aimed, 1.0F, roulette_survival(worth, wavefront.depth));
     const Mask8 enters = active & equal(bounce.kind, LobeKind::volume);
     if (wavefront.guide != nullptr) {
         const Survival8 guided = guided_survival(wavefront, vertex, known, bounce, chance, active);
@@ -173,8 +174,15 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
-    GuidedSample bounce = guides ? sample_and_split(wavefront, vertex, known, heading, side, survival, active)
-                                 : GuidedSample{bsdf.sample(heading, side)};
+    // A clamp would cut less from a glint that is found more often.
+    const GlintSteering8 glints = wavefront.depth == 0 && any(bsdf.is_mixed()) && wavefront.settings.clamp_direct == 0
+                                      ? steer_toward_glints(lights, vertex, heading, side, active & ~caught)
+                                      : GlintSteering8{heading, side};
+    GuidedSample bounce =
+        guides ? sample_and_split(wavefront, vertex, known, glints.u, glints.side, survival, active & ~glints.steered)
+               : GuidedSample{bsdf.sample(glints.u, glints.side)};
+    bounce.correction = bounce.correction * glints.correction;
+    bounce.is_aimed = glints.reflects;
     if (prepared.rules().tells_lobes_apart()) keep_own_kind(bsdf, bounce);
     if (wavefront.weights.samples_lights() && !wavefront.shadows.empty() &&
         any(bsdf.has_non_delta_lobes() & vertex.takes_direct))

@@ -323,41 +323,81 @@ Float8 Lights::surface_pdf(const LightSampleContext8& at, const Vec3x8& directio
     return pose(emitters, at).view().pdf(direction, distance) * chances(emitters, at, active);
 }
 
-void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
-                              Float8 distance, Uint8 kinds, const BsdfMisState8& share, MisWeights weights,
-                              Mask8 active, const AddCrossed& add) const {
+/// An analytic light, and the rays that intersect it.
+struct LightCrossing {
+    std::uint32_t emitter;
+    const PosedEmitters& posed;
+    Mask8 met;
+    Mask8 shadowless;
+    /// The distances to the shape that is sampled, and to where it shines.
+    Float8 to_light;
+    Float8 reach;
+};
+
+template <class Visit>
+SMEAR_INLINE void Lights::for_each_crossing(const LightSampleContext8& from, const Vec3x8& direction, Float8 distance,
+                                            Uint8 kinds, Mask8 active, const Visit& visit) const {
     for_each_hit_member(
-        crossable_, crossable_.root(), crossable_.bounds(), Slabs8(origin, direction), distance, active,
+        crossable_, crossable_.root(), crossable_.bounds(), Slabs8(from.point, direction), distance, active,
         [&](std::uint32_t emitter, Mask8 near) {
             Mask8 shadowless{};
             if (have_rules_) {
-                const Uint8 unlit = unlit_kinds(emitter, at.receiver, near);
+                const Uint8 unlit = unlit_kinds(emitter, from.receiver, near);
                 near = near & equal(unlit & kinds, 0U);
                 shadowless = has_bits(unlit, RayKind::shadow);
                 if (!any(near)) return;
             }
-            const PosedEmitters posed = pose(emitter, {origin, at.normal, at.time});
+            const PosedEmitters posed = pose(emitter, {from.point, from.normal, from.time});
             const Float8 to_light = posed.view().distance_along(direction);
             const Float8 reach =
                 any(posed.is_disc()) ? select(posed.is_disc(), posed.distance_to_disc(direction), to_light) : to_light;
             const Mask8 met = near & ~posed.is_point() & (to_light > 0.0F) & (reach > 0.0F) & (reach <= distance);
-            if (!any(met)) return;
-            Float8 density = posed.view().pdf(direction, to_light);
+            if (any(met)) visit(LightCrossing{emitter, posed, met, shadowless, to_light, reach});
+        });
+}
+
+void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction,
+                              Float8 distance, Uint8 kinds, const BsdfMisState8& share, MisWeights weights,
+                              Mask8 active, const AddCrossed& add) const {
+    for_each_crossing(
+        {origin, at.normal, at.time, at.receiver}, direction, distance, kinds, active,
+        [&](const LightCrossing& crossing) {
+            const PosedEmitters& posed = crossing.posed;
+            const std::uint32_t emitter = crossing.emitter;
+            const Mask8 met = crossing.met;
+            Float8 density = posed.view().pdf(direction, crossing.to_light);
             if (const Mask8 bent = met & (max_of(abs_each(origin - at.point)) > 0.0F); any(bent)) {
                 Vec3x8 straight = direction;
-                Float8 straight_distance = to_light;
+                Float8 straight_distance = crossing.to_light;
                 aim_from(at.point, origin, straight, straight_distance);
                 density = select(bent, pose(emitter, at).view().pdf(straight, straight_distance), density);
             }
-            const Float8 weight =
-                weights.of_bsdf_sample(share, select(shadowless, infinity_f, density * chances(emitter, at, met)));
+            const Float8 weight = weights.of_bsdf_sample(
+                share, select(crossing.shadowless, infinity_f, density * chances(emitter, at, met)));
             Rgb8 light = posed.emitters().radiance * (posed.falloff_along(direction) * weight);
             if (any(posed.emitters().has(Emitter::has_graph)))
                 light = light * graph_factors(emitter, posed,
-                                              posed.point_at(mul_add(direction, reach, origin), direction), at, met);
+                                              posed.point_at(mul_add(direction, crossing.reach, origin), direction), at,
+                                              met);
             for_each_lane(met & (max_of(light) > 0.0F),
-                          [&](int lane) { add(lane, emitter, reach[lane], lane_of(light, lane)); });
+                          [&](int lane) { add(lane, emitter, crossing.reach[lane], lane_of(light, lane)); });
         });
+}
+
+Float8 Lights::narrowness_toward(const LightSampleContext8& from, const Vec3x8& direction, Mask8 active) const {
+    // That of the widest spot of a map that counts as a sun.
+    constexpr float of_sun_in_map = 170;
+    Float8 most = 0.0F;
+    if (sky_.has_sun_in_map())
+        most = select(sky_.map().is_in_sun(sky_.find_in_dome(direction, from.time, active)), of_sun_in_map, most);
+    if (sky_.has_sky_sun()) most = max(most, sky_.sky_sun_at(from.time).toward(direction).pdf);
+    if (sky_.has_sun()) most = max(most, sky_.sun_at(from.time).toward(direction).pdf);
+    if (!can_be_crossed()) return most;
+    for_each_crossing(from, direction, infinity_f, RayKind::glossy, active, [&](const LightCrossing& crossing) {
+        const Float8 own = crossing.posed.view().pdf(direction, crossing.to_light);
+        most = select(crossing.met & (crossing.posed.falloff_along(direction) > 0.0F) & (own > most), own, most);
+    });
+    return most;
 }
 
 }  // namespace smear

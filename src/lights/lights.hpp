@@ -121,8 +121,16 @@ public:
     void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
                           Uint8 kinds, const BsdfMisState8& share, MisWeights weights, Mask8 active,
                           const AddCrossed& add) const;
+    /// One over the solid angle of the smallest analytic light or sun that a glossy ray points at, whatever is in its
+    /// way, or 0.
+    [[nodiscard]] Float8 narrowness_toward(const LightSampleContext8& from, const Vec3x8& direction,
+                                           Mask8 active) const;
 
 private:
+    /// Calls `visit` with each `LightCrossing` of the rays from `from.point`.
+    template <class Visit>
+    void for_each_crossing(const LightSampleContext8& from, const Vec3x8& direction, Float8 distance, Uint8 kinds,
+                           Mask8 active, const Visit& visit) const;
     [[nodiscard]] Emitter8 gather(Uint8 numbers) const;
     [[nodiscard]] PosedEmitters pose(Uint8 emitters, const LightSampleContext8& at) const;
     [[nodiscard]] LampSample8 sample_posed(Uint8 emitters, const LightSampleContext8& at, Point8 u, Mask8 active) const;

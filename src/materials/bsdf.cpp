@@ -25,6 +25,14 @@ SMEAR_INLINE Mask8 is_narrow_lobe(const Type& lobe, float widest) {
     return {};
 }
 
+/// The probability that a sample of a delta lobe is a reflection.
+template <class Type>
+SMEAR_INLINE Float8 reflected_share(const Type& lobe, Float8 cosine) {
+    if constexpr (std::is_same_v<Type, GlassLobe>) return lobe.reflectance_at(cosine).most;
+    if constexpr (std::is_same_v<Type, FacetGlassLobe>) return mean_of(lobe.reflectance_at(cosine));
+    return Type::kinds == LobeKind::glossy ? 1.0F : 0.0F;
+}
+
 constexpr auto count_all = [](Uint8) __attribute__((always_inline)) { return ~Mask8{}; };
 constexpr auto note_nothing = [](const auto&...) {};
 
@@ -104,6 +112,21 @@ Mask8 Bsdf8::has_delta_lobes() const {
     Mask8 lanes{};
     for_each_closure([&](const auto& closure) { lanes = lanes | (closure.lanes & closure.lobe.is_delta()); });
     return lanes;
+}
+
+MirrorChoice8 Bsdf8::mirror_choice() const {
+    MirrorChoice8 best;
+    Float8 start = 0.0F;
+    for_each_closure([&](const auto& closure) {
+        if (const Mask8 sharp = closure.lanes & closure.lobe.is_delta(); any(sharp)) {
+            const Float8 share = reflected_share(closure.lobe, shared_.view.z);
+            const Mask8 better = sharp & (closure.chance * share > best.chance());
+            best = {select(better, start, best.least_u), select(better, closure.chance, best.u_range),
+                    select(better, share, best.side_range)};
+        }
+        start = start + select(closure.lanes, closure.chance, 0.0F);
+    });
+    return best;
 }
 
 SMEAR_INLINE Bsdf8::LocalLight Bsdf8::local_light(const Vec3x8& direction) const {

@@ -15,6 +15,19 @@ struct BsdfSample {
     Uint8 kind;
 };
 
+/// The random numbers for which `Bsdf8::sample` takes one mirror reflection.
+struct MirrorChoice8 {
+    Float8 least_u = 0.0F;
+    Float8 u_range = 0.0F;
+    Float8 side_range = 0.0F;
+
+    SMEAR_INLINE Float8 chance() const { return u_range * side_range; }
+    SMEAR_INLINE Float8 middle_u() const { return mul_add(u_range, 0.5F, least_u); }
+    SMEAR_INLINE Mask8 contains(Float8 u, Float8 side) const {
+        return (u >= least_u) & (u < least_u + u_range) & (side < side_range);
+    }
+};
+
 /// The BSDFs of eight hits, of any mix of materials. Work that no lane needs is skipped, which never changes a lane's
 /// result.
 ///
@@ -43,6 +56,8 @@ public:
     /// The lanes that have only mirrors, smooth glass and lobes with an alpha of at most `widest`.
     [[nodiscard]] Mask8 is_narrow(float widest) const;
     [[nodiscard]] Mask8 has_delta_lobes() const;
+    /// That of the likeliest delta lobe that reflects. Its chance is 0 where there is none.
+    [[nodiscard]] MirrorChoice8 mirror_choice() const;
 
     [[nodiscard]] BsdfValue evaluate(const Vec3x8& direction) const;
     /// The same for only the lobes that have one of those `LobeKind` bits toward `direction`.
