@@ -26,7 +26,7 @@ TEST(Glints, OnGlassAreFoundByEveryPixelAndAreAsBrightAsFresnelSays) {
 
 // A direct clamp turns the steering off, and this one cuts nothing.
 TEST(Glints, AreCalmerAndChangeNoMean) {
-    for (const char* material : {glass, R"("type": "principled", "roughness": 0)",
+    for (const char* material : {glass, R"("type": "principled", "roughness": 0, "transmission": 1)",
                                  R"("type": "principled", "clearcoat": 1, "clearcoat_roughness": 0)",
                                  R"("type": "dielectric", "thin_film_thickness": 200)"}) {
         for (const char* light : {small_lamp, R"("type": "sun", "irradiance": [1, 0, 0], "angle": 2)",
