@@ -9,7 +9,7 @@ namespace smear {
 /// so a sample has one path at a time and adds up its light in a fixed order.
 struct BranchBatch {
     PathBatch paths;
-    /// By slot: `PathGuide::found_clamp_scale`, and the solids that it starts in.
+    /// By slot: `ClampScales::found`, and the solids that it starts in.
     FloatColumn clamp_scale;
     std::array<DielectricStack, batch_capacity> solids;
 };

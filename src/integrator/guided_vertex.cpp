@@ -22,13 +22,10 @@ SMEAR_INLINE void choose_direct_light(const Wavefront& wavefront, const Advice8&
 GuidedVertex8 guide_vertices(Wavefront& wavefront, Vertex8& vertex, Mask8 active) {
     const Guidance& guidance = wavefront.guidance;
     GuidedVertex8 known;
-    if (PathGuide* guide = wavefront.guide) {
+    if (wavefront.guide != nullptr && wavefront.layer == 0) {
         const Uint8 slot = wavefront.paths.slot.load(vertex.first) & bits_of(active);
-        if (wavefront.layer == 0)
-            choose_direct_light(wavefront, known.advice.emplace(guide->advise(vertex.surface, slot, active)), vertex);
-        if (wavefront.clamps())
-            put_by_slot(guide->direct_clamp_scale, slot, wavefront.clamp_scale(slot, false) * vertex.direct_chance,
-                        active);
+        choose_direct_light(wavefront, known.advice.emplace(wavefront.guide->advise(vertex.surface, slot, active)),
+                            vertex);
     }
     if (guidance.photons == nullptr && wavefront.log == nullptr) return known;
     known.parts = {wavefront.settings, vertex.surface, vertex.bsdf, active};
@@ -46,21 +43,13 @@ GuidedVertex8 guide_vertices(Wavefront& wavefront, Vertex8& vertex, Mask8 active
     return known;
 }
 
-Survival8 guided_survival(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
-                          const GuidedSample& bounce, Float8 plain, Mask8 active) {
+Float8 advised_worth(const Wavefront& wavefront, const Vertex8& vertex, const Advice8& advice,
+                     const BsdfSample& bounce) {
     const Rgb8 arriving = wavefront.paths.throughput.load(vertex.first);
     const Float8 unguided = max_of(arriving * bounce.weight);
-    Float8 chance = plain;
-    if (known.advice) {
-        const Float8 worth = GuidingField::chance_for(wavefront.guide->guides() ? max_of(arriving) : unguided,
-                                                      known.advice->onward_worth);
-        chance =
-            select(unguided > 0.0F, select(bounce.is_aimed, 1.0F, roulette_survival(worth, wavefront.depth)), 0.0F);
-    }
-    if (!wavefront.clamps()) return {chance};
-    const Float8 before = wavefront.clamp_scale(wavefront.paths.slot.load(vertex.first) & bits_of(active), false),
-                 unguided_chance = roulette_survival(unguided * before * (1 / roulette_threshold), wavefront.depth);
-    return {chance, before * chance / (bounce.correction * unguided_chance)};
+    return select(
+        unguided > 0.0F,
+        GuidingField::chance_for(wavefront.guide->guides() ? max_of(arriving) : unguided, advice.onward_worth), 0.0F);
 }
 
 void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,

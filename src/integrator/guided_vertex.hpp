@@ -28,15 +28,9 @@ struct GuidedVertex8 {
 /// Gathers photons, and decides which lanes of `vertex` take light samples.
 GuidedVertex8 guide_vertices(Wavefront& wavefront, Vertex8& vertex, Mask8 active);
 
-struct Survival8 {
-    Float8 chance;
-    /// As `PathGuide::found_clamp_scale`, for the paths that survive.
-    Float8 clamp_scale = 1.0F;
-};
-
-/// The roulette of a wavefront that has `PathGuide`. `plain` is the probability of going on without that.
-Survival8 guided_survival(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
-                          const GuidedSample& bounce, Float8 plain, Mask8 active);
+/// What a path that leaves by `bounce` is worth to the roulette, by the field's advice.
+Float8 advised_worth(const Wavefront& wavefront, const Vertex8& vertex, const Advice8& advice,
+                     const BsdfSample& bounce);
 
 void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
                   const GuidedSample& bounce, Float8 chance, Mask8 goes_on, Mask8 active);

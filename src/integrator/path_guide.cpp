@@ -7,10 +7,7 @@ void PathGuide::start(const GuidingField& field, std::span<const PixelSamples> p
     std::size_t first = 0;
     for (const PixelSamples& pixel : pixels) {
         const Float8 weight = field.pixel_weights().at(pixel.x, pixel.y);
-        for (std::size_t i = first; i < first + pixel.count; i += lane_count) {
-            pixel_weights_.store(i, weight);
-            found_clamp_scale.store(i, 1.0F);
-        }
+        for (std::size_t i = first; i < first + pixel.count; i += lane_count) pixel_weights_.store(i, weight);
         first += pixel.count;
     }
 }

@@ -33,10 +33,6 @@ struct GuidedSamples {
     GuidedSample branch;
 };
 
-SMEAR_INLINE void put_by_slot(FloatColumn& column, Uint8 slot, Float8 values, Mask8 active) {
-    for_each_lane(active, [&](int lane) { column[slot[lane]] = values[lane]; });
-}
-
 /// The least GGX alpha of a lobe whose samples are guided.
 inline constexpr float least_guided_alpha = 0.08F;
 
@@ -50,10 +46,6 @@ public:
     /// As `Bsdf8::sample`, from a mixture of the BSDF and the cells' lobes.
     [[nodiscard]] GuidedSamples sample(const Advice8& advice, const SurfaceInteraction8& surface, const Bsdf8& bsdf,
                                        Point8 u, Float8 side, Mask8 active, Mask8 may_split) const;
-
-    /// By sample: how many times more the light that its ray finds would weigh if it had not been guided, and the
-    /// same for its light samples. Clamps go by those weights, so that guiding changes no pixel's mean.
-    FloatColumn found_clamp_scale, direct_clamp_scale;
 
 private:
     [[nodiscard]] Vec3x8 sample_lobes(Uint8 cell, const Vec3x8& origin, Point8 u, Mask8 active) const;

@@ -35,6 +35,7 @@ struct PathTracer::Scratch {
     /// Made when a frame is first guided.
     std::unique_ptr<Branches> branches;
     PathGuide guide;
+    ClampScales clamp_scales;
     PathLog log;
 };
 
@@ -113,6 +114,13 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     if (any(active & ~ends)) scatter(wavefront, surface, first, active & ~ends, caught);
 }
 
+void enter_media(Wavefront& wavefront, HitBatch& hits) {
+    const PathBatch& paths = wavefront.paths;
+    for (std::size_t first = 0; wavefront.clamp_scales.are_tracked && first < paths.rays.size; first += lane_count)
+        wavefront.clamp_scales.take_light_samples(paths.slot.load(first), 1.0F, first_lanes(paths.rays.size - first));
+    wavefront.media->find_segments(wavefront, hits);
+}
+
 void run_stages(Wavefront& wavefront, PathTracer::Scratch& scratch) {
     RayBatch& rays = wavefront.paths.rays;
     HitBatch& hits = scratch.surfaces.hits;
@@ -122,7 +130,7 @@ void run_stages(Wavefront& wavefront, PathTracer::Scratch& scratch) {
         if (wavefront.log != nullptr) wavefront.log->note_distances(wavefront.paths.slot, hits, rays.size);
         if (wavefront.depth == 0 && wavefront.frame.clips_camera_rays()) clip_camera_rays(wavefront.paths, hits);
         if (wavefront.settings.fast_gi.depth > 0) clip_occlusion_rays(wavefront, hits);
-        if (wavefront.media != nullptr) wavefront.media->find_segments(wavefront, hits);
+        if (wavefront.media != nullptr) enter_media(wavefront, hits);
         if (const Lights& lights = wavefront.frame.lights();
             lights.can_be_crossed() && (wavefront.depth > 0 || lights.have_rules()))
             add_crossed_light_emission(wavefront, hits);
@@ -158,7 +166,7 @@ void run_branches(Wavefront& wavefront, PathTracer::Scratch& scratch) {
         BranchBatch& batch = branches[depth];
         for (std::size_t i = 0; i < batch.paths.rays.size; ++i) {
             const std::uint32_t slot = batch.paths.slot[i];
-            wavefront.guide->found_clamp_scale[slot] = batch.clamp_scale[slot];
+            wavefront.clamp_scales.found[slot] = batch.clamp_scale[slot];
             if (wavefront.frame.tracks_nested_dielectrics())
                 wavefront.visibility.start_within(slot, batch.solids[slot]);
         }
@@ -245,6 +253,7 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
     const std::span<SampleColor> colors =
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
+    scratch.clamp_scales.are_tracked = false;
     PassRecorder* const passes = recorder_for(job, scratch);
     Wavefront wavefront{job.frame,
                         job.settings,
@@ -258,13 +267,17 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
                         media_for(job, scratch),
                         passes,
                         scratch.visibility.graphs_for(job.frame),
-                        subsurface_for(job.frame, scratch)};
+                        subsurface_for(job.frame, scratch),
+                        scratch.clamp_scales};
     if (job.photons != nullptr) {
         trace_photons(wavefront, scratch.surfaces, *job.photons);
         return wavefront.counts;
     }
     wavefront.guidance = job.guidance;
-    if (job.guidance.field != nullptr) (wavefront.guide = &scratch.guide)->start(*job.guidance.field, job.pixels);
+    if (job.guidance.field != nullptr) {
+        (wavefront.guide = &scratch.guide)->start(*job.guidance.field, job.pixels);
+        wavefront.track_clamp_scales();
+    }
     if (job.guidance.log != nullptr) (wavefront.log = &scratch.log)->start(*job.guidance.log);
     if (wavefront.guide != nullptr && wavefront.guide->guides() && wavefront.log == nullptr) {
         if (!scratch.branches) scratch.branches = std::make_unique<Branches>();

@@ -48,21 +48,24 @@ SMEAR_INLINE void keep_mis_state(Wavefront& wavefront, const Vertex8& vertex, co
 SMEAR_INLINE void continue_paths(Wavefront& wavefront, const Vertex8& vertex, const GuidedVertex8& known,
                                  const GuidedSample& bounce, Float8 survival, Mask8 active, BranchBatch* branch) {
     const PathBatch& paths = wavefront.paths;
-    const Rgb8 carried = paths.throughput.load(vertex.first) * bounce.weight * bounce.correction;
-    // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
-    const Float8 worth =
-        select(vertex.caught & (max_of(carried) > 0.0F), 1.0F, max_of(carried) * (1 / roulette_threshold));
-    Float8 chance = select(bounce.is_aimed, 1.0F, roulette_survival(worth, wavefront.depth));
+    const Rgb8 unsteered = paths.throughput.load(vertex.first) * bounce.weight, carried = unsteered * bounce.correction;
     const Mask8 enters = active & equal(bounce.kind, LobeKind::volume);
-    if (wavefront.guide != nullptr) {
-        const Survival8 guided = guided_survival(wavefront, vertex, known, bounce, chance, active);
-        chance = guided.chance;
-        if (wavefront.clamps())
-            put_by_slot(branch != nullptr ? branch->clamp_scale : wavefront.guide->found_clamp_scale,
-                        paths.slot.load(vertex.first), guided.clamp_scale, active & (survival < chance));
-    }
-    if (!known.advice) chance = select(enters, 1.0F, chance);
+    const auto plain_chance = [&](Float8 throughput) __attribute__((always_inline)) {
+        // A shadow catcher's bounce skips roulette, because the unoccluded estimate that it is compared with has none.
+        const Float8 worth = select(vertex.caught & (throughput > 0.0F), 1.0F, throughput * (1 / roulette_threshold));
+        return select(enters, 1.0F, roulette_survival(worth, wavefront.depth));
+    };
+    const Float8 chance = select(
+        bounce.is_aimed, 1.0F,
+        known.advice ? roulette_survival(advised_worth(wavefront, vertex, *known.advice, bounce), wavefront.depth)
+                     : plain_chance(max_of(carried)));
     Mask8 goes_on = active & (survival < chance);
+    if (wavefront.clamp_scales.are_tracked) {
+        const Uint8 slot = paths.slot.load(vertex.first) & bits_of(active);
+        const Float8 before = wavefront.clamp_scale(slot, false);
+        put_by_slot(branch != nullptr ? branch->clamp_scale : wavefront.clamp_scales.found, slot,
+                    before * chance / (bounce.correction * plain_chance(max_of(unsteered) * before)), goes_on);
+    }
     if (wavefront.log != nullptr && wavefront.layer == 0)
         log_vertices(wavefront, vertex, known, bounce, chance, goes_on, active);
     if (any(enters & goes_on)) [[unlikely]] {
@@ -165,6 +168,8 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
                        has_bits(surface.flags, MaterialRow::clear) & paths.state(first).has(PathFlags::sampled_lights),
                    .receiver = prepared.rules().linking().empty() ? 0U : receiver_classes(prepared, surface, active)};
     const GuidedVertex8 known = wavefront.is_guided() ? guide_vertices(wavefront, vertex, active) : GuidedVertex8{};
+    if (wavefront.clamp_scales.are_tracked)
+        wavefront.clamp_scales.take_light_samples(paths.slot.load(first), vertex.direct_chance, active);
     const bool guides = known.advice && wavefront.guide->guides();
     const auto [side, pick] = guides || any(bsdf.transmits() | vertex.glossy)
                                   ? sampler.pair(dimension_index(SampleDimension::lobe, wavefront.depth))
@@ -174,10 +179,11 @@ void scatter(Wavefront& wavefront, const SurfaceInteraction8& surface, std::size
     if (const EnvironmentLight& sky = wavefront.frame.sky(); sky.has_map())
         sky.map().prefetch_sample(select(vertex.glossy, light_point.x * (1.0F / glossy_candidates), light_point.x),
                                   vertex.lit_side, sky.turn_at(vertex.time));
-    // A clamp would cut less from a glint that is found more often.
-    const GlintSteering8 glints = wavefront.depth == 0 && any(bsdf.is_mixed()) && wavefront.settings.clamp_direct == 0
+
+    const GlintSteering8 glints = wavefront.depth == 0 && lights.can_glint() && any(bsdf.is_mixed())
                                       ? steer_toward_glints(lights, vertex, heading, side, active & ~caught)
                                       : GlintSteering8{heading, side};
+    if (any(glints.steered)) wavefront.track_clamp_scales();
     GuidedSample bounce =
         guides ? sample_and_split(wavefront, vertex, known, glints.u, glints.side, survival, active & ~glints.steered)
                : GuidedSample{bsdf.sample(glints.u, glints.side)};

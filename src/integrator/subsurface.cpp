@@ -129,6 +129,7 @@ void SubsurfaceStage::finish(Wavefront& wavefront, SurfaceBatch& surfaces) {
                     wavefront.passes,
                     wavefront.graphs,
                     nullptr,
+                    wavefront.clamp_scales,
                     wavefront.depth,
                     wavefront.counts,
                     1,

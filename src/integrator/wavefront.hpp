@@ -3,6 +3,7 @@
 #include <span>
 
 #include "integrator/branches.hpp"
+#include "integrator/clamp_scales.hpp"
 #include "integrator/direct_light.hpp"
 #include "integrator/pass_recorder.hpp"
 #include "integrator/path_guide.hpp"
@@ -43,6 +44,7 @@ struct Wavefront {
     GraphStage* graphs;
     /// Null unless a material is `extended`.
     SubsurfaceStage* subsurface;
+    ClampScales& clamp_scales;
     /// The number of times that the paths have scattered.
     int depth = 0;
     RayCounts counts;
@@ -58,11 +60,14 @@ struct Wavefront {
     Branches* branches = nullptr;
 
     [[nodiscard]] bool is_guided() const { return guide != nullptr || log != nullptr || guidance.photons != nullptr; }
-    [[nodiscard]] bool clamps() const { return settings.clamp_indirect > 0 || settings.clamp_direct > 0; }
-    /// As in `PathGuide`. All of `slot` must be in range.
+    /// Call this before any path is guided or steered.
+    void track_clamp_scales() {
+        if (settings.clamp_indirect > 0 || settings.clamp_direct > 0) clamp_scales.track(colors.size());
+    }
+    /// All of `slot` must be in range.
     SMEAR_INLINE Float8 clamp_scale(Uint8 slot, bool of_light_samples) const {
-        if (guide == nullptr || !clamps()) return 1.0F;
-        return gather((of_light_samples ? guide->direct_clamp_scale : guide->found_clamp_scale).values.data(), slot);
+        if (!clamp_scales.are_tracked) return 1.0F;
+        return gather((of_light_samples ? clamp_scales.direct : clamp_scales.found).values.data(), slot);
     }
     /// What the clamps leave of a contribution.
     SMEAR_INLINE Float8 unclamped_share(const Rgb8& color, int scatterings) const {

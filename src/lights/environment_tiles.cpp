@@ -145,7 +145,7 @@ std::uint32_t hilbert_place(int x, int y, int height) {
 
 /// Detects a sun by the power in its core. The glare around it is marked too, or the dome would keep a bright ring.
 void mark_sun(std::vector<EnvironmentTiles::Tile>& tiles) {
-    constexpr double core_radius = radians(2.5), glare_radius = radians(7.0), least_share = 0.125;
+    constexpr double glare_radius = radians(7.0), least_share = 0.125;
     const Vec3f middle = std::ranges::max_element(tiles, {}, &EnvironmentTiles::Tile::mean)->direction;
     const auto reach = [&](const EnvironmentTiles::Tile& tile) {
         return length(tile.direction - middle) + tile.radius;
@@ -153,7 +153,7 @@ void mark_sun(std::vector<EnvironmentTiles::Tile>& tiles) {
     double core = 0, all = 0;
     for (const EnvironmentTiles::Tile& tile : tiles) {
         all += tile.mean * tile.solid_angle;
-        core += reach(tile) < core_radius ? tile.mean * tile.solid_angle : 0;
+        core += reach(tile) < EnvironmentTiles::sun_radius ? tile.mean * tile.solid_angle : 0;
     }
     for (EnvironmentTiles::Tile& tile : tiles) tile.of_sun = core > least_share * all && reach(tile) < glare_radius;
 }

@@ -8,6 +8,9 @@ namespace smear {
 
 /// A quadtree subdivision of a latitude-longitude map into square tiles, which are small where it is bright or varies.
 struct EnvironmentTiles {
+    /// That of the widest spot that counts as a sun.
+    static constexpr double sun_radius = radians(2.5);
+
     struct Tile {
         /// In cells, from the top left.
         int x = 0;

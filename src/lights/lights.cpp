@@ -2,6 +2,7 @@
 
 #include "accel/members_met.hpp"
 #include "lights/emitter_bounds.hpp"
+#include "lights/environment_tiles.hpp"
 #include "lights/posed_emitters.hpp"
 #include "materials/shader.hpp"
 
@@ -385,8 +386,7 @@ void Lights::for_each_crossed(const LightSampleContext8& at, const Vec3x8& origi
 }
 
 Float8 Lights::narrowness_toward(const LightSampleContext8& from, const Vec3x8& direction, Mask8 active) const {
-    // That of the widest spot of a map that counts as a sun.
-    constexpr float of_sun_in_map = 170;
+    constexpr auto of_sun_in_map = static_cast<float>(1 / (pi * square(EnvironmentTiles::sun_radius)));
     Float8 most = 0.0F;
     if (sky_.has_sun_in_map())
         most = select(sky_.map().is_in_sun(sky_.find_in_dome(direction, from.time, active)), of_sun_in_map, most);

@@ -121,6 +121,10 @@ public:
     void for_each_crossed(const LightSampleContext8& at, const Vec3x8& origin, const Vec3x8& direction, Float8 distance,
                           Uint8 kinds, const BsdfMisState8& share, MisWeights weights, Mask8 active,
                           const AddCrossed& add) const;
+    /// Whether `narrowness_toward` can find anything.
+    [[nodiscard]] bool can_glint() const {
+        return can_be_crossed() || sky_.has_sun() || sky_.has_sky_sun() || sky_.has_sun_in_map();
+    }
     /// One over the solid angle of the smallest analytic light or sun that a glossy ray points at, whatever is in its
     /// way, or 0.
     [[nodiscard]] Float8 narrowness_toward(const LightSampleContext8& from, const Vec3x8& direction,
