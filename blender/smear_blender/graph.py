@@ -62,6 +62,8 @@ class Graph:
         self.needs: set[tuple[str, str]] = set()
         # Whether it must be read again at each time, since Blender does not report that it has changed.
         self.follows_time = False
+        # Whether shadow rays stop even where it is transparent.
+        self.has_solid_shadows = False
         # From smear's object space to Blender's, if they differ.
         self.object_scale: tuple[float, ...] | None = None
 
@@ -88,6 +90,8 @@ class Graph:
         return self.value_of(self.links.source_of(socket, scope))
 
     def value_of(self, source: Source) -> Input:
+        if source.ignored:
+            self.losses.say(f"the {source.ignored.bl_label} node of {self.title} is left out, as in Cycles")
         value: Input = self.output(source) if source.is_linked else getattr(source.socket, "default_value", 0.0)
         if isinstance(value, dict):
             # As in Cycles, the sockets of groups on the way convert only constants.

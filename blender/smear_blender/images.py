@@ -68,6 +68,8 @@ class Images:
     def __init__(self, store: Store, losses: Losses) -> None:
         self.store, self.losses = store, losses
         self.known: dict[str, dict[Path, tuple[Stored, str]]] = {}
+        # The file that stands in for missing ones, once there is one.
+        self.magenta: str | None = None
 
     def keys_of(self, image: Any, user: Any, frame: int) -> Json:
         """The `file` and the `color_space` of an image node."""
@@ -102,6 +104,12 @@ class Images:
             del known[next(iter(known))]
         return stored.saved(), space
 
+    def stand_in(self, cause: str) -> tuple[Stored, str]:
+        self.losses.say(f"{cause}; magenta stands in, as in Cycles")
+        stored = self.store.of_bytes(MAGENTA, ".hdr")
+        self.magenta = stored.saved()
+        return stored, "linear"
+
     def stored(self, image: Any, path: Path) -> tuple[Stored, str]:
         packed = [
             own.packed_file
@@ -110,8 +118,7 @@ class Images:
         ]
         is_painted = image.source == "GENERATED" or image.is_dirty
         if not (is_painted or packed or path.is_file()):
-            self.losses.say(f"the image {path} is missing; magenta stands in, as in Cycles")
-            return self.store.of_bytes(MAGENTA, ".hdr"), "linear"
+            return self.stand_in(f"the image {path} is missing")
         settings = image.colorspace_settings
         space = "linear" if settings.is_data or settings.name in LINEAR_SPACES else "srgb"
         is_known = space == "linear" or (settings.name == "sRGB" and path.suffix.lower() not in (".exr", ".hdr"))
@@ -125,8 +132,7 @@ class Images:
         ):
             return self.store.of_bytes(packed[0].data if packed else path.read_bytes(), path.suffix), space
         if not image.size[0]:
-            self.losses.say(f"Blender cannot read the image {path}; magenta stands in, as in Cycles")
-            return self.store.of_bytes(MAGENTA, ".hdr"), "linear"
+            return self.stand_in(f"Blender cannot read the image {path}")
         pixels = np.empty((image.size[1], image.size[0], 4), "f4")
         image.pixels.foreach_get(pixels.ravel())
         if not image.is_float:

@@ -121,6 +121,10 @@ def lamp_of(light: Any, matrix: Any, graph: Graph) -> tuple[Any, Json]:
     pose = Matrix.LocRotScale(place, turn, None) @ ABOUT_FACE
     sign = -1 if matrix.is_negative else 1
     graph.object_scale = (scale.x, -sign * scale.y, -sign * scale.z)
+    if light.cycles.max_bounces < graph.scene.cycles.max_bounces:
+        graph.lose("the limit on bounces", "the scene's")
+    if not light.cycles.use_multiple_importance_sampling:
+        graph.lose("the choice of no multiple importance", "a lamp that shows in mirrors")
     lamp = (
         sun_of(light, graph)
         if light.type == "SUN"

@@ -53,6 +53,9 @@ def material_of(material: Any, graph: Graph, aov_types: dict[str, str]) -> Json:
     if not output:
         return BLACK if has_nodes(material) else DEFAULT | {"albedo": light_color(material.diffuse_color)}
     output = graph.links.inlined(material, output)
+    graph.has_solid_shadows = not (material.use_transparent_shadow or graph.is_linked(output.inputs["Volume"], ()))
+    if not material.cycles.use_bump_map_correction:
+        graph.lose("the choice of uncorrected bumps")
     json = surface_of(output.inputs["Surface"], (), graph, [])
     inside = graph.sibling()
     if medium := medium_of(output, inside):

@@ -11,8 +11,8 @@ ROWS = {
     "Viewport": "cycles.preview_samples cycles.use_preview_adaptive_sampling cycles.preview_adaptive_threshold "
     "cycles.use_preview_denoising",
     "Light Paths": "cycles.max_bounces cycles.diffuse_bounces cycles.glossy_bounces cycles.transmission_bounces "
-    "cycles.sample_clamp_direct cycles.sample_clamp_indirect cycles.blur_glossy cycles.caustics_reflective "
-    "cycles.caustics_refractive",
+    "cycles.volume_bounces cycles.transparent_max_bounces cycles.sample_clamp_direct cycles.sample_clamp_indirect "
+    "cycles.blur_glossy cycles.caustics_reflective cycles.caustics_refractive",
     "Motion Blur": "render.use_motion_blur render.motion_blur_position render.motion_blur_shutter "
     "cycles.rolling_shutter_type cycles.rolling_shutter_duration",
     "Film": "cycles.film_exposure render.film_transparent cycles.pixel_filter_type cycles.filter_width",

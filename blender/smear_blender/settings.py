@@ -56,9 +56,11 @@ def light_paths_of(scene: Any) -> Json:
     """Cycles does not count a path's first scattering as a bounce."""
     cycles = scene.cycles
     limits = {kind: getattr(cycles, kind + "_bounces") + 1 for kind in ("diffuse", "glossy", "transmission", "volume")}
+    limits = {kind: depth for kind, depth in limits.items() if depth <= cycles.max_bounces}
+    limits["transparent"] = max(cycles.transparent_max_bounces, 1)
     return {
         "max_depth": cycles.max_bounces + 1,
-        "max_depths": {kind: depth for kind, depth in limits.items() if depth <= min(cycles.max_bounces, 255)},
+        "max_depths": {kind: depth for kind, depth in limits.items() if depth <= 255},
         "clamp_direct": cycles.sample_clamp_direct,
         "clamp_indirect": cycles.sample_clamp_indirect,
         "clamp_by": "mean",

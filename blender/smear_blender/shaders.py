@@ -38,6 +38,12 @@ class Shader:
         return bool(self[name] != 0 or self.graph.is_keyed(self.node.inputs[name], self.scope))
 
 
+def to_shadow_rays(shader: Shader, opacity: Input) -> Input:
+    if not shader.graph.has_solid_shadows or opacity in (1, (1, 1, 1)):
+        return opacity
+    return {"node": "mix", "factor": {"node": "light_path", "output": "is_shadow_ray"}, "a": opacity, "b": 1.0}
+
+
 def facets(shader: Shader) -> Json:
     distribution = shader.node.distribution
     own = {"BECKMANN": "beckmann", "ASHIKHMIN_SHIRLEY": "ashikhmin-shirley"}.get(distribution)
@@ -129,7 +135,7 @@ def principled(shader: Shader, is_part: bool = False) -> Json:
         "specular": within(twice, 0, 1),
         "specular_color": within(scaled(shader["Specular Tint"], calculated("maximum", twice, 1.0))),
         "emission": within(scaled(shader["Emission Color"], shader["Emission Strength"])),
-        "opacity": shader.share("Alpha"),
+        "opacity": to_shadow_rays(shader, shader.share("Alpha")),
         "glass_tint": "crossing",
     }
     if is_thin and not is_part:
@@ -278,7 +284,7 @@ def hair(shader: Shader) -> Json:
 def transparent(shader: Shader) -> Json:
     color = shader["Color"]
     opacity = {"node": "invert", "color": color} if is_node(color) else tuple(within(1 - part, 0, 1) for part in color)
-    return BLACK | {"opacity": opacity}
+    return BLACK | {"opacity": to_shadow_rays(shader, opacity)}
 
 
 def emission(shader: Shader) -> Json:

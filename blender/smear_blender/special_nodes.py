@@ -198,7 +198,8 @@ def image(graph: "Graph", source: Source) -> Any:
             json["alpha"] = "over_black"
         if node.type == "TEX_ENVIRONMENT":
             return {"node": "environment_image", "up": "z"} | json | graph.coordinates(source, "position")
-        json |= {"extension": node.extension.lower(), "blend": Fixed(node.projection_blend)}
+        extension = "repeat" if json["file"] == graph.images.magenta else node.extension.lower()
+        json |= {"extension": extension, "blend": Fixed(node.projection_blend)}
         return {"node": "image"} | json | graph.coordinates(source, "uv")
 
     return graph.use(source, translated) | {"output": snake(source.socket.name)}

@@ -1,6 +1,6 @@
 """Follows the links of a shader node tree through groups, reroutes and muted nodes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -18,6 +18,8 @@ class Source:
     # The types of the sockets that the value passes on its way, from this one on.
     types: tuple[str, ...]
     is_linked: bool
+    # A node that only EEVEE has, whose link to it counts for nothing.
+    ignored: Any = None
 
     @property
     def node(self) -> Any:
@@ -68,6 +70,8 @@ class Links:
             node = output.node
             if node.mute:
                 socket = next((link.from_socket for link in node.internal_links if link.to_socket == output), None)
+            elif node.type == "SHADERTORGB":
+                return replace(unlinked, ignored=node)
             elif node.type == "REROUTE":
                 socket = node.inputs[0]
             elif node.type == "GROUP_INPUT":

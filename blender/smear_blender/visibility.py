@@ -73,6 +73,8 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
     receivers, blockers = original.light_linking.receiver_collection, original.light_linking.blocker_collection
     if blockers and linked_names(blockers):
         losses.add(f"the shadow linking of {thing.name_full}", "every object's shadow")
+    if getattr(thing, "shadow_terminator_shading_offset", 0):
+        losses.add(f"the shading offset of {thing.name_full}")
     blurs, root = thing.cycles.use_motion_blur, original.parent
     while root and root.parent:
         root = root.parent

@@ -143,7 +143,11 @@ struct alignas(64) TraversalState {
         const auto far_on = [&](int axis) __attribute__((always_inline)) {
             return mul_add(planes_at(r.near_plane[axis] ^ sizeof(Float8)), r.inverse[axis], r.far_bias[axis]);
         };
-        const Float8 near = max(max(near_on(1), near_on(2)), max(near_on(0), 0.0F)),
+        // A ray that is continued skips the boxes that end well before its last hit, or many layers would cost their
+        // square.
+        constexpr float safe_share = 0.999F;
+        const float start = query == Query::next ? least * safe_share : 0.0F;
+        const Float8 near = max(max(near_on(1), near_on(2)), max(near_on(0), start)),
                      far = min(min(far_on(0), hit.distance), min(far_on(1), far_on(2)));
         const Uint8 children = Uint8::load(&node.children);
         if constexpr (query == Query::any) {

@@ -44,6 +44,9 @@ public:
     [[nodiscard]] bool is_visible(std::uint32_t volume, bool is_backed) const {
         return scene_.volumes[volume].visible && (is_backed || !scene_.volumes[volume].needs_backing);
     }
+    [[nodiscard]] bool is_atmosphere(std::uint32_t volume) const {
+        return scene_.volumes[volume].extent == Volume::Extent::scene;
+    }
     /// Null if no volume is bounded by objects.
     [[nodiscard]] const Frame* boundaries() const { return boundaries_ ? &*boundaries_ : nullptr; }
     [[nodiscard]] const Box3f& box_of_boundaries() const { return box_of_boundaries_; }

@@ -9,8 +9,9 @@ namespace smear {
 /// so a sample has one path at a time and adds up its light in a fixed order.
 struct BranchBatch {
     PathBatch paths;
-    /// By slot: `ClampScales::found`, and the solids that it starts in.
+    /// By slot: `ClampScales::found`, the transparent surfaces that it has passed, and the solids that it starts in.
     FloatColumn clamp_scale;
+    UintColumn layers;
     std::array<DielectricStack, batch_capacity> solids;
 };
 

@@ -105,7 +105,8 @@ void shade(Wavefront& wavefront, const PathTracer::Scratch& scratch, std::size_t
     if (any(unlit & shown)) add_unlit(wavefront, surface, first, unlit & shown);
     if (wavefront.depth == 0)
         for_each_lane(held_out, [&](int lane) { wavefront.colors[wavefront.paths.slot[first + lane]].alpha = 0; });
-    active = active & ~held_out;
+    active =
+        active & ~held_out & ~wavefront.visibility.path_layers().are_spent(wavefront.paths.slot.load(first), active);
     if (is_last) return;
     const Mask8 ends = wavefront.depth > 0 ? unlit | limit_paths(wavefront, first, surface.params) : unlit;
     if (wavefront.graphs != nullptr)
@@ -167,6 +168,7 @@ void run_branches(Wavefront& wavefront, PathTracer::Scratch& scratch) {
         for (std::size_t i = 0; i < batch.paths.rays.size; ++i) {
             const std::uint32_t slot = batch.paths.slot[i];
             wavefront.clamp_scales.found[slot] = batch.clamp_scale[slot];
+            wavefront.visibility.path_layers().passed[slot] = batch.layers[slot];
             if (wavefront.frame.tracks_nested_dielectrics())
                 wavefront.visibility.start_within(slot, batch.solids[slot]);
         }
@@ -254,6 +256,7 @@ RayCounts trace_paths(PathTracer::Scratch& scratch, const TraceJob& job) {
         (job.colors.empty() ? scratch.unwanted_colors : job.colors).first(scratch.paths.rays.size);
     std::ranges::fill(colors, SampleColor{{}, 1});
     scratch.clamp_scales.are_tracked = false;
+    scratch.visibility.start_counting_layers(job.frame, job.settings);
     PassRecorder* const passes = recorder_for(job, scratch);
     Wavefront wavefront{job.frame,
                         job.settings,

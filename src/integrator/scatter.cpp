@@ -127,9 +127,11 @@ GuidedSample sample_and_split(Wavefront& wavefront, const Vertex8& vertex, const
     BranchBatch& batch = (*wavefront.branches)[depth];
     if (wavefront.frame.prepared().rules().tells_lobes_apart()) keep_own_kind(vertex.bsdf, branch);
     const Vec3x8& direction = branch.direction;
-    for_each_lane(wavefront.frame.tracks_nested_dielectrics() ? split : Mask8{}, [&](int lane) {
+    for_each_lane(split, [&](int lane) {
         const std::uint32_t slot = wavefront.paths.slot[vertex.first + lane];
-        batch.solids[slot] = wavefront.visibility.solids_toward(slot, lane_of(direction, lane));
+        batch.layers[slot] = wavefront.visibility.path_layers().passed[slot];
+        if (wavefront.frame.tracks_nested_dielectrics())
+            batch.solids[slot] = wavefront.visibility.solids_toward(slot, lane_of(direction, lane));
     });
     continue_paths(wavefront, vertex, known, branch, survival, split, &batch);
     return own;

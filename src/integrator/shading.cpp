@@ -76,6 +76,7 @@ SMEAR_INLINE void bend_normals(Mask8 mapped, const Vec3x8& normals, const Vec3x8
                                SurfaceInteraction8& surface) {
     ShadingFrame8& facing = surface.facing;
     facing.shading_normal = select(mapped, leant_toward(facing.horizon, normals), facing.shading_normal);
+    facing.diffuse_normal = select(mapped, facing.shading_normal, facing.diffuse_normal);
     if (const Mask8 coated = mapped & has_bits(surface.flags, MaterialRow::layered); any(coated))
         facing.coat_normal =
             select(coated, leant_toward(facing.view, leant_toward(facing.horizon, coat_normals)), facing.coat_normal);
@@ -97,6 +98,16 @@ SMEAR_INLINE Vec3x8 mirroring_above(const Vec3x8& up, const Vec3x8& view, const 
     return select(is_low & (dot(turned, up) > 0.0F), turned, normal);
 }
 
+/// The lanes with a lobe that mirrors or refracts, which needs a normal that faces the view.
+SMEAR_INLINE Mask8 has_facets(const BsdfParams8& params) {
+    const Layers8& layers = params.layers;
+    const Mask8 is_dull =
+        params.has(MaterialRow::as_blender) &
+        (max(max(layers.specular, params.metallic), max(layers.transmission, layers.clearcoat)) <= 0.0F);
+    return ~params.is(MaterialKind::lambertian) & ~params.is(MaterialKind::toon) &
+           ~(params.is(MaterialKind::principled) & is_dull);
+}
+
 void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {
     graphs.apply(frame, lanes, surface);
     constexpr std::uint32_t normals =
@@ -109,15 +120,17 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
         return select(is_finite(own.x + own.y + own.z) & (dot(own, surface.horizon()) > -0.999F), own, plain);
     };
     ShadingFrame8& facing = surface.facing;
-    Vec3x8 normal = unit(SurfaceChannel::normal), coat_normal = unit(SurfaceChannel::clearcoat_normal);
+    const Vec3x8 normal = unit(SurfaceChannel::normal);
+    Vec3x8 coat_normal = unit(SurfaceChannel::clearcoat_normal);
     const Float8 squared_slope = 1.0F / square(dot(normal, plain)) - 1.0F;
     facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, 1e-12F), 1.0F)), 0.0F);
-    if (const Mask8 shiny = mapped & ~surface.params.is(MaterialKind::lambertian); any(shiny)) {
-        normal = select(shiny, mirroring_above(facing.horizon, facing.view, normal), normal);
-        if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
-            coat_normal = mirroring_above(facing.horizon, facing.view, coat_normal);
-    }
-    bend_normals(mapped, normal, coat_normal, surface);
+    const Mask8 shiny = mapped & has_facets(surface.params);
+    if (!any(shiny)) return bend_normals(mapped, normal, coat_normal, surface);
+    if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
+        coat_normal = mirroring_above(facing.horizon, facing.view, coat_normal);
+    bend_normals(mapped, select(shiny, mirroring_above(facing.horizon, facing.view, normal), normal), coat_normal,
+                 surface);
+    facing.diffuse_normal = leant_toward(facing.horizon, normal);
 }
 
 /// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.
@@ -180,7 +193,7 @@ SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Fl
 
     if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
     const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing) &
-                          ~((facing.bump_alpha > 0.0F) & surface.params.is(MaterialKind::lambertian));
+                          (~(facing.bump_alpha > 0.0F) | has_facets(surface.params));
     if (any(averted)) {
         facing.shading_normal =
             select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);

@@ -50,6 +50,11 @@ GraphStage* Visibility::graphs_for(const Frame& frame) {
     return graphs_.get();
 }
 
+void Visibility::start_counting_layers(const Frame& frame, const RenderSettings& settings) {
+    path_layers_.most = shadow_layers_.most =
+        (frame.flags() & LayerCounts::counted) != 0 ? static_cast<std::uint32_t>(settings.max_transparent_depth) : 0;
+}
+
 void Visibility::gather_hits(const Frame& frame, const PassRules& rules, const RayBatch& rays, const HitBatch& hits) {
     const std::size_t listed = std::exchange(rays_.size, 0);
     for (std::size_t i = 0; i < listed; ++i) {
@@ -201,6 +206,8 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         if (depth == 0) nesting.inside.clear();
     }
 
+    if (depth == 0 && path_layers_.most > 0) path_layers_.passed.values.fill(0);
+
     const Mask8 all_may_pass = mask_of((frame.flags() & passable) != 0 ? ~0U : 0U);
     rays_.size = 0;
     for (std::uint32_t first = 0; first < rays.size; first += lane_count) {
@@ -220,9 +227,12 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
                              (~sharp & has_bits(flags, MaterialRow::outline));
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
+        const Uint8 slots = gather_words<4>(paths.slot.values.data(), sources);
+        const Mask8 is_layer = obstacle.active & ~absent & ~obstacle.false_hit & has_bits(flags, LayerCounts::counted);
         const Float8 chance =
             select(obstacle.false_hit, 0.0F,
-                   max((stopped.x + stopped.y + stopped.z) / 3.0F, mean_of(opacity) * least_stopping_share));
+                   select(path_layers_.are_spent(slots, is_layer), 1.0F,
+                          max((stopped.x + stopped.y + stopped.z) / 3.0F, mean_of(opacity) * least_stopping_share)));
 
         Uint8 seed = 0U, reversed_index = 0U;
         for_each_lane(obstacle.active, [&](int lane) {
@@ -234,6 +244,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
                 ? chance < 0.5F
                 : Sampler(seed, reversed_index).single(dimension_index(SampleDimension::opacity, depth, layer)) >=
                       chance;
+        path_layers_.add(slots, is_layer & passes);
         const Rgb8 weight = select(passes, (Rgb8::all(1.0F) - stopped) / (1.0F - chance), opacity / chance);
         for_each_lane(obstacle.active, [&](int lane) {
             const std::uint32_t source = obstacle.source[lane];
@@ -291,6 +302,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
             if (nesting.inside.empty() && (frame.flags() & MaterialRow::clear) == 0) may_pass &= ~MaterialRow::solid;
         }
         if (!may_be_passed(frame, shadow_hits_, i, may_pass)) continue;
+        if (shadow_layers_.most > 0) shadow_layers_.passed[i] = path_layers_.passed[light.slot[i]];
         sources_[rays_.size] = i;
         copy_ray(rays, i, rays_, rays_.size++);
     }
@@ -302,7 +314,11 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
         const Mask8 absent = has_bits(obstacle.surface.flags, MaterialRow::outline) |
                              unseen_lanes(frame, obstacle.surface, RayKind::shadow, obstacle.active);
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
-        const Rgb8 through = Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight);
+        const Mask8 is_layer =
+            obstacle.active & ~absent & ~obstacle.false_hit & has_bits(obstacle.surface.flags, LayerCounts::counted);
+        const Rgb8 through = select(shadow_layers_.are_spent(obstacle.source, is_layer), Rgb8{},
+                                    Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight));
+        shadow_layers_.add(obstacle.source, is_layer);
         for_each_lane(obstacle.active, [&](int lane) {
             light.color.set(obstacle.source[lane], light.color[obstacle.source[lane]] * lane_of(through, lane));
         });

@@ -5,6 +5,7 @@
 
 #include "integrator/coincident_faces.hpp"
 #include "integrator/graph_stage.hpp"
+#include "integrator/layer_counts.hpp"
 #include "integrator/nested_dielectrics.hpp"
 #include "integrator/paths.hpp"
 #include "integrator/throughput_log.hpp"
@@ -19,6 +20,11 @@ public:
     /// Null unless a material of the frame has a graph. It must be called before any ray of that frame is traced. The
     /// stage serves shading too, between the calls below.
     GraphStage* graphs_for(const Frame& frame);
+
+    /// Call this before a batch of paths starts.
+    void start_counting_layers(const Frame& frame, const RenderSettings& settings);
+    /// By slot. A path that has passed its last layer ends at its next hit, and its shadow rays share its count.
+    [[nodiscard]] LayerCounts& path_layers() { return path_layers_; }
 
     /// Finds each path's next hit, with stochastic transparency, and weights its throughput for what it went through.
     /// That includes the opacity of a partly opaque hit, which also goes to the path's slot in `opacities`, if given.
@@ -94,6 +100,9 @@ private:
     void log_arrival(const Frame& frame, const PathBatch& paths, std::uint32_t ray, float distance);
 
     ThroughputLog log_;
+    LayerCounts path_layers_;
+    /// By a shadow ray's index in its batch.
+    LayerCounts shadow_layers_;
     Traversal traversal_;
     RayBatch rays_;
     HitBatch hits_;

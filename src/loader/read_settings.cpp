@@ -48,10 +48,13 @@ void read_sampling(const JsonCursor& json, RenderSettings& settings) {
 void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
     settings.max_depth = json.integer("max_depth", settings.max_depth, limits::max_depth);
     if (const std::optional<JsonCursor> depths = json.find("max_depths")) {
-        static constexpr std::array<std::string_view, 4> kinds{"diffuse", "glossy", "transmission", "volume"};
+        static constexpr std::array<std::string_view, 5> kinds{"diffuse", "glossy", "transmission", "volume",
+                                                               "transparent"};
         depths->allow_keys(kinds);
-        for (std::size_t i = 0; i < kinds.size(); ++i)
-            settings.max_depths[i] = depths->integer(kinds[i], settings.max_depths[i], limits::max_depth_of_kind);
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            int& depth = i < settings.max_depths.size() ? settings.max_depths[i] : settings.max_transparent_depth;
+            depth = depths->integer(kinds[i], depth, limits::max_depth_of_kind);
+        }
     }
     settings.clamp_direct = json.number("clamp_direct", settings.clamp_direct, limits::clamp);
     settings.clamp_indirect = json.number("clamp_indirect", settings.clamp_indirect, limits::clamp);

@@ -12,6 +12,9 @@ using LobeOf = typename std::remove_cvref_t<Type>::LobeType;
 template <class Type>
 constexpr bool is_diffuse_closure = std::is_same_v<LobeOf<Type>, DiffuseLobe>;
 
+template <class Type>
+constexpr bool has_diffuse_normal = std::is_same_v<Type, DiffuseLobe> || std::is_same_v<Type, RoughDiffuseLobe>;
+
 /// The one bit of `LobeKind` that a lobe has toward a local direction.
 template <class Type>
 SMEAR_INLINE Uint8 kind_toward(const Vec3x8& light) {
@@ -71,6 +74,9 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
     shared_.bump_alpha = facing.bump_alpha;
     shared_.is_bumped = active & (facing.bump_alpha > 0.0F) & ~transmits();
     shared_.squeezes = active & facing.bent & ~transmits() & ~shared_.is_bumped;
+    if (!any(shared_.is_bumped)) return;
+    shared_.diffuse_normal = shared_.frame.to_local(facing.diffuse_normal);
+    shared_.is_turned = shared_.is_bumped & (shared_.diffuse_normal.z < 0.99999F);
 }
 
 Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.shared_, order)) {
@@ -139,6 +145,27 @@ SMEAR_INLINE Bsdf8::LocalLight Bsdf8::local_light(const Vec3x8& direction) const
     return {shared_.frame.to_local(remapped.direction), remapped.stretch, dot(direction, shared_.up)};
 }
 
+template <class Type>
+SMEAR_INLINE BsdfValue Bsdf8::evaluate_lobe(const Type& lobe, const Vec3x8& light) const {
+    if constexpr (has_diffuse_normal<Type>) {
+        if (const Mask8 turned = shared_.is_turned; any(turned)) {
+            const Basis8 own = basis_around(shared_.diffuse_normal);
+            return lobe.evaluate(select(turned, above_horizon(own.to_local(shared_.view)), shared_.view),
+                                 select(turned, own.to_local(light), light));
+        }
+    }
+    return lobe.evaluate(shared_.view, light);
+}
+
+template <class Type>
+SMEAR_INLINE LobeSample Bsdf8::sample_lobe(const Type& lobe, Point8 u, Float8 side) const {
+    LobeSample drawn = lobe.sample(shared_.view, u, side);
+    if (const Mask8 turned = shared_.is_turned; has_diffuse_normal<Type> && any(turned))
+        drawn.direction =
+            select(turned, basis_around(shared_.diffuse_normal).to_world(drawn.direction), drawn.direction);
+    return drawn;
+}
+
 template <class Counts, class Note>
 SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const LocalLight& local, const Counts& counts, const Note& note) const {
     const Vec3x8& light = local.direction;
@@ -152,7 +179,7 @@ SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const LocalLight& local, const Counts& c
         const Mask8 spread_out =
             closure.lanes & ~closure.lobe.is_delta() & counts(kind_toward<LobeOf<decltype(closure)>>(light));
         if (!any(spread_out)) return;
-        const auto [value, pdf] = closure.lobe.evaluate(shared_.view, light);
+        const auto [value, pdf] = evaluate_lobe(closure.lobe, light);
         constexpr bool is_matte = LobeOf<decltype(closure)>::kinds == LobeKind::diffuse;
         const BsdfValue share = only_where(spread_out, {is_matte ? value * unshadowed : value, pdf * closure.chance});
         note(closure.lobe, light, share.value);
@@ -200,7 +227,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         const Mask8 chosen = closure.lanes & (pick >= 0.0F) & (pick < closure.chance);
         if (any(chosen)) {
             const Float8 per_chance = any(shared_.is_mixed) ? 1.0F / closure.chance : 1.0F;
-            const LobeSample drawn = closure.lobe.sample(shared_.view, {min(pick * per_chance, below_one), u.y}, side);
+            const LobeSample drawn = sample_lobe(closure.lobe, {min(pick * per_chance, below_one), u.y}, side);
             const Mask8 is_sharp = chosen & closure.lobe.is_delta();
             light = select(chosen, drawn.direction, light);
             if constexpr (is_diffuse_closure<decltype(closure)>) {

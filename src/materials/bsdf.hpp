@@ -85,6 +85,11 @@ private:
     /// term.
     template <class Counts, class Note>
     [[nodiscard]] BsdfValue sum_lobes(const LocalLight& local, const Counts& counts, const Note& note) const;
+    /// These two call a lobe's own functions, about the normal that it has.
+    template <class Type>
+    [[nodiscard]] BsdfValue evaluate_lobe(const Type& lobe, const Vec3x8& light) const;
+    template <class Type>
+    [[nodiscard]] LobeSample sample_lobe(const Type& lobe, Point8 u, Float8 side) const;
     [[nodiscard]] HorizonRemap8 horizon() const { return {shared_.up, shared_.frame.normal, shared_.coat_normal}; }
 
     /// The state that all closures share.
@@ -96,6 +101,9 @@ private:
         Vec3x8 view;
         Float8 bump_alpha = 0.0F;
         Mask8 is_bumped{};
+        /// The lanes whose diffuse lobes have a normal of their own, and that normal in `frame`.
+        Mask8 is_turned{};
+        Vec3x8 diffuse_normal{};
         Mask8 squeezes{};
         Mask8 transmits{};
         Mask8 is_mixed{};

@@ -88,6 +88,9 @@ struct ShadingFrame8 {
     /// Above 0 where bumps shadow each other: the GGX alpha of a surface with such slopes (Conty Estevez, Lecocq and
     /// Stein 2019, "A Microfacet-Based Shadowing Function to Solve the Bump Terminator Problem").
     Float8 bump_alpha = 0.0F;
+    /// In those lanes, the normal of diffuse lobes. The shading normal may have been turned from it, to keep its mirror
+    /// direction above the surface.
+    Vec3x8 diffuse_normal{};
 };
 
 }  // namespace smear

@@ -17,6 +17,8 @@ void check_settings(const RenderSettings& settings, const Place& place) {
     for (const int depth : settings.max_depths) {
         if (depth != 0) place.check_integer("max_depths", depth, limits::max_depth_of_kind);
     }
+    if (settings.max_transparent_depth != 0)
+        place.check_integer("max_depths", settings.max_transparent_depth, limits::max_depth_of_kind);
     place.check("filter_scale", settings.filter_scale, limits::filter_scale);
     place.check("clamp_direct", settings.clamp_direct, limits::clamp);
     place.check("clamp_indirect", settings.clamp_indirect, limits::clamp);

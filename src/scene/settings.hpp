@@ -45,6 +45,8 @@ struct RenderSettings {
     int max_depth = 1024;
     /// The same limit for each bit of `LobeKind`, from the lowest, or 0 for none.
     std::array<int, 4> max_depths{};
+    /// The most transparent surfaces that a path and one of its shadow rays pass between them, or 0 for any number.
+    int max_transparent_depth = 0;
     double noise_threshold = 0;
     int min_samples = 16;
     int adaptive_step = 16;

@@ -9,6 +9,9 @@ from studio import (
     add,
     aim,
     assert_like_cycles,
+    by_engine,
+    by_export,
+    difference,
     geometry_nodes,
     glow,
     key,
@@ -196,6 +199,62 @@ def test_surfaces_and_light_paths(scene, surface, settings):
     # The lamp's glint within rough glass is found by few paths.
     setting(scene.cycles, samples=2048 if "glass" in surface else 256, **settings)
     assert_like_cycles(0.08)
+
+
+@pytest.mark.parametrize("kind", ["BsdfPrincipled", "BsdfToon"])
+def test_diffuse_light_keeps_a_normal_that_leans_far(scene, kind):
+    lamp("SUN", 3, (5, -3, 3))
+    add("uv_sphere", material(lambda tree: tree(kind, Normal=tree("NormalMap", Color=(1, 0.2, 0.9)))), radius=1.7)
+    assert_like_cycles(0.3, 8)
+
+
+def test_transparent_bounces(scene):
+    lit_floor(scene)
+    scene.cycles.transparent_max_bounces = 3
+    film = material(lambda tree: tree("BsdfTransparent", 0.9))
+    for i in range(5):
+        add("plane", film, (0.4 * i - 1, 0.1 * i, 1), rotation=(1.2, 0, 0), size=2.5)
+    assert_like_cycles()
+
+
+def test_shadows_that_are_not_transparent(scene):
+    lit_floor(scene)
+    for x, shader in (
+        (-1.2, lambda tree: tree("BsdfPrincipled", Alpha=0.3)),
+        (1.2, lambda tree: tree("BsdfTransparent")),
+    ):
+        add("cube", setting(material(shader), use_transparent_shadow=False), (x, 0, 1.1))
+    assert_like_cycles()
+
+
+def test_a_layer_without_hair(scene):
+    lit_floor(scene)
+    add("cube", matte(), (0, 0, 1)).modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
+    bpy.context.view_layer.use_strand = False
+    assert_like_cycles()
+
+
+def test_it_names_the_small_switches_that_it_lacks(scene):
+    look = setting(matte(), name="clay")
+    look.cycles.use_bump_map_correction = False
+    add("cube", look).shadow_terminator_shading_offset = 0.2
+    setting(lamp("POINT", 100).data.cycles, max_bounces=0, use_multiple_importance_sampling=False)
+    said = "\n".join(smear_blender.export_scene("shot.json"))
+    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces", "importance"):
+        assert words in said
+
+
+def test_what_cycles_cannot_draw_either(scene):
+    lit_floor(scene)
+    absent = setting(bpy.data.images.new("absent", 1, 1), source="FILE", filepath="/absent.png")
+    toon = material(lambda tree: tree("Emission", (0, 1, 0), tree("ShaderToRGB", tree("BsdfDiffuse"))))
+    add("cube", setting(toon, name="toon"), (-1.2, 0, 1))
+    add("cube", material(lambda tree: tree("TexImage", image=absent, extension="CLIP")), (1.2, 0, 1))
+    losses = [
+        "the Shader to RGB node of the material toon is left out, as in Cycles",
+        "the image /absent.png is missing; magenta stands in, as in Cycles",
+    ]
+    assert difference(by_export(losses), by_engine("CYCLES")) < 0.1
 
 
 def test_a_sky_image_stands_the_right_way(scene):

@@ -19,6 +19,32 @@ TEST(PathLimits, CountEachKindOfScatteringApart) {
     EXPECT_NEAR(mean_within_ball(mirror, R"("max_depths": {"diffuse": 2, "glossy": 1})"), 1.5, 0.01);
 }
 
+/// `count` sheets, from the height `first` up.
+std::string black_sheets(int count, double first) {
+    std::string nodes;
+    for (int i = 0; i < count; ++i) {
+        nodes += fmt::format(R"(, {{{}, "material": "sheet", "transform": {{"scale": 9, "translate": [0, 0, {}]}}}})",
+                             unit_card, first + 0.1 * i);
+    }
+    return nodes;
+}
+
+TEST(PathLimits, ShareTheTransparentLayersBetweenAPathAndItsShadowRay) {
+    const auto floor_under = [](int before_camera, int behind_it) {
+        return mean_of(render_text(fmt::format(
+            R"({{{}}}, {}, "materials": {{"sheet": {{"albedo": 0, "opacity": 0.5}}, "floor": {{"albedo": 1, "emission": 0.1}}}},
+            "graph": [{{"type": "sun", "irradiance": 3.14159, "transform": {{"rotate": [180, 0, 0]}}}}, {{{}, "material": "floor"}}{}{}]}})",
+            flat_camera, render_block(8, 256, R"("max_depths": {"transparent": 3})"), unit_card,
+            black_sheets(before_camera, 0.1), black_sheets(behind_it, 2))));
+    };
+    EXPECT_NEAR(floor_under(0, 3), 0.1 + 0.125, 0.002);
+    EXPECT_NEAR(floor_under(0, 4), 0.1, 0.002);
+    EXPECT_NEAR(floor_under(1, 1), 0.5 * (0.1 + 0.25), 0.002);
+    EXPECT_NEAR(floor_under(1, 2), 0.5 * 0.1, 0.002);
+    EXPECT_NEAR(floor_under(3, 0), 0.125 * 0.1, 0.001);
+    EXPECT_EQ(floor_under(4, 0), 0);
+}
+
 TEST(FastGi, EndsPathsAtTheEnvironmentOrAtWhatIsNear) {
     const auto mean_with = [](std::string_view fast_gi) {
         return mean_of(render_text(fmt::format(

@@ -50,6 +50,17 @@ TEST(Projection, EndsAtTheFarPlane) {
     EXPECT_NEAR(mean_of(render_text(within_ball(R"("clip_end": 2.5)"))), 1 - 0.75 * share, 0.02);
 }
 
+TEST(Projection, SeesTheEnvironmentThroughAllOfTheAtmosphere) {
+    const auto sky_with = [](std::string_view lens) {
+        return mean_of(render_text(fmt::format(
+            R"({{{}{}}}, {}, "environment": {{"color": 1}}, "atmosphere": "fog", "atmosphere_margin": 10,
+            "media": {{"fog": {{"sigma_s": 0, "sigma_a": 0.1}}}}, "graph": []}})",
+            flat_camera, lens, render_block(8, 64))));
+    };
+    EXPECT_NEAR(sky_with(""), std::exp(-1.28), 0.02);
+    EXPECT_NEAR(sky_with(R"(, "clip_end": 2)"), sky_with(""), 0.005);
+}
+
 // Far out of focus, a small lamp takes the aperture's shape.
 TEST(Projection, OfAPointOutOfFocusIsTheAperturesPolygon) {
     const Image image = render_text(fmt::format(

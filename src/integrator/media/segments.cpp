@@ -72,7 +72,10 @@ void MediumSegments::sort_crossings(std::size_t rays) {
 
 void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std::span<const Crossing> crossings) {
     const std::uint32_t ray = crossings.front().ray, volume = crossings.front().volume;
-    if (given.kind == RayKind::camera && !volumes.is_visible(volume, (*given.instances)[ray] != no_index)) return;
+    const bool sees_environment = given.kind == RayKind::camera && (*given.instances)[ray] == no_index;
+    if (given.kind == RayKind::camera && !volumes.is_visible(volume, !sees_environment)) return;
+    // The environment lies behind all of the atmosphere, wherever the camera's far plane is.
+    const float length = sees_environment && volumes.is_atmosphere(volume) ? infinity_f : given.lengths[ray];
     int winding = 0;
     for (const Crossing& crossing : crossings) winding -= crossing.step;
     float start = 0;
@@ -80,10 +83,9 @@ void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std
     for (const Crossing& crossing : crossings) {
         winding += crossing.step;
         if (winding == 1 && crossing.step > 0) start = crossing.distance;
-        if (winding != 0 || crossing.step > 0 || start >= given.lengths[ray]) continue;
+        if (winding != 0 || crossing.step > 0 || start >= length) continue;
         seed = mix_bits(seed + 1);
-        MediumSegment& segment =
-            segments_.emplace_back(start, min(crossing.distance, given.lengths[ray]), volume, seed);
+        MediumSegment& segment = segments_.emplace_back(start, min(crossing.distance, length), volume, seed);
         if (!volumes.describe({given.rays.origin[ray], given.rays.direction[ray], given.rays.time[ray]}, segment)) {
             segments_.pop_back();
         } else if (volumes.any_has_graph() && volumes.has_graph(volume)) {
