@@ -10,6 +10,7 @@ namespace {
 
 /// A shading normal is bent until its cosine with the view direction, and with `horizon`, is at least this.
 constexpr float least_facing = 0.01F;
+constexpr float least_bump_alpha = 1e-6F;
 
 SMEAR_INLINE Vec3x8 leant_toward(const Vec3x8& direction, const Vec3x8& normal) {
     return normalize(mul_add(direction, max(least_facing - dot(normal, direction), 0.0F), normal));
@@ -123,14 +124,25 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
     const Vec3x8 normal = unit(SurfaceChannel::normal);
     Vec3x8 coat_normal = unit(SurfaceChannel::clearcoat_normal);
     const Float8 squared_slope = 1.0F / square(dot(normal, plain)) - 1.0F;
-    facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, 1e-12F), 1.0F)), 0.0F);
+    facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, square(least_bump_alpha)), 1.0F)), 0.0F);
     const Mask8 shiny = mapped & has_facets(surface.params);
     if (!any(shiny)) return bend_normals(mapped, normal, coat_normal, surface);
     if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
-        coat_normal = mirroring_above(facing.horizon, facing.view, coat_normal);
-    bend_normals(mapped, select(shiny, mirroring_above(facing.horizon, facing.view, normal), normal), coat_normal,
-                 surface);
+        coat_normal = mirroring_above(facing.geometric_normal, facing.view, coat_normal);
+    bend_normals(mapped, select(shiny, mirroring_above(facing.geometric_normal, facing.view, normal), normal),
+                 coat_normal, surface);
     facing.diffuse_normal = leant_toward(facing.horizon, normal);
+}
+
+/// As in Cycles, a smooth normal that mirrors the view into its triangle is turned, and light that it sends there is
+/// lost.
+SMEAR_INLINE void treat_as_bumps(Mask8 lanes, ShadingFrame8& facing) {
+    const Vec3x8 plain = facing.shading_normal, turned = mirroring_above(facing.geometric_normal, facing.view, plain);
+    lanes = lanes & (facing.bent | (dot(turned, plain) < 0.99999F));
+    if (!any(lanes)) return;
+    facing.bump_alpha = select(lanes, least_bump_alpha, facing.bump_alpha);
+    facing.diffuse_normal = select(lanes, plain, facing.diffuse_normal);
+    facing.shading_normal = select(lanes, turned, plain);
 }
 
 /// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.
@@ -191,6 +203,10 @@ SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Fl
     if (const Mask8 textured = active & has_bits(surface.flags, MaterialRow::textured); any(textured))
         apply_maps(frame, placement, time, textured, outward, surface);
 
+    if (const Mask8 lanes = active & (facing.bent | surface.lifted) & ~(facing.bump_alpha > 0.0F) &
+                            surface.params.has(MaterialRow::as_blender);
+        any(lanes))
+        treat_as_bumps(lanes, facing);
     if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
     const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing) &
                           (~(facing.bump_alpha > 0.0F) | has_facets(surface.params));

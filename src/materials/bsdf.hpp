@@ -32,7 +32,7 @@ struct MirrorChoice8 {
 /// result.
 ///
 /// Where a shading normal would scatter light below an opaque surface, `HorizonRemap8` remaps the directions to above
-/// it. So smooth shading and normal maps lose no energy and leave no dark rims. Bumps with a `bump_alpha` lose that
+/// it. So smooth shading and normal maps lose no energy and leave no dark rims. Lanes with a `bump_alpha` lose that
 /// light instead, as in Cycles.
 class Bsdf8 {
 public:

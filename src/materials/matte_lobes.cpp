@@ -25,7 +25,7 @@ RoughDiffuseLobe RoughDiffuseLobe::of(const Rgb8& color, const Rgb8& albedo, Flo
     const Rgb8 kept = min_each(albedo, Rgb8::all(1.0F));
     const Float8 lost = max(1.0F - oren_nayar_albedo(roughness, view_cosine), 0.0F);
     return {color, roughness,
-            kept * kept * (lost * mean / max(1.0F - mean, 1e-6F)) / (Rgb8::all(1.0F) - kept * (1.0F - mean))};
+            kept * (lost * mean / max(1.0F - mean, 1e-6F)) / (Rgb8::all(1.0F) - kept * (1.0F - mean))};
 }
 
 BsdfValue RoughDiffuseLobe::evaluate(const Vec3x8& view, const Vec3x8& light) const {

@@ -208,6 +208,12 @@ def test_diffuse_light_keeps_a_normal_that_leans_far(scene, kind):
     assert_like_cycles(0.3, 8)
 
 
+def test_smooth_glass_with_few_faces(scene):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("TexChecker", Scale=1.5))
+    add("cube", material(lambda tree: tree("BsdfGlass")), rotation=(0, 0, 0.7), size=2.6).data.shade_smooth()
+    assert_like_cycles(0.15, 8)
+
+
 def test_transparent_bounces(scene):
     lit_floor(scene)
     scene.cycles.transparent_max_bounces = 3

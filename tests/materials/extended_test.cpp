@@ -190,5 +190,18 @@ TEST(Dispersion, FollowsCauchysEquationAndKeepsWhite) {
     for (int c = 0; c < 3; ++c) EXPECT_NEAR(prefix_sum(sums[c])[lane_count - 1] / 4096, 1, 0.01);
 }
 
+// Seen from above, a white surface returns 0.7765 of the light at once, and 0.8328 on average over all views.
+TEST(RoughDiffuse, TintsItsFurtherScatteringsByThePublishedSeries) {
+    const RoughDiffuseLobe lobe = RoughDiffuseLobe::of(Rgb8::all(0.5F), Rgb8::all(0.5F), 1.0F, 1.0F);
+    constexpr int steps = 200;
+    double albedo = 0;
+    for (int i = 0; i < steps; ++i) {
+        const Float8 cosine = (static_cast<float>(i) + 0.5F) / steps;
+        albedo +=
+            lobe.evaluate({0.0F, 0.0F, 1.0F}, {sqrt(1.0F - square(cosine)), 0.0F, cosine}).value.x[0] * 2 * pi / steps;
+    }
+    EXPECT_NEAR(albedo, 0.5 * 0.7765 + (1 - 0.7765) * 0.25 * 0.8328 / (1 - 0.5 * (1 - 0.8328)), 0.002);
+}
+
 }  // namespace
 }  // namespace smear
