@@ -6,10 +6,14 @@ namespace smear {
 namespace {
 
 /// The parts of a path's time: its start, each ray, each hit, and each hit's light samples.
-constexpr double start_cost = 0.3, ray_cost = 0.25, hit_cost = 0.35, direct_cost = 0.4;
+constexpr double start_cost = 0.3, plain_ray_cost = 0.25, hit_cost = 0.35, plain_direct_cost = 0.4;
+
+/// A ray that starts among curves takes many times as long.
+double ray_cost(const PathVertex& vertex) { return plain_ray_cost * (vertex.is_on_curve ? 10 : 1); }
+double direct_cost(const PathVertex& vertex) { return plain_direct_cost + (ray_cost(vertex) - plain_ray_cost); }
 
 double cost_at(const PathVertex& vertex) {
-    return hit_cost + direct_cost * vertex.direct_chance + (vertex.leaving > 0 ? ray_cost : 0);
+    return hit_cost + direct_cost(vertex) * vertex.direct_chance + (vertex.leaving > 0 ? ray_cost(vertex) : 0);
 }
 
 /// How some light is spread over the vertices.
@@ -67,7 +71,7 @@ struct Mean {
 double cost_of(const PilotPaths& pilot) {
     double sum = 0;
     for (const PathVertex& vertex : pilot.vertices) sum += cost_at(vertex);
-    return start_cost + ray_cost + sum / pilot.path_count();
+    return start_cost + plain_ray_cost + sum / pilot.path_count();
 }
 
 GuidingField::GuidingField(const PilotPaths& pilot, bool guides)
@@ -83,7 +87,7 @@ GuidingField::GuidingField(const PilotPaths& pilot, bool guides)
 
 void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uint32_t> cells, bool guides) {
     struct Moments {
-        Mean direct, onward, cost;
+        Mean direct, onward, cost, light_cost;
     };
     std::vector<Moments> moments(advice_.size());
     Spread all_direct, all_onward;
@@ -93,13 +97,14 @@ void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uin
         const double later = vertex.next != no_index ? costs[vertex.next] : 0;
         costs[i] = static_cast<float>(cost_at(vertex) + later);
         Moments& own = moments[cells[i]];
+        own.light_cost.add(direct_cost(vertex));
         all_direct.add(vertex.direct);
         all_onward.add(vertex.onward);
         if (vertex.arriving > 0) own.direct.add(square<double>(vertex.direct / vertex.arriving) * vertex.direct_chance);
         if (!(vertex.leaving > 0)) continue;
         own.onward.add(square<double>(guides ? vertex.onward * vertex.onward_chance / vertex.arriving
                                              : vertex.onward / vertex.leaving));
-        own.cost.add(ray_cost + later);
+        own.cost.add(ray_cost(vertex) + later);
     }
     // A guiding pilot follows the lobes of a smaller one and never splits, so it has more variance than the frame will.
     const double cost_per_variance = cost_of(pilot) / max(pilot.variance * (guides ? 0.5 : 1), 1e-20);
@@ -110,8 +115,9 @@ void GuidingField::weigh_cells(const PilotPaths& pilot, std::span<const std::uin
         return static_cast<float>(min(moment.count < fewest ? max<double>(own, heaviest) : own, greatest));
     };
     for (std::size_t cell = 0; cell < moments.size(); ++cell) {
-        const auto& [direct, onward, cost] = moments[cell];
-        advice_[cell] = {worth(direct, all_direct, direct_cost), worth(onward, all_onward, cost.with(1))};
+        const auto& [direct, onward, cost, light_cost] = moments[cell];
+        advice_[cell] = {worth(direct, all_direct, light_cost.with(plain_direct_cost)),
+                         worth(onward, all_onward, cost.with(1))};
     }
 }
 
@@ -159,7 +165,7 @@ void GuidingField::predict_gain(const PilotPaths& pilot, std::span<const std::ui
                               : 0,
                     chance = vertex.leaving > 0 ? vertex.onward_chance : 1,
                     left = here * chance_for(vertex.leaving * chance / here, own.onward_worth * weight) / chance;
-        cost += here * hit_cost + lit * direct_cost + left * ray_cost;
+        cost += here * hit_cost + lit * direct_cost(vertex) + left * ray_cost(vertex);
         if (lit > 0) variance += square<double>(vertex.direct * weight) * (1 / lit - 1 / here);
         if (left > 0) variance += square<double>(vertex.onward * weight) * (1 / left - 1 / here);
         if (vertex.next != no_index) reached[vertex.next] = max(left, 1e-6F);
@@ -167,7 +173,8 @@ void GuidingField::predict_gain(const PilotPaths& pilot, std::span<const std::ui
     const double paths = pilot.path_count();
     roulette_gain_ =
         pilot.variance * cost_of(pilot) /
-        max(max(pilot.variance + variance / paths, pilot.variance / 4) * (start_cost + ray_cost + cost / paths), 1e-30);
+        max(max(pilot.variance + variance / paths, pilot.variance / 4) * (start_cost + plain_ray_cost + cost / paths),
+            1e-30);
 }
 
 }  // namespace smear

@@ -31,6 +31,7 @@ struct PathVertex : OrientedPoint {
     /// As in `CausticVertex8`: it could gather photons, and it bent the ray of a vertex that could.
     bool receives = false;
     bool casts = false;
+    bool is_on_curve = false;
 };
 
 /// How much an error counts in each part of the picture: 1 over the brightness, which is taken to be no lower than a

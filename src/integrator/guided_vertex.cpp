@@ -78,7 +78,8 @@ void log_vertices(const Wavefront& wavefront, const Vertex8& vertex, const Guide
              bounce.correction[lane],
              is(is_broad),
              is(known.parts.receives),
-             is(casts)});
+             is(casts),
+             is(InstanceGeometry::are_curves(vertex.surface.flags))});
     });
 }
 
