@@ -86,12 +86,16 @@ class Graph:
         """Whether its tree has any animation, which may be of this socket."""
         return bool(self.links.source_of(socket, scope).socket.id_data.animation_data)
 
-    def value(self, socket: Any, scope: Scope) -> Input:
-        return self.value_of(self.links.source_of(socket, scope))
-
-    def value_of(self, source: Source) -> Input:
+    def source_of(self, socket: Any, scope: Scope) -> Source:
+        source = self.links.source_of(socket, scope)
         if source.ignored:
             self.losses.say(f"the {source.ignored.bl_label} node of {self.title} is left out, as in Cycles")
+        return source
+
+    def value(self, socket: Any, scope: Scope) -> Input:
+        return self.value_of(self.source_of(socket, scope))
+
+    def value_of(self, source: Source) -> Input:
         value: Input = self.output(source) if source.is_linked else getattr(source.socket, "default_value", 0.0)
         if isinstance(value, dict):
             # As in Cycles, the sockets of groups on the way convert only constants.
@@ -122,7 +126,7 @@ class Graph:
             json = {"node": kind.name} | kind.settings(node)
             for socket in node.inputs:
                 if socket.enabled and (name := kind.input_name(socket)) != SKIPPED:
-                    own = self.links.source_of(socket, scope)
+                    own = self.source_of(socket, scope)
                     is_implicit = name == "normal" and node.type != "NORMAL" or name == "vector" and is_texture(node)
                     if own.is_linked or not (is_implicit and own.socket.hide_value):
                         json[name] = self.value_of(own)

@@ -31,7 +31,7 @@ CONSTANT_NODES = {
 
 def emitted(socket: Any, scope: Scope, graph: Graph) -> Input:
     """The colour that a lamp's or a world's shaders come to."""
-    source = graph.links.source_of(socket, scope)
+    source = graph.source_of(socket, scope)
     if not source.is_linked:
         return (0.0, 0.0, 0.0)
     if source.socket.type != "SHADER":

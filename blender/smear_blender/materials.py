@@ -15,7 +15,7 @@ MOST_SHADERS = 256
 
 
 def surface_of(socket: Any, scope: Scope, graph: Graph, written: list[Any]) -> Json:
-    source = graph.links.source_of(socket, scope)
+    source = graph.source_of(socket, scope)
     if not source.is_linked:
         return BLACK
     written.append(source)

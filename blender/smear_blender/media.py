@@ -109,7 +109,7 @@ def brightness(color: Input) -> Input:
 
 
 def volume_of(socket: Any, scope: Scope, graph: Graph, has_grids: bool, written: list[Any]) -> Coefficients:
-    source = graph.links.source_of(socket, scope)
+    source = graph.source_of(socket, scope)
     if not source.is_linked:
         return Coefficients()
     written.append(source)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .common import Json
-from .graph import Graph, Input, calculated, is_node, scaled, within
+from .graph import Graph, Input, calculated, combined, is_node, scaled, within
 from .trees import Scope
 
 BLACK: Json = {"albedo": (0.0, 0.0, 0.0)}
@@ -120,6 +120,17 @@ def below_the_surface(shader: Shader, is_thin: bool) -> Json:
     return {"subsurface": weight} | subsurface(shader, method, "Subsurface ", ior)
 
 
+def seen_through_coat(json: Json) -> Input:
+    """The emission, as it is head on. Cycles' darkens a little more at a slant."""
+    if json["emission"] == (0, 0, 0):
+        return json["emission"]
+    rise = calculated("add", json["clearcoat_ior"], 1.0)
+    entering = calculated("divide", calculated("multiply", json["clearcoat_ior"], 4.0), calculated("power", rise, 2.0))
+    coated = scaled(json["clearcoat_color"], calculated("multiply", entering, json["clearcoat"]))
+    bare = scaled((1.0, 1.0, 1.0), calculated("subtract", 1.0, json["clearcoat"]))
+    return combined("multiply", json["emission"], combined("add", coated, bare))
+
+
 def principled(shader: Shader, is_part: bool = False) -> Json:
     twice = calculated("multiply", shader["Specular IOR Level"], 2.0)
     thin_wall = shader.get("Thin Wall")
@@ -154,6 +165,7 @@ def principled(shader: Shader, is_part: bool = False) -> Json:
             "clearcoat_ior": within(shader["Coat IOR"], 1, 100),
             "clearcoat_color": shader.share("Coat Tint"),
         }
+        json["emission"] = seen_through_coat(json)
     if shader.may_have("Sheen Weight"):
         json |= {
             "sheen": within(scaled(shader["Sheen Tint"], shader["Sheen Weight"]), 0, 1),

@@ -14,10 +14,10 @@ OWN, HAIR = "mesh", "hair"
 
 def kinds_in(item: Any, graph: Any) -> list[str]:
     thing = item.object
-    has_own = item.show_self and (has_faces(thing) if thing.type == "MESH" else has_points(thing))
-    has_hair = item.show_particles and hair_systems(thing, graph)
-    if not graph.view_layer.use_strand:
-        has_own, has_hair = has_own and thing.type != "CURVES", False
+    shows_hair = graph.view_layer.use_strand
+    has_own = item.show_self and (shows_hair or thing.type != "CURVES")
+    has_own = has_own and (has_faces(thing) if thing.type == "MESH" else has_points(thing))
+    has_hair = shows_hair and item.show_particles and hair_systems(thing, graph)
     return [kind for kind, has in ((OWN, has_own), (HAIR, has_hair)) if has]
 
 

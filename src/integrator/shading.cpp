@@ -99,16 +99,6 @@ SMEAR_INLINE Vec3x8 mirroring_above(const Vec3x8& up, const Vec3x8& view, const 
     return select(is_low & (dot(turned, up) > 0.0F), turned, normal);
 }
 
-/// The lanes with a lobe that mirrors or refracts, which needs a normal that faces the view.
-SMEAR_INLINE Mask8 has_facets(const BsdfParams8& params) {
-    const Layers8& layers = params.layers;
-    const Mask8 is_dull =
-        params.has(MaterialRow::as_blender) &
-        (max(max(layers.specular, params.metallic), max(layers.transmission, layers.clearcoat)) <= 0.0F);
-    return ~params.is(MaterialKind::lambertian) & ~params.is(MaterialKind::toon) &
-           ~(params.is(MaterialKind::principled) & is_dull);
-}
-
 void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, SurfaceInteraction8& surface) {
     graphs.apply(frame, lanes, surface);
     constexpr std::uint32_t normals =
@@ -125,20 +115,24 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
     Vec3x8 coat_normal = unit(SurfaceChannel::clearcoat_normal);
     const Float8 squared_slope = 1.0F / square(dot(normal, plain)) - 1.0F;
     facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, square(least_bump_alpha)), 1.0F)), 0.0F);
-    const Mask8 shiny = mapped & has_facets(surface.params);
+    const Mask8 shiny = mapped & surface.params.has_facets();
     if (!any(shiny)) return bend_normals(mapped, normal, coat_normal, surface);
+    // Light is lost below the horizon of an opaque surface, and below the triangle of one that it may cross.
+    const Mask8 is_opaque = ~surface.params.has(MaterialRow::solid | MaterialRow::thin);
+    const Vec3x8 up =
+        select(is_opaque & (dot(facing.view, facing.horizon) > 0.0F), facing.horizon, facing.geometric_normal);
     if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
-        coat_normal = mirroring_above(facing.geometric_normal, facing.view, coat_normal);
-    bend_normals(mapped, select(shiny, mirroring_above(facing.geometric_normal, facing.view, normal), normal),
-                 coat_normal, surface);
+        coat_normal = mirroring_above(up, facing.view, coat_normal);
+    bend_normals(mapped, select(shiny, mirroring_above(up, facing.view, normal), normal), coat_normal, surface);
     facing.diffuse_normal = leant_toward(facing.horizon, normal);
 }
 
 /// As in Cycles, a smooth normal that mirrors the view into its triangle is turned, and light that it sends there is
 /// lost.
-SMEAR_INLINE void treat_as_bumps(Mask8 lanes, ShadingFrame8& facing) {
-    const Vec3x8 plain = facing.shading_normal, turned = mirroring_above(facing.geometric_normal, facing.view, plain);
-    lanes = lanes & (facing.bent | (dot(turned, plain) < 0.99999F));
+SMEAR_INLINE void treat_as_bumps(Mask8 lanes, Mask8 shiny, ShadingFrame8& facing) {
+    const Vec3x8 plain = facing.shading_normal,
+                 turned = select(shiny, mirroring_above(facing.geometric_normal, facing.view, plain), plain);
+    lanes = lanes & (facing.bent | (dot(turned, plain) < ShadingFrame8::same_normal_cosine));
     if (!any(lanes)) return;
     facing.bump_alpha = select(lanes, least_bump_alpha, facing.bump_alpha);
     facing.diffuse_normal = select(lanes, plain, facing.diffuse_normal);
@@ -206,15 +200,13 @@ SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Fl
     if (const Mask8 lanes = active & (facing.bent | surface.lifted) & ~(facing.bump_alpha > 0.0F) &
                             surface.params.has(MaterialRow::as_blender);
         any(lanes))
-        treat_as_bumps(lanes, facing);
+        treat_as_bumps(lanes, surface.params.has_facets(), facing);
     if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
-    const Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing) &
-                          (~(facing.bump_alpha > 0.0F) | has_facets(surface.params));
-    if (any(averted)) {
-        facing.shading_normal =
-            select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);
-        facing.bent = facing.bent | averted;
-    }
+    Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
+    if (!any(averted)) return;
+    averted = averted & (~(facing.bump_alpha > 0.0F) | surface.params.has_facets());
+    facing.shading_normal = select(averted, leant_toward(facing.view, facing.shading_normal), facing.shading_normal);
+    facing.bent = facing.bent | averted;
 }
 
 /// Hair with no tangent of its own runs along the first edge. No light walks below curves and points.

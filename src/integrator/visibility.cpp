@@ -228,7 +228,7 @@ void Visibility::find_hits(const Frame& frame, int depth, PathBatch& paths, HitB
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
         const Rgb8 stopped = opacity * (Rgb8::all(1.0F) - obstacle.straight);
         const Uint8 slots = gather_words<4>(paths.slot.values.data(), sources);
-        const Mask8 is_layer = obstacle.active & ~absent & ~obstacle.false_hit & has_bits(flags, LayerCounts::counted);
+        const Mask8 is_layer = obstacle.layers(absent);
         const Float8 chance =
             select(obstacle.false_hit, 0.0F,
                    select(path_layers_.are_spent(slots, is_layer), 1.0F,
@@ -314,8 +314,7 @@ const HitBatch& Visibility::cast_shadows(const Frame& frame, int depth, ShadowBa
         const Mask8 absent = has_bits(obstacle.surface.flags, MaterialRow::outline) |
                              unseen_lanes(frame, obstacle.surface, RayKind::shadow, obstacle.active);
         const Rgb8 opacity = select(absent, Rgb8::all(0.0F), obstacle.opacity);
-        const Mask8 is_layer =
-            obstacle.active & ~absent & ~obstacle.false_hit & has_bits(obstacle.surface.flags, LayerCounts::counted);
+        const Mask8 is_layer = obstacle.layers(absent);
         const Rgb8 through = select(shadow_layers_.are_spent(obstacle.source, is_layer), Rgb8{},
                                     Rgb8::all(1.0F) - opacity * (Rgb8::all(1.0F) - obstacle.straight));
         shadow_layers_.add(obstacle.source, is_layer);

@@ -67,6 +67,11 @@ private:
         /// The lanes on solids, if those are tracked, and the lanes that are false intersections.
         Mask8 solid{};
         Mask8 false_hit{};
+
+        /// The lanes that count toward the limit on transparent surfaces, where rays do not see the `absent` ones.
+        SMEAR_INLINE Mask8 layers(Mask8 absent) const {
+            return active & ~absent & ~false_hit & has_bits(surface.flags, LayerCounts::counted);
+        }
     };
 
     /// The rules for one kind of ray: path or shadow.

@@ -13,7 +13,8 @@ template <class Type>
 constexpr bool is_diffuse_closure = std::is_same_v<LobeOf<Type>, DiffuseLobe>;
 
 template <class Type>
-constexpr bool has_diffuse_normal = std::is_same_v<Type, DiffuseLobe> || std::is_same_v<Type, RoughDiffuseLobe>;
+constexpr bool has_diffuse_normal = std::is_same_v<Type, DiffuseLobe> || std::is_same_v<Type, RoughDiffuseLobe> ||
+                                    std::is_same_v<Type, MicrofiberLobe> || std::is_same_v<Type, VelvetLobe>;
 
 /// The one bit of `LobeKind` that a lobe has toward a local direction.
 template <class Type>
@@ -52,12 +53,23 @@ SMEAR_INLINE void Bsdf8::for_each_closure(const Visit& visit) const {
         extended_.for_each(visit);
 }
 
+SMEAR_INLINE Vec3x8 Bsdf8::around_diffuse_normal(const Vec3x8& local) const {
+    return select(shared_.is_turned, basis_around(shared_.diffuse_normal).to_local(local), local);
+}
+
 Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 active) {
     shared_.frame = basis_around(facing.shading_normal);
-    shared_.up = facing.horizon;
     shared_.coat_normal = facing.coat_normal;
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
-    const LocalView8 local{facing, shared_.frame, shared_.view};
+    shared_.bump_alpha = facing.bump_alpha;
+    shared_.is_bumped = active & (facing.bump_alpha > 0.0F);
+    if (any(shared_.is_bumped)) {
+        shared_.diffuse_normal = shared_.frame.to_local(facing.diffuse_normal);
+        shared_.is_turned = shared_.is_bumped & (shared_.diffuse_normal.z < ShadingFrame8::same_normal_cosine);
+    }
+    const Vec3x8 diffuse_view =
+        any(shared_.is_turned) ? above_horizon(around_diffuse_normal(shared_.view)) : shared_.view;
+    const LocalView8 local{facing, shared_.frame, shared_.view, diffuse_view};
     const Mask8 extended = active & params.has(MaterialRow::extended);
     if (any(extended)) add_extended_closures(params, local, extended, extended_);
     add_closures(params, local, active & ~extended, closures_);
@@ -71,12 +83,8 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
             shared_.is_mixed | (is_diffuse_closure<decltype(closure)> ? closure.lanes & seen : closure.lanes);
         seen = seen | closure.lanes;
     });
-    shared_.bump_alpha = facing.bump_alpha;
-    shared_.is_bumped = active & (facing.bump_alpha > 0.0F) & ~transmits();
+    shared_.up = select(transmits(), facing.geometric_normal, facing.horizon);
     shared_.squeezes = active & facing.bent & ~transmits() & ~shared_.is_bumped;
-    if (!any(shared_.is_bumped)) return;
-    shared_.diffuse_normal = shared_.frame.to_local(facing.diffuse_normal);
-    shared_.is_turned = shared_.is_bumped & (shared_.diffuse_normal.z < 0.99999F);
 }
 
 Bsdf8::Bsdf8(const Bsdf8& other, Uint8 order) : shared_(permute_each(other.shared_, order)) {
@@ -147,13 +155,8 @@ SMEAR_INLINE Bsdf8::LocalLight Bsdf8::local_light(const Vec3x8& direction) const
 
 template <class Type>
 SMEAR_INLINE BsdfValue Bsdf8::evaluate_lobe(const Type& lobe, const Vec3x8& light) const {
-    if constexpr (has_diffuse_normal<Type>) {
-        if (const Mask8 turned = shared_.is_turned; any(turned)) {
-            const Basis8 own = basis_around(shared_.diffuse_normal);
-            return lobe.evaluate(select(turned, above_horizon(own.to_local(shared_.view)), shared_.view),
-                                 select(turned, own.to_local(light), light));
-        }
-    }
+    if (has_diffuse_normal<Type> && any(shared_.is_turned))
+        return lobe.evaluate(above_horizon(around_diffuse_normal(shared_.view)), around_diffuse_normal(light));
     return lobe.evaluate(shared_.view, light);
 }
 
@@ -166,26 +169,28 @@ SMEAR_INLINE LobeSample Bsdf8::sample_lobe(const Type& lobe, Point8 u, Float8 si
     return drawn;
 }
 
+SMEAR_INLINE Mask8 Bsdf8::is_lost(Uint8 kind, Float8 height) const {
+    return shared_.is_bumped & (select(equal(kind, LobeKind::transmission), -height, height) <= 0.0F);
+}
+
 template <class Counts, class Note>
 SMEAR_INLINE BsdfValue Bsdf8::sum_lobes(const LocalLight& local, const Counts& counts, const Note& note) const {
     const Vec3x8& light = local.direction;
-    Float8 stretch = local.stretch, unshadowed = 1.0F;
-    if (any(shared_.is_bumped)) {
-        stretch = select(shared_.is_bumped & (local.height <= 0.0F), 0.0F, stretch);
-        unshadowed = select(shared_.is_bumped, smith_g1(local.height, shared_.bump_alpha), 1.0F);
-    }
+    const Float8 unshadowed =
+        any(shared_.is_bumped) ? select(shared_.is_bumped, smith_g1(local.height, shared_.bump_alpha), 1.0F) : 1.0F;
     BsdfValue sum{Rgb8::all(0.0F), 0.0F};
     for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
-        const Mask8 spread_out =
-            closure.lanes & ~closure.lobe.is_delta() & counts(kind_toward<LobeOf<decltype(closure)>>(light));
+        using Lobe = LobeOf<decltype(closure)>;
+        const Uint8 kind = kind_toward<Lobe>(light);
+        const Mask8 spread_out = closure.lanes & ~closure.lobe.is_delta() & counts(kind) & ~is_lost(kind, local.height);
         if (!any(spread_out)) return;
         const auto [value, pdf] = evaluate_lobe(closure.lobe, light);
-        constexpr bool is_matte = LobeOf<decltype(closure)>::kinds == LobeKind::diffuse;
+        constexpr bool is_matte = Lobe::kinds == LobeKind::diffuse;
         const BsdfValue share = only_where(spread_out, {is_matte ? value * unshadowed : value, pdf * closure.chance});
         note(closure.lobe, light, share.value);
         sum = {sum.value + share.value, sum.pdf + share.pdf};
     });
-    return {sum.value * stretch, sum.pdf * stretch};
+    return {sum.value * local.stretch, sum.pdf * local.stretch};
 }
 
 BsdfValue Bsdf8::evaluate(const Vec3x8& direction) const {
@@ -242,8 +247,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         pick = pick - select(closure.lanes, closure.chance, 0.0F);
     });
 
-    const Mask8 leaves = ~equal(kind, LobeKind::volume), squeezes = shared_.squeezes & leaves,
-                keeps_above = squeezes | (shared_.is_bumped & leaves);
+    const Mask8 leaves = ~equal(kind, LobeKind::volume), squeezes = shared_.squeezes & leaves;
     Vec3x8 direction = shared_.frame.to_world(light);
     Float8 stretch = 1.0F;
     if (any(squeezes)) {
@@ -252,10 +256,10 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         stretch = select(squeezes, remapped.stretch, stretch);
     }
     const Float8 height = dot(direction, shared_.up);
-    valid = valid & (~keeps_above | (height > 0.0F));
+    valid = valid & (~squeezes | (height > 0.0F)) & ~(leaves & is_lost(kind, height));
     // A plain Lambertian surface, the commonest case, needs no evaluation: f cos / pdf is its albedo.
     Float8 pdf = select(is_delta, infinity_f, light.z * (1 / pi_f));
-    if (const Mask8 mixed = ~is_delta & (keeps_above | shared_.is_mixed); any(mixed)) {
+    if (const Mask8 mixed = ~is_delta & (squeezes | (shared_.is_bumped & leaves) | shared_.is_mixed); any(mixed)) {
         const BsdfValue response = sum_lobes({light, stretch, height}, count_all, note_nothing);
         weight = select(mixed, response.value * (1.0F / response.pdf), weight);
         pdf = select(mixed, response.pdf, pdf);

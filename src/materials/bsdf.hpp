@@ -81,6 +81,9 @@ private:
         Float8 height;
     };
     [[nodiscard]] LocalLight local_light(const Vec3x8& direction) const;
+    [[nodiscard]] Vec3x8 around_diffuse_normal(const Vec3x8& local) const;
+    /// The bumped lanes where a lobe of that kind would send light to the wrong side of the surface.
+    [[nodiscard]] Mask8 is_lost(Uint8 kind, Float8 height) const;
     /// `counts(kind)` gives the lanes where a lobe of that kind counts. `note(lobe, light, value)` is told of each
     /// term.
     template <class Counts, class Note>

@@ -41,6 +41,16 @@ struct BsdfParams8 {
     SMEAR_INLINE Mask8 is(MaterialKind own) const { return equal(kind, static_cast<std::uint32_t>(own)); }
     SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
 
+    /// The principled lanes that neither mirror nor refract. Only Blender's model can do without a highlight.
+    SMEAR_INLINE Mask8 is_dull() const {
+        return is(MaterialKind::principled) & has(MaterialRow::as_blender) &
+               (max(max(layers.specular, metallic), max(layers.transmission, layers.clearcoat)) <= 0.0F);
+    }
+    /// The lanes with a lobe that mirrors or refracts, which needs a normal that faces the view.
+    SMEAR_INLINE Mask8 has_facets() const {
+        return ~(is(MaterialKind::lambertian) | is(MaterialKind::toon) | is_dull());
+    }
+
     /// The lanes whose rough lobes get multiple-scattering energy compensation.
     SMEAR_INLINE Mask8 multiscatter() const { return ~has_bits(flags, MaterialRow::single_scatter); }
 
@@ -74,6 +84,9 @@ struct BsdfParams8 {
 
 /// The shading geometry of eight hits, in world space. All vectors are normalised, and the normals face the viewer.
 struct ShadingFrame8 {
+    /// Two normals count as one if their cosine is at least this.
+    static constexpr float same_normal_cosine = 0.99999F;
+
     Vec3x8 view;
     Vec3x8 geometric_normal;
     Vec3x8 shading_normal;

@@ -1,9 +1,16 @@
 #include "materials/extended_closures.hpp"
 
+#include <utility>
+
 #include "math/exponential.hpp"
 
 namespace smear {
 namespace {
+
+/// What a layer passes of a ray that it refracts, if it passes `head_on` of one along its normal.
+SMEAR_INLINE Float8 slanted(Float8 head_on, Float8 cosine, Float8 eta) {
+    return decay(max(-logarithm(max(head_on, 1e-30F)), 0.0F) / max(refracted_cosine(cosine, eta), 1e-3F));
+}
 
 /// Works down through the layers of eight surfaces. `left_` is the light that reaches the next one.
 class Layering {
@@ -21,12 +28,14 @@ public:
             left = max(left - select(lanes, reflected, 0.0F), 0.0F);
         };
         if (const Mask8 lanes = downy & has(SurfaceModel::microfiber); any(lanes)) {
-            const MicrofiberLobe lobe = MicrofiberLobe::of(layers.sheen, layers.sheen_roughness, local_.view);
+            const MicrofiberLobe lobe = MicrofiberLobe::of(layers.sheen, layers.sheen_roughness, local_.diffuse_view);
             add(lanes, lobe, lobe.albedo());
         }
-        if (const Mask8 lanes = downy & has(SurfaceModel::velvet); any(lanes)) {
+        // Velvet is black from behind its normal.
+        if (const Mask8 lanes = downy & has(SurfaceModel::velvet) & (local_.diffuse_view.z > least_view_cosine);
+            any(lanes)) {
             const Float8 roughness = max(layers.sheen_roughness, SheenLobe::least_roughness),
-                         albedo = velvet_albedo(cosine_, roughness, lanes);
+                         albedo = velvet_albedo(local_.diffuse_view.z, roughness, lanes);
             const VelvetLobe lobe{layers.sheen / max(albedo, 1.0F), roughness,
                                   max_of(layers.sheen) * min(albedo, 1.0F)};
             add(lanes, lobe, lobe.reflected);
@@ -34,10 +43,9 @@ public:
         if (const Mask8 lanes = principled_ & (layers.clearcoat > 0.0F); any(lanes)) {
             const ClearcoatLobe lobe = clearcoat_of(params_, local_, own_.clearcoat_ior, left, lanes);
             add(lanes, lobe, lobe.reflected);
-            // The colour is that of the coat seen head on, and deepens with the length of the refracted ray.
-            const Float8 depth = 1.0F / max(refracted_cosine(dot(lobe.normal, local_.view), lobe.eta), 1e-3F);
+            const Float8 cosine = dot(lobe.normal, local_.view);
             for (int c = 0; c < 3; ++c) {
-                const Float8 kept = decay(max(-logarithm(max(own_.clearcoat_color[c], 1e-30F)), 0.0F) * depth);
+                const Float8 kept = slanted(own_.clearcoat_color[c], cosine, lobe.eta);
                 left_[c] = select(lanes, mul_add(kept - 1.0F, layers.clearcoat, 1.0F), 1.0F);
             }
         }
@@ -59,10 +67,10 @@ public:
     }
 
     [[nodiscard]] Rgb8 straight() const {
-        const Rgb8 pane = Rgb8::all(1.0F) - sheet_reflectance();
-        return refraction_tint(params_) * glass_share() *
-               select(params_.has(MaterialRow::thin), pane,
-                      Rgb8{safe_sqrt(pane.x), safe_sqrt(pane.y), safe_sqrt(pane.z)});
+        const Mask8 thin = params_.has(MaterialRow::thin);
+        const auto [reflected, passed] = sheet();
+        const Rgb8 pane = Rgb8::all(1.0F) - reflected, face{safe_sqrt(pane.x), safe_sqrt(pane.y), safe_sqrt(pane.z)};
+        return glass_share() * select(thin, passed, refraction_tint(params_) * face);
     }
 
 private:
@@ -82,9 +90,21 @@ private:
                 own_.thin_film_thickness, own_.thin_film_ior};
     }
 
-    [[nodiscard]] Rgb8 sheet_reflectance() const {
-        const DielectricFresnel8 face{tinted_f0(params_), max(params_.ior, 1.0F / params_.ior), ~Mask8{}, film()};
-        return slab_reflectance(face.at(cosine_)) * glass_specular();
+    /// What a sheet reflects and passes, with all internal reflections. glTF tints only what passes. Blender's sheet
+    /// absorbs on each crossing, and more so at a slant, as in OpenPBR.
+    [[nodiscard]] std::pair<Rgb8, Rgb8> sheet() const {
+        const Float8 eta = max(params_.ior, 1.0F / params_.ior);
+        const Rgb8 face = DielectricFresnel8{tinted_f0(params_), eta, ~Mask8{}, film()}.at(cosine_);
+        Rgb8 reflected = slab_reflectance(face) * glass_specular();
+        Rgb8 passed = params_.albedo * (Rgb8::all(1.0F) - reflected);
+        const Mask8 absorbs = as_blender_ & params_.has(MaterialRow::thin) & ~has(SurfaceModel::only_refracts);
+        for (int c = 0; any(absorbs) && c < 3; ++c) {
+            const Float8 kept = slanted(params_.albedo[c], cosine_, eta), echo = face[c] * kept,
+                         through = square(1.0F - face[c]) * kept / max(1.0F - square(echo), 1e-12F);
+            reflected[c] = select(absorbs, mul_add(through, echo, face[c]), reflected[c]);
+            passed[c] = select(absorbs, through, passed[c]);
+        }
+        return {reflected, passed};
     }
 
     /// glTF's anisotropy only roughens along the tangent. Blender's keeps the product of the two alphas.
@@ -133,17 +153,17 @@ private:
 
     void add_metal(Mask8 lanes, const EnergyCompensation& energy, FacetLobe& lobe) const {
         constexpr float rim_cosine = 1.0F / 7, rim_weight = 0.46266437F;
-        const Rgb8 white = Rgb8::all(1.0F), grazing = select(principled_, white, params_.albedo),
-                   rim = lerp(params_.albedo, grazing, rim_weight);
+        const Rgb8 white = Rgb8::all(1.0F), color = facet_color(params_), grazing = select(principled_, white, color),
+                   rim = lerp(color, grazing, rim_weight);
         MetalFresnel8& metal =
-            lobe.metal = {params_.albedo,
+            lobe.metal = {color,
                           grazing,
                           rim * (white - own_.edge_color) * (1 / (rim_weight * rim_cosine * (1 - rim_cosine))),
                           {own_.conductor_ior, own_.conductor_extinction},
                           lanes & has(SurfaceModel::conductor),
                           film()};
         if (any(metal.film.weight > 0.0F)) {
-            const ComplexIndex8 guess = index_of_colors(params_.albedo, rim * own_.edge_color);
+            const ComplexIndex8 guess = index_of_colors(color, rim * own_.edge_color);
             metal.index = {select(metal.is_conductor, metal.index.real, guess.real),
                            select(metal.is_conductor, metal.index.imaginary, guess.imaginary)};
         }
@@ -158,16 +178,16 @@ private:
     }
 
     Float8 add_highlight(Mask8 lanes, const Rgb8& opaque, const EnergyCompensation& energy, FacetLobe& lobe) const {
-        const Float8 specular = params_.layers.specular;
+        const Float8 specular = params_.layers.specular, eta = highlight_ior(params_);
         const DielectricFresnel8& fresnel = lobe.dielectric = {
             tinted_f0(params_) * select(as_blender_, specular, 1.0F),
-            select(as_blender_, highlight_ior(params_), max(params_.ior, 1.0F / params_.ior)), as_blender_, film()};
+            select(as_blender_, sided_ior(params_, eta), max(params_.ior, 1.0F / params_.ior)), as_blender_, film()};
         lanes = lanes & ((specular > 0.0F) | (fresnel.film.weight > 0.0F));
         const Rgb8 strength = energy.gain(fresnel.fresnel_0) * select(as_blender_, 1.0F, specular);
         const Float8 white = energy.once.scale + energy.once.bias;
         Float8 rise = energy.once.bias;
         if (const Mask8 exact = lanes & as_blender_; any(exact))
-            rise = select(exact, exact_fresnel_bias(cosine_, sqrt(lobe.alpha), fresnel.eta, exact), rise);
+            rise = select(exact, exact_fresnel_bias(cosine_, sqrt(lobe.alpha), eta, exact), rise);
         Float8 reflected = mul_add(white - rise, max_of(fresnel.fresnel_0), rise);
         // No table holds a film's albedo, so that of a smooth surface stands in, as it does in glTF and in Cycles.
         if (const Mask8 filmed = fresnel.film.weight > 0.0F; any(filmed))
@@ -179,13 +199,12 @@ private:
     }
 
     void add_sheet(Mask8 lanes, const EnergyCompensation& energy, FacetLobe& lobe) {
-        const Rgb8 pane = sheet_reflectance();
+        const auto [pane, passed] = sheet();
         lobe.constant = select(lanes, pane * glass_share() * energy.gain(1.0F), Rgb8{});
         lobe.reflected = lobe.reflected + max_of(lobe.constant);
         if (const Mask8 rough = lanes & params_.has(MaterialRow::clear); any(rough)) {
             const Float8 gain = EnergyCompensation(cosine_, sqrt(lobe.alpha), params_, rough).gain(1.0F);
-            closures_.add(rough, ThinTransmissionLobe{params_.albedo * (Rgb8::all(1.0F) - pane) * glass_share() * gain,
-                                                      lobe.alpha, as_blender_});
+            closures_.add(rough, ThinTransmissionLobe{passed * glass_share() * gain, lobe.alpha, as_blender_});
         }
     }
 

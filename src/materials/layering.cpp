@@ -4,8 +4,8 @@ namespace smear {
 
 Rgb8 refraction_tint(const BsdfParams8& params) {
     const Mask8 halved = params.has(MaterialRow::tints_crossing) & params.has(MaterialRow::solid);
-    const auto [red, green, blue] = params.albedo;
-    return any(halved) ? select(halved, Rgb8{sqrt(red), sqrt(green), sqrt(blue)}, params.albedo) : params.albedo;
+    const Rgb8 color = facet_color(params);
+    return any(halved) ? select(halved, Rgb8{sqrt(color.x), sqrt(color.y), sqrt(color.z)}, color) : color;
 }
 
 GlassWeights8 glass_weights(const BsdfParams8& params, Float8 cosine, Float8 roughness, Float8 eta, Float8 specular,

@@ -12,6 +12,8 @@ struct LocalView8 {
     const ShadingFrame8& facing;
     const Basis8& frame;
     const Vec3x8& view;
+    /// In the basis around `ShadingFrame8::diffuse_normal`, where that differs.
+    const Vec3x8& diffuse_view;
 };
 
 /// If eta is closer to 1 than this, the refraction half vector is degenerate, so the interface is treated as smooth.
@@ -60,6 +62,17 @@ SMEAR_INLINE Float8 highlight_ior(const BsdfParams8& params) {
     const Float8 contrast =
         sqrt(min(untinted_f0(params) * params.layers.specular * max(max_of(params.specular_color), 1.0F), 0.99F));
     return (1.0F + contrast) / (1.0F - contrast);
+}
+
+/// That index as the highlight's Fresnel term takes it. Under 1, it mirrors all light beyond the critical angle.
+SMEAR_INLINE Float8 sided_ior(const BsdfParams8& params, Float8 highlight) {
+    return select(params.ior < 1.0F, 1.0F / highlight, highlight);
+}
+
+/// The colour of metal and glass. In Blender's principled surface, only diffuse light may be brighter than white.
+SMEAR_INLINE Rgb8 facet_color(const BsdfParams8& params) {
+    return select(params.has(MaterialRow::as_blender) & params.is(MaterialKind::principled),
+                  min_each(params.albedo, Rgb8::all(1.0F)), params.albedo);
 }
 
 /// The reflectance of a thin slab whose faces have that reflectance, with all internal reflections.

@@ -40,11 +40,10 @@ concept Lobe = requires(const Type lobe, Vec3x8 view, Vec3x8 light, Point8 u, Fl
     { lobe.sample(view, u, pick) } -> std::same_as<LobeSample>;
 };
 
-SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) {
-    // Keeps divisions by the viewer's cosine finite.
-    constexpr float least_view_cosine = 1e-6F;
-    return {view.x, view.y, max(view.z, least_view_cosine)};
-}
+/// Keeps divisions by the viewer's cosine finite.
+inline constexpr float least_view_cosine = 1e-6F;
+
+SMEAR_INLINE Vec3x8 above_horizon(const Vec3x8& view) { return {view.x, view.y, max(view.z, least_view_cosine)}; }
 
 SMEAR_INLINE BsdfValue only_where(Mask8 lanes, const BsdfValue& response) {
     return {select(lanes, response.value, Rgb8::all(0.0F)), select(lanes, response.pdf, 0.0F)};

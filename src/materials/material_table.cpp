@@ -25,9 +25,9 @@ bool is_extended(const Material& material, const MaterialRows& least, const Mate
         may_have(high.thin_film_weight, channel_of(&Material::thin_film_weight), material.thin_film_weight_texture) &&
         may_have(max(high.thin_film_thickness, high.thin_film_least_thickness),
                  channel_of(&Material::thin_film_thickness));
-    return material.kind == MaterialKind::toon || material.kind == MaterialKind::hair ||
-           model.distribution != FacetDistribution::ggx || !model.reflects || (is_metallic && has_edge) ||
-           (is_coated && has_own_coat) || has_film ||
+    return (material.thin && material.as_blender) || material.kind == MaterialKind::toon ||
+           material.kind == MaterialKind::hair || model.distribution != FacetDistribution::ggx || !model.reflects ||
+           (is_metallic && has_edge) || (is_coated && has_own_coat) || has_film ||
            (model.sheen != SheenModel::charlie &&
             may_have(max_of(most.plain.sheen), SurfaceChannel::sheen, material.sheen_texture)) ||
            may_have(high.diffuse_roughness, channel_of(&Material::diffuse_roughness)) ||

@@ -50,16 +50,17 @@ SMEAR_INLINE void add_opaque_base(const BsdfParams8& params, const EnergyCompens
     const Mask8 exact = lanes & has_bits(params.flags, MaterialRow::as_blender);
     const Rgb8 film = tinted_f0(params) * select(exact, params.layers.specular, 1.0F),
                strength = facets.gain(film) * select(exact, 1.0F, params.layers.specular);
-    const Rgb8 metal = facets.gain(params.albedo);
-    specular.fresnel_0 = select(lanes, lerp(film * strength * opaque, params.albedo * metal, params.metallic) * share,
-                                specular.fresnel_0);
+    const Rgb8 color = facet_color(params), metal = facets.gain(color);
+    specular.fresnel_0 =
+        select(lanes, lerp(film * strength * opaque, color * metal, params.metallic) * share, specular.fresnel_0);
     specular.fresnel_90 = select(lanes, lerp(strength * opaque, metal, params.metallic) * share, specular.fresnel_90);
     Float8 reflected = facets.albedo(max_of(film), 1.0F);
     if (any(exact)) {
         const Float8 rise = 1.0F - max_of(film);
-        specular.eta = highlight_ior(params);
+        const Float8 eta = highlight_ior(params);
+        specular.eta = sided_ior(params, eta);
         specular.exact_rise = select(exact, rise * min_of(strength) * opaque * (1.0F - params.metallic) * share, 0.0F);
-        const Float8 bias = exact_fresnel_bias(cosine, params.roughness, specular.eta, exact);
+        const Float8 bias = exact_fresnel_bias(cosine, params.roughness, eta, exact);
         reflected = select(exact, mul_add(rise, bias - facets.once.bias, reflected), reflected);
     }
     const Float8 left = (1.0F - params.metallic) * max(1.0F - max_of(strength) * reflected, 0.0F);
@@ -100,10 +101,7 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const auto is = [&](MaterialKind kind) { return active & params.is(kind); };
     const Layers8& layers = params.layers;
     // In Blender's model, a base with no highlight and nothing over it is Lambertian.
-    const Mask8 bare = is(MaterialKind::principled) & params.has(MaterialRow::as_blender) &
-                       ~params.has(MaterialRow::thin) &
-                       (max(max(max(layers.specular, params.metallic), max(layers.transmission, layers.clearcoat)),
-                            max_of(layers.sheen)) <= 0.0F);
+    const Mask8 bare = active & params.is_dull() & ~params.has(MaterialRow::thin) & (max_of(layers.sheen) <= 0.0F);
     const Mask8 principled = is(MaterialKind::principled) & ~bare;
     const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher) | bare;
     Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{params.albedo});
@@ -150,7 +148,7 @@ Rgb8 straight_transmittance(const BsdfParams8& params, Float8 cosine) {
     const ShadingFrame8 facing{};
     const Basis8 frame;
     const Vec3x8 view{safe_sqrt(1.0F - square(cosine)), 0.0F, cosine};
-    const LocalView8 local{facing, frame, view};
+    const LocalView8 local{facing, frame, view, view};
     Float8 share = select(layered, (1.0F - params.metallic) * layers.transmission, 1.0F);
     if (Closures unused; any(layered)) share = share * add_top_layers(params, local, layered, unused);
     const Float8 pane =

@@ -25,9 +25,9 @@ MicrofiberLobe MicrofiberLobe::of(const Rgb8& color, Float8 roughness, const Vec
                  base = y * (0.000654023F - 0.0207818F * y + 0.119681F * y2) / (1.26264F - 1.92021F * y + y2);
     const Float8 albedo = max(decay(square((x - peak) / width) * 0.5F) / (width * sqrt(2 * pi_f)) + base, 0.0F);
     const Float8 squeeze = (2.58126F * x + 0.813703F * y) * y / (1.0F + x * (0.310327F * x + 2.60994F * y)),
-                 // The fit has a factor of sqrt(1 - x), which is divided here by the length of the view's level part.
-        shear =
-            (y - 1.0F) * y * y2 / (sqrt(1.0F + x) * (0.0000254053F + x * (1.71228F - 1.71506F * y) + 1.34174F * y2));
+                 fitted = (y - 1.0F) * y * y2 / (0.0000254053F + x * (1.71228F - 1.71506F * y) + 1.34174F * y2),
+                 // A view from behind a bumped normal has a level part that is shorter than its cosine implies.
+        shear = fitted * sqrt((1.0F - x) / max(square(view.x) + square(view.y), 1e-12F));
     return {color * albedo, squeeze, {view.x * shear, view.y * shear}};
 }
 

@@ -59,7 +59,9 @@ Triple Expansion::displace(const NodeInput* displacement, bool has_moved) {
     if (displacement == nullptr) return normal;
     constexpr float filter_width = 0.1F;
     const auto height = [&](Shift shift) {
-        return dot(has_moved ? read_undisplaced(*displacement, shift) : read(*displacement, shift).value, normal);
+        if (has_moved) return dot(read_undisplaced(*displacement, shift), normal);
+        // Nodes raise the surface along the normal that faces the viewer, but a hill is a hollow from behind.
+        return dot(read(*displacement, shift).value, normal) * point().side();
     };
     const Triple bumped = bump(height, normal, filter_width);
     known_.clear();

@@ -208,10 +208,82 @@ def test_diffuse_light_keeps_a_normal_that_leans_far(scene, kind):
     assert_like_cycles(0.3, 8)
 
 
+@pytest.mark.parametrize(
+    ("kind", "inputs"),
+    [
+        ("BsdfAnisotropic", {"Roughness": 0}),
+        ("BsdfGlass", {"Roughness": 0}),
+        ("BsdfGlass", {"Roughness": 0.4}),
+        ("BsdfPrincipled", {"Transmission_Weight": 0.5}),
+    ],
+)
+def test_a_normal_that_leans_far_loses_the_same_light(scene, kind, inputs):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    look = material(lambda tree: tree(kind, Normal=tree("NormalMap", Color=(0.75, 0.35, 0.95)), **inputs))
+    add("uv_sphere", look, radius=1.7).data.shade_smooth()
+    assert_like_cycles(0.06, 8)
+
+
+def test_sheen_keeps_a_normal_that_leans_far(scene):
+    lamp("SUN", 3, (5, -3, 3))
+
+    def cloth(tree):
+        normal = tree("NormalMap", Color=(0.75, 0.35, 0.95))
+        return tree("BsdfPrincipled", (0.1, 0.02, 0.02), Sheen_Weight=1, Normal=normal)
+
+    add("uv_sphere", material(cloth), radius=1.7).data.shade_smooth()
+    assert_like_cycles(0.7, 8)
+
+
+def test_velvet_from_behind_its_normal(scene):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    normal = {"Color": (1, 0.2, 0.9)}
+    look = material(lambda tree: tree("BsdfSheen", Normal=tree("NormalMap", **normal), distribution="ASHIKHMIN"))
+    add("uv_sphere", look, radius=1.7)
+    assert_like_cycles(0.15, 8)
+
+
+@pytest.mark.parametrize("node", ["Bump", "Displacement"])
+def test_bumps_are_hollows_from_behind(scene, node):
+    def hilly(tree):
+        height = tree("TexNoise", Scale=2, Detail=0)
+        return (
+            tree("BsdfDiffuse", Normal=tree("Bump", Height=height, Distance=1))
+            if node == "Bump"
+            else tree("BsdfDiffuse")
+        )
+
+    lamp("SUN", 3, (5, -3, 3))
+    look = material(hilly)
+    if node == "Displacement":
+        nodes, raised = look.node_tree.nodes, look.node_tree.nodes.new("ShaderNodeDisplacement")
+        raised.inputs["Scale"].default_value = 1
+        look.node_tree.links.new(nodes["Noise Texture"].outputs[0], raised.inputs["Height"])
+        look.node_tree.links.new(raised.outputs[0], nodes["Material Output"].inputs["Displacement"])
+    add("plane", look, size=5).data.flip_normals()
+    assert_like_cycles(0.1, 8)
+
+
+@pytest.mark.parametrize(
+    ("color", "inputs"),
+    [
+        ((1, 0.5, 0.1), {"Thin_Wall": True, "Transmission_Weight": 1, "Roughness": 0}),
+        (0.1, {"IOR": 0.7, "Roughness": 0.2}),
+        ((2, 1.5, 0.1), {"Metallic": 0.5}),
+        (0.1, {"Coat_Weight": 1, "Coat_Tint": (1, 0.5, 0.2), "Emission_Strength": 0.5}),
+    ],
+    ids=["thin wall", "index under 1", "brighter than white", "glow under a coat"],
+)
+def test_the_principled_surface_at_its_edges(scene, color, inputs):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    add("uv_sphere", material(lambda tree: tree("BsdfPrincipled", color, **inputs)), radius=1.7)
+    assert difference(by_engine("SMEAR"), by_engine("CYCLES"), 8) < 0.06
+
+
 def test_smooth_glass_with_few_faces(scene):
     scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("TexChecker", Scale=1.5))
     add("cube", material(lambda tree: tree("BsdfGlass")), rotation=(0, 0, 0.7), size=2.6).data.shade_smooth()
-    assert_like_cycles(0.15, 8)
+    assert_like_cycles(0.06, 8)
 
 
 def test_transparent_bounces(scene):
@@ -256,9 +328,11 @@ def test_what_cycles_cannot_draw_either(scene):
     toon = material(lambda tree: tree("Emission", (0, 1, 0), tree("ShaderToRGB", tree("BsdfDiffuse"))))
     add("cube", setting(toon, name="toon"), (-1.2, 0, 1))
     add("cube", material(lambda tree: tree("TexImage", image=absent, extension="CLIP")), (1.2, 0, 1))
+    add("cube", setting(material(lambda tree: tree("ShaderToRGB", tree("BsdfDiffuse"))), name="bare"), (0, 2, 1))
     losses = [
         "the Shader to RGB node of the material toon is left out, as in Cycles",
         "the image /absent.png is missing; magenta stands in, as in Cycles",
+        "the Shader to RGB node of the material bare is left out, as in Cycles",
     ]
     assert difference(by_export(losses), by_engine("CYCLES")) < 0.1
 
