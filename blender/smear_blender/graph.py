@@ -136,9 +136,7 @@ class Graph:
 
     def coordinates(self, source: Source, implicit: str) -> Json:
         """The `vector` of a texture node, if it needs one."""
-        own = (
-            self.links.source_of(source.node.inputs["Vector"], source.scope) if "Vector" in source.node.inputs else None
-        )
+        own = self.source_of(source.node.inputs["Vector"], source.scope) if "Vector" in source.node.inputs else None
         is_given = own and own.socket.enabled and (own.is_linked or not own.socket.hide_value)
         return mapped_coordinates(self, source.node, self.value_of(own) if own and is_given else None, implicit)
 

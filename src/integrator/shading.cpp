@@ -117,10 +117,8 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
     facing.bump_alpha = select(mapped, sqrt(min(max(squared_slope * 0.125F, square(least_bump_alpha)), 1.0F)), 0.0F);
     const Mask8 shiny = mapped & surface.params.has_facets();
     if (!any(shiny)) return bend_normals(mapped, normal, coat_normal, surface);
-    // Light is lost below the horizon of an opaque surface, and below the triangle of one that it may cross.
-    const Mask8 is_opaque = ~surface.params.has(MaterialRow::solid | MaterialRow::thin);
-    const Vec3x8 up =
-        select(is_opaque & (dot(facing.view, facing.horizon) > 0.0F), facing.horizon, facing.geometric_normal);
+    const Vec3x8 up = select(~surface.params.lets_light_through() & (dot(facing.view, facing.horizon) > 0.0F),
+                             facing.horizon, facing.geometric_normal);
     if (any(shiny & has_bits(surface.flags, MaterialRow::layered)))
         coat_normal = mirroring_above(up, facing.view, coat_normal);
     bend_normals(mapped, select(shiny, mirroring_above(up, facing.view, normal), normal), coat_normal, surface);
@@ -129,14 +127,15 @@ void apply_graphs(const Frame& frame, const GraphStage& graphs, Mask8 lanes, Sur
 
 /// As in Cycles, a smooth normal that mirrors the view into its triangle is turned, and light that it sends there is
 /// lost.
-SMEAR_INLINE void treat_as_bumps(Mask8 lanes, Mask8 shiny, ShadingFrame8& facing) {
-    const Vec3x8 plain = facing.shading_normal,
-                 turned = select(shiny, mirroring_above(facing.geometric_normal, facing.view, plain), plain);
-    lanes = lanes & (facing.bent | (dot(turned, plain) < ShadingFrame8::same_normal_cosine));
+SMEAR_INLINE void treat_as_bumps(Mask8 lanes, const BsdfParams8& params, ShadingFrame8& facing) {
+    const Vec3x8 plain = facing.shading_normal, turned = mirroring_above(facing.geometric_normal, facing.view, plain);
+    Mask8 turns = lanes & (dot(turned, plain) < ShadingFrame8::same_normal_cosine);
+    if (any(turns)) turns = turns & params.has_facets();
+    lanes = (lanes & facing.bent) | turns;
     if (!any(lanes)) return;
     facing.bump_alpha = select(lanes, least_bump_alpha, facing.bump_alpha);
     facing.diffuse_normal = select(lanes, plain, facing.diffuse_normal);
-    facing.shading_normal = select(lanes, turned, plain);
+    facing.shading_normal = select(turns, turned, plain);
 }
 
 /// Evaluates textured materials and their normal and bump maps. `outward` is the outward normal before mapping.
@@ -200,7 +199,7 @@ SMEAR_INLINE void apply_details(const Frame& frame, const GraphStage* graphs, Fl
     if (const Mask8 lanes = active & (facing.bent | surface.lifted) & ~(facing.bump_alpha > 0.0F) &
                             surface.params.has(MaterialRow::as_blender);
         any(lanes))
-        treat_as_bumps(lanes, surface.params.has_facets(), facing);
+        treat_as_bumps(lanes, surface.params, facing);
     if (surface.params.extended != nullptr) orient_anisotropy(placement, outward, active, surface);
     Mask8 averted = (facing.bent | surface.lifted) & (dot(facing.shading_normal, facing.view) < least_facing);
     if (!any(averted)) return;

@@ -63,13 +63,15 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
     shared_.view = above_horizon(shared_.frame.to_local(facing.view));
     shared_.bump_alpha = facing.bump_alpha;
     shared_.is_bumped = active & (facing.bump_alpha > 0.0F);
+    shared_.diffuse_view = shared_.view;
+    Mask8 ignores_horizon{};
     if (any(shared_.is_bumped)) {
         shared_.diffuse_normal = shared_.frame.to_local(facing.diffuse_normal);
         shared_.is_turned = shared_.is_bumped & (shared_.diffuse_normal.z < ShadingFrame8::same_normal_cosine);
+        if (any(shared_.is_turned)) shared_.diffuse_view = above_horizon(around_diffuse_normal(shared_.view));
+        ignores_horizon = shared_.is_bumped & params.lets_light_through();
     }
-    const Vec3x8 diffuse_view =
-        any(shared_.is_turned) ? above_horizon(around_diffuse_normal(shared_.view)) : shared_.view;
-    const LocalView8 local{facing, shared_.frame, shared_.view, diffuse_view};
+    const LocalView8 local{facing, shared_.frame, shared_.view, shared_.diffuse_view};
     const Mask8 extended = active & params.has(MaterialRow::extended);
     if (any(extended)) add_extended_closures(params, local, extended, extended_);
     add_closures(params, local, active & ~extended, closures_);
@@ -83,7 +85,7 @@ Bsdf8::Bsdf8(const BsdfParams8& params, const ShadingFrame8& facing, Mask8 activ
             shared_.is_mixed | (is_diffuse_closure<decltype(closure)> ? closure.lanes & seen : closure.lanes);
         seen = seen | closure.lanes;
     });
-    shared_.up = select(transmits(), facing.geometric_normal, facing.horizon);
+    shared_.up = select(transmits() | ignores_horizon, facing.geometric_normal, facing.horizon);
     shared_.squeezes = active & facing.bent & ~transmits() & ~shared_.is_bumped;
 }
 
@@ -156,7 +158,7 @@ SMEAR_INLINE Bsdf8::LocalLight Bsdf8::local_light(const Vec3x8& direction) const
 template <class Type>
 SMEAR_INLINE BsdfValue Bsdf8::evaluate_lobe(const Type& lobe, const Vec3x8& light) const {
     if (has_diffuse_normal<Type> && any(shared_.is_turned))
-        return lobe.evaluate(above_horizon(around_diffuse_normal(shared_.view)), around_diffuse_normal(light));
+        return lobe.evaluate(shared_.diffuse_view, around_diffuse_normal(light));
     return lobe.evaluate(shared_.view, light);
 }
 

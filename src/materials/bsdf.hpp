@@ -104,9 +104,10 @@ private:
         Vec3x8 view;
         Float8 bump_alpha = 0.0F;
         Mask8 is_bumped{};
-        /// The lanes whose diffuse lobes have a normal of their own, and that normal in `frame`.
+        /// The lanes whose diffuse lobes have a normal of their own, that normal in `frame`, and the view around it.
         Mask8 is_turned{};
         Vec3x8 diffuse_normal{};
+        Vec3x8 diffuse_view{};
         Mask8 squeezes{};
         Mask8 transmits{};
         Mask8 is_mixed{};

@@ -51,6 +51,15 @@ struct BsdfParams8 {
         return ~(is(MaterialKind::lambertian) | is(MaterialKind::toon) | is_dull());
     }
 
+    /// The lanes of glass and of translucent sheets. Their bumps lose light below the triangle, and those of opaque
+    /// surfaces below the horizon.
+    SMEAR_INLINE Mask8 lets_light_through() const {
+        const Mask8 glass = has(MaterialRow::solid | MaterialRow::thin) &
+                            (~is(MaterialKind::principled) | ((layers.transmission > 0.0F) & (metallic < 1.0F)));
+        return extended == nullptr ? glass
+                                   : glass | (has(MaterialRow::extended) & (extended->diffuse_transmission > 0.0F));
+    }
+
     /// The lanes whose rough lobes get multiple-scattering energy compensation.
     SMEAR_INLINE Mask8 multiscatter() const { return ~has_bits(flags, MaterialRow::single_scatter); }
 

@@ -95,14 +95,15 @@ private:
     [[nodiscard]] std::pair<Rgb8, Rgb8> sheet() const {
         const Float8 eta = max(params_.ior, 1.0F / params_.ior);
         const Rgb8 face = DielectricFresnel8{tinted_f0(params_), eta, ~Mask8{}, film()}.at(cosine_);
-        Rgb8 reflected = slab_reflectance(face) * glass_specular();
-        Rgb8 passed = params_.albedo * (Rgb8::all(1.0F) - reflected);
         const Mask8 absorbs = as_blender_ & params_.has(MaterialRow::thin) & ~has(SurfaceModel::only_refracts);
-        for (int c = 0; any(absorbs) && c < 3; ++c) {
-            const Float8 kept = slanted(params_.albedo[c], cosine_, eta), echo = face[c] * kept,
+        const Rgb8 color = facet_color(params_);
+        Rgb8 reflected, passed;
+        for (int c = 0; c < 3; ++c) {
+            const Float8 kept = any(absorbs) ? select(absorbs, slanted(color[c], cosine_, eta), 1.0F) : 1.0F,
+                         echo = face[c] * kept,
                          through = square(1.0F - face[c]) * kept / max(1.0F - square(echo), 1e-12F);
-            reflected[c] = select(absorbs, mul_add(through, echo, face[c]), reflected[c]);
-            passed[c] = select(absorbs, through, passed[c]);
+            reflected[c] = mul_add(through, echo, face[c]) * glass_specular();
+            passed[c] = select(absorbs, through, color[c] * (1.0F - reflected[c]));
         }
         return {reflected, passed};
     }

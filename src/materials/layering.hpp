@@ -75,9 +75,6 @@ SMEAR_INLINE Rgb8 facet_color(const BsdfParams8& params) {
                   min_each(params.albedo, Rgb8::all(1.0F)), params.albedo);
 }
 
-/// The reflectance of a thin slab whose faces have that reflectance, with all internal reflections.
-SMEAR_INLINE Rgb8 slab_reflectance(const Rgb8& face) { return face * 2.0F / (face + Rgb8::all(1.0F)); }
-
 /// What one refraction through solid glass is multiplied by.
 Rgb8 refraction_tint(const BsdfParams8& params);
 

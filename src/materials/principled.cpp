@@ -17,10 +17,11 @@ Rgb8 reflectance_shift(const BsdfParams8& params) {
 /// The reflectance of a thin dielectric slab, with all internal reflections: 2R / (1 + R).
 Rgb8 thin_slab_reflectance(const BsdfParams8& params, Float8 cosine) {
     const Float8 plain = fresnel_reflectance(cosine, max(params.ior, 1.0F / params.ior));
-    if (!any(params.has(MaterialRow::tinted))) return Rgb8::all(slab_reflectance({plain}).x);
+    const auto slab = [](Float8 face) { return face * 2.0F / (face + 1.0F); };
+    if (!any(params.has(MaterialRow::tinted))) return Rgb8::all(slab(plain));
     const Rgb8 shift = reflectance_shift(params);
-    return slab_reflectance({shifted_reflectance(plain, shift.x), shifted_reflectance(plain, shift.y),
-                             shifted_reflectance(plain, shift.z)});
+    return {slab(shifted_reflectance(plain, shift.x)), slab(shifted_reflectance(plain, shift.y)),
+            slab(shifted_reflectance(plain, shift.z))};
 }
 
 /// Adds the clearcoat and then the sheen in `lanes`, and returns the fraction of light that reaches the base.
@@ -101,7 +102,7 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const auto is = [&](MaterialKind kind) { return active & params.is(kind); };
     const Layers8& layers = params.layers;
     // In Blender's model, a base with no highlight and nothing over it is Lambertian.
-    const Mask8 bare = active & params.is_dull() & ~params.has(MaterialRow::thin) & (max_of(layers.sheen) <= 0.0F);
+    const Mask8 bare = active & params.is_dull() & (max_of(layers.sheen) <= 0.0F);
     const Mask8 principled = is(MaterialKind::principled) & ~bare;
     const Mask8 matte = is(MaterialKind::lambertian) | is(MaterialKind::shadow_catcher) | bare;
     Closure<DiffuseLobe>& diffuse = closures.add(matte | principled, DiffuseLobe{params.albedo});
@@ -135,9 +136,8 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
                   specular.lobe, closures);
     specular.lobe.reflected = facets.albedo(max_of(specular.lobe.fresnel_0), max_of(specular.lobe.fresnel_90));
     diffuse.lanes = diffuse.lanes & ~(layered & (layers.transmission >= 1.0F));
-    specular.lanes =
-        specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F)) &
-        ~(exact & (layers.specular <= 0.0F) & (params.metallic <= 0.0F) & ~has_bits(params.flags, MaterialRow::thin));
+    specular.lanes = specular.lanes & ~(layered & (specular.lobe.reflected <= 0.0F)) &
+                     ~(exact & (layers.specular <= 0.0F) & (params.metallic <= 0.0F));
     closures.set_selection_probabilities(several);
 }
 

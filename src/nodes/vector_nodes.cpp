@@ -52,7 +52,7 @@ Socket expand_normal(const NodeCall& call) {
 Socket expand_bump(const NodeCall& call) {
     const Triple normal = call.normal();
     const Value strength = max(call.number("strength"), 0),
-                distance = call.number("distance") * (call.flag("invert") ? -1 : 1) * call.graph.point().side();
+                distance = call.number("distance") * (call.flag("invert") ? -1 : 1) * call.point.side();
     const auto height = [&](Shift shift) { return call.graph.number(call.setting("height").input, shift) * distance; };
     const Triple bumped = call.graph.bump(height, normal, call.constant("filter_width"));
     return as_vector(strength.is(1) ? bumped : normalize(mix(normal, bumped, strength)));
@@ -144,8 +144,7 @@ std::vector<NodeKind> vector_nodes() {
          expand_normal},
         {"bump",
          "The normal of a surface whose front is raised by `height` times `distance`. Slopes are taken over "
-         "`filter_width` "
-         "pixels.",
+         "`filter_width` pixels.",
          {number_in("height", 1), number_in("distance", 0.001), number_in("strength", 1), normal_in(),
           constant_key("filter_width", 0.1, {1e-3, 1e3}), flag_key("invert")},
          {"normal"},

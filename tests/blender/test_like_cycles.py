@@ -25,6 +25,10 @@ from studio import (
 )
 
 
+def white_world():
+    return shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+
+
 def scatter(scene):
     cone = add("cone", matte(), (0, 0, -9))
 
@@ -218,7 +222,7 @@ def test_diffuse_light_keeps_a_normal_that_leans_far(scene, kind):
     ],
 )
 def test_a_normal_that_leans_far_loses_the_same_light(scene, kind, inputs):
-    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    scene.world = white_world()
     look = material(lambda tree: tree(kind, Normal=tree("NormalMap", Color=(0.75, 0.35, 0.95)), **inputs))
     add("uv_sphere", look, radius=1.7).data.shade_smooth()
     assert_like_cycles(0.06, 8)
@@ -236,7 +240,7 @@ def test_sheen_keeps_a_normal_that_leans_far(scene):
 
 
 def test_velvet_from_behind_its_normal(scene):
-    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    scene.world = white_world()
     normal = {"Color": (1, 0.2, 0.9)}
     look = material(lambda tree: tree("BsdfSheen", Normal=tree("NormalMap", **normal), distribution="ASHIKHMIN"))
     add("uv_sphere", look, radius=1.7)
@@ -275,7 +279,7 @@ def test_bumps_are_hollows_from_behind(scene, node):
     ids=["thin wall", "index under 1", "brighter than white", "glow under a coat"],
 )
 def test_the_principled_surface_at_its_edges(scene, color, inputs):
-    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", (1, 1, 1)))
+    scene.world = white_world()
     add("uv_sphere", material(lambda tree: tree("BsdfPrincipled", color, **inputs)), radius=1.7)
     assert difference(by_engine("SMEAR"), by_engine("CYCLES"), 8) < 0.06
 
