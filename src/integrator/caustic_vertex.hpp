@@ -1,7 +1,7 @@
 #pragma once
 
-// Photons carry the light that goes from a lamp or a sun, by one or more sharp scatterings, to a broad one. Paths from
-// the camera leave out just that light. Both sides tell the scatterings apart by this one class.
+// Photons carry the light that goes from a bright lamp or a sun, by one or more sharp scatterings, to a broad one.
+// Paths from the camera leave out just that light. Both sides tell the scatterings apart by this one class.
 
 #include "guiding/photon_map.hpp"
 #include "integrator/surfaces.hpp"

@@ -7,21 +7,40 @@
 #include "integrator/visibility.hpp"
 
 namespace smear {
+namespace {
+
+/// A ray whose bright lamps are left to photons had no light sample of the dim ones, so it shares them with none.
+SMEAR_INLINE BsdfMisState8 share_of_lamps(const PathState8& path) {
+    BsdfMisState8 share = path.share();
+    share.is_shared = share.is_shared & ~path.has(PathFlags::left_to_photons);
+    return share;
+}
+
+/// Photons take a shadowless light for a point, and so carry it however dim it is.
+bool is_carried_by_photons(const Wavefront& wavefront, std::size_t path, std::uint32_t emitter, const Rgb& radiance) {
+    if ((wavefront.paths.flags[path] & PathFlags::left_to_photons) == 0) return false;
+    const Lights& lights = wavefront.frame.lights();
+    return mean_of(radiance) >= wavefront.guidance.dimmest_lamp ||
+           (lights.have_rules() && (lights.unlit_kinds(emitter, 0U, first_lanes(1))[0] & RayKind::shadow) != 0);
+}
+
+}  // namespace
 
 void add_crossed_light_emission(Wavefront& wavefront, const HitBatch& hits) {
     const PathBatch& paths = wavefront.paths;
     for (std::size_t first = 0; first < paths.rays.size; first += lane_count) {
         const auto add = [&wavefront, first](int lane, std::uint32_t emitter, float distance, const Rgb& radiance) {
+            if (is_carried_by_photons(wavefront, first + lane, emitter, radiance)) return;
             Rgb throughput = wavefront.visibility.log().throughput_at(wavefront.paths, first + lane, distance);
             if (wavefront.media != nullptr)
                 throughput = throughput * wavefront.media->segments().through(first + lane, distance).value();
             if (max_of(radiance * throughput) > 0)
                 wavefront.add_found_light(first + lane, radiance * throughput, emitter);
         };
-        wavefront.frame.lights().for_each_crossed(
-            wavefront.last_light_context(first), paths.rays.origin.load(first), paths.rays.direction.load(first),
-            hits.distance.load(first), paths.state(first).ray_kind(), paths.state(first).share(), wavefront.weights,
-            first_lanes(paths.rays.size - first) & ~paths.state(first).has(PathFlags::left_to_photons), add);
+        wavefront.frame.lights().for_each_crossed(wavefront.last_light_context(first), paths.rays.origin.load(first),
+                                                  paths.rays.direction.load(first), hits.distance.load(first),
+                                                  paths.state(first).ray_kind(), share_of_lamps(paths.state(first)),
+                                                  wavefront.weights, first_lanes(paths.rays.size - first), add);
     }
 }
 
@@ -39,11 +58,10 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
                   Mask8 glowing) {
     const Frame& frame = wavefront.frame;
     const LightSampleContext8 from = wavefront.last_light_context(first);
-    const BsdfMisState8 share = wavefront.paths.state(first).share();
+    const BsdfMisState8 share = share_of_lamps(wavefront.paths.state(first));
     const Mask8 is_lamp = glowing & ~has_bits(surface.flags, MaterialRow::outline) &
                           ~InstanceGeometry::are_curves(surface.flags),
                 shared = is_lamp & share.is_shared;
-    glowing = glowing & ~(is_lamp & wavefront.paths.state(first).has(PathFlags::left_to_photons));
     const Uint8 emitters = frame.lights().emitters_at(surface.geometry, surface.triangle, surface.local,
                                                       frame.lights().have_rules() ? is_lamp : shared);
     if (frame.lights().have_rules())
@@ -67,6 +85,9 @@ void add_emission(Wavefront& wavefront, const SurfaceInteraction8& surface, Floa
         if (frame.materials()[surface.material[lane]].one_sided && (lanes_of(surface.facing.outside) >> lane & 1) == 0)
             return;
         const Rgb radiance = lane_of(emission, lane);
+        if ((lanes_of(is_lamp) >> lane & 1) != 0 &&
+            is_carried_by_photons(wavefront, first + lane, emitters[lane], radiance))
+            return;
         const Rgb light = radiance * weight[lane] * wavefront.paths.throughput[first + lane];
         if (wavefront.records_features())
             features_at_emitter(wavefront, wavefront.paths.slot[first + lane], radiance, light);

@@ -132,6 +132,8 @@ struct Guidance {
     /// Both or neither.
     const CasterBoxes* casters = nullptr;
     const PhotonMap* photons = nullptr;
+    /// The photons leave the caustics of lamps with less radiance than this to paths.
+    float dimmest_lamp = 0;
     /// It gets the vertices of the paths.
     std::vector<PathVertex>* log = nullptr;
 };

@@ -79,7 +79,7 @@ struct PathFlags {
     static constexpr std::uint32_t dispersed = 1U << 9;
     /// Since a broad scattering that could gather photons, it has had only sharp ones, if any.
     static constexpr std::uint32_t after_gathering = 1U << 10;
-    /// It has had some, and photons carry the light of lamps and suns that its ray would find.
+    /// It has had some, and photons carry the light of bright lamps and suns that its ray would find.
     static constexpr std::uint32_t left_to_photons = 1U << 11;
     /// The position of its `LightTag::first_lobes`.
     static constexpr unsigned first_lobe_shift = 12;

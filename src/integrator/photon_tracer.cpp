@@ -87,7 +87,8 @@ private:
         const Vec3f size = box.size();
         const Float8 scale =
             job_.finds_casters ? Float8(1.0F) : size.x * size.y * beam.share * (size.z / chord) / light.pdf;
-        active = active & (scale > 0.0F) & is_finite(scale) & (max_of(radiance) > 0.0F);
+        active = active & (scale > 0.0F) & is_finite(scale) & (max_of(radiance) > 0.0F) &
+                 (light.is_point | (mean_of(radiance) >= beam.dimmest));
 
         for_each_lane(active, [&, slot = paths_.rays.size](int lane) mutable {
             const bool is_point = (lanes_of(light.is_point) >> lane & 1) != 0;

@@ -20,6 +20,8 @@ struct PhotonBeam {
     std::uint32_t count = 0;
     /// The share of the source's light through the box that each photon carries.
     float share = 0;
+    /// A lamp of less radiance sends none.
+    float dimmest = 0;
 };
 
 /// At most `batch_capacity` photons.

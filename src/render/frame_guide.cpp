@@ -107,7 +107,7 @@ Guidance FrameGuide::for_sample(const TracedFrame& traced, int sample) {
         photons_.reset();
         photons_.emplace(plan_->map_for(traced, batch_ = batch));
     }
-    return {field, &plan_->casters(), &*photons_};
+    return {field, &plan_->casters(), &*photons_, plan_->dimmest_lamp()};
 }
 
 }  // namespace smear

@@ -56,11 +56,22 @@ Landings shoot(const TracedFrame& traced, std::span<const PhotonBeam> beams, con
     return landings;
 }
 
+/// Paths find the caustics of a lamp that is not much brighter than the picture with little noise. Its few photons
+/// would leave blotches, which a denoiser takes for detail.
+float dimmest_lamp_for(const PixelWeights& pixels) {
+    constexpr double times_the_picture = 12;
+    return static_cast<float>(times_the_picture * static_cast<double>(pixels.weights.size()) /
+                              std::accumulate(pixels.weights.begin(), pixels.weights.end(), 0.0));
+}
+
 /// Adds a beam of `count` photons from each source that sends any.
-void add_beams(const Frame& frame, const Box3f& box, std::uint32_t count, std::vector<PhotonBeam>& beams) {
+void add_beams(const Frame& frame, const Box3f& box, std::uint32_t count, float dimmest_lamp,
+               std::vector<PhotonBeam>& beams) {
     const std::span<const LightSource> sources = frame.lights().sources();
     for (std::uint32_t source = 0; source < sources.size(); ++source) {
-        if (sends_photons(sources[source])) beams.push_back({box, source, 0, 0, count, 1 / static_cast<float>(count)});
+        if (sends_photons(sources[source]))
+            beams.push_back({box, source, 0, 0, count, 1 / static_cast<float>(count),
+                             sources[source] == LightSource::lamps ? dimmest_lamp : 0});
     }
 }
 
@@ -78,7 +89,7 @@ std::vector<OrientedPoint> find_casters(const TracedFrame& traced, const PilotPa
         if (vertex.receives && mix_bits(static_cast<std::uint32_t>(i)) % (pilot.vertices.size() / probe_count + 1) == 0)
             add_beams(traced.frame,
                       Box3f{vertex.position, vertex.position}.padded(footprint.at(vertex.position) * spacing),
-                      photons_per_probe, probes);
+                      photons_per_probe, 0, probes);
     }
     for (const std::vector<LandedPhoton>& list : shoot(traced, probes, footprint, Shooting::casters, 0).photons) {
         for (const LandedPhoton& landed : list) points.push_back({landed.place.position});
@@ -153,9 +164,9 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     const PixelFootprint footprint(traced.frame, traced.settings.height, 1);
     const std::vector<OrientedPoint> points = find_casters(traced, pilot, footprint);
     if (points.empty()) return std::nullopt;
-    PhotonPlan plan{CasterBoxes(points)};
+    PhotonPlan plan(CasterBoxes(points), dimmest_lamp_for(pilot.weights));
     for (std::size_t i = 0; i < plan.casters_.size(); ++i)
-        add_beams(traced.frame, plan.casters_[i], trial_photons, plan.beams_);
+        add_beams(traced.frame, plan.casters_[i], trial_photons, plan.dimmest_lamp_, plan.beams_);
     const Trial trial(traced, pilot, plan.beams_, footprint);
     // Photons about double a frame's time, and the trial overrates what paths suffer, since it knows of no strata.
     constexpr double faintest = 1e-4, least_variance_ratio = 8;

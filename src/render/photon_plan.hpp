@@ -20,12 +20,15 @@ public:
     [[nodiscard]] int batch_size() const { return batch_size_; }
 
     [[nodiscard]] const CasterBoxes& casters() const { return casters_; }
+    /// The least radiance of a lamp that sends photons.
+    [[nodiscard]] float dimmest_lamp() const { return dimmest_lamp_; }
     [[nodiscard]] PhotonMap map_for(const TracedFrame& traced, int batch) const;
 
 private:
-    explicit PhotonPlan(CasterBoxes casters) : casters_(std::move(casters)) {}
+    PhotonPlan(CasterBoxes casters, float dimmest_lamp) : casters_(std::move(casters)), dimmest_lamp_(dimmest_lamp) {}
 
     CasterBoxes casters_;
+    float dimmest_lamp_;
     /// Those of a whole map, without their seeds.
     std::vector<PhotonBeam> beams_;
     int batch_size_ = 0;

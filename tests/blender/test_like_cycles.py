@@ -228,6 +228,17 @@ def test_a_normal_that_leans_far_loses_the_same_light(scene, kind, inputs):
     assert_like_cycles(0.06, 8)
 
 
+def test_metal_with_glass_elsewhere_loses_light_as_metal(scene):
+    def inlaid(tree):
+        glassy = tree("Math", tree("TexChecker", Scale=2, out="Factor"), 0.5, operation="LESS_THAN")
+        metallic, normal = tree("Math", 1, glassy, operation="SUBTRACT"), tree("NormalMap", Color=(0.75, 0.35, 0.95))
+        return tree("BsdfPrincipled", Roughness=0, Metallic=metallic, Transmission_Weight=glassy, Normal=normal)
+
+    scene.world = white_world()
+    add("uv_sphere", material(inlaid), radius=1.7, segments=12, ring_count=6).data.shade_smooth()
+    assert_like_cycles(0.06, 8)
+
+
 def test_sheen_keeps_a_normal_that_leans_far(scene):
     lamp("SUN", 3, (5, -3, 3))
 
@@ -333,10 +344,13 @@ def test_what_cycles_cannot_draw_either(scene):
     add("cube", setting(toon, name="toon"), (-1.2, 0, 1))
     add("cube", material(lambda tree: tree("TexImage", image=absent, extension="CLIP")), (1.2, 0, 1))
     add("cube", setting(material(lambda tree: tree("ShaderToRGB", tree("BsdfDiffuse"))), name="bare"), (0, 2, 1))
+    lookup = material(lambda tree: tree("TexChecker", tree("ShaderToRGB", tree("BsdfDiffuse"))))
+    add("cube", setting(lookup, name="lookup"), (0, 4, 1))
     losses = [
         "the Shader to RGB node of the material toon is left out, as in Cycles",
         "the image /absent.png is missing; magenta stands in, as in Cycles",
         "the Shader to RGB node of the material bare is left out, as in Cycles",
+        "the Shader to RGB node of the material lookup is left out, as in Cycles",
     ]
     assert difference(by_export(losses), by_engine("CYCLES")) < 0.1
 

@@ -9,7 +9,8 @@ std::string floor_under(std::string_view things, double width, const std::string
     return fmt::format(
         R"({{"camera": {{"look_from": [0, 0, 0.01], "look_at": [0, 0, 0], "ortho_height": {}, "shutter_close": 1}}, {}, {}
         "materials": {{"floor": {{"albedo": 0.1}}, "glass": {{"type": "dielectric"}}, "mirror": {{"type": "metal", "albedo": 1, "roughness": 0}},
-                       "polished": {{"type": "principled", "albedo": 0.8, "metallic": 1, "roughness": 0.05}}, "lamp": {{"albedo": 0, "emission": 10}}}},
+                       "polished": {{"type": "principled", "albedo": 0.8, "metallic": 1, "roughness": 0.05}}, "lamp": {{"albedo": 0, "emission": 10}},
+                       "ember": {{"albedo": 0, "emission": [1, 0, 0]}}}},
         "graph": [{{{}, "material": "floor"}}, {}]}})",
         width, render, more, unit_card, things);
 }
@@ -116,6 +117,30 @@ TEST(Caustics, AgreeWithThoseThatPathsFindByChance) {
                 paths = render_text(still_life(16384, R"("guiding": false, "photons": false)"));
     EXPECT_NEAR(mean_of(photons) / mean_of(paths), 1, 0.02);
     EXPECT_FALSE(same_pixels(photons, render_text(still_life(512, R"("guiding": false, "photons": false)"))));
+}
+
+/// The floor under a glass ball, by a green point light and a red lamp.
+Image under_two_lamps(std::string_view red, std::string_view more) {
+    const std::string things =
+        fmt::format(R"({}, {}, {{"type": "point", "intensity": [0, 1, 0], "transform": {{"translate": [0, 0, 1.5]}}}})",
+                    glass_ball, red);
+    return render_text(floor_under(things, 0.6, render_block(8, enough_batches, more)));
+}
+
+TEST(Caustics, OfDimLampsAreLeftToPaths) {
+    for (const std::string_view dim :
+         {R"({"type": "point", "radius": 0.7, "intensity": [1, 0, 0], "transform": {"translate": [1, 0, 2]}})",
+          R"({"type": "sphere", "material": "ember", "radius": 0.7, "center": [1, 0, 2]})"}) {
+        const Image photons = under_two_lamps(dim, ""), paths = under_two_lamps(dim, R"("photons": false)");
+        EXPECT_GT(pixel_of(photons, 4, 4, "G"), 10 * pixel_of(paths, 4, 4, "G")) << dim;
+        EXPECT_NEAR(pixel_of(photons, 4, 4) / pixel_of(paths, 4, 4), 1, 1e-4) << dim;
+    }
+}
+
+TEST(Caustics, OfADimShadowlessLampCountOnce) {
+    const std::string_view dim = R"({"type": "point", "radius": 0.7, "intensity": [1, 0, 0], "shadows": false,
+                                     "transform": {"translate": [1, 0, 2]}})";
+    EXPECT_NEAR(mean_of(under_two_lamps(dim, "")) / mean_of(under_two_lamps(dim, R"("photons": false)")), 1, 0.02);
 }
 
 TEST(Caustics, BlurWithWhatCastsThem) {
