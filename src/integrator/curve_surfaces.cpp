@@ -34,8 +34,8 @@ void SurfaceBatch::touch_curves(const Frame& frame, const RayBatch& rays, std::s
     const std::array<Float8, 4> slope = columns(tangents);
     const Vec3x8 axis{x, y, z}, along{slope[0], slope[1], slope[2]};
 
-    const InverseTransform<Float8> pose =
-        frame.tlas().transforms(hits.instance.load(first), rays.time.load(first)).inverse();
+    const Transform8 placement = frame.tlas().transforms(hits.instance.load(first), rays.time.load(first));
+    const InverseTransform<Float8> pose = placement.inverse();
     const Vec3x8 direction = rays.direction.load(first), heading = safe_normalize(pose.object_vector(direction)),
                  point = pose.object_point(mul_add(direction, hits.distance.load(first), rays.origin.load(first)));
     const auto unit_or = [](const Vec3x8& vector, const Vec3x8& otherwise) {
@@ -47,6 +47,7 @@ void SurfaceBatch::touch_curves(const Frame& frame, const RayBatch& rays, std::s
     const Float8 offset = min(max(hits.v.load(first), -widest), widest);
     const Vec3x8 across = safe_normalize(cross(heading, along)),
                  rounded = mul_add(across, offset, safe_normalize(cross(across, along)) * sqrt(1.0F - square(offset)));
+    corners_.strand_width.store(first, length(placement.world_vector(across)) * abs(radius) * 2.0F);
     const Mask8 is_flat = mask_of(ribbons);
     const Vec3x8 normal = unit_or(select(is_flat, rounded, point - axis), -heading),
                  corner = select(is_flat, point, mul_add(normal, max(radius, 0.0F), axis));

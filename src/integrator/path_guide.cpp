@@ -77,8 +77,7 @@ GuidedSamples PathGuide::sample(const Advice8& advice, const SurfaceInteraction8
     if (any(guided | split)) {
         branch = {
             sample_guided(advice.cell, surface, bsdf, {select(split, u.x, u.x / share), u.y}, side, guided | split)};
-        own = {{select(guided, branch.direction, own.direction), select(guided, branch.weight, own.weight),
-                select(guided, branch.pdf, own.pdf), select(guided, branch.kind, own.kind)}};
+        own = select_each(guided, branch, own);
     }
     own.correction = 1.0F / mul_add(select(split, 1.0F, share),
                                     pdf_ratio(advice.cell, surface.position, own, wanted > 0.0F), 1.0F - share);

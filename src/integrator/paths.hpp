@@ -139,7 +139,7 @@ struct PathBatch {
     /// glass.
     VectorColumn normal;
     VectorColumn lit_point;
-    /// The ray cones at the rays' origins, kept only if the frame has textures or graphs.
+    /// The ray cones at the rays' origins, kept only if the frame `tracks_cones`.
     FloatColumn cone_width, cone_spread;
     /// How far each camera ray goes, if the frame `clips_camera_rays`.
     FloatColumn far;

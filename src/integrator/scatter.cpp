@@ -11,8 +11,9 @@ constexpr int deepest_resampling = 1;
 
 SMEAR_INLINE PathState8 state_after(const Wavefront& wavefront, const Vertex8& vertex, const BsdfSample& bounce,
                                     std::size_t route, Mask8 active) {
-    PathState8 state = wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.pdf);
-    state.pdf = select(vertex.glossy, state.pdf * (1.0F / glossy_candidates), state.pdf);
+    PathState8 state =
+        wavefront.paths.state(vertex.first).scattered(wavefront.depth, bounce.kind, bounce.near_field_pdf);
+    state.pdf = select(vertex.glossy, bounce.pdf * (1.0F / glossy_candidates), bounce.pdf);
     state.flags =
         state.flags | (bits_of(vertex.caught) & PathFlags::from_catcher) | vertex.receiver << PathFlags::receiver_shift;
     if (wavefront.depth == 0 && wavefront.tags_light()) {

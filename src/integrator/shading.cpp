@@ -218,6 +218,11 @@ void adapt_to_fibres(const Frame& frame, Float8 time, Mask8 active, SurfaceInter
     const std::optional<Transform8> placement = placement_at(frame, surface, time, lanes);
     const Vec3x8 edge = triangles.b - triangles.a;
     own.tangent = select(lanes, placement ? placement->world_vector(edge) : edge, own.tangent);
+    // The far field moves a highlight by up to half the strand's width, which is then a quarter of a pixel.
+    const Mask8 strands = lanes & InstanceGeometry::are_curves(surface.flags) &
+                          has_bits(surface.flags, InstanceGeometry::has_no_inside) & ~surface.facing.bent;
+    own.is_unresolved = select(
+        strands & (surface.corners->strand_width.load(surface.first) * 2.0F < surface.cone_width), Float8(1.0F), 0.0F);
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ struct CornerColumns {
     FloatColumn tangent_sign;
     std::array<Vec2<FloatColumn>, 3> uvs;
     std::array<Vec2<FloatColumn>, 3> second_uvs;
+    /// For a hit on a curve, its diameter in world space.
+    FloatColumn strand_width;
 
     SMEAR_INLINE Triangle8 triangles(std::size_t first) const {
         return {positions[0].load(first), positions[1].load(first), positions[2].load(first)};

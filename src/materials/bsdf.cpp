@@ -229,7 +229,7 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
     Rgb8 weight = Rgb8::all(0.0F);
     Mask8 valid{}, is_delta{};
     Uint8 kind = 0U;
-    Float8 pick = u.x;
+    Float8 pick = u.x, near_field_pdf = 0.0F;
     for_each_closure([&](const auto& closure) __attribute__((always_inline)) {
         const Mask8 chosen = closure.lanes & (pick >= 0.0F) & (pick < closure.chance);
         if (any(chosen)) {
@@ -242,6 +242,8 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
             } else {
                 weight = select(is_sharp, drawn.delta_weight * per_chance, weight);
             }
+            if constexpr (std::is_same_v<LobeOf<decltype(closure)>, HairLobe>)
+                near_field_pdf = select(chosen, drawn.near_field_pdf, 0.0F);
             kind = select(chosen, kind_toward<LobeOf<decltype(closure)>>(drawn.direction), kind);
             valid = valid | (chosen & drawn.valid);
             is_delta = is_delta | is_sharp;
@@ -267,7 +269,9 @@ BsdfSample Bsdf8::sample(Point8 u, Float8 side) const {
         pdf = select(mixed, response.pdf, pdf);
     }
     valid = valid & (pdf > 0.0F);
-    return {direction, select(valid, weight, Rgb8::all(0.0F)), select(valid, pdf, 0.0F), kind};
+    pdf = select(valid, pdf, 0.0F);
+    return {direction, select(valid, weight, Rgb8::all(0.0F)), pdf, kind,
+            select(near_field_pdf > 0.0F, near_field_pdf, pdf)};
 }
 
 }  // namespace smear

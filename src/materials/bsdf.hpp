@@ -13,6 +13,8 @@ struct BsdfSample {
     Float8 pdf;
     /// One bit of `LobeKind`. It is `volume` for a direction into the surface, where a random walk must follow.
     Uint8 kind;
+    /// As in `LobeSample`, or else `pdf`. It says how sharp the bounce was.
+    Float8 near_field_pdf = pdf;
 };
 
 /// The random numbers for which `Bsdf8::sample` takes one mirror reflection.

@@ -78,7 +78,8 @@ struct alignas(32) ExtendedValues {
     Float least_hair_spread{};
     /// The direction, in world space, along which an anisotropic surface is roughest. It is zero in a row.
     Vec3<Float> tangent;
-    Float padding{};
+    /// 1 on a strand that is much thinner than the ray's cone. It is zero in a row.
+    Float is_unresolved{};
 };
 
 using ExtendedRow = ExtendedValues<float, std::uint32_t>;

@@ -56,6 +56,31 @@ SMEAR_INLINE SineCosine turned(const SineCosine& angle, const SineCosine& by, fl
 
 SMEAR_INLINE Float8 arc_sine(Float8 sine) { return arc_tangent(sine, safe_sqrt(1.0F - square(sine))); }
 
+struct Choice8 {
+    Uint8 index;
+    /// How far into that item's share the number fell, from 0 to 1.
+    Float8 rest;
+};
+
+/// Lays the items' mean attenuations end to end, and finds the one at `place`.
+template <class Item, std::size_t count>
+SMEAR_INLINE Choice8 choose(const std::array<Item, count>& items, Float8 place) {
+    Choice8 choice{0U, 0.0F};
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Float8 share = mean_of(items[i].attenuation);
+        choice = select_each((place >= 0.0F) & (share > 0.0F), Choice8{i, min(place / share, 1.0F)}, choice);
+        place = place - share;
+    }
+    return choice;
+}
+
+template <class Item, std::size_t count>
+SMEAR_INLINE Item item_at(const std::array<Item, count>& items, Uint8 index) {
+    Item item = items[0];
+    for (std::uint32_t i = 1; i < count; ++i) item = select_each(equal(index, i), items[i], item);
+    return item;
+}
+
 SMEAR_INLINE Float8 tangent_of(Float8 angle) {
     const auto [sine, cosine] = sine_cosine_of_turns(angle * turns_per_radian);
     return sine / cosine;
@@ -97,91 +122,120 @@ Vec3x8 FibreFrame8::direction(const SineCosine& latitude, Float8 azimuth) const 
 HairLobe HairLobe::of(const BsdfParams8& params, const FibreFrame8& frame) {
     const ExtendedParams8& own = *params.extended;
     const SineCosine& view = frame.view;
-    // The azimuths of the normal, which is +Z, and of the refracted ray against that normal.
-    const Float8 outer = arc_tangent(frame.axes.bitangent.z, max(frame.axes.tangent.z, 0.0F)) * turns_per_radian;
-    const SineCosine normal = sine_cosine_of_turns(outer);
-    const Float8 eta = max(params.ior, 1.001F), inner_slope = safe_sqrt(square(eta) - square(view.sine)),
-                 inner_sine = normal.sine * view.cosine / inner_slope, inner = arc_sine(inner_sine) * turns_per_radian;
-    const Float8 reflected = min(fresnel_reflectance(view.cosine * normal.cosine, eta), 0.9999F),
-                 chord = 2.0F * safe_sqrt(1.0F - square(inner_sine)) * eta / inner_slope;
-    const Rgb8 absorption = hair_absorption(params.albedo, own);
-    const Rgb8 kept{decay(absorption.x * chord), decay(absorption.y * chord), decay(absorption.z * chord)},
-        once = kept * square(1.0F - reflected), again = kept * reflected;
-
     const Float8 variance = max(longitudinal_variance(params.roughness), own.least_hair_spread),
                  coat_variance =
                      max(longitudinal_variance(params.roughness * (1.0F - own.hair_coat)), own.least_hair_spread);
     const SineCosine tilt = sine_cosine_of_turns(own.cuticle_tilt * (1.0F / 360));
-    const auto part = [&](const Rgb8& attenuation, const SineCosine& shifted, Float8 own_variance, float crossings) {
+    const auto part = [&](const SineCosine& shifted, Float8 own_variance) {
         const Float8 per_variance = 1.0F / own_variance;
-        return Part{attenuation,
-                    mean_of(attenuation),
-                    shifted,
-                    per_variance,
-                    per_variance / (1.0F - decay(per_variance * 2.0F)),
-                    outer * 2.0F - mul_add(inner, 2.0F, 0.5F) * crossings};
+        return Part{{}, {}, shifted, per_variance, per_variance / (1.0F - decay(per_variance * 2.0F))};
     };
+    HairLobe lobe{frame,
+                  {part(turned(view, tilt.doubled(), 1), coat_variance), part(turned(view, tilt, -1), variance * 0.25F),
+                   part(turned(view, tilt.doubled().doubled(), -1), variance * 4.0F), part(view, variance * 4.0F)},
+                  own.is_unresolved > 0.0F};
+
     const Float8 radial = max(own.radial_roughness, least_hair_roughness);
     // Chiang's equation 8, with the factor sqrt(pi / 8) that makes a Gaussian's deviation a logistic scale.
     const Float8 scale =
         mul_add(radial, mul_add(radial, 1.194F, 0.265F), twentieth_power(radial) * square(radial) * 5.372F) * 0.626657F;
-    HairLobe lobe{frame,
-                  {part(Rgb8::all(reflected), turned(view, tilt.doubled(), 1), coat_variance, 0),
-                   part(once, turned(view, tilt, -1), variance * 0.25F, 1),
-                   part(once * again, turned(view, tilt.doubled().doubled(), -1), variance * 4.0F, 2),
-                   part(once * again * again / (Rgb8::all(1.0F) - again), view, variance * 4.0F, 3)},
-                  max(scale, own.least_hair_spread) * turns_per_radian};
-    const Float8 beyond = decay(0.5F / lobe.spread);
+    lobe.per_spread = 2 * pi_f / max(scale, own.least_hair_spread);
+    const Float8 beyond = decay(lobe.per_spread * 0.5F);
     lobe.tail = beyond / (1.0F + beyond);
-    const Float8 per_total = 1.0F / (reflected + lobe.parts[1].chance + lobe.parts[2].chance + lobe.parts[3].chance);
-    for (Part& each : lobe.parts) each.chance = each.chance * per_total;
+    lobe.peak = lobe.per_spread / mul_add(lobe.tail, -2.0F, 1.0F);
+
+    // An offset, in radii, is the sine of the azimuth of the normal, which is +Z.
+    const Float8 met =
+        sine_cosine_of_turns(arc_tangent(frame.axes.bitangent.z, max(frame.axes.tangent.z, 0.0F)) * turns_per_radian)
+            .sine;
+    constexpr float step = 1.0F / offset_count;
+    const Float8 first = select(lobe.is_far, abs(met) - floor(abs(met) * (1 / step)) * step, met);
+    const Float8 eta = max(params.ior, 1.001F), per_slope = 1.0F / safe_sqrt(square(eta) - square(view.sine));
+    const Rgb8 absorption = hair_absorption(params.albedo, own);
+    for (std::size_t k = 0; k < (any(lobe.is_far) ? offset_count : 1); ++k) {
+        const Float8 offset = select(lobe.is_far, first + step * static_cast<float>(k), first),
+                     cosine = safe_sqrt(1.0F - square(offset)), inner_sine = offset * view.cosine * per_slope,
+                     inner_cosine = safe_sqrt(1.0F - square(inner_sine));
+        const Float8 reflected = min(fresnel_reflectance(view.cosine * cosine, eta), 0.9999F),
+                     chord = 2.0F * inner_cosine * eta * per_slope;
+        const Rgb8 kept{decay(absorption.x * chord), decay(absorption.y * chord), decay(absorption.z * chord)},
+            once = kept * square(1.0F - reflected), again = kept * reflected;
+        const std::array attenuations{Rgb8::all(reflected), once, once * again,
+                                      once * again * again / (Rgb8::all(1.0F) - again)};
+        const Float8 weight = select(lobe.is_far, Float8(step), k == 0 ? 1.0F : 0.0F),
+                     mirror_azimuth = arc_tangent(offset, cosine) * (2 * turns_per_radian),
+                     crossing = mul_add(arc_tangent(inner_sine, inner_cosine), 2 * turns_per_radian, 0.5F);
+        for (std::size_t p = 0; p < lobe.parts.size(); ++p) {
+            Part& each = lobe.parts[p];
+            each.beams[k] = {attenuations[p] * weight, mirror_azimuth - crossing * static_cast<float>(p)};
+            each.attenuation += each.beams[k].attenuation;
+        }
+    }
+    lobe.per_total = 1.0F / mean_of(lobe.color());
     return lobe;
+}
+
+// That of d'Eon et al. (2011), in a form that neither overflows nor cancels.
+SMEAR_INLINE Float8 HairLobe::longitudinal(const Part& part, const SineCosine& latitude) {
+    const Float8 gap = square(latitude.sine + part.view.sine) + square(latitude.cosine - part.view.cosine);
+    return scaled_bessel(latitude.cosine * part.view.cosine * part.per_variance) *
+           decay(gap * part.per_variance * 0.5F) * part.height * turns_per_radian;
+}
+
+SMEAR_INLINE Float8 HairLobe::azimuthal(Float8 turns) const {
+    const Float8 fall = decay(abs(turns - floor(turns + 0.5F)) * per_spread);
+    return peak * fall / square(1.0F + fall);
 }
 
 BsdfValue HairLobe::evaluate(const Vec3x8& /*view*/, const Vec3x8& light) const {
     const Vec3x8 own = frame.axes.to_local(light);
-    const Float8 cosine = sqrt(mul_add(own.x, own.x, square(own.y))),
-                 azimuth = arc_tangent(own.y, own.x) * turns_per_radian, per_spread = 1.0F / spread,
-                 peak = per_spread / mul_add(tail, -2.0F, 1.0F);
-    BsdfValue sum{Rgb8::all(0.0F), 0.0F};
-    for (const Part& part : parts) {
-        // The longitudinal distribution of d'Eon et al. (2011), in a form that neither overflows nor cancels.
-        const Float8 gap = mul_add(own.z + part.view.sine, own.z + part.view.sine, square(cosine - part.view.cosine));
-        Float8 density = scaled_bessel(cosine * part.view.cosine * part.per_variance) *
-                         decay(gap * part.per_variance * 0.5F) * part.height * turns_per_radian;
-        if (&part != &parts.back()) {
-            const Float8 turns = azimuth - part.azimuth, fall = decay(abs(turns - floor(turns + 0.5F)) * per_spread);
-            density = density * peak * fall / square(1.0F + fall);
+    const SineCosine latitude{own.z, sqrt(mul_add(own.x, own.x, square(own.y)))};
+    const Float8 azimuth = arc_tangent(own.y, own.x) * turns_per_radian;
+    Rgb8 sum = parts.back().attenuation * longitudinal(parts.back(), latitude);
+    for (const Part& part : std::span(parts).first(parts.size() - 1)) {
+        Rgb8 around{};
+        for (const Beam& beam : std::span(part.beams).first(any(is_far) ? offset_count : 1)) {
+            Float8 density = azimuthal(azimuth - beam.azimuth);
+            if (any(is_far)) density = select(is_far, (density + azimuthal(azimuth + beam.azimuth)) * 0.5F, density);
+            around = mul_add(beam.attenuation, density, around);
         }
-        sum = {mul_add(part.attenuation, density, sum.value), mul_add(part.chance, density, sum.pdf)};
+        sum = mul_add(around, longitudinal(part, latitude), sum);
     }
-    return sum;
+    return {sum, mean_of(sum) * per_total};
+}
+
+Float8 HairLobe::near_field_pdf(Uint8 offset, const SineCosine& latitude, Float8 azimuth) const {
+    Float8 sum = 0.0F, total = 0.0F;
+    for (const Part& part : parts) {
+        const Beam beam = item_at(part.beams, offset);
+        const Float8 share = mean_of(beam.attenuation),
+                     around = &part == &parts.back() ? 1.0F : azimuthal(azimuth - beam.azimuth);
+        sum = mul_add(share * around, longitudinal(part, latitude), sum);
+        total = total + share;
+    }
+    return sum / total;
 }
 
 LobeSample HairLobe::sample(const Vec3x8& /*view*/, Point8 u, Float8 pick) const {
-    Part chosen = parts[0];
-    Float8 start = 0.0F, before = 0.0F;
-    Mask8 is_reached{};
-    for (std::size_t i = 1; i < parts.size(); ++i) {
-        before = before + parts[i - 1].chance;
-        is_reached = (pick >= before) & (parts[i].chance > 0.0F);
-        const auto take = [&](Float8& to, Float8 from) { to = select(is_reached, from, to); };
-        take(start, before);
-        take(chosen.chance, parts[i].chance);
-        take(chosen.view.sine, parts[i].view.sine);
-        take(chosen.view.cosine, parts[i].view.cosine);
-        take(chosen.per_variance, parts[i].per_variance);
-        take(chosen.azimuth, parts[i].azimuth);
-    }
+    const auto [crossings, rest] = choose(parts, pick / per_total);
+    const Part part = item_at(parts, crossings);
     // The latitude is that of a von Mises-Fisher sample about the cone of mirror directions.
-    const Float8 least = decay(chosen.per_variance * 2.0F), rest = min((pick - start) / chosen.chance, 1.0F),
+    const Float8 least = decay(part.per_variance * 2.0F),
                  drop =
-                     min(-logarithm(max(mul_add(1.0F - u.x, 1.0F - least, least), 1e-30F)) / chosen.per_variance, 2.0F);
-    const Float8 sine = mul_add(safe_sqrt(drop * (2.0F - drop)) * sine_cosine_of_turns(rest).cosine, chosen.view.cosine,
-                                (drop - 1.0F) * chosen.view.sine);
-    const Float8 share = min(max(mul_add(u.y, mul_add(tail, -2.0F, 1.0F), tail), 1e-7F), below_one),
-                 azimuth = select(is_reached, u.y, mul_add(logarithm(share / (1.0F - share)), spread, chosen.azimuth));
-    return {frame.direction({sine, safe_sqrt(1.0F - square(sine))}, azimuth), ~Mask8{}};
+                     min(-logarithm(max(mul_add(1.0F - u.x, 1.0F - least, least), 1e-30F)) / part.per_variance, 2.0F);
+    const Float8 sine = mul_add(safe_sqrt(drop * (2.0F - drop)) * sine_cosine_of_turns(rest).cosine, part.view.cosine,
+                                (drop - 1.0F) * part.view.sine);
+    const SineCosine latitude{sine, safe_sqrt(1.0F - square(sine))};
+
+    const Float8 folded = select(is_far, abs(mul_add(u.y, 2.0F, -1.0F)), u.y);
+    const auto [offset, within] = choose(part.beams, folded * mean_of(part.attenuation));
+    const Float8 share = min(max(mul_add(within, mul_add(tail, -2.0F, 1.0F), tail), 1e-7F), below_one),
+                 azimuth = select(equal(crossings, static_cast<std::uint32_t>(parts.size() - 1)), within,
+                                  logarithm(share / (1.0F - share)) / per_spread + item_at(part.beams, offset).azimuth);
+    return {frame.direction(latitude, select(is_far & (u.y < 0.5F), -azimuth, azimuth)),
+            ~Mask8{},
+            {},
+            any(is_far) ? select(is_far, near_field_pdf(offset, latitude, azimuth), 0.0F) : 0.0F};
 }
 
 FibreLobe FibreLobe::of(const BsdfParams8& params, const FibreFrame8& frame) {

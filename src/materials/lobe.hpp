@@ -24,6 +24,9 @@ struct LobeSample {
     Mask8 valid;
     /// f |cos| / pdf for a delta lobe. For any other, use `evaluate`.
     Rgb8 delta_weight;
+    /// Set in the far field of hair alone: the pdf that the direction has at the one offset from the axis that it was
+    /// drawn for.
+    Float8 near_field_pdf;
 };
 
 /// One BSDF lobe (a BxDF) at eight hits, in a local frame with the normal along +Z and `view` in the upper hemisphere.

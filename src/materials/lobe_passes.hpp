@@ -42,8 +42,7 @@ std::array<Rgb8, 2> colors_of(const Type& lobe, const BsdfParams8& params, const
     } else if constexpr (std::is_same_v<Type, SubsurfaceLobe>) {
         return {lobe.weight * params.albedo};
     } else if constexpr (std::is_same_v<Type, HairLobe>) {
-        return {lobe.parts[0].attenuation + lobe.parts[1].attenuation + lobe.parts[2].attenuation +
-                lobe.parts[3].attenuation};
+        return {lobe.color()};
     } else {
         return {scaled_to(lobe.color, lobe.albedo())};
     }

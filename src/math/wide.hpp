@@ -61,6 +61,16 @@ SMEAR_INLINE Vectors permute_each(const Vectors& all, Uint8 order) {
     return std::bit_cast<Vectors>(rows);
 }
 
+/// `select` for each member of such a struct.
+template <class Vectors>
+SMEAR_INLINE Vectors select_each(Mask8 mask, const Vectors& a, const Vectors& b) {
+    using Rows = std::array<Uint8, sizeof(Vectors) / sizeof(Uint8)>;
+    Rows rows = std::bit_cast<Rows>(a);
+    const Rows others = std::bit_cast<Rows>(b);
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = select(mask, rows[i], others[i]);
+    return std::bit_cast<Vectors>(rows);
+}
+
 /// True in the first `count` lanes, or in all if `count` is eight or more.
 SMEAR_INLINE Mask8 first_lanes(std::size_t count) { return lane_numbers() < static_cast<std::uint32_t>(count); }
 

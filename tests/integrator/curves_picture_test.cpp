@@ -84,6 +84,44 @@ TEST(Hair, ThatAbsorbsNothingVanishesInAWhiteFurnace) {
     }
 }
 
+/// Upright strands of red hair under a sun. With a `tangent` of its own, hair keeps its near field at any size.
+std::vector<float> upright_hair(std::string_view points, double radius, bool has_tangent, int seed) {
+    return values_of(render_text(fmt::format(
+        R"({{{}}}, {}, "environment": {{"color": 0, "sun": {{"direction": [2, 0.1, 2], "irradiance": 3}}}},
+        "materials": {{"m": {{"type": "hair", "melanin": 0.3{}}}}},
+        "graph": [{{"type": "curves", "shape": "ribbon", "material": "m", "radius": {}, "points": [{}]}}]}})",
+        far_camera, render_block(16, 512, fmt::format(R"("filter_glossy": 1, "seed": {})", seed)),
+        has_tangent ? R"(, "tangent": [0, 1, 0])" : "", radius, points)));
+}
+
+TEST(Hair, ThatIsThinnerThanAPixelKeepsItsLightWithLessNoise) {
+    Random random(8);
+    std::vector<std::string> strands;
+    for (int i = 0; i < 900; ++i) {
+        const Vec3d root = random.point(1.5);
+        strands.push_back(fmt::format("[[{0}, -2, {1}], [{0}, 2, {1}]]", root.x, root.z));
+    }
+    const auto mean_and_variance = [points = fmt::format("{}", fmt::join(strands, ","))](bool has_tangent) {
+        const std::vector<float> a = upright_hair(points, 0.004, has_tangent, 1),
+                                 b = upright_hair(points, 0.004, has_tangent, 2);
+        double sum = 0, squares = 0;
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            sum += a[i] + b[i];
+            squares += square(a[i] - b[i]);
+        }
+        return std::pair(sum, squares);
+    };
+    const auto [near_mean, near_variance] = mean_and_variance(true);
+    const auto [far_mean, far_variance] = mean_and_variance(false);
+    EXPECT_NEAR(far_mean / near_mean, 1, 0.015);
+    EXPECT_LT(far_variance / near_variance, 0.8);
+}
+
+TEST(Hair, ThatIsWiderThanAPixelHasItsHighlightOnOneSide) {
+    const auto picture = [](bool has_tangent) { return upright_hair("[0, -2, 0], [0, 2, 0]", 0.5, has_tangent, 1); };
+    EXPECT_LT(misplaced_share(picture(false), picture(true)), 0.001);
+}
+
 TEST(Hair, TellsItsGraphHowFarAlongAPointIs) {
     const Image image = render_text(fmt::format(
         R"({{{}}}, {}, "materials": {{"m": {{"albedo": 0, "emission": {{"node": "hair_info", "output": "intercept"}}}}}},

@@ -46,6 +46,7 @@ std::vector<ExtendedLook> extended_looks() {
             {"microfiber", principled, SurfaceModel::microfiber, true, furry, MaterialRow::as_blender},
             {"velvet", principled, SurfaceModel::velvet, true, furry, MaterialRow::as_blender},
             {"hair", hair, 0, true, plain},
+            {"thin hair", hair, 0, true, [](BsdfParams8&, ExtendedParams8& own) { own.is_unresolved = 1.0F; }},
             {"coated hair", hair, 0, true, [](BsdfParams8&, ExtendedParams8& own) { own.hair_coat = 0.4F; }},
             {"hair's reflection", hair, SurfaceModel::hair_reflection, true, plain},
             {"hair's transmission", hair, SurfaceModel::hair_transmission, true, plain},
