@@ -1,6 +1,7 @@
 """The wheel, which must be installed with its extra `usd` in the Python that runs these."""
 
 import sys
+from importlib.metadata import metadata
 from pathlib import Path
 
 import smear
@@ -48,3 +49,4 @@ def test_it_has_the_licences_of_all_that_it_carries():
     libraries = [file for file in binaries(*FOLDERS) if file.name.startswith("lib")]
     assert not unlicensed(libraries, MODULE / "licences")
     assert (MODULE / "licences/nanobind/LICENSE").exists()
+    assert "GPL" in metadata("smear")["License"].splitlines()[0]
