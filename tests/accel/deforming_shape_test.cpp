@@ -193,12 +193,8 @@ TEST(DeformingShape, AClosedMeshLeaksNoRay) {
         if (trial % 2 == 0) scene.objects[0].shape = std::make_shared<const Mesh>(split_apart(*whole));
         const PreparedScene prepared(scene, {});
         const Frame frame(prepared, {some_shutter(random)}, 1e4);
-        const DeformingShape& shape = frame.tlas().deforming()[0];
-        tracing.rays->size = 0;
-        for (int moment = 0; moment < 4; ++moment) tracing.aim_at_seams(shape, random);
-        tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
-        for (std::size_t i = 0; i < tracing.rays->size; ++i, ++aimed)
-            ASSERT_NE(tracing.hits->instance[i], no_index) << trial;
+        ASSERT_EQ(tracing.leaks_through_seams(frame.tlas(), random), 0) << trial;
+        aimed += static_cast<int>(tracing.rays->size);
     }
     EXPECT_GT(aimed, 15000);
 }

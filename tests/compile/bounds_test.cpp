@@ -20,6 +20,22 @@ TimeSpan random_shutter(Random& random) {
     return {start, start + std::pow(10, random.between(-3, 0.5))};
 }
 
+/// Expects the node's sweep over a random shutter to bound a point that `placement(time)` moves. Returns whether it
+/// moves smoothly.
+template <class Placement>
+bool check_sweep(const Rig& rig, NodeId node, Random& random, const Placement& placement) {
+    const TimeSpan span = random_shutter(random);
+    const Sweep sweep = rig.sweep(node, span, 1);
+    const Vec3d point = random.direction();
+    const auto at = [&](double share) { return placement(span.at(share)).apply(point); };
+    for (int i = 0; i < 20 && !testing::Test::HasFailure(); ++i) {
+        const double a = random.between(0, 1), b = random.between(0, 1);
+        EXPECT_LE(length(at(a) - at(b)), sweep.reach + 1e-9);
+        EXPECT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9);
+    }
+    return std::isfinite(sweep.acceleration) && sweep.reach > 0;
+}
+
 TEST(Sweep, BoundsAnyMotionNestedUnderAnyOther) {
     Random random(5);
     int smooth_spans = 0;
@@ -27,17 +43,8 @@ TEST(Sweep, BoundsAnyMotionNestedUnderAnyOther) {
         const LoadedScene loaded = random_scene(random);
         const Rig& rig = *loaded.whole.rig;
         const NodeId node = find_node(rig, "n");
-        const TimeSpan span = random_shutter(random);
-        const Sweep sweep = rig.sweep(node, span, 1);
-        const Vec3d point = random.direction();
-        const auto at = [&](double share) { return rig.world_pose(node, span.at(share)).apply(point); };
-        smooth_spans += std::isfinite(sweep.acceleration) && sweep.reach > 0 ? 1 : 0;
-        for (int i = 0; i < 20; ++i) {
-            const double a = random.between(0, 1), b = random.between(0, 1);
-            ASSERT_LE(length(at(a) - at(b)), sweep.reach + 1e-9) << trial;
-            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9)
-                << trial;
-        }
+        SCOPED_TRACE(trial);
+        smooth_spans += check_sweep(rig, node, random, [&](double time) { return rig.world_pose(node, time); }) ? 1 : 0;
     }
     EXPECT_GT(smooth_spans, 100);
 }
@@ -55,17 +62,9 @@ TEST(Sweep, BoundsAnyClipsNestedUnderEachOther) {
         }
         const auto node = static_cast<NodeId>(nodes.size() - 1);
         const Rig rig(std::move(nodes), {});
-        const TimeSpan span = random_shutter(random);
-        const Sweep sweep = rig.sweep(node, span, 1);
-        const Vec3d point = random.direction();
-        const auto at = [&](double share) { return rig.world_matrix(node, span.at(share)).apply(point); };
-        smooth_spans += std::isfinite(sweep.acceleration) && sweep.reach > 0 ? 1 : 0;
-        for (int i = 0; i < 10; ++i) {
-            const double a = random.between(0, 1), b = random.between(0, 1);
-            ASSERT_LE(length(at(a) - at(b)), sweep.reach + 1e-9) << trial;
-            ASSERT_LE(length(at(a) - lerp(at(0), at(1), a)), sweep.acceleration * square(span.duration()) / 8 + 1e-9)
-                << trial;
-        }
+        SCOPED_TRACE(trial);
+        smooth_spans +=
+            check_sweep(rig, node, random, [&](double time) { return rig.world_matrix(node, time); }) ? 1 : 0;
     }
     EXPECT_GT(smooth_spans, 300);
 }

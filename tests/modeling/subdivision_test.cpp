@@ -167,11 +167,8 @@ TEST(Displacement, OfAClosedSubdividedSkinLeaksNoRay) {
         const Frame frame(prepared, {{0.3, 0.4}}, 1e4);
         const DeformingShape& shape = frame.tlas().deforming()[0];
         ASSERT_GT(shape.tree().mesh()->triangles.size(), 400U);
-        tracing.rays->size = 0;
-        for (int moment = 0; moment < 4; ++moment) tracing.aim_at_seams(shape, random);
-        tracing.traversal.trace(frame.tlas(), Query::closest, *tracing.rays, infinity_f, *tracing.hits);
-        for (std::size_t i = 0; i < tracing.rays->size; ++i, ++aimed)
-            ASSERT_NE(tracing.hits->instance[i], no_index) << trial;
+        ASSERT_EQ(tracing.leaks_through_seams(frame.tlas(), random), 0) << trial;
+        aimed += static_cast<int>(tracing.rays->size);
     }
     EXPECT_GT(aimed, 4000);
 }

@@ -48,6 +48,16 @@ struct Tracing {
             add(middle, lerp(triangles[i][0], triangles[i][1], random.below(2) == 0 ? 0 : random.unit()) - middle,
                 time);
     }
+
+    /// Traces such rays alone, at four times, through the first deforming mesh. It counts those that hit nothing.
+    int leaks_through_seams(const Tlas& tlas, Random& random) {
+        rays->size = 0;
+        for (int moment = 0; moment < 4; ++moment) aim_at_seams(tlas.deforming()[0], random);
+        traversal.trace(tlas, Query::closest, *rays, infinity_f, *hits);
+        int leaks = 0;
+        for (std::size_t i = 0; i < rays->size; ++i) leaks += hits->instance[i] == no_index ? 1 : 0;
+        return leaks;
+    }
 };
 
 }  // namespace smear
