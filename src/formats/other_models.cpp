@@ -104,7 +104,8 @@ void refuse_as_gltf(std::string_view bytes, const std::filesystem::path& file) {
     if (extension_of(file) == ".obj")
         throw InputError(file.string() + R"(: this is an OBJ file and not glTF; place it with "type": "obj")");
     // What it holds says more than its name, which may well be that of a glTF file.
-    for (const std::string_view format : {other_format_of(bytes, ""), other_format_of(bytes, file)}) {
+    for (const std::filesystem::path& name : {std::filesystem::path(), file}) {
+        const std::string_view format = other_format_of(bytes, name);
         if (!format.empty() && format != "glTF") refuse_format(format, file);
     }
 }

@@ -79,7 +79,9 @@ void check_accessor(const tinygltf::Model& model, const tinygltf::Accessor& acce
     if (!accessor.sparse.isSparse) return;
 
     const JsonCursor sparse = json.at("sparse");
-    const auto& [count, is_sparse, indices, values] = accessor.sparse;
+    const int count = accessor.sparse.count;
+    const auto& indices = accessor.sparse.indices;
+    const auto& values = accessor.sparse.values;
     if (static_cast<std::size_t>(count) > accessor.count)
         sparse.at("count").fail(fmt::format("{} is more than the accessor's count of {}", count, accessor.count));
     if (!is_unsigned(indices.componentType))
@@ -141,7 +143,9 @@ std::vector<T> Accessors::stored(std::size_t index) {
         unpack(bytes.substr(accessor.byteOffset), accessor.componentType, width, stride_of(model, accessor), numbers);
     if (!accessor.sparse.isSparse) return numbers;
 
-    const auto& [count, is_sparse, indices, values] = accessor.sparse;
+    const int count = accessor.sparse.count;
+    const auto& indices = accessor.sparse.indices;
+    const auto& values = accessor.sparse.values;
     std::vector<std::uint32_t> places(count);
     std::vector<T> replacements(count * width);
     unpack(views_.bytes(indices.bufferView).substr(indices.byteOffset), indices.componentType, 1,

@@ -2,8 +2,10 @@
 
 #include <png.h>
 #include <stb_image_write.h>
+#include <zlib.h>
 
 #include <new>
+#include <utility>
 
 #include "image/display_codes.hpp"
 #include "image/view_transform.hpp"
@@ -18,56 +20,51 @@ png_const_bytep png_bytes(const char* text) { return reinterpret_cast<png_const_
 
 void ignore_png_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 
-/// Owns libpng's state for one file. An error handler must not return, and ours throw.
+/// Owns libpng's state for one file. An error handler must not return, and ours throws.
 struct PngState {
-    using Destroy = void (*)(png_structpp, png_infopp);
-
     png_structp png;
     png_infop info = png_create_info_struct(png);
-    Destroy destroy;
 
-    PngState(png_structp created, Destroy destroy_both) : png(created), destroy(destroy_both) {
+    explicit PngState(png_structp created) : png(created) {
         if (info != nullptr) return;
-        destroy(&png, &info);
+        png_destroy_write_struct(&png, &info);
         throw std::bad_alloc();
     }
     PngState(const PngState&) = delete;
     PngState& operator=(const PngState&) = delete;
-    ~PngState() { destroy(&png, &info); }
+    ~PngState() { png_destroy_write_struct(&png, &info); }
 };
 
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
 
+// The libpng of Debian 13 cannot reach the end of a file without inflating its pixels.
 std::map<std::string, std::string> read_png_text(std::string_view bytes, const std::string& name) {
-    InputError damaged(name + ": a damaged or cut-off PNG file");
-    const auto fail = [](png_structp png, png_const_charp) {
-        throw InputError(*static_cast<InputError*>(png_get_error_ptr(png)));
+    const auto insist = [&](bool holds) {
+        if (!holds) throw InputError(name + ": a damaged or cut-off PNG file");
     };
-    const PngState state(png_create_read_struct(PNG_LIBPNG_VER_STRING, &damaged, fail, ignore_png_warning),
-                         [](png_structpp png, png_infopp info) { png_destroy_read_struct(png, info, nullptr); });
-    png_set_read_fn(state.png, &bytes, [](png_structp png, png_bytep to, std::size_t size) {
-        auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
-        if (rest.size() < size) png_error(png, "cut off");
-        rest.remove_prefix(rest.copy(reinterpret_cast<char*>(to), size));
-    });
-    png_set_crc_action(state.png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_chunk_malloc_max(state.png, bytes.size());
-    // All chunks but the first and last go to the callback as they are, so they are checked but no pixel is inflated.
-    png_set_keep_unknown_chunks(state.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-    png_set_keep_unknown_chunks(state.png, PNG_HANDLE_CHUNK_NEVER, png_bytes("IDAT\0PLTE\0tRNS"), 3);
+    const auto take = [&](std::size_t size) {
+        insist(size <= bytes.size());
+        return std::exchange(bytes, bytes.substr(size)).substr(0, size);
+    };
+    const auto take_number = [&] {
+        const png_const_bytep four = png_bytes(take(4).data());
+        return png_get_uint_32(four);
+    };
+    insist(is_png(take(8)));
     std::map<std::string, std::string> text;
-    png_set_read_user_chunk_fn(state.png, &text, [](png_structp png, png_unknown_chunkp chunk) {
-        if (std::string_view(reinterpret_cast<const char*>(chunk->name)) != "tEXt") return 1;
-        const std::string_view data(reinterpret_cast<const char*>(chunk->data), chunk->size);
-        auto& found = *static_cast<decltype(text)*>(png_get_user_chunk_ptr(png));
+    bool has_pixels = false;
+    for (std::string_view type; type != "IEND";) {
+        const std::string_view chunk = take(std::size_t{4} + take_number()), data = chunk.substr(4);
+        type = chunk.substr(0, 4);
+        insist(take_number() == crc32_z(0, png_bytes(chunk.data()), chunk.size()));
+        has_pixels |= type == "IDAT";
+        if (type != "tEXt") continue;
         if (const std::size_t end = data.find('\0'); end != std::string_view::npos)
-            found[std::string(data.substr(0, end))] = data.substr(end + 1);
-        return 1;
-    });
-    png_read_info(state.png, state.info);
-    png_read_end(state.png, state.info);
+            text[std::string(data.substr(0, end))] = data.substr(end + 1);
+    }
+    insist(has_pixels);
     return text;
 }
 
@@ -85,8 +82,7 @@ std::string encode_png(const Image& image, const Display& display) {
 std::string encode_tagged_png(const Image& image, const Display& display, bool has_16_bits) {
     // The size has been checked and the bytes go to memory, so nothing else can fail.
     const auto fail = [](png_structp, png_const_charp) { throw std::bad_alloc(); };
-    const PngState state(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_png_warning),
-                         png_destroy_write_struct);
+    const PngState state(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_png_warning));
     std::string bytes;
     const auto append = [](png_structp png, png_bytep data, std::size_t size) {
         static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);

@@ -64,7 +64,10 @@ TEST_F(GltfCompression, MeshoptGivesBackWhatWasPacked) {
     file.json["bufferViews"][3]["byteStride"] = 8;
     pack_vertices(3, octahedral.data(), 8, "OCTAHEDRAL");
     std::array<std::uint32_t, 12> exponential{};
-    meshopt_encodeFilterExp(exponential.data(), 4, 12, 15, &plain.positions[0].x);
+    // A power of two is in the top byte, and its factor in the others.
+    for (std::size_t i = 0; i < exponential.size(); ++i)
+        exponential[i] =
+            -14U << 24 | (std::lround(plain.positions[i / 3][static_cast<int>(i % 3)] * 0x1p14) & 0xFFFFFF);
     pack_vertices(0, exponential.data(), 12, "EXPONENTIAL");
     const std::array<unsigned, 6> indices{0, 1, 2, 0, 2, 3};
     for (const std::string mode : {"TRIANGLES", "INDICES"}) {

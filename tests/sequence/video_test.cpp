@@ -230,7 +230,8 @@ TEST_F(Video, AFastGifDropsFramesAndKeepsItsLength) {
         write_counter(fps / 10, fps);
         render("-o v.gif");
         // In hundredths of a second.
-        EXPECT_EQ(probe("v.gif", "packet=duration"), "2\n2\n2\n2\n2") << fps;
+        EXPECT_EQ(probe("v.gif", "frame=pts"), "0\n2\n4\n6\n8") << fps;
+        EXPECT_EQ(probe("v.gif", "stream=duration_ts"), "10") << fps;
         EXPECT_EQ(shown("v.gif").back(), 4 * fps / 50);
     }
 }
