@@ -147,6 +147,7 @@ public:
         return instances_[id].deformer == no_index ? nullptr : &deforming_[instances_[id].deformer];
     }
 
+    [[nodiscard]] bool has_curves() const { return !curves_.empty(); }
     /// Null unless the instance has curves or points.
     [[nodiscard]] const CurveBvh* curves(std::uint32_t id) const {
         return instances_[id].curves == no_index ? nullptr : curves_[instances_[id].curves].tree.get();

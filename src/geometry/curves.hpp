@@ -73,6 +73,14 @@ struct PosedCurves {
         return blend;
     }
 
+    /// Starts to load the points that `segment` reads.
+    SMEAR_INLINE void prefetch(std::uint32_t primitive) const {
+        for (const Float4* points : {from, to}) {
+            prefetch_line(points + max(primitive, 1U) - 1);
+            prefetch_line(points + primitive + 2);
+        }
+    }
+
     /// A primitive is numbered by the control point that it starts at.
     SMEAR_INLINE CurveSegment segment(std::uint32_t primitive) const {
         const Float4 start = point(primitive);

@@ -183,7 +183,7 @@ struct Wavefront {
     [[nodiscard]] bool records_features() const { return !first_hits.empty() && settings.passes.has(guides_row); }
     [[nodiscard]] bool tags_light() const { return passes != nullptr; }
     [[nodiscard]] bool tracks_cones() const {
-        return (frame.flags() & (MaterialRow::textured | MaterialRow::has_graph | MaterialRow::extended)) != 0;
+        return (frame.flags() & (MaterialRow::textured | MaterialRow::has_graph)) != 0 || frame.tlas().has_curves();
     }
     [[nodiscard]] bool has_clear_glass() const { return (frame.flags() & MaterialRow::clear) != 0; }
 

@@ -7,6 +7,10 @@ namespace smear {
 /// The primitives of one leaf. Unused lanes have `no_index`.
 struct alignas(cache_line_bytes) CurveIndices {
     std::array<std::uint32_t, wide_lane_count> primitives;
+
+    SMEAR_INLINE void prefetch_points(const PosedCurves& curves) const {
+        for (const std::uint32_t primitive : primitives) curves.prefetch(primitive != no_index ? primitive : 0);
+    }
 };
 
 /// One of the 1, 2, 4 or 8 equal parts of a segment. They are numbered as in a binary heap: 1 is the whole, 2 and 3 are

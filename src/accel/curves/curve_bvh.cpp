@@ -69,8 +69,10 @@ std::vector<Box3f> CurveBvh::add_blocks(std::span<const SegmentParts> parts, con
     throw_if_cancelled();
     std::vector<Box3f> boxes(leaves_.size());
     CapsuleBlock* blocks = blocks_.emplace_back(std::make_unique_for_overwrite<CapsuleBlock[]>(boxes.size())).get();
-    tbb::parallel_for(std::size_t{0}, boxes.size(),
-                      [&](std::size_t i) { boxes[i] = blocks[i].fit(leaves_[i], parts[i], posed); });
+    tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t i) {
+        leaves_[min(i + 1, leaves_.size() - 1)].prefetch_points(posed);
+        boxes[i] = blocks[i].fit(leaves_[i], parts[i], posed);
+    });
     return boxes;
 }
 

@@ -133,6 +133,7 @@ CurveLeaves group_into_leaves(const Curves& curves, const PosedCurves& posed, st
         leaves.indices.back().primitives[lane++] = center.primitive & ~starts_leaf;
     }
     tbb::parallel_for(std::size_t{0}, curves.form == CurveForm::points ? 0 : leaves.parts.size(), [&](std::size_t i) {
+        leaves.indices[min(i + 1, leaves.indices.size() - 1)].prefetch_points(posed);
         const auto& primitives = leaves.indices[i].primitives;
         for (std::size_t k = 0; k < primitives.size() && primitives[k] != no_index; ++k)
             leaves.parts[i][k].drop_feet(posed.segment(primitives[k]));

@@ -90,10 +90,7 @@ public:
                 const std::uint32_t entry = queue[k];
                 const CurveVisit& visit = visits[entry >> width];
                 const std::uint32_t primitive = visit.slice->leaves[visit.leaf].primitives[std::countr_zero(entry)];
-                for (const Float4* points : {visit.slice->curves.from, visit.slice->curves.to}) {
-                    prefetch_line(points + max(primitive, 1U) - 1);
-                    prefetch_line(points + primitive + 2);
-                }
+                visit.slice->curves.prefetch(primitive);
                 pairs_[listed++] = {entry >> width, primitive};
                 queue[queued] = entry & (entry - 1);
                 queued += (queue[queued] & set_bits) != 0 ? 1 : 0;
