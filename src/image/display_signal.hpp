@@ -17,6 +17,9 @@ struct DisplaySignal {
     std::string_view transfer;
     std::string_view matrix;
 
+    /// ffmpeg's scale filter has its own name for the matrix of BT.2020.
+    [[nodiscard]] std::string_view scaler_matrix() const { return matrix == "bt2020nc" ? "bt2020" : matrix; }
+
     /// The weights of red and of blue in luma under that matrix, from ITU-R BT.709 and BT.2020.
     [[nodiscard]] std::array<float, 2> luma_weights() const {
         return matrix == "bt709" ? std::array{0.2126F, 0.0722F} : std::array{0.2627F, 0.0593F};

@@ -47,11 +47,6 @@ SMEAR_INLINE LightQuery candidate_query(const Source& source, LightQuery query, 
     return query;
 }
 
-SMEAR_INLINE DirectLight select(Mask8 mask, const DirectLight& a, const DirectLight& b) {
-    return {select(mask, a.direction, b.direction), select(mask, a.target, b.target), select(mask, a.color, b.color),
-            select(mask, a.left_out, b.left_out), select(mask, a.emitter, b.emitter)};
-}
-
 /// Applies the RIS weight to the chosen candidate: the mean of all candidates' `worth` over its own.
 SMEAR_INLINE DirectLight with_ris_weight(Float8 total_worth, const DirectLight& kept) {
     const Float8 worth = kept.worth(), scale = select(worth > 0.0F, total_worth / worth, 0.0F);
@@ -81,8 +76,8 @@ SMEAR_INLINE DirectLight resample(const Source& source, const Bsdf8& bsdf, const
     for (std::uint32_t k = 0; k < sums.size(); ++k) sums[k] = candidate(k).worth() + (k > 0 ? sums[k - 1] : 0.0F);
     DirectLight kept = candidate(0);
     for (std::uint32_t k = 1; k < sums.size(); ++k)
-        kept = select(sums[k - 1] <= pick * sums.back(), candidate(k), kept);
-    return select(glossy, with_ris_weight(sums.back(), kept), passes[0]);
+        kept = select_each(sums[k - 1] <= pick * sums.back(), candidate(k), kept);
+    return select_each(glossy, with_ris_weight(sums.back(), kept), passes[0]);
 }
 
 /// Where few lanes are `glossy`, it is quicker to resample two of them at a time, with their candidates side by side.
@@ -97,7 +92,7 @@ void resample_in_pairs(const Source& source, const Bsdf8& bsdf, const LightQuery
                                                              permute(pick, order), turn < count, ~Mask8{});
         const Mask8 is_first = equal(lane_numbers(), order[0]),
                     is_second = glossy & equal(lane_numbers(), order[4]) & (Uint8(first + 1) < count);
-        light = select(is_first | is_second, permute_each(pair, select(is_first, Uint8(0U), 4U)), light);
+        light = select_each(is_first | is_second, permute_each(pair, select(is_first, Uint8(0U), 4U)), light);
     }
 }
 

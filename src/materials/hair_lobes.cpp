@@ -145,14 +145,13 @@ HairLobe HairLobe::of(const BsdfParams8& params, const FibreFrame8& frame) {
     lobe.peak = lobe.per_spread / mul_add(lobe.tail, -2.0F, 1.0F);
 
     // An offset, in radii, is the sine of the azimuth of the normal, which is +Z.
-    const Float8 met =
-        sine_cosine_of_turns(arc_tangent(frame.axes.bitangent.z, max(frame.axes.tangent.z, 0.0F)) * turns_per_radian)
-            .sine;
+    const Float8 aside = frame.axes.bitangent.z, ahead = max(frame.axes.tangent.z, 0.0F),
+                 met = aside / sqrt(max(mul_add(aside, aside, square(ahead)), 1e-30F));
     constexpr float step = 1.0F / offset_count;
     const Float8 first = select(lobe.is_far, abs(met) - floor(abs(met) * (1 / step)) * step, met);
     const Float8 eta = max(params.ior, 1.001F), per_slope = 1.0F / safe_sqrt(square(eta) - square(view.sine));
     const Rgb8 absorption = hair_absorption(params.albedo, own);
-    for (std::size_t k = 0; k < (any(lobe.is_far) ? offset_count : 1); ++k) {
+    for (std::size_t k = 0; k < lobe.offsets_in_use(); ++k) {
         const Float8 offset = select(lobe.is_far, first + step * static_cast<float>(k), first),
                      cosine = safe_sqrt(1.0F - square(offset)), inner_sine = offset * view.cosine * per_slope,
                      inner_cosine = safe_sqrt(1.0F - square(inner_sine));
@@ -194,7 +193,7 @@ BsdfValue HairLobe::evaluate(const Vec3x8& /*view*/, const Vec3x8& light) const 
     Rgb8 sum = parts.back().attenuation * longitudinal(parts.back(), latitude);
     for (const Part& part : std::span(parts).first(parts.size() - 1)) {
         Rgb8 around{};
-        for (const Beam& beam : std::span(part.beams).first(any(is_far) ? offset_count : 1)) {
+        for (const Beam& beam : std::span(part.beams).first(offsets_in_use())) {
             Float8 density = azimuthal(azimuth - beam.azimuth);
             if (any(is_far)) density = select(is_far, (density + azimuthal(azimuth + beam.azimuth)) * 0.5F, density);
             around = mul_add(beam.attenuation, density, around);

@@ -72,6 +72,7 @@ struct HairLobe {
     [[nodiscard]] LobeSample sample(const Vec3x8& view, Point8 u, Float8 pick) const;
 
 private:
+    SMEAR_INLINE std::size_t offsets_in_use() const { return any(is_far) ? offset_count : 1; }
     /// The density of a part's latitudes, for each turn of azimuth.
     static Float8 longitudinal(const Part& part, const SineCosine& latitude);
     /// The density of the azimuths that many turns from a beam's middle.

@@ -59,7 +59,7 @@ Texel8 TextureReader::color_at(const Texture& texture) {
     if (texture.on_second_uvs || !any(reduced)) return read(texture, filter);
     const Texel8 texel = adjusted_lanes(
         texture, filter_reduced(texture, place_on(texture), level, filter, nearest_lanes(texture, filter)));
-    return any(lanes_ & ~reduced) ? select(reduced, texel, read(texture, filter)) : texel;
+    return any(lanes_ & ~reduced) ? select_each(reduced, texel, read(texture, filter)) : texel;
 }
 
 SMEAR_INLINE bool TextureReader::move_to(const Texture& texture) {

@@ -47,10 +47,6 @@ SMEAR_INLINE Uint8 mip_level(const TextureBitmap& bitmap, Float8 narrowness, Mas
 Texel8 filter_reduced(const Texture& texture, const Vec2<Float8>& place, Uint8 level, TexelFilter filter,
                       Mask8 nearest = {});
 
-SMEAR_INLINE Texel8 select(Mask8 mask, const Texel8& a, const Texel8& b) {
-    return {select(mask, a.color, b.color), select(mask, a.alpha, b.alpha)};
-}
-
 /// The texture coordinates of eight look-ups.
 struct TexturePoints8 {
     Vec2<Float8> uv;

@@ -26,9 +26,8 @@ void add_gif_comment(const std::filesystem::path& file, std::string_view text) {
 
 /// The codes keep the curve of the PNG frames.
 /// ProRes takes its tags from each frame, and the others from the options.
-/// The scaler knows "bt2020nc" by its first six letters.
 constexpr std::string_view codes_as_yuv =
-    "-vf scale=in_color_matrix={1:.6}:out_color_matrix={1:.6}:out_range=tv:"
+    "-vf scale=in_color_matrix={4}:out_color_matrix={4}:out_range=tv:"
     "flags=bicubic+accurate_rnd+full_chroma_inp,format={0},"
     "setparams=colorspace={1}:color_primaries={2}:color_trc={3} "
     "-colorspace {1} -color_primaries {2} -color_trc {3} -color_range tv";

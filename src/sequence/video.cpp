@@ -53,7 +53,7 @@ std::vector<std::string> encoder_command(const Container& container, RawFormat r
     const std::string color_options =
         fmt::format(fmt::runtime(container.color_options),
                     raw.has_alpha ? container.pixel_format_with_alpha : container.pixel_format, raw.signal.matrix,
-                    raw.signal.primaries, raw.signal.transfer);
+                    raw.signal.primaries, raw.signal.transfer, raw.signal.scaler_matrix());
     const std::string words = fmt::format(
         "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pix_fmt {} -video_size {}x{} -framerate {} -i pipe:0 "
         "{} -c:v {} {} {}",

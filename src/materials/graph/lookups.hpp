@@ -41,7 +41,8 @@ inline void run_image(const Columns& columns, const Texture& texture, TexelFilte
         const Mask8 whole = equal(levels[first / lane_count], 0U);
         Texel8 texel = any(whole) ? filter_texels(bitmap, taps[first / lane_count], filter) : Texel8{};
         if (any(~whole))
-            texel = select(whole, texel, filter_reduced(texture, place(first), levels[first / lane_count], filter));
+            texel =
+                select_each(whole, texel, filter_reduced(texture, place(first), levels[first / lane_count], filter));
         const auto& [color, alpha] = texel;
         for (int i = 0; i < 3; ++i) columns.put(i, first, color[i]);
         columns.put(3, first, alpha);
