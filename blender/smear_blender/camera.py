@@ -67,14 +67,19 @@ def panorama_of(data: Any, aspect: float, pixel_aspect: float, sensor_height: fl
     }
 
 
+def stand_in_lens(thing: Any) -> float:
+    """The focal length in mm with which Blender looks through what is no camera, on a sensor of 36 mm."""
+    return 16 / math.tan(min(getattr(thing.data, "spot_size", math.pi / 4), 3.1) / 2) if thing.type == "LIGHT" else 35
+
+
 def lens_of(scene: Any, camera: Any, losses: Losses) -> Json:
     """For an evaluated camera object."""
-    if camera.type != "CAMERA":
-        losses.add(f"the view through {camera.name}, which is not a camera,", "a lens of 50 mm")
-        return {"vfov": 23.0}
     data, (width, height) = camera.data, image_size(scene)
     pixel_aspect = scene.render.pixel_aspect_x / scene.render.pixel_aspect_y
     aspect = width * pixel_aspect / height
+    if camera.type != "CAMERA":
+        vfov = 2 * math.atan(18 / stand_in_lens(camera) / max(aspect, 1))
+        return {"vfov": math.degrees(vfov), "pixel_aspect": Fixed(pixel_aspect)}
     # The sensor, the orthographic scale and the shift are measured along one side, which is this many heights long.
     side = 1 if data.sensor_fit == "VERTICAL" or (data.sensor_fit == "AUTO" and aspect < 1) else aspect
     sensor_height = (data.sensor_height if data.sensor_fit == "VERTICAL" else data.sensor_width) / side

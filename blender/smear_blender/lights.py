@@ -123,14 +123,13 @@ def lamp_of(light: Any, matrix: Any, graph: Graph) -> tuple[Any, Json]:
     graph.object_scale = (scale.x, -sign * scale.y, -sign * scale.z)
     if light.cycles.max_bounces < graph.scene.cycles.max_bounces:
         graph.lose("the limit on bounces", "the scene's")
-    if not light.cycles.use_multiple_importance_sampling:
-        graph.lose("the choice of no multiple importance", "a lamp that shows in mirrors")
     lamp = (
         sun_of(light, graph)
         if light.type == "SUN"
         else (area_of if light.type == "AREA" else point_of)(light, scale, graph)
     )
-    return pose, graph.finished(lamp | {"shadows": light.use_shadow})
+    mirroring = {} if light.cycles.use_multiple_importance_sampling else {"mirrored": False}
+    return pose, graph.finished(lamp | {"shadows": light.use_shadow} | mirroring)
 
 
 def as_file(graph: Graph, color: Input) -> Json | None:

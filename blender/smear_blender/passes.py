@@ -73,6 +73,8 @@ def denoising_normal_of(camera: Any, picture: Picture) -> Array:
 
 def denoising_depth_of(scene: Any, picture: Picture) -> Array:
     """Cycles has the length of the ray, which ends at the far plane."""
+    if scene.camera.type != "CAMERA":
+        return value_of("guide.Z", picture)
     camera, render = scene.camera.data, scene.render
     depth = np.minimum(value_of("guide.Z", picture), np.float32(camera.clip_end))
     if camera.type != "PERSP":

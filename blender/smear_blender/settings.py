@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import bpy
+
 from .camera import image_size
 from .common import Json, Losses, clamped
 from .exposures import Shutter
@@ -52,9 +54,18 @@ def fast_gi_of(scene: Any) -> Json:
     }
 
 
+def has_shadow_caustics(scene: Any) -> bool:
+    """Cycles needs a lamp, a caster and a receiver that ask for them."""
+    sources = [*bpy.data.lights, *filter(None, [scene.world])]
+    if not any(source.users and source.cycles.is_caustics_light for source in sources):
+        return False
+    shapes = [thing.cycles for thing in scene.objects if not thing.hide_render]
+    return any(own.is_caustics_caster for own in shapes) and any(own.is_caustics_receiver for own in shapes)
+
+
 def light_paths_of(scene: Any) -> Json:
     """Cycles does not count a path's first scattering as a bounce."""
-    cycles = scene.cycles
+    cycles, is_sharp = scene.cycles, has_shadow_caustics(scene)
     limits = {kind: getattr(cycles, kind + "_bounces") + 1 for kind in ("diffuse", "glossy", "transmission", "volume")}
     limits = {kind: depth for kind, depth in limits.items() if depth <= cycles.max_bounces}
     limits["transparent"] = max(cycles.transparent_max_bounces, 1)
@@ -65,9 +76,13 @@ def light_paths_of(scene: Any) -> Json:
         "clamp_indirect": cycles.sample_clamp_indirect,
         "clamp_by": "mean",
         "filter_glossy": cycles.blur_glossy,
-        "filter_glass": True,
+        "filter_glass": not is_sharp,
         "fast_gi": fast_gi_of(scene),
-        "caustics": {"reflective": cycles.caustics_reflective, "refractive": cycles.caustics_refractive},
+        "caustics": {
+            "reflective": cycles.caustics_reflective,
+            "refractive": cycles.caustics_refractive,
+            "clamped": not is_sharp,
+        },
         "gain": cycles.film_exposure,
         "transparent_background": scene.render.film_transparent,
     }

@@ -75,11 +75,12 @@ def visibility_of(thing: Any, layer: Any, losses: Losses) -> Visibility:
         losses.add(f"the shadow linking of {thing.name_full}", "every object's shadow")
     if getattr(thing, "shadow_terminator_shading_offset", 0):
         losses.add(f"the shading offset of {thing.name_full}")
+    can_be_hit = not is_lamp or thing.data.cycles.use_multiple_importance_sampling
     blurs, root = thing.cycles.use_motion_blur, original.parent
     while root and root.parent:
         root = root.parent
     return Visibility(
-        thing.visible_camera and not original.indirect_only_get(view_layer=layer),
+        thing.visible_camera and can_be_hit and not original.indirect_only_get(view_layer=layer),
         thing.is_shadow_catcher and not is_lamp,
         blurs,
         blurs and thing.cycles.use_deform_motion,

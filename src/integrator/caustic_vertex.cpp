@@ -95,7 +95,9 @@ void gather_photons(Wavefront& wavefront, const Vertex8& vertex, const CausticVe
     const Rgb8 carried = wavefront.paths.throughput.load(vertex.first) * response.value;
     // It is clamped as the path that found its light by chance would have been.
     const Float8 kept =
-        wavefront.unclamped_share(carried * (c[3] * wavefront.clamp_scale(slot, false) / response.pdf), 2);
+        wavefront.settings.clamps_caustics
+            ? wavefront.unclamped_share(carried * (c[3] * wavefront.clamp_scale(slot, false) / response.pdf), 2)
+            : 1.0F;
     const Rgb8 color =
         carried * irradiance *
         (kept * static_cast<float>(wavefront.settings.gain) /

@@ -97,8 +97,10 @@ struct PathState8 {
     Float8 least_pdf = infinity_f;
 
     SMEAR_INLINE Mask8 has(std::uint32_t bits) const { return has_bits(flags, bits); }
-    /// The one bit of `RayKind` that `RayRules` know the ray by.
-    SMEAR_INLINE Uint8 ray_kind() const { return flags & (RayRules::scattered | PathFlags::camera); }
+    /// The bits of `RayKind` that `RayRules` know the ray by: one kind, and perhaps `singular`.
+    SMEAR_INLINE Uint8 ray_kind() const {
+        return flags & (RayRules::scattered | PathFlags::camera | PathFlags::singular);
+    }
     /// `kind` is one bit of `LobeKind`.
     SMEAR_INLINE Uint8 bounces_of(std::uint32_t kind) const { return bounces >> 8U * std::countr_zero(kind) & 0xFFU; }
     SMEAR_INLINE BsdfMisState8 share() const {

@@ -129,7 +129,7 @@ private:
     }
 
     /// The lanes whose first scattering their beams cover.
-    [[nodiscard]] Mask8 are_covered(const SurfaceInteraction8& surface, std::size_t first, Uint8 kind,
+    [[nodiscard]] Mask8 are_covered(const SurfaceInteraction8& surface, std::size_t first, Uint8 kinds,
                                     Mask8 active) const {
         Vec3x8 low, high;
         Uint8 emitters = 0U;
@@ -140,7 +140,7 @@ private:
             emitters.set(lane, sent.emitter);
         });
         if (frame_.lights().have_rules())
-            active = active & equal(frame_.lights().unlit_kinds(emitters, 0U, active) & kind, 0U);
+            active = active & equal(frame_.lights().unlit_kinds(emitters, 0U, active) & kinds, 0U);
         return active & is_within(low, high, surface.position);
     }
 
@@ -174,7 +174,10 @@ private:
         const BsdfSample bounce = bsdf.sample(sampler.pair(dimension_index(SampleDimension::direction, depth)), side);
         active = active & parts.is_sharp(bounce);
         if (job_.finds_casters) return land(surface, first, active);
-        if (depth == 0) active = are_covered(surface, first, bounce.kind, active);
+        // Where glass is filtered, the paths that photons stand for have no singular ray.
+        const bool is_filtered = wavefront_.settings.filter_glossy > 0 && wavefront_.settings.filter_glass;
+        const Uint8 kinds = bounce.kind | (bits_of(~is_finite(bounce.pdf)) & (is_filtered ? 0 : RayKind::singular));
+        if (depth == 0) active = are_covered(surface, first, kinds, active);
         const Rgb8 carried = paths_.throughput.load(first) * part_weight(wavefront_, surface, active) * bounce.weight *
                              adjoint_factor(surface, bounce);
         const Float8 chance = roulette_survival(max_of(carried) * (1 / roulette_threshold), depth),

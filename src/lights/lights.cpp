@@ -38,7 +38,7 @@ Lights::Lights(const EmitterTable& lamps, const EnvironmentLight& sky, const Tla
       distant_choice_(lamps, EmitterGroup::distant, tlas, shutter),
       portal_choice_(lamps, EmitterGroup::portals, tlas, shutter),
       scene_(scene),
-      have_rules_(!lamps.rules.empty() || ((sky.dome_unseen_by() | sky.sun_unseen_by()) & RayRules::scattered) != 0) {
+      have_rules_(!lamps.rules.empty() || ((sky.dome_unseen_by() | sky.sun_unseen_by()) & ~RayKind::camera) != 0) {
     rows_.reserve(lamps.lights.size());
     for (const Light& light : lamps.lights) {
         vary_ |= rows_.emplace_back(light, light_properties(light.kind), shutter).varies() ||
@@ -393,10 +393,11 @@ Float8 Lights::narrowness_toward(const LightSampleContext8& from, const Vec3x8& 
     if (sky_.has_sky_sun()) most = max(most, sky_.sky_sun_at(from.time).toward(direction).pdf);
     if (sky_.has_sun()) most = max(most, sky_.sun_at(from.time).toward(direction).pdf);
     if (!can_be_crossed()) return most;
-    for_each_crossing(from, direction, infinity_f, RayKind::glossy, active, [&](const LightCrossing& crossing) {
-        const Float8 own = crossing.posed.view().pdf(direction, crossing.to_light);
-        most = select(crossing.met & (crossing.posed.falloff_along(direction) > 0.0F) & (own > most), own, most);
-    });
+    for_each_crossing(
+        from, direction, infinity_f, RayKind::glossy | RayKind::singular, active, [&](const LightCrossing& crossing) {
+            const Float8 own = crossing.posed.view().pdf(direction, crossing.to_light);
+            most = select(crossing.met & (crossing.posed.falloff_along(direction) > 0.0F) & (own > most), own, most);
+        });
     return most;
 }
 

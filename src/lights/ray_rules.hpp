@@ -22,7 +22,8 @@ struct RayRules {
     static constexpr std::uint32_t scattered =
         RayKind::diffuse | RayKind::glossy | RayKind::transmission | RayKind::volume;
 
-    /// The `RayKind`s that do not see it. For a light, `shadow` means that nothing shadows it.
+    /// The `RayKind`s that do not see it. For a light, `shadow` means that nothing shadows it. Only a light may have
+    /// `singular`.
     std::uint32_t unseen_by = 0;
     /// The camera sees a hole in the picture where the shape is.
     bool is_holdout = false;

@@ -81,7 +81,7 @@ NodeType read_node_type(const JsonCursor& json, bool is_in_stage) {
     std::vector<std::string_view> light_keys;
     if (const std::optional<LightKind> kind = light_kind(type)) {
         for (const Property<Light>& property : light_properties(*kind)) light_keys.push_back(property.field.name);
-        light_keys.insert(light_keys.end(), {"nodes", "shadows"});
+        light_keys.insert(light_keys.end(), {"nodes", "shadows", "mirrored"});
         if (kind == LightKind::area) light_keys.insert(light_keys.end(), {"shape", "portal"});
         if (kind == LightKind::point || kind == LightKind::spot)
             light_keys.insert(light_keys.end(), {"soft_falloff", "profile"});

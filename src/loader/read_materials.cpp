@@ -118,7 +118,7 @@ void warn_of_albedo(const JsonCursor& albedo, Dialect dialect) {
 }
 
 Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
-    json.allow_keys({"direction", "irradiance", "angle", "shadows", "visible_to", "nodes", "light_group"});
+    json.allow_keys({"direction", "irradiance", "angle", "shadows", "mirrored", "visible_to", "nodes", "light_group"});
     const JsonCursor direction = json.at("direction");
     std::ignore = json.at("irradiance");
     Sun sun;
@@ -129,7 +129,7 @@ Sun read_sun(const JsonCursor& json, const ReadContext& reading) {
     }
     if (!sun.direction.motion) sun.direction = normalize(sun.direction.fixed);
     sun.shadows = json.boolean("shadows", true);
-    sun.unseen_by = read_unseen_by(json) & ~RayKind::shadow;
+    sun.unseen_by = (read_unseen_by(json) & ~RayKind::shadow) | read_mirroring(json);
     sun.light_group = read_light_group(json);
     return sun;
 }

@@ -17,16 +17,20 @@ std::shared_ptr<const LightLink> read_light_link(const JsonCursor& json) {
 
 }  // namespace
 
-std::uint32_t read_unseen_by(const JsonCursor& object, std::uint32_t fallback) {
+std::uint32_t read_unseen_by(const JsonCursor& object) {
     static constexpr auto names =
         std::to_array<std::string_view>({"camera", "diffuse", "glossy", "transmission", "volume", "shadow"});
     static constexpr std::array kinds{RayKind::camera,       RayKind::diffuse, RayKind::glossy,
                                       RayKind::transmission, RayKind::volume,  RayKind::shadow};
     const std::optional<JsonCursor> list = object.find("visible_to");
-    if (!list) return fallback;
+    if (!list) return 0;
     std::uint32_t unseen_by = RayKind::camera | RayRules::scattered | RayKind::shadow;
     for (const JsonCursor& name : list->items()) unseen_by &= ~kinds[name.choice_index(names)];
     return unseen_by;
+}
+
+std::uint32_t read_mirroring(const JsonCursor& light) {
+    return light.boolean("mirrored", true) ? 0 : RayKind::singular;
 }
 
 std::string read_light_group(const JsonCursor& object) {
@@ -54,7 +58,8 @@ Inherited read_rules(const JsonCursor& node, Inherited above) {
 
 void apply_rules(const JsonCursor& node, const Inherited& own, Light& light) {
     const bool is_seen = node.has("visible_to") && own.visible;
-    light.rules.unseen_by = (is_seen ? 0 : RayKind::camera) | (node.boolean("shadows", true) ? 0 : RayKind::shadow);
+    light.rules.unseen_by =
+        (is_seen ? 0 : RayKind::camera) | (node.boolean("shadows", true) ? 0 : RayKind::shadow) | read_mirroring(node);
     if (own.rules) light.inherit(*own.rules);
 }
 

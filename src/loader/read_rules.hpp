@@ -16,8 +16,11 @@ struct Inherited {
 /// Adds a node's `visible`, `visible_to`, `holdout`, `lights`, `light_group` and `asset`.
 Inherited read_rules(const JsonCursor& node, Inherited above);
 
-/// The `RayKind`s that an object's `visible_to` leaves out, or `fallback` if it has no such key.
-std::uint32_t read_unseen_by(const JsonCursor& object, std::uint32_t fallback = 0);
+/// The `RayKind`s that an object's `visible_to` leaves out.
+std::uint32_t read_unseen_by(const JsonCursor& object);
+
+/// What a light's `mirrored` adds to those.
+std::uint32_t read_mirroring(const JsonCursor& light);
 
 /// An object's `light_group`, or nothing.
 std::string read_light_group(const JsonCursor& object);

@@ -62,9 +62,10 @@ void read_light_paths(const JsonCursor& json, RenderSettings& settings) {
         json.choice("clamp_by", settings.clamp_by, {{"largest", ClampBy::largest}, {"mean", ClampBy::mean}});
     settings.gain = json.number("gain", settings.gain, limits::gain);
     if (const std::optional<JsonCursor> caustics = json.find("caustics")) {
-        caustics->allow_keys({"reflective", "refractive"});
+        caustics->allow_keys({"reflective", "refractive", "clamped"});
         settings.reflective_caustics = caustics->boolean("reflective", settings.reflective_caustics);
         settings.refractive_caustics = caustics->boolean("refractive", settings.refractive_caustics);
+        settings.clamps_caustics = caustics->boolean("clamped", settings.clamps_caustics);
     }
     settings.filter_glossy = json.number("filter_glossy", settings.filter_glossy, limits::filter_glossy);
     settings.filter_glass = json.boolean("filter_glass", settings.filter_glass);

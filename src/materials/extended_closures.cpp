@@ -137,7 +137,8 @@ private:
     Float8 add_facets(Mask8 lanes, const Rgb8& opaque) {
         const Facets8 own = facets();
         Closure<FacetLobe>& closure = closures_.add(
-            lanes, FacetLobe{own, sqrt(own.along * own.across), ~principled_ & (own.along <= least_alpha)});
+            lanes,
+            FacetLobe{own, sqrt(own.along * own.across), (~principled_ | as_blender_) & (own.along <= least_alpha)});
         FacetLobe& lobe = closure.lobe;
         const EnergyCompensation energy = compensation_of(lobe, lanes);
         const Mask8 reflects = ~params_.has(BsdfParams8::never_reflects);

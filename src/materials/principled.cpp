@@ -113,20 +113,20 @@ void add_closures(const BsdfParams8& params, const LocalView8& local, Mask8 acti
     const Float8 alpha = ggx_alpha(params.roughness);
     // The lanes that may have more than one lobe.
     const Mask8 several = principled | (plain & has_bits(params.flags, MaterialRow::clear));
-    const Mask8 mirrors = plain & (alpha <= least_alpha),
+    const Mask8 exact = params.has(MaterialRow::as_blender),
+                mirrors = (plain | (principled & exact)) & (alpha <= least_alpha),
                 faceted = several | (plain & ~mirrors & params.multiscatter());
     const EnergyCompensation facets =
         any(faceted) ? EnergyCompensation(local.view.z, params.roughness, params, faceted) : EnergyCompensation();
     const Rgb8 color = select(metal, params.albedo * facets.gain(params.albedo), Rgb8::all(0.0F));
-    Closure<SpecularLobe>& specular = closures.add(
-        plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F, params.has(MaterialRow::as_blender)});
+    Closure<SpecularLobe>& specular =
+        closures.add(plain | principled, SpecularLobe{color, color, alpha, mirrors, 1.0F, exact});
     if (!any(several)) {
         if (any(dielectric)) add_glass(params, local, facets, 1.0F, 1.0F, dielectric, specular.lobe, closures);
         return;
     }
 
-    const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered),
-                exact = has_bits(params.flags, MaterialRow::as_blender);
+    const Mask8 layered = principled & has_bits(params.flags, MaterialRow::layered);
     const Float8 base = any(layered) ? add_top_layers(params, local, layered, closures) : 1.0F;
     add_opaque_base(params, facets, local.view.z, base, 1.0F - layers.transmission, principled, diffuse.lobe,
                     specular.lobe);

@@ -34,8 +34,8 @@ bool may_cast(const Frame& frame, std::uint32_t number) {
 /// Paths alone cannot find a point light through glass, so for that even the smallest frame gets photons.
 bool may_need_photons(const TracedFrame& traced) {
     const Frame& frame = traced.frame;
-    bool has_casters = false,
-         needs_them = frame.lights().have_points() || traced.path_count() >= fewest_paths_for_photons;
+    bool has_casters = false, needs_them = frame.lights().have_points() || !traced.settings.clamps_caustics ||
+                                           traced.path_count() >= fewest_paths_for_photons;
     for (std::uint32_t material = 0; material < frame.materials().size(); ++material) {
         if (!may_cast(frame, material)) continue;
         has_casters = true;

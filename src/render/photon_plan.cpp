@@ -125,8 +125,10 @@ struct Trial {
           const PixelFootprint& footprint)
         : variances(beams.size()) {
         constexpr double typical_albedo = 0.5;
-        const double limit =
-            traced.settings.clamp_indirect > 0 ? traced.settings.clamp_indirect / typical_albedo : infinity;
+        const RenderSettings& settings = traced.settings;
+        const double limit = settings.clamps_caustics && settings.clamp_indirect > 0
+                                 ? settings.clamp_indirect / typical_albedo
+                                 : infinity;
         const PhotonMap importance = map_importance(pilot, footprint);
         const Landings landings = shoot(traced, beams, footprint, Shooting::trial, 0);
         std::vector<std::vector<Vec2<double>>> densities(landings.photons.size());
@@ -170,7 +172,9 @@ std::optional<PhotonPlan> PhotonPlan::of(const TracedFrame& traced, const PilotP
     const Trial trial(traced, pilot, plan.beams_, footprint);
     // Photons about double a frame's time, and the trial overrates what paths suffer, since it knows of no strata.
     constexpr double faintest = 1e-4, least_variance_ratio = 8;
-    if (trial.brightness < faintest || trial.path_variance < least_variance_ratio * pilot.variance) return std::nullopt;
+    const bool paths_will_do =
+        traced.settings.clamps_caustics && trial.path_variance < least_variance_ratio * pilot.variance;
+    if (trial.brightness < faintest || paths_will_do) return std::nullopt;
 
     constexpr double photons_per_path = 0.6, fewest = 1 << 15, most = 1 << 21, radius_in_pixels = 2.5;
     const double per_sample = traced.pixel_count() * photons_per_path, need = max(sqrt(2 * trial.brightness), 0.05);

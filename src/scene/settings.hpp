@@ -68,6 +68,8 @@ struct RenderSettings {
     /// Whether a path that a matte surface has just scattered goes on by glossy reflection, and by refraction.
     bool reflective_caustics = true;
     bool refractive_caustics = true;
+    /// If not, photons carry the caustics of every frame that has any, and no clamp dims them.
+    bool clamps_caustics = true;
     /// Path regularisation: after a BSDF sample whose pdf is below this, a path sees surfaces as rougher. 0 is off.
     double filter_glossy = 0;
     /// That holds for solid glass too.

@@ -320,6 +320,47 @@ def test_shadows_that_are_not_transparent(scene):
     assert_like_cycles()
 
 
+@pytest.mark.parametrize("kind", ["BsdfAnisotropic", "BsdfPrincipled"])
+@pytest.mark.parametrize(("shape", "energy", "size"), [("AREA", 600, {"size": 5}), ("SUN", 6, {"angle": 0.7})])
+def test_a_lamp_without_multiple_importance_shows_only_in_rough_surfaces(scene, kind, shape, energy, size):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", 0.1))
+    light = lamp(shape, energy, **size)
+    light.visible_camera, light.data.cycles.use_multiple_importance_sampling = True, False
+    for x, roughness in ((-1.2, 0), (1.2, 0.5)):
+        look = material(lambda tree, roughness=roughness: tree(kind, 0.1, Roughness=roughness))
+        add("uv_sphere", look, (x, 0, 0)).data.shade_smooth()
+    assert_like_cycles()
+
+
+def test_a_polished_principled_surface_sends_singular_rays(scene):
+    scene.world = shaded(
+        bpy.data.worlds.new("world"), lambda tree: tree("Background", 1, tree("LightPath", out="Is Singular Ray"))
+    )
+    add("uv_sphere", material(lambda tree: tree("BsdfPrincipled", Metallic=0.5, Roughness=0)), radius=1.7)
+    assert_like_cycles()
+
+
+def test_shadow_caustics(scene):
+    lamp("POINT", 900, (-5, 0, 5), shadow_soft_size=0.05).data.cycles.is_caustics_light = True
+    add("plane", matte(0.6), size=9).cycles.is_caustics_receiver = True
+    lens = add("uv_sphere", material(lambda tree: tree("BsdfGlass")), (-1.5, 0, 1.5))
+    setting(lens, scale=(1.2, 1.2, 0.08), visible_camera=False).cycles.is_caustics_caster = True
+    lens.data.shade_smooth()
+    # Cycles misses part of the caustic's rim, so only its middle is compared.
+    ours, theirs = (picture[10:13, 21:27, :3].mean() for picture in (by_export(), by_engine("CYCLES")))
+    assert theirs > 0.2
+    assert ours == pytest.approx(theirs, rel=0.1)
+
+
+@pytest.mark.parametrize("is_lamp", [False, True])
+def test_a_view_through_what_is_no_camera(scene, is_lamp):
+    lit_floor(scene)
+    add("cube", matte(), (0, 0, 1))
+    eye = link(setting(bpy.data.lights.new("eye", "SPOT"), energy=0, spot_size=1.2) if is_lamp else None)
+    scene.camera = aim(eye, (3, -6, 4))
+    assert_like_cycles()
+
+
 def test_a_layer_without_hair(scene):
     lit_floor(scene)
     add("cube", matte(), (0, 0, 1)).modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
@@ -331,9 +372,9 @@ def test_it_names_the_small_switches_that_it_lacks(scene):
     look = setting(matte(), name="clay")
     look.cycles.use_bump_map_correction = False
     add("cube", look).shadow_terminator_shading_offset = 0.2
-    setting(lamp("POINT", 100).data.cycles, max_bounces=0, use_multiple_importance_sampling=False)
+    lamp("POINT", 100).data.cycles.max_bounces = 0
     said = "\n".join(smear_blender.export_scene("shot.json"))
-    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces", "importance"):
+    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces"):
         assert words in said
 
 

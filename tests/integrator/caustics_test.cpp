@@ -64,10 +64,24 @@ TEST(Caustics, AMirrorAddsTheLightOfAPointLightsImage) {
         return irradiance_of(
             mean_of(render_text(floor_under(mirror + high_point, 0.3, render_block(8, samples, more)))));
     };
-    EXPECT_NEAR((under(R"("max_depth": 2)", enough_batches) - 1.0 / 9) / (3 / std::pow(13, 1.5)), 1, 0.02);
+    for (const std::string_view on :
+         {R"("max_depth": 2)", R"("max_depth": 2, "clamp_indirect": 10, "caustics": {"clamped": false})"})
+        EXPECT_NEAR((under(on, enough_batches) - 1.0 / 9) / (3 / std::pow(13, 1.5)), 1, 0.02) << on;
     for (const std::string_view off : {R"("photons": false)", R"("caustics": {"reflective": false})",
                                        R"("clamp_indirect": 10)", R"("max_depth": 1)"})
         EXPECT_NEAR(under(off) * 9, 1, 0.01) << off;
+}
+
+TEST(Caustics, ALightThatIsNotMirroredGivesOnlyItsDirectLight) {
+    const std::string mirror = fmt::format(
+        R"({{{}, "material": "mirror", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}})", unit_card);
+    for (const double radius : {0.0, 0.5}) {
+        const std::string things = fmt::format(
+            R"({}, {{"type": "point", "radius": {}, "mirrored": false, "transform": {{"translate": [0, 0, 3]}}}})",
+            mirror, radius);
+        EXPECT_NEAR(irradiance_of(mean_of(render_text(floor_under(things, 0.3, render_block(8, 256))))) * 9, 1, 0.01)
+            << radius;
+    }
 }
 
 /// The light that a mirror of one material throws onto a floor of another. The view is wide, so that many photons land
