@@ -157,5 +157,7 @@ def lose_settings(scene: Any, layer: Any, losses: Losses) -> None:
         losses.add("the film's transparent glass")
     if render.use_multiview:
         losses.add("stereoscopy", "the centre view")
+    if render.use_simplify and (cycles.use_camera_cull or cycles.use_distance_cull):
+        losses.add("Simplify's culling", "every object")
     if not (layer.use_sky and layer.use_solid):
         losses.add("the view layer's filter")

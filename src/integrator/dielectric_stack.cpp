@@ -28,11 +28,12 @@ std::uint32_t DielectricStack::find(const Face& face) const {
     return best;
 }
 
-void DielectricStack::admit(const Face& face) {
-    if (face.entering || find(face) < count_ || count_ == solids_.size()) return;
+bool DielectricStack::admit(const Face& face) {
+    if (face.entering || find(face) < count_ || count_ == solids_.size()) return false;
     std::copy_backward(solids_.begin(), solids_.begin() + count_, solids_.begin() + count_ + 1);
     solids_[0] = {face.geometry, face.material};
     ++count_;
+    return true;
 }
 
 void DielectricStack::cross(const Face& face) {

@@ -23,7 +23,8 @@ public:
     [[nodiscard]] std::uint32_t current_material(const MaterialTable& materials) const;
 
     /// If the ray leaves through `face` a solid that it was not seen to enter, inserts that solid as the outermost.
-    void admit(const Face& face);
+    /// Returns whether it did.
+    bool admit(const Face& face);
     void cross(const Face& face);
 
 private:

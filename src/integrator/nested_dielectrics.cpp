@@ -28,9 +28,9 @@ void NestedDielectrics::advance(const MaterialTable& materials, float time, floa
 
 bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float distance, const Face& face,
                                const std::optional<Face>& touching) {
-    const std::array<Face, 2> both{face, touching.value_or(face)};
-    const std::span<const Face> faces = std::span(both).first(distance < merged_until ? 0 : touching ? 2 : 1);
-    for (const Face& each : faces) inside.admit(each);
+    arrival = {{face, touching.value_or(face)}, distance < merged_until ? 0U : touching ? 2U : 1U, kept, reached};
+    const std::span<const Face> faces = arrival.faces();
+    for (const Face& each : faces) arrival.admitted |= inside.admit(each);
     advance(materials, time, distance);
     beyond = inside;
     for (const bool entering : {false, true}) {
@@ -55,6 +55,18 @@ bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float
     const MaterialRow own = materials.at(shaded.material, time);
     is_false_hit = other != no_index && own.ior == other_ior && is_plain_glass(own);
     return shades_other;
+}
+
+void NestedDielectrics::leave(bool crosses) {
+    normal = {};
+    if (crosses) {
+        inside = beyond;
+        return;
+    }
+    for (const Face& each : arrival.faces()) {
+        if (!each.entering) inside.cross(each);
+    }
+    if (arrival.admitted) std::tie(kept, reached) = std::pair(arrival.kept, arrival.reached);
 }
 
 void NestedDielectrics::pass_straight(const MaterialTable& materials, float time, const Vec3f& direction,

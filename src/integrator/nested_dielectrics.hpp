@@ -28,6 +28,18 @@ struct NestedDielectrics {
     /// The interface is a false intersection: the medium is the same on both sides, so rays pass unchanged.
     bool is_false_hit = false;
 
+    /// The interface's faces, and the ray's state before it reached them.
+    struct Arrival {
+        std::array<Face, 2> met;
+        std::uint32_t count = 0;
+        Rgb kept;
+        float reached = 0;
+        /// Whether one of them ends a solid that the ray was not seen to enter.
+        bool admitted = false;
+
+        [[nodiscard]] std::span<const Face> faces() const { return std::span(met).first(count); }
+    } arrival;
+
     /// Returns the stack for a ray that leaves the last interface in that direction.
     [[nodiscard]] const DielectricStack& toward(const Vec3f& direction) const {
         return dot(direction, normal) < 0 ? beyond : inside;
@@ -49,11 +61,9 @@ struct NestedDielectrics {
     bool arrive(const MaterialTable& materials, float time, float distance, const Face& face,
                 const std::optional<Face>& touching);
 
-    /// Continues in a straight line, either crossing the interface or ignoring it.
-    void leave(bool crosses) {
-        if (crosses) inside = beyond;
-        normal = {};
-    }
+    /// Continues in a straight line. A ray that ignores the interface enters nothing there. It still leaves the solids
+    /// that end there, and one that it was not seen to enter has absorbed nothing.
+    void leave(bool crosses);
 
     /// The same for a shadow ray. It is not refracted, but is absorbed over the refracted ray's length through a slab.
     void pass_straight(const MaterialTable& materials, float time, const Vec3f& direction, bool crosses);

@@ -42,7 +42,7 @@ public:
     /// Makes the next rays of eight paths start within the solids that their last rays ended in, whichever way they go.
     void forget_interfaces(const Frame& frame, Uint8 slot, Mask8 active) {
         if (frame.tracks_nested_dielectrics())
-            for_each_lane(active, [&](int lane) { path_nestings_[slot[lane]].leave(false); });
+            for_each_lane(active, [&](int lane) { path_nestings_[slot[lane]].normal = {}; });
     }
 
     /// For those of eight hits that are on solids, makes the IOR relative and widens the ray offset past coincident

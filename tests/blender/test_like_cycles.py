@@ -373,8 +373,9 @@ def test_it_names_the_small_switches_that_it_lacks(scene):
     look.cycles.use_bump_map_correction = False
     add("cube", look).shadow_terminator_shading_offset = 0.2
     lamp("POINT", 100).data.cycles.max_bounces = 0
+    scene.render.use_simplify = scene.cycles.use_distance_cull = True
     said = "\n".join(smear_blender.export_scene("shot.json"))
-    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces"):
+    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces", "culling"):
         assert words in said
 
 

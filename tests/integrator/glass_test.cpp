@@ -120,6 +120,21 @@ TEST(Glass, AbsorbsByBeersLawOverTheWayInsideIt) {
     EXPECT_NEAR(seen_through({slab("ink", 0, 20)}, inks), std::pow(0.5, 4.5), 1e-4);
 }
 
+TEST(Glass, ThatARayPassesUnseenLeavesItOutside) {
+    const std::string materials = glasses + R"(, "absent": {"type": "dielectric", "opacity": 0},
+        "ink": {"type": "dielectric", "attenuation_color": 0.1, "attenuation_distance": 1})";
+    const auto hidden = [](std::string_view material) {
+        return fmt::format(R"({{"visible": false, "children": [{}]}})", slab(material, 2, 3));
+    };
+    for (const std::string& above : {hidden("glass"), hidden("ink"), slab("absent", 2, 3)}) {
+        const std::string below = slab("glass", -1, 0);
+        EXPECT_NEAR(seen_through({above}, materials), 1, 1e-4) << above;
+        // Reflected rays do see a hidden slab, which sends back nearly 1% of the light.
+        EXPECT_NEAR(seen_through({above, below}, materials), stack_transmittance(std::cos(radians(40)), {1.5}), 0.012)
+            << above;
+    }
+}
+
 TEST(Glass, OnAnOpaqueTableShowsTheTable) {
     const std::string table = fmt::format(R"({{{}, "material": "black", "transform": {{"scale": 50}}}})", unit_card);
     EXPECT_EQ(seen_through({slab("glass", 0, 1), table}, glasses + R"(, "black": {"albedo": 0})"), 0);
