@@ -57,9 +57,11 @@ def read_curves(thing: Any, scene: Any, slots: int, needs: Needs, store: Store) 
         if name == random:
             surface[f"{domain}/{name}"] = unit_hash(np.arange(len(starts) - 1), 0)
         elif name == "generated":
-            surface[f"{domain}/{name}"] = shape.points[starts[:-1]]
+            surface[f"point/{name}"] = shape.points
         else:
             usual = {"uv": uvs, "color": data.attributes.default_color_name}
             surface |= stored_attribute(data, usual.get(name, name.removeprefix("named ")), name)
-    node, fixed = (hair_keys(scene), {"curve_sizes": np.diff(starts)}) if is_hair else ({"type": "points"}, {})
+    node, fixed = (
+        (hair_keys(scene), {"curve_sizes": np.diff(starts)}) if is_hair else ({"type": "points", "inside": False}, {})
+    )
     return replace(shape, node=node).completed(fixed, surface, data, store)

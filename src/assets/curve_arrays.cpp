@@ -83,6 +83,7 @@ std::shared_ptr<Curves> empty_curves(const CurveReading& reading) {
     auto curves = std::make_shared<Curves>();
     curves->form = reading.form;
     curves->basis = reading.basis;
+    curves->has_inside = reading.form == CurveForm::points && reading.has_inside;
     return curves;
 }
 

@@ -12,8 +12,10 @@ struct CurveReading {
     float radius = 0;
     /// Material indices must be below this. If it is 0, they are not read.
     std::size_t materials = 0;
+    /// As in `Curves`, for points.
+    bool has_inside = true;
 
-    [[nodiscard]] auto parts() const { return std::tuple(form, basis, radius, materials); }
+    [[nodiscard]] auto parts() const { return std::tuple(form, basis, radius, materials, has_inside); }
 };
 
 /// As `CheckShapes`. It also refuses more than would fit in memory.

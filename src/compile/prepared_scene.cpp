@@ -285,7 +285,7 @@ void PreparedScene::add_curves(TimeSpan span, BuildCache& cache) {
         for (const KeyTimes::Run& run : runs_within(object, span)) {
             const std::shared_ptr<const Curves> curves = shape->keys->curves(run.first);
             InstanceGeometry geometry = make_geometry(number, nullptr);
-            if (curves->form != CurveForm::points) geometry.flags |= InstanceGeometry::has_no_inside;
+            if (!curves->has_inside) geometry.flags |= InstanceGeometry::has_no_inside;
             const auto [last_slot, is_new] = last_slots.try_emplace(curves.get());
             if (!curves->material_slots.empty()) {
                 if (is_new) last_slot->second = std::ranges::max(curves->material_slots);

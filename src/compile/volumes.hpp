@@ -44,6 +44,8 @@ public:
     [[nodiscard]] bool is_visible(std::uint32_t volume, bool is_backed) const {
         return scene_.volumes[volume].visible && (is_backed || !scene_.volumes[volume].needs_backing);
     }
+    /// The `RayKind`s, other than the camera's, that pass it unchanged.
+    [[nodiscard]] std::uint32_t unseen_by(std::uint32_t volume) const { return scene_.volumes[volume].unseen_by; }
     [[nodiscard]] bool is_atmosphere(std::uint32_t volume) const {
         return scene_.volumes[volume].extent == Volume::Extent::scene;
     }

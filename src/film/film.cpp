@@ -79,7 +79,7 @@ std::array<double, 4> Film::sums_of(std::size_t pixel) const {
         sums.color = max_each(sums.color - shadow.behind * shadow.darkness(), {});
         if (settings_.transparent_background) sums.alpha += shadow.count * shadow.darkness();
     }
-    return {sums.color.x, sums.color.y, sums.color.z, sums.alpha};
+    return {sums.color.x, sums.color.y, sums.color.z, max(sums.alpha, 0.0)};
 }
 
 }  // namespace smear

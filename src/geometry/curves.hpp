@@ -63,6 +63,7 @@ struct CurveSegment {
 struct PosedCurves {
     CurveForm form = CurveForm::tubes;
     CurveBasis basis = CurveBasis::linear;
+    bool has_inside = true;
     const Float4* from = nullptr;
     const Float4* to = nullptr;
     float share = 0;
@@ -123,6 +124,8 @@ class Curves {
 public:
     CurveForm form = CurveForm::tubes;
     CurveBasis basis = CurveBasis::linear;
+    /// Whether a ray within one meets its far side. Only points can have that.
+    bool has_inside = true;
     /// The first pose. Never null.
     std::shared_ptr<const CurvePose> rest;
     /// Each curve's first control point, and then their count. Empty for `points`.
@@ -149,7 +152,7 @@ public:
     }
     [[nodiscard]] std::uint32_t curve_of(std::uint32_t point) const;
     [[nodiscard]] PosedCurves between(const CurvePose& from, const CurvePose& to, float share) const {
-        return {form, basis, from.points.data(), to.points.data(), share};
+        return {form, basis, has_inside, from.points.data(), to.points.data(), share};
     }
 
     /// Null if there is none.

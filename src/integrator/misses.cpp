@@ -52,6 +52,12 @@ SMEAR_INLINE SkyRadiance8 sky_radiance(const Wavefront& wavefront, std::size_t f
     return found;
 }
 
+/// Rays stop at a glowing veil more often than it covers them. Those that pass it weigh more, and take that much back.
+float alpha_behind(const Rgb& throughput) {
+    constexpr float rounding = 1e-3F;
+    return mean_of(throughput) > 1 + rounding ? 1 - mean_of(throughput) : 0;
+}
+
 /// Returns what camera rays that miss show in place of the environment's radiance `sky`, and sets their alpha.
 Rgb8 background(Wavefront& wavefront, std::size_t first, Mask8 missed, Rgb8 sky) {
     const PreparedScene& prepared = wavefront.frame.prepared();
@@ -63,7 +69,7 @@ Rgb8 background(Wavefront& wavefront, std::size_t first, Mask8 missed, Rgb8 sky)
             const std::size_t slot = wavefront.paths.slot[first + lane];
             const Vec3d direction = rays.direction[first + lane].as<double>();
             if (!wavefront.first_hits.empty()) wavefront.first_hits[slot].position = direction;
-            if (transparent) wavefront.colors[slot].alpha = 0;
+            if (transparent) wavefront.colors[slot].alpha = alpha_behind(wavefront.paths.throughput[first + lane]);
             if (!skybox) return;
             const Texel texel =
                 skybox_texel(*skybox, rays.origin[first + lane].as<double>() + prepared.origin().point, direction);

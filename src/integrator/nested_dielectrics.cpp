@@ -39,6 +39,12 @@ bool NestedDielectrics::arrive(const MaterialTable& materials, float time, float
         }
     }
 
+    // Blender's glass always borders on air, and its scenes are modelled for that: a window may be a single face.
+    if (faces.size() == 1 && (materials.flags(face.material) & MaterialRow::as_blender) != 0) {
+        other_ior = 1;
+        is_false_hit = false;
+        return false;
+    }
     const std::uint32_t from = inside.current_material(materials), to = beyond.current_material(materials);
     is_false_hit = from == to;
     if (is_false_hit) return false;

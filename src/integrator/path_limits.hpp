@@ -16,8 +16,9 @@ SMEAR_INLINE void filter_glossy(const RenderSettings& settings, const PathState8
     const Float8 alpha = 0.5F * safe_sqrt(1.0F - sharpness),
                  least = select(has_bits(params.flags, spared) | params.is(MaterialKind::hair), 0.0F, sqrt(alpha));
     if (params.extended != nullptr) params.extended->least_hair_spread = alpha;
-    // As in Cycles, glass gets back none of the light that the further roughness takes from it.
-    const Mask8 blurred = has_bits(params.flags, MaterialRow::solid) & (least > params.roughness * 1.5F);
+    // As in Cycles, glass and Blender's models get back none of the light that the further roughness takes from them.
+    const Mask8 blurred =
+        has_bits(params.flags, MaterialRow::solid | MaterialRow::as_blender) & (least > params.roughness * 1.5F);
     params.flags = params.flags | (bits_of(blurred) & MaterialRow::single_scatter);
     params.roughness = max(params.roughness, least);
     params.layers.clearcoat_roughness = max(params.layers.clearcoat_roughness, least);

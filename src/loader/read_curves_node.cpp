@@ -40,7 +40,8 @@ CurveShape read_curves_node(const JsonCursor& node, bool are_points, std::size_t
                                         {"catmull-rom", CurveBasis::catmull_rom},
                                         {"b-spline", CurveBasis::b_spline},
                                         {"bezier", CurveBasis::bezier}}),
-                           static_cast<float>(node.number("radius", 0.01, NumberRange::positive())), materials};
+                           static_cast<float>(node.number("radius", 0.01, NumberRange::positive())), materials,
+                           node.boolean("inside", true)};
     if (const std::optional<JsonCursor> written = node.find("points")) {
         if (node.has("file") || node.has("keyframes"))
             written->fail("takes the place of file and keyframes; keep one or the other");

@@ -106,7 +106,7 @@ NodeType read_node_type(const JsonCursor& json, bool is_in_stage) {
                             keys);
             break;
         case NodeType::points:
-            json.allow_keys({"points", "file", "keyframes", "radius", "materials", "attributes"}, keys);
+            json.allow_keys({"points", "file", "keyframes", "radius", "materials", "attributes", "inside"}, keys);
             break;
         case NodeType::text:
             json.allow_keys(
@@ -185,7 +185,7 @@ void GraphReader::add_atmosphere(const JsonCursor& file, const SceneNames& names
                             name->place());
 }
 
-void GraphReader::read_volume(const JsonCursor& json, bool visible, Pattern& pattern) {
+void GraphReader::read_volume(const JsonCursor& json, const Inherited& own, Pattern& pattern) {
     // What is outside a shape follows from the shapes around it, so this is only checked.
     if (const std::optional<JsonCursor> outside = find_medium_name(json, "outside_medium"))
         look_up(*outside, names_->media, "medium", "media");
@@ -193,7 +193,8 @@ void GraphReader::read_volume(const JsonCursor& json, bool visible, Pattern& pat
     if (!name) return;
     pattern.volume = {.medium = name->is_object() ? builder_.add_medium(read_medium(*name, reading_), name->place())
                                                   : look_up(*name, names_->media, "medium", "media"),
-                      .visible = visible};
+                      .visible = own.visible,
+                      .unseen_by = own.rules ? own.rules->unseen_by : 0};
     const Medium& medium = builder_.medium(pattern.volume->medium);
     Object* object = std::get_if<Object>(&pattern.holds);
     if (!medium.grid || object == nullptr || !std::holds_alternative<Sphere>(object->shape) || json.has("radius"))
@@ -253,7 +254,7 @@ Pattern GraphReader::read_node(const JsonCursor& json, const Inherited& above) {
                 R"(only a mesh can be displaced, so this shape keeps its form; set "displacement_method" to "bump")");
         pattern.holds = std::move(object);
     }
-    read_volume(json, own.visible, pattern);
+    read_volume(json, own, pattern);
     if (stage_ != nullptr) read_stage_keys(json, own, pattern);
     if (const std::optional<JsonCursor> children = json.find("children")) {
         for (const JsonCursor& child : children->items()) pattern.children.push_back(read_node(child, own));

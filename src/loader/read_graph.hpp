@@ -58,7 +58,7 @@ private:
     void read_stage_keys(const JsonCursor& json, const Inherited& own, Pattern& pattern);
     [[nodiscard]] Pattern read_node(const JsonCursor& json, const Inherited& above);
     /// Fills the shapes that `pattern` holds with the node's `inside_medium`.
-    void read_volume(const JsonCursor& json, bool visible, Pattern& pattern);
+    void read_volume(const JsonCursor& json, const Inherited& own, Pattern& pattern);
     void read_transform(const JsonCursor& json, NodeSetup& node);
     [[nodiscard]] std::optional<std::uint32_t> named_material(const JsonCursor& node) const;
     [[nodiscard]] std::optional<std::uint32_t> find_material(const JsonCursor& json) const;

@@ -17,7 +17,7 @@ struct alignas(64) InstanceGeometry {
     static constexpr std::uint32_t inside_out = 1U << 28;
     /// Its mesh fills more than a few cache lines.
     static constexpr std::uint32_t is_large = 1U << 29;
-    /// The same bit, where it has no triangles: it has ribbons or tubes, which no ray hits from within.
+    /// The same bit, where it has no triangles: it has curves or points that no ray hits from within.
     static constexpr std::uint32_t has_no_inside = is_large;
 
     SMEAR_INLINE static Mask8 are_curves(Uint8 flags) { return ~has_bits(flags, has_triangles | is_sphere); }

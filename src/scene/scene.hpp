@@ -73,8 +73,9 @@ struct Volume {
     std::uint32_t medium = 0;
     /// Under `grid`, its objects only name it and show its size.
     Extent extent = Extent::objects;
-    /// Whether camera rays see it.
+    /// Whether camera rays see it, and the other `RayKind`s that do not.
     bool visible = true;
+    std::uint32_t unseen_by = 0;
     /// If it has a grid or a graph, the node of their space.
     NodeId grid_node = no_node;
     /// Camera rays see it only in front of a surface, since a render layer below this one shows the rest.

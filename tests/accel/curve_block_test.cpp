@@ -23,7 +23,7 @@ std::vector<Float4> uneven_hair(Random& random, double bend) {
 }
 
 PosedCurves posed(const std::vector<Float4>& from, const std::vector<Float4>& to, float share) {
-    return {CurveForm::tubes, CurveBasis::catmull_rom, from.data(), to.data(), share};
+    return {CurveForm::tubes, CurveBasis::catmull_rom, false, from.data(), to.data(), share};
 }
 
 TEST(CapsuleBlock, HoldsItsPartsAtAllTimesBetweenTwoPoses) {

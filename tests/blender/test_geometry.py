@@ -32,6 +32,7 @@ HAIR = {
     "transmission": lambda tree: tree("BsdfHair", (0.7, 0.3, 0.1), component="Transmission"),
     "matte": lambda tree: tree("BsdfDiffuse", (0.1, 0.6, 0.1)),
     "info": info("HairInfo", "Intercept", "Random", "Length"),
+    "generated": lambda tree: tree("Emission", tree("VectorMath", tree("TexCoord"), operation="ABSOLUTE")),
 }
 
 
@@ -72,7 +73,13 @@ def test_particle_hair_with_children_on_a_moving_emitter(scene):
 
 
 @pytest.mark.parametrize(
-    "shader", [info("PointInfo", "Radius", "Random"), lambda tree: tree("BsdfMetallic", (1, 0.7, 0.5))]
+    "shader",
+    [
+        info("PointInfo", "Radius", "Random"),
+        lambda tree: tree("BsdfMetallic", (1, 0.7, 0.5)),
+        lambda tree: tree("AddShader", tree("Emission", 0.5), tree("BsdfTransparent")),
+        lambda tree: tree("BsdfGlass", (0.5, 1, 0.5)),
+    ],
 )
 def test_point_clouds(scene, shader):
     def scatter(tree, geometry):

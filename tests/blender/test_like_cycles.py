@@ -361,6 +361,29 @@ def test_a_view_through_what_is_no_camera(scene, is_lamp):
     assert_like_cycles()
 
 
+def test_glass_behind_a_window_of_one_face(scene):
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("TexChecker", Scale=1.5))
+    glass = material(lambda tree: tree("BsdfGlass", 0.8))
+    add("plane", glass, (0, -3, 1.5), rotation=(1.3, 0, 0), size=6)
+    add("uv_sphere", glass, radius=1.5).data.shade_smooth()
+    assert_like_cycles(0.06, 8)
+
+
+def test_filter_glossy_dims_what_a_mirror_throws(scene):
+    scene.world = white_world()
+    add("plane", matte(0.8), size=9)
+    add("plane", material(lambda tree: tree("BsdfAnisotropic", 1, Roughness=0)), (0, 0, 3.2), size=9)
+    assert_like_cycles(0.04, 8)
+
+
+def test_a_glowing_veil_covers_only_what_it_stops(scene):
+    scene.render.film_transparent = True
+    add("cube", material(lambda tree: tree("AddShader", tree("Emission"), tree("BsdfTransparent", 0.9))), size=3)
+    ours, theirs = (picture[10:20, 18:30, 3] for picture in (by_export(), by_engine("CYCLES")))
+    assert ours.mean() == pytest.approx(theirs.mean(), abs=0.01)
+    assert ours.min() >= 0
+
+
 def test_a_layer_without_hair(scene):
     lit_floor(scene)
     add("cube", matte(), (0, 0, 1)).modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"

@@ -51,6 +51,23 @@ TEST(Media, FollowBeersLawInEachChannelThroughAnyShape) {
     }
 }
 
+TEST(Media, AreMetOnlyByTheRaysThatTheirShapeIsVisibleTo) {
+    // The ball is beside the view, on the way from the card to a point light or to a part of the sky.
+    const auto card_under = [](std::string_view light, std::string_view sky, std::string_view kinds) {
+        const std::string ball =
+            filled(fmt::format(R"("type": "sphere", "radius": 1, "center": [1.1, 0, 1.1], "visible_to": [{}])", kinds));
+        return mean_of(MediumShot{R"({"sigma_a": 9})", fmt::format("{{{}}}, {}{}", unit_card, ball, light),
+                                  fmt::format(R"("environment": {{"color": {}}})", sky)}
+                           .image());
+    };
+    const std::string_view lamp = R"(, {"type": "point", "intensity": 9, "transform": {"translate": [3, 0, 3]}})";
+    EXPECT_LT(card_under(lamp, "0", R"("shadow")"), 1e-4);
+    EXPECT_NEAR(card_under(lamp, "0", R"("camera", "diffuse")") / card_under("", "1", ""), std::sqrt(0.5) / 2 / pi,
+                1e-3);
+    EXPECT_LT(card_under("", "1", R"("diffuse")"), 0.8 * card_under("", "1", ""));
+    EXPECT_EQ(card_under("", "1", R"("camera", "glossy", "shadow")"), card_under("", "1", ""));
+}
+
 TEST(Media, DimTheLightOfLampsHoweverItIsFound) {
     for (const LightStrategy strategy : {LightStrategy::lights_only, LightStrategy::bsdf_only, LightStrategy{}}) {
         // The lamp is at the centre of the ball, so its light crosses about the radius.

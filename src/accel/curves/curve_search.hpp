@@ -126,7 +126,7 @@ private:
         // A ray that starts on the sphere can only hit its far side, and only if it points inward.
         const bool starts_on_it = pair.primitive == visit.skipped;
         if (!starts_on_it && entry > 0) report_at(entry, 0);
-        if (starts_on_it ? entry + exit > 0 : entry <= 0 && exit > 0)
+        if (visit.slice->curves.has_inside && (starts_on_it ? entry + exit > 0 : entry <= 0 && exit > 0))
             report_at(exit, std::bit_cast<float>(0x3F000001U));
     }
 

@@ -17,6 +17,8 @@ struct MediumRays {
     const FloatColumn* jitters = nullptr;
     /// What each has hit. Camera rays must have it.
     const UintColumn* instances = nullptr;
+    /// The `PathState8::flags` of each, which tell the kinds of scattered ray apart. Shadow rays have none.
+    const UintColumn* flags = nullptr;
 };
 
 /// Ray marching through the media that have graphs. Each segment is cut into slabs, and its graph is read at one point

@@ -21,7 +21,7 @@ void MediaStage::find_segments(const Wavefront& wavefront, const HitBatch& hits)
     }
     on_paths_.find(*wavefront.frame.volumes(),
                    {paths.rays, hits.distance, seeds_, wavefront.depth == 0 ? RayKind::camera : RayKind::diffuse,
-                    &jitters_, &hits.instance});
+                    &jitters_, &hits.instance, &paths.flags});
 }
 
 void MediaStage::note_collision(Wavefront& wavefront, std::size_t ray, const FreeFlight& flight) {

@@ -74,6 +74,8 @@ void MediumSegments::add_segments(const Volumes& volumes, const Rays& given, std
     const std::uint32_t ray = crossings.front().ray, volume = crossings.front().volume;
     const bool sees_environment = given.kind == RayKind::camera && (*given.instances)[ray] == no_index;
     if (given.kind == RayKind::camera && !volumes.is_visible(volume, !sees_environment)) return;
+    const std::uint32_t kind = given.flags != nullptr ? (*given.flags)[ray] & RayRules::scattered : given.kind;
+    if ((volumes.unseen_by(volume) & kind) != 0) return;
     // The environment lies behind all of the atmosphere, wherever the camera's far plane is.
     const float length = sees_environment && volumes.is_atmosphere(volume) ? infinity_f : given.lengths[ray];
     int winding = 0;
