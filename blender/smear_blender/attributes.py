@@ -115,6 +115,9 @@ def mesh_attributes(mesh: Any, needs: Needs) -> dict[str, Array]:
     for name in sorted(name for domain, name in needs if domain == "mesh"):
         if name in computed:
             arrays["point/" + name] = computed[name](mesh)
+        elif name == "uv" and not usual[name]:
+            # smear would give each triangle UVs of its own.
+            arrays["point/uv"] = np.zeros((len(mesh.vertices), 2), "f4")
         else:
             arrays |= stored_attribute(mesh, usual.get(name, name.removeprefix("named ")), name)
     return arrays

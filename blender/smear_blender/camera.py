@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from .common import Fixed, Json, Losses, clamped
+from .moments import rigid
 
 # The turn of smear's camera in its node's space is Blender's: it looks along -Z, with +Y up.
 IN_NODE: Json = {"look_from": [0, 0, 0], "look_at": [0, 0, -1]}
@@ -15,6 +16,13 @@ def image_size(scene: Any) -> tuple[int, int]:
         max(render.resolution_x * render.resolution_percentage // 100, 1),
         max(render.resolution_y * render.resolution_percentage // 100, 1),
     )
+
+
+def camera_pose(camera: Any, losses: Losses) -> Any:
+    own, pose = camera.matrix_world.normalized(), rigid(camera.matrix_world)
+    if any((own.col[axis] - pose.col[axis]).length > 0.01 for axis in (0, 1)):
+        losses.add(f"the mirroring or shear of the camera {camera.name}", "an upright view along its axis")
+    return pose
 
 
 def focus_distance(camera: Any) -> float:

@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from .common import Json, clamped, light_color
 from .graph import Graph, Input, is_node, scaled, within
 from .media import medium_of
+from .moments import rigid
 from .trees import Scope, has_nodes, output_of
 
 # Blender's lamps shine along -Z, and smear's along +Z.
@@ -98,7 +99,9 @@ def area_of(light: Any, scale: Any, graph: Graph) -> Json:
 
 def point_of(light: Any, scale: Any, graph: Graph) -> Json:
     radius, is_normalized = light.shadow_soft_size, getattr(light, "normalize", True)
-    intensity = power_of(light, graph, (radius**2 if radius > 0 else 1) if not is_normalized else 1 / (4 * math.pi))
+    intensity = power_of(
+        light, graph, (radius**2 if radius > 0 else 1 / math.pi) if not is_normalized else 1 / (4 * math.pi)
+    )
     lamp = {"type": "point", "intensity": intensity, "radius": float(radius), "soft_falloff": light.use_soft_falloff}
     if light.type != "SPOT":
         return lamp
@@ -115,12 +118,15 @@ def point_of(light: Any, scale: Any, graph: Graph) -> Json:
 
 def lamp_of(light: Any, matrix: Any, graph: Graph) -> tuple[Any, Json]:
     """The matrix of its node, which has no scale, and its keys."""
-    place, turn, scale = matrix.decompose()
-    if matrix.is_negative:
-        turn = turn @ Matrix.Rotation(math.pi, 4, "X").to_quaternion()
-    pose = Matrix.LocRotScale(place, turn, None) @ ABOUT_FACE
-    sign = -1 if matrix.is_negative else 1
-    graph.object_scale = (scale.x, -sign * scale.y, -sign * scale.z)
+    scale, sign = Vector([axis.length for axis in matrix.to_3x3().col]), -1 if matrix.is_negative else 1
+    if light.type == "SPOT":
+        # A sheared cone's middle is about half way from its axis to the normal of its base.
+        matrix = matrix.normalized()
+        matrix.col[2].xyz += sign * matrix.col[0].xyz.cross(matrix.col[1].xyz).normalized()
+    pose = rigid(matrix) @ ABOUT_FACE
+    graph.object_scale = (sign * scale.x, -scale.y, -scale.z)
+    if light.energy < 0:
+        graph.lose("the negative light", "no light")
     if light.cycles.max_bounces < graph.scene.cycles.max_bounces:
         graph.lose("the limit on bounces", "the scene's")
     lamp = (

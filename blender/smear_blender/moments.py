@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix
 
 from .common import Array, Json
 from .meshes import Shape
@@ -64,3 +65,11 @@ class Moment:
 
 def matrix_row(matrix: Any) -> Array:
     return np.array([[row[:] for row in matrix]], "f4")
+
+
+def rigid(matrix: Any) -> Any:
+    """Without scale, shear or mirroring. It keeps the Z axis, and the plane of that and Y."""
+    y, z = (matrix.col[axis].xyz.normalized() for axis in (1, 2))
+    x = y.cross(z)
+    turn = Matrix((x, z.cross(x), z)).transposed().normalized() if x.length > 0 else matrix.to_quaternion()
+    return Matrix.LocRotScale(matrix.translation, turn, None)

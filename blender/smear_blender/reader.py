@@ -7,7 +7,7 @@ import bpy
 
 from . import lights, materials, shapes
 from .attributes import Needs
-from .camera import lens_of
+from .camera import camera_pose, lens_of
 from .common import Json, Losses, layer_name
 from .graph import Graph
 from .images import Images
@@ -87,7 +87,7 @@ class Reader:
         moment.values[ENVIRONMENT] = environment | ({"sun": sun} if sun else {})
         if camera:
             camera = camera.evaluated_get(graph)
-            moment.groups[CAMERA] = Group(camera.name_full, matrix_row(camera.matrix_world.normalized()))
+            moment.groups[CAMERA] = Group(camera.name_full, matrix_row(camera_pose(camera, self.losses)))
             moment.values[CAMERA] = lens_of(graph.scene_eval, camera, self.losses)
         if is_whole:
             self.base, self.touched, self.reshaped, self.repainted, self.stale = moment, {}, set(), {}, set()

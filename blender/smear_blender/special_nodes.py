@@ -17,12 +17,37 @@ if TYPE_CHECKING:
 CURVE_SAMPLES, RAMP_SAMPLES = 129, 65
 
 
+def lamp_uvs(graph: "Graph") -> Json:
+    """A spot projects the unit square over its cone, and a point lamp wraps it around its sphere."""
+
+    def of(operation: str, *operands: Any) -> Json:
+        return {"node": "math", "operation": operation} | dict(zip("abc", operands))
+
+    is_spot = graph.owner.type == "SPOT"
+    way: Json = {
+        "node": "vector_transform",
+        "vector": {"node": "geometry", "output": "incoming" if is_spot else "normal"},
+    }
+    way = {"node": "vector_math", "operation": "divide", "a": way, "b": graph.object_scale}
+    shared = graph.shared({"node": "vector_math", "operation": "normalize", "a": way})
+    x, y, z = ({"node": "separate_xyz", "vector": shared, "output": axis} for axis in "xyz")
+    if is_spot:
+        gain = -0.5 / math.tan(graph.owner.spot_size / 2)
+        u, v = (of("multiply_add", of("divide", side, z), gain, 0.5) for side in (x, y))
+    else:
+        u = of("multiply_add", of("arctan2", x, y), -0.5 / math.pi, 0.5)
+        v = of("multiply_add", of("arccosine", z), -1 / math.pi, 1.0)
+    return {"node": "combine_xyz", "x": u, "y": v}
+
+
 def coordinate(graph: "Graph", output: str) -> Json:
     if output in ("generated", "uv"):
         graph.needs.add(("mesh", output))
     node: Json = {"node": "texture_coordinate", "output": output}
     if not graph.object_scale or output not in ("generated", "object", "normal", "uv"):
         return node
+    if output == "uv" and graph.owner.type in ("POINT", "SPOT"):
+        return lamp_uvs(graph)
     if output == "uv":
         return {"node": "mapping", "vector": node, "scale": (1.0, -1.0, 1.0), "location": (0.0, 1.0, 0.0)}
     if output != "normal":
@@ -108,10 +133,19 @@ def color_attribute(graph: "Graph", source: Source) -> Any:
     return attribute(graph, "mesh", "named " + name if name else "color", snake(source.socket.name))
 
 
-def geometry(graph: "Graph", source: Source) -> None:
+def geometry(graph: "Graph", source: Source) -> Any:
+    if source.socket.name == "Parametric" and graph.object_scale and graph.owner.type in ("POINT", "SPOT"):
+        return lamp_uvs(graph)
     name = {"Tangent": "generated", "Pointiness": "pointiness", "Random Per Island": "random_per_island"}
     if source.socket.name in name:
         graph.needs.add(("mesh", name[source.socket.name]))
+    return None
+
+
+def light_falloff(graph: "Graph", source: Source) -> Any:
+    """A sun's light does not fall off."""
+    is_sun = graph.object_scale and graph.owner.type == "SUN"
+    return graph.value(source.node.inputs["Strength"], source.scope) if is_sun else None
 
 
 def object_info(graph: "Graph", source: Source) -> Any:
@@ -331,6 +365,7 @@ SPECIAL_NODES: dict[str, Callable[["Graph", Source], Any]] = {
     "ShaderNodeVolumeInfo": volume_info,
     "GeometryNodeInputSceneTime": scene_time,
     "ShaderNodeLightPath": light_path,
+    "ShaderNodeLightFalloff": light_falloff,
     "ShaderNodeSqueeze": squeeze,
     "ShaderNodeHairInfo": primitive_info,
     "ShaderNodePointInfo": primitive_info,

@@ -30,6 +30,7 @@ SMEAR_INLINE GraphPoints8 sky_points(const PathBatch& paths, std::size_t first, 
     GraphPoints8 points = sky_points(paths.rays.direction.load(first), paths.rays.time.load(first));
     points.ray = (paths.flags.load(first) & (RayKind::shadow - 1)) | min(static_cast<std::uint32_t>(depth), 0xFFFFU)
                                                                          << RayKind::depth_shift;
+    points.position = paths.rays.origin.load(first);
     points.bounces = paths.bounces.load(first);
     return points;
 }

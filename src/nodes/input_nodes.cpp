@@ -6,8 +6,15 @@ namespace {
 
 Triple window_position(const ShadingPoint& point) {
     const ProgramBuilder::Results film = point.read(SourceKind::film);
-    const Triple seen = point.camera_position();
-    const Value per_depth = select(point.read(SourceKind::origin)[3], 1, 1 / seen.z);
+    const Value is_orthographic = point.read(SourceKind::origin)[3];
+    Triple seen = point.camera_position();
+    if (point.domain() == GraphDomain::environment) {
+        // The rays of an orthographic camera differ only in where they start.
+        const Triple start = point.camera_position_of_point();
+        const Value starts_there = is_orthographic * point.is_ray(RayKind::camera);
+        seen = {select(starts_there, start.x, seen.x), select(starts_there, start.y, seen.y), seen.z};
+    }
+    const Value per_depth = select(is_orthographic, 1, 1 / seen.z);
     return {mul_add(seen.x * per_depth, film[0], film[2]), mul_add(seen.y * per_depth, film[1], film[3]), 0};
 }
 

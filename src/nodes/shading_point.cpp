@@ -39,9 +39,11 @@ Triple ShadingPoint::uv() const {
 }
 
 Triple ShadingPoint::camera_position() const {
-    const Basis<Value> axes = camera_matrix().axes;
-    if (!is_placed()) return axes.to_local(position());
-    return axes.to_local(shifted(SourceKind::position) - triple_of(read(SourceKind::camera_matrix, 3)));
+    return is_placed() ? camera_position_of_point() : camera_matrix().axes.to_local(position());
+}
+
+Triple ShadingPoint::camera_position_of_point() const {
+    return camera_matrix().axes.to_local(shifted(SourceKind::position) - triple_of(read(SourceKind::camera_matrix, 3)));
 }
 
 ProgramBuilder::Results ShadingPoint::attribute(std::string_view name, bool of_object) const {

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] Triple uv() const;
     /// With x to the right, y up and z ahead.
     [[nodiscard]] Triple camera_position() const;
+    /// The same, but for the environment it is where the ray starts.
+    [[nodiscard]] Triple camera_position_of_point() const;
     [[nodiscard]] ProgramBuilder::Results attribute(std::string_view name, bool of_object) const;
 
     /// From the space of the object, or of the camera, to the scene's.

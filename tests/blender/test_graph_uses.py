@@ -93,6 +93,12 @@ def test_inputs(scene, name):
     assert_like_cycles(0.12)
 
 
+def test_a_mesh_with_no_uvs_is_all_at_their_origin(scene):
+    look = shown(lambda tree: tree("VectorMath", tree("TexCoord", out="UV"), (0.3, 0.3, 0.3)))
+    add("cube", look, size=3, calc_uvs=False)
+    assert_like_cycles()
+
+
 def test_generated_coordinates_stick_to_a_bent_mesh(scene):
     head = add("monkey", shown(lambda tree: tree("TexChecker", Scale=3, Color1=(1, 2, 0), Color2=(0, 0, 2))), size=4)
     head.modifiers.new("twist", "SIMPLE_DEFORM").angle = 2

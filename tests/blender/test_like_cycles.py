@@ -384,6 +384,47 @@ def test_a_glowing_veil_covers_only_what_it_stops(scene):
     assert ours.min() >= 0
 
 
+@pytest.mark.parametrize("kind", ["POINT", "SPOT"])
+def test_a_lamp_projects_an_image_by_its_uvs(scene, kind):
+    add("plane", matte(0.6), size=9)
+    light = setting(lamp(kind, 900, shadow_soft_size=0.1), scale=(-1.5, 1, 1))
+    shaded(
+        light.data, lambda tree: tree("Emission", tree("TexChecker", tree("TexCoord", out="UV"), (1, 0, 0), Scale=5))
+    )
+    assert_like_cycles()
+
+
+def test_a_sun_has_no_falloff_and_keeps_its_axis_under_shear(scene):
+    add("plane", matte(0.6), size=9)
+    add("cube", matte(), (0, 0, 1))
+    sun = setting(lamp("SUN", 2), parent=link(None, scale=(2, 0.7, 1)))
+    shaded(sun.data, lambda tree: tree("Emission", 1, tree("LightFalloff", 0.7, out="Linear")))
+    assert_like_cycles()
+
+
+def test_a_point_with_no_size_that_is_not_normalized(scene):
+    add("plane", matte(0.6), size=9)
+    lamp("POINT", 100, shadow_soft_size=0, normalize=False)
+    assert_like_cycles()
+
+
+def test_window_coordinates_of_the_world_in_an_orthographic_view(scene):
+    setting(scene.camera.data, type="ORTHO", shift_x=0.2)
+    scene.world = shaded(bpy.data.worlds.new("world"), lambda tree: tree("Background", tree("TexCoord", out="Window")))
+    assert_like_cycles(0.02)
+
+
+@pytest.mark.parametrize("scale", [(-1, 1, 1), (1, 1, 1.05)])
+def test_a_mirrored_or_sheared_camera_looks_upright_along_its_axis(scene, scale):
+    lit_floor(scene)
+    add("cube", matte(), (0, 0, 1))
+    scene.camera.parent = link(None, scale=scale)
+    ours = by_export(
+        ["the mirroring or shear of the camera camera is left out; an upright view along its axis stands in"]
+    )
+    assert difference(ours[:, ::-1] if scale[0] < 0 else ours, by_engine("CYCLES"), 8) < 0.1
+
+
 def test_a_layer_without_hair(scene):
     lit_floor(scene)
     add("cube", matte(), (0, 0, 1)).modifiers.new("fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
@@ -395,10 +436,16 @@ def test_it_names_the_small_switches_that_it_lacks(scene):
     look = setting(matte(), name="clay")
     look.cycles.use_bump_map_correction = False
     add("cube", look).shadow_terminator_shading_offset = 0.2
-    lamp("POINT", 100).data.cycles.max_bounces = 0
+    lamp("POINT", -100).data.cycles.max_bounces = 0
     scene.render.use_simplify = scene.cycles.use_distance_cull = True
     said = "\n".join(smear_blender.export_scene("shot.json"))
-    for words in ("uncorrected bumps of the material clay", "shading offset of Cube", "limit on bounces", "culling"):
+    for words in (
+        "uncorrected bumps of the material clay",
+        "shading offset of Cube",
+        "limit on bounces",
+        "culling",
+        "negative",
+    ):
         assert words in said
 
 
