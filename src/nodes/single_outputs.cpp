@@ -24,8 +24,14 @@ void compile_light(std::span<const NodeInput> factors, SkyCache& skies, Light& l
     Triple value = Triple::all(1);
     for (const NodeInput& factor : factors) value = value * graph.read(factor).value;
     value = as_light(value);
-    if (is_constant(value)) light.color = product(light.color, folded(value));
-    if (!is_constant(value)) light.graph = std::make_shared<const Program>(color_program(graph, value));
+    if (!is_constant(value)) {
+        light.graph = std::make_shared<const Program>(color_program(graph, value));
+    } else if (light.color.motion) {
+        // The only factor beside a track is a profile, which is grey.
+        light.color = product(light.color, folded(value));
+    } else {
+        light.color = light.color.fixed * folded(value);
+    }
 }
 
 void compile_environment(const NodeInput& color, const std::optional<NodeInput>& intensity, SkyCache& skies,

@@ -394,6 +394,13 @@ def test_a_lamp_projects_an_image_by_its_uvs(scene, kind):
     assert_like_cycles()
 
 
+@pytest.mark.parametrize("kind", ["POINT", "SPOT", "AREA"])
+def test_a_lamp_takes_the_colour_of_constant_nodes(scene, kind):
+    add("plane", matte(0.6), size=9)
+    shaded(lamp(kind, 300).data, lambda tree: tree("Emission", tree("Blackbody", 2500)))
+    assert_like_cycles()
+
+
 def test_a_sun_has_no_falloff_and_keeps_its_axis_under_shear(scene):
     add("plane", matte(0.6), size=9)
     add("cube", matte(), (0, 0, 1))

@@ -89,6 +89,13 @@ TEST(LightProfile, ThatIsDamagedIsRefusedByName) {
     EXPECT_TRUE(mentions(error_of("TILT=NONE\n1 1 1 1e9 1"), "must be a whole number from 1 to 10000"));
 }
 
+TEST(LightGraphs, ThatComeToAConstantKeepItsColour) {
+    const Scene scene = load_scene_text(R"({"camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0]},
+        "graph": [{"type": "point", "intensity": {"node": "combine_xyz", "x": 1, "y": 2, "z": 3}}]})")
+                            .whole;
+    EXPECT_EQ(scene.lights.at(0).color.fixed, (Vec3d{1, 2, 3}));
+}
+
 TEST(RayRules, DecideWhatCastsAShadow) {
     const std::string point = R"("type": "point")", area = R"("type": "area", "shape": "ellipse", "size": [1, 1])";
     EXPECT_EQ(irradiance_from(point, {}, black_blind()), 0);
