@@ -174,10 +174,9 @@ private:
         const BsdfSample bounce = bsdf.sample(sampler.pair(dimension_index(SampleDimension::direction, depth)), side);
         active = active & parts.is_sharp(bounce);
         if (job_.finds_casters) return land(surface, first, active);
-        // Where glass is filtered, the paths that photons stand for have no singular ray.
-        const bool is_filtered = wavefront_.settings.filter_glossy > 0 && wavefront_.settings.filter_glass;
-        const Uint8 kinds = bounce.kind | (bits_of(~is_finite(bounce.pdf)) & (is_filtered ? 0 : RayKind::singular));
-        if (depth == 0) active = are_covered(surface, first, kinds, active);
+        if (depth == 0)
+            active = are_covered(surface, first, bounce.kind | (bits_of(~is_finite(bounce.pdf)) & RayKind::singular),
+                                 active);
         const Rgb8 carried = paths_.throughput.load(first) * part_weight(wavefront_, surface, active) * bounce.weight *
                              adjoint_factor(surface, bounce);
         const Float8 chance = roulette_survival(max_of(carried) * (1 / roulette_threshold), depth),
