@@ -56,13 +56,16 @@ TEST(Caustics, ABallLensAgreesWithItsClosedForm) {
     }
 }
 
+std::string beside_mirror(std::string_view light) {
+    return fmt::format(
+        R"({{{}, "material": "mirror", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}}, {})",
+        unit_card, light);
+}
+
 TEST(Caustics, AMirrorAddsTheLightOfAPointLightsImage) {
-    const std::string mirror = fmt::format(
-        R"({{{}, "material": "mirror", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}}, )",
-        unit_card);
     const auto under = [&](std::string_view more, int samples = 64) {
         return irradiance_of(
-            mean_of(render_text(floor_under(mirror + high_point, 0.3, render_block(8, samples, more)))));
+            mean_of(render_text(floor_under(beside_mirror(high_point), 0.3, render_block(8, samples, more)))));
     };
     for (const std::string_view on :
          {R"("max_depth": 2)", R"("max_depth": 2, "clamp_indirect": 10, "caustics": {"clamped": false})"})
@@ -73,12 +76,10 @@ TEST(Caustics, AMirrorAddsTheLightOfAPointLightsImage) {
 }
 
 TEST(Caustics, ALightThatIsNotMirroredGivesOnlyItsDirectLight) {
-    const std::string mirror = fmt::format(
-        R"({{{}, "material": "mirror", "transform": {{"translate": [1, 0, 1.5], "rotate": [0, 90, 0]}}}})", unit_card);
     for (const double radius : {0.0, 0.5}) {
-        const std::string things = fmt::format(
-            R"({}, {{"type": "point", "radius": {}, "mirrored": false, "transform": {{"translate": [0, 0, 3]}}}})",
-            mirror, radius);
+        const std::string things = beside_mirror(fmt::format(
+            R"({{"type": "point", "radius": {}, "mirrored": false, "transform": {{"translate": [0, 0, 3]}}}})",
+            radius));
         EXPECT_NEAR(irradiance_of(mean_of(render_text(floor_under(things, 0.3, render_block(8, 256))))) * 9, 1, 0.01)
             << radius;
     }
